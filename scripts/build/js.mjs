@@ -1,0 +1,84 @@
+// Bundles pkg/ into dist/. Needs pkg/generated/wasm, but no Rust.
+
+import { chmodSync, copyFileSync, cpSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { isDeepStrictEqual } from "node:util";
+import { build } from "rolldown";
+import { entries, otherModules } from "../entries.mjs";
+import { derivedFields, isExternal, manifest } from "../lib/manifest.mjs";
+import { fail, fromRoot, root } from "../lib/shell.mjs";
+import { bundleDeclarations, emitDeclarations } from "./declarations.mjs";
+import { npmNotices } from "./notices.mjs";
+
+/** @type {import("rolldown").Plugin} */
+const wasmStaysAFile = {
+  name: "wasm-stays-a-file",
+  resolveId: { filter: { id: /\.wasm$/ }, handler: () => ({ id: "../toolmock.wasm", external: true }) },
+};
+
+// Jest's jsdom environment hides these globals, and loads the CommonJS build.
+/** @type {Record<string, [string, string]>} */
+const textCodecs = { TextDecoder: ["node:util", "TextDecoder"], TextEncoder: ["node:util", "TextEncoder"] };
+
+/**
+ * Returns the source files that went in.
+ * @param {"esm" | "cjs"} format
+ * @param {Record<string, string>} input
+ */
+async function bundle(format, input) {
+  const { output } = await build({
+    cwd: root,
+    input,
+    external: isExternal,
+    platform: "neutral",
+    resolve: { mainFields: ["module", "main"] },
+    plugins: [wasmStaysAFile],
+    transform: { target: "node20", inject: format === "cjs" ? textCodecs : {} },
+    checks: { pluginTimings: false },
+    onLog: (level, log, handle) => handle(level === "warn" ? "error" : level, log),
+    output: {
+      format,
+      dir: fromRoot("dist", format),
+      chunkFileNames: "chunks/[name].js",
+      // Jest can run import() only behind a flag.
+      dynamicImportInCjs: false,
+      minifyInternalExports: false,
+      // One file for the API and all that it imports: each further file slows a cold start.
+      codeSplitting: { groups: [{ name: "core", test: /pkg[\\/]api\.ts$/ }] },
+    },
+  });
+  return output.flatMap((file) => (file.type === "chunk" ? file.moduleIds : []));
+}
+
+function checkInputs() {
+  if (!existsSync(fromRoot("pkg/generated/wasm/.stamp"))) fail("The wasm is not built. Run `npm run build`.");
+  if (!isDeepStrictEqual({ ...manifest, ...derivedFields() }, manifest)) {
+    fail("package.json is behind scripts/entries.mjs. Run `npm run generate -- exports`.");
+  }
+}
+
+/** @param {[string, import("../entries.mjs").Entry][]} listed */
+const sources = (listed) => Object.fromEntries(listed.map(([name, { source }]) => [name, source]));
+
+export async function buildJs() {
+  checkInputs();
+  rmSync(fromRoot("dist"), { recursive: true, force: true });
+  const listed = Object.entries(entries);
+
+  // Declarations read the same in both formats, so they are bundled once and copied.
+  emitDeclarations();
+  await bundleDeclarations(sources(listed), fromRoot("dist/esm"));
+  cpSync(fromRoot("dist/esm"), fromRoot("dist/cjs"), { recursive: true });
+  writeFileSync(fromRoot("dist/cjs/package.json"), '{ "type": "commonjs" }\n');
+
+  const bundled = await bundle("esm", { ...sources(listed), ...otherModules });
+  await bundle("cjs", sources(listed.filter(([, { esmOnly }]) => !esmOnly)));
+  chmodSync(fromRoot(manifest.bin.toolmock), 0o755);
+
+  copyFileSync(fromRoot("pkg/generated/wasm/toolmock_bg.wasm"), fromRoot("dist/toolmock.wasm"));
+  writeFileSync(
+    fromRoot("dist/THIRD-PARTY-NOTICES.txt"),
+    "toolmock's built files contain the works below, and parts of Rust's standard library (MIT OR Apache-2.0).\n\n" +
+      readFileSync(fromRoot("pkg/generated/wasm/notices.txt"), "utf8") +
+      npmNotices(bundled),
+  );
+}

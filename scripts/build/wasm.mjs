@@ -1,0 +1,88 @@
+// Compiles the crate into pkg/generated/wasm.
+
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { ensureWasmBindgen, ensureWasmTarget, wasmTarget } from "../lib/setup.mjs";
+import { capture, fromRoot, run } from "../lib/shell.mjs";
+import { unlessFresh } from "../lib/stamp.mjs";
+import { crateNotices } from "./notices.mjs";
+
+const out = "pkg/generated/wasm";
+const wasmFile = `${out}/toolmock_bg.wasm`;
+
+const quickProfile = [
+  'inherits="release"',
+  'lto="off"',
+  "opt-level=1",
+  "codegen-units=256",
+  "incremental=true",
+];
+
+// What rustc turns on for this target. wasm-opt must accept these and use nothing newer.
+const wasmFeatures = [
+  "bulk-memory",
+  "multivalue",
+  "mutable-globals",
+  "nontrapping-float-to-int",
+  "reference-types",
+  "sign-ext",
+];
+
+/**
+ * Returns the path of the compiled module.
+ * @param {boolean} quick
+ */
+function compile(quick) {
+  const profile = quick ? "quick" : "release";
+  // Panic locations would otherwise carry this machine's paths into the package.
+  const rustflags = [
+    `--remap-path-prefix=${process.env["CARGO_HOME"] ?? join(homedir(), ".cargo")}=cargo`,
+    `--remap-path-prefix=${capture("rustc", ["--print", "sysroot"]).trim()}=rust`,
+  ];
+  const settings = [
+    `target.${wasmTarget}.rustflags=${JSON.stringify(rustflags)}`,
+    ...(quick ? quickProfile.map((setting) => `profile.quick.${setting}`) : []),
+  ].flatMap((setting) => ["--config", setting]);
+  // As a cdylib alone: beside an rlib, Cargo would leave out link-time optimisation.
+  const what = ["--lib", "--crate-type", "cdylib", "--target", wasmTarget, "--profile", profile];
+  run("cargo", ["rustc", "--locked", ...what, ...settings]);
+  const metadata = JSON.parse(capture("cargo", ["metadata", "--no-deps", "--format-version", "1"]));
+  return join(metadata.target_directory, wasmTarget, profile, "toolmock.wasm");
+}
+
+/** @param {string} compiled */
+function bind(compiled) {
+  rmSync(fromRoot(out), { recursive: true, force: true });
+  const flags = ["--omit-default-module-path", "--remove-name-section", "--remove-producers-section"];
+  run(join(ensureWasmBindgen(), "wasm-bindgen"), [compiled, "--target", "web", "--out-dir", out, ...flags]);
+  // The one entry that imports the file gets a module, not the instance that wasm-bindgen describes.
+  rmSync(fromRoot(`${wasmFile}.d.ts`));
+  writeFileSync(
+    fromRoot(out, "toolmock_bg.d.wasm.ts"),
+    "declare const compiled: WebAssembly.Module;\nexport default compiled;\n",
+  );
+}
+
+function optimise() {
+  const features = wasmFeatures.map((feature) => `--enable-${feature}`);
+  run("wasm-opt", [wasmFile, "-O3", ...features, "--output", wasmFile]);
+}
+
+function inline() {
+  const base64 = readFileSync(fromRoot(wasmFile), "base64");
+  writeFileSync(fromRoot(out, "bytes.js"), `export const wasmBase64 = "${base64}";\n`);
+  writeFileSync(fromRoot(out, "bytes.d.ts"), "export declare const wasmBase64: string;\n");
+}
+
+/** @param {{ quick: boolean }} options Quick is for development: bigger and slower, but built in seconds. */
+export function buildWasm({ quick }) {
+  const inputs = ["src", "Cargo.toml", "Cargo.lock", "scripts/build/wasm.mjs", "scripts/build/notices.mjs"];
+  unlessFresh({ stamp: `${out}/.stamp`, inputs, settings: `quick=${quick}` }, () => {
+    ensureWasmTarget();
+    bind(compile(quick));
+    if (!quick) optimise();
+    inline();
+    writeFileSync(fromRoot(out, "notices.txt"), crateNotices());
+  });
+}

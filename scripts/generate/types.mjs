@@ -1,0 +1,61 @@
+// The JSON Schemas and TypeScript types of the Rust types.
+
+import { isDeepStrictEqual } from "node:util";
+import { compile } from "json-schema-to-typescript";
+import { capture, fail } from "../lib/shell.mjs";
+
+/** @typedef {{ title?: string, $schema?: string, $defs?: Record<string, object> }} Schema */
+
+const banner = "// Generated from the Rust types by `npm run generate`. Do not edit.";
+
+/**
+ * Every named type of the schemas, their titled roots included.
+ * @param {Schema[]} schemas
+ */
+function namedTypes(schemas) {
+  /** @type {Record<string, object>} */
+  const types = {};
+  for (const { $schema: _, $defs, title, ...top } of schemas) {
+    for (const [name, type] of Object.entries($defs ?? {})) {
+      if (types[name] && !isDeepStrictEqual(types[name], type))
+        fail(`Two different types are named ${name}.`);
+      types[name] = type;
+    }
+    if (title && !schemas.some((schema) => schema.$defs?.[title])) types[title] = top;
+  }
+  return types;
+}
+
+/**
+ * The generator copies a type (as `Name1`) wherever a `$ref` to it has siblings, such as a description,
+ * so references are handed over as plain names.
+ * @param {string} _key
+ * @param {{ $ref?: unknown, description?: string } | null} node
+ */
+function referByName(_key, node) {
+  if (typeof node?.$ref !== "string") return node;
+  return { tsType: node.$ref.replace("#/$defs/", ""), description: node.description };
+}
+
+/** @param {Schema[]} schemas */
+async function typescriptOf(schemas) {
+  const declarations = [];
+  for (const [name, type] of Object.entries(namedTypes(schemas)).toSorted(([a], [b]) => (a < b ? -1 : 1))) {
+    const options = { bannerComment: "", additionalProperties: false, style: { printWidth: 110 } };
+    const schema = JSON.parse(JSON.stringify({ ...type, title: name }, referByName));
+    declarations.push(await compile(schema, name, options));
+  }
+  return [`${banner}\n`, ...declarations].join("\n");
+}
+
+export async function generateTypes() {
+  /** @type {{ set: Schema, scenario: Schema, results: Schema }} */
+  const { set, scenario, results } = JSON.parse(
+    capture("cargo", ["run", "--quiet", "--locked", "--example", "schemas", "--features", "schema"]),
+  );
+  return {
+    "schema/set.schema.json": `${JSON.stringify(set, null, 2)}\n`,
+    "schema/scenario.schema.json": `${JSON.stringify(scenario, null, 2)}\n`,
+    "pkg/generated/types.ts": await typescriptOf([set, scenario, results]),
+  };
+}

@@ -1,0 +1,73 @@
+// Installs what the build and the tests lack. Imports only Node, because it runs before `npm ci`.
+
+import { existsSync, readFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { findBrowser, howToInstall } from "./browsers.mjs";
+import { capture, fail, fromRoot, run, which } from "./shell.mjs";
+
+export const wasmTarget = "wasm32-unknown-unknown";
+
+/** Tools that outlive a clone are kept here. */
+export const cacheFolder = join(process.env["XDG_CACHE_HOME"] ?? join(homedir(), ".cache"), "toolmock");
+
+/**
+ * @param {string} file
+ * @returns {Record<string, { version?: string, optional?: boolean }>}
+ */
+function lockedPackages(file) {
+  return existsSync(file) ? JSON.parse(readFileSync(file, "utf8")).packages : {};
+}
+
+/**
+ * Runs `npm ci` unless everything in the lock file is installed already.
+ * @param {string} [folder]
+ */
+export function ensureNpmPackages(folder = ".") {
+  const installed = lockedPackages(fromRoot(folder, "node_modules/.package-lock.json"));
+  const complete = Object.entries(lockedPackages(fromRoot(folder, "package-lock.json"))).every(
+    ([path, { version, optional }]) => path === "" || optional || installed[path]?.version === version,
+  );
+  // Without --ignore-scripts, npm would run `prepare` and so start a second build.
+  if (!complete) run("npm", ["ci", "--ignore-scripts", "--include=dev"], { cwd: fromRoot(folder) });
+}
+
+export function ensureWasmTarget() {
+  if (!which("cargo")) fail("Building toolmock needs Rust. Install it from https://rustup.rs and try again.");
+  if (existsSync(capture("rustc", ["--print", "target-libdir", "--target", wasmTarget]).trim())) return;
+  if (!which("rustup"))
+    fail(`Install Rust's standard library for ${wasmTarget}, the way you installed Rust.`);
+  run("rustup", ["target", "add", wasmTarget]);
+}
+
+/** Returns the folder that holds wasm-bindgen's programs, at exactly the version of its crate. */
+export function ensureWasmBindgen() {
+  const lock = readFileSync(fromRoot("Cargo.lock"), "utf8");
+  const version =
+    /name = "wasm-bindgen"\s+version = "(.+)"/.exec(lock)?.[1] ?? fail("Cargo.lock lacks wasm-bindgen.");
+  const home = join(cacheFolder, `wasm-bindgen-${version}`);
+  const programs = ["wasm-bindgen", "wasm-bindgen-test-runner"];
+  if (!programs.every((program) => existsSync(join(home, "bin", program)))) {
+    console.error(`Compiling wasm-bindgen ${version} into ${home}. This happens once.`);
+    const wanted = programs.flatMap((program) => ["--bin", program]);
+    // Optimising it would cost minutes here to save a second or two in each build.
+    run(
+      "cargo",
+      ["install", "wasm-bindgen-cli", "--version", version, "--root", home, "--force", ...wanted],
+      {
+        env: { CARGO_PROFILE_RELEASE_OPT_LEVEL: "0", CARGO_PROFILE_RELEASE_LTO: "false" },
+      },
+    );
+  }
+  return join(home, "bin");
+}
+
+/** @param {import("./browsers.mjs").Browser} browser */
+export function ensureBrowser(browser) {
+  if (findBrowser(browser)) return;
+  if (process.getuid?.() !== 0 || !which("apt-get")) fail(howToInstall(browser));
+  run("apt-get", ["update"]);
+  run("apt-get", ["install", "--yes", "--no-install-recommends", browser.debianPackage], {
+    env: { DEBIAN_FRONTEND: "noninteractive" },
+  });
+}

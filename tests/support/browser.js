@@ -1,0 +1,39 @@
+import { createServer } from "node:http";
+import { readFile } from "node:fs/promises";
+import { extname, join } from "node:path";
+import { chromium as playwright } from "playwright-core";
+import { chromium, findBrowser, howToInstall } from "../../scripts/lib/browsers.mjs";
+
+/** Starts the installed Chromium, headless and without its background traffic. Close it when done. */
+export function launchChromium() {
+  const executablePath = findBrowser(chromium);
+  if (!executablePath) throw new Error(howToInstall(chromium));
+  return playwright.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+}
+
+const contentTypes = {
+  ".css": "text/css",
+  ".html": "text/html; charset=utf-8",
+  ".js": "text/javascript",
+  ".json": "application/json",
+  ".mjs": "text/javascript",
+  ".wasm": "application/wasm",
+};
+
+/** Serves a folder on loopback. `pages` adds files that are not on disk, by path: `{ "/index.html": text }`. */
+export async function serveFolder(folder, pages = {}) {
+  const server = createServer(async (request, response) => {
+    const path = new URL(request.url, "http://localhost").pathname.replace(/\/$/, "/index.html");
+    try {
+      const body = pages[path] ?? (await readFile(join(folder, path)));
+      response.writeHead(200, { "content-type": contentTypes[extname(path)] ?? "text/plain" }).end(body);
+    } catch {
+      response.writeHead(404).end();
+    }
+  });
+  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
+  return {
+    url: `http://127.0.0.1:${server.address().port}`,
+    close: () => new Promise((resolve) => server.close(resolve).closeAllConnections()),
+  };
+}

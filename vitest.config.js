@@ -1,0 +1,13 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    include: ["tests/**/*.test.{js,ts}"],
+    // Fixtures hold projects that other runners run. tests/runtimes has its own command.
+    exclude: ["**/node_modules/**", "**/fixtures/**", "tests/runtimes/**"],
+    // Node loads the built package itself, as it does for users.
+    server: { deps: { external: [/\/dist\/(esm|cjs)\//] } },
+    testTimeout: 60_000,
+    hookTimeout: 120_000,
+  },
+});
