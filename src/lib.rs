@@ -1,4 +1,53 @@
 //! A rule engine that answers an AI agent's tool calls from scripted mock sets.
+//!
+//! Load sets with [`Setup`], then give each call to [`Mocks`]. The npm package `toolmock` is this crate
+//! compiled to WebAssembly, so both decide alike.
+//!
+//! ```
+//! use toolmock::{Outcome, Setup};
+//!
+//! let set = r#"{ "name": "Weather", "tools": { "forecast": { "cases": [
+//!     { "when": [{ "arg": "city", "op": "is", "value": "Oslo" }], "respond": { "json": { "celsius": -3 } } }
+//! ] } } }"#;
+//! let mut mocks = Setup::new().set(set).load()?;
+//!
+//! let hit = mocks.call("forecast", r#"{"city":"OSLO"}"#)?;
+//! assert_eq!(hit.response.map(|reply| reply.body).as_deref(), Some(r#"{"celsius":-3}"#));
+//!
+//! let miss = mocks.explain("forecast", r#"{"city":"Oslo "}"#)?;
+//! assert_eq!(miss.decision.outcome, Outcome::Blocked);
+//! assert!(miss.text.contains("Only spaces differ"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
-#[cfg(target_arch = "wasm32")]
-mod wasm;
+mod boundary;
+mod compile;
+mod decision;
+mod diagnostic;
+mod error;
+mod explain;
+mod format;
+mod http;
+mod json;
+mod matching;
+mod mocks;
+mod number;
+mod path;
+mod pattern;
+mod read;
+#[cfg(feature = "schema")]
+mod schemas;
+mod text;
+mod time;
+mod wording;
+
+pub use decision::{Decision, Outcome, Reply};
+pub use diagnostic::{Diagnostic, LoadError, Severity};
+pub use error::Error;
+pub use explain::{CaseTrace, Check, CheckKind, Explanation, Nearest, SetResult, SetTrace};
+pub use format::{BodyFormat, Fault, RpcError};
+pub use http::Request;
+pub use mocks::{Mocks, Policy, Setup};
+#[cfg(feature = "schema")]
+#[doc(hidden)]
+pub use schemas::schemas;

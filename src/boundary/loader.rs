@@ -1,0 +1,50 @@
+//! Takes in sets and options one by one, so that each set crosses as its own bytes.
+
+#[cfg(target_arch = "wasm32")]
+use wasm_bindgen::prelude::wasm_bindgen;
+
+use super::engine::Engine;
+use super::{Crossing, not_loaded, to_json};
+use crate::mocks::Setup;
+use crate::read;
+
+#[cfg_attr(target_arch = "wasm32", wasm_bindgen)]
+#[derive(Default)]
+pub struct Loader(Setup);
+
+#[cfg_attr(target_arch = "wasm32", wasm_bindgen)]
+impl Loader {
+    pub fn empty() -> Self {
+        Self::default()
+    }
+
+    pub fn add_set(&mut self, bytes: Vec<u8>, step: Option<String>, is_users_text: bool) {
+        self.0.add_set(bytes, step, is_users_text);
+    }
+
+    pub fn add_step(&mut self, name: &str) {
+        self.0.add_step(name);
+    }
+
+    pub fn add_policy(&mut self, tool: Option<String>, json: String) {
+        self.0.add_policy(tool, json);
+    }
+
+    pub fn load(self) -> Crossing<Engine> {
+        self.0.load().map(Engine::of).map_err(not_loaded)
+    }
+
+    pub fn load_as_fork(self, parent: &Engine) -> Crossing<Engine> {
+        parent.mocks().fork_with(self.0).map(Engine::of).map_err(not_loaded)
+    }
+
+    pub fn lint(self) -> String {
+        to_json(&self.0.lint())
+    }
+}
+
+/// `null` for JSON that is no scenario.
+#[cfg_attr(target_arch = "wasm32", wasm_bindgen)]
+pub fn read_scenario(bytes: &[u8]) -> Crossing {
+    read::read_scenario(bytes).map(|parts| to_json(&parts)).map_err(not_loaded)
+}

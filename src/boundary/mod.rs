@@ -1,0 +1,40 @@
+//! What JavaScript calls. It only forwards, and is plain Rust apart from its attributes.
+//!
+//! Results cross as JSON text. `JSON.parse` then makes objects in the caller's own realm, and takes a
+//! key such as `__proto__` as only a name.
+#![cfg_attr(not(target_arch = "wasm32"), allow(dead_code))]
+
+pub(crate) mod engine;
+mod loader;
+
+use serde::Serialize;
+
+use crate::diagnostic::{Diagnostic, LoadError};
+use crate::error::Error;
+
+/// JSON text either way. JavaScript gets the error thrown.
+pub(crate) type Crossing<T = String> = Result<T, String>;
+
+pub(crate) fn to_json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).unwrap_or_else(|error| refusal("internal", &error.to_string(), None))
+}
+
+#[derive(Serialize)]
+struct Refusal<'a> {
+    code: &'a str,
+    message: &'a str,
+    diagnostics: Option<&'a Vec<Diagnostic>>,
+}
+
+fn refusal(code: &str, message: &str, diagnostics: Option<&Vec<Diagnostic>>) -> String {
+    serde_json::to_string(&Refusal { code, message, diagnostics }).unwrap_or_default()
+}
+
+pub(crate) fn refused(error: Error) -> String {
+    refusal(error.code, &error.message, None)
+}
+
+pub(crate) fn not_loaded(error: LoadError) -> String {
+    let code = error.diagnostics.first().map_or("bad-value", |first| first.code);
+    refusal(code, &error.to_string(), Some(&error.diagnostics))
+}

@@ -1,0 +1,79 @@
+//! Why a call got its answer, or got none.
+
+mod check;
+mod slip;
+mod text;
+mod trace;
+mod unrouted;
+
+use serde::Serialize;
+pub use trace::{CaseTrace, Check, CheckKind, SetResult, SetTrace};
+
+use crate::decision::Decision;
+use crate::error::Error;
+use crate::http::Request;
+use crate::matching::Arguments;
+use crate::mocks::{Mocks, route, rule, rule_on_request, url_of};
+
+/// A decision, and why.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Explanation {
+    /// The answer.
+    #[serde(flatten)]
+    pub decision: Decision,
+    /// Every set of the current step and of the conversation, in the order tried.
+    pub trace: Vec<SetTrace>,
+    /// The case that came closest, when none answered.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub nearest: Option<Nearest>,
+    /// The same, for a person. Its wording may change in any release.
+    pub text: String,
+}
+
+/// The case that came closest to answering.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Nearest {
+    /// The set's name.
+    pub set: String,
+    /// The set's index in the list that it came in.
+    pub set_index: usize,
+    /// The step whose list that is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub step: Option<String>,
+    /// The case's index, from 0.
+    pub case: usize,
+}
+
+pub(crate) fn call(mocks: &Mocks, tool: &str, arguments: &Arguments<'_>) -> Result<Explanation, Error> {
+    let (verdict, decision) = rule(&mocks.plan, &mocks.progress, tool, arguments)?;
+    let trace = trace::sets(mocks, tool, verdict, arguments);
+    let nearest = trace::nearest(&trace).filter(|_| decision.case.is_none());
+    let text = text::write(mocks, &decision, &trace, nearest, arguments);
+    let nearest = nearest.map(|(set, case)| Nearest {
+        set: set.set.clone(),
+        set_index: set.set_index,
+        step: set.step.clone(),
+        case: case.case,
+    });
+    Ok(Explanation { decision, trace, nearest, text })
+}
+
+pub(crate) fn request(mocks: &Mocks, request: &Request) -> Result<Explanation, Error> {
+    let routed = route(&mocks.plan, &mocks.progress, request)?;
+    if routed.tool.is_none() {
+        let (_, decision) = rule_on_request(&mocks.plan, &mocks.progress, &routed)?;
+        let text = unrouted::text(&mocks.plan, request.method(), &url_of(request)?);
+        return Ok(Explanation { decision, trace: Vec::new(), nearest: None, text });
+    }
+    let mut explanation = call(mocks, &routed.name, &routed.arguments.read(&mut Vec::new())?)?;
+    for (tool, arguments) in &routed.also_tried {
+        let other = call(mocks, &tool.name, &arguments.read(&mut Vec::new())?)?;
+        explanation.text.push_str(&text::shared_route(&tool.name, trace::nearest(&other.trace)));
+    }
+    Ok(explanation)
+}

@@ -1,0 +1,167 @@
+//! An explanation as a person reads it.
+
+use super::trace::{CaseTrace, Check, CheckKind, Found, SetResult, SetTrace, all_cases};
+use crate::decision::{Decision, Outcome};
+use crate::json::{Json, Kind};
+use crate::matching::{Arguments, Flaw};
+use crate::mocks::Mocks;
+use crate::wording::{closest, quoted, shown};
+
+const MOST_NAMES: usize = 12;
+
+pub(super) fn write(
+    mocks: &Mocks,
+    decision: &Decision,
+    trace: &[SetTrace],
+    nearest: Option<Found<'_>>,
+    arguments: &Arguments<'_>,
+) -> String {
+    let winner = all_cases(trace).find(|(_, case)| case.answered);
+    let mut lines = vec![headline(decision, trace, winner)];
+    let sent = arguments.object().map_or_else(|| shown(arguments.text()), crate::wording::preview);
+    lines.push(format!("Arguments: {sent}"));
+    lines.extend(arguments.flaw().map(|flaw| malformed(flaw, arguments.text())));
+    if let Some((_, case)) = winner {
+        lines.extend(case.checks.iter().map(check));
+        return lines.join("\n");
+    }
+    lines.extend(nearest.map(nearest_case));
+    if let Some(hidden) =
+        all_cases(trace).find(|(set, case)| set.result == SetResult::NotReached && case.holds)
+    {
+        lines.push(format!(
+            "The later {} would answer, but this \"otherwise\" comes first.",
+            case_name(hidden)
+        ));
+    }
+    if nearest.is_none() && decision.outcome != Outcome::Otherwise {
+        lines.push(no_cases(mocks, &decision.tool));
+    }
+    lines.extend(other_steps(mocks, &decision.tool));
+    if decision.outcome == Outcome::Blocked {
+        lines.push("To answer it, add a case or an \"otherwise\", or give the tool a policy.".to_owned());
+    }
+    lines.join("\n")
+}
+
+/// What to add for another tool on the same route, which had no answer either.
+pub(super) fn shared_route(tool: &str, nearest: Option<Found<'_>>) -> String {
+    let nearest = nearest.map(|nearest| format!("\n{}", nearest_case(nearest))).unwrap_or_default();
+    format!("\n{} shares the route and has no answer either.{nearest}", quoted(tool))
+}
+
+fn headline(decision: &Decision, trace: &[SetTrace], winner: Option<Found<'_>>) -> String {
+    let tool = quoted(&decision.tool);
+    let otherwise = trace.iter().find(|set| set.result == SetResult::Otherwise);
+    match (winner, otherwise, decision.outcome) {
+        (Some(winner), ..) => format!("{tool} is answered by {}.", case_name(winner)),
+        (_, Some(set), _) => {
+            format!("{tool} matches no case, so the \"otherwise\" of {} answers.", set_name(set))
+        }
+        (.., Outcome::Policy) => {
+            format!("{tool} has no answer in any set, so its policy's response answers.")
+        }
+        (.., Outcome::Live) => {
+            format!("{tool} has no answer in any set, and its policy lets the real tool run.")
+        }
+        _ => format!("{tool} is blocked: no set has an answer for this call."),
+    }
+}
+
+fn set_name(set: &SetTrace) -> String {
+    let step = set.step.as_deref().map(|step| format!(" in step {}", quoted(step))).unwrap_or_default();
+    format!("set {}{step}", quoted(&set.set))
+}
+
+fn case_name((set, CaseTrace { case, label, .. }): Found<'_>) -> String {
+    let label = label.as_deref().map(|label| format!(" ({})", quoted(label))).unwrap_or_default();
+    format!("case {case}{label} of {}", set_name(set))
+}
+
+fn nearest_case(nearest: Found<'_>) -> String {
+    let mut lines = vec![format!("The nearest is {}:", case_name(nearest))];
+    lines.extend(nearest.1.checks.iter().map(check));
+    lines.join("\n")
+}
+
+fn check(check: &Check) -> String {
+    let arg = shown(check.arg.as_deref().unwrap_or_default());
+    let expected = check.expected.as_deref().unwrap_or_default();
+    let subject = match check.kind {
+        CheckKind::When => format!("{arg} {} {expected}", check.op),
+        CheckKind::Raw if arg.is_empty() => format!("raw.{} {expected}", check.op),
+        CheckKind::Raw => format!("raw.{} at {arg}", check.op),
+        CheckKind::WhenState => format!("whenState {arg} is {expected}"),
+        CheckKind::Times => format!("times {expected}"),
+    };
+    if check.holds {
+        return format!("  ✓ {}", subject.trim_end());
+    }
+    let mut text = format!("  ✗ {}: {}", subject.trim_end(), check.reason);
+    if check.kind != CheckKind::Times {
+        let expected = match check.kind {
+            CheckKind::When if check.op != "is" => format!("{} {expected}", check.op),
+            _ => check.expected.clone().unwrap_or_else(|| "(no such key)".to_owned()),
+        };
+        let actual = check.actual.as_deref().unwrap_or("(missing)");
+        text.extend(["\n      expected: ", expected.trim_end(), "\n      actual:   ", actual]);
+    }
+    text.extend(check.hint.iter().flat_map(|hint| ["\n      ", hint]));
+    text
+}
+
+fn malformed(flaw: Flaw<'_>, text: &str) -> String {
+    let cause = match flaw {
+        Flaw::Syntax(syntax) => {
+            let at = syntax.offset as usize;
+            let before = text.get(..at).unwrap_or_default();
+            let start = before.char_indices().rev().take(40).last().map_or(0, |(start, _)| start);
+            let lead = shown(before.get(start..).unwrap_or_default());
+            let rest = shown(&text.get(at..).unwrap_or_default().chars().take(20).collect::<String>());
+            let caret = " ".repeat(lead.chars().count());
+            format!("{}.\n    {lead}{rest}\n    {caret}^", syntax.cause_with_position(text))
+        }
+        Flaw::NotAnObject(value) => {
+            let inner = value.as_str().and_then(|inner| Json::parse(&inner).ok());
+            let twice = inner.is_some_and(|inner| inner.root().kind() == Kind::Object);
+            let hint = if twice { " The JSON was encoded twice." } else { "" };
+            format!("they are {}, not an object.{hint}", value.type_name())
+        }
+    };
+    format!("The arguments are malformed JSON, so no condition can hold: {cause}")
+}
+
+fn no_cases(mocks: &Mocks, name: &str) -> String {
+    if mocks.plan.tool(name).is_some_and(|tool| !tool.sources.is_empty()) {
+        return "No set that is in use has a case for this tool.".to_owned();
+    }
+    let mocked =
+        mocks.plan.tools.iter().filter(|tool| !tool.sources.is_empty()).map(|tool| tool.name.as_str());
+    match closest(name, &mut mocked.clone()) {
+        Some(similar) => {
+            format!("No set mocks this tool. Did you mean {}? Tool names are exact.", quoted(similar))
+        }
+        None if mocked.clone().next().is_none() => "No set mocks any tool.".to_owned(),
+        None => format!("No set mocks this tool. The mocked tools are {}.", listed(&mut mocked.map(quoted))),
+    }
+}
+
+pub(super) fn listed(names: &mut dyn Iterator<Item = String>) -> String {
+    let mut first: Vec<String> = names.take(MOST_NAMES).collect();
+    let more = names.count();
+    first.extend((more > 0).then(|| format!("and {more} more")));
+    first.join(", ")
+}
+
+fn other_steps(mocks: &Mocks, name: &str) -> Option<String> {
+    let sources = &mocks.plan.tool(name)?.sources;
+    let idle = sources.iter().map(|source| &source.listing).filter(|it| !it.is_tried_in(mocks.progress.step));
+    let mut steps: Vec<&str> = idle.filter_map(|listing| mocks.plan.step_name(listing.step)).collect();
+    steps.dedup();
+    steps.first()?;
+    let current = match mocks.plan.step_name(mocks.progress.step) {
+        Some(step) => format!("the current step is {}", quoted(step)),
+        None => "no step is current".to_owned(),
+    };
+    Some(format!("The tool is mocked in step {}, but {current}.", listed(&mut steps.into_iter().map(quoted))))
+}

@@ -1,0 +1,174 @@
+//! Tries every case in full, with no index and no stopping at the first that holds.
+
+use serde::Serialize;
+
+use super::check::checks;
+use crate::format::MockCase;
+use crate::matching::Arguments;
+use crate::mocks::{Listing, Mocks, Source, Verdict};
+
+/// What one set made of a call.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct SetTrace {
+    /// The set's name.
+    pub set: String,
+    /// Its index in the list that it came in.
+    pub set_index: usize,
+    /// The step whose list that is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub step: Option<String>,
+    /// How the call left this set.
+    pub result: SetResult,
+    /// All of the tool's cases, even those after the one that answered.
+    pub cases: Vec<CaseTrace>,
+}
+
+/// A case or the `otherwise` answered; the set passed the call on, or lacks the tool; or an earlier set answered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+#[allow(missing_docs)]
+#[non_exhaustive]
+pub enum SetResult {
+    Case,
+    Otherwise,
+    KeepLooking,
+    NoTool,
+    NotReached,
+}
+
+/// What one case made of a call.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct CaseTrace {
+    /// The case's index, from 0.
+    pub case: usize,
+    /// Its label.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub label: Option<String>,
+    /// Whether all its checks hold.
+    pub holds: bool,
+    /// Whether it is the first that holds, and so answers.
+    pub answered: bool,
+    /// One for each condition in order, then those of `raw`, `whenState` and `times`.
+    pub checks: Vec<Check>,
+}
+
+/// The field of the case that a check comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+#[allow(missing_docs)]
+#[non_exhaustive]
+pub enum CheckKind {
+    When,
+    Raw,
+    WhenState,
+    Times,
+}
+
+/// One thing that a case needs.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Check {
+    /// The field of the case that it comes from.
+    pub kind: CheckKind,
+    /// The comparison's name; for `raw`, "subset", "equals" or "matches".
+    #[cfg_attr(feature = "schema", schemars(with = "String"))]
+    pub op: &'static str,
+    /// The argument, the state value's name, or the place where a raw match differs.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub arg: Option<String>,
+    /// Whether it holds.
+    pub holds: bool,
+    /// The case's value as JSON text, shortened when long.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub expected: Option<String>,
+    /// The call's value as JSON text, shortened when long. Absent when there is none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub actual: Option<String>,
+    /// Why it holds or not.
+    pub reason: String,
+    /// The likely slip, when one was recognised.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hint: Option<String>,
+    /// How far it is from holding.
+    #[serde(skip)]
+    pub(super) distance: usize,
+}
+
+pub(super) fn sets(
+    mocks: &Mocks,
+    tool: &str,
+    verdict: Verdict<'_>,
+    arguments: &Arguments<'_>,
+) -> Vec<SetTrace> {
+    let sources = mocks.plan.tool(tool).map_or(&[] as &[_], |tool| &tool.sources);
+    let place = |listing: &Listing| (listing.depth, listing.step, listing.index);
+    // The decision has been paid for; tracing gets an allowance of its own.
+    arguments.pattern_work.renew();
+    let mut answered_earlier = false;
+    let mut trace = Vec::new();
+    for listing in mocks.plan.ingredients.listings_in_order_tried() {
+        if !listing.is_tried_in(mocks.progress.step) {
+            continue;
+        }
+        let source = sources.iter().find(|source| place(&source.listing) == place(listing));
+        let answers = verdict.source().is_some_and(|answering| place(&answering.listing) == place(listing));
+        let winner = verdict.case().filter(|_| answers);
+        let result = match source {
+            _ if answered_earlier => SetResult::NotReached,
+            None => SetResult::NoTool,
+            Some(_) if winner.is_some() => SetResult::Case,
+            Some(_) if answers => SetResult::Otherwise,
+            Some(_) => SetResult::KeepLooking,
+        };
+        answered_earlier |= answers;
+        trace.push(SetTrace {
+            set: listing.set.name.clone(),
+            set_index: listing.index,
+            step: mocks.plan.step_name(listing.step).map(str::to_owned),
+            result,
+            cases: source.map(|source| cases(mocks, source, winner, arguments)).unwrap_or_default(),
+        });
+    }
+    trace
+}
+
+fn cases(
+    mocks: &Mocks,
+    source: &Source,
+    winner: Option<&MockCase>,
+    arguments: &Arguments<'_>,
+) -> Vec<CaseTrace> {
+    let trace = |case: &MockCase| {
+        let checks = checks(case, source, &mocks.progress, arguments);
+        CaseTrace {
+            case: case.position,
+            label: case.label.clone(),
+            holds: checks.iter().all(|check| check.holds),
+            answered: winner.is_some_and(|winner| winner.position == case.position),
+            checks,
+        }
+    };
+    source.mock.cases.iter().map(trace).collect()
+}
+
+pub(super) type Found<'t> = (&'t SetTrace, &'t CaseTrace);
+
+pub(super) fn all_cases(trace: &[SetTrace]) -> impl Iterator<Item = Found<'_>> {
+    trace.iter().flat_map(|set| set.cases.iter().map(move |case| (set, case)))
+}
+
+/// The least wrong case of those that the call reached. Of equals, the one with more right, then the first.
+pub(super) fn nearest(trace: &[SetTrace]) -> Option<Found<'_>> {
+    all_cases(trace).filter(|(set, _)| set.result != SetResult::NotReached).min_by_key(|(_, case)| {
+        let distance: usize = case.checks.iter().map(|check| check.distance).sum();
+        (distance, std::cmp::Reverse(case.checks.iter().filter(|check| check.holds).count()))
+    })
+}

@@ -1,0 +1,60 @@
+//! Why no tool's `request` fits an HTTP request.
+
+use super::text::listed;
+use crate::http::{Route, Url};
+use crate::mocks::Plan;
+use crate::wording::{quoted, shown, typing_distance};
+
+pub(super) fn text(plan: &Plan, method: &str, url: &Url<'_>) -> String {
+    let routes = plan.tools.iter().filter_map(|tool| Some((tool.name.as_str(), tool.route.as_ref()?)));
+    let misses =
+        routes.clone().filter_map(|(tool, route)| Some((near_miss(route, method, url)?, tool, route)));
+    let detail = match misses.min_by_key(|((distance, _), ..)| *distance) {
+        Some(((_, cause), tool, route)) => {
+            format!("The nearest is {} of {}: {cause}.", shown(&route.to_string()), quoted(tool))
+        }
+        None if routes.clone().next().is_none() => "No tool has a \"request\".".to_owned(),
+        None => {
+            format!("The routes are {}.", listed(&mut routes.map(|(_, route)| shown(&route.to_string()))))
+        }
+    };
+    format!(
+        "{} {} is blocked: no tool's \"request\" fits it.\n{detail}\nTo answer it, give a tool this \"request\".",
+        shown(method),
+        shown(&url.address())
+    )
+}
+
+/// How far the route is from fitting, and in what. Nothing when the path is quite another.
+fn near_miss(route: &Route, method: &str, url: &Url<'_>) -> Option<(usize, String)> {
+    let fits = |path: &str| route.path_values(&Url { origin: None, path, query: None }).is_some();
+    let mut causes = Vec::new();
+    let mut distance = 0;
+    if !fits(url.path) {
+        let other_ending = url.path.strip_suffix('/').map_or_else(|| format!("{}/", url.path), str::to_owned);
+        let (cause, cost) = if fits(&other_ending) {
+            ("a trailing slash differs", 1)
+        } else {
+            ("the path is spelled differently", 2 + slips_in_path(route, url)?)
+        };
+        causes.push(cause);
+        distance = cost;
+    }
+    let others = [
+        (route.method != method, "the method differs"),
+        (!route.fits_host(url), "the scheme, host or port differs"),
+    ];
+    for (_, cause) in others.into_iter().filter(|(differs, _)| *differs) {
+        causes.push(cause);
+        distance += 2;
+    }
+    Some((distance, causes.join(", and ")))
+}
+
+fn slips_in_path(route: &Route, url: &Url<'_>) -> Option<usize> {
+    let expected = route.path.split('/').skip(1);
+    (expected.clone().count() == url.segments().count()).then_some(())?;
+    let literals = expected.zip(url.segments()).filter(|(expected, _)| !expected.contains('{'));
+    let slips = |(a, b): (&str, &str)| typing_distance(&a.to_ascii_lowercase(), &b.to_ascii_lowercase());
+    literals.map(slips).sum::<Option<usize>>().filter(|&slips| slips <= 2)
+}

@@ -1,0 +1,75 @@
+//! The twenty comparisons and their spellings.
+
+use serde::Serialize;
+
+/// A comparison.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "Comparison"))]
+#[serde(rename_all = "camelCase")]
+pub(crate) enum Op {
+    Is,
+    IsNot,
+    Contains,
+    StartsWith,
+    EndsWith,
+    Matches,
+    IsOneOf,
+    IsEmpty,
+    IsNotEmpty,
+    Eq,
+    Ne,
+    Lt,
+    Lte,
+    Gt,
+    Gte,
+    Between,
+    IsTrue,
+    IsFalse,
+    IsPresent,
+    IsMissing,
+}
+
+impl Op {
+    /// Each comparison with its name, then the other ways that people type it.
+    const SPELLINGS: [(Self, &'static str, &'static [&'static str]); 20] = [
+        (Self::Is, "is", &[]),
+        (Self::IsNot, "isNot", &[]),
+        (Self::Contains, "contains", &[]),
+        (Self::StartsWith, "startsWith", &[]),
+        (Self::EndsWith, "endsWith", &[]),
+        (Self::Matches, "matches", &["matchespattern"]),
+        (Self::IsOneOf, "isOneOf", &[]),
+        (Self::IsEmpty, "isEmpty", &[]),
+        (Self::IsNotEmpty, "isNotEmpty", &[]),
+        (Self::Eq, "eq", &["=", "=="]),
+        (Self::Ne, "ne", &["!=", "≠"]),
+        (Self::Lt, "lt", &["<"]),
+        (Self::Lte, "lte", &["<=", "≤"]),
+        (Self::Gt, "gt", &[">"]),
+        (Self::Gte, "gte", &[">=", "≥"]),
+        (Self::Between, "between", &["isbetween"]),
+        (Self::IsTrue, "isTrue", &[]),
+        (Self::IsFalse, "isFalse", &[]),
+        (Self::IsPresent, "isPresent", &[]),
+        (Self::IsMissing, "isMissing", &[]),
+    ];
+
+    /// Reads a comparison as people type it: letter case, spaces, `_` and `-` do not count.
+    pub fn parse(typed: &str) -> Option<Self> {
+        let bare: String =
+            typed.chars().filter(|&letter| !letter.is_whitespace() && !"_-".contains(letter)).collect();
+        let spelled = |spelling: &&str| spelling.eq_ignore_ascii_case(&bare);
+        Self::SPELLINGS
+            .iter()
+            .find(|(_, name, others)| spelled(name) || others.iter().any(spelled))
+            .map(|row| row.0)
+    }
+
+    pub fn name(self) -> &'static str {
+        Self::SPELLINGS.iter().find(|row| row.0 == self).map_or("", |row| row.1)
+    }
+
+    pub fn names() -> [&'static str; 20] {
+        Self::SPELLINGS.map(|row| row.1)
+    }
+}

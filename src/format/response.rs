@@ -1,0 +1,98 @@
+//! A scripted response.
+
+use serde::Serialize;
+
+use super::Unused;
+#[cfg(feature = "schema")]
+use super::schema;
+use crate::compile::Template;
+use crate::json::Json;
+
+pub(crate) type Headers = Vec<(String, String)>;
+
+/// What a tool gives back. With neither `json` nor `text` it is empty text.
+#[derive(Debug, Default)]
+#[cfg_attr(
+    feature = "schema",
+    derive(schemars::JsonSchema),
+    schemars(deny_unknown_fields, rename_all = "camelCase")
+)]
+pub(crate) struct MockResponse {
+    /// A JSON body. Its key order and number spellings are kept.
+    #[cfg_attr(feature = "schema", schemars(rename = "json", with = "Option<Json>"))]
+    pub _json: Unused,
+    /// A text body.
+    #[cfg_attr(feature = "schema", schemars(rename = "text", with = "Option<String>"))]
+    pub body: String,
+    /// With "json", a `text` body keeps its bytes and is still handed over as JSON.
+    #[cfg_attr(feature = "schema", schemars(with = "Option<BodyFormat>"))]
+    pub format: BodyFormat,
+    /// Marks the response as the tool's error.
+    #[cfg_attr(feature = "schema", schemars(with = "Option<bool>"))]
+    pub is_error: bool,
+    /// How long the response takes.
+    #[cfg_attr(feature = "schema", schemars(with = "Option<u32>", range(max = MockResponse::MAX_DELAY_MS)))]
+    pub delay_ms: u32,
+    /// A failure of the transport, in place of an orderly response.
+    pub fault: Option<Fault>,
+    /// Whether `{{path}}` in the body's strings takes an argument.
+    #[cfg_attr(feature = "schema", schemars(with = "Option<bool>"))]
+    pub template: Option<Template>,
+    /// The HTTP status. 200 by default.
+    #[cfg_attr(feature = "schema", schemars(range(min = 200, max = 599)))]
+    pub status: Option<u16>,
+    /// HTTP response headers.
+    #[cfg_attr(feature = "schema", schemars(with = "Option<schema::ByName<String>>"))]
+    pub headers: Option<Headers>,
+    /// MCP content blocks, sent in place of the text block.
+    #[cfg_attr(feature = "schema", schemars(with = "Option<Vec<schema::ContentBlock>>"))]
+    pub content: Option<Box<Json>>,
+    /// An MCP protocol error, sent in place of a result.
+    pub rpc_error: Option<Box<RpcError>>,
+}
+
+impl MockResponse {
+    /// The longest that a JavaScript timer waits.
+    pub const MAX_DELAY_MS: i64 = i32::MAX as i64;
+
+    /// Whether the agent is told of a failure, in any of the ways that one can be scripted.
+    pub fn is_failure(&self) -> bool {
+        self.is_error || self.status >= Some(400) || self.fault.is_some() || self.rpc_error.is_some()
+    }
+}
+
+/// How a body is handed to the caller.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+#[allow(missing_docs)]
+#[non_exhaustive]
+pub enum BodyFormat {
+    Json,
+    #[default]
+    Text,
+}
+
+/// A call that hangs, a dropped connection, a corrupt payload, or an exception.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+#[allow(missing_docs)]
+#[non_exhaustive]
+pub enum Fault {
+    Timeout,
+    Reset,
+    Malformed,
+    Throw,
+}
+
+/// A JSON-RPC error.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(deny_unknown_fields))]
+#[non_exhaustive]
+pub struct RpcError {
+    /// Such as -32602 for invalid parameters.
+    pub code: i32,
+    /// What the client is told.
+    pub message: String,
+}

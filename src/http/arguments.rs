@@ -1,0 +1,126 @@
+//! Merges a request's body, query and path into a tool's arguments.
+
+use rustc_hash::FxHashMap;
+
+use super::body::{Body, Fields, url_encoded};
+use super::{Request, Url};
+use crate::error::Error;
+use crate::format::MAX_PAYLOAD_BYTES;
+use crate::json::{Json, Node, Tree, Value};
+use crate::matching::Arguments;
+use crate::path::{Path, Step, Visit, follow};
+
+type Members = Vec<(String, Tree)>;
+
+/// What a request holds, whichever tool it is for.
+pub(crate) struct RequestParts<'a> {
+    body: Body<'a>,
+    query: Fields,
+    headers: &'a [(String, String)],
+}
+
+/// A request as one tool's call.
+pub(crate) struct RequestArguments {
+    /// The merged compact JSON, or the body as sent when that is malformed.
+    pub text: String,
+    /// `$path`, `$query`, `$body` and `$headers`.
+    parts: Vec<(&'static str, Json)>,
+}
+
+impl<'a> RequestParts<'a> {
+    pub fn read(request: &'a Request, url: &Url<'_>) -> Result<Self, Error> {
+        if request.body.len() + request.url.len() > MAX_PAYLOAD_BYTES {
+            return Err(Arguments::too_large());
+        }
+        let content_type = request.headers.iter().find(|header| header.0 == "content-type");
+        Ok(Self {
+            body: Body::read(&request.body, content_type.map_or("", |header| &header.1))?,
+            query: url_encoded(url.query.unwrap_or_default()),
+            headers: &request.headers,
+        })
+    }
+
+    pub fn arguments(&self, path_values: &[(String, String)]) -> RequestArguments {
+        let body = match &self.body {
+            Body::Malformed(text) => return RequestArguments { text: (*text).to_owned(), parts: Vec::new() },
+            Body::Absent => Tree::Verbatim("null".to_owned()),
+            Body::Json(json) => json.root().into(),
+            Body::Form(fields) => Tree::Object(members(fields)),
+            Body::Text(text) => Tree::string(text),
+        };
+        let (query, path) = (members(&self.query), members(path_values));
+        let body_members = if let Tree::Object(members) = &body { members.as_slice() } else { &[] };
+        let layers =
+            body_members.iter().chain(&query).chain(&path).map(|(name, value)| (name.as_str(), value));
+        let merged = grouped(&mut { layers }).into_iter().filter_map(|(name, values)| {
+            let winner: &Tree = values.last()?;
+            Some((name.to_owned(), winner.clone()))
+        });
+        let text = Tree::Object(merged.collect()).compact();
+        let headers = self.headers.iter().map(|(name, value)| (name.clone(), Tree::string(value))).collect();
+        let parts = [
+            ("$path", Tree::Object(path)),
+            ("$query", Tree::Object(query)),
+            ("$body", body),
+            ("$headers", Tree::Object(headers)),
+        ];
+        let parts = parts.iter().filter_map(|(name, tree)| Some((*name, Json::parse(&tree.compact()).ok()?)));
+        RequestArguments { text, parts: parts.collect() }
+    }
+}
+
+impl RequestArguments {
+    pub fn read<'a>(&'a self, nodes: &'a mut Vec<Node>) -> Result<Arguments<'a>, Error> {
+        Ok(Arguments::read(&self.text, nodes)?.with_request_parts(&self.parts))
+    }
+}
+
+/// Fields as JSON members. A repeated name is a list.
+fn members(fields: &[(String, String)]) -> Members {
+    let texts: Vec<Tree> = fields.iter().map(|field| Tree::string(&field.1)).collect();
+    let by_name = grouped(&mut fields.iter().map(|field| field.0.as_str()).zip(&texts));
+    let member = |(name, values): (&str, Vec<&Tree>)| match values.as_slice() {
+        [only] => (name.to_owned(), (*only).clone()),
+        _ => (name.to_owned(), Tree::List(values.into_iter().cloned().collect())),
+    };
+    by_name.into_iter().map(member).collect()
+}
+
+/// Each name with all its values, in the order that the names first appear.
+fn grouped<'a>(pairs: &mut dyn Iterator<Item = (&'a str, &'a Tree)>) -> Vec<(&'a str, Vec<&'a Tree>)> {
+    let mut places = FxHashMap::default();
+    let mut groups: Vec<(&str, Vec<&Tree>)> = Vec::new();
+    for (name, value) in pairs {
+        let place = *places.entry(name).or_insert(groups.len());
+        match groups.get_mut(place) {
+            Some(group) => group.1.push(value),
+            None => groups.push((name, vec![value])),
+        }
+    }
+    groups
+}
+
+/// Whether `visit` holds for what `path` finds in a request's parts. Nothing when it names no part.
+pub(crate) fn find_in_parts<'a>(
+    parts: &'a [(&'static str, Json)],
+    path: &Path,
+    visit: Visit<'_, 'a>,
+) -> Option<bool> {
+    let (name, part, rest) = parts
+        .iter()
+        .find_map(|(name, part)| Some((*name, part.root(), path.as_str().strip_prefix(name)?)))?;
+    let key = match path.steps() {
+        _ if rest.is_empty() => return Some(visit(Some(part))),
+        [_, Step::Key(key)] if rest.starts_with('[') => Some(&**key),
+        _ if rest.starts_with('[') => None,
+        _ => Some(rest.strip_prefix('.')?),
+    };
+    // As with an argument, the rest is first tried as one key: `$query.page[size]`.
+    let whole =
+        |key: &str| if name == "$headers" { part.get(&key.to_ascii_lowercase()) } else { part.get(key) };
+    let found: Option<Value<'a>> = key.and_then(whole);
+    Some(match path.steps().split_first() {
+        Some((_, steps)) if found.is_none() => follow(steps, part, visit),
+        _ => visit(found),
+    })
+}

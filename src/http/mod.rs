@@ -1,0 +1,61 @@
+//! HTTP requests: which tool one is for, and what its arguments are.
+
+mod arguments;
+mod body;
+mod route;
+mod url;
+
+pub(crate) use arguments::{RequestArguments, RequestParts, find_in_parts};
+pub(crate) use route::Route;
+pub(crate) use url::Url;
+
+/// An HTTP request to route to a tool.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Request {
+    method: String,
+    url: String,
+    headers: Vec<(String, String)>,
+    body: String,
+}
+
+impl Request {
+    /// A request with no headers or body. A `url` that is only a path fits routes on any host.
+    pub fn new(method: &str, url: &str) -> Self {
+        Self {
+            method: method.to_ascii_uppercase(),
+            url: url.to_owned(),
+            headers: Vec::new(),
+            body: String::new(),
+        }
+    }
+
+    /// Adds a header. The values of a repeated name are joined with commas.
+    #[must_use]
+    pub fn header(mut self, name: &str, value: &str) -> Self {
+        match self.headers.iter_mut().find(|header| header.0.eq_ignore_ascii_case(name)) {
+            Some(header) => header.1.extend([", ", value]),
+            None => self.headers.push((name.to_ascii_lowercase(), value.to_owned())),
+        }
+        self
+    }
+
+    /// Sets the body.
+    #[must_use]
+    pub fn body(self, body: impl Into<String>) -> Self {
+        Self { body: body.into(), ..self }
+    }
+
+    pub(crate) fn method(&self) -> &str {
+        &self.method
+    }
+
+    pub(crate) fn url(&self) -> &str {
+        &self.url
+    }
+}
+
+/// Whether `text` can be a header's name.
+pub(crate) fn is_token(text: &str) -> bool {
+    !text.is_empty()
+        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"!#$%&'*+-.^_`|~".contains(&byte))
+}

@@ -1,0 +1,86 @@
+//! JSON that keeps what the matching rules need: exact numbers, key order and positions.
+
+mod error;
+mod locate;
+mod scan;
+mod tree;
+mod value;
+mod write;
+
+pub(crate) use error::{Problem, SyntaxError};
+pub(crate) use locate::{Locator, Position, pointer_to, positions, push_segment};
+pub(crate) use scan::{Kind, MAX_DEPTH, Node, is_space, scan};
+pub(crate) use tree::Tree;
+pub(crate) use value::Value;
+pub(crate) use write::{escape_into, quote, quote_into};
+
+/// An owned JSON value, exactly as it was written.
+#[derive(Clone, Debug)]
+pub(crate) struct Json {
+    text: Box<str>,
+    root: Node,
+    below: Box<[Node]>,
+}
+
+impl Json {
+    pub fn parse(text: &str) -> Result<Self, SyntaxError> {
+        let mut nodes = Vec::new();
+        let root = *scan(text, &mut nodes)?.node;
+        nodes.remove(0);
+        Ok(Self { text: text.into(), root, below: nodes.into() })
+    }
+
+    pub fn string(text: &str) -> Self {
+        let quoted = quote(text);
+        let root = Node::string(&quoted);
+        Self { text: quoted.into(), root, below: Box::default() }
+    }
+
+    pub fn root(&self) -> Value<'_> {
+        Value { text: &self.text, node: &self.root, below: &self.below }
+    }
+
+    /// The whole text, with any white space around the value.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+}
+
+impl From<Value<'_>> for Json {
+    fn from(value: Value<'_>) -> Self {
+        let origin = value.node.start;
+        let moved = |node: &Node| Node { start: node.start - origin, end: node.end - origin, ..*node };
+        Self {
+            text: value.source().into(),
+            root: moved(value.node),
+            below: value.below.iter().map(moved).collect(),
+        }
+    }
+}
+
+impl serde::Serialize for Json {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serialize_verbatim(&self.text, serializer)
+    }
+}
+
+/// Writes JSON text into serde_json's output as it is.
+pub(crate) fn serialize_verbatim<S: serde::Serializer>(json: &str, serializer: S) -> Result<S::Ok, S::Error> {
+    let raw: &serde_json::value::RawValue = serde_json::from_str(json).map_err(serde::ser::Error::custom)?;
+    serde::Serialize::serialize(raw, serializer)
+}
+
+#[cfg(feature = "schema")]
+impl schemars::JsonSchema for Json {
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        "Json".into()
+    }
+
+    fn inline_schema() -> bool {
+        true
+    }
+
+    fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        schemars::json_schema!({})
+    }
+}

@@ -1,0 +1,149 @@
+//! A call's arguments, read once and asked by every case.
+
+use std::cell::{OnceCell, RefCell};
+
+use rustc_hash::FxHashMap;
+
+use super::{text_of, without};
+use crate::error::Error;
+use crate::format::MAX_PAYLOAD_BYTES;
+use crate::http::find_in_parts;
+use crate::json::{Json, Kind, Node, SyntaxError, Value, is_space, scan};
+use crate::path::{Path, Visit};
+use crate::pattern::Work;
+use crate::text::{LetterCase, comparable};
+
+/// Why arguments are malformed.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Flaw<'a> {
+    Syntax(SyntaxError),
+    NotAnObject(Value<'a>),
+}
+
+pub(crate) struct Arguments<'a> {
+    text: &'a str,
+    object: Result<Value<'a>, Flaw<'a>>,
+    /// `$path`, `$query`, `$body` and `$headers`, when the call is an HTTP request.
+    request_parts: &'a [(&'static str, Json)],
+    pub pattern_work: Work,
+    derived: OnceCell<Box<Derived>>,
+}
+
+/// What is costly to work out and likely to be asked for again.
+#[derive(Default)]
+struct Derived {
+    /// By the address of the value's source.
+    texts: RefCell<FxHashMap<(usize, LetterCase), String>>,
+    trimmed: RefCell<Option<(Vec<Path>, Option<Json>)>>,
+}
+
+impl<'a> Arguments<'a> {
+    /// Malformed text is no error; text past a limit is. `nodes` is only working space.
+    #[inline]
+    pub fn read(text: &'a str, nodes: &'a mut Vec<Node>) -> Result<Self, Error> {
+        if text.len() > MAX_PAYLOAD_BYTES {
+            return Err(Self::too_large());
+        }
+        let object = match scan(text, nodes) {
+            Ok(value) if value.kind() == Kind::Object => Ok(value),
+            Ok(value) => Err(Flaw::NotAnObject(value)),
+            Err(_) if text.bytes().all(is_space) => Ok(Value::EMPTY_OBJECT),
+            Err(syntax) if syntax.is_limit() => return Err(Self::past_limit(syntax, text)),
+            Err(syntax) => Err(Flaw::Syntax(syntax)),
+        };
+        Ok(Self { text, object, request_parts: &[], pattern_work: Work::new(), derived: OnceCell::new() })
+    }
+
+    pub fn too_large() -> Error {
+        Error::limit(
+            "The arguments are larger than 16 MiB. This limit is fixed: send less in one call.".to_owned(),
+        )
+    }
+
+    pub fn past_limit(syntax: SyntaxError, text: &str) -> Error {
+        Error::limit(format!(
+            "In the arguments, {}. {}",
+            syntax.cause_with_position(text),
+            syntax.describe(text).1
+        ))
+    }
+
+    pub fn with_request_parts(self, request_parts: &'a [(&'static str, Json)]) -> Self {
+        Self { request_parts, ..self }
+    }
+
+    /// The text as it was sent.
+    pub fn text(&self) -> &'a str {
+        self.text
+    }
+
+    /// Nothing when the arguments are malformed.
+    pub fn object(&self) -> Option<Value<'a>> {
+        self.object.ok()
+    }
+
+    pub fn flaw(&self) -> Option<Flaw<'a>> {
+        self.object.err()
+    }
+
+    /// Whether `visit` holds for anything that `path` finds. Never, for malformed arguments.
+    #[inline]
+    pub fn any(&self, path: &Path, visit: Visit<'_, 'a>) -> bool {
+        let Ok(object) = self.object else {
+            return false;
+        };
+        if !self.request_parts.is_empty()
+            && let Some(holds) = find_in_parts(self.request_parts, path, visit)
+        {
+            return holds;
+        }
+        path.any(object, visit)
+    }
+
+    /// What a path without `[*]` finds.
+    #[inline]
+    pub fn first(&self, path: &Path) -> Option<Value<'a>> {
+        let mut found = None;
+        self.any(path, &mut |value| {
+            found = value;
+            true
+        });
+        found
+    }
+
+    /// Asks `test` about the comparable text of one of these arguments' values, as UTF-8.
+    #[inline]
+    pub fn with_bytes(&self, value: Value<'a>, case: LetterCase, test: impl Fn(&[u8]) -> bool) -> bool {
+        let mut folded = [0; 128];
+        match value.as_plain() {
+            Some(plain) if case == LetterCase::Counts => return test(plain),
+            Some(plain) if plain.len() <= folded.len() => {
+                folded.iter_mut().zip(plain).for_each(|(folded, byte)| *folded = byte.to_ascii_lowercase());
+                return test(folded.get(..plain.len()).unwrap_or_default());
+            }
+            _ => {}
+        }
+        self.with_text(value, case, &|text| test(text.as_bytes()))
+    }
+
+    /// Asks `test` about the comparable text of one of these arguments' values.
+    pub fn with_text(&self, value: Value<'a>, case: LetterCase, test: &dyn Fn(&str) -> bool) -> bool {
+        let mut texts = self.derived.get_or_init(Box::default).texts.borrow_mut();
+        let key = (value.source().as_ptr().addr(), case);
+        test(texts.entry(key).or_insert_with(|| comparable(&text_of(value), case)))
+    }
+
+    /// Asks `test` about the arguments without the `ignored` paths. False for malformed arguments.
+    pub fn apart_from(&self, ignored: &[Path], test: &mut dyn FnMut(Value<'_>) -> bool) -> bool {
+        let Ok(object) = self.object else {
+            return false;
+        };
+        if ignored.is_empty() {
+            return test(object);
+        }
+        let mut last = self.derived.get_or_init(Box::default).trimmed.borrow_mut();
+        last.take_if(|(paths, _)| paths != ignored);
+        let (_, trimmed) = last.get_or_insert_with(|| (ignored.to_vec(), without(object, ignored)));
+        test(trimmed.as_ref().map_or(object, Json::root))
+    }
+}

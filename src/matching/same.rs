@@ -1,0 +1,70 @@
+//! The forgiving equality of `is`, and the readings of a value that it rests on.
+
+use std::borrow::Cow;
+
+use crate::json::{Json, Kind, Value, is_space};
+use crate::number::Decimal;
+use crate::text::{LetterCase, comparable};
+
+/// A string is itself; anything else is its canonical JSON.
+pub(crate) fn text_of(value: Value<'_>) -> Cow<'_, str> {
+    value.as_str().unwrap_or_else(|| value.canonical().into())
+}
+
+/// Passes on the number that a JSON number is, or that text spells.
+#[inline]
+pub(crate) fn reads_as_number<T>(value: Value<'_>, then: impl FnOnce(Decimal<'_>) -> T) -> Option<T> {
+    let decoded;
+    let spelling = match (value.kind(), value.as_plain()) {
+        (Kind::Number, _) => value.source().as_bytes(),
+        (_, Some(plain)) => plain,
+        _ => {
+            decoded = value.as_str()?;
+            decoded.as_bytes()
+        }
+    };
+    Decimal::parse(spelling).map(then)
+}
+
+pub(crate) fn same(a: Value<'_>, b: Value<'_>, case: LetterCase) -> bool {
+    same_apart_from_text(a, b, case)
+        .unwrap_or_else(|| comparable(&text_of(a), case) == comparable(&text_of(b), case))
+}
+
+/// The verdict by shape or by number, or nothing when it is the two texts that decide.
+#[inline]
+pub(super) fn same_apart_from_text(a: Value<'_>, b: Value<'_>, case: LetterCase) -> Option<bool> {
+    match (a.kind(), b.kind()) {
+        (Kind::String, Kind::String) => None,
+        (Kind::Null, _) | (_, Kind::Null) => Some(a.kind() == b.kind()),
+        (Kind::Number, _) => Some(reads_as_number(b, |number| a.as_number() == Some(number)) == Some(true)),
+        (_, Kind::Number) => Some(reads_as_number(a, |number| b.as_number() == Some(number)) == Some(true)),
+        _ if a.is_container() => same_as_container(a, b, case),
+        _ if b.is_container() => same_as_container(b, a, case),
+        _ => None,
+    }
+}
+
+fn same_as_container(container: Value<'_>, other: Value<'_>, case: LetterCase) -> Option<bool> {
+    if other.is_container() {
+        return Some(same_members(container, other, case));
+    }
+    let text = other.as_str()?;
+    matches!(text.bytes().find(|&byte| !is_space(byte))?, b'[' | b'{').then_some(())?;
+    Some(same_members(container, Json::parse(&text).ok()?.root(), case))
+}
+
+fn same_members(a: Value<'_>, b: Value<'_>, case: LetterCase) -> bool {
+    match (a.kind(), b.kind()) {
+        (Kind::List, Kind::List) => {
+            let mut others = b.items();
+            a.items().all(|item| others.next().is_some_and(|other| same(item, other, case)))
+                && others.next().is_none()
+        }
+        (Kind::Object, Kind::Object) => {
+            let (a, b) = (a.sorted_members(), b.sorted_members());
+            a.len() == b.len() && a.iter().zip(&b).all(|(a, b)| a.0 == b.0 && same(a.1, b.1, case))
+        }
+        _ => false,
+    }
+}

@@ -1,0 +1,137 @@
+//! The strict comparison of `raw` and of state: only number spelling and key order are free.
+
+use std::borrow::Cow;
+
+use crate::json::{Kind, Value};
+use crate::path::{Step, push_step};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Extent {
+    /// The actual objects may have more keys.
+    Subset,
+    Whole,
+}
+
+/// A place where two values part. A side is absent where it lacks the key.
+pub(crate) struct Difference<'d> {
+    trail: Option<&'d Trail<'d>>,
+    pub expected: Option<Value<'d>>,
+    pub actual: Option<Value<'d>>,
+    /// The actual object, when it is a key that it lacks.
+    pub lacking_in: Option<Value<'d>>,
+}
+
+/// The way down from the top, innermost first. It lives on the stack, so matching allocates nothing for it.
+struct Trail<'t> {
+    parent: Option<&'t Trail<'t>>,
+    key: Option<&'t str>,
+    index: usize,
+}
+
+impl Difference<'_> {
+    pub fn path(&self) -> String {
+        let places: Vec<_> = std::iter::successors(self.trail, |place| place.parent).collect();
+        let mut path = String::new();
+        for place in places.iter().rev() {
+            push_step(&mut path, &place.key.map_or(Step::Index(place.index), |key| Step::Key(key.into())));
+        }
+        path
+    }
+
+    pub fn key(&self) -> Option<&str> {
+        self.trail?.key
+    }
+}
+
+pub(crate) fn strictly_equal(expected: Value<'_>, actual: Value<'_>, extent: Extent) -> bool {
+    differences(expected, actual, extent, &mut |_| false)
+}
+
+/// Tells `report` each difference until it answers false. Returns whether it got to the end.
+pub(crate) fn differences(
+    expected: Value<'_>,
+    actual: Value<'_>,
+    extent: Extent,
+    report: &mut dyn FnMut(Difference<'_>) -> bool,
+) -> bool {
+    Walk { extent, report }.values(expected, actual, None)
+}
+
+struct Walk<'r> {
+    extent: Extent,
+    report: &'r mut dyn FnMut(Difference<'_>) -> bool,
+}
+
+impl Walk<'_> {
+    fn values(&mut self, expected: Value<'_>, actual: Value<'_>, trail: Option<&Trail<'_>>) -> bool {
+        let equal = match (expected.kind(), actual.kind()) {
+            (Kind::Object, Kind::Object) => return self.objects(expected, actual, trail),
+            (Kind::List, Kind::List) if expected.items().count() == actual.items().count() => {
+                return expected.items().zip(actual.items()).enumerate().all(
+                    |(index, (expected, actual))| {
+                        self.values(expected, actual, Some(&Trail { parent: trail, key: None, index }))
+                    },
+                );
+            }
+            (Kind::List, _) => false,
+            (Kind::Number, Kind::Number) => expected.as_number() == actual.as_number(),
+            (Kind::String, Kind::String) => expected.as_str() == actual.as_str(),
+            (expected, actual) => expected == actual,
+        };
+        equal
+            || (self.report)(Difference {
+                trail,
+                expected: Some(expected),
+                actual: Some(actual),
+                lacking_in: None,
+            })
+    }
+
+    fn objects(&mut self, expected: Value<'_>, actual: Value<'_>, parent: Option<&Trail<'_>>) -> bool {
+        let both_large = [expected, actual].iter().all(|object| object.entries().nth(Members::FEW).is_some());
+        let actual_members = Members::of(actual, both_large);
+        let finished = expected.members().all(|(key, expected)| {
+            let trail = Some(&Trail { parent, key: Some(&key), index: 0 });
+            match actual_members.get(&key) {
+                Some(actual) => self.values(expected, actual, trail),
+                None => (self.report)(Difference {
+                    trail,
+                    expected: Some(expected),
+                    actual: None,
+                    lacking_in: Some(actual),
+                }),
+            }
+        });
+        if !finished || self.extent == Extent::Subset {
+            return finished;
+        }
+        let expected_members = Members::of(expected, both_large);
+        actual.members().filter(|(key, _)| expected_members.get(key).is_none()).all(|(key, extra)| {
+            let trail = Some(&Trail { parent, key: Some(&key), index: 0 });
+            (self.report)(Difference { trail, expected: None, actual: Some(extra), lacking_in: None })
+        })
+    }
+}
+
+/// Looks keys up without going quadratic when two large objects meet.
+enum Members<'a> {
+    AsWritten(Value<'a>),
+    Sorted(Vec<(Cow<'a, str>, Value<'a>)>),
+}
+
+impl<'a> Members<'a> {
+    const FEW: usize = 16;
+
+    fn of(object: Value<'a>, sort: bool) -> Self {
+        if sort { Self::Sorted(object.sorted_members()) } else { Self::AsWritten(object) }
+    }
+
+    fn get(&self, key: &str) -> Option<Value<'a>> {
+        match self {
+            Self::AsWritten(object) => object.get(key),
+            Self::Sorted(members) => {
+                Some(members.get(members.binary_search_by(|member| member.0.as_ref().cmp(key)).ok()?)?.1)
+            }
+        }
+    }
+}

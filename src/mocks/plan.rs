@@ -1,0 +1,180 @@
+//! Loaded sets and policies, arranged by tool. A plan never changes, so forks share it.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::format::{Fallback, MockSet, MockTool, ToolKind};
+use crate::http::Route;
+use crate::json::pointer_to;
+use crate::wording::quoted;
+
+/// A set at one place in one list. The same set listed twice counts its uses twice.
+#[derive(Clone, Debug)]
+pub(crate) struct Listing {
+    pub set: Arc<MockSet>,
+    /// Into the plan's steps.
+    pub step: Option<usize>,
+    /// Within the list that the set came in.
+    pub index: usize,
+    /// How many forks deep it was added. Deeper ones are tried first.
+    pub depth: usize,
+}
+
+/// Everything that a plan is made from.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Ingredients {
+    /// Earliest stated first, so a conflict is blamed on the newcomer.
+    pub listings: Vec<Listing>,
+    pub steps: Vec<String>,
+    pub policy: Option<Arc<Fallback>>,
+    /// By tool. A later entry replaces an earlier one.
+    pub policies: Vec<(String, Arc<Fallback>)>,
+    pub depth: usize,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Plan {
+    pub ingredients: Ingredients,
+    pub tools: Vec<ToolPlan>,
+    by_name: FxHashMap<String, usize>,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct ToolPlan {
+    pub name: String,
+    kind: Option<ToolKind>,
+    pub route: Option<Route>,
+    policy: Option<Arc<Fallback>>,
+    /// In the order that they are tried.
+    pub sources: Vec<Source>,
+}
+
+/// One listing's answers for one tool.
+#[derive(Debug)]
+pub(crate) struct Source {
+    /// Unique in the plan.
+    pub serial: usize,
+    pub listing: Listing,
+    pub mock: Arc<MockTool>,
+    /// How many responses the tool's earlier sources hold.
+    pub responses_before: usize,
+}
+
+/// A field of a tool that is at odds with what was stated before, and how.
+type Conflict = (&'static str, String);
+
+impl Plan {
+    /// Reports each conflict with the listing that brought it.
+    pub fn new(ingredients: Ingredients, report: &mut dyn FnMut(&Listing, Diagnostic)) -> Self {
+        let mut plan = Self::default();
+        for listing in &ingredients.listings {
+            for mock in &listing.set.tools {
+                let stated = plan.entry(&mock.name).map(|tool| tool.state(mock.kind, mock.request.as_ref()));
+                if let Some(Err((field, message))) = stated {
+                    let pointer = pointer_to(&["tools", &mock.name, field]);
+                    let help =
+                        "A tool has one kind and one request in all sets and definitions. State them once.";
+                    report(listing, Diagnostic::new(Severity::Error, "bad-value", &pointer, message, help));
+                }
+            }
+        }
+        let mut serial = 0;
+        for listing in ingredients.listings_in_order_tried() {
+            for mock in &listing.set.tools {
+                plan.entry(&mock.name).into_iter().for_each(|tool| tool.add_source(serial, listing, mock));
+                serial += 1;
+            }
+        }
+        for (name, policy) in &ingredients.policies {
+            plan.entry(name).into_iter().for_each(|tool| tool.policy = Some(Arc::clone(policy)));
+        }
+        Self { ingredients, ..plan }
+    }
+
+    fn entry(&mut self, name: &str) -> Option<&mut ToolPlan> {
+        let number = *self.by_name.entry(name.to_owned()).or_insert(self.tools.len());
+        if number == self.tools.len() {
+            self.tools.push(ToolPlan { name: name.to_owned(), ..ToolPlan::default() });
+        }
+        self.tools.get_mut(number)
+    }
+
+    pub fn tool(&self, name: &str) -> Option<&ToolPlan> {
+        self.tools.get(*self.by_name.get(name)?)
+    }
+
+    pub fn policy_for<'p>(&'p self, tool: Option<&'p ToolPlan>) -> &'p Fallback {
+        let own = tool.and_then(|tool| tool.policy.as_deref());
+        own.or(self.ingredients.policy.as_deref()).unwrap_or(&Fallback::Block)
+    }
+
+    pub fn step_name(&self, step: Option<usize>) -> Option<&str> {
+        self.ingredients.steps.get(step?).map(String::as_str)
+    }
+}
+
+impl Ingredients {
+    /// A fork's own sets, then those of steps, then the conversation's.
+    pub fn listings_in_order_tried(&self) -> impl Iterator<Item = &Listing> {
+        (0..=self.depth).rev().flat_map(|depth| [(depth, true), (depth, false)]).flat_map(|group| {
+            self.listings.iter().filter(move |listing| (listing.depth, listing.step.is_some()) == group)
+        })
+    }
+}
+
+impl Listing {
+    #[inline]
+    pub fn is_tried_in(&self, step: Option<usize>) -> bool {
+        self.step.is_none() || self.step == step
+    }
+}
+
+impl ToolPlan {
+    pub fn kind(&self) -> ToolKind {
+        self.kind.unwrap_or_default()
+    }
+
+    /// Takes what a set or a definition says of the tool. A request implies the http kind.
+    fn state(&mut self, kind: Option<ToolKind>, route: Option<&Route>) -> Result<(), Conflict> {
+        let name = quoted(&self.name);
+        if let Some(kind) = kind {
+            let known = *self.kind.get_or_insert(kind);
+            if known != kind {
+                return Err((
+                    "kind",
+                    format!("{name} is of kind {} here but {} elsewhere", kind.name(), known.name()),
+                ));
+            }
+        }
+        let Some(route) = route else {
+            return Ok(());
+        };
+        let kind = *self.kind.get_or_insert(ToolKind::Http);
+        if kind != ToolKind::Http {
+            return Err((
+                "request",
+                format!("{name} is of kind {}, and only http takes a request", kind.name()),
+            ));
+        }
+        let known = self.route.get_or_insert_with(|| route.clone());
+        if known != route {
+            let (route, known) = (quoted(&route.to_string()), quoted(&known.to_string()));
+            return Err(("request", format!("the request of {name} is {route} here but {known} elsewhere")));
+        }
+        Ok(())
+    }
+
+    fn add_source(&mut self, serial: usize, listing: &Listing, mock: &Arc<MockTool>) {
+        // Each source also keeps a place for its `otherwise`.
+        let responses_before =
+            self.sources.last().map_or(0, |last| last.responses_before + last.mock.response_count + 1);
+        self.sources.push(Source {
+            serial,
+            listing: listing.clone(),
+            mock: Arc::clone(mock),
+            responses_before,
+        });
+    }
+}

@@ -1,0 +1,63 @@
+//! Turns an HTTP request into a call of one tool.
+
+use super::plan::{Plan, ToolPlan};
+use super::progress::Progress;
+use super::verdict::{Verdict, judge};
+use crate::error::Error;
+use crate::http::{Request, RequestArguments, RequestParts, Url};
+use crate::wording::quoted;
+
+pub(crate) struct Routed<'p> {
+    /// The tool whose answer counts. None when no route fits.
+    pub tool: Option<&'p ToolPlan>,
+    /// The tool's name, or else the method and address.
+    pub name: String,
+    pub arguments: RequestArguments,
+    /// Other tools on the same route, when none of them has an answer.
+    pub also_tried: Vec<(&'p ToolPlan, RequestArguments)>,
+}
+
+pub(crate) fn url_of(request: &Request) -> Result<Url<'_>, Error> {
+    Url::parse(request.url()).ok_or_else(|| Error {
+        code: "bad-value",
+        message: format!(
+            "{} is neither an http or https URL nor a path that starts with /.",
+            quoted(request.url())
+        ),
+    })
+}
+
+pub(crate) fn route<'p>(plan: &'p Plan, progress: &Progress, request: &Request) -> Result<Routed<'p>, Error> {
+    let url = url_of(request)?;
+    let parts = RequestParts::read(request, &url)?;
+    let fitting = plan.tools.iter().filter_map(|tool| {
+        let route =
+            tool.route.as_ref().filter(|route| route.method == request.method() && route.fits_host(&url))?;
+        Some((tool, route.path_values(&url)?, route.precedence()))
+    });
+    let fitting: Vec<_> = fitting.collect();
+    let best = fitting.iter().map(|(_, _, precedence)| precedence).max();
+
+    let mut unanswered = Vec::new();
+    for &(tool, ref path_values, _) in fitting.iter().filter(|(_, _, precedence)| Some(precedence) == best) {
+        let arguments = parts.arguments(path_values);
+        if !matches!(
+            judge(plan, progress, Some(tool), &arguments.read(&mut Vec::new())?)?,
+            Verdict::Policy(_)
+        ) {
+            return Ok(Routed {
+                tool: Some(tool),
+                name: tool.name.clone(),
+                arguments,
+                also_tried: Vec::new(),
+            });
+        }
+        unanswered.push((tool, arguments));
+    }
+    let mut unanswered = unanswered.into_iter();
+    let (tool, name, arguments) = match unanswered.next() {
+        Some((tool, arguments)) => (Some(tool), tool.name.clone(), arguments),
+        None => (None, format!("{} {}", request.method(), url.address()), parts.arguments(&[])),
+    };
+    Ok(Routed { tool, name, arguments, also_tried: unanswered.collect() })
+}

@@ -1,0 +1,225 @@
+//! Gathers sets, steps and policies, and loads them.
+
+use std::sync::Arc;
+
+use super::Mocks;
+use super::plan::{Ingredients, Listing, Plan};
+use crate::diagnostic::{Diagnostic, LoadError, place_in};
+use crate::format::{Fallback, Limits};
+use crate::json::{Json, pointer_to};
+use crate::read::{self, Reader, parse_document};
+
+/// What happens to a call that no set answers.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Policy {
+    /// The call is refused. This is the default.
+    Block,
+    /// The caller may run the real tool.
+    Live,
+    /// The call gets this response, written as JSON just as in a set.
+    Respond(String),
+}
+
+/// The sets, steps and policies to load.
+///
+/// ```
+/// use toolmock::{Outcome, Policy, Setup};
+///
+/// let mut mocks = Setup::new()
+///     .set(r#"{ "name": "Usual", "tools": { "pay": { "otherwise": { "text": "paid" } } } }"#)
+///     .step("outage", [r#"{ "name": "Down", "tools": { "pay": { "otherwise": { "fault": "reset" } } } }"#])
+///     .tool_policy("clock", Policy::Live)
+///     .load()?;
+///
+/// mocks.step(Some("outage"))?;
+/// assert_eq!(mocks.call("pay", "{}")?.set.as_deref(), Some("Down"));
+/// assert_eq!(mocks.call("clock", "{}")?.outcome, Outcome::Live);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Setup {
+    sets: Vec<SetInput>,
+    steps: Vec<String>,
+    /// The tool, unless it is for all, and the policy as JSON.
+    policies: Vec<(Option<String>, String)>,
+}
+
+#[derive(Clone, Debug)]
+struct SetInput {
+    bytes: Vec<u8>,
+    step: Option<String>,
+    index: usize,
+    /// False when the text was made from an object, so that its lines would mean nothing to the user.
+    is_users_text: bool,
+}
+
+/// Sets loaded as far as they are sound, with what was found in them so far.
+pub(crate) struct Draft {
+    pub plan: Plan,
+    sets: Vec<DraftSet>,
+    in_options: Vec<Diagnostic>,
+}
+
+struct DraftSet {
+    step: Option<usize>,
+    index: usize,
+    /// Kept to give findings their line and column.
+    users_text: Option<Json>,
+    findings: Vec<Diagnostic>,
+}
+
+impl Setup {
+    /// No sets, and every call blocked.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a set for the whole conversation, as JSON text or a file's bytes. Sets are tried in the order added.
+    pub fn set(mut self, set: impl Into<Vec<u8>>) -> Self {
+        self.add_set(set.into(), None, true);
+        self
+    }
+
+    /// Adds a step, whose sets are tried first while it is current.
+    pub fn step<S: Into<Vec<u8>>>(mut self, name: &str, sets: impl IntoIterator<Item = S>) -> Self {
+        self.add_step(name);
+        sets.into_iter().for_each(|set| self.add_set(set.into(), Some(name.to_owned()), true));
+        self
+    }
+
+    /// Sets the policy of every tool that has none of its own.
+    pub fn policy(mut self, policy: Policy) -> Self {
+        self.add_policy(None, policy.into_json());
+        self
+    }
+
+    /// Sets one tool's policy.
+    pub fn tool_policy(mut self, tool: &str, policy: Policy) -> Self {
+        self.add_policy(Some(tool.to_owned()), policy.into_json());
+        self
+    }
+
+    /// Loads everything, or reports every error.
+    pub fn load(self) -> Result<Mocks, LoadError> {
+        self.draft(Ingredients::default()).into_mocks()
+    }
+
+    /// Everything that is wrong with the sets, without failing.
+    pub fn lint(self) -> Vec<Diagnostic> {
+        self.draft(Ingredients::default()).finish().1
+    }
+
+    pub(crate) fn add_set(&mut self, bytes: Vec<u8>, step: Option<String>, is_users_text: bool) {
+        let index = self.sets.iter().rfind(|set| set.step == step).map_or(0, |previous| previous.index + 1);
+        self.sets.push(SetInput { bytes, step, index, is_users_text });
+    }
+
+    pub(crate) fn add_step(&mut self, name: &str) {
+        self.steps.push(name.to_owned());
+    }
+
+    pub(crate) fn add_policy(&mut self, tool: Option<String>, json: String) {
+        self.policies.push((tool, json));
+    }
+
+    /// Loads on top of `base`, leaving out whatever has an error.
+    pub(crate) fn draft(self, mut base: Ingredients) -> Draft {
+        for step in self.steps {
+            base.steps.extend((!base.steps.contains(&step)).then_some(step));
+        }
+        let mut sets: Vec<DraftSet> = self.sets.into_iter().map(|set| set.load_into(&mut base)).collect();
+        let mut in_options = Vec::new();
+        for (tool, json) in self.policies {
+            match (read_policy(tool.as_deref(), &json, &mut in_options), tool) {
+                (Some(policy), Some(tool)) => base.policies.push((tool, Arc::new(policy))),
+                (Some(policy), None) => base.policy = Some(Arc::new(policy)),
+                (None, _) => {}
+            }
+        }
+        let plan = Plan::new(base, &mut |listing, conflict| add_finding(&mut sets, listing, conflict));
+        Draft { plan, sets, in_options }
+    }
+}
+
+impl Policy {
+    fn into_json(self) -> String {
+        match self {
+            Self::Block => "\"block\"".to_owned(),
+            Self::Live => "\"live\"".to_owned(),
+            Self::Respond(json) => json,
+        }
+    }
+}
+
+fn read_policy(tool: Option<&str>, json: &str, errors: &mut Vec<Diagnostic>) -> Option<Fallback> {
+    let pointer = tool.map_or_else(|| pointer_to(&["policy"]), |tool| pointer_to(&["policies", tool]));
+    let mut reader = Reader::at(&pointer, Limits::MOST);
+    let policy = match parse_document(json.as_bytes()) {
+        Ok(document) => read::fallback(&mut reader, document.root()),
+        Err(error) => {
+            reader.diagnostics.push(Diagnostic { pointer, ..*error });
+            None
+        }
+    };
+    errors.append(&mut reader.diagnostics);
+    policy
+}
+
+impl SetInput {
+    fn load_into(self, base: &mut Ingredients) -> DraftSet {
+        let step = self.step.and_then(|name| base.steps.iter().position(|step| *step == name));
+        let mut draft = DraftSet { step, index: self.index, users_text: None, findings: Vec::new() };
+        match parse_document(&self.bytes) {
+            Err(error) if self.is_users_text => draft.findings.push(*error),
+            Err(error) => draft.findings.push(Diagnostic { line: None, column: None, ..*error }),
+            Ok(document) => {
+                drop(self.bytes);
+                let mut reader = Reader::at("", Limits::DEFAULT);
+                let set = read::set(&mut reader, document.root()).map(Arc::new);
+                base.listings.extend(set.map(|set| Listing {
+                    set,
+                    step,
+                    index: self.index,
+                    depth: base.depth,
+                }));
+                draft.findings = reader.diagnostics;
+                draft.users_text = self.is_users_text.then_some(document);
+            }
+        }
+        draft
+    }
+}
+
+fn add_finding(sets: &mut [DraftSet], listing: &Listing, finding: Diagnostic) {
+    let owner = sets.iter_mut().find(|set| (set.step, set.index) == (listing.step, listing.index));
+    owner.into_iter().zip([finding]).for_each(|(set, finding)| set.findings.push(finding));
+}
+
+impl Draft {
+    /// The plan, and all findings with their set, line and column.
+    pub fn finish(self) -> (Plan, Vec<Diagnostic>) {
+        let mut all = Vec::new();
+        for mut set in self.sets {
+            if let Some(document) = set.users_text.as_ref().filter(|_| !set.findings.is_empty()) {
+                place_in(document, &mut set.findings);
+            }
+            let step = self.plan.step_name(set.step).map(str::to_owned);
+            let set_index = set.index as i32;
+            all.extend(set.findings.into_iter().map(|finding| Diagnostic {
+                set_index,
+                step: step.clone(),
+                ..finding
+            }));
+        }
+        all.extend(self.in_options);
+        (self.plan, all)
+    }
+
+    pub fn into_mocks(self) -> Result<Mocks, LoadError> {
+        let (plan, mut diagnostics) = self.finish();
+        diagnostics.retain(Diagnostic::is_error);
+        if diagnostics.is_empty() { Ok(Mocks::on(Arc::new(plan))) } else { Err(LoadError { diagnostics }) }
+    }
+}

@@ -1,0 +1,129 @@
+//! Which answer a call gets: sets in order, cases in order, `otherwise`, then the policy.
+
+use super::plan::{Plan, Source, ToolPlan};
+use super::progress::{Progress, Turn};
+use crate::decision::{Decision, Outcome, Reply};
+use crate::error::Error;
+use crate::format::{Fallback, MockCase, MockResponse};
+use crate::matching::{Arguments, case_holds};
+use crate::pattern::MAX_WORK_PER_CALL;
+use crate::wording::grouped;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Verdict<'p> {
+    Case { source: &'p Source, case: &'p MockCase, response: usize },
+    Otherwise(&'p Source),
+    Policy(&'p Fallback),
+}
+
+#[inline]
+pub(crate) fn judge<'p>(
+    plan: &'p Plan,
+    progress: &Progress,
+    tool: Option<&'p ToolPlan>,
+    arguments: &Arguments<'_>,
+) -> Result<Verdict<'p>, Error> {
+    let sources = tool.map_or(&[] as &[_], |tool| &tool.sources);
+    let mut tried = sources.iter().filter(|source| source.listing.is_tried_in(progress.step));
+    let verdict = tried.find_map(|source| answer_from(source, progress, arguments));
+    if arguments.pattern_work.ran_out() {
+        return Err(patterns_cost_too_much());
+    }
+    Ok(verdict.unwrap_or_else(|| Verdict::Policy(plan.policy_for(tool))))
+}
+
+#[inline]
+fn answer_from<'p>(
+    source: &'p Source,
+    progress: &Progress,
+    arguments: &Arguments<'_>,
+) -> Option<Verdict<'p>> {
+    let case_at = |index: u32| source.mock.cases.get(index as usize);
+    let answers = |case| !progress.is_used_up(source, case) && case_holds(case, arguments, &progress.state);
+    match source
+        .mock
+        .index
+        .first(arguments, &mut |index| case_at(index).is_some_and(answers))
+        .and_then(case_at)
+    {
+        Some(case) => Some(Verdict::Case { source, case, response: progress.due_response(source, case) }),
+        None => source.mock.otherwise.as_ref().map(|_| Verdict::Otherwise(source)),
+    }
+}
+
+#[cold]
+fn patterns_cost_too_much() -> Error {
+    Error::limit(format!(
+        "The tool's patterns cost too much on arguments this long: their size times the text's length is over {}. \
+         This limit is fixed: use contains or startsWith, or smaller repetition counts.",
+        grouped(MAX_WORK_PER_CALL)
+    ))
+}
+
+impl<'p> Verdict<'p> {
+    #[inline]
+    pub fn response(self) -> Option<&'p MockResponse> {
+        match self {
+            Self::Case { case, response, .. } => case.respond.get(response),
+            Self::Otherwise(source) => source.mock.otherwise.as_ref(),
+            Self::Policy(Fallback::Respond(response)) => Some(response),
+            Self::Policy(_) => None,
+        }
+    }
+
+    pub fn source(self) -> Option<&'p Source> {
+        match self {
+            Self::Case { source, .. } | Self::Otherwise(source) => Some(source),
+            Self::Policy(_) => None,
+        }
+    }
+
+    pub fn case(self) -> Option<&'p MockCase> {
+        if let Self::Case { case, .. } = self { Some(case) } else { None }
+    }
+
+    #[inline]
+    pub fn turn(self) -> Option<Turn> {
+        if let Self::Case { source, case, .. } = self { Some(Turn::of(source, case)) } else { None }
+    }
+
+    /// Tells this answer from the tool's others. A template has no number, as each call fills it differently.
+    #[inline]
+    pub fn response_number(self) -> Option<usize> {
+        self.response().is_none_or(|response| response.template.is_none()).then(|| match self {
+            Self::Policy(_) => 0,
+            Self::Case { source, case, response } => {
+                1 + source.responses_before + case.responses_before + response
+            }
+            Self::Otherwise(source) => 1 + source.responses_before + source.mock.response_count,
+        })
+    }
+
+    pub fn decision(self, plan: &Plan, tool: &str, arguments: &Arguments<'_>) -> Result<Decision, Error> {
+        let outcome = match self {
+            Self::Case { .. } => Outcome::Case,
+            Self::Otherwise(_) => Outcome::Otherwise,
+            Self::Policy(Fallback::Respond(_)) => Outcome::Policy,
+            Self::Policy(Fallback::Live) => Outcome::Live,
+            Self::Policy(Fallback::Block) => Outcome::Blocked,
+        };
+        let reply = |response: &MockResponse| {
+            let body = response
+                .template
+                .as_ref()
+                .map_or_else(|| Ok(response.body.clone()), |it| it.fill(arguments))?;
+            Ok(Reply::new(response, body, plan.tool(tool).map(ToolPlan::kind).unwrap_or_default()))
+        };
+        let listing = self.source().map(|source| &source.listing);
+        Ok(Decision {
+            set: listing.map(|listing| listing.set.name.clone()),
+            set_index: listing.map(|listing| listing.index),
+            step: listing.and_then(|listing| plan.step_name(listing.step)).map(str::to_owned),
+            case: self.case().map(|case| case.position),
+            label: self.case().and_then(|case| case.label.clone()),
+            malformed_args: arguments.flaw().is_some(),
+            response: self.response().map(reply).transpose()?,
+            ..Decision::bare(tool, outcome)
+        })
+    }
+}

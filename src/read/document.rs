@@ -1,0 +1,88 @@
+//! Turns a file's bytes into JSON, and checks what holds for every document.
+
+use rustc_hash::FxHashSet;
+
+use super::Reader;
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::format::{MAX_SET_BYTES, VERSION};
+use crate::json::{Json, Position, Value, positions};
+use crate::wording::{preview, quoted};
+
+/// Reads UTF-8 JSON, with or without a byte order mark.
+pub(crate) fn parse_document(bytes: &[u8]) -> Result<Json, Box<Diagnostic>> {
+    let error = |code, message: &str, help, position| {
+        let mut diagnostic = Diagnostic::new(Severity::Error, code, "", message.to_owned(), help);
+        diagnostic.place_at(position);
+        Box::new(diagnostic)
+    };
+    if bytes.len() > MAX_SET_BYTES {
+        let help = "This limit is fixed. Split it into several sets.";
+        return Err(error("limit", "the text is larger than 64 MiB", help, Position::START));
+    }
+    if is_utf16(bytes) {
+        let help =
+            "Save the file as UTF-8. In Windows PowerShell, use Out-File -Encoding utf8 in place of >.";
+        return Err(error("syntax", "the text is UTF-16, not UTF-8", help, Position::START));
+    }
+    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+    let text = str::from_utf8(bytes).map_err(|invalid| {
+        let valid = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+        let byte = bytes.get(invalid.valid_up_to()).copied().unwrap_or_default();
+        let message = format!("found the byte 0x{byte:02X}, which is not valid UTF-8 here");
+        let position = positions(valid, &[valid.len()]).pop().unwrap_or(Position::START);
+        error("syntax", &message, "Save the file as UTF-8. It may be in Windows-1252 (\"ANSI\").", position)
+    })?;
+    Json::parse(text).map_err(|syntax| {
+        let (cause, mut remedy) = syntax.describe(text);
+        if text.ends_with(".json") && !text.contains('{') {
+            remedy =
+                "This looks like a file's name. Pass its content, as readSet from toolmock/node gives it.";
+        }
+        error(if syntax.is_limit() { "limit" } else { "syntax" }, &cause, remedy, syntax.position(text))
+    })
+}
+
+/// JSON starts with ASCII, which in UTF-16 has a zero byte beside it.
+fn is_utf16(bytes: &[u8]) -> bool {
+    // The mark as it is, and as it looks once the file has been read as if it were UTF-8.
+    let marks: [&[u8]; 3] = [b"\xff\xfe", b"\xfe\xff", "\u{fffd}\u{fffd}".as_bytes()];
+    marks.iter().any(|mark| bytes.starts_with(mark)) || matches!(bytes, [1..=0x7f, 0, ..] | [0, 1..=0x7f, ..])
+}
+
+/// Whether this release can read the document. If not, nothing else in it should be judged.
+pub(super) fn version_is_known(reader: &mut Reader, document: Value<'_>) -> bool {
+    let Some(version) = document.get("version") else {
+        return true;
+    };
+    let number = version.as_number().and_then(|number| number.as_integer());
+    if number == Some(VERSION) {
+        return true;
+    }
+    let newer = number > Some(VERSION);
+    let (message, help) = if newer {
+        (format!("version {} is newer than this release reads (1)", preview(version)), "Upgrade toolmock.")
+    } else {
+        (
+            format!("{} is not a version of the format", preview(version)),
+            "Write \"version\": 1, or leave it out.",
+        )
+    };
+    reader.error_at("version", "version", message, help);
+    !newer
+}
+
+pub(super) fn report_duplicate_keys(reader: &mut Reader, value: Value<'_>) {
+    for (index, item) in value.items().enumerate().filter(|(_, item)| item.is_container()) {
+        reader.inside(&index.to_string(), |reader| report_duplicate_keys(reader, item));
+    }
+    let mut seen = FxHashSet::default();
+    for (key, member) in value.members() {
+        if member.is_container() {
+            reader.inside(&key, |reader| report_duplicate_keys(reader, member));
+        }
+        if let Some(key) = seen.replace(key) {
+            let message = format!("the key {} appears twice", quoted(&key));
+            reader.error_at(&key, "duplicate-key", message, "Remove one, or merge the two.");
+        }
+    }
+}

@@ -1,0 +1,16 @@
+//! Reads sets, scenarios and policies from JSON, and reports all their errors together.
+
+mod case;
+mod document;
+mod reader;
+mod response;
+mod scenario;
+mod set;
+
+pub(crate) use document::parse_document;
+pub(crate) use reader::{Invalid, Reader};
+pub(crate) use response::fallback;
+#[cfg(feature = "schema")]
+pub(crate) use scenario::ScenarioParts;
+pub(crate) use scenario::read_scenario;
+pub(crate) use set::set;

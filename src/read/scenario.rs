@@ -1,0 +1,150 @@
+//! A scenario file. The caller reads the files that it names.
+
+use serde::Serialize;
+
+use super::document::{report_duplicate_keys, version_is_known};
+use super::{Reader, fallback, parse_document};
+use crate::diagnostic::{LoadError, place_in};
+use crate::format::Limits;
+use crate::json::{Kind, Position, Value, positions};
+use crate::wording::quoted;
+
+/// A scenario file taken apart, with its JSON left as it was written.
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub(crate) struct ScenarioParts {
+    name: String,
+    sets: Vec<ScenarioSource>,
+    steps: Vec<ScenarioStepParts>,
+    /// JSON text.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    policy: Option<String>,
+    /// Each tool's name, and its policy as JSON text.
+    policies: Vec<(String, String)>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tools: Option<ScenarioSource>,
+}
+
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+struct ScenarioStepParts {
+    name: String,
+    sets: Vec<ScenarioSource>,
+}
+
+/// A set or the tool definitions, and where they stand in the scenario file.
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+struct ScenarioSource {
+    /// Whether `text` is the JSON itself. If not, it is a path relative to the scenario file.
+    inline: bool,
+    text: String,
+    pointer: String,
+    line: usize,
+    column: usize,
+    #[serde(skip)]
+    offset: usize,
+}
+
+/// Gives nothing for JSON that is no scenario, which is then taken for a set.
+pub(crate) fn read_scenario(bytes: &[u8]) -> Result<Option<ScenarioParts>, LoadError> {
+    let document = parse_document(bytes).map_err(|error| LoadError { diagnostics: vec![*error] })?;
+    let has = |field| document.root().get(field).is_some();
+    if !(has("scenario") || (has("sets") || has("steps")) && !has("name")) {
+        return Ok(None);
+    }
+    let mut reader = Reader::at("", Limits::MOST);
+    let parts = scenario(&mut reader, document.root());
+    let Some(mut parts) = parts.filter(|_| reader.diagnostics.is_empty()) else {
+        place_in(&document, &mut reader.diagnostics);
+        return Err(LoadError { diagnostics: reader.diagnostics });
+    };
+    let of_steps = parts.steps.iter_mut().flat_map(|step| &mut step.sets);
+    let sources: Vec<_> = parts.sets.iter_mut().chain(of_steps).chain(&mut parts.tools).collect();
+    let offsets: Vec<usize> = sources.iter().map(|source| source.offset).collect();
+    for (source, Position { line, column }) in sources.into_iter().zip(positions(document.text(), &offsets)) {
+        (source.line, source.column) = (line, column);
+    }
+    Ok(Some(parts))
+}
+
+fn scenario(reader: &mut Reader, value: Value<'_>) -> Option<ScenarioParts> {
+    version_is_known(reader, value).then_some(())?;
+    let fields = [
+        "$schema",
+        "version",
+        "scenario",
+        "description",
+        "sets",
+        "steps",
+        "policy",
+        "policies",
+        "tools",
+        "meta",
+    ];
+    reader.object(value, "a scenario", &fields)?;
+    report_duplicate_keys(reader, value);
+    reader.require(value, "scenario", "\"the scenario's name\"");
+    reader.field(value, "$schema", Reader::text);
+    reader.field(value, "description", Reader::text);
+    Some(ScenarioParts {
+        name: reader.field(value, "scenario", Reader::name).unwrap_or_default(),
+        sets: reader.field(value, "sets", sets).unwrap_or_default(),
+        steps: reader.field(value, "steps", steps).unwrap_or_default(),
+        policy: reader.field(value, "policy", policy),
+        policies: reader
+            .field(value, "policies", |reader, all| reader.named(all, policy))
+            .unwrap_or_default(),
+        tools: reader.field(value, "tools", source),
+    })
+}
+
+fn policy(reader: &mut Reader, value: Value<'_>) -> Option<String> {
+    fallback(reader, value).map(|_| value.source().to_owned())
+}
+
+fn sets(reader: &mut Reader, list: Value<'_>) -> Option<Vec<ScenarioSource>> {
+    reader.list(list, source)
+}
+
+fn source(reader: &mut Reader, value: Value<'_>) -> Option<ScenarioSource> {
+    let text = match value.kind() {
+        Kind::String if !value.is_empty() => reader.text(value)?,
+        Kind::Object | Kind::List => value.source().to_owned(),
+        _ => {
+            return reader.wrong_type(
+                value,
+                "a path or JSON",
+                "Write a path relative to this file, or its content.",
+            );
+        }
+    };
+    let pointer = reader.pointer().to_owned();
+    Some(ScenarioSource {
+        inline: value.is_container(),
+        text,
+        pointer,
+        line: 0,
+        column: 0,
+        offset: value.span().start,
+    })
+}
+
+fn steps(reader: &mut Reader, list: Value<'_>) -> Option<Vec<ScenarioStepParts>> {
+    let steps = reader.numbered(list, step)?;
+    let mut seen = rustc_hash::FxHashSet::default();
+    for (index, step) in steps.iter().filter(|(_, step)| !seen.insert(std::borrow::Cow::from(&step.name))) {
+        let message = format!("an earlier step is also named {}", quoted(&step.name));
+        reader.inside(&index.to_string(), |reader| {
+            reader.error_at("name", "bad-value", message, "Rename one.")
+        });
+    }
+    Some(steps.into_iter().map(|(_, step)| step).collect())
+}
+
+fn step(reader: &mut Reader, value: Value<'_>) -> Option<ScenarioStepParts> {
+    reader.object(value, "a step", &["name", "sets"])?;
+    reader.require(value, "name", "\"the step's name\"");
+    let sets = reader.field(value, "sets", sets).unwrap_or_default();
+    Some(ScenarioStepParts { name: reader.field(value, "name", Reader::name)?, sets })
+}
