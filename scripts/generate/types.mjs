@@ -30,9 +30,15 @@ function namedTypes(schemas) {
  * The generator copies a type (as `Name1`) wherever a `$ref` to it has siblings, such as a description,
  * so references are handed over as plain names.
  * @param {string} _key
- * @param {{ $ref?: unknown, description?: string } | null} node
+ * @param {{ $ref?: unknown, description?: string, prefixItems?: object[], minItems?: number } | null} node
  */
 function referByName(_key, node) {
+  // It also reads a schema that only has a description as an object, and knows tuples only as draft 7 has them.
+  if (typeof node?.description === "string" && Object.keys(node).length === 1)
+    return { ...node, tsType: "unknown" };
+  if (node?.prefixItems) return { ...node, items: node.prefixItems };
+  // A least length would become a tuple type, which no plain array fits.
+  if (node?.minItems) return { ...node, minItems: 0 };
   if (typeof node?.$ref !== "string") return node;
   return { tsType: node.$ref.replace("#/$defs/", ""), description: node.description };
 }

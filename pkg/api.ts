@@ -1,0 +1,30 @@
+export { MockSetError, ToolmockError } from "./core/errors.js";
+export { lint } from "./core/lint.js";
+export { createMocks } from "./core/mocks.js";
+export type {
+  Call,
+  ForkOverrides,
+  LiveResult,
+  MockOptions,
+  MockRequest,
+  Mocks,
+  SetInput,
+} from "./core/types.js";
+export type {
+  CaseTrace,
+  Check,
+  Comparison,
+  Condition,
+  Decision,
+  Diagnostic,
+  Explanation,
+  MockCase,
+  MockResponse,
+  MockSet,
+  MockTool,
+  Policy,
+  RawMatch,
+  Reply,
+  Scenario,
+  SetTrace,
+} from "./generated/types.js";

@@ -1,0 +1,40 @@
+import type { Diagnostic } from "../generated/types.js";
+
+/** Marks a class's instances so that `instanceof` also holds across the ESM and CommonJS copies. */
+export function brand(errorClass: abstract new (...args: never[]) => Error, name: string): void {
+  const mark = Symbol.for(`toolmock.${name}`);
+  Object.defineProperties(errorClass.prototype, {
+    [mark]: { value: true },
+    name: { value: name, writable: true, configurable: true },
+  });
+  Object.defineProperty(errorClass, Symbol.hasInstance, {
+    value(this: unknown, value: unknown): boolean {
+      if (this !== errorClass) return Function.prototype[Symbol.hasInstance].call(this, value);
+      return typeof value === "object" && value !== null && mark in value;
+    },
+  });
+}
+
+/** Something that toolmock refused. The mocks stay usable. */
+export class ToolmockError extends Error {
+  /** Such as `limit` or `unknown-step`. Later releases may add codes. */
+  readonly code: string;
+
+  constructor(code: string, message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.code = code;
+  }
+}
+brand(ToolmockError, "ToolmockError");
+
+/** Sets or options that cannot be loaded. `code` is that of the first diagnostic. */
+export class MockSetError extends ToolmockError {
+  /** All the errors, each with its place, cause and remedy. */
+  readonly diagnostics: Diagnostic[];
+
+  constructor(message: string, diagnostics: Diagnostic[]) {
+    super(diagnostics[0]?.code ?? "bad-value", message);
+    this.diagnostics = diagnostics;
+  }
+}
+brand(MockSetError, "MockSetError");

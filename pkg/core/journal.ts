@@ -1,0 +1,49 @@
+import type { Call } from "./types.js";
+
+const MAX_CALLS = 100_000;
+const MAX_CHARACTERS = 128 * 2 ** 20;
+const MAX_FAILURES = 100;
+
+/** Whether `verify()` must report the call. */
+export function isFailure(call: Call): boolean {
+  return call.decision.outcome === "blocked" || call.decision.malformedArgs === true;
+}
+
+/** The calls so far. At its cap the older half goes, but failures are kept and counted apart. */
+export class Journal {
+  /** How many calls were made, dropped ones included. */
+  total = 0;
+  failureCount = 0;
+  /** The first of the failures. */
+  readonly failures: Call[] = [];
+  #calls: Call[] = [];
+  #characters = 0;
+  #snapshot: readonly Call[] | undefined;
+
+  get calls(): readonly Call[] {
+    this.#snapshot ??= Object.freeze(this.#calls.slice());
+    return this.#snapshot;
+  }
+
+  get dropped(): number {
+    return this.total - this.#calls.length;
+  }
+
+  add(call: Call): void {
+    if (this.#calls.length >= MAX_CALLS || this.#characters >= MAX_CHARACTERS) this.#dropOlderHalf();
+    this.#calls.push(call);
+    this.#characters += characters(call);
+    this.#snapshot = undefined;
+    this.total++;
+    if (isFailure(call) && ++this.failureCount <= MAX_FAILURES) this.failures.push(call);
+  }
+
+  #dropOlderHalf(): void {
+    this.#calls = this.#calls.slice(Math.ceil(this.#calls.length / 2));
+    this.#characters = this.#calls.reduce((sum, call) => sum + characters(call), 0);
+  }
+}
+
+function characters(call: Call): number {
+  return call.rawArgs.length + (call.explanation?.length ?? 0);
+}

@@ -1,0 +1,60 @@
+import { ToolmockError } from "./errors.js";
+
+/** Works across realms, unlike `instanceof`: Jest runs tests in a realm of their own. */
+export function isBytes(value: unknown): value is Uint8Array {
+  return ArrayBuffer.isView(value);
+}
+
+// JSON.stringify cannot write a BigInt, so each goes through it as a string with this unguessable start.
+const BIGINT_MARK = `bigint${Math.random().toString(36).slice(2)}:`;
+const MARKED_BIGINT = new RegExp(`"${BIGINT_MARK}(-?\\d+)"`, "g");
+
+function markBigInts(value: unknown): string {
+  return JSON.stringify(value, (_key, inner: unknown) =>
+    typeof inner === "bigint" ? `${BIGINT_MARK}${inner}` : inner,
+  );
+}
+
+/** `value` as `JSON.stringify` sees it, with a BigInt as an exact number. `subject` names it in an error. */
+export function toJsonText(value: unknown, subject: string): string {
+  try {
+    return JSON.stringify(value) ?? "null";
+  } catch {
+    try {
+      return markBigInts(value).replace(MARKED_BIGINT, "$1");
+    } catch (cause) {
+      throw unwritable(subject, cause as Error);
+    }
+  }
+}
+
+function unwritable(subject: string, cause: Error): ToolmockError {
+  // Engines report a stack overflow or an overlong string as one of these.
+  if (cause?.name === "RangeError" || cause?.name === "InternalError") {
+    const message = `${subject} cannot be written as JSON, being far past the fixed limits on nesting or size.`;
+    return new ToolmockError("limit", message, { cause });
+  }
+  return new ToolmockError("bad-value", `${subject} cannot be written as JSON: ${cause?.message}`, { cause });
+}
+
+/** A call's arguments as the engine takes them. Text is what the model sent, and stays as it is. */
+export function argumentText(args: unknown): string {
+  if (typeof args === "string") return args;
+  return args === undefined ? "{}" : toJsonText(args, "The arguments");
+}
+
+/** A copy of the arguments that later changes cannot reach. Text that is not JSON stays text. */
+export function copyArguments(args: unknown, text: string): unknown {
+  if (text.trim() === "") return {};
+  try {
+    // Only a value whose text has a long run of digits can hold a BigInt that a number would round.
+    if (typeof args === "string" || !/\d{16}/.test(text)) return JSON.parse(text);
+    return JSON.parse(markBigInts(args), (_key, inner: unknown) =>
+      typeof inner === "string" && inner.startsWith(BIGINT_MARK)
+        ? BigInt(inner.slice(BIGINT_MARK.length))
+        : inner,
+    );
+  } catch {
+    return text;
+  }
+}

@@ -1,0 +1,76 @@
+import type { Engine } from "../engine/engine.js";
+import { toWireRequest } from "../engine/request.js";
+import type { Decision } from "../generated/types.js";
+import { ToolmockError } from "./errors.js";
+import { deepFreeze } from "./freeze.js";
+import { Journal } from "./journal.js";
+import { argumentText, copyArguments } from "./json-text.js";
+import type { Call, LiveResult, MockRequest, Via } from "./types.js";
+
+/** What every way in shares behind one `Mocks`: its engine and its journal. */
+export class Session {
+  readonly engine: Engine;
+  journal: Journal = new Journal();
+
+  constructor(engine: Engine) {
+    this.engine = engine;
+  }
+
+  /** Answers and journals a call. One that the engine refuses is journalled as blocked, and then thrown. */
+  call(tool: string, args: unknown, via: Via): Call {
+    let rawArgs = "";
+    let decision: Decision;
+    try {
+      rawArgs = argumentText(args);
+      decision = this.engine.decide(tool, rawArgs);
+    } catch (error) {
+      throw this.#refuse({ tool, rawArgs, via }, error);
+    }
+    const call = { tool, args: copyArguments(args, rawArgs), rawArgs, via, decision };
+    return this.#commit(call, () => this.engine.explanationText(tool, rawArgs));
+  }
+
+  /** The same for an HTTP request. */
+  callRequest(request: MockRequest): Call {
+    const wire = toWireRequest(request);
+    const sent = Object.freeze({ method: wire[0].toUpperCase(), url: wire[1] });
+    let routed;
+    try {
+      routed = this.engine.decideRequest(wire);
+    } catch (error) {
+      const tool = `${sent.method} ${sent.url.split("?")[0]}`;
+      throw this.#refuse({ tool, rawArgs: "", via: "http", request: sent }, error);
+    }
+    const { decision, rawArgs } = routed;
+    const args = copyArguments(rawArgs, rawArgs);
+    const call: Call = { tool: decision.tool, args, rawArgs, via: "http", decision, request: sent };
+    return this.#commit(call, () => this.engine.explainRequest(wire).text);
+  }
+
+  /** Notes what the real tool did with a live call. Every way in reports here. */
+  settleLive(call: Call, live: LiveResult): void {
+    Object.assign(call, { live });
+  }
+
+  reset(): void {
+    this.engine.reset();
+    this.journal = new Journal();
+  }
+
+  #commit(call: Call, explain: () => string): Call {
+    const needsExplaining = call.decision.outcome === "blocked" || call.decision.malformedArgs;
+    const entry = needsExplaining ? { ...call, explanation: explain() } : call;
+    deepFreeze(entry.args);
+    this.engine.commit();
+    this.journal.add(entry);
+    return entry;
+  }
+
+  #refuse(call: Omit<Call, "args" | "decision">, error: unknown): unknown {
+    if (error instanceof ToolmockError && error.code !== "disposed") {
+      const decision = Object.freeze({ tool: call.tool, outcome: "blocked" } as const);
+      this.journal.add({ ...call, args: undefined, decision, explanation: error.message });
+    }
+    return error;
+  }
+}

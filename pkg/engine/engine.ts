@@ -1,0 +1,108 @@
+import { ToolmockError } from "../core/errors.js";
+import { deepFreeze } from "../core/freeze.js";
+import type { CaseUsage, Decision, Explanation, KnownTool, RoutedDecision } from "../generated/types.js";
+import type { Engine as Handle } from "../generated/wasm/toolmock.js";
+import { crossing, fromWasm } from "./crossing.js";
+import { writeToInbox } from "./inbox.js";
+import type { WireRequest } from "./request.js";
+
+interface ToolEntry {
+  number: number;
+  tool: KnownTool;
+  /** By the key that the wasm gives. Each is built the first time it is due. */
+  decisions: Map<number, Decision>;
+}
+
+/** Carries calls to one `Mocks` of the Rust core. */
+export class Engine {
+  #handle: Handle | undefined;
+  readonly #tools: Map<string, ToolEntry>;
+
+  constructor(handle: Handle, tools?: Map<string, ToolEntry>) {
+    this.#handle = handle;
+    this.#tools =
+      tools ??
+      new Map(
+        fromWasm<KnownTool[]>(() => handle.tools()).map((tool, number) => [
+          tool.name,
+          { number, tool, decisions: new Map() },
+        ]),
+      );
+  }
+
+  get handle(): Handle {
+    if (this.#handle) return this.#handle;
+    throw new ToolmockError(
+      "disposed",
+      "These mocks were disposed. Create new ones, or fork them beforehand.",
+    );
+  }
+
+  tools(): KnownTool[] {
+    return Array.from(this.#tools.values(), (entry) => entry.tool);
+  }
+
+  tool(name: string): KnownTool | undefined {
+    return this.#tools.get(name)?.tool;
+  }
+
+  decide(tool: string, args: string): Decision {
+    const entry = this.#tools.get(tool);
+    if (entry === undefined) return this.#describe(tool, args);
+    const length = writeToInbox(args);
+    const key =
+      length < 0 ? this.handle.key_for(entry.number, args) : this.handle.key_for_inbox(entry.number, length);
+    let decision = entry.decisions.get(key);
+    if (decision === undefined) {
+      decision = this.#describe(tool, args);
+      if (key >= 0) entry.decisions.set(key, decision);
+    }
+    return decision;
+  }
+
+  #describe(tool: string, args: string): Decision {
+    return deepFreeze(fromWasm<Decision>(() => this.handle.decide(tool, args)));
+  }
+
+  decideRequest(request: WireRequest): RoutedDecision {
+    return deepFreeze(fromWasm<RoutedDecision>(() => this.handle.decide_request(...request)));
+  }
+
+  /** Advances the counters and state for the latest decision. */
+  commit(): void {
+    this.handle.commit();
+  }
+
+  explain(tool: string, args: string): Explanation {
+    return deepFreeze(fromWasm<Explanation>(() => this.handle.explain(tool, args, false)));
+  }
+
+  explanationText(tool: string, args: string): string {
+    return crossing(() => this.handle.explain(tool, args, true));
+  }
+
+  explainRequest(request: WireRequest): Explanation {
+    return deepFreeze(fromWasm<Explanation>(() => this.handle.explain_request(...request)));
+  }
+
+  usage(): CaseUsage[] {
+    return fromWasm(() => this.handle.usage());
+  }
+
+  step(name: string | null): void {
+    crossing(() => this.handle.step(name));
+  }
+
+  reset(): void {
+    this.handle.reset();
+  }
+
+  fork(): Engine {
+    return new Engine(this.handle.fork(), this.#tools);
+  }
+
+  free(): void {
+    this.#handle?.free();
+    this.#handle = undefined;
+  }
+}

@@ -1,0 +1,60 @@
+import { MockSetError } from "../core/errors.js";
+import { isBytes, toJsonText } from "../core/json-text.js";
+import type { MockOptions, SetInput } from "../core/types.js";
+import type { Diagnostic } from "../generated/types.js";
+import type { Loader } from "../generated/wasm/toolmock.js";
+import { wasm } from "./module.js";
+
+export type Sets = SetInput | readonly SetInput[];
+
+type Place = Pick<Diagnostic, "setIndex" | "pointer" | "step">;
+
+/** Hands sets and options to the core. Loading or linting the result uses it up. */
+export function fillLoader(sets: Sets, options: MockOptions): Loader {
+  const loader = wasm().Loader.empty();
+  try {
+    addSets(loader, sets, undefined);
+    for (const [step, stepSets] of Object.entries(options.steps ?? {})) {
+      loader.add_step(step);
+      addSets(loader, stepSets, step);
+    }
+    if (options.policy !== undefined) loader.add_policy(undefined, optionText(options.policy, "/policy"));
+    for (const [tool, policy] of Object.entries(options.policies ?? {})) {
+      if (policy !== undefined) loader.add_policy(tool, optionText(policy, "/policies"));
+    }
+    return loader;
+  } catch (error) {
+    loader.free();
+    throw error;
+  }
+}
+
+function addSets(loader: Loader, sets: Sets, step: string | undefined): void {
+  const list: readonly unknown[] = Array.isArray(sets) ? sets : [sets];
+  for (const [setIndex, set] of list.entries()) {
+    const place = { setIndex, pointer: "", ...(step !== undefined && { step }) };
+    loader.add_set(documentBytes(set, place), step, typeof set === "string" || isBytes(set));
+  }
+}
+
+/** The UTF-8 of a document that came as bytes, as JSON text or as a value. */
+export function documentBytes(document: unknown, place: Place): Uint8Array {
+  if (isBytes(document)) return document;
+  return new TextEncoder().encode(typeof document === "string" ? document : valueText(document, place));
+}
+
+function optionText(value: unknown, pointer: string): string {
+  return valueText(value, { setIndex: -1, pointer });
+}
+
+function valueText(value: unknown, place: Place): string {
+  try {
+    return toJsonText(value, "The value");
+  } catch (error) {
+    const { message, code } = error as Error & { code?: string };
+    const help = "Pass plain JSON data, its text, or a file's bytes.";
+    const diagnostic: Diagnostic = { severity: "error", code: code ?? "bad-value", message, help, ...place };
+    const subject = place.setIndex < 0 ? `The option ${place.pointer}` : `Set ${place.setIndex}`;
+    throw new MockSetError(`${subject} cannot be loaded. ${message}`, [diagnostic]);
+  }
+}

@@ -1,0 +1,784 @@
+// Generated from the Rust types by `npm run generate`. Do not edit.
+
+/**
+ * How a body is handed to the caller.
+ */
+export type BodyFormat = "json" | "text";
+
+/**
+ * What one case made of a call.
+ */
+export interface CaseTrace {
+  /**
+   * The case's index, from 0.
+   */
+  case: number;
+  /**
+   * Its label.
+   */
+  label?: string;
+  /**
+   * Whether all its checks hold.
+   */
+  holds: boolean;
+  /**
+   * Whether it is the first that holds, and so answers.
+   */
+  answered: boolean;
+  /**
+   * One for each condition in order, then those of `raw`, `whenState` and `times`.
+   */
+  checks: Check[];
+}
+
+/**
+ * One case of one listing of a set.
+ */
+export interface CaseUsage {
+  tool: string;
+  set: string;
+  setIndex: number;
+  step?: string;
+  /**
+   * How many forks deep the set was added: 0 for the sets of `createMocks`.
+   */
+  depth: number;
+  case: number;
+  label?: string;
+  uses: number;
+}
+
+/**
+ * One thing that a case needs.
+ */
+export interface Check {
+  /**
+   * The field of the case that it comes from.
+   */
+  kind: CheckKind;
+  /**
+   * The comparison's name; for `raw`, "subset", "equals" or "matches".
+   */
+  op: string;
+  /**
+   * The argument, the state value's name, or the place where a raw match differs.
+   */
+  arg?: string;
+  /**
+   * Whether it holds.
+   */
+  holds: boolean;
+  /**
+   * The case's value as JSON text, shortened when long.
+   */
+  expected?: string;
+  /**
+   * The call's value as JSON text, shortened when long. Absent when there is none.
+   */
+  actual?: string;
+  /**
+   * Why it holds or not.
+   */
+  reason: string;
+  /**
+   * The likely slip, when one was recognised.
+   */
+  hint?: string;
+}
+
+/**
+ * The field of the case that a check comes from.
+ */
+export type CheckKind = "when" | "raw" | "whenState" | "times";
+
+/**
+ * A comparison.
+ */
+export type Comparison =
+  | "is"
+  | "isNot"
+  | "contains"
+  | "startsWith"
+  | "endsWith"
+  | "matches"
+  | "isOneOf"
+  | "isEmpty"
+  | "isNotEmpty"
+  | "eq"
+  | "ne"
+  | "lt"
+  | "lte"
+  | "gt"
+  | "gte"
+  | "between"
+  | "isTrue"
+  | "isFalse"
+  | "isPresent"
+  | "isMissing";
+
+/**
+ * A comparison on one argument.
+ */
+export interface Condition {
+  /**
+   * An argument's name, or a path such as `patient.name`, `legs[0].from` or `tags[*]`.
+   */
+  arg: string;
+  op: Comparison;
+  /**
+   * What to compare with, for comparisons that take a value.
+   */
+  value?: unknown;
+  /**
+   * Whether letter case counts. False by default.
+   */
+  matchCase?: boolean;
+}
+
+/**
+ * A block of an MCP result, such as `{ "type": "text", "text": "Done" }`.
+ */
+export interface ContentBlock {
+  type: string;
+  [k: string]: unknown;
+}
+
+/**
+ * The answer to a call. Later releases may add fields.
+ */
+export interface Decision {
+  /**
+   * The tool's name. For a request that no route takes, its method and URL.
+   */
+  tool: string;
+  /**
+   * What answered.
+   */
+  outcome: Outcome;
+  /**
+   * The name of the set that answered.
+   */
+  set?: string;
+  /**
+   * Its index in the list that it came in.
+   */
+  setIndex?: number;
+  /**
+   * The step whose list that is.
+   */
+  step?: string;
+  /**
+   * The index of the case that answered, from 0.
+   */
+  case?: number;
+  /**
+   * That case's label.
+   */
+  label?: string;
+  /**
+   * The arguments were not a JSON object.
+   */
+  malformedArgs?: true;
+  /**
+   * Absent when the call is blocked or goes live.
+   */
+  response?: Reply;
+}
+
+/**
+ * One thing found in a set: its place, cause and remedy.
+ */
+export interface Diagnostic {
+  /**
+   * Only an error stops a set from loading.
+   */
+  severity: Severity;
+  /**
+   * Such as `syntax` or `unknown-field`. Later releases may add codes.
+   */
+  code: string;
+  /**
+   * The cause.
+   */
+  message: string;
+  /**
+   * The remedy.
+   */
+  help?: string;
+  /**
+   * The set's index in the list that it came in, or -1 for something in the options.
+   */
+  setIndex: number;
+  /**
+   * The step whose list that is.
+   */
+  step?: string;
+  /**
+   * JSON Pointer to the field or case at fault.
+   */
+  pointer: string;
+  /**
+   * From 1, when the set came as text.
+   */
+  line?: number;
+  /**
+   * From 1, in UTF-16 code units.
+   */
+  column?: number;
+}
+
+/**
+ * A decision, and why.
+ */
+export interface Explanation {
+  /**
+   * The tool's name. For a request that no route takes, its method and URL.
+   */
+  tool: string;
+  /**
+   * What answered.
+   */
+  outcome: Outcome;
+  /**
+   * The name of the set that answered.
+   */
+  set?: string;
+  /**
+   * Its index in the list that it came in.
+   */
+  setIndex?: number;
+  /**
+   * The step whose list that is.
+   */
+  step?: string;
+  /**
+   * The index of the case that answered, from 0.
+   */
+  case?: number;
+  /**
+   * That case's label.
+   */
+  label?: string;
+  /**
+   * The arguments were not a JSON object.
+   */
+  malformedArgs?: true;
+  /**
+   * Absent when the call is blocked or goes live.
+   */
+  response?: Reply;
+  /**
+   * Every set of the current step and of the conversation, in the order tried.
+   */
+  trace: SetTrace[];
+  /**
+   * The case that came closest, when none answered.
+   */
+  nearest?: Nearest;
+  /**
+   * The same, for a person. Its wording may change in any release.
+   */
+  text: string;
+}
+
+/**
+ * A call that hangs, a dropped connection, a corrupt payload, or an exception.
+ */
+export type Fault = "timeout" | "reset" | "malformed" | "throw";
+
+/**
+ * A tool that the sets, policies or definitions name.
+ */
+export interface KnownTool {
+  name: string;
+  kind: ToolKind;
+  request?: string;
+  /**
+   * Whether any set has it.
+   */
+  mocked: boolean;
+}
+
+/**
+ * How large a set's parts may be.
+ */
+export interface Limits {
+  /**
+   * Conditions in a case. 20 by default.
+   */
+  conditions?: number;
+  /**
+   * Cases for a tool. 50 by default.
+   */
+  cases?: number;
+  /**
+   * Bytes of UTF-8 in a response's body. 65,536 by default.
+   */
+  bodyBytes?: number;
+}
+
+/**
+ * An answer and the calls that get it. With no conditions it answers every call.
+ */
+export interface MockCase {
+  /**
+   * Shown in decisions and explanations.
+   */
+  label?: string;
+  /**
+   * All must hold. Arguments without a condition are free.
+   */
+  when?: Condition[];
+  /**
+   * A strict match on the whole arguments, checked as well as `when`.
+   */
+  raw?: RawMatch;
+  /**
+   * The response. A list gives one to each call, and its last repeats.
+   */
+  respond: MockResponse | MockResponse[];
+  /**
+   * How often the case may answer.
+   */
+  times?: number;
+  /**
+   * State values that must be so. One that was never set is null.
+   */
+  whenState?: {
+    [k: string]: StateValue;
+  };
+  /**
+   * State values stored once the case has answered.
+   */
+  setState?: {
+    [k: string]: StateValue;
+  };
+  /**
+   * When and where the response was recorded.
+   */
+  recorded?: Recorded;
+  /**
+   * Any JSON of your own.
+   */
+  meta?: unknown;
+}
+
+/**
+ * What a tool gives back. With neither `json` nor `text` it is empty text.
+ */
+export interface MockResponse {
+  /**
+   * A JSON body. Its key order and number spellings are kept.
+   */
+  json?: unknown;
+  /**
+   * A text body.
+   */
+  text?: string;
+  /**
+   * With "json", a `text` body keeps its bytes and is still handed over as JSON.
+   */
+  format?: BodyFormat;
+  /**
+   * Marks the response as the tool's error.
+   */
+  isError?: boolean;
+  /**
+   * How long the response takes.
+   */
+  delayMs?: number;
+  /**
+   * A failure of the transport, in place of an orderly response.
+   */
+  fault?: Fault;
+  /**
+   * Whether `{{path}}` in the body's strings takes an argument.
+   */
+  template?: boolean;
+  /**
+   * The HTTP status. 200 by default.
+   */
+  status?: number;
+  /**
+   * HTTP response headers.
+   */
+  headers?: {
+    [k: string]: string;
+  };
+  /**
+   * MCP content blocks, sent in place of the text block.
+   */
+  content?: ContentBlock[];
+  /**
+   * An MCP protocol error, sent in place of a result.
+   */
+  rpcError?: RpcError;
+}
+
+/**
+ * Scripted answers for some tools.
+ */
+export interface MockSet {
+  /**
+   * Where editors find this schema.
+   */
+  $schema?: string;
+  /**
+   * The format's version. Left out, it is 1.
+   */
+  version?: number;
+  /**
+   * Shown in decisions and explanations. Need not be unique.
+   */
+  name: string;
+  /**
+   * What the set is for.
+   */
+  description?: string;
+  /**
+   * Raises or lowers the limits for this set.
+   */
+  limits?: Limits;
+  /**
+   * The mocked tools, by their exact names.
+   */
+  tools?: {
+    [k: string]: MockTool;
+  };
+  /**
+   * Any JSON of your own.
+   */
+  meta?: unknown;
+}
+
+/**
+ * One tool's answers in a set.
+ */
+export interface MockTool {
+  /**
+   * Stated once, it holds for all sets. Stated nowhere, it is "http" with a request and else "function".
+   */
+  kind?: ToolKind;
+  /**
+   * An http tool's method and URL, such as "GET https://api.example/users/{id}".
+   */
+  request?: string;
+  /**
+   * Picks the editor's form and templates: table, documents, form, reminder, escalation or any other text.
+   */
+  shape?: string;
+  /**
+   * Tried in order. The first that holds answers.
+   */
+  cases?: MockCase[];
+  /**
+   * Answers when no case does. "keepLooking", the default, moves on to the next set.
+   */
+  otherwise?: "keepLooking" | MockResponse;
+  /**
+   * Any JSON of your own.
+   */
+  meta?: unknown;
+}
+
+/**
+ * The case that came closest to answering.
+ */
+export interface Nearest {
+  /**
+   * The set's name.
+   */
+  set: string;
+  /**
+   * The set's index in the list that it came in.
+   */
+  setIndex: number;
+  /**
+   * The step whose list that is.
+   */
+  step?: string;
+  /**
+   * The case's index, from 0.
+   */
+  case: number;
+}
+
+/**
+ * What answered a call: a case, a set's `otherwise`, or the policy's own response.
+ * If nothing did, the policy lets it go live or blocks it. Later releases may add outcomes.
+ */
+export type Outcome = "case" | "otherwise" | "policy" | "live" | "blocked";
+
+/**
+ * What happens to a call that no set answers: it is blocked, goes to the real tool, or gets this response.
+ */
+export type Policy = ("block" | "live") | MockResponse;
+
+/**
+ * A match with no coercion: letter case counts and null is not absence. Every key given must hold.
+ */
+export interface RawMatch {
+  /**
+   * The arguments include this. Objects may have more keys; lists match by position.
+   */
+  subset?: {
+    [k: string]: unknown;
+  };
+  /**
+   * The arguments are this, apart from the paths in `ignore`.
+   */
+  equals?: {
+    [k: string]: unknown;
+  };
+  /**
+   * Paths that `equals` leaves out.
+   */
+  ignore?: string[];
+  /**
+   * A pattern to find in the argument text as it was sent.
+   */
+  matches?: string;
+}
+
+/**
+ * Where a recorded case came from.
+ */
+export interface Recorded {
+  /**
+   * An ISO 8601 time.
+   */
+  at?: string;
+  /**
+   * The service or file that it was recorded from.
+   */
+  from?: string;
+}
+
+/**
+ * A scripted response, ready to send.
+ */
+export interface Reply {
+  /**
+   * The text, or the JSON made compact with its key order and number spellings as written.
+   */
+  body: string;
+  /**
+   * Whether the body is handed to callers as JSON.
+   */
+  format: BodyFormat;
+  /**
+   * What the agent sees: the body, or nothing for a status of 500 or more.
+   */
+  output: string;
+  /**
+   * Set by `isError`, a status of 400 or more, a fault or an RPC error.
+   */
+  isError: boolean;
+  /**
+   * How long the response takes.
+   */
+  delayMs: number;
+  /**
+   * Always there for an http tool.
+   */
+  status?: number;
+  /**
+   * As written.
+   */
+  headers?: {
+    [k: string]: string;
+  };
+  /**
+   * A failure of the transport.
+   */
+  fault?: Fault;
+  /**
+   * MCP content blocks. In Rust, their JSON text.
+   */
+  content?: ContentBlock[];
+  /**
+   * An MCP protocol error.
+   */
+  rpcError?: RpcError;
+}
+
+/**
+ * Every type that TypeScript receives, directly or inside another.
+ */
+export interface Results {
+  case_usage: CaseUsage;
+  diagnostic: Diagnostic;
+  explanation: Explanation;
+  known_tool: KnownTool;
+  routed_decision: RoutedDecision;
+  scenario_parts: ScenarioParts;
+}
+
+/**
+ * A request's decision, with the arguments that it was made on.
+ */
+export interface RoutedDecision {
+  decision: Decision;
+  rawArgs: string;
+  /**
+   * Whether any tool's route fits.
+   */
+  routed: boolean;
+}
+
+/**
+ * A JSON-RPC error.
+ */
+export interface RpcError {
+  /**
+   * Such as -32602 for invalid parameters.
+   */
+  code: number;
+  /**
+   * What the client is told.
+   */
+  message: string;
+}
+
+/**
+ * The sets, steps and policies of one conversation.
+ */
+export interface Scenario {
+  /**
+   * Where editors find this schema.
+   */
+  $schema?: string;
+  /**
+   * The format's version. Left out, it is 1.
+   */
+  version?: number;
+  /**
+   * The scenario's name.
+   */
+  scenario: string;
+  /**
+   * What the scenario is for.
+   */
+  description?: string;
+  /**
+   * Tried in order, after those of the current step. Each is a path relative to this file, or a set.
+   *
+   * Items: A path relative to the scenario file, or the set itself.
+   */
+  sets?: (string | MockSet)[];
+  steps?: ScenarioStep[];
+  /**
+   * For every tool without a policy of its own. "block" by default.
+   */
+  policy?: Policy;
+  /**
+   * Policies by tool name.
+   */
+  policies?: {
+    [k: string]: Policy;
+  };
+  /**
+   * Tool definitions: a path relative to this file, or the definitions themselves.
+   */
+  tools?: unknown;
+  /**
+   * Any JSON of your own.
+   */
+  meta?: unknown;
+}
+
+/**
+ * A scenario file taken apart, with its JSON left as it was written.
+ */
+export interface ScenarioParts {
+  name: string;
+  sets: ScenarioSource[];
+  steps: ScenarioStepParts[];
+  /**
+   * JSON text.
+   */
+  policy?: string;
+  /**
+   * Each tool's name, and its policy as JSON text.
+   */
+  policies: [string, string][];
+  tools?: ScenarioSource;
+}
+
+/**
+ * A set or the tool definitions, and where they stand in the scenario file.
+ */
+export interface ScenarioSource {
+  /**
+   * Whether `text` is the JSON itself. If not, it is a path relative to the scenario file.
+   */
+  inline: boolean;
+  text: string;
+  pointer: string;
+  line: number;
+  column: number;
+}
+
+/**
+ * A part of a conversation with sets of its own.
+ */
+export interface ScenarioStep {
+  name: string;
+  /**
+   * Tried first while this step is current.
+   *
+   * Items: A path relative to the scenario file, or the set itself.
+   */
+  sets?: (string | MockSet)[];
+}
+
+export interface ScenarioStepParts {
+  name: string;
+  sets: ScenarioSource[];
+}
+
+/**
+ * A case or the `otherwise` answered; the set passed the call on, or lacks the tool; or an earlier set answered.
+ */
+export type SetResult = "case" | "otherwise" | "keepLooking" | "noTool" | "notReached";
+
+/**
+ * What one set made of a call.
+ */
+export interface SetTrace {
+  /**
+   * The set's name.
+   */
+  set: string;
+  /**
+   * Its index in the list that it came in.
+   */
+  setIndex: number;
+  /**
+   * The step whose list that is.
+   */
+  step?: string;
+  /**
+   * How the call left this set.
+   */
+  result: SetResult;
+  /**
+   * All of the tool's cases, even those after the one that answered.
+   */
+  cases: CaseTrace[];
+}
+
+/**
+ * How much a diagnostic matters. Only an error stops a set from loading.
+ */
+export type Severity = "error" | "warning" | "info";
+
+/**
+ * A value of the state that all tools share.
+ */
+export type StateValue = string | number | boolean | null;
+
+/**
+ * How a tool is reached.
+ */
+export type ToolKind = "function" | "http" | "mcp";

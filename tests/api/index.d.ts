@@ -1,0 +1,306 @@
+declare class MockSetError extends ToolmockError {
+  readonly diagnostics: Diagnostic[];
+  constructor(message: string, diagnostics: Diagnostic[]);
+}
+declare class ToolmockError extends Error {
+  readonly code: string;
+  constructor(code: string, message: string, options?: ErrorOptions);
+}
+declare function createMocks(sets: SetInput | readonly SetInput[], options?: MockOptions): Mocks;
+declare function lint(sets: SetInput | readonly SetInput[], options?: MockOptions): Diagnostic[];
+export {
+  Call,
+  CaseTrace,
+  Check,
+  Comparison,
+  Condition,
+  Decision,
+  Diagnostic,
+  Explanation,
+  ForkOverrides,
+  LiveResult,
+  MockCase,
+  MockOptions,
+  MockRequest,
+  MockResponse,
+  MockSet,
+  MockSetError,
+  MockTool,
+  Mocks,
+  Policy,
+  RawMatch,
+  Reply,
+  Scenario,
+  SetInput,
+  SetTrace,
+  ToolmockError,
+  createMocks,
+  lint,
+};
+interface Call {
+  readonly tool: string;
+  readonly args: unknown;
+  readonly rawArgs: string;
+  readonly via: Via;
+  readonly decision: Decision;
+  readonly explanation?: string;
+  readonly request?: {
+    readonly method: string;
+    readonly url: string;
+  };
+  readonly live?: LiveResult;
+}
+interface CaseTrace {
+  case: number;
+  label?: string;
+  holds: boolean;
+  answered: boolean;
+  checks: Check[];
+}
+interface Check {
+  kind: CheckKind;
+  op: string;
+  arg?: string;
+  holds: boolean;
+  expected?: string;
+  actual?: string;
+  reason: string;
+  hint?: string;
+}
+interface Condition {
+  arg: string;
+  op: Comparison;
+  value?: unknown;
+  matchCase?: boolean;
+}
+interface ContentBlock {
+  type: string;
+  [k: string]: unknown;
+}
+interface Decision {
+  tool: string;
+  outcome: Outcome;
+  set?: string;
+  setIndex?: number;
+  step?: string;
+  case?: number;
+  label?: string;
+  malformedArgs?: true;
+  response?: Reply;
+}
+interface Diagnostic {
+  severity: Severity;
+  code: string;
+  message: string;
+  help?: string;
+  setIndex: number;
+  step?: string;
+  pointer: string;
+  line?: number;
+  column?: number;
+}
+interface Explanation {
+  tool: string;
+  outcome: Outcome;
+  set?: string;
+  setIndex?: number;
+  step?: string;
+  case?: number;
+  label?: string;
+  malformedArgs?: true;
+  response?: Reply;
+  trace: SetTrace[];
+  nearest?: Nearest;
+  text: string;
+}
+interface ForkOverrides {
+  sets?: readonly SetInput[] | undefined;
+  policy?: Policy | undefined;
+  policies?: Readonly<Record<string, Policy>> | undefined;
+}
+interface Limits {
+  conditions?: number;
+  cases?: number;
+  bodyBytes?: number;
+}
+interface LiveResult {
+  ok: boolean;
+  durationMs: number;
+  response?: MockResponse;
+  error?: string;
+}
+interface MockCase {
+  label?: string;
+  when?: Condition[];
+  raw?: RawMatch;
+  respond: MockResponse | MockResponse[];
+  times?: number;
+  whenState?: {
+    [k: string]: StateValue;
+  };
+  setState?: {
+    [k: string]: StateValue;
+  };
+  recorded?: Recorded;
+  meta?: unknown;
+}
+interface MockOptions {
+  steps?: Readonly<Record<string, readonly SetInput[]>> | undefined;
+  policy?: Policy | undefined;
+  policies?: Readonly<Record<string, Policy>> | undefined;
+}
+interface MockRequest {
+  method: string;
+  url:
+    | string
+    | {
+        readonly href: string;
+      };
+  headers?:
+    | Readonly<Record<string, string | readonly string[] | undefined>>
+    | Iterable<readonly [string, string]>
+    | undefined;
+  body?: unknown;
+}
+interface MockResponse {
+  json?: unknown;
+  text?: string;
+  format?: BodyFormat;
+  isError?: boolean;
+  delayMs?: number;
+  fault?: Fault;
+  template?: boolean;
+  status?: number;
+  headers?: {
+    [k: string]: string;
+  };
+  content?: ContentBlock[];
+  rpcError?: RpcError;
+}
+interface MockSet {
+  $schema?: string;
+  version?: number;
+  name: string;
+  description?: string;
+  limits?: Limits;
+  tools?: {
+    [k: string]: MockTool;
+  };
+  meta?: unknown;
+}
+interface MockTool {
+  kind?: ToolKind;
+  request?: string;
+  shape?: string;
+  cases?: MockCase[];
+  otherwise?: "keepLooking" | MockResponse;
+  meta?: unknown;
+}
+interface Mocks {
+  match(tool: string, args?: unknown): Decision;
+  explain(tool: string, args?: unknown): Explanation;
+  call(tool: string, args?: unknown): Decision;
+  matchRequest(request: MockRequest): Decision;
+  explainRequest(request: MockRequest): Explanation;
+  callRequest(request: MockRequest): Decision;
+  readonly calls: readonly Call[];
+  step(name: string | null): void;
+  reset(): void;
+  fork(overrides?: ForkOverrides): Mocks;
+  dispose(): void;
+}
+interface Nearest {
+  set: string;
+  setIndex: number;
+  step?: string;
+  case: number;
+}
+interface RawMatch {
+  subset?: {
+    [k: string]: unknown;
+  };
+  equals?: {
+    [k: string]: unknown;
+  };
+  ignore?: string[];
+  matches?: string;
+}
+interface Recorded {
+  at?: string;
+  from?: string;
+}
+interface Reply {
+  body: string;
+  format: BodyFormat;
+  output: string;
+  isError: boolean;
+  delayMs: number;
+  status?: number;
+  headers?: {
+    [k: string]: string;
+  };
+  fault?: Fault;
+  content?: ContentBlock[];
+  rpcError?: RpcError;
+}
+interface RpcError {
+  code: number;
+  message: string;
+}
+interface Scenario {
+  $schema?: string;
+  version?: number;
+  scenario: string;
+  description?: string;
+  sets?: (string | MockSet)[];
+  steps?: ScenarioStep[];
+  policy?: Policy;
+  policies?: {
+    [k: string]: Policy;
+  };
+  tools?: unknown;
+  meta?: unknown;
+}
+interface ScenarioStep {
+  name: string;
+  sets?: (string | MockSet)[];
+}
+interface SetTrace {
+  set: string;
+  setIndex: number;
+  step?: string;
+  result: SetResult;
+  cases: CaseTrace[];
+}
+type BodyFormat = "json" | "text";
+type CheckKind = "when" | "raw" | "whenState" | "times";
+type Comparison =
+  | "is"
+  | "isNot"
+  | "contains"
+  | "startsWith"
+  | "endsWith"
+  | "matches"
+  | "isOneOf"
+  | "isEmpty"
+  | "isNotEmpty"
+  | "eq"
+  | "ne"
+  | "lt"
+  | "lte"
+  | "gt"
+  | "gte"
+  | "between"
+  | "isTrue"
+  | "isFalse"
+  | "isPresent"
+  | "isMissing";
+type Fault = "timeout" | "reset" | "malformed" | "throw";
+type Outcome = "case" | "otherwise" | "policy" | "live" | "blocked";
+type Policy = ("block" | "live") | MockResponse;
+type SetInput = MockSet | string | Uint8Array;
+type SetResult = "case" | "otherwise" | "keepLooking" | "noTool" | "notReached";
+type Severity = "error" | "warning" | "info";
+type StateValue = string | number | boolean | null;
+type ToolKind = "function" | "http" | "mcp";
+type Via = "direct" | "function" | "http" | "mcp";

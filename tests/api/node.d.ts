@@ -1,0 +1,2 @@
+declare function readSet(path: string | URL): Uint8Array;
+export { readSet };
