@@ -1,4 +1,33 @@
 #!/usr/bin/env node
-import { Command } from "commander";
+import "../entries/node.js"; // Gives the engine its wasm.
+import { Command, CommanderError } from "commander";
+import { description, version } from "../../package.json";
+import { ToolmockError } from "../core/errors.js";
+import { addLint } from "./commands/lint.js";
+import { addMatch } from "./commands/match.js";
+import { EXIT } from "./exit.js";
 
-new Command("toolmock").description("Answers an AI agent's tool calls from scripted mock sets.").parse();
+// A command that needs a large library imports it inside its action, so the others start quickly.
+const commands: ((program: Command) => void)[] = [
+  // In the order that --help lists them.
+  addMatch,
+  addLint,
+];
+
+const program = new Command("toolmock").description(description).version(version).exitOverride();
+for (const add of commands) add(program);
+
+// A reader such as `head` may close the pipe before the output ends.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+  process.exit();
+});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  // Commander has printed its own message, and also throws after --help and --version.
+  const fromParser = error instanceof CommanderError;
+  if (!fromParser) console.error(error instanceof ToolmockError ? `error: ${error.message}` : error);
+  process.exitCode = fromParser && error.exitCode === 0 ? EXIT.ok : EXIT.unusable;
+}

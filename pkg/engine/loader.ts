@@ -43,8 +43,9 @@ export function documentBytes(document: unknown, place: Place): Uint8Array {
   return new TextEncoder().encode(typeof document === "string" ? document : valueText(document, place));
 }
 
+/** A scenario file's policies come as bytes, so that their numbers stay as written. */
 function optionText(value: unknown, pointer: string): string {
-  return valueText(value, { setIndex: -1, pointer });
+  return isBytes(value) ? new TextDecoder().decode(value) : valueText(value, { setIndex: -1, pointer });
 }
 
 function valueText(value: unknown, place: Place): string {

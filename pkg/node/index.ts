@@ -1,6 +1,30 @@
-import { readFileSync } from "node:fs";
+import "../entries/node.js"; // Gives the engine its wasm.
+import type { MockOptions, Mocks } from "../core/types.js";
+import type { FileDiagnostic } from "./diagnostics.js";
+import { readMockFile } from "./documents.js";
+import { lintMockFiles, MockFiles } from "./mock-files.js";
+import { readFile } from "./read-file.js";
 
-/** A set file's bytes, for `createMocks`. */
-export function readSet(path: string | URL): Uint8Array {
-  return readFileSync(path);
+export type { FileDiagnostic };
+
+type Files = string | URL | readonly (string | URL)[];
+
+const readAll = (files: Files) => [files].flat().map(readMockFile);
+
+/**
+ * Loads set files and at most one scenario file. Sets are tried in the order given, and `options` win
+ * over the scenario's. Throws `MockSetError`, whose diagnostics name the file, line and column.
+ */
+export function loadMocks(files: Files, options?: MockOptions): Mocks {
+  return new MockFiles(readAll(files), options).load();
+}
+
+/** Everything that is wrong with set and scenario files. Throws only for one of `files` that cannot be read. */
+export function lintFiles(files: Files, options?: MockOptions): FileDiagnostic[] {
+  return lintMockFiles(readAll(files), options);
+}
+
+/** A set file's bytes, to give to `createMocks` or `fork` beside sets written in code. */
+export function readSet(file: string | URL): Uint8Array {
+  return readFile(file);
 }

@@ -48,3 +48,9 @@ impl Loader {
 pub fn read_scenario(bytes: &[u8]) -> Crossing {
     read::read_scenario(bytes).map(|parts| to_json(&parts)).map_err(not_loaded)
 }
+
+/// One line of JSON Lines of calls, with its arguments as they were written.
+#[cfg_attr(target_arch = "wasm32", wasm_bindgen)]
+pub fn read_call_line(line: &str) -> Crossing {
+    read::read_call_line(line).map(|call| to_json(&call)).map_err(not_loaded)
+}

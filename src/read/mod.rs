@@ -1,5 +1,6 @@
 //! Reads sets, scenarios and policies from JSON, and reports all their errors together.
 
+mod call_line;
 mod case;
 mod document;
 mod reader;
@@ -7,6 +8,7 @@ mod response;
 mod scenario;
 mod set;
 
+pub(crate) use call_line::read_call_line;
 pub(crate) use document::parse_document;
 pub(crate) use reader::{Invalid, Reader};
 pub(crate) use response::fallback;

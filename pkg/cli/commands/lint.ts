@@ -1,0 +1,37 @@
+import type { Command } from "commander";
+import { type FileDiagnostic, formatDiagnostic } from "../../node/diagnostics.js";
+import { readMockFile } from "../../node/documents.js";
+import { lintMockFiles } from "../../node/mock-files.js";
+import { EXIT } from "../exit.js";
+
+interface Flags {
+  json?: boolean;
+  strict?: boolean;
+}
+
+export function addLint(program: Command): void {
+  program
+    .command("lint")
+    .description("report what is wrong with set and scenario files")
+    .argument("<files...>", "set files, checked together, and scenario files, each checked by itself")
+    .option("--json", "print the diagnostics as a JSON list")
+    .option("--strict", "fail on warnings too")
+    .action(lint);
+}
+
+function lint(files: string[], { json, strict }: Flags): void {
+  const found = lintMockFiles(files.map(readMockFile));
+  console.log(json ? JSON.stringify(found) : [...found.map(formatDiagnostic), summary(found)].join("\n"));
+  const fails = found.some(({ severity }) => severity === "error" || (strict && severity === "warning"));
+  process.exitCode = fails ? EXIT.no : EXIT.ok;
+}
+
+function summary(found: FileDiagnostic[]): string {
+  const counts = Object.entries({ error: "error", warning: "warning", info: "note" }).flatMap(
+    ([kind, noun]) => {
+      const count = found.filter(({ severity }) => severity === kind).length;
+      return count === 0 ? [] : `${count} ${noun}${count === 1 ? "" : "s"}`;
+    },
+  );
+  return counts.length === 0 ? "No problems found." : `${counts.join(", ")}.`;
+}

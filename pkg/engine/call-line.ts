@@ -1,0 +1,15 @@
+import { fromWasm } from "./crossing.js";
+import { wasm } from "./module.js";
+
+export interface CallLine {
+  /** Null on a line that only changes the step. */
+  tool: string | null;
+  /** The argument text as written, which `JSON.parse` could not give. */
+  args: string;
+  step: { name: string | null } | null;
+}
+
+/** Reads one line of JSON Lines of calls. Throws `MockSetError`. */
+export function parseCallLine(line: string): CallLine {
+  return fromWasm(() => wasm().read_call_line(line));
+}

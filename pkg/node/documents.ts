@@ -1,0 +1,75 @@
+// Reads set and scenario files from disk, remembering where each part came from.
+
+import { dirname, isAbsolute, join } from "node:path";
+import { MockSetError } from "../core/errors.js";
+import { parseScenario } from "../engine/scenario.js";
+import type { ScenarioParts, ScenarioSource } from "../generated/types.js";
+import { type FileDiagnostic, type Origin, placeInFile, topOf } from "./diagnostics.js";
+import { type FilePath, pathText, readFile } from "./read-file.js";
+
+/** A set or tool definitions. It stays bytes, so that the engine sees its numbers as they were written. */
+export interface Document {
+  bytes: Uint8Array;
+  origin: Origin;
+}
+
+/** What one file contributes. */
+export interface MockFile {
+  file: string;
+  /** The file's own content if it is a set, or the sets that it lists if it is a scenario. */
+  sets: Document[];
+  scenario?: {
+    parts: ScenarioParts;
+    steps: Map<string, Document[]>;
+    tools: Document | undefined;
+  };
+  /** Faults in a scenario itself, and the files that it names but that cannot be read. */
+  problems: FileDiagnostic[];
+}
+
+export function readDocument(path: FilePath): Document {
+  return { bytes: readFile(path), origin: topOf(pathText(path)) };
+}
+
+/** Throws only if the file itself cannot be read. */
+export function readMockFile(path: FilePath): MockFile {
+  const document = readDocument(path);
+  const { file } = document.origin;
+  try {
+    const parts = parseScenario(document.bytes);
+    if (parts) return resolveScenario(file, parts);
+  } catch (error) {
+    if (!(error instanceof MockSetError)) throw error;
+    // Text that is not JSON could be either kind. It is taken for a set, and refused when that loads.
+    if (error.code !== "syntax") {
+      return {
+        file,
+        sets: [],
+        problems: error.diagnostics.map((found) => placeInFile(found, document.origin)),
+      };
+    }
+  }
+  return { file, sets: [document], problems: [] };
+}
+
+function resolveScenario(file: string, parts: ScenarioParts): MockFile {
+  const problems: FileDiagnostic[] = [];
+
+  function resolve({ inline, text, ...place }: ScenarioSource): Document[] {
+    const origin = { file, ...place };
+    if (inline) return [{ bytes: new TextEncoder().encode(text), origin }];
+    try {
+      return [readDocument(isAbsolute(text) ? text : join(dirname(file), text))];
+    } catch (error) {
+      const { message } = error as Error;
+      const help = "A path in a scenario is relative to the scenario file, with / between folders.";
+      problems.push({ ...origin, severity: "error", code: "unreadable-file", message, help, setIndex: -1 });
+      return [];
+    }
+  }
+
+  const sets = parts.sets.flatMap(resolve);
+  const steps = new Map(parts.steps.map((step) => [step.name, step.sets.flatMap(resolve)]));
+  const [tools] = parts.tools ? resolve(parts.tools) : [];
+  return { file, sets, scenario: { parts, steps, tools }, problems };
+}

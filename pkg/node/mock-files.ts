@@ -1,0 +1,98 @@
+import { MockSetError, ToolmockError } from "../core/errors.js";
+import { lint } from "../core/lint.js";
+import { createMocks } from "../core/mocks.js";
+import type { MockOptions, Mocks } from "../core/types.js";
+import type { Diagnostic, Policy } from "../generated/types.js";
+import { type FileDiagnostic, loadError, placeInFile } from "./diagnostics.js";
+import type { Document, MockFile } from "./documents.js";
+
+/** The loader also takes a policy as the bytes of its JSON, which keeps the numbers of a response as written. */
+const asWritten = (json: string) => new TextEncoder().encode(json) as unknown as Policy;
+
+const bytesOf = (documents: Document[]) => documents.map(({ bytes }) => bytes);
+
+/** Set files and at most one scenario, as one conversation. Sets are tried in the order of the files. */
+export class MockFiles {
+  /** With `options`, the arguments for `createMocks` or `lint`. */
+  readonly sets: Uint8Array[];
+  readonly options: MockOptions;
+  readonly #documents: Document[];
+  readonly #steps = new Map<string, Document[]>();
+  readonly #tools: Document | undefined;
+  readonly #problems: FileDiagnostic[];
+
+  /** `overrides` win over the scenario, `steps` and `policies` name by name. So does a `tools` file. */
+  constructor(files: readonly MockFile[], overrides: MockOptions = {}, tools?: Document) {
+    const [first, second] = files.filter(({ scenario }) => scenario);
+    if (first && second) {
+      const message = `${first.file} and ${second.file} are both scenarios. Give one, with any set files beside it.`;
+      throw new ToolmockError("bad-value", message);
+    }
+    const scenario = first?.scenario;
+    this.#documents = files.flatMap(({ sets }) => sets);
+    this.#problems = files.flatMap(({ problems }) => problems);
+    this.#tools = "tools" in overrides && overrides.tools ? undefined : (tools ?? scenario?.tools);
+    for (const [name, sets] of scenario?.steps ?? []) {
+      if (!Object.hasOwn(overrides.steps ?? {}, name)) this.#steps.set(name, sets);
+    }
+
+    const policy = scenario?.parts.policy;
+    const policies = (scenario?.parts.policies ?? []).map(([tool, json]) => [tool, asWritten(json)]);
+    const steps = [...this.#steps].map(([name, sets]) => [name, bytesOf(sets)]);
+    this.sets = bytesOf(this.#documents);
+    this.options = {
+      ...overrides,
+      ...(this.#tools && { tools: this.#tools.bytes }),
+      steps: { ...Object.fromEntries(steps), ...overrides.steps },
+      policy: overrides.policy ?? (policy ? asWritten(policy) : undefined),
+      policies: { ...Object.fromEntries(policies), ...overrides.policies },
+    };
+  }
+
+  /** Throws `MockSetError`, with every error placed in its file. */
+  load(): Mocks {
+    if (this.#problems.length > 0)
+      throw loadError(this.lint().filter(({ severity }) => severity === "error"));
+    try {
+      return createMocks(this.sets, this.options);
+    } catch (error) {
+      throw error instanceof MockSetError
+        ? loadError(error.diagnostics.map((found) => this.place(found)))
+        : error;
+    }
+  }
+
+  lint(): FileDiagnostic[] {
+    return [...this.#problems, ...lint(this.sets, this.options).map((found) => this.place(found))];
+  }
+
+  /** The set that a decision or a diagnostic refers to, if it came from a file. */
+  documentOf({ step, setIndex }: { step?: string; setIndex?: number }): Document | undefined {
+    return (step === undefined ? this.#documents : this.#steps.get(step))?.[setIndex ?? -1];
+  }
+
+  place(diagnostic: Diagnostic): FileDiagnostic {
+    const inTools = diagnostic.setIndex < 0 && /^\/tools(\/.*|)$/s.exec(diagnostic.pointer);
+    const document = inTools ? this.#tools : this.documentOf(diagnostic);
+    if (!document) return diagnostic;
+    return placeInFile(
+      { ...diagnostic, pointer: inTools ? (inTools[1] ?? "") : diagnostic.pointer },
+      document.origin,
+    );
+  }
+}
+
+/** Lints the set files together and each scenario by itself, so a folder of both can be given at once. */
+export function lintMockFiles(
+  files: readonly MockFile[],
+  overrides?: MockOptions,
+  tools?: Document,
+): FileDiagnostic[] {
+  const sets = files.filter(({ scenario }) => !scenario);
+  const scenarios = files.filter(({ scenario }) => scenario).map((file) => [file]);
+  const found = [sets, ...scenarios].flatMap((group) => new MockFiles(group, overrides, tools).lint());
+  // A set that several scenarios list is reported once.
+  const key = ({ file, pointer, code, message }: FileDiagnostic) =>
+    JSON.stringify([file, pointer, code, message]);
+  return [...new Map(found.map((diagnostic) => [key(diagnostic), diagnostic])).values()];
+}

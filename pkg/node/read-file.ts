@@ -1,0 +1,22 @@
+import { readFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { getSystemErrorMap } from "node:util";
+import { ToolmockError } from "../core/errors.js";
+
+export type FilePath = string | URL;
+
+export function pathText(path: FilePath): string {
+  return typeof path === "string" ? path : fileURLToPath(path);
+}
+
+/** A file's bytes. Throws a `ToolmockError` that names the file and the cause. */
+export function readFile(path: FilePath): Uint8Array {
+  const file = pathText(path);
+  try {
+    return readFileSync(file);
+  } catch (cause) {
+    const { errno, message } = cause as NodeJS.ErrnoException;
+    const reason = getSystemErrorMap().get(errno ?? 0)?.[1] ?? message;
+    throw new ToolmockError("unreadable-file", `cannot read ${file}: ${reason}`, { cause });
+  }
+}
