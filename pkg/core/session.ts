@@ -47,6 +47,16 @@ export class Session {
     return this.#commit(call, () => this.engine.explainRequest(wire).text);
   }
 
+  /** Journals, as blocked, a call that a framework or server refused before any tool. No counter moves. */
+  reject(tool: string, args: unknown, via: Via, reason: string): Call {
+    const rawArgs = argumentText(args);
+    const decision = Object.freeze({ tool, outcome: "blocked" } as const);
+    const sent = { tool, args: deepFreeze(copyArguments(args, rawArgs)), rawArgs, via };
+    const call = { ...sent, decision, rejected: reason, explanation: reason };
+    this.journal.add(call);
+    return call;
+  }
+
   /** Notes what the real tool did with a live call. Every way in reports here. */
   settleLive(call: Call, live: LiveResult): void {
     Object.assign(call, { live });

@@ -56,6 +56,8 @@ export interface Call {
   readonly decision: Decision;
   /** For a call that was blocked or malformed: why, as things stood when it was made. */
   readonly explanation?: string;
+  /** Why a framework or server refused the call before it reached any tool. Its outcome is "blocked". */
+  readonly rejected?: string;
   /** For an HTTP request. Its headers are left out, as they may hold credentials. */
   readonly request?: { readonly method: string; readonly url: string };
   /** Set once the real tool has answered or failed. */

@@ -44,6 +44,7 @@ interface Call {
   readonly via: Via;
   readonly decision: Decision;
   readonly explanation?: string;
+  readonly rejected?: string;
   readonly request?: {
     readonly method: string;
     readonly url: string;
