@@ -1,0 +1,14 @@
+import type { CSSResultGroup } from "lit";
+import { buttons, fields, surfaces } from "./controls.js";
+import { dialogStyles } from "./dialog.js";
+import { menuStyles } from "./menu.js";
+import { theme } from "./theme.js";
+
+export { define } from "./define.js";
+export { closeDialog, dialog } from "./dialog.js";
+export { icon, type IconName } from "./icons.js";
+export { menu, type MenuItem } from "./menu.js";
+export { counted } from "./words.js";
+
+/** Goes first in the `styles` of every element. */
+export const baseStyles: CSSResultGroup = [theme, buttons, fields, surfaces, dialogStyles, menuStyles];
