@@ -1,0 +1,139 @@
+//! The entries of the corpus, as its README describes them. Sets stay raw, to keep their key order.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Deserializer};
+use serde_json::value::RawValue;
+use serde_json::{Result, Value, from_str};
+use toolmock::{Policy, Setup};
+
+type Raw = Box<RawValue>;
+
+#[derive(Deserialize)]
+pub struct Named {
+    pub rule: String,
+}
+
+#[derive(Deserialize)]
+pub struct Vector {
+    case: Raw,
+    pub matches: Vec<String>,
+    pub misses: Vec<String>,
+}
+
+#[derive(Deserialize)]
+pub struct Script {
+    pub script: Vec<Action>,
+}
+
+#[derive(Deserialize)]
+pub struct Refusal {
+    pub errors: Vec<Value>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Options {
+    sets: Vec<Raw>,
+    steps: BTreeMap<String, Vec<Raw>>,
+    policy: Option<Raw>,
+    policies: BTreeMap<String, Raw>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+pub struct Action {
+    pub call: Option<String>,
+    pub r#match: Option<String>,
+    args: Option<Raw>,
+    pub expect: Option<Value>,
+    pub throws: Option<Value>,
+    #[serde(deserialize_with = "even_if_null")]
+    pub step: Option<Option<String>>,
+    pub reset: bool,
+    pub fork: Option<Options>,
+    pub leave_fork: bool,
+    pub journal: Option<Vec<String>>,
+}
+
+fn even_if_null<'de, D: Deserializer<'de>>(
+    field: D,
+) -> std::result::Result<Option<Option<String>>, D::Error> {
+    Option::deserialize(field).map(Some)
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Text {
+    Plain(String),
+    Joined { join: Vec<Text> },
+    Repeated(String, usize),
+}
+
+impl Text {
+    fn expand(self) -> String {
+        match self {
+            Self::Plain(text) => text,
+            Self::Joined { join } => join.into_iter().map(Self::expand).collect(),
+            Self::Repeated(text, count) => text.repeat(count),
+        }
+    }
+}
+
+/// What text stands for. Any other JSON stands for itself.
+fn text_of(raw: &RawValue) -> String {
+    from_str(raw.get()).map_or_else(|_| raw.get().to_owned(), Text::expand)
+}
+
+impl Vector {
+    pub fn setup(&self) -> Result<Setup> {
+        let case = match from_str::<BTreeMap<String, Raw>>(self.case.get()) {
+            Ok(mut fields) => {
+                fields.entry("respond".to_owned()).or_insert(from_str("{}")?);
+                serde_json::to_string(&fields)?
+            }
+            Err(_) => from_str(self.case.get())?,
+        };
+        Ok(Setup::new().set(format!(r#"{{"name":"A","tools":{{"t":{{"cases":[{case}]}}}}}}"#)))
+    }
+}
+
+impl Options {
+    pub fn setup(&self) -> Setup {
+        let mut setup = self.sets.iter().fold(Setup::new(), |setup, set| setup.set(text_of(set)));
+        for (name, sets) in &self.steps {
+            setup = setup.step(name, sets.iter().map(|set| text_of(set)));
+        }
+        for (tool, written) in &self.policies {
+            setup = setup.tool_policy(tool, policy(written));
+        }
+        self.policy.iter().fold(setup, |setup, written| setup.policy(policy(written)))
+    }
+}
+
+fn policy(written: &RawValue) -> Policy {
+    match written.get() {
+        "\"block\"" => Policy::Block,
+        "\"live\"" => Policy::Live,
+        response => Policy::Respond(response.to_owned()),
+    }
+}
+
+impl Action {
+    pub fn arguments(&self) -> String {
+        self.args.as_deref().map_or_else(|| "{}".to_owned(), text_of)
+    }
+}
+
+/// Whether `actual` has all that `expected` lists. An expected null is an absent field.
+pub fn includes(actual: &Value, expected: &Value) -> bool {
+    match (actual, expected) {
+        (Value::Object(actual), Value::Object(expected)) => {
+            expected.iter().all(|(key, value)| includes(actual.get(key).unwrap_or(&Value::Null), value))
+        }
+        (Value::Array(actual), Value::Array(expected)) => {
+            actual.len() == expected.len() && std::iter::zip(actual, expected).all(|(a, b)| includes(a, b))
+        }
+        _ => actual == expected,
+    }
+}
