@@ -10,6 +10,6 @@ export interface CallLine {
 }
 
 /** Reads one line of JSON Lines of calls. Throws `MockSetError`. */
-export function parseCallLine(line: string): CallLine {
+export function parseCallLine(line: Uint8Array): CallLine {
   return fromWasm(() => wasm().read_call_line(line));
 }

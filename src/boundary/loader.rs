@@ -51,6 +51,6 @@ pub fn read_scenario(bytes: &[u8]) -> Crossing {
 
 /// One line of JSON Lines of calls, with its arguments as they were written.
 #[cfg_attr(target_arch = "wasm32", wasm_bindgen)]
-pub fn read_call_line(line: &str) -> Crossing {
+pub fn read_call_line(line: &[u8]) -> Crossing {
     read::read_call_line(line).map(|call| to_json(&call)).map_err(not_loaded)
 }

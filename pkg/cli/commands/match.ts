@@ -45,11 +45,14 @@ async function match(files: string[], flags: Flags): Promise<void> {
 async function answerLines(mocks: Mocks, flags: Flags): Promise<void> {
   let line = 0;
   let calls = 0;
-  for await (const text of createInterface({ input: process.stdin, crlfDelay: Infinity })) {
+  // Latin-1 keeps each line's bytes for the engine, which names an encoding that is not UTF-8.
+  const input = process.stdin.setEncoding("latin1");
+  for await (const text of createInterface({ input, crlfDelay: Infinity })) {
     line += 1;
-    if (text.trim() === "") continue;
+    const bytes = Buffer.from(text, "latin1");
+    if (bytes.toString().trim() === "") continue;
     try {
-      const { tool, args, step } = parseCallLine(text);
+      const { tool, args, step } = parseCallLine(bytes);
       if (step) mocks.step(step.name);
       if (tool === null) continue;
       answer(mocks, tool, args, flags);
