@@ -71,3 +71,25 @@ export function ensureBrowser(browser) {
     env: { DEBIAN_FRONTEND: "noninteractive" },
   });
 }
+
+/** The oldest release of Node that is supported, and a current one. */
+export const nodeMajors = [20, 26];
+
+/**
+ * Returns the executable of that major version of Node.
+ * @param {number} major
+ */
+export function ensureNode(major) {
+  if (process.version.startsWith(`v${major}.`)) return process.execPath;
+  const setting = `NODE_${major}_PATH`;
+  const home = join(cacheFolder, `node-${major}`);
+  const executable = process.env[setting] ?? join(home, "bin/node");
+  if (existsSync(executable)) return executable;
+  if (process.env[setting] || !which("micromamba")) {
+    fail(
+      `The tests need Node ${major}. Set ${setting} to its executable, or install micromamba to have it fetched.`,
+    );
+  }
+  run("micromamba", ["create", "--yes", "--prefix", home, "--channel", "conda-forge", `nodejs=${major}`]);
+  return executable;
+}
