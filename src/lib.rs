@@ -20,6 +20,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod authoring;
 mod boundary;
 mod compile;
 mod decision;
@@ -29,6 +30,7 @@ mod explain;
 mod format;
 mod http;
 mod json;
+mod lint;
 mod matching;
 mod mocks;
 mod number;

@@ -4,6 +4,7 @@
 //! key such as `__proto__` as only a name.
 #![cfg_attr(not(target_arch = "wasm32"), allow(dead_code))]
 
+mod authoring;
 pub(crate) mod engine;
 mod loader;
 

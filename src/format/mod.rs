@@ -133,6 +133,12 @@ pub(crate) struct MockTool {
     pub response_count: usize,
 }
 
+impl MockTool {
+    pub fn responses(&self) -> impl Iterator<Item = &MockResponse> {
+        self.cases.iter().flat_map(|case| &case.respond).chain(&self.otherwise)
+    }
+}
+
 pub(crate) type StateValues = Vec<(String, Json)>;
 
 /// An answer and the calls that get it. With no conditions it answers every call.

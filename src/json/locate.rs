@@ -55,6 +55,10 @@ pub(crate) fn pointer_to(segments: &[&str]) -> String {
     pointer
 }
 
+pub(crate) fn segments_of(pointer: &str) -> impl Iterator<Item = String> {
+    pointer.split('/').skip(1).map(|segment| segment.replace("~1", "/").replace("~0", "~"))
+}
+
 /// A value with the key that names it; the value itself where it has none.
 type Member<'a> = (Value<'a>, Value<'a>);
 
@@ -72,10 +76,10 @@ impl<'a> Locator<'a> {
     /// The key and value that `pointer` names, or else the last that exist on the way there.
     pub fn nearest(&mut self, pointer: &str) -> Member<'a> {
         let mut found = (self.root, self.root);
-        for segment in pointer.split('/').skip(1) {
+        for segment in segments_of(pointer) {
             let parent = found.1;
             let children = self.children.entry(parent.span().start).or_insert_with(|| children_of(parent));
-            match children.get(&segment.replace("~1", "/").replace("~0", "~")) {
+            match children.get(&segment) {
                 Some(&child) => found = child,
                 None => break,
             }

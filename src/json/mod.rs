@@ -8,7 +8,7 @@ mod value;
 mod write;
 
 pub(crate) use error::{Problem, SyntaxError};
-pub(crate) use locate::{Locator, Position, pointer_to, positions, push_segment};
+pub(crate) use locate::{Locator, Position, pointer_to, positions, push_segment, segments_of};
 pub(crate) use scan::{Kind, MAX_DEPTH, Node, is_space, scan};
 pub(crate) use tree::Tree;
 pub(crate) use value::Value;

@@ -9,7 +9,7 @@ mod verdict;
 
 use std::sync::Arc;
 
-pub(crate) use plan::{Ingredients, Listing, Plan, Source};
+pub(crate) use plan::{Ingredients, Listing, Plan, Source, ToolPlan};
 pub(crate) use progress::{Progress, Turn};
 pub(crate) use routing::{Routed, route, url_of};
 pub use setup::{Policy, Setup};

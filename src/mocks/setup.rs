@@ -108,7 +108,18 @@ impl Setup {
 
     /// Everything that is wrong with the sets, without failing.
     pub fn lint(self) -> Vec<Diagnostic> {
-        self.draft(Ingredients::default()).finish().1
+        self.load_tolerantly().1
+    }
+
+    /// Mocks that answer from whatever has no error, with the errors and lint's findings.
+    pub(crate) fn load_tolerantly(self) -> (Mocks, Vec<Diagnostic>) {
+        let mut draft = self.draft(Ingredients::default());
+        crate::lint::analyse(&draft.plan, &mut |listing, finding| match listing {
+            Some(listing) => add_finding(&mut draft.sets, listing, finding),
+            None => draft.in_options.push(finding),
+        });
+        let (plan, diagnostics) = draft.finish();
+        (Mocks::on(Arc::new(plan)), diagnostics)
     }
 
     pub(crate) fn add_set(&mut self, bytes: Vec<u8>, step: Option<String>, is_users_text: bool) {

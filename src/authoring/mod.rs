@@ -1,0 +1,42 @@
+//! Reads and changes JSON text for the editor and the recorder, losing nothing that the user wrote.
+
+mod edit;
+mod layout;
+mod outline;
+
+pub(crate) use edit::{Edit, edit};
+pub(crate) use layout::pretty;
+pub(crate) use outline::outline;
+
+use crate::error::Error;
+use crate::format::MAX_SET_BYTES;
+use crate::json::{Json, Kind, Value};
+use crate::wording::quoted;
+
+/// The byte order mark, if there is one, and the JSON after it.
+pub(crate) fn parse(text: &str) -> Result<(&'static str, Json), Error> {
+    if text.len() > MAX_SET_BYTES {
+        return Err(Error::limit("The text is larger than 64 MiB. This limit is fixed.".to_owned()));
+    }
+    let (mark, text) = text.strip_prefix('\u{feff}').map_or(("", text), |rest| ("\u{feff}", rest));
+    let json = Json::parse(text).map_err(|syntax| Error {
+        code: if syntax.is_limit() { "limit" } else { "syntax" },
+        message: format!("Not JSON: {}. {}", syntax.cause_with_position(text), syntax.describe(text).1),
+    })?;
+    Ok((mark, json))
+}
+
+fn segments(pointer: &str) -> Result<Vec<String>, Error> {
+    if !pointer.is_empty() && !pointer.starts_with('/') {
+        return Err(refusal(pointer, "is no JSON Pointer, which starts with /"));
+    }
+    Ok(crate::json::segments_of(pointer).collect())
+}
+
+fn child<'a>(parent: Value<'a>, segment: &str) -> Option<Value<'a>> {
+    if parent.kind() == Kind::List { parent.items().nth(segment.parse().ok()?) } else { parent.get(segment) }
+}
+
+fn refusal(pointer: &str, cause: &str) -> Error {
+    Error { code: "bad-value", message: format!("{} {cause}.", quoted(pointer)) }
+}

@@ -1,0 +1,22 @@
+//! What is wrong with sets that do load. Findings are warnings or info, and never stop a load.
+
+mod failures;
+
+use crate::diagnostic::Diagnostic;
+use crate::json::pointer_to;
+use crate::mocks::{Listing, Plan, Source};
+
+/// Takes a finding with the set that it is in. Its line and column are added later, from its pointer.
+/// A finding that concerns no one set has no listing.
+pub(crate) type Report<'r> = &'r mut dyn FnMut(Option<&Listing>, Diagnostic);
+
+/// Runs every pass.
+pub(crate) fn analyse(plan: &Plan, report: Report<'_>) {
+    for tool in &plan.tools {
+        failures::check(plan, tool, report);
+    }
+}
+
+fn tool_pointer(source: &Source) -> String {
+    pointer_to(&["tools", &source.mock.name])
+}
