@@ -15,8 +15,12 @@ export function readFile(path: FilePath): Uint8Array {
   try {
     return readFileSync(file);
   } catch (cause) {
-    const { errno, message } = cause as NodeJS.ErrnoException;
-    const reason = getSystemErrorMap().get(errno ?? 0)?.[1] ?? message;
-    throw new ToolmockError("unreadable-file", `cannot read ${file}: ${reason}`, { cause });
+    throw new ToolmockError("unreadable-file", `cannot read ${file}: ${systemReason(cause)}`, { cause });
   }
+}
+
+/** Why a system call failed, in words and without its arguments. */
+export function systemReason(cause: unknown): string {
+  const { errno, message } = cause as NodeJS.ErrnoException;
+  return getSystemErrorMap().get(errno ?? 0)?.[1] ?? message;
 }
