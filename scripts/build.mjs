@@ -14,6 +14,10 @@ const { values, positionals } = parseArgs({
 const parts = positionals.length > 0 ? positionals : allParts;
 if (!parts.every((part) => allParts.includes(part))) fail(`The parts are: ${allParts.join(", ")}.`);
 
+// npm 10 runs `prepare` on `npm pack` even with --ignore-scripts, which would clear dist/ under running tests.
+const { npm_lifecycle_event: event, npm_config_ignore_scripts: ignoreScripts } = process.env;
+if (event === "prepare" && ignoreScripts === "true") process.exit(0);
+
 ensureNpmPackages();
 if (parts.includes("wasm")) buildWasm(values);
 if (parts.includes("js")) {

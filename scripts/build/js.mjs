@@ -15,9 +15,15 @@ const wasmStaysAFile = {
   resolveId: { filter: { id: /\.wasm$/ }, handler: () => ({ id: "../toolmock.wasm", external: true }) },
 };
 
-// Jest's jsdom environment hides these globals, and loads the CommonJS build.
-/** @type {Record<string, [string, string]>} */
-const textCodecs = { TextDecoder: ["node:util", "TextDecoder"], TextEncoder: ["node:util", "TextEncoder"] };
+/**
+ * Jest's jsdom environment hides these globals.
+ * @param {"esm" | "cjs"} format
+ * @returns {Record<string, [string, string]>}
+ */
+function textCodecs(format) {
+  const source = format === "cjs" ? "node:util" : fromRoot("pkg/entries/text-codecs.ts");
+  return { TextDecoder: [source, "TextDecoder"], TextEncoder: [source, "TextEncoder"] };
+}
 
 /**
  * Returns the source files that went in.
@@ -32,7 +38,7 @@ async function bundle(format, input) {
     platform: "neutral",
     resolve: { mainFields: ["module", "main"] },
     plugins: [wasmStaysAFile],
-    transform: { target: "node20", inject: format === "cjs" ? textCodecs : {} },
+    transform: { target: "node20", inject: textCodecs(format) },
     checks: { pluginTimings: false },
     onLog: (level, log, handle) => handle(level === "warn" ? "error" : level, log),
     output: {

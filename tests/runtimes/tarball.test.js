@@ -53,6 +53,14 @@ describe("test runners", () => {
     expectAllPassed(await outputOf(tool("jest"), ["jest.test.cjs", `--env=${name}`], { DOCUMENT }));
   });
 
+  test.each(Object.entries({ node: "undefined", jsdom: "object" }))(
+    "Jest with ES modules, %s",
+    async (name, DOCUMENT) => {
+      const env = { DOCUMENT, NODE_OPTIONS: "--experimental-vm-modules" };
+      expectAllPassed(await outputOf(tool("jest"), ["jest.test.mjs", `--env=${name}`], env));
+    },
+  );
+
   test.each(["--pool=forks", "--pool=vmThreads", "--environment=jsdom"])("Vitest %s", async (flag) => {
     expectAllPassed(await outputOf(tool("vitest"), ["run", "vitest.spec.mjs", flag]));
   });
@@ -115,6 +123,11 @@ describe("browsers", () => {
     expectAllPassed(await logInChromium(await serve(".", plainPage)));
   });
 
+  test("Chromium, under a Content Security Policy that allows wasm but not eval", async () => {
+    const policy = `<meta http-equiv="Content-Security-Policy" content="default-src 'self' 'wasm-unsafe-eval'">`;
+    expectAllPassed(await logInChromium(await serve(".", policy + plainPage)));
+  });
+
   test("Chromium, a Web Worker", async () => {
     const page = '<script>new Worker("plain.mjs", { type: "module" })</script>';
     expectAllPassed(await logInChromium(await serve(".", page)));
@@ -141,6 +154,21 @@ describe("browsers", () => {
 });
 
 describe("the package's shape", () => {
+  test.each(["nodenext", "preserve"])(
+    "a strict TypeScript project with module %s accepts the types",
+    async (module) => {
+      cpSync(inConsumer("typed.mts"), inConsumer("typed.cts"));
+      const flags = ["--noEmit", "--strict", "--skipLibCheck", "false", "--module", module];
+      expect(await outputOf(tool("tsc"), [...flags, "typed.mts", "typed.cts"])).toBe("");
+    },
+  );
+
+  test("the installed command runs", async () => {
+    const set = fromRoot("examples/library/usual.json");
+    const output = await outputOf("npx", ["--no", "toolmock", "match", set, "--tool", "search_catalog"]);
+    expect(output).toBe('search_catalog: otherwise of set "Library, a usual day"\n[]\n');
+  });
+
   test("publint finds nothing", async () => {
     expect(await outputOf(tool("publint"), [tarball, "--strict"])).toContain("All good!");
   });
