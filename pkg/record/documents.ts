@@ -1,0 +1,41 @@
+import { compactJson } from "../authoring/text.js";
+import { ToolmockError } from "../core/errors.js";
+import { isBytes, toJsonText } from "../core/json-text.js";
+import { readSpans, type Span } from "./spans.js";
+
+/** A transcript's JSON values: one, or one for each line of JSON Lines. */
+export function readDocuments(input: unknown): Span[] {
+  const text = transcriptText(input);
+  const whole = readSpans(text);
+  if (whole) return [whole];
+  const lines = text.split("\n").map((source, index) => ({ source, number: index + 1 }));
+  const filled = lines.filter(({ source }) => source.trim() !== "");
+  if (filled.length === 0) throw new ToolmockError("syntax", "The transcript is empty.");
+  if (!readSpans(filled[0]?.source ?? "")) throw refusal("The transcript is not JSON or JSON Lines", text);
+  return filled.map(({ source, number }) => {
+    const line = readSpans(source);
+    if (line) return line;
+    throw refusal(`Line ${number} of the transcript is not JSON`, "\n".repeat(number - 1) + source);
+  });
+}
+
+function transcriptText(input: unknown): string {
+  if (typeof input === "string") return input.replace(/^\uFEFF/, "");
+  if (!isBytes(input)) return toJsonText(input, "The transcript");
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(input);
+  } catch (cause) {
+    throw new ToolmockError("syntax", "The transcript is not UTF-8 text. Save it as UTF-8.", { cause });
+  }
+}
+
+/** The engine's reader names the line, the column and the cause. */
+function refusal(subject: string, text: string): ToolmockError {
+  try {
+    compactJson(text);
+    return new ToolmockError("syntax", `${subject}.`);
+  } catch (cause) {
+    if (!(cause instanceof ToolmockError)) throw cause;
+    return new ToolmockError(cause.code, `${subject}: ${cause.message}`, { cause });
+  }
+}

@@ -1,0 +1,87 @@
+// Finds the tool calls in a transcript, however it is wrapped, and pairs each with its result.
+
+import type { MockResponse } from "../generated/types.js";
+import { readDocuments } from "./documents.js";
+import { type ToolEvent, toolEvents } from "./formats.js";
+import { member, type Span } from "./spans.js";
+
+export interface TranscriptCall {
+  tool: string;
+  /** JSON text as the model sent it. It may be malformed. */
+  args: string;
+  /** As a set would script it, with the exact text. Absent when the transcript has none. */
+  result?: MockResponse;
+}
+
+export interface Transcript {
+  calls: TranscriptCall[];
+  /** The ids of results that follow no call. */
+  strayResults: string[];
+}
+
+/**
+ * The calls of OpenAI, Anthropic or AI SDK transcripts, in order. `input` is messages, anything that holds
+ * them, or that as JSON or JSON Lines in text or bytes. Throws a `ToolmockError` for text that is neither.
+ */
+export function readTranscriptCalls(input: unknown): TranscriptCall[] {
+  return readTranscript(input).calls;
+}
+
+export function readTranscript(input: unknown): Transcript {
+  const reader = new TranscriptReader();
+  for (const document of readDocuments(input)) reader.visit(document);
+  return reader;
+}
+
+class TranscriptReader implements Transcript {
+  readonly calls: TranscriptCall[] = [];
+  readonly strayResults: string[] = [];
+  /** By id: the calls of the latest turn that used it, while they wait for their results. */
+  readonly #waiting = new Map<string, { turn: number; calls: TranscriptCall[] }>();
+  #turn = 0;
+  #lastHistory: Span[] = [];
+
+  visit(span: Span): void {
+    if (span.kind === "array") return this.#visitList(span.children);
+    if (span.kind !== "object") return;
+    if (member(span, "role")) this.#turn++;
+    const events = toolEvents(span);
+    if (events) return events.forEach((event) => this.#take(event));
+    // An AI SDK step repeats its content in the request and response that it carries.
+    const stepContent = member(span, "finishReason") && member(span, "content");
+    for (const child of stepContent ? [stepContent] : span.children) this.visit(child);
+  }
+
+  /** A log of requests holds the whole history again in each. Only what was added is new. */
+  #visitList(items: Span[]): void {
+    let seen = 0;
+    if (items.some((item) => member(item, "role")?.source === '"user"')) {
+      const earlier = this.#lastHistory;
+      const continues = earlier.every((item, index) => item.source === items[index]?.source);
+      if (continues && items.length > earlier.length) seen = earlier.length;
+      this.#lastHistory = items;
+    }
+    for (const item of items.slice(seen)) this.visit(item);
+  }
+
+  #take({ id = "", tool, args, result }: ToolEvent): void {
+    if (tool !== undefined && args !== undefined) this.#open(id, { tool, args });
+    if (!result) return;
+    this.#turn++;
+    const waiting = this.#waiting.get(id)?.calls ?? [];
+    const named = waiting.findIndex((call) => call.tool === tool);
+    const [call] = waiting.splice(Math.max(named, 0), 1);
+    if (call) call.result = result;
+    else this.strayResults.push(id);
+  }
+
+  #open(id: string, call: TranscriptCall): void {
+    const earlier = this.#waiting.get(id);
+    const parallel = earlier?.turn === this.#turn ? earlier.calls : [];
+    // A logged response and the next request both hold the call.
+    const again = earlier?.calls.find(({ tool, args }) => tool === call.tool && args === call.args);
+    const isRepeat = again !== undefined && id !== "" && parallel.length === 0;
+    if (!isRepeat) this.calls.push(call);
+    this.#waiting.set(id, { turn: this.#turn, calls: [...parallel, isRepeat ? again : call] });
+  }
+}
