@@ -4,6 +4,7 @@
  * @typedef {object} Entry
  * @property {string} source
  * @property {boolean} [esmOnly] Has no CommonJS build, because what it plugs into has none.
+ * @property {boolean} [standalone] One file for browsers that imports nothing. Goes with `esmOnly`.
  */
 
 /**
@@ -14,6 +15,7 @@ export const entries = {
   index: { source: "pkg/entries/node.ts" },
   slim: { source: "pkg/entries/slim.ts" },
   node: { source: "pkg/node/index.ts" },
+  editor: { source: "www/index.ts", esmOnly: true, standalone: true },
 };
 
 /**
@@ -24,4 +26,12 @@ export const otherModules = {
   browser: "pkg/entries/browser.ts",
   workerd: "pkg/entries/workerd.ts",
   cli: "pkg/cli/main.ts",
+};
+
+/**
+ * The scripts of the pages in dist/playground.
+ * @type {Record<string, string>}
+ */
+export const pages = {
+  playground: "www/playground/main.ts",
 };

@@ -1,4 +1,4 @@
-// Bundles pkg/ into dist/. Needs pkg/generated/wasm, but no Rust.
+// Bundles pkg/ and www/ into dist/. Needs pkg/generated/wasm, but no Rust.
 
 import { chmodSync, copyFileSync, cpSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
@@ -8,6 +8,7 @@ import { derivedFields, isExternal, manifest } from "../lib/manifest.mjs";
 import { fail, fromRoot, root } from "../lib/shell.mjs";
 import { bundleDeclarations, emitDeclarations } from "./declarations.mjs";
 import { npmNotices } from "./notices.mjs";
+import { buildWww } from "./www.mjs";
 
 /** @type {import("rolldown").Plugin} */
 const wasmStaysAFile = {
@@ -76,7 +77,8 @@ export async function buildJs() {
   cpSync(fromRoot("dist/esm"), fromRoot("dist/cjs"), { recursive: true });
   writeFileSync(fromRoot("dist/cjs/package.json"), '{ "type": "commonjs" }\n');
 
-  const bundled = await bundle("esm", { ...sources(listed), ...otherModules });
+  const modules = sources(listed.filter(([, { standalone }]) => !standalone));
+  const bundled = [...(await bundle("esm", { ...modules, ...otherModules })), ...(await buildWww())];
   await bundle("cjs", sources(listed.filter(([, { esmOnly }]) => !esmOnly)));
   chmodSync(fromRoot(manifest.bin.toolmock), 0o755);
 

@@ -1,0 +1,43 @@
+// Bundles www/ for browsers: `toolmock/editor` as one file, and the pages of the playground and `toolmock edit`.
+
+import { cpSync } from "node:fs";
+import { build } from "rolldown";
+import { entries, pages } from "../entries.mjs";
+import { fromRoot, root } from "../lib/shell.mjs";
+
+/**
+ * @param {Record<string, string>} input
+ * @param {string} dir
+ * @param {string[]} conditions
+ */
+async function bundle(input, dir, conditions) {
+  const { output } = await build({
+    cwd: root,
+    input,
+    platform: "neutral",
+    // Its `paths` would give "toolmock" the loader for Node.
+    tsconfig: false,
+    resolve: {
+      alias: { toolmock: fromRoot("pkg/entries/browser.ts") },
+      conditionNames: [...conditions, "import", "default"],
+      mainFields: ["module", "main"],
+    },
+    transform: { target: "es2023" },
+    checks: { pluginTimings: false },
+    onLog: (level, log, handle) => handle(level === "warn" ? "error" : level, log),
+    output: { dir: fromRoot(dir), chunkFileNames: "shared.js", minify: true, comments: false },
+  });
+  return output.flatMap((file) => (file.type === "chunk" ? file.moduleIds : []));
+}
+
+/** Returns the source files that went in. */
+export async function buildWww() {
+  cpSync(fromRoot("www/playground/static"), fromRoot("dist/playground"), { recursive: true });
+  const standalone = Object.entries(entries).filter(([, entry]) => entry.standalone);
+  const bundled = await Promise.all([
+    // Lit's build for Node also runs in browsers, and is the one that a server can import.
+    ...standalone.map(([name, { source }]) => bundle({ [name]: source }, "dist/esm", ["node"])),
+    bundle(pages, "dist/playground", ["browser"]),
+  ]);
+  return bundled.flat();
+}

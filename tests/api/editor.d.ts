@@ -1,0 +1,60 @@
+declare global {
+  interface HTMLElementTagNameMap {
+    "toolmock-editor": ToolmockEditorElement;
+    "toolmock-library": ToolmockLibraryElement;
+  }
+}
+export {
+  type EditorChangeEvent,
+  type EditorHost,
+  type LibraryStorage,
+  type RealCall,
+  type StoredFile,
+  type SuggestRequest,
+  type ToolmockEditorElement,
+  type ToolmockLibraryElement,
+};
+import { Diagnostic, MockResponse } from "toolmock";
+interface EditorHost {
+  suggest?: ((request: SuggestRequest) => Promise<string>) | undefined;
+  realResponse?: ((call: RealCall) => Promise<MockResponse>) | undefined;
+  fetchSample?: ((call: RealCall) => Promise<MockResponse>) | undefined;
+}
+interface LibraryStorage {
+  list(): Promise<StoredFile[]>;
+  write(path: string, text: string, revision: string | null): Promise<StoredFile | "conflict">;
+  remove(path: string, revision: string): Promise<"removed" | "conflict">;
+}
+interface RealCall {
+  tool: string;
+  args: string;
+  request?: string;
+  signal: AbortSignal;
+}
+interface StoredFile {
+  path: string;
+  text: string;
+  revision: string;
+  updated: number;
+}
+interface SuggestRequest {
+  tool: string;
+  prompt: string;
+  signal: AbortSignal;
+}
+interface ToolmockEditorElement extends HTMLElement {
+  value: string;
+  tools: unknown;
+  host: EditorHost | undefined;
+  readonly errors: readonly Diagnostic[];
+}
+interface ToolmockLibraryElement extends HTMLElement {
+  storage: LibraryStorage | undefined;
+  tools: unknown;
+  host: EditorHost | undefined;
+  readonly dirty: boolean;
+  refresh(): Promise<void>;
+}
+type EditorChangeEvent = CustomEvent<{
+  value: string;
+}>;

@@ -1,0 +1,33 @@
+import type { Diagnostic } from "toolmock";
+import type { EditorHost } from "./host.js";
+import type { LibraryStorage } from "./storage.js";
+
+/** `<toolmock-editor>`: one set in, `change` events out. */
+export interface ToolmockEditorElement extends HTMLElement {
+  /** The set's text. Other text starts a new undo history. */
+  value: string;
+  /** The agent's tool definitions, in any shape that `readToolDefinitions` takes. */
+  tools: unknown;
+  host: EditorHost | undefined;
+  /** What stops the present text from loading. */
+  readonly errors: readonly Diagnostic[];
+}
+
+/** `<toolmock-library>`: the sets and conversations of a store. */
+export interface ToolmockLibraryElement extends HTMLElement {
+  storage: LibraryStorage | undefined;
+  /** The agent's tool definitions, in any shape that `readToolDefinitions` takes. */
+  tools: unknown;
+  host: EditorHost | undefined;
+  /** Whether something is open with unsaved changes. */
+  readonly dirty: boolean;
+  /** Reads the store again. */
+  refresh(): Promise<void>;
+}
+
+declare global {
+  interface HTMLElementTagNameMap {
+    "toolmock-editor": ToolmockEditorElement;
+    "toolmock-library": ToolmockLibraryElement;
+  }
+}
