@@ -1,6 +1,7 @@
 //! What is wrong with sets that do load. Findings are warnings or info, and never stop a load.
 
 mod failures;
+mod reach;
 
 use crate::diagnostic::Diagnostic;
 use crate::json::pointer_to;
@@ -13,6 +14,7 @@ pub(crate) type Report<'r> = &'r mut dyn FnMut(Option<&Listing>, Diagnostic);
 /// Runs every pass.
 pub(crate) fn analyse(plan: &Plan, report: Report<'_>) {
     for tool in &plan.tools {
+        reach::check(tool, report);
         failures::check(plan, tool, report);
     }
 }

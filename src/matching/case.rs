@@ -27,7 +27,7 @@ pub(crate) fn case_holds(case: &MockCase, arguments: &Arguments<'_>, state: &Sta
         && raw.is_none_or(|raw| raw_pattern_holds(raw, arguments))
 }
 
-fn raw_structure_holds(raw: &RawMatch, arguments: &Arguments<'_>) -> bool {
+pub(crate) fn raw_structure_holds(raw: &RawMatch, arguments: &Arguments<'_>) -> bool {
     let holds = |expected: &Option<Json>, ignore, extent| {
         expected.as_ref().is_none_or(|expected| {
             arguments.apart_from(ignore, &mut |actual| strictly_equal(expected.root(), actual, extent))

@@ -8,7 +8,7 @@ mod same;
 mod strict;
 
 pub(crate) use arguments::{Arguments, Flaw};
-pub(crate) use case::{State, case_holds, raw_pattern_holds, state_value};
+pub(crate) use case::{State, case_holds, raw_pattern_holds, raw_structure_holds, state_value};
 pub(crate) use condition::{condition_holds, test_holds};
 pub(crate) use ignore::without;
 pub(crate) use same::{reads_as_number, same, text_of};

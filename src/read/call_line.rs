@@ -20,8 +20,7 @@ struct StepChange {
 }
 
 pub(crate) fn read_call_line(line: &[u8]) -> Result<CallLine, LoadError> {
-    let document =
-        parse_document(line).map_err(|error| LoadError { diagnostics: vec![*error] })?;
+    let document = parse_document(line).map_err(|error| LoadError { diagnostics: vec![*error] })?;
     let mut reader = Reader::at("", Limits::MOST);
     call_line(&mut reader, document.root()).filter(|_| reader.diagnostics.is_empty()).ok_or_else(|| {
         place_in(&document, &mut reader.diagnostics);
