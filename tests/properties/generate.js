@@ -8,29 +8,17 @@ export class Spelled {
 }
 
 const numbers = ["0", "-0", "1", "1.0", "5", "5.0", "50e-1", "10", "20", "-3", "0.5", "9007199254740993"];
-const texts = [
-  ...[
-    "",
-    " ",
-    "a",
-    "A",
-    "ab",
-    "AB",
-    "xABy",
-    "b",
-    "s",
-    "ſ",
-    "é",
-    "e\u0301",
-    "É",
-    "true",
-    "TRUE",
-    "false",
-    "falſe",
-  ],
-  ...["5", "5.0", " 5", "1e1", "1E1", "10", "[]", "[5]", "[ 5 ]", '["a"]', "[TRUE]", "{}", "-", "null"],
+const words = ["", " ", "a", "A", "ab", "AB", "xABy", "b", "s", "ſ", "é", "e\u0301", "É", "-", "null"];
+const flagTexts = ["true", "TRUE", "false", "falſe"];
+const lookalikes = ["5", "5.0", " 5", "1e1", "1E1", "10", "[]", "[5]", "[ 5 ]", '["a"]', "[TRUE]", "{}"];
+const scalars = [
+  ...numbers.map((text) => new Spelled(text)),
+  ...words,
+  ...flagTexts,
+  ...lookalikes,
+  true,
+  false,
 ];
-const scalars = [...numbers.map((text) => new Spelled(text)), ...texts, true, false];
 const containers = [
   [],
   {},
