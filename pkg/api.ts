@@ -10,6 +10,7 @@ export type {
   Mocks,
   SetInput,
 } from "./core/types.js";
+export type { FunctionOptions } from "./function/types.js";
 export type {
   CaseTrace,
   Check,
@@ -28,3 +29,4 @@ export type {
   Scenario,
   SetTrace,
 } from "./generated/types.js";
+export type { VerifyOptions } from "./verify/options.js";

@@ -35,7 +35,11 @@ export class Journal {
     this.#characters += characters(call);
     this.#snapshot = undefined;
     this.total++;
-    if (isFailure(call) && ++this.failureCount <= MAX_FAILURES) this.failures.push(call);
+    if (isFailure(call)) this.addFailure(call);
+  }
+
+  addFailure(call: Call): void {
+    if (++this.failureCount <= MAX_FAILURES) this.failures.push(call);
   }
 
   #dropOlderHalf(): void {

@@ -2,7 +2,11 @@ import { crossing } from "../engine/crossing.js";
 import { Engine } from "../engine/engine.js";
 import { fillLoader } from "../engine/loader.js";
 import { toWireRequest } from "../engine/request.js";
+import { mockFunction } from "../function/mock-function.js";
+import type { FunctionOptions } from "../function/types.js";
 import type { Decision, Explanation } from "../generated/types.js";
+import type { VerifyOptions } from "../verify/options.js";
+import { verify } from "../verify/verify.js";
 import { argumentText } from "./json-text.js";
 import { checkOptions } from "./options.js";
 import { SESSION } from "./session-of.js";
@@ -54,6 +58,14 @@ export class LoadedMocks implements Mocks {
 
   callRequest(request: MockRequest): Decision {
     return this.#session.callRequest(request).decision;
+  }
+
+  fn(tool: string, real?: unknown, options?: FunctionOptions): never {
+    return mockFunction(this.#session, toolName(tool), real as FunctionOptions, options) as never;
+  }
+
+  verify(options?: VerifyOptions): void {
+    verify(this.#session, options);
   }
 
   step(name: string | null): void {

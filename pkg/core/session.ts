@@ -3,7 +3,7 @@ import { toWireRequest } from "../engine/request.js";
 import type { Decision } from "../generated/types.js";
 import { ToolmockError } from "./errors.js";
 import { deepFreeze } from "./freeze.js";
-import { Journal } from "./journal.js";
+import { isFailure, Journal } from "./journal.js";
 import { argumentText, copyArguments } from "./json-text.js";
 import type { Call, LiveResult, MockRequest, Via } from "./types.js";
 
@@ -55,6 +55,12 @@ export class Session {
     const call = { ...sent, decision, rejected: reason, explanation: reason };
     this.journal.add(call);
     return call;
+  }
+
+  /** Makes `verify()` report a journalled call that its way in could not carry out. */
+  fail(call: Call, explanation: string): void {
+    if (!isFailure(call)) this.journal.addFailure(call);
+    Object.assign(call, { explanation });
   }
 
   /** Notes what the real tool did with a live call. Every way in reports here. */

@@ -1,4 +1,6 @@
+import type { CallContext, FunctionOptions } from "../function/types.js";
 import type { Decision, Explanation, MockResponse, MockSet, Policy } from "../generated/types.js";
+import type { VerifyOptions } from "../verify/options.js";
 
 /** A set as an object, as JSON text, or as a file's bytes. Only text and bytes keep every number's spelling. */
 export type SetInput = MockSet | string | Uint8Array;
@@ -80,6 +82,21 @@ export interface Mocks {
   callRequest(request: MockRequest): Decision;
   /** The journal, oldest first. */
   readonly calls: readonly Call[];
+  /**
+   * An async function that stands in for the tool. It resolves to the response's JSON or text, and rejects for
+   * a scripted error or a blocked call. `real` runs only under a "live" policy.
+   */
+  fn<Result = unknown>(
+    tool: string,
+    options?: FunctionOptions,
+  ): (args?: unknown, context?: CallContext) => Promise<Result>;
+  fn<Parameters extends unknown[], Result>(
+    tool: string,
+    real: ((...parameters: Parameters) => Result) | undefined,
+    options?: FunctionOptions,
+  ): (...parameters: Parameters) => Promise<Awaited<Result>>;
+  /** Throws one error that lists every call that was blocked, refused, malformed or against its schema. */
+  verify(options?: VerifyOptions): void;
   /** Makes a step current, or none. Counters and state stay. An unknown name throws. */
   step(name: string | null): void;
   /** Forgets the step, counters, state and journal. */

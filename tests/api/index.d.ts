@@ -18,6 +18,7 @@ export {
   Diagnostic,
   Explanation,
   ForkOverrides,
+  FunctionOptions,
   LiveResult,
   MockCase,
   MockOptions,
@@ -34,6 +35,7 @@ export {
   SetInput,
   SetTrace,
   ToolmockError,
+  VerifyOptions,
   createMocks,
   lint,
 };
@@ -118,6 +120,10 @@ interface ForkOverrides {
   sets?: readonly SetInput[] | undefined;
   policy?: Policy | undefined;
   policies?: Readonly<Record<string, Policy>> | undefined;
+}
+interface FunctionOptions {
+  httpErrors?: "resolve" | "reject" | undefined;
+  timeoutCapMs?: number | undefined;
 }
 interface Limits {
   conditions?: number;
@@ -205,6 +211,16 @@ interface Mocks {
   explainRequest(request: MockRequest): Explanation;
   callRequest(request: MockRequest): Decision;
   readonly calls: readonly Call[];
+  fn<Result = unknown>(
+    tool: string,
+    options?: FunctionOptions,
+  ): (args?: unknown, context?: CallContext) => Promise<Result>;
+  fn<Parameters extends unknown[], Result>(
+    tool: string,
+    real: ((...parameters: Parameters) => Result) | undefined,
+    options?: FunctionOptions,
+  ): (...parameters: Parameters) => Promise<Awaited<Result>>;
+  verify(options?: VerifyOptions): void;
   step(name: string | null): void;
   reset(): void;
   fork(overrides?: ForkOverrides): Mocks;
@@ -273,7 +289,17 @@ interface SetTrace {
   result: SetResult;
   cases: CaseTrace[];
 }
+interface VerifyOptions {
+  allowNoCalls?: boolean | undefined;
+  requireCasesUsed?: boolean | readonly string[] | undefined;
+}
 type BodyFormat = "json" | "text";
+type CallContext =
+  | AbortSignal
+  | {
+      readonly signal?: AbortSignal | null | undefined;
+      readonly abortSignal?: AbortSignal | undefined;
+    };
 type CheckKind = "when" | "raw" | "whenState" | "times";
 type Comparison =
   | "is"

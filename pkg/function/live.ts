@@ -1,0 +1,97 @@
+import { toJsonText } from "../core/json-text.js";
+import type { Session } from "../core/session.js";
+import type { Call } from "../core/types.js";
+import type { MockResponse } from "../generated/types.js";
+
+/** Times one run of a real tool, and reports how it ended. */
+export class LiveRun {
+  readonly #session: Session;
+  readonly #call: Call;
+  readonly #signal: AbortSignal | undefined;
+  readonly #started = performance.now();
+
+  constructor(session: Session, call: Call, signal: AbortSignal | undefined) {
+    this.#session = session;
+    this.#call = call;
+    this.#signal = signal;
+  }
+
+  succeeded(value: unknown): void {
+    const response = asResponse(value);
+    this.#session.settleLive(this.#call, {
+      ok: true,
+      durationMs: this.#elapsed,
+      ...(response && { response }),
+    });
+  }
+
+  failed(thrown: unknown): void {
+    const error = String((thrown as Error | undefined)?.message ?? thrown);
+    // The caller's giving up is no answer of the tool's, so there is nothing to replay.
+    const response = this.#signal?.aborted ? {} : { response: { text: error, isError: true } };
+    this.#session.settleLive(this.#call, { ok: false, durationMs: this.#elapsed, error, ...response });
+  }
+
+  /** Runs the tool. One that streams still does, and has ended when its stream has. */
+  watch(real: () => unknown): Promise<unknown> | AsyncIterable<unknown> {
+    try {
+      const result = real();
+      return isAsyncIterable(result) ? this.#follow(result) : this.#await(result);
+    } catch (error) {
+      return this.#await(Promise.reject(error));
+    }
+  }
+
+  async #await(result: unknown): Promise<unknown> {
+    try {
+      const value = await result;
+      if (isGenerator(value)) return this.#follow(value);
+      this.succeeded(value);
+      return value;
+    } catch (error) {
+      this.failed(error);
+      throw error;
+    }
+  }
+
+  async *#follow(stream: AsyncIterable<unknown>): AsyncGenerator<unknown, unknown> {
+    const parts = stream[Symbol.asyncIterator]();
+    try {
+      for (let last: unknown; ; yield last) {
+        const { done, value } = await parts.next();
+        // LangChain takes what a generator returns, and the AI SDK what it yielded last.
+        if (done) this.succeeded(value ?? last);
+        if (done) return value;
+        last = value;
+      }
+    } catch (error) {
+      this.failed(error);
+      throw error;
+    } finally {
+      await parts.return?.();
+    }
+  }
+
+  get #elapsed(): number {
+    return performance.now() - this.#started;
+  }
+}
+
+function isAsyncIterable(value: unknown): value is AsyncIterable<unknown> {
+  return typeof value === "object" && value !== null && Symbol.asyncIterator in value;
+}
+
+function isGenerator(value: unknown): value is AsyncGenerator {
+  return isAsyncIterable(value) && "next" in value;
+}
+
+/** A value that JSON cannot hold still reaches the caller. It only cannot be recorded. */
+function asResponse(value: unknown): MockResponse | undefined {
+  if (typeof value === "string") return { text: value };
+  if (value === undefined) return {};
+  try {
+    return { text: toJsonText(value, "The result"), format: "json" };
+  } catch {
+    return undefined;
+  }
+}

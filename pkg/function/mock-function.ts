@@ -1,0 +1,37 @@
+import type { Session } from "../core/session.js";
+import { answer, checkFunctionOptions } from "./answer.js";
+import type { LiveRun } from "./live.js";
+import type { FunctionOptions } from "./types.js";
+
+type AnyFunction = (...parameters: unknown[]) => unknown;
+
+/** `mocks.fn`. The options may stand in the place of the real function. */
+export function mockFunction(
+  session: Session,
+  tool: string,
+  second?: AnyFunction | FunctionOptions,
+  third?: FunctionOptions,
+): AnyFunction {
+  const real = typeof second === "function" ? second : undefined;
+  const options = (typeof second === "function" ? third : (second ?? third)) ?? {};
+  checkFunctionOptions("fn", options);
+  async function mocked(this: unknown, ...parameters: unknown[]): Promise<unknown> {
+    const [args, context] = parameters;
+    const live = real && ((run: LiveRun) => run.watch(() => real.apply(this, parameters)));
+    return answer(session, { tool, args, signal: signalIn(context), live }, options);
+  }
+  // Some frameworks name a tool after its function.
+  return Object.defineProperty(mocked, "name", { value: tool });
+}
+
+function signalIn(context: unknown): AbortSignal | undefined {
+  const { signal, abortSignal } = (context ?? {}) as Record<string, unknown>;
+  return [context, signal, abortSignal].find(isSignal);
+}
+
+/** Not `instanceof`, which fails across realms. */
+function isSignal(value: unknown): value is AbortSignal {
+  return (
+    typeof (value as AbortSignal | undefined)?.aborted === "boolean" && "addEventListener" in Object(value)
+  );
+}

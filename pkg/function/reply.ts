@@ -1,0 +1,55 @@
+import type { Reply } from "../generated/types.js";
+import { corrupt } from "../transport/corrupt.js";
+import { delay, hang } from "../transport/wait.js";
+import type { FunctionOptions } from "./types.js";
+
+export interface Delivery extends FunctionOptions {
+  tool: string;
+  isHttp: boolean;
+  signal: AbortSignal | undefined;
+}
+
+/** Settles as the real function would have. Its errors are plain ones, since a model may read them. */
+export async function deliver(reply: Reply, delivery: Delivery): Promise<unknown> {
+  const { tool, signal } = delivery;
+  await delay(reply.delayMs, signal);
+  switch (reply.fault) {
+    case "timeout":
+      await hang(signal, delivery.timeoutCapMs);
+      throw failure(`${tool} timed out`, { name: "TimeoutError", code: "ETIMEDOUT" });
+    case "reset":
+      throw failure("read ECONNRESET", { code: "ECONNRESET" });
+    case "malformed":
+      return corrupt(textOf(reply));
+    case "throw":
+      throw failure(textOf(reply) || `${tool} failed`, {});
+    case undefined:
+      return orderly(reply, delivery);
+  }
+}
+
+function orderly(reply: Reply, { tool, isHttp, httpErrors }: Delivery): unknown {
+  const { rpcError, status, headers } = reply;
+  if (rpcError) throw failure(rpcError.message, { code: rpcError.code });
+  if (!reply.isError) return valueOf(reply);
+  const badStatus = status !== undefined && status >= 400;
+  if (isHttp && badStatus && httpErrors !== "reject") return reply.output === "" ? "" : valueOf(reply);
+  const message = textOf(reply) || `${tool} failed${badStatus ? ` with status ${status}` : ""}`;
+  const http = status === undefined ? {} : { status, headers: { ...headers } };
+  throw failure(message, { body: valueOf(reply), ...http });
+}
+
+/** Parsed afresh for each call, so the caller may change it. */
+function valueOf(reply: Reply): unknown {
+  if (reply.body !== "") return reply.format === "json" ? JSON.parse(reply.body) : reply.body;
+  const hasMedia = reply.content?.some((block) => block.type !== "text");
+  return hasMedia ? JSON.parse(JSON.stringify(reply.content)) : textOf(reply);
+}
+
+function textOf({ body, content = [] }: Reply): string {
+  return body || content.flatMap((block) => (block.type === "text" ? [block.text] : [])).join("\n");
+}
+
+function failure(message: string, fields: object): Error {
+  return Object.assign(new Error(message), fields);
+}

@@ -1,0 +1,42 @@
+import { isFailure, type Journal } from "../core/journal.js";
+import type { Call } from "../core/types.js";
+import type { Verification } from "./types.js";
+import { briefly, indent, plural } from "./wording.js";
+
+const MAX_LISTED = 100;
+
+/** Calls that were blocked, refused, malformed or against their schema. Identical ones are listed once. */
+export const failedCalls: Verification = {
+  options: [],
+  problems({ journal }) {
+    if (journal.failureCount === 0) return [];
+    const repeats = new Map<string, number>();
+    let unlisted = journal.failureCount;
+    for (const call of knownFailures(journal)) {
+      const text = describe(call);
+      if (repeats.size === MAX_LISTED && !repeats.has(text)) continue;
+      repeats.set(text, (repeats.get(text) ?? 0) + 1);
+      unlisted--;
+    }
+    const problems = Array.from(repeats, ([text, count]) =>
+      count === 1 ? text : `${text}\nThis call was made ${plural(count, "time")}.`,
+    );
+    return unlisted > 0
+      ? [...problems, `${plural(unlisted, "more call")} failed, not listed here.`]
+      : problems;
+  },
+};
+
+/** The first failures outlive the journal's cap. Later ones are known while it holds them. */
+function knownFailures(journal: Journal): Set<Call> {
+  return new Set([...journal.failures, ...journal.calls.filter(isFailure)]);
+}
+
+function describe(call: Call): string {
+  const tool = JSON.stringify(call.tool);
+  const args = `Arguments: ${briefly(call.rawArgs)}`;
+  if (call.rejected !== undefined) {
+    return `${tool} was refused before it reached a tool.\n${args}\n${indent(call.rejected.trim(), 2)}`;
+  }
+  return call.explanation ?? `${tool} failed.\n${args}`;
+}

@@ -1,0 +1,26 @@
+import { ToolmockError } from "../core/errors.js";
+import { checkOptions } from "../core/options.js";
+import type { Session } from "../core/session.js";
+import { emptyJournal } from "./empty-journal.js";
+import { failedCalls } from "./failed-calls.js";
+import type { VerifyOptions } from "./options.js";
+import type { Verification } from "./types.js";
+import { unusedCases } from "./unused-cases.js";
+import { indent, plural } from "./wording.js";
+
+const VERIFICATIONS: readonly Verification[] = [failedCalls, emptyJournal, unusedCases];
+
+export function checkVerifyOptions(options: VerifyOptions): void {
+  const known = VERIFICATIONS.flatMap((verification) => verification.options);
+  checkOptions("verify", options, known);
+}
+
+/** Throws one error with the problems that every verification finds. */
+export function verify(session: Session, options: VerifyOptions = {}): void {
+  checkVerifyOptions(options);
+  const problems = VERIFICATIONS.flatMap((verification) => verification.problems(session, options));
+  if (problems.length === 0) return;
+  const listed = problems.map((problem, index) => `${index + 1}) ${indent(problem, 3).trimStart()}`);
+  const heading = `mocks.verify() found ${plural(problems.length, "problem")}:`;
+  throw new ToolmockError("verify", [heading, ...listed].join("\n\n"));
+}
