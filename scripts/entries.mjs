@@ -15,6 +15,8 @@ export const entries = {
   index: { source: "pkg/entries/node.ts" },
   slim: { source: "pkg/entries/slim.ts" },
   node: { source: "pkg/node/index.ts" },
+  fetch: { source: "pkg/http/fetch.ts" },
+  msw: { source: "pkg/http/msw.ts" },
   editor: { source: "www/index.ts", esmOnly: true, standalone: true },
 };
 
