@@ -30,7 +30,7 @@ pub(crate) struct Number {
 }
 
 impl Number {
-    #[inline]
+    #[inline(always)]
     pub fn decimal(&self) -> Decimal<'_> {
         Decimal { negative: self.negative, head: &self.digits, tail: &[], magnitude: self.magnitude }
     }
@@ -88,11 +88,23 @@ impl<'a> Decimal<'a> {
         self.head.iter().chain(self.tail).copied()
     }
 
+    /// Zero past the last digit, which sorts before every digit's character.
+    #[inline(always)]
+    fn digit(&self, place: usize) -> u8 {
+        let digit = if place < self.head.len() {
+            self.head.get(place)
+        } else {
+            self.tail.get(place - self.head.len())
+        };
+        if let Some(digit) = digit { *digit } else { 0 }
+    }
+
     fn digit_count(self) -> i64 {
         (self.head.len() + self.tail.len()) as i64
     }
 
-    fn signum(self) -> i8 {
+    #[inline(always)]
+    fn signum(&self) -> i8 {
         if self.negative { -1 } else { i8::from(!self.head.is_empty()) }
     }
 
@@ -146,11 +158,16 @@ impl<'a> Decimal<'a> {
 
 impl Ord for Decimal<'_> {
     fn cmp(&self, other: &Self) -> Ordering {
-        self.signum().cmp(&other.signum()).then_with(|| {
-            let by_size =
-                self.magnitude.cmp(&other.magnitude).then_with(|| self.digits().cmp(other.digits()));
-            if self.negative { by_size.reverse() } else { by_size }
-        })
+        if self.signum() != other.signum() {
+            return self.signum().cmp(&other.signum());
+        }
+        let mut by_size = self.magnitude.cmp(&other.magnitude);
+        let mut place = 0;
+        while by_size.is_eq() && (self.digit(place) | other.digit(place)) != 0 {
+            by_size = self.digit(place).cmp(&other.digit(place));
+            place += 1;
+        }
+        if self.negative { by_size.reverse() } else { by_size }
     }
 }
 
@@ -168,7 +185,7 @@ impl PartialEq for Decimal<'_> {
 
 impl Eq for Decimal<'_> {}
 
-#[inline]
+#[inline(always)]
 fn skip_while(mut bytes: &[u8], skip: impl Fn(u8) -> bool) -> &[u8] {
     while let [first, rest @ ..] = bytes
         && skip(*first)
@@ -178,7 +195,7 @@ fn skip_while(mut bytes: &[u8], skip: impl Fn(u8) -> bool) -> &[u8] {
     bytes
 }
 
-#[inline]
+#[inline(always)]
 fn without_trailing_zeros(mut digits: &[u8]) -> &[u8] {
     while let [rest @ .., b'0'] = digits {
         digits = rest;
@@ -186,7 +203,7 @@ fn without_trailing_zeros(mut digits: &[u8]) -> &[u8] {
     digits
 }
 
-#[inline]
+#[inline(always)]
 fn sign(text: &[u8]) -> (bool, &[u8]) {
     match text {
         [b'-', rest @ ..] => (true, rest),
@@ -196,10 +213,10 @@ fn sign(text: &[u8]) -> (bool, &[u8]) {
 }
 
 /// One digit or more, and what follows.
-#[inline]
+#[inline(always)]
 fn digits(text: &[u8]) -> Option<(&[u8], &[u8])> {
-    let count = text.iter().take_while(|byte| byte.is_ascii_digit()).count();
-    text.split_at_checked(count).filter(|_| count > 0)
+    let rest = skip_while(text, |byte| byte.is_ascii_digit());
+    if rest.len() == text.len() { None } else { Some((text.get(..text.len() - rest.len())?, rest)) }
 }
 
 fn exponent(text: &[u8]) -> Option<(i64, &[u8])> {

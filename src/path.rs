@@ -40,7 +40,6 @@ impl Path {
     }
 
     /// Whether `visit` holds for anything that the path finds in `root`.
-    #[inline]
     pub fn any<'a>(&self, root: Value<'a>, visit: Visit<'_, 'a>) -> bool {
         match root.get(&self.written) {
             None if !self.steps.is_empty() => follow(&self.steps, root, visit),

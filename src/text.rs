@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
-use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
+use icu_normalizer::ComposingNormalizerBorrowed;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum LetterCase {
@@ -12,11 +12,7 @@ pub(crate) enum LetterCase {
 }
 
 pub(crate) fn nfc(text: &str) -> Cow<'_, str> {
-    if text.is_ascii() || is_nfc_quick(text.chars()) == IsNormalized::Yes {
-        text.into()
-    } else {
-        text.nfc().collect::<String>().into()
-    }
+    if text.is_ascii() { text.into() } else { ComposingNormalizerBorrowed::new_nfc().normalize(text) }
 }
 
 /// Two texts are equal under `case` when this gives the same for both.
@@ -26,6 +22,23 @@ pub(crate) fn comparable(text: &str, case: LetterCase) -> String {
         LetterCase::Ignored if text.is_ascii() => text.to_ascii_lowercase(),
         LetterCase::Ignored => nfc(text).chars().map(fold).collect(),
     }
+}
+
+/// Whether ASCII `text` starts as `comparable` does, for as long as both last.
+#[inline(always)]
+pub(crate) fn agree(mut text: &[u8], mut comparable: &[u8], case: LetterCase) -> bool {
+    while let ([byte, text_rest @ ..], [wanted, comparable_rest @ ..]) = (text, comparable) {
+        if *byte != *wanted && (case == LetterCase::Counts || lower(*byte) != *wanted) {
+            return false;
+        }
+        (text, comparable) = (text_rest, comparable_rest);
+    }
+    true
+}
+
+#[inline(always)]
+pub(crate) fn lower(byte: u8) -> u8 {
+    if byte.is_ascii_uppercase() { byte | 0x20 } else { byte }
 }
 
 /// One letter for all that differ only in case.
@@ -95,7 +108,7 @@ pub(crate) fn other_cases(first: char, last: char) -> Vec<char> {
 }
 
 /// One step of the FNV-1a hash, which is quick on the short texts that cases differ by.
-#[inline]
+#[inline(always)]
 pub(crate) fn mix(hash: u32, byte: u8) -> u32 {
     (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193)
 }

@@ -66,7 +66,7 @@ function bind(compiled) {
 
 function optimise() {
   const features = wasmFeatures.map((feature) => `--enable-${feature}`);
-  run("wasm-opt", [wasmFile, "-O3", ...features, "--output", wasmFile]);
+  run("wasm-opt", [wasmFile, "-Oz", ...features, "--output", wasmFile]);
 }
 
 function inline() {

@@ -78,7 +78,7 @@ impl Engine {
         &self.mocks
     }
 
-    #[inline]
+    #[inline(always)]
     fn key(&mut self, tool: usize, arguments: &str, nodes: &mut Vec<Node>) -> Option<i32> {
         let Mocks { plan, progress } = &self.mocks;
         let arguments = Arguments::read(arguments, nodes).ok()?;

@@ -12,7 +12,7 @@ use crate::format::MockCase;
 use crate::json::{Kind, Value, is_space};
 use crate::matching::{Arguments, reads_as_number, text_of};
 use crate::path::Path;
-use crate::text::{LetterCase, comparable, mix};
+use crate::text::{LetterCase, comparable, lower, mix};
 
 /// With fewer cases than this to tell apart, trying each is quicker than a lookup.
 const MIN_CASES: usize = 3;
@@ -88,7 +88,7 @@ impl Index {
     }
 
     /// The first case for which `holds` is true. Cases are asked in order, and each at most once.
-    #[inline]
+    #[inline(always)]
     pub fn first(&self, arguments: &Arguments<'_>, holds: &mut dyn FnMut(u32) -> bool) -> Option<u32> {
         // Most calls find one list, and then nothing is allocated.
         let (mut only, mut merged): (&[u32], Vec<u32>) = (&[], Vec::new());
@@ -123,7 +123,7 @@ impl Index {
 }
 
 impl Table {
-    #[inline]
+    #[inline(always)]
     fn look_up<'t>(&'t self, arguments: &Arguments<'_>, found: &mut dyn FnMut(&'t [u32])) {
         let mut report = |print: u32| self.cases.get(&print).into_iter().for_each(|cases| found(cases));
         match &self.probe {
@@ -189,13 +189,18 @@ fn requirements(case: &MockCase, probes: &mut FxHashMap<Probe, usize>) -> Vec<Re
 }
 
 /// Equal for values that are the same to `is`, in either letter case mode, or equal to `eq`.
-#[inline]
 pub(crate) fn loose_fingerprint(value: Value<'_>) -> u32 {
     const ANY_CONTAINER: u32 = 1;
-    let of_text = |text: &[u8]| match text.iter().find(|&&byte| !is_space(byte)) {
-        // Text can be the same as a list or object by parsing to one.
-        Some(b'[' | b'{') => ANY_CONTAINER,
-        _ => text.iter().fold(2, |hash, byte| mix(hash, byte.to_ascii_lowercase())),
+    let of_text = |text: &[u8]| {
+        let (mut hash, mut leading) = (2, true);
+        for &byte in text {
+            // Text can be the same as a list or object by parsing to one.
+            if leading && matches!(byte, b'[' | b'{') {
+                return ANY_CONTAINER;
+            }
+            (hash, leading) = (mix(hash, lower(byte)), leading && is_space(byte));
+        }
+        hash
     };
     if let Some(print) = reads_as_number(value, |number| number.fingerprint()) {
         print

@@ -25,9 +25,8 @@ pub(crate) struct Json {
 impl Json {
     pub fn parse(text: &str) -> Result<Self, SyntaxError> {
         let mut nodes = Vec::new();
-        let root = *scan(text, &mut nodes)?.node;
-        nodes.remove(0);
-        Ok(Self { text: text.into(), root, below: nodes.into() })
+        let Value { node, below, .. } = scan(text, &mut nodes)?;
+        Ok(Self { text: text.into(), root: *node, below: below.into() })
     }
 
     pub fn string(text: &str) -> Self {
@@ -36,6 +35,7 @@ impl Json {
         Self { text: quoted.into(), root, below: Box::default() }
     }
 
+    #[inline(always)]
     pub fn root(&self) -> Value<'_> {
         Value { text: &self.text, node: &self.root, below: &self.below }
     }

@@ -34,6 +34,7 @@ impl Node {
     }
 }
 
+#[inline(always)]
 pub(crate) fn is_space(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t' | b'\n' | b'\r')
 }
@@ -41,12 +42,12 @@ pub(crate) fn is_space(byte: u8) -> bool {
 /// Reads `text` into `nodes`, which the caller may reuse to avoid allocating.
 /// Callers cap the size of `text`, so offsets fit in 32 bits.
 pub(crate) fn scan<'a>(text: &'a str, nodes: &'a mut Vec<Node>) -> Result<Value<'a>, SyntaxError> {
-    nodes.clear();
-    let mut scanner = Scanner { text, bytes: text.as_bytes(), nodes };
+    let mut scanner = Scanner { text, bytes: text.as_bytes(), nodes, count: 0 };
     let end = scanner.value(scanner.skip_space(0), 0)?;
     let end = scanner.skip_space(end);
-    match nodes.split_first() {
-        Some((node, below)) if end == text.len() => Ok(Value { text, node, below }),
+    let count = scanner.count;
+    match nodes.get(..count) {
+        Some([node, below @ ..]) if end == text.len() => Ok(Value { text, node, below }),
         _ => fail(end, Problem::TextAfterValue),
     }
 }
@@ -61,14 +62,16 @@ fn fail<T>(offset: usize, problem: Problem) -> Result<T, SyntaxError> {
 struct Scanner<'a> {
     text: &'a str,
     bytes: &'a [u8],
+    /// Those past `count` are left over from earlier texts, and are overwritten.
     nodes: &'a mut Vec<Node>,
+    count: usize,
 }
 
 impl Scanner<'_> {
     /// Zero past the end, which no rule accepts.
     #[inline(always)]
     fn byte(&self, at: usize) -> u8 {
-        self.bytes.get(at).copied().unwrap_or(0)
+        if let Some(byte) = self.bytes.get(at) { *byte } else { 0 }
     }
 
     #[inline(always)]
@@ -81,7 +84,12 @@ impl Scanner<'_> {
 
     #[inline(always)]
     fn push(&mut self, kind: Kind, start: usize, end: usize, escaped: bool, ascii: bool) {
-        self.nodes.push(Node { kind, escaped, ascii, start: start as u32, end: end as u32, descendants: 0 });
+        let (start, end) = (start as u32, end as u32);
+        match self.nodes.get_mut(self.count) {
+            Some(slot) => *slot = Node { kind, escaped, ascii, start, end, descendants: 0 },
+            None => self.nodes.push(Node { kind, escaped, ascii, start, end, descendants: 0 }),
+        }
+        self.count += 1;
     }
 
     #[inline(always)]
@@ -114,7 +122,7 @@ impl Scanner<'_> {
             Kind::Object => (b'}', Problem::ExpectedObjectEnd),
             _ => (b']', Problem::ExpectedListEnd),
         };
-        let index = self.nodes.len();
+        let index = self.count;
         self.push(kind, start, start, false, false);
         let mut at = self.skip_space(start + 1);
         while self.byte(at) != close {
@@ -133,7 +141,7 @@ impl Scanner<'_> {
                 return fail(at, unclosed);
             }
         }
-        let descendants = (self.nodes.len() - index - 1) as u32;
+        let descendants = (self.count - index - 1) as u32;
         if let Some(node) = self.nodes.get_mut(index) {
             node.end = at as u32 + 1;
             node.descendants = descendants;
@@ -181,8 +189,8 @@ impl Scanner<'_> {
     #[inline(always)]
     fn skip_plain(&self, mut at: usize) -> usize {
         const ONES: u64 = u64::from_le_bytes([1; 8]);
-        while let Some(chunk) = self.bytes.get(at..).and_then(<[u8]>::first_chunk) {
-            let word = u64::from_le_bytes(*chunk);
+        while let Some(&[a, b, c, d, e, f, g, h, ..]) = self.bytes.get(at..) {
+            let word = u64::from_le_bytes([a, b, c, d, e, f, g, h]);
             // A byte's top bit is set when it is zero after the xor, below a space, or not ASCII.
             let quotes = (word ^ (ONES * u64::from(b'"'))).wrapping_sub(ONES);
             let slashes = (word ^ (ONES * u64::from(b'\\'))).wrapping_sub(ONES);

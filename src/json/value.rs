@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::{Kind, Node};
 use crate::number::Decimal;
+use crate::text::{LetterCase, agree};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Value<'a> {
@@ -23,7 +24,7 @@ pub(crate) struct Children<'a> {
 impl<'a> Iterator for Children<'a> {
     type Item = Value<'a>;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Value<'a>> {
         let (node, rest) = self.rest.split_first()?;
         let (below, rest) = rest.split_at_checked(node.descendants as usize)?;
@@ -45,6 +46,7 @@ impl<'a> Value<'a> {
         below: &[],
     };
 
+    #[inline(always)]
     pub fn kind(self) -> Kind {
         self.node.kind
     }
@@ -64,12 +66,12 @@ impl<'a> Value<'a> {
     }
 
     /// The value as it was written.
-    #[inline]
+    #[inline(always)]
     pub fn source(self) -> &'a str {
         self.text.get(self.span()).unwrap_or_default()
     }
 
-    #[inline]
+    #[inline(always)]
     fn between_quotes(self) -> Range<usize> {
         self.node.start as usize + 1..self.node.end as usize - 1
     }
@@ -87,17 +89,18 @@ impl<'a> Value<'a> {
     }
 
     /// A string of unescaped ASCII, which needs neither decoding nor normalising.
-    #[inline]
+    #[inline(always)]
     pub fn as_plain(self) -> Option<&'a [u8]> {
         let plain = self.kind() == Kind::String && self.node.ascii && !self.node.escaped;
         if plain { self.text.as_bytes().get(self.between_quotes()) } else { None }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn as_number(self) -> Option<Decimal<'a>> {
         if self.kind() == Kind::Number { Decimal::parse(self.source().as_bytes()) } else { None }
     }
 
+    #[inline(always)]
     fn children_if(self, kind: Kind) -> Children<'a> {
         Children { text: self.text, rest: if self.kind() == kind { self.below } else { &[] } }
     }
@@ -127,26 +130,15 @@ impl<'a> Value<'a> {
     }
 
     /// The member named `key`. Of duplicate keys the last wins.
-    #[inline]
+    #[inline(always)]
     pub fn get(self, key: &str) -> Option<Value<'a>> {
-        let mut found = None;
-        for (name, value) in self.entries() {
-            if name.is_string(key) {
-                found = Some(value);
-            }
-        }
-        found
+        let (node, rest) = member_named(key, self.text, self.children_if(Kind::Object).rest).split_first()?;
+        Some(Value { text: self.text, node, below: rest.get(..node.descendants as usize)? })
     }
 
     /// Whether this is the string `text`, exactly.
-    #[inline]
     pub fn is_string(self, text: &str) -> bool {
-        if self.node.escaped {
-            return self.as_str().is_some_and(|decoded| decoded == text);
-        }
-        self.kind() == Kind::String
-            && self.span().len() == text.len() + 2
-            && self.text.as_bytes().get(self.between_quotes()) == Some(text.as_bytes())
+        self.as_str().is_some_and(|decoded| decoded == text)
     }
 
     /// Every string that is not a key, in the order written.
@@ -170,6 +162,28 @@ impl<'a> Value<'a> {
             Kind::Object => "an object",
         }
     }
+}
+
+/// The nodes from the value of the last member named `key` on; none if there is no such member.
+/// Every call runs this several times, so it steps through the nodes itself.
+fn member_named<'a>(key: &str, text: &str, mut members: &'a [Node]) -> &'a [Node] {
+    let mut found: &[Node] = &[];
+    while let [name, from_value @ ..] = members
+        && let [value, rest @ ..] = from_value
+    {
+        let written = name.start as usize + 1..name.end as usize - 1;
+        let is_key = if name.escaped {
+            Value { text, node: name, below: &[] }.is_string(key)
+        } else {
+            written.end - written.start == key.len()
+                && matches!(text.as_bytes().get(written), Some(name) if agree(name, key.as_bytes(), LetterCase::Counts))
+        };
+        if is_key {
+            found = from_value;
+        }
+        members = rest.get(value.descendants as usize..).unwrap_or(&[]);
+    }
+    found
 }
 
 /// Decodes escapes that the scanner has checked. A lone surrogate becomes U+FFFD.

@@ -39,7 +39,6 @@ struct Derived {
 
 impl<'a> Arguments<'a> {
     /// Malformed text is no error; text past a limit is. `nodes` is only working space.
-    #[inline]
     pub fn read(text: &'a str, nodes: &'a mut Vec<Node>) -> Result<Self, Error> {
         if text.len() > MAX_PAYLOAD_BYTES {
             return Err(Self::too_large());
@@ -87,7 +86,6 @@ impl<'a> Arguments<'a> {
     }
 
     /// Whether `visit` holds for anything that `path` finds. Never, for malformed arguments.
-    #[inline]
     pub fn any(&self, path: &Path, visit: Visit<'_, 'a>) -> bool {
         let Ok(object) = self.object else {
             return false;
@@ -101,8 +99,11 @@ impl<'a> Arguments<'a> {
     }
 
     /// What a path without `[*]` finds.
-    #[inline]
+    #[inline(always)]
     pub fn first(&self, path: &Path) -> Option<Value<'a>> {
+        if let Some(found) = self.top_level(path) {
+            return found;
+        }
         let mut found = None;
         self.any(path, &mut |value| {
             found = value;
@@ -111,19 +112,15 @@ impl<'a> Arguments<'a> {
         found
     }
 
-    /// Asks `test` about the comparable text of one of these arguments' values, as UTF-8.
-    #[inline]
-    pub fn with_bytes(&self, value: Value<'a>, case: LetterCase, test: impl Fn(&[u8]) -> bool) -> bool {
-        let mut folded = [0; 128];
-        match value.as_plain() {
-            Some(plain) if case == LetterCase::Counts => return test(plain),
-            Some(plain) if plain.len() <= folded.len() => {
-                folded.iter_mut().zip(plain).for_each(|(folded, byte)| *folded = byte.to_ascii_lowercase());
-                return test(folded.get(..plain.len()).unwrap_or_default());
+    /// What `path` finds, in the common case that it is just an argument's name. Nothing when it takes `any` to tell.
+    #[inline(always)]
+    pub fn top_level(&self, path: &Path) -> Option<Option<Value<'a>>> {
+        match &self.object {
+            Ok(object) if path.steps().is_empty() && self.request_parts.is_empty() => {
+                Some(object.get(path.as_str()))
             }
-            _ => {}
+            _ => None,
         }
-        self.with_text(value, case, &|text| test(text.as_bytes()))
     }
 
     /// Asks `test` about the comparable text of one of these arguments' values.

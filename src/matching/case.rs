@@ -14,7 +14,7 @@ pub(crate) fn state_value<'s>(state: &'s State, name: &str) -> Value<'s> {
 }
 
 /// Patterns run last. They cost the most, and that way the index never changes which of them run.
-#[inline]
+#[inline(always)]
 pub(crate) fn case_holds(case: &MockCase, arguments: &Arguments<'_>, state: &State) -> bool {
     let is_pattern = |condition: &Condition| matches!(condition.test, Test::Matches(_));
     let raw = case.raw.as_deref();

@@ -5,11 +5,17 @@ use super::same::{reads_as_number, same_apart_from_text};
 use crate::compile::{Affix, Operand, Test};
 use crate::format::Condition;
 use crate::json::{Kind, Value};
-use crate::text::LetterCase;
+use crate::text::{LetterCase, agree};
 
-#[inline]
+/// Plain text up to this long is searched where it stands. Longer text is worth folding once, for all cases.
+const SHORT_TEXT: usize = 128;
+
 pub(crate) fn condition_holds(condition: &Condition, arguments: &Arguments<'_>) -> bool {
-    arguments.any(&condition.arg, &mut |found| test_holds(&condition.test, condition.case, found, arguments))
+    let Condition { arg, test, case, .. } = condition;
+    match arguments.top_level(arg) {
+        Some(found) => test_holds(test, *case, found, arguments),
+        None => arguments.any(arg, &mut |found| test_holds(test, *case, found, arguments)),
+    }
 }
 
 /// Whether `test` holds for one value that was `found` in `arguments`.
@@ -19,15 +25,19 @@ pub(crate) fn test_holds<'a>(
     found: Option<Value<'a>>,
     arguments: &Arguments<'a>,
 ) -> bool {
-    let Some(value) = found.filter(|value| value.kind() != Kind::Null) else {
-        return matches!(test, Test::Present(false) | Test::Empty(true));
+    let value = match found {
+        Some(value) if value.kind() != Kind::Null => value,
+        _ => return matches!(test, Test::Present(false) | Test::Empty(true)),
     };
     match test {
         Test::OneOf(operands) => operands.iter().any(|operand| is(operand, value, case, arguments)),
         Test::IsNot(operand) => !is(operand, value, case, arguments),
-        Test::Has(affix, part) => {
-            arguments.with_bytes(value, case, |text| has(text, *affix, part.as_bytes()))
-        }
+        Test::Has(affix, part) => match value.as_plain() {
+            Some(plain) if plain.len() <= SHORT_TEXT => has(plain, *affix, part.as_bytes(), case),
+            _ => arguments.with_text(value, case, &|text| {
+                has(text.as_bytes(), *affix, part.as_bytes(), LetterCase::Counts)
+            }),
+        },
         // A pattern folds letter case itself, since `(?i)` and `(?-i)` can switch it midway.
         Test::Matches(pattern) => {
             let found_in = |text: &str| pattern.is_found_in(text, &arguments.pattern_work);
@@ -55,20 +65,31 @@ pub(crate) fn test_holds<'a>(
     }
 }
 
-#[inline]
+#[inline(always)]
 fn is<'a>(operand: &Operand, value: Value<'a>, case: LetterCase, arguments: &Arguments<'a>) -> bool {
     let expected = operand.text.as_bytes();
-    same_apart_from_text(operand.json.root(), value, case).unwrap_or_else(|| match value.as_plain() {
-        Some(plain) if case == LetterCase::Ignored => plain.eq_ignore_ascii_case(expected),
-        Some(plain) => plain == expected,
-        None => arguments.with_text(value, case, &|text| text.as_bytes() == expected),
-    })
+    match (same_apart_from_text(operand.json.root(), value, case), value.as_plain()) {
+        (Some(verdict), _) => verdict,
+        (None, Some(plain)) => plain.len() == expected.len() && agree(plain, expected, case),
+        (None, None) => arguments.with_text(value, case, &|text| text.as_bytes() == expected),
+    }
 }
 
-fn has(text: &[u8], affix: Affix, part: &[u8]) -> bool {
+/// `case` says whether `text` is still to be folded, which only short ASCII text is.
+fn has(mut text: &[u8], affix: Affix, part: &[u8], case: LetterCase) -> bool {
+    let Some(spare) = text.len().checked_sub(part.len()) else {
+        return false;
+    };
     match affix {
-        Affix::Anywhere => memchr::memmem::find(text, part).is_some(),
-        Affix::Start => text.starts_with(part),
-        Affix::End => text.ends_with(part),
+        Affix::Start => agree(text, part, case),
+        Affix::End => text.get(spare..).is_some_and(|end| agree(end, part, case)),
+        Affix::Anywhere if text.len() > SHORT_TEXT => memchr::memmem::find(text, part).is_some(),
+        Affix::Anywhere => loop {
+            match text {
+                _ if agree(text, part, case) => return true,
+                [_, rest @ ..] if rest.len() >= part.len() => text = rest,
+                _ => return false,
+            }
+        },
     }
 }

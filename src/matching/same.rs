@@ -12,7 +12,7 @@ pub(crate) fn text_of(value: Value<'_>) -> Cow<'_, str> {
 }
 
 /// Passes on the number that a JSON number is, or that text spells.
-#[inline]
+#[inline(always)]
 pub(crate) fn reads_as_number<T>(value: Value<'_>, then: impl FnOnce(Decimal<'_>) -> T) -> Option<T> {
     let decoded;
     let spelling = match (value.kind(), value.as_plain()) {
@@ -32,7 +32,7 @@ pub(crate) fn same(a: Value<'_>, b: Value<'_>, case: LetterCase) -> bool {
 }
 
 /// The verdict by shape or by number, or nothing when it is the two texts that decide.
-#[inline]
+#[inline(always)]
 pub(super) fn same_apart_from_text(a: Value<'_>, b: Value<'_>, case: LetterCase) -> Option<bool> {
     match (a.kind(), b.kind()) {
         (Kind::String, Kind::String) => None,

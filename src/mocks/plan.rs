@@ -125,7 +125,7 @@ impl Ingredients {
 }
 
 impl Listing {
-    #[inline]
+    #[inline(always)]
     pub fn is_tried_in(&self, step: Option<usize>) -> bool {
         self.step.is_none() || self.step == step
     }

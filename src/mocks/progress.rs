@@ -25,7 +25,7 @@ pub(crate) struct Turn {
 }
 
 impl Turn {
-    #[inline]
+    #[inline(always)]
     pub fn of(source: &Source, case: &MockCase) -> Self {
         Self { source: source.serial, mock: Arc::clone(&source.mock), case: case.position }
     }
@@ -36,13 +36,13 @@ impl Progress {
         self.uses.get(&(source.serial, case.position)).copied().unwrap_or(0)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_used_up(&self, source: &Source, case: &MockCase) -> bool {
         case.times.is_some_and(|times| self.uses(source, case) >= times)
     }
 
     /// Which response of the case's sequence is due. The last repeats.
-    #[inline]
+    #[inline(always)]
     pub fn due_response(&self, source: &Source, case: &MockCase) -> usize {
         match case.respond.len() {
             ..=1 => 0,

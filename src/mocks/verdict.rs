@@ -16,7 +16,7 @@ pub(crate) enum Verdict<'p> {
     Policy(&'p Fallback),
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn judge<'p>(
     plan: &'p Plan,
     progress: &Progress,
@@ -32,7 +32,7 @@ pub(crate) fn judge<'p>(
     Ok(verdict.unwrap_or_else(|| Verdict::Policy(plan.policy_for(tool))))
 }
 
-#[inline]
+#[inline(always)]
 fn answer_from<'p>(
     source: &'p Source,
     progress: &Progress,
@@ -61,7 +61,7 @@ fn patterns_cost_too_much() -> Error {
 }
 
 impl<'p> Verdict<'p> {
-    #[inline]
+    #[inline(always)]
     pub fn response(self) -> Option<&'p MockResponse> {
         match self {
             Self::Case { case, response, .. } => case.respond.get(response),
@@ -82,13 +82,13 @@ impl<'p> Verdict<'p> {
         if let Self::Case { case, .. } = self { Some(case) } else { None }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn turn(self) -> Option<Turn> {
         if let Self::Case { source, case, .. } = self { Some(Turn::of(source, case)) } else { None }
     }
 
     /// Tells this answer from the tool's others. A template has no number, as each call fills it differently.
-    #[inline]
+    #[inline(always)]
     pub fn response_number(self) -> Option<usize> {
         self.response().is_none_or(|response| response.template.is_none()).then(|| match self {
             Self::Policy(_) => 0,

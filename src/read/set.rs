@@ -14,7 +14,7 @@ use crate::wording::{counted, grouped, preview};
 pub(crate) fn set(reader: &mut Reader, value: Value<'_>) -> Option<MockSet> {
     version_is_known(reader, value).then_some(())?;
     if value.get("scenario").is_some() && value.get("name").is_none() {
-        let help = "Read it with readScenario from toolmock/node. If it is meant as a set, write \"name\".";
+        let help = "Load it with loadMocks from toolmock/node. If it is meant as a set, write \"name\".";
         reader.error_at("scenario", "unknown-field", "this is a scenario, not a set".to_owned(), help);
         return None;
     }
