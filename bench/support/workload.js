@@ -1,0 +1,130 @@
+// Cases of three conditions, written for toolmock and for each peer, with calls that hit them evenly.
+
+import assert from "node:assert/strict";
+import { LogicEngine } from "json-logic-engine";
+import sift from "sift";
+import { createMocks } from "toolmock";
+
+/** @typedef {(text: string) => number | undefined} Matcher Gives the index of the case that answers. */
+
+/** @param {number} count */
+export const indexes = (count) => Array.from({ length: count }, (_, index) => index);
+
+/** @param {number} index */
+export const cityOf = (index) => `City-${index}`;
+
+/**
+ * @param {import("toolmock").MockCase[]} cases
+ * @returns {import("toolmock").MockSet}
+ */
+export const setOf = (cases) => ({ name: "bench", limits: { cases: 100_000 }, tools: { search: { cases } } });
+
+/**
+ * @param {number} count
+ * @param {(index: number) => import("toolmock").Condition} first The condition that tells the cases apart.
+ * @returns {import("toolmock").MockCase[]}
+ */
+export const casesOf = (count, first = (index) => ({ arg: "city", op: "is", value: cityOf(index) })) =>
+  indexes(count).map((index) => ({
+    when: [
+      first(index),
+      { arg: "days", op: "between", value: [1, 14] },
+      { arg: "note", op: "contains", value: "window" },
+    ],
+    respond: { json: { index } },
+  }));
+
+/** @param {number} index */
+export const argsOf = (index) => ({
+  city: cityOf(index).toUpperCase(),
+  days: 1 + (index % 14),
+  note: "A Window seat, near the front please",
+  flexible: true,
+  party: 2,
+});
+
+/**
+ * About 100 bytes each. They pass through JSON.parse, as a model's arguments do, so that they are flat strings.
+ * @param {number} count
+ * @returns {string[]}
+ */
+export const textsOf = (count) =>
+  JSON.parse(JSON.stringify(indexes(count).map((index) => JSON.stringify(argsOf(index)))));
+
+/**
+ * @param {import("toolmock").MockCase[]} cases
+ * @returns {(args: unknown) => number | undefined}
+ */
+export function toolmock(cases) {
+  const mocks = createMocks(setOf(cases));
+  return (args) => mocks.match("search", args).case;
+}
+
+/**
+ * @param {((args: any) => unknown)[]} rules
+ * @returns {Matcher}
+ */
+export const firstOf = (rules) => (text) => {
+  const args = JSON.parse(text);
+  for (let index = 0; index < rules.length; index++) if (rules[index]?.(args)) return index;
+  return undefined;
+};
+
+/** @param {number} count */
+export function peers(count) {
+  const logic = new LogicEngine();
+  logic.addMethod("lower", (/** @type {[string]} */ [text]) => text.toLowerCase(), { deterministic: true });
+  /** @type {(name: string) => object} */
+  const lower = (name) => ({ lower: [{ var: name }] });
+  const cities = indexes(count).map((index) => cityOf(index).toLowerCase());
+  return {
+    "hand-written closures": firstOf(
+      cities.map(
+        (city) => (args) =>
+          args.city.toLowerCase() === city &&
+          args.days >= 1 &&
+          args.days <= 14 &&
+          args.note.toLowerCase().includes("window"),
+      ),
+    ),
+    "json-logic-engine, compiled": firstOf(
+      cities.map(
+        (city) =>
+          /** @type {any} */ (
+            logic.build({
+              and: [
+                { "===": [lower("city"), city] },
+                { "<=": [1, { var: "days" }, 14] },
+                { in: ["window", lower("note")] },
+              ],
+            })
+          ),
+      ),
+    ),
+    sift: firstOf(
+      cities.map((city) =>
+        /** @type {any} */ (sift)({
+          city: new RegExp(`^${city}$`, "i"),
+          days: { $gte: 1, $lte: 14 },
+          note: /window/i,
+        }),
+      ),
+    ),
+  };
+}
+
+/**
+ * Work for `race`, once the matcher is seen to give each call its own case.
+ * @template Input
+ * @param {(input: Input) => number | undefined} matcher
+ * @param {Input[]} inputs
+ * @returns {(index: number) => unknown}
+ */
+export function checked(matcher, inputs) {
+  assert.deepEqual(
+    inputs.map((input) => matcher(input)),
+    indexes(inputs.length),
+  );
+  // A prime stride, so that any run of calls is spread over all the cases.
+  return (index) => matcher(/** @type {Input} */ (inputs[(index * 37) % inputs.length]));
+}
