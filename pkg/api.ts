@@ -1,6 +1,7 @@
 export { MockSetError, ToolmockError } from "./core/errors.js";
 export { lint } from "./core/lint.js";
 export { createMocks } from "./core/mocks.js";
+export { readToolDefinitions } from "./definitions/read.js";
 export type {
   Call,
   ForkOverrides,
@@ -8,6 +9,7 @@ export type {
   MockOptions,
   MockRequest,
   Mocks,
+  SchemaCheck,
   SetInput,
 } from "./core/types.js";
 export type { FunctionOptions } from "./function/types.js";
@@ -28,5 +30,7 @@ export type {
   Reply,
   Scenario,
   SetTrace,
+  ToolDefinition,
+  ToolKind,
 } from "./generated/types.js";
 export type { VerifyOptions } from "./verify/options.js";

@@ -24,6 +24,7 @@ mod authoring;
 mod boundary;
 mod compile;
 mod decision;
+mod definitions;
 mod diagnostic;
 mod error;
 mod explain;

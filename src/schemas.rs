@@ -6,6 +6,7 @@ use schemars::{JsonSchema, Schema};
 use serde_json::{Value, json};
 
 use crate::boundary::engine::{KnownTool, RoutedDecision};
+use crate::definitions::ToolDefinition;
 use crate::format::MockSet;
 use crate::format::schema::Scenario;
 use crate::mocks::CaseUsage;
@@ -22,6 +23,7 @@ struct Results<'a> {
     known_tool: KnownTool<'a>,
     routed_decision: RoutedDecision<'a>,
     scenario_parts: ScenarioParts,
+    tool_definition: ToolDefinition<'a>,
 }
 
 /// The schemas of a set, a scenario and the results.

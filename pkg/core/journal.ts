@@ -6,7 +6,8 @@ const MAX_FAILURES = 100;
 
 /** Whether `verify()` must report the call. */
 export function isFailure(call: Call): boolean {
-  return call.decision.outcome === "blocked" || call.decision.malformedArgs === true;
+  const { decision, schema } = call;
+  return decision.outcome === "blocked" || decision.malformedArgs === true || schema?.valid === false;
 }
 
 /** The calls so far. At its cap the older half goes, but failures are kept and counted apart. */

@@ -13,7 +13,7 @@ import { SESSION } from "./session-of.js";
 import { Session } from "./session.js";
 import type { Call, ForkOverrides, MockOptions, MockRequest, Mocks, SetInput } from "./types.js";
 
-export const MOCK_OPTIONS: readonly string[] = ["steps", "policy", "policies"];
+export const MOCK_OPTIONS: readonly string[] = ["steps", "policy", "policies", "tools"];
 
 /** Loads mock sets, which are tried in order. Throws `MockSetError` with all their errors. */
 export function createMocks(sets: SetInput | readonly SetInput[], options: MockOptions = {}): Mocks {

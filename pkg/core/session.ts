@@ -1,6 +1,7 @@
+import { checkArguments } from "../definitions/validate.js";
 import type { Engine } from "../engine/engine.js";
 import { toWireRequest } from "../engine/request.js";
-import type { Decision } from "../generated/types.js";
+import type { Decision, ToolDefinition } from "../generated/types.js";
 import { ToolmockError } from "./errors.js";
 import { deepFreeze } from "./freeze.js";
 import { isFailure, Journal } from "./journal.js";
@@ -68,6 +69,15 @@ export class Session {
     Object.assign(call, { live });
   }
 
+  /** From the `tools` option, with the kind and request that the sets add. Frozen. */
+  definition(tool: string): ToolDefinition | undefined {
+    return this.engine.definition(tool);
+  }
+
+  definitions(): ToolDefinition[] {
+    return this.engine.tools().flatMap(({ name }) => this.definition(name) ?? []);
+  }
+
   reset(): void {
     this.engine.reset();
     this.journal = new Journal();
@@ -76,6 +86,9 @@ export class Session {
   #commit(call: Call, explain: () => string): Call {
     const needsExplaining = call.decision.outcome === "blocked" || call.decision.malformedArgs;
     const entry = needsExplaining ? { ...call, explanation: explain() } : call;
+    const inputSchema = this.definition(call.tool)?.inputSchema;
+    const schema = inputSchema && checkArguments(inputSchema, call.rawArgs);
+    if (schema) Object.assign(entry, { schema: deepFreeze(schema) });
     deepFreeze(entry.args);
     this.engine.commit();
     this.journal.add(entry);

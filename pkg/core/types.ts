@@ -12,6 +12,8 @@ export interface MockOptions {
   policy?: Policy | undefined;
   /** Policies by tool name. */
   policies?: Readonly<Record<string, Policy>> | undefined;
+  /** The agent's tool definitions, in any form that `readToolDefinitions` takes. */
+  tools?: unknown;
 }
 
 export interface ForkOverrides {
@@ -47,6 +49,12 @@ export interface LiveResult {
   error?: string;
 }
 
+/** Whether a call's arguments fit the tool's input schema. */
+export interface SchemaCheck {
+  readonly valid: boolean;
+  readonly errors: readonly string[];
+}
+
 /** One entry of the journal. Later releases may add fields. */
 export interface Call {
   readonly tool: string;
@@ -56,6 +64,8 @@ export interface Call {
   readonly rawArgs: string;
   readonly via: Via;
   readonly decision: Decision;
+  /** Present when the `tools` option gives the tool an input schema. */
+  readonly schema?: SchemaCheck;
   /** For a call that was blocked or malformed: why, as things stood when it was made. */
   readonly explanation?: string;
   /** Why a framework or server refused the call before it reached any tool. Its outcome is "blocked". */

@@ -1,6 +1,13 @@
 import { ToolmockError } from "../core/errors.js";
 import { deepFreeze } from "../core/freeze.js";
-import type { CaseUsage, Decision, Explanation, KnownTool, RoutedDecision } from "../generated/types.js";
+import type {
+  CaseUsage,
+  Decision,
+  Explanation,
+  KnownTool,
+  RoutedDecision,
+  ToolDefinition,
+} from "../generated/types.js";
 import type { Engine as Handle } from "../generated/wasm/toolmock.js";
 import { crossing, fromWasm } from "./crossing.js";
 import { writeToInbox } from "./inbox.js";
@@ -11,6 +18,8 @@ interface ToolEntry {
   tool: KnownTool;
   /** By the key that the wasm gives. Each is built the first time it is due. */
   decisions: Map<number, Decision>;
+  /** Fetched when it is first needed. */
+  definition?: ToolDefinition;
 }
 
 /** Carries calls to one `Mocks` of the Rust core. */
@@ -44,6 +53,13 @@ export class Engine {
 
   tool(name: string): KnownTool | undefined {
     return this.#tools.get(name)?.tool;
+  }
+
+  definition(name: string): ToolDefinition | undefined {
+    const entry = this.#tools.get(name);
+    if (!entry?.tool.defined) return undefined;
+    entry.definition ??= deepFreeze(fromWasm<ToolDefinition>(() => this.handle.definition(name)));
+    return entry.definition;
   }
 
   decide(tool: string, args: string): Decision {

@@ -22,6 +22,7 @@ export function fillLoader(sets: Sets, options: MockOptions): Loader {
     for (const [tool, policy] of Object.entries(options.policies ?? {})) {
       if (policy !== undefined) loader.add_policy(tool, optionText(policy, "/policies"));
     }
+    if (options.tools !== undefined) loader.add_tools(...wireTools(options.tools));
     return loader;
   } catch (error) {
     loader.free();
@@ -35,6 +36,14 @@ function addSets(loader: Loader, sets: Sets, step: string | undefined): void {
     const place = { setIndex, pointer: "", ...(step !== undefined && { step }) };
     loader.add_set(documentBytes(set, place), step, typeof set === "string" || isBytes(set));
   }
+}
+
+/** Definitions as the core takes them: their bytes, and whether lines and columns mean anything to the user. */
+export function wireTools(tools: unknown): [bytes: Uint8Array, isUsersText: boolean] {
+  return [
+    documentBytes(tools, { setIndex: -1, pointer: "/tools" }),
+    typeof tools === "string" || isBytes(tools),
+  ];
 }
 
 /** The UTF-8 of a document that came as bytes, as JSON text or as a value. */

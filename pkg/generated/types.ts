@@ -297,6 +297,10 @@ export interface KnownTool {
    * Whether any set has it.
    */
   mocked: boolean;
+  /**
+   * Whether the tool definitions have it.
+   */
+  defined: boolean;
 }
 
 /**
@@ -612,6 +616,7 @@ export interface Results {
   known_tool: KnownTool;
   routed_decision: RoutedDecision;
   scenario_parts: ScenarioParts;
+  tool_definition: ToolDefinition;
 }
 
 /**
@@ -777,6 +782,39 @@ export type Severity = "error" | "warning" | "info";
  * A value of the state that all tools share.
  */
 export type StateValue = string | number | boolean | null;
+
+/**
+ * One of the agent's tools. A list of these is itself accepted as tool definitions.
+ */
+export interface ToolDefinition {
+  name: string;
+  description?: string;
+  kind: ToolKind;
+  /**
+   * An http tool's method and URL.
+   */
+  request?: string;
+  /**
+   * The HTTP status of a success, unless it is 200.
+   */
+  status?: number;
+  /**
+   * JSON Schema of the arguments.
+   */
+  inputSchema?: {
+    [k: string]: unknown;
+  };
+  /**
+   * JSON Schema of a successful response.
+   */
+  outputSchema?: {
+    [k: string]: unknown;
+  };
+  /**
+   * Whether it is known to change nothing.
+   */
+  readOnly: boolean;
+}
 
 /**
  * How a tool is reached.

@@ -6,11 +6,14 @@ import { parseScenario } from "../engine/scenario.js";
 import type { ScenarioParts, ScenarioSource } from "../generated/types.js";
 import { type FileDiagnostic, type Origin, placeInFile, topOf } from "./diagnostics.js";
 import { type FilePath, pathText, readFile } from "./read-file.js";
+import { yamlAsJson } from "./yaml.js";
 
 /** A set or tool definitions. It stays bytes, so that the engine sees its numbers as they were written. */
 export interface Document {
   bytes: Uint8Array;
   origin: Origin;
+  /** For a file that was converted to JSON: where a pointer leads in what was written. */
+  locate?: (pointer: string) => { line: number; column: number };
 }
 
 /** What one file contributes. */
@@ -29,6 +32,13 @@ export interface MockFile {
 
 export function readDocument(path: FilePath): Document {
   return { bytes: readFile(path), origin: topOf(pathText(path)) };
+}
+
+/** Tool definitions may be YAML too, as OpenAPI often is. */
+export function readToolsFile(path: FilePath): Document {
+  const document = readDocument(path);
+  const { file } = document.origin;
+  return /\.ya?ml$/i.test(file) ? { ...document, ...yamlAsJson(document.bytes, file) } : document;
 }
 
 /** Throws only if the file itself cannot be read. */
@@ -55,12 +65,16 @@ export function readMockFile(path: FilePath): MockFile {
 function resolveScenario(file: string, parts: ScenarioParts): MockFile {
   const problems: FileDiagnostic[] = [];
 
-  function resolve({ inline, text, ...place }: ScenarioSource): Document[] {
+  function resolve({ inline, text, ...place }: ScenarioSource, read = readDocument): Document[] {
     const origin = { file, ...place };
     if (inline) return [{ bytes: new TextEncoder().encode(text), origin }];
     try {
-      return [readDocument(isAbsolute(text) ? text : join(dirname(file), text))];
+      return [read(isAbsolute(text) ? text : join(dirname(file), text))];
     } catch (error) {
+      if (error instanceof MockSetError) {
+        problems.push(...error.diagnostics);
+        return [];
+      }
       const { message } = error as Error;
       const help = "A path in a scenario is relative to the scenario file, with / between folders.";
       problems.push({ ...origin, severity: "error", code: "unreadable-file", message, help, setIndex: -1 });
@@ -68,8 +82,8 @@ function resolveScenario(file: string, parts: ScenarioParts): MockFile {
     }
   }
 
-  const sets = parts.sets.flatMap(resolve);
-  const steps = new Map(parts.steps.map((step) => [step.name, step.sets.flatMap(resolve)]));
-  const [tools] = parts.tools ? resolve(parts.tools) : [];
+  const sets = parts.sets.flatMap((set) => resolve(set));
+  const steps = new Map(parts.steps.map((step) => [step.name, step.sets.flatMap((set) => resolve(set))]));
+  const [tools] = parts.tools ? resolve(parts.tools, readToolsFile) : [];
   return { file, sets, scenario: { parts, steps, tools }, problems };
 }

@@ -31,7 +31,7 @@ export class MockFiles {
     const scenario = first?.scenario;
     this.#documents = files.flatMap(({ sets }) => sets);
     this.#problems = files.flatMap(({ problems }) => problems);
-    this.#tools = "tools" in overrides && overrides.tools ? undefined : (tools ?? scenario?.tools);
+    this.#tools = overrides.tools ? undefined : (tools ?? scenario?.tools);
     for (const [name, sets] of scenario?.steps ?? []) {
       if (!Object.hasOwn(overrides.steps ?? {}, name)) this.#steps.set(name, sets);
     }
@@ -75,10 +75,8 @@ export class MockFiles {
     const inTools = diagnostic.setIndex < 0 && /^\/tools(\/.*|)$/s.exec(diagnostic.pointer);
     const document = inTools ? this.#tools : this.documentOf(diagnostic);
     if (!document) return diagnostic;
-    return placeInFile(
-      { ...diagnostic, pointer: inTools ? (inTools[1] ?? "") : diagnostic.pointer },
-      document.origin,
-    );
+    const pointer = inTools ? (inTools[1] ?? "") : diagnostic.pointer;
+    return placeInFile({ ...diagnostic, pointer, ...document.locate?.(pointer) }, document.origin);
   }
 }
 

@@ -39,7 +39,12 @@ async function bundle(format, input) {
     platform: "neutral",
     resolve: { mainFields: ["module", "main"] },
     plugins: [wasmStaysAFile],
-    transform: { target: "node20", inject: textCodecs(format) },
+    transform: {
+      target: "node20",
+      inject: textCodecs(format),
+      // Only createRequire is given it, which takes a path as well.
+      define: format === "cjs" ? { "import.meta.url": "__filename" } : {},
+    },
     checks: { pluginTimings: false },
     onLog: (level, log, handle) => handle(level === "warn" ? "error" : level, log),
     output: {

@@ -49,6 +49,8 @@ pub(crate) struct KnownTool<'a> {
     request: Option<String>,
     /// Whether any set has it.
     mocked: bool,
+    /// Whether the tool definitions have it.
+    defined: bool,
 }
 
 /// A request's decision, with the arguments that it was made on.
@@ -97,6 +99,7 @@ impl Engine {
             kind: tool.kind(),
             request: tool.route.as_ref().map(ToString::to_string),
             mocked: !tool.sources.is_empty(),
+            defined: tool.definition.is_some(),
         });
         to_json(&tools.collect::<Vec<_>>())
     }

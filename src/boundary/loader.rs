@@ -31,6 +31,10 @@ impl Loader {
         self.0.add_policy(tool, json);
     }
 
+    pub fn add_tools(&mut self, bytes: Vec<u8>, is_users_text: bool) {
+        self.0.add_tools(bytes, is_users_text);
+    }
+
     pub fn load(self) -> Crossing<Engine> {
         self.0.load().map(Engine::of).map_err(not_loaded)
     }

@@ -3,7 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::body::{Body, Fields, url_encoded};
-use super::{Request, Url};
+use super::{Request, Url, typed};
+use crate::definitions::{Schema, Shape};
 use crate::error::Error;
 use crate::format::MAX_PAYLOAD_BYTES;
 use crate::json::{Json, Node, Tree, Value};
@@ -40,7 +41,9 @@ impl<'a> RequestParts<'a> {
         })
     }
 
-    pub fn arguments(&self, path_values: &[(String, String)]) -> RequestArguments {
+    pub fn arguments(&self, path_values: &[(String, String)], input: Option<&Schema>) -> RequestArguments {
+        let input = input.map(Schema::shape);
+        let members = |fields| members(fields, input.as_ref());
         let body = match &self.body {
             Body::Malformed(text) => return RequestArguments { text: (*text).to_owned(), parts: Vec::new() },
             Body::Absent => Tree::Verbatim("null".to_owned()),
@@ -76,20 +79,15 @@ impl RequestArguments {
 }
 
 /// Fields as JSON members. A repeated name is a list.
-fn members(fields: &[(String, String)]) -> Members {
-    let texts: Vec<Tree> = fields.iter().map(|field| Tree::string(&field.1)).collect();
-    let by_name = grouped(&mut fields.iter().map(|field| field.0.as_str()).zip(&texts));
-    let member = |(name, values): (&str, Vec<&Tree>)| match values.as_slice() {
-        [only] => (name.to_owned(), (*only).clone()),
-        _ => (name.to_owned(), Tree::List(values.into_iter().cloned().collect())),
-    };
-    by_name.into_iter().map(member).collect()
+fn members(fields: &[(String, String)], input: Option<&Shape<'_>>) -> Members {
+    let by_name = grouped(&mut fields.iter().map(|(name, text)| (name.as_str(), text.as_str())));
+    by_name.into_iter().map(|(name, texts)| (name.to_owned(), typed::field(name, &texts, input))).collect()
 }
 
 /// Each name with all its values, in the order that the names first appear.
-fn grouped<'a>(pairs: &mut dyn Iterator<Item = (&'a str, &'a Tree)>) -> Vec<(&'a str, Vec<&'a Tree>)> {
+fn grouped<'a, T>(pairs: &mut dyn Iterator<Item = (&'a str, T)>) -> Vec<(&'a str, Vec<T>)> {
     let mut places = FxHashMap::default();
-    let mut groups: Vec<(&str, Vec<&Tree>)> = Vec::new();
+    let mut groups: Vec<(&str, Vec<T>)> = Vec::new();
     for (name, value) in pairs {
         let place = *places.entry(name).or_insert(groups.len());
         match groups.get_mut(place) {

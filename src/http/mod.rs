@@ -3,6 +3,7 @@
 mod arguments;
 mod body;
 mod route;
+mod typed;
 mod url;
 
 pub(crate) use arguments::{RequestArguments, RequestParts, find_in_parts};

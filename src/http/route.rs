@@ -62,6 +62,10 @@ impl Route {
         })
     }
 
+    pub fn only_reads(&self) -> bool {
+        matches!(self.method.as_str(), "GET" | "HEAD")
+    }
+
     pub fn fits_host(&self, url: &Url<'_>) -> bool {
         self.origin.is_none() || url.origin.is_none() || self.origin == url.origin
     }

@@ -1,6 +1,7 @@
 //! JSON under construction, in the order it is put together.
 
 use super::{Kind, Value, quote, quote_into};
+use crate::number::Decimal;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Tree {
@@ -13,6 +14,13 @@ pub(crate) enum Tree {
 impl Tree {
     pub fn string(text: &str) -> Self {
         Self::Verbatim(quote(text))
+    }
+
+    /// The number that `text` reads as, if any.
+    pub fn number(text: &str) -> Option<Self> {
+        let mut json = String::new();
+        Decimal::parse(text.as_bytes()).filter(|_| !Decimal::exponent_is_too_long(text))?.write(&mut json);
+        Some(Self::Verbatim(json))
     }
 
     pub fn compact(&self) -> String {

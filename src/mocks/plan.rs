@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use crate::definitions::{Definition, Schema};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::format::{Fallback, MockSet, MockTool, ToolKind};
 use crate::http::Route;
@@ -27,6 +28,7 @@ pub(crate) struct Listing {
 pub(crate) struct Ingredients {
     /// Earliest stated first, so a conflict is blamed on the newcomer.
     pub listings: Vec<Listing>,
+    pub definitions: Vec<Arc<Definition>>,
     pub steps: Vec<String>,
     pub policy: Option<Arc<Fallback>>,
     /// By tool. A later entry replaces an earlier one.
@@ -46,6 +48,7 @@ pub(crate) struct ToolPlan {
     pub name: String,
     kind: Option<ToolKind>,
     pub route: Option<Route>,
+    pub definition: Option<Arc<Definition>>,
     policy: Option<Arc<Fallback>>,
     /// In the order that they are tried.
     pub sources: Vec<Source>,
@@ -69,6 +72,12 @@ impl Plan {
     /// Reports each conflict with the listing that brought it.
     pub fn new(ingredients: Ingredients, report: &mut dyn FnMut(&Listing, Diagnostic)) -> Self {
         let mut plan = Self::default();
+        for definition in &ingredients.definitions {
+            if let Some(tool) = plan.entry(&definition.name) {
+                (tool.kind, tool.route) = (definition.kind, definition.route.clone());
+                tool.definition = Some(Arc::clone(definition));
+            }
+        }
         for listing in &ingredients.listings {
             for mock in &listing.set.tools {
                 let stated = plan.entry(&mock.name).map(|tool| tool.state(mock.kind, mock.request.as_ref()));
@@ -136,7 +145,11 @@ impl ToolPlan {
         self.kind.unwrap_or_default()
     }
 
-    /// Takes what a set or a definition says of the tool. A request implies the http kind.
+    pub fn input_schema(&self) -> Option<&Schema> {
+        self.definition.as_ref()?.input.as_ref()
+    }
+
+    /// Takes what a set says of the tool. A request implies the http kind.
     fn state(&mut self, kind: Option<ToolKind>, route: Option<&Route>) -> Result<(), Conflict> {
         let name = quoted(&self.name);
         if let Some(kind) = kind {

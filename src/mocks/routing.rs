@@ -40,7 +40,7 @@ pub(crate) fn route<'p>(plan: &'p Plan, progress: &Progress, request: &Request) 
 
     let mut unanswered = Vec::new();
     for &(tool, ref path_values, _) in fitting.iter().filter(|(_, _, precedence)| Some(precedence) == best) {
-        let arguments = parts.arguments(path_values);
+        let arguments = parts.arguments(path_values, tool.input_schema());
         if !matches!(
             judge(plan, progress, Some(tool), &arguments.read(&mut Vec::new())?)?,
             Verdict::Policy(_)
@@ -57,7 +57,7 @@ pub(crate) fn route<'p>(plan: &'p Plan, progress: &Progress, request: &Request) 
     let mut unanswered = unanswered.into_iter();
     let (tool, name, arguments) = match unanswered.next() {
         Some((tool, arguments)) => (Some(tool), tool.name.clone(), arguments),
-        None => (None, format!("{} {}", request.method(), url.address()), parts.arguments(&[])),
+        None => (None, format!("{} {}", request.method(), url.address()), parts.arguments(&[], None)),
     };
     Ok(Routed { tool, name, arguments, also_tried: unanswered.collect() })
 }

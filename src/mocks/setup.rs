@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::Mocks;
 use super::plan::{Ingredients, Listing, Plan};
+use crate::definitions::read_definitions;
 use crate::diagnostic::{Diagnostic, LoadError, place_in};
 use crate::format::{Fallback, Limits};
 use crate::json::{Json, pointer_to};
@@ -44,6 +45,8 @@ pub struct Setup {
     steps: Vec<String>,
     /// The tool, unless it is for all, and the policy as JSON.
     policies: Vec<(Option<String>, String)>,
+    /// Tool definitions, and whether they are the user's own text.
+    tools: Option<(Vec<u8>, bool)>,
 }
 
 #[derive(Clone, Debug)]
@@ -101,6 +104,12 @@ impl Setup {
         self
     }
 
+    /// Sets the tool definitions: an OpenAI, Anthropic, Gemini or MCP tool list, or OpenAPI 3, as JSON.
+    pub fn tools(mut self, definitions: impl Into<Vec<u8>>) -> Self {
+        self.add_tools(definitions.into(), true);
+        self
+    }
+
     /// Loads everything, or reports every error.
     pub fn load(self) -> Result<Mocks, LoadError> {
         self.draft(Ingredients::default()).into_mocks()
@@ -135,6 +144,10 @@ impl Setup {
         self.policies.push((tool, json));
     }
 
+    pub(crate) fn add_tools(&mut self, bytes: Vec<u8>, is_users_text: bool) {
+        self.tools = Some((bytes, is_users_text));
+    }
+
     /// Loads on top of `base`, leaving out whatever has an error.
     pub(crate) fn draft(self, mut base: Ingredients) -> Draft {
         for step in self.steps {
@@ -142,6 +155,10 @@ impl Setup {
         }
         let mut sets: Vec<DraftSet> = self.sets.into_iter().map(|set| set.load_into(&mut base)).collect();
         let mut in_options = Vec::new();
+        if let Some((bytes, is_users_text)) = self.tools {
+            let (definitions, findings) = read_definitions(&bytes, is_users_text);
+            (base.definitions, in_options) = (definitions.tools, findings);
+        }
         for (tool, json) in self.policies {
             match (read_policy(tool.as_deref(), &json, &mut in_options), tool) {
                 (Some(policy), Some(tool)) => base.policies.push((tool, Arc::new(policy))),

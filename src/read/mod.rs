@@ -15,4 +15,4 @@ pub(crate) use response::fallback;
 #[cfg(feature = "schema")]
 pub(crate) use scenario::ScenarioParts;
 pub(crate) use scenario::read_scenario;
-pub(crate) use set::set;
+pub(crate) use set::{kind, request, set};

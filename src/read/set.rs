@@ -81,11 +81,11 @@ fn tool(reader: &mut Reader, value: Value<'_>) -> Option<MockTool> {
     })
 }
 
-fn kind(reader: &mut Reader, value: Value<'_>) -> Option<ToolKind> {
+pub(crate) fn kind(reader: &mut Reader, value: Value<'_>) -> Option<ToolKind> {
     ToolKind::ALL.get(reader.choice(value, &ToolKind::ALL.map(ToolKind::name))?).copied()
 }
 
-fn request(reader: &mut Reader, value: Value<'_>) -> Option<Route> {
+pub(crate) fn request(reader: &mut Reader, value: Value<'_>) -> Option<Route> {
     let route = Route::parse(&reader.text(value)?);
     reader.accept(route)
 }

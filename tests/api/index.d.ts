@@ -8,6 +8,7 @@ declare class ToolmockError extends Error {
 }
 declare function createMocks(sets: SetInput | readonly SetInput[], options?: MockOptions): Mocks;
 declare function lint(sets: SetInput | readonly SetInput[], options?: MockOptions): Diagnostic[];
+declare function readToolDefinitions(input: unknown): ToolDefinition[];
 export {
   Call,
   CaseTrace,
@@ -32,12 +33,16 @@ export {
   RawMatch,
   Reply,
   Scenario,
+  SchemaCheck,
   SetInput,
   SetTrace,
+  ToolDefinition,
+  ToolKind,
   ToolmockError,
   VerifyOptions,
   createMocks,
   lint,
+  readToolDefinitions,
 };
 interface Call {
   readonly tool: string;
@@ -45,6 +50,7 @@ interface Call {
   readonly rawArgs: string;
   readonly via: Via;
   readonly decision: Decision;
+  readonly schema?: SchemaCheck;
   readonly explanation?: string;
   readonly rejected?: string;
   readonly request?: {
@@ -155,6 +161,7 @@ interface MockOptions {
   steps?: Readonly<Record<string, readonly SetInput[]>> | undefined;
   policy?: Policy | undefined;
   policies?: Readonly<Record<string, Policy>> | undefined;
+  tools?: unknown;
 }
 interface MockRequest {
   method: string;
@@ -282,12 +289,30 @@ interface ScenarioStep {
   name: string;
   sets?: (string | MockSet)[];
 }
+interface SchemaCheck {
+  readonly valid: boolean;
+  readonly errors: readonly string[];
+}
 interface SetTrace {
   set: string;
   setIndex: number;
   step?: string;
   result: SetResult;
   cases: CaseTrace[];
+}
+interface ToolDefinition {
+  name: string;
+  description?: string;
+  kind: ToolKind;
+  request?: string;
+  status?: number;
+  inputSchema?: {
+    [k: string]: unknown;
+  };
+  outputSchema?: {
+    [k: string]: unknown;
+  };
+  readOnly: boolean;
 }
 interface VerifyOptions {
   allowNoCalls?: boolean | undefined;

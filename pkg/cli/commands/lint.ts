@@ -1,10 +1,12 @@
 import type { Command } from "commander";
 import { type FileDiagnostic, formatDiagnostic } from "../../node/diagnostics.js";
-import { readMockFile } from "../../node/documents.js";
+import { readMockFile, readToolsFile } from "../../node/documents.js";
 import { lintMockFiles } from "../../node/mock-files.js";
 import { EXIT } from "../exit.js";
+import { toolsOption } from "../files.js";
 
 interface Flags {
+  tools?: string;
   json?: boolean;
   strict?: boolean;
 }
@@ -14,13 +16,15 @@ export function addLint(program: Command): void {
     .command("lint")
     .description("report what is wrong with set and scenario files")
     .argument("<files...>", "set files, checked together, and scenario files, each checked by itself")
+    .addOption(toolsOption())
     .option("--json", "print the diagnostics as a JSON list")
     .option("--strict", "fail on warnings too")
     .action(lint);
 }
 
-function lint(files: string[], { json, strict }: Flags): void {
-  const found = lintMockFiles(files.map(readMockFile));
+function lint(files: string[], { tools, json, strict }: Flags): void {
+  const definitions = tools === undefined ? undefined : readToolsFile(tools);
+  const found = lintMockFiles(files.map(readMockFile), {}, definitions);
   console.log(json ? JSON.stringify(found) : [...found.map(formatDiagnostic), summary(found)].join("\n"));
   const fails = found.some(({ severity }) => severity === "error" || (strict && severity === "warning"));
   process.exitCode = fails ? EXIT.no : EXIT.ok;

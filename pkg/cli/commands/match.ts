@@ -6,9 +6,10 @@ import { parseCallLine } from "../../engine/call-line.js";
 import type { Decision } from "../../generated/types.js";
 import { formatDiagnostic, placeInFile } from "../../node/diagnostics.js";
 import { EXIT, unusable } from "../exit.js";
-import { filesArgument, openFiles } from "../files.js";
+import { filesArgument, openFiles, toolsOption } from "../files.js";
 
 interface Flags {
+  tools?: string;
   tool?: string;
   args?: string;
   step?: string;
@@ -23,6 +24,7 @@ export function addMatch(program: Command): void {
     .command("match")
     .description("answer one call, or JSON Lines of calls from standard input")
     .addArgument(filesArgument())
+    .addOption(toolsOption())
     .option("--tool <name>", "the tool that is called")
     .option("--args <json>", "its arguments, as the model sent them")
     .option("--step <name>", "start in this step of the scenario")
@@ -35,7 +37,7 @@ async function match(files: string[], flags: Flags): Promise<void> {
   if (flags.tool === undefined && (flags.args !== undefined || process.stdin.isTTY)) {
     throw unusable(`no tool is named. ${HOW_TO_CALL}`);
   }
-  const mocks = openFiles(files).load();
+  const mocks = openFiles(files, {}, flags.tools).load();
   mocks.step(flags.step ?? null);
   if (flags.tool === undefined) await answerLines(mocks, flags);
   else answer(mocks, flags.tool, flags.args, flags);

@@ -1,0 +1,52 @@
+import { toJsonText } from "../core/json-text.js";
+import type { SchemaCheck } from "../core/types.js";
+import { type Misfit, misfits } from "./validator.js";
+
+const MOST_LISTED = 10;
+
+/** How `value`, as `JSON.stringify` sees it, does not fit. Empty when it fits, or when that cannot be told. */
+export function validate(schema: object, value: unknown): string[] {
+  return listed(misfits(schema, JSON.parse(toJsonText(value, "The value"))) ?? []);
+}
+
+/** Whether a call's argument text fits. As in matching, a `null` that the schema refuses counts as left out. */
+export function checkArguments(schema: object, rawArgs: string): SchemaCheck | undefined {
+  const args = parseObject(rawArgs);
+  if (!args) return { valid: false, errors: ["The arguments are not a JSON object."] };
+  let found = misfits(schema, args);
+  while (found?.filter(({ pointer }) => removeNull(args, pointer)).length) found = misfits(schema, args);
+  return found && { valid: found.length === 0, errors: listed(found) };
+}
+
+function parseObject(text: string): object | undefined {
+  try {
+    const value: unknown = JSON.parse(text.trim() || "{}");
+    return isObject(value) ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+function removeNull(root: object, pointer: string): boolean {
+  const keys = pointer
+    .split("/")
+    .slice(1)
+    .map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~"));
+  const last = keys.pop();
+  const parent = keys.reduce<unknown>(
+    (value, key) => (value as Record<string, unknown> | undefined)?.[key],
+    root,
+  );
+  return last !== undefined && isObject(parent) && parent[last] === null && delete parent[last];
+}
+
+function listed(found: readonly Misfit[]): string[] {
+  const lines = found
+    .slice(0, MOST_LISTED)
+    .map(({ pointer, message }) => (pointer ? `${pointer}: ${message}` : message));
+  return found.length > MOST_LISTED ? [...lines, `And ${found.length - MOST_LISTED} more.`] : lines;
+}

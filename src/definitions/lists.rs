@@ -1,0 +1,144 @@
+//! The tool lists of model APIs and of MCP, and the requests and replies that hold them.
+
+use super::normalize::Normalizer;
+use super::{Definition, Definitions, Schema, openapi};
+use crate::format::ToolKind;
+use crate::json::{Kind, Value};
+use crate::read::{self, Reader};
+
+pub(super) const SHAPES: &str = "These are read: an OpenAI (chat or responses), Anthropic or Gemini tool list, \
+    an MCP tools/list result, an OpenAPI 3 document, a request that holds such a list, JSON Lines of these, \
+    and a list of { \"name\", \"kind\", \"inputSchema\" }.";
+
+/// Members that hold a list of tools.
+const LISTS: [&str; 5] = ["tools", "functions", "function", "functionDeclarations", "function_declarations"];
+/// Members that hold one tool, or something with a list in it.
+const WRAPPERS: [&str; 5] = ["function", "custom", "result", "body", "config"];
+const INPUTS: [&str; 5] =
+    ["inputSchema", "input_schema", "parameters", "parametersJsonSchema", "parameters_json_schema"];
+const OUTPUTS: [&str; 5] =
+    ["outputSchema", "output_schema", "response", "responseJsonSchema", "response_json_schema"];
+
+pub(super) fn read_document(reader: &mut Reader, root: Value<'_>, found: &mut Definitions) {
+    let holds_tools = read(reader, root, false, found);
+    if !holds_tools && reader.diagnostics.is_empty() {
+        refuse(reader, "this is not a list of tool definitions");
+    }
+}
+
+fn refuse(reader: &mut Reader, cause: &str) {
+    reader.error("bad-value", cause.to_owned(), SHAPES);
+}
+
+/// Whether `value` is a tool or holds a list of tools, even an empty one.
+fn read(reader: &mut Reader, value: Value<'_>, is_listed: bool, found: &mut Definitions) -> bool {
+    if value.kind() == Kind::List {
+        return list(reader, value, found);
+    }
+    if value.get("openapi").or(value.get("swagger")).is_some() {
+        openapi::read(reader, value, found);
+        return true;
+    }
+    let member = |names: [&'static str; 5], kind| {
+        names.into_iter().find_map(|name| Some((name, value.get(name).filter(|inner| inner.kind() == kind)?)))
+    };
+    if let Some((name, tools)) = member(LISTS, Kind::List) {
+        return reader.inside(name, |reader| list(reader, tools, found));
+    }
+    if is_tool(value, is_listed) {
+        tool(reader, value).into_iter().for_each(|definition| found.add(reader, definition));
+        return true;
+    }
+    member(WRAPPERS, Kind::Object).is_some_and(|(name, inner)| {
+        let is_one_tool = value.get("type").is_some_and(|label| label.is_string(name));
+        reader.inside(name, |reader| read(reader, inner, is_one_tool, found))
+    })
+}
+
+fn list(reader: &mut Reader, list: Value<'_>, found: &mut Definitions) -> bool {
+    let mut holds_tools = list.is_empty();
+    let mut strangers = Vec::new();
+    for (index, item) in list.items().enumerate() {
+        if reader.inside(&index.to_string(), |reader| read(reader, item, true, found)) {
+            holds_tools = true;
+        } else if !is_run_by_provider(item) {
+            strangers.push(index);
+        }
+    }
+    for index in strangers.into_iter().filter(|_| holds_tools) {
+        reader.inside(&index.to_string(), |reader| refuse(reader, "this item is not a tool definition"));
+    }
+    holds_tools
+}
+
+/// Such as `{ "type": "web_search" }` or `{ "googleSearch": {} }`. The agent's code never sees their calls.
+fn is_run_by_provider(item: Value<'_>) -> bool {
+    match item.get("type") {
+        Some(label) => !label.is_string("function"),
+        None => {
+            item.entries().any(|(_, inner)| inner.kind() == Kind::Object)
+                && item.entries().all(|(_, inner)| matches!(inner.kind(), Kind::Object | Kind::Null))
+        }
+    }
+}
+
+/// Much that is no tool has a name, so it takes more than that, and most of all outside a list.
+fn is_tool(value: Value<'_>, is_listed: bool) -> bool {
+    let has = |names: &[&str]| names.iter().any(|name| value.get(name).is_some());
+    let hints = ["description", "type", "kind", "request", "readOnly", "outputSchema"];
+    let is_plain = is_listed && (has(&hints) || value.entries().count() == 1);
+    has(&INPUTS) || (has(&["name"]) && is_plain)
+}
+
+fn tool(reader: &mut Reader, value: Value<'_>) -> Option<Definition> {
+    let stated = |name: &str| value.get(name).filter(|inner| inner.kind() != Kind::Null);
+    reader.require(value, "name", "\"the name that the model calls\"");
+    let name = reader.field(value, "name", Reader::name);
+    let route = stated("request").and_then(|_| reader.field(value, "request", read::request));
+    let is_mcp = stated("inputSchema").is_some() && stated("type").or(stated("readOnly")).is_none();
+    let kind = match stated("kind") {
+        Some(_) => reader.field(value, "kind", read::kind),
+        None if route.is_some() => Some(ToolKind::Http),
+        None => is_mcp.then_some(ToolKind::Mcp),
+    };
+    if route.is_some() && kind.is_some_and(|kind| kind != ToolKind::Http) {
+        let message = "only a tool of kind http takes a request".to_owned();
+        reader.error_at("request", "bad-value", message, "Remove \"kind\" or \"request\".");
+        return None;
+    }
+    let mut schema = |names: [&str; 5]| {
+        let name = names.into_iter().find(|name| stated(name).is_some())?;
+        reader.field(value, name, schema)
+    };
+    let (input, output) = (schema(INPUTS), schema(OUTPUTS));
+    let hint = stated("annotations").and_then(|annotations| annotations.get("readOnlyHint")?.as_bool());
+    let read_only = stated("readOnly").and_then(|_| reader.field(value, "readOnly", Reader::flag)).or(hint);
+    let status = reader.field(value, "status", |reader, status| reader.integer(status, 200..=299));
+    Some(Definition {
+        name: name?,
+        description: stated("description").and_then(Value::as_str).map(String::from),
+        kind: kind.filter(|&kind| kind != ToolKind::Function),
+        status: status.filter(|&status| status != 200).map(|status| status as u16),
+        read_only: read_only.unwrap_or(route.as_ref().is_some_and(|route| route.only_reads())),
+        route,
+        input,
+        output,
+    })
+}
+
+fn schema(reader: &mut Reader, value: Value<'_>) -> Option<Schema> {
+    // What JSON.stringify makes of a zod schema, in its versions 3 and 4.
+    if value.get("_def").or(value.get("def")).is_some() {
+        let help = "Convert it first, as z.toJSONSchema(schema) does.";
+        reader.error("bad-value", "this is a zod schema, not a JSON Schema".to_owned(), help);
+        return None;
+    }
+    if value.kind() != Kind::Object {
+        let help = "Write one like { \"type\": \"object\", \"properties\": { ... } }.";
+        return reader.wrong_type(value, "a JSON Schema", help);
+    }
+    let mut normalizer = Normalizer::default();
+    let tree = normalizer.schema(value);
+    normalizer.note_unresolved(reader);
+    Schema::new(reader, &tree, Vec::new(), None)
+}

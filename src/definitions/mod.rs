@@ -1,0 +1,107 @@
+//! What the agent's tools are: one list, from whichever form their definitions came in.
+
+mod form;
+mod lists;
+mod normalize;
+mod openapi;
+mod schema;
+mod source;
+
+use std::sync::Arc;
+
+pub(crate) use form::{Shape, Types};
+use rustc_hash::FxHashSet;
+pub(crate) use schema::Schema;
+use serde::Serialize;
+pub(crate) use source::read_definitions;
+
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::format::ToolKind;
+use crate::http::Route;
+use crate::json::Json;
+use crate::read::Reader;
+use crate::wording::quoted;
+
+/// The schema keyword that says what a list's items are joined with in a query or path: `ids=1,2`.
+pub(crate) const SEPARATOR: &str = "x-separator";
+
+#[derive(Debug, Default)]
+pub(crate) struct Definition {
+    pub name: String,
+    pub description: Option<String>,
+    /// Never `Function`: to a model every tool is one, so that leaves a set free to say how it is reached.
+    pub kind: Option<ToolKind>,
+    pub route: Option<Route>,
+    /// The HTTP status of a success, unless it is 200.
+    pub status: Option<u16>,
+    pub input: Option<Schema>,
+    pub output: Option<Schema>,
+    pub read_only: bool,
+}
+
+/// The definitions found in one document.
+#[derive(Debug, Default)]
+pub(crate) struct Definitions {
+    pub tools: Vec<Arc<Definition>>,
+    names: FxHashSet<String>,
+}
+
+impl Definitions {
+    /// Of several definitions with one name, the first counts.
+    fn add(&mut self, reader: &mut Reader, definition: Definition) {
+        if self.names.insert(definition.name.clone()) {
+            return self.tools.push(Arc::new(definition));
+        }
+        let message =
+            format!("{} is defined again, and its first definition counts", quoted(&definition.name));
+        note(reader, "duplicate-tool", message, "If the two differ, rename or remove one.");
+    }
+}
+
+/// Something that only lint reports.
+fn note(reader: &mut Reader, code: &'static str, message: String, help: &str) {
+    reader.diagnostics.push(Diagnostic::new(Severity::Info, code, reader.pointer(), message, help));
+}
+
+/// One of the agent's tools. A list of these is itself accepted as tool definitions.
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct ToolDefinition<'a> {
+    name: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    description: Option<String>,
+    kind: ToolKind,
+    /// An http tool's method and URL.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    request: Option<String>,
+    /// The HTTP status of a success, unless it is 200.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    status: Option<u16>,
+    /// JSON Schema of the arguments.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<crate::format::schema::ByName<Json>>"))]
+    input_schema: Option<Json>,
+    /// JSON Schema of a successful response.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<crate::format::schema::ByName<Json>>"))]
+    output_schema: Option<Json>,
+    /// Whether it is known to change nothing.
+    read_only: bool,
+}
+
+impl Definition {
+    /// `kind` and `route` are the definition's own, or what the sets add to them.
+    pub fn described(&self, kind: Option<ToolKind>, route: Option<&Route>) -> ToolDefinition<'_> {
+        ToolDefinition {
+            name: &self.name,
+            description: self.description.clone(),
+            kind: kind.unwrap_or_default(),
+            request: route.map(ToString::to_string),
+            status: self.status,
+            input_schema: self.input.as_ref().and_then(Schema::standalone),
+            output_schema: self.output.as_ref().and_then(Schema::standalone),
+            read_only: self.read_only,
+        }
+    }
+}

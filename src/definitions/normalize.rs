@@ -1,0 +1,198 @@
+//! Rewrites the dialects of Gemini, BFCL, OpenAPI 3.0 and draft 4 as plain JSON Schema.
+
+use rustc_hash::FxHashMap;
+
+use super::note;
+use super::schema::{Component, Components, follow_ref};
+use crate::json::{Kind, Tree, Value};
+use crate::read::Reader;
+use crate::wording::quoted;
+
+const HOLD_SCHEMAS: &str = "items prefixItems additionalItems unevaluatedItems contains additionalProperties \
+    unevaluatedProperties propertyNames allOf anyOf oneOf not if then else";
+const HOLD_NAMED_SCHEMAS: &str = "properties patternProperties dependentSchemas $defs definitions";
+const COUNTS: &str = "minItems maxItems minLength maxLength minProperties maxProperties";
+
+/// Each type, with its other spellings. Any other name, such as `any`, allows everything.
+const TYPES: [(&str, &str); 7] = [
+    ("string", "str"),
+    ("integer", "int"),
+    ("number", "float double"),
+    ("boolean", "bool"),
+    ("array", "list tuple"),
+    ("object", "dict"),
+    ("null", "none"),
+];
+
+fn among(words: &str, word: &str) -> bool {
+    words.split(' ').any(|known| known == word)
+}
+
+#[derive(Default)]
+pub(super) struct Normalizer<'a> {
+    /// An OpenAPI document. Its `$ref`s become names under `$defs`, so that each schema can stand alone.
+    document: Option<Value<'a>>,
+    /// `readOnly` in requests and `writeOnly` in responses: such a property is never required.
+    absent_if: &'static str,
+    numbers: FxHashMap<String, usize>,
+    /// By number: the name under `$defs` and what it stands for.
+    targets: Vec<(String, Value<'a>)>,
+    /// The targets named since this was last taken.
+    pub used: Vec<usize>,
+    unresolved: Option<String>,
+}
+
+impl<'a> Normalizer<'a> {
+    pub fn within(document: Value<'a>, absent_if: &'static str) -> Self {
+        Self { document: Some(document), absent_if, ..Self::default() }
+    }
+
+    pub fn schema(&mut self, value: Value<'a>) -> Tree {
+        match value.kind() {
+            Kind::Object => {}
+            Kind::List => return Tree::List(value.items().map(|item| self.schema(item)).collect()),
+            Kind::False => return value.into(),
+            _ => return Tree::Verbatim("true".to_owned()),
+        }
+        let has = |names: &str| value.members().any(|(name, _)| among(names, &name));
+        let is_nullable = is_set(value, "nullable");
+        let needs_wrapping = is_nullable && has("$ref allOf anyOf oneOf") && !has("$defs definitions");
+        let mut members = Vec::new();
+        for (key, inner) in value.members() {
+            let key = match &*key {
+                "any_of" => "anyOf",
+                // A discriminator picks one branch even where several fit.
+                "oneOf" if has("discriminator") && !has("anyOf") => "anyOf",
+                key => key,
+            };
+            let rewritten = self.keyword(value, key, inner, is_nullable && !needs_wrapping);
+            members.extend(rewritten.map(|tree| (key.to_owned(), tree)));
+        }
+        if !needs_wrapping {
+            return Tree::Object(members);
+        }
+        let choices = vec![Tree::Object(members), Tree::Verbatim(r#"{"type":"null"}"#.to_owned())];
+        Tree::Object(vec![("anyOf".to_owned(), Tree::List(choices))])
+    }
+
+    /// What becomes of one keyword of `schema`. Nothing drops it.
+    fn keyword(&mut self, schema: Value<'a>, key: &str, value: Value<'a>, add_null: bool) -> Option<Tree> {
+        Some(match key {
+            "const" | "default" => value.into(),
+            _ if value.kind() == Kind::Null => return None,
+            "nullable" => return None,
+            "$id" | "discriminator" if self.document.is_some() => return None,
+            "$ref" => self.reference(&value.as_str()?),
+            "type" => types(value, add_null)?,
+            "enum" => choices(schema, value, add_null)?,
+            "required" if value.kind() != Kind::List => return None,
+            "required" => Tree::List(self.required(schema).into_iter().map(Tree::from).collect()),
+            "minimum" if is_set(schema, "exclusiveMinimum") => return None,
+            "maximum" if is_set(schema, "exclusiveMaximum") => return None,
+            "exclusiveMinimum" | "exclusiveMaximum" if value.as_bool().is_some() => {
+                let bound = if key == "exclusiveMinimum" { "minimum" } else { "maximum" };
+                schema.get(bound).filter(|_| value.kind() == Kind::True)?.into()
+            }
+            _ if among(COUNTS, key) => unquoted_number(value),
+            _ if among(HOLD_SCHEMAS, key) => self.schema(value),
+            _ if among(HOLD_NAMED_SCHEMAS, key) => {
+                Tree::Object(value.members().map(|(name, inner)| (name.into(), self.schema(inner))).collect())
+            }
+            _ => value.into(),
+        })
+    }
+
+    /// The names that `schema` requires in this direction.
+    pub fn required(&self, schema: Value<'a>) -> Vec<Value<'a>> {
+        let is_absent = |name: Value<'_>| {
+            let document = self.document?;
+            let property = schema.get("properties")?.get(&name.as_str()?)?;
+            let target = property.get("$ref").and_then(|link| follow_ref(document, &link.as_str()?));
+            Some(is_set(property, self.absent_if) || is_set(target?, self.absent_if))
+        };
+        let names = schema.get("required").unwrap_or(Value::NULL).items();
+        names.filter(|&name| name.kind() == Kind::String && is_absent(name) != Some(true)).collect()
+    }
+
+    fn reference(&mut self, link: &str) -> Tree {
+        let name = self.number_of(link).and_then(|number| {
+            self.used.push(number);
+            Some(format!("#/$defs/{}", self.targets.get(number)?.0))
+        });
+        if name.is_none() && (self.document.is_some() || !link.starts_with('#')) {
+            self.unresolved.get_or_insert_with(|| link.to_owned());
+        }
+        Tree::string(name.as_deref().unwrap_or(link))
+    }
+
+    fn number_of(&mut self, link: &str) -> Option<usize> {
+        if let Some(&number) = self.numbers.get(link) {
+            return Some(number);
+        }
+        let target = follow_ref(self.document?, link)?;
+        let number = self.targets.len();
+        let is_plain =
+            |name: &&str| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._-".contains(&byte));
+        // No component's name has a colon.
+        let name = link.strip_prefix("#/components/schemas/").filter(is_plain);
+        self.targets.push((name.map_or_else(|| format!("part:{number}"), String::from), target));
+        self.numbers.insert(link.to_owned(), number);
+        Some(number)
+    }
+
+    pub fn note_unresolved(&mut self, reader: &mut Reader) {
+        self.unresolved.take().into_iter().for_each(|link| note_unresolved(reader, &link));
+    }
+
+    /// Everything that the schemas so far refer to, directly or not.
+    pub fn into_components(mut self, reader: &mut Reader) -> Components {
+        let mut components = Components::default();
+        while let Some((name, target)) = self.targets.get(components.len()).cloned() {
+            let tree = self.schema(target);
+            components.push(Component::new(name, &tree, std::mem::take(&mut self.used)));
+        }
+        reader.inside("components", |reader| self.note_unresolved(reader));
+        components
+    }
+}
+
+pub(super) fn note_unresolved(reader: &mut Reader, link: &str) {
+    let message =
+        format!("the $ref {} is not in this document, so what it describes is not checked", quoted(link));
+    note(reader, "unresolved-ref", message, "Nothing is fetched. Bundle the definitions into one file.");
+}
+
+pub(super) fn is_set(object: Value<'_>, flag: &str) -> bool {
+    object.get(flag).is_some_and(|value| value.kind() == Kind::True)
+}
+
+fn type_name(written: Value<'_>) -> Option<&'static str> {
+    let written = written.as_str()?.to_ascii_lowercase();
+    TYPES.iter().find(|(name, others)| *name == written || among(others, &written)).map(|row| row.0)
+}
+
+fn types(value: Value<'_>, add_null: bool) -> Option<Tree> {
+    let mut names = Vec::new();
+    for written in value.items().chain((value.kind() != Kind::List).then_some(value)) {
+        names.push(type_name(written)?);
+    }
+    names.extend((add_null && !names.contains(&"null")).then_some("null"));
+    match names.as_slice() {
+        [] => None,
+        [only] => Some(Tree::string(only)),
+        _ => Some(Tree::List(names.into_iter().map(Tree::string).collect())),
+    }
+}
+
+/// Gemini writes the choices of a number as text.
+fn choices(schema: Value<'_>, list: Value<'_>, add_null: bool) -> Option<Tree> {
+    list.items().next()?;
+    let is_number = matches!(schema.get("type").and_then(type_name), Some("integer" | "number"));
+    let items = list.items().map(|item| if is_number { unquoted_number(item) } else { item.into() });
+    let lacks_null = add_null && list.items().all(|item| item.kind() != Kind::Null);
+    Some(Tree::List(items.chain(lacks_null.then(|| Value::NULL.into())).collect()))
+}
+
+fn unquoted_number(value: Value<'_>) -> Tree {
+    value.as_str().and_then(|text| Tree::number(&text)).unwrap_or_else(|| value.into())
+}

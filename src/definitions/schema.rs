@@ -1,0 +1,116 @@
+//! One tool's input or output schema, and what its `$ref`s lead to.
+
+use std::sync::{Arc, OnceLock};
+
+use percent_encoding::percent_decode_str;
+use rustc_hash::FxHashMap;
+
+use super::Shape;
+use crate::json::{Json, Tree, Value, quote_into};
+use crate::read::Reader;
+
+/// The schemas that the operations of an API share. They are kept once: copied into each tool, those of a
+/// large API would fill gigabytes. They are only known when all operations have been read.
+pub(super) type Shared = Arc<OnceLock<Components>>;
+
+#[derive(Debug)]
+pub(crate) struct Schema {
+    own: Json,
+    /// The components that it names.
+    uses: Vec<usize>,
+    shared: Option<Shared>,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Components {
+    list: Vec<Component>,
+    numbers: FxHashMap<String, usize>,
+}
+
+#[derive(Debug)]
+pub(super) struct Component {
+    name: String,
+    schema: Json,
+    uses: Vec<usize>,
+}
+
+impl Component {
+    pub fn new(name: String, schema: &Tree, uses: Vec<usize>) -> Self {
+        let schema = Json::parse(&schema.compact()).unwrap_or_else(|_| Value::EMPTY_OBJECT.into());
+        Self { name, schema, uses }
+    }
+}
+
+impl Components {
+    pub fn len(&self) -> usize {
+        self.list.len()
+    }
+
+    pub fn push(&mut self, component: Component) {
+        self.numbers.insert(component.name.clone(), self.list.len());
+        self.list.push(component);
+    }
+}
+
+impl Schema {
+    pub(super) fn new(
+        reader: &mut Reader,
+        own: &Tree,
+        uses: Vec<usize>,
+        shared: Option<Shared>,
+    ) -> Option<Self> {
+        let help = "This limit is fixed. Move inner parts behind a $ref.";
+        let refuse = |_| reader.error("limit", "the schema is nested too deeply".to_owned(), help);
+        Some(Self { own: Json::parse(&own.compact()).map_err(refuse).ok()?, uses, shared })
+    }
+
+    /// What the whole schema allows.
+    pub fn shape(&self) -> Shape<'_> {
+        Shape::of(self, self.own.root())
+    }
+
+    pub(super) fn resolve(&self, link: &str) -> Option<Value<'_>> {
+        match self.components() {
+            Some(shared) => {
+                Some(shared.list.get(*shared.numbers.get(link.strip_prefix("#/$defs/")?)?)?.schema.root())
+            }
+            None => follow_ref(self.own.root(), link),
+        }
+    }
+
+    fn components(&self) -> Option<&Components> {
+        self.shared.as_ref()?.get()
+    }
+
+    /// The schema with every component that it needs under `$defs`.
+    pub fn standalone(&self) -> Option<Json> {
+        let Some(shared) = self.components().filter(|_| !self.uses.is_empty()) else {
+            return Some(self.own.clone());
+        };
+        let mut text = self.own.text().strip_suffix('}')?.to_owned();
+        let mut separator = ",\"$defs\":{";
+        let mut is_written = vec![false; shared.len()];
+        let mut pending = self.uses.clone();
+        while let Some(number) = pending.pop() {
+            if !std::mem::replace(is_written.get_mut(number)?, true) {
+                let component = shared.list.get(number)?;
+                text.push_str(std::mem::replace(&mut separator, ","));
+                quote_into(&mut text, &component.name);
+                text.extend([":", component.schema.text()]);
+                pending.extend(&component.uses);
+            }
+        }
+        Json::parse(&(text + "}}")).ok()
+    }
+}
+
+/// What a `$ref` such as `#/$defs/Seat` names within `root`. Any other leads nowhere.
+pub(super) fn follow_ref<'a>(root: Value<'a>, link: &str) -> Option<Value<'a>> {
+    let pointer = percent_decode_str(link.strip_prefix('#')?).decode_utf8_lossy();
+    let mut segments = pointer.split('/');
+    segments.next().filter(|before| before.is_empty())?;
+    segments.try_fold(root, |parent, segment| {
+        let member = parent.get(&segment.replace("~1", "/").replace("~0", "~"));
+        member.or_else(|| parent.items().nth(segment.parse().ok()?))
+    })
+}

@@ -1,0 +1,59 @@
+//! From a file's bytes to definitions, with each finding placed in the file.
+
+use super::{Definitions, lists};
+use crate::diagnostic::{Diagnostic, place_in};
+use crate::format::Limits;
+use crate::json::Json;
+use crate::read::{Reader, parse_document};
+
+/// Reads as many definitions as are sound. The findings' pointers start with `/tools`, the option's name.
+pub(crate) fn read_definitions(bytes: &[u8], is_users_text: bool) -> (Definitions, Vec<Diagnostic>) {
+    let mut definitions = Definitions::default();
+    let mut reader = Reader::at("", Limits::MOST);
+    let lines = json_lines_as_list(bytes);
+    match parse_document(lines.as_ref().map_or(bytes, String::as_bytes)) {
+        Ok(document) => {
+            lists::read_document(&mut reader, document.root(), &mut definitions);
+            if !reader.diagnostics.is_empty() {
+                place_in(&document, &mut reader.diagnostics);
+            }
+        }
+        Err(error) => reader.diagnostics.push(unparsed(*error, bytes)),
+    }
+    for finding in &mut reader.diagnostics {
+        finding.pointer.insert_str(0, "/tools");
+        if !is_users_text {
+            (finding.line, finding.column) = (None, None);
+        } else if lines.is_some() && finding.line == Some(1) {
+            finding.column = finding.column.map(|column| column.max(2) - 1);
+        }
+    }
+    (definitions, reader.diagnostics)
+}
+
+/// JSON Lines as one list, with every value still on its own line.
+fn json_lines_as_list(bytes: &[u8]) -> Option<String> {
+    let text = str::from_utf8(bytes).ok()?.trim_start_matches('\u{feff}').trim_end();
+    let (first, _) = text.trim_start().split_once('\n')?;
+    Json::parse(first).ok().filter(|json| json.root().is_container())?;
+    let mut list = "[".to_owned();
+    for line in text.lines() {
+        list.extend([line, if line.trim().is_empty() { "\n" } else { ",\n" }]);
+    }
+    list.truncate(list.len() - ",\n".len());
+    Some(list + "]")
+}
+
+/// The advice on syntax is written for sets, and text that never was JSON needs other advice.
+fn unparsed(error: Diagnostic, bytes: &[u8]) -> Diagnostic {
+    let text = str::from_utf8(bytes).unwrap_or("{").trim_start_matches(['\u{feff}', ' ', '\t', '\r', '\n']);
+    let help = if error.code == "limit" {
+        "This limit is fixed. Keep only the tools that the agent has.".to_owned()
+    } else if text.starts_with(['{', '[']) || text.contains('\0') {
+        return error;
+    } else {
+        let yaml = "YAML is read only from a file named .yaml or .yml, by --tools or a scenario.";
+        format!("Give JSON, not a file's name. {yaml} {}", lists::SHAPES)
+    };
+    Diagnostic { help: Some(help), ..error }
+}
