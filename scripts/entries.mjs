@@ -17,6 +17,11 @@ export const entries = {
   node: { source: "pkg/node/index.ts" },
   fetch: { source: "pkg/http/fetch.ts" },
   msw: { source: "pkg/http/msw.ts" },
+  ai: { source: "pkg/frameworks/ai.ts" },
+  "openai-agents": { source: "pkg/frameworks/openai-agents/index.ts" },
+  langchain: { source: "pkg/frameworks/langchain/index.ts" },
+  vitest: { source: "pkg/runners/vitest.ts", esmOnly: true },
+  jest: { source: "pkg/runners/jest.ts" },
   editor: { source: "www/index.ts", esmOnly: true, standalone: true },
 };
 

@@ -1,4 +1,4 @@
-import type { CallContext, FunctionOptions } from "../function/types.js";
+import type { FunctionOptions } from "../function/types.js";
 import type { Decision, Explanation, MockResponse, MockSet, Policy } from "../generated/types.js";
 import type { VerifyOptions } from "../verify/options.js";
 
@@ -94,12 +94,13 @@ export interface Mocks {
   readonly calls: readonly Call[];
   /**
    * An async function that stands in for the tool. It resolves to the response's JSON or text, and rejects for
-   * a scripted error or a blocked call. `real` runs only under a "live" policy.
+   * a scripted error or a blocked call. `real` runs only under a "live" policy. An abort signal is taken
+   * from any later argument: itself, its `signal` or its `abortSignal`.
    */
   fn<Result = unknown>(
     tool: string,
     options?: FunctionOptions,
-  ): (args?: unknown, context?: CallContext) => Promise<Result>;
+  ): (args?: unknown, ...context: unknown[]) => Promise<Result>;
   fn<Parameters extends unknown[], Result>(
     tool: string,
     real: ((...parameters: Parameters) => Result) | undefined,

@@ -9,6 +9,7 @@ export class LiveRun {
   readonly #call: Call;
   readonly #signal: AbortSignal | undefined;
   readonly #started = performance.now();
+  #scripted = (value: unknown): unknown => value;
 
   constructor(session: Session, call: Call, signal: AbortSignal | undefined) {
     this.#session = session;
@@ -17,7 +18,7 @@ export class LiveRun {
   }
 
   succeeded(value: unknown): void {
-    const response = asResponse(value);
+    const response = asResponse(this.#scripted(value));
     this.#session.settleLive(this.#call, {
       ok: true,
       durationMs: this.#elapsed,
@@ -32,8 +33,9 @@ export class LiveRun {
     this.#session.settleLive(this.#call, { ok: false, durationMs: this.#elapsed, error, ...response });
   }
 
-  /** Runs the tool. One that streams still does, and has ended when its stream has. */
-  watch(real: () => unknown): Promise<unknown> | AsyncIterable<unknown> {
+  /** Runs the tool. One that streams still does, and has ended when its stream has. `scripted` reshapes what is noted. */
+  watch(real: () => unknown, scripted = this.#scripted): Promise<unknown> | AsyncIterable<unknown> {
+    this.#scripted = scripted;
     try {
       const result = real();
       return isAsyncIterable(result) ? this.#follow(result) : this.#await(result);

@@ -16,17 +16,18 @@ export function mockFunction(
   const options = (typeof second === "function" ? third : (second ?? third)) ?? {};
   checkFunctionOptions("fn", options);
   async function mocked(this: unknown, ...parameters: unknown[]): Promise<unknown> {
-    const [args, context] = parameters;
+    const [args, ...context] = parameters;
+    const signal = context.flatMap(signalsIn).find(isSignal);
     const live = real && ((run: LiveRun) => run.watch(() => real.apply(this, parameters)));
-    return answer(session, { tool, args, signal: signalIn(context), live }, options);
+    return answer(session, { tool, args, signal, live }, options);
   }
   // Some frameworks name a tool after its function.
   return Object.defineProperty(mocked, "name", { value: tool });
 }
 
-function signalIn(context: unknown): AbortSignal | undefined {
+function signalsIn(context: unknown): unknown[] {
   const { signal, abortSignal } = (context ?? {}) as Record<string, unknown>;
-  return [context, signal, abortSignal].find(isSignal);
+  return [context, signal, abortSignal];
 }
 
 /** Not `instanceof`, which fails across realms. */

@@ -5,8 +5,3 @@ export interface FunctionOptions {
   /** How long a `timeout` fault hangs when nothing aborts it. 30,000 by default. */
   timeoutCapMs?: number | undefined;
 }
-
-/** Where a mocked function finds the caller's abort signal: its second argument. */
-export type CallContext =
-  | AbortSignal
-  | { readonly signal?: AbortSignal | null | undefined; readonly abortSignal?: AbortSignal | undefined };

@@ -38,5 +38,12 @@ function describe(call: Call): string {
   if (call.rejected !== undefined) {
     return `${tool} was refused before it reached a tool.\n${args}\n${indent(call.rejected.trim(), 2)}`;
   }
-  return call.explanation ?? `${tool} failed.\n${args}`;
+  // Malformed arguments break every schema, and their explanation says more.
+  const misfits = call.decision.malformedArgs ? [] : (call.schema?.errors ?? []);
+  const listed = indent(misfits.map((misfit) => `✗ ${misfit}`).join("\n"), 2);
+  if (call.explanation === undefined)
+    return `${tool} was called against its input schema.\n${args}\n${listed}`;
+  return listed
+    ? `${call.explanation}\nThe arguments also break the input schema:\n${listed}`
+    : call.explanation;
 }

@@ -221,7 +221,7 @@ interface Mocks {
   fn<Result = unknown>(
     tool: string,
     options?: FunctionOptions,
-  ): (args?: unknown, context?: CallContext) => Promise<Result>;
+  ): (args?: unknown, ...context: unknown[]) => Promise<Result>;
   fn<Parameters extends unknown[], Result>(
     tool: string,
     real: ((...parameters: Parameters) => Result) | undefined,
@@ -319,12 +319,6 @@ interface VerifyOptions {
   requireCasesUsed?: boolean | readonly string[] | undefined;
 }
 type BodyFormat = "json" | "text";
-type CallContext =
-  | AbortSignal
-  | {
-      readonly signal?: AbortSignal | null | undefined;
-      readonly abortSignal?: AbortSignal | undefined;
-    };
 type CheckKind = "when" | "raw" | "whenState" | "times";
 type Comparison =
   | "is"

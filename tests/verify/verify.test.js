@@ -47,6 +47,19 @@ test("lists every failed call in one error, and identical ones once", () => {
   expect(problems[2]).toContain("GET https://api.example/x");
 });
 
+test("lists calls that break their tool's schema, answered or not", () => {
+  const inputSchema = { type: "object", properties: { days: { type: "integer" } } };
+  const mocks = createMocks(set, { tools: [{ name: "weather", inputSchema }] });
+  mocks.call("weather", { city: "Oslo", days: 2 });
+  mocks.call("weather", { city: "Oslo", days: "two" });
+  mocks.call("weather", { city: "Olso", days: "two" });
+  const [, ...problems] = failureOf(mocks).message.split("\n\n");
+  expect(problems).toEqual([
+    expect.stringMatching(/^1\) "weather" was called against its input schema.\n.*"two"}\n +✗ \/days: /),
+    expect.stringMatching(/^2\) "weather" is blocked.*also break the input schema:\n +✗ \/days: /s),
+  ]);
+});
+
 test("explains a call as things stood when it was made", () => {
   const mocks = createMocks([], { steps: { later: [set] } });
   mocks.call("weather", { city: "Oslo" });

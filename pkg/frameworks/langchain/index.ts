@@ -1,0 +1,2 @@
+export { mockTools } from "./mock-tools.js";
+export { observeCalls } from "./observer.js";

@@ -1,0 +1,54 @@
+declare function mocksPerTest(base: Mocks, options?: PerTestOptions): JestMocks;
+declare global {
+  namespace jest {
+    interface Matchers<R, T = {}> extends ToolMatchers<R> {}
+  }
+}
+declare module "expect" {
+  interface Matchers<R extends void | Promise<void>, T = unknown> extends ToolMatchers<R> {}
+}
+export {
+  type ExpectedArguments,
+  type ExpectedCall,
+  JestMocks,
+  type PerTestOptions,
+  type TestMocks,
+  type ToolMatchers,
+  mocksPerTest,
+};
+interface JestMocks extends TestMocks {
+  concurrent<Parameters extends unknown[]>(
+    body: (...parameters: Parameters) => unknown,
+  ): (...parameters: Parameters) => Promise<void>;
+}
+interface PerTestOptions {
+  verify?: VerifyOptions | false | undefined;
+}
+interface TestMocks extends Mocks {
+  readonly current: Mocks;
+  override(overrides: ForkOverrides): void;
+  verifyWith(options: VerifyOptions | false): void;
+}
+interface ToolMatchers<Result = void> {
+  toHaveCalledTool(tool: string): Result;
+  toHaveCalledToolWith(tool: string, args: ExpectedArguments): Result;
+  toHaveCalledToolTimes(tool: string, times: number, args?: ExpectedArguments): Result;
+  toHaveCalledToolsInOrder(
+    calls: readonly ExpectedCall[],
+    options?: {
+      exact?: boolean;
+    },
+  ): Result;
+}
+type ExpectedArguments =
+  | (Readonly<Record<string, any>> & {
+      readonly [Symbol.iterator]?: never;
+    })
+  | readonly Condition[];
+type ExpectedCall =
+  | string
+  | {
+      readonly tool: string;
+      readonly when?: readonly Condition[];
+      readonly raw?: RawMatch;
+    };

@@ -1,0 +1,160 @@
+import { AIMessage, defaultToolCallParser } from "@langchain/core/messages";
+import { RunnableLambda } from "@langchain/core/runnables";
+import { StructuredTool, tool } from "@langchain/core/tools";
+import { MessagesAnnotation, StateGraph } from "@langchain/langgraph";
+import { ToolNode, toolsCondition } from "@langchain/langgraph/prebuilt";
+import { createAgent, fakeModel, toolCallLimitMiddleware } from "langchain";
+import { createMocks } from "toolmock";
+import { mockTools, observeCalls } from "toolmock/langchain";
+import { expect, test, vi } from "vitest";
+import { z } from "zod";
+import { behavesLikeTheRealTool, city, schema, weatherMocks } from "./shared.js";
+
+for (const name of ["LANGSMITH_TRACING", "LANGSMITH_TRACING_V2", "LANGCHAIN_TRACING_V2"])
+  vi.stubEnv(name, "false");
+vi.stubEnv("LANGCHAIN_TRACING", undefined);
+
+const weather = (func, more) => tool(func, { name: "weather", description: "The sky", schema, ...more });
+const toolCall = (name, args) => ({ type: "tool_call", id: "1", name, args });
+
+/** Makes the calls a turn each, parsed as a provider's integration would. */
+function calling(...calls) {
+  const model = fakeModel();
+  for (const [id, [name, args]] of calls.entries()) {
+    const [tool_calls, invalid_tool_calls] = defaultToolCallParser([
+      { id: `call${id}`, function: { name, arguments: args } },
+    ]);
+    model.respond(new AIMessage({ content: "", tool_calls, invalid_tool_calls }));
+  }
+  return model.respond(new AIMessage("Done"));
+}
+
+const ask = (settings, config) => createAgent(settings).invoke({ messages: "Weather?" }, config);
+
+behavesLikeTheRealTool(async (mocks, real, name, args, { signal, options } = {}) => {
+  const tools = mocks ? mockTools(mocks, [weather(real)], options) : [weather(real)];
+  const { messages } = await ask(
+    { model: calling([name, args]), tools },
+    { signal, callbacks: mocks && [observeCalls(mocks)] },
+  );
+  return messages
+    .filter(({ type }) => type === "tool")
+    .map(({ content, status, name }) => ({ content, status, name }));
+});
+
+test("the user's tool is left as it was, and the copy keeps its class and settings", async () => {
+  const original = weather(() => "real", { returnDirect: true });
+  const [mocked] = mockTools(weatherMocks(), [original]);
+  expect(mocked).toBeInstanceOf(original.constructor);
+  expect([mocked.name, mocked.description, mocked.schema, mocked.returnDirect]).toEqual([
+    "weather",
+    "The sky",
+    schema,
+    true,
+  ]);
+  expect((await mocked.invoke(toolCall("weather", { city: "Oslo" }))).content).toBe('{"sky":"rain"}');
+  expect(await original.invoke({ city: "Oslo" })).toBe("real");
+});
+
+test("a subclass is mocked, and keeps its private state when live", async () => {
+  class Weather extends StructuredTool {
+    name = "weather";
+    description = "The sky";
+    schema = z.object({ city: z.string() });
+    #sky = "sun";
+    _call = () => this.#sky;
+  }
+  const [mocked] = mockTools(weatherMocks({ policy: "live" }), [new Weather()]);
+  expect([await mocked.invoke({ city: "Oslo" }), await mocked.invoke({ city: "Rome" })]).toEqual([
+    { sky: "rain" },
+    "sun",
+  ]);
+});
+
+test("a tool that takes text is called with { input }", async () => {
+  const mocks = createMocks([], { policy: { text: "found" } });
+  const [search] = mockTools(mocks, [tool(vi.fn(), { name: "search" })]);
+  await search.invoke("cats");
+  await search.invoke(toolCall("search", { input: "dogs" }));
+  expect(mocks.calls.map((call) => call.args)).toEqual([{ input: "cats" }, { input: "dogs" }]);
+});
+
+test("content_and_artifact: a set scripts the content or both, and a live pair is noted in the same form", async () => {
+  const both = { content: "two", artifact: [1, 2] };
+  const cases = [{ times: 2, respond: [{ json: ["a", "b"] }, { json: both }] }];
+  const mocks = createMocks({ name: "Pairs", tools: { weather: { cases } } }, { policy: "live" });
+  const [mocked] = mockTools(mocks, [
+    weather(() => ["two", [1, 2]], { responseFormat: "content_and_artifact" }),
+  ]);
+  const call = () => mocked.invoke(toolCall("weather", { city: "Oslo" }));
+  expect([await call(), await call(), await call()]).toMatchObject([
+    { content: '["a","b"]', artifact: undefined },
+    both,
+    both,
+  ]);
+  expect(JSON.parse(mocks.calls[2].live.response.text)).toEqual(both);
+});
+
+test("a live generator's result is what it returns", async () => {
+  const mocks = weatherMocks({ policy: "live" });
+  const streaming = weather(async function* () {
+    yield "looking";
+    return "sun";
+  });
+  expect(await mockTools(mocks, [streaming])[0].invoke({ city: "Rome" })).toBe("sun");
+  expect(mocks.calls[0].live.response).toEqual({ text: "sun" });
+});
+
+test("a provider's tool is passed on, and a runnable, which would really run, is refused", () => {
+  const search = { type: "web_search" };
+  expect(mockTools(weatherMocks(), [search])[0]).toBe(search);
+  const runnable = RunnableLambda.from(vi.fn()).asTool({ name: "chain", schema });
+  expect(() => mockTools(weatherMocks(), [runnable])).toThrow('"chain" is a runnable');
+});
+
+test("the observer works without mocked tools, and blames neither a tool's error nor a call limit", async () => {
+  const mocks = weatherMocks();
+  const failing = weather(() => Promise.reject(new Error('Tool "hammer" not found')));
+  const config = { callbacks: [observeCalls(mocks)] };
+  await ask({ model: calling(["weather", city("Oslo")]), tools: [failing] }, config);
+  const middleware = [toolCallLimitMiddleware({ runLimit: 0 })];
+  await ask({ model: calling(["weather", city("Oslo")]), tools: [failing], middleware }, config);
+  expect(mocks.calls).toEqual([]);
+  await ask({ model: calling(["weather", "{}"]), tools: [failing] }, config);
+  expect(mocks.calls).toMatchObject([{ rawArgs: "{}", rejected: expect.stringContaining("city") }]);
+});
+
+test("the observer tells apart concurrent runs that use the same call id", async () => {
+  const mocks = weatherMocks();
+  const config = { callbacks: [observeCalls(mocks)] };
+  const tools = mockTools(mocks, [weather(vi.fn())]);
+  const calls = [
+    ["wether", "{}"],
+    ["weather", city("Oslo")],
+    ["weather", "{}"],
+  ];
+  await Promise.all(calls.map((call) => ask({ model: calling(call), tools }, config)));
+  expect(mocks.calls.map((call) => `${call.tool} ${call.decision.outcome}`).toSorted()).toEqual([
+    "weather blocked",
+    "weather case",
+    "wether blocked",
+  ]);
+});
+
+test("the observer journals each refusal once over several turns, and in a LangGraph graph", async () => {
+  const mocks = weatherMocks();
+  const config = { callbacks: [observeCalls(mocks)] };
+  const tools = mockTools(mocks, [weather(vi.fn())]);
+  const turns = () => calling(["wether", "{}"], ["weather", "{}"], ["weather", city("Oslo")]);
+  await ask({ model: turns(), tools }, config);
+  const model = turns();
+  const graph = new StateGraph(MessagesAnnotation)
+    .addNode("model", async ({ messages }) => ({ messages: [await model.invoke(messages)] }))
+    .addNode("tools", new ToolNode(tools))
+    .addEdge("__start__", "model")
+    .addConditionalEdges("model", toolsCondition)
+    .addEdge("tools", "model");
+  await graph.compile().invoke({ messages: "Weather?" }, config);
+  const once = ["wether blocked", "weather blocked", "weather case"];
+  expect(mocks.calls.map((call) => `${call.tool} ${call.decision.outcome}`)).toEqual([...once, ...once]);
+});

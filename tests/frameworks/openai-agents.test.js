@@ -1,0 +1,172 @@
+import {
+  Agent,
+  RunContext,
+  Runner,
+  setTracingDisabled,
+  shellTool,
+  tool,
+  toolNamespace,
+  webSearchTool,
+} from "@openai/agents";
+import { assistantMessage, functionCall, ScriptedModel } from "@openai/agents/testing";
+import { createMocks } from "toolmock";
+import { mockTools, observeCalls } from "toolmock/openai-agents";
+import { describe, expect, test, vi } from "vitest";
+import { z } from "zod";
+import { behavesLikeTheRealTool, city, schema, weatherMocks } from "./shared.js";
+
+setTracingDisabled(true);
+
+const weather = (execute, more) =>
+  Object.freeze(tool({ name: "weather", description: "The sky", parameters: schema, execute, ...more }));
+const calling = (name, args, more) =>
+  new ScriptedModel([[functionCall(name, args, { callId: "1", ...more })], [assistantMessage("Done")]]);
+const run = (model, tools, options) =>
+  new Runner().run(new Agent({ name: "a", model, tools }), "Weather?", options);
+
+/** What the model is told of its one call. */
+async function told(tools, args, name = "weather") {
+  const model = calling(name, args);
+  await run(model, tools);
+  return model.lastCall.request.input.at(-1).output.text;
+}
+
+describe.each([
+  ["run", false, {}],
+  ["a streamed run", true, {}],
+  [
+    "a tool with its own errorFunction",
+    false,
+    { errorFunction: (_context, error) => `Sorry: ${error.message}` },
+  ],
+])("%s", (_name, stream, more) => {
+  behavesLikeTheRealTool(async (mocks, real, name, args, { signal, options } = {}) => {
+    const model = calling(name, args);
+    const tools = [weather(real, more)];
+    const used = mocks
+      ? [observeCalls(mocks, model, tools), mockTools(mocks, tools, options)]
+      : [model, tools];
+    await (
+      await run(...used, { signal, stream })
+    ).completed;
+    signal?.throwIfAborted();
+    return { offered: model.lastCall.request.tools, output: model.lastCall.request.input.at(-1).output };
+  });
+});
+
+describe("the tool's own settings hold", () => {
+  test("errorFunction runs once for a failure, and never for a success", async () => {
+    const errorFunction = vi.fn(() => "Sorry");
+    const tools = mockTools(weatherMocks(), [weather(vi.fn(), { errorFunction })]);
+    for (const [args, calls] of [
+      [city("Oslo"), 0],
+      [city("Error"), 1],
+      ['{"city":5}', 2],
+    ]) {
+      await told(tools, args);
+      expect(errorFunction).toHaveBeenCalledTimes(calls);
+    }
+  });
+
+  test("errorFunction: null rejects the run", async () => {
+    const tools = mockTools(weatherMocks(), [weather(vi.fn(), { errorFunction: null })]);
+    await expect(told(tools, city("Error"))).rejects.toThrow("station down");
+  });
+
+  test("timeoutMs ends a timeout fault, in a run and when invoked directly", async () => {
+    const real = vi.fn();
+    const tools = mockTools(weatherMocks(), [weather(real, { timeoutMs: 20 })]);
+    expect(await told(tools, city("Timeout"))).toBe("Tool 'weather' timed out after 20ms.");
+    expect(await tools[0].invoke(new RunContext(), city("Timeout"))).toBe(
+      "Tool 'weather' timed out after 20ms.",
+    );
+    expect(real).not.toHaveBeenCalled();
+  });
+
+  test("outputSchema judges the scripted response", async () => {
+    const withSky = (sky) =>
+      mockTools(weatherMocks(), [weather(vi.fn(), { outputSchema: z.object({ sky }) })]);
+    expect(await told(withSky(z.string()), city("Oslo"))).toBe('{"sky":"rain"}');
+    await expect(told(withSky(z.number()), city("Oslo"))).rejects.toThrow("Invalid output");
+  });
+
+  test("needsApproval gets parsed arguments, and the mocks are asked only once it is given", async () => {
+    const mocks = weatherMocks();
+    const needsApproval = async (_context, input) => input.city === "OSLO" && input.days === 1;
+    const model = calling("weather", city("Oslo"));
+    const agent = new Agent({
+      name: "a",
+      model,
+      tools: mockTools(mocks, [weather(vi.fn(), { needsApproval })]),
+    });
+    const { state, interruptions } = await new Runner().run(agent, "Weather?");
+    expect([interruptions.length, mocks.calls.length]).toEqual([1, 0]);
+    state.approve(interruptions[0]);
+    await new Runner().run(agent, state);
+    expect(mocks.calls).toMatchObject([{ decision: { outcome: "case" } }]);
+  });
+});
+
+test("sets name a tool as the model sees it", async () => {
+  const mocks = createMocks([], { policy: {} });
+  await told(
+    mockTools(mocks, [weather(vi.fn(), { name: "get-weather.v1" })]),
+    city("Oslo"),
+    "get_weather_v1",
+  );
+  const spaced = toolNamespace({ name: "sky", description: "Above", tools: [weather(vi.fn())] });
+  await run(
+    observeCalls(mocks, calling("weather", city("Oslo"), { namespace: "sky" })),
+    mockTools(mocks, spaced),
+  );
+  expect(mocks.calls.map((call) => call.tool)).toEqual(["get_weather_v1", "sky.weather"]);
+  mocks.verify();
+});
+
+test("a tool with an invoke of its own, or an agent as a tool, does not run", async () => {
+  const invoke = vi.fn();
+  expect(await told(mockTools(weatherMocks(), [{ ...weather(vi.fn()), invoke }]), city("Oslo"))).toBe(
+    '{"sky":"rain"}',
+  );
+  const model = new ScriptedModel();
+  const expert = new Agent({ name: "weather", model }).asTool({
+    toolName: "weather",
+    toolDescription: "Knows",
+  });
+  expect(
+    await told(mockTools(createMocks([], { policy: { text: "sun" } }), [expert]), '{"input":"Oslo?"}'),
+  ).toBe("sun");
+  expect([invoke.mock.calls, model.calls]).toEqual([[], []]);
+});
+
+test("a hosted tool is passed on, and one that would run here is refused", () => {
+  const search = webSearchTool();
+  expect(mockTools(weatherMocks(), [search])[0]).toBe(search);
+  expect(() => mockTools(weatherMocks(), [shellTool({ shell: {} })])).toThrow('"shell" is a shell tool');
+});
+
+describe("a wrong type is journalled", () => {
+  test("by a mocked tool alone", async () => {
+    const mocks = weatherMocks();
+    await told(mockTools(mocks, [weather(vi.fn())]), '{"city":5}');
+    expect(() => mocks.verify()).toThrow('"weather" was refused');
+  });
+
+  test("by the observer alone, on a provider's models", async () => {
+    const mocks = weatherMocks();
+    const tools = [weather(vi.fn())];
+    const model = calling("weather", '{"city":5}');
+    const modelProvider = observeCalls(mocks, { getModel: () => model }, tools);
+    await new Runner({ modelProvider }).run(new Agent({ name: "a", model: "any", tools }), "Weather?");
+    expect(() => mocks.verify()).toThrow('"weather" was refused');
+  });
+});
+
+test("a handoff is no unknown tool", async () => {
+  const mocks = weatherMocks();
+  const model = observeCalls(mocks, calling("transfer_to_b", "{}"));
+  const agent = new Agent({ name: "a", model, handoffs: [new Agent({ name: "b", model })] });
+  expect((await new Runner().run(agent, "Weather?")).lastAgent.name).toBe("b");
+  expect(mocks.calls).toEqual([]);
+  model.assertComplete();
+});

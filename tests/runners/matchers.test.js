@@ -1,0 +1,136 @@
+import { createMocks } from "toolmock";
+import { mocksPerTest } from "toolmock/vitest";
+import { describe, expect, test } from "vitest";
+
+function after(...calls) {
+  const mocks = createMocks([], { policy: {}, policies: { refund: "block" } });
+  for (const [tool, args] of calls) mocks.call(tool, args);
+  return mocks;
+}
+
+const trip = () =>
+  after(
+    ["search", { city: "OSLO", days: "3" }],
+    ["search", { city: "Rome", days: 9 }],
+    ["book", { id: 7, seat: null }],
+  );
+const inOslo = [{ arg: "city", op: "is", value: "Oslo" }];
+
+describe("called", () => {
+  test("by name, blocked calls included", () => {
+    expect(trip()).toHaveCalledTool("book");
+    expect(trip()).not.toHaveCalledTool("Book");
+    expect(after(["refund"])).toHaveCalledTool("refund");
+  });
+
+  test("conditions forgive and a subset does not, as in a case", () => {
+    expect(trip()).toHaveCalledToolWith("search", [...inOslo, { arg: "days", op: "lt", value: 5 }]);
+    expect(trip()).not.toHaveCalledToolWith("search", [...inOslo, { arg: "days", op: "gt", value: 5 }]);
+    expect(trip()).not.toHaveCalledToolWith("search", { city: "Oslo" });
+    expect(trip()).toHaveCalledToolWith("book", { seat: null });
+    expect(trip()).not.toHaveCalledToolWith("search", { id: 7 });
+  });
+
+  test("big numbers stay exact, and __proto__ is a name", () => {
+    const mocks = after(["__proto__", '{"id":9007199254740993}']);
+    expect(mocks).toHaveCalledToolWith("__proto__", { id: 9007199254740993n });
+    expect(mocks).not.toHaveCalledToolWith("__proto__", { id: 9007199254740992n });
+  });
+
+  test("a failure gives each call's reasons", () => {
+    expect(() =>
+      expect(trip()).toHaveCalledToolWith("search", [{ arg: "days", op: "eq", value: 4 }]),
+    ).toThrow(
+      /^Expected a call of "search" with days eq 4\.\n\nIts calls:\n {2}#1 search .*\n +✗ days eq: .*\n +expected: 4\n +actual: +"3"\n(.*\n)? {2}#2 search/,
+    );
+    expect(() => expect(trip()).toHaveCalledTool("pay")).toThrow(/never called. These were:\n {2}#1 search/);
+    expect(() => expect(after()).toHaveCalledTool("pay")).toThrow("No call reached these mocks");
+    expect(() => expect(trip()).not.toHaveCalledTool("book")).toThrow(
+      'but found:\n  #3 book {"id":7,"seat":null}',
+    );
+  });
+});
+
+test("n times", () => {
+  expect(trip()).toHaveCalledToolTimes("search", 2);
+  expect(trip()).toHaveCalledToolTimes("search", 1, inOslo);
+  expect(trip()).toHaveCalledToolTimes("pay", 0);
+  expect(trip()).not.toHaveCalledToolTimes("search", 1);
+  expect(() => expect(trip()).toHaveCalledToolTimes("search", 3)).toThrow(
+    'Expected 3 calls of "search", but found 2.',
+  );
+});
+
+describe("in order", () => {
+  test("lets other calls come between, and uses each call once", () => {
+    expect(trip()).toHaveCalledToolsInOrder([{ tool: "search", when: inOslo }, "book"]);
+    expect(trip()).not.toHaveCalledToolsInOrder(["book", "search"]);
+    expect(trip()).not.toHaveCalledToolsInOrder(["book", "book"]);
+    expect(trip()).not.toHaveCalledToolsInOrder([{ tool: "search", raw: { matches: "Rome" } }, "search"]);
+  });
+
+  test("allows no others when exact", () => {
+    expect(trip()).toHaveCalledToolsInOrder(["search", "search", "book"], { exact: true });
+    expect(trip()).not.toHaveCalledToolsInOrder(["search", "book"], { exact: true });
+    expect(after()).toHaveCalledToolsInOrder([], { exact: true });
+    expect(() => expect(trip()).toHaveCalledToolsInOrder(["search", "search"], { exact: true })).toThrow(
+      "✗ nothing more: found 1 more call",
+    );
+  });
+
+  test("shows how far it got", () => {
+    expect(() => expect(trip()).toHaveCalledToolsInOrder(["book", "search", "pay"])).toThrow(
+      'in this order:\n  ✓ "book": #3\n  ✗ "search": none after #3\n    "pay"\n\nThe calls:\n  #1 search',
+    );
+  });
+});
+
+describe("what would check less than it seems to is refused, under .not too", () => {
+  test.each([
+    [{ id: expect.any(Number) }, "subset.id is an asymmetric matcher"],
+    [expect.objectContaining({}), "subset is an asymmetric matcher"],
+    [{ to: [{ city: /Oslo/ }] }, "subset.to.0.city is /Oslo/"],
+    [{ id: undefined }, "subset.id is undefined"],
+    [{ id: Number.NaN }, "subset.id is NaN"],
+    [[{ arg: "id", op: "iss", value: 1 }], 'when/0/op: "iss" is not a comparison. Did you mean "is"?'],
+    ["Oslo", "raw/subset"],
+    [undefined, "needs a subset"],
+  ])("arguments %#", (args, message) => {
+    expect(() => expect(trip()).not.toHaveCalledToolWith("book", args)).toThrow(message);
+  });
+
+  test("other misuse", () => {
+    expect(() => expect(trip()).toHaveCalledTool("book", { id: 8 })).toThrow("Use toHaveCalledToolWith");
+    expect(() => expect(trip().calls).not.toHaveCalledTool("book")).toThrow("Expected the mocks");
+    expect(() => expect(trip()).not.toHaveCalledTool()).toThrow("the tool's name");
+    expect(() => expect(trip()).not.toHaveCalledToolTimes("book")).toThrow("whole number");
+    expect(() => expect(trip()).toHaveCalledToolsInOrder([])).toThrow("needs a list");
+    expect(() => expect(trip()).toHaveCalledToolsInOrder([{ tool: "book", args: {} }])).toThrow(
+      'no option "args"',
+    );
+    expect(() => mocksPerTest(trip(), { verify: { allowEmpty: true } })).toThrow('no option "allowEmpty"');
+  });
+
+  test("the parts of a request", () => {
+    const mocks = createMocks({ name: "Web", tools: { get: { request: "GET /items/{id}", otherwise: {} } } });
+    mocks.callRequest({ method: "GET", url: "/items/7", headers: { authorization: "x" } });
+    expect(mocks).toHaveCalledToolWith("get", { id: "7" });
+    const authorized = [{ arg: "$headers.authorization", op: "isPresent" }];
+    expect(() => expect(mocks).not.toHaveCalledToolWith("get", authorized)).toThrow("cannot read $headers");
+  });
+});
+
+test("a journal that dropped calls gives only the verdicts that they could not change", () => {
+  const mocks = after(["book"]);
+  for (let n = 0; n < 100_000; n++) mocks.call("poll");
+  expect(mocks).toHaveCalledTool("poll");
+  expect(mocks).not.toHaveCalledToolTimes("poll", 3);
+  expect(mocks).toHaveCalledToolsInOrder(["poll", "poll"]);
+  expect(mocks).not.toHaveCalledToolsInOrder(["poll"], { exact: true });
+  expect(() => expect(mocks).toHaveCalledTool("book")).toThrow("dropped the oldest 50,000 of 100,001 calls");
+  expect(() => expect(mocks).not.toHaveCalledTool("book")).toThrow("cannot be judged");
+  expect(() => expect(mocks).toHaveCalledToolTimes("book", 0)).toThrow("cannot be judged");
+  expect(() => expect(mocks).toHaveCalledToolTimes("poll", mocks.calls.length)).toThrow("cannot be judged");
+  expect(() => expect(mocks).not.toHaveCalledToolTimes("poll", 100_000)).toThrow("cannot be judged");
+  expect(() => expect(mocks).not.toHaveCalledToolsInOrder(["book", "poll"])).toThrow("cannot be judged");
+});

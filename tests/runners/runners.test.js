@@ -1,0 +1,68 @@
+import { spawnSync } from "node:child_process";
+import { stripVTControlCharacters } from "node:util";
+import { beforeAll, describe, expect, test } from "vitest";
+import { fromRoot } from "../../scripts/lib/shell.mjs";
+
+const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("VITEST")));
+
+/** Both runners write the same JSON report. */
+function run(...command) {
+  const options = { cwd: fromRoot("tests/runners/fixtures"), env, encoding: "utf8", maxBuffer: Infinity };
+  const { stdout, stderr } = spawnSync(
+    process.execPath,
+    [fromRoot(command[0]), ...command.slice(1)],
+    options,
+  );
+  expect(stdout, stderr).toMatch(/^{/);
+  return { files: JSON.parse(stdout).testResults, printed: stripVTControlCharacters(stderr) };
+}
+
+const commands = {
+  Vitest: ["node_modules/vitest/vitest.mjs", "run", "--reporter=json", "--maxWorkers=1"],
+  Jest: ["node_modules/jest/bin/jest.js", "--config=jest.config.json", "--json", "--runInBand"],
+};
+
+describe.each(Object.keys(commands))("%s", (runner) => {
+  let files, printed, tests;
+  beforeAll(() => {
+    ({ files, printed } = run(...commands[runner]));
+    tests = files.flatMap((file) => file.assertionResults);
+  });
+  const failure = (title) =>
+    stripVTControlCharacters(tests.find((one) => one.title === `fails: ${title}`).failureMessages.join("\n"));
+
+  test("exactly the tests that should fail do, among 200 concurrent ones", () => {
+    const due = ({ title }) =>
+      title.startsWith("fails:") ? "failed" : title === "skipping" ? "skipped" : "passed";
+    expect(tests.filter((one) => one.status !== due(one))).toEqual([]);
+    expect(tests.filter(({ title }) => title.startsWith("concurrent "))).toHaveLength(200);
+    expect(files.filter((file) => file.assertionResults.length === 0)).toEqual([]);
+  });
+
+  test("a fork verifies itself, and blames only its own test", () => {
+    expect(failure("swallowed")).toMatch(/found 1 problem.*"buy" is blocked.*"B2"/s);
+    expect(failure("concurrent")).toMatch(/found 1 problem.*"buy" is blocked.*"C3"/s);
+    expect(failure("no calls")).toContain("No call reached these mocks");
+    expect(failure("unused")).toContain('"buy": case 0 of set "Shop"');
+  });
+
+  test("a test that fails by itself is told of blocked calls, but not of missing ones", () => {
+    expect(failure("twice") + printed).toMatch(/bought.*"buy" is blocked[^)]*"D4"/s);
+    expect(failure("early")).not.toContain("No call reached");
+  });
+
+  test("a failed matcher shows the reason and the runner's diff", () => {
+    const message = failure("subset");
+    expect(message).toContain("✗ to.city: the two differ");
+    expect(message).toMatch(/- +"city": "Oslo",\n\+ +"city": "Olso",/);
+    expect(message.split("Against #1")[1]).not.toContain("zip");
+  });
+
+  test("calls that belong to no running test fail the file, even when swallowed", () => {
+    const { status, message } = files.find(({ name }) => name.includes("strays"));
+    expect(status).toBe("failed");
+    expect(message).toContain('"early" was called outside the tests');
+    expect(message).toContain('"late" was called after its test, "forgetful", had ended');
+    expect(/"unwrapped".*mocks\.concurrent\(\)/.test(message)).toBe(runner === "Jest");
+  });
+});
