@@ -4,6 +4,7 @@ export default defineConfig({
   test: {
     root: import.meta.dirname,
     include: ["*.test.js"],
+    fileParallelism: false,
     reporters: ["verbose"],
     testTimeout: 300_000,
     hookTimeout: 300_000,

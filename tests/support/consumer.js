@@ -42,7 +42,9 @@ export function createConsumer() {
   };
 }
 
-/** The README's first JavaScript example. */
+/** The README's first JavaScript example, and the output that it shows below it. */
 export function firstExample() {
-  return /^```js\n(.*?)^```/ms.exec(readFileSync(join(root, "README.md"), "utf8"))[1];
+  const readme = readFileSync(join(root, "README.md"), "utf8");
+  const [, code, output] = /^```js\n(.*?)^```\n.*?^```text\n(.*?)^```/ms.exec(readme);
+  return { code, output };
 }
