@@ -5,6 +5,8 @@ import { description, version } from "../../package.json";
 import { ToolmockError } from "../core/errors.js";
 import { addLint } from "./commands/lint.js";
 import { addMatch } from "./commands/match.js";
+import { addServe } from "./commands/serve.js";
+import { addVerify } from "./commands/verify.js";
 import { EXIT } from "./exit.js";
 
 // A command that needs a large library imports it inside its action, so the others start quickly.
@@ -12,6 +14,8 @@ const commands: ((program: Command) => void)[] = [
   // In the order that --help lists them.
   addMatch,
   addLint,
+  addServe,
+  addVerify,
 ];
 
 const program = new Command("toolmock").description(description).version(version).exitOverride();

@@ -17,6 +17,8 @@ export class Journal {
   failureCount = 0;
   /** The first of the failures. */
   readonly failures: Call[] = [];
+  /** Hears of each new call, and of each that is changed afterwards. */
+  onChange: ((call: Call) => void) | undefined;
   #calls: Call[] = [];
   #characters = 0;
   #snapshot: readonly Call[] | undefined;
@@ -37,6 +39,7 @@ export class Journal {
     this.#snapshot = undefined;
     this.total++;
     if (isFailure(call)) this.addFailure(call);
+    this.onChange?.(call);
   }
 
   addFailure(call: Call): void {

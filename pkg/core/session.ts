@@ -62,11 +62,13 @@ export class Session {
   fail(call: Call, explanation: string): void {
     if (!isFailure(call)) this.journal.addFailure(call);
     Object.assign(call, { explanation });
+    this.journal.onChange?.(call);
   }
 
   /** Notes what the real tool did with a live call. Every way in reports here. */
   settleLive(call: Call, live: LiveResult): void {
     Object.assign(call, { live });
+    this.journal.onChange?.(call);
   }
 
   /** From the `tools` option, with the kind and request that the sets add. Frozen. */

@@ -5,6 +5,9 @@ import { readMockFile } from "./documents.js";
 import { lintMockFiles, MockFiles } from "./mock-files.js";
 import { readFile } from "./read-file.js";
 
+export { type ServeOptions, serveMocks } from "../http/server.js";
+export { type LoadedJournal, loadJournal } from "../journal-file/load.js";
+export type { RunningServer } from "./loopback.js";
 export type { FileDiagnostic };
 
 type Files = string | URL | readonly (string | URL)[];

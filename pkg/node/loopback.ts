@@ -18,8 +18,6 @@ export interface LoopbackOptions {
   origins?: "own" | "loopback";
   /** Lets the process end while the server still listens. */
   background?: boolean | undefined;
-  /** Hears of each request that the Host and Origin checks turn away. */
-  onRefused?: (request: IncomingMessage, reason: string) => void;
   /** Takes what `handle` throws. By default it is printed, and answered with a 500. */
   onError?: (error: unknown, request: IncomingMessage, response: ServerResponse) => void;
 }
@@ -33,13 +31,12 @@ export async function listenOnLoopback(
   handle: Handler,
   options: LoopbackOptions = {},
 ): Promise<RunningServer> {
-  const { port = 0, origins = "own", background, onRefused, onError = answerWithError } = options;
+  const { port = 0, origins = "own", background, onError = answerWithError } = options;
   const server = createServer(async (request, response) => {
     try {
       const reason = refusal(request, origins);
-      if (reason === undefined) return await handle(request, response);
-      onRefused?.(request, reason);
-      sendText(response, 403, reason);
+      if (reason !== undefined) sendText(response, 403, reason);
+      else if (allowPage(request, response) !== "answered") await handle(request, response);
     } catch (error) {
       onError(error, request, response);
     }
@@ -63,7 +60,11 @@ export async function listenOnLoopback(
 }
 
 /** A web page can reach loopback too, by its address or through a name that it points there. */
-function refusal({ headers: { host = "", origin } }: IncomingMessage, origins: "own" | "loopback") {
+function refusal({ headers }: IncomingMessage, origins: "own" | "loopback"): string | undefined {
+  const { host = "" } = headers;
+  // An image or a frame on another site names no origin.
+  const isEmbedded = headers["sec-fetch-site"] === "cross-site" && headers["sec-fetch-dest"] !== "document";
+  const origin = headers.origin ?? (isEmbedded ? "null" : undefined);
   if (!LOOPBACK_HOST.test(host)) {
     return `toolmock refused the Host ${JSON.stringify(host)}. It answers only as 127.0.0.1 or localhost.`;
   }
@@ -73,10 +74,31 @@ function refusal({ headers: { host = "", origin } }: IncomingMessage, origins: "
   return `toolmock refused the Origin ${JSON.stringify(origin)}. It answers only ${allowed}.`;
 }
 
+/** Lets an admitted page of another origin read the answer. A preflight is answered here. */
+function allowPage({ method, headers }: IncomingMessage, response: ServerResponse): "answered" | undefined {
+  if (headers.origin === undefined || headers.origin === `http://${headers.host}`) return undefined;
+  response.setHeader("access-control-allow-origin", headers.origin);
+  response.setHeader("access-control-allow-credentials", "true");
+  response.setHeader("access-control-expose-headers", "*");
+  const askedFor = headers["access-control-request-method"];
+  if (method !== "OPTIONS" || askedFor === undefined) return undefined;
+  response.setHeader("access-control-allow-methods", askedFor);
+  response.setHeader("access-control-allow-headers", headers["access-control-request-headers"] ?? "");
+  response.writeHead(204).end();
+  return "answered";
+}
+
 function answerWithError(error: unknown, _request: IncomingMessage, response: ServerResponse): void {
   console.error(error);
   if (response.headersSent) response.destroy();
   else sendText(response, 500, `toolmock failed: ${String(error)}`);
+}
+
+/** Aborts once the response has ended or its client has gone. */
+export function closeSignal(response: ServerResponse): AbortSignal {
+  const closing = new AbortController();
+  response.once("close", () => closing.abort());
+  return closing.signal;
 }
 
 export function sendText(response: ServerResponse, status: number, text: string): void {

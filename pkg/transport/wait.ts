@@ -2,7 +2,7 @@
 export const DEFAULT_TIMEOUT_CAP_MS = 30_000;
 
 /** Timers overflow past this, and fire at once. */
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
+export const LONGEST_TIMER_MS: number = 2 ** 31 - 1;
 
 /** Refuses a `timeoutCapMs` option that no timer can keep. */
 export function checkTimeoutCap(capMs: unknown): void {

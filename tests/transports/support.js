@@ -1,10 +1,12 @@
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { createServer } from "node:http";
-import { buffer } from "node:stream/consumers";
+import { createServer, request } from "node:http";
+import { createInterface } from "node:readline";
+import { buffer, text } from "node:stream/consumers";
 import { createMocks } from "toolmock";
 import { onTestFinished } from "vitest";
 import { root } from "../../scripts/lib/shell.mjs";
+import { cliPath } from "../support/cli.js";
 
 /** Mocks with a tool for each route, named after it. A list is a sequence, and null has no answer. */
 export function routes(responses, options) {
@@ -49,4 +51,23 @@ export function runScript(source) {
     options,
   );
   return { status, stdout, stderr };
+}
+
+/** Starts a command that serves HTTP, and waits for its address. `stop` gives its exit code and standard error. */
+export async function startCommand(args, cwd) {
+  const child = spawn(process.execPath, [cliPath, ...args], { cwd });
+  onTestFinished(() => void child.kill("SIGKILL"));
+  const ended = Promise.all([once(child, "exit"), text(child.stderr)]).then(([[status], stderr]) => ({
+    status,
+    stderr,
+  }));
+  const endedEarly = ended.then(({ stderr }) => Promise.reject(new Error(stderr)));
+  const [url] = await Promise.race([once(createInterface(child.stdout), "line"), endedEarly]);
+  return { url, stop: (signal = "SIGTERM") => child.kill(signal) && ended };
+}
+
+/** A request with headers that fetch would not send as given. */
+export async function rawRequest(url, options, body) {
+  const [response] = await once(request(url, options).end(body), "response");
+  return { status: response.statusCode, headers: response.headers, body: await text(response) };
 }

@@ -1,0 +1,28 @@
+import type { Command } from "commander";
+import { ToolmockError } from "../../core/errors.js";
+import { loadJournal } from "../../journal-file/load.js";
+import type { VerifyOptions } from "../../verify/options.js";
+import { plural } from "../../verify/wording.js";
+import { EXIT } from "../exit.js";
+
+export function addVerify(program: Command): void {
+  program
+    .command("verify")
+    .description("check a server's journal file, as mocks.verify() does")
+    .argument("<journal>", "the file given to --journal")
+    .option("--allow-no-calls", "pass although no call was made")
+    .option("--require-cases-used", "fail for each case that answered no call")
+    .action(verify);
+}
+
+function verify(file: string, options: VerifyOptions): void {
+  const journal = loadJournal(file);
+  try {
+    journal.verify(options);
+    console.log(`${plural(journal.calls.length, "call")}, and no problems.`);
+  } catch (error) {
+    if (!(error instanceof ToolmockError)) throw error;
+    console.log(error.message);
+    process.exitCode = EXIT.no;
+  }
+}

@@ -1,0 +1,60 @@
+// What the commands that run a server share.
+
+import { type Command, InvalidArgumentError } from "commander";
+import { isFailure } from "../core/journal.js";
+import { sessionOf } from "../core/session-of.js";
+import type { Mocks } from "../core/types.js";
+import { openJournalFile } from "../journal-file/write.js";
+import type { RunningServer } from "../node/loopback.js";
+import { LONGEST_TIMER_MS } from "../transport/wait.js";
+
+export interface ServingFlags {
+  tools?: string;
+  step?: string;
+  journal?: string;
+  timeoutCap?: number;
+}
+
+function wholeNumberUpTo(most: number): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`It must be a whole number from 0 to ${most}.`);
+  };
+}
+
+export const parsePort: (text: string) => number = wholeNumberUpTo(65_535);
+
+export function withServingFlags(command: Command): Command {
+  return command
+    .option("--tools <file>", "tool definitions")
+    .option("--step <name>", "serve this step of the scenario")
+    .option("--journal <file>", "add every call to this file, for loadJournal() or `toolmock verify`")
+    .option(
+      "--timeout-cap <ms>",
+      "the longest that a timeout fault hangs (default: 30000)",
+      wholeNumberUpTo(LONGEST_TIMER_MS),
+    );
+}
+
+/** Enters the step, and from then on writes each call to the journal file and each failure to standard error. */
+export function prepareToServe(mocks: Mocks, flags: ServingFlags): void {
+  const session = sessionOf(mocks);
+  mocks.step(flags.step ?? null);
+  const write = flags.journal === undefined ? undefined : openJournalFile(flags.journal, session);
+  session.journal.onChange = (call) => {
+    write?.(call);
+    if (call.explanation !== undefined) console.error(`${call.explanation}\n`);
+    else if (isFailure(call)) console.error(`${JSON.stringify(call.tool)} failed.\n`);
+  };
+}
+
+/** Prints the address, alone on standard output for a script to read, and serves until a signal. */
+export async function serveUntilStopped(server: RunningServer): Promise<void> {
+  // The server does not hold the process open by itself.
+  const holding = setInterval(() => {}, LONGEST_TIMER_MS);
+  const stopped = new Promise((resolve) => process.once("SIGINT", resolve).once("SIGTERM", resolve));
+  console.log(server.url);
+  await stopped;
+  clearInterval(holding);
+  await server.close();
+}

@@ -1,0 +1,25 @@
+// A journal file is JSON Lines, and is only ever appended to. Several runs of a server may share one.
+
+import type { Call } from "../core/types.js";
+import type { CaseUsage } from "../generated/types.js";
+
+export const VERSION = 1;
+
+/** How the first line starts, whatever the version. */
+export const SIGNATURE = '{"toolmock":"journal",';
+
+/** Opens a run. */
+export interface StartLine {
+  toolmock: "journal";
+  version: number;
+  run: string;
+  /** Every case of the run's sets, so that the unused ones can be told. */
+  cases: Omit<CaseUsage, "uses" | "depth">[];
+}
+
+/** A later line with the same `run` and `id` replaces an earlier one. */
+export interface CallLine {
+  run: string;
+  id: number;
+  call: Call;
+}

@@ -1,0 +1,130 @@
+import { appendFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { loadJournal } from "toolmock/node";
+import { describe, expect, test, vi } from "vitest";
+import { folderWith, toolmock } from "../support/cli.js";
+import { realServer, startCommand } from "./support.js";
+
+const set = {
+  name: "Users",
+  tools: {
+    user: {
+      request: "GET https://api.example/users/{id}",
+      cases: [
+        { when: [{ arg: "id", op: "is", value: 1 }], respond: { json: { name: "One" } } },
+        { label: "Slow", when: [{ arg: "id", op: "is", value: 2 }], respond: { fault: "timeout" } },
+      ],
+    },
+  },
+};
+
+async function start(folder = folderWith({ "set.json": set }), ...flags) {
+  const server = await startCommand(["serve", "set.json", "--journal", "out/calls.jsonl", ...flags], folder);
+  return { ...server, folder, file: join(folder, "out/calls.jsonl") };
+}
+
+test("it serves until it is stopped, and its journal can be verified meanwhile", async () => {
+  const { url, stop, file, folder } = await start();
+  const verify = (...flags) => toolmock(["verify", file, ...flags], { cwd: folder });
+  expect(() => loadJournal(file).verify()).toThrow("No call reached");
+  expect(verify("--allow-no-calls").status).toBe(0);
+
+  expect(await (await fetch(`${url}/users/1`)).json()).toEqual({ name: "One" });
+  expect(loadJournal(file).calls).toMatchObject([
+    { tool: "user", args: { id: "1" }, via: "http", decision: { case: 0 } },
+  ]);
+  expect(verify()).toEqual({ status: 0, stdout: "1 call, and no problems.\n", stderr: "" });
+  expect(verify("--require-cases-used")).toMatchObject({
+    status: 1,
+    stdout: expect.stringMatching(/1 case answered no call:\n.*Slow/),
+  });
+
+  await fetch(`${url}/users/3`);
+  expect(() => loadJournal(file).verify()).toThrow('"user" is blocked');
+  expect(await stop()).toEqual({ status: 0, stderr: expect.stringContaining('"user" is blocked') });
+});
+
+test("a kill loses no call, and the next run adds to the file", async () => {
+  const first = await start();
+  const hanging = fetch(`${first.url}/users/2`).catch(() => {});
+  await vi.waitFor(() => expect(loadJournal(first.file).calls).toHaveLength(1), 10_000);
+  await first.stop("SIGKILL");
+  await hanging;
+  appendFileSync(first.file, '{"run":"cut sho');
+  expect(loadJournal(first.file).calls).toHaveLength(1);
+
+  const second = await start(first.folder);
+  await fetch(`${second.url}/users/1`);
+  const journal = loadJournal(first.file);
+  expect(journal.calls.map(({ args }) => args.id)).toEqual(["2", "1"]);
+  expect(() => journal.verify({ requireCasesUsed: true })).not.toThrow();
+});
+
+test("removing the file starts it afresh", async () => {
+  const { url, file } = await start();
+  await fetch(`${url}/users/3`);
+  rmSync(file);
+  await fetch(`${url}/users/1`);
+  expect(loadJournal(file).calls).toMatchObject([{ args: { id: "1" } }]);
+});
+
+test("a live call is one entry, without the real answer", async () => {
+  const real = await realServer((_request, response) => response.end("a secret"));
+  const tools = { real: { request: `GET ${real.url}/real` }, nowhere: { request: "GET /nowhere" } };
+  const scenario = { scenario: "s", sets: [{ name: "s", tools }], policy: "live" };
+  const { url, file } = await start(folderWith({ "set.json": scenario }));
+  expect(await (await fetch(`${url}/real`)).text()).toBe("a secret");
+  await fetch(`${url}/nowhere`);
+  expect(loadJournal(file).calls).toMatchObject([{ live: { ok: true } }, { tool: "nowhere" }]);
+  expect(() => loadJournal(file).verify()).toThrow(/found 1 problem.*names no host/s);
+  expect(readFileSync(file, "utf8")).not.toContain("a secret");
+});
+
+test("--step and --timeout-cap take effect", async () => {
+  const outage = { name: "Outage", tools: { user: { otherwise: { fault: "timeout" } } } };
+  const folder = folderWith({
+    "set.json": { scenario: "s", sets: [set], steps: [{ name: "down", sets: [outage] }] },
+  });
+  const { url } = await start(folder, "--step", "down", "--timeout-cap", "1");
+  await expect(fetch(`${url}/users/1`)).rejects.toThrow("fetch failed");
+});
+
+test.each([
+  [["set.json", "--port", "http"], "whole number from 0 to 65535"],
+  [["set.json", "--step", "x"], 'no step named "x"'],
+  [["set.json", "--journal", "set.json"], "set.json is not a toolmock journal, and was left as it is"],
+  [["set.json", "--journal", "."], "cannot write ."],
+  [["plain.json"], "nothing to serve"],
+])("serve %j is refused", (args, message) => {
+  const files = { "set.json": set, "plain.json": { name: "p", tools: { t: {} } } };
+  expect(toolmock(["serve", ...args], { files })).toEqual({
+    status: 2,
+    stdout: "",
+    stderr: expect.stringContaining(message),
+  });
+});
+
+describe("loadJournal", () => {
+  const opening = '{"toolmock":"journal","version":1,"run":"r","cases":[]}';
+  const call =
+    '{"run":"r","id":0,"call":{"tool":"t","args":{},"rawArgs":"{}","via":"mcp","decision":{"tool":"t","outcome":"policy"}}}';
+  function load(text) {
+    const file = join(folderWith({}), "j");
+    writeFileSync(file, text);
+    return loadJournal(file);
+  }
+
+  test("reads version 1, also with a BOM and CRLF", () => {
+    expect(load(`\uFEFF${opening}\r\n${call}\r\n`).calls).toMatchObject([{ tool: "t" }]);
+  });
+
+  test.each([
+    ["", "is not a toolmock journal"],
+    [JSON.stringify(set), "is not a toolmock journal"],
+    [`${opening.replace(":1", ":2")}\n`, "j:1: the journal has version 2"],
+    [`${opening}\n{"run":\n${call}\n`, "j:2: this line is damaged"],
+    [`${opening}\n{"call":{}}\n`, "j:2: this line is damaged"],
+  ])("refuses %j", (text, message) => {
+    expect(() => load(text)).toThrow(message);
+  });
+});
