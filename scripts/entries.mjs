@@ -17,6 +17,7 @@ export const entries = {
   node: { source: "pkg/node/index.ts" },
   fetch: { source: "pkg/http/fetch.ts" },
   msw: { source: "pkg/http/msw.ts" },
+  mcp: { source: "pkg/mcp/index.ts" },
   ai: { source: "pkg/frameworks/ai.ts" },
   "openai-agents": { source: "pkg/frameworks/openai-agents/index.ts" },
   langchain: { source: "pkg/frameworks/langchain/index.ts" },

@@ -5,6 +5,7 @@ import { description, version } from "../../package.json";
 import { ToolmockError } from "../core/errors.js";
 import { addLint } from "./commands/lint.js";
 import { addMatch } from "./commands/match.js";
+import { addMcp } from "./commands/mcp.js";
 import { addServe } from "./commands/serve.js";
 import { addVerify } from "./commands/verify.js";
 import { EXIT } from "./exit.js";
@@ -15,6 +16,7 @@ const commands: ((program: Command) => void)[] = [
   addMatch,
   addLint,
   addServe,
+  addMcp,
   addVerify,
 ];
 

@@ -7,6 +7,7 @@ import type { Mocks } from "../core/types.js";
 import { openJournalFile } from "../journal-file/write.js";
 import type { RunningServer } from "../node/loopback.js";
 import { LONGEST_TIMER_MS } from "../transport/wait.js";
+import { describeFailure } from "../verify/failed-calls.js";
 
 export interface ServingFlags {
   tools?: string;
@@ -43,8 +44,7 @@ export function prepareToServe(mocks: Mocks, flags: ServingFlags): void {
   const write = flags.journal === undefined ? undefined : openJournalFile(flags.journal, session);
   session.journal.onChange = (call) => {
     write?.(call);
-    if (call.explanation !== undefined) console.error(`${call.explanation}\n`);
-    else if (isFailure(call)) console.error(`${JSON.stringify(call.tool)} failed.\n`);
+    if (call.explanation !== undefined || isFailure(call)) console.error(`${describeFailure(call)}\n`);
   };
 }
 

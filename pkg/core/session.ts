@@ -49,11 +49,11 @@ export class Session {
   }
 
   /** Journals, as blocked, a call that a framework or server refused before any tool. No counter moves. */
-  reject(tool: string, args: unknown, via: Via, reason: string): Call {
+  reject(tool: string, args: unknown, via: Via, reason: string, schema?: Call["schema"]): Call {
     const rawArgs = argumentText(args);
     const decision = Object.freeze({ tool, outcome: "blocked" } as const);
     const sent = { tool, args: deepFreeze(copyArguments(args, rawArgs)), rawArgs, via };
-    const call = { ...sent, decision, rejected: reason, explanation: reason };
+    const call = { ...sent, decision, rejected: reason, explanation: reason, ...(schema && { schema }) };
     this.journal.add(call);
     return call;
   }

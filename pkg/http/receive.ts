@@ -1,6 +1,6 @@
 import { ToolmockError } from "../core/errors.js";
 import type { Session } from "../core/session.js";
-import type { Call } from "../core/types.js";
+import type { Call, Via } from "../core/types.js";
 import { readBody } from "../transport/read-body.js";
 
 /** A request that has been read whole, so that it can be sent on. */
@@ -16,12 +16,13 @@ export async function receiveBody(
   session: Session,
   { method, url }: { method: string; url: string },
   chunks: AsyncIterable<Uint8Array>,
+  via: Via = "http",
 ): Promise<Uint8Array<ArrayBuffer>> {
   try {
     return await readBody(chunks);
   } catch (error) {
     if (error instanceof ToolmockError)
-      session.reject(unroutedName(method, url), undefined, "http", error.message);
+      session.reject(unroutedName(method, url), undefined, via, error.message);
     throw error;
   }
 }

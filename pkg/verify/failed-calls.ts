@@ -13,7 +13,7 @@ export const failedCalls: Verification = {
     const repeats = new Map<string, number>();
     let unlisted = journal.failureCount;
     for (const call of knownFailures(journal)) {
-      const text = describe(call);
+      const text = describeFailure(call);
       if (repeats.size === MAX_LISTED && !repeats.has(text)) continue;
       repeats.set(text, (repeats.get(text) ?? 0) + 1);
       unlisted--;
@@ -32,7 +32,7 @@ function knownFailures(journal: Journal): Set<Call> {
   return new Set([...journal.failures, ...journal.calls.filter(isFailure)]);
 }
 
-function describe(call: Call): string {
+export function describeFailure(call: Call): string {
   const tool = JSON.stringify(call.tool);
   const args = `Arguments: ${briefly(call.rawArgs)}`;
   if (call.rejected !== undefined) {
