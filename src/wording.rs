@@ -38,6 +38,22 @@ pub(crate) fn preview(value: Value<'_>) -> String {
     shown(&value.compact_start(MAX_SHOWN_LETTERS * 4))
 }
 
+/// Two values shown from just before their first difference, if their previews would end before it.
+pub(crate) fn where_they_part(a: Value<'_>, b: Value<'_>) -> Option<(String, String)> {
+    const LEAD_LETTERS: usize = 30;
+    let shorter = a.source().len().min(b.source().len());
+    (shorter > MAX_SHOWN_LETTERS - LEAD_LETTERS).then_some(())?;
+    let enough = shorter + MAX_SHOWN_LETTERS * 4;
+    let (a, b) = (a.compact_start(enough), b.compact_start(enough));
+    let common = a.chars().zip(b.chars()).position(|(a, b)| a != b)?;
+    (common > MAX_SHOWN_LETTERS - LEAD_LETTERS).then_some(())?;
+    let from_difference = |text: &str| {
+        let rest: String = text.chars().skip(common - LEAD_LETTERS).take(MAX_SHOWN_LETTERS + 1).collect();
+        format!("…{}", shown(&rest))
+    };
+    Some((from_difference(&a), from_difference(&b)))
+}
+
 /// "1 case", "1,000 cases".
 pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })

@@ -14,12 +14,12 @@ export function fillLoader(sets: Sets, options: MockOptions): Loader {
   const loader = wasm().Loader.empty();
   try {
     addSets(loader, sets, undefined);
-    for (const [step, stepSets] of Object.entries(options.steps ?? {})) {
+    for (const [step, stepSets] of byName("steps", options.steps)) {
       loader.add_step(step);
       addSets(loader, stepSets, step);
     }
     if (options.policy !== undefined) loader.add_policy(undefined, optionText(options.policy, "/policy"));
-    for (const [tool, policy] of Object.entries(options.policies ?? {})) {
+    for (const [tool, policy] of byName("policies", options.policies)) {
       if (policy !== undefined) loader.add_policy(tool, optionText(policy, "/policies"));
     }
     if (options.tools !== undefined) loader.add_tools(...wireTools(options.tools));
@@ -28,6 +28,17 @@ export function fillLoader(sets: Sets, options: MockOptions): Loader {
     loader.free();
     throw error;
   }
+}
+
+/** A list or a Map would otherwise pass for an object with the wrong names, or with none. */
+function byName<T>(option: string, members: Readonly<Record<string, T>> = {}): [string, T][] {
+  if (Object.prototype.toString.call(members) === "[object Object]") return Object.entries(members);
+  const message = `"${option}" must be an object with a member for each name`;
+  const help = "Write { name: ... }. Object.fromEntries makes one from a Map.";
+  const place = { setIndex: -1, pointer: `/${option}` };
+  throw new MockSetError(`The option ${message}.`, [
+    { severity: "error", code: "bad-value", message, help, ...place },
+  ]);
 }
 
 function addSets(loader: Loader, sets: Sets, step: string | undefined): void {

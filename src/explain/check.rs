@@ -11,7 +11,7 @@ use crate::matching::{
 };
 use crate::mocks::{Progress, Source};
 use crate::path::Path;
-use crate::wording::{counted, preview, shown};
+use crate::wording::{counted, preview, shown, where_they_part};
 
 /// The distance of a failure with no recognised slip. A slip is nearer, and so is a case that is only used up.
 const UNRELATED: usize = 8;
@@ -75,12 +75,11 @@ impl Check {
     }
 
     fn on(self, arg: &str, expected: Option<Value<'_>>, actual: Option<Value<'_>>) -> Self {
-        Self {
-            arg: Some(arg.to_owned()),
-            expected: expected.map(preview),
-            actual: actual.map(preview),
-            ..self
-        }
+        let (expected, actual) = match expected.zip(actual).and_then(|both| where_they_part(both.0, both.1)) {
+            Some((expected, actual)) => (Some(expected), Some(actual)),
+            None => (expected.map(preview), actual.map(preview)),
+        };
+        Self { arg: Some(arg.to_owned()), expected, actual, ..self }
     }
 
     fn near(self, distance: usize) -> Self {
