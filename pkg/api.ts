@@ -5,6 +5,7 @@ export { readToolDefinitions } from "./definitions/read.js";
 export type {
   Call,
   ForkOverrides,
+  LintOptions,
   LiveResult,
   MockOptions,
   MockRequest,
@@ -34,3 +35,5 @@ export type {
   ToolKind,
 } from "./generated/types.js";
 export type { VerifyOptions } from "./verify/options.js";
+export { importTranscript } from "./record/import.js";
+export type { ImportOptions, RecordOptions, Redaction } from "./record/options.js";

@@ -3,6 +3,7 @@ import "../entries/node.js"; // Gives the engine its wasm.
 import { Command, CommanderError } from "commander";
 import { description, version } from "../../package.json";
 import { ToolmockError } from "../core/errors.js";
+import { addImport } from "./commands/import.js";
 import { addLint } from "./commands/lint.js";
 import { addMatch } from "./commands/match.js";
 import { addMcp } from "./commands/mcp.js";
@@ -18,6 +19,7 @@ const commands: ((program: Command) => void)[] = [
   addServe,
   addMcp,
   addVerify,
+  addImport,
 ];
 
 const program = new Command("toolmock").description(description).version(version).exitOverride();

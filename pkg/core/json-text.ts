@@ -9,19 +9,21 @@ export function isBytes(value: unknown): value is Uint8Array {
 const BIGINT_MARK = `bigint${Math.random().toString(36).slice(2)}:`;
 const MARKED_BIGINT = new RegExp(`"${BIGINT_MARK}(-?\\d+)"`, "g");
 
-function markBigInts(value: unknown): string {
-  return JSON.stringify(value, (_key, inner: unknown) =>
-    typeof inner === "bigint" ? `${BIGINT_MARK}${inner}` : inner,
+type Replacer = (key: string, value: unknown) => unknown;
+
+function markBigInts(value: unknown, replace?: Replacer): string {
+  return JSON.stringify(value, (key, inner: unknown) =>
+    typeof inner === "bigint" ? `${BIGINT_MARK}${inner}` : replace ? replace(key, inner) : inner,
   );
 }
 
 /** `value` as `JSON.stringify` sees it, with a BigInt as an exact number. `subject` names it in an error. */
-export function toJsonText(value: unknown, subject: string): string {
+export function toJsonText(value: unknown, subject: string, replace?: Replacer): string {
   try {
-    return JSON.stringify(value) ?? "null";
+    return JSON.stringify(value, replace) ?? "null";
   } catch {
     try {
-      return markBigInts(value).replace(MARKED_BIGINT, "$1");
+      return markBigInts(value, replace).replace(MARKED_BIGINT, "$1");
     } catch (cause) {
       throw unwritable(subject, cause as Error);
     }

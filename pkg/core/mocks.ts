@@ -4,7 +4,9 @@ import { fillLoader } from "../engine/loader.js";
 import { toWireRequest } from "../engine/request.js";
 import { mockFunction } from "../function/mock-function.js";
 import type { FunctionOptions } from "../function/types.js";
-import type { Decision, Explanation } from "../generated/types.js";
+import type { Decision, Explanation, MockSet } from "../generated/types.js";
+import { recording } from "../record/live.js";
+import type { RecordOptions } from "../record/options.js";
 import type { VerifyOptions } from "../verify/options.js";
 import { verify } from "../verify/verify.js";
 import { argumentText } from "./json-text.js";
@@ -66,6 +68,10 @@ export class LoadedMocks implements Mocks {
 
   verify(options?: VerifyOptions): void {
     verify(this.#session, options);
+  }
+
+  recording(options?: RecordOptions): MockSet {
+    return recording(this.#session, options);
   }
 
   step(name: string | null): void {

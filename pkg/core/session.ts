@@ -1,7 +1,8 @@
 import { checkArguments } from "../definitions/validate.js";
 import type { Engine } from "../engine/engine.js";
-import { toWireRequest } from "../engine/request.js";
+import { toWireRequest, type WireRequest } from "../engine/request.js";
 import type { Decision, ToolDefinition } from "../generated/types.js";
+import { LiveLog } from "../record/live-log.js";
 import { ToolmockError } from "./errors.js";
 import { deepFreeze } from "./freeze.js";
 import { isFailure, Journal } from "./journal.js";
@@ -12,6 +13,7 @@ import type { Call, LiveResult, MockRequest, Via } from "./types.js";
 export class Session {
   readonly engine: Engine;
   journal: Journal = new Journal();
+  liveLog: LiveLog = new LiveLog();
 
   constructor(engine: Engine) {
     this.engine = engine;
@@ -45,7 +47,7 @@ export class Session {
     const { decision, rawArgs } = routed;
     const args = copyArguments(rawArgs, rawArgs);
     const call: Call = { tool: decision.tool, args, rawArgs, via: "http", decision, request: sent };
-    return this.#commit(call, () => this.engine.explainRequest(wire).text);
+    return this.#commit(call, () => this.engine.explainRequest(wire).text, wire);
   }
 
   /** Journals, as blocked, a call that a framework or server refused before any tool. No counter moves. */
@@ -69,6 +71,7 @@ export class Session {
   settleLive(call: Call, live: LiveResult): void {
     Object.assign(call, { live });
     this.journal.onChange?.(call);
+    this.liveLog.settled(call);
   }
 
   /** From the `tools` option, with the kind and request that the sets add. Frozen. */
@@ -83,9 +86,10 @@ export class Session {
   reset(): void {
     this.engine.reset();
     this.journal = new Journal();
+    this.liveLog = new LiveLog();
   }
 
-  #commit(call: Call, explain: () => string): Call {
+  #commit(call: Call, explain: () => string, request?: WireRequest): Call {
     const needsExplaining = call.decision.outcome === "blocked" || call.decision.malformedArgs;
     const entry = needsExplaining ? { ...call, explanation: explain() } : call;
     const inputSchema = this.definition(call.tool)?.inputSchema;
@@ -94,6 +98,7 @@ export class Session {
     deepFreeze(entry.args);
     this.engine.commit();
     this.journal.add(entry);
+    if (call.decision.outcome === "live") this.liveLog.add(entry, request);
     return entry;
   }
 

@@ -1,5 +1,6 @@
 import type { FunctionOptions } from "../function/types.js";
 import type { Decision, Explanation, MockResponse, MockSet, Policy } from "../generated/types.js";
+import type { RecordOptions } from "../record/options.js";
 import type { VerifyOptions } from "../verify/options.js";
 
 /** A set as an object, as JSON text, or as a file's bytes. Only text and bytes keep every number's spelling. */
@@ -14,6 +15,11 @@ export interface MockOptions {
   policies?: Readonly<Record<string, Policy>> | undefined;
   /** The agent's tool definitions, in any form that `readToolDefinitions` takes. */
   tools?: unknown;
+}
+
+export interface LintOptions extends MockOptions {
+  /** Warns of cases that were recorded more than this many days ago. */
+  maxAgeDays?: number | undefined;
 }
 
 export interface ForkOverrides {
@@ -108,6 +114,8 @@ export interface Mocks {
   ): (...parameters: Parameters) => Promise<Awaited<Result>>;
   /** Throws one error that lists every call that was blocked, refused, malformed or against its schema. */
   verify(options?: VerifyOptions): void;
+  /** A set that replays the calls that went live since the last `reset()`, without their credentials. */
+  recording(options?: RecordOptions): MockSet;
   /** Makes a step current, or none. Counters and state stay. An unknown name throws. */
   step(name: string | null): void;
   /** Forgets the step, counters, state and journal. */

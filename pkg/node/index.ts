@@ -1,5 +1,5 @@
 import "../entries/node.js"; // Gives the engine its wasm.
-import type { MockOptions, Mocks } from "../core/types.js";
+import type { LintOptions, MockOptions, Mocks } from "../core/types.js";
 import type { FileDiagnostic } from "./diagnostics.js";
 import { readMockFile } from "./documents.js";
 import { lintMockFiles, MockFiles } from "./mock-files.js";
@@ -8,6 +8,7 @@ import { readFile } from "./read-file.js";
 export { type ServeOptions, serveMocks } from "../http/server.js";
 export { type LoadedJournal, loadJournal } from "../journal-file/load.js";
 export type { RunningServer } from "./loopback.js";
+export { saveRecording, type SaveRecordingOptions } from "./save-recording.js";
 export type { FileDiagnostic };
 
 type Files = string | URL | readonly (string | URL)[];
@@ -23,7 +24,7 @@ export function loadMocks(files: Files, options?: MockOptions): Mocks {
 }
 
 /** Everything that is wrong with set and scenario files. Throws only for one of `files` that cannot be read. */
-export function lintFiles(files: Files, options?: MockOptions): FileDiagnostic[] {
+export function lintFiles(files: Files, options?: LintOptions): FileDiagnostic[] {
   return lintMockFiles(readAll(files), options);
 }
 

@@ -1,7 +1,7 @@
 import { MockSetError, ToolmockError } from "../core/errors.js";
 import { lint } from "../core/lint.js";
 import { createMocks } from "../core/mocks.js";
-import type { MockOptions, Mocks } from "../core/types.js";
+import type { LintOptions, MockOptions, Mocks } from "../core/types.js";
 import type { Diagnostic, Policy } from "../generated/types.js";
 import { type FileDiagnostic, loadError, placeInFile } from "./diagnostics.js";
 import type { Document, MockFile } from "./documents.js";
@@ -83,7 +83,7 @@ export class MockFiles {
 /** Lints the set files together and each scenario by itself, so a folder of both can be given at once. */
 export function lintMockFiles(
   files: readonly MockFile[],
-  overrides?: MockOptions,
+  overrides?: LintOptions,
   tools?: Document,
 ): FileDiagnostic[] {
   const sets = files.filter(({ scenario }) => !scenario);

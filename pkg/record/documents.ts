@@ -1,12 +1,18 @@
 import { compactJson } from "../authoring/text.js";
 import { ToolmockError } from "../core/errors.js";
 import { isBytes, toJsonText } from "../core/json-text.js";
-import { readSpans, type Span } from "./spans.js";
+import { isContainer, readSpans, type Span } from "./spans.js";
 
 /** A transcript's JSON values: one, or one for each line of JSON Lines. */
 export function readDocuments(input: unknown): Span[] {
   const text = transcriptText(input);
   const whole = readSpans(text);
+  if (whole && !isContainer(whole)) {
+    throw new ToolmockError(
+      "bad-value",
+      `A transcript is a list of messages or an object that holds one, not ${whole.kind === "null" ? "null" : `a ${whole.kind}`}.`,
+    );
+  }
   if (whole) return [whole];
   const lines = text.split("\n").map((source, index) => ({ source, number: index + 1 }));
   const filled = lines.filter(({ source }) => source.trim() !== "");
@@ -21,12 +27,17 @@ export function readDocuments(input: unknown): Span[] {
 
 function transcriptText(input: unknown): string {
   if (typeof input === "string") return input.replace(/^\uFEFF/, "");
-  if (!isBytes(input)) return toJsonText(input, "The transcript");
+  if (!isBytes(input)) return toJsonText(input, "The transcript", errorAsText);
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(input);
   } catch (cause) {
     throw new ToolmockError("syntax", "The transcript is not UTF-8 text. Save it as UTF-8.", { cause });
   }
+}
+
+/** An AI SDK step holds the error that a tool threw, which JSON would write as `{}`. */
+function errorAsText(_key: string, value: unknown): unknown {
+  return Object.prototype.toString.call(value) === "[object Error]" ? (value as Error).message : value;
 }
 
 /** The engine's reader names the line, the column and the cause. */

@@ -1,7 +1,7 @@
 // How each kind of transcript writes a tool call and its result.
 
 import type { MockResponse } from "../generated/types.js";
-import { jsonBody, textOrJsonBody } from "./bodies.js";
+import { jsonBody } from "./bodies.js";
 import { compact, member, type Span, stringAt, stringOf } from "./spans.js";
 
 /** A call, a result, or both in one. */
@@ -10,7 +10,14 @@ export interface ToolEvent {
   tool: string | undefined;
   /** For a call: its arguments as JSON text. */
   args?: string;
-  result?: MockResponse | undefined;
+  result?: Result | undefined;
+  /** A provider's own tool, such as its web search, which never reaches the agent's code. */
+  isProviders?: boolean;
+}
+
+export interface Result extends MockResponse {
+  /** The protocol carries only text, so this may have been JSON before it was sent. */
+  untyped?: true;
 }
 
 type Reader = (item: Span) => ToolEvent | undefined;
@@ -41,8 +48,7 @@ export function toolEvents(item: Span): ToolEvent[] | undefined {
   const read = isUiPart ? aiUiPart : BY_TYPE.get(type);
   const event = read?.(item);
   if (!event?.tool && !event?.result) return chatEvents(item);
-  // A provider's own tool, such as its web search, never reaches the agent's code.
-  return isTrue(item, "providerExecuted") || isTrue(item, "preliminary") ? [] : [event];
+  return isTrue(item, "preliminary") ? [] : [{ ...event, isProviders: isTrue(item, "providerExecuted") }];
 }
 
 /** OpenAI chat messages. LangChain's differ only in names. */
@@ -107,7 +113,7 @@ function aiArguments(part: Span): string {
   return argumentsText(member(part, "input") ?? member(part, "rawInput") ?? member(part, "args"));
 }
 
-function aiResult(part: Span): MockResponse | undefined {
+function aiResult(part: Span): Result | undefined {
   const output = member(part, "output");
   // A step's part repeats the input and holds the tool's own value. A message's wraps it with its type.
   if (!output || member(part, "input")) {
@@ -140,18 +146,18 @@ function typed(value: Span | undefined): MockResponse {
 }
 
 /** A result as the model was shown it: text, or blocks. Blocks that are not all text stay the list they are. */
-function shown(content: Span | undefined): MockResponse {
+function shown(content: Span | undefined): Result {
   if (!content || content.kind === "null") return { text: "" };
   const blocks = content.kind === "array" ? content.children : [content];
   const texts = content.kind === "string" ? [stringOf(content)] : blocks.map(blockText);
-  return texts.includes(undefined) ? jsonBody(compact(content)) : textOrJsonBody(texts.join("\n"));
+  return texts.includes(undefined) ? jsonBody(compact(content)) : { text: texts.join("\n"), untyped: true };
 }
 
 function blockText(block: Span): string | undefined {
   return /^(input_|output_)?text$/.test(stringAt(block, "type") ?? "") ? stringAt(block, "text") : undefined;
 }
 
-function failed(response: MockResponse, isError = true): MockResponse {
+function failed(response: Result, isError = true): Result {
   return isError ? { ...response, isError } : response;
 }
 

@@ -1,6 +1,7 @@
 // Finds the tool calls in a transcript, however it is wrapped, and pairs each with its result.
 
 import type { MockResponse } from "../generated/types.js";
+import { textOrJsonBody } from "./bodies.js";
 import { readDocuments } from "./documents.js";
 import { type ToolEvent, toolEvents } from "./formats.js";
 import { member, type Span } from "./spans.js";
@@ -15,8 +16,8 @@ export interface TranscriptCall {
 
 export interface Transcript {
   calls: TranscriptCall[];
-  /** The ids of results that follow no call. */
-  strayResults: string[];
+  /** How many results follow no call. */
+  strayResults: number;
 }
 
 /**
@@ -27,19 +28,24 @@ export function readTranscriptCalls(input: unknown): TranscriptCall[] {
   return readTranscript(input).calls;
 }
 
-export function readTranscript(input: unknown): Transcript {
-  const reader = new TranscriptReader();
+export function readTranscript(input: unknown, keepText = false): Transcript {
+  const reader = new TranscriptReader(keepText);
   for (const document of readDocuments(input)) reader.visit(document);
   return reader;
 }
 
 class TranscriptReader implements Transcript {
   readonly calls: TranscriptCall[] = [];
-  readonly strayResults: string[] = [];
+  strayResults = 0;
+  readonly #keepText: boolean;
   /** By id: the calls of the latest turn that used it, while they wait for their results. */
   readonly #waiting = new Map<string, { turn: number; calls: TranscriptCall[] }>();
   #turn = 0;
   #lastHistory: Span[] = [];
+
+  constructor(keepText: boolean) {
+    this.#keepText = keepText;
+  }
 
   visit(span: Span): void {
     if (span.kind === "array") return this.#visitList(span.children);
@@ -64,24 +70,26 @@ class TranscriptReader implements Transcript {
     for (const item of items.slice(seen)) this.visit(item);
   }
 
-  #take({ id = "", tool, args, result }: ToolEvent): void {
-    if (tool !== undefined && args !== undefined) this.#open(id, { tool, args });
+  #take({ id = "", tool, args, result, isProviders }: ToolEvent): void {
+    if (tool !== undefined && args !== undefined) this.#open(id, { tool, args }, isProviders);
     if (!result) return;
     this.#turn++;
     const waiting = this.#waiting.get(id)?.calls ?? [];
     const named = waiting.findIndex((call) => call.tool === tool);
     const [call] = waiting.splice(Math.max(named, 0), 1);
-    if (call) call.result = result;
-    else this.strayResults.push(id);
+    const { untyped, ...response } = result;
+    if (!call) this.strayResults++;
+    else
+      call.result = { ...response, ...(untyped && !this.#keepText && textOrJsonBody(response.text ?? "")) };
   }
 
-  #open(id: string, call: TranscriptCall): void {
+  #open(id: string, call: TranscriptCall, isProviders = false): void {
     const earlier = this.#waiting.get(id);
     const parallel = earlier?.turn === this.#turn ? earlier.calls : [];
     // A logged response and the next request both hold the call.
     const again = earlier?.calls.find(({ tool, args }) => tool === call.tool && args === call.args);
     const isRepeat = again !== undefined && id !== "" && parallel.length === 0;
-    if (!isRepeat) this.calls.push(call);
+    if (!isRepeat && !isProviders) this.calls.push(call);
     this.#waiting.set(id, { turn: this.#turn, calls: [...parallel, isRepeat ? again : call] });
   }
 }

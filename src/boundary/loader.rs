@@ -6,6 +6,7 @@ use wasm_bindgen::prelude::wasm_bindgen;
 use super::engine::Engine;
 use super::{Crossing, not_loaded, to_json};
 use crate::diagnostic::Diagnostic;
+use crate::lint::AgeLimit;
 use crate::mocks::{Mocks, Setup};
 use crate::read;
 
@@ -33,6 +34,10 @@ impl Loader {
 
     pub fn add_tools(&mut self, bytes: Vec<u8>, is_users_text: bool) {
         self.0.add_tools(bytes, is_users_text);
+    }
+
+    pub fn limit_age(&mut self, days: u32, now_seconds: f64) {
+        self.0.limit_age(AgeLimit { now: now_seconds as i64, days });
     }
 
     pub fn load(self) -> Crossing<Engine> {

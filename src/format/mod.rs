@@ -169,8 +169,7 @@ pub(crate) struct MockCase {
     #[cfg_attr(feature = "schema", schemars(with = "Option<schema::ByName<schema::StateValue>>"))]
     pub set_state: StateValues,
     /// When and where the response was recorded.
-    #[cfg_attr(feature = "schema", schemars(rename = "recorded"))]
-    pub _recorded: Option<Box<Recorded>>,
+    pub recorded: Option<Box<Recorded>>,
     /// Any JSON of your own.
     #[cfg_attr(feature = "schema", schemars(rename = "meta", with = "Option<Json>"))]
     pub _meta: Unused,
@@ -222,8 +221,8 @@ pub(crate) struct RawMatch {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(deny_unknown_fields))]
 pub(crate) struct Recorded {
     /// An ISO 8601 time.
-    #[cfg_attr(feature = "schema", schemars(rename = "at"))]
-    pub _at: Option<String>,
+    #[cfg_attr(feature = "schema", schemars(with = "Option<String>"))]
+    pub at: Option<i64>,
     /// The service or file that it was recorded from.
     #[cfg_attr(feature = "schema", schemars(rename = "from", with = "Option<String>"))]
     pub _from: Unused,

@@ -2,6 +2,9 @@
 
 mod failures;
 mod reach;
+mod stale;
+
+pub(crate) use stale::AgeLimit;
 
 use crate::diagnostic::Diagnostic;
 use crate::json::pointer_to;
@@ -12,7 +15,10 @@ use crate::mocks::{Listing, Plan, Source};
 pub(crate) type Report<'r> = &'r mut dyn FnMut(Option<&Listing>, Diagnostic);
 
 /// Runs every pass.
-pub(crate) fn analyse(plan: &Plan, report: Report<'_>) {
+pub(crate) fn analyse(plan: &Plan, age_limit: Option<AgeLimit>, report: Report<'_>) {
+    if let Some(limit) = age_limit {
+        stale::check(plan, limit, report);
+    }
     for tool in &plan.tools {
         reach::check(tool, report);
         failures::check(plan, tool, report);

@@ -8,6 +8,7 @@ use crate::definitions::read_definitions;
 use crate::diagnostic::{Diagnostic, LoadError, place_in};
 use crate::format::{Fallback, Limits};
 use crate::json::{Json, pointer_to};
+use crate::lint::AgeLimit;
 use crate::read::{self, Reader, parse_document};
 
 /// What happens to a call that no set answers.
@@ -47,6 +48,7 @@ pub struct Setup {
     policies: Vec<(Option<String>, String)>,
     /// Tool definitions, and whether they are the user's own text.
     tools: Option<(Vec<u8>, bool)>,
+    age_limit: Option<AgeLimit>,
 }
 
 #[derive(Clone, Debug)]
@@ -122,8 +124,9 @@ impl Setup {
 
     /// Mocks that answer from whatever has no error, with the errors and lint's findings.
     pub(crate) fn load_tolerantly(self) -> (Mocks, Vec<Diagnostic>) {
+        let age_limit = self.age_limit;
         let mut draft = self.draft(Ingredients::default());
-        crate::lint::analyse(&draft.plan, &mut |listing, finding| match listing {
+        crate::lint::analyse(&draft.plan, age_limit, &mut |listing, finding| match listing {
             Some(listing) => add_finding(&mut draft.sets, listing, finding),
             None => draft.in_options.push(finding),
         });
@@ -134,6 +137,10 @@ impl Setup {
     pub(crate) fn add_set(&mut self, bytes: Vec<u8>, step: Option<String>, is_users_text: bool) {
         let index = self.sets.iter().rfind(|set| set.step == step).map_or(0, |previous| previous.index + 1);
         self.sets.push(SetInput { bytes, step, index, is_users_text });
+    }
+
+    pub(crate) fn limit_age(&mut self, limit: AgeLimit) {
+        self.age_limit = Some(limit);
     }
 
     pub(crate) fn add_step(&mut self, name: &str) {

@@ -26,7 +26,7 @@ pub(super) fn case(reader: &mut Reader, value: Value<'_>) -> Option<MockCase> {
             .map(|n| n as u64),
         when_state: reader.field(value, "whenState", state).unwrap_or_default(),
         set_state: reader.field(value, "setState", state).unwrap_or_default(),
-        _recorded: reader.field(value, "recorded", recorded).map(Box::new),
+        recorded: reader.field(value, "recorded", recorded).map(Box::new),
         ..MockCase::default()
     };
     (reader.diagnostics.len() == errors_before).then_some(case)
@@ -145,13 +145,10 @@ fn state(reader: &mut Reader, object: Value<'_>) -> Option<StateValues> {
 fn recorded(reader: &mut Reader, value: Value<'_>) -> Option<Recorded> {
     reader.object(value, "a recording's details", &["at", "from"])?;
     reader.field(value, "from", Reader::text);
-    Some(Recorded { _at: reader.field(value, "at", time), ..Recorded::default() })
+    Some(Recorded { at: reader.field(value, "at", time), ..Recorded::default() })
 }
 
-fn time(reader: &mut Reader, value: Value<'_>) -> Option<String> {
-    let text = reader.text(value)?;
-    if crate::time::seconds_since_1970(&text).is_some() {
-        return Some(text);
-    }
-    reader.wrong_type(value, "an ISO 8601 time", "Write it like \"2026-01-31T09:30:00Z\".")
+fn time(reader: &mut Reader, value: Value<'_>) -> Option<i64> {
+    crate::time::seconds_since_1970(&reader.text(value)?)
+        .or_else(|| reader.wrong_type(value, "an ISO 8601 time", "Write it like \"2026-01-31T09:30:00Z\"."))
 }

@@ -7,7 +7,8 @@ declare class ToolmockError extends Error {
   constructor(code: string, message: string, options?: ErrorOptions);
 }
 declare function createMocks(sets: SetInput | readonly SetInput[], options?: MockOptions): Mocks;
-declare function lint(sets: SetInput | readonly SetInput[], options?: MockOptions): Diagnostic[];
+declare function importTranscript(messages: unknown, options?: ImportOptions): MockSet;
+declare function lint(sets: SetInput | readonly SetInput[], options?: LintOptions): Diagnostic[];
 declare function readToolDefinitions(input: unknown): ToolDefinition[];
 export {
   Call,
@@ -20,6 +21,8 @@ export {
   Explanation,
   ForkOverrides,
   FunctionOptions,
+  ImportOptions,
+  LintOptions,
   LiveResult,
   MockCase,
   MockOptions,
@@ -31,6 +34,8 @@ export {
   Mocks,
   Policy,
   RawMatch,
+  RecordOptions,
+  Redaction,
   Reply,
   Scenario,
   SchemaCheck,
@@ -41,6 +46,7 @@ export {
   ToolmockError,
   VerifyOptions,
   createMocks,
+  importTranscript,
   lint,
   readToolDefinitions,
 };
@@ -131,10 +137,16 @@ interface FunctionOptions {
   httpErrors?: "resolve" | "reject" | undefined;
   timeoutCapMs?: number | undefined;
 }
+interface ImportOptions extends RecordOptions {
+  keepText?: boolean | undefined;
+}
 interface Limits {
   conditions?: number;
   cases?: number;
   bodyBytes?: number;
+}
+interface LintOptions extends MockOptions {
+  maxAgeDays?: number | undefined;
 }
 interface LiveResult {
   ok: boolean;
@@ -228,6 +240,7 @@ interface Mocks {
     options?: FunctionOptions,
   ): (...parameters: Parameters) => Promise<Awaited<Result>>;
   verify(options?: VerifyOptions): void;
+  recording(options?: RecordOptions): MockSet;
   step(name: string | null): void;
   reset(): void;
   fork(overrides?: ForkOverrides): Mocks;
@@ -239,6 +252,10 @@ interface Nearest {
   step?: string;
   case: number;
 }
+interface Place {
+  part: "arguments" | "result" | "headers";
+  path: string;
+}
 interface RawMatch {
   subset?: {
     [k: string]: unknown;
@@ -249,9 +266,26 @@ interface RawMatch {
   ignore?: string[];
   matches?: string;
 }
+interface RecordOptions extends RedactOptions {
+  name?: string | undefined;
+  from?: string | undefined;
+  at?: string | Date | undefined;
+  ignore?: readonly string[] | undefined;
+  onRedact?: ((redaction: Redaction) => void) | undefined;
+  onWarning?: ((message: string) => void) | undefined;
+}
 interface Recorded {
   at?: string;
   from?: string;
+}
+interface RedactOptions {
+  redact?: readonly (string | RegExp)[] | undefined;
+  secrets?: readonly (string | undefined)[] | undefined;
+  keep?: readonly string[] | undefined;
+}
+interface Redaction extends Place {
+  tool: string;
+  count: number;
 }
 interface Reply {
   body: string;

@@ -4,11 +4,13 @@ import { readMockFile, readToolsFile } from "../../node/documents.js";
 import { lintMockFiles } from "../../node/mock-files.js";
 import { EXIT } from "../exit.js";
 import { toolsOption } from "../files.js";
+import { wholeNumber } from "../numbers.js";
 
 interface Flags {
   tools?: string;
   json?: boolean;
   strict?: boolean;
+  maxAge?: number;
 }
 
 export function addLint(program: Command): void {
@@ -19,12 +21,13 @@ export function addLint(program: Command): void {
     .addOption(toolsOption())
     .option("--json", "print the diagnostics as a JSON list")
     .option("--strict", "fail on warnings too")
+    .option("--max-age <days>", "warn of cases that were recorded longer ago", wholeNumber(0))
     .action(lint);
 }
 
-function lint(files: string[], { tools, json, strict }: Flags): void {
+function lint(files: string[], { tools, json, strict, maxAge }: Flags): void {
   const definitions = tools === undefined ? undefined : readToolsFile(tools);
-  const found = lintMockFiles(files.map(readMockFile), {}, definitions);
+  const found = lintMockFiles(files.map(readMockFile), { maxAgeDays: maxAge }, definitions);
   console.log(json ? JSON.stringify(found) : [...found.map(formatDiagnostic), summary(found)].join("\n"));
   const fails = found.some(({ severity }) => severity === "error" || (strict && severity === "warning"));
   process.exitCode = fails ? EXIT.no : EXIT.ok;

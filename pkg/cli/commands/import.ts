@@ -1,0 +1,66 @@
+import { basename, parse } from "node:path";
+import { buffer } from "node:stream/consumers";
+import type { Command } from "commander";
+import { ToolmockError } from "../../core/errors.js";
+import { writeAtomically } from "../../node/atomic-write.js";
+import { readFile } from "../../node/read-file.js";
+import { answeredCalls } from "../../record/import.js";
+import { warnOf } from "../../record/options.js";
+import { type RecordedCall, recordedSetText } from "../../record/recorded-set.js";
+import { plural } from "../../verify/wording.js";
+import { unusable } from "../exit.js";
+import { addRecordFlags, type RecordFlags, redactOptions, refuseExisting } from "../record-flags.js";
+
+interface Flags extends RecordFlags {
+  out?: string;
+  at?: string;
+  keepText?: boolean;
+}
+
+export function addImport(program: Command): void {
+  const command = program
+    .command("import")
+    .description("turn OpenAI, Anthropic or AI SDK transcripts into a set")
+    .argument("<files...>", "transcripts as JSON or JSON Lines, or - for standard input")
+    .option("-o, --out <file>", "write the set here, not to standard output");
+  addRecordFlags(command)
+    .option("--at <time>", "when the runs took place, as an ISO 8601 time (default: now)")
+    .option("--keep-text", "replay JSON that is inside a text result as text")
+    .action(importFiles);
+}
+
+async function importFiles(files: string[], flags: Flags): Promise<void> {
+  if (flags.out !== undefined) refuseExisting(flags.out, flags.force);
+  const [first = "-"] = files;
+  const name = flags.name ?? (first === "-" ? "Imported transcript" : parse(first).name);
+  const options = { ...redactOptions(flags), ignore: flags.ignore, at: flags.at, name };
+  const perFile: RecordedCall[][] = [];
+  for (const file of files) perFile.push(await callsIn(file, flags));
+  const calls = perFile.flat();
+  if (calls.length === 0) {
+    throw unusable(
+      `found no tool call with a result in ${files.map(shownName).join(", ")}. ` +
+        "It reads OpenAI chat and Responses, Anthropic and AI SDK messages.",
+    );
+  }
+  const text = recordedSetText(calls, options, false);
+  if (flags.out === undefined) return void process.stdout.write(text);
+  writeAtomically(flags.out, text, { overwrite: flags.force });
+  const tools = new Set(calls.map(({ tool }) => tool));
+  console.error(`Wrote ${flags.out} from ${plural(calls.length, "call")} of ${plural(tools.size, "tool")}.`);
+}
+
+async function callsIn(file: string, { keepText }: Flags): Promise<RecordedCall[]> {
+  const bytes = file === "-" ? await buffer(process.stdin) : readFile(file);
+  const onWarning = (message: string) => warnOf({})(`${shownName(file)}: ${message}`);
+  try {
+    const from = basename(shownName(file));
+    return answeredCalls(bytes, { keepText, onWarning }).map((call) => ({ ...call, from }));
+  } catch (error) {
+    throw error instanceof ToolmockError ? unusable(`${shownName(file)}: ${error.message}`) : error;
+  }
+}
+
+function shownName(file: string): string {
+  return file === "-" ? "standard input" : file;
+}

@@ -1,0 +1,61 @@
+// What `import`, `mcp --record` and `drift` share.
+
+import { lstatSync } from "node:fs";
+import type { Command } from "commander";
+import type { RedactOptions } from "../redact/redactor.js";
+import { unusable } from "./exit.js";
+
+export interface RedactFlags {
+  redact?: string[];
+  redactEnv?: string[];
+  keep?: string[];
+}
+
+export interface RecordFlags extends RedactFlags {
+  name?: string;
+  ignore?: string[];
+  force?: boolean;
+}
+
+/** For a flag that may be given several times. */
+export function repeated(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+export function addRedactFlags(command: Command): Command {
+  return command
+    .option("--redact <name>", "also remove the values of this name (repeatable)", repeated)
+    .option(
+      "--redact-env <variable>",
+      "remove this variable's value wherever it occurs (repeatable)",
+      repeated,
+    )
+    .option("--keep <name>", "keep a name that only looks like a credential's (repeatable)", repeated);
+}
+
+export function addRecordFlags(command: Command): Command {
+  return addRedactFlags(
+    command
+      .option("--force", "replace the file if it exists")
+      .option("--name <name>", "the name of the recorded set")
+      .option(
+        "--ignore <path>",
+        "an argument that differs from run to run, or TOOL:PATH (repeatable)",
+        repeated,
+      ),
+  );
+}
+
+export function redactOptions({ redact, redactEnv = [], keep }: RedactFlags): RedactOptions {
+  const unset = redactEnv.find((variable) => !process.env[variable]);
+  // Not repeated in the message: it may be the secret itself, given in place of its variable's name.
+  if (unset !== undefined)
+    throw unusable("--redact-env takes the name of an environment variable that is set.");
+  return { redact, keep, secrets: redactEnv.map((variable) => process.env[variable]) };
+}
+
+/** Says so before any work is done. The write itself checks again. */
+export function refuseExisting(file: string, force: boolean | undefined): void {
+  if (force || !lstatSync(file, { throwIfNoEntry: false })) return;
+  throw unusable(`${file} already exists, and was left as it is. Add --force to replace it.`);
+}

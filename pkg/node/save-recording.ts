@@ -1,0 +1,27 @@
+import { ToolmockError } from "../core/errors.js";
+import { sessionOf } from "../core/session-of.js";
+import type { Mocks } from "../core/types.js";
+import { hasRecording, recordingText } from "../record/live.js";
+import { checkRecordOptions, type RecordOptions } from "../record/options.js";
+import { writeAtomically } from "./atomic-write.js";
+
+export interface SaveRecordingOptions extends RecordOptions {
+  /** Replaces the file if it exists. Otherwise that throws, with the code `file-exists`. */
+  overwrite?: boolean | undefined;
+}
+
+/** Writes the live calls of one `Mocks`, or of several in turn, as a set file. It writes all of it or nothing. */
+export function saveRecording(
+  file: string | URL,
+  mocks: Mocks | readonly Mocks[],
+  options: SaveRecordingOptions = {},
+): void {
+  checkRecordOptions("saveRecording", options, ["overwrite"]);
+  const sessions = [mocks].flat().map(sessionOf);
+  if (!sessions.some(hasRecording)) {
+    const message =
+      'No real tool has answered, so nothing was written. Only calls under a "live" policy are recorded.';
+    throw new ToolmockError("nothing-recorded", message);
+  }
+  writeAtomically(file, recordingText(sessions, options, false), { overwrite: options.overwrite });
+}

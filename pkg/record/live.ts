@@ -1,0 +1,77 @@
+// Records the calls that a "live" policy let through, whichever way they came in.
+
+import type { Session } from "../core/session.js";
+import type { Call } from "../core/types.js";
+import type { WireRequest } from "../engine/request.js";
+import type { MockSet } from "../generated/types.js";
+import { METHODS_WITHOUT_BODY } from "../real/http-request.js";
+import { plural } from "../verify/wording.js";
+import { checkRecordOptions, type RecordOptions, warnOf, warnOfUnanswered } from "./options.js";
+import { type RecordedCall, recordedSetText, type SentRequest } from "./recorded-set.js";
+
+const DEFAULT_NAME = "Recording";
+
+/** `mocks.recording`. */
+export function recording(session: Session, options: RecordOptions = {}): MockSet {
+  checkRecordOptions("recording", options);
+  return JSON.parse(recordingText([session], options, true));
+}
+
+export function recordingText(
+  sessions: readonly Session[],
+  options: RecordOptions,
+  plainNumbers: boolean,
+): string {
+  const calls = sessions.flatMap((session) => answeredCalls(session, warnOf(options)));
+  return recordedSetText(calls, { ...options, name: options.name ?? DEFAULT_NAME }, plainNumbers);
+}
+
+export function hasRecording({ liveLog }: Session): boolean {
+  return liveLog.entries.some(({ call }) => call.live?.response);
+}
+
+function answeredCalls(session: Session, warn: (message: string) => void): RecordedCall[] {
+  const { entries, missed } = session.liveLog;
+  if (missed > 0)
+    warn(`left out the last ${plural(missed, "live call")}: there were more than one recording holds`);
+  warnOfUnanswered(
+    entries.flatMap(({ call }) => (call.live?.response ? [] : call.tool)),
+    warn,
+  );
+  return entries.flatMap(({ call, time, request }) => {
+    const result = call.live?.response;
+    if (!result) return [];
+    const url = request && new URL(request[1], "path:/");
+    if (url && result.format !== "json" && result.text?.includes("\uFFFD")) {
+      warn(`a result of ${JSON.stringify(call.tool)} is not UTF-8 text, so it will not replay byte for byte`);
+    }
+    return {
+      tool: call.tool,
+      about: aboutTool(session, call),
+      args: call.rawArgs,
+      result,
+      at: new Date(time).toISOString(),
+      from: url?.host ? url.origin : `live ${call.via} call`,
+      http: url && sentRequest(request, url),
+    };
+  });
+}
+
+/** Enough for the set to answer by itself, and nothing that could conflict with the sets it was recorded beside. */
+function aboutTool({ engine }: Session, call: Call): RecordedCall["about"] {
+  const known = engine.tool(call.tool);
+  const kind = known?.kind ?? (call.via === "mcp" ? "mcp" : "function");
+  return kind === "function" ? {} : { kind, request: known?.request };
+}
+
+function sentRequest([method, , flatHeaders, body]: WireRequest, url: URL): SentRequest {
+  const headers = flatHeaders.flatMap<[string, string]>((name, index) =>
+    index % 2 === 0 ? [[name.toLowerCase(), flatHeaders[index + 1] ?? ""]] : [],
+  );
+  const query = [...new Set(url.searchParams.keys())];
+  const contentType = headers.find(([name]) => name === "content-type")?.[1] ?? "";
+  const isForm = /form-(urlencoded|data)/i.test(contentType) && !/^\s*[[{]/.test(body);
+  const layout = { ...(query.length > 0 && { query }), ...(isForm && { form: true as const }) };
+  const isUsual = METHODS_WITHOUT_BODY.includes(method.toUpperCase()) || Object.keys(layout).length === 0;
+  return { headers, query, ...(!isUsual && { layout }), ...(!isForm && /^\s*[^\s{]/.test(body) && { body }) };
+}

@@ -1,0 +1,78 @@
+// Credentials in text that is not JSON: URLs, headers, settings, XML, and JSON that is cut short or quoted.
+
+export type Range = [start: number, end: number];
+
+/** Whether a value under this name is a credential. */
+export type NameTest = (name: string, inQuery: boolean) => boolean;
+
+/** Values that give themselves away. Where a pattern has a group, only the group is the credential. */
+const SHAPES = [
+  /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[^]*?(?:-----END [A-Z ]{0,20}PRIVATE KEY-----|$)/dg,
+  /(?<![\w-])eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*/dg,
+  /(?<![\w-])(?:sk-|[sr]k_live_|[sr]k_test_|gh[pousr]_|github_pat_|glpat-|xox[abprs]-)(?=[\w-]{0,60}[A-Z\d])[\w-]{20,}/dg,
+  /(?<![\w-])(?:(?:AKIA|ASIA)[A-Z\d]{16}|AIza[\w-]{35})(?![\w-])/dg,
+  /\bBearer +((?=[\w.~+/-]{0,60}\d)[\w.~+/-]{8,}=*)/dg,
+  /:\/\/[^\s/?#@:"]{0,200}:([^\s/?#"]{1,200})@/dg,
+  /:\/\/([\w-]{20,200})@/dg,
+];
+
+const NAMED =
+  /(?<![\w.-])([\w.-]{1,64})(?:\]|%5D)?(\\*["'])?(%3D|=(?![=>])|[ \t]{0,4}(?:=>|:|=(?!=))[ \t]{0,4})/gi;
+const XML_ELEMENT = /<(?:\w{1,20}:)?([\w-]{1,64})>([^<]+)<\//dg;
+const QUOTE = /\\*["']/y;
+const ASSIGNED = /[^\s&;,#"'<>\\)\]}$={][^\s&;,#"'<>\\)\]}]*/y;
+const ENCODED = /(?:(?!%26)[^\s&"'<>\\])+/y;
+const COOKIES = /[^\s="'\\]{1,200}=[^\r\n"'\\]*/y;
+const STATED = /((?:bearer|basic|token) +)?([^\s,;"'<>\\{}[\]()]{4,})/diy;
+
+export function credentialsInProse(text: string, isCredential: NameTest): Range[] {
+  const found = SHAPES.flatMap((shape) => rangesOf(text, shape));
+  let covered = 0;
+  for (const match of text.matchAll(NAMED)) {
+    const inQuery = match[3] === "=" && /[?&#;]/.test(text.charAt(match.index - 1));
+    if (match.index < covered || !isCredential(match[1] ?? "", inQuery)) continue;
+    const range = valueAfter(text, match);
+    if (range) found.push(range);
+    covered = range?.[1] ?? covered;
+  }
+  for (const { 1: name = "", indices } of text.matchAll(XML_ELEMENT)) {
+    if (isCredential(name, false) && indices?.[2]) found.push(indices[2]);
+  }
+  return found;
+}
+
+/** `pattern` has the flags `d` and `g`. */
+export function rangesOf(text: string, pattern: RegExp): Range[] {
+  return Array.from(text.matchAll(pattern), ({ indices }) => (indices?.[1] ?? indices?.[0]) as Range);
+}
+
+function valueAfter(text: string, match: RegExpExecArray): Range | undefined {
+  const { 1: name = "", 2: nameQuote, 3: separator = "", index } = match;
+  const at = index + match[0].length;
+  const read = (pattern: RegExp) => Object.assign(pattern, { lastIndex: at }).exec(text);
+  const whole = (value: RegExpExecArray | null): Range | undefined =>
+    value ? [at, at + value[0].length] : undefined;
+
+  const quote = read(QUOTE)?.[0];
+  if (quote) return quoted(text, at + quote.length, quote);
+  if (separator === "=") return whole(read(ASSIGNED));
+  if (separator.toUpperCase() === "%3D") return whole(read(ENCODED));
+  if (/cookie$/i.test(name)) return whole(read(COOKIES));
+  // What is left may be a sentence ("bad token: expired") or code ("token = next()"), so it takes more to count.
+  const { 1: scheme, 2: word = "", indices } = read(STATED) ?? ([] as unknown as RegExpExecArray);
+  const range = indices?.[2];
+  if (!range || /^(true|false|null|none|string)$|^\$/i.test(word)) return undefined;
+  const startsLine = /(^|\n)[ \t-]*$/.test(text.slice(Math.max(0, index - 40), index));
+  const isSetting = startsLine && !nameQuote && /^[\r\n]?$/.test(text.charAt(range[1]));
+  return scheme || isSetting || (word.length >= 6 && /\d/.test(word) && text[range[1]] !== "(")
+    ? range
+    : undefined;
+}
+
+/** Up to the closing quote, or to the end of the line where the text was cut short. */
+function quoted(text: string, start: number, quote: string): Range {
+  let end = start;
+  while (end < text.length && text[end] !== "\n" && !text.startsWith(quote, end))
+    end += text[end] === "\\" ? 2 : 1;
+  return [start, Math.min(end, text.length)];
+}

@@ -1,0 +1,210 @@
+import { isContainer, member, readSpans, type Span, type Steps, stringOf } from "../record/spans.js";
+import { describesCredential, isCredentialName, isQueryCredential, plainName } from "./names.js";
+import { credentialsInProse, type Range, rangesOf } from "./prose.js";
+
+/** Needs no escaping in JSON, a URL or a header. */
+export const REDACTED = "REDACTED";
+
+export interface RedactOptions {
+  /** More to remove: names of arguments, fields, query parameters and headers, and patterns to find in values. */
+  redact?: readonly (string | RegExp)[] | undefined;
+  /** Exact values to remove wherever they occur. Those that are undefined or empty are passed over. */
+  secrets?: readonly (string | undefined)[] | undefined;
+  /** Names that only look like those of credentials. */
+  keep?: readonly string[] | undefined;
+}
+
+export interface Cut {
+  range: Range;
+  /** The way to the JSON value that it is in. */
+  steps: Steps;
+  /** Whether it is all of that value, and not a part of its text. */
+  isWhole: boolean;
+  /** A JSON number, at any level of embedding. */
+  isNumber?: boolean;
+}
+
+/** Why a value is a credential: the user named it, its name says so, or it is inside an object that is one. */
+type Reason = "listed" | "named" | "inside" | undefined;
+
+const PLACEHOLDERS = /^(password|required|optional|undefined|disabled|redacted|(.)\2*)$/i;
+const COOKIE_VALUE = /(?:^|[;,] ?)(?!domain=|path=)[^\s=;,]+=([^\s;,]{16,})/gi;
+/** Each level of JSON inside a string doubles its backslashes, so real text stops well before this. */
+const MAX_EMBEDDING = 8;
+
+/** Finds credentials. It remembers their values, and from then on finds those anywhere. */
+export class Redactor {
+  readonly #names: Set<string>;
+  readonly #kept: Set<string>;
+  readonly #patterns: RegExp[];
+  readonly #values = new Set<string>();
+  readonly #verdicts = new Map<string, Reason>();
+  #echoes: RegExp | undefined;
+
+  constructor({ redact = [], secrets = [], keep = [] }: RedactOptions = {}) {
+    this.#names = new Set(redact.flatMap((entry) => (typeof entry === "string" ? plainName(entry) : [])));
+    this.#kept = new Set(keep.map(plainName));
+    this.#patterns = redact.flatMap((entry) =>
+      typeof entry === "string" ? [] : new RegExp(entry.source, `${entry.flags.replace(/[dgy]/g, "")}dg`),
+    );
+    for (const secret of secrets) if (secret) this.#values.add(secret);
+    this.settle();
+  }
+
+  isCredential(name: string, inQuery = false): boolean {
+    return this.#reasonFor(name) !== undefined || (inQuery && isQueryCredential(name) && !this.#isKept(name));
+  }
+
+  /** Notes a credential that is not itself written, such as a request's header, in case a result repeats it. */
+  learn(value: string, shortest = 8): void {
+    const bare = value.replace(/^(bearer|basic|token) +/i, "");
+    if (bare.length >= shortest && !/\s/.test(bare) && !PLACEHOLDERS.test(bare)) this.#values.add(bare);
+    for (const { 1: cookie = "" } of value.slice(0, 8192).matchAll(COOKIE_VALUE)) this.#values.add(cookie);
+  }
+
+  /** Starts looking for the values learned so far. */
+  settle(): void {
+    const spellings = [...this.#values].flatMap((value) => [
+      value,
+      new URLSearchParams({ "": value }).toString().slice(1),
+    ]);
+    const longestFirst = [...new Set(spellings)].sort((a, b) => b.length - a.length);
+    // A plain word or number counts only by itself, not inside a longer one.
+    const patterns = longestFirst.map((value) =>
+      /^([a-z]+|\d+)$/i.test(value)
+        ? `(?<![A-Za-z\\d])${value}(?![A-Za-z\\d])`
+        : escapePattern(value.slice(0, 4096)),
+    );
+    this.#echoes = patterns.length > 0 ? new RegExp(patterns.join("|"), "dg") : undefined;
+  }
+
+  /** In order, with no overlaps. The top-level members in `alsoNamed` are credentials whatever they are called. */
+  find(text: string, alsoNamed: readonly string[] = []): Cut[] {
+    const cuts = this.#inText(text, alsoNamed, 0).filter(({ range }) => text.slice(...range) !== REDACTED);
+    const merged: Cut[] = [];
+    for (const cut of cuts.sort((a, b) => a.range[0] - b.range[0] || b.range[1] - a.range[1])) {
+      const last = merged.at(-1);
+      if (last && cut.range[0] < last.range[1]) last.range[1] = Math.max(last.range[1], cut.range[1]);
+      else if (cut.range[0] < cut.range[1]) merged.push(cut);
+    }
+    return merged;
+  }
+
+  #inText(text: string, alsoNamed: readonly string[], level: number): Cut[] {
+    const json = level < MAX_EMBEDDING && /^\s*["[{]/.test(text) ? readSpans(text) : undefined;
+    if (json) {
+      const cuts: Cut[] = [];
+      this.#inJson(json, [], undefined, { cuts, level, alsoNamed });
+      return cuts;
+    }
+    const named = credentialsInProse(text, (name, inQuery) => this.isCredential(name, inQuery));
+    for (const range of named) this.learn(text.slice(...range), 12);
+    const others = [...this.#patterns, this.#echoes ?? []]
+      .flat()
+      .flatMap((pattern) => rangesOf(text, pattern));
+    return [...named, ...others].map((range) => ({ range, steps: [], isWhole: false }));
+  }
+
+  #inJson(span: Span, steps: Steps, reason: Reason, walk: Walk): void {
+    if (isContainer(span)) {
+      for (const [index, child] of span.children.entries()) {
+        const inner = [...steps, child.name ?? index];
+        // A key of only letters is a field's name, even if some password is spelled the same.
+        if (child.key && /[^A-Za-z_]/.test(child.name ?? "")) this.#inString(child.key, steps, walk);
+        const isAlso = steps.length === 0 && walk.alsoNamed.includes(child.name ?? "");
+        this.#inJson(child, inner, isAlso ? "named" : this.#reasonBelow(span, child, reason), walk);
+      }
+    } else if (span.kind === "string" && reason) {
+      this.learn(stringOf(span) ?? "", reason === "inside" ? 16 : 8);
+      walk.cuts.push({ range: [span.start + 1, span.start + span.source.length - 1], steps, isWhole: true });
+    } else if (span.kind === "string") {
+      this.#inString(span, steps, walk);
+    } else if (span.kind === "number" && (isSecretNumber(span, reason) || this.#values.has(span.source))) {
+      walk.cuts.push({
+        range: [span.start, span.start + span.source.length],
+        steps,
+        isWhole: true,
+        isNumber: true,
+      });
+    }
+  }
+
+  #inString(span: Span, steps: Steps, { cuts, level }: Walk): void {
+    const inner = this.#inText(stringOf(span) ?? "", [], level + 1);
+    if (inner.length === 0) return;
+    const places = sourcePlaces(span);
+    for (const { range, isNumber } of inner) {
+      cuts.push({ range: range.map((at) => places[at]) as Range, steps, isWhole: false, isNumber });
+    }
+  }
+
+  #reasonBelow(parent: Span, child: Span, inherited: Reason): Reason {
+    if (child.name !== undefined && this.#isKept(child.name)) return undefined;
+    if (inherited === "listed") return inherited;
+    const name = pairName(parent, child) ?? child.name;
+    const own = name === undefined ? undefined : this.#reasonFor(name);
+    if (own || !inherited || child.name === undefined) return own ?? inherited;
+    return describesCredential(child.name) ? undefined : "inside";
+  }
+
+  #reasonFor(name: string): Reason {
+    if (this.#verdicts.has(name)) return this.#verdicts.get(name);
+    const named = isCredentialName(name) && !this.#isKept(name) ? "named" : undefined;
+    const reason = this.#names.has(plainName(name)) ? "listed" : named;
+    this.#verdicts.set(name, reason);
+    return reason;
+  }
+
+  #isKept(name: string): boolean {
+    return this.#kept.size > 0 && this.#kept.has(plainName(name));
+  }
+}
+
+interface Walk {
+  cuts: Cut[];
+  level: number;
+  alsoNamed: readonly string[];
+}
+
+/** The name that goes with the value of `{ "name": ..., "value": ... }`, or of a header written as a list of two. */
+function pairName(parent: Span, child: Span): string | undefined {
+  if (parent.kind === "array") {
+    const name = parent.children.length === 2 && child === parent.children[1] && stringOf(parent.children[0]);
+    return name && /^(authorization|cookie|[a-z]+(-[a-z]+)+)$/i.test(name) ? name : undefined;
+  }
+  if (child.name?.toLowerCase() !== "value") return undefined;
+  return ["name", "key", "Name", "Key"].map((key) => stringOf(member(parent, key))).find(Boolean);
+}
+
+/** Under a credential's name most numbers are counts or prices: `"secrets": 3`, `"cost_token": 0.002`. */
+function isSecretNumber({ source, name = "" }: Span, reason: Reason): boolean {
+  return reason === "listed" || (reason === "named" && /^\d{4,}$/.test(source) && !/s$/i.test(name));
+}
+
+/** Where each character of a JSON string, and its end, stand in the text that holds it. */
+function sourcePlaces({ source, start }: Span): number[] {
+  const places = [];
+  for (let at = 1; at < source.length; at += source[at] !== "\\" ? 1 : source[at + 1] === "u" ? 6 : 2) {
+    places.push(start + at);
+  }
+  return places;
+}
+
+export function escapePattern(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+}
+
+/** `text` with each cut replaced. By default a number becomes 0, and so keeps its type. */
+export function withoutCuts(
+  text: string,
+  cuts: readonly Cut[],
+  forNumber: (cut: Cut) => string = () => "0",
+): string {
+  let from = 0;
+  const parts = cuts.map((cut) => {
+    const kept = text.slice(from, cut.range[0]);
+    from = cut.range[1];
+    return kept + (cut.isNumber ? forNumber(cut) : REDACTED);
+  });
+  return parts.join("") + text.slice(from);
+}
