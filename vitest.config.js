@@ -2,7 +2,7 @@ import { defineConfig } from "vitest/config";
 
 export default defineConfig({
   test: {
-    include: ["tests/**/*.test.{js,ts}"],
+    include: ["tests/**/*.test.{js,ts}", "examples/**/*.test.js"],
     // Fixtures hold projects that other runners run. tests/runtimes has its own command.
     exclude: ["**/node_modules/**", "**/fixtures/**", "tests/runtimes/**"],
     // Node loads the built package itself, as it does for users.
