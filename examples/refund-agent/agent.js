@@ -10,7 +10,8 @@ async function shop(path, init) {
   for (let attempt = 1; ; attempt++) {
     const response = await fetch(`https://shop.example/v1${path}`, init);
     if (response.ok) return response.json();
-    if (response.status !== 429 || attempt === ATTEMPTS) throw new Error(`The shop answered ${response.status}.`);
+    if (response.status !== 429 || attempt === ATTEMPTS)
+      throw new Error(`The shop answered ${response.status}.`);
     const seconds = Number(response.headers.get("retry-after")) || 1;
     await new Promise((resolve) => setTimeout(resolve, seconds * 1000));
   }

@@ -24,7 +24,9 @@ afterEach(() => {
 async function run(...calls) {
   const settings = { model: scriptedModel(...calls), onStepFinish: observeCalls(mocks) };
   const { response } = await helpCustomer("Order A-17 never arrived.", settings);
-  return response.messages.filter(({ role }) => role === "tool").map(({ content }) => content[0].output.value);
+  return response.messages
+    .filter(({ role }) => role === "tool")
+    .map(({ content }) => content[0].output.value);
 }
 
 /** Puts one case in front of shop.json, for this test only. */

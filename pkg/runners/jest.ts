@@ -66,7 +66,7 @@ export function mocksPerTest(base: Mocks, options: PerTestOptions = {}): JestMoc
   afterAll(() => forks.verifyNoStrays());
 
   async function runAlone(body: () => unknown): Promise<void> {
-    if (hooked) return void (await body());
+    if (hooked && runs.get(currentTest() ?? {}) === hooked) return void (await body());
     const run = forks.start(currentName());
     const errors: unknown[] = [];
     try {

@@ -90,6 +90,16 @@ describe("the tool's own settings hold", () => {
     await expect(told(withSky(z.number()), city("Oslo"))).rejects.toThrow("Invalid output");
   });
 
+  test("guardrails see the scripted response", async () => {
+    const refuse = async ({ output }) => ({
+      behavior: { type: "rejectContent", message: `No ${output.sky}` },
+    });
+    const outputGuardrails = [{ name: "dry", run: refuse }];
+    expect(
+      await told(mockTools(weatherMocks(), [weather(vi.fn(), { outputGuardrails })]), city("Oslo")),
+    ).toBe("No rain");
+  });
+
   test("needsApproval gets parsed arguments, and the mocks are asked only once it is given", async () => {
     const mocks = weatherMocks();
     const needsApproval = async (_context, input) => input.city === "OSLO" && input.days === 1;

@@ -1,4 +1,4 @@
-import { type FunctionTool, invokeFunctionTool, type RunContext } from "@openai/agents";
+import { type FunctionTool, invokeFunctionTool } from "@openai/agents";
 import { sessionOf } from "../../core/session-of.js";
 import type { Session } from "../../core/session.js";
 import type { Mocks } from "../../core/types.js";
@@ -9,7 +9,7 @@ import { copyWith } from "../copy.js";
 import { noteRefusal } from "./refusal.js";
 import * as sdk from "./sdk-tool.js";
 
-type Invoke = (context: RunContext, input: string, details: sdk.Details) => Promise<unknown>;
+type Invoke = FunctionTool["invoke"];
 
 /**
  * Copies of OpenAI Agents function tools that the mocks answer, under the names that the SDK gave them.
@@ -35,31 +35,24 @@ export function mockTools<const Tools extends readonly { type: string; name: str
 }
 
 function mockTool(session: Session, original: FunctionTool, options: FunctionOptions): FunctionTool {
-  if (!sdk.isMadeBySdk(original))
-    return copyWith(original, { invoke: replacing(session, original, options) });
-  const answered = replacingExecute(session, original, options);
-  const invoke: FunctionTool["invoke"] = (runContext, input, details) =>
+  if (!sdk.isMadeBySdk(original)) {
+    return copyWith(original, { invoke: replacingInvoke(session, original, options) });
+  }
+  const invoke = underTimeout(original, replacingExecute(session, original, options));
+  return copyWith(original, { invoke, ...(sdk.decidesApproval(original) && parsingFirst(original)) });
+}
+
+/** The runner enforces `timeoutMs`. A tool that is invoked directly does so itself. */
+function underTimeout(original: FunctionTool, invoke: Invoke): Invoke {
+  const tool = { ...original, invoke };
+  return (runContext, input, details) =>
     sdk.isTimeoutEnforced(details)
-      ? answered(runContext, input, details)
-      : invokeFunctionTool({
-          tool: { ...mocked, invoke: (...given) => answered(given[0], given[1], given[2] ?? {}) },
-          runContext,
-          input,
-          details,
-        });
-  const mocked: FunctionTool = copyWith(original, {
-    invoke,
-    ...(sdk.decidesApproval(original) && parsingFirst(original)),
-  });
-  return mocked;
+      ? invoke(runContext, input, details)
+      : invokeFunctionTool({ tool, runContext, input, details });
 }
 
 /** For a tool written by hand, whose `invoke` is all of it. */
-function replacing(
-  session: Session,
-  original: FunctionTool,
-  options: FunctionOptions,
-): FunctionTool["invoke"] {
+function replacingInvoke(session: Session, original: FunctionTool, options: FunctionOptions): Invoke {
   return async (context, input, details) => {
     const live = (run: LiveRun) => run.watch(() => original.invoke(context, input, details));
     return answer(
@@ -71,7 +64,7 @@ function replacing(
 }
 
 function replacingExecute(session: Session, original: FunctionTool, options: FunctionOptions): Invoke {
-  return async (context, input, details) => {
+  return async (context, input, details = {}) => {
     const parsed = await sdk.parse(original, context, input);
     if (!parsed.ok) {
       noteRefusal(session, original, input, details.toolCall?.callId);

@@ -22,6 +22,7 @@ const canary = tool({
   name: "canary",
   description: "",
   parameters: { type: "object", properties: {}, required: [], additionalProperties: false },
+  timeoutMs: 60_000,
   execute: () => Promise.reject(new Error("executed")),
 }) as FunctionTool;
 
@@ -117,7 +118,7 @@ export function announce(details: Details, value: unknown): void {
   (bySymbol(details, BEFORE_EXECUTE) as ((value: unknown) => void) | undefined)?.(value);
 }
 
-export function isTimeoutEnforced(details: Details | undefined): details is Details {
+export function isTimeoutEnforced(details: Details | undefined): boolean {
   return details !== undefined && bySymbol(details, TIMEOUT_ENFORCED) === true;
 }
 
