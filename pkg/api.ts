@@ -2,6 +2,10 @@ export { MockSetError, ToolmockError } from "./core/errors.js";
 export { lint } from "./core/lint.js";
 export { createMocks } from "./core/mocks.js";
 export { readToolDefinitions } from "./definitions/read.js";
+export { type Rebinding, rebindTool } from "./definitions/rebind.js";
+export { sampleFromSchema } from "./definitions/sample.js";
+export { starterSet } from "./definitions/starter.js";
+export { type ResponseTemplate, responseTemplates, type TemplateOptions } from "./definitions/templates.js";
 export type {
   Call,
   ForkOverrides,

@@ -6,7 +6,7 @@ use schemars::{JsonSchema, Schema};
 use serde_json::{Value, json};
 
 use crate::boundary::engine::{KnownTool, RoutedDecision};
-use crate::definitions::ToolDefinition;
+use crate::definitions::{ArgumentPath, ToolDefinition};
 use crate::format::MockSet;
 use crate::format::schema::Scenario;
 use crate::mocks::CaseUsage;
@@ -17,6 +17,7 @@ use crate::{Diagnostic, Explanation};
 #[derive(JsonSchema)]
 #[allow(dead_code)]
 struct Results<'a> {
+    argument_path: ArgumentPath,
     case_usage: CaseUsage<'a>,
     diagnostic: Diagnostic,
     explanation: Explanation,

@@ -4,6 +4,7 @@ import { Command, CommanderError } from "commander";
 import { description, version } from "../../package.json";
 import { ToolmockError } from "../core/errors.js";
 import { addImport } from "./commands/import.js";
+import { addInit } from "./commands/init.js";
 import { addLint } from "./commands/lint.js";
 import { addMatch } from "./commands/match.js";
 import { addMcp } from "./commands/mcp.js";
@@ -14,6 +15,7 @@ import { EXIT } from "./exit.js";
 // A command that needs a large library imports it inside its action, so the others start quickly.
 const commands: ((program: Command) => void)[] = [
   // In the order that --help lists them.
+  addInit,
   addMatch,
   addLint,
   addServe,

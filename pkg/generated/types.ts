@@ -1,6 +1,26 @@
 // Generated from the Rust types by `npm run generate`. Do not edit.
 
 /**
+ * An argument, or a part of one.
+ */
+export interface ArgumentPath {
+  /**
+   * As a condition's `arg`.
+   */
+  path: string;
+  /**
+   * A JSON Schema type apart from null, or "unknown" when it can be several.
+   */
+  type: string;
+  enum?: unknown[];
+  /**
+   * Whether every valid call has it.
+   */
+  required: boolean;
+  description?: string;
+}
+
+/**
  * How a body is handed to the caller.
  */
 export type BodyFormat = "json" | "text";
@@ -610,6 +630,7 @@ export interface Reply {
  * Every type that TypeScript receives, directly or inside another.
  */
 export interface Results {
+  argument_path: ArgumentPath;
   case_usage: CaseUsage;
   diagnostic: Diagnostic;
   explanation: Explanation;

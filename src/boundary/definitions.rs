@@ -5,9 +5,10 @@ use wasm_bindgen::prelude::wasm_bindgen;
 
 use super::engine::Engine;
 use super::{Crossing, not_loaded, refusal, to_json};
-use crate::definitions::{self, Definitions};
+use crate::definitions::{self, Definitions, Schema};
 use crate::diagnostic::{Diagnostic, LoadError};
-use crate::format::MAX_SET_BYTES;
+use crate::format::{Limits, MAX_SET_BYTES};
+use crate::read::{Reader, parse_document};
 
 fn load(bytes: &[u8], is_users_text: bool) -> Crossing<Definitions> {
     let (definitions, mut diagnostics) = definitions::read_definitions(bytes, is_users_text);
@@ -22,11 +23,28 @@ pub fn read_definitions(bytes: &[u8], is_users_text: bool) -> Crossing {
         list.extend([",", &to_json(&tool.described(tool.kind, tool.route.as_ref()))]);
         if list.len() > MAX_SET_BYTES {
             let message = "With its own copy of the schemas that it needs, each tool's definition adds up to over \
-                64 MiB. This limit is fixed. Pass the document itself as the tools option, which shares them.";
+                64 MiB. This limit is fixed. Keep only the operations that the agent has.";
             return Err(refusal("limit", message, None));
         }
     }
     Ok(format!("[{}]", list.trim_start_matches(',')))
+}
+
+fn load_schema(json: &str) -> Crossing<Schema> {
+    let refuse = |diagnostics| not_loaded(LoadError { diagnostics });
+    let document = parse_document(json.as_bytes()).map_err(|error| refuse(vec![*error]))?;
+    let mut reader = Reader::at("", Limits::MOST);
+    definitions::read_schema(&mut reader, document.root()).ok_or_else(|| refuse(reader.diagnostics))
+}
+
+#[cfg_attr(target_arch = "wasm32", wasm_bindgen)]
+pub fn argument_paths(schema: &str) -> Crossing {
+    Ok(to_json(&definitions::argument_paths(&load_schema(schema)?)))
+}
+
+#[cfg_attr(target_arch = "wasm32", wasm_bindgen)]
+pub fn sample_from_schema(schema: &str, attempt: usize) -> Crossing {
+    Ok(definitions::sample(&load_schema(schema)?, attempt).compact())
 }
 
 #[cfg_attr(target_arch = "wasm32", wasm_bindgen)]

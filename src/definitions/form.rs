@@ -3,63 +3,14 @@
 //! The view errs on the side of allowing more, so whatever it rules out, the schema rules out too.
 //! The one exception is a key that an object does not list: JSON Schema allows it, but no model is told of it.
 
-use std::borrow::Cow;
+use rustc_hash::FxHashSet;
 
-use super::Schema;
+use super::{Schema, Types};
 use crate::json::{Kind, Value};
+use crate::path::Step;
 
 /// How many schemas are looked at for one place. Past that, anything is allowed there.
 const MAX_WORK: usize = 2_000;
-
-/// A set of JSON types.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Types(u8);
-
-impl Types {
-    pub const TEXT: Self = Self(1);
-    pub const INTEGER: Self = Self(2);
-    /// Whole or not.
-    pub const NUMBER: Self = Self(2 | 4);
-    pub const FRACTION: Self = Self(4);
-    pub const BOOLEAN: Self = Self(8);
-    pub const LIST: Self = Self(16);
-    pub const OBJECT: Self = Self(32);
-    pub const NULL: Self = Self(64);
-    pub const ANY: Self = Self(127);
-
-    const NAMES: [(Self, &'static str); 7] = [
-        (Self::TEXT, "string"),
-        (Self::NUMBER, "number"),
-        (Self::INTEGER, "integer"),
-        (Self::BOOLEAN, "boolean"),
-        (Self::LIST, "array"),
-        (Self::OBJECT, "object"),
-        (Self::NULL, "null"),
-    ];
-
-    pub fn of(value: Value<'_>) -> Self {
-        match value.kind() {
-            Kind::String => Self::TEXT,
-            Kind::Number if value.as_number().is_some_and(|number| number.is_whole()) => Self::INTEGER,
-            Kind::Number => Self::FRACTION,
-            Kind::True | Kind::False => Self::BOOLEAN,
-            Kind::List => Self::LIST,
-            Kind::Object => Self::OBJECT,
-            Kind::Null => Self::NULL,
-        }
-    }
-
-    /// Whether the two have a type in common.
-    pub fn meets(self, other: Self) -> bool {
-        self.0 & other.0 != 0
-    }
-
-    /// As a `type` keyword names them.
-    fn stated(keyword: Value<'_>) -> Self {
-        let is_named = |name| keyword.is_string(name) || keyword.items().any(|item| item.is_string(name));
-        Self(Self::NAMES.iter().filter(|row| is_named(row.1)).fold(0, |all, row| all | row.0.0))
-    }
-}
 
 /// One way to fit: plain schemas that all hold.
 #[derive(Clone, Default)]
@@ -103,6 +54,14 @@ impl<'a> Form<'a> {
         self.all("required").any(|names| names.items().any(|name| name.is_string(key)))
     }
 
+    /// Tells lists and objects apart by where their members are described. Empty for any other form.
+    pub fn structure(&self) -> Vec<usize> {
+        let described = ["properties", "additionalProperties", "items", "prefixItems"]
+            .into_iter()
+            .flat_map(|keyword| self.all(keyword));
+        described.map(|value| value.source().as_ptr().addr()).collect()
+    }
+
     /// The schemas that a member must fit, or nothing when the form has no place for it.
     fn member(&self, key: &str, is_root: bool) -> Option<Vec<Value<'a>>> {
         let named: Vec<_> = self.all("properties").filter_map(|properties| properties.get(key)).collect();
@@ -132,7 +91,7 @@ impl<'a> Form<'a> {
     }
 
     /// How many items have a schema of their own.
-    fn tuple_length(&self) -> usize {
+    pub fn tuple_length(&self) -> usize {
         self.all("prefixItems").chain(self.all("items")).map(|first| first.items().count()).max().unwrap_or(0)
     }
 }
@@ -169,6 +128,52 @@ impl<'a> Shape<'a> {
         self.forms.iter().filter(move |form| form.types().meets(types))
     }
 
+    /// The only values allowed apart from null, if every form lists them.
+    pub fn choices(&self) -> Option<Vec<Value<'a>>> {
+        let (mut choices, mut seen) = (Vec::new(), FxHashSet::default());
+        for form in self.forms.iter().filter(|form| form.types() != Types::NULL) {
+            let types = form.types();
+            let is_allowed =
+                |&choice: &Value<'_>| choice.kind() != Kind::Null && types.meets(Types::of(choice));
+            choices.extend(
+                form.choices()?
+                    .into_iter()
+                    .filter(is_allowed)
+                    .filter(|choice| seen.insert(choice.source().to_owned())),
+            );
+        }
+        (!choices.is_empty()).then_some(choices)
+    }
+
+    /// The members that are described or required, in the schema's order.
+    pub fn keys(&self) -> Vec<String> {
+        let (mut keys, mut seen) = (Vec::new(), FxHashSet::default());
+        for form in self.forms_of(Types::OBJECT) {
+            let described = form.all("properties").flat_map(Value::entries).map(|(key, _)| key);
+            let names =
+                described.chain(form.all("required").flat_map(Value::items)).filter_map(Value::as_str);
+            keys.extend(names.map(String::from).filter(|name| seen.insert(name.clone())));
+        }
+        keys
+    }
+
+    pub fn only(&self, form: &Form<'a>) -> Self {
+        Self { forms: vec![form.clone()], ..*self }
+    }
+
+    /// What another part of the same schema allows.
+    pub fn beside(&self, part: Value<'a>) -> Self {
+        Self::of_any(self.schema, vec![vec![part]])
+    }
+
+    pub fn after(&self, step: &Step) -> Self {
+        match step {
+            Step::Key(key) => self.member(key),
+            Step::Index(index) => self.item(Some(*index)),
+            Step::Each => self.item(None),
+        }
+    }
+
     pub fn member(&self, key: &str) -> Self {
         let ways = self.forms_of(Types::OBJECT).filter_map(|form| form.member(key, self.is_root));
         Self::of_any(self.schema, ways.collect())
@@ -202,7 +207,7 @@ fn expand<'a>(schema: &'a Schema, ways: Vec<Vec<Value<'a>>>) -> Option<Vec<Form<
             branch.form.parts.push(part);
             let first = branch.pending.len();
             if let Some(link) = part.get("$ref").or(part.get("$dynamicRef")).or(part.get("$recursiveRef")) {
-                let target = schema.resolve(&link.as_str().unwrap_or(Cow::Borrowed("")));
+                let target = schema.resolve(&link.as_str().unwrap_or_default());
                 branch.form.is_partial |= target.is_none();
                 branch.pending.extend(target);
             }

@@ -126,7 +126,7 @@ fn tool(reader: &mut Reader, value: Value<'_>) -> Option<Definition> {
     })
 }
 
-fn schema(reader: &mut Reader, value: Value<'_>) -> Option<Schema> {
+pub(crate) fn schema(reader: &mut Reader, value: Value<'_>) -> Option<Schema> {
     // What JSON.stringify makes of a zod schema, in its versions 3 and 4.
     if value.get("_def").or(value.get("def")).is_some() {
         let help = "Convert it first, as z.toJSONSchema(schema) does.";

@@ -4,16 +4,25 @@ mod form;
 mod lists;
 mod normalize;
 mod openapi;
+mod paths;
+mod sample;
 mod schema;
 mod source;
+mod types;
 
 use std::sync::Arc;
 
-pub(crate) use form::{Shape, Types};
+pub(crate) use form::Shape;
+pub(crate) use lists::schema as read_schema;
+#[cfg(feature = "schema")]
+pub(crate) use paths::ArgumentPath;
+pub(crate) use paths::argument_paths;
 use rustc_hash::FxHashSet;
+pub(crate) use sample::sample;
 pub(crate) use schema::Schema;
 use serde::Serialize;
 pub(crate) use source::read_definitions;
+pub(crate) use types::Types;
 
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::format::ToolKind;

@@ -10,6 +10,17 @@ declare function createMocks(sets: SetInput | readonly SetInput[], options?: Moc
 declare function importTranscript(messages: unknown, options?: ImportOptions): MockSet;
 declare function lint(sets: SetInput | readonly SetInput[], options?: LintOptions): Diagnostic[];
 declare function readToolDefinitions(input: unknown): ToolDefinition[];
+declare function rebindTool(
+  setText: string,
+  from: string,
+  to: string,
+  options?: {
+    tools?: unknown;
+  },
+): Rebinding;
+declare function responseTemplates(options?: TemplateOptions): ResponseTemplate[];
+declare function sampleFromSchema(schema: object): unknown;
+declare function starterSet(tools: unknown): MockSet;
 export {
   Call,
   CaseTrace,
@@ -34,13 +45,16 @@ export {
   Mocks,
   Policy,
   RawMatch,
+  Rebinding,
   RecordOptions,
   Redaction,
   Reply,
+  ResponseTemplate,
   Scenario,
   SchemaCheck,
   SetInput,
   SetTrace,
+  TemplateOptions,
   ToolDefinition,
   ToolKind,
   ToolmockError,
@@ -49,6 +63,10 @@ export {
   importTranscript,
   lint,
   readToolDefinitions,
+  rebindTool,
+  responseTemplates,
+  sampleFromSchema,
+  starterSet,
 };
 interface Call {
   readonly tool: string;
@@ -266,6 +284,10 @@ interface RawMatch {
   ignore?: string[];
   matches?: string;
 }
+interface Rebinding {
+  text: string;
+  misfits: Diagnostic[];
+}
 interface RecordOptions extends RedactOptions {
   name?: string | undefined;
   from?: string | undefined;
@@ -301,6 +323,12 @@ interface Reply {
   content?: ContentBlock[];
   rpcError?: RpcError;
 }
+interface ResponseTemplate {
+  id: string;
+  label: string;
+  failure: boolean;
+  response: MockResponse;
+}
 interface RpcError {
   code: number;
   message: string;
@@ -333,6 +361,11 @@ interface SetTrace {
   step?: string;
   result: SetResult;
   cases: CaseTrace[];
+}
+interface TemplateOptions {
+  kind?: ToolKind | undefined;
+  shape?: string | undefined;
+  definition?: ToolDefinition | undefined;
 }
 interface ToolDefinition {
   name: string;

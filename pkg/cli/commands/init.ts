@@ -1,0 +1,56 @@
+import type { Command } from "commander";
+import { MockSetError, ToolmockError } from "../../core/errors.js";
+import { starterSet } from "../../definitions/starter.js";
+import type { MockSet } from "../../generated/types.js";
+import { writeAtomically } from "../../node/atomic-write.js";
+import { loadError } from "../../node/diagnostics.js";
+import { readToolsFile } from "../../node/documents.js";
+import { MockFiles } from "../../node/mock-files.js";
+import { plural } from "../../verify/wording.js";
+import { unusable } from "../exit.js";
+import { toolsOption } from "../files.js";
+
+interface Flags {
+  tools: string;
+  out?: string;
+  name?: string;
+  force?: boolean;
+}
+
+export function addInit(program: Command): void {
+  program
+    .command("init")
+    .description("write a starter set, with a success and a failure for each tool")
+    .addOption(toolsOption().makeOptionMandatory())
+    .option("-o, --out <file>", "write the set here, not to standard output")
+    .option("--name <name>", "the set's name")
+    .option("--force", "overwrite the file if it exists")
+    .action(init);
+}
+
+function init({ tools, out, name, force }: Flags): void {
+  if (name?.trim() === "") throw unusable("--name is blank.");
+  const set = starterFor(tools);
+  const count = Object.keys(set.tools ?? {}).length;
+  if (count === 0) throw unusable(`${tools} defines no tools.`);
+  const text = `${JSON.stringify({ ...set, name: name ?? set.name }, null, 2)}\n`;
+  if (out === undefined) return void process.stdout.write(text);
+  try {
+    writeAtomically(out, text, { overwrite: force });
+  } catch (error) {
+    const exists = error instanceof ToolmockError && error.code === "file-exists";
+    throw exists ? unusable(`${error.message} Add --force to replace it.`) : error;
+  }
+  console.error(`Wrote ${out} with ${plural(count, "tool")}.`);
+}
+
+function starterFor(file: string): MockSet {
+  const files = new MockFiles([], {}, readToolsFile(file));
+  try {
+    return starterSet(files.options.tools);
+  } catch (error) {
+    throw error instanceof MockSetError
+      ? loadError(error.diagnostics.map((found) => files.place(found)))
+      : error;
+  }
+}
