@@ -44,16 +44,20 @@ function currentName(): string {
  */
 export function mocksPerTest(base: Mocks, options: PerTestOptions = {}): JestMocks {
   const runs = new WeakMap<object, TestRun>();
+  let hooked: TestRun | undefined;
   const forks = new TestForks(base, options, {
     owner() {
       const test = currentTest();
-      return test && (runs.get(test) ?? null);
+      if (test) return runs.get(test) ?? null;
+      // Jest 29 runs concurrent tests beside the others, and tells only their names.
+      const { currentConcurrentTestName: named, currentTestIdentity } = expect.getState();
+      if (currentTestIdentity || !named) return undefined;
+      return named() === undefined || named() === hooked?.name ? hooked : null;
     },
     concurrencyAdvice:
       "Wrap its body in mocks.concurrent(), and start any server inside it, on mocks.current.",
   });
 
-  let hooked: TestRun | undefined;
   beforeEach(() => {
     hooked = forks.start(currentName());
     runs.set(currentTest() ?? {}, hooked);
@@ -68,19 +72,18 @@ export function mocksPerTest(base: Mocks, options: PerTestOptions = {}): JestMoc
   async function runAlone(body: () => unknown): Promise<void> {
     if (hooked && runs.get(currentTest() ?? {}) === hooked) return void (await body());
     const run = forks.start(currentName());
-    const errors: unknown[] = [];
     try {
       await forks.within(run, body);
-    } catch (error) {
-      errors.push(error);
+    } catch (failure) {
+      try {
+        forks.finish(run, "failed");
+      } catch (error) {
+        // Jest prints a cause, so both are seen.
+        throw Object.assign(error as Error, { cause: failure });
+      }
+      throw failure;
     }
-    try {
-      forks.finish(run, errors.length > 0 ? "failed" : "passed");
-    } catch (error) {
-      errors.push(error);
-    }
-    if (errors.length > 1) throw new AggregateError(errors, "The test failed, and so did mocks.verify().");
-    if (errors.length > 0) throw errors[0];
+    forks.finish(run, "passed");
   }
 
   const concurrent: JestMocks["concurrent"] =

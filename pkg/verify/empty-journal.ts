@@ -2,7 +2,7 @@ import type { Verification } from "./types.js";
 
 const PROBLEM = `No call reached these mocks.
 That usually means that the tools are bound to other mocks, such as those that these were forked from.
-If no call is expected, verify with { allowNoCalls: true }.`;
+If no call is expected, pass { allowNoCalls: true } to verify(), or under mocksPerTest to verifyWith().`;
 
 export const emptyJournal: Verification = {
   options: ["allowNoCalls"],

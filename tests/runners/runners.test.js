@@ -14,7 +14,7 @@ function run(...command) {
     options,
   );
   expect(stdout, stderr).toMatch(/^{/);
-  return { files: JSON.parse(stdout).testResults, printed: stripVTControlCharacters(stderr) };
+  return JSON.parse(stdout).testResults;
 }
 
 const commands = {
@@ -23,9 +23,9 @@ const commands = {
 };
 
 describe.each(Object.keys(commands))("%s", (runner) => {
-  let files, printed, tests;
+  let files, tests;
   beforeAll(() => {
-    ({ files, printed } = run(...commands[runner]));
+    files = run(...commands[runner]);
     tests = files.flatMap((file) => file.assertionResults);
   });
   const failure = (title) =>
@@ -47,7 +47,8 @@ describe.each(Object.keys(commands))("%s", (runner) => {
   });
 
   test("a test that fails by itself is told of blocked calls, but not of missing ones", () => {
-    expect(failure("twice") + printed).toMatch(/bought.*"buy" is blocked[^)]*"D4"/s);
+    expect(failure("twice")).toMatch(/"buy" is blocked.*"D4"/s);
+    expect(failure("twice")).toContain("bought");
     expect(failure("early")).not.toContain("No call reached");
   });
 
