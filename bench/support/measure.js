@@ -1,4 +1,3 @@
-const ROUNDS = 9;
 const ROUND_MS = 40;
 
 /** Results are kept here, so that the compiler cannot drop the work that makes them. */
@@ -20,13 +19,13 @@ function millisecondsFor(work, count) {
  * @param {Record<Name, (index: number) => unknown>} rivals
  * @returns {Record<Name, number>}
  */
-export function race(rivals) {
+export function race(rivals, rounds = 9) {
   const runners = Object.entries(rivals).map(([name, work]) => {
     let count = 1;
     while (millisecondsFor(work, count) < ROUND_MS) count *= 2;
     return { name, work, count, best: Infinity };
   });
-  for (let round = 0; round < ROUNDS; round++) {
+  for (let round = 0; round < rounds; round++) {
     for (const runner of runners) {
       runner.best = Math.min(runner.best, (millisecondsFor(runner.work, runner.count) * 1e6) / runner.count);
     }

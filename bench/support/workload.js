@@ -1,11 +1,7 @@
-// Cases of three conditions, written for toolmock and for each peer, with calls that hit them evenly.
+// Cases of three conditions, with calls that hit them evenly.
 
 import assert from "node:assert/strict";
-import { LogicEngine } from "json-logic-engine";
-import sift from "sift";
 import { createMocks } from "toolmock";
-
-/** @typedef {(text: string) => number | undefined} Matcher Gives the index of the case that answers. */
 
 /** @param {number} count */
 export const indexes = (count) => Array.from({ length: count }, (_, index) => index);
@@ -58,59 +54,6 @@ export const textsOf = (count) =>
 export function toolmock(cases) {
   const mocks = createMocks(setOf(cases));
   return (args) => mocks.match("search", args).case;
-}
-
-/**
- * @param {((args: any) => unknown)[]} rules
- * @returns {Matcher}
- */
-export const firstOf = (rules) => (text) => {
-  const args = JSON.parse(text);
-  for (let index = 0; index < rules.length; index++) if (rules[index]?.(args)) return index;
-  return undefined;
-};
-
-/** @param {number} count */
-export function peers(count) {
-  const logic = new LogicEngine();
-  logic.addMethod("lower", (/** @type {[string]} */ [text]) => text.toLowerCase(), { deterministic: true });
-  /** @type {(name: string) => object} */
-  const lower = (name) => ({ lower: [{ var: name }] });
-  const cities = indexes(count).map((index) => cityOf(index).toLowerCase());
-  return {
-    "hand-written closures": firstOf(
-      cities.map(
-        (city) => (args) =>
-          args.city.toLowerCase() === city &&
-          args.days >= 1 &&
-          args.days <= 14 &&
-          args.note.toLowerCase().includes("window"),
-      ),
-    ),
-    "json-logic-engine, compiled": firstOf(
-      cities.map(
-        (city) =>
-          /** @type {any} */ (
-            logic.build({
-              and: [
-                { "===": [lower("city"), city] },
-                { "<=": [1, { var: "days" }, 14] },
-                { in: ["window", lower("note")] },
-              ],
-            })
-          ),
-      ),
-    ),
-    sift: firstOf(
-      cities.map((city) =>
-        /** @type {any} */ (sift)({
-          city: new RegExp(`^${city}$`, "i"),
-          days: { $gte: 1, $lte: 14 },
-          note: /window/i,
-        }),
-      ),
-    ),
-  };
 }
 
 /**

@@ -43,7 +43,7 @@ test("arguments are malformed exactly when JSON.parse gives no object", () => {
       parsed = null;
     }
     const { malformedArgs = false, response } = mocks.match("t", text);
-    if (malformedArgs !== (parsed?.constructor !== Object)) expect.fail(`The verdicts differ on ${text}`);
+    expect(malformedArgs, text).toBe(parsed?.constructor !== Object);
     if (typeof parsed?.a !== "string") continue;
     expect(response.body, text).toBe(parsed.a.toWellFormed());
     accepted++;
