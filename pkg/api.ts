@@ -41,3 +41,30 @@ export type {
 export type { VerifyOptions } from "./verify/options.js";
 export { importTranscript } from "./record/import.js";
 export type { ImportOptions, RecordOptions, Redaction } from "./record/options.js";
+export { mergeReports } from "./evidence/merge.js";
+export type {
+  CaseEvidence,
+  EffectProbe,
+  EvidenceLevel,
+  EvidenceReport,
+  ToolEvidence,
+} from "./evidence/types.js";
+export { checkExecution } from "./execution/check.js";
+export type {
+  ExecutionCheck,
+  ExecutionFinding,
+  ExecutionFindings,
+  ExecutionOptions,
+  ExecutionReport,
+  ExecutionResult,
+} from "./execution/types.js";
+export { scoreSelection } from "./selection/score.js";
+export type {
+  ExpectedCall,
+  SelectedCall,
+  SelectionOptions,
+  SelectionOrder,
+  SelectionResult,
+  SelectionScore,
+  SelectionVerdict,
+} from "./selection/types.js";

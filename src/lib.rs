@@ -40,6 +40,7 @@ mod pattern;
 mod read;
 #[cfg(feature = "schema")]
 mod schemas;
+mod selection;
 mod text;
 mod time;
 mod wording;

@@ -10,7 +10,7 @@ use crate::definitions::{ArgumentPath, ToolDefinition};
 use crate::format::MockSet;
 use crate::format::schema::Scenario;
 use crate::mocks::CaseUsage;
-use crate::read::ScenarioParts;
+use crate::read::{ScenarioParts, TrialParts};
 use crate::{Diagnostic, Explanation};
 
 /// Every type that TypeScript receives, directly or inside another.
@@ -25,6 +25,7 @@ struct Results<'a> {
     routed_decision: RoutedDecision<'a>,
     scenario_parts: ScenarioParts,
     tool_definition: ToolDefinition<'a>,
+    trial_parts: TrialParts,
 }
 
 /// The schemas of a set, a scenario and the results.

@@ -3,11 +3,13 @@ import "../entries/node.js"; // Gives the engine its wasm.
 import { Command, CommanderError } from "commander";
 import { description, version } from "../../package.json";
 import { ToolmockError } from "../core/errors.js";
+import { addEval } from "./commands/eval.js";
 import { addImport } from "./commands/import.js";
 import { addInit } from "./commands/init.js";
 import { addLint } from "./commands/lint.js";
 import { addMatch } from "./commands/match.js";
 import { addMcp } from "./commands/mcp.js";
+import { addReport } from "./commands/report.js";
 import { addServe } from "./commands/serve.js";
 import { addVerify } from "./commands/verify.js";
 import { EXIT } from "./exit.js";
@@ -22,6 +24,8 @@ const commands: ((program: Command) => void)[] = [
   addMcp,
   addVerify,
   addImport,
+  addReport,
+  addEval,
 ];
 
 const program = new Command("toolmock").description(description).version(version).exitOverride();

@@ -1,3 +1,4 @@
+import { Tally } from "../evidence/tally.js";
 import type { Call } from "./types.js";
 
 const MAX_CALLS = 100_000;
@@ -22,6 +23,8 @@ export class Journal {
   #calls: Call[] = [];
   #characters = 0;
   #snapshot: readonly Call[] | undefined;
+  readonly #tally = new Tally();
+  #tallied = 0;
 
   get calls(): readonly Call[] {
     this.#snapshot ??= Object.freeze(this.#calls.slice());
@@ -46,7 +49,15 @@ export class Journal {
     if (++this.failureCount <= MAX_FAILURES) this.failures.push(call);
   }
 
+  /** The counts of every call so far, dropped ones included. */
+  tally(): Tally {
+    for (; this.#tallied < this.total; this.#tallied++)
+      this.#tally.count(this.#calls[this.#tallied - this.dropped]!);
+    return this.#tally;
+  }
+
   #dropOlderHalf(): void {
+    this.tally();
     this.#calls = this.#calls.slice(Math.ceil(this.#calls.length / 2));
     this.#characters = this.#calls.reduce((sum, call) => sum + characters(call), 0);
   }

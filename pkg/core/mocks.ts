@@ -2,6 +2,9 @@ import { crossing } from "../engine/crossing.js";
 import { Engine } from "../engine/engine.js";
 import { fillLoader } from "../engine/loader.js";
 import { toWireRequest } from "../engine/request.js";
+import { confirm } from "../evidence/confirm.js";
+import { report } from "../evidence/report.js";
+import type { EffectProbe, EvidenceReport } from "../evidence/types.js";
 import { mockFunction } from "../function/mock-function.js";
 import type { FunctionOptions } from "../function/types.js";
 import type { Decision, Explanation, MockSet } from "../generated/types.js";
@@ -72,6 +75,14 @@ export class LoadedMocks implements Mocks {
 
   recording(options?: RecordOptions): MockSet {
     return recording(this.#session, options);
+  }
+
+  report(): EvidenceReport {
+    return report(this.#session);
+  }
+
+  async confirm(tool: string, probe: EffectProbe): Promise<boolean> {
+    return confirm(this.#session.journal, toolName(tool), probe);
   }
 
   step(name: string | null): void {

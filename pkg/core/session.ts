@@ -9,11 +9,15 @@ import { isFailure, Journal } from "./journal.js";
 import { argumentText, copyArguments } from "./json-text.js";
 import type { Call, LiveResult, MockRequest, Via } from "./types.js";
 
+/** Gives the call with another decision, or nothing to leave it as it is. */
+export type Diversion = (call: Call) => Call | undefined;
+
 /** What every way in shares behind one `Mocks`: its engine and its journal. */
 export class Session {
   readonly engine: Engine;
   journal: Journal = new Journal();
   liveLog: LiveLog = new LiveLog();
+  #diversion: Diversion | undefined;
 
   constructor(engine: Engine) {
     this.engine = engine;
@@ -72,6 +76,12 @@ export class Session {
     Object.assign(call, { live });
     this.journal.onChange?.(call);
     this.liveLog.settled(call);
+    this.journal.tally().settle(call);
+  }
+
+  /** For as long as an execution check runs. A call that is diverted moves no counter. */
+  divert(diversion: Diversion | undefined): void {
+    this.#diversion = diversion;
   }
 
   /** From the `tools` option, with the kind and request that the sets add. Frozen. */
@@ -90,15 +100,16 @@ export class Session {
   }
 
   #commit(call: Call, explain: () => string, request?: WireRequest): Call {
+    const diverted = this.#diversion?.(call);
     const needsExplaining = call.decision.outcome === "blocked" || call.decision.malformedArgs;
-    const entry = needsExplaining ? { ...call, explanation: explain() } : call;
+    const entry = diverted ?? (needsExplaining ? { ...call, explanation: explain() } : call);
     const inputSchema = this.definition(call.tool)?.inputSchema;
     const schema = inputSchema && checkArguments(inputSchema, call.rawArgs);
     if (schema) Object.assign(entry, { schema: deepFreeze(schema) });
     deepFreeze(entry.args);
-    this.engine.commit();
+    if (!diverted) this.engine.commit();
     this.journal.add(entry);
-    if (call.decision.outcome === "live") this.liveLog.add(entry, request);
+    if (entry.decision.outcome === "live") this.liveLog.add(entry, request);
     return entry;
   }
 

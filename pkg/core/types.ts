@@ -1,4 +1,5 @@
 import type { FunctionOptions } from "../function/types.js";
+import type { EffectProbe, EvidenceReport } from "../evidence/types.js";
 import type { Decision, Explanation, MockResponse, MockSet, Policy } from "../generated/types.js";
 import type { RecordOptions } from "../record/options.js";
 import type { VerifyOptions } from "../verify/options.js";
@@ -116,6 +117,13 @@ export interface Mocks {
   verify(options?: VerifyOptions): void;
   /** A set that replays the calls that went live since the last `reset()`, without their credentials. */
   recording(options?: RecordOptions): MockSet;
+  /** What the calls so far proved about each tool, and what they did not. */
+  report(): EvidenceReport;
+  /**
+   * Asks your own check of the outside state whether the tool's effect is there. It counts only after a real call
+   * has succeeded: before one, the probe is not asked and the result is false.
+   */
+  confirm(tool: string, probe: EffectProbe): Promise<boolean>;
   /** Makes a step current, or none. Counters and state stay. An unknown name throws. */
   step(name: string | null): void;
   /** Forgets the step, counters, state and journal. */

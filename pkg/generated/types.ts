@@ -638,6 +638,7 @@ export interface Results {
   routed_decision: RoutedDecision;
   scenario_parts: ScenarioParts;
   tool_definition: ToolDefinition;
+  trial_parts: TrialParts;
 }
 
 /**
@@ -841,3 +842,19 @@ export interface ToolDefinition {
  * How a tool is reached.
  */
 export type ToolKind = "function" | "http" | "mcp";
+
+/**
+ * One trial of an evaluation file. Its JSON stays text, so that numbers stay as written.
+ */
+export interface TrialParts {
+  name?: string;
+  expected: string;
+  /**
+   * Each call's tool and argument text.
+   */
+  calls: [string, string][];
+  transcript?: string;
+  order?: string;
+  allowExtra?: boolean;
+  tools?: string;
+}

@@ -67,7 +67,10 @@ export function mocksPerTest(base: Mocks, options: PerTestOptions = {}): JestMoc
     hooked = undefined;
     if (run) forks.finish(run, currentTest()?.errors?.length ? "failed" : "passed");
   });
-  afterAll(() => forks.verifyNoStrays());
+  afterAll(() => {
+    forks.reportFile.write(expect.getState().testPath);
+    forks.verifyNoStrays();
+  });
 
   async function runAlone(body: () => unknown): Promise<void> {
     if (hooked && runs.get(currentTest() ?? {}) === hooked) return void (await body());

@@ -5,6 +5,7 @@ import { sessionOf } from "../core/session-of.js";
 import type { Mocks } from "../core/types.js";
 import type { VerifyOptions } from "../verify/options.js";
 import { checkVerifyOptions } from "../verify/verify.js";
+import { ReportFile } from "./report-file.js";
 import type { PerTestOptions } from "./types.js";
 
 /** One attempt at one test. */
@@ -26,6 +27,7 @@ export interface Runner {
 /** Gives each test a fork, and finds the fork that a call belongs to. */
 export class TestForks {
   readonly base: Mocks;
+  readonly reportFile: ReportFile;
   readonly #options: PerTestOptions;
   readonly #runner: Runner;
   readonly #context = new AsyncLocalStorage<TestRun>();
@@ -34,9 +36,10 @@ export class TestForks {
 
   constructor(base: Mocks, options: PerTestOptions, runner: Runner) {
     sessionOf(base);
-    checkOptions("mocksPerTest", options, ["verify"]);
+    checkOptions("mocksPerTest", options, ["verify", "reportDir"]);
     if (options.verify) checkVerifyOptions(options.verify);
     this.base = base;
+    this.reportFile = new ReportFile(options.reportDir);
     this.#options = options;
     this.#runner = runner;
   }
@@ -56,6 +59,8 @@ export class TestForks {
   finish(run: TestRun, outcome: "passed" | "failed" | "skipped"): void {
     run.ended = true;
     this.#running.delete(run);
+    // A test that failed or skipped itself may have made real calls all the same.
+    this.reportFile.add(run.fork);
     if (outcome === "skipped" || run.verify === false) return;
     run.fork.verify(outcome === "failed" ? { allowNoCalls: true } : run.verify);
   }

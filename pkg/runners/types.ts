@@ -5,6 +5,8 @@ import type { VerifyOptions } from "../verify/options.js";
 export interface PerTestOptions {
   /** How each test's fork is verified when the test ends. With false it is not. */
   verify?: VerifyOptions | false | undefined;
+  /** Where the tests' evidence is written, for `toolmock report`. By default $TOOLMOCK_REPORT_DIR, or else nowhere. */
+  reportDir?: string | URL | false | undefined;
 }
 
 /** Mocks that stand for the running test's own fork, wherever and whenever tools were bound to them. */

@@ -39,7 +39,10 @@ export function mocksPerTest(base: Mocks, options: PerTestOptions = {}): TestMoc
       if (run) forks.finish(run, outcomeOf(task));
     });
   }
-  vitest.afterAll(() => forks.verifyNoStrays());
+  vitest.afterAll(() => {
+    forks.reportFile.write(vitest.expect.getState().testPath);
+    forks.verifyNoStrays();
+  });
   return testMocks(forks);
 }
 

@@ -4,11 +4,12 @@ import type { Session } from "../core/session.js";
 import { emptyJournal } from "./empty-journal.js";
 import { failedCalls } from "./failed-calls.js";
 import type { VerifyOptions } from "./options.js";
+import { realEvidence } from "./real-evidence.js";
 import type { Verification } from "./types.js";
 import { unusedCases } from "./unused-cases.js";
 import { indent, plural } from "./wording.js";
 
-const VERIFICATIONS: readonly Verification[] = [failedCalls, emptyJournal, unusedCases];
+const VERIFICATIONS: readonly Verification[] = [failedCalls, emptyJournal, unusedCases, realEvidence];
 
 export function checkVerifyOptions(options: VerifyOptions): void {
   const known = VERIFICATIONS.flatMap((verification) => verification.options);

@@ -7,6 +7,7 @@
 mod authoring;
 mod definitions;
 pub(crate) mod engine;
+mod evidence;
 mod loader;
 
 use serde::Serialize;

@@ -22,12 +22,8 @@ const MOST_ELEMENTS: usize = 20;
 const MALFORMED: &str = "the arguments are malformed";
 const TOO_COSTLY: &str = "not checked: the patterns cost too much on text this long";
 
-pub(super) fn checks(
-    case: &MockCase,
-    source: &Source,
-    progress: &Progress,
-    arguments: &Arguments<'_>,
-) -> Vec<Check> {
+/// One for each condition in order, then those of `raw`.
+pub(crate) fn argument_checks(case: &MockCase, arguments: &Arguments<'_>) -> Vec<Check> {
     let mut checks: Vec<Check> = case.when.iter().map(|condition| when(condition, arguments)).collect();
     if let Some(raw) = &case.raw {
         checks.extend(raw.subset.iter().flat_map(|subset| structure(subset, &[], Extent::Subset, arguments)));
@@ -36,6 +32,16 @@ pub(super) fn checks(
         );
         checks.extend(raw_pattern(raw, arguments));
     }
+    checks
+}
+
+pub(super) fn checks(
+    case: &MockCase,
+    source: &Source,
+    progress: &Progress,
+    arguments: &Arguments<'_>,
+) -> Vec<Check> {
+    let mut checks = argument_checks(case, arguments);
     for (name, expected) in &case.when_state {
         let actual = state_value(&progress.state, name);
         let holds = strictly_equal(expected.root(), actual, Extent::Whole);

@@ -6,6 +6,7 @@ mod text;
 mod trace;
 mod unrouted;
 
+pub(crate) use check::argument_checks;
 use serde::Serialize;
 pub use trace::{CaseTrace, Check, CheckKind, SetResult, SetTrace};
 

@@ -1,5 +1,7 @@
 //! Loaded sets, together with the counters and state of one conversation.
 
+mod coverage;
+mod identity;
 mod plan;
 mod progress;
 mod routing;
@@ -9,13 +11,14 @@ mod verdict;
 
 use std::sync::Arc;
 
+pub(crate) use identity::identity;
 pub(crate) use plan::{Ingredients, Listing, Plan, Source, ToolPlan};
 pub(crate) use progress::{Progress, Turn};
 pub(crate) use routing::{Routed, route, url_of};
 pub use setup::{Policy, Setup};
 #[cfg(feature = "schema")]
 pub(crate) use usage::CaseUsage;
-pub(crate) use verdict::{Verdict, judge};
+pub(crate) use verdict::{Verdict, judge, patterns_cost_too_much};
 
 use crate::decision::Decision;
 use crate::diagnostic::LoadError;

@@ -52,7 +52,7 @@ fn answer_from<'p>(
 }
 
 #[cold]
-fn patterns_cost_too_much() -> Error {
+pub(crate) fn patterns_cost_too_much() -> Error {
     Error::limit(format!(
         "The tool's patterns cost too much on arguments this long: their size times the text's length is over {}. \
          This limit is fixed: use contains or startsWith, or smaller repetition counts.",

@@ -32,7 +32,7 @@ pub(super) fn case(reader: &mut Reader, value: Value<'_>) -> Option<MockCase> {
     (reader.diagnostics.len() == errors_before).then_some(case)
 }
 
-fn conditions(reader: &mut Reader, list: Value<'_>) -> Option<Vec<Condition>> {
+pub(super) fn conditions(reader: &mut Reader, list: Value<'_>) -> Option<Vec<Condition>> {
     let count = list.items().count();
     if count > reader.limits.conditions {
         let found = format!("the case has {}", counted(count, "condition"));
@@ -60,7 +60,7 @@ fn condition(reader: &mut Reader, object: Value<'_>) -> Option<Condition> {
     Some(Condition { arg: arg?, op, value, case, test })
 }
 
-fn path(reader: &mut Reader, value: Value<'_>) -> Option<Path> {
+pub(super) fn path(reader: &mut Reader, value: Value<'_>) -> Option<Path> {
     let written = reader.text(value)?;
     if written.is_empty() {
         let help = "Write an argument's name, or a path such as patient.name.";
@@ -85,7 +85,7 @@ fn op(reader: &mut Reader, value: Value<'_>) -> Option<Op> {
     })
 }
 
-fn raw(reader: &mut Reader, value: Value<'_>) -> Option<RawMatch> {
+pub(super) fn raw(reader: &mut Reader, value: Value<'_>) -> Option<RawMatch> {
     reader.object(value, "a raw match", &["subset", "equals", "ignore", "matches"])?;
     let ignore = reader.field(value, "ignore", |reader, list| reader.list(list, path)).unwrap_or_default();
     if !ignore.is_empty() && value.get("equals").is_none() {

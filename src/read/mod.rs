@@ -7,6 +7,7 @@ mod reader;
 mod response;
 mod scenario;
 mod set;
+mod trial;
 
 pub(crate) use call_line::read_call_line;
 pub(crate) use document::parse_document;
@@ -16,3 +17,6 @@ pub(crate) use response::fallback;
 pub(crate) use scenario::ScenarioParts;
 pub(crate) use scenario::read_scenario;
 pub(crate) use set::{kind, request, set};
+#[cfg(feature = "schema")]
+pub(crate) use trial::TrialParts;
+pub(crate) use trial::{read_expectations, read_trials};

@@ -6,9 +6,15 @@ declare class ToolmockError extends Error {
   readonly code: string;
   constructor(code: string, message: string, options?: ErrorOptions);
 }
+declare function checkExecution<const Outputs extends readonly unknown[]>(
+  mocks: Mocks,
+  checks: { [Index in keyof Outputs]: ExecutionCheck<Outputs[Index]> },
+  options?: ExecutionOptions,
+): Promise<ExecutionReport>;
 declare function createMocks(sets: SetInput | readonly SetInput[], options?: MockOptions): Mocks;
 declare function importTranscript(messages: unknown, options?: ImportOptions): MockSet;
 declare function lint(sets: SetInput | readonly SetInput[], options?: LintOptions): Diagnostic[];
+declare function mergeReports(reports: readonly EvidenceReport[]): EvidenceReport;
 declare function readToolDefinitions(input: unknown): ToolDefinition[];
 declare function rebindTool(
   setText: string,
@@ -20,15 +26,31 @@ declare function rebindTool(
 ): Rebinding;
 declare function responseTemplates(options?: TemplateOptions): ResponseTemplate[];
 declare function sampleFromSchema(schema: object): unknown;
+declare function scoreSelection(
+  expected: readonly ExpectedCall[],
+  calls: readonly SelectedCall[],
+  options?: SelectionOptions,
+): SelectionScore;
 declare function starterSet(tools: unknown): MockSet;
 export {
   Call,
+  CaseEvidence,
   CaseTrace,
   Check,
   Comparison,
   Condition,
   Decision,
   Diagnostic,
+  EffectProbe,
+  EvidenceLevel,
+  EvidenceReport,
+  ExecutionCheck,
+  ExecutionFinding,
+  ExecutionFindings,
+  ExecutionOptions,
+  ExecutionReport,
+  ExecutionResult,
+  ExpectedCall,
   Explanation,
   ForkOverrides,
   FunctionOptions,
@@ -52,20 +74,30 @@ export {
   ResponseTemplate,
   Scenario,
   SchemaCheck,
+  SelectedCall,
+  SelectionOptions,
+  SelectionOrder,
+  SelectionResult,
+  SelectionScore,
+  SelectionVerdict,
   SetInput,
   SetTrace,
   TemplateOptions,
   ToolDefinition,
+  ToolEvidence,
   ToolKind,
   ToolmockError,
   VerifyOptions,
+  checkExecution,
   createMocks,
   importTranscript,
   lint,
+  mergeReports,
   readToolDefinitions,
   rebindTool,
   responseTemplates,
   sampleFromSchema,
+  scoreSelection,
   starterSet,
 };
 interface Call {
@@ -82,6 +114,15 @@ interface Call {
     readonly url: string;
   };
   readonly live?: LiveResult;
+}
+interface CaseEvidence {
+  set: string;
+  step?: string;
+  case: number;
+  label?: string;
+  when: string;
+  id: string;
+  uses: number;
 }
 interface CaseTrace {
   case: number;
@@ -131,6 +172,61 @@ interface Diagnostic {
   pointer: string;
   line?: number;
   column?: number;
+}
+interface EvidenceReport {
+  version: 1;
+  runs: number;
+  tools: Record<string, ToolEvidence>;
+  notProved: string[];
+}
+interface ExecutionCheck<Output = unknown> {
+  tool: string;
+  name?: string | undefined;
+  run(signal: AbortSignal): Output | Promise<Output>;
+  shape?: object | undefined;
+  budgetMs?: number | undefined;
+  effect?(output: Output): boolean | Promise<boolean>;
+  denied?: boolean | number | readonly number[] | undefined;
+  maxCalls?: number | undefined;
+  alsoCalls?: readonly string[] | undefined;
+}
+interface ExecutionFinding {
+  status: "pass" | "fail" | "skipped";
+  message: string;
+}
+interface ExecutionFindings {
+  ran: ExecutionFinding;
+  success: ExecutionFinding;
+  authentication: ExecutionFinding;
+  shape: ExecutionFinding;
+  latency: ExecutionFinding;
+  effect: ExecutionFinding;
+  retries: ExecutionFinding;
+  extraWrites: ExecutionFinding;
+  denial: ExecutionFinding;
+}
+interface ExecutionOptions {
+  allowWrites?: readonly string[] | undefined;
+  timeoutMs?: number | undefined;
+}
+interface ExecutionReport {
+  pass: boolean;
+  results: ExecutionResult[];
+  text: string;
+}
+interface ExecutionResult {
+  tool: string;
+  name?: string;
+  pass: boolean;
+  status?: number;
+  durationMs?: number;
+  findings: ExecutionFindings;
+}
+interface ExpectedCall {
+  tool: string;
+  when?: readonly Condition[] | undefined;
+  raw?: RawMatch | undefined;
+  optional?: readonly string[] | undefined;
 }
 interface Explanation {
   tool: string;
@@ -259,6 +355,8 @@ interface Mocks {
   ): (...parameters: Parameters) => Promise<Awaited<Result>>;
   verify(options?: VerifyOptions): void;
   recording(options?: RecordOptions): MockSet;
+  report(): EvidenceReport;
+  confirm(tool: string, probe: EffectProbe): Promise<boolean>;
   step(name: string | null): void;
   reset(): void;
   fork(overrides?: ForkOverrides): Mocks;
@@ -355,6 +453,35 @@ interface SchemaCheck {
   readonly valid: boolean;
   readonly errors: readonly string[];
 }
+interface SelectedCall {
+  readonly tool: string;
+  readonly args?: unknown;
+}
+interface SelectionOptions {
+  order?: SelectionOrder | undefined;
+  allowExtra?: boolean | undefined;
+  tools?: unknown;
+}
+interface SelectionResult {
+  verdict: SelectionVerdict;
+  expected?: {
+    index: number;
+    tool: string;
+  };
+  call?: {
+    index: number;
+    tool: string;
+  };
+  wrongArguments?: Check[];
+  schemaErrors?: string[];
+  outOfOrder?: true;
+  message: string;
+}
+interface SelectionScore {
+  pass: boolean;
+  results: SelectionResult[];
+  counts: Record<SelectionVerdict, number>;
+}
 interface SetTrace {
   set: string;
   setIndex: number;
@@ -381,9 +508,41 @@ interface ToolDefinition {
   };
   readOnly: boolean;
 }
+interface ToolEvidence {
+  level: EvidenceLevel;
+  mayWrite: boolean;
+  calls: number;
+  outcomes: {
+    unanswered: number;
+    mocked: number;
+    executed: number;
+    failed: number;
+    pending: number;
+  };
+  layers: Record<Via, number>;
+  exercised: {
+    success: number;
+    error: number;
+    timeout: number;
+    malformed: number;
+  };
+  probes: {
+    confirmed: number;
+    refuted: number;
+    ignored: number;
+  };
+  cases: CaseEvidence[];
+  arguments: {
+    checked: string[];
+    unchecked: string[];
+  };
+  notProved: string[];
+}
 interface VerifyOptions {
   allowNoCalls?: boolean | undefined;
   requireCasesUsed?: boolean | readonly string[] | undefined;
+  requireEffects?: boolean | readonly string[] | undefined;
+  requireExecuted?: readonly string[] | undefined;
 }
 type BodyFormat = "json" | "text";
 type CheckKind = "when" | "raw" | "whenState" | "times";
@@ -408,9 +567,13 @@ type Comparison =
   | "isFalse"
   | "isPresent"
   | "isMissing";
+type EffectProbe = () => boolean | Promise<boolean>;
+type EvidenceLevel = "not-called" | "unanswered" | "mocked" | "executed" | "effect-confirmed";
 type Fault = "timeout" | "reset" | "malformed" | "throw";
 type Outcome = "case" | "otherwise" | "policy" | "live" | "blocked";
 type Policy = ("block" | "live") | MockResponse;
+type SelectionOrder = "exact" | "subsequence" | "any";
+type SelectionVerdict = "right" | "wrong-tool" | "wrong-arguments" | "schema-invalid" | "missing" | "extra";
 type SetInput = MockSet | string | Uint8Array;
 type SetResult = "case" | "otherwise" | "keepLooking" | "noTool" | "notReached";
 type Severity = "error" | "warning" | "info";

@@ -23,6 +23,7 @@ interface JestMocks extends TestMocks {
 }
 interface PerTestOptions {
   verify?: VerifyOptions | false | undefined;
+  reportDir?: string | URL | false | undefined;
 }
 interface TestMocks extends Mocks {
   readonly current: Mocks;

@@ -12,6 +12,7 @@ export {
 };
 interface PerTestOptions {
   verify?: VerifyOptions | false | undefined;
+  reportDir?: string | URL | false | undefined;
 }
 interface TestMocks extends Mocks {
   readonly current: Mocks;

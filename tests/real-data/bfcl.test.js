@@ -1,7 +1,7 @@
 // The accepted answers of the Berkeley Function Calling Leaderboard. Each argument lists its alternatives,
 // objects inside it likewise, and "" among them means that it may be left out.
 
-import { createMocks } from "toolmock";
+import { createMocks, scoreSelection } from "toolmock";
 import { expect, test } from "vitest";
 import { readData } from "../support/data.js";
 
@@ -49,7 +49,13 @@ function questions(context) {
     const [[tool, answer]] = Object.entries(ground_truth[0]);
     const limits = { cases: 100_000, conditions: 100 };
     const mocks = createMocks({ name: id, limits, tools: { [tool]: { cases: casesFor(answer) } } });
-    return { id, answer, accepted: spelledOut(answer), outcomeOf: (args) => mocks.match(tool, args).outcome };
+    return {
+      id,
+      tool,
+      answer,
+      accepted: spelledOut(answer),
+      outcomeOf: (args) => mocks.match(tool, args).outcome,
+    };
   });
 }
 
@@ -74,5 +80,40 @@ test("a call with one argument altered, or a required one left out, is blocked",
       wrong.filter((call) => outcomeOf(call) !== "blocked"),
       id,
     ).toEqual([]);
+  }
+});
+
+function expectationFor(tool, answer) {
+  const when = Object.entries(answer).map(([arg, options]) => {
+    const value = choices(options).filter((choice) => choice != null);
+    return value.length > 0 ? { arg, op: "isOneOf", value, matchCase: true } : { arg, op: "isMissing" };
+  });
+  const optional = Object.keys(answer).filter((arg) => choices(answer[arg]).some((choice) => choice == null));
+  return { tool, when, optional };
+}
+
+test("every accepted call scores right, and an altered one wrong in just that respect", (context) => {
+  for (const { id, tool, answer, accepted } of questions(context)) {
+    const expected = expectationFor(tool, answer);
+    const score = (...calls) => scoreSelection([expected], calls).results;
+    const wrongIn = (args) => score({ tool, args })[0].wrongArguments?.map(({ arg }) => arg);
+    const [args] = accepted;
+    const required = Object.keys(answer).filter((arg) => !expected.optional.includes(arg));
+    expect(
+      {
+        accepted: new Set(accepted.map((args) => score({ tool, args })[0].verdict)),
+        altered: Object.keys(answer).map((arg) => wrongIn({ ...args, [arg]: altered(args[arg]) })),
+        leftOut: required.map((arg) => wrongIn({ ...args, [arg]: undefined })),
+        others: [score({ tool: `${tool}2`, args }), score(), score({ tool, args }, { tool, args })].map(
+          (results) => results.at(-1).verdict,
+        ),
+      },
+      id,
+    ).toEqual({
+      accepted: new Set(["right"]),
+      altered: Object.keys(answer).map((arg) => [arg]),
+      leftOut: required.map((arg) => [arg]),
+      others: ["wrong-tool", "missing", "extra"],
+    });
   }
 });

@@ -1,0 +1,59 @@
+import { ToolmockError } from "../core/errors.js";
+import type { Journal } from "../core/journal.js";
+import type { ToolTally } from "./tally.js";
+import type { EffectProbe } from "./types.js";
+
+/** Asks the probe, if a real call of the tool has succeeded, and notes its answer. */
+export async function confirm(journal: Journal, tool: string, probe: EffectProbe): Promise<boolean> {
+  if (typeof probe !== "function") {
+    throw new TypeError(
+      "confirm() takes a tool's name, then a function that says whether the effect is there.",
+    );
+  }
+  const tally = journal.tally().of(tool);
+  const { executed } = tally.outcomes;
+  if (executed === 0) {
+    tally.probes.ignored++;
+    return false;
+  }
+  try {
+    const found = await ask(journal, tool, probe);
+    note(tally, found, executed);
+    return found;
+  } catch (error) {
+    // What else it throws is taken for a failed assertion.
+    if (error instanceof ToolmockError && error.code === "bad-probe") tally.probes.ignored++;
+    else note(tally, false, executed);
+    throw error;
+  }
+}
+
+/** The probe's answer, if it is one to trust. */
+export async function ask(journal: Journal, tool: string, probe: EffectProbe): Promise<boolean> {
+  const refuse = (why: string) =>
+    new ToolmockError("bad-probe", `The probe of ${JSON.stringify(tool)} ${why}`);
+  const mockedBefore = mockedCalls(journal);
+  const found: unknown = await probe();
+  // A lookup that finds nothing may give undefined, an empty list or a 404, so only a boolean is an answer.
+  if (typeof found !== "boolean") {
+    throw refuse(`must return true or false, not ${found === null ? "null" : typeof found}.`);
+  }
+  if (mockedCalls(journal) > mockedBefore) {
+    throw refuse(
+      "may have been answered by a mock, as one answered a call meanwhile. Give it a client that is not mocked.",
+    );
+  }
+  return found;
+}
+
+function mockedCalls(journal: Journal): number {
+  return Array.from(journal.tally().tools.values()).reduce((sum, { outcomes }) => sum + outcomes.mocked, 0);
+}
+
+/** An effect may take a moment to show, so a probe that finds it makes good those since the last real call. */
+function note(tally: ToolTally, found: boolean, executed: number): void {
+  const doubts = tally.doubts?.executed === executed ? tally.doubts.count : 0;
+  tally.doubts = { count: found ? 0 : doubts + 1, executed };
+  tally.probes.refuted += found ? -doubts : 1;
+  if (found) tally.probes.confirmed++;
+}

@@ -1,0 +1,62 @@
+import type { EvidenceReport } from "../types.js";
+import { sections, summary } from "./sections.js";
+
+export function toTerminal(report: EvidenceReport): string {
+  const blocks = sections(report).flatMap(({ title, table, note, lists }) => [
+    [title, ...indented(note === undefined ? aligned(table) : [note])],
+    ...lists
+      .filter(([, items]) => items.length > 0)
+      .map(([heading, items]) => indented([`${heading}:`, ...items.map((item) => `- ${item}`)])),
+  ]);
+  return join([[`Evidence: ${summary(report)}`], ...blocks]);
+}
+
+export function toMarkdown(report: EvidenceReport): string {
+  const blocks = sections(report).flatMap(({ title, table, note, lists }) => [
+    [`### ${title}`],
+    note === undefined ? markdownTable(table) : [note],
+    ...lists
+      .filter(([, items]) => items.length > 0)
+      .flatMap(([heading, items]) => [[`**${heading}**`], items.map((item) => `- ${escaped(item)}`)]),
+  ]);
+  return join([["## Tool evidence"], [summary(report)], ...blocks]);
+}
+
+const join = (blocks: string[][]) =>
+  `${blocks
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join("\n"))
+    .join("\n\n")}\n`;
+
+const indented = (lines: string[]) => lines.map((line) => `  ${line}`);
+
+/** An overlong cell, such as a URL that no route took, pushes only its own row out of line. */
+function aligned(table: string[][]): string[] {
+  const MAX_WIDTH = 48;
+  const widths = (table[0] ?? []).map((_, column) =>
+    table
+      .map((row) => row[column]!.length)
+      .reduce((widest, width) => (width > MAX_WIDTH ? widest : Math.max(widest, width))),
+  );
+  return table.map((row) =>
+    row
+      .map((cell, column) => cell.padEnd(widths[column]!))
+      .join("  ")
+      .trimEnd(),
+  );
+}
+
+function markdownTable([headings, ...rows]: string[][]): string[] {
+  if (!headings) return [];
+  const line = (cells: string[]) => `| ${cells.join(" | ")} |`;
+  const cell = (text: string) => (text === "-" ? text : escaped(text));
+  return [line(headings), line(headings.map(() => "---")), ...rows.map((row) => line(row.map(cell)))];
+}
+
+/** Markup is escaped. GitHub makes links and mentions even of escaped text, so a word joiner breaks those up. */
+function escaped(text: string): string {
+  return text
+    .trimStart()
+    .replaceAll(/[\\`*[\]<>|~&#$]|(?<![\p{L}\d])_|_(?![\p{L}\d])|^[-+]|(?<=^\d+)[.)]/gu, "\\$&")
+    .replaceAll(/@|:(?=\/\/)|www(?=\.)|#(?=\d)/gi, "$&&#8288;");
+}

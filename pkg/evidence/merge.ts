@@ -1,0 +1,64 @@
+import { countOf, type Facts, levelOf, mapCounts, total } from "./counts.js";
+import { gapsOf } from "./not-proved.js";
+import { checkReport } from "./read.js";
+import type { CaseEvidence, EvidenceReport, ToolEvidence } from "./types.js";
+
+/** Adds up reports from tests, workers or shards. Their order and grouping make no difference. */
+export function mergeReports(reports: readonly EvidenceReport[]): EvidenceReport {
+  if (!Array.isArray(reports)) throw new TypeError("mergeReports takes a list of reports.");
+  for (const [index, report] of reports.entries()) checkReport(report, `Report ${index}`);
+  const runs = reports.reduce((sum, report) => sum + report.runs, 0);
+  return assemble(
+    runs,
+    reports.flatMap(({ tools }) => Object.entries<Facts>(tools)),
+  );
+}
+
+/** A tool may come several times. Levels and sentences are worked out anew, from its own counts alone. */
+export function assemble(runs: number, parts: Iterable<[tool: string, Facts]>): EvidenceReport {
+  const byTool = new Map<string, Facts[]>();
+  for (const [tool, facts] of parts) {
+    if (byTool.has(tool)) byTool.get(tool)!.push(facts);
+    else byTool.set(tool, [facts]);
+  }
+  const notProved: string[] = [];
+  const tools = [...byTool.keys()].sort().map((tool): [string, ToolEvidence] => {
+    const facts = addUp(byTool.get(tool)!);
+    const { headline, effect, handling } = gapsOf(tool, facts);
+    if (headline !== undefined) notProved.push(headline);
+    return [
+      tool,
+      { level: levelOf(facts), calls: total(facts.outcomes), ...facts, notProved: [...effect, ...handling] },
+    ];
+  });
+  return { version: 1, runs, tools: Object.fromEntries(tools), notProved };
+}
+
+function addUp(parts: readonly Facts[]): Facts {
+  const checked = new Set(parts.flatMap((part) => part.arguments.checked));
+  const unchecked = new Set(
+    parts.flatMap((part) => part.arguments.unchecked).filter((path) => !checked.has(path)),
+  );
+  return {
+    mayWrite: parts.some((part) => part.mayWrite),
+    ...mapCounts((group, name) => parts.reduce((sum, part) => sum + countOf(part, group, name), 0)),
+    cases: addUpCases(parts.flatMap((part) => part.cases)),
+    arguments: { checked: [...checked].sort(), unchecked: [...unchecked].sort() },
+  };
+}
+
+function addUpCases(cases: readonly CaseEvidence[]): CaseEvidence[] {
+  const byIdentity = new Map<string, CaseEvidence>();
+  for (const { set, step, case: index, label, when, id, uses } of cases) {
+    // It sorts by set, step and index.
+    const identity = JSON.stringify([set, step, String(index).padStart(6, "0"), label, when, id]);
+    const place = {
+      set,
+      ...(step !== undefined && { step }),
+      case: index,
+      ...(label !== undefined && { label }),
+    };
+    byIdentity.set(identity, { ...place, when, id, uses: uses + (byIdentity.get(identity)?.uses ?? 0) });
+  }
+  return [...byIdentity.keys()].sort().map((identity) => byIdentity.get(identity)!);
+}

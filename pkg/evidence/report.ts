@@ -1,0 +1,39 @@
+import type { Session } from "../core/session.js";
+import { fromWasm } from "../engine/crossing.js";
+import type { Engine } from "../engine/engine.js";
+import { type Facts, noCounts } from "./counts.js";
+import { mayWrite } from "./may-write.js";
+import { assemble } from "./merge.js";
+import type { ToolTally } from "./tally.js";
+import type { CaseEvidence, EvidenceReport } from "./types.js";
+
+/** The evidence for every tool that was called, or that a set, a policy or a definition names. */
+export function report(session: Session): EvidenceReport {
+  const { engine } = session;
+  const tallies = session.journal.tally().tools;
+  const cases = casesByTool(engine);
+  const named = engine.tools().map(({ name }) => name);
+  const parts = Array.from(new Set([...named, ...tallies.keys()]), (tool): [string, Facts] => {
+    const tally = tallies.get(tool);
+    const own = { mayWrite: mayWrite(session, tool), cases: cases.get(tool) ?? [] };
+    return [tool, { ...(tally ?? noCounts()), ...own, arguments: coverage(engine, tool, tally) }];
+  });
+  return assemble(1, parts);
+}
+
+function casesByTool(engine: Engine): Map<string, CaseEvidence[]> {
+  const identities = fromWasm<string[]>(() => engine.handle.case_identities());
+  const cases = new Map<string, CaseEvidence[]>(engine.tools().map(({ name }) => [name, []]));
+  for (const [index, usage] of engine.usage().entries()) {
+    cases.get(usage.tool)?.push({ ...usage, id: identities[2 * index]!, when: identities[2 * index + 1]! });
+  }
+  return cases;
+}
+
+function coverage(engine: Engine, tool: string, tally: ToolTally | undefined): Facts["arguments"] {
+  if (!tally?.outcomes.mocked) return { checked: [], unchecked: [] };
+  const [checked, unchecked] = fromWasm<[string[], string[]]>(() =>
+    engine.handle.coverage(tool, tally.sent.text, `[${[...tally.fallbacks].join()}]`),
+  );
+  return { checked, unchecked };
+}

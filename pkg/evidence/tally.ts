@@ -1,0 +1,58 @@
+import type { Call } from "../core/types.js";
+import type { Reply } from "../generated/types.js";
+import { type Counts, noCounts } from "./counts.js";
+import { ArgumentOutline } from "./outline.js";
+
+export interface ToolTally extends Counts {
+  sent: ArgumentOutline;
+  /** The answers that no case gave, as the core's `coverage` takes them. */
+  fallbacks: Set<string>;
+  /** Probes that found nothing, and how many real calls had succeeded by then. */
+  doubts?: { count: number; executed: number };
+}
+
+/** A journal's counts. They outlive the calls that it drops. */
+export class Tally {
+  readonly tools: Map<string, ToolTally> = new Map();
+  readonly #pending = new WeakSet<Call>();
+
+  of(tool: string): ToolTally {
+    let tally = this.tools.get(tool);
+    if (!tally)
+      this.tools.set(tool, (tally = { ...noCounts(), sent: new ArgumentOutline(), fallbacks: new Set() }));
+    return tally;
+  }
+
+  /** Takes each call once. The journal puts this off until it is asked or drops calls, to keep calls quick. */
+  count(call: Call): void {
+    const { outcome, response, step, setIndex } = call.decision;
+    const tally = this.of(call.tool);
+    if (outcome === "live") {
+      tally.outcomes.pending++;
+      this.#pending.add(call);
+      this.settle(call);
+    } else if (response) {
+      tally.outcomes.mocked++;
+      tally.layers[call.via]++;
+      tally.exercised[resultKind(response)]++;
+      tally.sent.add(call.args);
+      if (outcome !== "case")
+        tally.fallbacks.add(outcome === "policy" ? "[]" : JSON.stringify([step, setIndex]));
+    } else {
+      tally.outcomes.unanswered++;
+    }
+  }
+
+  /** For a call that was counted before its real tool was done. Any other, as from before a reset, is passed over. */
+  settle(call: Call): void {
+    if (!call.live || !this.#pending.delete(call)) return;
+    const { outcomes } = this.of(call.tool);
+    outcomes.pending--;
+    outcomes[call.live.ok ? "executed" : "failed"]++;
+  }
+}
+
+function resultKind({ fault, isError }: Reply): keyof Counts["exercised"] {
+  if (fault === "timeout" || fault === "malformed") return fault;
+  return isError ? "error" : "success";
+}

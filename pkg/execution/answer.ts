@@ -1,0 +1,44 @@
+import type { Call } from "../core/types.js";
+import type { MockResponse } from "../generated/types.js";
+import type { Attempt } from "./attempt.js";
+
+/** How the real tool ended its last call of an attempt. */
+export interface RealAnswer {
+  ok: boolean;
+  status: number | undefined;
+  response: MockResponse | undefined;
+  /** What it said when it failed. */
+  complaint: string;
+}
+
+export function realAnswer({ live, via }: Call, { output, failure }: Attempt): RealAnswer {
+  const { response } = live ?? {};
+  const complaint = live?.ok ? "" : (live?.error ?? response?.rpcError?.message ?? response?.text ?? "");
+  // A function has no status of its own, but may pass on a client's error or a fetch Response.
+  const handedOn = via === "function" ? statusIn(live?.ok ? asResponse(output) : failure?.thrown) : undefined;
+  const status = response?.status ?? handedOn ?? statusNamedIn(complaint);
+  return { ok: live?.ok === true && (status ?? 200) < 400, status, response, complaint };
+}
+
+export function messageOf(thrown: unknown): string {
+  return String((thrown as Error | undefined)?.message ?? thrown);
+}
+
+function asResponse(output: unknown): unknown {
+  return Object.prototype.toString.call(output) === "[object Response]" ? output : undefined;
+}
+
+function statusIn(value: unknown): number | undefined {
+  const { status, statusCode, response } = Object(value) as Record<string, unknown>;
+  const candidates = [status, statusCode, (Object(response) as { status?: unknown }).status];
+  return candidates.find((code): code is number => typeof code === "number" && code >= 200 && code <= 599);
+}
+
+/** MCP tools and plain errors have only words. A bare number could as well be a room's or an order's. */
+function statusNamedIn(complaint: string): number | undefined {
+  const start = complaint.slice(0, 1_000);
+  const [, code] = /(?:^|\b(?:http|status|code|error)\W{1,3})(40[13])\b/i.exec(start) ?? [];
+  if (code) return Number(code);
+  if (/\bunauthori[sz]ed\b|\bunauthenticated\b/i.test(start)) return 401;
+  return /\bforbidden\b/i.test(start) ? 403 : undefined;
+}

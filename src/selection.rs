@@ -1,0 +1,76 @@
+//! How well a call's arguments fit what an evaluation expects of them.
+
+use crate::compile::Test;
+use crate::error::Error;
+use crate::explain::{Check, argument_checks};
+use crate::format::{Condition, MockCase};
+use crate::json::Json;
+use crate::matching::{Arguments, Extent, condition_holds, differences, raw_pattern_holds, test_holds};
+use crate::path::Path;
+
+/// Counting stops here: past it, one misfit is as bad as another.
+const MOST_MISFITS: usize = 15;
+
+/// A call that should have been made.
+pub(crate) struct Expectation {
+    pub tool: String,
+    /// Only its `when` and `raw` are set.
+    pub case: MockCase,
+    /// Arguments whose conditions apply only when they are given.
+    pub optional: Vec<Path>,
+}
+
+impl Expectation {
+    /// How many of its demands the arguments break. None, exactly when they fit.
+    pub fn misfits(&self, arguments: &Arguments<'_>) -> Result<u8, Error> {
+        arguments.pattern_work.renew();
+        let breaks = |when: &&Condition| !condition_holds(when, arguments) && !self.excuses(when, arguments);
+        let mut count = self.case.when.iter().filter(breaks).count();
+        if let Some(raw) = &self.case.raw {
+            count += count_differences(raw.subset.as_ref(), &[], Extent::Subset, arguments);
+            count += count_differences(raw.equals.as_ref(), &raw.ignore, Extent::Whole, arguments);
+            count += usize::from(!raw_pattern_holds(raw, arguments));
+        }
+        if arguments.pattern_work.ran_out() {
+            return Err(crate::mocks::patterns_cost_too_much());
+        }
+        Ok(count.min(MOST_MISFITS) as u8)
+    }
+
+    /// The demands that the arguments break, and why.
+    pub fn failed_checks(&self, arguments: &Arguments<'_>) -> Vec<Check> {
+        let mut conditions = self.case.when.iter();
+        let mut checks = argument_checks(&self.case, arguments);
+        checks
+            .retain(|check| !conditions.next().is_some_and(|it| self.excuses(it, arguments)) && !check.holds);
+        checks
+    }
+
+    fn excuses(&self, condition: &Condition, arguments: &Arguments<'_>) -> bool {
+        self.optional.contains(&condition.arg)
+            && arguments.flaw().is_none()
+            && !arguments.any(&condition.arg, &mut |found| {
+                test_holds(&Test::Present(true), condition.case, found, arguments)
+            })
+    }
+}
+
+fn count_differences(
+    expected: Option<&Json>,
+    ignore: &[Path],
+    extent: Extent,
+    arguments: &Arguments<'_>,
+) -> usize {
+    let Some(expected) = expected else {
+        return 0;
+    };
+    let mut count = 0;
+    let is_object = arguments.apart_from(ignore, &mut |actual| {
+        differences(expected.root(), actual, extent, &mut |_| {
+            count += 1;
+            count < MOST_MISFITS
+        });
+        true
+    });
+    if is_object { count } else { 1 }
+}
