@@ -1,3 +1,4 @@
+import { printable } from "../core/printable.js";
 import type { Call } from "../core/types.js";
 import type { Check } from "../generated/types.js";
 import { briefly, indent, plural } from "../verify/wording.js";
@@ -24,7 +25,7 @@ export function listCalls(
 
 function describeCall(call: Call, index: number): string {
   const blocked = call.decision.outcome === "blocked" ? " (blocked)" : "";
-  return `#${index + 1} ${call.tool} ${briefly(call.rawArgs)}${call.rejected ? " (refused)" : blocked}`;
+  return `#${index + 1} ${printable(call.tool)} ${briefly(call.rawArgs)}${call.rejected ? " (refused)" : blocked}`;
 }
 
 /** Why the expectation does not hold for a call of its tool, in the core's words. */

@@ -1,5 +1,6 @@
 import { ToolmockError } from "../core/errors.js";
 import { checkOptions } from "../core/options.js";
+import { printable } from "../core/printable.js";
 import type { Session } from "../core/session.js";
 import { emptyJournal } from "./empty-journal.js";
 import { failedCalls } from "./failed-calls.js";
@@ -23,5 +24,6 @@ export function verify(session: Session, options: VerifyOptions = {}): void {
   if (problems.length === 0) return;
   const listed = problems.map((problem, index) => `${index + 1}) ${indent(problem, 3).trimStart()}`);
   const heading = `mocks.verify() found ${plural(problems.length, "problem")}:`;
-  throw new ToolmockError("verify", [heading, ...listed].join("\n\n"));
+  const lines = [heading, ...listed].join("\n\n").split("\n");
+  throw new ToolmockError("verify", lines.map(printable).join("\n"));
 }

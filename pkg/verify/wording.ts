@@ -1,3 +1,5 @@
+import { printable } from "../core/printable.js";
+
 const MAX_ARGUMENT_CHARACTERS = 200;
 
 export function plural(count: number, noun: string): string {
@@ -10,6 +12,6 @@ export function indent(text: string, spaces: number): string {
 
 /** Argument text on one line, cut when long. */
 export function briefly(rawArgs: string): string {
-  const shown = rawArgs.slice(0, MAX_ARGUMENT_CHARACTERS).replaceAll(/\s*[\r\n]\s*/g, " ");
+  const shown = printable(rawArgs.slice(0, MAX_ARGUMENT_CHARACTERS).replaceAll(/\s*[\r\n]\s*/g, " "));
   return rawArgs.length > MAX_ARGUMENT_CHARACTERS ? `${shown}…` : shown;
 }

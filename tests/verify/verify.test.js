@@ -60,6 +60,13 @@ test("lists calls that break their tool's schema, answered or not", () => {
   ]);
 });
 
+test("what a model sent cannot act on the terminal", () => {
+  const mocks = createMocks(set);
+  mocks.call("log", "\u001B[2J");
+  expect(failureOf(mocks).message).toContain("\\u001b[2J");
+  expect(failureOf(mocks).message).not.toContain("\u001B");
+});
+
 test("explains a call as things stood when it was made", () => {
   const mocks = createMocks([], { steps: { later: [set] } });
   mocks.call("weather", { city: "Oslo" });
