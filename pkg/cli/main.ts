@@ -3,6 +3,7 @@ import "../entries/node.js"; // Gives the engine its wasm.
 import { Command, CommanderError } from "commander";
 import { description, version } from "../../package.json";
 import { ToolmockError } from "../core/errors.js";
+import { addDrift } from "./commands/drift.js";
 import { addEval } from "./commands/eval.js";
 import { addImport } from "./commands/import.js";
 import { addInit } from "./commands/init.js";
@@ -24,6 +25,7 @@ const commands: ((program: Command) => void)[] = [
   addMcp,
   addVerify,
   addImport,
+  addDrift,
   addReport,
   addEval,
 ];

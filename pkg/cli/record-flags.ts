@@ -2,7 +2,7 @@
 
 import { lstatSync } from "node:fs";
 import type { Command } from "commander";
-import type { RedactOptions } from "../redact/redactor.js";
+import { type RedactOptions, Redactor } from "../redact/redactor.js";
 import { unusable } from "./exit.js";
 
 export interface RedactFlags {
@@ -46,16 +46,35 @@ export function addRecordFlags(command: Command): Command {
   );
 }
 
-export function redactOptions({ redact, redactEnv = [], keep }: RedactFlags): RedactOptions {
+/** A server that this process starts gets its environment, so with `startsServer` the credentials there count too. */
+export function redactOptions(
+  { redact, redactEnv = [], keep }: RedactFlags,
+  startsServer = false,
+): RedactOptions {
   const unset = redactEnv.find((variable) => !process.env[variable]);
   // Not repeated in the message: it may be the secret itself, given in place of its variable's name.
   if (unset !== undefined)
     throw unusable("--redact-env takes the name of an environment variable that is set.");
-  return { redact, keep, secrets: redactEnv.map((variable) => process.env[variable]) };
+  const names = new Redactor({ redact, keep });
+  const inherited = Object.entries(startsServer ? process.env : {}).flatMap(([variable, value = ""]) =>
+    names.isCredential(variable) && value.length >= 8 ? value : [],
+  );
+  return { redact, keep, secrets: [...redactEnv.map((variable) => process.env[variable]), ...inherited] };
 }
 
 /** Says so before any work is done. The write itself checks again. */
 export function refuseExisting(file: string, force: boolean | undefined): void {
   if (force || !lstatSync(file, { throwIfNoEntry: false })) return;
   throw unusable(`${file} already exists, and was left as it is. Add --force to replace it.`);
+}
+
+/** The parser drops the `--` between files and a server's command, so it is looked up in the command line. */
+export function splitAtCommand(operands: string[]): {
+  files: string[];
+  server?: { command: string; args: string[] };
+} {
+  const at = process.argv.indexOf("--");
+  const [command, ...args] = at < 0 ? [] : process.argv.slice(at + 1);
+  if (command === undefined) return { files: operands };
+  return { files: operands.slice(0, -1 - args.length), server: { command, args } };
 }

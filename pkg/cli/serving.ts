@@ -1,6 +1,6 @@
 // What the commands that run a server share.
 
-import { type Command, InvalidArgumentError } from "commander";
+import type { Command } from "commander";
 import { isFailure } from "../core/journal.js";
 import { sessionOf } from "../core/session-of.js";
 import type { Mocks } from "../core/types.js";
@@ -8,6 +8,7 @@ import { openJournalFile } from "../journal-file/write.js";
 import type { RunningServer } from "../node/loopback.js";
 import { LONGEST_TIMER_MS } from "../transport/wait.js";
 import { describeFailure } from "../verify/failed-calls.js";
+import { wholeNumber } from "./numbers.js";
 
 export interface ServingFlags {
   tools?: string;
@@ -16,14 +17,7 @@ export interface ServingFlags {
   timeoutCap?: number;
 }
 
-function wholeNumberUpTo(most: number): (text: string) => number {
-  return (text) => {
-    if (/^\d+$/.test(text) && Number(text) <= most) return Number(text);
-    throw new InvalidArgumentError(`It must be a whole number from 0 to ${most}.`);
-  };
-}
-
-export const parsePort: (text: string) => number = wholeNumberUpTo(65_535);
+export const parsePort: (text: string) => number = wholeNumber(0, 65_535);
 
 export function withServingFlags(command: Command): Command {
   return command
@@ -33,7 +27,7 @@ export function withServingFlags(command: Command): Command {
     .option(
       "--timeout-cap <ms>",
       "the longest that a timeout fault hangs (default: 30000)",
-      wholeNumberUpTo(LONGEST_TIMER_MS),
+      wholeNumber(0, LONGEST_TIMER_MS),
     );
 }
 

@@ -36,7 +36,9 @@ export function buildRequest(route: string, args: string, options: RequestOption
     rest.delete(name);
     return pathSegment(name, values.get(name));
   });
-  const url = new URL(baseOf(options.baseUrl ?? origin, route) + filledPath);
+  const base = options.baseUrl ?? origin;
+  if (base === undefined) throw refused(`"${route}" names no host, so it needs a base URL`);
+  const url = new URL(baseOf(base) + filledPath);
   const hasBody = !METHODS_WITHOUT_BODY.includes(method);
   const inQuery = ({ name = "" }: Span) => !hasBody || options.query?.includes(name);
   url.search = fields([...rest.values()].filter(inQuery));
@@ -47,8 +49,7 @@ export function buildRequest(route: string, args: string, options: RequestOption
   return { method, url, body: compact({ ...object, children: inBody }), contentType: "application/json" };
 }
 
-function baseOf(base: string | undefined, route: string): string {
-  if (base === undefined) throw refused(`"${route}" names no host, so it needs a base URL`);
+export function baseOf(base: string): string {
   const url = URL.canParse(base) ? new URL(base) : undefined;
   if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password || url.search) {
     throw refused("the base URL must start with http:// or https://, and have no user, password or query");

@@ -25,7 +25,7 @@ const realFetch = globalThis.fetch;
 /**
  * Calls `route` ("GET https://api.example/users/{id}") with arguments as JSON text. Gives the answer of any
  * status as a set would script it: exact `text`, `format`, `status` and all `headers`, credentials included.
- * Throws a `ToolmockError`: `bad-value` before anything is sent, or `timeout`, `unreachable` or `limit`.
+ * Throws a `ToolmockError`: `bad-value` before anything is sent, or `timeout`, `unreachable`, `limit` or `not-text`.
  */
 export async function callHttp(
   route: string,
@@ -95,8 +95,16 @@ async function scripted(response: Response): Promise<MockResponse> {
       stream.enqueue(chunk);
     },
   });
-  const text = await new Response(response.body?.pipeThrough(capped)).text();
+  const text = utf8(await new Response(response.body?.pipeThrough(capped)).arrayBuffer());
   const isJson = /[/+]json\s*(;|$)/i.test(response.headers.get("content-type") ?? "");
   const headers = Object.fromEntries(response.headers);
   return { ...(isJson ? jsonBody(text) : { text }), status: response.status, headers };
+}
+
+function utf8(bytes: ArrayBuffer): string {
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch (cause) {
+    throw new ToolmockError("not-text", "the answer is not UTF-8 text, so no set can hold it", { cause });
+  }
 }

@@ -25,6 +25,12 @@ export function bodyText(response: MockResponse): string {
   return "json" in response ? toJsonText(response.json, "The result") : (response.text ?? "");
 }
 
+/** The same response with its body as `text`. */
+export function exactResponse(response: MockResponse): MockResponse {
+  const { json: _json, ...rest } = response;
+  return "json" in response ? { format: "json", ...rest, text: bodyText(response) } : rest;
+}
+
 /** The response without credentials. All else in its body stays byte for byte. */
 export function cleanResponse(
   real: MockResponse,
@@ -62,7 +68,7 @@ export function cleanResponse(
 }
 
 /** `json` is easier to edit, so it is used wherever it gives back the very same bytes. */
-function storedBody(text: string, isJson: boolean): MockResponse {
+export function storedBody(text: string, isJson: boolean): MockResponse {
   const span = isJson ? readSpans(text) : undefined;
   if (!span) return { text };
   const json: unknown = JSON.parse(text);

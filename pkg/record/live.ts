@@ -42,9 +42,6 @@ function answeredCalls(session: Session, warn: (message: string) => void): Recor
     const result = call.live?.response;
     if (!result) return [];
     const url = request && new URL(request[1], "path:/");
-    if (url && result.format !== "json" && result.text?.includes("\uFFFD")) {
-      warn(`a result of ${JSON.stringify(call.tool)} is not UTF-8 text, so it will not replay byte for byte`);
-    }
     return {
       tool: call.tool,
       about: aboutTool(session, call),

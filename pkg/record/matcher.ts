@@ -3,7 +3,7 @@
 import { callIdentity } from "../authoring/text.js";
 import type { Condition } from "../generated/types.js";
 import { type Cut, escapePattern, REDACTED, withoutCuts } from "../redact/redactor.js";
-import { member, pathText, readSpans, scalars, type Span, type Steps, stringOf } from "./spans.js";
+import { member, pathText, readSpans, scalars, type Span, spliced, type Steps, stringOf } from "./spans.js";
 
 export interface Matcher {
   /** The same for calls that the case cannot tell apart. */
@@ -104,8 +104,8 @@ function roundedAsText(json: string): string {
   const numbers = [...scalars(readSpans(json) as Span)].filter(
     ([{ kind, source }]) => kind === "number" && !fitsDouble(source),
   );
-  return numbers.reduceRight(
-    (text, [{ start, source }]) => `${text.slice(0, start)}"${source}"${text.slice(start + source.length)}`,
+  return spliced(
     json,
+    numbers.map(([number]) => [number, `"${number.source}"`]),
   );
 }

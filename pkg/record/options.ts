@@ -51,9 +51,11 @@ export function checkRecordOptions(
   }
 }
 
-export function describeRedaction({ tool, part, path, count }: Redaction): string {
+export function printRedaction({ tool, part, path, count }: Redaction): void {
   const where = path === "" ? `the ${part}` : `${JSON.stringify(path)} in the ${part}`;
-  return `removed a credential from ${where} of ${JSON.stringify(tool)}${count > 1 ? ` (${count} times)` : ""}`;
+  console.error(
+    `toolmock: removed a credential from ${where} of ${JSON.stringify(tool)}${count > 1 ? ` (${count} times)` : ""}`,
+  );
 }
 
 export function warnOf(options: RecordOptions): (message: string) => void {

@@ -8,7 +8,7 @@ import type { MockResponse, MockTool } from "../generated/types.js";
 import { Redactor, withoutCuts } from "../redact/redactor.js";
 import { bodyText, cleanResponse, type Place, placeOf } from "./clean.js";
 import { type Matcher, matcherFor, type MatcherSettings, patternRoom } from "./matcher.js";
-import { describeRedaction, type RecordOptions, Redactions, warnOf } from "./options.js";
+import { printRedaction, type RecordOptions, Redactions, warnOf } from "./options.js";
 import { MAX_BYTES, type RecordedCase, type RecordedTool, setText, utf8Length } from "./set-text.js";
 import { depthOf, readSpans } from "./spans.js";
 
@@ -61,11 +61,10 @@ export function recordedSetText(
     tools.set(tool, { about: ofTool[0]?.about, cases: casesOf(ofTool, work) });
   }
 
-  const text = formatJson(setText(options.name, tools));
+  const text = formatJson(setText(options, tools));
   // Whatever is handed out loads: a bad `at` or `name`, or a set past a fixed limit, is refused here.
   crossing(() => fillLoader(text, {}).load()).free();
-  const report =
-    options.onRedact ?? ((redaction) => console.error(`toolmock: ${describeRedaction(redaction)}`));
+  const report = options.onRedact ?? printRedaction;
   for (const redaction of redactions.list()) report(redaction);
   return `${text.trimEnd()}\n`;
 }

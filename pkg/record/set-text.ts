@@ -1,6 +1,7 @@
 // Writes recorded cases as a set. It builds text, since objects would round numbers and reorder keys.
 
 import type { Limits, MockResponse, MockTool, Recorded } from "../generated/types.js";
+import type { RedactOptions } from "../redact/redactor.js";
 import { bodyText } from "./clean.js";
 import type { Matcher } from "./matcher.js";
 
@@ -31,10 +32,21 @@ export function bytesNeeded(response: MockResponse): number {
   return Math.max(utf8Length(bodyText(response)), utf8Length(JSON.stringify(response.content ?? [])));
 }
 
-export function setText(name: string, tools: Map<string, RecordedTool>): string {
+export function setText(options: RedactOptions & { name: string }, tools: Map<string, RecordedTool>): string {
+  // `drift --update` goes by the same names. Patterns are left out, as one may spell a secret.
+  const redact = listText(options.redact?.filter((entry) => typeof entry === "string") ?? []);
+  const keep = listText(options.keep ?? []);
   return object([
     ["version", "1"],
-    ["name", JSON.stringify(name)],
+    ["name", JSON.stringify(options.name)],
+    [
+      "meta",
+      (redact ?? keep) &&
+        object([
+          ["redact", redact],
+          ["keep", keep],
+        ]),
+    ],
     ["limits", JSON.stringify(raisedLimits([...tools.values()]))],
     ["tools", object(Array.from(tools, ([tool, recorded]) => [tool, toolText(recorded)]))],
   ]);

@@ -100,3 +100,14 @@ export function* scalars(span: Span, steps: Steps = []): Generator<[Span, Steps]
   for (const [index, child] of span.children.entries())
     yield* scalars(child, [...steps, child.name ?? index]);
 }
+
+/** `text` with other JSON in place of some of its values, which are given in order. */
+export function spliced(text: string, changes: readonly [value: Span, json: string][]): string {
+  let from = 0;
+  const parts = changes.map(([{ start, source }, json]) => {
+    const kept = text.slice(from, start);
+    from = start + source.length;
+    return kept + json;
+  });
+  return parts.join("") + text.slice(from);
+}

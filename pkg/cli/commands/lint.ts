@@ -21,7 +21,7 @@ export function addLint(program: Command): void {
     .addOption(toolsOption())
     .option("--json", "print the diagnostics as a JSON list")
     .option("--strict", "fail on warnings too")
-    .option("--max-age <days>", "warn of cases that were recorded longer ago", wholeNumber(0))
+    .option("--max-age <days>", "warn of cases that were recorded longer ago", wholeNumber(0, 1_000_000))
     .action(lint);
 }
 

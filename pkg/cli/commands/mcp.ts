@@ -3,7 +3,9 @@ import { sessionOf } from "../../core/session-of.js";
 import type { Mocks } from "../../core/types.js";
 import { warnOfMissingSchemas } from "../../mcp/listing.js";
 import type { McpOptions } from "../../mcp/options.js";
+import { unusable } from "../exit.js";
 import { filesArgument, openFiles } from "../files.js";
+import { addRecordFlags, type RecordFlags } from "../record-flags.js";
 import {
   parsePort,
   prepareToServe,
@@ -12,7 +14,9 @@ import {
   withServingFlags,
 } from "../serving.js";
 
-interface Flags extends ServingFlags {
+interface Flags extends ServingFlags, RecordFlags {
+  record?: string;
+  saveTools?: string;
   http?: number;
 }
 
@@ -20,15 +24,43 @@ export function addMcp(program: Command): void {
   const command = program
     .command("mcp")
     .description("run a mock MCP server on standard input and output")
-    .addArgument(filesArgument())
+    .usage("[options] [files...] [--record <file> -- <command...>]")
+    .addArgument(filesArgument().argOptional())
     .option(
       "--http <port>",
       "serve Streamable HTTP on loopback instead, and print the address (0: a free port)",
       parsePort,
     );
-  withServingFlags(command).action((files: string[], flags: Flags) =>
-    serve(openFiles(files, undefined, flags.tools).load(), flags),
-  );
+  withServingFlags(command)
+    .option(
+      "--record <file>",
+      "pass calls on to the server that is named after --, and write its answers as a set",
+    )
+    .option("--save-tools <file>", "with --record: write the real server's tool definitions too");
+  addRecordFlags(command).action(mcp);
+}
+
+async function mcp(operands: string[], flags: Flags): Promise<void> {
+  const { record } = flags;
+  if (record !== undefined) {
+    const { recordMcp } = await import("../mcp-recorder.js");
+    return recordMcp(operands, { ...flags, record }, (mocks, options) => serve(mocks, flags, options));
+  }
+  if (
+    flags.saveTools ??
+    flags.force ??
+    flags.name ??
+    flags.ignore ??
+    flags.redact ??
+    flags.redactEnv ??
+    flags.keep
+  ) {
+    throw unusable(
+      "--save-tools, --force, --name, --ignore, --redact, --redact-env and --keep need --record.",
+    );
+  }
+  if (operands.length === 0) throw unusable("give set files to serve, or --record OUT -- COMMAND.");
+  return serve(openFiles(operands, undefined, flags.tools).load(), flags);
 }
 
 /** Resolves once the server has stopped. */

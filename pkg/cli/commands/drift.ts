@@ -1,0 +1,159 @@
+import { resolve } from "node:path";
+import type { Command } from "commander";
+import { sessionOf } from "../../core/session-of.js";
+import type { Session } from "../../core/session.js";
+import { type RecordedCase, recordedCases } from "../../drift/cases.js";
+import { checkAll, type Finding } from "../../drift/check.js";
+import { driftData, driftText } from "../../drift/report.js";
+import { type Access, type McpService, type Plan, planCall } from "../../drift/targets.js";
+import { updateFiles } from "../../drift/update.js";
+import type { MockFiles } from "../../node/mock-files.js";
+import { baseOf } from "../../real/http-request.js";
+import { checkedHeaders, DEFAULT_TIMEOUT_MS } from "../../real/http.js";
+import type { McpTarget } from "../../real/mcp.js";
+import { printRedaction, Redactions } from "../../record/options.js";
+import { LONGEST_TIMER_MS } from "../../transport/wait.js";
+import { EXIT, unusable } from "../exit.js";
+import { openFiles, toolsOption } from "../files.js";
+import { wholeNumber } from "../numbers.js";
+import {
+  addRedactFlags,
+  type RedactFlags,
+  redactOptions,
+  repeated,
+  splitAtCommand,
+} from "../record-flags.js";
+
+interface Flags extends RedactFlags {
+  tools?: string;
+  tool?: string[];
+  baseUrl?: string;
+  mcpUrl?: string;
+  header?: string[];
+  arg?: string[];
+  timeout: number;
+  update?: boolean;
+  acceptErrors?: boolean;
+  strict?: boolean;
+  json?: boolean;
+}
+
+export function addDrift(program: Command): void {
+  const command = program
+    .command("drift")
+    .description("repeat the recorded calls of read-only tools, and report what has changed")
+    .usage("[options] <files...> [-- <command...>]")
+    .argument(
+      "<files...>",
+      "set files and at most one scenario file; after --, a command that starts an MCP server",
+    )
+    .addOption(toolsOption())
+    .option("--tool <name>", "check only this tool (repeatable)", repeated)
+    .option("--base-url <url>", "call this in place of each request's host")
+    .option("--mcp-url <url>", "call the MCP server at this address")
+    .option("--header <line>", 'send a header, as "Name: value" (repeatable)', repeated)
+    .option(
+      "--arg <path=value>",
+      "give back a credential that was removed from the arguments (repeatable)",
+      repeated,
+    )
+    .option(
+      "--timeout <ms>",
+      "how long each call may take",
+      wholeNumber(1, LONGEST_TIMER_MS),
+      DEFAULT_TIMEOUT_MS,
+    )
+    .option("--update", "write the new answers, and the time of the check, into the files")
+    .option("--accept-errors", "let --update record a change of status to an error");
+  addRedactFlags(command)
+    .option("--strict", "fail on changes of value too")
+    .option("--json", "print the report as JSON")
+    .action(drift);
+}
+
+async function drift(operands: string[], flags: Flags): Promise<void> {
+  const { files, server } = splitAtCommand(operands);
+  if (server && flags.mcpUrl) throw unusable("give either --mcp-url or a command after --, not both.");
+  const access = accessOf(flags);
+  const redaction = redactOptions(flags, server !== undefined);
+  const opened = openFiles(files, {}, flags.tools);
+  const session = sessionOf(opened.load());
+  const cases = chosenCases(opened, session, flags.tool);
+  const target = flags.mcpUrl === undefined ? server : { url: flags.mcpUrl, headers: access.headers };
+  const mcp = target && (await startMcp(target, flags.timeout));
+  let findings: Finding[];
+  try {
+    const planned = cases.map((one): [RecordedCase, Plan] => [one, planCall(one, session, access, mcp)]);
+    refuseSharedCredentials(planned, flags);
+    findings = await checkAll(planned, access, redaction);
+  } finally {
+    await mcp?.connection.close();
+  }
+  const written = flags.update ? updateFiles(findings, flags.acceptErrors === true) : [];
+  console.log(flags.json ? JSON.stringify(driftData(findings)) : driftText(findings));
+  listRemovals(findings);
+  for (const file of written) console.error(`Wrote ${file}.`);
+  if (findings.every(({ verdict }) => verdict === "skipped"))
+    throw unusable("no recorded call could be repeated.");
+  const failing = ["status", "shape", "failed", ...(flags.strict ? ["value"] : [])];
+  const fails = findings.some(({ verdict, updated }) => failing.includes(verdict) && !updated);
+  process.exitCode = fails ? EXIT.no : EXIT.ok;
+}
+
+function accessOf({ baseUrl, header = [], arg = [], timeout }: Flags): Access {
+  const headers = Object.fromEntries(header.map((line) => pair(line, ":", '--header takes "Name: value".')));
+  const credentials = new Map(arg.map((entry) => pair(entry, "=", "--arg takes PATH=VALUE.")));
+  checkedHeaders(headers);
+  return {
+    baseUrl: baseUrl === undefined ? undefined : baseOf(baseUrl),
+    headers,
+    credentials,
+    timeoutMs: timeout,
+  };
+}
+
+/** The message never repeats the entry, which holds a credential. */
+function pair(entry: string, separator: string, usage: string): [string, string] {
+  const at = entry.indexOf(separator);
+  if (at < 1) throw unusable(usage);
+  return [entry.slice(0, at).trim(), entry.slice(at + 1).trim()];
+}
+
+function chosenCases(opened: MockFiles, session: Session, tools: string[] | undefined): RecordedCase[] {
+  const documents = session.engine.usage().flatMap((usage) => opened.documentOf(usage) ?? []);
+  // A scenario may list one file several times.
+  const distinct = new Map(documents.map((one) => [resolve(one.origin.file) + one.origin.pointer, one]));
+  const cases = [...distinct.values()].flatMap(recordedCases);
+  if (cases.length === 0) throw unusable('no case has "recorded", so there is nothing to check.');
+  const unknown = tools?.find((name) => !cases.some(({ tool }) => tool === name));
+  if (unknown !== undefined) throw unusable(`the tool ${JSON.stringify(unknown)} has no recorded case.`);
+  return cases.filter(({ tool }) => tools?.includes(tool) ?? true);
+}
+
+async function startMcp(target: McpTarget, timeoutMs: number): Promise<McpService> {
+  const { connectMcp } = await import("../../real/mcp.js");
+  const connection = await connectMcp(target, timeoutMs);
+  try {
+    const tools = await connection.listTools();
+    const hints = new Map(tools.map(({ name, annotations }) => [name, annotations?.readOnlyHint]));
+    return { connection, hints, address: "url" in target ? new URL(target.url).origin : target.command };
+  } catch (error) {
+    await connection.close();
+    throw error;
+  }
+}
+
+function refuseSharedCredentials(planned: [RecordedCase, Plan][], { header, arg }: Flags): void {
+  const addresses = new Set(planned.flatMap(([, plan]) => ("address" in plan ? plan.address : [])));
+  if (addresses.size < 2 || !(header ?? arg)) return;
+  throw unusable(
+    `--header and --arg would go to ${[...addresses].join(" and ")} alike. Use --tool to check one service at a time.`,
+  );
+}
+
+function listRemovals(findings: readonly Finding[]): void {
+  const redactions = new Redactions();
+  for (const { recorded, answer, updated } of findings)
+    if (updated) redactions.add(recorded.tool, answer?.removed ?? []);
+  redactions.list().forEach(printRedaction);
+}

@@ -1,0 +1,115 @@
+// Decides whether a recorded call may be repeated, and where. Nothing else in drift calls anything real.
+
+import { ToolmockError } from "../core/errors.js";
+import type { Session } from "../core/session.js";
+import type { MockResponse } from "../generated/types.js";
+import { callHttp } from "../real/http.js";
+import { buildRequest, splitRoute } from "../real/http-request.js";
+import { scriptedMcpResult } from "../real/mcp-result.js";
+import type { McpConnection } from "../real/mcp.js";
+import { fitsDouble } from "../record/matcher.js";
+import { member, readSpans, scalars, type Span, stringAt } from "../record/spans.js";
+import { argumentsOf, layoutOf, type RecordedCase } from "./cases.js";
+
+export interface Access {
+  baseUrl: string | undefined;
+  headers: Record<string, string>;
+  /** For arguments that were removed as credentials, by path. */
+  credentials: ReadonlyMap<string, string>;
+  timeoutMs: number;
+}
+
+export interface McpService {
+  connection: McpConnection;
+  /** Its origin, or its command. */
+  address: string;
+  /** Each listed tool's `readOnlyHint`. */
+  hints: Map<string, unknown>;
+}
+
+export type Plan =
+  | { skip: string }
+  /** The server no longer lists the tool. */
+  | { gone: true }
+  | { address: string; call: () => Promise<MockResponse> };
+
+export function planCall(
+  recorded: RecordedCase,
+  session: Session,
+  access: Access,
+  mcp: McpService | undefined,
+): Plan {
+  const tool = session.engine.tool(recorded.tool);
+  const stated = session.definition(recorded.tool)?.readOnly;
+  try {
+    if (recorded.responses.length === 0) return { skip: "its response is a fault or a template" };
+    if (tool?.request) return planHttp(recorded, tool.request, stated, access);
+    if (tool?.kind === "http") return { skip: "the tool has no request" };
+    if (mcp?.hints.has(recorded.tool)) return planMcp(recorded, stated, access, mcp);
+    if (mcp) return tool?.kind === "mcp" ? { gone: true } : { skip: "the MCP server has no such tool" };
+    return { skip: "it has no HTTP request, and no MCP server was given (-- COMMAND, or --mcp-url)" };
+  } catch (error) {
+    if (error instanceof ToolmockError) return { skip: error.message };
+    throw error;
+  }
+}
+
+function planHttp(
+  recorded: RecordedCase,
+  route: string,
+  statedReadOnly: boolean | undefined,
+  access: Access,
+): Plan {
+  const { method, origin } = splitRoute(route);
+  if (statedReadOnly === false) return { skip: "it may write: its definition is not read-only" };
+  if (!statedReadOnly && method !== "GET" && method !== "HEAD")
+    return { skip: `it may write: it is a ${method}` };
+  const from = stringAt(member(recorded.span, "recorded"), "from") ?? "";
+  const baseUrl = access.baseUrl ?? origin ?? (/^https?:\/\/[^/]+$/.test(from) ? from : undefined);
+  if (baseUrl === undefined) return { skip: "its request names no host: give --base-url" };
+  const args = argumentsOf(recorded, access.credentials);
+  const options = {
+    ...access,
+    ...layoutOf(recorded),
+    baseUrl,
+    followRedirects: !recorded.responses.some(
+      ({ response: { status = 0 } }) => status >= 300 && status < 400,
+    ),
+  };
+  return {
+    address: buildRequest(route, args, options).url.origin,
+    call: () => callHttp(route, args, options),
+  };
+}
+
+function planMcp(
+  recorded: RecordedCase,
+  statedReadOnly: boolean | undefined,
+  access: Access,
+  mcp: McpService,
+): Plan {
+  const hint = mcp.hints.get(recorded.tool);
+  // A definition can vouch for a tool that the server says nothing of, but never overrule the server.
+  if (hint !== true && (hint !== undefined || !statedReadOnly)) {
+    return { skip: "it may write: the server does not give it readOnlyHint" };
+  }
+  if (statedReadOnly === false) return { skip: "it may write: its definition is not read-only" };
+  const args = argumentsOf(recorded, access.credentials);
+  if (
+    [...scalars(readSpans(args) as Span)].some(
+      ([{ kind, source }]) => kind === "number" && !fitsDouble(source),
+    )
+  ) {
+    return { skip: "the MCP client would round a number in its arguments" };
+  }
+  async function call(): Promise<MockResponse> {
+    try {
+      return scriptedMcpResult(await mcp.connection.callTool(recorded.tool, JSON.parse(args)));
+    } catch (error) {
+      const { code, message } = error as Error & { code?: unknown };
+      if (typeof code === "number") return { rpcError: { code, message } };
+      throw error;
+    }
+  }
+  return { address: mcp.address, call };
+}
