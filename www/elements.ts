@@ -9,6 +9,8 @@ export interface ToolmockEditorElement extends HTMLElement {
   /** The agent's tool definitions, in any shape that `readToolDefinitions` takes. */
   tools: unknown;
   host: EditorHost | undefined;
+  /** The call in Try it, with its arguments as JSON text. Setting it also selects its tool. */
+  call: { tool: string; args: string } | undefined;
   /** What stops the present text from loading. */
   readonly errors: readonly Diagnostic[];
 }

@@ -1,6 +1,7 @@
 // `toolmock/editor`. Importing it defines the elements.
 
 import "toolmock"; // Gives the engine its wasm.
+import "./editor/index.js";
 
 export type { ToolmockEditorElement, ToolmockLibraryElement } from "./elements.js";
 export type { EditorChangeEvent, EditorHost, RealCall, SuggestRequest } from "./host.js";

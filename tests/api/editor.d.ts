@@ -46,6 +46,12 @@ interface ToolmockEditorElement extends HTMLElement {
   value: string;
   tools: unknown;
   host: EditorHost | undefined;
+  call:
+    | {
+        tool: string;
+        args: string;
+      }
+    | undefined;
   readonly errors: readonly Diagnostic[];
 }
 interface ToolmockLibraryElement extends HTMLElement {

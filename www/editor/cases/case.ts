@@ -1,0 +1,191 @@
+import { html, nothing, type TemplateResult } from "lit";
+import type { CaseTrace, Check } from "toolmock";
+import { icon, menu } from "../../ui/index.js";
+import { captioned, textField } from "../controls/fields.js";
+import { badge, notes, notesFor, problemBadge } from "../controls/notes.js";
+import type { Place } from "../state/place.js";
+import type { ToolFacts } from "../state/tool-facts.js";
+import type { Workspace } from "../state/workspace.js";
+import { checkChip, checkNote } from "../try/checks.js";
+import { advanced } from "./advanced.js";
+import { conditions } from "./condition.js";
+import { startDrag } from "./reorder.js";
+import { caseResponse } from "./sequence.js";
+import { advancedWords, caseTitle, conditionWords, responseWords, shortened } from "./summary.js";
+
+export interface CaseState {
+  index: number;
+  count: number;
+  isOpen: boolean;
+  /** Whether the tool has room for another case. */
+  hasRoom: boolean;
+  /** What the case made of the call being tried. "skipped" when it has errors. */
+  trace: CaseTrace | "skipped" | undefined;
+}
+
+/** Which case is open. A tool starts on its first. */
+export function openCase(workspace: Workspace, tool: Place): number | "otherwise" | "none" {
+  return workspace.view.open ?? (tool.get("cases").items.length > 0 ? 0 : "otherwise");
+}
+
+/** The open case stays open, wherever these leave it. */
+function actions(workspace: Workspace, tool: Place, { index, count }: CaseState) {
+  const cases = tool.get("cases");
+  const open = (): ReturnType<typeof openCase> => openCase(workspace, tool);
+  const keepingOpen = (shift: (at: number) => number | "none") => {
+    const at = open();
+    return { open: typeof at === "number" ? shift(at) : at };
+  };
+  return {
+    moveTo(to: number, focus: "#grip" | "#menu"): void {
+      if (to < 0 || to >= count || to === index) return;
+      const shift = (at: number): number =>
+        at === index ? to : at + Number(at >= to && at < index) - Number(at <= to && at > index);
+      const say = `Moved to position ${to + 1} of ${count}`;
+      workspace.edit([cases.get(index).move(to)], {
+        show: keepingOpen(shift),
+        focus: cases.get(to).pointer + focus,
+        say,
+      });
+    },
+    duplicate(): void {
+      const [original, copy] = [cases.get(index), cases.get(index + 1)];
+      const label = original.get("label").string;
+      const edits = [
+        cases.insert(original.source, index + 1),
+        ...(label ? [copy.get("label").write(`${label} (copy)`)] : []),
+      ];
+      workspace.edit(edits, {
+        show: { open: index + 1 },
+        focus: copy.get("label").pointer,
+        say: "Case duplicated",
+      });
+    },
+    remove(): void {
+      const show = keepingOpen((at) => (at === index ? "none" : at - Number(at > index)));
+      const focus = count > 1 ? cases.get(Math.min(index, count - 2)).pointer : `${cases.pointer}#add`;
+      workspace.edit([cases.get(index).remove()], { show, focus, say: `Case ${index + 1} deleted` });
+    },
+  };
+}
+
+function verdictBadge(trace: CaseState["trace"]): unknown {
+  if (trace === undefined) return nothing;
+  if (trace === "skipped") return badge("plain", "Skipped");
+  if (trace.answered) return badge("good", "Answers");
+  return badge("plain", trace.holds ? "Fits, but comes later" : "No match");
+}
+
+function summary(mockCase: Place, checks: readonly Check[]): TemplateResult {
+  const when = mockCase.get("when").items;
+  const chip = (condition: Place, index: number): TemplateResult => {
+    const [arg, comparison, value] = conditionWords(condition);
+    const words = html`<b>${shortened(arg, 60) || "…"}</b> ${comparison} <b>${shortened(value, 60)}</b>`;
+    return checkChip(words, checks[index]?.kind === "when" ? checks[index] : undefined);
+  };
+  const isFree = when.length === 0 && !mockCase.get("raw").exists && !mockCase.get("whenState").exists;
+  return html`<div class="case-summary">
+    <div class="chips">
+      ${isFree ? checkChip("Every call") : when.map(chip)}
+      ${advancedWords(mockCase).map((words) => checkChip(words))}
+    </div>
+    ${checks.filter(({ kind }) => kind !== "when").map(checkNote)}
+    <p class="muted mono clip">→ ${responseWords(mockCase.get("respond"))}</p>
+  </div>`;
+}
+
+function body(
+  workspace: Workspace,
+  tool: ToolFacts,
+  mockCase: Place,
+  checks: readonly Check[],
+): TemplateResult {
+  const [label, recorded] = [mockCase.get("label"), mockCase.get("recorded")];
+  const labelField = textField(workspace, label, {
+    label: "Label",
+    placeholder: "Untitled case",
+    reading: "string",
+    optional: true,
+    edits: (json) => [label.set(json), ...(label.exists ? [] : [label.move(0)])],
+  });
+  const origin = [
+    recorded.get("from").typed && `from ${recorded.get("from").typed}`,
+    recorded.get("at").typed,
+  ];
+  const sections = html`${captioned("Label", labelField)} ${notesFor(workspace, label)}
+  ${conditions(workspace, tool, mockCase, checks)}
+  ${checks.filter(({ kind }) => kind !== "when").map(checkNote)} ${caseResponse(workspace, tool, mockCase)}
+  ${recorded.exists ? html`<p class="muted small">Recorded ${origin.filter(Boolean).join(", ")}</p>` : nothing}
+  ${advanced(workspace, mockCase)}`;
+  return html`<div class="case-body">${notesFor(workspace, mockCase)}${sections}</div>`;
+}
+
+export function caseCard(
+  workspace: Workspace,
+  tool: ToolFacts,
+  mockCase: Place,
+  state: CaseState,
+): TemplateResult {
+  const { index, count, isOpen, trace } = state;
+  const { moveTo, duplicate, remove } = actions(workspace, tool.place, state);
+  const label = mockCase.get("label").typed;
+  const checks = typeof trace === "object" ? trace.checks : [];
+  const moveByKey = (event: KeyboardEvent): void => {
+    const to = { ArrowUp: index - 1, ArrowDown: index + 1, Home: 0, End: count - 1 }[event.key];
+    if (to === undefined) return;
+    event.preventDefault();
+    moveTo(to, "#grip");
+  };
+  const items = [
+    { label: "Duplicate", icon: "copy", run: duplicate, disabled: !state.hasRoom },
+    { label: "Move up", icon: "up", run: () => moveTo(index - 1, "#menu"), disabled: index === 0 },
+    {
+      label: "Move down",
+      icon: "down",
+      run: () => moveTo(index + 1, "#menu"),
+      disabled: index === count - 1,
+    },
+    { label: "Delete", icon: "trash", run: remove, danger: true },
+  ] as const;
+  const aboutTheWhole = (): unknown =>
+    notes(
+      workspace,
+      workspace.findings.take(mockCase, ({ pointer }) => pointer === mockCase.pointer),
+    );
+  return html`<li
+    class="card case"
+    ?data-open=${isOpen}
+    ?data-answers=${typeof trace === "object" && trace.answered}
+  >
+    <div class="case-head">
+      <button
+        type="button"
+        class="button quiet small icon-only grip"
+        aria-label="Reorder case ${index + 1}"
+        aria-describedby="reorder-help"
+        title="Drag, or use the arrow keys"
+        data-at="${mockCase.pointer}#grip"
+        @pointerdown=${(press: PointerEvent) => startDrag(press, (places) => moveTo(index + places, "#grip"))}
+        @keydown=${moveByKey}
+      >
+        ${icon("grip")}
+      </button>
+      <button
+        type="button"
+        class="case-title"
+        aria-expanded=${isOpen}
+        data-at=${mockCase.pointer}
+        @click=${() => workspace.show({ open: isOpen ? "none" : index }, mockCase.pointer)}
+      >
+        <span class="muted light">${index + 1}</span>
+        <span class="clip ${label.trim() ? "" : "muted"}">${caseTitle(label)}</span>
+        ${icon("chevron-down")}
+      </button>
+      ${problemBadge(workspace.findings.within(mockCase))} ${verdictBadge(trace)}
+      <span data-at="${mockCase.pointer}#menu"
+        >${menu({ label: `Actions for case ${index + 1}`, items })}</span
+      >
+    </div>
+    ${isOpen ? body(workspace, tool, mockCase, checks) : [summary(mockCase, checks), aboutTheWhole()]}
+  </li>`;
+}

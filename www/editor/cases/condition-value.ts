@@ -1,0 +1,122 @@
+import { html, nothing, type TemplateResult } from "lit";
+import type { Comparison } from "toolmock";
+import { checkbox, select, textField } from "../controls/fields.js";
+import type { Place } from "../state/place.js";
+import type { ArgumentPath } from "../state/tool-facts.js";
+import type { Workspace } from "../state/workspace.js";
+import { COMPARISONS, familyOf } from "./comparisons.js";
+
+const PICKS_ONE: readonly Comparison[] = ["is", "isNot", "eq", "ne"];
+
+interface EnumChoice {
+  /** As JSON. */
+  value: string;
+  label: string;
+}
+
+export function enumChoices(values: readonly unknown[] | undefined): EnumChoice[] {
+  return (values ?? [])
+    .filter((each) => each !== null)
+    .map((each) => ({
+      value: JSON.stringify(each),
+      label: typeof each === "string" ? each : JSON.stringify(each),
+    }));
+}
+
+export function enumSelect(
+  place: Place,
+  choices: EnumChoice[],
+  label: string,
+  choose: (json: string) => void,
+) {
+  const current = choices.find((each) => each.label === place.typed && place.exists)?.value ?? place.source;
+  return select({
+    label,
+    choices,
+    current,
+    currentLabel: place.typed || "Choose…",
+    choose,
+    at: place.pointer,
+  });
+}
+
+function bounds(workspace: Workspace, value: Place, invalid: boolean): TemplateResult {
+  const bound = (index: number, label: string): TemplateResult => {
+    const pair = (json: string): string => (index === 0 ? `[${json},""]` : `["",${json}]`);
+    const edits = (json: string) => [
+      value.items.length === 2 ? value.get(index).set(json) : value.set(pair(json)),
+    ];
+    return textField(workspace, value.get(index), {
+      label,
+      placeholder: label,
+      reading: "number",
+      invalid,
+      edits,
+    });
+  };
+  return html`${bound(0, "From")}<span class="muted">and</span>${bound(1, "To")}`;
+}
+
+function ticks(workspace: Workspace, value: Place, choices: EnumChoice[]): TemplateResult {
+  const strays = value.items.filter(({ typed }) => !choices.some(({ label }) => label === typed));
+  const all = [...choices, ...strays.map(({ source, typed }) => ({ value: source, label: typed }))];
+  const tick = (choice: EnumChoice): TemplateResult => {
+    const item = value.items.find(({ typed }) => typed === choice.label);
+    const toggled = item ? (value.items.length > 1 ? item : value).remove() : value.insert(choice.value);
+    return checkbox(choice.label, item !== undefined, () => workspace.edit([toggled]));
+  };
+  return html`<div class="ticks" role="group" aria-label="Values" data-at=${value.pointer}>
+    ${all.map(tick)}
+  </div>`;
+}
+
+/** The engine reads comma-separated text as a list, so a list of plain words is shown, and retyped, that way. */
+function listText(value: Place): string {
+  const words = value.items.map(({ string }) => string ?? "");
+  const arePlain = words.every((word) => word !== "" && word === word.trim() && !/[,[\n]/.test(word));
+  return value.kind === "array" && arePlain ? words.join(", ") : value.typed;
+}
+
+/** The control that fits the comparison and the argument. */
+export function valueControl(
+  workspace: Workspace,
+  value: Place,
+  op?: Comparison,
+  argument?: ArgumentPath,
+): unknown {
+  const takes = op ? COMPARISONS[op].takes : "text";
+  const invalid = workspace.findings.hasError(value);
+  const choices = enumChoices(argument?.enum);
+  const common = { label: "Value", optional: true, invalid };
+  if (takes === "none") return value.exists ? textField(workspace, value, common) : nothing;
+  if (takes === "range")
+    return bounds(workspace, value, invalid && value.items.every(({ typed }) => typed !== ""));
+  if (takes === "list") {
+    if (choices.length > 0 && (!value.exists || value.kind === "array"))
+      return ticks(workspace, value, choices);
+    return textField(workspace, value, {
+      ...common,
+      placeholder: "red, green, blue",
+      reading: "string",
+      shown: listText(value),
+    });
+  }
+  if (choices.length > 0 && op && PICKS_ONE.includes(op)) {
+    return enumSelect(value, choices, "Value", (json) =>
+      workspace.edit([json ? value.set(json) : value.remove()]),
+    );
+  }
+  if (takes === "pattern") {
+    return textField(workspace, value, {
+      ...common,
+      placeholder: "^A\\d+$",
+      reading: "string",
+      look: "mono",
+    });
+  }
+  const isNumber = takes === "number" || familyOf(argument?.type) === "number";
+  // Text stays text here: "007" or "null" must not turn into another value.
+  const reading = isNumber || (value.kind === "number" && argument?.type !== "string") ? "number" : "string";
+  const placeholder = value.string === "" ? "Empty text" : isNumber ? "Number" : "Value";
+  return textField(workspace, value, { ...common, placeholder, reading });
+}

@@ -1,0 +1,53 @@
+import { counted } from "../../ui/index.js";
+import type { Place } from "../state/place.js";
+import { COMPARISONS, comparisonNamed } from "./comparisons.js";
+
+export const FAULTS: Record<string, string> = {
+  timeout: "Times out",
+  reset: "Connection drops",
+  malformed: "Arrives corrupt",
+  throw: "Throws an exception",
+};
+
+export function shortened(text: string, most: number): string {
+  return text.length > most ? `${text.slice(0, most).replace(/[\ud800-\udbff]$/, "")}…` : text;
+}
+
+export function caseTitle(label: string | undefined): string {
+  return label?.trim() || "Untitled case";
+}
+
+/** A condition in three parts: "days", "is between", "1 and 14". */
+export function conditionWords(condition: Place): [arg: string, comparison: string, value: string] {
+  const [op, value] = [condition.get("op").typed, condition.get("value")];
+  const name = comparisonNamed(op);
+  const joint = name === "between" ? " and " : name === "isOneOf" ? ", " : undefined;
+  const shown =
+    joint && value.kind === "array" ? value.items.map(({ typed }) => typed).join(joint) : value.typed;
+  return [condition.get("arg").typed, name ? COMPARISONS[name].words : op, shown];
+}
+
+/** What a case needs apart from its conditions, and what else it does. */
+export function advancedWords(mockCase: Place): string[] {
+  const [times, respond] = [mockCase.get("times"), mockCase.get("respond")];
+  return [
+    mockCase.get("raw").exists && "raw match",
+    respond.items.length > 1 && `${respond.items.length} responses in turn`,
+    times.exists && (times.typed === "1" ? "once" : `at most ${times.typed} times`),
+    mockCase.get("whenState").exists && "needs state",
+    mockCase.get("setState").exists && "sets state",
+  ].filter((words) => words !== false);
+}
+
+/** A response on one line. */
+export function responseWords(response: Place): string {
+  if (response.kind === "array") return `${counted(response.items.length, "response")} in turn`;
+  const fault = response.get("fault").typed;
+  if (fault) return Object.hasOwn(FAULTS, fault) ? (FAULTS[fault] as string) : fault;
+  const isError = response.get("isError").isTrue || response.get("rpcError").exists;
+  const body = ["rpcError", "content", "json", "text"]
+    .map((key) => response.get(key))
+    .find(({ exists }) => exists);
+  const shown = shortened(body?.typed ?? "", 160) || "Empty text";
+  return [response.get("status").typed, isError && "Error", shown].filter(Boolean).join(" · ");
+}

@@ -1,0 +1,178 @@
+import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { json } from "@codemirror/lang-json";
+import { bracketMatching, HighlightStyle, indentOnInput, syntaxHighlighting } from "@codemirror/language";
+import { Annotation, Compartment, EditorState, type Extension } from "@codemirror/state";
+import { EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
+import { tags } from "@lezer/highlight";
+import { css, LitElement, type PropertyDeclarations, type PropertyValues } from "lit";
+import { define } from "../../ui/index.js";
+
+export type CodeEdit = CustomEvent<string>;
+
+const fromOutside = Annotation.define<true>();
+
+const look = [
+  EditorView.theme({
+    "&": { flex: "1", minHeight: "0", minWidth: "0", fontSize: "12.5px" },
+    "&.cm-focused": { outline: "none" },
+    ".cm-scroller": { flex: "1", fontFamily: "var(--mono)", lineHeight: "1.6" },
+    ".cm-content": { padding: "8px 0", caretColor: "var(--text) !important" },
+    ".cm-line": { padding: "0 10px" },
+    ".cm-placeholder": { color: "var(--muted)" },
+    ".cm-gutters": { background: "transparent", color: "var(--muted)", borderColor: "var(--line)" },
+  }),
+  syntaxHighlighting(
+    HighlightStyle.define([
+      { tag: tags.propertyName, color: "var(--accent)" },
+      { tag: tags.string, color: "var(--good)" },
+      { tag: [tags.number, tags.bool, tags.null], color: "var(--warn)" },
+    ]),
+  ),
+];
+
+/** A text box for JSON or plain text. It sends `edit` with its text, keeping a BOM and CRLF line ends. */
+export class CodeBox extends LitElement {
+  static override properties: PropertyDeclarations = {
+    value: { attribute: false, hasChanged: () => true },
+    label: {},
+    placeholder: {},
+    plain: { type: Boolean },
+    invalid: { type: Boolean },
+    numbered: { type: Boolean },
+    scratch: { type: Boolean },
+  };
+
+  static override styles = css`
+    :host {
+      display: flex;
+      flex-direction: column;
+      min-height: 76px;
+      max-height: 360px;
+      overflow: hidden;
+      border: 1px solid var(--line-strong);
+      border-radius: var(--radius);
+      background: var(--surface);
+    }
+    :host([invalid]) {
+      border-color: var(--bad);
+    }
+    :host(:focus-within) {
+      outline: 2px solid var(--accent);
+      outline-offset: -1px;
+    }
+  `;
+
+  declare value: string;
+  declare label: string;
+  declare placeholder: string | undefined;
+  declare plain: boolean;
+  declare invalid: boolean;
+  declare numbered: boolean;
+  /** Its text is not part of the set, so it keeps an undo history of its own. */
+  declare scratch: boolean;
+
+  #view: EditorView | undefined;
+  readonly #settings = new Compartment();
+  #lastValue: string | undefined;
+  #awaitsEcho = false;
+
+  get text(): string {
+    const lineEnd = this.value.includes("\r\n") ? "\r\n" : "\n";
+    const mark = this.value.startsWith("\ufeff") ? "\ufeff" : "";
+    return mark + (this.#view?.state.doc.sliceString(0, undefined, lineEnd) ?? "");
+  }
+
+  /** Replaces the text, as if the user had. */
+  type(text: string): void {
+    this.#view?.dispatch({ changes: { from: 0, to: this.#view.state.doc.length, insert: text } });
+  }
+
+  override focus(): void {
+    this.performUpdate();
+    this.#view?.focus();
+    if (!this.numbered) this.scrollIntoView({ block: "nearest" });
+  }
+
+  /** Puts the caret at a line and column, both from 1. */
+  goTo(line: number, column: number): void {
+    this.focus();
+    if (!this.#view) return;
+    const { doc } = this.#view.state;
+    const { from, to } = doc.line(Math.min(line, doc.lines));
+    const anchor = Math.min(from + column - 1, to);
+    this.#view.dispatch({
+      selection: { anchor },
+      effects: EditorView.scrollIntoView(anchor, { y: "center" }),
+    });
+  }
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    this.requestUpdate();
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.#view?.destroy();
+    this.#view = this.#lastValue = undefined;
+  }
+
+  protected override updated(changed: PropertyValues): void {
+    if (!this.isConnected) return;
+    this.#view ??= this.#createView();
+    if (["label", "placeholder", "plain", "invalid"].some((name) => changed.has(name))) {
+      this.#view.dispatch({ effects: this.#settings.reconfigure(this.#currentSettings()) });
+    }
+    // The set lays JSON out its own way. What comes back after a keystroke must not replace what was typed.
+    if (!this.#awaitsEcho && this.value !== this.#lastValue) this.#adopt(this.#view);
+    this.#lastValue = this.value;
+    this.#awaitsEcho = false;
+  }
+
+  /** Replaces only the part that differs, so the caret and the scroll position survive an undo. */
+  #adopt(view: EditorView): void {
+    const before = view.state.doc.toString();
+    const after = this.value.replace(/^\ufeff/, "").replaceAll(/\r\n?/g, "\n");
+    const shorter = Math.min(before.length, after.length);
+    let [head, tail] = [0, 0];
+    while (head < shorter && before[head] === after[head]) head++;
+    while (tail < shorter - head && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+    view.dispatch({
+      changes: { from: head, to: before.length - tail, insert: after.slice(head, after.length - tail) },
+      annotations: fromOutside.of(true),
+    });
+  }
+
+  #currentSettings(): Extension {
+    return [
+      this.plain ? [] : [json(), bracketMatching(), indentOnInput()],
+      this.placeholder ? placeholder(this.placeholder) : [],
+      EditorView.contentAttributes.of({
+        "aria-label": this.label,
+        "aria-invalid": String(Boolean(this.invalid)),
+        tabindex: "0",
+      }),
+    ];
+  }
+
+  #createView(): EditorView {
+    const extensions = [
+      look,
+      EditorView.lineWrapping,
+      keymap.of(defaultKeymap),
+      this.numbered ? lineNumbers() : [],
+      this.scratch ? [history(), keymap.of(historyKeymap)] : [],
+      this.#settings.of(this.#currentSettings()),
+      EditorView.updateListener.of(({ docChanged, transactions }) => {
+        if (!docChanged || transactions.some((each) => each.annotation(fromOutside))) return;
+        this.#awaitsEcho = true;
+        this.dispatchEvent(new CustomEvent("edit", { detail: this.text }));
+      }),
+    ];
+    const root = this.shadowRoot as ShadowRoot;
+    const doc = this.value.replace(/^\ufeff/, "");
+    return new EditorView({ state: EditorState.create({ doc, extensions }), parent: root, root });
+  }
+}
+
+define("toolmock-code", CodeBox);

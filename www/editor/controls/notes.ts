@@ -1,0 +1,78 @@
+import { html, nothing, type TemplateResult } from "lit";
+import type { Diagnostic } from "toolmock";
+import { counted, icon, type IconName } from "../../ui/index.js";
+import { isError, isProblem } from "../state/findings.js";
+import type { Place } from "../state/place.js";
+import type { Workspace } from "../state/workspace.js";
+
+export type Tone = "bad" | "warn" | "good" | "plain";
+
+const ICONS: Record<Tone, IconName> = { bad: "error", warn: "alert", good: "check", plain: "info" };
+const MOST_NOTES = 20;
+/** Faults of the text itself, which no control can mend. */
+const TEXT_FAULTS = ["syntax", "version", "unknown-field", "duplicate-key"];
+
+export function toneOf({ severity }: Diagnostic): Tone {
+  return severity === "error" ? "bad" : severity === "warning" ? "warn" : "plain";
+}
+
+export function needsJsonView({ code }: Diagnostic): boolean {
+  return TEXT_FAULTS.includes(code);
+}
+
+/** The engine words a cause as a clause. */
+export function sentence(clause: string): string {
+  return clause.charAt(0).toUpperCase() + clause.slice(1) + (/[.?!]$/.test(clause) ? "" : ".");
+}
+
+/** One line under a control. */
+export function note(tone: Tone, words: unknown): TemplateResult {
+  return html`<p class="note ${tone}">${icon(ICONS[tone])}<span>${words}</span></p>`;
+}
+
+export function findingNote(finding: Diagnostic, action: unknown = nothing): TemplateResult {
+  return note(
+    toneOf(finding),
+    html`${sentence(finding.message)} <span class="muted">${finding.help}</span> ${action}`,
+  );
+}
+
+export function showInJson(workspace: Workspace, { line = 1, column = 1 }: Diagnostic): void {
+  workspace.show({ json: true }, `#line:${line}:${column}`);
+}
+
+export function notes(workspace: Workspace, findings: readonly Diagnostic[]): unknown {
+  if (findings.length === 0) return nothing;
+  const link = (finding: Diagnostic): TemplateResult =>
+    html`<button type="button" class="link" @click=${() => showInJson(workspace, finding)}>
+      Show in JSON
+    </button>`;
+  return html`<div class="notes">
+    ${findings.slice(0, MOST_NOTES).map((each) => findingNote(each, needsJsonView(each) ? link(each) : nothing))}
+    ${findings.length > MOST_NOTES ? note("plain", `And ${findings.length - MOST_NOTES} more.`) : nothing}
+  </div>`;
+}
+
+/** What was found at these places and is not yet on screen. */
+export function notesFor(workspace: Workspace, ...places: Place[]): unknown {
+  return notes(
+    workspace,
+    places.flatMap((place) => workspace.findings.take(place)),
+  );
+}
+
+/** "2 errors", or failing that "1 warning". */
+export function problemCount(findings: readonly Diagnostic[]): { tone: Tone; words: string } | undefined {
+  const [errors, problems] = [findings.filter(isError).length, findings.filter(isProblem).length];
+  if (errors > 0) return { tone: "bad", words: counted(errors, "error") };
+  return problems > 0 ? { tone: "warn", words: counted(problems, "warning") } : undefined;
+}
+
+export function badge(tone: Tone, words: string): TemplateResult {
+  return html`<span class="badge ${tone}">${tone === "plain" ? nothing : icon(ICONS[tone])}${words}</span>`;
+}
+
+export function problemBadge(findings: readonly Diagnostic[]): unknown {
+  const count = problemCount(findings);
+  return count ? badge(count.tone, count.words) : nothing;
+}

@@ -1,0 +1,40 @@
+import { objectJson, type Place } from "../state/place.js";
+import type { Field } from "./shapes.js";
+
+const BLANKS = new Map([
+  ["number", "0"],
+  ["integer", "0"],
+  ["boolean", "false"],
+  ["null", "null"],
+  ["array", "[]"],
+  ["object", "{}"],
+]);
+
+export function blankOfType(type: string): string {
+  return BLANKS.get(type) ?? '""';
+}
+
+/** JSON for a new value of this field, ready to fill in. */
+export function blankOfField(field: Field | undefined): string {
+  if (field?.choices?.length) return JSON.stringify(field.choices[0]);
+  if (!field?.members) return blankOfType(field?.type ?? "string");
+  const members = [...field.members];
+  const required = members.filter(([, member]) => member.required);
+  const wanted = required.length > 0 ? required : members.filter(([, member]) => !member.members);
+  return objectJson(wanted.map(([key, member]) => [key, blankOfField(member)]));
+}
+
+/** The layout of some values, without their data. A list keeps one item, with the fields of all. */
+export function blankLike(values: readonly Place[]): string {
+  const kind = values.find((each) => each.kind !== "null")?.kind ?? "null";
+  if (kind === "array") {
+    const items = values.flatMap((each) => each.items);
+    return `[${items.length > 0 ? blankLike(items) : ""}]`;
+  }
+  if (kind !== "object") return blankOfType(kind);
+  const byKey = new Map<string, Place[]>();
+  for (const member of values.flatMap((each) => each.members)) {
+    if (!byKey.get(member.key)?.push(member)) byKey.set(member.key, [member]);
+  }
+  return objectJson([...byKey].map(([key, members]) => [key, blankLike(members)]));
+}

@@ -1,0 +1,151 @@
+import { html, nothing, type TemplateResult } from "lit";
+import type { Diagnostic } from "toolmock";
+import { editJson, type JsonEdit } from "../../../pkg/authoring/text.js";
+import "../controls/code.js";
+import type { CodeEdit } from "../controls/code.js";
+import { syntaxError } from "../controls/json-field.js";
+import { findingNote, note } from "../controls/notes.js";
+import { analyse, messageOf } from "../state/analysis.js";
+import { isError, isProblem } from "../state/findings.js";
+import { objectJson, type Place, readJson } from "../state/place.js";
+import type { Workspace } from "../state/workspace.js";
+import { BODY_FIELDS, takeFields } from "./body.js";
+import type { ResponseTarget } from "./target.js";
+
+const CHECK_DELAY_MS = 250;
+
+export interface DraftContent {
+  /** Where it came from, for the user. */
+  origin: string;
+  body: string;
+  isJson: boolean;
+  /** Fields of the response that come with the body. One with no JSON is removed. */
+  fields?: Record<string, string | undefined>;
+}
+
+/** A body that is offered but not yet taken. The user can correct it, and the engine checks it in its place. */
+export class Draft {
+  readonly #workspace: Workspace;
+  readonly #target: ResponseTarget;
+  #content: DraftContent;
+  #checked: { refusal?: string; findings: readonly Diagnostic[] };
+  #timer: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(workspace: Workspace, target: ResponseTarget, content: DraftContent) {
+    this.#workspace = workspace;
+    this.#target = target;
+    this.#content = content;
+    this.#checked = this.#check();
+  }
+
+  get isUsable(): boolean {
+    return this.#checked.refusal === undefined && !this.#checked.findings.some(isError);
+  }
+
+  /** Puts it in the set, unless it has errors. `close` runs just before. */
+  take(close: () => void): void {
+    this.#recheck();
+    if (!this.isUsable) return;
+    close();
+    this.#workspace.edit(this.#edits(), { say: "Response replaced" });
+  }
+
+  render(): TemplateResult {
+    const { origin, body, isJson } = this.#content;
+    const { refusal, findings } = this.#checked;
+    const type = ({ detail }: CodeEdit): void => {
+      this.#content = { ...this.#content, body: detail };
+      clearTimeout(this.#timer);
+      this.#timer = setTimeout(() => this.#recheck(), CHECK_DELAY_MS);
+    };
+    const passed = this.#target.tool.definition?.outputSchema
+      ? "Checked against the limits and the tool's output schema: no problems."
+      : "Checked: the set can hold it. The tool has no output schema to compare it with.";
+    return html`<p class="muted">${origin}</p>
+      <toolmock-code
+        scratch
+        label="Draft"
+        ?plain=${!isJson}
+        ?invalid=${!this.isUsable}
+        .value=${body}
+        @edit=${type}
+      ></toolmock-code>
+      <div class="notes" role="status">
+        ${refusal ? note("bad", refusal) : findings.map((each) => findingNote(each))}
+        ${!refusal && findings.length === 0 ? note("good", passed) : nothing}
+      </div>`;
+  }
+
+  #recheck(): void {
+    clearTimeout(this.#timer);
+    this.#checked = this.#check();
+    this.#workspace.refresh();
+  }
+
+  #edits(): JsonEdit[] {
+    const { body, isJson, fields = {} } = this.#content;
+    const stated = Object.entries(fields).filter(
+      (field): field is [string, string] => field[1] !== undefined,
+    );
+    const drafted: Place = readJson(
+      objectJson([isJson ? ["json", body] : ["text", JSON.stringify(body)], ...stated]),
+    );
+    return takeFields(this.#target.response, drafted, [...BODY_FIELDS, ...Object.keys(fields)]);
+  }
+
+  #check(): { refusal?: string; findings: readonly Diagnostic[] } {
+    const refusal = this.#content.isJson ? syntaxError(this.#content.body) : undefined;
+    if (refusal) return { refusal, findings: [] };
+    try {
+      const { mocks, findings } = analyse(
+        editJson(this.#workspace.text, this.#edits()),
+        this.#workspace.definitions,
+      );
+      mocks.dispose();
+      return { findings: findings.within(this.#target.response).filter(isProblem) };
+    } catch (error) {
+      return { refusal: messageOf(error), findings: [] };
+    }
+  }
+}
+
+/** One request to the host at a time, and how it went. */
+export class Errand {
+  isRunning = false;
+  failure = "";
+  readonly #refresh: () => void;
+  #controller = new AbortController();
+
+  constructor(refresh: () => void) {
+    this.#refresh = refresh;
+  }
+
+  /** `finish` is not called for a request that was stopped or overtaken. */
+  async run<Result>(
+    start: (signal: AbortSignal) => Promise<Result>,
+    finish: (result: Result) => void,
+  ): Promise<void> {
+    this.stop();
+    const { signal } = (this.#controller = new AbortController());
+    [this.isRunning, this.failure] = [true, ""];
+    this.#refresh();
+    try {
+      const result = await start(signal);
+      if (!signal.aborted) finish(result);
+    } catch (error) {
+      if (!signal.aborted) this.failure = messageOf(error) || "No reason was given.";
+    }
+    if (!signal.aborted) this.isRunning = false;
+    this.#refresh();
+  }
+
+  stop(): void {
+    this.#controller.abort();
+  }
+
+  render(waiting: string, failed: string): unknown {
+    if (this.isRunning)
+      return html`<p class="row muted" role="status"><span class="spinner"></span>${waiting}</p>`;
+    return this.failure ? html`<div role="alert">${note("bad", `${failed} ${this.failure}`)}</div>` : nothing;
+  }
+}

@@ -1,0 +1,137 @@
+import { html, nothing, type TemplateResult } from "lit";
+import type { MockResponse } from "toolmock";
+import { bodyText, cleanResponse } from "../../../pkg/record/clean.js";
+import { closeDialog, dialog, icon, menu, type MenuItem } from "../../ui/index.js";
+import { button } from "../controls/buttons.js";
+import "../controls/code.js";
+import type { CodeEdit } from "../controls/code.js";
+import { formatted, syntaxError } from "../controls/json-field.js";
+import { note } from "../controls/notes.js";
+import { readJson } from "../state/place.js";
+import type { ToolFacts } from "../state/tool-facts.js";
+import type { Workspace } from "../state/workspace.js";
+import { exampleArguments } from "../try/example.js";
+import { blankLike } from "./blank.js";
+import { Draft, type DraftContent, Errand } from "./draft.js";
+import type { ResponseTarget } from "./target.js";
+
+type Purpose = "realResponse" | "fetchSample";
+
+const TITLES: Record<Purpose, string> = {
+  realResponse: "Use a real response",
+  fetchSample: "Fetch a sample",
+};
+
+/** Why this real call may not be made. The tool's own reason comes before the page's. */
+function lock(
+  workspace: Workspace,
+  { kind, request, definition }: ToolFacts,
+  purpose: Purpose,
+): string | undefined {
+  const method = kind === "http" ? request?.split(" ")[0] : undefined;
+  const onlyReads = definition?.readOnly ?? (method === "GET" || method === "HEAD");
+  if (purpose === "realResponse" && method !== "GET") {
+    return "Locked: only for HTTP GET tools. Calling this one could create real data.";
+  }
+  if (!onlyReads) return "Locked: this tool is not marked read-only, so calling it could create real data.";
+  return workspace.host[purpose] ? undefined : "Locked: this page is not set up to call real tools.";
+}
+
+function sampleDraft(answer: MockResponse): DraftContent {
+  if (answer.isError || answer.rpcError || (answer.status ?? 0) >= 400) {
+    const cause = answer.rpcError?.message ?? bodyText(cleanResponse(answer).response).slice(0, 300);
+    throw new Error(
+      `The tool answered with an error${answer.status ? ` (status ${answer.status})` : ""}. ${cause}`,
+    );
+  }
+  const value = readJson(bodyText(answer));
+  if (!value.isContainer) throw new Error("The answer is plain text, which has no shape to import.");
+  return {
+    origin: "The shape of the real answer. Its values were left out.",
+    body: formatted(blankLike([value])),
+    isJson: true,
+  };
+}
+
+function realDraft(answer: MockResponse): DraftContent {
+  const { response, removed } = cleanResponse(answer);
+  const text = bodyText(response);
+  const isJson = ("json" in response || response.format === "json") && !syntaxError(text);
+  const redacted = removed.some(({ part }) => part === "result")
+    ? " What looked like credentials was taken out."
+    : "";
+  return {
+    origin: `The real answer, with status ${answer.status ?? 200}.${redacted} Check it for personal data before you keep it.`,
+    body: isJson ? formatted(text) : text,
+    isJson,
+    fields: { status: response.status?.toString(), isError: undefined, fault: undefined },
+  };
+}
+
+function openRealCall(workspace: Workspace, target: ResponseTarget, purpose: Purpose): void {
+  const { name, request } = target.tool;
+  const errand = new Errand(workspace.refresh);
+  let args = exampleArguments(target.tool, target.mockCase);
+  let draft: Draft | undefined;
+  const type = ({ detail }: CodeEdit): void => {
+    args = detail;
+    workspace.refresh();
+  };
+  const call = (): void => {
+    draft = undefined;
+    void errand.run(
+      async (signal) => workspace.host[purpose]?.({ tool: name, args, ...(request && { request }), signal }),
+      (answer) => {
+        if (!answer) throw new Error("Nothing came back.");
+        draft = new Draft(
+          workspace,
+          target,
+          purpose === "realResponse" ? realDraft(answer) : sampleDraft(answer),
+        );
+      },
+    );
+  };
+  const take = (event: Event): void => draft?.take(() => closeDialog(event));
+  const render = (onClose: () => void): TemplateResult => {
+    const badArgs =
+      syntaxError(args) ?? (readJson(args).kind === "object" ? undefined : "Arguments are a JSON object.");
+    const body = html`<p>This makes one real call to <code>${request ?? name}</code>.</p>
+      <div class="field">
+        <span>Arguments</span>
+        <toolmock-code
+          scratch
+          class="short"
+          label="Arguments of the real call"
+          ?invalid=${Boolean(badArgs)}
+          .value=${args}
+          @edit=${type}
+        ></toolmock-code>
+      </div>
+      ${badArgs ? note("bad", badArgs) : nothing}
+      ${errand.render("Calling the real tool…", "Nothing was imported.")} ${draft?.render()}`;
+    const actions = html`${button("Cancel", closeDialog)}
+    ${button(draft ? "Call again" : "Make the call", call, { look: draft ? "" : "primary", disabled: errand.isRunning || Boolean(badArgs) })}
+    ${draft ? button(purpose === "realResponse" ? "Use this response" : "Use this shape", take, { look: "primary", disabled: !draft.isUsable }) : nothing}`;
+    return dialog({ title: TITLES[purpose], wide: true, body, actions, onClose });
+  };
+  workspace.openDialog(render, () => errand.stop());
+}
+
+export function realMenu(workspace: Workspace, target: ResponseTarget): TemplateResult {
+  const item = (purpose: Purpose, about: string): MenuItem => {
+    const reason = lock(workspace, target.tool, purpose);
+    const run = (): void => openRealCall(workspace, target, purpose);
+    return {
+      label: TITLES[purpose],
+      icon: reason ? "lock" : "download",
+      hint: reason ?? about,
+      disabled: reason !== undefined,
+      run,
+    };
+  };
+  const items = [
+    item("realResponse", "One real call fills the body."),
+    item("fetchSample", "One real call gives the shape of the answer, without its data."),
+  ];
+  return menu({ label: "Real tool", content: html`${icon("globe")}Real tool`, items });
+}

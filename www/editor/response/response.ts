@@ -1,0 +1,95 @@
+import { html, nothing, type TemplateResult } from "lit";
+import { keyed } from "lit/directives/keyed.js";
+import { formatJson } from "../../../pkg/authoring/text.js";
+import { button, segmented } from "../controls/buttons.js";
+import "../controls/code.js";
+import type { CodeBox, CodeEdit } from "../controls/code.js";
+import { syntaxError } from "../controls/json-field.js";
+import { note, notes, notesFor } from "../controls/notes.js";
+import { limitNote, roomLeft } from "../set/limits.js";
+import type { Workspace } from "../state/workspace.js";
+import { Body } from "./body.js";
+import { bodyForm, prefersForm } from "./form.js";
+import { responseOptions } from "./options.js";
+import { realMenu } from "./real.js";
+import { openSuggest } from "./suggest.js";
+import type { ResponseTarget } from "./target.js";
+import { templateMenu } from "./templates.js";
+
+type BodyView = "form" | "json" | "text";
+
+const VIEWS = [
+  ["form", "Form"],
+  ["json", "JSON"],
+  ["text", "Text"],
+] as const;
+
+function bodyEditor(workspace: Workspace, { tool, response }: ResponseTarget): TemplateResult {
+  const body = new Body(workspace, response);
+  const unfinished = body.isJson && !response.get("json").exists ? syntaxError(body.typed) : undefined;
+  const wantsForm = workspace.marks.get("form") ?? prefersForm(tool);
+  const view: BodyView = !body.isJson ? "text" : wantsForm && !unfinished ? "form" : "json";
+  const choose = (next: BodyView): void => {
+    workspace.mark("form", next === "form");
+    if ((next === "text") === body.isJson) body.convert(next !== "text");
+  };
+  const type = ({ detail }: CodeEdit): void => {
+    workspace.marks.set("form", false);
+    body.type(detail);
+  };
+  const format = (event: Event): void => {
+    const box = (event.target as Element).closest(".body")?.querySelector("toolmock-code") as CodeBox;
+    box.type(formatJson(box.text));
+  };
+  const room = roomLeft(workspace, "bodyBytes", body.bytes);
+  const invalid = unfinished !== undefined || workspace.findings.hasError(body.place);
+  const findings = [response.get("json"), response.get("text"), response.get("format")].flatMap((place) =>
+    workspace.findings.take(place),
+  );
+  const box = (): TemplateResult =>
+    html`<toolmock-code
+      label="Response body"
+      placeholder=${view === "text" ? "Empty text" : ""}
+      data-at=${body.place.pointer}
+      ?plain=${view === "text"}
+      ?invalid=${invalid}
+      .value=${body.typed}
+      @edit=${type}
+    ></toolmock-code>`;
+  return html`<div class="stack tight body">
+    <div class="row wrap">
+      ${segmented<BodyView>("Body", VIEWS, view, choose)}
+      ${view === "json" ? button("Format", format, { look: "quiet small", disabled: unfinished !== undefined }) : nothing}
+      <span class="grow"></span><span class="small ${room.tone}">${room.words} bytes</span>
+    </div>
+    ${view === "form" ? bodyForm(workspace, tool, body) : keyed(response.pointer, box())}
+    ${unfinished ? note("warn", html`Unfinished. ${unfinished} <span class="muted">What you typed is kept.</span>`) : notes(workspace, findings)}
+    ${room.tone === "over-limit" ? limitNote(workspace) : nothing}
+  </div>`;
+}
+
+/** The control for one response: that of a case, a turn of its sequence, or a tool's `otherwise`. */
+export function responseEditor(
+  workspace: Workspace,
+  target: ResponseTarget,
+  turns: unknown = nothing,
+): TemplateResult {
+  const suggestWords = workspace.host.suggest ? "Suggest" : "Draft from schema";
+  return html`<div
+    class="stack response"
+    role="group"
+    aria-label="Response"
+    data-at=${target.response.pointer}
+  >
+    <div class="row wrap response-head">
+      <h4 class="grow">Respond with</h4>
+      <div class="row wrap fillers">
+        ${templateMenu(workspace, target)}
+        ${button(suggestWords, () => openSuggest(workspace, target), { icon: "sparkle", look: "quiet small" })}
+        ${realMenu(workspace, target)}
+      </div>
+    </div>
+    ${turns} ${bodyEditor(workspace, target)} ${responseOptions(workspace, target)}
+    ${notesFor(workspace, target.response)}
+  </div>`;
+}

@@ -1,0 +1,89 @@
+import { html, nothing } from "lit";
+import { closeDialog, dialog } from "../../ui/index.js";
+import { conditionWords, shortened } from "../cases/summary.js";
+import { button } from "../controls/buttons.js";
+import { formatted, syntaxError } from "../controls/json-field.js";
+import type { Workspace } from "../state/workspace.js";
+import { Body } from "./body.js";
+import { Draft, type DraftContent, Errand } from "./draft.js";
+import type { ResponseTarget } from "./target.js";
+import { templatesOf } from "./templates.js";
+
+const MOST_QUOTED = 6000;
+
+function promptFor({ tool, mockCase, response }: ResponseTarget, body: Body): string {
+  const { name, request, definition } = tool;
+  const conditions = mockCase?.get("when").items.map((each) => conditionWords(each).join(" ").trim()) ?? [];
+  const facts: [string, string | undefined][] = [
+    ["Tool", name],
+    ["What it does", definition?.description],
+    ["Request", request],
+    ["Input schema", JSON.stringify(definition?.inputSchema)],
+    ["Output schema", JSON.stringify(definition?.outputSchema)],
+    ["Situation", mockCase ? mockCase.get("label").typed : "A call that none of the scripted cases covers."],
+    ["The call's arguments satisfy", conditions.join("; ")],
+    ["Strict match on the arguments", mockCase?.get("raw").typed],
+    ["HTTP status", response.get("status").typed],
+    ["Outcome", response.get("isError").isTrue ? "The tool reports an error." : undefined],
+    ["The present body, as a guide to its layout", body.place.typed],
+  ];
+  return [
+    "Write the response that this tool would give, for use as a mock in a test of an AI agent.",
+    "Make it realistic and short, with made-up data that agrees with the situation and the arguments.",
+    `Reply with the body alone, as ${body.isJson ? "JSON" : "the tool would send it"}.`,
+    "",
+    ...facts.flatMap(([caption, fact]) => (fact ? [`${caption}: ${shortened(fact, MOST_QUOTED)}`] : [])),
+  ].join("\n");
+}
+
+function modelDraft(answer: string, wantsJson: boolean): DraftContent {
+  if (typeof answer !== "string" || answer.trim() === "") throw new Error("It answered with no text.");
+  // Models fence code, and talk around it, however they are asked.
+  const fenced = syntaxError(answer) && /^```[^\n]*\n([^]*?)\n?```/m.exec(answer)?.[1];
+  const body = (fenced || answer).trim();
+  const isJson = wantsJson || (/^[[{]/.test(body) && !syntaxError(body));
+  return {
+    origin: "Drafted by a language model. Read it before you use it.",
+    body: isJson ? formatted(body) : body,
+    isJson,
+  };
+}
+
+function schemaDraft({ tool }: ResponseTarget): DraftContent {
+  const sample = templatesOf(tool)[0]?.response ?? {};
+  const isJson = "json" in sample;
+  const origin = tool.definition?.outputSchema
+    ? "No language model is set, so this draft comes from the tool's output schema. Its values are placeholders."
+    : "No language model is set and the tool has no output schema, so this draft is the usual template.";
+  return { origin, isJson, body: isJson ? JSON.stringify(sample.json, null, 2) : (sample.text ?? "") };
+}
+
+/** Drafts a response with the host's model, or from the schema when there is none. */
+export function openSuggest(workspace: Workspace, target: ResponseTarget): void {
+  const { host } = workspace;
+  const errand = new Errand(workspace.refresh);
+  const body = new Body(workspace, target.response);
+  let draft = host.suggest ? undefined : new Draft(workspace, target, schemaDraft(target));
+  const ask = (): void => {
+    draft = undefined;
+    void errand.run(
+      async (signal) => host.suggest?.({ tool: target.tool.name, prompt: promptFor(target, body), signal }),
+      (answer) => (draft = new Draft(workspace, target, modelDraft(answer ?? "", body.isJson))),
+    );
+  };
+  const take = (event: Event): void => draft?.take(() => closeDialog(event));
+  workspace.openDialog(
+    (onClose) =>
+      dialog({
+        title: host.suggest ? "Suggested response" : "Draft from the schema",
+        wide: true,
+        body: html`${errand.render("Asking the model…", "The model gave no draft.")}${draft?.render()}`,
+        actions: html`${button("Cancel", closeDialog)}
+        ${host.suggest ? button("Try again", ask, { disabled: errand.isRunning }) : nothing}
+        ${button("Use this draft", take, { look: "primary", disabled: !draft?.isUsable })}`,
+        onClose,
+      }),
+    () => errand.stop(),
+  );
+  if (host.suggest) ask();
+}

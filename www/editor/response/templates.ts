@@ -1,0 +1,35 @@
+import { html, type TemplateResult } from "lit";
+import { responseTemplates, type ToolDefinition } from "toolmock";
+import type { ToolKind } from "../../../pkg/generated/types.js";
+import { icon, menu } from "../../ui/index.js";
+import type { ToolFacts } from "../state/tool-facts.js";
+import { remembering } from "../state/trial.js";
+import type { Workspace } from "../state/workspace.js";
+import type { ResponseTarget } from "./target.js";
+
+const templatesFor = remembering((kind: ToolKind, shape?: string, definition?: ToolDefinition) =>
+  responseTemplates({ kind, shape, definition }).toSorted((a, b) => Number(a.failure) - Number(b.failure)),
+);
+
+/** Those for success come first. */
+export function templatesOf({ kind, shape, definition }: ToolFacts): ReturnType<typeof responseTemplates> {
+  return templatesFor(kind, shape, definition);
+}
+
+/** What a new case responds with, as JSON. */
+export function firstResponse(tool: ToolFacts): string {
+  return JSON.stringify(templatesOf(tool)[0]?.response ?? {});
+}
+
+export function templateMenu(workspace: Workspace, { tool, response }: ResponseTarget): TemplateResult {
+  const items = templatesOf(tool).map((template, index, all) => ({
+    label: template.label,
+    heading:
+      all[index - 1]?.failure === template.failure ? undefined : template.failure ? "Errors" : "Success",
+    run: () =>
+      workspace.edit([response.set(JSON.stringify(template.response))], {
+        say: `Response replaced with: ${template.label}`,
+      }),
+  }));
+  return menu({ label: "Templates", content: html`${icon("layers")}Templates`, items });
+}

@@ -1,0 +1,106 @@
+import { html, nothing, type TemplateResult } from "lit";
+import { icon, menu } from "../../ui/index.js";
+import { button, iconButton, segmented } from "../controls/buttons.js";
+import { textField } from "../controls/fields.js";
+import { badge, note, notes, problemCount } from "../controls/notes.js";
+import { isError } from "../state/findings.js";
+import type { Workspace } from "../state/workspace.js";
+import { openLimits } from "./limits.js";
+import { openProblems } from "./problems.js";
+
+function title(workspace: Workspace): TemplateResult {
+  if (!workspace.isSet) return html`<h2 class="set-name">Not a mock set yet</h2>`;
+  const [name, description] = [workspace.root.get("name"), workspace.root.get("description")];
+  const lacksName = name.typed.trim() === "" && workspace.findings.take(name, isError).length > 0;
+  const afterName = workspace.root.members.indexOf(name) + 1;
+  return html`
+    ${textField(workspace, name, { label: "Set name", placeholder: "Name this set", reading: "string", look: "set-name inline", required: true })}
+    ${textField(workspace, description, {
+      label: "Description",
+      placeholder: "Add a description",
+      reading: "string",
+      look: "set-description inline",
+      optional: true,
+      multiline: true,
+      edits: (json) => [description.set(json), ...(description.exists ? [] : [description.move(afterName)])],
+    })}
+    ${lacksName ? note("warn", "A set needs a name.") : nothing}
+  `;
+}
+
+function toolbar(workspace: Workspace): TemplateResult {
+  const { history, trial, showsJson } = workspace;
+  const count = problemCount(workspace.findings.all);
+  const toggleTrial = (): void => {
+    trial.isShown = !trial.isShown;
+    workspace.refresh();
+  };
+  const views = [
+    [false, "Form"],
+    [true, "JSON"],
+  ] as const;
+  return html`<div class="row wrap toolbar">
+    <button type="button" class="status" aria-haspopup="dialog" @click=${() => openProblems(workspace)}>
+      ${count ? badge(count.tone, count.words) : badge("good", "No problems")}
+    </button>
+    <span class="row undo">
+      ${iconButton("Undo", "undo", () => workspace.travel("undo"), !history.canUndo)}
+      ${iconButton("Redo", "redo", () => workspace.travel("redo"), !history.canRedo)}
+    </span>
+    ${workspace.isSet ? segmented("View of the set", views, showsJson, (json) => workspace.show({ json })) : nothing}
+    <button
+      type="button"
+      class="button small"
+      aria-pressed=${trial.isShown && !showsJson}
+      ?disabled=${showsJson}
+      @click=${toggleTrial}
+    >
+      ${icon("play")}Try it
+    </button>
+    ${menu({
+      label: "Set options",
+      content: icon("settings"),
+      items: [
+        {
+          label: "Limits…",
+          hint: "How many cases, conditions and bytes",
+          run: () => openLimits(workspace),
+          disabled: !workspace.isSet,
+        },
+      ],
+    })}
+  </div>`;
+}
+
+export function header(workspace: Workspace): TemplateResult {
+  return html`<div class="header">
+    <slot name="start"></slot>
+    <div class="title">${title(workspace)}</div>
+    ${toolbar(workspace)}
+    <slot name="actions"></slot>
+  </div>`;
+}
+
+/** What concerns the set as a whole, and an edit that could not be made. */
+export function banners(workspace: Workspace, toolsError: string): TemplateResult {
+  const dismiss = (): void => workspace.refuse("");
+  const ofTheSet = workspace.showsJson
+    ? []
+    : workspace.findings.take(workspace.root, (each) => isError(each) && !each.pointer.startsWith("/tools/"));
+  const alert = (words: string, action: unknown = nothing): TemplateResult =>
+    html`<div class="notice bad" role="alert">
+      ${icon("error")}<span class="grow">${words}</span>${action}
+    </div>`;
+  return html`<div class="banners">
+    ${toolsError ? alert(`The agent's tools could not be read. ${toolsError}`) : nothing}
+    ${
+      workspace.refusal
+        ? alert(
+            `That change was not made. ${workspace.refusal} The JSON view shows what is there.`,
+            button("Dismiss", dismiss, { look: "small" }),
+          )
+        : nothing
+    }
+    ${notes(workspace, ofTheSet)}
+  </div>`;
+}

@@ -1,0 +1,29 @@
+import { html, nothing, type TemplateResult } from "lit";
+import { icon } from "../../ui/index.js";
+import "../controls/code.js";
+import type { CodeEdit } from "../controls/code.js";
+import type { Workspace } from "../state/workspace.js";
+import { problemList } from "./problems.js";
+
+/** The whole set as text. It is all that can be shown of text that is not a set. */
+export function jsonView(workspace: Workspace): TemplateResult {
+  const edit = ({ detail }: CodeEdit): void =>
+    workspace.replace(detail, { typing: "#json", show: { json: true } });
+  const notASet = html`<div class="notice bad">
+    ${icon("error")}<span>This text cannot be read as a mock set. Correct it here to get the form back.</span>
+  </div>`;
+  return html`<div class="json-view">
+    <toolmock-code
+      numbered
+      label="The set as JSON"
+      data-at="#json"
+      .value=${workspace.text}
+      @edit=${edit}
+    ></toolmock-code>
+    <section class="pane side stack" aria-label="Checks">
+      <h2>Checks</h2>
+      ${workspace.isSet ? nothing : notASet}
+      ${workspace.findings.all.length > 0 ? problemList(workspace) : html`<p class="muted">Nothing to fix.</p>`}
+    </section>
+  </div>`;
+}

@@ -1,0 +1,68 @@
+import { html, type TemplateResult } from "lit";
+import { closeDialog, dialog } from "../../ui/index.js";
+import { button } from "../controls/buttons.js";
+import { captioned, textField } from "../controls/fields.js";
+import { findingNote } from "../controls/notes.js";
+import type { Workspace } from "../state/workspace.js";
+
+/** For showing how much room is left. The engine is what enforces them. */
+const LIMITS = {
+  cases: { usual: 50, words: "Cases for one tool" },
+  conditions: { usual: 20, words: "Conditions in one case" },
+  bodyBytes: { usual: 65_536, words: "Bytes in one response" },
+} as const;
+
+type LimitName = keyof typeof LIMITS;
+
+const NEARLY = 0.8;
+
+export interface Room {
+  /** "3 of 50". */
+  words: string;
+  /** A class for those words. */
+  tone: "muted" | "near-limit" | "over-limit";
+  isFull: boolean;
+}
+
+export function roomLeft(workspace: Workspace, name: LimitName, used: number): Room {
+  const limit = Number(workspace.root.get("limits").get(name).source) || LIMITS[name].usual;
+  return {
+    words: `${used.toLocaleString("en")} of ${limit.toLocaleString("en")}`,
+    tone: used > limit ? "over-limit" : used >= limit * NEARLY ? "near-limit" : "muted",
+    isFull: used >= limit,
+  };
+}
+
+export function openLimits(workspace: Workspace): void {
+  const field = (name: LimitName): TemplateResult => {
+    const limits = workspace.root.get("limits");
+    const place = limits.get(name);
+    const isOnly = place.exists && limits.members.length === 1;
+    const control = textField(workspace, place, {
+      label: LIMITS[name].words,
+      placeholder: String(LIMITS[name].usual),
+      reading: "number",
+      invalid: workspace.findings.hasError(place),
+      edits: (json) => [json === '""' ? (isOnly ? limits : place).remove() : place.set(json)],
+    });
+    return html`${captioned(LIMITS[name].words, control)}${workspace.findings.within(place).map((each) => findingNote(each))}`;
+  };
+  workspace.openDialog((onClose) =>
+    dialog({
+      title: "Limits of this set",
+      body: html`<p class="muted">
+          Limits catch a set that has grown by accident. Leave one empty for the usual figure.
+        </p>
+        ${(Object.keys(LIMITS) as LimitName[]).map(field)}`,
+      actions: button("Done", closeDialog, { look: "primary" }),
+      onClose,
+    }),
+  );
+}
+
+export function limitNote(workspace: Workspace): TemplateResult {
+  return html`<span class="muted small">
+    The limit is reached.
+    <button type="button" class="link" @click=${() => openLimits(workspace)}>Raise it</button>
+  </span>`;
+}

@@ -1,0 +1,53 @@
+import type { Diagnostic } from "toolmock";
+import type { Place } from "./place.js";
+
+/** The engine's diagnostics, by the place they concern. */
+export class Findings {
+  readonly all: readonly Diagnostic[];
+  readonly #within = new Map<string, Diagnostic[]>();
+  readonly #shown = new Set<Diagnostic>();
+
+  constructor(all: readonly Diagnostic[]) {
+    this.all = all;
+    for (const finding of all.filter(({ setIndex }) => setIndex >= 0)) {
+      const segments = finding.pointer.split("/");
+      for (let length = 1; length <= segments.length; length++) {
+        const pointer = segments.slice(0, length).join("/");
+        const list = this.#within.get(pointer) ?? [];
+        list.push(finding);
+        this.#within.set(pointer, list);
+      }
+    }
+  }
+
+  /** Those at this place or inside it. */
+  within({ pointer }: Pick<Place, "pointer">): readonly Diagnostic[] {
+    return this.#within.get(pointer) ?? [];
+  }
+
+  hasError(place: Place): boolean {
+    return this.within(place).some(isError);
+  }
+
+  /**
+   * Those within the place that this render has not yet shown. Controls take theirs before the section around them
+   * takes the rest, so each finding appears once, as near to its cause as it can.
+   */
+  take(place: Pick<Place, "pointer">, wanted: (finding: Diagnostic) => boolean = () => true): Diagnostic[] {
+    const fresh = this.within(place).filter((finding) => !this.#shown.has(finding) && wanted(finding));
+    for (const finding of fresh) this.#shown.add(finding);
+    return fresh;
+  }
+
+  startRender(): void {
+    this.#shown.clear();
+  }
+}
+
+export function isError({ severity }: Diagnostic): boolean {
+  return severity === "error";
+}
+
+export function isProblem({ severity }: Diagnostic): boolean {
+  return severity !== "info";
+}

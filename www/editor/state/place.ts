@@ -1,0 +1,135 @@
+import { type JsonEdit, type JsonNode, outline, pointerTo } from "../../../pkg/authoring/text.js";
+
+/** Remembers the outlines of this version of a text and the one before, so an edit re-reads only what it changed. */
+export class Outlines {
+  #current = new Map<string, JsonNode[]>();
+  #previous = new Map<string, JsonNode[]>();
+
+  /** The whole of `text`. It is absent when the text is not JSON. */
+  read(text: string): Place {
+    [this.#previous, this.#current] = [this.#current, new Map()];
+    try {
+      const { kind, source, children = [] } = outline(text, "", 1) as JsonNode;
+      this.#current.set(text, children);
+      return new Place(this, "", { kind, source: source ?? text });
+    } catch {
+      return new Place(this, "", undefined);
+    }
+  }
+
+  childrenOf(source: string): JsonNode[] {
+    const children =
+      this.#current.get(source) ?? this.#previous.get(source) ?? outline(source, "", 1)?.children ?? [];
+    this.#current.set(source, children);
+    return children;
+  }
+}
+
+export function readJson(text: string): Place {
+  return new Outlines().read(text);
+}
+
+/** A place in JSON text, which may be empty. Its value stays as written, and is read only when asked for. */
+export class Place {
+  readonly pointer: string;
+  /** Its name in an object, or its index in a list. */
+  readonly key: string;
+  readonly kind: JsonNode["kind"] | undefined;
+  /** The JSON as written. Empty when nothing is here. */
+  readonly source: string;
+  readonly #outlines: Outlines;
+  #children: Place[] | undefined;
+
+  constructor(outlines: Outlines, pointer: string, node: JsonNode | undefined, key = "") {
+    this.#outlines = outlines;
+    this.pointer = pointer;
+    this.key = key;
+    this.kind = node?.kind;
+    this.source = node?.source ?? "";
+  }
+
+  get exists(): boolean {
+    return this.kind !== undefined;
+  }
+
+  get isContainer(): boolean {
+    return this.kind === "object" || this.kind === "array";
+  }
+
+  get isTrue(): boolean {
+    return this.source === "true";
+  }
+
+  /** The value, if it is a string. */
+  get string(): string | undefined {
+    return this.kind === "string" ? (JSON.parse(this.source) as string) : undefined;
+  }
+
+  /** What a text field shows: a string without its quotes, and anything else as written. */
+  get typed(): string {
+    return this.string ?? (this.isContainer ? this.source.replaceAll(/\s*\n\s*/g, " ") : this.source);
+  }
+
+  get children(): Place[] {
+    if (!this.isContainer) return [];
+    return (this.#children ??= this.#outlines
+      .childrenOf(this.source)
+      .map((node, index) => this.#child(node.key ?? String(index), node)));
+  }
+
+  get items(): Place[] {
+    return this.kind === "array" ? this.children : [];
+  }
+
+  get members(): Place[] {
+    return this.kind === "object" ? this.children : [];
+  }
+
+  get(key: string | number): Place {
+    const found =
+      typeof key === "number" ? this.items[key] : this.children.findLast((each) => each.key === key);
+    return found ?? this.#child(String(key), undefined);
+  }
+
+  set(json: string): JsonEdit {
+    return { op: "set", pointer: this.pointer, json };
+  }
+
+  /** Sets a string. */
+  write(text: string): JsonEdit {
+    return this.set(JSON.stringify(text));
+  }
+
+  remove(): JsonEdit {
+    return { op: "remove", pointer: this.pointer };
+  }
+
+  rename(key: string): JsonEdit {
+    return { op: "rename", pointer: this.pointer, key };
+  }
+
+  move(to: number): JsonEdit {
+    return { op: "move", pointer: this.pointer, to };
+  }
+
+  /** Adds to the list here, at its end unless an index is given. */
+  insert(json: string, index?: number): JsonEdit {
+    return { op: "insert", pointer: `${this.pointer}/${index ?? "-"}`, json };
+  }
+
+  /** A name that no member here has. */
+  freeKey(stem: string): string {
+    let key = stem;
+    for (let count = 2; this.get(key).exists; count++) key = `${stem}${count}`;
+    return key;
+  }
+
+  #child(key: string, node: JsonNode | undefined): Place {
+    return new Place(this.#outlines, this.pointer + pointerTo(key), node, key);
+  }
+}
+
+/** An object's JSON, from names and the JSON of their values. */
+export function objectJson(members: readonly (readonly [string, string])[]): string {
+  return `{${members.map(([key, json]) => `${JSON.stringify(key)}:${json}`).join(",")}}`;
+}

@@ -1,0 +1,41 @@
+import type { ToolDefinition } from "toolmock";
+import { sessionOf } from "../../../pkg/core/session-of.js";
+import { argumentPaths } from "../../../pkg/definitions/argument-paths.js";
+import type { ToolKind } from "../../../pkg/generated/types.js";
+import type { Place } from "./place.js";
+import { remembering } from "./trial.js";
+import type { Workspace } from "./workspace.js";
+
+export type ArgumentPath = ReturnType<typeof argumentPaths>[number];
+
+export const KIND_NAMES: Record<ToolKind, string> = { function: "Function", http: "HTTP", mcp: "MCP" };
+
+/** A tool, as the set and the agent's definitions together describe it. */
+export interface ToolFacts {
+  name: string;
+  place: Place;
+  kind: ToolKind;
+  request: string | undefined;
+  shape: string | undefined;
+  definition: ToolDefinition | undefined;
+  paths: readonly ArgumentPath[];
+}
+
+const pathsOf = remembering((definition: ToolDefinition | undefined) =>
+  definition ? argumentPaths(definition) : [],
+);
+
+export function toolFacts(workspace: Workspace, name: string): ToolFacts {
+  const place = workspace.root.get("tools").get(name);
+  const known = sessionOf(workspace.analysis.mocks).engine.tool(name);
+  const definition = workspace.definitions.find((each) => each.name === name);
+  return {
+    name,
+    place,
+    kind: known?.kind ?? "function",
+    request: known?.request,
+    shape: place.get("shape").string,
+    definition,
+    paths: pathsOf(definition),
+  };
+}

@@ -1,0 +1,206 @@
+import type { ToolDefinition } from "toolmock";
+import { editJson, type JsonEdit } from "../../../pkg/authoring/text.js";
+import type { EditorHost } from "../../host.js";
+import { type Analysis, analyse, messageOf } from "./analysis.js";
+import type { Findings } from "./findings.js";
+import { History } from "./history.js";
+import { Outlines, type Place } from "./place.js";
+import { Trial } from "./trial.js";
+
+const NEW_SET = '{\n  "version": 1,\n  "name": "",\n  "tools": {}\n}\n';
+/** The engine reads the whole set again once typing has paused for this long. */
+const ANALYSIS_DELAY_MS = 200;
+
+/** What is on screen. None of it is part of the set. */
+export interface View {
+  json: boolean;
+  tool: string | undefined;
+  /** The one case that is open. Left out, it is the tool's first. */
+  open: number | "otherwise" | "none" | undefined;
+  /** Which response of a sequence is shown. */
+  turn: number;
+}
+
+export interface EditOptions {
+  /** The field being typed in. Such edits merge into one undo step, and are analysed after a pause. */
+  typing?: string;
+  show?: Partial<View>;
+  /** The `data-at` of what takes focus. */
+  focus?: string;
+  /** For screen readers. */
+  say?: string;
+}
+
+/** Something that JSON edits can be applied to: the set, or a body that it keeps as text. */
+export interface Editable {
+  edit(edits: readonly JsonEdit[], options?: EditOptions): void;
+}
+
+/** One set being edited: its text, which is the only state that matters, and all that follows from it. */
+export class Workspace implements Editable {
+  host: EditorHost = {};
+  view: View = { json: false, tool: undefined, open: undefined, turn: 0 };
+  /** Small choices inside the open case, such as which sections are unfolded. */
+  readonly marks = new Map<string, string | number | boolean>();
+  /** The case that was open last, which picks the page of a long list. */
+  caseInView = 0;
+  readonly trial = new Trial();
+  readonly history = new History<{ text: string; view: View }>();
+  dialog: { render: () => unknown; cleanUp: () => void } | undefined;
+  /** Why the last edit was not made. */
+  refusal = "";
+  announcement = "";
+  pendingFocus: string | undefined;
+  readonly refresh: () => void;
+
+  readonly #outlines = new Outlines();
+  readonly #onChange: (text: string) => void;
+  #text: string;
+  #definitions: readonly ToolDefinition[] = [];
+  #root: Place | undefined;
+  #analysis: Analysis | undefined;
+  #timer: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(text: string, refresh: () => void, onChange: (text: string) => void) {
+    this.#text = text === "" ? NEW_SET : text;
+    this.refresh = refresh;
+    this.#onChange = onChange;
+  }
+
+  get text(): string {
+    return this.#text;
+  }
+
+  get root(): Place {
+    return (this.#root ??= this.#outlines.read(this.#text));
+  }
+
+  get definitions(): readonly ToolDefinition[] {
+    return this.#definitions;
+  }
+
+  set definitions(definitions: readonly ToolDefinition[]) {
+    if (definitions === this.#definitions) return;
+    this.#definitions = definitions;
+    this.release();
+  }
+
+  /** While the user types, this is of a slightly earlier text. */
+  get analysis(): Analysis {
+    return (this.#analysis ??= analyse(this.#text, this.#definitions));
+  }
+
+  get findings(): Findings {
+    return this.analysis.findings;
+  }
+
+  /** Whether the form can show the text: an object of a version we know, and no scenario. */
+  get isSet(): boolean {
+    const tools = this.root.get("tools");
+    const isScenario = this.root.get("scenario").exists && !this.root.get("name").exists;
+    const hasLayout = this.root.kind === "object" && (!tools.exists || tools.kind === "object");
+    return hasLayout && !isScenario && !this.findings.hasError(this.root.get("version"));
+  }
+
+  get showsJson(): boolean {
+    return this.view.json || !this.isSet;
+  }
+
+  /** The tool on screen. */
+  get tool(): Place | undefined {
+    const tools = this.root.get("tools").members;
+    return tools.findLast(({ key }) => key === this.view.tool) ?? tools[0];
+  }
+
+  /** Brings the analysis up to date now. */
+  settle(): void {
+    if (this.#analysis?.text === this.#text) return;
+    this.release();
+    this.refresh();
+  }
+
+  /** Frees the engine's memory. The next look at the analysis makes a new one. */
+  release(): void {
+    clearTimeout(this.#timer);
+    this.#analysis?.mocks.dispose();
+    this.#analysis = undefined;
+  }
+
+  edit(edits: readonly JsonEdit[], options: EditOptions = {}): void {
+    let text: string;
+    try {
+      text = editJson(this.#text, edits);
+    } catch (error) {
+      return this.refuse(error);
+    }
+    this.replace(text, options);
+  }
+
+  refuse(error: unknown): void {
+    this.refusal = messageOf(error);
+    this.refresh();
+  }
+
+  replace(text: string, { typing, show = {}, focus, say }: EditOptions = {}): void {
+    const before = { text: this.#text, view: this.view };
+    this.show(show, focus);
+    if (text === this.#text) return;
+    this.history.record(before, typing);
+    this.announcement = say ?? "";
+    this.#take(text, typing !== undefined);
+  }
+
+  travel(direction: "undo" | "redo"): void {
+    const step = this.history[direction](this.#text);
+    if (!step) return;
+    this.show({ ...step.view, json: this.view.json });
+    this.announcement = direction === "undo" ? "Undone" : "Redone";
+    this.#take(step.text, false);
+  }
+
+  show(change: Partial<View>, focus?: string): void {
+    const movesTool = "tool" in change && change.tool !== this.view.tool;
+    const movesCase = movesTool || ("open" in change && change.open !== this.view.open);
+    if (movesCase) this.marks.clear();
+    this.view = {
+      ...this.view,
+      ...(movesTool && { open: undefined }),
+      ...(movesCase && { turn: 0 }),
+      ...change,
+    };
+    this.pendingFocus = focus;
+    this.refresh();
+  }
+
+  mark(name: string, value: string | number | boolean, focus?: string): void {
+    this.marks.set(name, value);
+    this.show({}, focus);
+  }
+
+  /** Shows a dialog. `render` runs on every refresh, and is given the dialog's `onClose`. */
+  openDialog(render: (onClose: () => void) => unknown, cleanUp: () => void = () => {}): void {
+    const onClose = (): void => {
+      if (this.dialog === opened) this.dropDialog();
+    };
+    const opened = { render: () => render(onClose), cleanUp };
+    this.dropDialog();
+    this.dialog = opened;
+    this.settle();
+  }
+
+  dropDialog(): void {
+    this.dialog?.cleanUp();
+    this.dialog = undefined;
+    this.refresh();
+  }
+
+  #take(text: string, isTyping: boolean): void {
+    this.#text = text;
+    this.#root = undefined;
+    this.refusal = "";
+    clearTimeout(this.#timer);
+    if (isTyping) this.#timer = setTimeout(() => this.settle(), ANALYSIS_DELAY_MS);
+    else this.release();
+    this.#onChange(text);
+  }
+}

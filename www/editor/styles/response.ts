@@ -1,0 +1,118 @@
+import { css } from "lit";
+
+export const responseStyles = css`
+  .response {
+    gap: 10px;
+  }
+  .response-head {
+    gap: 2px 8px;
+  }
+  .response-head > h4 {
+    flex-basis: auto;
+  }
+  .fillers,
+  .adders {
+    gap: 2px;
+  }
+  .turns {
+    gap: 2px;
+  }
+  .turns > .segmented {
+    flex: 0 1 auto;
+    flex-wrap: wrap;
+    margin-right: 4px;
+  }
+  .options {
+    display: flex;
+    flex-wrap: wrap;
+    gap: 10px;
+  }
+  .options > * {
+    flex: 0 1 104px;
+  }
+  .options > :has(select) {
+    flex-basis: 170px;
+  }
+  .options > .wide-option {
+    flex: 1 1 200px;
+  }
+
+  .form,
+  .form-group {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 6px;
+  }
+  .form {
+    padding: 10px;
+    border-radius: var(--radius);
+    background: var(--page);
+  }
+  .form-group {
+    margin: -2px 0 2px 11px;
+    padding-left: 10px;
+    border-left: 2px solid var(--line);
+  }
+  .form-row {
+    display: grid;
+    grid-template-columns: min(150px, 32%) minmax(0, 1fr) auto;
+    align-items: center;
+    gap: 6px;
+  }
+  .form-row > .caption {
+    padding-left: 11px;
+    font-weight: 500;
+  }
+  .form .form-row > input.key {
+    background: none;
+    font-weight: 500;
+  }
+  .form .form-row > input.key:not(:hover, :focus) {
+    border-color: transparent;
+  }
+
+  .grid {
+    overflow-x: auto;
+    border: 1px solid var(--line-strong);
+    border-radius: var(--radius);
+    background: var(--surface);
+  }
+  table {
+    width: 100%;
+    border-collapse: collapse;
+  }
+  th,
+  td {
+    padding: 0;
+    border-right: 1px solid var(--line);
+  }
+  tbody td {
+    border-top: 1px solid var(--line);
+  }
+  thead {
+    background: var(--hover);
+    font-weight: 600;
+  }
+  th > .row {
+    gap: 0;
+    padding-right: 2px;
+  }
+  .form .grid table :is(input, textarea) {
+    display: block;
+    width: 100%;
+    min-width: 96px;
+    border: 0;
+    border-radius: 0;
+    outline-offset: -2px;
+    background: none;
+  }
+  .row-end {
+    width: 34px;
+    padding: 0 3px;
+    border-right: 0;
+  }
+  .nested {
+    padding: 0 10px;
+    color: var(--muted);
+  }
+`;

@@ -1,0 +1,144 @@
+import { html, nothing, type TemplateResult } from "lit";
+import { keyed } from "lit/directives/keyed.js";
+import { closeDialog, counted, dialog, icon, menu } from "../../ui/index.js";
+import { caseList, otherwiseCard } from "../cases/list.js";
+import { shortened } from "../cases/summary.js";
+import { button } from "../controls/buttons.js";
+import { captioned, textField, wordSelect } from "../controls/fields.js";
+import { badge, findingNote, notes } from "../controls/notes.js";
+import { SHAPE_CHOICES } from "../response/shapes.js";
+import { isProblem } from "../state/findings.js";
+import { KIND_NAMES, type ToolFacts, toolFacts } from "../state/tool-facts.js";
+import type { Workspace } from "../state/workspace.js";
+import { openAddTool } from "./add.js";
+import { unknownToolFinding } from "./list.js";
+import { openRebind } from "./rebind.js";
+
+function openSettings(workspace: Workspace, name: string): void {
+  workspace.openDialog((onClose) => {
+    const tool = toolFacts(workspace, name);
+    const [kind, request, shape] = [
+      tool.place.get("kind"),
+      tool.place.get("request"),
+      tool.place.get("shape"),
+    ];
+    const unstated = tool.definition
+      ? `As the agent defines it (${KIND_NAMES[tool.definition.kind]})`
+      : "Not stated";
+    const kinds = [
+      { value: "", label: unstated },
+      ...Object.entries(KIND_NAMES).map(([value, label]) => ({ value, label })),
+    ];
+    const requestField = textField(workspace, request, {
+      label: "Request",
+      placeholder: tool.definition?.request ?? "GET https://api.example/users/{id}",
+      reading: "string",
+      optional: true,
+      look: "mono",
+      invalid: workspace.findings.hasError(request),
+    });
+    const body = html`${captioned("Kind of tool", wordSelect(workspace, kind, "Kind of tool", kinds))}
+      ${tool.kind === "http" || request.exists ? captioned("Request", requestField) : nothing}
+      ${captioned("Its responses are", wordSelect(workspace, shape, "Its responses are", SHAPE_CHOICES))}
+      <p class="muted small">This only picks the form and the templates for a response.</p>
+      ${[kind, request, shape].flatMap((place) => workspace.findings.within(place)).map((each) => findingNote(each))}`;
+    return dialog({
+      title: `Settings of ${name}`,
+      body,
+      actions: button("Done", closeDialog, { look: "primary" }),
+      onClose,
+    });
+  });
+}
+
+function removeTool(workspace: Workspace, { name, place }: ToolFacts): void {
+  const tools = workspace.root.get("tools").members;
+  const at = tools.indexOf(place);
+  const neighbour = tools[at + 1] ?? tools[at - 1];
+  const focus = neighbour ? `${neighbour.pointer}#entry` : "/tools#add";
+  const remove = (): void =>
+    workspace.edit([place.remove()], { show: { tool: neighbour?.key }, focus, say: `${name} removed` });
+  const count = place.get("cases").items.length;
+  if (count === 0) return remove();
+  const confirm = (event: Event): void => {
+    closeDialog(event);
+    remove();
+  };
+  workspace.openDialog((onClose) =>
+    dialog({
+      title: `Remove ${name}?`,
+      body: html`<p>Its ${counted(count, "case")} will go with it. Undo brings everything back.</p>`,
+      actions: [button("Cancel", closeDialog), button("Remove tool", confirm, { look: "primary danger" })],
+      onClose,
+    }),
+  );
+}
+
+function toolHead(workspace: Workspace, tool: ToolFacts): TemplateResult {
+  const { name, place, definition } = tool;
+  const rebind = (): void => openRebind(workspace, name);
+  const unknown = unknownToolFinding(workspace, place);
+  workspace.findings.take(place, (finding) => finding === unknown);
+  const items = [
+    { label: "Settings…", icon: "settings", run: () => openSettings(workspace, name) },
+    { label: "Move cases to another tool…", icon: "swap", run: rebind },
+    { label: "Remove tool", icon: "trash", run: () => removeTool(workspace, tool), danger: true },
+  ] as const;
+  const isInside = (pointer: string): boolean => /^\/tools\/[^/]*\/(cases\/|otherwise)/.test(pointer);
+  return html`<div class="stack tight">
+    <div class="row">
+      <h2 class="tool-title" tabindex="-1" data-at=${place.pointer}>${name}</h2>
+      ${badge("plain", KIND_NAMES[tool.kind])}<span class="grow"></span
+      >${menu({ label: "Tool actions", items })}
+    </div>
+    ${tool.request ? html`<p class="muted mono">${tool.request}</p>` : nothing}
+    ${definition?.description ? html`<p class="muted">${shortened(definition.description, 280)}</p>` : nothing}
+    ${
+      unknown
+        ? html`<div class="notice warn">
+            ${icon("alert")}
+            <span class="grow"
+              >The agent has no tool with this name, so these cases are never used. ${unknown.help}</span
+            >
+            ${button("Move cases…", rebind, { look: "small" })}
+          </div>`
+        : nothing
+    }
+    ${notes(
+      workspace,
+      workspace.findings.take(place, (each) => isProblem(each) && !isInside(each.pointer)),
+    )}
+  </div>`;
+}
+
+export function toolPane(workspace: Workspace): TemplateResult {
+  const place = workspace.tool;
+  if (!place) {
+    return html`<div class="pane main">
+      <div class="empty">
+        ${icon("layers")}
+        <h2>No tools yet</h2>
+        <p>Choose a tool that your agent calls, then script how it responds. Nothing real is called.</p>
+        ${button("Add a tool", () => openAddTool(workspace), { icon: "plus", look: "primary" })}
+      </div>
+    </div>`;
+  }
+  const tool = toolFacts(workspace, place.key);
+  const tried = workspace.trial.explain(workspace.analysis, tool.name)?.result;
+  const tips = workspace.findings.take(
+    place,
+    (each) => !isProblem(each) && each.pointer.split("/").length <= 4,
+  );
+  return html`${keyed(
+    tool.name,
+    html`<div class="pane main">
+      <div class="column">
+        ${toolHead(workspace, tool)} ${caseList(workspace, tool, tried)}
+        ${otherwiseCard(workspace, tool, tried)} ${notes(workspace, tips)}
+        <datalist id="argument-paths">
+          ${tool.paths.map(({ path }) => html`<option value=${path}></option>`)}
+        </datalist>
+      </div>
+    </div>`,
+  )}`;
+}

@@ -1,0 +1,183 @@
+import { html, nothing, type TemplateResult } from "lit";
+import { keyed } from "lit/directives/keyed.js";
+import type { Explanation, Reply } from "toolmock";
+import { readTranscriptCalls } from "../../../pkg/record/transcript.js";
+import { counted, icon } from "../../ui/index.js";
+import { openCase } from "../cases/case.js";
+import { FAULTS, shortened } from "../cases/summary.js";
+import { button, segmented } from "../controls/buttons.js";
+import "../controls/code.js";
+import type { CodeEdit } from "../controls/code.js";
+import { formatted, syntaxError } from "../controls/json-field.js";
+import { badge, note } from "../controls/notes.js";
+import { type Place, readJson } from "../state/place.js";
+import { toolFacts } from "../state/tool-facts.js";
+import { attempt, type TriedCall } from "../state/trial.js";
+import type { Workspace } from "../state/workspace.js";
+import { exampleArguments } from "./example.js";
+import { fateOf } from "./fate.js";
+import { newCaseButton } from "./new-case.js";
+import { transcriptTab } from "./transcript.js";
+
+const MOST_SHOWN = 4000;
+
+function reply({
+  output,
+  format,
+  status,
+  isError,
+  delayMs,
+  fault,
+  content,
+  rpcError,
+}: Reply): TemplateResult {
+  const seen = rpcError ?? content;
+  const text = seen ? JSON.stringify(seen, null, 2) : format === "json" ? formatted(output) : output;
+  return html`<div class="field">
+    <span>The agent gets</span>
+    <div class="row wrap">
+      ${status ? badge("plain", `Status ${status}`) : nothing}
+      ${fault ? badge("bad", FAULTS[fault] ?? fault) : isError ? badge("bad", "Error") : nothing}
+      ${delayMs > 0 ? badge("plain", `After ${delayMs.toLocaleString("en")} ms`) : nothing}
+    </div>
+    ${fault ? nothing : text === "" ? html`<p class="muted">An empty result.</p>` : html`<pre class="output">${shortened(text, MOST_SHOWN)}</pre>`}
+  </div>`;
+}
+
+function verdict(workspace: Workspace, tool: Place, call: TriedCall, tried: Explanation): TemplateResult {
+  const { tone, words } = fateOf(tried);
+  const target = tried.case ?? tried.nearest?.case;
+  const show = (open: number): void => workspace.show({ open }, tool.get("cases").get(open).pointer);
+  const skipped = tool.get("cases").items.length - (tried.trace[0]?.cases.length ?? 0);
+  return html`<div class="notice ${tone}" role="status">
+      ${icon(tone === "good" ? "check" : tone === "warn" ? "alert" : "info")}
+      <div class="grow">
+        <b>${words}</b>
+        ${tried.outcome === "blocked" ? html`<p>Unless a later set or a policy answers, the call is blocked.</p>` : nothing}
+        ${
+          target === undefined
+            ? nothing
+            : html`<p>
+                <button type="button" class="link" @click=${() => show(target)}>
+                  ${tried.case === undefined ? `Case ${target + 1} comes closest` : "Show the case"}
+                </button>
+              </p>`
+        }
+      </div>
+    </div>
+    ${tried.malformedArgs ? note("warn", `${syntaxError(call.args) ?? "The arguments are not a JSON object."} No condition can hold.`) : nothing}
+    ${skipped > 0 ? note("warn", `${counted(skipped, "case")} with errors ${skipped === 1 ? "was" : "were"} skipped.`) : nothing}
+    ${newCaseButton(workspace, call, tried)} ${tried.response ? reply(tried.response) : nothing}`;
+}
+
+/** Sequences, counts and state only move once a call is really made. */
+function progress(workspace: Workspace, call: TriedCall, canSend: boolean): TemplateResult {
+  const { trial } = workspace;
+  const setEarlier = (earlier: TriedCall[]) => (): void => {
+    trial.earlier = earlier;
+    workspace.refresh();
+  };
+  const count = trial.earlier.length;
+  return html`<div class="stack tight progress">
+    <p class="muted small">
+      ${count > 0 ? `This call comes after ${counted(count, "earlier call")}.` : "Send a call to move sequences and state on, and see what the next one gets."}
+    </p>
+    <div class="row wrap">
+      ${button("Send this call", setEarlier([...trial.earlier, call]), { look: "small", disabled: !canSend })}
+      ${button("Start over", setEarlier([]), { look: "quiet small", disabled: count === 0 })}
+    </div>
+  </div>`;
+}
+
+/** A whole call as a model or a log has it, in place of bare arguments. It must name a tool of this set. */
+function wholeCall(workspace: Workspace, text: string): TriedCall | undefined {
+  const pasted = readJson(text);
+  const args = ["arguments", "args", "input"].map((key) => pasted.get(key)).find(({ exists }) => exists);
+  const tool = (pasted.get("name").exists ? pasted.get("name") : pasted.get("tool")).string;
+  const [found] =
+    args && tool
+      ? [{ tool, args: args.string ?? args.source }]
+      : (attempt(() => readTranscriptCalls(text)).result ?? []);
+  return found && workspace.root.get("tools").get(found.tool).exists
+    ? { tool: found.tool, args: formatted(found.args) }
+    : undefined;
+}
+
+function callTab(workspace: Workspace): TemplateResult {
+  const { trial, tool } = workspace;
+  if (!tool)
+    return html`<p class="muted">Add a tool, then type a call here to see which case answers it.</p>`;
+  const call = { tool: tool.key, args: trial.args.get(tool.key) ?? "" };
+  const setArgs = (args: string): void => {
+    trial.args.set(tool.key, args);
+    workspace.refresh();
+  };
+  const paste = (event: ClipboardEvent): void => {
+    const pasted = wholeCall(workspace, event.clipboardData?.getData("text/plain") ?? "");
+    if (!pasted) return;
+    event.preventDefault();
+    event.stopPropagation();
+    trial.load(pasted, trial.earlier);
+    workspace.show({ tool: pasted.tool }, "#arguments");
+  };
+  const fillIn = (): void => {
+    const open = openCase(workspace, tool);
+    setArgs(
+      exampleArguments(
+        toolFacts(workspace, tool.key),
+        typeof open === "number" ? tool.get("cases").get(open) : undefined,
+      ),
+    );
+  };
+  const tried = trial.explain(workspace.analysis, tool.key);
+  const box = html`<toolmock-code
+    scratch
+    label="Arguments"
+    placeholder='{ "name": "value" }'
+    data-at="#arguments"
+    .value=${call.args}
+    @edit=${({ detail }: CodeEdit) => setArgs(detail)}
+    @paste=${{ handleEvent: paste, capture: true }}
+  ></toolmock-code>`;
+  return html`<div class="stack tight">
+      <div class="row">
+        <span class="muted small clip grow">Arguments for <span class="tool-name">${tool.key}</span></span>
+        <button type="button" class="link small" @click=${fillIn}>Example</button>
+      </div>
+      ${keyed(tool.key, box)}
+    </div>
+    ${
+      tried === undefined
+        ? html`<p class="muted">
+            Type or paste a call. The case that answers lights up, and each condition shows whether it held.
+            Nothing real is called.
+          </p>`
+        : tried.result
+          ? verdict(workspace, tool, call, tried.result)
+          : note("bad", tried.refusal)
+    }
+    ${tried || trial.earlier.length > 0 ? progress(workspace, call, tried?.result !== undefined) : nothing}`;
+}
+
+export function tryPanel(workspace: Workspace): TemplateResult {
+  const { trial } = workspace;
+  const choose = (mode: typeof trial.mode): void => {
+    trial.mode = mode;
+    workspace.refresh();
+  };
+  return html`<section class="pane side try stack" aria-label="Try it">
+    <div class="row wrap">
+      <h2 class="grow">Try it</h2>
+      ${segmented(
+        "What to try",
+        [
+          ["call", "One call"],
+          ["transcript", "Transcript"],
+        ] as const,
+        trial.mode,
+        choose,
+      )}
+    </div>
+    ${trial.mode === "call" ? callTab(workspace) : transcriptTab(workspace)}
+  </section>`;
+}

@@ -1,0 +1,94 @@
+import { html, nothing, type TemplateResult } from "lit";
+import type { Decision } from "toolmock";
+import { readTranscriptCalls, type TranscriptCall } from "../../../pkg/record/transcript.js";
+import { counted } from "../../ui/index.js";
+import { shortened } from "../cases/summary.js";
+import { checkbox } from "../controls/fields.js";
+import "../controls/code.js";
+import type { CodeEdit } from "../controls/code.js";
+import { button } from "../controls/buttons.js";
+import { note } from "../controls/notes.js";
+import { attempt, remembering, type Verdict } from "../state/trial.js";
+import type { Workspace } from "../state/workspace.js";
+import { fateOf } from "./fate.js";
+import { newCaseButton } from "./new-case.js";
+
+const PAGE = 100;
+
+const callsIn = remembering((text: string) => attempt(() => readTranscriptCalls(text)));
+
+function callItem(
+  workspace: Workspace,
+  calls: TranscriptCall[],
+  index: number,
+  fate: Verdict<Decision>,
+): TemplateResult {
+  const call = calls[index] as TranscriptCall;
+  const { result, refusal } = fate;
+  const isMocked = workspace.root.get("tools").get(call.tool).exists;
+  const inspect = (): void => {
+    workspace.trial.load(call, calls.slice(0, index));
+    workspace.show({ tool: call.tool, open: result?.case ?? "none" }, "#arguments");
+  };
+  const verdict = result ? fateOf(result) : { tone: "bad" as const, words: refusal };
+  return html`<li class="stack tight">
+    <div class="row">
+      <span class="muted small">${index + 1}</span><span class="tool-name clip grow">${call.tool}</span>
+      ${isMocked ? html`<button type="button" class="link small" aria-label="Why, for call ${index + 1}" @click=${inspect}>Why</button>` : nothing}
+    </div>
+    <code class="muted clip" title=${shortened(call.args, 600)}>${shortened(call.args, 200)}</code>
+    ${note(verdict.tone, result?.outcome === "blocked" && !isMocked ? "This set does not have the tool" : verdict.words)}
+    ${result?.malformedArgs ? note("warn", "Its arguments are not a JSON object.") : nothing}
+    ${result ? newCaseButton(workspace, call, result, `Make it a case: call ${index + 1}`) : nothing}
+  </li>`;
+}
+
+function fates(workspace: Workspace): unknown {
+  const { trial } = workspace;
+  if (trial.transcript.trim() === "") {
+    return html`<p class="muted">
+      Paste the messages of an agent run (OpenAI, Anthropic or AI SDK) to see how this set would answer each
+      of its calls.
+    </p>`;
+  }
+  const { result: calls, refusal } = callsIn(trial.transcript);
+  if (!calls) return note("bad", refusal);
+  if (calls.length === 0) return note("warn", "No tool calls were found in this text.");
+  const all = trial.fates(workspace.analysis, calls).map((fate, index) => ({ fate, index }));
+  const unmatched = all.filter(({ fate }) => fate.result?.outcome !== "case");
+  const listed = trial.onlyUnmatched ? unmatched : all;
+  const filter = (on: boolean): void => {
+    trial.onlyUnmatched = on;
+    workspace.refresh();
+  };
+  const more = (): void => {
+    trial.pagesShown++;
+    workspace.refresh();
+  };
+  return html`<p role="status">
+      <b>${all.length - unmatched.length} of ${counted(all.length, "call")}</b> answered by a case
+    </p>
+    ${checkbox("Show only the others", trial.onlyUnmatched, filter)}
+    <ol class="bare-list calls" aria-label="Calls">
+      ${listed.slice(0, trial.pagesShown * PAGE).map(({ fate, index }) => callItem(workspace, calls, index, fate))}
+    </ol>
+    ${listed.length > trial.pagesShown * PAGE ? button("Show more calls", more) : nothing}`;
+}
+
+export function transcriptTab(workspace: Workspace): TemplateResult {
+  const { trial } = workspace;
+  const type = ({ detail }: CodeEdit): void => {
+    trial.transcript = detail;
+    trial.pagesShown = 1;
+    workspace.refresh();
+  };
+  return html`<toolmock-code
+      scratch
+      class="transcript"
+      label="Transcript"
+      placeholder='[{ "role": "user", … }]'
+      .value=${trial.transcript}
+      @edit=${type}
+    ></toolmock-code>
+    ${fates(workspace)}`;
+}
