@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 use serde_json::{Result, Value, from_str};
-use toolmock::{Policy, Setup};
+use toolmock::{Policy, Request, Setup};
 
 type Raw = Box<RawValue>;
 
@@ -46,6 +46,7 @@ pub struct Action {
     pub call: Option<String>,
     pub r#match: Option<String>,
     args: Option<Raw>,
+    pub request: Option<WrittenRequest>,
     pub expect: Option<Value>,
     pub throws: Option<Value>,
     #[serde(deserialize_with = "even_if_null")]
@@ -54,6 +55,24 @@ pub struct Action {
     pub fork: Option<Options>,
     pub leave_fork: bool,
     pub journal: Option<Vec<String>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct WrittenRequest {
+    method: String,
+    url: String,
+    #[serde(default)]
+    headers: BTreeMap<String, String>,
+    body: Option<Raw>,
+}
+
+impl WrittenRequest {
+    pub fn request(&self) -> Request {
+        let bare =
+            Request::new(&self.method, &self.url).body(self.body.as_deref().map(text_of).unwrap_or_default());
+        self.headers.iter().fold(bare, |request, (name, value)| request.header(name, value))
+    }
 }
 
 fn even_if_null<'de, D: Deserializer<'de>>(

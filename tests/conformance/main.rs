@@ -26,6 +26,11 @@ fn responses() -> Checked {
 }
 
 #[test]
+fn requests() -> Checked {
+    run_all(include_str!("requests.json"), run_script)
+}
+
+#[test]
 fn errors() -> Checked {
     run_all(include_str!("errors.json"), run_refusal)
 }
@@ -96,6 +101,15 @@ fn perform(place: &str, action: &Action, mocks: &mut Mocks, parents: &mut Vec<Mo
         *mocks = parents.pop().ok_or("not in a fork")?;
     } else if action.journal.is_some() {
         // The journal is kept by the package, not by the crate.
+    } else if let Some(written) = &action.request {
+        let request = written.request();
+        let decisions = [
+            mocks.decide_request(&request)?,
+            mocks.explain_request(&request)?.decision,
+            mocks.call_request(&request)?,
+        ];
+        let expected = action.expect.clone().unwrap_or(json!({}));
+        check(place, &decisions, &json!([expected, expected, expected]))?;
     } else {
         let tool = action.call.as_ref().or(action.r#match.as_ref()).ok_or("an unknown action")?;
         let args = action.arguments();

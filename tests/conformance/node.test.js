@@ -14,5 +14,5 @@ test("the runner reports an engine that reads no arguments and refuses no set", 
   };
   const { failures } = runCorpus({ ...toolmock, createMocks, lint: () => [] });
   const files = new Set(failures.map((failure) => failure.split(":")[0]));
-  expect([...files]).toEqual(["matching", "ordering", "responses", "errors"]);
+  expect([...files]).toEqual(["matching", "ordering", "responses", "requests", "errors"]);
 });

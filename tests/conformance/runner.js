@@ -3,6 +3,7 @@
 import errors from "./errors.json" with { type: "json" };
 import matching from "./matching.json" with { type: "json" };
 import ordering from "./ordering.json" with { type: "json" };
+import requests from "./requests.json" with { type: "json" };
 import responses from "./responses.json" with { type: "json" };
 
 function expand(input) {
@@ -61,7 +62,11 @@ function perform(place, action, stack) {
       Array.from(mocks.calls, ({ tool }) => tool),
       action.journal,
     );
-  else {
+  else if (action.request) {
+    const request = { ...action.request, body: expand(action.request.body) };
+    const methods = action.expect ? ["matchRequest", "explainRequest", "callRequest"] : ["callRequest"];
+    for (const method of methods) check(`${place}, ${method}`, mocks[method](request), action.expect ?? {});
+  } else {
     const [tool, args] = [action.call ?? action.match, expand(action.args)];
     if (action.expect) check(`${place}, explained`, mocks.explain(tool, args), action.expect);
     const decision = "call" in action ? mocks.call(tool, args) : mocks.match(tool, args);
@@ -99,6 +104,7 @@ export const checks = [
   ...checksOf("matching", matching, runVector),
   ...checksOf("ordering", ordering, runScript),
   ...checksOf("responses", responses, runScript),
+  ...checksOf("requests", requests, runScript),
   ...checksOf("errors", errors, runRefusal),
 ];
 
