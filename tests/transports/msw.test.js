@@ -133,6 +133,19 @@ test("a script ends once axios has given up", () => {
   expect(result).toEqual({ status: 0, stdout: "ECONNABORTED\n", stderr: "" });
 });
 
+test("a named import of node:http is caught once the exports are synced", () => {
+  const result = runScript(`
+    import { get } from "node:http";
+    import { syncBuiltinESMExports } from "node:module";
+    import { setupServer } from "msw/node";
+    import { createMocks } from "toolmock";
+    import { mockHandler } from "toolmock/msw";
+    setupServer(mockHandler(createMocks({ name: "s", tools: { a: { request: "GET /a", otherwise: { status: 418 } } } }))).listen();
+    syncBuiltinESMExports();
+    get("${real.url}/a", (response) => console.log(String(response.resume().statusCode)));`);
+  expect(result).toEqual({ status: 0, stdout: "418\n", stderr: "" });
+});
+
 test("handlers listed before it answer first", async () => {
   const mocks = use({});
   msw.use(http.get(`${real.url}/chat`, () => HttpResponse.text("mine")));
