@@ -1,5 +1,6 @@
 import type { Reply } from "../generated/types.js";
 import { corrupt } from "../transport/corrupt.js";
+import { textOf } from "../transport/text-of.js";
 import { delay, hang } from "../transport/wait.js";
 import type { FunctionOptions } from "./types.js";
 
@@ -44,10 +45,6 @@ function valueOf(reply: Reply): unknown {
   if (reply.body !== "") return reply.format === "json" ? JSON.parse(reply.body) : reply.body;
   const hasMedia = reply.content?.some((block) => block.type !== "text");
   return hasMedia ? JSON.parse(JSON.stringify(reply.content)) : textOf(reply);
-}
-
-function textOf({ body, content = [] }: Reply): string {
-  return body || content.flatMap((block) => (block.type === "text" ? [block.text] : [])).join("\n");
 }
 
 function failure(message: string, fields: object): Error {

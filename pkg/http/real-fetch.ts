@@ -7,6 +7,9 @@ export const REAL_FETCH: unique symbol = Symbol.for("toolmock.realFetch");
 
 const fetchAtImport = globalThis.fetch;
 
+/** A wrapper that waits and then copies a request hides its return. Only their piling up shows it. */
+const MOST_IN_FLIGHT = 5000;
+
 /** Sees through a mock that an earlier test left in place. */
 function unmocked(fetch: Send): Send {
   return (fetch as { [REAL_FETCH]?: Send } | undefined)?.[REAL_FETCH] ?? fetch;
@@ -25,6 +28,7 @@ export class RealFetch {
   readonly #attempts = new WeakMap<Request, number>();
   /** The request whose sending is on the call stack. A wrapper may have copied it. */
   #current: Request | undefined;
+  #inFlight = 0;
 
   constructor(live?: Send) {
     if (live !== undefined && typeof live !== "function") {
@@ -34,29 +38,36 @@ export class RealFetch {
   }
 
   async send(request: Request, attempt = 1): Promise<Response> {
-    const fetch = attempt === 1 ? this.fetch : unmocked(fetchAtImport);
-    const outer = this.#current;
-    let sending: Promise<Response>;
+    if (attempt > 2 || this.#inFlight === MOST_IN_FLIGHT) {
+      const message =
+        "mockFetch cannot reach a real fetch: its requests lead back to it. Pass the real one as `live`.";
+      throw new ToolmockError("bad-value", message);
+    }
     this.#attempts.set(request, attempt);
+    this.#inFlight++;
+    try {
+      const response = await this.#start(attempt === 1 ? this.fetch : unmocked(fetchAtImport), request);
+      requests.set(response, request);
+      return response;
+    } finally {
+      this.#inFlight--;
+    }
+  }
+
+  #start(fetch: Send, request: Request): Promise<Response> {
+    const outer = this.#current;
     this.#current = request;
     try {
-      sending = fetch(request);
+      return fetch(request);
     } finally {
       this.#current = outer;
     }
-    const response = await sending;
-    requests.set(response, request);
-    return response;
   }
 
   /** Sends `request` on if it is, or was made from, one that is on its way out already. */
   resend(request: Request, input: unknown): Promise<Response> | undefined {
     const isCopy = request.url === this.#current?.url && request.method === this.#current.method;
     const attempts = this.#attempts.get((isCopy ? this.#current : input) as Request);
-    if (attempts === undefined) return undefined;
-    if (attempts === 1) return this.send(request, 2);
-    const message =
-      "mockFetch cannot reach a real fetch: the global leads back to it. Pass the real one as `live`.";
-    throw new ToolmockError("bad-value", message);
+    return attempts === undefined ? undefined : this.send(request, attempts + 1);
   }
 }

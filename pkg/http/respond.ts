@@ -17,7 +17,7 @@ export async function respond(tool: string, reply: Reply, caller: Caller): Promi
     await hang(signal, timeoutCapMs);
     throw headersTimeout();
   }
-  if (reply.fault === "throw") throw new Error(reply.body || `${tool} failed.`);
+  if (reply.fault === "throw") throw new Error(reply.body || `${tool} failed`);
   if (resetsBeforeResponse(reply, method)) throw connectionReset();
   const { body, cut, ...init } = toWire(reply, method);
   return new Response(body && bodyStream(body, cut, signal), init);

@@ -5,11 +5,12 @@ import type { Call } from "../core/types.js";
 import { checkArguments } from "../definitions/validate.js";
 import type { Reply } from "../generated/types.js";
 import { scriptedMcpResult } from "../real/mcp-result.js";
+import { textOf } from "../transport/text-of.js";
 import { delay, hang } from "../transport/wait.js";
 import { namesOf, offeredTools } from "./listing.js";
 import type { McpOptions } from "./options.js";
 import { argumentsAsSent } from "./raw-arguments.js";
-import { refusalOf, textOf, toResult } from "./result.js";
+import { refusalOf, toResult } from "./result.js";
 
 export interface Exchange {
   session: Session;

@@ -2,6 +2,7 @@ import { CallToolResultSchema } from "@modelcontextprotocol/sdk/types.js";
 import { validate } from "../definitions/validate.js";
 import type { ContentBlock, Reply, ToolDefinition } from "../generated/types.js";
 import { corrupt } from "../transport/corrupt.js";
+import { textOf } from "../transport/text-of.js";
 import { structuredSchema } from "./listing.js";
 
 export type ToolResult = { content: ContentBlock[]; structuredContent?: object; isError?: true };
@@ -18,10 +19,6 @@ export function toResult(reply: Reply, definition: ToolDefinition | undefined): 
   const isDue = !definition || structuredSchema(definition) || reply.content;
   const isObject = reply.format === "json" && reply.body.trimStart().startsWith("{");
   return isDue && isObject ? { content, structuredContent: JSON.parse(reply.body) } : { content };
-}
-
-export function textOf({ body, content = [] }: Reply): string {
-  return body || content.flatMap((block) => (block.type === "text" ? [block.text] : [])).join("\n");
 }
 
 /** Why a client would refuse the result. Its framework may hide that, so `verify()` has to be told. */

@@ -138,6 +138,12 @@ describe("as the global fetch", () => {
     expect(real.seen).toEqual([]);
   });
 
+  test("a live that leads back unrecognised is stopped", async () => {
+    const real = await realServer();
+    install(routes({}), { passThrough: [real.url], live: async (request) => fetch(await request.url) });
+    await expect(fetch(real.url)).rejects.toThrow("lead back to it");
+  });
+
   test("with no real fetch left, it says so", () => {
     const { stdout } = runScript(`
       let mocked;

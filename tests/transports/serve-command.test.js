@@ -1,6 +1,7 @@
 import { appendFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { loadJournal } from "toolmock/node";
+import "toolmock/vitest";
 import { describe, expect, test, vi } from "vitest";
 import { folderWith, toolmock } from "../support/cli.js";
 import { realServer, startCommand } from "./support.js";
@@ -33,6 +34,7 @@ test("it serves until it is stopped, and its journal can be verified meanwhile",
   expect(loadJournal(file).calls).toMatchObject([
     { tool: "user", args: { id: "1" }, via: "http", decision: { case: 0 } },
   ]);
+  expect(loadJournal(file)).toHaveCalledToolWith("user", { id: "1" });
   expect(verify()).toEqual({ status: 0, stdout: "1 call, and no problems.\n", stderr: "" });
   expect(verify("--require-cases-used")).toMatchObject({
     status: 1,
