@@ -76,6 +76,9 @@ test("a live call is one entry, without the real answer", async () => {
   const scenario = { scenario: "s", sets: [{ name: "s", tools }], policy: "live" };
   const { url, file } = await start(folderWith({ "set.json": scenario }));
   expect(await (await fetch(`${url}/real`)).text()).toBe("a secret");
+  expect(() => loadJournal(file).verify({ requireExecuted: ["real"] })).not.toThrow();
+  expect(() => loadJournal(file).verify({ requireExecuted: ["nowhere"] })).toThrow("nowhere");
+  expect(() => loadJournal(file).verify({ requireEffects: true })).toThrow("real");
   await fetch(`${url}/nowhere`);
   expect(loadJournal(file).calls).toMatchObject([{ live: { ok: true } }, { tool: "nowhere" }]);
   expect(() => loadJournal(file).verify()).toThrow(/found 1 problem.*names no host/s);
