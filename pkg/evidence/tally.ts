@@ -1,5 +1,5 @@
 import type { Call } from "../core/types.js";
-import type { Reply } from "../generated/types.js";
+import type { Decision, Reply } from "../generated/types.js";
 import { type Counts, noCounts } from "./counts.js";
 import { ArgumentOutline } from "./outline.js";
 
@@ -7,6 +7,8 @@ export interface ToolTally extends Counts {
   sent: ArgumentOutline;
   /** The answers that no case gave, as the core's `coverage` takes them. */
   fallbacks: Set<string>;
+  /** Calls that get the same answer share its decision, which need not be noted again. */
+  lastFallback?: Decision;
   /** Probes that found nothing, and how many real calls had succeeded by then. */
   doubts?: { count: number; executed: number };
 }
@@ -36,8 +38,10 @@ export class Tally {
       tally.layers[call.via]++;
       tally.exercised[resultKind(response)]++;
       tally.sent.add(call.args);
-      if (outcome !== "case")
+      if (outcome !== "case" && call.decision !== tally.lastFallback) {
+        tally.lastFallback = call.decision;
         tally.fallbacks.add(outcome === "policy" ? "[]" : JSON.stringify([step, setIndex]));
+      }
     } else {
       tally.outcomes.unanswered++;
     }

@@ -37,7 +37,8 @@ function statusIn(value: unknown): number | undefined {
 /** MCP tools and plain errors have only words. A bare number could as well be a room's or an order's. */
 function statusNamedIn(complaint: string): number | undefined {
   const start = complaint.slice(0, 1_000);
-  const [, code] = /(?:^|\b(?:http|status|code|error)\W{1,3})(40[13])\b/i.exec(start) ?? [];
+  const [, code] =
+    /(?:^|: |\b(?:http|status|code|error|answered|returned)\W{1,3})(40[13])\b/i.exec(start) ?? [];
   if (code) return Number(code);
   if (/\bunauthori[sz]ed\b|\bunauthenticated\b/i.test(start)) return 401;
   return /\bforbidden\b/i.test(start) ? 403 : undefined;

@@ -1,6 +1,8 @@
 import { createServer } from "node:http";
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { checkExecution, createMocks } from "toolmock";
 import { mockFetch } from "toolmock/fetch";
+import { mcpTransport } from "toolmock/mcp";
 import { describe, expect, onTestFinished, test } from "vitest";
 
 const set = {
@@ -163,6 +165,19 @@ describe("findings", () => {
     const mocks = createMocks([]);
     const order = mocks.fn("order", async () => new Response("", { status: 401 }));
     expect((await one(mocks, { run: () => order({}) })).failures.authentication).toContain("401");
+  });
+
+  test("an MCP tool's refusal is read from its words", async () => {
+    const mocks = createMocks({ name: "Shop", tools: { order: { otherwise: {} } } });
+    const live = async () => ({
+      isError: true,
+      content: [{ type: "text", text: "POST /x: 401 Bad credentials" }],
+    });
+    const client = new Client({ name: "test", version: "1" });
+    await client.connect(mcpTransport(mocks, { live, onWarning() {} }));
+    onTestFinished(() => client.close());
+    const { failures } = await one(mocks, { run: () => client.callTool({ name: "order", arguments: {} }) });
+    expect(failures.authentication).toContain("401 Unauthorized");
   });
 
   test("the answer is held to the definition's output schema, or to the check's", async () => {

@@ -17,7 +17,7 @@ import { mergeReports } from "../../evidence/merge.js";
 import { checkReport } from "../../evidence/read.js";
 import type { EvidenceReport } from "../../evidence/types.js";
 import { writeAtomically } from "../../node/atomic-write.js";
-import { readFile } from "../../node/read-file.js";
+import { readFile, systemReason } from "../../node/read-file.js";
 import { EXIT, unusable } from "../exit.js";
 
 const FORMATS = {
@@ -97,10 +97,13 @@ function readReports(paths: readonly string[]): EvidenceReport[] {
 }
 
 function filesAt(path: string): string[] {
-  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [path];
-  const names = readdirSync(path, { recursive: true, encoding: "utf8" }).filter((name) =>
-    name.endsWith(".json"),
-  );
+  let names: string[];
+  try {
+    if (!statSync(path).isDirectory()) return [path];
+    names = readdirSync(path, { recursive: true, encoding: "utf8" }).filter((name) => name.endsWith(".json"));
+  } catch (cause) {
+    throw unusable(`cannot read ${path}: ${systemReason(cause)}`);
+  }
   if (names.length === 0) throw unusable(`${path} holds no .json report. Did the tests write theirs there?`);
   return names.map((name) => join(path, name));
 }
