@@ -14,7 +14,7 @@ export function readDocuments(input: unknown): Span[] {
     );
   }
   if (whole) return [whole];
-  const lines = text.split("\n").map((source, index) => ({ source, number: index + 1 }));
+  const lines = text.split(/\r\n?|\n/).map((source, index) => ({ source, number: index + 1 }));
   const filled = lines.filter(({ source }) => source.trim() !== "");
   if (filled.length === 0) throw new ToolmockError("syntax", "The transcript is empty.");
   if (!readSpans(filled[0]?.source ?? "")) throw refusal("The transcript is not JSON or JSON Lines", text);
@@ -47,6 +47,8 @@ function refusal(subject: string, text: string): ToolmockError {
     return new ToolmockError("syntax", `${subject}.`);
   } catch (cause) {
     if (!(cause instanceof ToolmockError)) throw cause;
-    return new ToolmockError(cause.code, `${subject}: ${cause.message}`, { cause });
+    return new ToolmockError(cause.code, `${subject}: ${cause.message.replace(/^Not JSON: /, "")}`, {
+      cause,
+    });
   }
 }

@@ -24,8 +24,8 @@ type Reader = (item: Span) => ToolEvent | undefined;
 
 const BY_TYPE = new Map<string, Reader>([
   // OpenAI Responses, and the history of the OpenAI Agents SDK.
-  ["function_call", (item) => call(responsesId(item), stringAt(item, "name"), member(item, "arguments"))],
-  ["custom_tool_call", (item) => call(responsesId(item), stringAt(item, "name"), member(item, "input"))],
+  ["function_call", (item) => call(responsesId(item), responsesName(item), member(item, "arguments"))],
+  ["custom_tool_call", (item) => call(responsesId(item), responsesName(item), member(item, "input"))],
   ["function_call_output", responsesOutput],
   ["custom_tool_call_output", responsesOutput],
   ["function_call_result", responsesOutput],
@@ -84,8 +84,14 @@ function responsesId(item: Span): string | undefined {
   return stringAt(item, "call_id") ?? stringAt(item, "callId");
 }
 
+/** As sets name a tool in a namespace. */
+function responsesName(item: Span): string | undefined {
+  const [namespace, name] = [stringAt(item, "namespace"), stringAt(item, "name")];
+  return namespace && name && namespace !== name ? `${namespace}.${name}` : name;
+}
+
 function responsesOutput(item: Span): ToolEvent {
-  return { id: responsesId(item), tool: stringAt(item, "name"), result: shown(member(item, "output")) };
+  return { id: responsesId(item), tool: responsesName(item), result: shown(member(item, "output")) };
 }
 
 function responsesMcpCall(item: Span): ToolEvent {

@@ -2,7 +2,7 @@
 
 import { callIdentity } from "../authoring/text.js";
 import type { Condition } from "../generated/types.js";
-import { type Cut, escapePattern, REDACTED, withoutCuts } from "../redact/redactor.js";
+import { type Cut, REDACTED, withoutCuts } from "../redact/redactor.js";
 import { member, pathText, readSpans, scalars, type Span, spliced, type Steps, stringOf } from "./spans.js";
 
 export interface Matcher {
@@ -87,6 +87,10 @@ function patternFor(text: string, gap: string, room: number): string {
   const spell = (end: string[]) =>
     escapePattern(end.join("")).replaceAll("\0", () => (text.includes("\0") ? "(?s:.*)" : gap));
   return `^${ends.map(spell).join("(?s:.*)")}$`;
+}
+
+function escapePattern(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 }
 
 /** A path cannot start with a key that has a dot or bracket, and a top-level key of the same spelling wins. */

@@ -104,7 +104,11 @@ function casesOf(
 
 function whyUnstorable({ args, result }: RecordedCall): string | undefined {
   const texts = [args, bodyText(result), JSON.stringify(result.content ?? [])];
-  if (texts.some((text) => text.length * 3 > MAX_BYTES && utf8Length(text) > MAX_BYTES)) {
+  if (
+    texts.some(
+      (text) => text.length > MAX_BYTES || (text.length * 3 > MAX_BYTES && utf8Length(text) > MAX_BYTES),
+    )
+  ) {
     return "its arguments or result are larger than 16 MiB";
   }
   const span = readSpans(args);

@@ -36,7 +36,7 @@ export function isCredentialName(name: string): boolean {
     return ALONE.test(plain) || ENDING.test(plainName(name)) || ENDING.test(plain);
   const words = name.split(/[^A-Za-z]+|(?<=[a-z])(?=[A-Z])/).filter(Boolean);
   const before = words.at(-2)?.toLowerCase() ?? "";
-  return !HARMLESS_TOKENS.has(before) && !/(page|next|continuation|skip|delta|sync)token$/.test(plain);
+  return !HARMLESS_TOKENS.has(before) && !/(page|next|continuation|skip|delta|sync|tik)token$/.test(plain);
 }
 
 export function isQueryCredential(name: string): boolean {

@@ -1,4 +1,5 @@
 import { isContainer, member, readSpans, type Span, type Steps, stringOf } from "../record/spans.js";
+import { Echoes } from "./echoes.js";
 import { describesCredential, isCredentialName, isQueryCredential, plainName } from "./names.js";
 import { credentialsInProse, type Range, rangesOf } from "./prose.js";
 
@@ -39,7 +40,7 @@ export class Redactor {
   readonly #patterns: RegExp[];
   readonly #values = new Set<string>();
   readonly #verdicts = new Map<string, Reason>();
-  #echoes: RegExp | undefined;
+  #echoes: Echoes;
 
   constructor({ redact = [], secrets = [], keep = [] }: RedactOptions = {}) {
     this.#names = new Set(redact.flatMap((entry) => (typeof entry === "string" ? plainName(entry) : [])));
@@ -48,7 +49,7 @@ export class Redactor {
       typeof entry === "string" ? [] : new RegExp(entry.source, `${entry.flags.replace(/[dgy]/g, "")}dg`),
     );
     for (const secret of secrets) if (secret) this.#values.add(secret);
-    this.settle();
+    this.#echoes = new Echoes(this.#values);
   }
 
   isCredential(name: string, inQuery = false): boolean {
@@ -64,18 +65,7 @@ export class Redactor {
 
   /** Starts looking for the values learned so far. */
   settle(): void {
-    const spellings = [...this.#values].flatMap((value) => [
-      value,
-      new URLSearchParams({ "": value }).toString().slice(1),
-    ]);
-    const longestFirst = [...new Set(spellings)].sort((a, b) => b.length - a.length);
-    // A plain word or number counts only by itself, not inside a longer one.
-    const patterns = longestFirst.map((value) =>
-      /^([a-z]+|\d+)$/i.test(value)
-        ? `(?<![A-Za-z\\d])${value}(?![A-Za-z\\d])`
-        : escapePattern(value.slice(0, 4096)),
-    );
-    this.#echoes = patterns.length > 0 ? new RegExp(patterns.join("|"), "dg") : undefined;
+    this.#echoes = new Echoes(this.#values);
   }
 
   /** In order, with no overlaps. The top-level members in `alsoNamed` are credentials whatever they are called. */
@@ -99,10 +89,12 @@ export class Redactor {
     }
     const named = credentialsInProse(text, (name, inQuery) => this.isCredential(name, inQuery));
     for (const range of named) this.learn(text.slice(...range), 12);
-    const others = [...this.#patterns, this.#echoes ?? []]
-      .flat()
-      .flatMap((pattern) => rangesOf(text, pattern));
-    return [...named, ...others].map((range) => ({ range, steps: [], isWhole: false }));
+    const listed = this.#patterns.flatMap((pattern) => rangesOf(text, pattern));
+    return [...named, ...listed, ...this.#echoes.in(text)].map((range) => ({
+      range,
+      steps: [],
+      isWhole: false,
+    }));
   }
 
   #inJson(span: Span, steps: Steps, reason: Reason, walk: Walk): void {
@@ -188,10 +180,6 @@ function sourcePlaces({ source, start }: Span): number[] {
     places.push(start + at);
   }
   return places;
-}
-
-export function escapePattern(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 }
 
 /** `text` with each cut replaced. By default a number becomes 0, and so keeps its type. */

@@ -111,6 +111,14 @@ test("OpenAI Responses items, and those of the Agents SDK", () => {
   expect(reply(mocks, "ask")).toEqual(["down", "text", true]);
 });
 
+test("a tool in a namespace is named as sets name it", () => {
+  const { body } = imported([
+    { type: "function_call", call_id: "a", namespace: "crm", name: "find", arguments: "{}" },
+    { type: "function_call_output", call_id: "a", output: "found" },
+  ]);
+  expect(body("crm.find")).toBe("found");
+});
+
 test("Anthropic blocks", () => {
   const image = [{ type: "image", source: { type: "base64", media_type: "image/png", data: "iVBORw==" } }];
   const use = (id) => ({ type: "tool_use", id, name: "get", input: { id } });

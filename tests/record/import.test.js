@@ -140,6 +140,7 @@ describe("input", () => {
   test.each([
     ["JSON Lines with a BOM, CRLF and blank lines", `\uFEFF${lines.join("\r\n\r\n")}\r\n`],
     ["bytes with a BOM", Buffer.from(`\uFEFF${JSON.stringify(messages, null, 2)}`)],
+    ["JSON Lines that end in CR", lines.join("\r")],
     ["runs in wrappers", { runs: [{ id: 1, traj: messages }] }],
   ])("reads %s", (_name, input) => {
     expect(imported(input).body("get", { n: 1 })).toBe("é");
