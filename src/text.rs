@@ -3,8 +3,6 @@
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
-use icu_normalizer::ComposingNormalizerBorrowed;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum LetterCase {
     Counts,
@@ -12,7 +10,20 @@ pub(crate) enum LetterCase {
 }
 
 pub(crate) fn nfc(text: &str) -> Cow<'_, str> {
-    if text.is_ascii() { text.into() } else { ComposingNormalizerBorrowed::new_nfc().normalize(text) }
+    // Nothing below U+0300, whose UTF-8 starts with 0xCC, is changed by normalising.
+    if text.bytes().all(|byte| byte < 0xcc) { text.into() } else { normalized(text).into() }
+}
+
+/// Every JavaScript runtime has these tables, which would be a tenth of the wasm. Unicode never changes
+/// how an assigned character normalises, so runtimes agree.
+#[cfg(target_os = "unknown")]
+fn normalized(text: &str) -> String {
+    js_sys::JsString::from(text).normalize("NFC").into()
+}
+
+#[cfg(not(target_os = "unknown"))]
+fn normalized(text: &str) -> String {
+    unicode_normalization::UnicodeNormalization::nfc(text).collect()
 }
 
 /// Two texts are equal under `case` when this gives the same for both.

@@ -9,8 +9,8 @@ import type {
   ToolDefinition,
 } from "../generated/types.js";
 import type { Engine as Handle } from "../generated/wasm/toolmock.js";
+import { answerKey } from "./answer-key.js";
 import { crossing, fromWasm } from "./crossing.js";
-import { writeToInbox } from "./inbox.js";
 import type { WireRequest } from "./request.js";
 
 interface ToolEntry {
@@ -65,9 +65,7 @@ export class Engine {
   decide(tool: string, args: string): Decision {
     const entry = this.#tools.get(tool);
     if (entry === undefined) return this.#describe(tool, args);
-    const length = writeToInbox(args);
-    const key =
-      length < 0 ? this.handle.key_for(entry.number, args) : this.handle.key_for_inbox(entry.number, length);
+    const key = answerKey(this.handle, entry.number, args);
     let decision = entry.decisions.get(key);
     if (decision === undefined) {
       decision = this.#describe(tool, args);

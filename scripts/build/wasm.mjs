@@ -54,7 +54,7 @@ function compile(quick) {
 /** @param {string} compiled */
 function bind(compiled) {
   rmSync(fromRoot(out), { recursive: true, force: true });
-  const flags = ["--omit-default-module-path", "--remove-name-section", "--remove-producers-section"];
+  const flags = ["--omit-default-module-path", "--remove-producers-section"];
   run(join(ensureWasmBindgen(), "wasm-bindgen"), [compiled, "--target", "web", "--out-dir", out, ...flags]);
   // The one entry that imports the file gets a module, not the instance that wasm-bindgen describes.
   rmSync(fromRoot(`${wasmFile}.d.ts`));
@@ -66,7 +66,14 @@ function bind(compiled) {
 
 function optimise() {
   const features = wasmFeatures.map((feature) => `--enable-${feature}`);
-  run("wasm-opt", [wasmFile, "-Oz", ...features, "--output", wasmFile]);
+  // Inlining every function that has one caller saves nothing, and compresses worse.
+  const passes = [
+    "-Oz",
+    "--one-caller-inline-max-function-size=20",
+    "--reorder-functions-by-name",
+    "--strip-debug",
+  ];
+  run("wasm-opt", [wasmFile, ...passes, ...features, "--output", wasmFile]);
 }
 
 function inline() {

@@ -81,9 +81,9 @@ impl Engine {
     }
 
     #[inline(always)]
-    fn key(&mut self, tool: usize, arguments: &str, nodes: &mut Vec<Node>) -> Option<i32> {
+    fn key(&mut self, tool: usize, utf8: &[u8], nodes: &mut Vec<Node>) -> Option<i32> {
         let Mocks { plan, progress } = &self.mocks;
-        let arguments = Arguments::read(arguments, nodes).ok()?;
+        let arguments = Arguments::read(str::from_utf8(utf8).ok()?, nodes).ok()?;
         let verdict = judge(plan, progress, Some(plan.tools.get(tool)?), &arguments).ok()?;
         self.pending = verdict.turn();
         i32::try_from(verdict.response_number()? * 2 + usize::from(arguments.flaw().is_some())).ok()
@@ -107,15 +107,13 @@ impl Engine {
     /// A number that is the same for the tool's calls that get the same decision. The arguments are in the inbox.
     pub fn key_for_inbox(&mut self, tool: usize, length: usize) -> i32 {
         INBOX
-            .with_borrow_mut(|Inbox { bytes, nodes }| {
-                self.key(tool, str::from_utf8(bytes.get(..length)?).ok()?, nodes)
-            })
+            .with_borrow_mut(|Inbox { bytes, nodes }| self.key(tool, bytes.get(..length)?, nodes))
             .unwrap_or(NO_KEY)
     }
 
     /// The same, for arguments too long for the inbox.
-    pub fn key_for(&mut self, tool: usize, arguments: &str) -> i32 {
-        self.key(tool, arguments, &mut Vec::new()).unwrap_or(NO_KEY)
+    pub fn key_for(&mut self, tool: usize, utf8: &[u8]) -> i32 {
+        self.key(tool, utf8, &mut Vec::new()).unwrap_or(NO_KEY)
     }
 
     pub fn decide(&mut self, tool: &str, arguments: &str) -> Crossing {

@@ -14,13 +14,10 @@ use serde::Serialize;
 
 use crate::diagnostic::{Diagnostic, LoadError};
 use crate::error::Error;
+pub(crate) use crate::json::serialize as to_json;
 
 /// JSON text either way. JavaScript gets the error thrown.
 pub(crate) type Crossing<T = String> = Result<T, String>;
-
-pub(crate) fn to_json(value: &impl Serialize) -> String {
-    serde_json::to_string(value).unwrap_or_else(|error| refusal("internal", &error.to_string(), None))
-}
 
 #[derive(Serialize)]
 struct Refusal<'a> {
@@ -30,7 +27,7 @@ struct Refusal<'a> {
 }
 
 fn refusal(code: &str, message: &str, diagnostics: Option<&Vec<Diagnostic>>) -> String {
-    serde_json::to_string(&Refusal { code, message, diagnostics }).unwrap_or_default()
+    to_json(&Refusal { code, message, diagnostics })
 }
 
 pub(crate) fn refused(error: Error) -> String {

@@ -3,6 +3,7 @@
 mod error;
 mod locate;
 mod scan;
+mod serialize;
 mod tree;
 mod value;
 mod write;
@@ -10,6 +11,7 @@ mod write;
 pub(crate) use error::{Problem, SyntaxError};
 pub(crate) use locate::{Locator, Position, pointer_to, positions, push_segment, segments_of};
 pub(crate) use scan::{Kind, MAX_DEPTH, Node, is_space, scan};
+pub(crate) use serialize::{serialize, serialize_verbatim};
 pub(crate) use tree::Tree;
 pub(crate) use value::Value;
 pub(crate) use write::{escape_into, quote, quote_into};
@@ -62,12 +64,6 @@ impl serde::Serialize for Json {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serialize_verbatim(&self.text, serializer)
     }
-}
-
-/// Writes JSON text into serde_json's output as it is.
-pub(crate) fn serialize_verbatim<S: serde::Serializer>(json: &str, serializer: S) -> Result<S::Ok, S::Error> {
-    let raw: &serde_json::value::RawValue = serde_json::from_str(json).map_err(serde::ser::Error::custom)?;
-    serde::Serialize::serialize(raw, serializer)
 }
 
 #[cfg(feature = "schema")]

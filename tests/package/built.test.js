@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { homedir } from "node:os";
+import { gzipSync } from "node:zlib";
 import { Validator } from "@cfworker/json-schema";
 import { expect, test } from "vitest";
 import { fromRoot, root } from "../../scripts/lib/shell.mjs";
@@ -11,6 +12,10 @@ const node = (...args) => execFileSync(process.execPath, args, { cwd: root, enco
 test("the wasm holds no path of the machine that built it", () => {
   const text = read("dist/toolmock.wasm", "latin1");
   expect([root, `${homedir()}/.`].filter((path) => text.includes(path))).toEqual([]);
+});
+
+test("the wasm is at most 250 KB gzipped", () => {
+  expect(gzipSync(readFileSync(fromRoot("dist/toolmock.wasm"))).length).toBeLessThanOrEqual(250_000);
 });
 
 test("the notices cover the crates in the wasm", () => {
