@@ -9,6 +9,7 @@ use crate::boundary::engine::{KnownTool, RoutedDecision};
 use crate::definitions::{ArgumentPath, ToolDefinition};
 use crate::format::MockSet;
 use crate::format::schema::Scenario;
+use crate::lint::Body;
 use crate::mocks::CaseUsage;
 use crate::read::{ScenarioParts, TrialParts};
 use crate::{Diagnostic, Explanation};
@@ -24,6 +25,7 @@ struct Results<'a> {
     known_tool: KnownTool<'a>,
     routed_decision: RoutedDecision<'a>,
     scenario_parts: ScenarioParts,
+    scripted_body: Body,
     tool_definition: ToolDefinition<'a>,
     trial_parts: TrialParts,
 }

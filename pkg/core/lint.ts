@@ -1,4 +1,4 @@
-import { fromWasm } from "../engine/crossing.js";
+import { lintLoader } from "../definitions/response-schema.js";
 import { fillLoader } from "../engine/loader.js";
 import type { Diagnostic } from "../generated/types.js";
 import { MockSetError } from "./errors.js";
@@ -14,7 +14,10 @@ export function lint(sets: SetInput | readonly SetInput[], options?: LintOptions
   try {
     const loader = fillLoader(sets, options ?? {});
     if (days !== undefined) loader.limit_age(days, Date.now() / 1000);
-    return fromWasm(() => loader.lint());
+    const linted = lintLoader(loader);
+    const diagnostics = JSON.parse(linted.diagnostics()) as Diagnostic[];
+    linted.free();
+    return diagnostics;
   } catch (error) {
     if (error instanceof MockSetError) return error.diagnostics;
     throw error;

@@ -5,14 +5,15 @@ import { readToolDefinitions } from "./read.js";
 import { responseTemplates } from "./templates.js";
 import { misfits } from "./validator.js";
 
-const TRIGGER = "fail";
+const TEXT_TRIGGER = "fail";
+const NUMBER_TRIGGER = 999;
 
-/** A set in which each tool fails for the text "fail" and otherwise succeeds. `tools` is as in the option. */
+/** A set in which each tool fails for one made-up value and otherwise succeeds. `tools` is as in the option. */
 export function starterSet(tools: unknown): MockSet {
   return {
     version: 1,
     name: "Starter",
-    description: `Each tool fails when it is given "${TRIGGER}", and otherwise succeeds.`,
+    description: "Each tool has one case that fails, and otherwise succeeds.",
     tools: Object.fromEntries(readToolDefinitions(tools).map((tool) => [tool.name, starterTool(tool)])),
   };
 }
@@ -29,16 +30,16 @@ function starterTool(definition: ToolDefinition): MockTool {
   };
 }
 
-/** A condition on an argument that takes the trigger, where there is one. */
+/** A condition on a top-level argument that takes a trigger, where there is one. */
 function trigger(definition: ToolDefinition): Pick<MockCase, "when" | "raw"> {
-  const takesTrigger = (name: string) =>
-    misfits(definition.inputSchema!, { [name]: TRIGGER })?.every(
-      ({ pointer }) => pointer !== pointerTo(name),
-    );
-  const argument = argumentPaths(definition)
-    .filter(({ path, type, enum: choices }) => type === "string" && !choices && !/[.[]|^\$/.test(path))
-    .toSorted((a, b) => Number(b.required) - Number(a.required))
-    .find(({ path }) => takesTrigger(path));
-  if (!argument) return { raw: { matches: `"${TRIGGER}"` } };
-  return { when: [{ arg: argument.path, op: "is", value: TRIGGER }] };
+  const takes = (name: string, value: unknown) =>
+    misfits(definition.inputSchema!, { [name]: value })?.every(({ pointer }) => pointer !== pointerTo(name));
+  const free = argumentPaths(definition)
+    .filter(({ path, enum: choices }) => !choices && !/[.[]|^\$/.test(path))
+    .toSorted((a, b) => Number(b.required) - Number(a.required));
+  const text = free.find(({ path, type }) => type === "string" && takes(path, TEXT_TRIGGER));
+  if (text) return { when: [{ arg: text.path, op: "is", value: TEXT_TRIGGER }] };
+  const number = free.find(({ path, type }) => /integer|number/.test(type) && takes(path, NUMBER_TRIGGER));
+  if (number) return { when: [{ arg: number.path, op: "eq", value: NUMBER_TRIGGER }] };
+  return { raw: { matches: `"${TEXT_TRIGGER}"` } };
 }

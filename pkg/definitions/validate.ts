@@ -1,5 +1,6 @@
 import { toJsonText } from "../core/json-text.js";
 import type { SchemaCheck } from "../core/types.js";
+import { keysOf, valueAt } from "./pointer.js";
 import { type Misfit, misfits } from "./validator.js";
 
 const MOST_LISTED = 10;
@@ -32,15 +33,9 @@ function isObject(value: unknown): value is Record<string, unknown> {
 }
 
 function removeNull(root: object, pointer: string): boolean {
-  const keys = pointer
-    .split("/")
-    .slice(1)
-    .map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~"));
+  const keys = keysOf(pointer);
   const last = keys.pop();
-  const parent = keys.reduce<unknown>(
-    (value, key) => (value as Record<string, unknown> | undefined)?.[key],
-    root,
-  );
+  const parent = valueAt(root, keys);
   return last !== undefined && isObject(parent) && parent[last] === null && delete parent[last];
 }
 

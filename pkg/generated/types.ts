@@ -637,6 +637,7 @@ export interface Results {
   known_tool: KnownTool;
   routed_decision: RoutedDecision;
   scenario_parts: ScenarioParts;
+  scripted_body: ScriptedBody;
   tool_definition: ToolDefinition;
   trial_parts: TrialParts;
 }
@@ -762,6 +763,15 @@ export interface ScenarioStep {
 export interface ScenarioStepParts {
   name: string;
   sets: ScenarioSource[];
+}
+
+/**
+ * A scripted body that should fit its tool's output schema. JavaScript has the validator.
+ */
+export interface ScriptedBody {
+  tool: string;
+  json: string;
+  isTemplate: boolean;
 }
 
 /**

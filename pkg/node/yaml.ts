@@ -1,6 +1,7 @@
 import { createRequire } from "node:module";
 import type * as Yaml from "yaml";
 import { toJsonText } from "../core/json-text.js";
+import { keysOf } from "../definitions/pointer.js";
 import { loadError, topOf } from "./diagnostics.js";
 import type { Document } from "./documents.js";
 
@@ -19,10 +20,7 @@ export function yamlAsJson(bytes: Uint8Array, file: string): Omit<Document, "ori
     const document = yaml.parseDocument(text, options);
     if (document.errors[0]) throw document.errors[0];
     const locate = (pointer: string) => {
-      const keys = pointer
-        .split("/")
-        .slice(1)
-        .map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~"));
+      const keys = keysOf(pointer);
       while (keys.length > 0 && !document.hasIn(keys)) keys.pop();
       return position((document.getIn(keys, true) as Yaml.Node | undefined)?.range?.[0]);
     };

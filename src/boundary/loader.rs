@@ -4,10 +4,10 @@
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use super::engine::Engine;
+use super::linted::Linting;
 use super::{Crossing, not_loaded, to_json};
-use crate::diagnostic::Diagnostic;
 use crate::lint::AgeLimit;
-use crate::mocks::{Mocks, Setup};
+use crate::mocks::Setup;
 use crate::read;
 
 #[cfg_attr(target_arch = "wasm32", wasm_bindgen)]
@@ -48,30 +48,8 @@ impl Loader {
         parent.mocks().fork_with(self.0).map(Engine::of).map_err(not_loaded)
     }
 
-    pub fn lint(self) -> String {
-        to_json(&self.0.lint())
-    }
-
-    pub fn load_tolerantly(self) -> Linted {
-        let (mocks, diagnostics) = self.0.load_tolerantly();
-        Linted { mocks, diagnostics }
-    }
-}
-
-#[cfg_attr(target_arch = "wasm32", wasm_bindgen)]
-pub struct Linted {
-    mocks: Mocks,
-    diagnostics: Vec<Diagnostic>,
-}
-
-#[cfg_attr(target_arch = "wasm32", wasm_bindgen)]
-impl Linted {
-    pub fn diagnostics(&self) -> String {
-        to_json(&self.diagnostics)
-    }
-
-    pub fn into_engine(self) -> Engine {
-        Engine::of(self.mocks)
+    pub fn lint(self) -> Linting {
+        Linting::of(self.0.analysed())
     }
 }
 

@@ -8,6 +8,7 @@ mod authoring;
 mod definitions;
 pub(crate) mod engine;
 mod evidence;
+mod linted;
 mod loader;
 
 use serde::Serialize;

@@ -32,6 +32,13 @@ impl Template {
         Ok(Self { pieces, is_json })
     }
 
+    pub fn placeholders(&self) -> impl Iterator<Item = &Path> {
+        self.pieces.iter().filter_map(|piece| match piece {
+            Piece::Text(path) | Piece::Value(path) => Some(path),
+            Piece::Literal(_) => None,
+        })
+    }
+
     pub fn fill(&self, arguments: &Arguments<'_>) -> Result<String, Error> {
         let find = |path| arguments.first(path).filter(|value| value.kind() != Kind::Null);
         let mut body = String::new();

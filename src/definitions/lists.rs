@@ -137,7 +137,7 @@ pub(crate) fn schema(reader: &mut Reader, value: Value<'_>) -> Option<Schema> {
         let help = "Write one like { \"type\": \"object\", \"properties\": { ... } }.";
         return reader.wrong_type(value, "a JSON Schema", help);
     }
-    let mut normalizer = Normalizer::default();
+    let mut normalizer = Normalizer::of(value);
     let tree = normalizer.schema(value);
     normalizer.note_unresolved(reader);
     Schema::new(reader, &tree, Vec::new(), None)

@@ -12,7 +12,7 @@ mod types;
 
 use std::sync::Arc;
 
-pub(crate) use form::Shape;
+pub(crate) use form::{Form, Shape};
 pub(crate) use lists::schema as read_schema;
 #[cfg(feature = "schema")]
 pub(crate) use paths::ArgumentPath;

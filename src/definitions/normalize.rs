@@ -32,6 +32,8 @@ fn among(words: &str, word: &str) -> bool {
 pub(super) struct Normalizer<'a> {
     /// An OpenAPI document. Its `$ref`s become names under `$defs`, so that each schema can stand alone.
     document: Option<Value<'a>>,
+    /// A schema that stands alone already.
+    root: Option<Value<'a>>,
     /// `readOnly` in requests and `writeOnly` in responses: such a property is never required.
     absent_if: &'static str,
     numbers: FxHashMap<String, usize>,
@@ -43,6 +45,10 @@ pub(super) struct Normalizer<'a> {
 }
 
 impl<'a> Normalizer<'a> {
+    pub fn of(root: Value<'a>) -> Self {
+        Self { root: Some(root), ..Self::default() }
+    }
+
     pub fn within(document: Value<'a>, absent_if: &'static str) -> Self {
         Self { document: Some(document), absent_if, ..Self::default() }
     }
@@ -81,7 +87,7 @@ impl<'a> Normalizer<'a> {
             "const" | "default" => value.into(),
             _ if value.kind() == Kind::Null => return None,
             "nullable" => return None,
-            "$id" | "discriminator" if self.document.is_some() => return None,
+            "$id" | "$defs" | "definitions" | "discriminator" if self.document.is_some() => return None,
             "$ref" => self.reference(&value.as_str()?),
             "type" => types(value, add_null)?,
             "enum" => choices(schema, value, add_null)?,
@@ -119,7 +125,7 @@ impl<'a> Normalizer<'a> {
             self.used.push(number);
             Some(format!("#/$defs/{}", self.targets.get(number)?.0))
         });
-        if name.is_none() && (self.document.is_some() || !link.starts_with('#')) {
+        if name.is_none() && self.root.and_then(|root| follow_ref(root, link)).is_none() {
             self.unresolved.get_or_insert_with(|| link.to_owned());
         }
         Tree::string(name.as_deref().unwrap_or(link))
@@ -157,8 +163,10 @@ impl<'a> Normalizer<'a> {
 }
 
 pub(super) fn note_unresolved(reader: &mut Reader, link: &str) {
-    let message =
-        format!("the $ref {} is not in this document, so what it describes is not checked", quoted(link));
+    let message = format!(
+        "the $ref {} does not point into this document, so what it describes is not checked",
+        quoted(link)
+    );
     note(reader, "unresolved-ref", message, "Nothing is fetched. Bundle the definitions into one file.");
 }
 

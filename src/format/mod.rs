@@ -176,6 +176,8 @@ pub(crate) struct MockCase {
     /// Its index as written, which counts the broken cases that a tolerant load skips.
     #[cfg_attr(feature = "schema", schemars(skip))]
     pub position: usize,
+    #[cfg_attr(feature = "schema", schemars(skip))]
+    pub responds_with_list: bool,
     /// How many responses the tool's earlier cases hold.
     #[cfg_attr(feature = "schema", schemars(skip))]
     pub responses_before: usize,

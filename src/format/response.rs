@@ -49,11 +49,22 @@ pub(crate) struct MockResponse {
     pub content: Option<Box<Json>>,
     /// An MCP protocol error, sent in place of a result.
     pub rpc_error: Option<Box<RpcError>>,
+    #[cfg_attr(feature = "schema", schemars(skip))]
+    pub has_json_field: bool,
 }
 
 impl MockResponse {
     /// The longest that a JavaScript timer waits.
     pub const MAX_DELAY_MS: i64 = i32::MAX as i64;
+
+    /// Where the body was written, as a pointer from the response.
+    pub fn body_field(&self) -> &'static str {
+        match self.has_json_field {
+            true => "/json",
+            false if self.body.is_empty() => "",
+            false => "/text",
+        }
+    }
 
     /// Whether the agent is told of a failure, in any of the ways that one can be scripted.
     pub fn is_failure(&self) -> bool {

@@ -62,6 +62,10 @@ impl Route {
         })
     }
 
+    pub fn parameters(&self) -> Vec<&str> {
+        self.segments.iter().flat_map(|segment| &segment.parameters).map(|(name, _)| name.as_str()).collect()
+    }
+
     pub fn only_reads(&self) -> bool {
         matches!(self.method.as_str(), "GET" | "HEAD")
     }

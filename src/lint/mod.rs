@@ -1,9 +1,11 @@
 //! What is wrong with sets that do load. Findings are warnings or info, and never stop a load.
 
+mod defined;
 mod failures;
 mod reach;
 mod stale;
 
+pub(crate) use defined::{Body, bodies_to_validate};
 pub(crate) use stale::AgeLimit;
 
 use crate::diagnostic::Diagnostic;
@@ -19,6 +21,7 @@ pub(crate) fn analyse(plan: &Plan, age_limit: Option<AgeLimit>, report: Report<'
     if let Some(limit) = age_limit {
         stale::check(plan, limit, report);
     }
+    defined::check(plan, report);
     for tool in &plan.tools {
         reach::check(tool, report);
         failures::check(plan, tool, report);

@@ -15,6 +15,7 @@ pub(crate) use identity::identity;
 pub(crate) use plan::{Ingredients, Listing, Plan, Source, ToolPlan};
 pub(crate) use progress::{Progress, Turn};
 pub(crate) use routing::{Routed, route, url_of};
+pub(crate) use setup::Draft;
 pub use setup::{Policy, Setup};
 #[cfg(feature = "schema")]
 pub(crate) use usage::CaseUsage;

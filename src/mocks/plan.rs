@@ -145,6 +145,14 @@ impl ToolPlan {
         self.kind.unwrap_or_default()
     }
 
+    pub fn stated_kind(&self) -> Option<ToolKind> {
+        self.kind
+    }
+
+    pub fn has_own_policy(&self) -> bool {
+        self.policy.is_some()
+    }
+
     pub fn input_schema(&self) -> Option<&Schema> {
         self.definition.as_ref()?.input.as_ref()
     }

@@ -117,21 +117,21 @@ impl Setup {
         self.draft(Ingredients::default()).into_mocks()
     }
 
-    /// Everything that is wrong with the sets, without failing.
+    /// Everything that is wrong with the sets, without failing. Only `response-schema` is left out:
+    /// it needs the JSON Schema validator of the npm package.
     pub fn lint(self) -> Vec<Diagnostic> {
-        self.load_tolerantly().1
+        self.analysed().finish().1
     }
 
-    /// Mocks that answer from whatever has no error, with the errors and lint's findings.
-    pub(crate) fn load_tolerantly(self) -> (Mocks, Vec<Diagnostic>) {
+    /// Whatever has no error, with the errors and lint's findings.
+    pub(crate) fn analysed(self) -> Draft {
         let age_limit = self.age_limit;
         let mut draft = self.draft(Ingredients::default());
         crate::lint::analyse(&draft.plan, age_limit, &mut |listing, finding| match listing {
             Some(listing) => add_finding(&mut draft.sets, listing, finding),
             None => draft.in_options.push(finding),
         });
-        let (plan, diagnostics) = draft.finish();
-        (Mocks::on(Arc::new(plan)), diagnostics)
+        draft
     }
 
     pub(crate) fn add_set(&mut self, bytes: Vec<u8>, step: Option<String>, is_users_text: bool) {
@@ -233,6 +233,10 @@ fn add_finding(sets: &mut [DraftSet], listing: &Listing, finding: Diagnostic) {
 }
 
 impl Draft {
+    pub fn add_finding(&mut self, listing: &Listing, finding: Diagnostic) {
+        add_finding(&mut self.sets, listing, finding);
+    }
+
     /// The plan, and all findings with their set, line and column.
     pub fn finish(self) -> (Plan, Vec<Diagnostic>) {
         let mut all = Vec::new();

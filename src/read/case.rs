@@ -21,6 +21,7 @@ pub(super) fn case(reader: &mut Reader, value: Value<'_>) -> Option<MockCase> {
         when: reader.field(value, "when", conditions).unwrap_or_default(),
         raw: reader.field(value, "raw", raw).map(Box::new),
         respond: reader.field(value, "respond", responses).unwrap_or_default(),
+        responds_with_list: value.get("respond").is_some_and(|respond| respond.kind() == Kind::List),
         times: reader
             .field(value, "times", |reader, times| reader.integer(times, 1..=i64::MAX))
             .map(|n| n as u64),

@@ -47,6 +47,7 @@ pub(super) fn response(reader: &mut Reader, value: Value<'_>) -> Option<MockResp
         body,
         format,
         template,
+        has_json_field: body_field == "json",
         status: status.map(|status| status as u16),
         delay_ms: delay.unwrap_or(0) as u32,
         is_error: reader.field(value, "isError", Reader::flag).unwrap_or(false),

@@ -14,6 +14,8 @@ const ROOMY_DEPTH: usize = 6;
 /// Past either of these, there is no sample.
 const MAX_VALUES: usize = 20_000;
 const MAX_DEPTH: usize = 48;
+/// Long text counts as many values.
+const BYTES_PER_VALUE: usize = 64;
 
 /// `not`, `if` and overlapping `oneOf` branches are not reasoned about. For a sample that they rule out, later
 /// attempts leave out what is optional and start at other branches.
@@ -49,7 +51,11 @@ impl Sampler {
         let forms = &shape.forms;
         let mut in_turn = forms.iter().cycle().skip(self.first_form).take(forms.len());
         let value = in_turn.find_map(|form| self.of_form(shape, form, name, nth));
-        value.or_else(|| shape.types().meets(Types::NULL).then(|| Value::NULL.into()))
+        if let Some(Tree::Verbatim(json)) = &value {
+            self.made += json.len() / BYTES_PER_VALUE;
+        }
+        let types = shape.types();
+        value.or_else(|| (types != Types::ANY && types.meets(Types::NULL)).then(|| Value::NULL.into()))
     }
 
     /// Never null, which shows nothing.

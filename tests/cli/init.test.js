@@ -1,0 +1,73 @@
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { folderWith, toolmock } from "../support/cli.js";
+
+const yaml = `\ufeffopenapi: 3.1.0
+x-id: &id { name: id, in: path, schema: { type: integer } }
+paths:
+  /loans/{id}:
+    get:
+      operationId: loan
+      parameters: [{ <<: *id }]
+      responses:
+        200:
+          content:
+            application/json:
+              schema: { properties: { due: { type: string, example: 2030-01-15 } } }
+`.replaceAll("\n", "\r\n");
+
+test("init writes a set that lints clean and answers", () => {
+  const cwd = folderWith({ "api.yaml": yaml });
+  const run = (...args) => toolmock([...args, "--tools", "api.yaml"], { cwd });
+  expect(run("init", "--out", "mocks.json")).toEqual({
+    status: 0,
+    stdout: "",
+    stderr: "Wrote mocks.json with 1 tool.\n",
+  });
+  expect(run("init").stdout).toBe(readFileSync(join(cwd, "mocks.json"), "utf8"));
+  expect(run("lint", "mocks.json", "--strict")).toMatchObject({ status: 0, stdout: "No problems found.\n" });
+  expect(run("match", "mocks.json", "--tool", "loan").stdout).toContain('{"due":"2030-01-15"}');
+});
+
+test("init overwrites only when forced", () => {
+  const cwd = folderWith({ "api.yaml": yaml, "mocks.json": "mine" });
+  const args = ["init", "--tools", "api.yaml", "--out", "mocks.json", "--name", "Loans"];
+  expect(toolmock(args, { cwd })).toMatchObject({ status: 2, stderr: expect.stringContaining("--force") });
+  expect(readFileSync(join(cwd, "mocks.json"), "utf8")).toBe("mine");
+  toolmock([...args, "--force"], { cwd });
+  expect(JSON.parse(readFileSync(join(cwd, "mocks.json"), "utf8")).name).toBe("Loans");
+});
+
+test.for([
+  ["tools.json", '{ "name": "app" }', /tools\.json:1:1: .*not a list of tool definitions.*\n.*OpenAI/],
+  ["tools.json", "[]", /defines no tools/],
+  ["tools.yml", "a: 1\nb: [\n", /tools\.yml:3:1: .*\[syntax\]/],
+  ["tools.yml", "tools:\n  - name: a\n  - name: b\n    parameters: 7\n", /tools\.yml:4:17: .*JSON Schema/],
+])("init explains %s with %j", ([file, content, reason]) => {
+  const result = toolmock(["init", "--tools", file], { files: { [file]: content } });
+  expect(result).toMatchObject({ status: 2, stdout: "", stderr: expect.stringMatching(reason) });
+});
+
+const drifted = {
+  "api/loans.yaml": yaml,
+  "set.json": { name: "Set", tools: { loans: {} } },
+  "scenario.json": { scenario: "Loans", sets: ["set.json"], tools: "api/loans.yaml" },
+};
+
+test("lint --tools fails on a warning only when strict", () => {
+  const args = ["lint", "set.json", "--tools", "api/loans.yaml", "--json"];
+  const { status, stdout } = toolmock([...args, "--strict"], { files: drifted });
+  expect(JSON.parse(stdout)).toMatchObject([
+    { file: "set.json", code: "unknown-tool", line: 4, column: 5 },
+    { file: "api/loans.yaml", code: "unmocked-tool", pointer: "" },
+  ]);
+  expect([status, toolmock(args, { files: drifted }).status]).toEqual([1, 0]);
+});
+
+test("a scenario's tools may be YAML, from CommonJS too", () => {
+  const { loadMocks } = createRequire(import.meta.url)("toolmock/node");
+  const mocks = loadMocks(join(folderWith(drifted), "scenario.json"));
+  expect(mocks.matchRequest({ method: "GET", url: "/loans/1" }).tool).toBe("loan");
+});

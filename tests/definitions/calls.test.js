@@ -1,0 +1,123 @@
+import { createMocks } from "toolmock";
+import { expect, test } from "vitest";
+
+const integer = { type: "integer" };
+const mocksFor = (parameters) => createMocks([], { tools: [{ name: "t", parameters }], policy: {} });
+
+function check(parameters, args) {
+  const mocks = mocksFor(parameters);
+  mocks.call("t", args);
+  return mocks.calls[0].schema;
+}
+
+const placesOf = (parameters, args) =>
+  check(parameters, args).errors.map((error) => /^(\/.*?): /.exec(error)?.[1] ?? "");
+
+test("a call that breaks its schema is answered, journalled with each fault, and fails verify", () => {
+  const mocks = mocksFor({
+    properties: { legs: { items: { properties: { n: integer } } } },
+    required: ["id"],
+  });
+  expect(mocks.call("t", { legs: [{ n: 1 }, { n: "2" }] }).outcome).toBe("policy");
+  expect(mocks.calls[0].schema).toEqual({
+    valid: false,
+    errors: [
+      expect.stringContaining('required property "id"'),
+      expect.stringMatching(/^\/legs\/1\/n: .*"integer"/),
+    ],
+  });
+  expect(() => mocks.verify()).toThrow("/legs/1/n");
+});
+
+test("forks check too, and a tool with no schema has no verdict", () => {
+  const mocks = mocksFor({ properties: { n: integer } })
+    .fork({ sets: [] })
+    .fork();
+  mocks.call("t", { n: 1 });
+  mocks.call("other", { n: 1 });
+  expect(mocks.calls.map(({ schema }) => schema)).toEqual([{ valid: true, errors: [] }, undefined]);
+});
+
+test("null counts as left out, unless the schema takes it", () => {
+  const inner = { type: "object", properties: { m: integer } };
+  const parameters = {
+    properties: {
+      n: integer,
+      id: integer,
+      note: { type: ["string", "null"] },
+      inner: { anyOf: [inner, integer] },
+      list: { items: integer },
+    },
+    required: ["id", "note"],
+  };
+  expect(check(parameters, { id: 1, note: null, n: null, inner: { m: null } }).valid).toBe(true);
+  expect(check(parameters, { id: null, note: null }).errors).toEqual([expect.stringContaining('"id"')]);
+  expect(placesOf(parameters, { id: 1, note: null, list: [null] })).toEqual(["/list/0"]);
+});
+
+test("of a choice, only the nearest branch is reported", () => {
+  const seat = { type: "object", properties: { row: integer }, additionalProperties: false };
+  const parameters = {
+    properties: { seat: { anyOf: [{ type: "null" }, { $ref: "#/$defs/Seat" }] } },
+    $defs: { Seat: seat },
+  };
+  expect(placesOf(parameters, { seat: { row: "A", "é/x": 1 } })).toEqual(["/seat/row", "/seat/é~1x"]);
+  expect(placesOf(parameters, { seat: 1 })).toEqual(["/seat"]);
+});
+
+test.for([
+  ["a BigInt", { properties: { n: integer } }, { n: 2n ** 70n }, true],
+  ["blank text", { type: "object" }, " ", true],
+  ["malformed text", {}, "{oops", false],
+  ["draft 4 bounds", { properties: { n: { minimum: 1, exclusiveMinimum: true } } }, { n: 1 }, false],
+  ["draft 7 tuples", { properties: { at: { items: [integer] } } }, { at: ["x"] }, false],
+  [
+    "a $ref's siblings",
+    { properties: { n: { $ref: "#/definitions/n", maximum: 1 } }, definitions: { n: integer } },
+    { n: 2 },
+    false,
+  ],
+  ["a $ref to the root", { properties: { n: integer, next: { $ref: "#" } } }, { next: { n: "x" } }, false],
+  ["a $ref to another file", { properties: { a: { $ref: "other.json" } } }, { a: 1 }, true],
+  [
+    "a fault beside such a $ref",
+    { properties: { a: { $ref: "other.json" }, n: integer } },
+    { a: 1, n: "x" },
+    false,
+  ],
+  [
+    "a fault beside a foreign pattern",
+    { properties: { a: { pattern: "(?P<a>x)" }, n: integer } },
+    { a: "y", n: "x" },
+    false,
+  ],
+  [
+    "examples that share an id",
+    { properties: { a: { example: { id: "1" } }, n: { ...integer, example: { id: "1" } } } },
+    { n: "x" },
+    false,
+  ],
+  ["a format", { properties: { on: { format: "date" } } }, { on: "tomorrow" }, false],
+])("%s", ([, parameters, args, valid]) => {
+  expect(check(parameters, args).valid).toBe(valid);
+});
+
+test("a schema that loops or fans out without end gives no verdict, and the call goes on", () => {
+  const twice = (_, level) => [`d${level}`, { allOf: [0, 1].map(() => ({ $ref: `#/$defs/d${level + 1}` })) }];
+  const $defs = Object.fromEntries(Array.from({ length: 60 }, twice));
+  expect(check({ $ref: "#/$defs/d0", $defs }, {})).toBeUndefined();
+  expect(check({ $ref: "#" }, {})).toBeUndefined();
+});
+
+test("the user's schema is left as it was", () => {
+  const parameters = Object.freeze({ properties: Object.freeze({ n: { type: "int" } }) });
+  expect(check(parameters, { n: "x" }).valid).toBe(false);
+  expect(Object.getOwnPropertyDescriptors(parameters.properties.n)).toEqual(
+    Object.getOwnPropertyDescriptors({ type: "int" }),
+  );
+});
+
+test("a long list of faults is cut short", () => {
+  const { errors } = check({ properties: { a: { items: integer } } }, { a: Array(25).fill("x") });
+  expect(errors.slice(10)).toEqual(["And 15 more."]);
+});
