@@ -37,6 +37,7 @@ export async function recordMcp(operands: string[], flags: RecorderFlags, serve:
   ) {
     throw unusable("--record and --save-tools each need a file of their own.");
   }
+  if (flags.name?.trim() === "") throw unusable("--name cannot be blank.");
   const redaction = redactOptions(flags, true);
 
   const real = await connectMcp(server);

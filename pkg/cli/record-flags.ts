@@ -1,6 +1,6 @@
 // What `import`, `mcp --record` and `drift` share.
 
-import { lstatSync } from "node:fs";
+import { existsSync } from "node:fs";
 import type { Command } from "commander";
 import { type RedactOptions, Redactor } from "../redact/redactor.js";
 import { unusable } from "./exit.js";
@@ -64,7 +64,7 @@ export function redactOptions(
 
 /** Says so before any work is done. The write itself checks again. */
 export function refuseExisting(file: string, force: boolean | undefined): void {
-  if (force || !lstatSync(file, { throwIfNoEntry: false })) return;
+  if (force || !existsSync(file)) return;
   throw unusable(`${file} already exists, and was left as it is. Add --force to replace it.`);
 }
 

@@ -5,7 +5,7 @@ import type { MockResponse } from "../generated/types.js";
 import { cleanResponse, exactResponse, type Place, placeOf } from "../record/clean.js";
 import { member, scalars } from "../record/spans.js";
 import { REDACTED, type RedactOptions, Redactor } from "../redact/redactor.js";
-import { type RecordedCase, type StoredResponse, textsAt } from "./cases.js";
+import { type RecordedCase, type RecordedSet, type StoredResponse, textsAt } from "./cases.js";
 import { bodyOf, type Change, CHANGE_KINDS, compare } from "./compare.js";
 import type { Access, Plan } from "./targets.js";
 
@@ -30,38 +30,35 @@ export async function checkAll(
   access: Access,
   options: RedactOptions,
 ): Promise<Finding[]> {
-  const redactor = redactorFor(
-    planned.map(([recorded]) => recorded),
-    access,
-    options,
-  );
+  const sets = new Set(planned.map(([{ set }]) => set));
+  const redactors = new Map(Array.from(sets, (set) => [set, redactorFor(set, access, options)]));
+  const redactorOf = ({ set }: RecordedCase) => redactors.get(set) as Redactor;
   const silences = new Map<string, number>();
   const outcomes: [RecordedCase, MockResponse | Omit<Finding, "recorded">][] = [];
   for (const [recorded, plan] of planned) {
     const outcome = await carryOut(plan, silences);
     // What one answer names as a credential is removed from all of them.
-    if (!("verdict" in outcome)) cleanResponse(outcome, redactor);
+    if (!("verdict" in outcome)) cleanResponse(outcome, redactorOf(recorded));
     outcomes.push([recorded, outcome]);
   }
-  redactor.settle();
+  for (const redactor of redactors.values()) redactor.settle();
   return outcomes.map(([recorded, outcome]) =>
-    "verdict" in outcome ? { recorded, ...outcome } : judge(recorded, outcome, redactor),
+    "verdict" in outcome ? { recorded, ...outcome } : judge(recorded, outcome, redactorOf(recorded)),
   );
 }
 
-/** It also goes by the names that each set was recorded with. */
+/** It also goes by the names that the set was recorded with. */
 function redactorFor(
-  cases: RecordedCase[],
+  { span }: RecordedSet,
   { headers, credentials }: Access,
   options: RedactOptions,
 ): Redactor {
-  const metas = [...new Set(cases.map(({ set }) => set))].map(({ span }) => member(span, "meta"));
+  const meta = member(span, "meta");
   const redactor = new Redactor({
-    redact: [...(options.redact ?? []), ...metas.flatMap((meta) => textsAt(meta, "redact"))],
-    keep: [...(options.keep ?? []), ...metas.flatMap((meta) => textsAt(meta, "keep"))],
-    secrets: options.secrets,
+    redact: [...(options.redact ?? []), ...textsAt(meta, "redact")],
+    keep: [...(options.keep ?? []), ...textsAt(meta, "keep")],
+    secrets: [...(options.secrets ?? []), ...credentials.values()],
   });
-  for (const value of credentials.values()) redactor.learn(value, 4);
   for (const [name, value] of Object.entries(headers)) {
     if (!/^(accept|content-type|user-agent)|version$/i.test(name))
       redactor.learn(value, redactor.isCredential(name) ? 4 : 16);

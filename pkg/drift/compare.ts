@@ -27,9 +27,11 @@ export function isFailing({ isError, status = 200, rpcError }: MockResponse): bo
 export function compare(was: MockResponse, now: MockResponse, typed: boolean): Change[] {
   // A transcript or a function tells of an error, but not of its status.
   const knowsStatus = typed && !(was.isError && was.status === undefined && now.status !== undefined);
-  const sameStatus = knowsStatus ? statusOf(was) === statusOf(now) : isFailing(was) === isFailing(now);
+  const isHttp = (was.status ?? now.status) !== undefined;
+  const [from, to] = [statusOf(was, isHttp), statusOf(now, isHttp)];
+  const sameStatus = knowsStatus ? from === to : isFailing(was) === isFailing(now);
   // The bodies of two different outcomes have nothing to do with each other.
-  if (!sameStatus) return [{ kind: "status", path: "", was: statusOf(was), now: statusOf(now) }];
+  if (!sameStatus) return [{ kind: "status", path: "", was: from, now: to }];
   const [before, after] = [bodyOf(was), bodyOf(now)];
   const shapes = shapeChanges(before, after, []);
   if (typed && shapes.length === 0 && (was.format === "json") !== (now.format === "json")) {
@@ -41,9 +43,9 @@ export function compare(was: MockResponse, now: MockResponse, typed: boolean): C
   return typed ? [...changes, ...contentChanges(was, now, changes.length > 0)] : changes;
 }
 
-function statusOf({ status, isError, rpcError }: MockResponse): string {
+function statusOf({ status, isError, rpcError }: MockResponse, isHttp: boolean): string {
   if (rpcError) return `JSON-RPC error ${rpcError.code}`;
-  return status !== undefined && status !== 200 ? String(status) : isError ? "error" : "ok";
+  return status !== undefined && status !== 200 ? String(status) : isError ? "error" : isHttp ? "200" : "ok";
 }
 
 /** Text that is not JSON is compared as one string. */

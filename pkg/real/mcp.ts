@@ -104,7 +104,7 @@ export async function connectMcp(
   const startMs = "url" in target ? timeoutMs : Math.max(timeoutMs, START_TIMEOUT_MS);
   await attempt(client.connect(transport, { timeout: startMs }), startMs).catch(notAnAnswer);
   return {
-    name: client.getServerVersion()?.name ?? "MCP server",
+    name: client.getServerVersion()?.name.trim() || "MCP server",
     instructions: client.getInstructions(),
     listTools,
     callTool: async (name, args, options) => {
@@ -125,8 +125,11 @@ function transportFor(target: McpTarget): StdioClientTransport | StreamableHTTPC
     const env = process.env as Record<string, string>;
     return new StdioClientTransport({ command: target.command, args: [...(target.args ?? [])], env });
   }
-  if (!/^https?:\/\//i.test(target.url) || !URL.canParse(target.url)) {
-    throw new ToolmockError("bad-value", "the MCP server's address must be an http or https URL");
+  if (!/^https?:\/\/[^/@]*(\/|$)/i.test(target.url) || !URL.canParse(target.url)) {
+    throw new ToolmockError(
+      "bad-value",
+      "the MCP server's address must be an http or https URL with no user or password",
+    );
   }
   // The SDK follows redirects only within the origin, so the headers stay there.
   const requestInit = { headers: checkedHeaders(target.headers ?? {}) };

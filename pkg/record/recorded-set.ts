@@ -1,7 +1,7 @@
 // Turns calls and their real results into a set.
 
 import { callIdentity, formatJson } from "../authoring/text.js";
-import { ToolmockError } from "../core/errors.js";
+import { MockSetError, ToolmockError } from "../core/errors.js";
 import { crossing } from "../engine/crossing.js";
 import { fillLoader } from "../engine/loader.js";
 import type { MockResponse, MockTool } from "../generated/types.js";
@@ -62,8 +62,7 @@ export function recordedSetText(
   }
 
   const text = formatJson(setText(options, tools));
-  // Whatever is handed out loads: a bad `at` or `name`, or a set past a fixed limit, is refused here.
-  crossing(() => fillLoader(text, {}).load()).free();
+  refuseUnloadable(text);
   const report = options.onRedact ?? printRedaction;
   for (const redaction of redactions.list()) report(redaction);
   return `${text.trimEnd()}\n`;
@@ -100,6 +99,22 @@ function casesOf(
     cases.set(matcher.identity, { matcher, responses: [response], recorded, layout: http?.layout });
   }
   return cases;
+}
+
+/** A bad `at` or `name`, or a set past a fixed limit. Lines would mean nothing, as the user never sees the text. */
+function refuseUnloadable(text: string): void {
+  try {
+    crossing(() => fillLoader(text, {}).load()).free();
+  } catch (cause) {
+    const first = cause instanceof MockSetError && cause.diagnostics[0];
+    if (!first) throw cause;
+    const place = first.pointer === "" ? "" : ` at ${first.pointer}`;
+    throw new ToolmockError(
+      first.code,
+      `The set would not load${place}: ${first.message}. ${first.help ?? ""}`.trim(),
+      { cause },
+    );
+  }
 }
 
 function whyUnstorable({ args, result }: RecordedCall): string | undefined {

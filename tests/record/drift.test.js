@@ -44,7 +44,7 @@ test("tells changes of status, shape and value apart", async () => {
     ],
     ["[]", '{"items":[]}', [change("shape", "", "array", "object")]],
     ["{}", "<html>", [change("shape", "", "object", "string")]],
-    ["{}", undefined, [change("status", "", "ok", "404")]],
+    ["{}", undefined, [change("status", "", "200", "404")]],
   ];
   const { url } = await service((request) => {
     const body = table[request.url.slice(1)][1];
@@ -190,6 +190,7 @@ describe("what is called", () => {
     [["--header", "s3cr3t"], "Name: value"],
     [["--header", "X-Key: s3cr3t\u2603"], "HTTP forbids"],
     [["--base-url", "ftp://s3cr3t"], "base URL"],
+    [["--mcp-url", "http://ann:s3cr3t@127.0.0.1/mcp"], "no user or password"],
     [["--redact-env", "s3cr3t"], "environment variable"],
     [["--tool", "gte"], '"gte" has no recorded case'],
   ])("refuses %j without showing a credential", async (args, message) => {
@@ -254,6 +255,15 @@ describe("--update", () => {
       ssn: "REDACTED",
     });
     expect(stderr).toContain('"token" in the result of "get"');
+  });
+
+  test("a name that one set keeps is still removed from another", async () => {
+    const { url } = await service(() => ({ body: { token: "ETH" } }));
+    const tools = { get: toolAt(`GET ${url}/a`, recordedCase({}, { json: {} })) };
+    const { cwd } = await drift(setOf(tools), ["coins.json", "--update"], {
+      "coins.json": setOf(tools, { meta: { keep: ["token"] } }),
+    });
+    expect([read(cwd).includes("ETH"), read(cwd, "coins.json").includes("ETH")]).toEqual([false, true]);
   });
 
   test("does not put a value where the recording has one removed", async () => {

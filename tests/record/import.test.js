@@ -160,7 +160,9 @@ describe("input", () => {
   test("refuses bad options", () => {
     expect(() => importTranscript(messages, { ingore: [] })).toThrow('no option "ingore"');
     expect(() => importTranscript(messages, { ignore: "id" })).toThrow("must be a list");
-    expect(() => importTranscript(messages, { at: "yesterday" })).toThrow("ISO 8601");
+    expect(() => importTranscript(messages, { at: "yesterday" })).toThrow(
+      /^The set would not load.*ISO 8601.*$/,
+    );
   });
 
   test("without listeners, removals and warnings go to standard error", () => {
@@ -195,6 +197,9 @@ describe("toolmock import", () => {
     expect([refused.status, refused.stderr]).toEqual([2, expect.stringContaining("--force")]);
     const broken = toolmock(["import", "run.json", "bad.json", "-o", "out.json", "--force"], { cwd });
     expect([broken.status, broken.stderr]).toEqual([2, expect.stringContaining("bad.json: ")]);
+    expect(toolmock(["import", "run.json", "-o", "out.json/x"], { cwd }).stderr).toContain(
+      "error: cannot write",
+    );
     expect(readFileSync(join(cwd, "out.json"), "utf8")).toBe("mine");
     expect(toolmock(["import", "run.json", "-o", "out.json", "--force"], { cwd }).status).toBe(0);
     expect(
