@@ -50,7 +50,7 @@ fn read(reader: &mut Reader, value: Value<'_>, is_listed: bool, found: &mut Defi
         return true;
     }
     member(WRAPPERS, Kind::Object).is_some_and(|(name, inner)| {
-        let is_one_tool = value.get("type").is_some_and(|label| label.is_string(name));
+        let is_one_tool = matches!(name, "function" | "custom");
         reader.inside(name, |reader| read(reader, inner, is_one_tool, found))
     })
 }

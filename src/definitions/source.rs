@@ -49,11 +49,12 @@ fn unparsed(error: Diagnostic, bytes: &[u8]) -> Diagnostic {
     let text = str::from_utf8(bytes).unwrap_or("{").trim_start_matches(['\u{feff}', ' ', '\t', '\r', '\n']);
     let help = if error.code == "limit" {
         "This limit is fixed. Keep only the tools that the agent has.".to_owned()
-    } else if text.starts_with(['{', '[']) || text.contains('\0') {
+    } else if ["{", "[", "//", "/*", "```"].iter().any(|start| text.starts_with(start)) || text.contains('\0')
+    {
         return error;
     } else {
         let yaml = "YAML is read only from a file named .yaml or .yml, by --tools or a scenario.";
-        format!("Give JSON, not a file's name. {yaml} {}", lists::SHAPES)
+        format!("Give the definitions themselves, as JSON. {yaml} {}", lists::SHAPES)
     };
     Diagnostic { help: Some(help), ..error }
 }

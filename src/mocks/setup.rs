@@ -107,6 +107,14 @@ impl Setup {
     }
 
     /// Sets the tool definitions: an OpenAI, Anthropic, Gemini or MCP tool list, or OpenAPI 3, as JSON.
+    ///
+    /// ```
+    /// let findings = toolmock::Setup::new()
+    ///     .set(r#"{ "name": "Usual", "tools": { "getTime": {} } }"#)
+    ///     .tools(r#"[{ "name": "get_time", "input_schema": { "type": "object" } }]"#)
+    ///     .lint();
+    /// assert_eq!(findings[0].code, "unknown-tool");
+    /// ```
     pub fn tools(mut self, definitions: impl Into<Vec<u8>>) -> Self {
         self.add_tools(definitions.into(), true);
         self

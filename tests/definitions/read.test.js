@@ -76,6 +76,19 @@ describe("the forms that definitions come in", () => {
     ]);
   });
 
+  test("a tool with only a name is kept, however its entry is labelled", () => {
+    const tools = [
+      { type: "Function", function: { name: "a" } },
+      { type: "custom", custom: { name: "b" } },
+      { type: "bash_20250124", name: "bash" },
+    ];
+    expect(readToolDefinitions(tools).map(({ name }) => name)).toEqual(["a", "b", "bash"]);
+  });
+
+  test("a comment before the JSON is named as the cause", () => {
+    expect(errorsOf("// tools\n[]")[0].help).toMatch(/comment/i);
+  });
+
   test("__proto__ is only a name", () => {
     const tools = '[{"name":"__proto__","parameters":{"properties":{"__proto__":{"type":"integer"}}}}]';
     const mocks = createMocks([], { tools, policy: {} });
