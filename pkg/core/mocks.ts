@@ -70,7 +70,9 @@ export class LoadedMocks implements Mocks {
   }
 
   verify(options?: VerifyOptions): void {
-    verify(this.#session, options);
+    const { journal, engine, waits } = this.#session;
+    waits.release();
+    verify({ journal, usage: () => engine.usage(), report: () => this.report() }, options);
   }
 
   recording(options?: RecordOptions): MockSet {
@@ -104,6 +106,7 @@ export class LoadedMocks implements Mocks {
   }
 
   dispose(): void {
+    this.#session.waits.release();
     this.#session.engine.free();
   }
 }

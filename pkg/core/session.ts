@@ -3,6 +3,7 @@ import type { Engine } from "../engine/engine.js";
 import { toWireRequest, type WireRequest } from "../engine/request.js";
 import type { Decision, ToolDefinition } from "../generated/types.js";
 import { LiveLog } from "../record/live-log.js";
+import { Waits } from "../transport/wait.js";
 import { ToolmockError } from "./errors.js";
 import { deepFreeze } from "./freeze.js";
 import { isFailure, Journal } from "./journal.js";
@@ -15,6 +16,7 @@ export type Diversion = (call: Call) => Call | undefined;
 /** What every way in shares behind one `Mocks`: its engine and its journal. */
 export class Session {
   readonly engine: Engine;
+  readonly waits: Waits = new Waits();
   journal: Journal = new Journal();
   liveLog: LiveLog = new LiveLog();
   #diversion: Diversion | undefined;
@@ -95,6 +97,7 @@ export class Session {
 
   reset(): void {
     this.engine.reset();
+    this.waits.release();
     this.journal = new Journal();
     this.liveLog = new LiveLog();
   }

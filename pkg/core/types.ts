@@ -52,7 +52,7 @@ export interface LiveResult {
   durationMs: number;
   /** Its answer, as a set would script it. Absent when it gave none. */
   response?: MockResponse;
-  /** The message of what it threw. */
+  /** The message of what it threw, or of the failure that a function returned. */
   error?: string;
 }
 

@@ -1,6 +1,7 @@
 import type { Session } from "../core/session.js";
 import { fromWasm } from "../engine/crossing.js";
 import type { Engine } from "../engine/engine.js";
+import type { CaseUsage } from "../generated/types.js";
 import { type Facts, noCounts } from "./counts.js";
 import { mayWrite } from "./may-write.js";
 import { assemble } from "./merge.js";
@@ -21,16 +22,20 @@ export function report(session: Session): EvidenceReport {
   return assemble(1, parts);
 }
 
-function casesByTool(engine: Engine): Map<string, CaseEvidence[]> {
+export function describedCases(engine: Engine): (CaseUsage & CaseEvidence)[] {
   const identities = fromWasm<string[]>(() => engine.handle.case_identities());
+  return engine
+    .usage()
+    .map((usage, index) => ({ ...usage, id: identities[2 * index]!, when: identities[2 * index + 1]! }));
+}
+
+function casesByTool(engine: Engine): Map<string, CaseEvidence[]> {
   const cases = new Map<string, CaseEvidence[]>(engine.tools().map(({ name }) => [name, []]));
-  for (const [index, usage] of engine.usage().entries()) {
-    cases.get(usage.tool)?.push({ ...usage, id: identities[2 * index]!, when: identities[2 * index + 1]! });
-  }
+  for (const described of describedCases(engine)) cases.get(described.tool)?.push(described);
   return cases;
 }
 
-function coverage(engine: Engine, tool: string, tally: ToolTally | undefined): Facts["arguments"] {
+export function coverage(engine: Engine, tool: string, tally: ToolTally | undefined): Facts["arguments"] {
   if (!tally?.outcomes.mocked) return { checked: [], unchecked: [] };
   const [checked, unchecked] = fromWasm<[string[], string[]]>(() =>
     engine.handle.coverage(tool, tally.sent.text, `[${[...tally.fallbacks].join()}]`),

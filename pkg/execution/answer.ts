@@ -1,4 +1,5 @@
 import type { Call } from "../core/types.js";
+import { isFetchResponse } from "../function/returned.js";
 import type { MockResponse } from "../generated/types.js";
 import type { Attempt } from "./attempt.js";
 
@@ -15,17 +16,14 @@ export function realAnswer({ live, via }: Call, { output, failure }: Attempt): R
   const { response } = live ?? {};
   const complaint = live?.ok ? "" : (live?.error ?? response?.rpcError?.message ?? response?.text ?? "");
   // A function has no status of its own, but may pass on a client's error or a fetch Response.
-  const handedOn = via === "function" ? statusIn(live?.ok ? asResponse(output) : failure?.thrown) : undefined;
+  const handedBack = isFetchResponse(output) ? output : !live?.ok && failure?.thrown;
+  const handedOn = via === "function" ? statusIn(handedBack) : undefined;
   const status = response?.status ?? handedOn ?? statusNamedIn(complaint);
   return { ok: live?.ok === true && (status ?? 200) < 400, status, response, complaint };
 }
 
 export function messageOf(thrown: unknown): string {
   return String((thrown as Error | undefined)?.message ?? thrown);
-}
-
-function asResponse(output: unknown): unknown {
-  return Object.prototype.toString.call(output) === "[object Response]" ? output : undefined;
 }
 
 function statusIn(value: unknown): number | undefined {

@@ -41,7 +41,7 @@ function answerOrThrow(session: Session, functionCall: FunctionCall, options: Fu
   const { response, outcome } = call.decision;
   if (response) {
     const isHttp = session.engine.tool(tool)?.kind === "http";
-    return deliver(response, { ...options, tool, isHttp, signal });
+    return deliver(response, { ...options, tool, isHttp, signal, waits: session.waits });
   }
   if (outcome !== "live") throw new ToolmockError("blocked", call.explanation ?? `${tool} is blocked.`);
   if (live) return live(new LiveRun(session, call, signal));

@@ -2,6 +2,7 @@ import { toJsonText } from "../core/json-text.js";
 import type { Session } from "../core/session.js";
 import type { Call } from "../core/types.js";
 import type { MockResponse } from "../generated/types.js";
+import { failureIn, isFetchResponse } from "./returned.js";
 
 /** Times one run of a real tool, and reports how it ended. */
 export class LiveRun {
@@ -17,11 +18,13 @@ export class LiveRun {
     this.#signal = signal;
   }
 
-  succeeded(value: unknown): void {
+  returned(value: unknown): void {
     const response = asResponse(this.#scripted(value));
+    const error = failureIn(value);
     this.#session.settleLive(this.#call, {
-      ok: true,
+      ok: error === undefined,
       durationMs: this.#elapsed,
+      ...(error !== undefined && { error }),
       ...(response && { response }),
     });
   }
@@ -48,7 +51,7 @@ export class LiveRun {
     try {
       const value = await result;
       if (isGenerator(value)) return this.#follow(value);
-      this.succeeded(value);
+      this.returned(value);
       return value;
     } catch (error) {
       this.failed(error);
@@ -62,7 +65,7 @@ export class LiveRun {
       for (let last: unknown; ; yield last) {
         const { done, value } = await parts.next();
         // LangChain takes what a generator returns, and the AI SDK what it yielded last.
-        if (done) this.succeeded(value ?? last);
+        if (done) this.returned(value ?? last);
         if (done) return value;
         last = value;
       }
@@ -87,10 +90,11 @@ function isGenerator(value: unknown): value is AsyncGenerator {
   return isAsyncIterable(value) && "next" in value;
 }
 
-/** A value that JSON cannot hold still reaches the caller. It only cannot be recorded. */
+/** A value that JSON cannot hold, such as a `Response`, still reaches the caller. It only cannot be recorded. */
 function asResponse(value: unknown): MockResponse | undefined {
   if (typeof value === "string") return { text: value };
   if (value === undefined) return {};
+  if (isFetchResponse(value)) return undefined;
   try {
     return { text: toJsonText(value, "The result"), format: "json" };
   } catch {

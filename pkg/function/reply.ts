@@ -1,22 +1,22 @@
 import type { Reply } from "../generated/types.js";
 import { corrupt } from "../transport/corrupt.js";
 import { textOf } from "../transport/text-of.js";
-import { delay, hang } from "../transport/wait.js";
+import type { Waits } from "../transport/wait.js";
 import type { FunctionOptions } from "./types.js";
 
 export interface Delivery extends FunctionOptions {
   tool: string;
   isHttp: boolean;
   signal: AbortSignal | undefined;
+  waits: Waits;
 }
 
 /** Settles as the real function would have. Its errors are plain ones, since a model may read them. */
 export async function deliver(reply: Reply, delivery: Delivery): Promise<unknown> {
-  const { tool, signal } = delivery;
-  await delay(reply.delayMs, signal);
+  const { tool, signal, waits } = delivery;
+  await waits.untilDue(reply, signal, delivery.timeoutCapMs);
   switch (reply.fault) {
     case "timeout":
-      await hang(signal, delivery.timeoutCapMs);
       throw failure(`${tool} timed out`, { name: "TimeoutError", code: "ETIMEDOUT" });
     case "reset":
       throw failure("read ECONNRESET", { code: "ECONNRESET" });

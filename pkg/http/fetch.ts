@@ -30,7 +30,7 @@ export function mockFetch(mocks: Mocks, options: MockFetchOptions = {}): typeof 
       );
     }
     if (!call.decision.response) throw blockedError(call);
-    const caller = { method: sent.method, signal, timeoutCapMs: options.timeoutCapMs };
+    const caller = { method: sent.method, signal, timeoutCapMs: options.timeoutCapMs, waits: session.waits };
     const response = await respond(call.tool, call.decision.response, caller);
     const next = redirected(sent, response, request.redirect, followed);
     if (!next) return withFields(response, { url: sent.url, type: "basic" });

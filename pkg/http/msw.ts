@@ -30,7 +30,7 @@ export function mockHandler(mocks: Mocks, options: MockFetchOptions = {}): HttpH
       return relayed(await goLive(session, call, () => real.send(outgoing)));
     }
     if (!call.decision.response) throw blockedError(call);
-    const caller = { method: sent.method, signal, timeoutCapMs: options.timeoutCapMs };
+    const caller = { method: sent.method, signal, timeoutCapMs: options.timeoutCapMs, waits: session.waits };
     const answering = respond(call.tool, call.decision.response, caller);
     // Such a client has usually given up unheard, and MSW would print what is thrown long afterwards.
     const mayHaveLeft = !signal && call.decision.response.fault === "timeout";

@@ -1,5 +1,5 @@
 import type { Reply } from "../generated/types.js";
-import { delay, hang } from "../transport/wait.js";
+import type { Waits } from "../transport/wait.js";
 import { bodyTerminated, connectionReset, headersTimeout } from "./network-errors.js";
 import { resetsBeforeResponse, toWire } from "./wire.js";
 
@@ -7,16 +7,14 @@ export interface Caller {
   method: string;
   signal: AbortSignal | undefined;
   timeoutCapMs: number | undefined;
+  waits: Waits;
 }
 
 /** Plays a tool's reply as fetch would meet it: a `Response` after the delay, or the fault's error. */
 export async function respond(tool: string, reply: Reply, caller: Caller): Promise<Response> {
-  const { method, signal, timeoutCapMs } = caller;
-  await delay(reply.delayMs, signal);
-  if (reply.fault === "timeout") {
-    await hang(signal, timeoutCapMs);
-    throw headersTimeout();
-  }
+  const { method, signal, timeoutCapMs, waits } = caller;
+  await waits.untilDue(reply, signal, timeoutCapMs);
+  if (reply.fault === "timeout") throw headersTimeout();
   if (reply.fault === "throw") throw new Error(reply.body || `${tool} failed`);
   if (resetsBeforeResponse(reply, method)) throw connectionReset();
   const { body, cut, ...init } = toWire(reply, method);

@@ -8,7 +8,7 @@ import type { Reply } from "../generated/types.js";
 import { closeSignal, type RunningServer } from "../node/loopback.js";
 import { listenForCalls, sendOwnAnswer } from "../node/mock-server.js";
 import { splitRoute } from "../real/http-request.js";
-import { checkTimeoutCap, delay, hang } from "../transport/wait.js";
+import { checkTimeoutCap } from "../transport/wait.js";
 import { goLive } from "./live.js";
 import { RealFetch } from "./real-fetch.js";
 import { type Received, receiveBody } from "./receive.js";
@@ -37,8 +37,7 @@ export async function serveMocks(mocks: Mocks, options: ServeOptions = {}): Prom
     const { outcome, response: reply } = call.decision;
     if (outcome === "live") return forward(call, sent, response, signal);
     if (!reply) return sendOwnAnswer(response, 501, "blocked", call.explanation ?? "");
-    await delay(reply.delayMs, signal);
-    if (reply.fault === "timeout") await hang(signal, options.timeoutCapMs);
+    await session.waits.untilDue(reply, signal, options.timeoutCapMs);
     send(reply, sent.method, response);
   }
 

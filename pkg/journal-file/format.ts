@@ -1,6 +1,7 @@
 // A journal file is JSON Lines, and is only ever appended to. Several runs of a server may share one.
 
 import type { Call } from "../core/types.js";
+import type { CaseEvidence, ToolEvidence } from "../evidence/types.js";
 import type { CaseUsage } from "../generated/types.js";
 
 export const VERSION = 1;
@@ -14,7 +15,9 @@ export interface StartLine {
   version: number;
   run: string;
   /** Every case of the run's sets, so that the unused ones can be told. */
-  cases: Omit<CaseUsage, "uses" | "depth">[];
+  cases: Omit<CaseUsage & CaseEvidence, "uses" | "depth">[];
+  /** Every tool that its sets, policies and definitions name. */
+  tools: { name: string; mayWrite: boolean }[];
 }
 
 /** A later line with the same `run` and `id` replaces an earlier one. */
@@ -22,4 +25,6 @@ export interface CallLine {
   run: string;
   id: number;
   call: Call;
+  /** Which of a mocked call's arguments a condition looked at. Only the engine that answered can tell. */
+  arguments: ToolEvidence["arguments"];
 }

@@ -1,73 +1,84 @@
-import { ToolmockError } from "../core/errors.js";
 import { deepFreeze } from "../core/freeze.js";
-import { isFailure } from "../core/journal.js";
-import { createMocks } from "../core/mocks.js";
-import { SESSION, sessionOf } from "../core/session-of.js";
-import type { Call, Mocks } from "../core/types.js";
+import { isFailure, Journal } from "../core/journal.js";
+import { SESSION } from "../core/session-of.js";
+import type { Mocks } from "../core/types.js";
+import { type Facts, noCounts } from "../evidence/counts.js";
+import { assemble } from "../evidence/merge.js";
+import type { CaseEvidence, EvidenceReport } from "../evidence/types.js";
 import type { CaseUsage, Decision } from "../generated/types.js";
 import { pathText, readFile } from "../node/read-file.js";
-import { type CallLine, SIGNATURE, type StartLine, VERSION } from "./format.js";
+import { verify } from "../verify/verify.js";
+import type { CallLine, StartLine } from "./format.js";
+import { readLines } from "./read.js";
 
 /** The calls in a journal file. The Vitest and Jest matchers take it as they take mocks. */
-export type LoadedJournal = Pick<Mocks, "calls" | "verify">;
+export type LoadedJournal = Pick<Mocks, "calls" | "verify" | "report">;
+
+type CountedCase = CaseUsage & CaseEvidence;
 
 /** Reads the `--journal` file of `toolmock serve` or `toolmock mcp` as it is now. The server may still run. */
 export function loadJournal(file: string | URL): LoadedJournal {
-  const { calls, cases } = readLines(pathText(file));
-  const mocks = createMocks([]);
-  const session = sessionOf(mocks);
-  for (const call of calls) {
-    session.journal.add(call);
-    if (call.explanation !== undefined && !isFailure(call)) session.journal.addFailure(call);
-    const used = cases.get(caseKey(call.decision));
+  const path = pathText(file);
+  return parseJournal(new TextDecoder().decode(readFile(path)), path);
+}
+
+export function parseJournal(text: string, file: string): LoadedJournal {
+  const { starts, calls } = readLines(text, file);
+  const journal = new Journal();
+  for (const { call } of calls) {
+    journal.add(deepFreeze(call));
+    if (call.explanation !== undefined && !isFailure(call)) journal.addFailure(call);
+  }
+  const usage = () => countedCases(starts, calls);
+  const report = () => evidence(starts, calls, journal);
+  const loaded: LoadedJournal = {
+    calls: journal.calls,
+    verify: (options) => verify({ journal, usage, report }, options),
+    report,
+  };
+  // All that the matchers read of a session.
+  return Object.defineProperty(loaded, SESSION, { value: { journal } });
+}
+
+/** Runs share a case only if it is the same one, since the sets may have changed between them. */
+function countedCases(starts: readonly StartLine[], calls: readonly CallLine[]): CountedCase[] {
+  const byIdentity = new Map<string, CountedCase>();
+  const byRun = new Map<string, CountedCase>();
+  for (const { run, cases } of starts) {
+    for (const listed of cases) {
+      const identity = caseKey(listed.id, listed);
+      const counted = byIdentity.get(identity) ?? { ...listed, depth: 0, uses: 0 };
+      byIdentity.set(identity, counted);
+      byRun.set(caseKey(run, listed), counted);
+    }
+  }
+  for (const { run, call } of calls) {
+    const used = byRun.get(caseKey(run, call.decision));
     if (used) used.uses++;
   }
-  // The sets that answered are in another process, so their counts come from the file.
-  session.engine.usage = () => [...cases.values()];
-  const journal: LoadedJournal = { calls: mocks.calls, verify: (options) => mocks.verify(options) };
-  return Object.defineProperty(journal, SESSION, { value: session });
+  return [...byIdentity.values()];
 }
 
-function caseKey({ tool, step, set, setIndex, case: index }: Omit<Decision, "outcome">): string {
-  return JSON.stringify([tool, step, set, setIndex, index]);
+function caseKey(scope: string, place: Omit<Decision, "outcome">): string {
+  return JSON.stringify([scope, place.tool, place.step, place.set, place.setIndex, place.case]);
 }
 
-function readLines(file: string): { calls: Iterable<Call>; cases: Map<string, CaseUsage> } {
-  const lines = new TextDecoder().decode(readFile(file)).split("\n");
-  if (!lines[0]?.startsWith(SIGNATURE)) {
-    throw new ToolmockError(
-      "bad-value",
-      `${file} is not a toolmock journal. A server writes one with --journal.`,
-    );
-  }
-  const calls = new Map<string, Call>();
-  const cases = new Map<string, CaseUsage>();
-  for (const [index, text] of lines.entries()) {
-    const line = parse(text);
-    const place = `${file}:${index + 1}`;
-    if (line?.toolmock && line.version !== VERSION) {
-      const message = `${place}: the journal has version ${line.version}, and this toolmock reads ${VERSION}. Update toolmock.`;
-      throw new ToolmockError("version", message);
-    }
-    if (Array.isArray(line?.cases)) {
-      for (const listed of line.cases) cases.set(caseKey(listed), { ...listed, depth: 0, uses: 0 });
-    } else if (isCall(line?.call)) calls.set(`${line.run} ${line.id}`, deepFreeze(line.call));
-    // A line may be unfinished where a run ends. Its call was not answered.
-    else if (text.trim() !== "" && !(lines[index + 1]?.startsWith(SIGNATURE) ?? true)) {
-      throw new ToolmockError("syntax", `${place}: this line is damaged, so a call may be missing.`);
-    }
-  }
-  return { calls: calls.values(), cases };
-}
-
-function parse(text: string): Partial<StartLine & CallLine> | undefined {
-  try {
-    return JSON.parse(text) ?? undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-function isCall(call: Partial<Call> | undefined): call is Call {
-  return [call?.tool, call?.rawArgs, call?.decision?.outcome].every((field) => typeof field === "string");
+/** Each line gives a part of what is known of a tool, and `assemble` adds the parts up. */
+function evidence(
+  starts: readonly StartLine[],
+  calls: readonly CallLine[],
+  journal: Journal,
+): EvidenceReport {
+  const nothing = { ...noCounts(), mayWrite: false, cases: [], arguments: { checked: [], unchecked: [] } };
+  const part = (tool: string, facts: Partial<Facts>): [string, Facts] => [tool, { ...nothing, ...facts }];
+  const tools = starts.flatMap((start) => start.tools);
+  const named = new Set(tools.map(({ name }) => name));
+  return assemble(starts.length, [
+    ...tools.map(({ name, mayWrite }) => part(name, { mayWrite })),
+    ...countedCases(starts, calls).map((counted) => part(counted.tool, { cases: [counted] })),
+    ...calls.map((line) => part(line.call.tool, { arguments: line.arguments })),
+    ...Array.from(journal.tally().tools, ([tool, counts]) =>
+      part(tool, { ...counts, mayWrite: !named.has(tool) }),
+    ),
+  ]);
 }

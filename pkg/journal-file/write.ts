@@ -4,6 +4,9 @@ import { dirname } from "node:path";
 import { ToolmockError } from "../core/errors.js";
 import type { Session } from "../core/session.js";
 import type { Call } from "../core/types.js";
+import { mayWrite } from "../evidence/may-write.js";
+import { coverage, describedCases } from "../evidence/report.js";
+import { Tally } from "../evidence/tally.js";
 import { writeError } from "../node/atomic-write.js";
 import { type CallLine, SIGNATURE, type StartLine, VERSION } from "./format.js";
 
@@ -13,8 +16,10 @@ import { type CallLine, SIGNATURE, type StartLine, VERSION } from "./format.js";
  */
 export function openJournalFile(file: string, session: Session): (call: Call) => void {
   const run = randomUUID();
-  const cases = session.engine.usage().map(({ uses, depth, ...place }) => place);
-  const start: StartLine = { toolmock: "journal", version: VERSION, run, cases };
+  const { engine } = session;
+  const cases = describedCases(engine).map(({ uses, depth, ...described }) => described);
+  const tools = engine.tools().map(({ name }) => ({ name, mayWrite: mayWrite(session, name) }));
+  const start: StartLine = { toolmock: "journal", version: VERSION, run, cases, tools };
   append(file, start);
 
   const ids = new WeakMap<Call, number>();
@@ -22,10 +27,13 @@ export function openJournalFile(file: string, session: Session): (call: Call) =>
   return (call) => {
     const id = ids.get(call) ?? count++;
     ids.set(call, id);
-    // A real answer may hold credentials.
+    const alone = new Tally();
+    alone.count(call);
     const line: CallLine = {
       run,
       id,
+      arguments: coverage(engine, call.tool, alone.of(call.tool)),
+      // A real answer may hold credentials.
       call: { ...call, live: call.live && { ...call.live, response: undefined } },
     };
     append(file, start, line);

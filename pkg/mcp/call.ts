@@ -6,10 +6,9 @@ import { checkArguments } from "../definitions/validate.js";
 import type { Reply } from "../generated/types.js";
 import { scriptedMcpResult } from "../real/mcp-result.js";
 import { textOf } from "../transport/text-of.js";
-import { delay, hang } from "../transport/wait.js";
 import { namesOf, offeredTools } from "./listing.js";
 import type { McpOptions } from "./options.js";
-import { argumentsAsSent } from "./raw-arguments.js";
+import { argumentsAsSent } from "./exact-json.js";
 import { refusalOf, toResult } from "./result.js";
 
 export interface Exchange {
@@ -91,10 +90,9 @@ async function play(call: Call, reply: Reply, { session, options, signal, drop }
   const refusal = !reply.fault && !reply.rpcError && refusalOf(result, definition);
   if (refusal)
     session.fail(call, `An MCP client refuses the response of ${JSON.stringify(call.tool)}: ${refusal}`);
-  await delay(reply.delayMs, signal);
+  await session.waits.untilDue(reply, signal, options.timeoutCapMs);
   switch (reply.fault) {
     case "timeout":
-      await hang(signal, options.timeoutCapMs);
       throw new ProtocolError(ErrorCode.RequestTimeout, "Request timed out");
     case "reset":
       await drop();

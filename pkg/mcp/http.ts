@@ -7,7 +7,7 @@ import { receiveBody } from "../http/receive.js";
 import { type RunningServer, sendText } from "../node/loopback.js";
 import { listenForCalls } from "../node/mock-server.js";
 import type { McpOptions } from "./options.js";
-import { parseMessage } from "./raw-arguments.js";
+import { messageText, parseMessage } from "./exact-json.js";
 import { buildServer } from "./server.js";
 
 const PATH = "/mcp";
@@ -46,6 +46,9 @@ export async function serveOverHttp(
       sessionIdGenerator: undefined,
       enableJsonResponse: true,
     });
+    // The SDK would round the numbers in a tool's result.
+    if ((message as Message | null)?.method === "tools/call")
+      transport.send = async (answer) => sendJson(response, 200, answer);
     response.once("close", () => void server.close());
     await server.connect(transport);
     await transport.handleRequest(request, response, message);
@@ -78,7 +81,9 @@ function parse(body: Uint8Array): unknown {
 
 function sendParseError(response: ServerResponse): void {
   const error = { code: ErrorCode.ParseError, message: "Parse error: the body is not JSON" };
-  response
-    .writeHead(400, { "content-type": "application/json" })
-    .end(JSON.stringify({ jsonrpc: "2.0", id: null, error }));
+  sendJson(response, 400, { jsonrpc: "2.0", id: null, error });
+}
+
+function sendJson(response: ServerResponse, status: number, message: object): void {
+  response.writeHead(status, { "content-type": "application/json" }).end(messageText(message));
 }

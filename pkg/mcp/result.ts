@@ -3,6 +3,7 @@ import { validate } from "../definitions/validate.js";
 import type { ContentBlock, Reply, ToolDefinition } from "../generated/types.js";
 import { corrupt } from "../transport/corrupt.js";
 import { textOf } from "../transport/text-of.js";
+import { parseExactly } from "./exact-json.js";
 import { structuredSchema } from "./listing.js";
 
 export type ToolResult = { content: ContentBlock[]; structuredContent?: object; isError?: true };
@@ -18,7 +19,7 @@ export function toResult(reply: Reply, definition: ToolDefinition | undefined): 
   // A defined tool with no output schema promises only text, and an agent must not come to rely on more.
   const isDue = !definition || structuredSchema(definition) || reply.content;
   const isObject = reply.format === "json" && reply.body.trimStart().startsWith("{");
-  return isDue && isObject ? { content, structuredContent: JSON.parse(reply.body) } : { content };
+  return isDue && isObject ? { content, structuredContent: parseExactly(reply.body) } : { content };
 }
 
 /** Why a client would refuse the result. Its framework may hide that, so `verify()` has to be told. */

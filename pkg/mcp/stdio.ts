@@ -3,7 +3,7 @@ import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 import { ErrorCode, type JSONRPCMessage, JSONRPCMessageSchema } from "@modelcontextprotocol/sdk/types.js";
 import type { Session } from "../core/session.js";
 import type { McpOptions } from "./options.js";
-import { parseMessage } from "./raw-arguments.js";
+import { messageText, parseMessage } from "./exact-json.js";
 import { buildServer } from "./server.js";
 
 /** How long calls may go on once the input has ended. */
@@ -57,7 +57,7 @@ class LineTransport implements Transport {
   }
 
   async send(message: JSONRPCMessage): Promise<void> {
-    process.stdout.write(`${JSON.stringify(message)}\n`);
+    process.stdout.write(`${messageText(message)}\n`);
   }
 
   async close(): Promise<void> {

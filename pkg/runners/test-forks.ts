@@ -59,6 +59,7 @@ export class TestForks {
   finish(run: TestRun, outcome: "passed" | "failed" | "skipped"): void {
     run.ended = true;
     this.#running.delete(run);
+    sessionOf(run.fork).waits.release();
     // A test that failed or skipped itself may have made real calls all the same.
     this.reportFile.add(run.fork);
     if (outcome === "skipped" || run.verify === false) return;

@@ -1,5 +1,11 @@
+import type { Reply } from "../generated/types.js";
+import { holdFor, holdUntilIdle } from "./hold.js";
+
 /** How long a `timeout` fault hangs when nothing aborts it. */
-export const DEFAULT_TIMEOUT_CAP_MS = 30_000;
+const DEFAULT_TIMEOUT_CAP_MS = 30_000;
+
+/** How long a released wait still holds the process, in case its caller has not left after all. */
+const GRACE_MS = 500;
 
 /** Timers overflow past this, and fire at once. */
 export const LONGEST_TIMER_MS: number = 2 ** 31 - 1;
@@ -10,55 +16,52 @@ export function checkTimeoutCap(capMs: unknown): void {
   throw new TypeError(`timeoutCapMs must be a number of milliseconds from 0 to ${LONGEST_TIMER_MS}.`);
 }
 
-/** Resolves after `ms`, or rejects with the signal's reason. Zero uses no timer, so fake ones need no advancing. */
-export function delay(ms: number, signal?: AbortSignal | null): Promise<void> {
-  if (signal?.aborted) return Promise.reject(signal.reason);
-  if (ms === 0) return Promise.resolve();
-  return new Promise((resolve, reject) => {
-    const abort = () => {
-      clearTimeout(timer);
-      reject(signal?.reason);
-    };
-    const timer = setTimeout(() => {
-      signal?.removeEventListener("abort", abort);
-      resolve();
-    }, ms);
-    signal?.addEventListener("abort", abort, { once: true });
-  });
-}
-
 /**
- * A `timeout` fault: rejects with the signal's reason, or resolves at the cap, where the transport gives up
- * in its own way. Pass `capMs` only if the user set it.
+ * The delays and hangs of one conversation. Nothing shows whether a promise is still awaited, and the timer of
+ * `AbortSignal.timeout()` does not hold the process open, so each of these holds it until the test is over.
  */
-export function hang(signal?: AbortSignal | null, capMs?: number): Promise<void> {
-  // The timer of AbortSignal.timeout() does not hold the process open, so ours has to.
-  if (signal || capMs !== undefined) return delay(capMs ?? DEFAULT_TIMEOUT_CAP_MS, signal);
-  return hangInBackground();
-}
+export class Waits {
+  readonly #releases = new Set<() => void>();
 
-const backgroundHangs = new Set<() => void>();
+  /**
+   * Resolves when the reply is due, or rejects with the signal's reason. A `timeout` fault is due at the cap, where
+   * the transport gives up in its own way. With no signal and no cap of the user's, an idle process need not wait.
+   */
+  untilDue(reply: Reply, signal: AbortSignal | undefined, capMs: number | undefined): Promise<void> {
+    if (reply.fault !== "timeout") return this.#wait(reply.delayMs, signal, false);
+    const ms = Math.min(reply.delayMs + (capMs ?? DEFAULT_TIMEOUT_CAP_MS), LONGEST_TIMER_MS);
+    return this.#wait(ms, signal, !signal && capMs === undefined);
+  }
 
-function endBackgroundHangs(): void {
-  for (const end of backgroundHangs) end();
-}
+  /** The test is over. What is pending goes on, but lets the process end. */
+  release(): void {
+    for (const release of this.#releases) release();
+    this.#releases.clear();
+  }
 
-/**
- * A caller with no signal has usually raced the call and walked away, so this does not hold the process open.
- * In case it is still awaited, it ends early once the process has nothing else to do.
- */
-function hangInBackground(): Promise<void> {
-  const node = globalThis.process as NodeJS.Process | undefined;
-  return new Promise((resolve) => {
-    const end = () => {
-      clearTimeout(timer);
-      backgroundHangs.delete(end);
-      if (backgroundHangs.size === 0) node?.off?.("beforeExit", endBackgroundHangs);
-      resolve();
-    };
-    const timer = setTimeout(end, DEFAULT_TIMEOUT_CAP_MS);
-    timer.unref?.();
-    if (backgroundHangs.size === 0) node?.on?.("beforeExit", endBackgroundHangs);
-    backgroundHangs.add(end);
-  });
+  #wait(ms: number, signal: AbortSignal | undefined, endsWhenIdle: boolean): Promise<void> {
+    if (signal?.aborted) return Promise.reject(signal.reason);
+    // No timer, so fake ones need no advancing.
+    if (ms === 0) return Promise.resolve();
+    return new Promise((resolve, reject) => {
+      const end = () => {
+        clearTimeout(timer);
+        stopHolding?.();
+        this.#releases.delete(release);
+        signal?.removeEventListener("abort", end);
+        if (signal?.aborted) reject(signal.reason);
+        else resolve();
+      };
+      const release = () => {
+        timer.unref?.();
+        stopHolding?.();
+        stopHolding = holdFor(GRACE_MS);
+      };
+      const timer = setTimeout(end, ms);
+      let stopHolding = endsWhenIdle ? holdUntilIdle(end) : undefined;
+      if (stopHolding) timer.unref?.();
+      this.#releases.add(release);
+      signal?.addEventListener("abort", end);
+    });
+  }
 }

@@ -1,5 +1,4 @@
 import { unconfirmed, unexecuted } from "../evidence/gates.js";
-import { report } from "../evidence/report.js";
 import type { Verification } from "./types.js";
 
 const HOW_TO_EXECUTE = `Run the real tool, with checkExecution() or under a "live" policy`;
@@ -9,13 +8,13 @@ const isNames = (value: unknown) => Array.isArray(value) && value.every((name) =
 
 export const realEvidence: Verification = {
   options: ["requireEffects", "requireExecuted"],
-  problems(session, { requireEffects = false, requireExecuted = [] }) {
+  problems({ report }, { requireEffects = false, requireExecuted = [] }) {
     if (typeof requireEffects !== "boolean" && !isNames(requireEffects)) {
       throw new TypeError("requireEffects takes true, or a list of tool names.");
     }
     if (!isNames(requireExecuted)) throw new TypeError("requireExecuted takes a list of tool names.");
     if (!requireEffects && requireExecuted.length === 0) return [];
-    const evidence = report(session);
+    const evidence = report();
     return [
       ...unconfirmed(evidence, requireEffects || []).map(
         (gap) => `An effect is not confirmed. ${gap}\n${HOW_TO_CONFIRM}`,

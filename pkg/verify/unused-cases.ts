@@ -6,12 +6,12 @@ const MAX_LISTED = 50;
 
 export const unusedCases: Verification = {
   options: ["requireCasesUsed"],
-  problems({ engine }, { requireCasesUsed: wanted }) {
+  problems({ usage }, { requireCasesUsed: wanted }) {
     if (!wanted) return [];
     if (wanted !== true && !Array.isArray(wanted)) {
       throw new TypeError("requireCasesUsed takes true, or a list of tool names.");
     }
-    const cases = engine.usage().filter(({ tool }) => wanted === true || wanted.includes(tool));
+    const cases = usage().filter(({ tool }) => wanted === true || wanted.includes(tool));
     const strangers =
       wanted === true ? [] : wanted.filter((name) => !cases.some(({ tool }) => tool === name));
     const unused = cases.filter(({ uses }) => uses === 0);

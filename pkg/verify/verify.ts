@@ -1,12 +1,11 @@
 import { ToolmockError } from "../core/errors.js";
 import { checkOptions } from "../core/options.js";
 import { printable } from "../core/printable.js";
-import type { Session } from "../core/session.js";
 import { emptyJournal } from "./empty-journal.js";
 import { failedCalls } from "./failed-calls.js";
 import type { VerifyOptions } from "./options.js";
 import { realEvidence } from "./real-evidence.js";
-import type { Verification } from "./types.js";
+import type { Conversation, Verification } from "./types.js";
 import { unusedCases } from "./unused-cases.js";
 import { indent, plural } from "./wording.js";
 
@@ -18,9 +17,9 @@ export function checkVerifyOptions(options: VerifyOptions): void {
 }
 
 /** Throws one error with the problems that every verification finds. */
-export function verify(session: Session, options: VerifyOptions = {}): void {
+export function verify(conversation: Conversation, options: VerifyOptions = {}): void {
   checkVerifyOptions(options);
-  const problems = VERIFICATIONS.flatMap((verification) => verification.problems(session, options));
+  const problems = VERIFICATIONS.flatMap((verification) => verification.problems(conversation, options));
   if (problems.length === 0) return;
   const listed = problems.map((problem, index) => `${index + 1}) ${indent(problem, 3).trimStart()}`);
   const heading = `mocks.verify() found ${plural(problems.length, "problem")}:`;

@@ -37,4 +37,4 @@ interface ServeOptions {
   timeoutCapMs?: number | undefined;
 }
 type Files = string | URL | readonly (string | URL)[];
-type LoadedJournal = Pick<Mocks, "calls" | "verify">;
+type LoadedJournal = Pick<Mocks, "calls" | "verify" | "report">;

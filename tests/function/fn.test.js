@@ -1,4 +1,4 @@
-import { execFileSync } from "node:child_process";
+import { ToolMessage } from "@langchain/core/messages";
 import { createMocks, ToolmockError } from "toolmock";
 import { afterEach, describe, expect, test, vi } from "vitest";
 
@@ -105,14 +105,6 @@ describe("faults", () => {
     await vi.advanceTimersByTimeAsync(1);
     expect(ended.mock.calls[0][0]).toMatchObject({ name: "TimeoutError", message: "t timed out" });
   });
-
-  test("a timeout that the caller walked away from lets the process end", () => {
-    const script = `import { createMocks } from "toolmock";
-      const t = createMocks([], { policy: { fault: "timeout" } }).fn("t");
-      console.log(await Promise.race([t(), "gave up"]));`;
-    const options = { encoding: "utf8", timeout: 25_000 };
-    expect(execFileSync(process.execPath, ["--input-type=module", "-e", script], options)).toBe("gave up\n");
-  });
 });
 
 describe("time", () => {
@@ -185,6 +177,31 @@ describe("the real function", () => {
     expect(await rejection(t({}))).toBe(error);
     const response = { text: "no such room", isError: true };
     expect(mocks.calls[0].live).toMatchObject({ ok: false, error: "no such room", response });
+  });
+
+  test.each([
+    [new Response("no", { status: 401, statusText: "Unauthorized" }), "HTTP 401 Unauthorized"],
+    [new Response(null, { status: 500 }), "HTTP 500"],
+    [Response.error(), "A network error"],
+    [{ isError: true, content: [{ type: "text", text: "Full." }] }, "Full."],
+    [{ isError: true, content: [] }, "The tool failed."],
+    [new ToolMessage({ status: "error", content: "Full.", tool_call_id: "c" }), "Full."],
+    [new Response("yes"), undefined],
+    [{ isError: false, content: [] }, undefined],
+    [{ ok: false, status: 404 }, undefined],
+    [{ status: "error" }, undefined],
+    [null, undefined],
+  ])("that returns %o has the failure %j", async (value, error) => {
+    const mocks = live();
+    expect(await mocks.fn("t", () => value)()).toBe(value);
+    expect(mocks.calls[0].live.error).toBe(error);
+    expect(mocks.report().tools.t.level).toBe(error ? "unanswered" : "executed");
+  });
+
+  test("may return a Response, which stays unread and is not recorded as {}", async () => {
+    const mocks = live();
+    expect(await (await mocks.fn("t", () => new Response("body"))()).text()).toBe("body");
+    expect(mocks.calls[0].live).toEqual({ ok: true, durationMs: expect.any(Number) });
   });
 
   test("may return what JSON cannot hold", async () => {

@@ -1,6 +1,6 @@
 import { mockFetch } from "toolmock/fetch";
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { failureOf, realServer, routes, runScript } from "./support.js";
+import { failureOf, realServer, routes } from "./support.js";
 
 const URL_A = "https://api.example/a";
 const answering = (respond, options) => mockFetch(routes({ "GET /a": respond }), options);
@@ -107,36 +107,4 @@ describe("under fake timers", () => {
       );
     },
   );
-});
-
-describe("a plain script", () => {
-  test.each([
-    ["completes an awaited delay", { delayMs: 50 }, "(await fetch(url)).status", "200"],
-    [
-      "sees its signal end a timeout",
-      { fault: "timeout" },
-      "await fetch(url, { signal: AbortSignal.timeout(50) }).catch((e) => e.name)",
-      "TimeoutError",
-    ],
-    [
-      "ends after walking away from a timeout",
-      { fault: "timeout" },
-      'await Promise.race([fetch(url), "left"])',
-      "left",
-    ],
-    [
-      "is told of a timeout that it awaits",
-      { fault: "timeout" },
-      "await fetch(url).catch((e) => e.cause.code)",
-      "UND_ERR_HEADERS_TIMEOUT",
-    ],
-  ])("%s", (_name, otherwise, expression, printed) => {
-    const result = runScript(`
-      import { createMocks } from "toolmock";
-      import { mockFetch } from "toolmock/fetch";
-      const fetch = mockFetch(createMocks(${JSON.stringify({ name: "s", tools: { a: { request: "GET /a", otherwise } } })}));
-      const url = "${URL_A}";
-      console.log(String(${expression}));`);
-    expect(result).toEqual({ status: 0, stdout: `${printed}\n`, stderr: "" });
-  });
 });

@@ -71,6 +71,17 @@ test.each([
   expect(converse([order(1, number)])).toMatchObject({ status: 0, answers: [] });
 });
 
+test("structuredContent keeps its numbers as written, on one line", async () => {
+  const text = '{\r\n"id": 9007199254740993, "note": "$&"}';
+  const set = { name: "s", tools: { order: { otherwise: { text, format: "json" } } } };
+  const exact = '"structuredContent":{"id": 9007199254740993, "note": "$&"}';
+  const cwd = folderWith({ "set.json": set });
+  expect(toolmock(["mcp", "set.json"], { cwd, input: `${order(1, 1)}\n` }).stdout).toContain(exact);
+  const { url } = await startCommand(["mcp", "set.json", "--http", "0"], cwd);
+  const headers = { "content-type": "application/json", accept: "application/json, text/event-stream" };
+  expect(await (await fetch(url, { method: "POST", headers, body: order(1, 1) })).text()).toContain(exact);
+});
+
 test("over HTTP", async () => {
   const { url, stop } = await startCommand(["mcp", "set.json", "--http", "0"], folderWith(files));
   const headers = { "content-type": "application/json", accept: "application/json, text/event-stream" };

@@ -1,6 +1,6 @@
 import { appendFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { loadJournal } from "toolmock/node";
+import { loadJournal, loadMocks } from "toolmock/node";
 import "toolmock/vitest";
 import { describe, expect, test, vi } from "vitest";
 import { folderWith, toolmock } from "../support/cli.js";
@@ -62,6 +62,47 @@ test("a kill loses no call, and the next run adds to the file", async () => {
   expect(() => journal.verify({ requireCasesUsed: true })).not.toThrow();
 });
 
+test("a journal gives the report that the mocks themselves would", async () => {
+  const tools = {
+    ...set.tools,
+    ban: { request: "POST /bans", otherwise: { status: 503 } },
+    unban: { request: "DELETE /bans" },
+  };
+  const { url, file, folder } = await start(folderWith({ "set.json": { ...set, tools } }));
+  const mocks = loadMocks(join(folder, "set.json"));
+  for (const request of [
+    { method: "GET", url: "/users/1?verbose=1" },
+    { method: "GET", url: "/users/3" },
+    { method: "POST", url: "/bans", body: '{"who":{"id":1}}' },
+    { method: "GET", url: "/nowhere" },
+  ]) {
+    mocks.callRequest(request);
+    await fetch(url + request.url, request);
+  }
+  const report = loadJournal(file).report();
+  expect(report).toEqual(mocks.report());
+  expect(report.tools.user).toMatchObject({
+    mayWrite: false,
+    arguments: { checked: ["id"], unchecked: ["verbose"] },
+  });
+  const { status, stdout, stderr } = toolmock(["report", "out", "--json", "--require-effects"], {
+    cwd: folder,
+  });
+  expect([status, JSON.parse(stdout)]).toEqual([1, report]);
+  expect(stderr).toContain("ban was mocked 1 time");
+  expect(stderr).not.toContain("user");
+});
+
+test("a case that changed between two runs is counted apart", async () => {
+  const first = await start();
+  await fetch(`${first.url}/users/1`);
+  await first.stop();
+  writeFileSync(join(first.folder, "set.json"), JSON.stringify(set).replace("One", "Uno"));
+  await start(first.folder);
+  const { runs, tools } = loadJournal(first.file).report();
+  expect([runs, tools.user.cases.map(({ uses }) => uses).sort()]).toEqual([2, [0, 0, 1]]);
+});
+
 test("removing the file starts it afresh", async () => {
   const { url, file } = await start();
   await fetch(`${url}/users/3`);
@@ -78,7 +119,7 @@ test("a live call is one entry, without the real answer", async () => {
   expect(await (await fetch(`${url}/real`)).text()).toBe("a secret");
   expect(() => loadJournal(file).verify({ requireExecuted: ["real"] })).not.toThrow();
   expect(() => loadJournal(file).verify({ requireExecuted: ["nowhere"] })).toThrow("nowhere");
-  expect(() => loadJournal(file).verify({ requireEffects: true })).toThrow("real");
+  expect(() => loadJournal(file).verify({ requireEffects: ["real"] })).toThrow("real");
   await fetch(`${url}/nowhere`);
   expect(loadJournal(file).calls).toMatchObject([{ live: { ok: true } }, { tool: "nowhere" }]);
   expect(() => loadJournal(file).verify()).toThrow(/found 1 problem.*names no host/s);
@@ -110,9 +151,9 @@ test.each([
 });
 
 describe("loadJournal", () => {
-  const opening = '{"toolmock":"journal","version":1,"run":"r","cases":[]}';
+  const opening = '{"toolmock":"journal","version":1,"run":"r","cases":[],"tools":[]}';
   const call =
-    '{"run":"r","id":0,"call":{"tool":"t","args":{},"rawArgs":"{}","via":"mcp","decision":{"tool":"t","outcome":"policy"}}}';
+    '{"run":"r","id":0,"arguments":{"checked":[],"unchecked":[]},"call":{"tool":"t","args":{},"rawArgs":"{}","via":"mcp","decision":{"tool":"t","outcome":"policy"}}}';
   function load(text) {
     const file = join(folderWith({}), "j");
     writeFileSync(file, text);
@@ -128,6 +169,7 @@ describe("loadJournal", () => {
     [JSON.stringify(set), "is not a toolmock journal"],
     [`${opening.replace(":1", ":2")}\n`, "j:1: the journal has version 2"],
     [`${opening}\n{"run":\n${call}\n`, "j:2: this line is damaged"],
+    [`${opening.replace("[]", "[null]")}\n`, "j:1: this line is damaged"],
     [`${opening}\n{"call":{}}\n`, "j:2: this line is damaged"],
   ])("refuses %j", (text, message) => {
     expect(() => load(text)).toThrow(message);

@@ -16,6 +16,8 @@ import {
 import { mergeReports } from "../../evidence/merge.js";
 import { checkReport } from "../../evidence/read.js";
 import type { EvidenceReport } from "../../evidence/types.js";
+import { SIGNATURE } from "../../journal-file/format.js";
+import { parseJournal } from "../../journal-file/load.js";
 import { writeAtomically } from "../../node/atomic-write.js";
 import { readFile, systemReason } from "../../node/read-file.js";
 import { EXIT, unusable } from "../exit.js";
@@ -44,7 +46,7 @@ export function addReport(program: Command): void {
   program
     .command("report")
     .description("merge evidence reports, and say what the tests proved and what they did not")
-    .argument("<files...>", "report files, or folders of them")
+    .argument("<files...>", "report or journal files, or folders of them")
     .addOption(
       new Option("--format <format>", "how to print it").choices(Object.keys(FORMATS)).default("terminal"),
     )
@@ -100,17 +102,19 @@ function filesAt(path: string): string[] {
   let names: string[];
   try {
     if (!statSync(path).isDirectory()) return [path];
-    names = readdirSync(path, { recursive: true, encoding: "utf8" }).filter((name) => name.endsWith(".json"));
+    names = readdirSync(path, { recursive: true, encoding: "utf8" }).filter((name) => /\.jsonl?$/.test(name));
   } catch (cause) {
     throw unusable(`cannot read ${path}: ${systemReason(cause)}`);
   }
-  if (names.length === 0) throw unusable(`${path} holds no .json report. Did the tests write theirs there?`);
+  if (names.length === 0)
+    throw unusable(`${path} holds no .json report or .jsonl journal. Did the tests write theirs there?`);
   return names.map((name) => join(path, name));
 }
 
 function readReport(file: string): EvidenceReport {
   const text = new TextDecoder().decode(readFile(file));
   if (text.includes("\0")) throw unusable(`${file} is not UTF-8. If it is UTF-16, save it as UTF-8.`);
+  if (text.startsWith(SIGNATURE)) return parseJournal(text, file).report();
   let value: unknown;
   try {
     value = JSON.parse(text);

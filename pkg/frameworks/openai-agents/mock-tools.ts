@@ -91,7 +91,7 @@ async function reporting(run: LiveRun, real: ReturnType<typeof sdk.runReal>): Pr
   try {
     const { output, failed } = await real;
     if (failed) run.failed(typeof output === "string" ? output : "The tool failed.");
-    else run.succeeded(output);
+    else run.returned(output);
     return output;
   } catch (error) {
     run.failed(error);
