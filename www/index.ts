@@ -2,7 +2,8 @@
 
 import "toolmock"; // Gives the engine its wasm.
 import "./editor/index.js";
+import "./library/index.js";
 
 export type { ToolmockEditorElement, ToolmockLibraryElement } from "./elements.js";
 export type { EditorChangeEvent, EditorHost, RealCall, SuggestRequest } from "./host.js";
-export type { LibraryStorage, StoredFile } from "./storage.js";
+export type { LibraryStorage, StoredFile } from "../pkg/authoring/storage.js";

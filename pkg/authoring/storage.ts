@@ -7,6 +7,8 @@ export interface StoredFile {
   revision: string;
   /** When it was last written, in milliseconds since 1970. */
   updated: number;
+  /** Why the file cannot be read. It is listed with this message, and left alone. */
+  error?: string | undefined;
 }
 
 /**

@@ -1,0 +1,146 @@
+// The agent's tools: the definitions that the host gives, and those that the user imports.
+
+import { html, nothing, type TemplateResult } from "lit";
+import { readToolDefinitions, type ToolDefinition } from "toolmock";
+import { IMPORTED_TOOLS } from "../../../pkg/authoring/files.js";
+import { button } from "../../editor/controls/buttons.js";
+import { valueOf } from "../../editor/controls/fields.js";
+import { messageOf } from "../../editor/state/analysis.js";
+import { counted, icon } from "../../ui/index.js";
+import type { Desk } from "../desk.js";
+import type { Entry } from "../store/entry.js";
+import { chooseFiles, readIncoming } from "./incoming.js";
+
+export interface AgentTools {
+  definitions: ToolDefinition[];
+  /** Why some definitions could not be read. */
+  faults: string[];
+  /** For an editor's `tools`. A lone source goes as it came, which keeps its numbers exact. */
+  source: unknown;
+}
+
+/** Of two tools with one name, the first source's counts. */
+export function readAgentTools(...sources: unknown[]): AgentTools {
+  const faults: string[] = [];
+  const byName = new Map<string, ToolDefinition>();
+  const readable = sources.filter((source) => {
+    try {
+      for (const tool of readToolDefinitions(source)) if (!byName.has(tool.name)) byName.set(tool.name, tool);
+      return true;
+    } catch (error) {
+      faults.push(messageOf(error));
+      return false;
+    }
+  });
+  const definitions = [...byName.values()];
+  return { definitions, faults, source: readable.length > 1 ? definitions : readable[0] };
+}
+
+async function store(desk: Desk, text: string, present: Entry | undefined): Promise<string> {
+  const { length } = readToolDefinitions(text);
+  if (length === 0) throw new Error("It defines no tools.");
+  if ((await desk.shelf.write(IMPORTED_TOOLS, text, present?.file.revision ?? null)) === "conflict") {
+    await desk.refresh();
+    throw new Error(`${IMPORTED_TOOLS} was changed elsewhere, and was left as it is.`);
+  }
+  return `Imported the definitions of ${counted(length, "tool")}.`;
+}
+
+/** Resolves to a sentence on what came of it. */
+export async function importTools(desk: Desk, text: string): Promise<string> {
+  const present = desk.catalog.get(IMPORTED_TOOLS);
+  if (present?.file.text === text) return "These tool definitions are already in the library.";
+  const mayReplace =
+    !present ||
+    (await desk.prompts.ask({
+      title: "Replace the imported tools?",
+      body: html`<p>The library keeps one file of imported tool definitions. Your sets are not changed.</p>`,
+      choices: [{ label: "Replace", value: true, look: "primary" }],
+    }));
+  return mayReplace ? store(desk, text, present) : "The tool definitions were not imported.";
+}
+
+const MOST_SHOWN = 200;
+
+function toolList({ definitions }: AgentTools): TemplateResult {
+  if (definitions.length === 0)
+    return html`<p class="notice">
+      ${icon("info")}No tools yet. You can still mock a tool by typing its name.
+    </p>`;
+  return html`<ul class="bare-list picks scrolls" tabindex="0" aria-label="Tools">
+    ${definitions.slice(0, MOST_SHOWN).map(
+      ({ name, description, kind, request, readOnly }) =>
+        html`<li>
+          <div>
+            <span class="grow"
+              ><code>${name}</code> <small class="clip">${description ?? request}</small></span
+            >
+            ${readOnly ? html`<span class="badge good">Read-only</span>` : nothing}
+            <span class="badge">${kind === "function" ? "Function" : kind.toUpperCase()}</span>
+          </div>
+        </li>`,
+    )}
+    ${definitions.length > MOST_SHOWN ? html`<li><div>And ${definitions.length - MOST_SHOWN} more.</div></li>` : nothing}
+  </ul>`;
+}
+
+export async function showAgentTools(desk: Desk, current: () => AgentTools): Promise<void> {
+  let pasted = "";
+  let outcome: { tone: "good" | "bad"; message: string } | undefined;
+
+  async function report(work: () => Promise<string | undefined>): Promise<void> {
+    try {
+      const message = await work();
+      if (message !== undefined) outcome = { tone: "good", message };
+    } catch (error) {
+      outcome = { tone: "bad", message: messageOf(error) };
+    }
+    desk.update();
+  }
+  const imported = () => desk.catalog.get(IMPORTED_TOOLS);
+  const fromPaste = () => store(desk, pasted, imported());
+  async function fromFile(): Promise<string | undefined> {
+    const [chosen] = await chooseFiles({ accept: ".json", multiple: false });
+    const [file] = chosen ? await readIncoming(chosen) : [];
+    if (file?.error) throw new Error(file.error);
+    return file && store(desk, file.text, imported());
+  }
+  async function forget(): Promise<string> {
+    const present = imported();
+    if (present && (await desk.shelf.remove(present.file)) === "conflict") {
+      await desk.refresh();
+      throw new Error(`${IMPORTED_TOOLS} was changed elsewhere, and was left as it is.`);
+    }
+    return "Removed the imported definitions.";
+  }
+
+  await desk.prompts.ask({
+    title: "The agent's tools",
+    dismiss: "Close",
+    wide: true,
+    body: () =>
+      html`<p class="muted">
+          With its definitions, the editor offers a tool's arguments and checks your cases against them.
+        </p>
+        ${toolList(current())}
+        ${current().faults.map((fault) => html`<p class="notice bad lines">${icon("error")}${fault}</p>`)}
+        <label class="field">
+          <span>Paste an OpenAI, Anthropic, Gemini or MCP tool list, or OpenAPI 3, as JSON</span>
+          <textarea
+            class="mono"
+            rows="4"
+            spellcheck="false"
+            @input=${(event: Event) => (pasted = valueOf(event))}
+          ></textarea>
+        </label>
+        <div class="row wrap">
+          ${button(imported() ? "Replace with pasted" : "Import pasted", () => void report(fromPaste))}
+          ${button(imported() ? "Replace from a file" : "Import a file", () => void report(fromFile), { icon: "upload" })}
+          <span class="grow"></span>
+          ${button("Remove imported", () => void report(forget), { look: "quiet", disabled: !imported() })}
+        </div>
+        <div role="status">
+          ${outcome && html`<p class="notice lines ${outcome.tone}">${icon(outcome.tone === "good" ? "check" : "error")}${outcome.message}</p>`}
+        </div>`,
+  });
+}

@@ -1,0 +1,49 @@
+import { zipSync } from "fflate/browser";
+import { editJson } from "../../../pkg/authoring/text.js";
+import type { Draft } from "../store/draft.js";
+import { linksIn, toolsLinkIn } from "../store/entry.js";
+import { fileNameOf, numbered } from "../store/paths.js";
+import type { Catalog } from "../store/shelf.js";
+
+const DOWNLOAD_GRACE_MS = 60_000;
+
+function download(name: string, content: BlobPart, type: string): void {
+  const href = URL.createObjectURL(new Blob([content], { type }));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_GRACE_MS);
+}
+
+export function exportFile(path: string, text: string): void {
+  download(fileNameOf(path), text, "application/json");
+}
+
+export function exportDraft({ path, text }: Draft): void {
+  exportFile(path, text);
+}
+
+/** A conversation with its sets and tool definitions written into it, so that it loads by itself. */
+export function selfContained(catalog: Catalog, path: string, text: string): string {
+  const tools = toolsLinkIn(text, path);
+  const edits = [...linksIn(text, path), ...(tools ? [tools] : [])].map((link) => {
+    const entry = catalog.get(link.path);
+    if (!entry) throw new Error(`It uses ${link.path}, which is not in the library.`);
+    if (link !== tools && !entry.isValid) throw new Error(`It uses ${link.path}, which has errors.`);
+    return { op: "set", pointer: link.pointer, json: entry.file.text.replace(/^\uFEFF/, "") } as const;
+  });
+  return editJson(text, edits);
+}
+
+/** Every file at its path, and the open draft beside the file that it came from. */
+export function exportEverything(catalog: Catalog, draft?: Draft): void {
+  const texts = new Map(
+    catalog.all.filter(({ file }) => !file.error).map(({ path, file }) => [path, file.text]),
+  );
+  if (draft && (draft.isDirty || !draft.base)) {
+    const wanted = draft.path.replace(/\.json$/i, "-draft.json");
+    let count = 1;
+    while (texts.has(numbered(wanted, count))) count++;
+    texts.set(numbered(wanted, count), draft.text);
+  }
+  const files = [...texts].map(([path, text]) => [path, new TextEncoder().encode(text)]);
+  download("toolmock-library.zip", zipSync(Object.fromEntries(files)) as BlobPart, "application/zip");
+}

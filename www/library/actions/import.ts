@@ -1,0 +1,109 @@
+import { html, nothing } from "lit";
+import {
+  describeError,
+  fileErrors,
+  isScenario,
+  isToolsFile,
+  referenceTo,
+} from "../../../pkg/authoring/files.js";
+import { editJson, type JsonEdit } from "../../../pkg/authoring/text.js";
+import { counted } from "../../ui/index.js";
+import type { Desk } from "../desk.js";
+import { bulleted } from "../prompts.js";
+import { type Link, linksIn, toolsLinkIn } from "../store/entry.js";
+import { fileNameOf } from "../store/paths.js";
+import { importTools } from "./agent-tools.js";
+import { chooseFiles, type Incoming, readIncoming } from "./incoming.js";
+
+function allLinks({ text, path }: Incoming): Link[] {
+  const tools = toolsLinkIn(text, path);
+  return [...linksIn(text, path), ...(tools ? [tools] : [])];
+}
+
+/** Adds files to the library. It never replaces one: a name that is taken gets a number. */
+class Import {
+  readonly added = { set: 0, conversation: 0 };
+  readonly notes: string[] = [];
+  readonly #desk: Desk;
+  /** Where each incoming file ended up. */
+  readonly #placed = new Map<Incoming, string>();
+  readonly #known: Map<string, string>;
+
+  constructor(desk: Desk) {
+    this.#desk = desk;
+    this.#known = new Map(desk.catalog.all.map(({ path, file }) => [file.text, path]));
+  }
+
+  async run(files: Incoming[]): Promise<void> {
+    const sets: Incoming[] = [];
+    const conversations: Incoming[] = [];
+    const definitions: Incoming[] = [];
+    for (const file of files) {
+      const errors = file.error ? [file.error] : fileErrors(file.text).map(describeError);
+      if (errors.length === 0) (isScenario(file.text) ? conversations : sets).push(file);
+      else if (isToolsFile(file.text)) definitions.push(file);
+      else this.notes.push(...errors.map((error) => `${file.path} was not imported. ${error}`));
+    }
+    const named = new Set(conversations.flatMap(allLinks).map((link) => sourceOf(link, definitions)));
+    for (const file of sets) await this.#place(file, file.text, "set");
+    for (const file of definitions) {
+      if (named.has(file)) await this.#place(file, file.text);
+      else this.notes.push(await importTools(this.#desk, file.text));
+    }
+    for (const file of conversations) await this.#place(file, this.#relinked(file), "conversation");
+  }
+
+  async #place(file: Incoming, text: string, kind?: "set" | "conversation"): Promise<void> {
+    const isHere = this.#desk.catalog.get(file.path)?.file.text === text;
+    // The same words in another folder would name other sets.
+    const twin = isHere ? file.path : kind === "conversation" ? undefined : this.#known.get(text);
+    const path = twin ?? (await this.#desk.shelf.create(file.path, text)).path;
+    this.#placed.set(file, path);
+    if (twin !== undefined) return void this.notes.push(`${file.path} is already in the library.`);
+    if (path !== file.path)
+      this.notes.push(`${file.path} was stored as ${path}, because that name is taken.`);
+    if (kind) this.added[kind]++;
+  }
+
+  #relinked(conversation: Incoming): string {
+    const edits = allLinks(conversation).flatMap((link): JsonEdit[] => {
+      const source = sourceOf(link, [...this.#placed.keys()]);
+      const path = (source && this.#placed.get(source)) ?? link.path;
+      if (!this.#desk.catalog.get(path)) {
+        this.notes.push(
+          `${conversation.path} uses ${link.path}, which is not in the library. Import that file too.`,
+        );
+      }
+      const json = JSON.stringify(referenceTo(conversation.path, path));
+      return path === link.path ? [] : [{ op: "set", pointer: link.pointer, json }];
+    });
+    return editJson(conversation.text, edits);
+  }
+}
+
+/** A browser does not tell which folder a chosen file came from, so its name alone has to do. */
+function sourceOf({ path }: Link, files: readonly Incoming[]): Incoming | undefined {
+  return files.find((file) => file.path === path) ?? files.find((file) => file.path === fileNameOf(path));
+}
+
+export async function importFiles(desk: Desk, dropped?: File[]): Promise<void> {
+  const files = dropped ?? (await chooseFiles({ accept: ".json,.zip", multiple: true }));
+  if (files.length === 0) return;
+  await desk.refresh();
+  const work = new Import(desk);
+  const incoming = (await Promise.all(files.map(readIncoming))).flat();
+  await desk.attempt("Not everything was imported", () => work.run(incoming));
+  const counts = Object.entries(work.added).flatMap(([kind, count]) =>
+    count > 0 ? counted(count, kind) : [],
+  );
+  const summary = `Imported ${counts.join(" and ")}`;
+  if (counts.length > 0)
+    desk.tab = work.added.conversation > 0 && work.added.set === 0 ? "conversation" : "set";
+  if (work.notes.length === 0) return desk.prompts.say(counts.length > 0 ? summary : "");
+  await desk.prompts.ask({
+    title: "Import",
+    body: html`${counts.length > 0 ? html`<p>${summary}.</p>` : nothing}${bulleted([...new Set(work.notes)])}`,
+    dismiss: "Close",
+    wide: true,
+  });
+}

@@ -1,0 +1,56 @@
+// Reads the files that the user chose or dropped.
+
+import { unzipSync } from "fflate/browser";
+import { decodeFile } from "../../../pkg/authoring/files.js";
+import { messageOf } from "../../editor/state/analysis.js";
+
+export interface Incoming {
+  /** Its name, or its path inside a zip. */
+  path: string;
+  text: string;
+  error?: string | undefined;
+}
+
+const MOST_BYTES = 64 * 2 ** 20;
+const TOO_LARGE = "It holds more than 64 MiB.";
+
+/** Opens the browser's file chooser. */
+export function chooseFiles(options: { accept: string; multiple: boolean }): Promise<File[]> {
+  const input = Object.assign(document.createElement("input"), { type: "file", ...options });
+  return new Promise((resolve) => {
+    input.onchange = input.oncancel = () => resolve([...(input.files ?? [])]);
+    input.click();
+  });
+}
+
+/** A path that stays inside the library, and that a folder on any system can hold. */
+function safePath(path: string): string {
+  const names = path.split(/[/\\]/).map((name) => name.replace(/^\.+/, "").replaceAll(/[\p{Cc}:]/gu, "-"));
+  const joined = names.filter((name) => name !== "").join("/");
+  return /\.json$/i.test(joined) ? joined : `${joined || "untitled"}.json`;
+}
+
+function unzip(bytes: Uint8Array): Incoming[] {
+  let total = 0;
+  const files = unzipSync(bytes, {
+    filter({ name, originalSize }) {
+      if (!/(^|\/)[^./][^/]*\.json$/i.test(name)) return false;
+      // fflate unpacks no more than the size that an entry states.
+      total += originalSize;
+      if (total > MOST_BYTES) throw new Error(TOO_LARGE);
+      return true;
+    },
+  });
+  if (Object.keys(files).length === 0) throw new Error("It holds no .json file.");
+  return Object.entries(files).map(([path, content]) => ({ path: safePath(path), ...decodeFile(content) }));
+}
+
+export async function readIncoming(file: File): Promise<Incoming[]> {
+  try {
+    if (file.size > MOST_BYTES) throw new Error(TOO_LARGE);
+    const bytes = new Uint8Array(await file.arrayBuffer());
+    return /\.zip$/i.test(file.name) ? unzip(bytes) : [{ path: safePath(file.name), ...decodeFile(bytes) }];
+  } catch (error) {
+    return [{ path: file.name, text: "", error: messageOf(error) }];
+  }
+}

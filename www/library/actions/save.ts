@@ -1,0 +1,120 @@
+import { html } from "lit";
+import type { Desk } from "../desk.js";
+import { bulleted } from "../prompts.js";
+import { Draft, renamed } from "../store/draft.js";
+import { nameIn } from "../store/entry.js";
+import { fileNameFor, folderOf } from "../store/paths.js";
+import { exportDraft } from "./export.js";
+
+/** Resolves to whether the draft is now stored. If it is not, the user has been told why. */
+export function save(desk: Desk, draft: Draft): Promise<boolean> {
+  return (desk.saving ??= saveNow(desk, draft).finally(() => {
+    desk.saving = undefined;
+    desk.update();
+  }));
+}
+
+async function saveNow(desk: Desk, draft: Draft): Promise<boolean> {
+  if (draft.base && !draft.isDirty) return true;
+  if (!(await isLoadable(desk, draft))) return false;
+  const { base, text, path } = draft;
+  const saved = await desk.attempt("It was not saved", () =>
+    base ? desk.shelf.write(path, text, base.revision) : desk.shelf.create(path, text),
+  );
+  if (saved === undefined) return false;
+  if (saved === "conflict") return settleConflict(desk, draft);
+  draft.savedAs(saved.file);
+  desk.prompts.say(base ? "Saved" : `Saved as ${saved.path}`);
+  return true;
+}
+
+async function isLoadable(desk: Desk, draft: Draft): Promise<boolean> {
+  const { errors } = draft;
+  if (errors.length === 0) return true;
+  const isNameless = draft.name === "" && errors.length === 1;
+  const choice = await desk.prompts.ask({
+    title: isNameless ? `This ${draft.kind} needs a name` : "Fix the errors before saving",
+    body: isNameless
+      ? html`<p>Type one at the top, then save again.</p>`
+      : html`<p>A test could not load this ${draft.kind} as it stands.</p>
+          ${bulleted(errors)}`,
+    dismiss: "Keep editing",
+    choices: isNameless ? [] : [{ label: "Export the draft", value: "export" }],
+  });
+  if (choice === "export") exportDraft(draft);
+  return false;
+}
+
+async function settleConflict(desk: Desk, draft: Draft): Promise<boolean> {
+  await desk.refresh();
+  const theirs = desk.catalog.get(draft.path);
+  const choice = await desk.prompts.ask({
+    title: `This ${draft.kind} was ${theirs ? "changed" : "deleted"} elsewhere`,
+    body: html`<p>
+        <code>${draft.path}</code> is no longer as it was when you opened it, so your changes were not saved.
+      </p>
+      <p>
+        ${theirs ? "Keep both by saving yours as a copy, or reload it and lose your changes." : "You can still save your draft."}
+      </p>`,
+    dismiss: "Keep my draft open",
+    choices: theirs
+      ? [
+          { label: "Reload", value: "reload", look: "danger" },
+          { label: "Save as a copy", value: "copy", look: "primary" },
+        ]
+      : [{ label: "Save it again", value: "restore", look: "primary" }],
+  });
+  if (choice === "reload") await reload(desk, draft);
+  if (choice !== "copy" && choice !== "restore") return false;
+  const text = choice === "copy" ? renamed(draft.kind, draft.text, `${draft.name} (copy)`) : draft.text;
+  const path = choice === "copy" ? folderOf(draft.path) + fileNameFor(nameIn(text)) : draft.path;
+  const saved = await desk.attempt("It was not saved", () => desk.shelf.create(path, text));
+  if (!saved) return false;
+  desk.show(new Draft(draft.kind, saved.file));
+  desk.prompts.say(`Saved as ${saved.path}`);
+  return true;
+}
+
+/** Shows the stored file in place of the draft. The draft stays if that file cannot be opened. */
+export async function reload(desk: Desk, draft: Draft): Promise<void> {
+  await desk.refresh();
+  const entry = desk.catalog.get(draft.path);
+  if (entry) await desk.open(entry, draft.from);
+}
+
+/** Asks what to do with unsaved changes, if there are any. */
+export async function mayLeave(desk: Desk): Promise<boolean> {
+  await desk.saving;
+  const { draft } = desk;
+  if (!draft?.isDirty) return true;
+  const choice = await desk.prompts.ask({
+    title: "Save your changes?",
+    body: html`<p>
+      ${draft.name === "" ? `This ${draft.kind}` : `“${draft.name}”`} has changes that are not saved.
+    </p>`,
+    dismiss: "Keep editing",
+    choices: [
+      { label: "Discard changes", value: "discard", look: "danger" },
+      { label: "Save", value: "save", look: "primary" },
+    ],
+  });
+  return choice === "discard" || (choice === "save" && (await save(desk, draft)));
+}
+
+export async function goBack(desk: Desk): Promise<void> {
+  const from = desk.draft?.from;
+  if (!(await mayLeave(desk))) return;
+  const conversation = from === undefined ? undefined : desk.catalog.get(from);
+  if (conversation?.isValid) await desk.open(conversation);
+  else desk.show(undefined);
+  await desk.refresh();
+}
+
+/** Opens a stored file as it is now. Back then returns to `from`, if that is stored. */
+export async function goTo(desk: Desk, path: string, from?: Draft): Promise<void> {
+  if (!(await mayLeave(desk))) return;
+  await desk.refresh();
+  const entry = desk.catalog.get(path);
+  if (entry) await desk.open(entry, from?.base?.path);
+  else desk.prompts.say(`${path} is no longer in the library.`);
+}

@@ -1,0 +1,89 @@
+import { resolvePath } from "../../../pkg/authoring/files.js";
+import { editJson, type JsonEdit } from "../../../pkg/authoring/text.js";
+import { History } from "../../editor/state/history.js";
+import { Outlines, type Place } from "../../editor/state/place.js";
+import { remembering } from "../../editor/state/trial.js";
+import type { Editable, EditOptions } from "../../editor/state/workspace.js";
+import type { Desk } from "../desk.js";
+import type { Draft } from "../store/draft.js";
+import type { Entry } from "../store/entry.js";
+
+/** An item of a list of sets. */
+export interface Listed {
+  place: Place;
+  name: string;
+  tools: string[];
+  /** For one from the library: its path there, and its file unless that is missing. */
+  path?: string;
+  entry?: Entry | undefined;
+}
+
+/** A conversation being edited. Its text is the draft's. */
+export class Conversation implements Editable {
+  readonly desk: Desk;
+  readonly draft: Draft;
+  readonly history = new History<{ text: string }>();
+  /** The `data-at` of what takes focus after the next render. */
+  pendingFocus: string | undefined;
+  announcement = "";
+  /** Tools that got a row by hand, or had a policy: a row should not vanish under the pointer. */
+  readonly keptRows = new Set<string>();
+  readonly #outlines = new Outlines();
+  readonly #read = remembering((text: string) => this.#outlines.read(text));
+  #beforeOwnSet = { text: "", pointer: "" };
+
+  constructor(desk: Desk, draft: Draft) {
+    this.desk = desk;
+    this.draft = draft;
+  }
+
+  get root(): Place {
+    return this.#read(this.draft.text);
+  }
+
+  /** The conversation's own list, then each step's. */
+  get lists(): Place[] {
+    return [this.root, ...this.root.get("steps").items].map((owner) => owner.get("sets"));
+  }
+
+  listed(list: Place): Listed[] {
+    return list.items.map((place) => {
+      if (place.string === undefined) {
+        const tools = place.get("tools").members.map(({ key }) => key);
+        return { place, name: place.get("name").typed.trim() || "Untitled set", tools };
+      }
+      const path = resolvePath(this.draft.path, place.string);
+      const entry = this.desk.catalog.get(path);
+      return { place, path, entry, name: entry?.name ?? place.string, tools: entry?.tools ?? [] };
+    });
+  }
+
+  edit(edits: readonly JsonEdit[], { typing, focus, say }: EditOptions = {}): void {
+    const text = editJson(this.draft.text, edits);
+    if (text !== this.draft.text) this.history.record({ text: this.draft.text }, typing);
+    this.draft.text = text;
+    this.pendingFocus = focus;
+    this.announcement = say ?? "";
+    this.desk.update();
+  }
+
+  travel(direction: "undo" | "redo"): void {
+    this.draft.text = this.history[direction](this.draft.text)?.text ?? this.draft.text;
+    this.desk.update();
+  }
+
+  enterOwnSet(pointer: string): void {
+    this.#beforeOwnSet = { text: this.draft.text, pointer };
+    this.draft.enterOwnSet(pointer);
+    this.desk.update();
+  }
+
+  /** All that was done to the set becomes one step of the conversation's history. */
+  leaveOwnSet(): void {
+    const { text, pointer } = this.#beforeOwnSet;
+    if (text !== this.draft.text) this.history.record({ text }, undefined);
+    this.draft.ownSet = undefined;
+    this.pendingFocus = pointer;
+    this.desk.update();
+  }
+}

@@ -1,0 +1,115 @@
+import { html, nothing, type TemplateResult } from "lit";
+import { button, iconButton } from "../../editor/controls/buttons.js";
+import { textField } from "../../editor/controls/fields.js";
+import type { Place } from "../../editor/state/place.js";
+import { icon } from "../../ui/index.js";
+import type { Frame } from "../frame.js";
+import type { Finding } from "./findings.js";
+import { policyList } from "./policies.js";
+import type { Agent } from "./policy-response.js";
+import { orderButtons, setList } from "./sets.js";
+import type { Conversation } from "./state.js";
+
+const MOST_FINDINGS = 8;
+
+function header(conversation: Conversation, frame: Frame): TemplateResult {
+  const { root, history } = conversation;
+  const name = root.get("scenario");
+  return html`<header class="top">
+    ${frame.start}
+    <div class="titles">
+      ${textField(conversation, name, { label: "Conversation name", placeholder: "Name this conversation", reading: "string", required: true, look: "title" })}
+      ${textField(conversation, root.get("description"), { label: "Description", placeholder: "Add a description", reading: "string", optional: true, look: "subtitle" })}
+    </div>
+    <div class="row">
+      ${iconButton("Undo", "undo", () => conversation.travel("undo"), !history.canUndo)}
+      ${iconButton("Redo", "redo", () => conversation.travel("redo"), !history.canRedo)} ${frame.actions}
+    </div>
+  </header>`;
+}
+
+function findingList(findings: Finding[]): TemplateResult | typeof nothing {
+  if (findings.length === 0) return nothing;
+  const rest = findings.length - MOST_FINDINGS;
+  return html`<ul class="bare-list stack tight" aria-label="Problems">
+    ${findings.slice(0, MOST_FINDINGS).map(({ severity, words }) => {
+      const isError = severity === "error";
+      return html`<li class="notice ${isError ? "bad" : "warn"}">
+        ${icon(isError ? "error" : "alert")}${words}
+      </li>`;
+    })}
+    ${rest > 0 ? html`<li class="muted small">And ${rest} more.</li>` : nothing}
+  </ul>`;
+}
+
+function step(conversation: Conversation, steps: Place, place: Place): TemplateResult {
+  const name = place.get("name");
+  const number = Number(place.key) + 1;
+  const isTaken = steps.items
+    .slice(0, number - 1)
+    .some((earlier) => earlier.get("name").typed === name.typed);
+  return html`<div class="card" role="group" aria-label="Step ${number}" data-at=${place.pointer}>
+    <div class="row step-head">
+      ${textField(conversation, name, { label: "Step name", reading: "string", required: true, invalid: isTaken || name.typed.trim() === "", look: "grow" })}
+      ${orderButtons(conversation, steps, place, `step ${name.typed}`)}
+    </div>
+    ${setList(conversation, place.get("sets"))}
+  </div>`;
+}
+
+function addStep(conversation: Conversation, steps: Place): void {
+  const names = new Set(steps.items.map((each) => each.get("name").string));
+  let number = steps.items.length + 1;
+  while (names.has(`step ${number}`)) number++;
+  conversation.edit([steps.insert(`{"name":"step ${number}","sets":[]}`)], {
+    focus: `/steps/${steps.items.length}/name`,
+  });
+}
+
+function section(title: string, words: string, content: unknown): TemplateResult {
+  return html`<section aria-label=${title}>
+    <div>
+      <h2>${title}</h2>
+      <p class="muted small">${words}</p>
+    </div>
+    <div class="stack">${content}</div>
+  </section>`;
+}
+
+export function conversationView(
+  conversation: Conversation,
+  frame: Frame,
+  agent: Agent,
+  findings: Finding[],
+): TemplateResult {
+  const { root } = conversation;
+  const steps = root.get("steps");
+  const shortcut = (event: KeyboardEvent): void => {
+    const key = event.key.toLowerCase();
+    const isOurs = (event.target as Element).closest("header, [data-at]") && !event.defaultPrevented;
+    if (!(event.ctrlKey || event.metaKey) || (key !== "z" && key !== "y") || !isOurs) return;
+    event.preventDefault();
+    conversation.travel(key === "y" || event.shiftKey ? "redo" : "undo");
+  };
+  return html`<div class="conversation" @keydown=${shortcut}>
+    ${header(conversation, frame)} ${frame.notice}
+    <div class="scroller">
+      <div class="sections">
+        ${section(
+          "Sets",
+          "Tried from the top. The first set with an answer for a call gives it.",
+          html`<div class="card">${setList(conversation, root.get("sets"))}</div>
+            ${findingList(findings)}`,
+        )}
+        ${section(
+          "Steps",
+          "A test enters a step by name. While it lasts, the step's sets are tried before those above.",
+          html`${steps.items.map((each) => step(conversation, steps, each))}
+            <div>${button("Add step", () => addStep(conversation, steps), { icon: "plus" })}</div>`,
+        )}
+        ${section("Policies", "What happens to a call that no set answers. Nothing real is called unless you say so here.", policyList(conversation, agent))}
+      </div>
+    </div>
+    <p class="visually-hidden" role="status">${conversation.announcement}</p>
+  </div>`;
+}

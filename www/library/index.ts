@@ -1,0 +1,171 @@
+import { html, LitElement, nothing, type PropertyValues } from "lit";
+import { guard } from "lit/directives/guard.js";
+import { keyed } from "lit/directives/keyed.js";
+import { IMPORTED_TOOLS } from "../../pkg/authoring/files.js";
+import type { LibraryStorage } from "../../pkg/authoring/storage.js";
+import "../editor/index.js";
+import { focusAt, guardFocus } from "../editor/state/focus.js";
+import { remembering } from "../editor/state/trial.js";
+import type { ToolmockLibraryElement } from "../elements.js";
+import type { EditorChangeEvent, EditorHost } from "../host.js";
+import { baseStyles, define } from "../ui/index.js";
+import { type AgentTools, readAgentTools } from "./actions/agent-tools.js";
+import { goBack, save } from "./actions/save.js";
+import { checker } from "./conversation/findings.js";
+import { Conversation } from "./conversation/state.js";
+import { conversationStyles } from "./conversation/styles.js";
+import { conversationView } from "./conversation/view.js";
+import { Desk } from "./desk.js";
+import { frameOf } from "./frame.js";
+import type { FileList } from "./list/file-list.js";
+import { overview } from "./overview.js";
+import type { Draft } from "./store/draft.js";
+import { libraryStyles } from "./styles.js";
+
+export class ToolmockLibrary extends LitElement implements ToolmockLibraryElement {
+  static override styles = [baseStyles, libraryStyles, conversationStyles];
+  static override properties = {
+    storage: { attribute: false },
+    tools: { attribute: false },
+    host: { attribute: false },
+  };
+
+  declare storage: LibraryStorage | undefined;
+  declare tools: unknown;
+  declare host: EditorHost | undefined;
+
+  /** For our own pages, as is the `navigate` event. Neither is public. */
+  desk: Desk | undefined;
+
+  #connection: AbortController | undefined;
+  #shown: { draft?: Draft | undefined; ownSet?: Draft["ownSet"] } = {};
+  #restoreFocus = (): void => {};
+  readonly #readTools = remembering(
+    (given: unknown, imported: string | undefined, named: string | undefined) => {
+      const sources = [given, imported].filter((source) => source != null);
+      return readAgentTools(...(sources.length > 0 || named === undefined ? sources : [named]));
+    },
+  );
+  readonly #conversationOf = remembering((desk: Desk, draft: Draft) => {
+    const conversation = new Conversation(desk, draft);
+    return { conversation, check: checker(conversation) };
+  });
+
+  get dirty(): boolean {
+    return this.desk?.draft?.isDirty ?? false;
+  }
+
+  async refresh(): Promise<void> {
+    await this.desk?.refresh();
+  }
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    const { signal } = (this.#connection = new AbortController());
+    addEventListener("beforeunload", (event) => this.dirty && event.preventDefault(), { signal });
+    // Coming back from another tab, or from a text editor.
+    addEventListener("focus", () => void this.refresh(), { signal });
+    this.addEventListener("keydown", (event) => this.#saveOnShortcut(event), { signal });
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.#connection?.abort();
+  }
+
+  override willUpdate(changed: PropertyValues): void {
+    this.#restoreFocus = guardFocus(this.shadowRoot as ShadowRoot);
+    if (!changed.has("storage") || !this.storage) return;
+    // A framework may hand over a new object for the same store on every render, so the draft stays.
+    if (this.desk) this.desk.shelf.storage = this.storage;
+    else this.desk = new Desk(this.storage, () => this.requestUpdate());
+    void this.refresh();
+  }
+
+  override render(): unknown {
+    const { desk } = this;
+    if (!desk) return html`<p class="empty muted">This library has no storage yet.</p>`;
+    return html`${overview(desk, () => this.agentTools)}
+    ${desk.draft ? keyed(desk.draft, this.#open(desk, desk.draft)) : nothing} ${desk.prompts.render()}`;
+  }
+
+  override updated(): void {
+    const { desk } = this;
+    if (!desk) return;
+    const before = this.#shown;
+    const { draft } = desk;
+    this.#shown = { draft, ownSet: draft?.ownSet };
+    if (before.draft !== draft) this.dispatchEvent(new Event("navigate"));
+    const conversation =
+      draft?.kind === "conversation" ? this.#conversationOf(desk, draft).conversation : undefined;
+    if (conversation?.pendingFocus !== undefined) {
+      focusAt(this.shadowRoot as ShadowRoot, conversation.pendingFocus);
+      conversation.pendingFocus = undefined;
+    } else if (before.draft !== draft || before.ownSet !== draft?.ownSet)
+      void this.#focusScreen(draft, before.draft);
+    else this.#restoreFocus();
+  }
+
+  /** The host's and the imported ones. With neither, those of a file that a conversation names. */
+  get agentTools(): AgentTools {
+    const { catalog, draft } = this.desk ?? {};
+    if (draft?.tools !== undefined) return this.#readTools(draft.tools, undefined, undefined);
+    return this.#readTools(
+      this.tools,
+      catalog?.get(IMPORTED_TOOLS)?.file.text,
+      catalog?.namedTools[0]?.file.text,
+    );
+  }
+
+  #open(desk: Desk, draft: Draft): unknown {
+    if (draft.kind === "set") return this.#editor(desk, draft, () => void goBack(desk));
+    const { conversation, check } = this.#conversationOf(desk, draft);
+    if (draft.ownSet) return this.#editor(desk, draft, () => conversation.leaveOwnSet());
+    const frame = frameOf(desk, draft, () => void goBack(desk));
+    const { definitions, source } = this.agentTools;
+    return conversationView(conversation, frame, { definitions, host: this.host }, check(source));
+  }
+
+  #editor(desk: Desk, draft: Draft, back: () => void): unknown {
+    const { start, actions, notice } = frameOf(desk, draft, back);
+    const take = (event: EditorChangeEvent): void => {
+      if (event.target !== event.currentTarget) return;
+      event.stopPropagation();
+      draft.take(event.detail.value);
+      this.requestUpdate();
+    };
+    return html`<toolmock-editor
+      .value=${draft.ownSet?.text ?? draft.text}
+      .tools=${this.agentTools.source}
+      .host=${this.host}
+      .call=${guard([draft.call], () => draft.call)}
+      @change=${take}
+    >
+      <div slot="start">${start}</div>
+      <div slot="actions" class="row">${actions}</div>
+      <div slot="notice">${notice}</div>
+    </toolmock-editor>`;
+  }
+
+  /** The screen has changed under the keyboard. Something new starts on its name, and a list on the file just left. */
+  async #focusScreen(draft: Draft | undefined, left: Draft | undefined): Promise<void> {
+    const root = this.shadowRoot as ShadowRoot;
+    if (!navigator.userActivation?.isActive) return;
+    const screen = root.querySelector<LitElement>(
+      draft ? "toolmock-editor" : "toolmock-file-list:not([hidden])",
+    );
+    await screen?.updateComplete;
+    if (!draft) (screen as FileList | null)?.focusOn(left?.base?.path);
+    else if (draft.name === "") (screen ?? root.querySelector<HTMLElement>(".conversation input"))?.focus();
+    else root.querySelector<HTMLElement>(":is([slot=start], .conversation) button")?.focus();
+  }
+
+  #saveOnShortcut(event: KeyboardEvent): void {
+    const { desk } = this;
+    if (!desk?.draft || !(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "s") return;
+    event.preventDefault();
+    if (!desk.prompts.isAsking) void save(desk, desk.draft);
+  }
+}
+
+define("toolmock-library", ToolmockLibrary);

@@ -1,0 +1,138 @@
+// A set or a conversation as a card, and as a row.
+
+import { html, nothing, type TemplateResult } from "lit";
+import { repeat } from "lit/directives/repeat.js";
+import { counted, icon, menu } from "../../ui/index.js";
+import { menuItemsOf } from "../actions/manage.js";
+import { goTo } from "../actions/save.js";
+import type { Desk } from "../desk.js";
+import type { Entry, Kind } from "../store/entry.js";
+
+const MOST_CHIPS = 4;
+const UNITS = [
+  ["day", 86_400_000],
+  ["hour", 3_600_000],
+  ["minute", 60_000],
+] as const;
+const MONTH_MS = 30 * 86_400_000;
+const relative = new Intl.RelativeTimeFormat("en", { numeric: "auto" });
+const day = new Intl.DateTimeFormat("en", { dateStyle: "medium" });
+
+function updated({ file }: Entry): TemplateResult | typeof nothing {
+  const date = new Date(file.updated);
+  if (Number.isNaN(date.getTime())) return nothing;
+  const age = Date.now() - date.getTime();
+  const [unit, length] = UNITS.find(([, each]) => age >= each) ?? [];
+  const words =
+    age > MONTH_MS
+      ? day.format(date)
+      : unit && length
+        ? relative.format(-Math.floor(age / length), unit)
+        : "just now";
+  return html`<time datetime=${date.toISOString()} title=${date.toString()}>${words}</time>`;
+}
+
+export function contents(entry: Entry): string {
+  const counts =
+    entry.kind === "set"
+      ? [counted(entry.tools.length, "tool"), counted(entry.cases, "case")]
+      : [counted(entry.setCount, "set"), counted(entry.steps.length, "step")];
+  return counts.join(" · ");
+}
+
+function usedIn({ catalog }: Desk, { path }: Entry): string | undefined {
+  const { length } = catalog.usesOf(path);
+  return length === 0 ? undefined : counted(length, "conversation");
+}
+
+function trouble({ catalog }: Desk, entry: Entry): TemplateResult | typeof nothing {
+  if (!entry.isValid)
+    return html`<span class="badge bad">${icon("error")}${counted(entry.errors.length, "error")}</span>`;
+  const { length } = entry.links.filter(({ path }) => !catalog.get(path));
+  return length === 0
+    ? nothing
+    : html`<span class="badge warn">${icon("alert")}${counted(length, "set")} not found</span>`;
+}
+
+function opener(desk: Desk, entry: Entry): TemplateResult {
+  return html`<button
+    type="button"
+    class="opener"
+    data-at=${entry.path}
+    title=${entry.path}
+    @click=${() => goTo(desk, entry.path)}
+  >
+    ${entry.name}
+  </button>`;
+}
+
+function actions(desk: Desk, entry: Entry): TemplateResult {
+  return menu({ label: `Actions for ${entry.name}`, items: menuItemsOf(desk, entry) });
+}
+
+function chips(names: readonly string[]): TemplateResult | typeof nothing {
+  if (names.length === 0) return nothing;
+  const rest = names.length - MOST_CHIPS;
+  return html`<div class="chips">
+    ${names.slice(0, MOST_CHIPS).map((name) => html`<code class="clip">${name}</code>`)}
+    ${rest > 0 ? html`<span class="muted small">+${rest} more</span>` : nothing}
+  </div>`;
+}
+
+function card(desk: Desk, entry: Entry): TemplateResult {
+  const uses = usedIn(desk, entry);
+  const usage = html`<span class="clip">${uses ? `Used in ${uses}` : "Not used"}</span>`;
+  return html`<li class="card item">
+    <div class="head">
+      <h2 class="grow">${opener(desk, entry)}</h2>
+      ${actions(desk, entry)}
+    </div>
+    ${
+      entry.isValid
+        ? html`${entry.description ? html`<p class="description">${entry.description}</p>` : nothing}
+            <p class="counts">${contents(entry)}</p>
+            ${chips(entry.kind === "set" ? entry.tools : entry.steps)}`
+        : html`<p class="description fault">${entry.errors[0]}</p>`
+    }
+    <div class="foot">
+      ${trouble(desk, entry)}${entry.kind === "set" && entry.isValid ? usage : nothing}${updated(entry)}
+    </div>
+  </li>`;
+}
+
+const pathOf = ({ path }: Entry): string => path;
+
+export function cards(desk: Desk, entries: readonly Entry[]): TemplateResult {
+  return html`<ul class="bare-list cards">
+    ${repeat(entries, pathOf, (entry) => card(desk, entry))}
+  </ul>`;
+}
+
+function row(desk: Desk, entry: Entry): TemplateResult {
+  return html`<tr class="item">
+    <th scope="row">
+      <div class="row">${opener(desk, entry)}${trouble(desk, entry)}</div>
+      <p class="clip small ${entry.isValid ? "muted" : "fault"}">${entry.errors[0] ?? entry.description}</p>
+    </th>
+    <td>${entry.isValid ? contents(entry) : nothing}</td>
+    ${entry.kind === "set" ? html`<td>${usedIn(desk, entry) ?? "Not used"}</td>` : nothing}
+    <td>${updated(entry)}</td>
+    <td>${actions(desk, entry)}</td>
+  </tr>`;
+}
+
+export function table(desk: Desk, kind: Kind, entries: readonly Entry[]): TemplateResult {
+  const columns = kind === "set" ? ["Tools and cases", "Used in", "Updated"] : ["Sets and steps", "Updated"];
+  return html`<table class="card">
+    <thead>
+      <tr>
+        <th scope="col">Name</th>
+        ${columns.map((column) => html`<th scope="col" class="narrow">${column}</th>`)}
+        <th scope="col" class="last"><span class="visually-hidden">Actions</span></th>
+      </tr>
+    </thead>
+    <tbody>
+      ${repeat(entries, pathOf, (entry) => row(desk, entry))}
+    </tbody>
+  </table>`;
+}

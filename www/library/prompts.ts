@@ -1,0 +1,103 @@
+import { html, nothing, type TemplateResult } from "lit";
+import { repeat } from "lit/directives/repeat.js";
+import { closeDialog, dialog } from "../ui/index.js";
+
+export interface Choice<Value> {
+  label: string;
+  value: Value;
+  /** Classes beside `button`. */
+  look?: string;
+}
+
+export interface Question<Value> {
+  title: string;
+  /** A function is run on every render, and may end the question with an answer. */
+  body: TemplateResult | ((answer: (value: Value, event: Event) => void) => unknown);
+  choices?: readonly Choice<Value>[];
+  /** The words of the button that gives no answer. Unless the body takes the focus it has it, so Enter does no harm. */
+  dismiss?: string;
+  wide?: boolean;
+}
+
+const TOAST_MS = 4000;
+
+/** Dialogs that are awaited, and short messages. */
+export class Prompts {
+  readonly #update: () => void;
+  #open: (() => unknown)[] = [];
+  #toast = "";
+  #timer: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(update: () => void) {
+    this.#update = update;
+  }
+
+  get isAsking(): boolean {
+    return this.#open.length > 0;
+  }
+
+  /** Resolves once the dialog has closed and handed focus back. */
+  ask<const Value>({
+    title,
+    body,
+    choices = [],
+    dismiss = "Cancel",
+    wide,
+  }: Question<Value>): Promise<Value | undefined> {
+    return new Promise((resolve) => {
+      let answered: Value | undefined;
+      const answer = (value: Value, event: Event): void => {
+        answered = value;
+        closeDialog(event);
+      };
+      const onClose = (): void => {
+        this.#open = this.#open.filter((each) => each !== render);
+        this.#update();
+        resolve(answered);
+      };
+      const actions = html`<button type="button" class="button" autofocus @click=${closeDialog}>
+          ${dismiss}
+        </button>
+        ${choices.map(
+          ({ label, value, look = "" }) =>
+            html`<button
+              type="button"
+              class="button ${look}"
+              @click=${(event: Event) => answer(value, event)}
+            >
+              ${label}
+            </button>`,
+        )}`;
+      const render = (): unknown =>
+        dialog({ title, body: typeof body === "function" ? body(answer) : body, actions, onClose, wide });
+      this.#open = [...this.#open, render];
+      this.#update();
+    });
+  }
+
+  say(message: string): void {
+    clearTimeout(this.#timer);
+    this.#toast = message;
+    if (message !== "") this.#timer = setTimeout(() => this.say(""), TOAST_MS);
+    this.#update();
+  }
+
+  render(): TemplateResult {
+    return html`${repeat(
+        this.#open,
+        (each) => each,
+        (render) => render(),
+      )}
+      <div class="toasts" role="status">${this.#toast ? html`<p>${this.#toast}</p>` : nothing}</div>`;
+  }
+}
+
+const MOST_LISTED = 20;
+
+export function bulleted(lines: readonly string[]): TemplateResult {
+  const rest = lines.length - MOST_LISTED;
+  return html`<ul class="bulleted" tabindex="0">
+    ${lines.slice(0, MOST_LISTED).map((line) => html`<li>${line}</li>`)}
+    ${rest > 0 ? html`<li>And ${rest} more.</li>` : nothing}
+  </ul>`;
+}

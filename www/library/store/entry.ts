@@ -1,0 +1,99 @@
+import {
+  describeError,
+  fileErrors,
+  glance,
+  isScenario,
+  membersOf,
+  resolvePath,
+} from "../../../pkg/authoring/files.js";
+import type { StoredFile } from "../../../pkg/authoring/storage.js";
+import { fileNameOf } from "./paths.js";
+
+export type Kind = "set" | "conversation";
+
+/** A place where a conversation names a file of the library. */
+export interface Link {
+  path: string;
+  pointer: string;
+  /** Left out for the conversation's own list. */
+  step?: string;
+}
+
+const itemsOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
+
+const textOf = (value: unknown): string => (typeof value === "string" ? value : "");
+
+export function nameIn(text: string): string {
+  const fields = glance(text);
+  return textOf(fields?.scenario ?? fields?.name).trim();
+}
+
+/** The sets that a conversation's text names by path, in the order written. */
+export function linksIn(text: string, path: string): Link[] {
+  const { sets, steps } = glance(text) ?? {};
+  const listed = (list: unknown, pointer: string, step?: string): Link[] =>
+    itemsOf(list).flatMap((item, index) =>
+      typeof item === "string"
+        ? [{ path: resolvePath(path, item), pointer: `${pointer}/${index}`, step }]
+        : [],
+    );
+  const ofSteps = itemsOf(steps)
+    .map(membersOf)
+    .flatMap((step, index) => listed(step.sets, `/steps/${index}/sets`, textOf(step.name)));
+  return [...listed(sets, "/sets"), ...ofSteps];
+}
+
+export function toolsLinkIn(text: string, path: string): Link | undefined {
+  const tools = glance(text)?.tools;
+  return typeof tools === "string" ? { path: resolvePath(path, tools), pointer: "/tools" } : undefined;
+}
+
+/** One revision of a stored file, with what lists show of it. */
+export class Entry {
+  readonly file: StoredFile;
+  readonly path: string;
+  readonly kind: Kind;
+  readonly name: string;
+  readonly description: string;
+  /** Those that a set mocks. */
+  readonly tools: string[];
+  readonly cases: number;
+  readonly steps: string[];
+  /** How many sets a conversation lists, those of its steps included. */
+  readonly setCount: number;
+  readonly links: Link[];
+  readonly toolsPath: string | undefined;
+  #errors: string[] | undefined;
+
+  constructor(file: StoredFile) {
+    const { path, text } = file;
+    const fields = glance(text) ?? {};
+    const isConversation = isScenario(text);
+    const tools = isConversation ? {} : membersOf(fields.tools);
+    const steps = itemsOf(fields.steps).map(membersOf);
+    this.file = file;
+    this.path = path;
+    this.kind = isConversation ? "conversation" : "set";
+    this.name = textOf(fields.scenario ?? fields.name).trim() || fileNameOf(path);
+    this.description = textOf(fields.description);
+    this.tools = Object.keys(tools);
+    this.cases = Object.values(tools).reduce<number>(
+      (sum, tool) => sum + itemsOf(membersOf(tool).cases).length,
+      0,
+    );
+    this.steps = steps.map(({ name }) => textOf(name));
+    this.setCount = [fields, ...steps].reduce<number>((sum, { sets }) => sum + itemsOf(sets).length, 0);
+    this.links = isConversation ? linksIn(text, path) : [];
+    this.toolsPath = isConversation ? toolsLinkIn(text, path)?.path : undefined;
+  }
+
+  /** Why it does not load. The engine is asked only for the entries that are looked at. */
+  get errors(): string[] {
+    const { error, text } = this.file;
+    return (this.#errors ??= error ? [error] : fileErrors(text).map(describeError));
+  }
+
+  get isValid(): boolean {
+    return this.errors.length === 0;
+  }
+}

@@ -1,0 +1,162 @@
+import { css } from "lit";
+
+export const libraryStyles = css`
+  :host {
+    position: relative;
+    display: flex;
+    flex-direction: column;
+    background: var(--page);
+    container-type: inline-size;
+  }
+  .overview,
+  toolmock-editor {
+    flex: 1;
+    min-height: 0;
+  }
+  .overview {
+    display: flex;
+    flex-direction: column;
+  }
+  /* Unlike display: none, this keeps its scroll position. */
+  .overview.behind {
+    position: absolute;
+    inset: 0;
+    visibility: hidden;
+  }
+  .top {
+    display: flex;
+    flex-wrap: wrap;
+    align-items: center;
+    gap: 8px;
+    padding: 8px 16px;
+    border-bottom: 1px solid var(--line);
+    background: var(--surface);
+  }
+  .top > :last-child {
+    margin-left: auto;
+  }
+  .overview > .top {
+    min-height: 60px;
+    padding-inline: max(24px, 50% - 576px);
+  }
+  .tabs {
+    display: flex;
+    gap: 4px;
+    margin-left: -12px;
+  }
+  .tabs > button {
+    display: flex;
+    align-items: center;
+    gap: 6px;
+    min-height: 36px;
+    padding: 0 12px;
+    border: 0;
+    border-radius: var(--radius);
+    background: none;
+    color: var(--muted);
+    font-weight: 600;
+    white-space: nowrap;
+    cursor: pointer;
+  }
+  .tabs > button:hover {
+    color: var(--text);
+  }
+  .tabs > [aria-selected="true"],
+  .tabs > [aria-selected="true"]:hover {
+    background: var(--accent-soft);
+    color: var(--accent);
+  }
+  .tabs > [aria-selected="true"] .badge {
+    background: var(--surface);
+    color: inherit;
+  }
+  .scroller {
+    position: relative;
+    flex: 1;
+    overflow: auto;
+  }
+  .column {
+    max-width: 1200px;
+    margin-inline: auto;
+    padding: 20px 24px 48px;
+  }
+  .save {
+    min-width: 86px;
+  }
+  .button.save[aria-disabled] {
+    border-color: transparent;
+    background: none;
+    color: var(--muted);
+    opacity: 1;
+    cursor: default;
+  }
+  .banner {
+    align-items: center;
+  }
+  .banner > .icon {
+    margin: 0;
+  }
+  :is(.conversation, [slot="notice"]) > .banner {
+    padding: 8px 24px;
+    border-bottom: 1px solid var(--line);
+    border-radius: 0;
+  }
+  .lines {
+    white-space: pre-line;
+  }
+  .bulleted {
+    display: grid;
+    gap: 6px;
+    padding-left: 20px;
+  }
+  .picks {
+    border: 1px solid var(--line);
+    border-radius: var(--radius);
+  }
+  .picks.scrolls {
+    max-height: 280px;
+    overflow: auto;
+  }
+  .picks > li + li {
+    border-top: 1px solid var(--line);
+  }
+  .picks > li > * {
+    display: flex;
+    align-items: center;
+    gap: 10px;
+    width: 100%;
+    padding: 8px 12px;
+    border: 0;
+    outline-offset: -2px;
+    background: none;
+    text-align: start;
+  }
+  .picks button:hover {
+    background: var(--hover);
+    cursor: pointer;
+  }
+  .picks small {
+    display: block;
+    color: var(--muted);
+    font-size: 12.5px;
+  }
+  strong {
+    font-weight: 600;
+  }
+  .toasts {
+    position: absolute;
+    inset: auto 16px 24px;
+    z-index: 10;
+    display: flex;
+    justify-content: center;
+    pointer-events: none;
+  }
+  .toasts p {
+    padding: 8px 16px;
+    border-radius: var(--radius);
+    background: var(--text);
+    box-shadow: var(--shadow);
+    color: var(--surface);
+    overflow-wrap: anywhere;
+  }
+`;
