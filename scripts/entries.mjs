@@ -42,4 +42,5 @@ export const otherModules = {
  */
 export const pages = {
   playground: "www/playground/main.ts",
+  edit: "www/edit/main.ts",
 };

@@ -4,12 +4,14 @@ import { Command, CommanderError } from "commander";
 import { description, version } from "../../package.json";
 import { ToolmockError } from "../core/errors.js";
 import { addDrift } from "./commands/drift.js";
+import { addEdit } from "./commands/edit.js";
 import { addEval } from "./commands/eval.js";
 import { addImport } from "./commands/import.js";
 import { addInit } from "./commands/init.js";
 import { addLint } from "./commands/lint.js";
 import { addMatch } from "./commands/match.js";
 import { addMcp } from "./commands/mcp.js";
+import { addPlayground } from "./commands/playground.js";
 import { addReport } from "./commands/report.js";
 import { addServe } from "./commands/serve.js";
 import { addVerify } from "./commands/verify.js";
@@ -21,6 +23,8 @@ const commands: ((program: Command) => void)[] = [
   addInit,
   addMatch,
   addLint,
+  addEdit,
+  addPlayground,
   addServe,
   addMcp,
   addVerify,

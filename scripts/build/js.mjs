@@ -94,4 +94,6 @@ export async function buildJs() {
       readFileSync(fromRoot("pkg/generated/wasm/notices.txt"), "utf8") +
       npmNotices(bundled),
   );
+  // People copy this folder by itself to their own servers.
+  copyFileSync(fromRoot("dist/THIRD-PARTY-NOTICES.txt"), fromRoot("dist/playground/THIRD-PARTY-NOTICES.txt"));
 }

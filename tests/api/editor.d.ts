@@ -36,6 +36,7 @@ interface StoredFile {
   text: string;
   revision: string;
   updated: number;
+  error?: string | undefined;
 }
 interface SuggestRequest {
   tool: string;

@@ -1,1 +1,148 @@
-import "../index.js";
+import { css, html, LitElement, nothing, type TemplateResult } from "lit";
+import "toolmock"; // Gives the engine its wasm.
+import { button } from "../editor/controls/buttons.js";
+import { messageOf } from "../editor/state/analysis.js";
+import type { Desk } from "../library/desk.js";
+import "../library/index.js";
+import type { ToolmockLibrary } from "../library/index.js";
+import { Draft } from "../library/store/draft.js";
+import { applyTheme, pageStyles, remember, topBar } from "../page/page.js";
+import { baseStyles, define } from "../ui/index.js";
+import { Database, type Settings } from "./database.js";
+import { EXAMPLE } from "./example.js";
+import { openLink, share } from "./links.js";
+import { hostFor, NO_SETTINGS, settingsDialog } from "./settings.js";
+import { isShareLink } from "./share.js";
+
+const OPEN_KEY = "toolmock-open";
+
+/** The path of the file that this tab had open before it was reloaded. Empty for the list. */
+const openPath = (path?: string): string | undefined => remember("sessionStorage", OPEN_KEY, path);
+
+class Playground extends LitElement {
+  static override styles = [
+    baseStyles,
+    pageStyles,
+    css`
+      .divided {
+        margin-top: 4px;
+        padding-top: 16px;
+        border-top: 1px solid var(--line);
+      }
+    `,
+  ];
+
+  readonly #database = new Database();
+  #settings = NO_SETTINGS;
+  #keepsKey = false;
+  #host = hostFor(NO_SETTINGS);
+  /** Undefined while the dialog is closed. */
+  #settingsFailure: string | undefined;
+  #isStarted = false;
+
+  get #library(): ToolmockLibrary | null {
+    return this.renderRoot.querySelector<ToolmockLibrary>("main > *");
+  }
+
+  override render(): TemplateResult {
+    const draft = this.#library?.desk?.draft;
+    const actions = html`${draft ? button("Share", () => this.#share(draft), { icon: "link", look: "quiet small" }) : nothing}
+    ${button("Settings", () => this.#showSettings(""), { icon: "settings", look: "quiet small" })}`;
+    return html`${topBar("Playground", actions, () => this.requestUpdate())}
+      <main>
+        <toolmock-library
+          ?hidden=${!this.#isStarted}
+          .storage=${this.#database}
+          .host=${this.#host}
+          @navigate=${this.#noteScreen}
+        ></toolmock-library>
+      </main>
+      ${
+        this.#settingsFailure === undefined
+          ? nothing
+          : settingsDialog({
+              settings: this.#settings,
+              keepsKey: this.#keepsKey,
+              failure: this.#settingsFailure,
+              onSave: (settings, keepsKey) => this.#saveSettings(settings, keepsKey),
+              onClose: () => this.#showSettings(undefined),
+            })
+      }`;
+  }
+
+  override async firstUpdated(): Promise<void> {
+    await this.#library?.updateComplete;
+    const desk = this.#library?.desk as Desk;
+    // Where the browser refuses storage, the library says so, and the example opens as a draft.
+    const stored = await this.#database.readSettings().catch(() => undefined);
+    if (stored) this.#use(stored, stored.suggestKey !== "");
+    if (!isShareLink(location.hash)) await this.#openStart(desk);
+    this.#isStarted = true;
+    this.requestUpdate();
+    await this.updateComplete;
+    addEventListener("hashchange", () => this.#followLink(desk));
+    // A first save gives the draft a path.
+    addEventListener("pagehide", () => this.#noteScreen());
+    this.#followLink(desk);
+  }
+
+  /** What this tab had open, or else the example for as long as it is all that the library holds. */
+  async #openStart(desk: Desk): Promise<void> {
+    await this.#database.seed(EXAMPLE.files).catch(() => {});
+    await desk.refresh();
+    const { catalog, failure } = desk;
+    const isOnlyExample = catalog.all.every(({ path }) => Object.hasOwn(EXAMPLE.files, path));
+    const entry = catalog.get(openPath() ?? (isOnlyExample ? EXAMPLE.path : ""));
+    if (entry?.isValid) await desk.open(entry);
+    else if (failure) {
+      const note = `Nothing can be saved here, but you can export. ${failure}`;
+      desk.show(
+        Object.assign(new Draft("set", EXAMPLE.text), { tools: EXAMPLE.tools, call: EXAMPLE.call, note }),
+      );
+    }
+    if (desk.draft?.base?.path === EXAMPLE.path) desk.draft.call = EXAMPLE.call;
+    desk.update();
+  }
+
+  #followLink(desk: Desk): void {
+    const { hash, pathname, search } = location;
+    if (!isShareLink(hash)) return;
+    void openLink(desk, hash).then(() => history.replaceState(null, "", pathname + search));
+  }
+
+  #noteScreen(): void {
+    openPath(this.#library?.desk?.draft?.base?.path ?? "");
+    this.requestUpdate();
+  }
+
+  #share(draft: Draft): void {
+    const library = this.#library as ToolmockLibrary;
+    const call = library.renderRoot.querySelector("toolmock-editor")?.call;
+    void share(library.desk as Desk, draft, library.agentTools, call);
+  }
+
+  #showSettings(failure: string | undefined): void {
+    this.#settingsFailure = failure;
+    this.requestUpdate();
+  }
+
+  #use(settings: Settings, keepsKey: boolean): void {
+    this.#settings = settings;
+    this.#keepsKey = keepsKey;
+    this.#host = hostFor(settings);
+  }
+
+  async #saveSettings(settings: Settings, keepsKey: boolean): Promise<boolean> {
+    this.#use(settings, keepsKey);
+    try {
+      await this.#database.writeSettings(keepsKey ? settings : { ...settings, suggestKey: "" });
+      return true;
+    } catch (error) {
+      this.#showSettings(`They hold for this visit, but could not be stored. ${messageOf(error)}`);
+      return false;
+    }
+  }
+}
+
+applyTheme();
+define("toolmock-playground", Playground);

@@ -9,12 +9,13 @@ import { type Access, type McpService, type Plan, planCall } from "../../drift/t
 import { updateFiles } from "../../drift/update.js";
 import type { MockFiles } from "../../node/mock-files.js";
 import { baseOf } from "../../real/http-request.js";
-import { checkedHeaders, DEFAULT_TIMEOUT_MS } from "../../real/http.js";
+import { DEFAULT_TIMEOUT_MS } from "../../real/http.js";
 import type { McpTarget } from "../../real/mcp.js";
 import { printRedaction, Redactions } from "../../record/options.js";
 import { LONGEST_TIMER_MS } from "../../transport/wait.js";
 import { EXIT, unusable } from "../exit.js";
 import { openFiles, toolsOption } from "../files.js";
+import { pair, parseHeaders } from "../headers.js";
 import { wholeNumber } from "../numbers.js";
 import {
   addRedactFlags,
@@ -101,22 +102,14 @@ async function drift(operands: string[], flags: Flags): Promise<void> {
 }
 
 function accessOf({ baseUrl, header = [], arg = [], timeout }: Flags): Access {
-  const headers = Object.fromEntries(header.map((line) => pair(line, ":", '--header takes "Name: value".')));
+  const headers = parseHeaders(header);
   const credentials = new Map(arg.map((entry) => pair(entry, "=", "--arg takes PATH=VALUE.")));
-  checkedHeaders(headers);
   return {
     baseUrl: baseUrl === undefined ? undefined : baseOf(baseUrl),
     headers,
     credentials,
     timeoutMs: timeout,
   };
-}
-
-/** The message never repeats the entry, which holds a credential. */
-function pair(entry: string, separator: string, usage: string): [string, string] {
-  const at = entry.indexOf(separator);
-  if (at < 1) throw unusable(usage);
-  return [entry.slice(0, at).trim(), entry.slice(at + 1).trim()];
 }
 
 function chosenCases(opened: MockFiles, session: Session, tools: string[] | undefined): RecordedCase[] {

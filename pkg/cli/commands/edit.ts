@@ -1,0 +1,99 @@
+import { type Command, Option } from "commander";
+import type { McpConnection } from "../../real/mcp.js";
+import type { ModelEndpoint } from "../../real/model.js";
+import { unusable } from "../exit.js";
+import { openFiles, toolsOption } from "../files.js";
+import { parseHeaders } from "../headers.js";
+import { redactOptions, repeated, splitAtCommand } from "../record-flags.js";
+import { parsePort, serveUntilStopped } from "../serving.js";
+
+interface Flags {
+  tools?: string;
+  port?: number;
+  open: boolean;
+  baseUrl?: string;
+  header?: string[];
+  mcpUrl?: string;
+  suggestUrl?: string;
+  suggestModel?: string;
+}
+
+export function addEdit(program: Command): void {
+  program
+    .command("edit")
+    .description("edit a folder's set and scenario files in the browser")
+    .usage("[options] <dir> [-- <command...>]")
+    .argument("<dir...>", "the folder; after --, a command that starts the MCP server to fetch samples from")
+    .addOption(toolsOption())
+    .option("--port <port>", "the port (default: a free one)", parsePort)
+    .option("--no-open", "only print the address")
+    .option("--base-url <url>", "where real HTTP calls go, in place of each request's own host")
+    .option("--header <line>", '"Name: value" for real calls (repeatable)', repeated)
+    .option("--mcp-url <url>", "the MCP server that samples are fetched from")
+    .addOption(
+      new Option(
+        "--suggest-url <url>",
+        "an OpenAI-compatible endpoint; its key is read from TOOLMOCK_SUGGEST_KEY",
+      ).env("TOOLMOCK_SUGGEST_URL"),
+    )
+    .addOption(new Option("--suggest-model <name>", "the model for Suggest").env("TOOLMOCK_SUGGEST_MODEL"))
+    .action(edit);
+}
+
+function checkAddress(flag: string, url: string | undefined): void {
+  if (url === undefined || (/^https?:\/\//i.test(url) && URL.canParse(url))) return;
+  throw unusable(`${flag} must be an address that starts with http:// or https://.`);
+}
+
+function modelOf({ suggestUrl: url, suggestModel: model }: Flags): ModelEndpoint | undefined {
+  if (url && model) return { url, model, key: process.env.TOOLMOCK_SUGGEST_KEY };
+  if (url || model) throw unusable("--suggest-url and --suggest-model go together.");
+  return undefined;
+}
+
+/** Loading them now reports their faults by line, before anything starts. */
+function readToolsText(file: string): string {
+  const files = openFiles([], undefined, file);
+  files.load().dispose();
+  return new TextDecoder().decode(files.options.tools as Uint8Array);
+}
+
+async function listedToolsText(mcp: McpConnection | undefined): Promise<string | undefined> {
+  return mcp && JSON.stringify({ tools: await mcp.listTools() });
+}
+
+async function edit(operands: string[], flags: Flags): Promise<void> {
+  const {
+    files: [dir, ...more],
+    server: command,
+  } = splitAtCommand(operands);
+  if (dir === undefined || more.length > 0)
+    throw unusable("give one folder. An MCP server's command goes after --.");
+  if (command && flags.mcpUrl) throw unusable("give either --mcp-url or a command after --, not both.");
+  const { Folder, openBrowser, RealServices, serveEditor } = await import("../../edit/index.js");
+  const folder = new Folder(dir);
+  checkAddress("--base-url", flags.baseUrl);
+  checkAddress("--suggest-url", flags.suggestUrl || undefined);
+  const model = modelOf(flags);
+  const headers = parseHeaders(flags.header);
+  const givenTools = flags.tools === undefined ? undefined : readToolsText(flags.tools);
+  const target = flags.mcpUrl === undefined ? command : { url: flags.mcpUrl, headers };
+  const mcp = target && (await (await import("../../real/mcp.js")).connectMcp(target));
+  try {
+    const toolsText = givenTools ?? (await listedToolsText(mcp));
+    const real = new RealServices({
+      toolsText,
+      baseUrl: flags.baseUrl,
+      headers,
+      model,
+      mcp,
+      redaction: redactOptions({}, command !== undefined),
+    });
+    const server = await serveEditor(folder, real, flags.port);
+    if (flags.open) openBrowser(server.url);
+    console.error(`Editing ${folder.root}. Press Ctrl+C to stop.`);
+    await serveUntilStopped(server);
+  } finally {
+    await mcp?.close();
+  }
+}

@@ -1,0 +1,22 @@
+import type { Command } from "commander";
+import { parsePort, serveUntilStopped } from "../serving.js";
+
+/** A browser keeps a page's storage by its port, so a free one would show a new library each time. */
+const DEFAULT_PORT = 4680;
+
+export function addPlayground(program: Command): void {
+  program
+    .command("playground")
+    .description("serve the playground, which keeps its sets in the browser")
+    .option("--port <port>", "the port; each has a library of its own", parsePort, DEFAULT_PORT)
+    .option("--no-open", "only print the address")
+    .action(playground);
+}
+
+async function playground({ port, open }: { port: number; open: boolean }): Promise<void> {
+  const { openBrowser, servePlayground } = await import("../../edit/index.js");
+  const server = await servePlayground(port);
+  if (open) openBrowser(server.url);
+  console.error("The playground is running. Press Ctrl+C to stop.");
+  await serveUntilStopped(server);
+}

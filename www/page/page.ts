@@ -1,0 +1,71 @@
+// What the playground and the page of `toolmock edit` have in common.
+
+import { css, html, type TemplateResult } from "lit";
+import { menu } from "../ui/index.js";
+
+const THEME_KEY = "toolmock-theme";
+const THEMES = { "light dark": "System", light: "Light", dark: "Dark" };
+
+/** Storage that a browser refuses costs only the memory of a choice. */
+export function remember(
+  storage: "localStorage" | "sessionStorage",
+  key: string,
+  value?: string,
+): string | undefined {
+  try {
+    if (value !== undefined) window[storage].setItem(key, value);
+    return window[storage].getItem(key) ?? undefined;
+  } catch {
+    return value;
+  }
+}
+
+export function applyTheme(chosen?: string): void {
+  document.documentElement.style.colorScheme = remember("localStorage", THEME_KEY, chosen) ?? "";
+}
+
+function themeMenu(update: () => void): TemplateResult {
+  const names: Record<string, string | undefined> = THEMES;
+  const current = names[document.documentElement.style.colorScheme] ?? "System";
+  const items = Object.entries(THEMES).map(([scheme, label]) => ({
+    label,
+    run(): void {
+      applyTheme(scheme);
+      update();
+    },
+  }));
+  return menu({ label: `Theme: ${current}`, content: `Theme: ${current}`, items });
+}
+
+export function topBar(place: string, actions: unknown, update: () => void): TemplateResult {
+  return html`<header class="bar">
+    <img src="icon.svg" alt="" width="22" height="22" />
+    <h1>toolmock</h1>
+    <span class="grow clip muted" title=${place}>${place}</span>
+    ${actions}${themeMenu(update)}
+  </header>`;
+}
+
+export const pageStyles = css`
+  :host,
+  main {
+    display: flex;
+    flex-direction: column;
+    height: 100%;
+  }
+  main,
+  toolmock-library {
+    flex: 1;
+    min-height: 0;
+  }
+  .bar {
+    display: flex;
+    flex: none;
+    align-items: center;
+    gap: 8px;
+    height: 42px;
+    padding: 0 16px 0 22px;
+    border-bottom: 1px solid var(--line);
+    background: var(--surface);
+  }
+`;

@@ -1,0 +1,81 @@
+// Sharing what is open, and opening what was shared.
+
+import { html } from "lit";
+import { describeError, fileErrors, glance, isScenario } from "../../pkg/authoring/files.js";
+import { button } from "../editor/controls/buttons.js";
+import { messageOf } from "../editor/state/analysis.js";
+import type { AgentTools } from "../library/actions/agent-tools.js";
+import { selfContained } from "../library/actions/export.js";
+import { mayLeave } from "../library/actions/save.js";
+import type { Desk } from "../library/desk.js";
+import { Draft } from "../library/store/draft.js";
+import { hashFor, readShareLink, type Shared } from "./share.js";
+
+/** Opens the link's content as a draft. Nothing is stored until the user saves it, and then as a new file. */
+export async function openLink(desk: Desk, hash: string): Promise<void> {
+  try {
+    const { text, tools, call } = await readShareLink(hash);
+    const kind = isScenario(text) ? "conversation" : "set";
+    if (!glance(text)) throw new Error(fileErrors(text).map(describeError).join(" "));
+    const note = `This ${kind} came in a link. It is not in your library until you save it.`;
+    if (await mayLeave(desk)) desk.show(Object.assign(new Draft(kind, text), { tools, call, note }));
+  } catch (error) {
+    await desk.prompts.ask({
+      title: "This link cannot be opened",
+      body: html`<p>${messageOf(error)}</p>`,
+      dismiss: "Close",
+    });
+  }
+}
+
+async function linkTo(
+  desk: Desk,
+  draft: Draft,
+  { definitions }: AgentTools,
+  call: Shared["call"],
+): Promise<string> {
+  const text = draft.kind === "set" ? draft.text : selfContained(desk.catalog, draft.path, draft.text);
+  // The agent's other tools are not the reader's business.
+  const mentioned = definitions.filter(({ name }) => text.includes(JSON.stringify(name)));
+  const tools = mentioned.length > 0 ? JSON.stringify(mentioned) : undefined;
+  return location.origin + location.pathname + (await hashFor({ text, tools, call }));
+}
+
+export async function share(
+  desk: Desk,
+  draft: Draft,
+  tools: AgentTools,
+  call: Shared["call"],
+): Promise<void> {
+  const link = await desk.attempt("No link was made", () => linkTo(desk, draft, tools, call));
+  if (link === undefined) return;
+  let status = "";
+  async function copy(): Promise<void> {
+    try {
+      await navigator.clipboard.writeText(link as string);
+      status = "Copied.";
+    } catch {
+      status = "The browser refused. Select the link and copy it.";
+    }
+    desk.update();
+  }
+  const selectAll = (event: Event): void => (event.target as HTMLInputElement).select();
+  const isLocal = ["127.0.0.1", "localhost"].includes(location.hostname);
+  await desk.prompts.ask({
+    title: `Share this ${draft.kind}`,
+    dismiss: "Close",
+    body: () =>
+      html`<p>
+          The link itself holds the ${draft.kind} as it is now, with
+          ${draft.kind === "set" ? "the call in Try it" : "its sets"} and the definitions of its tools. Anyone
+          who has the link can read them. Nothing is uploaded.
+        </p>
+        <div class="row">
+          <input class="grow mono" aria-label="Link" readonly autofocus .value=${link} @focus=${selectAll} />
+          ${button("Copy", () => void copy(), { icon: "copy", look: "primary" })}
+        </div>
+        <p class="muted small" role="status">
+          ${status || (isLocal ? "It points to this computer, so the reader must be running the playground too." : "")}
+        </p>`,
+  });
+}

@@ -1,0 +1,74 @@
+// A link carries its state after the #, which a browser sends to no server. Old links must keep opening.
+
+import { glance, membersOf } from "../../pkg/authoring/files.js";
+import { readBody } from "../../pkg/transport/read-body.js";
+
+export interface Shared {
+  /** A set, or a conversation with its sets written into it. */
+  text: string;
+  /** Tool definitions, as JSON text. */
+  tools?: string | undefined;
+  /** What is in Try it. */
+  call?: { tool: string; args: string } | undefined;
+}
+
+const PREFIX = "#share=";
+const VERSION = 1;
+const MOST_BYTES = 4 * 2 ** 20;
+/** Chromium refuses an address of over 2 MiB, and Firefox one of over 1 MiB. */
+const MOST_CHARACTERS = 1_000_000;
+/** A step of decompression gives up to a thousand times its input, so the input goes in by small steps. */
+const STEP_BYTES = 1024;
+const DAMAGED = "It is damaged or was cut short. Ask for it again, or for the exported file.";
+
+export const isShareLink = (hash: string): boolean => hash.startsWith(PREFIX);
+
+export async function hashFor(shared: Shared): Promise<string> {
+  const json = new Blob([JSON.stringify({ version: VERSION, ...shared })]);
+  const packed = await new Response(
+    json.stream().pipeThrough(new CompressionStream("deflate")),
+  ).arrayBuffer();
+  const base64 = btoa(Array.from(new Uint8Array(packed), (byte) => String.fromCharCode(byte)).join(""));
+  if (json.size > MOST_BYTES || base64.length > MOST_CHARACTERS) {
+    throw new Error("This is too large for a link. Export it, and send the file.");
+  }
+  return PREFIX + base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+}
+
+async function* chunksOf(stream: ReadableStream<Uint8Array>): AsyncGenerator<Uint8Array> {
+  // Safari cannot iterate a stream.
+  const reader = stream.getReader();
+  for (let next = await reader.read(); !next.done; next = await reader.read()) yield next.value;
+}
+
+async function unpack(base64: string): Promise<string> {
+  const bytes = Uint8Array.from(atob(base64.replaceAll("-", "+").replaceAll("_", "/")), (letter) =>
+    letter.charCodeAt(0),
+  );
+  let offset = 0;
+  const packed = new ReadableStream<BufferSource>({
+    pull: (stream) =>
+      offset < bytes.length ? stream.enqueue(bytes.subarray(offset, (offset += STEP_BYTES))) : stream.close(),
+  });
+  return new TextDecoder().decode(
+    await readBody(chunksOf(packed.pipeThrough(new DecompressionStream("deflate"))), MOST_BYTES),
+  );
+}
+
+/** Throws an error whose message is for the user. */
+export async function readShareLink(hash: string): Promise<Shared> {
+  const json = await unpack(hash.slice(PREFIX.length)).catch(({ code }: { code?: unknown }) => {
+    throw new Error(
+      code === "limit" ? "It holds more than 4 MiB, which is the most that a link may." : DAMAGED,
+    );
+  });
+  const { version, text, tools, call } = glance(json) ?? {};
+  if (typeof version === "number" && version > VERSION) throw new Error("It was made by a newer playground.");
+  if (version !== VERSION || typeof text !== "string") throw new Error(DAMAGED);
+  const { tool, args } = membersOf(call);
+  return {
+    text,
+    tools: typeof tools === "string" ? tools : undefined,
+    call: typeof tool === "string" && typeof args === "string" ? { tool, args } : undefined,
+  };
+}
