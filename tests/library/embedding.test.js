@@ -1,0 +1,110 @@
+import { readFileSync } from "node:fs";
+import { build } from "rolldown";
+import { describe, expect, test } from "vitest";
+import { fromRoot } from "../../scripts/lib/shell.mjs";
+import { eventually, pageWith, useBrowser } from "../support/www.js";
+import { runScript } from "../transports/support.js";
+import { button, dialogOf, field, listed, save } from "./support.js";
+
+const fixture = (name) => fromRoot("tests/library/fixtures", name);
+const memoryStorage = readFileSync(fixture("memory-storage.js"), "utf8");
+
+const { output: bundled } = await build({
+  input: fixture("react-app.js"),
+  platform: "browser",
+  transform: { define: { "process.env.NODE_ENV": '"development"' } },
+  write: false,
+});
+
+const { open } = useBrowser({
+  "/react.html": pageWith('<div id="root"></div>', "/react-app.js"),
+  "/react-app.js": bundled[0].code,
+  "/plain.html": pageWith(
+    '<link rel="stylesheet" href="/theme.css"><p class="button">Of the page</p><toolmock-library></toolmock-library>',
+    "/plain.js",
+  ),
+  "/theme.css": "toolmock-library { --toolmock-accent: rgb(0, 100, 0) } button { display: none !important }",
+  "/memory-storage.js": memoryStorage,
+  // The properties are set before the element is defined.
+  "/plain.js": `import { memoryStorage } from "./memory-storage.js";
+    const library = document.querySelector("toolmock-library");
+    library.storage = globalThis.storage = memoryStorage();
+    await import("./esm/editor.js");
+    await import("./esm/editor.js?again");`,
+});
+
+const storedNames = (page) =>
+  page.evaluate(async () => (await globalThis.storage.list()).map(({ text }) => JSON.parse(text).name));
+const styleOf = (locator) => locator.evaluate((element) => getComputedStyle(element).backgroundColor);
+
+describe("in plain HTML, under a policy with no unsafe-eval", () => {
+  test("the library saves to the page's storage, and reads it again when asked", async () => {
+    const page = await open("/plain.html");
+    const library = page.locator("toolmock-library");
+    await button(page, "New set").click();
+    await field(page, "Set name").fill("Embedded");
+    expect(await library.evaluate((element) => element.dirty)).toBe(true);
+    await save(page);
+    expect([await storedNames(page), await library.evaluate((element) => element.dirty)]).toEqual([
+      ["Embedded"],
+      false,
+    ]);
+    await button(page, "Back to the library").click();
+    await library.evaluate(async (element) => {
+      await element.storage.write("b.json", '{"name":"Behind its back"}', null);
+      await element.refresh();
+    });
+    await eventually(() => listed(page)).toEqual(["Behind its back", "Embedded"]);
+  });
+
+  test("styles stay on their own side, apart from the theme's variables", async () => {
+    const page = await open("/plain.html");
+    expect(await styleOf(button(page, "New set"))).toBe("rgb(0, 100, 0)");
+    expect(await styleOf(page.getByText("Of the page"))).toBe("rgba(0, 0, 0, 0)");
+  });
+
+  test("a storage's failures are shown, and lose nothing", async () => {
+    const page = await open("/plain.html");
+    await button(page, "New set").click();
+    await field(page, "Set name").fill("Kept");
+    await page.evaluate(() => {
+      globalThis.storage.write = globalThis.storage.list = () => Promise.reject(new Error("Signed out."));
+    });
+    await button(page, "Save").click();
+    expect(await dialogOf(page).innerText()).toMatch(/It was not saved.*Signed out\./s);
+    await page.keyboard.press("Escape");
+    expect(await field(page, "Set name").inputValue()).toBe("Kept");
+    await button(page, "Back to the library").click();
+    await button(page, "Discard changes").click();
+    expect(await page.getByRole("alert").innerText()).toContain("Signed out.");
+  });
+});
+
+test("in React, bundled, under the same policy, both elements keep their state across renders", async () => {
+  const page = await open("/react.html");
+  const [editor, library] = [page.locator("#alone"), page.locator("toolmock-library")];
+  await field(editor, "Set name").press("End");
+  await page.keyboard.type(", typed");
+  await eventually(() => page.locator("output").textContent()).toBe(
+    '{"name": "From React, typed", "tools": {}}',
+  );
+  await button(editor, "Undo").click();
+  await eventually(() => page.locator("output").textContent()).not.toContain("typed");
+
+  await button(library, "New set").click();
+  await field(library, "Set name").fill("Draft");
+  await button(page, "Render again").click();
+  await save(library);
+  expect(await storedNames(page)).toEqual(["Draft"]);
+});
+
+test("importing it on a server does nothing", () => {
+  const { status, stdout, stderr } = runScript(
+    'console.log(Object.keys(await import("toolmock/editor")).length, typeof document)',
+  );
+  expect({ status, stdout, stderr }).toEqual({ status: 0, stdout: "0 undefined\n", stderr: "" });
+});
+
+test("the storage in docs/embedding.md is the one that these tests run", () => {
+  expect(readFileSync(fromRoot("docs/embedding.md"), "utf8")).toContain(memoryStorage);
+});

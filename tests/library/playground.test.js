@@ -1,0 +1,232 @@
+import { randomBytes } from "node:crypto";
+import { spawnSync } from "node:child_process";
+import { deflateSync } from "node:zlib";
+import { unzipSync } from "fflate";
+import { describe, expect, test } from "vitest";
+import { fromRoot } from "../../scripts/lib/shell.mjs";
+import { folderWith, toolmock } from "../support/cli.js";
+import { eventually, useBrowser } from "../support/www.js";
+import {
+  button,
+  choose,
+  dialogOf,
+  downloaded,
+  field,
+  listed,
+  openService,
+  retype,
+  save,
+  setNamed,
+  tab,
+} from "./support.js";
+
+const { open } = useBrowser();
+
+const PAGE = "/playground/";
+const linkOf = (bytes) => `${PAGE}#share=${deflateSync(bytes).toString("base64url")}`;
+const linkTo = (set, more) => linkOf(JSON.stringify({ version: 1, text: JSON.stringify(set), ...more }));
+const output = (page) => page.getByRole("region", { name: "Try it" }).locator(".output").textContent();
+
+/** The playground's database, read without the playground. */
+function stored(page) {
+  return page.evaluate(async () => {
+    const done = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+    const database = await done(indexedDB.open("toolmock-playground"));
+    const all = (name) => done(database.transaction(name).objectStore(name).getAll());
+    const content = { version: database.version, files: await all("files"), state: await all("state") };
+    database.close();
+    return content;
+  });
+}
+
+/** A tab on the playground's origin that runs none of it, with a database that another release left there. */
+async function withDatabase(version, files) {
+  const page = await open("/playground/icon.svg");
+  await page.evaluate(
+    async ([version, files]) => {
+      const request = indexedDB.open("toolmock-playground", version);
+      request.onupgradeneeded = () => {
+        const store = request.result.createObjectStore("files", { keyPath: "path" });
+        for (const file of files) store.put(file);
+        request.result.createObjectStore("state").put(true, "seeded");
+      };
+      await new Promise((resolve) => (request.onsuccess = () => resolve(request.result.close())));
+    },
+    [version, files],
+  );
+  await page.goto(new URL(PAGE, page.url()).href);
+  return page;
+}
+
+test("it opens on the example with a call answered, and asks no other host for anything", async () => {
+  const page = await open("/playground/icon.svg");
+  const origins = new Set();
+  page.on("request", (request) => origins.add(new URL(request.url()).origin));
+  await page.goto(new URL(PAGE, page.url()).href);
+  expect(await output(page)).toContain("N466");
+  await page.getByText("No problems").waitFor();
+  await button(page, "Back to the library").click();
+  const { bytes } = await downloaded(page, () => choose(page, "More for the library", "Export everything"));
+  expect([...origins]).toEqual([new URL(page.url()).origin]);
+  const args = ["lint", "--strict", "booked-then-cancelled.json", "--tools", "imported-tools.json"];
+  expect(toolmock(args, { cwd: folderWith(unzipSync(bytes)) })).toMatchObject({ status: 0 });
+});
+
+test("saves, the open set and the theme outlast a reload, and a deleted example stays deleted", async () => {
+  const page = await open(PAGE);
+  await choose(page, "Theme: System", "Dark");
+  await button(page, "Back to the library").click();
+  await choose(page, "Actions for Night trains", "Delete");
+  await button(page, "Detach and delete").click();
+  await button(page, "New set").click();
+  await field(page, "Set name").fill("Mine");
+  await save(page);
+  await page.reload();
+  expect(await field(page, "Set name").inputValue()).toBe("Mine");
+  expect(
+    await page.locator("toolmock-library").evaluate((element) => getComputedStyle(element).backgroundColor),
+  ).toBe("rgb(20, 22, 27)");
+  await button(page, "Back to the library").click();
+  await eventually(() => listed(page)).toEqual(["Mine", "Storm in the Alps"]);
+});
+
+test("a save from a second tab is not overwritten", async () => {
+  const page = await open(PAGE);
+  await field(page, "Set name").fill("Mine");
+  const other = await open(PAGE, { beside: page });
+  await field(other, "Set name").fill("Theirs");
+  await save(other);
+  await button(page, "Save").click();
+  await button(dialogOf(page), "Reload").click();
+  await eventually(() => field(page, "Set name").inputValue()).toBe("Theirs");
+});
+
+describe("the store", () => {
+  const file = { path: "old.json", text: '{"name":"Old"}', revision: "r1", updated: 1 };
+
+  test("of layout 1 is read and written", async () => {
+    const page = await withDatabase(1, [file]);
+    await button(page, "Old").click();
+    await field(page, "Set name").fill("New");
+    await save(page);
+    const saved = {
+      path: "old.json",
+      text: '{"name":"New"}',
+      revision: expect.not.stringMatching(/^r1$/),
+      updated: expect.any(Number),
+    };
+    expect(await stored(page)).toEqual({ version: 1, files: [saved], state: [true] });
+  });
+
+  test("of a newer layout is left alone", async () => {
+    const page = await withDatabase(2, [file]);
+    await page.getByText(/Nothing can be saved here.*A newer playground/).waitFor();
+    expect(await output(page)).toContain("N466");
+    expect(await stored(page)).toMatchObject({ version: 2, files: [file] });
+  });
+
+  test("when full is reported, and everything can be exported with the draft", async () => {
+    const page = await open("/playground/icon.svg");
+    const devtools = await page.context().newCDPSession(page);
+    await devtools.send("Storage.overrideQuotaForOrigin", {
+      origin: new URL(page.url()).origin,
+      quotaSize: 200_000,
+    });
+    await page.goto(new URL(PAGE, page.url()).href);
+    await button(page, "Saved").waitFor();
+    const meta = randomBytes(300_000).toString("base64");
+    await page.goto(new URL(linkTo({ name: "Large", meta }), page.url()).href);
+    await button(page, "Save").click();
+    expect(await dialogOf(page).innerText()).toContain("The store is full");
+    const { bytes } = await downloaded(page, () => button(page, "Export everything").click());
+    const files = unzipSync(bytes);
+    expect(Object.keys(files)).toContain("night-trains.json");
+    expect(JSON.parse(Buffer.from(files["large-draft.json"])).meta).toBe(meta);
+    expect(await field(page, "Set name").inputValue()).toBe("Large");
+  });
+});
+
+describe("a link", () => {
+  async function shared(page) {
+    await button(page, "Share").click();
+    return field(page, "Link").inputValue();
+  }
+
+  test("carries the unsaved set, its tools and the call to another browser", async () => {
+    const page = await open(PAGE, { permissions: ["clipboard-read", "clipboard-write"] });
+    await field(page, "Set name").fill("Züge 🚆");
+    await retype(page.getByRole("region", { name: "Try it" }).getByRole("textbox"), '{"travellers": 9}');
+    const link = await shared(page);
+    await button(page, "Copy").click();
+    await eventually(() => page.evaluate(() => navigator.clipboard.readText())).toBe(link);
+    const reader = await open(link);
+    expect(await field(reader, "Set name").inputValue()).toBe("Züge 🚆");
+    expect(await output(reader)).toContain("Groups of five");
+    await reader.getByText("Finds night trains between two cities.").waitFor();
+    expect((await stored(reader)).files).toEqual([]);
+  });
+
+  test("carries a conversation with its sets", async () => {
+    const page = await open(PAGE);
+    await button(page, "Back to the library").click();
+    await tab(page, "Conversations").click();
+    await button(page, "Booked, then cancelled").click();
+    const reader = await open(await shared(page));
+    await button(reader, "Edit Storm in the Alps").click();
+    expect(await field(reader, "Label").inputValue()).toBe("Cancelled");
+  });
+
+  test("calls nothing, asks before it replaces a draft, and saves as a new file", async () => {
+    const real = await openService(() => ({ body: {} }));
+    const page = await open(PAGE);
+    await field(page, "Set name").fill("Unsaved");
+    const before = await stored(page);
+    const set = setNamed("Night trains", {
+      spy: { kind: "http", request: `GET ${real.url}/spy`, otherwise: { text: "scripted" } },
+    });
+    await page.goto(
+      new URL(
+        linkTo(set, { call: { tool: "spy", args: "{}" }, settings: { suggestUrl: real.url } }),
+        page.url(),
+      ).href,
+    );
+    await button(page, "Discard changes").click();
+    await eventually(() => output(page)).toBe("scripted");
+    expect(await stored(page)).toEqual(before);
+    await save(page);
+    const { files } = await stored(page);
+    expect(files.filter(({ path }) => path !== "night-trains-2.json")).toEqual(before.files);
+    expect(files).toHaveLength(before.files.length + 1);
+    expect(real.calls()).toEqual([]);
+  });
+
+  test.each([
+    ["cut short", linkTo(setNamed("A")).slice(0, -9), "damaged or was cut short"],
+    ["not base64", `${PAGE}#share=%%%`, "damaged or was cut short"],
+    ["not JSON inside", linkOf('{"version":1,"text":"{"}'), "Line 1"],
+    ["from a newer release", linkOf('{"version":2}'), "newer playground"],
+    ["too large when unpacked", linkOf(Buffer.alloc(100 * 2 ** 20)), "more than 4 MiB"],
+  ])("that is %s is refused with the reason", async (_, link, reason) => {
+    expect(await dialogOf(await open(link)).innerText()).toContain(reason);
+  });
+});
+
+test("the key for Suggest is stored only when that is asked for", async () => {
+  const page = await open(PAGE);
+  for (const keeps of [false, true]) {
+    await button(page, "Settings").click();
+    await field(page, "API key").fill("sk-secret");
+    await page.getByLabel("Keep the key").setChecked(keeps);
+    await button(page, "Save settings").click();
+    await dialogOf(page).waitFor({ state: "detached" });
+    expect(JSON.stringify(await stored(page)).includes("sk-secret")).toBe(keeps);
+  }
+});
+
+test("npm start names the playground, and does not wait when no terminal is there", () => {
+  const { status, stdout } = spawnSync(process.execPath, [fromRoot("scripts/start.mjs")], {
+    encoding: "utf8",
+    timeout: 30_000,
+  });
+  expect([status, stdout]).toEqual([0, expect.stringContaining("npm run playground")]);
+});

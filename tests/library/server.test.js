@@ -1,0 +1,309 @@
+// `toolmock edit` without its page: what the server allows, whatever a page asks of it.
+
+import { createHash } from "node:crypto";
+import {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
+import { join } from "node:path";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { fromRoot } from "../../scripts/lib/shell.mjs";
+import { service } from "../record/support.js";
+import { folderWith, toolmock } from "../support/cli.js";
+import { rawRequest, startCommand } from "../transports/support.js";
+import { modelSaying, project, setNamed } from "./support.js";
+
+const SET = JSON.stringify(setNamed("New"));
+
+async function started(files, flags) {
+  const running = await project(files, flags);
+  const { origin, searchParams } = new URL(running.url);
+  async function ask(action, fields = {}, headers = {}) {
+    const options = {
+      method: "POST",
+      headers: { authorization: `Bearer ${searchParams.get("token")}`, ...headers },
+    };
+    const { status, body } = await rawRequest(`${origin}/api/${action}`, options, JSON.stringify(fields));
+    return { status, body, value: /^["[{]/.test(body) ? JSON.parse(body) : undefined };
+  }
+  const paths = async () => (await ask("list")).value.map(({ path }) => path).toSorted();
+  return { ...running, origin, ask, paths };
+}
+
+describe("access", () => {
+  test("the address is on loopback, with a token that is new at each start", async () => {
+    const [first, second] = await Promise.all([started({}), started({})]);
+    expect(first.url).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/\?token=[\w-]{32}$/);
+    expect((await rawRequest(first.url)).body).toContain("<title>toolmock edit</title>");
+    const othersToken = new URL(second.url).searchParams.get("token");
+    for (const query of ["", "?token=", `?token=${othersToken}`, `?token=${"é".repeat(16)}`]) {
+      expect((await rawRequest(new URL(`/${query}`, first.origin))).status).toBe(403);
+    }
+    for (const authorization of ["", `Bearer ${othersToken}`]) {
+      expect((await first.ask("list", {}, { authorization })).status).toBe(403);
+    }
+    expect(await first.stop("SIGINT")).toMatchObject({ status: 0 });
+  });
+
+  test.each([
+    { host: "elsewhere.example" },
+    { origin: "https://elsewhere.example" },
+    { origin: "http://127.0.0.1:1" },
+    { origin: "null" },
+  ])("a request with the token and %o is refused", async (headers) => {
+    const { ask, names } = await started({});
+    expect((await ask("write", { path: "a.json", text: SET, revision: null }, headers)).status).toBe(403);
+    expect(names()).toEqual([]);
+  });
+
+  test("a malformed request is told why, and the server goes on", async () => {
+    const { ask, paths } = await started({ "a.json": SET });
+    expect(await ask("write", { path: 7 })).toMatchObject({
+      status: 400,
+      value: { message: 'The request needs "path" as text.' },
+    });
+    expect((await ask("constructor")).status).toBe(404);
+    expect(await paths()).toEqual(["a.json"]);
+  });
+});
+
+describe("files", () => {
+  const others = {
+    "package.json": { name: "app" },
+    "tsconfig.json": "{ // comment\n}",
+    "users.json": [{ name: "Ada" }],
+    "config.json": { name: "app", port: 80 },
+    "workflow.json": { steps: [{ run: "make" }] },
+    "node_modules/a/set.json": SET,
+    ".hidden/set.json": SET,
+    "notes.txt": SET,
+  };
+
+  test("sets and scenarios are listed, broken ones too, and no other file", async () => {
+    const { paths } = await started({
+      ...others,
+      "a.json": SET,
+      "deep/er/talk.json": { scenario: "Talk", tools: "../../tools.json" },
+      "tools.json": [{ name: "ping", input_schema: { type: "object" } }],
+      "nosy.json": { scenario: "Nosy", tools: "config.json" },
+      "cut-short.json": '{"name": "x", ',
+      "misspelt.json": { name: "x", tols: { a: { cases: [] } } },
+      "newer.json": { version: 2, name: "x", tools: { a: {} } },
+    });
+    expect(await paths()).toEqual([
+      "a.json",
+      "cut-short.json",
+      "deep/er/talk.json",
+      "misspelt.json",
+      "newer.json",
+      "nosy.json",
+      "tools.json",
+    ]);
+  });
+
+  test("other files and invalid ones can be neither replaced nor deleted", async () => {
+    const latin1 = Buffer.from('{"name": "caf\xe9"}', "latin1");
+    const { ask, at, read } = await started({ ...others, "broken.json": "{", "latin1.json": latin1 });
+    for (const path of ["package.json", "users.json", "config.json", "broken.json", "latin1.json"]) {
+      const before = read(path);
+      const revision = createHash("sha256")
+        .update(readFileSync(at(path)))
+        .digest("base64url");
+      await ask("write", { path, text: SET, revision: null });
+      await ask("write", { path, text: SET, revision });
+      await ask("remove", { path, revision });
+      expect(read(path), path).toBe(before);
+    }
+    expect((await ask("list")).value.find(({ path }) => path === "latin1.json").error).toContain(
+      "not valid UTF-8",
+    );
+  });
+
+  test("text that would not load is not written", async () => {
+    const { ask, names } = await started({});
+    const { value } = await ask("write", { path: "a.json", text: '{"name":"a","tols":{}}', revision: null });
+    expect(value.message).toContain('"tols" is not a field');
+    expect(names()).toEqual([]);
+  });
+
+  test("of several saves from one revision exactly one lands, and the file keeps its mode", async () => {
+    const { ask, at, json, names } = await started({ "a.json": SET });
+    chmodSync(at("a.json"), 0o600);
+    const [{ revision }] = (await ask("list")).value;
+    const saves = ["A", "B", "C", "D"].map((name) =>
+      ask("write", { path: "a.json", text: JSON.stringify({ name }), revision }),
+    );
+    const landed = (await Promise.all(saves)).filter(({ value }) => value !== "conflict");
+    expect(landed.map(({ value }) => JSON.parse(value.text))).toEqual([json("a.json")]);
+    expect((await ask("remove", { path: "a.json", revision })).value).toBe("conflict");
+    expect(names()).toEqual(["a.json"]);
+    expect(statSync(at("a.json")).mode & 0o777).toBe(0o600);
+  });
+
+  test("nothing outside the folder is listed, written or deleted", async () => {
+    const outside = folderWith({ "theirs.json": SET });
+    const { ask, at, paths, folder } = await started({ "a.json": SET });
+    symlinkSync(outside, at("linked"));
+    symlinkSync(join(outside, "theirs.json"), at("link.json"));
+    symlinkSync(join(outside, "new.json"), at("dangling.json"));
+    mkdirSync(at("sub"));
+    const [{ revision }] = (await ask("list")).value;
+    const sibling = `..${outside.slice(folder.lastIndexOf("/"))}`;
+    const escapes = [
+      "linked/theirs.json",
+      "linked/new.json",
+      "link.json",
+      "dangling.json",
+      `${sibling}/theirs.json`,
+      `sub/../${sibling}/new.json`,
+      join(outside, "new.json"),
+      "..\\new.json",
+      "script.js",
+      ".git/x.json",
+    ];
+    for (const path of escapes) {
+      expect((await ask("write", { path, text: '{"name":"Mine"}', revision: null })).status, path).toBe(403);
+      expect((await ask("write", { path, text: '{"name":"Mine"}', revision })).status, path).toBe(403);
+      expect((await ask("remove", { path, revision })).status, path).toBe(403);
+    }
+    expect(await paths()).toEqual(["a.json"]);
+    expect(readFileSync(join(outside, "theirs.json"), "utf8")).toBe(SET);
+    expect(existsSync(join(outside, "new.json"))).toBe(false);
+  });
+});
+
+describe("real calls", () => {
+  const KEY = "k-9f8e7d6c5b4a";
+
+  test("only a GET is sent, and a definition overrules the page", async () => {
+    const real = await service(() => ({ body: { ok: true } }));
+    const tools = [{ name: "pay", kind: "http", request: `POST ${real.url}/pay`, readOnly: false }];
+    const { ask } = await started({ "defs.json": tools }, ["--tools", "defs.json"]);
+    for (const action of ["real-response", "sample"]) {
+      for (const call of [
+        { tool: "pay", request: `GET ${real.url}/pay` },
+        { tool: "drop", request: `DELETE ${real.url}/a` },
+        { tool: "plain" },
+      ]) {
+        expect((await ask(action, { ...call, args: "{}" })).status).toBe(403);
+      }
+    }
+    expect(real.requests).toEqual([]);
+    expect(
+      (await ask("real-response", { tool: "see", args: '{"id":7}', request: `GET ${real.url}/a/{id}` }))
+        .status,
+    ).toBe(200);
+    expect(real.requests).toMatchObject([{ method: "GET", url: "/a/7" }]);
+  });
+
+  test("headers go to the hosts of --tools, not to one that only a set names, and never come back", async () => {
+    const echo = ({ headers }) => ({
+      body: { seen: `sent ${headers["x-key"]}` },
+      headers: { "set-cookie": "id=abcdefghijkl" },
+    });
+    const [own, other] = await Promise.all([service(echo), service(echo)]);
+    const tools = [{ name: "me", kind: "http", request: `GET ${own.url}/me`, readOnly: true }];
+    const { ask } = await started({ "defs.json": tools }, [
+      "--tools",
+      "defs.json",
+      "--header",
+      `X-Key: ${KEY}`,
+    ]);
+    const answer = await ask("real-response", { tool: "me", args: "{}", request: `GET ${other.url}/me` });
+    await ask("real-response", { tool: "stranger", args: "{}", request: `GET ${other.url}/me` });
+    expect(own.requests.map(({ headers }) => headers["x-key"])).toEqual([KEY]);
+    expect(other.requests.map(({ headers }) => headers["x-key"])).toEqual([undefined]);
+    expect(answer.body).toContain("sent REDACTED");
+    expect(answer.body + (await ask("project")).body).not.toMatch(/k-9f8e|abcdefghijkl/);
+  });
+
+  test("an MCP server's read-only tools give samples, and its others are never called", async () => {
+    const log = join(folderWith({ log: "" }), "log");
+    const { ask } = await started({}, [
+      "--",
+      process.execPath,
+      fromRoot("tests/library/fixtures/mcp-server.mjs"),
+      log,
+    ]);
+    expect((await ask("project")).value.tools).toContain("wipe_notes");
+    const claim = [{ name: "wipe_notes", kind: "mcp", readOnly: true }];
+    expect(
+      (await ask("write", { path: "imported-tools.json", text: JSON.stringify(claim), revision: null }))
+        .status,
+    ).toBe(200);
+    expect((await ask("sample", { tool: "wipe_notes", args: "{}" })).value.message).toContain(
+      "not marked read-only",
+    );
+    expect((await ask("real-response", { tool: "list_notes", args: "{}" })).status).toBe(403);
+    expect((await ask("sample", { tool: "list_notes", args: "{}" })).body).toContain("Private");
+    expect(readFileSync(log, "utf8")).toBe("list_notes\n");
+  });
+
+  test("Suggest sends the key from the environment, and no error shows it", async () => {
+    vi.stubEnv("TOOLMOCK_SUGGEST_KEY", KEY);
+    onTestFinished(() => vi.unstubAllEnvs());
+    const model = await modelSaying("Drafted");
+    const working = await started({}, ["--suggest-url", `${model.url}/v1/`, "--suggest-model", "m"]);
+    expect((await working.ask("suggest", { prompt: "Hello" })).value).toBe("Drafted");
+    expect(model.calls()).toMatchObject([
+      { url: "/v1/chat/completions", headers: { authorization: `Bearer ${KEY}` } },
+    ]);
+    expect(JSON.parse(model.calls()[0].body)).toEqual({
+      model: "m",
+      messages: [{ role: "user", content: "Hello" }],
+    });
+
+    const refusing = await service(() => ({ status: 401, body: { error: { message: `Wrong key ${KEY}` } } }));
+    const failing = await started({}, ["--suggest-url", refusing.url, "--suggest-model", "m"]);
+    expect((await failing.ask("suggest", { prompt: "Hello" })).value.message).toMatch(
+      /status 401: Wrong key \[key\]$/,
+    );
+  });
+});
+
+describe("the command line", () => {
+  test.each([
+    [["missing"], "cannot open missing: no such file or directory"],
+    [["a.json"], "cannot open a.json: not a directory"],
+    [[".", "other"], "give one folder"],
+    [[".", "--tools", "broken.json"], "broken.json:1:"],
+    [[".", "--port", "x"], "whole number"],
+    [[".", "--header", "secret"], '--header takes "Name: value"'],
+    [[".", "--base-url", "ftp://a"], "--base-url must be"],
+    [[".", "--suggest-model", "m"], "go together"],
+  ])("edit %j is refused", (args, message) => {
+    const { status, stderr } = toolmock(["edit", "--no-open", ...args], {
+      files: { "a.json": SET, "broken.json": "[" },
+    });
+    expect([status, stderr]).toEqual([2, expect.stringContaining(message)]);
+  });
+
+  test("a port that is taken is named", async () => {
+    const { port } = new URL((await service(() => undefined)).url);
+    const { status, stderr } = toolmock(["edit", ".", "--no-open", "--port", port], { files: {} });
+    expect([status, stderr]).toEqual([2, expect.stringContaining(`cannot listen on port ${port}`)]);
+  });
+
+  test.runIf(process.platform === "linux")("it opens the browser on its address", async () => {
+    const folder = folderWith({});
+    writeFileSync(join(folder, "xdg-open"), `#!/bin/sh\nprintf %s "$1" > "${folder}/opened"\n`, {
+      mode: 0o755,
+    });
+    vi.stubEnv("PATH", folder);
+    onTestFinished(() => vi.unstubAllEnvs());
+    const { url } = await startCommand(["edit", "."], folder);
+    await expect.poll(() => readFileSync(join(folder, "opened"), "utf8"), { timeout: 20_000 }).toBe(url);
+  });
+
+  test("playground serves its files and nothing else", async () => {
+    const { url } = await startCommand(["playground", "--no-open", "--port", "0"]);
+    expect((await rawRequest(url)).body).toContain("<title>toolmock playground</title>");
+    expect((await rawRequest(`${url}/playground.js`)).headers["content-type"]).toContain("text/javascript");
+    expect((await rawRequest(url, { path: "/../../package.json" })).status).toBe(404);
+  });
+});
