@@ -56,10 +56,13 @@ impl<'a> Form<'a> {
 
     /// Tells lists and objects apart by where their members are described. Empty for any other form.
     pub fn structure(&self) -> Vec<usize> {
-        let described = ["properties", "additionalProperties", "items", "prefixItems"]
-            .into_iter()
-            .flat_map(|keyword| self.all(keyword));
-        described.map(|value| value.source().as_ptr().addr()).collect()
+        let mut places = Vec::new();
+        for keyword in ["properties", "additionalProperties", "items", "prefixItems"] {
+            for described in self.all(keyword) {
+                places.push(described.source().as_ptr().addr());
+            }
+        }
+        places
     }
 
     /// The schemas that a member must fit, or nothing when the form has no place for it.
@@ -145,16 +148,29 @@ impl<'a> Shape<'a> {
         (!choices.is_empty()).then_some(choices)
     }
 
-    /// The members that are described or required, in the schema's order.
+    /// The members that the schema names, in the schema's order.
     pub fn keys(&self) -> Vec<String> {
         let (mut keys, mut seen) = (Vec::new(), FxHashSet::default());
+        let mut add = |name: Value<'_>| {
+            if let Some(name) = name.as_str().map(String::from).filter(|name| seen.insert(name.clone())) {
+                keys.push(name);
+            }
+        };
         for form in self.forms_of(Types::OBJECT) {
-            let described = form.all("properties").flat_map(Value::entries).map(|(key, _)| key);
-            let names =
-                described.chain(form.all("required").flat_map(Value::items)).filter_map(Value::as_str);
-            keys.extend(names.map(String::from).filter(|name| seen.insert(name.clone())));
+            for properties in form.all("properties") {
+                properties.entries().for_each(|(name, _)| add(name));
+            }
+            for names in form.all("required") {
+                names.items().for_each(&mut add);
+            }
+            self.only_keys(form).into_iter().flatten().for_each(&mut add);
         }
         keys
+    }
+
+    /// The keys of a record, where they are a fixed few.
+    fn only_keys(&self, form: &Form<'a>) -> Option<Vec<Value<'a>>> {
+        self.beside(form.get("propertyNames")?).choices()
     }
 
     pub fn only(&self, form: &Form<'a>) -> Self {
@@ -175,7 +191,11 @@ impl<'a> Shape<'a> {
     }
 
     pub fn member(&self, key: &str) -> Self {
-        let ways = self.forms_of(Types::OBJECT).filter_map(|form| form.member(key, self.is_root));
+        let may_have = |form: &&Form<'a>| {
+            self.only_keys(form).is_none_or(|keys| keys.iter().any(|name| name.is_string(key)))
+        };
+        let ways =
+            self.forms_of(Types::OBJECT).filter(may_have).filter_map(|form| form.member(key, self.is_root));
         Self::of_any(self.schema, ways.collect())
     }
 

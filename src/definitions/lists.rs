@@ -20,7 +20,7 @@ const OUTPUTS: [&str; 5] =
     ["outputSchema", "output_schema", "response", "responseJsonSchema", "response_json_schema"];
 
 pub(super) fn read_document(reader: &mut Reader, root: Value<'_>, found: &mut Definitions) {
-    let holds_tools = read(reader, root, false, found);
+    let holds_tools = read(reader, root, None, found);
     if !holds_tools && reader.diagnostics.is_empty() {
         refuse(reader, "this is not a list of tool definitions");
     }
@@ -31,7 +31,8 @@ fn refuse(reader: &mut Reader, cause: &str) {
 }
 
 /// Whether `value` is a tool or holds a list of tools, even an empty one.
-fn read(reader: &mut Reader, value: Value<'_>, is_listed: bool, found: &mut Definitions) -> bool {
+/// `holder` is the list or wrapper around it, where that is a place for one tool.
+fn read(reader: &mut Reader, value: Value<'_>, holder: Option<Value<'_>>, found: &mut Definitions) -> bool {
     if value.kind() == Kind::List {
         return list(reader, value, found);
     }
@@ -45,13 +46,13 @@ fn read(reader: &mut Reader, value: Value<'_>, is_listed: bool, found: &mut Defi
     if let Some((name, tools)) = member(LISTS, Kind::List) {
         return reader.inside(name, |reader| list(reader, tools, found));
     }
-    if is_tool(value, is_listed) {
-        tool(reader, value).into_iter().for_each(|definition| found.add(reader, definition));
+    if is_tool(value, holder.is_some()) {
+        tool(reader, value, holder).into_iter().for_each(|definition| found.add(reader, definition));
         return true;
     }
     member(WRAPPERS, Kind::Object).is_some_and(|(name, inner)| {
-        let is_one_tool = matches!(name, "function" | "custom");
-        reader.inside(name, |reader| read(reader, inner, is_one_tool, found))
+        let holder = matches!(name, "function" | "custom").then_some(value);
+        reader.inside(name, |reader| read(reader, inner, holder, found))
     })
 }
 
@@ -59,7 +60,7 @@ fn list(reader: &mut Reader, list: Value<'_>, found: &mut Definitions) -> bool {
     let mut holds_tools = list.is_empty();
     let mut strangers = Vec::new();
     for (index, item) in list.items().enumerate() {
-        if reader.inside(&index.to_string(), |reader| read(reader, item, true, found)) {
+        if reader.inside(&index.to_string(), |reader| read(reader, item, Some(list), found)) {
             holds_tools = true;
         } else if !is_run_by_provider(item) {
             strangers.push(index);
@@ -90,7 +91,7 @@ fn is_tool(value: Value<'_>, is_listed: bool) -> bool {
     has(&INPUTS) || (has(&["name"]) && is_plain)
 }
 
-fn tool(reader: &mut Reader, value: Value<'_>) -> Option<Definition> {
+fn tool(reader: &mut Reader, value: Value<'_>, holder: Option<Value<'_>>) -> Option<Definition> {
     let stated = |name: &str| value.get(name).filter(|inner| inner.kind() != Kind::Null);
     reader.require(value, "name", "\"the name that the model calls\"");
     let name = reader.field(value, "name", Reader::name);
@@ -112,24 +113,36 @@ fn tool(reader: &mut Reader, value: Value<'_>) -> Option<Definition> {
     };
     let (input, output) = (schema(INPUTS), schema(OUTPUTS));
     let hint = stated("annotations").and_then(|annotations| annotations.get("readOnlyHint")?.as_bool());
-    let read_only = stated("readOnly").and_then(|_| reader.field(value, "readOnly", Reader::flag)).or(hint);
+    let flag = stated("readOnly").and_then(|_| reader.field(value, "readOnly", Reader::flag));
+    let claims = [flag, hint, holder.and_then(|holder| holder.get("readOnly")?.as_bool())];
+    // It allows real calls, so one "no" outweighs the rest.
+    let read_only = !claims.contains(&Some(false))
+        && (claims.contains(&Some(true)) || route.as_ref().is_some_and(|route| route.only_reads()));
     let status = reader.field(value, "status", |reader, status| reader.integer(status, 200..=299));
     Some(Definition {
         name: name?,
         description: stated("description").and_then(Value::as_str).map(String::from),
         kind: kind.filter(|&kind| kind != ToolKind::Function),
         status: status.filter(|&status| status != 200).map(|status| status as u16),
-        read_only: read_only.unwrap_or(route.as_ref().is_some_and(|route| route.only_reads())),
+        read_only,
         route,
         input,
         output,
     })
 }
 
+/// What JSON.stringify makes of a zod schema, in its versions 3 and 4.
+fn is_zod(value: Value<'_>) -> bool {
+    value.get("_def").or(value.get("def")).is_some()
+}
+
 pub(crate) fn schema(reader: &mut Reader, value: Value<'_>) -> Option<Schema> {
-    // What JSON.stringify makes of a zod schema, in its versions 3 and 4.
-    if value.get("_def").or(value.get("def")).is_some() {
-        let help = "Convert it first, as z.toJSONSchema(schema) does.";
+    // The AI SDK's `jsonSchema()` wraps one.
+    let value = value.get("jsonSchema").unwrap_or(value);
+    // The MCP SDK takes a plain object of zod schemas.
+    let is_zod_shape = value.get("properties").is_none() && value.entries().any(|(_, inner)| is_zod(inner));
+    if is_zod(value) || is_zod_shape {
+        let help = "Convert it first, as z.toJSONSchema(z.object({ ... })) does.";
         reader.error("bad-value", "this is a zod schema, not a JSON Schema".to_owned(), help);
         return None;
     }

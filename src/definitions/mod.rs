@@ -17,7 +17,7 @@ pub(crate) use lists::schema as read_schema;
 #[cfg(feature = "schema")]
 pub(crate) use paths::ArgumentPath;
 pub(crate) use paths::argument_paths;
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 pub(crate) use sample::sample;
 pub(crate) use schema::Schema;
 use serde::Serialize;
@@ -52,14 +52,18 @@ pub(crate) struct Definition {
 #[derive(Debug, Default)]
 pub(crate) struct Definitions {
     pub tools: Vec<Arc<Definition>>,
-    names: FxHashSet<String>,
+    positions: FxHashMap<String, usize>,
 }
 
 impl Definitions {
-    /// Of several definitions with one name, the first counts.
+    /// Of several definitions with one name, the first counts. It only reads if they all do.
     fn add(&mut self, reader: &mut Reader, definition: Definition) {
-        if self.names.insert(definition.name.clone()) {
+        let Some(&position) = self.positions.get(definition.name.as_str()) else {
+            self.positions.insert(definition.name.clone(), self.tools.len());
             return self.tools.push(Arc::new(definition));
+        };
+        if let Some(first) = self.tools.get_mut(position).and_then(Arc::get_mut) {
+            first.read_only &= definition.read_only;
         }
         let message =
             format!("{} is defined again, and its first definition counts", quoted(&definition.name));

@@ -8,7 +8,7 @@ use crate::json::{Kind, Tree, Value};
 use crate::read::Reader;
 use crate::wording::quoted;
 
-const HOLD_SCHEMAS: &str = "items prefixItems additionalItems unevaluatedItems contains additionalProperties \
+const HOLD_SCHEMAS: &str = "prefixItems additionalItems unevaluatedItems contains additionalProperties \
     unevaluatedProperties propertyNames allOf anyOf oneOf not if then else";
 const HOLD_NAMED_SCHEMAS: &str = "properties patternProperties dependentSchemas $defs definitions";
 const COUNTS: &str = "minItems maxItems minLength maxLength minProperties maxProperties";
@@ -90,6 +90,14 @@ impl<'a> Normalizer<'a> {
             "$id" | "$defs" | "definitions" | "discriminator" if self.document.is_some() => return None,
             "$ref" => self.reference(&value.as_str()?),
             "type" => types(value, add_null)?,
+            "enum" if choices_of_items(schema).is_some() => return None,
+            "items" => {
+                let mut items = self.schema(value);
+                if let (Tree::Object(members), Some(listed)) = (&mut items, choices_of_items(schema)) {
+                    members.extend(value.get("enum").is_none().then(|| ("enum".to_owned(), listed.into())));
+                }
+                items
+            }
             "enum" => choices(schema, value, add_null)?,
             "required" if value.kind() != Kind::List => return None,
             "required" => Tree::List(self.required(schema).into_iter().map(Tree::from).collect()),
@@ -190,6 +198,13 @@ fn types(value: Value<'_>, add_null: bool) -> Option<Tree> {
         [only] => Some(Tree::string(only)),
         _ => Some(Tree::List(names.into_iter().map(Tree::string).collect())),
     }
+}
+
+/// Written by hand, a list's schema often has the choices that are meant for its items. No value would fit that.
+fn choices_of_items(schema: Value<'_>) -> Option<Value<'_>> {
+    let is_list = schema.get("type").and_then(type_name) == Some("array");
+    let listed = schema.get("enum").filter(|listed| is_list && listed.items().next().is_some())?;
+    listed.items().all(|item| item.kind() != Kind::List).then_some(listed)
 }
 
 /// Gemini writes the choices of a number as text.

@@ -97,7 +97,10 @@ impl<'a> Api<'a> {
             reader.inside(&method, |reader| {
                 let request = format!("{method} {}", self.url(path, &[operation, item, self.document]));
                 let Some(route) = reader.accept(Route::parse(&request)) else { return };
-                let name = text(operation, "operationId").unwrap_or_else(|| name_for(&method, path));
+                // FastAPI gives all the methods of one handler the same id.
+                let id =
+                    text(operation, "operationId").filter(|id| !found.positions.contains_key(id.as_str()));
+                let name = id.unwrap_or_else(|| name_for(&method, path));
                 let definition = self.operation(reader, item, operation, route);
                 found.add(reader, Definition { name, ..definition });
             });

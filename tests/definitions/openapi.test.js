@@ -168,3 +168,43 @@ describe("query, path and form values take their schema's type", () => {
     expect(mocks.matchRequest({ method: "POST", url: "/a/7?ids=1" }).outcome).toBe("case");
   });
 });
+
+test("operations that share an id are all tools", () => {
+  const operation = { operationId: "ping" };
+  expect(readToolDefinitions(api({ "/ping": { post: operation, get: operation } }))).toMatchObject([
+    { name: "ping", request: "POST /ping", readOnly: false },
+    { name: "get_ping", request: "GET /ping", readOnly: true },
+  ]);
+});
+
+describe("a body with alternatives", () => {
+  const Seat = {
+    type: "object",
+    properties: { row: integer },
+    required: ["row"],
+    additionalProperties: false,
+  };
+  const document = (required) => {
+    const requestBody = { required, ...json({ anyOf: [ref("Seat"), { type: "null" }] }) };
+    const put = {
+      operationId: "book",
+      parameters: [{ name: "id", in: "path", schema: integer }],
+      requestBody,
+    };
+    return api({ "/shows/{id}": { put } }, { components: { schemas: { Seat } } });
+  };
+  const isValid = (required, body) => callOf(document(required), "PUT", "/shows/1", { body }).schema.valid;
+
+  test("allows the path's values beside its own", () => {
+    expect([isValid(true, '{"row":1}'), isValid(true, '{"row":"A"}')]).toEqual([true, false]);
+  });
+
+  test("may be left out unless it is required", () => {
+    expect([isValid(false), isValid(true)]).toEqual([true, false]);
+  });
+
+  test("is not linted against a path parameter of the same name", () => {
+    const cases = [{ when: [{ arg: "$body.id", op: "is", value: "a" }], respond: { status: 400 } }];
+    expect(lint({ name: "Set", tools: { book: { cases } } }, { tools: document(true) })).toEqual([]);
+  });
+});

@@ -195,3 +195,30 @@ describe("kind and request", () => {
     }
   });
 });
+
+test("a tool only reads if something says so and nothing says otherwise", () => {
+  const readOnly = (...tools) => readToolDefinitions(tools)[0].readOnly;
+  const hinted = (readOnlyHint) => ({ name: "t", inputSchema: schema, annotations: { readOnlyHint } });
+  expect(readOnly({ ...chat, readOnly: true })).toBe(true);
+  expect(readOnly(hinted(true), hinted(true))).toBe(true);
+  expect(readOnly({ ...hinted(false), readOnly: true })).toBe(false);
+  expect(readOnly({ readOnly: false, function: { name: "t", request: "GET /t" } })).toBe(false);
+  expect(readOnly(hinted(true), hinted())).toBe(false);
+  expect(readOnly(hinted("true"))).toBe(false);
+});
+
+test("what the SDKs take in place of a schema is read or refused, never ignored", () => {
+  expect(inputOf({ jsonSchema: schema })).toEqual(schema);
+  expect(() => inputOf({ city: z.string() })).toThrow("this is a zod schema");
+  expect(inputOf({ properties: { def: {} } })).toEqual({ properties: { def: {} } });
+});
+
+test("the choices on a list are those of its items, unless they are lists", () => {
+  const items = { type: "string" };
+  expect(inputOf({ type: "array", enum: ["a"], items })).toEqual({
+    type: "array",
+    items: { ...items, enum: ["a"] },
+  });
+  expect(inputOf({ type: "array", enum: [], items })).toEqual({ type: "array", items });
+  expect(inputOf({ type: "array", enum: [["a"]], items })).toEqual({ type: "array", enum: [["a"]], items });
+});

@@ -247,3 +247,14 @@ test("tools that only the sets, the policies or the agent have are named", () =>
   ]);
   expect(lint(set)).toEqual([]);
 });
+
+test("a record with a fixed few keys has no others", () => {
+  const fares = { type: "object", propertyNames: { $ref: "#/$defs/Cabin" }, additionalProperties: integer };
+  const tools = [{ name: "t", parameters: { properties: { fares }, $defs: inputSchema.$defs } }];
+  const when = ["fares.economy", "fares.busness"].map((arg) => ({ arg, op: "gt", value: 1 }));
+  expect(
+    lint({ name: "Set", tools: { t: { cases: [{ when, respond: { isError: true } }] } } }, { tools }),
+  ).toMatchObject([
+    { code: "unknown-argument", pointer: "/tools/t/cases/0/when/1/arg", help: 'Did you mean "business"?' },
+  ]);
+});

@@ -91,7 +91,8 @@ impl<'a> Api<'a> {
                 merged.require(&name, is_set(body, "required"));
             }
             for choices in ["anyOf", "oneOf"].into_iter().filter_map(|name| part.get(name)) {
-                merged.choices.push(Tree::Object(vec![("anyOf".to_owned(), normalizer.schema(choices))]));
+                let branches = choices.items().map(|branch| self.branch(branch, is_set(body, "required")));
+                merged.choices.push(Tree::Object(vec![("anyOf".to_owned(), Tree::List(branches.collect()))]));
             }
             let extra = part.get("additionalProperties").or(part.get("patternProperties"));
             merged.is_open |= extra.is_some_and(|extra| extra.kind() != Kind::False);
@@ -99,6 +100,20 @@ impl<'a> Api<'a> {
         }
         merged.is_open |= next < parts.len()
             || (may_be_object && merged.properties.is_empty() && merged.choices.is_empty());
+    }
+
+    /// One form of the body. It has to allow the query and path values beside its own fields.
+    fn branch(&mut self, written: Value<'a>, is_body_required: bool) -> Tree {
+        let schema = self.resolved(written).unwrap_or(written);
+        let mut tree = self.requests.normalizer.schema(schema);
+        if let Tree::Object(members) = &mut tree {
+            members.retain(|(keyword, _)| match &**keyword {
+                "required" => is_body_required,
+                "additionalProperties" => member(schema, keyword).kind() != Kind::False,
+                _ => true,
+            });
+        }
+        tree
     }
 
     fn parameter(&mut self, parameter: Value<'a>, is_in_path: bool, merged: &mut Merged) {

@@ -39,8 +39,11 @@ fn count(form: &Form<'_>, keyword: &'static str) -> Option<usize> {
 }
 
 /// The schema's own examples and default.
-fn offered<'a>(form: &Form<'a>) -> impl Iterator<Item = Value<'a>> {
-    form.all("examples").flat_map(Value::items).chain(form.all("example")).chain(form.all("default"))
+fn offered<'a>(form: &Form<'a>) -> Vec<Value<'a>> {
+    let mut offered: Vec<_> = form.get("examples").unwrap_or(Value::NULL).items().collect();
+    offered.extend(form.get("example"));
+    offered.extend(form.get("default"));
+    offered
 }
 
 impl Sampler {

@@ -29,15 +29,13 @@ pub(super) fn sample(form: &Form<'_>, nth: usize) -> Option<Tree> {
             && (!must_be_whole || number % ONE == 0)
     };
     // The roundest step that fits, from 1 or else from the nearer bound.
-    let steps = divisor.into_iter().chain((0..10).map(|places| ONE / 10_i128.pow(places)));
-    let stepped = steps.flat_map(|step| {
-        let upward = (least.max(1) + step - 1).div_euclid(step);
-        (0..100)
-            .flat_map(move |more| [upward + more, most.min(0).div_euclid(step) - more])
-            .map(move |times| times * step)
-    });
-    let mut fitting = offered(form).filter_map(billionths).filter(|_| nth == 0).chain(stepped).filter(fits);
-    let first = fitting.next()?;
+    let mut steps = divisor.into_iter().chain((0..10).map(|places| ONE / 10_i128.pow(places)));
+    let stepped = |step: i128| {
+        let (upward, downward) = ((least.max(1) + step - 1).div_euclid(step), most.min(0).div_euclid(step));
+        (0..100).find_map(|more| [(upward + more) * step, (downward - more) * step].into_iter().find(fits))
+    };
+    let example = offered(form).into_iter().filter_map(billionths).find(|number| nth == 0 && fits(number));
+    let first = example.or_else(|| steps.find_map(stepped))?;
     let step = divisor.unwrap_or(ONE) * nth as i128;
     let number = [first + step, first - step].into_iter().find(fits).unwrap_or(first);
     Tree::number(&format!("{number}e-9"))

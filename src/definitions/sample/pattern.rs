@@ -6,8 +6,11 @@ use crate::text::LetterCase;
 const MAX_BYTES: usize = 100_000;
 const LETTERS: &str = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ1234567890_-./:@+ ";
 
+/// A pattern that cannot be run here, as with a look-ahead, gets the benefit of the doubt.
 pub(super) fn finds(source: &str, text: &str) -> bool {
-    Pattern::compile(source, LetterCase::Counts).is_ok_and(|pattern| pattern.is_found_in(text, &Work::new()))
+    Pattern::compile(source, LetterCase::Counts)
+        .ok()
+        .is_none_or(|pattern| pattern.is_found_in(text, &Work::new()))
 }
 
 /// Parts that may repeat do so until the text is `length` bytes long. At 0 nothing optional is written.

@@ -7,7 +7,7 @@ use crate::json::Value;
 const MAX_LETTERS: usize = 100_000;
 
 /// `N` becomes a digit. The addresses are those reserved for examples.
-const FORMATS: [(&str, &str); 16] = [
+const FORMATS: [(&str, &str); 17] = [
     ("date-time", "2030-01-1NT09:30:00Z"),
     ("date", "2030-01-1N"),
     ("time", "09:3N:00Z"),
@@ -21,6 +21,7 @@ const FORMATS: [(&str, &str); 16] = [
     ("uri-reference", "/example/N"),
     ("uri-template", "/example/N/{id}"),
     ("uuid", "00000000-0000-4000-8000-00000000000N"),
+    ("uuid4", "00000000-0000-4000-8000-00000000000N"),
     ("json-pointer", "/example/N"),
     ("relative-json-pointer", "0/example/N"),
     ("byte", "MTIN"),
@@ -37,14 +38,18 @@ pub(super) fn sample(form: &Form<'_>, name: &str, nth: usize) -> String {
     let format = FORMATS.iter().find(|row| form.all("format").any(|format| format.is_string(row.0)));
     let formatted = format.map(|row| row.1.replace('N', &((nth + 1) % 10).to_string()));
     // An example that breaks the format would not be noticed here.
-    let examples = offered(form).filter(|_| nth == 0 && format.is_none()).filter_map(Value::as_str);
-    let examples = examples.filter(|text| !text.is_empty()).map(String::from);
+    for example in offered(form).into_iter().filter(|_| nth == 0 && format.is_none()) {
+        if let Some(text) = example.as_str().map(String::from).filter(|text| !text.is_empty() && fits(text)) {
+            return text;
+        }
+    }
     let plain = plain(name, nth, least, most);
-    let from_pattern = source.iter().flat_map(|source| {
-        [1, least, 0].into_iter().filter_map(move |length| pattern::sample(source, nth, length))
-    });
-    let padded = from_pattern.flat_map(|text| [text.clone(), filled(text, least)]);
-    examples.chain(formatted).chain([plain.clone()]).chain(padded).find(fits).unwrap_or(plain)
+    let from_pattern = |length| {
+        let text = pattern::sample(source.as_ref()?, nth, length)?;
+        Some(filled(text, least)).filter(fits)
+    };
+    let usual = formatted.filter(fits).or_else(|| Some(plain.clone()).filter(fits));
+    usual.or_else(|| [1, least, 0].into_iter().find_map(from_pattern)).unwrap_or(plain)
 }
 
 /// Such as "sample title 2", cut from the left so that the number stays.

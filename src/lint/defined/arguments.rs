@@ -86,6 +86,8 @@ impl Checker<'_> {
             None => self.follow(path),
             Some(("$headers", _) | (_, None)) => return None,
             Some(("$path", Some(name))) => return self.in_route(name, pointer),
+            // The schema describes the path's value, which hides one of its name in the query or body.
+            Some((_, Some(name))) if self.is_in_route(name) => return None,
             // A request may hold more than the tool's arguments, such as a key.
             Some((_, Some(rest))) => match self.follow(&Path::parse(rest)) {
                 Err(dead_end) if !dead_end.is_slip => return None,

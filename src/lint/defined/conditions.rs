@@ -131,5 +131,5 @@ pub(super) fn not_in_enum(place: &Place<'_>, value: Value<'_>, pointer: &str) ->
 }
 
 fn allowed(choices: &[Value<'_>]) -> String {
-    format!("It can be {}.", first_few(choices.iter().map(|&choice| preview(choice)), MOST_NAMED))
+    format!("It can be {}.", first_few(&mut choices.iter().map(|&choice| preview(choice)), MOST_NAMED))
 }

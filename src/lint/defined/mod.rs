@@ -25,10 +25,14 @@ fn warning(code: &'static str, pointer: &str, message: String, help: &str) -> Di
 }
 
 /// `a, b, c and 4 more`.
-fn first_few(mut items: impl ExactSizeIterator<Item = String>, most: usize) -> String {
-    let listed: Vec<String> = items.by_ref().take(most).collect();
+fn first_few(items: &mut dyn ExactSizeIterator<Item = String>, most: usize) -> String {
+    let mut listed = String::new();
+    for (index, item) in items.take(most).enumerate() {
+        listed.push_str(if index == 0 { "" } else { ", " });
+        listed.push_str(&item);
+    }
     match items.len() {
-        0 => listed.join(", "),
-        rest => format!("{} and {rest} more", listed.join(", ")),
+        0 => listed,
+        rest => format!("{listed} and {rest} more"),
     }
 }

@@ -47,7 +47,7 @@ pub(super) fn check(plan: &Plan, report: Report<'_>) {
         }
     }
     if !unmocked.is_empty() && !plan.ingredients.listings.is_empty() {
-        let names = first_few(unmocked.iter().map(|name| quoted(name)), MOST_NAMED);
+        let names = first_few(&mut unmocked.iter().map(|name| quoted(name)), MOST_NAMED);
         let message = format!("the agent has {} that no set mocks: {names}", counted(unmocked.len(), "tool"));
         let help = "Their calls are left to the policy. toolmock init writes a set that has them all.";
         report(None, Diagnostic::new(Severity::Info, "unmocked-tool", "/tools", message, help));

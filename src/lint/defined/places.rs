@@ -72,7 +72,7 @@ impl<'a> Place<'a> {
             None if keys.is_empty() => {
                 "It has none at all. Remove this, or update the tool's definition.".to_owned()
             }
-            None => format!("It has {}.", first_few(keys.iter().map(|key| quoted(key)), MOST_NAMED)),
+            None => format!("It has {}.", first_few(&mut keys.iter().map(|key| quoted(key)), MOST_NAMED)),
         };
         let cause = match self.path.as_str() {
             "" => format!("the tool has no argument {}", quoted(key)),
