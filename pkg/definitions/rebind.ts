@@ -30,7 +30,8 @@ export function rebindTool(
   options: { tools?: unknown } = {},
 ): Rebinding {
   checkOptions("rebindTool", options, ["tools"]);
-  if (typeof setText !== "string") throw new TypeError("rebindTool takes a set as JSON text.");
+  if ([setText, from, to].some((given) => typeof given !== "string"))
+    throw new TypeError("rebindTool takes a set as JSON text, then the old and the new name as text.");
   const [before, after] = [pointerTo("tools", from), pointerTo("tools", to)];
   const has = (pointer: string) => outline(setText, pointer, 0) !== undefined;
   if (!has(before))

@@ -16,7 +16,7 @@ export function lintLoader(loader: Loader): Linted {
       const value = valueAt(body, keysOf(pointer));
       return typeof value === "string" && value.includes("{{");
     };
-    const found = misfits(schemas.get(tool)!, body, isTemplate ? isFilledIn : undefined) ?? [];
+    const found = misfits(schemas.get(tool)!, body, isTemplate ? { isExcused: isFilledIn } : {}) ?? [];
     if (found[0]) linting.add_misfit(index, found[0].pointer, found[0].message, found.length - 1);
   }
   return linting.finish();

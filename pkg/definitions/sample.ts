@@ -1,6 +1,7 @@
 import { toJsonText } from "../core/json-text.js";
 import { fromWasm } from "../engine/crossing.js";
 import { wasm } from "../engine/module.js";
+import { readToolDefinitions } from "./read.js";
 import { misfits } from "./validator.js";
 
 const ATTEMPTS = 8;
@@ -9,9 +10,12 @@ const ATTEMPTS = 8;
 export function sampleFromSchema(schema: object): unknown {
   const text = toJsonText(schema, "The schema");
   let best: { value: unknown; faults: number } | undefined;
+  let plain: object | undefined;
   for (let attempt = 0; attempt < ATTEMPTS && best?.faults !== 0; attempt++) {
     const value = fromWasm<unknown>(() => wasm().sample_from_schema(text, attempt));
-    const faults = misfits(schema, value)?.length ?? 0;
+    // The validator knows no dialect, such as Gemini's.
+    plain ??= readToolDefinitions(`[{"name":"sample","outputSchema":${text}}]`)[0]!.outputSchema!;
+    const faults = misfits(plain, value, { strictFormats: true })?.length ?? 0;
     if (!best || faults < best.faults) best = { value, faults };
   }
   return best?.value;

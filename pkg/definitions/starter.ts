@@ -1,14 +1,10 @@
-import type { MockCase, MockSet, MockTool, ToolDefinition } from "../generated/types.js";
-import { pointerTo } from "../authoring/text.js";
-import { argumentPaths } from "./argument-paths.js";
+import type { MockCase, MockResponse, MockSet, MockTool, ToolDefinition } from "../generated/types.js";
 import { readToolDefinitions } from "./read.js";
 import { responseTemplates } from "./templates.js";
+import { FAIL, triggerOf } from "./trigger.js";
 import { misfits } from "./validator.js";
 
-const TEXT_TRIGGER = "fail";
-const NUMBER_TRIGGER = 999;
-
-/** A set in which each tool fails for one made-up value and otherwise succeeds. `tools` is as in the option. */
+/** A set in which each tool fails as its one case's label says, and otherwise succeeds. `tools` is as in the option. */
 export function starterSet(tools: unknown): MockSet {
   return {
     version: 1,
@@ -21,25 +17,29 @@ export function starterSet(tools: unknown): MockSet {
 function starterTool(definition: ToolDefinition): MockTool {
   const { kind, request } = definition;
   const templates = responseTemplates({ definition });
-  const respond = templates.find(({ failure }) => failure)!.response;
+  const success = templates[0]!.response;
+  const failure = templates.find((template) => template.failure)!.response;
   return {
     ...(kind !== "function" && { kind }),
     ...(request !== undefined && { request }),
-    cases: [{ label: "Fails", ...trigger(definition), respond }],
-    otherwise: templates[0]!.response,
+    cases: [failingCase(definition, success, failure)],
+    otherwise: success,
   };
 }
 
-/** A condition on a top-level argument that takes a trigger, where there is one. */
-function trigger(definition: ToolDefinition): Pick<MockCase, "when" | "raw"> {
-  const takes = (name: string, value: unknown) =>
-    misfits(definition.inputSchema!, { [name]: value })?.every(({ pointer }) => pointer !== pointerTo(name));
-  const free = argumentPaths(definition)
-    .filter(({ path, enum: choices }) => !choices && !/[.[]|^\$/.test(path))
-    .toSorted((a, b) => Number(b.required) - Number(a.required));
-  const text = free.find(({ path, type }) => type === "string" && takes(path, TEXT_TRIGGER));
-  if (text) return { when: [{ arg: text.path, op: "is", value: TEXT_TRIGGER }] };
-  const number = free.find(({ path, type }) => /integer|number/.test(type) && takes(path, NUMBER_TRIGGER));
-  if (number) return { when: [{ arg: number.path, op: "eq", value: NUMBER_TRIGGER }] };
-  return { raw: { matches: `"${TEXT_TRIGGER}"` } };
+function failingCase(definition: ToolDefinition, success: MockResponse, failure: MockResponse): MockCase {
+  const trigger = triggerOf(definition);
+  if (trigger) {
+    const label = `Fails when ${trigger.condition.arg} is ${JSON.stringify(trigger.value)}`;
+    return { label, when: [trigger.condition], respond: failure };
+  }
+  const faults = (args: object) => misfits(definition.inputSchema ?? {}, args)?.length;
+  if (faults({ [FAIL]: true }) === faults({})) {
+    return {
+      label: `Fails when the call has "${FAIL}": true`,
+      raw: { matches: `"${FAIL}"` },
+      respond: failure,
+    };
+  }
+  return { label: "Fails on the second call", times: 2, respond: [success, failure] };
 }

@@ -29,8 +29,10 @@ export function responseTemplates(options: TemplateOptions = {}): ResponseTempla
     return status === 204 || status === 205 ? { status } : { status, json };
   };
   const schema = definition?.outputSchema;
+  // FastAPI writes {} for a response of which it knows nothing.
+  const isTelling = schema && Object.keys(schema).some((keyword) => !/^(title|description)$/.test(keyword));
   return [
-    ...(schema ? [success("sample", "Sample from the schema", succeeding(sampleFromSchema(schema)))] : []),
+    ...(isTelling ? [success("sample", "Sample from the schema", succeeding(sampleFromSchema(schema)))] : []),
     ...ofShape(shape, kind === "http" ? { status: 422 } : { isError: true }),
     ...ofKind(kind, succeeding({ ok: true })),
   ];

@@ -1,13 +1,14 @@
 import { toJsonText } from "../core/json-text.js";
 import type { SchemaCheck } from "../core/types.js";
+import type { Misfit } from "./causes.js";
 import { keysOf, valueAt } from "./pointer.js";
-import { type Misfit, misfits } from "./validator.js";
+import { misfits } from "./validator.js";
 
 const MOST_LISTED = 10;
 
-/** How `value`, as `JSON.stringify` sees it, does not fit. Empty when it fits, or when that cannot be told. */
+/** Why an MCP client would refuse `value`, as `JSON.stringify` sees it. Empty when it fits, or when that cannot be told. */
 export function validate(schema: object, value: unknown): string[] {
-  return listed(misfits(schema, JSON.parse(toJsonText(value, "The value"))) ?? []);
+  return listed(misfits(schema, JSON.parse(toJsonText(value, "The value")), { strictFormats: true }) ?? []);
 }
 
 /** Whether a call's argument text fits. As in matching, a `null` that the schema refuses counts as left out. */
@@ -16,6 +17,9 @@ export function checkArguments(schema: object, rawArgs: string): SchemaCheck | u
   if (!args) return { valid: false, errors: ["The arguments are not a JSON object."] };
   let found = misfits(schema, args);
   while (found?.filter(({ pointer }) => removeNull(args, pointer)).length) found = misfits(schema, args);
+  // Among alternatives, the nulls may have made the wrong one look nearest.
+  if (found?.length && misfits(schema, JSON.parse(JSON.stringify(args, withoutNulls)))?.length === 0)
+    found = [];
   return found && { valid: found.length === 0, errors: listed(found) };
 }
 
@@ -37,6 +41,10 @@ function removeNull(root: object, pointer: string): boolean {
   const last = keys.pop();
   const parent = valueAt(root, keys);
   return last !== undefined && isObject(parent) && parent[last] === null && delete parent[last];
+}
+
+function withoutNulls(_key: string, value: unknown): unknown {
+  return value ?? undefined; // In a list, undefined is written as null again.
 }
 
 function listed(found: readonly Misfit[]): string[] {

@@ -1,14 +1,14 @@
-// The only file that knows the JSON Schema library.
-
 import { type OutputUnit, type Schema, validate } from "@cfworker/json-schema";
 import { toJsonText } from "../core/json-text.js";
+import { causes, type Misfit, pointerOf } from "./causes.js";
+import { asUnicodePattern, fitsUsualReading } from "./dialects.js";
 import { keysOf, valueAt } from "./pointer.js";
 
-/** One way in which a value does not fit. */
-export interface Misfit {
-  /** JSON Pointer into the value. */
-  pointer: string;
-  message: string;
+export interface Leniency {
+  /** Faults at such a place do not count. */
+  isExcused?: ((pointer: string) => boolean) | undefined;
+  /** Holds text to the letter of a format's RFC, as MCP clients do. */
+  strictFormats?: boolean;
 }
 
 type Lookup = Record<string, Schema | boolean>;
@@ -18,28 +18,28 @@ type Validator = (value: unknown) => OutputUnit[];
 const MAX_REFS_FOLLOWED = 100_000;
 const validators = new WeakMap<object, Validator | undefined>();
 
-/**
- * How parsed JSON does not fit `schema`, apart from the places that are excused. Nothing when the schema is too
- * broken or too costly to tell.
- */
+/** How parsed JSON does not fit `schema`. Nothing when the schema is too broken or too costly to tell. */
 export function misfits(
   schema: object,
   value: unknown,
-  isExcused?: (pointer: string) => boolean,
+  { isExcused, strictFormats }: Leniency = {},
 ): Misfit[] | undefined {
   try {
     if (!validators.has(schema)) validators.set(schema, undefined).set(schema, build(schema));
     const units = validators.get(schema)?.(value);
     if (!units) return undefined;
-    const counts = (unit: OutputUnit) => !isExcused?.(misfitOf(unit).pointer);
-    return causes(units, counts);
+    const isPedantic = (unit: OutputUnit) =>
+      unit.keyword === "format" &&
+      !strictFormats &&
+      fitsUsualReading(unit.error.split('"')[1]!, String(valueAt(value, keysOf(pointerOf(unit)))));
+    return causes(units, (unit) => !isPedantic(unit) && !isExcused?.(pointerOf(unit)));
   } catch {
     return undefined;
   }
 }
 
 function build(original: object): Validator {
-  const schema = JSON.parse(toJsonText(original, "The schema"), withoutUncheckable) as Schema;
+  const schema = JSON.parse(toJsonText(original, "The schema"), checkable) as Schema;
   const targets = new Map<string, Schema | boolean>();
   let refsLeft = 0;
   // In place of the library's own table, which takes any `id`, even in an example, for a schema's address.
@@ -62,74 +62,19 @@ function build(original: object): Validator {
 /** Nothing is fetched: a `$ref` that does not point into the schema allows anything. */
 function targetOf(root: Schema, link: string): Schema | boolean {
   if (!/^#(\/|$)/.test(link)) return true;
-  return (valueAt(root, keysOf(decodeURIComponent(link))) as Schema | boolean | undefined) ?? true;
+  // zod leaves a % in a name as it is.
+  const pointer = link.replace(/(%[\da-f]{2})+/gi, (escapes) => decodeURIComponent(escapes));
+  return (valueAt(root, keysOf(pointer)) as Schema | boolean | undefined) ?? true;
 }
 
-function withoutUncheckable(key: string, value: unknown): unknown {
+function checkable(key: string, value: unknown): unknown {
   // "url" is no standard format, and the library's pattern for it can backtrack without end.
   if (key === "format" && value === "url") return undefined;
-  try {
-    if (key === "pattern" && typeof value === "string") RegExp(value, "u");
-    return value;
-  } catch {
-    return undefined; // Written for another language.
-  }
-}
-
-/** These only say that something inside them failed. */
-const RELAYS =
-  /^(\$ref|\$recursiveRef|allOf|if|(pattern)?[pP]roperties|(prefix|additional|unevaluated)?[iI]tems)$/;
-const OTHER_MEMBERS = /^(additional|unevaluated)Properties$/;
-const CHOICES = /^(any|one)Of$/;
-
-/** The library lists every schema on the way to a fault, and every branch of a choice. This keeps the faults. */
-function causes(units: readonly OutputUnit[], counts: (unit: OutputUnit) => boolean): Misfit[] {
-  const found: Misfit[] = [];
-  for (let index = 0; index < units.length; index++) {
-    const unit = units[index]!;
-    if (CHOICES.test(unit.keyword)) {
-      const start = index + 1;
-      while (isInside(units[index + 1], unit)) index++;
-      if (!counts(unit)) continue;
-      for (const misfit of nearestBranch(unit, units.slice(start, index + 1), counts)) found.push(misfit);
-    } else if (!RELAYS.test(unit.keyword) && !OTHER_MEMBERS.test(unit.keyword) && counts(unit)) {
-      found.push(misfitOf(unit));
-    }
-  }
-  return found;
-}
-
-function isInside(unit: OutputUnit | undefined, choice: OutputUnit): boolean {
-  if (!unit || !`${unit.instanceLocation}/`.startsWith(`${choice.instanceLocation}/`)) return false;
-  // A `false` schema's unit has no place in the schema.
-  return unit.keyword === "false" || unit.keywordLocation.startsWith(`${choice.keywordLocation}/`);
-}
-
-/** The faults of the branch that comes closest, of those that take a value of this type. */
-function nearestBranch(
-  choice: OutputUnit,
-  inside: readonly OutputUnit[],
-  counts: (unit: OutputUnit) => boolean,
-): Misfit[] {
-  const branches = new Map<number, OutputUnit[]>();
-  let number = 0;
-  for (const unit of inside) {
-    if (unit.keyword !== "false")
-      number = parseInt(unit.keywordLocation.slice(choice.keywordLocation.length + 1));
-    if (!branches.has(number)) branches.set(number, []);
-    branches.get(number)!.push(unit);
-  }
-  const isWrongType = (unit: OutputUnit) =>
-    unit.keyword === "type" && unit.instanceLocation === choice.instanceLocation;
-  const candidates = [...branches.values()]
-    .filter((units) => !units.some(isWrongType))
-    .map((units) => causes(units, counts));
-  const [nearest] = candidates.toSorted((a, b) => a.length - b.length);
-  const fitsSeveral = /\((?!0 )\d+ matches\)/.test(choice.error);
-  return nearest && !fitsSeveral ? nearest : [misfitOf(choice)];
-}
-
-function misfitOf({ instanceLocation, keyword, error }: OutputUnit): Misfit {
-  const message = keyword === "false" ? "The schema has no such property or item." : error;
-  return { pointer: decodeURIComponent(instanceLocation.slice(1)), message };
+  if (key === "pattern" && typeof value === "string") return asUnicodePattern(value);
+  if (key !== "patternProperties" || typeof value !== "object" || value === null) return value;
+  const respelled = Object.entries(value).map(([source, inner]) => [
+    asUnicodePattern(source) ?? source,
+    inner,
+  ]);
+  return Object.fromEntries(respelled);
 }

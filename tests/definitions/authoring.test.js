@@ -1,4 +1,4 @@
-import { createMocks, lint, rebindTool, responseTemplates, starterSet } from "toolmock";
+import { createMocks, lint, rebindTool, responseTemplates } from "toolmock";
 import { describe, expect, test } from "vitest";
 import "../../pkg/entries/node.ts";
 import { argumentPaths } from "../../pkg/definitions/argument-paths.ts";
@@ -53,35 +53,6 @@ describe("responseTemplates", () => {
   });
 });
 
-test("in a starter set each tool succeeds, and fails for its trigger", () => {
-  const tools = [
-    {
-      name: "words",
-      parameters: {
-        properties: { on: { ...text, format: "date" }, note: text, city: text },
-        required: ["on", "city"],
-      },
-    },
-    { name: "numbers", request: "DELETE /a/{id}", status: 204, inputSchema: { properties: { id: integer } } },
-    { name: "__proto__", inputSchema: { type: "object" }, outputSchema: { type: "object", required: ["n"] } },
-  ];
-  const set = starterSet(tools);
-  expect(lint(set, { tools })).toEqual([]);
-  const mocks = createMocks(set);
-  const triggers = [
-    ["words", { city: "fail" }],
-    ["numbers", { id: 999 }],
-    ["__proto__", { any: "fail" }],
-  ];
-  for (const [tool, args] of triggers) {
-    expect([mocks.match(tool, args).response.isError, mocks.match(tool).response.isError]).toEqual([
-      true,
-      false,
-    ]);
-  }
-  expect(mocks.matchRequest({ method: "DELETE", url: "/a/1" }).response.status).toBe(204);
-});
-
 describe("rebindTool", () => {
   const set = `\ufeff{ "name": "Set", "tools": {\r
   "old": { "request": "GET /old", "cases": [{ "when": [\r
@@ -113,6 +84,7 @@ describe("rebindTool", () => {
   test("refuses a missing tool, and a name that is taken", () => {
     expect(() => rebindTool(set, "none", "new")).toThrow('no tool named "none"');
     expect(() => rebindTool(set, "old", "gone")).toThrow('already has "gone"');
+    expect(() => rebindTool(set, "old", 7)).toThrow("the new name as text");
   });
 });
 

@@ -1,5 +1,6 @@
 import { createMocks } from "toolmock";
 import { expect, test } from "vitest";
+import { z } from "zod";
 
 const integer = { type: "integer" };
 const mocksFor = (parameters) => createMocks([], { tools: [{ name: "t", parameters }], policy: {} });
@@ -78,6 +79,12 @@ test.for([
     false,
   ],
   ["a $ref to the root", { properties: { n: integer, next: { $ref: "#" } } }, { next: { n: "x" } }, false],
+  [
+    "a $ref with a % in it",
+    { properties: { n: { $ref: "#/$defs/%" } }, $defs: { "%": integer } },
+    { n: "x" },
+    false,
+  ],
   ["a $ref to another file", { properties: { a: { $ref: "other.json" } } }, { a: 1 }, true],
   [
     "a fault beside such a $ref",
@@ -120,4 +127,53 @@ test("the user's schema is left as it was", () => {
 test("a long list of faults is cut short", () => {
   const { errors } = check({ properties: { a: { items: integer } } }, { a: Array(25).fill("x") });
   expect(errors.slice(10)).toEqual(["And 15 more."]);
+});
+
+test.for([
+  [
+    "date-time",
+    ["2030-01-15T09:30:00", "2030-01-15 09:30"],
+    ["2030-02-30T09:30:00", "2030-01-15T25:00", "2030-01-15"],
+  ],
+  ["time", ["09:30:00", "09:30"], ["9.30", "24:00"]],
+  ["duration", ["PT1.5S", "PT1H30S", "-P1Y2D"], ["P", "PT", "an hour"]],
+  ["uri", ["https://wiki.example/Zürich", "https://a.example/?page[size]=1"], ["wiki.example"]],
+])("the format %s is read as zod and pydantic read it", ([format, taken, refused]) => {
+  const isValid = (v) => check({ properties: { v: { anyOf: [{ format }, { type: "null" }] } } }, { v }).valid;
+  expect([...taken, ...refused].filter(isValid)).toEqual(taken);
+});
+
+test.for([
+  ["^\\d{3}\\-\\d\\_$", "123-4_"],
+  ["^[\\w-.]+$", "a-b.c"],
+  ["^(?P<id>\\d+)\\\\\\:$", "12\\:"],
+])("the pattern %s is enforced, though Unicode mode refuses its spelling", ([pattern, fitting]) => {
+  const parameters = { properties: { $: { pattern } }, patternProperties: { [pattern]: integer } };
+  expect(placesOf(parameters, { $: fitting, [fitting]: 1 })).toEqual([]);
+  expect(placesOf(parameters, { $: "a b", [fitting]: "x" })).toEqual(["/$", `/${fitting}`]);
+});
+
+test("in a union the tag picks the branch, however many faults that has", () => {
+  const maybe = z.number().optional();
+  const pet = z.discriminatedUnion("kind", [
+    z.object({ kind: z.literal("cat") }),
+    z.object({ kind: z.literal("dog"), age: maybe, kg: maybe }),
+  ]);
+  const parameters = z.toJSONSchema(z.object({ pet }), { io: "input" });
+  expect(check(parameters, { pet: { kind: "dog", age: null, kg: null } }).valid).toBe(true);
+  expect(placesOf(parameters, { pet: { kind: "dog", age: "1", kg: "2" } })).toEqual(["/pet/age", "/pet/kg"]);
+  expect(check(parameters, { pet: { kind: "cow" } }).errors).toEqual([
+    '/pet/kind: Instance does not match "cat" or "dog".',
+  ]);
+});
+
+test("nulls count as left out in a union without a tag too", () => {
+  const anyOf = [{ required: ["a"] }, { properties: { b: integer, c: integer } }];
+  expect(check({ anyOf }, { b: null, c: null }).valid).toBe(true);
+});
+
+test("a value of the wrong type for an optional argument is told the types", () => {
+  expect(check({ properties: { n: { anyOf: [integer, { type: "null" }] } } }, { n: "1" }).errors).toEqual([
+    '/n: Instance type "string" is invalid. Expected "integer" or "null".',
+  ]);
 });

@@ -128,3 +128,13 @@ test("random schemas give samples that fit", () => {
   const schemas = Array.from({ length: 300 }, () => schemaOf(4));
   expect(schemas.filter((schema) => faultsOf(schema).length > 0)).toEqual([]);
 });
+
+test("a sample of a schema in another dialect is as full", () => {
+  expect(sampleFromSchema({ type: "OBJECT", properties: { n: { type: "INTEGER" } } })).toEqual({ n: 1 });
+});
+
+test("a format or an example is used where the pattern has a look-ahead", () => {
+  const schema = z.object({ wait: z.iso.duration(), host: z.hostname() });
+  expect(schema.safeParse(sampleFromSchema(z.toJSONSchema(schema))).error).toBeUndefined();
+  expect(sampleFromSchema({ ...text, pattern: "^(?!0)\\d+$", examples: ["12"] })).toBe("12");
+});
