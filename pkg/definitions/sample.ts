@@ -13,9 +13,11 @@ export function sampleFromSchema(schema: object): unknown {
   let plain: object | undefined;
   for (let attempt = 0; attempt < ATTEMPTS && best?.faults !== 0; attempt++) {
     const value = fromWasm<unknown>(() => wasm().sample_from_schema(text, attempt));
-    // The validator knows no dialect, such as Gemini's.
+    const faultsAgainst = (against: object) => misfits(against, value, { strictFormats: true })?.length ?? 0;
+    if (faultsAgainst(schema) === 0) return value;
+    // The faults may be those of a dialect, such as Gemini's, which the validator does not know.
     plain ??= readToolDefinitions(`[{"name":"sample","outputSchema":${text}}]`)[0]!.outputSchema!;
-    const faults = misfits(plain, value, { strictFormats: true })?.length ?? 0;
+    const faults = faultsAgainst(plain);
     if (!best || faults < best.faults) best = { value, faults };
   }
   return best?.value;
