@@ -96,7 +96,7 @@ pub struct Reply {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fault: Option<Fault>,
     /// MCP content blocks. In Rust, their JSON text.
-    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "as_json")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "schema", schemars(with = "Option<Vec<crate::format::schema::ContentBlock>>"))]
     pub content: Option<String>,
     /// An MCP protocol error.
@@ -124,8 +124,4 @@ impl Reply {
 
 fn as_object<S: Serializer>(pairs: &Option<Vec<(String, String)>>, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_map(pairs.iter().flatten().map(|(name, value)| (name, value)))
-}
-
-fn as_json<S: Serializer>(json: &Option<String>, serializer: S) -> Result<S::Ok, S::Error> {
-    crate::json::serialize_verbatim(json.as_deref().unwrap_or("null"), serializer)
 }

@@ -22,6 +22,13 @@ interface ToolEntry {
   definition?: ToolDefinition;
 }
 
+/** MCP content crosses as JSON text, the form in which the crate gives it. */
+function finished<T extends Decision>(decision: T): T {
+  const { response } = decision;
+  if (response?.content) response.content = JSON.parse(response.content as unknown as string);
+  return deepFreeze(decision);
+}
+
 /** Carries calls to one `Mocks` of the Rust core. */
 export class Engine {
   #handle: Handle | undefined;
@@ -75,11 +82,12 @@ export class Engine {
   }
 
   #describe(tool: string, args: string): Decision {
-    return deepFreeze(fromWasm<Decision>(() => this.handle.decide(tool, args)));
+    return finished(fromWasm<Decision>(() => this.handle.decide(tool, args)));
   }
 
   decideRequest(request: WireRequest): RoutedDecision {
-    return deepFreeze(fromWasm<RoutedDecision>(() => this.handle.decide_request(...request)));
+    const routed = fromWasm<RoutedDecision>(() => this.handle.decide_request(...request));
+    return { ...routed, decision: finished(routed.decision) };
   }
 
   /** Advances the counters and state for the latest decision. */
@@ -88,7 +96,7 @@ export class Engine {
   }
 
   explain(tool: string, args: string): Explanation {
-    return deepFreeze(fromWasm<Explanation>(() => this.handle.explain(tool, args, false)));
+    return finished(fromWasm<Explanation>(() => this.handle.explain(tool, args, false)));
   }
 
   explanationText(tool: string, args: string): string {
@@ -96,7 +104,7 @@ export class Engine {
   }
 
   explainRequest(request: WireRequest): Explanation {
-    return deepFreeze(fromWasm<Explanation>(() => this.handle.explain_request(...request)));
+    return finished(fromWasm<Explanation>(() => this.handle.explain_request(...request)));
   }
 
   usage(): CaseUsage[] {

@@ -11,7 +11,7 @@ mod write;
 pub(crate) use error::{Problem, SyntaxError};
 pub(crate) use locate::{Locator, Position, pointer_to, positions, push_segment, segments_of};
 pub(crate) use scan::{Kind, MAX_DEPTH, Node, is_space, scan};
-pub(crate) use serialize::{serialize, serialize_verbatim};
+pub(crate) use serialize::serialize;
 pub(crate) use tree::Tree;
 pub(crate) use value::Value;
 pub(crate) use write::{escape_into, quote, quote_into};
@@ -57,12 +57,6 @@ impl From<Value<'_>> for Json {
             root: moved(value.node),
             below: value.below.iter().map(moved).collect(),
         }
-    }
-}
-
-impl serde::Serialize for Json {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serialize_verbatim(&self.text, serializer)
     }
 }
 

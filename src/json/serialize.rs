@@ -4,16 +4,14 @@ use std::io::{self, Write};
 
 use serde::{Serialize, Serializer};
 
-/// Writes finished JSON text as it is.
-///
-/// serde_json's `RawValue` would bring its parser and float tables into the wasm. There the text travels as
-/// bytes instead, which `serialize` writes out unchanged.
-pub(crate) fn serialize_verbatim<S: Serializer>(json: &str, serializer: S) -> Result<S::Ok, S::Error> {
-    if cfg!(target_arch = "wasm32") {
-        return serializer.serialize_bytes(json.as_bytes());
+use super::Json;
+
+/// serde_json's `RawValue` would bring its parser and float tables into the wasm. So the text travels as
+/// bytes, which `serialize` writes out unchanged. No public type may hold a `Json` for that reason.
+impl Serialize for Json {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_bytes(self.text().as_bytes())
     }
-    let raw: &serde_json::value::RawValue = serde_json::from_str(json).map_err(serde::ser::Error::custom)?;
-    raw.serialize(serializer)
 }
 
 struct BytesAreJson;

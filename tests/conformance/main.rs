@@ -51,7 +51,12 @@ fn run_all<Entry: serde::de::DeserializeOwned>(file: &str, run: fn(&Entry, &Opti
 }
 
 fn check(place: &str, actual: &impl serde::Serialize, expected: &serde_json::Value) -> Checked {
-    let actual = serde_json::to_value(actual)?;
+    let mut actual = serde_json::to_value(actual)?;
+    // The crate gives MCP content as JSON text, where the package gives the blocks.
+    let decisions = if let Some(list) = actual.as_array_mut() { list.as_mut_slice() } else { &mut [] };
+    for content in decisions.iter_mut().filter_map(|decision| decision.pointer_mut("/response/content")) {
+        *content = serde_json::from_str(content.as_str().unwrap_or_default())?;
+    }
     if includes(&actual, expected) {
         return Ok(());
     }
