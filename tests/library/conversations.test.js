@@ -161,3 +161,18 @@ test("it is duplicated and deleted from the list, and the library's sets stay", 
   await eventually(() => listed(page)).toEqual(["Talk (copy)"]);
   expect(names()).toEqual(["sets", "sets/busy.json", "sets/usual.json", "talk-copy.json"]);
 });
+
+test("a set is edited with the definitions that its own conversation names", async () => {
+  const defining = (name) => [{ name, description: `Defined as ${name}`, input_schema: { type: "object" } }];
+  const { page } = await conversations(
+    {
+      "a-tools.json": defining("other"),
+      "a.json": { scenario: "Other agent", tools: "a-tools.json" },
+      "b-tools.json": defining("search"),
+      "b.json": { scenario: "Talk", tools: "b-tools.json", sets: ["sets/busy.json"] },
+    },
+    "Talk",
+  );
+  await button(page, "Edit Busy").click();
+  await eventually(() => page.getByText("Defined as search").count()).toBe(1);
+});

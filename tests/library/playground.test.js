@@ -200,6 +200,16 @@ describe("a link", () => {
     expect(real.calls()).toEqual([]);
   });
 
+  test("to a conversation with errors shows them, and refuses an edit that cannot be made", async () => {
+    const page = await open(linkTo({ scenario: "Odd", sets: 5, steps: [null], policies: [] }));
+    await eventually(() =>
+      page.getByRole("list", { name: "Problems" }).getByRole("listitem").count(),
+    ).toBeGreaterThan(1);
+    await button(page, "Add its own set").first().click();
+    await page.getByText("That change was not made").waitFor();
+    expect(await field(page, "Conversation name").inputValue()).toBe("Odd");
+  });
+
   test.each([
     ["cut short", linkTo(setNamed("A")).slice(0, -9), "damaged or was cut short"],
     ["not base64", `${PAGE}#share=%%%`, "damaged or was cut short"],

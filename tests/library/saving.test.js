@@ -211,12 +211,13 @@ describe("leaving", () => {
   test("the page with unsaved changes makes the browser ask", async () => {
     const { page } = await editing();
     await field(page, "Set name").fill("Pear");
-    const [question] = await Promise.all([
-      page.waitForEvent("dialog"),
-      page.close({ runBeforeUnload: true }),
-    ]);
-    expect(question.type()).toBe("beforeunload");
-    await question.dismiss();
+    const asked = page.waitForEvent("dialog").then(async (question) => {
+      await question.dismiss();
+      return question.type();
+    });
+    await page.evaluate(() => void setTimeout(() => location.reload()));
+    expect(await asked).toBe("beforeunload");
+    expect(await field(page, "Set name").inputValue()).toBe("Pear");
   });
 });
 

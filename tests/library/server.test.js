@@ -182,13 +182,17 @@ describe("real calls", () => {
 
   test("only a GET is sent, and a definition overrules the page", async () => {
     const real = await service(() => ({ body: { ok: true } }));
-    const tools = [{ name: "pay", kind: "http", request: `POST ${real.url}/pay`, readOnly: false }];
+    const tools = [
+      { name: "pay", kind: "http", request: `POST ${real.url}/pay`, readOnly: false },
+      { name: "logout", kind: "http", request: `GET ${real.url}/logout`, readOnly: false },
+    ];
     const { ask } = await started({ "defs.json": tools }, ["--tools", "defs.json"]);
     for (const action of ["real-response", "sample"]) {
       for (const call of [
         { tool: "pay", request: `GET ${real.url}/pay` },
         { tool: "drop", request: `DELETE ${real.url}/a` },
         { tool: "plain" },
+        { tool: "logout" },
       ]) {
         expect((await ask(action, { ...call, args: "{}" })).status).toBe(403);
       }

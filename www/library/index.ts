@@ -113,7 +113,7 @@ export class ToolmockLibrary extends LitElement implements ToolmockLibraryElemen
     return this.#readTools(
       this.tools,
       catalog?.get(IMPORTED_TOOLS)?.file.text,
-      catalog?.namedTools[0]?.file.text,
+      catalog?.toolsNear(draft?.base?.path ?? "")?.file.text,
     );
   }
 

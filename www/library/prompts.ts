@@ -71,7 +71,8 @@ export class Prompts {
       const render = (): unknown =>
         dialog({ title, body: typeof body === "function" ? body(answer) : body, actions, onClose, wide });
       this.#open = [...this.#open, render];
-      this.#update();
+      // A lingering "Saved" must not stand beside news that a later save failed.
+      this.say("");
     });
   }
 

@@ -67,7 +67,8 @@ async function addFromLibrary(conversation: Conversation, list: Place): Promise<
 
 function addOwn(conversation: Conversation, list: Place): void {
   conversation.edit([list.insert('{"name":"Untitled set","tools":{}}')]);
-  conversation.enterOwnSet(`${list.pointer}/${list.items.length}`);
+  const added = conversation.lists.find(({ pointer }) => pointer === list.pointer)?.items[list.items.length];
+  if (added) conversation.enterOwnSet(added.pointer);
 }
 
 /** Buttons that move an item within its list, and remove it. Focus follows the item. */

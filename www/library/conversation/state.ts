@@ -1,5 +1,6 @@
 import { resolvePath } from "../../../pkg/authoring/files.js";
 import { editJson, type JsonEdit } from "../../../pkg/authoring/text.js";
+import { messageOf } from "../../editor/state/analysis.js";
 import { History } from "../../editor/state/history.js";
 import { Outlines, type Place } from "../../editor/state/place.js";
 import { remembering } from "../../editor/state/trial.js";
@@ -59,7 +60,13 @@ export class Conversation implements Editable {
   }
 
   edit(edits: readonly JsonEdit[], { typing, focus, say }: EditOptions = {}): void {
-    const text = editJson(this.draft.text, edits);
+    let text: string;
+    try {
+      text = editJson(this.draft.text, edits);
+    } catch (error) {
+      // One that came in a link may have anything where a list should be.
+      return this.desk.prompts.say(`That change was not made. ${messageOf(error)}`);
+    }
     if (text !== this.draft.text) this.history.record({ text: this.draft.text }, typing);
     this.draft.text = text;
     this.pendingFocus = focus;

@@ -15,7 +15,7 @@ export class Catalog {
   readonly sets: Entry[];
   readonly conversations: Entry[];
   /** The files of tool definitions that conversations name. */
-  readonly namedTools: Entry[];
+  readonly #namedTools: Entry[];
   readonly #byPath: ReadonlyMap<string, Entry>;
   readonly #uses = new Map<string, Use[]>();
 
@@ -24,8 +24,8 @@ export class Catalog {
     this.all = [...byPath.values()];
     this.conversations = this.all.filter(({ kind }) => kind === "conversation");
     const named = new Set(this.conversations.map(({ toolsPath }) => toolsPath));
-    this.namedTools = this.all.filter((entry) => named.has(entry.path) && !entry.isValid);
-    const toolsFiles = new Set([IMPORTED_TOOLS, ...this.namedTools.map(({ path }) => path)]);
+    this.#namedTools = this.all.filter((entry) => named.has(entry.path) && !entry.isValid);
+    const toolsFiles = new Set([IMPORTED_TOOLS, ...this.#namedTools.map(({ path }) => path)]);
     this.sets = this.all.filter(({ kind, path }) => kind === "set" && !toolsFiles.has(path));
     for (const conversation of this.conversations) {
       for (const path of new Set(conversation.links.map((link) => link.path))) {
@@ -37,6 +37,13 @@ export class Catalog {
 
   get(path: string): Entry | undefined {
     return this.#byPath.get(path);
+  }
+
+  /** The definitions named by the conversation at `path`, by one that uses the set there, or else by any. */
+  toolsNear(path: string): Entry | undefined {
+    const near = [this.get(path), ...this.usesOf(path).map(({ conversation }) => conversation)];
+    const isNear = (tools: Entry): boolean => near.some((entry) => entry?.toolsPath === tools.path);
+    return this.#namedTools.find(isNear) ?? this.#namedTools[0];
   }
 
   usesOf(path: string): Use[] {
