@@ -54,7 +54,8 @@ function compile(quick) {
 /** @param {string} compiled */
 function bind(compiled) {
   rmSync(fromRoot(out), { recursive: true, force: true });
-  const flags = ["--omit-default-module-path", "--remove-producers-section"];
+  // --debug makes the glue check its arguments, so that a value of the wrong type throws instead of trapping.
+  const flags = ["--debug", "--omit-default-module-path", "--remove-producers-section"];
   run(join(ensureWasmBindgen(), "wasm-bindgen"), [compiled, "--target", "web", "--out-dir", out, ...flags]);
   // The one entry that imports the file gets a module, not the instance that wasm-bindgen describes.
   rmSync(fromRoot(`${wasmFile}.d.ts`));

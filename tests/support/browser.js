@@ -11,6 +11,7 @@ export function launchChromium() {
   return playwright.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }
 
+/** @type {Record<string, string>} */
 const contentTypes = {
   ".css": "text/css",
   ".html": "text/html; charset=utf-8",
@@ -21,10 +22,14 @@ const contentTypes = {
   ".wasm": "application/wasm",
 };
 
-/** Serves a folder on loopback. `pages` adds files that are not on disk, by path: `{ "/index.html": text }`. */
+/**
+ * Serves a folder on loopback.
+ * @param {string} folder
+ * @param {Record<string, string>} pages Files that are not on disk, by path: `{ "/index.html": text }`.
+ */
 export async function serveFolder(folder, pages = {}) {
   const server = createServer(async (request, response) => {
-    const path = new URL(request.url, "http://localhost").pathname.replace(/\/$/, "/index.html");
+    const path = new URL(request.url ?? "/", "http://localhost").pathname.replace(/\/$/, "/index.html");
     try {
       const body = pages[path] ?? (await readFile(join(folder, path)));
       response.writeHead(200, { "content-type": contentTypes[extname(path)] ?? "text/plain" }).end(body);
@@ -32,9 +37,10 @@ export async function serveFolder(folder, pages = {}) {
       response.writeHead(404).end();
     }
   });
-  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
+  await new Promise((resolve) => server.listen(0, "127.0.0.1", () => resolve(undefined)));
+  const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());
   return {
-    url: `http://127.0.0.1:${server.address().port}`,
+    url: `http://127.0.0.1:${port}`,
     close: () => new Promise((resolve) => server.close(resolve).closeAllConnections()),
   };
 }
