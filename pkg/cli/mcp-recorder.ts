@@ -10,6 +10,7 @@ import { writeAtomically, writeError } from "../node/atomic-write.js";
 import { connectMcp, type McpConnection } from "../real/mcp.js";
 import { hasRecording, recordingText } from "../record/live.js";
 import { printRedaction, type RecordOptions } from "../record/options.js";
+import { REDACTED, type RedactOptions } from "../redact/redactor.js";
 import { LONGEST_TIMER_MS } from "../transport/wait.js";
 import { EXIT, unusable } from "./exit.js";
 import { openFiles } from "./files.js";
@@ -45,7 +46,7 @@ export async function recordMcp(operands: string[], flags: RecorderFlags, serve:
     const tools = await real.listTools();
     const mocks = openFiles(files, { policy: "live", tools: { tools } }).load();
     if (flags.saveTools !== undefined) {
-      writeAtomically(flags.saveTools, `${JSON.stringify({ tools }, null, 2)}\n`, { overwrite: flags.force });
+      writeAtomically(flags.saveTools, definitionsText(tools, redaction), { overwrite: flags.force });
     }
     const options = { ...redaction, ignore: flags.ignore, name: flags.name ?? real.name, from: real.name };
     const recorder = new Recorder(sessionOf(mocks), flags, options);
@@ -58,6 +59,16 @@ export async function recordMcp(operands: string[], flags: RecorderFlags, serve:
   } finally {
     await real.close();
   }
+}
+
+/** A schema names credentials without holding any, so only known values are removed, as from a `default`. */
+function definitionsText(tools: object[], { secrets = [] }: RedactOptions): string {
+  const known = secrets.flatMap((secret) => secret || []);
+  const clean = (_key: string, value: unknown) =>
+    typeof value === "string"
+      ? known.reduce((text, secret) => text.replaceAll(secret, REDACTED), value)
+      : value;
+  return `${JSON.stringify({ tools }, clean, 2)}\n`;
 }
 
 /** A session of real calls must not be lost to a mistyped folder. */

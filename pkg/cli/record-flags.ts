@@ -56,9 +56,14 @@ export function redactOptions(
   if (unset !== undefined)
     throw unusable("--redact-env takes the name of an environment variable that is set.");
   const names = new Redactor({ redact, keep });
-  const inherited = Object.entries(startsServer ? process.env : {}).flatMap(([variable, value = ""]) =>
-    names.isCredential(variable) && value.length >= 8 ? value : [],
-  );
+  const inherited = Object.entries(startsServer ? process.env : {}).flatMap(([variable, value = ""]) => {
+    if (names.isCredential(variable)) return value.length >= 8 ? value : [];
+    // Such as the password in DATABASE_URL.
+    const setting = `${variable}=${value}`;
+    return names
+      .find(setting)
+      .flatMap(({ range: [from, to] }) => (to - from >= 12 ? setting.slice(from, to) : []));
+  });
   return { redact, keep, secrets: [...redactEnv.map((variable) => process.env[variable]), ...inherited] };
 }
 

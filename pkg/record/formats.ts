@@ -39,6 +39,11 @@ const BY_TYPE = new Map<string, Reader>([
   ["tool-call", (part) => aiEvent(part, { args: aiArguments(part) })],
   ["tool-result", (part) => aiEvent(part, { result: aiResult(part) })],
   ["tool-error", (part) => aiEvent(part, { result: failed(typed(member(part, "error"))) })],
+  // Its UI message stream.
+  ["tool-input-available", (part) => aiEvent(part, { args: aiArguments(part) })],
+  ["tool-input-error", (part) => aiEvent(part, { args: aiArguments(part) })],
+  ["tool-output-available", (part) => aiEvent(part, { result: typed(member(part, "output")) })],
+  ["tool-output-error", (part) => aiEvent(part, { result: failed(typed(member(part, "errorText"))) })],
 ]);
 
 /** What `item` says about tools. Nothing when it is no call or result, though it may hold some. */
@@ -59,7 +64,7 @@ function chatEvents(message: Span): ToolEvent[] | undefined {
   const isResult = role === "function" || (role === "tool" && content?.kind === "string");
   if (content && (isResult || id !== undefined)) {
     const result = failed(shown(content), stringAt(message, "status") === "error");
-    return [{ id, tool: stringAt(message, "name"), result }];
+    return [{ id, tool: stringAt(message, "name") ?? stringAt(message, "tool_name"), result }];
   }
   const listed = member(message, "tool_calls")?.children ?? [];
   const single = member(message, "function_call");

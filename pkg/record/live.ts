@@ -61,10 +61,15 @@ function aboutTool({ engine }: Session, call: Call): RecordedCall["about"] {
   return kind === "function" ? {} : { kind, request: known?.request };
 }
 
-function sentRequest([method, , flatHeaders, body]: WireRequest, url: URL): SentRequest {
-  const headers = flatHeaders.flatMap<[string, string]>((name, index) =>
+export function headersOf([, , flatHeaders]: WireRequest): [name: string, value: string][] {
+  return flatHeaders.flatMap<[string, string]>((name, index) =>
     index % 2 === 0 ? [[name.toLowerCase(), flatHeaders[index + 1] ?? ""]] : [],
   );
+}
+
+function sentRequest(request: WireRequest, url: URL): SentRequest {
+  const [method, , , body] = request;
+  const headers = headersOf(request);
   const query = [...new Set(url.searchParams.keys())];
   const contentType = headers.find(([name]) => name === "content-type")?.[1] ?? "";
   const isForm = /form-(urlencoded|data)/i.test(contentType) && !/^\s*[[{]/.test(body);

@@ -5,12 +5,12 @@ import { MockSetError, ToolmockError } from "../core/errors.js";
 import { crossing } from "../engine/crossing.js";
 import { fillLoader } from "../engine/loader.js";
 import type { MockResponse, MockTool } from "../generated/types.js";
-import { Redactor, withoutCuts } from "../redact/redactor.js";
+import { Redactor } from "../redact/redactor.js";
 import { bodyText, cleanResponse, type Place, placeOf } from "./clean.js";
 import { type Matcher, matcherFor, type MatcherSettings, patternRoom } from "./matcher.js";
 import { printRedaction, type RecordOptions, Redactions, warnOf } from "./options.js";
 import { MAX_BYTES, type RecordedCase, type RecordedTool, setText, utf8Length } from "./set-text.js";
-import { depthOf, readSpans } from "./spans.js";
+import { depthOf, readSpans, type Steps } from "./spans.js";
 
 export interface RecordedCall {
   tool: string;
@@ -86,6 +86,8 @@ function casesOf(
   const room = patternRoom(withCuts);
   const at = typeof options.at === "object" ? options.at.toISOString() : options.at;
   const cases = new Map<string, RecordedCase>();
+  const firsts = new Map<string, { removedValues: string; body: string }>();
+  let blurred: Steps | undefined;
   for (const { args, cuts, result, http, ...call } of withCuts) {
     const matcher = matcherFor(args, cuts, { ...settings, room });
     note(cuts.map(({ steps }) => placeOf("arguments", steps)));
@@ -93,10 +95,24 @@ function casesOf(
     else if (http?.body) matchBody(matcher, http.body);
     const { response, removed } = cleanResponse(result, redactor);
     note(removed);
+    const removedValues = cuts
+      .map(({ range }) => args.slice(...range))
+      .sort()
+      .join();
+    const first = firsts.get(matcher.identity) ?? { removedValues, body: bodyText(response) };
+    firsts.set(matcher.identity, first);
+    if (first.removedValues !== removedValues && first.body !== bodyText(response))
+      blurred ??= cuts[0]?.steps;
     if (cases.get(matcher.identity)?.responses.push(response)) continue;
     const from = options.from ?? call.from;
-    const recorded = { at: at ?? call.at, from: withoutCuts(from, redactor.find(from)) };
+    const recorded = { at: at ?? call.at, from: redactor.clean(from) };
     cases.set(matcher.identity, { matcher, responses: [response], recorded, layout: http?.layout });
+  }
+  if (blurred) {
+    warnOf(options)(
+      `calls of ${JSON.stringify(calls[0]?.tool)} that differ only in ${JSON.stringify(placeOf("arguments", blurred).path)} ` +
+        "got different results, and now replay as one sequence. If that is no credential, name it in keep (--keep).",
+    );
   }
   return cases;
 }
@@ -142,8 +158,7 @@ function whyUnstorable({ args, result }: RecordedCall): string | undefined {
 function informedRedactor(calls: readonly RecordedCall[], options: RecordOptions): Redactor {
   const redactor = new Redactor(options);
   for (const call of calls) {
-    for (const [name, value] of call.http?.headers ?? [])
-      if (redactor.isCredential(name)) redactor.learn(value);
+    redactor.learnHeaders(call.http?.headers ?? []);
     redactor.find(call.args, secretQueryNames(call, redactor));
     redactor.find(call.http?.body ?? "");
     cleanResponse(call.result, redactor);

@@ -1,10 +1,12 @@
 // Finds the tool calls in a transcript, however it is wrapped, and pairs each with its result.
 
+import { callIdentity } from "../authoring/text.js";
 import type { MockResponse } from "../generated/types.js";
 import { textOrJsonBody } from "./bodies.js";
 import { readDocuments } from "./documents.js";
 import { type ToolEvent, toolEvents } from "./formats.js";
-import { member, type Span } from "./spans.js";
+import { member, scalars, type Span, stringAt } from "./spans.js";
+import { Streams } from "./streams.js";
 
 export interface TranscriptCall {
   tool: string;
@@ -40,6 +42,7 @@ class TranscriptReader implements Transcript {
   readonly #keepText: boolean;
   /** By id: the calls of the latest turn that used it, while they wait for their results. */
   readonly #waiting = new Map<string, { turn: number; calls: TranscriptCall[] }>();
+  readonly #streams = new Streams();
   #turn = 0;
   #lastHistory: Span[] = [];
 
@@ -51,6 +54,8 @@ class TranscriptReader implements Transcript {
     if (span.kind === "array") return this.#visitList(span.children);
     if (span.kind !== "object") return;
     if (member(span, "role")) this.#turn++;
+    const started = this.#streams.read(span);
+    if (started) return started.forEach(({ id, call }) => this.#open(id, call));
     const events = toolEvents(span);
     if (events) return events.forEach((event) => this.#take(event));
     // An AI SDK step repeats its content in the request and response that it carries.
@@ -63,9 +68,10 @@ class TranscriptReader implements Transcript {
     let seen = 0;
     if (items.some((item) => member(item, "role")?.source === '"user"')) {
       const earlier = this.#lastHistory;
-      const continues = earlier.every((item, index) => item.source === items[index]?.source);
+      const continues = earlier.every((item, index) => isSameMessage(item, items[index]));
       if (continues && items.length > earlier.length) seen = earlier.length;
       this.#lastHistory = items;
+      this.#turn++;
     }
     for (const item of items.slice(seen)) this.visit(item);
   }
@@ -73,6 +79,7 @@ class TranscriptReader implements Transcript {
   #take({ id = "", tool, args, result, isProviders }: ToolEvent): void {
     if (tool !== undefined && args !== undefined) this.#open(id, { tool, args }, isProviders);
     if (!result) return;
+    this.#streams.end();
     this.#turn++;
     const waiting = this.#waiting.get(id)?.calls ?? [];
     const named = waiting.findIndex((call) => call.tool === tool);
@@ -87,9 +94,28 @@ class TranscriptReader implements Transcript {
     const earlier = this.#waiting.get(id);
     const parallel = earlier?.turn === this.#turn ? earlier.calls : [];
     // A logged response and the next request both hold the call.
-    const again = earlier?.calls.find(({ tool, args }) => tool === call.tool && args === call.args);
+    const again = earlier?.calls.find((other) => isSameCall(other, call));
     const isRepeat = again !== undefined && id !== "" && parallel.length === 0;
     if (!isRepeat && !isProviders) this.calls.push(call);
     this.#waiting.set(id, { turn: this.#turn, calls: [...parallel, isRepeat ? again : call] });
   }
+}
+
+/** A client may write the arguments anew when it sends a call back. */
+function isSameCall(a: TranscriptCall, b: TranscriptCall): boolean {
+  const identity = ({ args }: TranscriptCall) => callIdentity(args) ?? args;
+  return a.tool === b.tool && (a.args === b.args || identity(a) === identity(b));
+}
+
+/** From one request to the next, clients move cache marks, wrap text in blocks and rewrite the system prompt. */
+function isSameMessage(a: Span, b: Span | undefined): boolean {
+  return b !== undefined && (a.source === b.source || gist(a) === gist(b));
+}
+
+function gist(message: Span): string {
+  if (/^(system|developer)$/.test(stringAt(message, "role") ?? "")) return "";
+  const said = Array.from(scalars(message)).filter(
+    ([{ name }, steps]) => name !== "type" && !steps.some((step) => /^cache_?control$/i.test(String(step))),
+  );
+  return said.map(([{ source }]) => source).join();
 }

@@ -14,16 +14,22 @@ const SHAPES = [
   /\bBearer +((?=[\w.~+/-]{0,60}\d)[\w.~+/-]{8,}=*)/dg,
   /:\/\/[^\s/?#@:"]{0,200}:([^\s/?#"]{1,200})@/dg,
   /:\/\/([\w-]{20,200})@/dg,
+  /(?:hooks\.slack\.com\/services\/\w+\/\w+|discord\.com\/api\/webhooks\/\d+)\/([\w-]{20,})/dg,
+  /\/bot\d{6,12}:([\w-]{30,})/dg,
+  /\bcurl [^\n]{0,500}?(?<= )(?:-u ?|--user[ =])["']?[^\s:"']{0,200}:([^\s"'$]+)/dg,
+  /\b[A-Z][A-Z\d_]{0,60}(?<!PUBLIC)_(?:KEY|PAT|PASS|PWD)=["']?((?=[\w+.-]{0,60}\d)[\w+.-][\w+/=.-]{15,})/dg,
 ];
 
 const NAMED =
   /(?<![\w.-])([\w.-]{1,64})(?:\]|%5D)?(\\*["'])?(%3D|=(?![=>])|[ \t]{0,4}(?:=>|:|=(?!=))[ \t]{0,4})/gi;
 const XML_ELEMENT = /<(?:\w{1,20}:)?([\w-]{1,64})>([^<]+)<\//dg;
+const FLAG = /(?<![\w-])--([\w-]{1,64}) +["']?((?=[^\s"']{0,60}\d)[^\s"'$<-][^\s"']{5,})/dg;
+const NO_VALUE = /^(true|false|null|none|string)$|^\$/i;
 const QUOTE = /\\*["']/y;
 const ASSIGNED = /[^\s&;,#"'<>\\)\]}$={][^\s&;,#"'<>\\)\]}]*/y;
 const ENCODED = /(?:(?!%26)[^\s&"'<>\\])+/y;
 const COOKIES = /[^\s="'\\]{1,200}=[^\r\n"'\\]*/y;
-const STATED = /((?:bearer|basic|token) +)?([^\s,;"'<>\\{}[\]()]{4,})/diy;
+const STATED = /((?:bearer|basic|token|api-?key|oauth|dpop|negotiate|ntlm) +)?([^\s,;"'<>\\{}[\]()]{4,})/diy;
 
 export function credentialsInProse(text: string, isCredential: NameTest): Range[] {
   const found = SHAPES.flatMap((shape) => rangesOf(text, shape));
@@ -35,10 +41,20 @@ export function credentialsInProse(text: string, isCredential: NameTest): Range[
     if (range) found.push(range);
     covered = range?.[1] ?? covered;
   }
-  for (const { 1: name = "", indices } of text.matchAll(XML_ELEMENT)) {
+  for (const { 1: name = "", indices } of [...text.matchAll(XML_ELEMENT), ...text.matchAll(FLAG)]) {
     if (isCredential(name, false) && indices?.[2]) found.push(indices[2]);
   }
   return found;
+}
+
+/** Where JSON may stand inside other text: after a prefix or a byte order mark, or on each line of a stream. */
+export function* bracketedParts(text: string): Generator<[start: number, part: string]> {
+  const lines = text.includes("\n") ? text.matchAll(/[^\n]+/g) : [];
+  for (const { 0: line, index } of [{ 0: text, index: 0 }, ...lines]) {
+    const start = line.search(/\[?\{\s*"/);
+    const end = line.lastIndexOf(line[start] === "[" ? "]" : "}");
+    if (start >= 0 && end > start) yield [index + start, line.slice(start, end + 1)];
+  }
 }
 
 /** `pattern` has the flags `d` and `g`. */
@@ -51,7 +67,7 @@ function valueAfter(text: string, match: RegExpExecArray): Range | undefined {
   const at = index + match[0].length;
   const read = (pattern: RegExp) => Object.assign(pattern, { lastIndex: at }).exec(text);
   const whole = (value: RegExpExecArray | null): Range | undefined =>
-    value ? [at, at + value[0].length] : undefined;
+    value && !NO_VALUE.test(value[0]) ? [at, at + value[0].length] : undefined;
 
   const quote = read(QUOTE)?.[0];
   if (quote) return quoted(text, at + quote.length, quote);
@@ -61,7 +77,7 @@ function valueAfter(text: string, match: RegExpExecArray): Range | undefined {
   // What is left may be a sentence ("bad token: expired") or code ("token = next()"), so it takes more to count.
   const { 1: scheme, 2: word = "", indices } = read(STATED) ?? ([] as unknown as RegExpExecArray);
   const range = indices?.[2];
-  if (!range || /^(true|false|null|none|string)$|^\$/i.test(word)) return undefined;
+  if (!range || NO_VALUE.test(word)) return undefined;
   const startsLine = /(^|\n)[ \t-]*$/.test(text.slice(Math.max(0, index - 40), index));
   const isSetting = startsLine && !nameQuote && /^[\r\n]?$/.test(text.charAt(range[1]));
   return scheme || isSetting || (word.length >= 6 && /\d/.test(word) && text[range[1]] !== "(")

@@ -1,7 +1,7 @@
 import { isContainer, member, readSpans, type Span, type Steps, stringOf } from "../record/spans.js";
 import { Echoes } from "./echoes.js";
 import { describesCredential, isCredentialName, isQueryCredential, plainName } from "./names.js";
-import { credentialsInProse, type Range, rangesOf } from "./prose.js";
+import { bracketedParts, credentialsInProse, type Range, rangesOf } from "./prose.js";
 
 /** Needs no escaping in JSON, a URL or a header. */
 export const REDACTED = "REDACTED";
@@ -29,6 +29,7 @@ export interface Cut {
 type Reason = "listed" | "named" | "inside" | undefined;
 
 const PLACEHOLDERS = /^(password|required|optional|undefined|disabled|redacted|(.)\2*)$/i;
+const SCHEME = /^(?:(?:bearer|basic|token) +|[a-z-]+ +(?=[^\s\d]*\d))/i;
 const COOKIE_VALUE = /(?:^|[;,] ?)(?!domain=|path=)[^\s=;,]+=([^\s;,]{16,})/gi;
 /** Each level of JSON inside a string doubles its backslashes, so real text stops well before this. */
 const MAX_EMBEDDING = 8;
@@ -58,9 +59,18 @@ export class Redactor {
 
   /** Notes a credential that is not itself written, such as a request's header, in case a result repeats it. */
   learn(value: string, shortest = 8): void {
-    const bare = value.replace(/^(bearer|basic|token) +/i, "");
+    const bare = value.replace(SCHEME, "");
     if (bare.length >= shortest && !/\s/.test(bare) && !PLACEHOLDERS.test(bare)) this.#values.add(bare);
     for (const { 1: cookie = "" } of value.slice(0, 8192).matchAll(COOKIE_VALUE)) this.#values.add(cookie);
+  }
+
+  learnHeaders(headers: Iterable<readonly [name: string, value: string]>): void {
+    for (const [name, value] of headers) if (this.isCredential(name)) this.learn(value);
+  }
+
+  /** `text` without its credentials. */
+  clean(text: string): string {
+    return withoutCuts(text, this.find(text));
   }
 
   /** Starts looking for the values learned so far. */
@@ -90,11 +100,22 @@ export class Redactor {
     const named = credentialsInProse(text, (name, inQuery) => this.isCredential(name, inQuery));
     for (const range of named) this.learn(text.slice(...range), 12);
     const listed = this.#patterns.flatMap((pattern) => rangesOf(text, pattern));
-    return [...named, ...listed, ...this.#echoes.in(text)].map((range) => ({
-      range,
-      steps: [],
-      isWhole: false,
-    }));
+    const ranges = [...named, ...listed, ...this.#echoes.in(text)];
+    return [
+      ...this.#inBrackets(text, level),
+      ...ranges.map((range) => ({ range, steps: [], isWhole: false })),
+    ];
+  }
+
+  #inBrackets(text: string, level: number): Cut[] {
+    return Array.from(level < MAX_EMBEDDING ? bracketedParts(text) : []).flatMap(([start, part]) => {
+      const cuts: Cut[] = [];
+      const json = readSpans(part);
+      if (json) this.#inJson(json, [], undefined, { cuts, level, alsoNamed: [] });
+      return cuts.map(({ range: [from, to], isNumber }): Cut => {
+        return { range: [start + from, start + to], steps: [], isWhole: false, isNumber };
+      });
+    });
   }
 
   #inJson(span: Span, steps: Steps, reason: Reason, walk: Walk): void {

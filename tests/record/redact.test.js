@@ -51,6 +51,12 @@ describe("results", () => {
     ['Failed: {"user": "ann", "password": "§"} (try again)'],
     ["{'client_secret': '§', 'max_tokens': 5}"],
     ['{"cut": "short", "api_key": "§'],
+    ['{"n":1}\n{"credentials":{"k":"§"}}\n'],
+    ['event: keys\ndata: {"api_keys":["§"]}\n\n'],
+    ['\uFEFF{\n"credentials": {"k": "§"}\n}'],
+    ["curl -s -u ann:§ https://api.example"],
+    ["login --user ann --password § --verbose"],
+    ["Authorization: ApiKey §"],
     ["DB_HOST=db\nDB_PASSWORD=§\n"],
     ["<login><user>ann</user><password>§</password></login>"],
     ['{"headers":[{"name":"Authorization","value":"§"},{"name":"Accept","value":"*/*"},["x-api-key","§"]]}'],
@@ -71,6 +77,16 @@ describe("results", () => {
   });
 
   test.each([
+    "export SHOP_KEY=§",
+    "https://hooks.slack.com/services/T0/B0/§",
+    "https://t.example/bot1234567:§/getMe",
+  ])("a long key is known by its place in %s", (template) => {
+    expect(cleaned(template.replace("§", shaped("", 35)))).toBe(template.replace("§", "REDACTED"));
+  });
+
+  test.each([
+    "def connect(token=None, secret=False): pass",
+    "Use --password to sign in. SORT_KEY=created_at PUBLIC_KEY=A1b2A1b2A1b2A1b2A1b2",
     "Invalid token: expired",
     "The password: must have 8 characters. Bearer bonds are risk-free-investment-products-2024.",
     "const token = await next(); if (token == null) return;",
@@ -152,10 +168,11 @@ describe("arguments", () => {
   });
 
   test("calls that differ only in the credential are one sequence", () => {
-    const { body } = imported(
+    const { body, warnings } = imported(
       chat(["login", { password: "wrong" }, "denied"], ["login", { password: "right" }, "welcome"]),
     );
     expect([body("login"), body("login")]).toEqual(["denied", "welcome"]);
+    expect(warnings).toEqual([expect.stringContaining('differ only in "password"')]);
   });
 });
 
