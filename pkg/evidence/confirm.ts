@@ -50,10 +50,21 @@ function mockedCalls(journal: Journal): number {
   return Array.from(journal.tally().tools.values()).reduce((sum, { outcomes }) => sum + outcomes.mocked, 0);
 }
 
-/** An effect may take a moment to show, so a probe that finds it makes good those since the last real call. */
+/**
+ * An effect may take a moment to show, so finding it makes good the probes that missed it since the last real call.
+ * That holds only once every real call has a confirmation: until then they may have looked for another's effect.
+ */
 function note(tally: ToolTally, found: boolean, executed: number): void {
+  const { probes } = tally;
   const doubts = tally.doubts?.executed === executed ? tally.doubts.count : 0;
-  tally.doubts = { count: found ? 0 : doubts + 1, executed };
-  tally.probes.refuted += found ? -doubts : 1;
-  if (found) tally.probes.confirmed++;
+  if (!found) {
+    probes.refuted++;
+    tally.doubts = { count: doubts + 1, executed };
+    return;
+  }
+  // Asking again about one call must not vouch for a later one, or for one in another report.
+  if (probes.confirmed < executed) probes.confirmed++;
+  if (probes.confirmed < executed) return;
+  probes.refuted -= doubts;
+  tally.doubts = undefined;
 }

@@ -41,7 +41,7 @@ function faultIn(tool: ToolEvidence | undefined): string | undefined {
     return "arguments is not two lists of paths";
   }
   // Merged with another report's real call, it would pass for a confirmed effect.
-  if (probes.confirmed > 0 && outcomes.executed === 0) return "an effect is confirmed without a real call";
+  if (probes.confirmed > outcomes.executed) return "an effect is confirmed without a real call";
   return undefined;
 }
 

@@ -2,6 +2,8 @@ import type { Session } from "../core/session.js";
 import { fromWasm } from "../engine/crossing.js";
 import type { Engine } from "../engine/engine.js";
 import type { CaseUsage } from "../generated/types.js";
+import { cleanConditions } from "../redact/conditions.js";
+import { Redactor } from "../redact/redactor.js";
 import { type Facts, noCounts } from "./counts.js";
 import { mayWrite } from "./may-write.js";
 import { assemble } from "./merge.js";
@@ -17,16 +19,23 @@ export function report(session: Session): EvidenceReport {
   const parts = Array.from(new Set([...named, ...tallies.keys()]), (tool): [string, Facts] => {
     const tally = tallies.get(tool);
     const own = { mayWrite: mayWrite(session, tool), cases: cases.get(tool) ?? [] };
-    return [tool, { ...(tally ?? noCounts()), ...own, arguments: coverage(engine, tool, tally) }];
+    // A request that no route took is named by its URL.
+    const name = engine.tool(tool) ? tool : new Redactor().clean(tool);
+    return [name, { ...(tally ?? noCounts()), ...own, arguments: coverage(engine, tool, tally) }];
   });
   return assemble(1, parts);
 }
 
 export function describedCases(engine: Engine): (CaseUsage & CaseEvidence)[] {
   const identities = fromWasm<string[]>(() => engine.handle.case_identities());
+  const redactor = new Redactor();
   return engine
     .usage()
-    .map((usage, index) => ({ ...usage, id: identities[2 * index]!, when: identities[2 * index + 1]! }));
+    .map((usage, index) => ({
+      ...usage,
+      id: identities[2 * index]!,
+      when: cleanConditions(identities[2 * index + 1]!, redactor),
+    }));
 }
 
 function casesByTool(engine: Engine): Map<string, CaseEvidence[]> {

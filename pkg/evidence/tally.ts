@@ -54,6 +54,15 @@ export class Tally {
     outcomes.pending--;
     outcomes[call.live.ok ? "executed" : "failed"]++;
   }
+
+  /** For a call that reported success, when an execution check has seen more. */
+  discount(call: Call, outcome: "failed" | "pending"): void {
+    if (!call.live?.ok) return;
+    const { outcomes, probes } = this.of(call.tool);
+    outcomes.executed--;
+    outcomes[outcome]++;
+    probes.confirmed = Math.min(probes.confirmed, outcomes.executed);
+  }
 }
 
 function resultKind({ fault, isError }: Reply): keyof Counts["exercised"] {

@@ -43,6 +43,7 @@ export interface ToolEvidence {
   exercised: { success: number; error: number; timeout: number; malformed: number };
   /** What the probes of `confirm` said. */
   probes: {
+    /** At most one for each real call. */
     confirmed: number;
     /** They found no effect, and no later probe of the same real calls did. */
     refuted: number;

@@ -8,22 +8,18 @@ export interface RealAnswer {
   ok: boolean;
   status: number | undefined;
   response: MockResponse | undefined;
-  /** What it said when it failed. */
+  /** What it said when it failed, fit for a message. */
   complaint: string;
 }
 
-export function realAnswer({ live, via }: Call, { output, failure }: Attempt): RealAnswer {
+export function realAnswer({ live, via }: Call, { output, failure, quote }: Attempt): RealAnswer {
   const { response } = live ?? {};
   const complaint = live?.ok ? "" : (live?.error ?? response?.rpcError?.message ?? response?.text ?? "");
   // A function has no status of its own, but may pass on a client's error or a fetch Response.
   const handedBack = isFetchResponse(output) ? output : !live?.ok && failure?.thrown;
   const handedOn = via === "function" ? statusIn(handedBack) : undefined;
   const status = response?.status ?? handedOn ?? statusNamedIn(complaint);
-  return { ok: live?.ok === true && (status ?? 200) < 400, status, response, complaint };
-}
-
-export function messageOf(thrown: unknown): string {
-  return String((thrown as Error | undefined)?.message ?? thrown);
+  return { ok: live?.ok === true && (status ?? 200) < 400, status, response, complaint: quote(complaint) };
 }
 
 function statusIn(value: unknown): number | undefined {
@@ -39,5 +35,6 @@ function statusNamedIn(complaint: string): number | undefined {
     /(?:^|: |\b(?:http|status|code|error|answered|returned)\W{1,3})(40[13])\b/i.exec(start) ?? [];
   if (code) return Number(code);
   if (/\bunauthori[sz]ed\b|\bunauthenticated\b/i.test(start)) return 401;
-  return /\bforbidden\b/i.test(start) ? 403 : undefined;
+  // "A forbidden character" says nothing of permissions, and must not pass for a denial.
+  return /(?:^|[:"(] ?|\b(?:403|access) )forbidden\b(?! [a-z])/i.test(start) ? 403 : undefined;
 }

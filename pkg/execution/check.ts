@@ -1,11 +1,10 @@
 import { ToolmockError } from "../core/errors.js";
 import { sessionOf } from "../core/session-of.js";
 import type { Session } from "../core/session.js";
-import type { Mocks } from "../core/types.js";
+import type { Call, Mocks } from "../core/types.js";
 import { ask, confirm } from "../evidence/confirm.js";
-import { mayWrite } from "../evidence/may-write.js";
-import { briefly } from "../verify/wording.js";
-import { messageOf, type RealAnswer, realAnswer } from "./answer.js";
+import { mayWrite, writerOnRouteOf } from "../evidence/may-write.js";
+import { type RealAnswer, realAnswer } from "./answer.js";
 import { type Attempt, attempt, within } from "./attempt.js";
 import * as finding from "./findings.js";
 import { failed, passed, skipped } from "./findings.js";
@@ -56,22 +55,56 @@ async function runCheck(
   check: ExecutionCheck,
   options: ExecutionOptions,
 ): Promise<ExecutionResult> {
-  const { tool, denied, alsoCalls = [] } = check;
+  const { tool, alsoCalls = [] } = check;
   const { allowWrites = [], timeoutMs = DEFAULT_TIMEOUT_MS } = options;
-  const barred = [tool, ...alsoCalls].find((name) => mayWrite(session, name) && !allowWrites.includes(name));
-  if (barred !== undefined) {
-    return withoutCall(check, `not run: ${barred} may write. To run it, name it in allowWrites.`);
+  for (const name of [tool, ...alsoCalls].filter((named) => !allowWrites.includes(named))) {
+    const writer = mayWrite(session, name) ? name : writerOnRouteOf(session, name);
+    if (writer === undefined) continue;
+    const why = writer === name ? "may write" : `shares its route with ${writer}, which may write`;
+    return withoutCall(check, `not run: ${name} ${why}. To run it, name it in allowWrites.`);
   }
 
+  const { journal } = session;
   const made = await attempt(session, check, timeoutMs);
-  const own = made.calls.filter((call) => call.tool === tool);
-  const last = own.at(-1);
+  const outcome =
+    session.journal === journal
+      ? await judge(session, check, made, timeoutMs)
+      : withoutCall(check, "the mocks were reset while run() ran, so its calls were not seen.");
+  for (const found of Object.values(outcome.findings)) found.message = made.clean(found.message);
+  return outcome;
+}
+
+async function judge(
+  session: Session,
+  check: ExecutionCheck,
+  made: Attempt,
+  timeoutMs: number,
+): Promise<ExecutionResult> {
+  const { tool, denied } = check;
+  const ofTool = made.calls.filter((call) => call.tool === tool);
+  const last = ofTool.at(-1);
+  // A function that sends its request through the mocks too is one call, seen at two layers.
+  const own = ofTool.filter(({ via }) => via === last?.via);
+  const discount = (calls: Call[], outcome: "failed" | "pending") =>
+    calls.forEach((call) => session.journal.tally().discount(call, outcome));
   const extraWrites = finding.extraWrites(session, made, check);
   if (!last || (!last.live && !made.failure?.timedOut)) {
     return withoutCall(check, last?.explanation ?? whyNotReal(tool, own.length, made), { extraWrites });
   }
 
+  if (made.mockedInside.size > 0) {
+    discount(ofTool, "pending");
+    const why = `a mock answered ${[...made.mockedInside].join(", ")} while ${tool} ran, so its result may not be real. Name that in alsoCalls.`;
+    return withoutCall(check, why, { extraWrites });
+  }
+
   const answer = realAnswer(last, made);
+  // A function may swallow the refusal that its request got.
+  if (!answer.ok)
+    discount(
+      ofTool.filter((call) => call === last || call.via !== last.via),
+      "failed",
+    );
   const meantToFail = skipped("the call is meant to be denied");
   const findings = {
     ran: passed("the call was real"),
@@ -84,7 +117,9 @@ async function runCheck(
     effect: await effect(session, check, answer, made, timeoutMs),
     retries: finding.retries(session, own, check),
     extraWrites,
-    denial: denied ? finding.denial(answer, denied) : skipped("the call is not meant to be denied"),
+    denial: denied
+      ? finding.denial(answer, own.slice(0, -1), denied)
+      : skipped("the call is not meant to be denied"),
   };
   const { status } = answer;
   return { ...result(check, findings), ...(status !== undefined && { status }), durationMs: made.durationMs };
@@ -118,8 +153,8 @@ function withoutCall(
   });
 }
 
-function whyNotReal(tool: string, ownCalls: number, { calls, failure }: Attempt): string {
-  const threw = failure ? ` run() threw: ${briefly(messageOf(failure.thrown))}` : "";
+function whyNotReal(tool: string, ownCalls: number, { calls, failure, quote }: Attempt): string {
+  const threw = failure ? ` run() threw: ${quote(failure.thrown)}` : "";
   if (ownCalls > 0)
     return `${tool} was let through, but no real tool reported back before run() ended.${threw}`;
   const others = [...new Set(calls.map((call) => call.tool))].join(", ");
@@ -132,7 +167,7 @@ async function effect(
   session: Session,
   check: ExecutionCheck,
   answer: RealAnswer,
-  { output, failure }: Attempt,
+  { output, failure, quote }: Attempt,
   timeoutMs: number,
 ): Promise<ExecutionFinding> {
   if (!check.effect) {
@@ -153,6 +188,6 @@ async function effect(
       ? passed("the probe found the effect")
       : failed("the tool reported success, but the probe found no effect");
   } catch (error) {
-    return failed(`the probe failed: ${briefly(messageOf(error))}`);
+    return failed(`the probe failed: ${quote(error)}`);
   }
 }

@@ -4,8 +4,8 @@ import type { Session } from "../core/session.js";
 import type { Call } from "../core/types.js";
 import { misfits } from "../definitions/validator.js";
 import { mayWrite } from "../evidence/may-write.js";
-import { briefly, plural } from "../verify/wording.js";
-import { messageOf, type RealAnswer } from "./answer.js";
+import { plural } from "../verify/wording.js";
+import type { RealAnswer } from "./answer.js";
 import type { Attempt } from "./attempt.js";
 import type { ExecutionCheck, ExecutionFinding } from "./types.js";
 
@@ -22,27 +22,34 @@ const REFUSALS: Record<number, string> = {
 /** The body of a refusal is left out, as services repeat the credential there. */
 function howItFailed({ status, complaint }: RealAnswer): string {
   if (status !== undefined && status in REFUSALS) return `status ${status}`;
-  return [status && `status ${status}`, briefly(complaint)].filter(Boolean).join(": ") || "it gave no answer";
+  return [status && `status ${status}`, complaint].filter(Boolean).join(": ") || "it gave no answer";
 }
 
-export function success(answer: RealAnswer, { failure }: Attempt): ExecutionFinding {
-  if (failure?.timedOut) return failed(`${messageOf(failure.thrown)}; the call may still take effect`);
+export function success(answer: RealAnswer, { failure, quote }: Attempt): ExecutionFinding {
+  if (failure?.timedOut) return failed(`${quote(failure.thrown)}; the call may still take effect`);
   if (!answer.ok) return failed(`the real tool failed: ${howItFailed(answer)}`);
-  if (failure)
-    return failed(`the real tool succeeded, but run() threw: ${briefly(messageOf(failure.thrown))}`);
+  if (failure) return failed(`the real tool succeeded, but run() threw: ${quote(failure.thrown)}`);
   return passed(answer.status === undefined ? "the real tool succeeded" : `status ${answer.status}`);
 }
 
 export function authentication({ ok, status = 0 }: RealAnswer): ExecutionFinding {
   if (REFUSALS[status]) return failed(REFUSALS[status]);
+  if (status >= 300 && status < 400)
+    return skipped("the answer is a redirect, which may lead to a sign-in page");
   return ok ? passed("the call was let in") : skipped("the call failed in a way that does not tell");
 }
 
-export function denial(answer: RealAnswer, denied: NonNullable<ExecutionCheck["denied"]>): ExecutionFinding {
+/** `earlier` are the tool's calls before the one that gave `answer`. */
+export function denial(
+  answer: RealAnswer,
+  earlier: readonly Call[],
+  denied: NonNullable<ExecutionCheck["denied"]>,
+): ExecutionFinding {
   const wanted = typeof denied === "boolean" ? [403] : [denied].flat();
   const { ok, status = 0 } = answer;
+  if (ok || earlier.some(({ live }) => live?.ok))
+    return failed("the call succeeded: the credential can do more than it should");
   if (wanted.includes(status)) return passed(`refused with ${REFUSALS[status] ?? `status ${status}`}`);
-  if (ok) return failed("the call succeeded: the credential can do more than it should");
   const expected = `expected status ${wanted.join(" or ")}`;
   return status === 401
     ? failed(

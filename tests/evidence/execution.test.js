@@ -240,3 +240,90 @@ describe("findings", () => {
     expect(mocks.report().tools.order.probes).toEqual({ confirmed: 0, refuted: 0, ignored: 0 });
   });
 });
+
+describe("a check claims no more than happened", () => {
+  test("a real function whose request was mocked has not run for real", async () => {
+    const { mocks, seen, send } = await shop();
+    const look = mocks.fn("look", () => send("GET", "/orders")());
+    const check = { tool: "look", run: () => look({}) };
+    const { failures } = await one(mocks, check, { allowWrites: ["look"] });
+    expect(failures.ran).toContain("a mock answered list while look ran");
+    expect([seen, mocks.report().tools.look.level]).toEqual([[], "unanswered"]);
+    expect((await one(mocks, { ...check, alsoCalls: ["list"] }, { allowWrites: ["look"] })).pass).toBe(true);
+  });
+
+  test("a call that is seen as a function and as a request is no retry, and fails as both", async () => {
+    const { mocks, order } = await shop([401]);
+    const swallowing = mocks.fn("order", () => order().then(() => "done"));
+    const { failures } = await one(mocks, { run: () => swallowing({}) });
+    expect(Object.keys(failures)).toEqual(["success", "authentication"]);
+    expect(() => mocks.verify({ requireExecuted: ["order"] })).toThrow("never succeeded");
+  });
+
+  test("a refusal that a function returns counts as failed in the report", async () => {
+    const mocks = createMocks([]);
+    await one(mocks, {
+      run: () => mocks.fn("order", () => new Response("", { status: 403 }))({}),
+      denied: true,
+    });
+    expect(mocks.report().tools.order.outcomes).toMatchObject({ executed: 0, failed: 1 });
+  });
+
+  test("a denial does not pass after a success, or on the word forbidden alone", async () => {
+    const { mocks, order } = await shop([200, 403]);
+    const twice = { run: () => order().then(() => order()), maxCalls: 2, denied: true };
+    expect((await one(mocks, twice)).failures.denial).toContain("can do more");
+    const invalid = mocks.fn("order", () => Promise.reject(new Error("Bad name: forbidden character")));
+    expect((await one(mocks, { run: () => invalid({}), denied: true })).failures.denial).toContain(
+      "otherwise",
+    );
+  });
+
+  test("a redirect says nothing of the credential", async () => {
+    const { mocks, order } = await shop([302]);
+    expect((await one(mocks, { run: order })).findings.authentication.status).toBe("skipped");
+  });
+});
+
+test("a run that timed out cannot write while it goes on", async () => {
+  const { mocks, seen, notify } = await shop([200], { policy: "live" });
+  let resume, late;
+  const run = () => (late = new Promise((resolve) => (resume = resolve)).then(() => notify()));
+  await one(mocks, { run }, { ...allowed, timeoutMs: 1 });
+  resume();
+  await expect(late).rejects.toThrow("given up on");
+  expect(seen).toEqual([]);
+  await notify();
+  expect(seen).toEqual(["POST /notes"]);
+});
+
+test("a tool that reads is not run unasked on a route that it shares with one that writes", async () => {
+  const on = { inputSchema: {}, request: "POST /graphql" };
+  const mocks = createMocks([], {
+    tools: [
+      { name: "find", readOnly: true, ...on },
+      { name: "drop", ...on },
+    ],
+  });
+  const { failures } = await one(mocks, { tool: "find", run() {} });
+  expect(failures.ran).toContain("shares its route with drop");
+});
+
+test("no message repeats a credential", async () => {
+  const mocks = createMocks(set);
+  const key = `k3y-${"z".repeat(300)}`;
+  const live = async () => new Response(`No such account for ${key}`, { status: 400 });
+  const init = { method: "POST", headers: { authorization: `Key ${key}` } };
+  const throwing = mocks.fn("order", ({ api_key }) => Promise.reject(new Error(`${api_key} is unknown`)));
+  const report = await checkExecution(
+    mocks,
+    [
+      { tool: "order", run: () => mockFetch(mocks, { live })("http://127.0.0.1/orders", init) },
+      { tool: "order", run: () => throwing({ api_key: key }) },
+      { tool: "order", run: () => Promise.reject(new Error(`GET /a?access_token=${key} failed`)) },
+    ],
+    allowed,
+  );
+  expect(JSON.stringify(report)).not.toContain("k3y");
+  expect(report.text).toContain("status 400: No such account for REDACTED");
+});

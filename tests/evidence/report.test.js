@@ -191,3 +191,37 @@ describe("verify", () => {
     expect(() => mocks.verify({ requireEffects: "yes" })).toThrow(TypeError);
   });
 });
+
+describe("a confirmation vouches for one real call", () => {
+  async function bookedLive(times) {
+    const mocks = createMocks([], { policy: "live" });
+    for (let made = 0; made < times; made++) await mocks.fn("book", () => "ok")({});
+    return mocks;
+  }
+
+  test("however often the probe is asked", async () => {
+    const mocks = await bookedLive(1);
+    for (const found of [true, true]) await mocks.confirm("book", () => found);
+    await mocks.fn("book", () => "ok")({});
+    expect(mocks.report().notProved).toEqual(["book really ran 2 times, with only 1 confirmation."]);
+  });
+
+  test("so one booking that is found does not hide another that is not", async () => {
+    const mocks = await bookedLive(2);
+    for (const found of [false, true]) await mocks.confirm("book", () => found);
+    expect(() => mocks.verify({ requireEffects: true })).toThrow("1 probe did not find its effect");
+  });
+});
+
+test("a report holds no credential from a condition or a URL", () => {
+  const when = [
+    { arg: "$headers.X-Api-Key", op: "is", value: 's3cr3t "and" s3cr3t' },
+    { arg: "$query.key", op: "isOneOf", value: ["s3cr3t]", "s3cr3t"] },
+    { arg: "key", op: "is", value: "C major" },
+  ];
+  const cases = [{ when, raw: { subset: { password: "s3cr3t" } }, respond: {} }];
+  const mocks = createMocks({ name: "Keys", tools: { get: { request: "GET /a", cases } } });
+  mocks.callRequest({ method: "POST", url: `https://t.example/bot1234567:${"s3cr3t".repeat(6)}/send` });
+  expect(JSON.stringify(mocks.report())).not.toContain("s3cr3t");
+  expect(mocks.report().tools.get.cases[0].when).toContain('key is "C major"');
+});
