@@ -39,6 +39,7 @@ export interface RecordedCase {
 }
 
 export interface StoredResponse {
+  /** From the case. */
   pointer: string;
   span: Span;
   /** With its body as exact `text`. */
@@ -54,13 +55,13 @@ export function recordedCases({ bytes, origin }: Document): RecordedCase[] {
       const tool = mock.name ?? "";
       const pointer = set.pointer + pointerTo("tools", tool, "cases", index);
       const statesKind = Boolean(member(mock, "kind") ?? member(mock, "request"));
-      return { set, tool, index, pointer, span, statesKind, responses: storedResponses(span, pointer) };
+      return { set, tool, index, pointer, span, statesKind, responses: storedResponses(span) };
     }),
   );
 }
 
 /** A fault or a template was written by hand, and is nothing that the service said. */
-function storedResponses(recorded: Span, pointer: string): StoredResponse[] {
+function storedResponses(recorded: Span): StoredResponse[] {
   const respond = member(recorded, "respond") as Span;
   const isList = respond.kind === "array";
   return (isList ? respond.children : [respond]).flatMap((span, index) => {
@@ -68,7 +69,7 @@ function storedResponses(recorded: Span, pointer: string): StoredResponse[] {
     if (rest.fault || rest.template) return [];
     const json = member(span, "json");
     const response: MockResponse = json ? { format: "json", ...rest, text: compact(json) } : rest;
-    return { pointer: `${pointer}/respond${isList ? `/${index}` : ""}`, span, response };
+    return { pointer: `/respond${isList ? `/${index}` : ""}`, span, response };
   });
 }
 

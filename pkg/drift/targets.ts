@@ -2,6 +2,7 @@
 
 import { ToolmockError } from "../core/errors.js";
 import type { Session } from "../core/session.js";
+import { mayWrite, writerOnRouteOf } from "../evidence/may-write.js";
 import type { MockResponse } from "../generated/types.js";
 import { callHttp } from "../real/http.js";
 import { buildRequest, splitRoute } from "../real/http-request.js";
@@ -43,6 +44,8 @@ export function planCall(
   const stated = session.definition(recorded.tool)?.readOnly;
   try {
     if (recorded.responses.length === 0) return { skip: "its response is a fault or a template" };
+    const writer = mayWrite(session, recorded.tool) ? undefined : writerOnRouteOf(session, recorded.tool);
+    if (writer !== undefined) return { skip: `it may write: it shares its route with ${writer}` };
     if (tool?.request) return planHttp(recorded, tool.request, stated, access);
     if (tool?.kind === "http") return { skip: "the tool has no request" };
     if (mcp?.hints.has(recorded.tool)) return planMcp(recorded, stated, access, mcp);
@@ -68,6 +71,8 @@ function planHttp(
   const baseUrl = access.baseUrl ?? origin ?? (/^https?:\/\/[^/]+$/.test(from) ? from : undefined);
   if (baseUrl === undefined) return { skip: "its request names no host: give --base-url" };
   const args = argumentsOf(recorded, access.credentials);
+  if (method !== "GET" && isGraphQlMutation(args))
+    return { skip: "it may write: its query is a GraphQL mutation" };
   const options = {
     ...access,
     ...layoutOf(recorded),
@@ -80,6 +85,11 @@ function planHttp(
     address: buildRequest(route, args, options).url.origin,
     call: () => callHttp(route, args, options),
   };
+}
+
+/** All operations share one route, so a mutation is recorded under whichever tool has it. */
+function isGraphQlMutation(args: string): boolean {
+  return /(^|\})\s*mutation\b\s*\w*\s*[({@]/m.test(stringAt(readSpans(args), "query") ?? "");
 }
 
 function planMcp(

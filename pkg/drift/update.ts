@@ -1,6 +1,6 @@
 // Writes real answers into set files. Whatever has not changed stays byte for byte.
 
-import { editJson, type JsonEdit, outline, pointerTo } from "../authoring/text.js";
+import { editJson, type JsonEdit, pointerTo } from "../authoring/text.js";
 import { ToolmockError } from "../core/errors.js";
 import { createMocks } from "../core/mocks.js";
 import type { MockResponse } from "../generated/types.js";
@@ -12,6 +12,7 @@ import { compact, isContainer, member, readSpans, type Span } from "../record/sp
 import type { RecordedSet, StoredResponse } from "./cases.js";
 import type { Finding } from "./check.js";
 import { isFailing } from "./compare.js";
+import { editParts, spanAt } from "./edit-parts.js";
 
 const ANSWER_FIELDS = ["status", "json", "text", "format", "isError", "content", "rpcError"] as const;
 const MAX_EDITS_IN_VALUE = 20;
@@ -19,7 +20,7 @@ const MAX_EDITS_IN_VALUE = 20;
 /** Marks each finding as updated, or gives the reason why not. Returns the files written. */
 export function updateFiles(findings: readonly Finding[], acceptErrors: boolean): string[] {
   const now = JSON.stringify(new Date().toISOString());
-  const bySet = new Map<RecordedSet, { edits: JsonEdit[]; bytes: number }>();
+  const bySet = new Map<RecordedSet, { cases: [Span, JsonEdit[]][]; bytes: number }>();
   for (const finding of findings) {
     const { recorded, answer, verdict } = finding;
     if (!answer) continue;
@@ -28,39 +29,42 @@ export function updateFiles(findings: readonly Finding[], acceptErrors: boolean)
       finding.reason = "the answer is an error: add --accept-errors to record it";
       continue;
     }
-    const work = bySet.get(recorded.set) ?? { edits: [], bytes: 0 };
+    const work = bySet.get(recorded.set) ?? { cases: [], bytes: 0 };
     bySet.set(recorded.set, work);
-    work.edits.push({ op: "set", pointer: `${recorded.pointer}/recorded/at`, json: now });
+    const edits: JsonEdit[] = [{ op: "set", pointer: "/recorded/at", json: now }];
+    work.cases.push([recorded.span, edits]);
     if (verdict === "same") continue;
     const response = recorded.statesKind
       ? answer.response
       : inStoredType(answer.response, answer.nearest.response);
-    work.edits = work.edits.concat(responseEdits(answer.nearest, response));
+    edits.push(...responseEdits(answer.nearest, response));
     work.bytes = Math.max(work.bytes, bytesNeeded(response));
     finding.updated = true;
   }
 
   // Every file is made and checked before the first is written.
   const texts = new Map<string, string>();
-  for (const [set, { edits, bytes }] of bySet) {
+  for (const [set, { cases, bytes }] of bySet) {
     const text =
       texts.get(set.file) ?? new TextDecoder("utf-8", { ignoreBOM: true }).decode(readFile(set.file));
-    if (setText(text, set) !== set.span.source) {
+    const inFile = spanAt(text, set.pointer);
+    if (inFile?.source !== set.span.source) {
       throw new ToolmockError(
         "file-changed",
         `${set.file} changed while the calls ran, so nothing was updated.`,
       );
     }
-    const edited = editJson(text, [...edits, ...limitEdits(set, bytes)]);
-    createMocks(setText(edited, set)).dispose();
+    const shift = inFile.start - set.span.start;
+    const parts = cases.map(([span, edits]): [Span, JsonEdit[]] => [
+      { ...span, start: span.start + shift },
+      edits,
+    ]);
+    const edited = editJson(editParts(text, parts), limitEdits(set, bytes));
+    createMocks(spanAt(edited, set.pointer)?.source ?? "").dispose();
     texts.set(set.file, edited);
   }
   for (const [file, text] of texts) writeAtomically(file, text, { overwrite: true });
   return [...texts.keys()];
-}
-
-function setText(fileText: string, { pointer }: RecordedSet): string {
-  return outline(fileText, pointer, 0)?.source ?? "";
 }
 
 /** A case from a transcript stays one for a function: JSON or text as it was, and an error without a status. */
@@ -111,7 +115,7 @@ function spanEdits(was: Span | undefined, now: Span, pointer: string): JsonEdit[
   const edits = now.children.flatMap((child, index) =>
     spanEdits(was.children[index], child, pointer + pointerTo(child.name ?? index)),
   );
-  // Each edit rewrites the file, so many are dearer than one.
+  // Each edit rewrites the case, so many are dearer than one.
   return edits.length > MAX_EDITS_IN_VALUE ? [{ op: "set", pointer, json: now.source }] : edits;
 }
 

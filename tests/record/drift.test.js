@@ -304,3 +304,32 @@ describe("--update", () => {
     ]);
   });
 });
+
+test("a GraphQL mutation that was recorded under a tool that reads is not sent", async () => {
+  const { url, requests } = await service(() => ({ body: {} }));
+  const request = `POST ${url}/graphql`;
+  const queries = ["# tidy up\nmutation Drop { drop }", "{ mutation }"];
+  const set = setOf({
+    find: toolAt(request, ...queries.map((query) => recordedCase({ query }, { json: {} }))),
+  });
+  const find = { name: "find", inputSchema: {}, request, readOnly: true };
+  const verdicts = async (tools) =>
+    (await drift(set, ["--json", "--tools", "tools.json"], { "tools.json": tools })).cases.map(
+      ({ verdict }) => verdict,
+    );
+  expect(await verdicts([find, { name: "drop", inputSchema: {}, request }])).toEqual(["skipped", "skipped"]);
+  expect(await verdicts([find])).toEqual(["skipped", "same"]);
+  expect(requests.map(({ body }) => body)).toEqual(['{"query":"{ mutation }"}']);
+});
+
+test("--update lays out what it adds like the file, in each of a scenario's sets", async () => {
+  const note = "x".repeat(70);
+  const { url } = await service(() => ({ body: { note } }));
+  const scenario = (json) => {
+    const cases = [1, 2].map((n) => recordedCase({ n }, { json }, { recorded: { at: "2020-01-01" } }));
+    const set = setOf({ get: toolAt(`GET ${url}/a`, ...cases) });
+    return JSON.stringify({ scenario: "S", sets: [set, set] }, null, "\t").replaceAll("\n", "\r\n");
+  };
+  const { cwd } = await drift(scenario({ old: 1 }), ["--update"]);
+  expect(read(cwd).replace(/"at": "[^"]*"/g, '"at": "2020-01-01"')).toBe(scenario({ note }));
+});

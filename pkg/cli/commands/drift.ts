@@ -12,6 +12,7 @@ import { baseOf } from "../../real/http-request.js";
 import { DEFAULT_TIMEOUT_MS } from "../../real/http.js";
 import type { McpTarget } from "../../real/mcp.js";
 import { printRedaction, Redactions } from "../../record/options.js";
+import { Redactor } from "../../redact/redactor.js";
 import { LONGEST_TIMER_MS } from "../../transport/wait.js";
 import { EXIT, unusable } from "../exit.js";
 import { openFiles, toolsOption } from "../files.js";
@@ -77,6 +78,8 @@ async function drift(operands: string[], flags: Flags): Promise<void> {
   if (server && flags.mcpUrl) throw unusable("give either --mcp-url or a command after --, not both.");
   const access = accessOf(flags);
   const redaction = redactOptions(flags, server !== undefined);
+  const inAddress = new Redactor().find(flags.mcpUrl ?? "").map(({ range }) => flags.mcpUrl?.slice(...range));
+  redaction.secrets = [...(redaction.secrets ?? []), ...inAddress];
   const opened = openFiles(files, {}, flags.tools);
   const session = sessionOf(opened.load());
   const cases = chosenCases(opened, session, flags.tool);
