@@ -29,13 +29,11 @@ export function report(session: Session): EvidenceReport {
 export function describedCases(engine: Engine): (CaseUsage & CaseEvidence)[] {
   const identities = fromWasm<string[]>(() => engine.handle.case_identities());
   const redactor = new Redactor();
-  return engine
-    .usage()
-    .map((usage, index) => ({
-      ...usage,
-      id: identities[2 * index]!,
-      when: cleanConditions(identities[2 * index + 1]!, redactor),
-    }));
+  return engine.usage().map((usage, index) => ({
+    ...usage,
+    id: identities[2 * index]!,
+    when: cleanConditions(identities[2 * index + 1]!, redactor),
+  }));
 }
 
 function casesByTool(engine: Engine): Map<string, CaseEvidence[]> {
