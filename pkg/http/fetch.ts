@@ -25,8 +25,10 @@ export function mockFetch(mocks: Mocks, options: MockFetchOptions = {}): typeof 
     const sent = await receive(session, request, signal);
     const call = session.callRequest(sent);
     if (call.decision.outcome === "live") {
+      // An empty body has been read too, and the copy cannot take it over.
+      const body = sent.body ?? (request.bodyUsed ? new Uint8Array() : null);
       return goLive(session, call, () =>
-        real.send(new Request(request, { method: sent.method, body: sent.body, signal })),
+        real.send(new Request(request, { method: sent.method, body, signal })),
       );
     }
     if (!call.decision.response) throw blockedError(call);

@@ -155,3 +155,12 @@ describe("as the global fetch", () => {
     expect(stdout).toContain("Pass the real one as `live`");
   });
 });
+
+test.each([[""], [new Uint8Array()], [new URLSearchParams()], [undefined]])(
+  "a live POST goes out with the empty body %j",
+  async (body) => {
+    const { url, seen } = await realServer();
+    const response = await mockFetch(live("POST /ping"))(`${url}/ping`, { method: "POST", body });
+    expect([await response.text(), seen.map((request) => String(request.body))]).toEqual(["real", [""]]);
+  },
+);
