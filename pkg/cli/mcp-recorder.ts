@@ -10,7 +10,7 @@ import { writeAtomically, writeError } from "../node/atomic-write.js";
 import { connectMcp, type McpConnection } from "../real/mcp.js";
 import { hasRecording, recordingText } from "../record/live.js";
 import { printRedaction, type RecordOptions } from "../record/options.js";
-import { REDACTED, type RedactOptions } from "../redact/redactor.js";
+import { type RedactOptions, Redactor } from "../redact/redactor.js";
 import { LONGEST_TIMER_MS } from "../transport/wait.js";
 import { EXIT, unusable } from "./exit.js";
 import { openFiles } from "./files.js";
@@ -62,12 +62,10 @@ export async function recordMcp(operands: string[], flags: RecorderFlags, serve:
 }
 
 /** A schema names credentials without holding any, so only known values are removed, as from a `default`. */
-function definitionsText(tools: object[], { secrets = [] }: RedactOptions): string {
-  const known = secrets.flatMap((secret) => secret || []);
+function definitionsText(tools: object[], options: RedactOptions): string {
+  const redactor = new Redactor(options);
   const clean = (_key: string, value: unknown) =>
-    typeof value === "string"
-      ? known.reduce((text, secret) => text.replaceAll(secret, REDACTED), value)
-      : value;
+    typeof value === "string" ? redactor.withoutKnown(value) : value;
   return `${JSON.stringify({ tools }, clean, 2)}\n`;
 }
 

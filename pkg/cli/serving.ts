@@ -6,11 +6,13 @@ import { sessionOf } from "../core/session-of.js";
 import type { Mocks } from "../core/types.js";
 import { openJournalFile } from "../journal-file/write.js";
 import type { RunningServer } from "../node/loopback.js";
+import { cleanCall } from "../redact/call.js";
 import { LONGEST_TIMER_MS } from "../transport/wait.js";
 import { describeFailure } from "../verify/failed-calls.js";
 import { wholeNumber } from "./numbers.js";
+import { type RedactFlags, redactOptions } from "./record-flags.js";
 
-export interface ServingFlags {
+export interface ServingFlags extends RedactFlags {
   tools?: string;
   step?: string;
   journal?: string;
@@ -32,13 +34,15 @@ export function withServingFlags(command: Command): Command {
 }
 
 /** Enters the step, and from then on writes each call to the journal file and each failure to standard error. */
-export function prepareToServe(mocks: Mocks, flags: ServingFlags): void {
+export function prepareToServe(mocks: Mocks, flags: ServingFlags, startsServer = false): void {
+  const redaction = redactOptions(flags, startsServer);
   const session = sessionOf(mocks);
   mocks.step(flags.step ?? null);
-  const write = flags.journal === undefined ? undefined : openJournalFile(flags.journal, session);
+  const write = flags.journal === undefined ? undefined : openJournalFile(flags.journal, session, redaction);
   session.journal.onChange = (call) => {
     write?.(call);
-    if (call.explanation !== undefined || isFailure(call)) console.error(`${describeFailure(call)}\n`);
+    if (call.explanation !== undefined || isFailure(call))
+      console.error(`${describeFailure(cleanCall(call, redaction))}\n`);
   };
 }
 

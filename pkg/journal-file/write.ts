@@ -8,13 +8,19 @@ import { mayWrite } from "../evidence/may-write.js";
 import { coverage, describedCases } from "../evidence/report.js";
 import { Tally } from "../evidence/tally.js";
 import { writeError } from "../node/atomic-write.js";
+import { cleanCall } from "../redact/call.js";
+import type { RedactOptions } from "../redact/redactor.js";
 import { type CallLine, SIGNATURE, type StartLine, VERSION } from "./format.js";
 
 /**
  * Starts a run in the file, and gives the function that adds a call. Each is written before it is answered,
  * so a kill loses nothing. Earlier runs stay, since a client may start its server again for every call.
  */
-export function openJournalFile(file: string, session: Session): (call: Call) => void {
+export function openJournalFile(
+  file: string,
+  session: Session,
+  redaction: RedactOptions,
+): (call: Call) => void {
   const run = randomUUID();
   const { engine } = session;
   const cases = describedCases(engine).map(({ uses, depth, ...described }) => described);
@@ -33,8 +39,7 @@ export function openJournalFile(file: string, session: Session): (call: Call) =>
       run,
       id,
       arguments: coverage(engine, call.tool, alone.of(call.tool)),
-      // A real answer may hold credentials.
-      call: { ...call, live: call.live && { ...call.live, response: undefined } },
+      call: cleanCall(call, redaction),
     };
     append(file, start, line);
   };
@@ -45,7 +50,7 @@ function append(file: string, start: StartLine, line?: CallLine): void {
   let descriptor: number | undefined;
   try {
     mkdirSync(dirname(file), { recursive: true });
-    // Private, as arguments may hold secrets.
+    // Private, as the search for credentials can miss.
     descriptor = openSync(file, "a+", 0o600);
     const { size } = fstatSync(descriptor);
     const opening = size > 0 && line ? "" : `${separator(file, descriptor, size)}${JSON.stringify(start)}\n`;

@@ -73,6 +73,11 @@ export class Redactor {
     return withoutCuts(text, this.find(text));
   }
 
+  /** `text` without the values that it was given or has learned. Names count for nothing. */
+  withoutKnown(text: string): string {
+    return withoutCuts(text, inOrder(this.#echoes.in(text).map(inProse)));
+  }
+
   /** Starts looking for the values learned so far. */
   settle(): void {
     this.#echoes = new Echoes(this.#values);
@@ -80,14 +85,7 @@ export class Redactor {
 
   /** In order, with no overlaps. The top-level members in `alsoNamed` are credentials whatever they are called. */
   find(text: string, alsoNamed: readonly string[] = []): Cut[] {
-    const cuts = this.#inText(text, alsoNamed, 0).filter(({ range }) => text.slice(...range) !== REDACTED);
-    const merged: Cut[] = [];
-    for (const cut of cuts.sort((a, b) => a.range[0] - b.range[0] || b.range[1] - a.range[1])) {
-      const last = merged.at(-1);
-      if (last && cut.range[0] < last.range[1]) last.range[1] = Math.max(last.range[1], cut.range[1]);
-      else if (cut.range[0] < cut.range[1]) merged.push(cut);
-    }
-    return merged;
+    return inOrder(this.#inText(text, alsoNamed, 0).filter(({ range }) => text.slice(...range) !== REDACTED));
   }
 
   #inText(text: string, alsoNamed: readonly string[], level: number): Cut[] {
@@ -101,10 +99,7 @@ export class Redactor {
     for (const range of named) this.learn(text.slice(...range), 12);
     const listed = this.#patterns.flatMap((pattern) => rangesOf(text, pattern));
     const ranges = [...named, ...listed, ...this.#echoes.in(text)];
-    return [
-      ...this.#inBrackets(text, level),
-      ...ranges.map((range) => ({ range, steps: [], isWhole: false })),
-    ];
+    return [...this.#inBrackets(text, level), ...ranges.map(inProse)];
   }
 
   #inBrackets(text: string, level: number): Cut[] {
@@ -171,6 +166,21 @@ export class Redactor {
   #isKept(name: string): boolean {
     return this.#kept.size > 0 && this.#kept.has(plainName(name));
   }
+}
+
+function inProse(range: Range): Cut {
+  return { range, steps: [], isWhole: false };
+}
+
+/** With those that overlap made one. */
+function inOrder(cuts: Cut[]): Cut[] {
+  const merged: Cut[] = [];
+  for (const cut of cuts.sort((a, b) => a.range[0] - b.range[0] || b.range[1] - a.range[1])) {
+    const last = merged.at(-1);
+    if (last && cut.range[0] < last.range[1]) last.range[1] = Math.max(last.range[1], cut.range[1]);
+    else if (cut.range[0] < cut.range[1]) merged.push(cut);
+  }
+  return merged;
 }
 
 interface Walk {

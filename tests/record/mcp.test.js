@@ -94,7 +94,7 @@ describe("toolmock mcp --record", () => {
     [["--record", "set.json"], 2, "-- COMMAND"],
     [["--record", "set.json", "--", "./no-such-server"], 2, "no such command"],
     [["--record", "set.json", "--", process.execPath, "-e", ""], 2, "closed the connection"],
-    [["taken.json", "--redact", "ssn"], 2, "need --record"],
+    [["taken.json", "--ignore", "at"], 2, "need --record"],
     [["--record", "set.json", ...shop], 1, "answered no call"],
   ])("writes nothing for %j", async (args, code, message) => {
     const cwd = folderWith({ "taken.json": "mine" });
@@ -177,4 +177,21 @@ describe("toolmock drift against MCP", () => {
     expect(verdicts(result)).toEqual({ stock: "value", local: "skipped" });
     expect(JSON.parse(read(cwd, "set.json")).tools.stock.cases[0].respond).toEqual({ json: { left: 2 } });
   });
+});
+
+test("--save-tools leaves out a credential that is part of a variable's value", async () => {
+  const cwd = folderWith({});
+  const args = ["mcp", "--record", "set.json", "--save-tools", "tools.json", ...shop];
+  await run(args, cwd, { ...env, DATABASE_URL: "postgres://app:s3cr3t-s3cr3t@db.example/shop" });
+  expect(JSON.parse(read(cwd, "tools.json")).tools[0].description).toBe("Signs in with REDACTED");
+});
+
+test("drift does not show the key in --mcp-url when the server repeats it", async () => {
+  const tools = [{ name: "whoami", inputSchema: { type: "object" }, annotations: { readOnlyHint: true } }];
+  const set = { name: "Real", tools: { whoami: { otherwise: { text: "You are s3cr3t-key" } } } };
+  const server = await serveMcp(createMocks(set, { tools }));
+  onTestFinished(() => server.close());
+  const cwd = folderWith({ "set.json": importTranscript(chat(["whoami", {}, "You are new"])) });
+  const { stdout } = await run(["drift", "set.json", "--mcp-url", `${server.url}?key=s3cr3t-key`], cwd);
+  expect(stdout).toContain('-> "You are REDACTED"');
 });

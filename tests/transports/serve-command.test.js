@@ -175,3 +175,31 @@ describe("loadJournal", () => {
     expect(() => load(text)).toThrow(message);
   });
 });
+
+test("no credential reaches the journal or standard error", async () => {
+  const when = [
+    { arg: "$headers.authorization", op: "is", value: "s3cr3t" },
+    { arg: "$query.key", op: "is", value: "other" },
+    { arg: "login", op: "isEmpty" },
+  ];
+  const tools = {
+    strict: { request: "POST /strict", cases: [{ when, respond: {} }] },
+    echo: {
+      request: "POST /echo",
+      otherwise: { json: { token: "scripted", got: "{{key}}" }, template: true },
+    },
+  };
+  const folder = folderWith({ "set.json": { name: "Keys", tools } });
+  const { url, file, stop } = await start(folder, "--redact", "ssn", "--keep", "token");
+  const body = JSON.stringify({ token: "ETH", ssn: "s3cr3t", login: { auth: { v: "s3cr3t".repeat(99) } } });
+  for (const path of ["strict", "echo", `bot1234567:${"s3cr3t".repeat(6)}/send`]) {
+    const headers = { authorization: "Custom s3cr3t" };
+    await fetch(`${url}/${path}?key=s3cr3t-key&page=2`, { method: "POST", headers, body });
+  }
+  const { stderr } = await stop();
+  expect(readFileSync(file, "utf8") + stderr).not.toContain("s3cr3t");
+  expect(stderr).toContain("✗ $headers.authorization");
+  const { args, decision } = loadJournal(file).calls[1];
+  expect(args).toMatchObject({ token: "ETH", key: "REDACTED", page: "2" });
+  expect(decision.response.body).toBe('{"token":"scripted","got":"REDACTED"}');
+});

@@ -46,18 +46,8 @@ async function mcp(operands: string[], flags: Flags): Promise<void> {
     const { recordMcp } = await import("../mcp-recorder.js");
     return recordMcp(operands, { ...flags, record }, (mocks, options) => serve(mocks, flags, options));
   }
-  if (
-    flags.saveTools ??
-    flags.force ??
-    flags.name ??
-    flags.ignore ??
-    flags.redact ??
-    flags.redactEnv ??
-    flags.keep
-  ) {
-    throw unusable(
-      "--save-tools, --force, --name, --ignore, --redact, --redact-env and --keep need --record.",
-    );
+  if (flags.saveTools ?? flags.force ?? flags.name ?? flags.ignore) {
+    throw unusable("--save-tools, --force, --name and --ignore need --record.");
   }
   if (operands.length === 0) throw unusable("give set files to serve, or --record OUT -- COMMAND.");
   return serve(openFiles(operands, undefined, flags.tools).load(), flags);
@@ -67,7 +57,7 @@ async function mcp(operands: string[], flags: Flags): Promise<void> {
 async function serve(mocks: Mocks, flags: Flags, given: McpOptions = {}): Promise<void> {
   const session = sessionOf(mocks);
   const options = { ...given, timeoutCapMs: flags.timeoutCap };
-  prepareToServe(mocks, flags);
+  prepareToServe(mocks, flags, flags.record !== undefined);
   warnOfMissingSchemas(session, options);
   if (flags.http === undefined) {
     const { serveOnStdio } = await import("../../mcp/stdio.js");

@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import { sessionOf } from "../../core/session-of.js";
 import { unusable } from "../exit.js";
 import { filesArgument, openFiles } from "../files.js";
+import { addRedactFlags } from "../record-flags.js";
 import {
   parsePort,
   prepareToServe,
@@ -16,7 +17,7 @@ export function addServe(program: Command): void {
     .description("serve the http tools on loopback, and print the address")
     .addArgument(filesArgument())
     .option("--port <port>", "the port (default: a free one)", parsePort);
-  withServingFlags(command).action(serve);
+  addRedactFlags(withServingFlags(command)).action(serve);
 }
 
 async function serve(files: string[], flags: ServingFlags & { port?: number }): Promise<void> {
