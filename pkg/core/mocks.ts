@@ -13,12 +13,10 @@ import type { RecordOptions } from "../record/options.js";
 import type { VerifyOptions } from "../verify/options.js";
 import { verify } from "../verify/verify.js";
 import { argumentText } from "./json-text.js";
-import { checkOptions } from "./options.js";
+import { checkOptions, MOCK_OPTIONS } from "./options.js";
 import { SESSION } from "./session-of.js";
 import { Session } from "./session.js";
 import type { Call, ForkOverrides, MockOptions, MockRequest, Mocks, SetInput } from "./types.js";
-
-export const MOCK_OPTIONS: readonly string[] = ["steps", "policy", "policies", "tools"];
 
 /** Loads mock sets, which are tried in order. Throws `MockSetError` with all their errors. */
 export function createMocks(sets: SetInput | readonly SetInput[], options: MockOptions = {}): Mocks {

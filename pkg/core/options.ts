@@ -1,10 +1,23 @@
-/** Refuses a misspelled option, which would otherwise be dropped in silence. */
-export function checkOptions(owner: string, options: unknown, known: readonly string[]): void {
+export const MOCK_OPTIONS: readonly string[] = ["steps", "policy", "policies", "tools"];
+
+/** Each misspelled option, which would otherwise be dropped in silence. `name` is absent when `options` is no object. */
+export function optionFaults(
+  owner: string,
+  options: unknown,
+  known: readonly string[],
+): { name?: string; message: string }[] {
   if (typeof options !== "object" || options === null || Array.isArray(options)) {
-    throw new TypeError(`The options of ${owner} must be an object with any of: ${known.join(", ")}.`);
+    return [{ message: `The options of ${owner} must be an object with any of: ${known.join(", ")}.` }];
   }
-  const unknown = Object.keys(options).find((name) => !known.includes(name));
-  if (unknown !== undefined) {
-    throw new TypeError(`${owner} has no option ${JSON.stringify(unknown)}. It takes: ${known.join(", ")}.`);
-  }
+  return Object.keys(options)
+    .filter((name) => !known.includes(name))
+    .map((name) => ({
+      name,
+      message: `${owner} has no option ${JSON.stringify(name)}. It takes: ${known.join(", ")}.`,
+    }));
+}
+
+export function checkOptions(owner: string, options: unknown, known: readonly string[]): void {
+  const [fault] = optionFaults(owner, options, known);
+  if (fault) throw new TypeError(fault.message);
 }

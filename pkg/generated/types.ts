@@ -46,7 +46,7 @@ export interface CaseTrace {
    */
   answered: boolean;
   /**
-   * One for each condition in order, then those of `raw`, `whenState` and `times`.
+   * One for each condition in order, then those of `raw`, `whenState` and `times`. A huge trace leaves some out.
    */
   checks: Check[];
 }

@@ -88,8 +88,14 @@ impl Index {
     }
 
     /// The first case for which `holds` is true. Cases are asked in order, and each at most once.
+    /// Only the first `most` that are asked can be relied on.
     #[inline(always)]
-    pub fn first(&self, arguments: &Arguments<'_>, holds: &mut dyn FnMut(u32) -> bool) -> Option<u32> {
+    pub fn first(
+        &self,
+        arguments: &Arguments<'_>,
+        most: usize,
+        holds: &mut dyn FnMut(u32) -> bool,
+    ) -> Option<u32> {
         // Most calls find one list, and then nothing is allocated.
         let (mut only, mut merged): (&[u32], Vec<u32>) = (&[], Vec::new());
         for table in &self.tables {
@@ -97,12 +103,12 @@ impl Index {
                 if only.is_empty() {
                     only = cases;
                 } else {
-                    merged.extend(cases);
+                    merged.extend(cases.get(..most).unwrap_or(cases));
                 }
             });
         }
         if !merged.is_empty() {
-            merged.extend(only);
+            merged.extend(only.get(..most).unwrap_or(only));
             merged.sort_unstable();
             merged.dedup();
             only = &merged;

@@ -1,5 +1,6 @@
 //! Puts each thing that a case needs beside what the call has.
 
+use super::missing::Search;
 use super::slip::{self, Slip};
 use super::trace::{Check, CheckKind};
 use crate::compile::Test;
@@ -10,13 +11,15 @@ use crate::matching::{
     strictly_equal, test_holds,
 };
 use crate::mocks::{Progress, Source};
-use crate::path::Path;
+use crate::path::{Path, Step};
 use crate::wording::{counted, preview, shown, where_they_part};
 
 /// The distance of a failure with no recognised slip. A slip is nearer, and so is a case that is only used up.
 const UNRELATED: usize = 8;
 const WRONG_STATE: usize = 3;
 const USED_UP: usize = 1;
+/// An argument that differs in several places, as a reordered list does, is still only one wrong argument.
+const FURTHER_DIFFERENCE: usize = 1;
 const MOST_DIFFERENCES: usize = 8;
 const MOST_ELEMENTS: usize = 20;
 const MALFORMED: &str = "the arguments are malformed";
@@ -24,7 +27,7 @@ const TOO_COSTLY: &str = "not checked: the patterns cost too much on text this l
 
 /// One for each condition in order, then those of `raw`.
 pub(crate) fn argument_checks(case: &MockCase, arguments: &Arguments<'_>) -> Vec<Check> {
-    let mut checks: Vec<Check> = case.when.iter().map(|condition| when(condition, arguments)).collect();
+    let mut checks: Vec<Check> = case.when.iter().map(|condition| when(condition, case, arguments)).collect();
     if let Some(raw) = &case.raw {
         checks.extend(raw.subset.iter().flat_map(|subset| structure(subset, &[], Extent::Subset, arguments)));
         checks.extend(
@@ -100,7 +103,7 @@ impl Check {
     }
 }
 
-fn when(condition: &Condition, arguments: &Arguments<'_>) -> Check {
+fn when(condition: &Condition, owner: &MockCase, arguments: &Arguments<'_>) -> Check {
     let Condition { arg, op, test, case, value } = condition;
     let mut seen = Vec::new();
     let holds = arguments.any(arg, &mut |found| {
@@ -124,8 +127,18 @@ fn when(condition: &Condition, arguments: &Arguments<'_>) -> Check {
         let elements: Vec<String> = seen.iter().map(|found| preview(found.unwrap_or(Value::NULL))).collect();
         check.actual = Some(shown(&format!("[{}]", elements.join(","))));
     }
-    let slips =
-        seen.iter().filter(|_| !holds).filter_map(|&found| slip::in_condition(condition, found, arguments));
+    let names = |path: &Path, key: &str| {
+        path.as_str() == key
+            || path.steps().iter().any(|step| matches!(step, Step::Key(own) if **own == *key))
+    };
+    let search = Search {
+        would_do: &|value| test_holds(test, *case, Some(value), arguments),
+        is_expected: &|key| owner.when.iter().any(|other| names(&other.arg, key)),
+    };
+    let slips = seen.iter().filter(|_| !holds).filter_map(|&found| match found {
+        Some(value) => slip::in_condition(condition, value, arguments),
+        None => search.along(arg, arguments.object()?),
+    });
     check.with_slip(slips.min_by_key(|slip| slip.distance))
 }
 
@@ -163,10 +176,13 @@ fn reason(condition: &Condition, found: Option<Value<'_>>, holds: bool) -> &'sta
 /// One check when it holds, and otherwise one for each difference.
 fn structure(expected: &Json, ignore: &[Path], extent: Extent, arguments: &Arguments<'_>) -> Vec<Check> {
     let op = if extent == Extent::Subset { "subset" } else { "equals" };
-    let mut checks = Vec::new();
+    let (mut checks, mut previous) = (Vec::new(), None);
     let holds = arguments.apart_from(ignore, &mut |actual| {
         differences(expected.root(), actual, extent, &mut |found| {
-            checks.push(difference(op, &found));
+            let argument = found.argument().map(shown);
+            let distance = if argument == previous { FURTHER_DIFFERENCE } else { UNRELATED };
+            checks.push(difference(op, &found).near(distance));
+            previous = argument;
             checks.len() < MOST_DIFFERENCES
         })
     });
@@ -180,18 +196,27 @@ fn structure(expected: &Json, ignore: &[Path], extent: Extent, arguments: &Argum
 fn difference(op: &'static str, found: &Difference<'_>) -> Check {
     let (reason, slip) = match (found.expected, found.actual) {
         (None, _) => ("the call has a key that the case does not", None),
-        (_, None) => {
-            let lacking = found.key().zip(found.lacking_in);
-            ("the argument is missing", lacking.and_then(|(key, object)| slip::similar_key(key, object)))
-        }
+        (Some(expected), None) => ("the argument is missing", missing_key(expected, found)),
         (Some(expected), Some(actual)) if expected.kind() == Kind::List && actual.kind() == Kind::List => {
             ("the lists differ in length", None)
         }
         (Some(expected), Some(actual)) => ("the two differ", slip::in_raw(expected, actual)),
     };
     Check::new(CheckKind::Raw, op, false, reason)
-        .on(&found.path(), found.expected, found.actual)
+        .on(&shown(&found.path()), found.expected, found.actual)
         .with_slip(slip)
+}
+
+fn missing_key(value: Value<'_>, found: &Difference<'_>) -> Option<Slip> {
+    let (key, (expected, actual)) = (found.key()?, found.lacking_in?);
+    let search = Search {
+        would_do: &|other| strictly_equal(value, other, Extent::Subset),
+        is_expected: &|key| expected.get(key).is_some(),
+    };
+    // A place is named from the top, which a nested object does not know.
+    search
+        .similar_key(key, actual)
+        .or_else(|| (found.path() == key).then(|| search.elsewhere(key, actual))?)
 }
 
 fn raw_pattern(raw: &RawMatch, arguments: &Arguments<'_>) -> Option<Check> {

@@ -1,6 +1,7 @@
 //! Why a call got its answer, or got none.
 
 mod check;
+mod missing;
 mod slip;
 mod text;
 mod trace;

@@ -3,33 +3,30 @@
 use crate::compile::Test;
 use crate::format::Condition;
 use crate::json::{Json, Kind, Value};
-use crate::matching::{Arguments, same, test_holds, text_of};
-use crate::path::{Path, Step, follow, push_step};
+use crate::matching::{Arguments, Extent, differences, same, test_holds, text_of};
 use crate::pattern::Pattern;
-use crate::text::{LetterCase, comparable};
-use crate::wording::{closest, counted, is_invisible, preview, quoted, shown, typing_distance};
+use crate::text::{LetterCase, comparable, nfc};
+use crate::wording::{counted, is_invisible, quoted, shown, typing_distance};
 
 /// Looking for slips in longer values would cost more than it tells.
-const MAX_VALUE_BYTES: usize = 4096;
-const MAX_KEYS: usize = 200;
+pub(super) const MAX_VALUE_BYTES: usize = 4096;
+/// Of keys or items, only so many are looked through.
+pub(super) const MAX_CANDIDATES: usize = 200;
 
 pub(super) struct Slip {
     pub hint: String,
     pub distance: usize,
 }
 
-fn slip(hint: impl Into<String>) -> Option<Slip> {
+pub(super) fn slip(hint: impl Into<String>) -> Option<Slip> {
     Some(Slip { hint: hint.into(), distance: 2 })
 }
 
 pub(super) fn in_condition<'a>(
     condition: &Condition,
-    found: Option<Value<'a>>,
+    value: Value<'a>,
     arguments: &Arguments<'a>,
 ) -> Option<Slip> {
-    let Some(value) = found else {
-        return misplaced(&condition.arg, arguments.object()?);
-    };
     (value.kind() != Kind::Null && value.source().len() <= MAX_VALUE_BYTES).then_some(())?;
     let holds_for = |other| test_holds(&condition.test, condition.case, Some(other), arguments);
     if value.items().any(holds_for) && !matches!(condition.test, Test::Present(_) | Test::Empty(_)) {
@@ -46,8 +43,10 @@ pub(super) fn in_condition<'a>(
                     return slip("Only letter case differs, and \"matchCase\" is on.");
                 }
                 between_texts(&text_of(expected), &text, condition.case)
+                    .or_else(|| inner_difference(condition, expected, value))
             };
-            let slips = operands.iter().take(MAX_KEYS).filter_map(|operand| compare(operand.json.root()));
+            let slips =
+                operands.iter().take(MAX_CANDIDATES).filter_map(|operand| compare(operand.json.root()));
             slips.min_by_key(|slip| slip.distance)
         }
         Test::Has(..) | Test::Matches(_) | Test::Flag(_) | Test::Empty(true) => {
@@ -55,6 +54,21 @@ pub(super) fn in_condition<'a>(
         }
         _ => None,
     }
+}
+
+/// Where two lists or objects part, which is hard to see in their JSON.
+fn inner_difference(condition: &Condition, expected: Value<'_>, actual: Value<'_>) -> Option<Slip> {
+    let mut place = String::new();
+    differences(expected, actual, Extent::Whole, &mut |found| {
+        let forgiven = found.expected.zip(found.actual).is_some_and(|(a, b)| same(a, b, condition.case));
+        if !forgiven {
+            place = found.path();
+        }
+        forgiven
+    });
+    let dot = if place.chars().next()? == '[' { "" } else { "." };
+    let place = shown(&[condition.arg.as_str(), dot, &place].concat());
+    Some(Slip { hint: format!("The two first differ at {place}."), distance: 7 })
 }
 
 /// Tries the condition again without letter case, and without the text's stray spaces.
@@ -95,7 +109,7 @@ fn between_texts(expected: &str, actual: &str, case: LetterCase) -> Option<Slip>
     let forms = |case| (comparable(expected, case), comparable(actual, case));
     let agree_without_spaces = |(a, b): &(String, String)| a.replace(is_blank, "") == b.replace(is_blank, "");
     let (strict, folded) = (forms(case), forms(LetterCase::Ignored));
-    if strict.0 == strict.1 {
+    if nfc(expected) == nfc(actual) {
         return slip("The two look the same, but their accents are encoded differently.");
     }
     if folded.0 == folded.1 {
@@ -129,58 +143,4 @@ pub(super) fn in_raw_pattern(pattern: &Pattern, arguments: &Arguments<'_>) -> Op
     (arguments.text().len() <= MAX_VALUE_BYTES).then_some(())?;
     pattern.is_found_in(&arguments.object()?.compact(), &arguments.pattern_work).then_some(())?;
     slip("Only spaces differ: the pattern sees the text as sent. Allow for them with \\s*.")
-}
-
-pub(super) fn similar_key(key: &str, object: Value<'_>) -> Option<Slip> {
-    let keys: Vec<_> = object.members().take(MAX_KEYS).map(|(key, _)| key).collect();
-    let similar = closest(key, &mut keys.iter().map(AsRef::as_ref))?;
-    slip(format!("The call has no {}, but it has {}. Names are exact.", quoted(key), quoted(similar)))
-}
-
-/// Why a path finds nothing: a similar name, a value of another shape on the way, or the name at another depth.
-fn misplaced(path: &Path, root: Value<'_>) -> Option<Slip> {
-    let whole = [Step::Key(path.as_str().into())];
-    let steps = if path.steps().is_empty() { &whole } else { path.steps() };
-    let (mut here, mut walked) = (root, String::new());
-    for step in steps {
-        let mut next = None;
-        follow(std::slice::from_ref(step), here, &mut |found| std::mem::replace(&mut next, found).is_none());
-        let Some(next) = next else {
-            return dead_end(here, &walked, step).or_else(|| elsewhere(steps.last()?, root));
-        };
-        push_step(&mut walked, step);
-        here = next;
-    }
-    None
-}
-
-fn dead_end(here: Value<'_>, walked: &str, step: &Step) -> Option<Slip> {
-    let name = quoted(walked);
-    match (here.kind(), step) {
-        (Kind::Object, Step::Key(key)) => similar_key(key, here),
-        (Kind::List, Step::Key(_)) => {
-            slip(format!("{name} is a list, so the path needs [*] or an index after it."))
-        }
-        (Kind::List | Kind::Null, _) => None,
-        (Kind::String, _) if here.source().starts_with("\"{") || here.source().starts_with("\"[") => {
-            slip(format!("{name} was sent as text that holds JSON, and a path does not look inside text."))
-        }
-        _ => slip(format!("{name} is {} ({}), so the path ends there.", here.type_name(), preview(here))),
-    }
-}
-
-fn elsewhere(last: &Step, root: Value<'_>) -> Option<Slip> {
-    let Step::Key(key) = last else {
-        return None;
-    };
-    (root.source().len() <= MAX_VALUE_BYTES).then_some(())?;
-    slip(format!("The call has {} at another place: {}.", quoted(key), shown(&find_key(key, root, "")?)))
-}
-
-fn find_key(wanted: &str, object: Value<'_>, walked: &str) -> Option<String> {
-    object.members().find_map(|(key, value)| {
-        let mut path = walked.to_owned();
-        push_step(&mut path, &Step::Key(key.as_ref().into()));
-        if key == wanted { Some(path) } else { find_key(wanted, value, &path) }
-    })
 }

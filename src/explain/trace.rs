@@ -1,11 +1,16 @@
 //! Tries every case in full, with no index and no stopping at the first that holds.
 
+use std::cmp::Reverse;
+
 use serde::Serialize;
 
 use super::check::checks;
 use crate::format::MockCase;
 use crate::matching::Arguments;
 use crate::mocks::{Listing, Mocks, Source, Verdict};
+
+/// Past about this many bytes of checks, only the cases that answer or come nearest keep theirs.
+const MOST_DETAIL: usize = 64 << 20;
 
 /// What one set made of a call.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -54,9 +59,14 @@ pub struct CaseTrace {
     pub holds: bool,
     /// Whether it is the first that holds, and so answers.
     pub answered: bool,
-    /// One for each condition in order, then those of `raw`, `whenState` and `times`.
+    /// One for each condition in order, then those of `raw`, `whenState` and `times`. A huge trace leaves some out.
     pub checks: Vec<Check>,
+    /// How far it is from holding. Of equals, the one with more right is the nearer.
+    #[serde(skip)]
+    distance: Distance,
 }
+
+type Distance = (usize, Reverse<usize>);
 
 /// The field of the case that a check comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -109,16 +119,18 @@ pub(super) fn sets(
     arguments: &Arguments<'_>,
 ) -> Vec<SetTrace> {
     let sources = mocks.plan.tool(tool).map_or(&[] as &[_], |tool| &tool.sources);
+    let mut sources = sources.iter().peekable();
+    let mut detail = Detail { room: MOST_DETAIL, nearest: (usize::MAX, Reverse(0)) };
     let place = |listing: &Listing| (listing.depth, listing.step, listing.index);
     // The decision has been paid for; tracing gets an allowance of its own.
     arguments.pattern_work.renew();
     let mut answered_earlier = false;
     let mut trace = Vec::new();
     for listing in mocks.plan.ingredients.listings_in_order_tried() {
+        let source = sources.next_if(|source| place(&source.listing) == place(listing));
         if !listing.is_tried_in(mocks.progress.step) {
             continue;
         }
-        let source = sources.iter().find(|source| place(&source.listing) == place(listing));
         let answers = verdict.source().is_some_and(|answering| place(&answering.listing) == place(listing));
         let winner = verdict.case().filter(|_| answers);
         let result = match source {
@@ -134,7 +146,9 @@ pub(super) fn sets(
             set_index: listing.index,
             step: mocks.plan.step_name(listing.step).map(str::to_owned),
             result,
-            cases: source.map(|source| cases(mocks, source, winner, arguments)).unwrap_or_default(),
+            cases: source
+                .map(|source| cases(mocks, source, winner, arguments, &mut detail))
+                .unwrap_or_default(),
         });
     }
     trace
@@ -145,18 +159,40 @@ fn cases(
     source: &Source,
     winner: Option<&MockCase>,
     arguments: &Arguments<'_>,
+    detail: &mut Detail,
 ) -> Vec<CaseTrace> {
     let trace = |case: &MockCase| {
         let checks = checks(case, source, &mocks.progress, arguments);
-        CaseTrace {
+        let right = checks.iter().filter(|check| check.holds).count();
+        detail.kept_of(CaseTrace {
             case: case.position,
             label: case.label.clone(),
-            holds: checks.iter().all(|check| check.holds),
+            holds: right == checks.len(),
             answered: winner.is_some_and(|winner| winner.position == case.position),
+            distance: (checks.iter().map(|check| check.distance).sum(), Reverse(right)),
             checks,
-        }
+        })
     };
     source.mock.cases.iter().map(trace).collect()
+}
+
+/// Keeps the trace of a huge set within memory.
+struct Detail {
+    room: usize,
+    nearest: Distance,
+}
+
+impl Detail {
+    fn kept_of(&mut self, mut case: CaseTrace) -> CaseTrace {
+        if self.room == 0 && !case.answered && case.distance >= self.nearest {
+            case.checks = Vec::new();
+        }
+        self.nearest = self.nearest.min(case.distance);
+        for check in &case.checks {
+            self.room = self.room.saturating_sub(200 + check.actual.as_ref().map_or(0, String::len));
+        }
+        case
+    }
 }
 
 pub(super) type Found<'t> = (&'t SetTrace, &'t CaseTrace);
@@ -165,10 +201,9 @@ pub(super) fn all_cases(trace: &[SetTrace]) -> impl Iterator<Item = Found<'_>> {
     trace.iter().flat_map(|set| set.cases.iter().map(move |case| (set, case)))
 }
 
-/// The least wrong case of those that the call reached. Of equals, the one with more right, then the first.
+/// The least wrong case of those that the call reached. Of equals, the first.
 pub(super) fn nearest(trace: &[SetTrace]) -> Option<Found<'_>> {
-    all_cases(trace).filter(|(set, _)| set.result != SetResult::NotReached).min_by_key(|(_, case)| {
-        let distance: usize = case.checks.iter().map(|check| check.distance).sum();
-        (distance, std::cmp::Reverse(case.checks.iter().filter(|check| check.holds).count()))
-    })
+    all_cases(trace)
+        .filter(|(set, _)| set.result != SetResult::NotReached)
+        .min_by_key(|(_, case)| case.distance)
 }

@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Value;
+use super::value::Children;
+use super::{Kind, Value};
 
 /// Counted from 1. Columns are UTF-16 code units, as editors count them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,34 +63,51 @@ pub(crate) fn segments_of(pointer: &str) -> impl Iterator<Item = String> {
 /// A value with the key that names it; the value itself where it has none.
 type Member<'a> = (Value<'a>, Value<'a>);
 
-/// Follows many pointers through one document, reading each list or object on the way only once.
+/// Follows many pointers through one document without reading a list or object anew for each.
 pub(crate) struct Locator<'a> {
     root: Value<'a>,
-    children: FxHashMap<usize, FxHashMap<String, Member<'a>>>,
+    /// By where the object starts.
+    members: FxHashMap<usize, FxHashMap<String, Member<'a>>>,
+    /// The index last asked of each list, and the items from it on. Findings come in runs of rising indexes.
+    cursors: FxHashMap<usize, (usize, Children<'a>)>,
 }
 
 impl<'a> Locator<'a> {
     pub fn new(root: Value<'a>) -> Self {
-        Self { root, children: FxHashMap::default() }
+        Self { root, members: FxHashMap::default(), cursors: FxHashMap::default() }
     }
 
     /// The key and value that `pointer` names, or else the last that exist on the way there.
     pub fn nearest(&mut self, pointer: &str) -> Member<'a> {
         let mut found = (self.root, self.root);
         for segment in segments_of(pointer) {
-            let parent = found.1;
-            let children = self.children.entry(parent.span().start).or_insert_with(|| children_of(parent));
-            match children.get(&segment) {
-                Some(&child) => found = child,
-                None => break,
-            }
+            let child = match found.1.kind() {
+                Kind::List => self.item(found.1, &segment),
+                _ => self.member(found.1, &segment),
+            };
+            let Some(child) = child else { break };
+            found = child;
         }
         found
     }
-}
 
-fn children_of(parent: Value<'_>) -> FxHashMap<String, Member<'_>> {
-    let items = parent.items().enumerate().map(|(index, item)| (index.to_string(), (item, item)));
-    let members = parent.entries().map(|member| (member.0.as_str().unwrap_or_default().into(), member));
-    items.chain(members).collect()
+    fn item(&mut self, list: Value<'a>, segment: &str) -> Option<Member<'a>> {
+        let wanted: usize = segment.parse().ok()?;
+        let (index, items) = self.cursors.entry(list.span().start).or_insert((0, list.items()));
+        if wanted < *index {
+            (*index, *items) = (0, list.items());
+        }
+        while *index < wanted {
+            items.next()?;
+            *index += 1;
+        }
+        items.clone().next().map(|item| (item, item))
+    }
+
+    fn member(&mut self, object: Value<'a>, key: &str) -> Option<Member<'a>> {
+        let named = |member: Member<'a>| (member.0.as_str().unwrap_or_default().into(), member);
+        let members =
+            self.members.entry(object.span().start).or_insert_with(|| object.entries().map(named).collect());
+        members.get(key).copied()
+    }
 }

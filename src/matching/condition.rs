@@ -68,7 +68,7 @@ pub(crate) fn test_holds<'a>(
 #[inline(always)]
 fn is<'a>(operand: &Operand, value: Value<'a>, case: LetterCase, arguments: &Arguments<'a>) -> bool {
     let expected = operand.text.as_bytes();
-    match (same_apart_from_text(operand.json.root(), value, case), value.as_plain()) {
+    match (same_apart_from_text(operand.json.root(), value, case, 0), value.as_plain()) {
         (Some(verdict), _) => verdict,
         (None, Some(plain)) => plain.len() == expected.len() && agree(plain, expected, case),
         (None, None) => arguments.with_text(value, case, &|text| text.as_bytes() == expected),

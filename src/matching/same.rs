@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::json::{Json, Kind, Value, is_space};
+use crate::json::{Json, Kind, MAX_DEPTH, Value, is_space};
 use crate::number::Decimal;
 use crate::text::{LetterCase, comparable};
 
@@ -18,6 +18,7 @@ pub(crate) fn reads_as_number<T>(value: Value<'_>, then: impl FnOnce(Decimal<'_>
     let spelling = match (value.kind(), value.as_plain()) {
         (Kind::Number, _) => value.source().as_bytes(),
         (_, Some(plain)) => plain,
+        _ if !may_spell_number(value.source()) => return None,
         _ => {
             decoded = value.as_str()?;
             decoded.as_bytes()
@@ -26,44 +27,60 @@ pub(crate) fn reads_as_number<T>(value: Value<'_>, then: impl FnOnce(Decimal<'_>
     Decimal::parse(spelling).map(then)
 }
 
+/// Spares long prose from being decoded for every number that it is compared with.
+fn may_spell_number(written: &str) -> bool {
+    written.bytes().all(|byte| byte.is_ascii_hexdigit() || b"\" +-.\\nrtu".contains(&byte))
+}
+
 pub(crate) fn same(a: Value<'_>, b: Value<'_>, case: LetterCase) -> bool {
-    same_apart_from_text(a, b, case)
+    same_at(a, b, case, 0)
+}
+
+fn same_at(a: Value<'_>, b: Value<'_>, case: LetterCase, depth: usize) -> bool {
+    same_apart_from_text(a, b, case, depth)
         .unwrap_or_else(|| comparable(&text_of(a), case) == comparable(&text_of(b), case))
 }
 
 /// The verdict by shape or by number, or nothing when it is the two texts that decide.
 #[inline(always)]
-pub(super) fn same_apart_from_text(a: Value<'_>, b: Value<'_>, case: LetterCase) -> Option<bool> {
+pub(super) fn same_apart_from_text(
+    a: Value<'_>,
+    b: Value<'_>,
+    case: LetterCase,
+    depth: usize,
+) -> Option<bool> {
     match (a.kind(), b.kind()) {
         (Kind::String, Kind::String) => None,
         (Kind::Null, _) | (_, Kind::Null) => Some(a.kind() == b.kind()),
         (Kind::Number, _) => Some(reads_as_number(b, |number| a.as_number() == Some(number)) == Some(true)),
         (_, Kind::Number) => Some(reads_as_number(a, |number| b.as_number() == Some(number)) == Some(true)),
-        _ if a.is_container() => same_as_container(a, b, case),
-        _ if b.is_container() => same_as_container(b, a, case),
+        _ if a.is_container() => same_as_container(a, b, case, depth),
+        _ if b.is_container() => same_as_container(b, a, case, depth),
         _ => None,
     }
 }
 
-fn same_as_container(container: Value<'_>, other: Value<'_>, case: LetterCase) -> Option<bool> {
+fn same_as_container(container: Value<'_>, other: Value<'_>, case: LetterCase, depth: usize) -> Option<bool> {
     if other.is_container() {
-        return Some(same_members(container, other, case));
+        return Some(same_members(container, other, case, depth + 1));
     }
+    // JSON inside text inside JSON could otherwise nest until the stack ran out.
+    (depth <= MAX_DEPTH).then_some(())?;
     let text = other.as_str()?;
     matches!(text.bytes().find(|&byte| !is_space(byte))?, b'[' | b'{').then_some(())?;
-    Some(same_members(container, Json::parse(&text).ok()?.root(), case))
+    Some(same_members(container, Json::parse(&text).ok()?.root(), case, depth + 1))
 }
 
-fn same_members(a: Value<'_>, b: Value<'_>, case: LetterCase) -> bool {
+fn same_members(a: Value<'_>, b: Value<'_>, case: LetterCase, depth: usize) -> bool {
     match (a.kind(), b.kind()) {
         (Kind::List, Kind::List) => {
             let mut others = b.items();
-            a.items().all(|item| others.next().is_some_and(|other| same(item, other, case)))
+            a.items().all(|item| others.next().is_some_and(|other| same_at(item, other, case, depth)))
                 && others.next().is_none()
         }
         (Kind::Object, Kind::Object) => {
             let (a, b) = (a.sorted_members(), b.sorted_members());
-            a.len() == b.len() && a.iter().zip(&b).all(|(a, b)| a.0 == b.0 && same(a.1, b.1, case))
+            a.len() == b.len() && a.iter().zip(&b).all(|(a, b)| a.0 == b.0 && same_at(a.1, b.1, case, depth))
         }
         _ => false,
     }

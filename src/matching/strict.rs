@@ -17,8 +17,8 @@ pub(crate) struct Difference<'d> {
     trail: Option<&'d Trail<'d>>,
     pub expected: Option<Value<'d>>,
     pub actual: Option<Value<'d>>,
-    /// The actual object, when it is a key that it lacks.
-    pub lacking_in: Option<Value<'d>>,
+    /// The expected and the actual object, when the actual one lacks a key.
+    pub lacking_in: Option<(Value<'d>, Value<'d>)>,
 }
 
 /// The way down from the top, innermost first. It lives on the stack, so matching allocates nothing for it.
@@ -40,6 +40,11 @@ impl Difference<'_> {
 
     pub fn key(&self) -> Option<&str> {
         self.trail?.key
+    }
+
+    /// The top-level key that it is under.
+    pub fn argument(&self) -> Option<&str> {
+        std::iter::successors(self.trail, |place| place.parent).last()?.key
     }
 }
 
@@ -90,15 +95,15 @@ impl Walk<'_> {
     fn objects(&mut self, expected: Value<'_>, actual: Value<'_>, parent: Option<&Trail<'_>>) -> bool {
         let both_large = [expected, actual].iter().all(|object| object.entries().nth(Members::FEW).is_some());
         let actual_members = Members::of(actual, both_large);
-        let finished = expected.members().all(|(key, expected)| {
+        let finished = expected.members().all(|(key, wanted)| {
             let trail = Some(&Trail { parent, key: Some(&key), index: 0 });
             match actual_members.get(&key) {
-                Some(actual) => self.values(expected, actual, trail),
+                Some(found) => self.values(wanted, found, trail),
                 None => (self.report)(Difference {
                     trail,
-                    expected: Some(expected),
+                    expected: Some(wanted),
                     actual: None,
-                    lacking_in: Some(actual),
+                    lacking_in: Some((expected, actual)),
                 }),
             }
         });

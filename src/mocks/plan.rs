@@ -127,9 +127,10 @@ impl Plan {
 impl Ingredients {
     /// A fork's own sets, then those of steps, then the conversation's.
     pub fn listings_in_order_tried(&self) -> impl Iterator<Item = &Listing> {
-        (0..=self.depth).rev().flat_map(|depth| [(depth, true), (depth, false)]).flat_map(|group| {
-            self.listings.iter().filter(move |listing| (listing.depth, listing.step.is_some()) == group)
-        })
+        let by_fork = self.listings.chunk_by(|a, b| a.depth == b.depth).rev();
+        by_fork
+            .flat_map(|own| [(own, true), (own, false)])
+            .flat_map(|(own, in_step)| own.iter().filter(move |listing| listing.step.is_some() == in_step))
     }
 }
 

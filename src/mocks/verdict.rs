@@ -43,7 +43,7 @@ fn answer_from<'p>(
     match source
         .mock
         .index
-        .first(arguments, &mut |index| case_at(index).is_some_and(answers))
+        .first(arguments, usize::MAX, &mut |index| case_at(index).is_some_and(answers))
         .and_then(case_at)
     {
         Some(case) => Some(Verdict::Case { source, case, response: progress.due_response(source, case) }),

@@ -1,5 +1,6 @@
 //! A case: its conditions, raw match and state.
 
+use super::reader::MOST_CHOICES;
 use super::{Reader, response};
 use crate::compile::{Test, compile_pattern};
 use crate::format::{Condition, Limits, MockCase, MockResponse, Op, RawMatch, Recorded, StateValues};
@@ -8,7 +9,7 @@ use crate::matching::without;
 use crate::path::Path;
 use crate::pattern::Pattern;
 use crate::text::LetterCase;
-use crate::wording::{counted, quoted, suggestion};
+use crate::wording::{counted, grouped, quoted, suggestion};
 
 /// Gives nothing for a case with any error: a part of its conditions would take calls that it should not.
 pub(super) fn case(reader: &mut Reader, value: Value<'_>) -> Option<MockCase> {
@@ -52,6 +53,9 @@ fn condition(reader: &mut Reader, object: Value<'_>) -> Option<Condition> {
     let case = if match_case { LetterCase::Counts } else { LetterCase::Ignored };
     let op = reader.field(object, "op", op)?;
     let value = object.get("value");
+    if let Some(choices) = value.filter(|_| op == Op::IsOneOf) {
+        make_room_for(reader, choices)?;
+    }
     let test = Test::compile(op, value, case, &mut reader.pattern_room);
     let test = match value {
         Some(_) => reader.inside("value", |reader| reader.accept(test)),
@@ -59,6 +63,22 @@ fn condition(reader: &mut Reader, object: Value<'_>) -> Option<Condition> {
     }?;
     let value = value.filter(|value| value.kind() != Kind::Null).map(Json::from);
     Some(Condition { arg: arg?, op, value, case, test })
+}
+
+fn make_room_for(reader: &mut Reader, choices: Value<'_>) -> Option<()> {
+    let count = choices.as_str().map_or_else(|| choices.items().count(), |text| text.split(',').count());
+    let Some(left) = reader.choice_room.checked_sub(count) else {
+        let message = format!("the set's \"isOneOf\" lists have over {} items in all", grouped(MOST_CHOICES));
+        reader.error_at(
+            "value",
+            "limit",
+            message,
+            "This limit is fixed. Use a pattern or a range, or split the set.",
+        );
+        return None;
+    };
+    reader.choice_room = left;
+    Some(())
 }
 
 pub(super) fn path(reader: &mut Reader, value: Value<'_>) -> Option<Path> {

@@ -80,7 +80,7 @@ pub(super) fn report_duplicate_keys(reader: &mut Reader, value: Value<'_>) {
         if member.is_container() {
             reader.inside(&key, |reader| report_duplicate_keys(reader, member));
         }
-        if let Some(key) = seen.replace(key) {
+        if let Some(key) = seen.replace(key).filter(|_| !reader.has_given_up()) {
             let message = format!("the key {} appears twice", quoted(&key));
             reader.error_at(&key, "duplicate-key", message, "Remove one, or merge the two.");
         }

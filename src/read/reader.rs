@@ -8,6 +8,12 @@ use crate::json::{Kind, Value, push_segment};
 use crate::pattern::MAX_SIZE_PER_SET;
 use crate::wording::{alternatives, closest, grouped, preview, quoted, suggestion};
 
+/// Each item takes some fifty times its shortest spelling in memory.
+pub(super) const MOST_CHOICES: usize = 2_000_000;
+const MOST_ERRORS: usize = 10_000;
+/// An error whose pointer is longer counts as several.
+const POINTER_BYTES: usize = 1000;
+
 /// Why a value cannot be used, said by code that does not know where the value stands.
 #[derive(Debug)]
 pub(crate) struct Invalid {
@@ -28,6 +34,9 @@ pub(crate) struct Reader {
     pub limits: Limits,
     /// The pattern size that the set has left.
     pub pattern_room: usize,
+    /// The `isOneOf` items that it has left.
+    pub choice_room: usize,
+    error_room: usize,
 }
 
 /// Reads one value, or reports why not.
@@ -35,7 +44,14 @@ pub(super) type Read<T> = fn(&mut Reader, Value<'_>) -> Option<T>;
 
 impl Reader {
     pub fn at(pointer: &str, limits: Limits) -> Self {
-        Self { pointer: pointer.to_owned(), diagnostics: Vec::new(), limits, pattern_room: MAX_SIZE_PER_SET }
+        Self {
+            pointer: pointer.to_owned(),
+            diagnostics: Vec::new(),
+            limits,
+            pattern_room: MAX_SIZE_PER_SET,
+            choice_room: MOST_CHOICES,
+            error_room: MOST_ERRORS,
+        }
     }
 
     pub fn pointer(&self) -> &str {
@@ -51,7 +67,21 @@ impl Reader {
     }
 
     pub fn error(&mut self, code: &'static str, message: String, help: &str) {
+        if self.has_given_up() {
+            return;
+        }
         self.diagnostics.push(Diagnostic::new(Severity::Error, code, &self.pointer, message, help));
+        self.error_room = self.error_room.saturating_sub(1 + self.pointer.len() / POINTER_BYTES);
+        if self.has_given_up() {
+            let message = "there are too many errors to list, so the rest was not read".to_owned();
+            let help = "Correct these, and load it again.";
+            self.diagnostics.push(Diagnostic::new(Severity::Error, "limit", &self.pointer, message, help));
+        }
+    }
+
+    /// Once this is so, no further item or member is read: its errors would go unsaid.
+    pub fn has_given_up(&self) -> bool {
+        self.error_room == 0
     }
 
     pub fn error_at(&mut self, segment: &str, code: &'static str, message: String, help: &str) {
@@ -77,6 +107,7 @@ impl Reader {
             return self.wrong_type(value, what, &format!("Write an object with {}.", alternatives(known)));
         }
         for (key, _) in value.members().filter(|(key, _)| !known.contains(&key.as_ref())) {
+            (!self.has_given_up()).then_some(())?;
             let message = format!("{} is not a field of {what}", quoted(&key));
             self.error_at(&key, "unknown-field", message, &suggestion(&key, known));
         }
@@ -105,6 +136,7 @@ impl Reader {
         }
         let mut items = Vec::with_capacity(list.items().count());
         for (index, item) in list.items().enumerate() {
+            (!self.has_given_up()).then_some(())?;
             items.extend(
                 self.inside(&index.to_string(), |reader| read(reader, item)).map(|item| (index, item)),
             );
@@ -127,6 +159,7 @@ impl Reader {
         }
         let mut members = Vec::new();
         for (key, value) in object.members() {
+            (!self.has_given_up()).then_some(())?;
             members.extend(self.inside(&key, |reader| read(reader, value)).map(|value| (key.into(), value)));
         }
         Some(members)

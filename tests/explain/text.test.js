@@ -17,6 +17,13 @@ test.each([
   [when("userId", "isPresent"), { user_id: 1 }, 'no "userId", but it has "user_id"'],
   [when("user.name", "isPresent"), { user: { nmae: 1 } }, 'no "name", but it has "nmae"'],
   [when("city", "is", "Oslo"), { filter: { city: "Oslo" } }, "at another place: filter.city"],
+  [{ raw: { subset: { city: "Oslo" } } }, { input: { city: "Oslo" } }, "at another place: input.city"],
+  [when("user", "is", { Id: 1 }), { user: { id: 1 } }, "Only letter case differs."],
+  [
+    when("legs", "is", [{ n: 1, to: "SEA" }]),
+    { legs: [{ n: "1", to: "Boston" }] },
+    "first differ at legs[0].to.",
+  ],
   [when("tags", "is", "urgent"), { tags: ["low", "urgent"] }, '"tags[*]" tests each element'],
   [when("legs.to", "is", "SEA"), { legs: [{ to: "SEA" }] }, '"legs" is a list'],
   [when("user.id", "eq", 1), { user: '{"id":1}' }, "text that holds JSON"],
@@ -70,6 +77,39 @@ test("the nearest case is the least wrong, and a used-up one is nearest of all",
   expect(mocks.explain("find_slots", args).text).toMatch(
     /nearest is case 2[^]*used up: it has answered 1 of 1 time/,
   );
+});
+
+test.each([{ userId: "bo" }, { input: { user_id: "bo" } }])(
+  "the case nearest to %j is the one that wants that value",
+  (args) => {
+    const names = ["al", "bo", "cy"];
+    const byCondition = names.map((name) => when("user_id", "is", name));
+    const byRaw = names.map((user_id) => ({ raw: { equals: { user_id } } }));
+    for (const cases of [byCondition, byRaw])
+      expect(mocksOf(cases).explain("find_slots", args).nearest.case).toBe(1);
+  },
+);
+
+test("a reordered list is one wrong argument, however many places differ", () => {
+  const mocks = mocksOf([
+    { raw: { equals: { id: "first", legs: [] } } },
+    { raw: { equals: { id: "second", legs: ["a", "b", "c", "d"] } } },
+  ]);
+  expect(mocks.explain("find_slots", { id: "second", legs: ["d", "c", "b", "a"] }).nearest.case).toBe(1);
+});
+
+test.each([
+  { raw: { equals: { item_ids: 1, new_item_ids: 2 } } },
+  {
+    when: [
+      { arg: "item_ids", op: "isPresent" },
+      { arg: "new_item_ids", op: "isPresent" },
+    ],
+  },
+])("an argument that the case asks for is no misspelling of another: %j", (mockCase) => {
+  const { text } = mocksOf([mockCase]).explain("find_slots", { new_item_ids: 2 });
+  expect(text).toContain("the argument is missing");
+  expect(text).not.toContain("Names are exact");
 });
 
 test("a tool that no set in use has gets a similar name, the known names, or its step", () => {

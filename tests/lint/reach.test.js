@@ -33,6 +33,7 @@ describe("unreachable-case", () => {
     [when(on("x[*]", "gt", 1)), when(on("x[*]", "eq", 2))],
     [{}, { raw: { matches: "x" } }],
     [when(x("is", "a")), { raw: { subset: { x: "A" } } }],
+    [when(x("contains", "urgent")), { raw: { subset: { x: ["urgent"] } } }],
     [when(on("x.k", "lt", 2)), { raw: { equals: { x: { k: 1 } } } }],
     [{ raw: { subset: { x: { k: 1 } } } }, { raw: { subset: { x: { k: 1, j: 2 }, y: 3 } } }],
     [{ raw: { equals: { x: 1 }, ignore: ["id"] } }, { raw: { equals: { x: 1, id: 7 } } }],
@@ -54,6 +55,7 @@ describe("unreachable-case", () => {
     [when(on("x[*]", "between", [1, 9])), when(on("x[*]", "gt", 1), on("x[*]", "lt", 9))],
     [when(on("x.k", "is", 1)), { raw: { subset: { x: { k: 1 } } } }],
     [when(on("$body", "isMissing")), { raw: { equals: { x: 1 } } }],
+    [when(x("is", [{ k: 1 }])), { raw: { subset: { x: [{ k: 1 }] } } }],
     [{ raw: { subset: {} } }, {}],
     [{ times: 5 }, {}],
     [{ whenState: { s: 1 } }, { whenState: { s: "1" } }],
@@ -79,6 +81,20 @@ describe("unreachable-case", () => {
     expect(found([set([], { otherwise: {} }), later])).toEqual(dead);
     expect(found([later], { steps: { a: [set([{}])], b: [later] } })).toEqual([]);
     expect(lint([], { steps: { a: [set([{}]), later] } })).toMatchObject([{ step: "a", setIndex: 1 }]);
+  });
+
+  test("a long isOneOf leaves effort for the rest of the tool", () => {
+    const long = when(
+      on(
+        "y",
+        "isOneOf",
+        Array.from({ length: 10_000 }, (_, id) => `id${id}`),
+      ),
+    );
+    expect(found(set([long, long, when(x("gt", 1)), when(x("gt", 2))])).map((it) => it[2])).toEqual([
+      "/tools/t/cases/1",
+      "/tools/t/cases/3",
+    ]);
   });
 
   test("finds the one repeat, and a late catch-all, among 10,000 recorded cases", () => {

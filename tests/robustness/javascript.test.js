@@ -77,6 +77,20 @@ test("lint does not throw, whatever it is given", () => {
   }
 });
 
+test("lint reports a misspelled option", () => {
+  expect(lint([], { tool: [], "a/b": 1 })).toMatchObject([
+    {
+      severity: "error",
+      code: "unknown-field",
+      setIndex: -1,
+      pointer: "/tool",
+      message: expect.stringContaining("tools"),
+    },
+    { pointer: "/a~1b" },
+  ]);
+  expect(lint([], [])).toMatchObject([{ severity: "error", code: "bad-value", pointer: "" }]);
+});
+
 test("a misspelled option or a tool name that is not text is refused", () => {
   expect(() => createMocks([], { polices: {} })).toThrow(/no option "polices"/);
   expect(() => createMocks([], { steps: [set] })).toThrow(/"steps" must be an object/);

@@ -43,9 +43,24 @@ describe("a set", () => {
       50,
       100_000,
     ],
+    [
+      "isOneOf items",
+      (count) =>
+        set([{ when: [{ arg: "x", op: "isOneOf", value: `${",".repeat(count - 1)}a` }], respond: {} }]),
+      2_000_000,
+      30_000_000,
+    ],
     ["patterns of a set", (count) => set(copies(count, matching("a{10000}")), most), 100, 20_000],
   ])("%s", (_name, make, edge, far) => {
     expect([edge, edge + 1, far].map((size) => errors(make(size)))).toEqual([[], ["limit"], ["limit"]]);
+  });
+
+  test("lists 10,000 errors, or fewer under a long name, and then says that there are more", () => {
+    const codes = (name, count) =>
+      lint({ name: "n", tools: { [name]: { cases: [{ respond: copies(count, 0) }] } } }).map((it) => it.code);
+    expect(codes("t", 9999)).toEqual(copies(9999, "bad-value"));
+    expect(codes("t", 200_000)).toEqual([...copies(10_000, "bad-value"), "limit"]);
+    expect(codes("t".repeat(1_000_000), 6000)).toEqual([...copies(10, "bad-value"), "limit"]);
   });
 
   test("says how to raise a limit that can be raised", () => {
@@ -85,6 +100,31 @@ describe("a call", () => {
   test("a value too deep for JSON.stringify is past the limit too", () => {
     const deep = copies(100_000).reduce((inner) => ({ inner }), {});
     expect(() => createMocks([]).match("t", deep)).toThrow(expect.objectContaining({ code: "limit" }));
+  });
+
+  test("JSON in text in JSON is followed only so far, and does not exhaust the stack", () => {
+    // At each layer one side is a list, and the other is text that spells one.
+    const side = (layers, turn) =>
+      copies(layers).reduce((inner, _, layer) => {
+        const list = "[".repeat(60) + inner + "]".repeat(60);
+        return layer % 2 === turn ? JSON.stringify(list) : list;
+      }, "1");
+    const outcome = (layers) => {
+      const when = [{ arg: "x", op: "is", value: JSON.parse(side(layers, 0)) }];
+      return createMocks(set([{ when, respond: {} }])).explain("t", `{"x":${side(layers, 1)}}`).outcome;
+    };
+    expect([3, 40].map(outcome)).toEqual(["case", "blocked"]);
+  });
+
+  test("the trace of a huge set keeps the checks of the nearest case", () => {
+    const wide = (last) => ({
+      when: [...copies(999, { arg: "x", op: "isEmpty" }), { arg: "x", op: last }],
+      respond: {},
+    });
+    const cases = [...copies(70, wide("isEmpty")), wide("isPresent"), wide("isEmpty")];
+    const { trace, nearest } = createMocks(set(cases, most)).explain("t", { x: "\u0085".repeat(200) });
+    expect(nearest.case).toBe(70);
+    expect([0, 69, 70, 71].map((index) => trace[0].cases[index].checks.length)).toEqual([1000, 0, 1000, 0]);
   });
 
   test("huge exponents compare without being written out", () => {

@@ -12,6 +12,7 @@ use crate::text::LetterCase;
 
 /// Comparisons spent on one tool, after which lint says no more about it.
 const MOST_EFFORT: usize = 20_000_000;
+const BYTES_PER_EFFORT: usize = 16;
 
 #[derive(Clone)]
 pub(super) enum Class<'a> {
@@ -42,7 +43,21 @@ pub(super) fn has_no_letters(text: &str) -> bool {
     text.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_alphabetic())
 }
 
+/// What it costs to read through a condition's value.
+pub(super) fn effort_of(condition: &Condition) -> usize {
+    1 + condition.value.as_ref().map_or(0, |value| value.text().len()) / BYTES_PER_EFFORT
+}
+
 impl<'a> Class<'a> {
+    fn effort(&self) -> usize {
+        let bytes = match self {
+            Self::Exactly(Some(value)) | Self::Text(value, _) => value.source().len(),
+            Self::Structure(operand, _) => operand.text.len(),
+            _ => 0,
+        };
+        1 + bytes / BYTES_PER_EFFORT
+    }
+
     pub fn like(operand: &'a Operand, case: LetterCase) -> Self {
         let value = operand.json.root();
         let case = if has_no_letters(&operand.text) { LetterCase::Counts } else { case };
@@ -95,7 +110,8 @@ impl<'a> Judge<'a> {
 
     /// True if the condition holds for every value of the class, false if for none, and otherwise nothing.
     pub fn verdict(&self, class: &Class<'_>, condition: &Condition) -> Option<bool> {
-        self.can_afford(if let Test::OneOf(operands) = &condition.test { operands.len() } else { 1 })
+        let count = if let Test::OneOf(operands) = &condition.test { operands.len() } else { 1 };
+        self.can_afford(count.saturating_mul(class.effort()).saturating_add(effort_of(condition)))
             .then_some(())?;
         let any_of = |operands: &[Operand]| {
             let mut verdict = Some(false);

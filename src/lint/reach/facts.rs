@@ -123,7 +123,9 @@ fn pinned<'a>(case: &'a MockCase, path: &Path) -> Option<Class<'a>> {
     let raw = case.raw.as_deref().filter(|_| !may_be_in_request(path))?;
     let member =
         |object: &'a Option<Json>| -> Option<Value<'a>> { object.as_ref()?.root().get(path.as_str()) };
-    let in_subset = member(&raw.subset).filter(|value| !value.is_container());
+    // An object in a subset may have more keys.
+    let in_subset =
+        member(&raw.subset).filter(|value| !value.is_container() || !value.source().contains('{'));
     in_subset
         .or(member(&raw.equals).filter(|_| !is_ignored(raw, path.as_str())))
         .map(|value| Class::Exactly(Some(value)))

@@ -1,9 +1,12 @@
 //! What follows from conditions that all hold for one value.
 
-use super::class::{Class, Judge, has_no_letters, settles};
+use std::borrow::Cow;
+
+use super::class::{Class, Judge, effort_of, has_no_letters, settles};
 use super::range::Range;
 use crate::compile::{Affix, Test};
 use crate::format::Condition;
+use crate::matching::{Extent, strictly_equal};
 use crate::text::{LetterCase, fold};
 
 /// Conditions on one value.
@@ -21,22 +24,26 @@ impl<'a> Conjunction<'a> {
         let range =
             conditions.iter().filter_map(|condition| Range::of(&condition.test)).reduce(Range::intersection);
         let point = range.as_ref().and_then(Range::point).map(|number| Class::Number(number.into(), None));
-        let listed = conditions.iter().filter_map(|condition| judge.classes(condition));
-        let candidates = [pinned, point].into_iter().flatten().map(|class| vec![class]).chain(listed);
-        let possible = |class: &Class<'_>| {
-            conditions.iter().all(|condition| judge.verdict(class, condition) != Some(false))
+        let listed =
+            conditions.iter().filter_map(|&condition| Some((judge.classes(condition)?, Some(condition))));
+        let candidates = [pinned, point].into_iter().flatten().map(|class| (vec![class], None)).chain(listed);
+        // Asking a long `isOneOf` about its own items would take quadratic time, and tell nothing.
+        let possible = |(mut classes, origin): (Vec<Class<'a>>, Option<&Condition>)| {
+            for &other in
+                conditions.iter().filter(|&&other| !origin.is_some_and(|it| std::ptr::eq(it, other)))
+            {
+                classes.retain(|class| judge.verdict(class, other) != Some(false));
+            }
+            classes
         };
-        let classes = candidates
-            .map(|classes| classes.into_iter().filter(possible).collect::<Vec<_>>())
-            .min_by_key(Vec::len);
+        let classes = candidates.map(possible).min_by_key(Vec::len);
         Self { judge, conditions, range, classes }
     }
 
     pub fn is_impossible(&self) -> bool {
         self.classes.as_ref().is_some_and(Vec::is_empty)
             || self.range.as_ref().is_some_and(Range::is_empty)
-            || self.judge.can_afford(self.conditions.len().pow(2))
-                && self.conditions.iter().any(|a| self.conditions.iter().any(|b| affixes_clash(a, b)))
+            || self.conditions.iter().any(|a| self.any_condition(a, affixes_clash))
     }
 
     pub fn implies(&self, goal: &Condition) -> bool {
@@ -44,10 +51,15 @@ impl<'a> Conjunction<'a> {
             classes.iter().all(|class| self.judge.verdict(class, goal) == Some(true))
         };
         let by_range = |range: &Range<'_>| Range::of(&goal.test).is_some_and(|outer| range.is_within(&outer));
-        self.classes.as_ref().is_some_and(by_classes)
+        self.any_condition(goal, |known, goal| is_repeated(known, goal) || affix_follows(known, goal))
+            || self.classes.as_ref().is_some_and(by_classes)
             || self.range.as_ref().is_some_and(by_range)
             || self.rules_out_the_exceptions(goal)
-            || self.conditions.iter().any(|known| is_repeated(known, goal) || affix_follows(known, goal))
+    }
+
+    fn any_condition(&self, other: &Condition, test: fn(&Condition, &Condition) -> bool) -> bool {
+        let affordable = |known| self.judge.can_afford(effort_of(known) + effort_of(other));
+        self.conditions.iter().any(|known| affordable(known) && test(known, other))
     }
 
     /// For a goal that holds for all but a few classes: whether each of those fails some condition here.
@@ -66,19 +78,22 @@ impl<'a> Conjunction<'a> {
 }
 
 fn is_repeated(known: &Condition, goal: &Condition) -> bool {
-    let written = |condition: &Condition| condition.value.as_ref().map(|value| value.root().compact());
-    known.op == goal.op && known.case == goal.case && written(known) == written(goal)
+    let values = known.value.as_ref().zip(goal.value.as_ref());
+    known.op == goal.op
+        && known.case == goal.case
+        && values.is_none_or(|(known, goal)| strictly_equal(known.root(), goal.root(), Extent::Whole))
 }
 
-fn in_case(part: &str, case: LetterCase) -> String {
-    if case == LetterCase::Ignored { part.chars().map(fold).collect() } else { part.to_owned() }
+/// A part that was compiled for the `own` letter case mode, as it would be for `case`.
+fn in_case(part: &str, own: LetterCase, case: LetterCase) -> Cow<'_, str> {
+    if settles(case, own) { part.into() } else { String::from_iter(part.chars().map(fold)).into() }
 }
 
 fn affix_follows(known: &Condition, goal: &Condition) -> bool {
     let (Test::Has(known_affix, known_part), Test::Has(affix, part)) = (&known.test, &goal.test) else {
         return false;
     };
-    let known_part = in_case(known_part, goal.case);
+    let known_part = in_case(known_part, known.case, goal.case);
     (settles(known.case, goal.case) || has_no_letters(part))
         && match affix {
             Affix::Anywhere => known_part.contains(&**part),
@@ -93,7 +108,7 @@ fn affixes_clash(a: &Condition, b: &Condition) -> bool {
         return false;
     };
     let case = if a.case == b.case { a.case } else { LetterCase::Ignored };
-    let (a, b) = (in_case(a_part, case), in_case(b_part, case));
+    let (a, b) = (in_case(a_part, a.case, case), in_case(b_part, b.case, case));
     match (affix, b_affix) {
         (Affix::Start, Affix::Start) => a.chars().zip(b.chars()).any(|(a, b)| a != b),
         (Affix::End, Affix::End) => a.chars().rev().zip(b.chars().rev()).any(|(a, b)| a != b),

@@ -18,6 +18,7 @@ use crate::wording::quoted;
 
 /// Earlier cases that the index cannot rule out are compared up to this many, which keeps lint linear.
 const MOST_RIVALS: usize = 200;
+const LONG_POINTER: usize = 1000;
 
 pub(super) fn check(tool: &ToolPlan, report: Report<'_>) {
     let mut nodes = Vec::new();
@@ -42,6 +43,10 @@ pub(super) fn check(tool: &ToolPlan, report: Report<'_>) {
             };
             if let Some((code, cause, help)) = finding {
                 let pointer = format!("{}/cases/{}", tool_pointer(source), case.position);
+                // Each finding repeats the tool's name, however long that is.
+                if pointer.len() > LONG_POINTER && !judge.can_afford(pointer.len()) {
+                    return;
+                }
                 let message = format!("{} can never answer: {cause}", case_name(case));
                 report(
                     Some(&source.listing),
@@ -72,7 +77,7 @@ fn hidden(
         let mut cover = None;
         // A case that takes every call of this one takes the witness too, so the index can name the rivals.
         if let Some(witness) = witness.as_ref().filter(|_| !rivals.is_empty()) {
-            earlier.mock.index.first(witness, &mut |index| {
+            earlier.mock.index.first(witness, MOST_RIVALS, &mut |index| {
                 let Some((rival, _)) =
                     earlier.mock.cases.get(index as usize).filter(comes_first).zip(rivals.next())
                 else {

@@ -1,0 +1,86 @@
+//! Looks through a call for an argument that a case needs and does not find.
+
+use super::slip::{MAX_CANDIDATES, MAX_VALUE_BYTES, Slip, slip};
+use crate::json::{Kind, Value};
+use crate::path::{Path, Step, follow, push_step};
+use crate::wording::{closest, preview, quoted, shown};
+
+pub(super) struct Search<'s, 'a> {
+    /// Whether the case would take this value. Of many cases that lack the argument, that one is the nearest.
+    pub would_do: &'s dyn Fn(Value<'a>) -> bool,
+    /// Whether the case asks for this key too, which is then no misspelling of another.
+    pub is_expected: &'s dyn Fn(&str) -> bool,
+}
+
+impl<'a> Search<'_, 'a> {
+    /// Why a path finds nothing: a similar name, a value of another shape on the way, or the name at another depth.
+    pub fn along(&self, path: &Path, root: Value<'a>) -> Option<Slip> {
+        let whole = [Step::Key(path.as_str().into())];
+        let steps = if path.steps().is_empty() { &whole } else { path.steps() };
+        let (mut here, mut walked) = (root, String::new());
+        for step in steps {
+            let mut next = None;
+            follow(std::slice::from_ref(step), here, &mut |found| {
+                std::mem::replace(&mut next, found).is_none()
+            });
+            let Some(next) = next else {
+                return self.dead_end(here, &walked, step).or_else(|| match steps.last()? {
+                    Step::Key(key) => self.elsewhere(key, root),
+                    _ => None,
+                });
+            };
+            push_step(&mut walked, step);
+            here = next;
+        }
+        None
+    }
+
+    fn dead_end(&self, here: Value<'a>, walked: &str, step: &Step) -> Option<Slip> {
+        let name = quoted(walked);
+        match (here.kind(), step) {
+            (Kind::Object, Step::Key(key)) => self.similar_key(key, here),
+            (Kind::List, Step::Key(_)) => {
+                slip(format!("{name} is a list, so the path needs [*] or an index after it."))
+            }
+            (Kind::List | Kind::Null, _) => None,
+            (Kind::String, _) if here.source().starts_with("\"{") || here.source().starts_with("\"[") => {
+                slip(format!(
+                    "{name} was sent as text that holds JSON, and a path does not look inside text."
+                ))
+            }
+            _ => slip(format!("{name} is {} ({}), so the path ends there.", here.type_name(), preview(here))),
+        }
+    }
+
+    pub fn similar_key(&self, key: &str, object: Value<'a>) -> Option<Slip> {
+        let keys: Vec<_> = object.members().take(MAX_CANDIDATES).map(|(key, _)| key).collect();
+        let similar =
+            closest(key, &mut keys.iter().map(AsRef::as_ref)).filter(|it| !(self.is_expected)(it))?;
+        let hint =
+            format!("The call has no {}, but it has {}. Names are exact.", quoted(key), quoted(similar));
+        Some(self.standing_in(object.get(similar)?, hint))
+    }
+
+    pub fn elsewhere(&self, key: &str, root: Value<'a>) -> Option<Slip> {
+        (root.source().len() <= MAX_VALUE_BYTES).then_some(())?;
+        let (place, value) = Self::find_key(key, root, "")?;
+        Some(
+            self.standing_in(
+                value,
+                format!("The call has {} at another place: {}.", quoted(key), shown(&place)),
+            ),
+        )
+    }
+
+    fn find_key(wanted: &str, object: Value<'a>, walked: &str) -> Option<(String, Value<'a>)> {
+        object.members().find_map(|(key, value)| {
+            let mut path = walked.to_owned();
+            push_step(&mut path, &Step::Key(key.as_ref().into()));
+            if key == wanted { Some((path, value)) } else { Self::find_key(wanted, value, &path) }
+        })
+    }
+
+    fn standing_in(&self, value: Value<'a>, hint: String) -> Slip {
+        Slip { hint, distance: if (self.would_do)(value) { 2 } else { 6 } }
+    }
+}
