@@ -9,6 +9,12 @@ export type Sets = SetInput | readonly SetInput[];
 
 type Place = Pick<Diagnostic, "setIndex" | "pointer" | "step">;
 
+/** As JSON these are `{}`, whose errors would mislead. */
+const UNREAD = new Map<string, [message: string, help: string]>([
+  ["[object Promise]", ["It is a promise.", "Await it first."]],
+  ["[object ArrayBuffer]", ["It is an ArrayBuffer.", "Pass new Uint8Array(buffer)."]],
+]);
+
 /** Hands sets and options to the core. Loading or linting the result uses it up. */
 export function fillLoader(sets: Sets, options: MockOptions): Loader {
   const loader = wasm().Loader.empty();
@@ -60,6 +66,8 @@ export function wireTools(tools: unknown): [bytes: Uint8Array, isUsersText: bool
 /** The UTF-8 of a document that came as bytes, as JSON text or as a value. */
 export function documentBytes(document: unknown, place: Place): Uint8Array {
   if (isBytes(document)) return document;
+  const unread = UNREAD.get(Object.prototype.toString.call(document));
+  if (unread) throw refusal(place, "bad-value", ...unread);
   return new TextEncoder().encode(typeof document === "string" ? document : valueText(document, place));
 }
 
@@ -73,9 +81,12 @@ function valueText(value: unknown, place: Place): string {
     return toJsonText(value, "The value");
   } catch (error) {
     const { message, code } = error as Error & { code?: string };
-    const help = "Pass plain JSON data, its text, or a file's bytes.";
-    const diagnostic: Diagnostic = { severity: "error", code: code ?? "bad-value", message, help, ...place };
-    const subject = place.setIndex < 0 ? `The option ${place.pointer}` : `Set ${place.setIndex}`;
-    throw new MockSetError(`${subject} cannot be loaded. ${message}`, [diagnostic]);
+    throw refusal(place, code ?? "bad-value", message, "Pass plain JSON data, its text, or a file's bytes.");
   }
+}
+
+function refusal(place: Place, code: string, message: string, help: string): MockSetError {
+  const subject = place.setIndex < 0 ? `The option ${place.pointer}` : `Set ${place.setIndex}`;
+  const diagnostic: Diagnostic = { severity: "error", code, message, help, ...place };
+  return new MockSetError(`${subject} cannot be loaded. ${message} ${help}`, [diagnostic]);
 }

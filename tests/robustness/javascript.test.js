@@ -77,6 +77,11 @@ test("lint does not throw, whatever it is given", () => {
   }
 });
 
+test("a promise or an ArrayBuffer in place of a set is named", () => {
+  expect(() => createMocks(Promise.resolve({ name: "n" }))).toThrow(/promise. Await it/);
+  expect(() => createMocks(new ArrayBuffer(2))).toThrow(/new Uint8Array/);
+});
+
 test("lint reports a misspelled option", () => {
   expect(lint([], { tool: [], "a/b": 1 })).toMatchObject([
     {
