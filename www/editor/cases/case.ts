@@ -23,9 +23,10 @@ export interface CaseState {
   trace: CaseTrace | "skipped" | undefined;
 }
 
-/** Which case is open. A tool starts on its first. */
+/** Which case is open. A tool with several starts with an overview of all. */
 export function openCase(workspace: Workspace, tool: Place): number | "otherwise" | "none" {
-  return workspace.view.open ?? (tool.get("cases").items.length > 0 ? 0 : "otherwise");
+  const count = tool.get("cases").items.length;
+  return workspace.view.open ?? (count === 0 ? "otherwise" : count === 1 ? 0 : "none");
 }
 
 /** The open case stays open, wherever these leave it. */

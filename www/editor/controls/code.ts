@@ -33,7 +33,7 @@ const look = [
 /** A text box for JSON or plain text. It sends `edit` with its text, keeping a BOM and CRLF line ends. */
 export class CodeBox extends LitElement {
   static override properties: PropertyDeclarations = {
-    value: { attribute: false, hasChanged: () => true },
+    value: { attribute: false },
     label: {},
     placeholder: {},
     plain: { type: Boolean },
@@ -90,7 +90,6 @@ export class CodeBox extends LitElement {
   override focus(): void {
     this.performUpdate();
     this.#view?.focus();
-    if (!this.numbered) this.scrollIntoView({ block: "nearest" });
   }
 
   /** Puts the caret at a line and column, both from 1. */
@@ -167,6 +166,7 @@ export class CodeBox extends LitElement {
         if (!docChanged || transactions.some((each) => each.annotation(fromOutside))) return;
         this.#awaitsEcho = true;
         this.dispatchEvent(new CustomEvent("edit", { detail: this.text }));
+        this.requestUpdate();
       }),
     ];
     const root = this.shadowRoot as ShadowRoot;

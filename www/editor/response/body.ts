@@ -45,7 +45,7 @@ export class Body implements Editable {
 
   /** The JSON value, for the form. Edits to it go through `edit`. */
   get value(): Place {
-    return this.#json.exists ? this.#json : readJson(this.#text.typed);
+    return this.#json.exists ? this.#json : readJson(this.#text.typed, this.#text.pointer);
   }
 
   get #sent(): string {
@@ -54,7 +54,8 @@ export class Body implements Editable {
 
   edit(edits: readonly JsonEdit[], options?: EditOptions): void {
     if (this.#json.exists) return this.#workspace.edit(edits, options);
-    this.#workspace.edit([this.#text.write(editJson(this.#text.typed, edits))], options);
+    const inside = edits.map((edit) => ({ ...edit, pointer: edit.pointer.slice(this.#text.pointer.length) }));
+    this.#workspace.edit([this.#text.write(editJson(this.#text.typed, inside))], options);
   }
 
   type(typed: string): void {

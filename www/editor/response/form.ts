@@ -31,10 +31,6 @@ const MOST_OFFERED = 30;
 /** Past this the indentation leaves no room, and the JSON view is the better one. */
 const MOST_DEPTH = 6;
 
-export function prefersForm(tool: ToolFacts): boolean {
-  return bodyField(tool) !== undefined;
-}
-
 function scalar({ workspace, body }: Form, place: Place, label: string, field?: Field): TemplateResult {
   if (place.kind === "boolean" && field?.type !== "string") {
     const words = html`<span class="visually-hidden">${label}:</span> ${place.isTrue ? "Yes" : "No"}`;
@@ -180,7 +176,7 @@ export function bodyForm(workspace: Workspace, tool: ToolFacts, body: Body): Tem
       : value.isContainer
         ? contents(form, value, field, 0)
         : scalar(form, value, "Value", field);
-  return html`<div class="form" role="group" aria-label="Response body" data-at=${value.pointer || nothing}>
+  return html`<div class="form" role="group" aria-label="Response body" data-at=${value.pointer}>
     ${fields} ${canStartTable ? html`<div>${addButton("Add columns and rows", startTable)}</div>` : nothing}
   </div>`;
 }

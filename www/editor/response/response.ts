@@ -9,7 +9,7 @@ import { note, notes, notesFor } from "../controls/notes.js";
 import { limitNote, roomLeft } from "../set/limits.js";
 import type { Workspace } from "../state/workspace.js";
 import { Body } from "./body.js";
-import { bodyForm, prefersForm } from "./form.js";
+import { bodyForm } from "./form.js";
 import { responseOptions } from "./options.js";
 import { realMenu } from "./real.js";
 import { openSuggest } from "./suggest.js";
@@ -27,14 +27,14 @@ const VIEWS = [
 function bodyEditor(workspace: Workspace, { tool, response }: ResponseTarget): TemplateResult {
   const body = new Body(workspace, response);
   const unfinished = body.isJson && !response.get("json").exists ? syntaxError(body.typed) : undefined;
-  const wantsForm = workspace.marks.get("form") ?? prefersForm(tool);
-  const view: BodyView = !body.isJson ? "text" : wantsForm && !unfinished ? "form" : "json";
+  const view: BodyView = !body.isJson ? "text" : workspace.prefersForm && !unfinished ? "form" : "json";
   const choose = (next: BodyView): void => {
-    workspace.mark("form", next === "form");
+    if (next !== "text") workspace.prefersForm = next === "form";
+    workspace.refresh();
     if ((next === "text") === body.isJson) body.convert(next !== "text");
   };
   const type = ({ detail }: CodeEdit): void => {
-    workspace.marks.set("form", false);
+    if (body.isJson) workspace.prefersForm = false;
     body.type(detail);
   };
   const format = (event: Event): void => {
@@ -43,6 +43,7 @@ function bodyEditor(workspace: Workspace, { tool, response }: ResponseTarget): T
   };
   const room = roomLeft(workspace, "bodyBytes", body.bytes);
   const invalid = unfinished !== undefined || workspace.findings.hasError(body.place);
+  const form = view === "form" && bodyForm(workspace, tool, body);
   const findings = [response.get("json"), response.get("text"), response.get("format")].flatMap((place) =>
     workspace.findings.take(place),
   );
@@ -62,8 +63,8 @@ function bodyEditor(workspace: Workspace, { tool, response }: ResponseTarget): T
       ${view === "json" ? button("Format", format, { look: "quiet small", disabled: unfinished !== undefined }) : nothing}
       <span class="grow"></span><span class="small ${room.tone}">${room.words} bytes</span>
     </div>
-    ${view === "form" ? bodyForm(workspace, tool, body) : keyed(response.pointer, box())}
-    ${unfinished ? note("warn", html`Unfinished. ${unfinished} <span class="muted">What you typed is kept.</span>`) : notes(workspace, findings)}
+    ${form || keyed(response.pointer, box())}
+    ${unfinished ? note("warn", html`Unfinished. ${unfinished} <span class="muted">What you typed is kept${workspace.prefersForm ? ", and the form opens once it is JSON" : ""}.</span>`) : notes(workspace, findings)}
     ${room.tone === "over-limit" ? limitNote(workspace) : nothing}
   </div>`;
 }

@@ -4,8 +4,13 @@ function focusWithin(element: Element | undefined): boolean {
   if (!element) return false;
   const candidates = [element, ...element.querySelectorAll(FOCUSABLE)] as HTMLElement[];
   const target = candidates.find((each) => each.matches(`${FOCUSABLE}, h2`) && each.checkVisibility());
-  target?.focus();
-  return target !== undefined;
+  if (!target) return false;
+  target.focus({ preventScroll: true });
+  // A field's name starts as a placeholder to type over.
+  if (target instanceof HTMLInputElement && target.matches(".key")) target.select();
+  if (target.matches(".case-title, [data-at$='/label']")) target.closest(".case")?.scrollIntoView({ block: "nearest" });
+  target.scrollIntoView({ block: "nearest" });
+  return true;
 }
 
 function marked(root: ShadowRoot, at: string | undefined): Element | undefined {

@@ -5,15 +5,15 @@ export class Outlines {
   #current = new Map<string, JsonNode[]>();
   #previous = new Map<string, JsonNode[]>();
 
-  /** The whole of `text`. It is absent when the text is not JSON. */
-  read(text: string): Place {
+  /** The whole of `text`. It is absent when the text is not JSON. `pointer` starts the pointers of its parts. */
+  read(text: string, pointer = ""): Place {
     [this.#previous, this.#current] = [this.#current, new Map()];
     try {
       const { kind, source, children = [] } = outline(text, "", 1) as JsonNode;
       this.#current.set(text, children);
-      return new Place(this, "", { kind, source: source ?? text });
+      return new Place(this, pointer, { kind, source: source ?? text });
     } catch {
-      return new Place(this, "", undefined);
+      return new Place(this, pointer, undefined);
     }
   }
 
@@ -25,8 +25,8 @@ export class Outlines {
   }
 }
 
-export function readJson(text: string): Place {
-  return new Outlines().read(text);
+export function readJson(text: string, pointer = ""): Place {
+  return new Outlines().read(text, pointer);
 }
 
 /** A place in JSON text, which may be empty. Its value stays as written, and is read only when asked for. */
@@ -67,7 +67,7 @@ export class Place {
 
   /** What a text field shows: a string without its quotes, and anything else as written. */
   get typed(): string {
-    return this.string ?? (this.isContainer ? this.source.replaceAll(/\s*\n\s*/g, " ") : this.source);
+    return this.string ?? (this.isContainer ? this.source.replaceAll(/\r?\n\s*/g, " ") : this.source);
   }
 
   get children(): Place[] {

@@ -15,7 +15,7 @@ const ANALYSIS_DELAY_MS = 200;
 export interface View {
   json: boolean;
   tool: string | undefined;
-  /** The one case that is open. Left out, it is the tool's first. */
+  /** The one case that is open. Left out, `openCase` picks. */
   open: number | "otherwise" | "none" | undefined;
   /** Which response of a sequence is shown. */
   turn: number;
@@ -42,6 +42,8 @@ export class Workspace implements Editable {
   view: View = { json: false, tool: undefined, open: undefined, turn: 0 };
   /** Small choices inside the open case, such as which sections are unfolded. */
   readonly marks = new Map<string, string | number | boolean>();
+  /** Whether a JSON body is shown as a form. */
+  prefersForm = true;
   /** The case that was open last, which picks the page of a long list. */
   caseInView = 0;
   readonly trial = new Trial();
@@ -161,6 +163,7 @@ export class Workspace implements Editable {
   show(change: Partial<View>, focus?: string): void {
     const movesTool = "tool" in change && change.tool !== this.view.tool;
     const movesCase = movesTool || ("open" in change && change.open !== this.view.open);
+    if (movesTool) this.caseInView = 0;
     if (movesCase) this.marks.clear();
     this.view = {
       ...this.view,
@@ -168,7 +171,7 @@ export class Workspace implements Editable {
       ...(movesCase && { turn: 0 }),
       ...change,
     };
-    this.pendingFocus = focus;
+    this.pendingFocus = focus ?? this.pendingFocus;
     this.refresh();
   }
 

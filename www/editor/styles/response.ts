@@ -16,11 +16,23 @@ export const responseStyles = css`
   }
   .turns {
     gap: 2px;
+    border-bottom: 1px solid var(--line);
   }
   .turns > .segmented {
     flex: 0 1 auto;
     flex-wrap: wrap;
-    margin-right: 4px;
+    margin-right: auto;
+    padding: 0;
+    background: none;
+  }
+  .turns > .segmented > button {
+    min-height: 32px;
+    border-radius: 0;
+    background: none;
+  }
+  .turns > .segmented > [aria-pressed="true"] {
+    box-shadow: 0 2px 0 var(--accent);
+    color: var(--accent);
   }
   .options {
     display: flex;
