@@ -16,7 +16,8 @@ import { banners, header } from "./set/header.js";
 import { jsonView } from "./set/json-view.js";
 import { isError } from "./state/findings.js";
 import { focusAt, guardFocus } from "./state/focus.js";
-import { attempt, type TriedCall } from "./state/trial.js";
+import { attempt } from "./state/attempt.js";
+import type { TriedCall } from "./state/trial.js";
 import { Workspace } from "./state/workspace.js";
 import { caseStyles } from "./styles/cases.js";
 import { layoutStyles } from "./styles/layout.js";
@@ -102,7 +103,7 @@ export class ToolmockEditor extends LitElement implements ToolmockEditorElement 
   get errors(): readonly Diagnostic[] {
     this.#workspace.definitions = this.#definitions;
     this.#workspace.settle();
-    return this.#workspace.findings.all.filter(isError);
+    return this.#workspace.analysis.diagnostics.filter(isError);
   }
 
   /** Focuses the set's name, or the text when it is not a set. */

@@ -124,8 +124,10 @@ export const fields = css`
     appearance: none;
     /* A chevron drawn with gradients: a strict policy would refuse a data: image. */
     background:
-      linear-gradient(45deg, transparent 36%, var(--muted) 42% 58%, transparent 64%) right 15px center / 5px 5px no-repeat,
-      linear-gradient(-45deg, transparent 36%, var(--muted) 42% 58%, transparent 64%) right 10px center / 5px 5px no-repeat,
+      linear-gradient(45deg, transparent 36%, var(--muted) 42% 58%, transparent 64%) right 15px center / 5px
+        5px no-repeat,
+      linear-gradient(-45deg, transparent 36%, var(--muted) 42% 58%, transparent 64%) right 10px center / 5px
+        5px no-repeat,
       var(--surface);
     text-overflow: ellipsis;
   }

@@ -89,8 +89,7 @@ export function valueControl(
   const choices = enumChoices(argument?.enum);
   const common = { label: "Value", optional: true, invalid };
   if (takes === "none") return value.exists ? textField(workspace, value, common) : nothing;
-  if (takes === "range")
-    return bounds(workspace, value, invalid && value.items.every(({ typed }) => typed !== ""));
+  if (takes === "range") return bounds(workspace, value, invalid);
   if (takes === "list") {
     if (choices.length > 0 && (!value.exists || value.kind === "array"))
       return ticks(workspace, value, choices);

@@ -3,9 +3,8 @@ import type { Check, Comparison } from "toolmock";
 import type { JsonEdit } from "../../../pkg/authoring/text.js";
 import { addButton, iconButton } from "../controls/buttons.js";
 import { flagEdit, select, textField } from "../controls/fields.js";
-import { note, notes, notesFor } from "../controls/notes.js";
+import { notesFor } from "../controls/notes.js";
 import { limitNote, roomLeft } from "../set/limits.js";
-import { isError } from "../state/findings.js";
 import type { Place } from "../state/place.js";
 import type { ArgumentPath, ToolFacts } from "../state/tool-facts.js";
 import type { Workspace } from "../state/workspace.js";
@@ -101,25 +100,6 @@ function comparisonControl(
   });
 }
 
-/** A blank that the engine refuses is only unfinished, and is worded so. */
-function conditionNotes(workspace: Workspace, condition: Place, op?: Comparison): unknown {
-  const value = condition.get("value");
-  const takes = op ? COMPARISONS[op].takes : "none";
-  const lacksBound = takes === "range" && [0, 1].some((index) => value.get(index).typed === "");
-  const lacking =
-    condition.get("arg").typed === ""
-      ? "choose an argument"
-      : takes !== "none" && (!value.exists || (lacksBound && value.kind === "array"))
-        ? `fill in ${takes === "range" ? "both numbers" : "a value"}`
-        : undefined;
-  if (!lacking || workspace.findings.take(condition, isError).length === 0)
-    return notesFor(workspace, condition);
-  return [
-    note("warn", `Unfinished: ${lacking}. Until then this case is skipped.`),
-    notesFor(workspace, condition),
-  ];
-}
-
 function conditionRow(workspace: Workspace, tool: ToolFacts, when: Place, condition: Place, check?: Check) {
   const number = Number(condition.key) + 1;
   const op = comparisonNamed(condition.get("op").typed);
@@ -156,7 +136,7 @@ function conditionRow(workspace: Workspace, tool: ToolFacts, when: Place, condit
         ${iconButton(`Remove condition ${number}`, "close", remove)}
       </div>
     </div>
-    ${conditionNotes(workspace, condition, op)} ${check ? checkNote(check) : nothing}
+    ${notesFor(workspace, condition)} ${check ? checkNote(check) : nothing}
   </div>`;
 }
 
@@ -187,7 +167,7 @@ export function conditions(workspace: Workspace, tool: ToolFacts, mockCase: Plac
     </div>
     ${count === 0 ? html`<p class="muted">${none}</p>` : nothing}
     ${when.items.map((each, index) => conditionRow(workspace, tool, when, each, whenChecks[index]))}
-    ${notes(workspace, workspace.findings.take(when))}
+    ${notesFor(workspace, when)}
     <div class="row wrap">
       ${addButton("Add condition", add, { at: `${when.pointer}#add`, disabled: room.isFull })}
       ${room.isFull ? limitNote(workspace) : nothing}

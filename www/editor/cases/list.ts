@@ -71,7 +71,7 @@ export function caseList(
       count === 0
         ? html`<div class="empty blank">
             <h4>No cases yet</h4>
-            <p>A case says: when the agent calls this tool like this, respond with that.</p>
+            <p>A case says which calls it answers, and what the agent gets back.</p>
             ${addButton}
           </div>`
         : html`<ol class="bare-list cases">

@@ -1,8 +1,22 @@
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { json } from "@codemirror/lang-json";
 import { bracketMatching, HighlightStyle, indentOnInput, syntaxHighlighting } from "@codemirror/language";
-import { Annotation, Compartment, EditorState, type Extension } from "@codemirror/state";
-import { EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
+import {
+  Annotation,
+  Compartment,
+  EditorState,
+  type Extension,
+  StateEffect,
+  StateField,
+} from "@codemirror/state";
+import {
+  Decoration,
+  type DecorationSet,
+  EditorView,
+  keymap,
+  lineNumbers,
+  placeholder,
+} from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import { css, LitElement, type PropertyDeclarations, type PropertyValues } from "lit";
 import { define } from "../../ui/index.js";
@@ -10,6 +24,23 @@ import { define } from "../../ui/index.js";
 export type CodeEdit = CustomEvent<string>;
 
 const fromOutside = Annotation.define<true>();
+
+const setFaults = StateEffect.define<DecorationSet>();
+const faults = StateField.define<DecorationSet>({
+  create: () => Decoration.none,
+  update: (marks, { changes, effects }) =>
+    effects.find((each) => each.is(setFaults))?.value ?? marks.map(changes),
+  provide: (field) => EditorView.decorations.from(field),
+});
+
+// Typing over coloured text, Chromium carries the colour on in a style attribute, which a strict policy refuses.
+const typeOverSelection = EditorView.domEventHandlers({
+  beforeinput({ inputType, data }, view) {
+    if (inputType !== "insertText" || data === null || view.state.selection.main.empty) return false;
+    view.dispatch(view.state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+    return true;
+  },
+});
 
 const look = [
   EditorView.theme({
@@ -19,6 +50,7 @@ const look = [
     ".cm-content": { padding: "8px 0", caretColor: "var(--text) !important" },
     ".cm-line": { padding: "0 10px" },
     ".cm-placeholder": { color: "var(--muted)" },
+    ".faulty": { background: "var(--bad-soft)", boxShadow: "inset 2px 0 var(--bad)" },
     ".cm-gutters": { background: "transparent", color: "var(--muted)", borderColor: "var(--line)" },
   }),
   syntaxHighlighting(
@@ -34,6 +66,7 @@ const look = [
 export class CodeBox extends LitElement {
   static override properties: PropertyDeclarations = {
     value: { attribute: false },
+    faultyLines: { attribute: false },
     label: {},
     placeholder: {},
     plain: { type: Boolean },
@@ -63,6 +96,8 @@ export class CodeBox extends LitElement {
   `;
 
   declare value: string;
+  /** Lines to highlight, from 1. */
+  declare faultyLines: readonly number[] | undefined;
   declare label: string;
   declare placeholder: string | undefined;
   declare plain: boolean;
@@ -124,8 +159,16 @@ export class CodeBox extends LitElement {
     }
     // The set lays JSON out its own way. What comes back after a keystroke must not replace what was typed.
     if (!this.#awaitsEcho && this.value !== this.#lastValue) this.#adopt(this.#view);
+    if (changed.has("faultyLines")) this.#markFaults(this.#view);
     this.#lastValue = this.value;
     this.#awaitsEcho = false;
+  }
+
+  #markFaults(view: EditorView): void {
+    const { doc } = view.state;
+    const lines = [...new Set(this.faultyLines)].filter((line) => line <= doc.lines);
+    const marks = lines.map((line) => Decoration.line({ class: "faulty" }).range(doc.line(line).from));
+    view.dispatch({ effects: setFaults.of(Decoration.set(marks, true)) });
   }
 
   /** Replaces only the part that differs, so the caret and the scroll position survive an undo. */
@@ -157,6 +200,8 @@ export class CodeBox extends LitElement {
   #createView(): EditorView {
     const extensions = [
       look,
+      faults,
+      typeOverSelection,
       EditorView.lineWrapping,
       keymap.of(defaultKeymap),
       this.numbered ? lineNumbers() : [],

@@ -1,25 +1,9 @@
 import { html, type TemplateResult } from "lit";
-import { compactJson, formatJson } from "../../../pkg/authoring/text.js";
-import { messageOf } from "../state/analysis.js";
-import { type Place, readJson } from "../state/place.js";
+import { formatted, type Place, readJson } from "../state/place.js";
 import type { Workspace } from "../state/workspace.js";
 import "./code.js";
 import type { CodeEdit } from "./code.js";
-import { note, notesFor } from "./notes.js";
-
-/** The engine's reason why the text is not JSON. */
-export function syntaxError(text: string): string | undefined {
-  try {
-    compactJson(text);
-    return undefined;
-  } catch (error) {
-    return messageOf(error);
-  }
-}
-
-export function formatted(text: string): string {
-  return syntaxError(text) ? text : formatJson(text);
-}
+import { notesFor } from "./notes.js";
 
 interface JsonFieldOptions {
   label: string;
@@ -34,8 +18,6 @@ export function jsonField(workspace: Workspace, place: Place, options: JsonField
     const filled = readJson(typed).isContainer ? place.set(typed) : place.write(typed);
     workspace.edit([typed === "" ? (options.emptied ?? place).remove() : filled], { typing: place.pointer });
   };
-  const unfinished = place.string === undefined ? undefined : syntaxError(place.string);
-  if (unfinished) workspace.findings.take(place);
   return html`<div class="field">
     <span>${options.label}</span>
     <toolmock-code
@@ -47,6 +29,6 @@ export function jsonField(workspace: Workspace, place: Place, options: JsonField
       .value=${place.string ?? formatted(place.source)}
       @edit=${edit}
     ></toolmock-code>
-    ${unfinished ? note("bad", unfinished) : notesFor(workspace, place)}
+    ${notesFor(workspace, place)}
   </div>`;
 }

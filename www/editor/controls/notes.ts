@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Diagnostic } from "toolmock";
 import { counted, icon, type IconName } from "../../ui/index.js";
-import { isError, isProblem } from "../state/findings.js";
+import { isError, isMistake, isProblem } from "../state/findings.js";
 import type { Place } from "../state/place.js";
 import type { Workspace } from "../state/workspace.js";
 
@@ -12,8 +12,8 @@ const MOST_NOTES = 20;
 /** Faults of the text itself, which no control can mend. */
 const TEXT_FAULTS = ["syntax", "version", "unknown-field", "duplicate-key"];
 
-export function toneOf({ severity }: Diagnostic): Tone {
-  return severity === "error" ? "bad" : severity === "warning" ? "warn" : "plain";
+export function toneOf(finding: Diagnostic): Tone {
+  return isMistake(finding) ? "bad" : isProblem(finding) ? "warn" : "plain";
 }
 
 export function needsJsonView({ code }: Diagnostic): boolean {
@@ -61,11 +61,16 @@ export function notesFor(workspace: Workspace, ...places: Place[]): unknown {
   );
 }
 
-/** "2 errors", or failing that "1 warning". */
+/** The gravest kind of finding among these, and how many there are of it. */
 export function problemCount(findings: readonly Diagnostic[]): { tone: Tone; words: string } | undefined {
-  const [errors, problems] = [findings.filter(isError).length, findings.filter(isProblem).length];
-  if (errors > 0) return { tone: "bad", words: counted(errors, "error") };
-  return problems > 0 ? { tone: "warn", words: counted(problems, "warning") } : undefined;
+  const [errors, problems] = [findings.filter(isError), findings.filter(isProblem)];
+  if (errors.some(isMistake)) return { tone: "bad", words: counted(errors.length, "error") };
+  if (errors.length > 0)
+    return {
+      tone: "warn",
+      words: errors.every(({ pointer }) => pointer === "/name") ? "Needs a name" : "Unfinished",
+    };
+  return problems.length > 0 ? { tone: "warn", words: counted(problems.length, "warning") } : undefined;
 }
 
 export function badge(tone: Tone, words: string): TemplateResult {

@@ -1,6 +1,5 @@
 import { compactJson, editJson, formatJson, type JsonEdit } from "../../../pkg/authoring/text.js";
-import { syntaxError } from "../controls/json-field.js";
-import { type Place, readJson } from "../state/place.js";
+import { type Place, readJson, syntaxError } from "../state/place.js";
 import type { Editable, EditOptions, Workspace } from "../state/workspace.js";
 
 /** The fields that say what a body is. */

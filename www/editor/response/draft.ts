@@ -1,13 +1,12 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Diagnostic } from "toolmock";
-import { editJson, type JsonEdit } from "../../../pkg/authoring/text.js";
+import { editJson, type JsonEdit, outline } from "../../../pkg/authoring/text.js";
 import "../controls/code.js";
 import type { CodeEdit } from "../controls/code.js";
-import { syntaxError } from "../controls/json-field.js";
 import { findingNote, note } from "../controls/notes.js";
 import { analyse, messageOf } from "../state/analysis.js";
 import { isError, isProblem } from "../state/findings.js";
-import { objectJson, type Place, readJson } from "../state/place.js";
+import { objectJson, type Place, readJson, syntaxError } from "../state/place.js";
 import type { Workspace } from "../state/workspace.js";
 import { BODY_FIELDS, takeFields } from "./body.js";
 import type { ResponseTarget } from "./target.js";
@@ -58,9 +57,6 @@ export class Draft {
       clearTimeout(this.#timer);
       this.#timer = setTimeout(() => this.#recheck(), CHECK_DELAY_MS);
     };
-    const passed = this.#target.tool.definition?.outputSchema
-      ? "Checked against the limits and the tool's output schema: no problems."
-      : "Checked: the set can hold it. The tool has no output schema to compare it with.";
     return html`<p class="muted">${origin}</p>
       <toolmock-code
         scratch
@@ -72,7 +68,7 @@ export class Draft {
       ></toolmock-code>
       <div class="notes" role="status">
         ${refusal ? note("bad", refusal) : findings.map((each) => findingNote(each))}
-        ${!refusal && findings.length === 0 ? note("good", passed) : nothing}
+        ${!refusal && findings.length === 0 ? note("good", "Checked, and no problems were found.") : nothing}
       </div>`;
   }
 
@@ -93,16 +89,22 @@ export class Draft {
     return takeFields(this.#target.response, drafted, [...BODY_FIELDS, ...Object.keys(fields)]);
   }
 
+  /** The response is checked in a set of its own, as the engine passes over a case whose conditions are unfinished. */
   #check(): { refusal?: string; findings: readonly Diagnostic[] } {
     const refusal = this.#content.isJson ? syntaxError(this.#content.body) : undefined;
     if (refusal) return { refusal, findings: [] };
+    const { text, root, definitions } = this.#workspace;
+    const { name, kind, request, place } = this.#target.tool;
     try {
+      const response =
+        outline(editJson(text, this.#edits()), this.#target.response.pointer, 0)?.source ?? "{}";
+      const tools = root.get("tools").set(objectJson([[name, JSON.stringify({ kind, request })]]));
       const { mocks, findings } = analyse(
-        editJson(this.#workspace.text, this.#edits()),
-        this.#workspace.definitions,
+        editJson(text, [tools, place.get("otherwise").set(response)]),
+        definitions,
       );
       mocks.dispose();
-      return { findings: findings.within(this.#target.response).filter(isProblem) };
+      return { findings: findings.within(place.get("otherwise")).filter(isProblem) };
     } catch (error) {
       return { refusal: messageOf(error), findings: [] };
     }

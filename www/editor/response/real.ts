@@ -5,9 +5,8 @@ import { closeDialog, dialog, icon, menu, type MenuItem } from "../../ui/index.j
 import { button } from "../controls/buttons.js";
 import "../controls/code.js";
 import type { CodeEdit } from "../controls/code.js";
-import { formatted, syntaxError } from "../controls/json-field.js";
 import { note } from "../controls/notes.js";
-import { readJson } from "../state/place.js";
+import { readJson, formatted, syntaxError } from "../state/place.js";
 import type { ToolFacts } from "../state/tool-facts.js";
 import type { Workspace } from "../state/workspace.js";
 import { exampleArguments } from "../try/example.js";

@@ -4,9 +4,10 @@ import { formatJson } from "../../../pkg/authoring/text.js";
 import { button, segmented } from "../controls/buttons.js";
 import "../controls/code.js";
 import type { CodeBox, CodeEdit } from "../controls/code.js";
-import { syntaxError } from "../controls/json-field.js";
 import { note, notes, notesFor } from "../controls/notes.js";
 import { limitNote, roomLeft } from "../set/limits.js";
+import { UNFINISHED } from "../state/findings.js";
+import { syntaxError } from "../state/place.js";
 import type { Workspace } from "../state/workspace.js";
 import { Body } from "./body.js";
 import { bodyForm } from "./form.js";
@@ -42,7 +43,7 @@ function bodyEditor(workspace: Workspace, { tool, response }: ResponseTarget): T
     box.type(formatJson(box.text));
   };
   const room = roomLeft(workspace, "bodyBytes", body.bytes);
-  const invalid = unfinished !== undefined || workspace.findings.hasError(body.place);
+  const invalid = workspace.findings.hasError(body.place);
   const form = view === "form" && bodyForm(workspace, tool, body);
   const findings = [response.get("json"), response.get("text"), response.get("format")].flatMap((place) =>
     workspace.findings.take(place),
@@ -64,7 +65,21 @@ function bodyEditor(workspace: Workspace, { tool, response }: ResponseTarget): T
       <span class="grow"></span><span class="small ${room.tone}">${room.words} bytes</span>
     </div>
     ${form || keyed(response.pointer, box())}
-    ${unfinished ? note("warn", html`Unfinished. ${unfinished} <span class="muted">What you typed is kept${workspace.prefersForm ? ", and the form opens once it is JSON" : ""}.</span>`) : notes(workspace, findings)}
+    ${
+      unfinished
+        ? note(
+            "warn",
+            html`Unfinished. ${unfinished}
+              <span class="muted"
+                >What you typed is
+                kept${workspace.prefersForm ? ", and the form opens once it is JSON" : ""}.</span
+              >`,
+          )
+        : notes(
+            workspace,
+            findings.filter(({ code }) => code !== UNFINISHED),
+          )
+    }
     ${room.tone === "over-limit" ? limitNote(workspace) : nothing}
   </div>`;
 }

@@ -2,7 +2,7 @@ import { html, nothing } from "lit";
 import { closeDialog, dialog } from "../../ui/index.js";
 import { conditionWords, shortened } from "../cases/summary.js";
 import { button } from "../controls/buttons.js";
-import { formatted, syntaxError } from "../controls/json-field.js";
+import { formatted, syntaxError } from "../state/place.js";
 import type { Workspace } from "../state/workspace.js";
 import { Body } from "./body.js";
 import { Draft, type DraftContent, Errand } from "./draft.js";

@@ -2,8 +2,8 @@ import { html, nothing, type TemplateResult } from "lit";
 import { icon, menu } from "../../ui/index.js";
 import { button, iconButton, segmented } from "../controls/buttons.js";
 import { textField } from "../controls/fields.js";
-import { badge, note, notes, problemCount } from "../controls/notes.js";
-import { isError } from "../state/findings.js";
+import { badge, notes, problemCount } from "../controls/notes.js";
+import { isMistake } from "../state/findings.js";
 import type { Workspace } from "../state/workspace.js";
 import { openLimits } from "./limits.js";
 import { openProblems } from "./problems.js";
@@ -11,10 +11,9 @@ import { openProblems } from "./problems.js";
 function title(workspace: Workspace): TemplateResult {
   if (!workspace.isSet) return html`<h2 class="set-name">Not a mock set yet</h2>`;
   const [name, description] = [workspace.root.get("name"), workspace.root.get("description")];
-  const lacksName = name.typed.trim() === "" && workspace.findings.take(name, isError).length > 0;
   const afterName = workspace.root.members.indexOf(name) + 1;
   return html`
-    ${textField(workspace, name, { label: "Set name", placeholder: "Name this set", reading: "string", look: "set-name inline", required: true })}
+    ${textField(workspace, name, { label: "Set name", placeholder: "Name this set (required)", reading: "string", look: "set-name inline", required: true })}
     ${textField(workspace, description, {
       label: "Description",
       placeholder: "Add a description",
@@ -24,7 +23,6 @@ function title(workspace: Workspace): TemplateResult {
       multiline: true,
       edits: (json) => [description.set(json), ...(description.exists ? [] : [description.move(afterName)])],
     })}
-    ${lacksName ? note("warn", "A set needs a name.") : nothing}
   `;
 }
 
@@ -86,7 +84,10 @@ export function banners(workspace: Workspace, toolsError: string): TemplateResul
   const dismiss = (): void => workspace.refuse("");
   const ofTheSet = workspace.showsJson
     ? []
-    : workspace.findings.take(workspace.root, (each) => isError(each) && !each.pointer.startsWith("/tools/"));
+    : workspace.findings.take(
+        workspace.root,
+        (each) => isMistake(each) && !each.pointer.startsWith("/tools/"),
+      );
   const alert = (words: string, action: unknown = nothing): TemplateResult =>
     html`<div class="notice bad" role="alert">
       ${icon("error")}<span class="grow">${words}</span>${action}

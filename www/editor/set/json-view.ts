@@ -2,8 +2,12 @@ import { html, nothing, type TemplateResult } from "lit";
 import { icon } from "../../ui/index.js";
 import "../controls/code.js";
 import type { CodeEdit } from "../controls/code.js";
+import { type Findings, isError } from "../state/findings.js";
+import { remembering } from "../state/trial.js";
 import type { Workspace } from "../state/workspace.js";
 import { problemList } from "./problems.js";
+
+const faultyLines = remembering(({ all }: Findings) => all.filter(isError).flatMap(({ line }) => line ?? []));
 
 /** The whole set as text. It is all that can be shown of text that is not a set. */
 export function jsonView(workspace: Workspace): TemplateResult {
@@ -18,6 +22,7 @@ export function jsonView(workspace: Workspace): TemplateResult {
       label="The set as JSON"
       data-at="#json"
       .value=${workspace.text}
+      .faultyLines=${faultyLines(workspace.findings)}
       @edit=${edit}
     ></toolmock-code>
     <section class="pane side stack" aria-label="Checks">

@@ -5,21 +5,15 @@ import { ADVANCED_FIELDS } from "../cases/advanced.js";
 import { caseTitle } from "../cases/summary.js";
 import { findingNote, needsJsonView, showInJson } from "../controls/notes.js";
 import { MORE_FIELDS } from "../response/options.js";
+import { stepsOf } from "../state/place.js";
 import type { Workspace } from "../state/workspace.js";
 import { openLimits } from "./limits.js";
 
 const MOST_LISTED = 100;
 const ORDER = { error: 0, warning: 1, info: 2 };
 
-function stepsOf({ pointer }: Diagnostic): string[] {
-  return pointer
-    .split("/")
-    .slice(1)
-    .map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));
-}
-
 function placeWords(workspace: Workspace, finding: Diagnostic): string {
-  const [top, tool, part, index] = stepsOf(finding);
+  const [top, tool, part, index] = stepsOf(finding.pointer);
   if (workspace.showsJson && finding.line) return `Line ${finding.line}, column ${finding.column}`;
   if (top !== "tools" || tool === undefined) return "This set";
   if (part !== "cases" || index === undefined) return part === "otherwise" ? `${tool} › Otherwise` : tool;
@@ -29,7 +23,7 @@ function placeWords(workspace: Workspace, finding: Diagnostic): string {
 
 /** Opens whatever hides the finding's control, and focuses it. */
 function reveal(workspace: Workspace, finding: Diagnostic): void {
-  const [top, tool, part, index, field, ...inner] = stepsOf(finding);
+  const [top, tool, part, index, field, ...inner] = stepsOf(finding.pointer);
   if (workspace.showsJson || needsJsonView(finding)) return showInJson(workspace, finding);
   if (top === "limits") return openLimits(workspace);
   if (top !== "tools" || tool === undefined) return workspace.show({}, finding.pointer);
@@ -64,7 +58,7 @@ export function openProblems(workspace: Workspace): void {
   workspace.openDialog((onClose) => {
     const lead =
       workspace.findings.all.length > 0
-        ? "Tests cannot load a set that has errors. Warnings and tips point at likely mistakes."
+        ? "Tests cannot load a set that has errors or is unfinished. Warnings and tips point at likely mistakes."
         : "Nothing to fix. Tests can load this set.";
     const body = html`<p class="muted">${lead}</p>
       ${problemList(workspace)}`;

@@ -1,17 +1,30 @@
-import type { Mocks, ToolDefinition } from "toolmock";
+import type { Diagnostic, Mocks, ToolDefinition } from "toolmock";
 import { loadTolerant } from "../../../pkg/authoring/tolerant.js";
 import { Findings } from "./findings.js";
+import { type Place, readJson } from "./place.js";
+import { forTheScreen } from "./wording.js";
 
 /** What the engine makes of one version of the text. */
 export interface Analysis {
   text: string;
   mocks: Mocks;
+  /** As the engine gave them. */
+  diagnostics: readonly Diagnostic[];
   findings: Findings;
 }
 
-export function analyse(text: string, tools: readonly ToolDefinition[]): Analysis {
+export function analyse(
+  text: string,
+  tools: readonly ToolDefinition[],
+  set: Place = readJson(text),
+): Analysis {
   const { mocks, diagnostics } = loadTolerant(text, tools.length > 0 ? { tools } : {});
-  return { text, mocks, findings: new Findings(diagnostics) };
+  return {
+    text,
+    mocks,
+    diagnostics,
+    findings: new Findings(diagnostics.map((each) => forTheScreen(each, set))),
+  };
 }
 
 export function messageOf(error: unknown): string {

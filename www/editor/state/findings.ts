@@ -1,6 +1,9 @@
 import type { Diagnostic } from "toolmock";
 import type { Place } from "./place.js";
 
+/** The code of an error that is only about something not yet filled in. */
+export const UNFINISHED = "unfinished";
+
 /** The engine's diagnostics, by the place they concern. */
 export class Findings {
   readonly all: readonly Diagnostic[];
@@ -26,7 +29,7 @@ export class Findings {
   }
 
   hasError(place: Place): boolean {
-    return this.within(place).some(isError);
+    return this.within(place).some(isMistake);
   }
 
   /**
@@ -46,6 +49,10 @@ export class Findings {
 
 export function isError({ severity }: Diagnostic): boolean {
   return severity === "error";
+}
+
+export function isMistake(finding: Diagnostic): boolean {
+  return isError(finding) && finding.code !== UNFINISHED;
 }
 
 export function isProblem({ severity }: Diagnostic): boolean {

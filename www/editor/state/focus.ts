@@ -8,7 +8,8 @@ function focusWithin(element: Element | undefined): boolean {
   target.focus({ preventScroll: true });
   // A field's name starts as a placeholder to type over.
   if (target instanceof HTMLInputElement && target.matches(".key")) target.select();
-  if (target.matches(".case-title, [data-at$='/label']")) target.closest(".case")?.scrollIntoView({ block: "nearest" });
+  if (target.matches(".case-title, [data-at$='/label']"))
+    target.closest(".case")?.scrollIntoView({ block: "nearest" });
   target.scrollIntoView({ block: "nearest" });
   return true;
 }
@@ -31,7 +32,7 @@ export function guardFocus(root: ShadowRoot): () => void {
   const ancestors: Element[] = [];
   for (let each = active?.parentElement; each; each = each.parentElement) ancestors.push(each);
   return () => {
-    if (!active || active.isConnected) return;
+    if (!active || active.isConnected || root.activeElement) return;
     const successor = active.dataset.at === undefined ? undefined : marked(root, active.dataset.at);
     [successor, ...ancestors.filter((each) => each.isConnected)].some(focusWithin);
   };

@@ -1,4 +1,11 @@
-import { type JsonEdit, type JsonNode, outline, pointerTo } from "../../../pkg/authoring/text.js";
+import {
+  compactJson,
+  formatJson,
+  type JsonEdit,
+  type JsonNode,
+  outline,
+  pointerTo,
+} from "../../../pkg/authoring/text.js";
 
 /** Remembers the outlines of this version of a text and the one before, so an edit re-reads only what it changed. */
 export class Outlines {
@@ -132,4 +139,27 @@ export class Place {
 /** An object's JSON, from names and the JSON of their values. */
 export function objectJson(members: readonly (readonly [string, string])[]): string {
   return `{${members.map(([key, json]) => `${JSON.stringify(key)}:${json}`).join(",")}}`;
+}
+
+/** The engine's reason why the text is not JSON. */
+export function syntaxError(text: string): string | undefined {
+  try {
+    compactJson(text);
+    return undefined;
+  } catch (error) {
+    return (error as Error).message;
+  }
+}
+
+/** Laid out over lines, if it is JSON. */
+export function formatted(text: string): string {
+  return syntaxError(text) ? text : formatJson(text);
+}
+
+/** The keys and indexes of a JSON Pointer. */
+export function stepsOf(pointer: string): string[] {
+  return pointer
+    .split("/")
+    .slice(1)
+    .map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));
 }

@@ -1,22 +1,10 @@
 import type { Decision, Explanation } from "toolmock";
-import { type Analysis, messageOf } from "./analysis.js";
+import type { Analysis } from "./analysis.js";
+import { attempt, type Verdict } from "./attempt.js";
 
 export interface TriedCall {
   tool: string;
   args: string;
-}
-
-/** The engine's word on a call, or why it refused to give one. */
-export type Verdict<Result> =
-  | { result: Result; refusal?: undefined }
-  | { result?: undefined; refusal: string };
-
-export function attempt<Result>(run: () => Result): Verdict<Result> {
-  try {
-    return { result: run() };
-  } catch (error) {
-    return { refusal: messageOf(error) };
-  }
 }
 
 /** Keeps the last result for as long as it is asked with the same inputs. */

@@ -89,7 +89,7 @@ export class Workspace implements Editable {
 
   /** While the user types, this is of a slightly earlier text. */
   get analysis(): Analysis {
-    return (this.#analysis ??= analyse(this.#text, this.#definitions));
+    return (this.#analysis ??= analyse(this.#text, this.#definitions, this.root));
   }
 
   get findings(): Findings {

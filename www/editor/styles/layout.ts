@@ -47,9 +47,6 @@ export const layoutStyles = css`
     font-size: 13px;
     resize: none;
   }
-  .title .note {
-    padding: 0 7px;
-  }
   .undo {
     gap: 0;
   }
@@ -225,6 +222,9 @@ export const layoutStyles = css`
     }
   }
   @container editor (width < 700px) {
+    .toolbar {
+      gap: 4px;
+    }
     .panes,
     .json-view {
       display: block;

@@ -58,7 +58,8 @@ export function toolPicker(
   return () => {
     const { definitions } = workspace;
     const has = (text = ""): boolean => text.toLowerCase().includes(query.toLowerCase());
-    const rank = ({ name }: ToolDefinition): number => (name === query ? 0 : has(name) ? 1 : 2);
+    const rank = ({ name }: ToolDefinition): number =>
+      name === query ? 0 : refusal(name) ? 3 : has(name) ? 1 : 2;
     const found = definitions
       .filter((each) => has(each.name) || has(each.description))
       .sort((a, b) => rank(a) - rank(b));

@@ -8,11 +8,11 @@ import { FAULTS, shortened } from "../cases/summary.js";
 import { button, segmented } from "../controls/buttons.js";
 import "../controls/code.js";
 import type { CodeEdit } from "../controls/code.js";
-import { formatted, syntaxError } from "../controls/json-field.js";
 import { badge, note } from "../controls/notes.js";
-import { type Place, readJson } from "../state/place.js";
+import { type Place, readJson, formatted, syntaxError } from "../state/place.js";
 import { toolFacts } from "../state/tool-facts.js";
-import { attempt, type TriedCall } from "../state/trial.js";
+import { attempt } from "../state/attempt.js";
+import type { TriedCall } from "../state/trial.js";
 import type { Workspace } from "../state/workspace.js";
 import { exampleArguments } from "./example.js";
 import { fateOf } from "./fate.js";
@@ -91,7 +91,8 @@ function progress(workspace: Workspace, call: TriedCall, canSend: boolean): Temp
 
 /** A whole call as a model or a log has it, in place of bare arguments. It must name a tool of this set. */
 function wholeCall(workspace: Workspace, text: string): TriedCall | undefined {
-  const pasted = readJson(text);
+  const whole = readJson(text);
+  const pasted = whole.get("function").exists ? whole.get("function") : whole;
   const args = ["arguments", "args", "input"].map((key) => pasted.get(key)).find(({ exists }) => exists);
   const tool = (pasted.get("name").exists ? pasted.get("name") : pasted.get("tool")).string;
   const [found] =

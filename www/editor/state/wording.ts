@@ -1,0 +1,52 @@
+// The engine speaks to someone who writes JSON. This says the same to someone who fills in a form.
+
+import type { Diagnostic } from "toolmock";
+import { UNFINISHED } from "./findings.js";
+import { type Place, stepsOf, syntaxError } from "./place.js";
+
+const QUOTED_OR_CASE = /"(?:\\.|[^"\\])*"|\b(case) (\d+)/gi;
+const IN_CONDITION = /^\/tools\/[^/]*\/cases\/\d+\/when\/\d+/;
+const TYPED_JSON = /\/(raw\/(subset|equals)|(otherwise|respond(\/\d+)?)\/(text|content))$/;
+const REMEDIES = new Map([["no-failure-case", "Add a case, and pick one of the errors under Templates."]]);
+
+/** The engine counts cases from 0, as code does. On screen they count from 1. */
+function renumbered(text: string): string {
+  return text.replace(QUOTED_OR_CASE, (found, word?: string, index?: string) =>
+    word ? `${word} ${Number(index) + 1}` : found,
+  );
+}
+
+/** What is left to do, where an error is only about something that has not been filled in yet. */
+function leftToDo({ pointer, code }: Diagnostic, set: Place): string | undefined {
+  if (code !== "bad-value" && code !== "missing-field") return undefined;
+  const at = (path: string): Place => stepsOf(path).reduce((place, step) => place.get(step), set);
+  const { string } = at(pointer);
+  if (pointer === "/name" && string?.trim() === "") return "Unfinished: give the set a name.";
+  const notJson = TYPED_JSON.test(pointer) && string !== undefined && syntaxError(string);
+  if (notJson) return `Unfinished. ${notJson}`;
+  const condition = IN_CONDITION.exec(pointer)?.[0];
+  if (condition === undefined) return undefined;
+  const [arg, op, value] = ["arg", "op", "value"].map((key) => at(condition).get(key)) as [
+    Place,
+    Place,
+    Place,
+  ];
+  const lacksValue = pointer === condition && arg.exists && op.exists && !value.exists;
+  const lacksBound = pointer === value.pointer && value.items.some((bound) => bound.string === "");
+  const lacksArg = pointer === arg.pointer && string === "";
+  const lacking = lacksArg
+    ? "choose an argument"
+    : lacksValue
+      ? "fill in a value"
+      : lacksBound && "fill in both numbers";
+  return lacking ? `Unfinished: ${lacking}. Until then this case is skipped.` : undefined;
+}
+
+export function forTheScreen(finding: Diagnostic, set: Place): Diagnostic {
+  if (finding.severity === "error") {
+    const message = leftToDo(finding, set);
+    return message ? { ...finding, code: UNFINISHED, message, help: undefined } : finding;
+  }
+  const help = REMEDIES.get(finding.code) ?? (finding.help && renumbered(finding.help));
+  return { ...finding, message: renumbered(finding.message), help };
+}
