@@ -92,7 +92,6 @@ export default async function library() {
     await typeIn("the filter", "Name contains");
     await press("Large");
     await typeIn("the name of a set of 20 tools of 50 cases", "Set name");
-    await typeIn("a condition in that set", "Value");
     await press("Back to the library");
     await press("Discard changes");
     await page.getByRole("tab", { name: "Conversations" }).click();
