@@ -7,6 +7,8 @@ export default defineConfig({
     exclude: ["**/node_modules/**", "**/fixtures/**", "tests/runtimes/**"],
     // Node loads the built package itself, as it does for users.
     server: { deps: { external: [/\/dist\/(esm|cjs)\//] } },
+    // Many tests wait on a browser or a child process, and by default two cores would get one worker.
+    maxWorkers: "100%",
     testTimeout: 60_000,
     hookTimeout: 120_000,
   },
