@@ -5,6 +5,8 @@ import { glance, isScenario, membersOf, setErrors } from "../authoring/files.js"
 /** Other tools' files, which may look like a set or have comments. */
 const FOREIGN = /^(package(-lock)?|composer|deno|[tj]sconfig(\..+)?)\.json$/i;
 
+const OUR_SCHEMA = /(^|\/)(set|scenario)\.schema\.json$|toolmock/;
+
 export const isForeignName = (name: string): boolean => FOREIGN.test(name);
 
 /** Folders and files that are never looked into. */
@@ -14,10 +16,10 @@ export const isSkipped = (name: string): boolean => name.startsWith(".") || name
 export function isMockFile(text: string): boolean {
   const fields = glance(text);
   if (!fields) return true;
-  if (/(^|\/)(set|scenario)\.schema\.json$|toolmock/.test(String(fields.$schema))) return true;
+  if (typeof fields.$schema === "string" && OUR_SCHEMA.test(fields.$schema)) return true;
   if (isScenario(text)) return typeof fields.scenario === "string" || Array.isArray(fields.sets);
   if (setErrors(text).length === 0) return true;
-  const hasTools = Object.keys(membersOf(fields.tools)).length > 0;
+  const hasTools = membersOf(fields.tools) === fields.tools;
   const hasCases = /"(cases|otherwise)"\s*:/.test(text);
   return "name" in fields ? hasTools || hasCases : hasTools && hasCases;
 }

@@ -21,6 +21,9 @@ import { isForeignName, isMockFile, isSkipped } from "./file-kinds.js";
 /** The engine's fixed limit on a set. */
 export const MAX_FILE_BYTES: number = 64 * 2 ** 20;
 
+/** On Windows these separate folders, drives and streams. Elsewhere a file's name may hold them. */
+const NOT_IN_A_NAME = process.platform === "win32" ? /[\\:\0]/ : /\0/;
+
 const refused = (message: string) => new ToolmockError("refused", message);
 
 /** Every method checks and acts without waiting in between, so two requests cannot interleave. */
@@ -52,7 +55,7 @@ export class Folder implements LibraryStorage {
     const file = this.#locate(path);
     const present = this.#read(path);
     if ((present?.revision ?? null) !== revision || isForeignName(basename(file))) return "conflict";
-    if (present) checkChangeable(present);
+    if (present) checkChangeable(present, file);
     const [error] = (!present || path === IMPORTED_TOOLS) && isToolsFile(text) ? [] : fileErrors(text);
     if (error) throw refused(`${path} was not saved, because it would not load. ${describeError(error)}`);
     try {
@@ -68,7 +71,7 @@ export class Folder implements LibraryStorage {
     const file = this.#locate(path);
     const present = this.#read(path);
     if (present?.revision !== revision || isForeignName(basename(file))) return "conflict";
-    checkChangeable(present);
+    checkChangeable(present, file);
     rmSync(file);
     return "removed";
   }
@@ -113,7 +116,7 @@ export class Folder implements LibraryStorage {
     const segments = path.split("/");
     if (
       !/\.json$/i.test(path) ||
-      segments.some((name) => name === "" || isSkipped(name) || /[\\:\0]/.test(name))
+      segments.some((name) => name === "" || isSkipped(name) || NOT_IN_A_NAME.test(name))
     ) {
       throw refused(`${JSON.stringify(path)} is not the path of a .json file inside the folder.`);
     }
@@ -129,7 +132,9 @@ function revisionOf(content: string | Uint8Array): string {
   return createHash("sha256").update(content).digest("base64url");
 }
 
-function checkChangeable({ path, text }: StoredFile): void {
+function checkChangeable({ path, text }: StoredFile, file: string): void {
+  // Replacing or removing a file asks only for its folder's permission.
+  if ((statSync(file).mode & 0o222) === 0) throw refused(`${path} is read-only, and was left as it is.`);
   if (path === IMPORTED_TOOLS ? isToolsFile(text) : fileErrors(text).length === 0) return;
   throw refused(`${path} is not a valid set or scenario, and was left as it is.`);
 }

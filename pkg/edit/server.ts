@@ -3,7 +3,7 @@
 import { randomBytes, timingSafeEqual } from "node:crypto";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { ToolmockError } from "../core/errors.js";
-import { listenOnLoopback, type RunningServer, sendText } from "../node/loopback.js";
+import { closeSignal, listenOnLoopback, type RunningServer, sendText } from "../node/loopback.js";
 import { readBody } from "../transport/read-body.js";
 import { type Folder, MAX_FILE_BYTES } from "./folder.js";
 import { builtFiles, send } from "./pages.js";
@@ -55,10 +55,9 @@ async function readFields(request: IncomingMessage): Promise<Fields> {
 }
 
 async function perform(action: Action, request: IncomingMessage, response: ServerResponse): Promise<void> {
-  const gone = new AbortController();
-  response.on("close", () => gone.abort());
+  const signal = closeSignal(response);
   try {
-    send(response, 200, ".json", JSON.stringify(await action(await readFields(request), gone.signal)));
+    send(response, 200, ".json", JSON.stringify(await action(await readFields(request), signal)));
   } catch (error) {
     const { message, cause } = error as Error & { cause?: { code?: string } };
     const refusal: Refusal = { message, isFull: cause?.code === "ENOSPC" || cause?.code === "EDQUOT" };

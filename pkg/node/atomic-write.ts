@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { linkSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { chmodSync, linkSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { ToolmockError } from "../core/errors.js";
 import { type FilePath, pathText, systemReason } from "./read-file.js";
@@ -20,6 +20,8 @@ export function writeAtomically(
     const draft = join(dirname(target), `.${basename(target)}.${randomUUID()}.tmp`);
     try {
       writeFileSync(draft, content, { mode: existing?.mode, flush: true });
+      // The umask narrows the mode of a new file.
+      if (existing) chmodSync(draft, existing.mode);
       // Unlike a rename, a link fails if the name is taken, with no gap between the check and the write.
       (overwrite ? renameSync : linkSync)(draft, target);
     } finally {

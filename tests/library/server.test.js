@@ -78,6 +78,7 @@ describe("files", () => {
     "tsconfig.json": "{ // comment\n}",
     "users.json": [{ name: "Ada" }],
     "config.json": { name: "app", port: 80 },
+    "odd-schema.json": { $schema: { toString: 1 } },
     "workflow.json": { steps: [{ run: "make" }] },
     "node_modules/a/set.json": SET,
     ".hidden/set.json": SET,
@@ -93,7 +94,7 @@ describe("files", () => {
       "nosy.json": { scenario: "Nosy", tools: "config.json" },
       "cut-short.json": '{"name": "x", ',
       "misspelt.json": { name: "x", tols: { a: { cases: [] } } },
-      "newer.json": { version: 2, name: "x", tools: { a: {} } },
+      "newer.json": { version: 2, name: "x", tools: {} },
     });
     expect(await paths()).toEqual([
       "a.json",
@@ -124,6 +125,24 @@ describe("files", () => {
     );
   });
 
+  test("a read-only file is neither replaced nor deleted", async () => {
+    const { ask, at, read } = await started({ "a.json": SET });
+    chmodSync(at("a.json"), 0o444);
+    const [{ revision }] = (await ask("list")).value;
+    for (const action of ["write", "remove"]) {
+      const { value } = await ask(action, { path: "a.json", text: '{"name":"Mine"}', revision });
+      expect(value.message).toBe("a.json is read-only, and was left as it is.");
+    }
+    expect(read("a.json")).toBe(SET);
+  });
+
+  test.skipIf(process.platform === "win32")("a file with a colon in its name can be saved", async () => {
+    const { ask, json } = await started({ "run 12:30.json": SET });
+    const [{ path, revision }] = (await ask("list")).value;
+    await ask("write", { path, text: '{"name":"Mine"}', revision });
+    expect(json("run 12:30.json").name).toBe("Mine");
+  });
+
   test("text that would not load is not written", async () => {
     const { ask, names } = await started({});
     const { value } = await ask("write", { path: "a.json", text: '{"name":"a","tols":{}}', revision: null });
@@ -133,7 +152,7 @@ describe("files", () => {
 
   test("of several saves from one revision exactly one lands, and the file keeps its mode", async () => {
     const { ask, at, json, names } = await started({ "a.json": SET });
-    chmodSync(at("a.json"), 0o600);
+    chmodSync(at("a.json"), 0o660);
     const [{ revision }] = (await ask("list")).value;
     const saves = ["A", "B", "C", "D"].map((name) =>
       ask("write", { path: "a.json", text: JSON.stringify({ name }), revision }),
@@ -142,7 +161,7 @@ describe("files", () => {
     expect(landed.map(({ value }) => JSON.parse(value.text))).toEqual([json("a.json")]);
     expect((await ask("remove", { path: "a.json", revision })).value).toBe("conflict");
     expect(names()).toEqual(["a.json"]);
-    expect(statSync(at("a.json")).mode & 0o777).toBe(0o600);
+    expect(statSync(at("a.json")).mode & 0o777).toBe(0o660);
   });
 
   test("nothing outside the folder is listed, written or deleted", async () => {
