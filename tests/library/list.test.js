@@ -182,6 +182,18 @@ describe("a set's menu", () => {
     expect(loadMocks(at("talks/one.json")).match("search").response.body).toBe("berry");
   });
 
+  test("deleting warns of a file that names the set but is not JSON", async () => {
+    const { page } = await library({
+      "a.json": setNamed("Lonely"),
+      "talk.json": '{"scenario": "Talk", "sets": ["a.json",]}',
+      "unrelated.json": "{",
+    });
+    await choose(page, "Actions for Lonely", "Delete");
+    await eventually(() => dialogOf(page).locator(".notice").allInnerTexts()).toEqual([
+      "talk.json may use it, but has errors and is left as it is.",
+    ]);
+  });
+
   test("a use that appears while the question is open is asked about too", async () => {
     const { page, write, json, names } = await library({ "a.json": setNamed("Lonely") });
     await choose(page, "Actions for Lonely", "Delete");

@@ -176,6 +176,15 @@ describe("a link", () => {
     expect(await field(reader, "Label").inputValue()).toBe("Cancelled");
   });
 
+  test("is left for the list by the browser's Back button", async () => {
+    const page = await open(linkTo(setNamed("Sent")));
+    await page.getByText("came in a link").waitFor();
+    await eventually(() => page.evaluate(() => history.state)).not.toBeNull();
+    await page.evaluate(() => history.back());
+    await button(page, "Import").waitFor();
+    expect(new URL(page.url()).hash).toBe("");
+  });
+
   test("calls nothing, asks before it replaces a draft, and saves as a new file", async () => {
     const real = await openService(() => ({ body: {} }));
     const page = await open(PAGE);

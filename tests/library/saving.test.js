@@ -13,6 +13,7 @@ import {
   retype,
   save,
   setNamed,
+  tab,
 } from "./support.js";
 
 const { open } = useBrowser();
@@ -102,6 +103,25 @@ test("a half-typed condition is not saved, and can be exported", async () => {
   const { bytes } = await downloaded(page, () => button(page, "Export the draft").click());
   expect(bytes.toString()).toContain('"1e"');
   expect(json("a.json").tools).toEqual(tools);
+});
+
+test("a conversation's own set that is no JSON object is neither saved nor left", async () => {
+  const talk = { scenario: "Talk", sets: [setNamed("Own")] };
+  const { page, json } = await editing({ "a.json": setNamed("Apple"), "talk.json": talk });
+  await button(page, "Back to the library").click();
+  await tab(page, "Conversations").click();
+  await button(page, "Talk").click();
+  await button(page, "Edit Own").click();
+  await button(page, "JSON").first().click();
+  for (const text of ['{"name": ', '"a.json"', ""]) {
+    await retype(page.locator(".cm-content").first(), text);
+    await button(page, "Save").click();
+    await button(page, "Export the draft").waitFor();
+    await button(page, "Keep editing").click();
+    await button(page, "Back to the conversation").click();
+    await page.getByText("This set is not a JSON object yet").waitFor();
+  }
+  expect(json("talk.json")).toEqual(talk);
 });
 
 test("the header duplicates, and shows where the set is used", async () => {
@@ -198,6 +218,35 @@ describe("leaving", () => {
     await leave("Save");
     await eventually(() => listed(page)).toEqual(["Plum"]);
     expect(json("a.json").name).toBe("Plum");
+  });
+
+  test("by the browser's Back button asks too, and from the list leaves the page", async () => {
+    const { page } = await editing();
+    await field(page, "Set name").fill("Pear");
+    for (const answer of ["Keep editing", "Discard changes"]) {
+      await eventually(() => page.evaluate(() => history.state)).not.toBeNull();
+      await page.evaluate(() => history.back());
+      await button(dialogOf(page), answer).click();
+    }
+    await button(page, "Apple").click();
+    await button(page, "Back to the library").click();
+    await eventually(() => listed(page)).toEqual(["Apple"]);
+    await page.evaluate(() => void setTimeout(() => history.back()));
+    await page.waitForURL("about:blank");
+  });
+
+  test("asks again about what was typed during a slow save", async () => {
+    const { page, json } = await editing();
+    await field(page, "Set name").fill("Pear");
+    await page.route("**/api/write", async (route) => {
+      await field(page, "Description").fill("Late");
+      await route.continue();
+    });
+    await button(page, "Back to the library").click();
+    await button(dialogOf(page), "Save").click();
+    await eventually(() => json("a.json").name).toBe("Pear");
+    await button(page, "Keep editing").click();
+    expect(await field(page, "Description").inputValue()).toBe("Late");
   });
 
   test("after undoing every change does not ask, and focus is back on the set", async () => {

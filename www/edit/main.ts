@@ -6,6 +6,8 @@ import type { LibraryStorage } from "../../pkg/authoring/storage.js";
 import type { Project, Refusal } from "../../pkg/edit/protocol.js";
 import type { EditorHost } from "../host.js";
 import "../library/index.js";
+import type { ToolmockLibrary } from "../library/index.js";
+import { followBackButton } from "../page/back-button.js";
 import { applyTheme, pageStyles, topBar } from "../page/page.js";
 import { baseStyles, define } from "../ui/index.js";
 
@@ -53,6 +55,10 @@ class EditPage extends LitElement {
       <main>
         <toolmock-library .storage=${storage} .tools=${project?.tools} .host=${host}></toolmock-library>
       </main>`;
+  }
+
+  override firstUpdated(): void {
+    followBackButton(this.renderRoot.querySelector("main > *") as ToolmockLibrary);
   }
 }
 

@@ -16,7 +16,7 @@ import { Conversation } from "./conversation/state.js";
 import { conversationStyles } from "./conversation/styles.js";
 import { conversationView } from "./conversation/view.js";
 import { Desk } from "./desk.js";
-import { frameOf } from "./frame.js";
+import { type Frame, frameOf } from "./frame.js";
 import type { FileList } from "./list/file-list.js";
 import { overview } from "./overview.js";
 import type { Draft } from "./store/draft.js";
@@ -34,7 +34,7 @@ export class ToolmockLibrary extends LitElement implements ToolmockLibraryElemen
   declare tools: unknown;
   declare host: EditorHost | undefined;
 
-  /** For our own pages, as is the `navigate` event. Neither is public. */
+  /** For our own pages, as are `back` and the `navigate` event. None is public. */
   desk: Desk | undefined;
 
   #connection: AbortController | undefined;
@@ -57,6 +57,12 @@ export class ToolmockLibrary extends LitElement implements ToolmockLibraryElemen
 
   async refresh(): Promise<void> {
     await this.desk?.refresh();
+  }
+
+  async back(): Promise<void> {
+    const { desk } = this;
+    if (desk?.draft?.ownSet) this.#conversationOf(desk, desk.draft).conversation.leaveOwnSet();
+    else if (desk) await goBack(desk);
   }
 
   override connectedCallback(): void {
@@ -118,16 +124,14 @@ export class ToolmockLibrary extends LitElement implements ToolmockLibraryElemen
   }
 
   #open(desk: Desk, draft: Draft): unknown {
-    if (draft.kind === "set") return this.#editor(desk, draft, () => void goBack(desk));
+    const frame = frameOf(desk, draft, () => void this.back());
+    if (draft.kind === "set" || draft.ownSet) return this.#editor(draft, frame);
     const { conversation, check } = this.#conversationOf(desk, draft);
-    if (draft.ownSet) return this.#editor(desk, draft, () => conversation.leaveOwnSet());
-    const frame = frameOf(desk, draft, () => void goBack(desk));
     const { definitions, source } = this.agentTools;
     return conversationView(conversation, frame, { definitions, host: this.host }, check(source));
   }
 
-  #editor(desk: Desk, draft: Draft, back: () => void): unknown {
-    const { start, actions, notice } = frameOf(desk, draft, back);
+  #editor(draft: Draft, { start, actions, notice }: Frame): unknown {
     const take = (event: EditorChangeEvent): void => {
       if (event.target !== event.currentTarget) return;
       event.stopPropagation();

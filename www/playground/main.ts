@@ -6,6 +6,7 @@ import type { Desk } from "../library/desk.js";
 import "../library/index.js";
 import type { ToolmockLibrary } from "../library/index.js";
 import { Draft } from "../library/store/draft.js";
+import { followBackButton } from "../page/back-button.js";
 import { applyTheme, pageStyles, remember, topBar } from "../page/page.js";
 import { baseStyles, define } from "../ui/index.js";
 import { Database, type Settings } from "./database.js";
@@ -73,6 +74,7 @@ class Playground extends LitElement {
   override async firstUpdated(): Promise<void> {
     await this.#library?.updateComplete;
     const desk = this.#library?.desk as Desk;
+    const addBackEntry = followBackButton(this.#library as ToolmockLibrary);
     // Where the browser refuses storage, the library says so, and the example opens as a draft.
     const stored = await this.#database.readSettings().catch(() => undefined);
     if (stored) this.#use(stored, stored.suggestKey !== "");
@@ -80,10 +82,11 @@ class Playground extends LitElement {
     this.#isStarted = true;
     this.requestUpdate();
     await this.updateComplete;
-    addEventListener("hashchange", () => this.#followLink(desk));
+    addEventListener("hashchange", () => void this.#followLink(desk).then(addBackEntry));
     // A first save gives the draft a path.
     addEventListener("pagehide", () => this.#noteScreen());
-    this.#followLink(desk);
+    await this.#followLink(desk);
+    addBackEntry();
   }
 
   /** What this tab had open, or else the example for as long as it is all that the library holds. */
@@ -104,10 +107,11 @@ class Playground extends LitElement {
     desk.update();
   }
 
-  #followLink(desk: Desk): void {
+  async #followLink(desk: Desk): Promise<void> {
     const { hash, pathname, search } = location;
     if (!isShareLink(hash)) return;
-    void openLink(desk, hash).then(() => history.replaceState(null, "", pathname + search));
+    await openLink(desk, hash);
+    history.replaceState(null, "", pathname + search);
   }
 
   #noteScreen(): void {

@@ -1,12 +1,13 @@
 // Duplicating, deleting and exporting stored files, and showing where a set is used.
 
 import { html, nothing, type TemplateResult } from "lit";
+import { glance } from "../../../pkg/authoring/files.js";
 import { editJson } from "../../../pkg/authoring/text.js";
 import { counted, icon, type MenuItem } from "../../ui/index.js";
 import type { Desk } from "../desk.js";
 import { renamed } from "../store/draft.js";
 import type { Entry } from "../store/entry.js";
-import { fileNameFor, folderOf } from "../store/paths.js";
+import { fileNameFor, fileNameOf, folderOf } from "../store/paths.js";
 import type { Use } from "../store/shelf.js";
 import { exportFile, selfContained } from "./export.js";
 import { goTo, mayLeave } from "./save.js";
@@ -67,6 +68,18 @@ export async function showUses(desk: Desk, path: string): Promise<void> {
   if (chosen !== undefined) await goTo(desk, chosen);
 }
 
+/** A conversation that is not JSON at the moment has no links to follow. */
+function possibleUses({ catalog }: Desk, { path }: Entry): TemplateResult[] {
+  return catalog.all
+    .filter(({ file }) => file.text.includes(`${fileNameOf(path)}"`) && !glance(file.text))
+    .map(
+      (other) =>
+        html`<p class="notice warn">
+          ${icon("alert")}${other.path} may use it, but has errors and is left as it is.
+        </p>`,
+    );
+}
+
 function confirmDeletion(desk: Desk, entry: Entry, uses: Use[], isAgain: boolean): Promise<true | undefined> {
   const noteOn = ({ conversation }: Use) =>
     conversation.isValid ? nothing : ". It has errors, and is left as it is.";
@@ -83,6 +96,7 @@ function confirmDeletion(desk: Desk, entry: Entry, uses: Use[], isAgain: boolean
                 ${uses.map((use) => html`<li><div>${useSummary(use, noteOn(use))}</div></li>`)}
               </ul>`
       }
+      ${possibleUses(desk, entry)}
       <p>
         <code>${entry.path}</code> is deleted for good.
         ${entry.kind === "conversation" ? "Its own sets go with it. Those from the library stay." : nothing}

@@ -31,7 +31,7 @@ async function saveNow(desk: Desk, draft: Draft): Promise<boolean> {
 async function isLoadable(desk: Desk, draft: Draft): Promise<boolean> {
   const { errors } = draft;
   if (errors.length === 0) return true;
-  const isNameless = draft.name === "" && errors.length === 1;
+  const isNameless = draft.lacksOnlyName;
   const choice = await desk.prompts.ask({
     title: isNameless ? `This ${draft.kind} needs a name` : "Fix the errors before saving",
     body: isNameless
@@ -98,7 +98,8 @@ export async function mayLeave(desk: Desk): Promise<boolean> {
       { label: "Save", value: "save", look: "primary" },
     ],
   });
-  return choice === "discard" || (choice === "save" && (await save(desk, draft)));
+  // Typing may have gone on while the store worked.
+  return choice === "discard" || (choice === "save" && (await save(desk, draft)) && mayLeave(desk));
 }
 
 export async function goBack(desk: Desk): Promise<void> {
@@ -112,8 +113,9 @@ export async function goBack(desk: Desk): Promise<void> {
 
 /** Opens a stored file as it is now. Back then returns to `from`, if that is stored. */
 export async function goTo(desk: Desk, path: string, from?: Draft): Promise<void> {
-  if (!(await mayLeave(desk))) return;
+  // Asking comes last, or what is typed while a slow store is read would be dropped.
   await desk.refresh();
+  if (!(await mayLeave(desk))) return;
   const entry = desk.catalog.get(path);
   if (entry) await desk.open(entry, from?.base?.path);
   else desk.prompts.say(`${path} is no longer in the library.`);

@@ -1,4 +1,4 @@
-import { resolvePath } from "../../../pkg/authoring/files.js";
+import { glance, resolvePath } from "../../../pkg/authoring/files.js";
 import { editJson, type JsonEdit } from "../../../pkg/authoring/text.js";
 import { messageOf } from "../../editor/state/analysis.js";
 import { History } from "../../editor/state/history.js";
@@ -87,6 +87,10 @@ export class Conversation implements Editable {
 
   /** All that was done to the set becomes one step of the conversation's history. */
   leaveOwnSet(): void {
+    const typed = this.draft.ownSet?.text ?? "";
+    // The conversation could not be drawn, and there would be no way back in.
+    if (!typed.trimStart().startsWith("{") || !glance(typed))
+      return this.desk.prompts.say("This set is not a JSON object yet. Finish it, or undo.");
     const { text, pointer } = this.#beforeOwnSet;
     if (text !== this.draft.text) this.history.record({ text }, undefined);
     this.draft.ownSet = undefined;

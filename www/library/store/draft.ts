@@ -10,10 +10,10 @@ const BLANK: Record<Kind, string> = {
   conversation: '{\n  "version": 1,\n  "scenario": "",\n  "sets": []\n}\n',
 };
 
+const NAME_FIELD: Record<Kind, string> = { set: "name", conversation: "scenario" };
+
 export function renamed(kind: Kind, text: string, name: string): string {
-  return editJson(text, [
-    { op: "set", pointer: kind === "set" ? "/name" : "/scenario", json: JSON.stringify(name) },
-  ]);
+  return editJson(text, [{ op: "set", pointer: `/${NAME_FIELD[kind]}`, json: JSON.stringify(name) }]);
 }
 
 /** A conversation's own set while it is edited, with the text around it. */
@@ -62,6 +62,9 @@ export class Draft {
   /** What would stop a test from loading it. */
   get errors(): string[] {
     if (this.kind === "set") return setErrors(this.text).map(describeError);
+    // Text that is no set at all could still fit into the list around it, as a path or as nothing.
+    const inOpenSet = this.ownSet ? setErrors(this.ownSet.text).map(describeError) : [];
+    if (inOpenSet.length > 0) return inOpenSet;
     const root = readJson(this.text);
     const listed = [root, ...root.get("steps").items].flatMap((owner) => owner.get("sets").items);
     const inOwnSets = listed
@@ -70,6 +73,11 @@ export class Draft {
         setErrors(set.source).map(({ message }) => `In the set “${set.get("name").typed}”: ${message}.`),
       );
     return [...scenarioErrors(this.text).map(describeError), ...inOwnSets];
+  }
+
+  get lacksOnlyName(): boolean {
+    const name = readJson(this.text).get(NAME_FIELD[this.kind]).string;
+    return name?.trim() === "" && this.errors.length === 1;
   }
 
   /** Typing may have gone on while the store worked, so `text` stays. */
