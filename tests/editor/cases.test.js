@@ -218,6 +218,15 @@ test("lint findings appear on their control as one types, with cases numbered as
   await eventually(editor.status).toBe("No problems");
 });
 
+test("advice names the controls on screen, not the fields of the file", async () => {
+  const cases = [{ when: [{ arg: "urgent", op: "gt", value: 1 }], respond: { json: 1 } }];
+  const editor = await openEditor({ set: setWith({ find_slots: { cases } }) });
+  await editor.press(/warnings$/);
+  await eventually(editor.dialog.words).toContain('Use "is true" or "is false".');
+  expect(await editor.dialog.words()).toContain("does not fit the output schema");
+  expect(await editor.dialog.words()).not.toMatch(/isError|"json"|toolmock init/);
+});
+
 test("advanced: raw match, sequence, times and state", async () => {
   const editor = await openEditor({
     set: setWith({ t: { cases: [{ respond: { text: "first" } }] } }),

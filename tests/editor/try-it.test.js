@@ -70,6 +70,13 @@ test("one click turns an unmatched call into a case that answers just that call"
   expect(mocks.match("find_slots", args.replace("993", "992")).outcome).toBe("otherwise");
 });
 
+test("a case made from a call without arguments leaves other calls alone", async () => {
+  const editor = await openEditor({ call: { tool: "find_slots", args: "{}" } });
+  await editor.trial.press("Make it a case");
+  await eventually(editor.trial.words).toContain("Case 4 answers");
+  expect(createMocks(await editor.text()).match("find_slots", { city: "Basel" }).outcome).toBe("otherwise");
+});
+
 test("a transcript shows each call's fate in turn, and its result becomes the new case's response", async () => {
   const made = [
     ["book", { slot: "s1" }],
@@ -92,6 +99,9 @@ test("a transcript shows each call's fate in turn, and its result becomes the ne
   await eventually(editor.trial.words).toMatch(
     /2 of 4 calls.*Case 1 answers.*Case 1 answers.*has no answer.*does not have the tool/,
   );
+  await editor.trial.scope.getByLabel("Show only calls without a case").check();
+  await eventually(editor.trial.words).not.toContain("Case 1 answers");
+  await editor.trial.scope.getByLabel("Show only calls without a case").uncheck();
   await editor.trial.press("Make it a case: call 4");
   await eventually(editor.trial.words).toContain("3 of 4 calls");
   expect(createMocks(await editor.text()).match("weather", { city: "Bern" }).response.body).toBe(

@@ -249,5 +249,6 @@ export const surfaces = css`
     max-width: 46ch;
     margin-bottom: 6px;
     color: var(--muted);
+    text-wrap: balance;
   }
 `;

@@ -1,18 +1,36 @@
 // The engine speaks to someone who writes JSON. This says the same to someone who fills in a form.
 
 import type { Diagnostic } from "toolmock";
+import { COMPARISONS } from "../cases/comparisons.js";
 import { UNFINISHED } from "./findings.js";
 import { type Place, stepsOf, syntaxError } from "./place.js";
 
 const QUOTED_OR_CASE = /"(?:\\.|[^"\\])*"|\b(case) (\d+)/gi;
 const IN_CONDITION = /^\/tools\/[^/]*\/cases\/\d+\/when\/\d+/;
 const TYPED_JSON = /\/(raw\/(subset|equals)|(otherwise|respond(\/\d+)?)\/(text|content))$/;
-const REMEDIES = new Map([["no-failure-case", "Add a case, and pick one of the errors under Templates."]]);
+const REMEDIES = new Map([
+  ["no-failure-case", "Add a case, and pick one of the errors under Templates."],
+  [
+    "response-schema",
+    "Write it as the real tool would answer. For a failure, pick an error under Templates.",
+  ],
+  ["unmocked-tool", "Their calls are left to the policy. Press Add tool to script one."],
+  ["wrong-kind", "Remove it, or change the kind in the tool's settings."],
+]);
 
 /** The engine counts cases from 0, as code does. On screen they count from 1. */
 function renumbered(text: string): string {
   return text.replace(QUOTED_OR_CASE, (found, word?: string, index?: string) =>
     word ? `${word} ${Number(index) + 1}` : found,
+  );
+}
+
+/** Advice on types names comparisons as a file spells them. */
+function withComparisonsInWords({ code, help }: Diagnostic): string | undefined {
+  if (code !== "type-mismatch" || !help) return help;
+  return Object.entries(COMPARISONS).reduce(
+    (text, [op, { words }]) => text.replaceAll(`"${op}"`, `"${words}"`),
+    help,
   );
 }
 
@@ -47,6 +65,6 @@ export function forTheScreen(finding: Diagnostic, set: Place): Diagnostic {
     const message = leftToDo(finding, set);
     return message ? { ...finding, code: UNFINISHED, message, help: undefined } : finding;
   }
-  const help = REMEDIES.get(finding.code) ?? (finding.help && renumbered(finding.help));
-  return { ...finding, message: renumbered(finding.message), help };
+  const help = REMEDIES.get(finding.code) ?? withComparisonsInWords(finding);
+  return { ...finding, message: renumbered(finding.message), help: help && renumbered(help) };
 }

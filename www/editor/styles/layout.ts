@@ -153,7 +153,7 @@ export const layoutStyles = css`
     text-align: start;
     cursor: pointer;
   }
-  :is(.tool, .choice:enabled):hover {
+  :is(.tool:not([aria-current]), .choice:enabled):hover {
     background: var(--hover);
   }
   .tool[aria-current] {

@@ -6,7 +6,7 @@ import { button } from "../controls/buttons.js";
 import { firstResponse } from "../response/templates.js";
 import { limitNote, roomLeft } from "../set/limits.js";
 import { objectJson, type Place, readJson } from "../state/place.js";
-import { toolFacts } from "../state/tool-facts.js";
+import { type ToolFacts, toolFacts } from "../state/tool-facts.js";
 import type { TriedCall } from "../state/trial.js";
 import type { Workspace } from "../state/workspace.js";
 import { newToolJson } from "../tools/add.js";
@@ -25,8 +25,10 @@ function conditionOn(argument: Place): string {
 }
 
 /** One condition for each argument, or a raw match where conditions cannot say it. */
-function matchFor(workspace: Workspace, members: Place[]): [string, string][] {
-  if (members.length === 0) return [];
+function matchFor(workspace: Workspace, tool: ToolFacts, members: Place[]): [string, string][] {
+  const takesArguments = tool.paths.length > 0 || tool.place.get("cases").items.length > 0;
+  // With no conditions the case would answer every call, not only those without arguments.
+  if (members.length === 0) return takesArguments ? [["raw", '{"equals":{}}']] : [];
   const isOver = roomLeft(workspace, "conditions", members.length).tone === "over-limit";
   if (!isOver && members.every(({ key }) => key !== ""))
     return [["when", `[${members.map(conditionOn).join(",")}]`]];
@@ -42,7 +44,7 @@ function addCase(workspace: Workspace, { tool: name, args, result }: UnmatchedCa
   const label = shortened(named.map(({ key, typed }) => `${key} ${typed}`).join(", "), 48);
   const json = objectJson([
     ...(label ? [["label", JSON.stringify(label)] as const] : []),
-    ...matchFor(workspace, members),
+    ...matchFor(workspace, tool, members),
     ["respond", result ? JSON.stringify(cleanResponse(result).response) : firstResponse(tool)],
   ]);
   const index = cases.items.length;

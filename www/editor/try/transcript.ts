@@ -69,7 +69,7 @@ function fates(workspace: Workspace): unknown {
   return html`<p role="status">
       <b>${all.length - unmatched.length} of ${counted(all.length, "call")}</b> answered by a case
     </p>
-    ${checkbox("Show only the others", trial.onlyUnmatched, filter)}
+    ${checkbox("Show only calls without a case", trial.onlyUnmatched, filter)}
     <ol class="bare-list calls" aria-label="Calls">
       ${listed.slice(0, trial.pagesShown * PAGE).map(({ fate, index }) => callItem(workspace, calls, index, fate))}
     </ol>
