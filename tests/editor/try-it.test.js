@@ -50,6 +50,20 @@ test.each([
   expect(await editor.focused()).toBe("Arguments");
 });
 
+test("typing over a selection that the page has not heard of yet breaks no policy", async () => {
+  const editor = await openEditor({ call: { tool: "find_slots", args: "{}" } });
+  // On a busy machine the key can come before this event.
+  await editor.page.evaluate(() =>
+    globalThis.addEventListener("selectionchange", (event) => event.stopPropagation(), true),
+  );
+  const box = editor.trial.field("Arguments");
+  await box.click();
+  await box.evaluate((content) => globalThis.getSelection().selectAllChildren(content));
+  await editor.page.keyboard.insertText('{"city":"Bern"}');
+  await eventually(editor.trial.words).toContain("Case 2 answers");
+  expect(await box.innerText()).toBe('{"city":"Bern"}');
+});
+
 test("sending a call moves a sequence on", async () => {
   const editor = await openEditor({ call: { tool: "book", args: '{"slot":"s1"}' } });
   expect(await editor.trial.words()).toContain("Status 429");

@@ -35,9 +35,24 @@ const faults = StateField.define<DecorationSet>({
 
 // Typing over coloured text, Chromium carries the colour on in a style attribute, which a strict policy refuses.
 const typeOverSelection = EditorView.domEventHandlers({
-  beforeinput({ inputType, data }, view) {
-    if (inputType !== "insertText" || data === null || view.state.selection.main.empty) return false;
-    view.dispatch(view.state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+  beforeinput(event, view) {
+    // The view can hear of a new selection after the key, so the browser is asked. Only Chromium has this method.
+    const selection = (view.root as Partial<Document>).getSelection?.();
+    const range = selection?.rangeCount ? selection.getRangeAt(0) : undefined;
+    if (event.inputType !== "insertText" || event.data === null || !range || range.collapsed) return false;
+    const { from, to } = view.state.selection.main.empty
+      ? {
+          from: view.posAtDOM(range.startContainer, range.startOffset),
+          to: view.posAtDOM(range.endContainer, range.endOffset),
+        }
+      : view.state.selection.main;
+    const insert = view.state.toText(event.data);
+    view.dispatch({
+      changes: { from, to, insert },
+      selection: { anchor: from + insert.length },
+      userEvent: "input.type",
+      scrollIntoView: true,
+    });
     return true;
   },
 });
