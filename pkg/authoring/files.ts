@@ -1,6 +1,7 @@
 // What the library and `toolmock edit` both need to know about a file's text.
 
 import { MockSetError } from "../core/errors.js";
+import { isObject } from "../core/is-object.js";
 import { createMocks } from "../core/mocks.js";
 import { readToolDefinitions } from "../definitions/read.js";
 import { parseScenario } from "../engine/scenario.js";
@@ -75,9 +76,7 @@ export function glance(text: string): Record<string, unknown> | undefined {
 }
 
 export function membersOf(value: unknown): Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value)
-    ? (value as Record<string, unknown>)
-    : {};
+  return isObject(value) ? value : {};
 }
 
 /** The library path that a scenario at `from` means by `reference`. One that leads outside starts with `..` or `/`. */

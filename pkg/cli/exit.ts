@@ -1,5 +1,3 @@
-import { ToolmockError } from "../core/errors.js";
-
 /** Every command ends with one of these. */
 export const EXIT = {
   /** Answered, or clean. */
@@ -9,8 +7,3 @@ export const EXIT = {
   /** The input or the command line cannot be used. */
   unusable: 2,
 } as const;
-
-/** Thrown from a command, any `ToolmockError` prints its message alone and exits as unusable input. */
-export function unusable(message: string): ToolmockError {
-  return new ToolmockError("bad-value", message);
-}

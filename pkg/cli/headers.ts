@@ -1,5 +1,5 @@
+import { unusable } from "../core/errors.js";
 import { checkedHeaders } from "../real/http.js";
-import { unusable } from "./exit.js";
 
 /** The message never repeats the entry, which holds a credential. */
 export function pair(entry: string, separator: string, usage: string): [string, string] {

@@ -2,6 +2,7 @@
 
 import { accessSync, constants } from "node:fs";
 import { dirname, resolve } from "node:path";
+import { unusable } from "../core/errors.js";
 import { sessionOf } from "../core/session-of.js";
 import type { Session } from "../core/session.js";
 import type { Mocks } from "../core/types.js";
@@ -12,7 +13,7 @@ import { hasRecording, recordingText } from "../record/live.js";
 import { printRedaction, type RecordOptions } from "../record/options.js";
 import { type RedactOptions, Redactor } from "../redact/redactor.js";
 import { LONGEST_TIMER_MS } from "../transport/wait.js";
-import { EXIT, unusable } from "./exit.js";
+import { EXIT } from "./exit.js";
 import { openFiles } from "./files.js";
 import { type RecordFlags, redactOptions, refuseExisting, splitAtCommand } from "./record-flags.js";
 

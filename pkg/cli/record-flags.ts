@@ -2,8 +2,8 @@
 
 import { existsSync } from "node:fs";
 import type { Command } from "commander";
+import { unusable } from "../core/errors.js";
 import { type RedactOptions, Redactor } from "../redact/redactor.js";
-import { unusable } from "./exit.js";
 
 export interface RedactFlags {
   redact?: string[];

@@ -27,6 +27,11 @@ export class ToolmockError extends Error {
 }
 brand(ToolmockError, "ToolmockError");
 
+/** For input that cannot be used as it is. */
+export function unusable(message: string): ToolmockError {
+  return new ToolmockError("bad-value", message);
+}
+
 /** Sets or options that cannot be loaded. `code` is that of the first diagnostic. */
 export class MockSetError extends ToolmockError {
   /** All the errors, each with its place, cause and remedy. */

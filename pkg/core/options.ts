@@ -1,3 +1,5 @@
+import { isObject } from "./is-object.js";
+
 export const MOCK_OPTIONS: readonly string[] = ["steps", "policy", "policies", "tools"];
 
 /** Each misspelled option, which would otherwise be dropped in silence. `name` is absent when `options` is no object. */
@@ -6,7 +8,7 @@ export function optionFaults(
   options: unknown,
   known: readonly string[],
 ): { name?: string; message: string }[] {
-  if (typeof options !== "object" || options === null || Array.isArray(options)) {
+  if (!isObject(options)) {
     return [{ message: `The options of ${owner} must be an object with any of: ${known.join(", ")}.` }];
   }
   return Object.keys(options)

@@ -1,3 +1,4 @@
+import { isObject } from "../core/is-object.js";
 import { toJsonText } from "../core/json-text.js";
 import type { SchemaCheck } from "../core/types.js";
 import type { Misfit } from "./causes.js";
@@ -30,10 +31,6 @@ function parseObject(text: string): object | undefined {
   } catch {
     return undefined;
   }
-}
-
-function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 function removeNull(root: object, pointer: string): boolean {

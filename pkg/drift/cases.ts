@@ -1,7 +1,7 @@
 // Finds the recorded cases of set files, and the call that each was recorded from.
 
 import { pointerTo } from "../authoring/text.js";
-import { ToolmockError } from "../core/errors.js";
+import { unusable } from "../core/errors.js";
 import type { MockResponse } from "../generated/types.js";
 import type { Document } from "../node/documents.js";
 import type { RequestOptions } from "../real/http-request.js";
@@ -115,8 +115,4 @@ export function layoutOf({ span }: RecordedCase): Pick<RequestOptions, "query" |
 
 export function textsAt(span: Span | undefined, name: string): string[] {
   return member(span, name)?.children.flatMap((item) => stringOf(item) ?? []) ?? [];
-}
-
-function unusable(reason: string): ToolmockError {
-  return new ToolmockError("bad-value", reason);
 }

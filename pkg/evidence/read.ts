@@ -1,9 +1,9 @@
 import { ToolmockError } from "../core/errors.js";
+import { isObject } from "../core/is-object.js";
 import { printable } from "../core/printable.js";
 import { mapCounts } from "./counts.js";
 import type { CaseEvidence, EvidenceReport, ToolEvidence } from "./types.js";
 
-const isObject = (value: unknown) => typeof value === "object" && value !== null && !Array.isArray(value);
 const isCount = (value: unknown) => Number.isSafeInteger(value) && (value as number) >= 0;
 const isText = (value: unknown) => typeof value === "string";
 const isListOf = <T>(list: T[] | undefined, fits: (item: T) => boolean) =>

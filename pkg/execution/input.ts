@@ -1,3 +1,4 @@
+import { isObject } from "../core/is-object.js";
 import { checkOptions } from "../core/options.js";
 import type { ExecutionCheck, ExecutionOptions } from "./types.js";
 
@@ -18,10 +19,7 @@ const FIELDS: Record<keyof ExecutionCheck, Rule> = {
   name: [isText, "text"],
   run: FUNCTION,
   // A zod schema or the like would read as a JSON Schema that allows anything.
-  shape: [
-    (value) => typeof value === "object" && !!value && !Array.isArray(value) && !("safeParse" in value),
-    "a JSON Schema",
-  ],
+  shape: [(value) => isObject(value) && !("safeParse" in value), "a JSON Schema"],
   budgetMs: TIME,
   effect: FUNCTION,
   denied: [

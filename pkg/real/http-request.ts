@@ -1,6 +1,6 @@
 // Turns a tool's route and arguments back into the request that the engine would route to it.
 
-import { ToolmockError } from "../core/errors.js";
+import { unusable } from "../core/errors.js";
 import { compact, readSpans, type Span, stringOf } from "../record/spans.js";
 
 export interface RequestOptions {
@@ -29,7 +29,7 @@ export function splitRoute(route: string): { method: string; origin: string | un
 export function buildRequest(route: string, args: string, options: RequestOptions): BuiltRequest {
   const { method, origin, path } = splitRoute(route);
   const object = readSpans(args.trim() || "{}");
-  if (object?.kind !== "object") throw refused("the arguments are not a JSON object");
+  if (object?.kind !== "object") throw unusable("the arguments are not a JSON object");
   const values = new Map(object.children.map((child) => [child.name ?? "", child]));
   const rest = new Map(values);
   const filledPath = path.replace(/\{([^}]+)\}/g, (_whole, name: string) => {
@@ -37,7 +37,7 @@ export function buildRequest(route: string, args: string, options: RequestOption
     return pathSegment(name, values.get(name));
   });
   const base = options.baseUrl ?? origin;
-  if (base === undefined) throw refused(`"${route}" names no host, so it needs a base URL`);
+  if (base === undefined) throw unusable(`"${route}" names no host, so it needs a base URL`);
   const url = new URL(baseOf(base) + filledPath);
   const hasBody = !METHODS_WITHOUT_BODY.includes(method);
   const inQuery = ({ name = "" }: Span) => !hasBody || options.query?.includes(name);
@@ -52,17 +52,17 @@ export function buildRequest(route: string, args: string, options: RequestOption
 export function baseOf(base: string): string {
   const url = URL.canParse(base) ? new URL(base) : undefined;
   if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password || url.search) {
-    throw refused("the base URL must start with http:// or https://, and have no user, password or query");
+    throw unusable("the base URL must start with http:// or https://, and have no user, password or query");
   }
   return url.origin + url.pathname.replace(/\/+$/, "");
 }
 
 function pathSegment(name: string, value: Span | undefined): string {
   const text = value && value.kind !== "null" ? textOf(value) : "";
-  if (text === "") throw refused(`the path needs the argument ${JSON.stringify(name)}`);
+  if (text === "") throw unusable(`the path needs the argument ${JSON.stringify(name)}`);
   // A URL resolves these even when they are encoded, and the call would reach another route.
   if (text === "." || text === "..")
-    throw refused(`the argument ${JSON.stringify(name)} cannot be "${text}"`);
+    throw unusable(`the argument ${JSON.stringify(name)} cannot be "${text}"`);
   return new URLSearchParams({ "": text }).toString().slice(1).replaceAll("+", "%20");
 }
 
@@ -78,8 +78,4 @@ function fields(values: Span[]): string {
 
 function textOf(value: Span): string {
   return stringOf(value) ?? compact(value);
-}
-
-function refused(message: string): ToolmockError {
-  return new ToolmockError("bad-value", message);
 }

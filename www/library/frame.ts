@@ -1,8 +1,9 @@
 // What the library puts around an open set or conversation.
 
 import { html, nothing } from "lit";
+import { plural } from "../../pkg/verify/wording.js";
 import { button } from "../editor/controls/buttons.js";
-import { counted, icon, menu, type MenuItem } from "../ui/index.js";
+import { icon, menu, type MenuItem } from "../ui/index.js";
 import { duplicateOpen, exportItems, showUses } from "./actions/manage.js";
 import { reload, save } from "./actions/save.js";
 import type { Desk } from "./desk.js";
@@ -23,7 +24,7 @@ function actions(desk: Desk, draft: Draft): unknown {
   return html`${
     base && kind === "set"
       ? button(
-          `Used in ${counted(desk.catalog.usesOf(base.path).length, "conversation")}`,
+          `Used in ${plural(desk.catalog.usesOf(base.path).length, "conversation")}`,
           () => void showUses(desk, base.path),
           { icon: "chat", look: "quiet small" },
         )

@@ -8,7 +8,6 @@ export { define } from "./define.js";
 export { closeDialog, dialog } from "./dialog.js";
 export { icon, type IconName } from "./icons.js";
 export { menu, type MenuItem } from "./menu.js";
-export { counted } from "./words.js";
 
 /** Goes first in the `styles` of every element. */
 export const baseStyles: CSSResultGroup = [theme, buttons, fields, surfaces, dialogStyles, menuStyles];

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import type { Command } from "commander";
+import { unusable } from "../../core/errors.js";
 import { sessionOf } from "../../core/session-of.js";
 import type { Session } from "../../core/session.js";
 import { type RecordedCase, recordedCases } from "../../drift/cases.js";
@@ -14,7 +15,7 @@ import type { McpTarget } from "../../real/mcp.js";
 import { printRedaction, Redactions } from "../../record/options.js";
 import { Redactor } from "../../redact/redactor.js";
 import { LONGEST_TIMER_MS } from "../../transport/wait.js";
-import { EXIT, unusable } from "../exit.js";
+import { EXIT } from "../exit.js";
 import { openFiles, toolsOption } from "../files.js";
 import { pair, parseHeaders } from "../headers.js";
 import { wholeNumber } from "../numbers.js";

@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
+import { unusable } from "../../core/errors.js";
 import type { McpConnection } from "../../real/mcp.js";
 import type { ModelEndpoint } from "../../real/model.js";
-import { unusable } from "../exit.js";
 import { openFiles, toolsOption } from "../files.js";
 import { parseHeaders } from "../headers.js";
 import { redactOptions, repeated, splitAtCommand } from "../record-flags.js";

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { MockSetError, ToolmockError } from "../../core/errors.js";
+import { MockSetError, ToolmockError, unusable } from "../../core/errors.js";
 import { printable } from "../../core/printable.js";
 import { parseTrials } from "../../engine/expectations.js";
 import type { TrialParts } from "../../generated/types.js";
@@ -9,7 +9,7 @@ import { readTranscriptCalls } from "../../record/transcript.js";
 import { evaluate, evaluationText, type ScoredTrial } from "../../selection/evaluation.js";
 import { inputSchemas, ORDERS, type Schemas, scoreText, type TextCall } from "../../selection/score.js";
 import type { SelectionOrder } from "../../selection/types.js";
-import { EXIT, unusable } from "../exit.js";
+import { EXIT } from "../exit.js";
 
 const MAX_ERRORS_LISTED = 20;
 

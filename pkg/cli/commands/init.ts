@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { MockSetError, ToolmockError } from "../../core/errors.js";
+import { MockSetError, ToolmockError, unusable } from "../../core/errors.js";
 import { starterSet } from "../../definitions/starter.js";
 import type { MockSet } from "../../generated/types.js";
 import { writeAtomically } from "../../node/atomic-write.js";
@@ -7,7 +7,6 @@ import { loadError } from "../../node/diagnostics.js";
 import { readToolsFile } from "../../node/documents.js";
 import { MockFiles } from "../../node/mock-files.js";
 import { plural } from "../../verify/wording.js";
-import { unusable } from "../exit.js";
 import { toolsOption } from "../files.js";
 
 interface Flags {

@@ -1,11 +1,11 @@
 import { createInterface } from "node:readline";
 import type { Command } from "commander";
-import { MockSetError, ToolmockError } from "../../core/errors.js";
+import { MockSetError, ToolmockError, unusable } from "../../core/errors.js";
 import type { Mocks } from "../../core/types.js";
 import { parseCallLine } from "../../engine/call-line.js";
 import type { Decision } from "../../generated/types.js";
 import { formatDiagnostic, placeInFile } from "../../node/diagnostics.js";
-import { EXIT, unusable } from "../exit.js";
+import { EXIT } from "../exit.js";
 import { filesArgument, openFiles, toolsOption } from "../files.js";
 
 interface Flags {

@@ -1,9 +1,9 @@
 import type { Command } from "commander";
+import { unusable } from "../../core/errors.js";
 import { sessionOf } from "../../core/session-of.js";
 import type { Mocks } from "../../core/types.js";
 import { warnOfMissingSchemas } from "../../mcp/listing.js";
 import type { McpOptions } from "../../mcp/options.js";
-import { unusable } from "../exit.js";
 import { filesArgument, openFiles } from "../files.js";
 import { addRecordFlags, type RecordFlags } from "../record-flags.js";
 import {

@@ -1,6 +1,7 @@
 import { readdirSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { unusable } from "../../core/errors.js";
 import { printable } from "../../core/printable.js";
 import { noCounts } from "../../evidence/counts.js";
 import { toHtml } from "../../evidence/formats/html.js";
@@ -20,7 +21,7 @@ import { SIGNATURE } from "../../journal-file/format.js";
 import { parseJournal } from "../../journal-file/load.js";
 import { writeAtomically } from "../../node/atomic-write.js";
 import { readFile, systemReason } from "../../node/read-file.js";
-import { EXIT, unusable } from "../exit.js";
+import { EXIT } from "../exit.js";
 
 const FORMATS = {
   terminal: toTerminal,

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
+import { unusable } from "../../core/errors.js";
 import { sessionOf } from "../../core/session-of.js";
-import { unusable } from "../exit.js";
 import { filesArgument, openFiles } from "../files.js";
 import { addRedactFlags } from "../record-flags.js";
 import {

@@ -1,4 +1,4 @@
-import { counted } from "../../ui/index.js";
+import { plural } from "../../../pkg/verify/wording.js";
 import type { Place } from "../state/place.js";
 import { COMPARISONS, comparisonNamed } from "./comparisons.js";
 
@@ -41,7 +41,7 @@ export function advancedWords(mockCase: Place): string[] {
 
 /** A response on one line. */
 export function responseWords(response: Place): string {
-  if (response.kind === "array") return `${counted(response.items.length, "response")} in turn`;
+  if (response.kind === "array") return `${plural(response.items.length, "response")} in turn`;
   const fault = response.get("fault").typed;
   if (fault) return Object.hasOwn(FAULTS, fault) ? (FAULTS[fault] as string) : fault;
   const isError = response.get("isError").isTrue || response.get("rpcError").exists;

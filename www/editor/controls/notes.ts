@@ -1,6 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Diagnostic } from "toolmock";
-import { counted, icon, type IconName } from "../../ui/index.js";
+import { plural } from "../../../pkg/verify/wording.js";
+import { icon, type IconName } from "../../ui/index.js";
 import { isError, isMistake, isProblem } from "../state/findings.js";
 import type { Place } from "../state/place.js";
 import type { Workspace } from "../state/workspace.js";
@@ -64,13 +65,13 @@ export function notesFor(workspace: Workspace, ...places: Place[]): unknown {
 /** The gravest kind of finding among these, and how many there are of it. */
 export function problemCount(findings: readonly Diagnostic[]): { tone: Tone; words: string } | undefined {
   const [errors, problems] = [findings.filter(isError), findings.filter(isProblem)];
-  if (errors.some(isMistake)) return { tone: "bad", words: counted(errors.length, "error") };
+  if (errors.some(isMistake)) return { tone: "bad", words: plural(errors.length, "error") };
   if (errors.length > 0)
     return {
       tone: "warn",
       words: errors.every(({ pointer }) => pointer === "/name") ? "Needs a name" : "Unfinished",
     };
-  return problems.length > 0 ? { tone: "warn", words: counted(problems.length, "warning") } : undefined;
+  return problems.length > 0 ? { tone: "warn", words: plural(problems.length, "warning") } : undefined;
 }
 
 export function badge(tone: Tone, words: string): TemplateResult {

@@ -1,11 +1,11 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Diagnostic } from "toolmock";
+import { keysOf } from "../../../pkg/definitions/pointer.js";
 import { closeDialog, dialog } from "../../ui/index.js";
 import { ADVANCED_FIELDS } from "../cases/advanced.js";
 import { caseTitle } from "../cases/summary.js";
 import { findingNote, needsJsonView, showInJson } from "../controls/notes.js";
 import { MORE_FIELDS } from "../response/options.js";
-import { stepsOf } from "../state/place.js";
 import type { Workspace } from "../state/workspace.js";
 import { openLimits } from "./limits.js";
 
@@ -13,7 +13,7 @@ const MOST_LISTED = 100;
 const ORDER = { error: 0, warning: 1, info: 2 };
 
 function placeWords(workspace: Workspace, finding: Diagnostic): string {
-  const [top, tool, part, index] = stepsOf(finding.pointer);
+  const [top, tool, part, index] = keysOf(finding.pointer);
   if (workspace.showsJson && finding.line) return `Line ${finding.line}, column ${finding.column}`;
   if (top !== "tools" || tool === undefined) return "This set";
   if (part !== "cases" || index === undefined) return part === "otherwise" ? `${tool} › Otherwise` : tool;
@@ -23,7 +23,7 @@ function placeWords(workspace: Workspace, finding: Diagnostic): string {
 
 /** Opens whatever hides the finding's control, and focuses it. */
 function reveal(workspace: Workspace, finding: Diagnostic): void {
-  const [top, tool, part, index, field, ...inner] = stepsOf(finding.pointer);
+  const [top, tool, part, index, field, ...inner] = keysOf(finding.pointer);
   if (workspace.showsJson || needsJsonView(finding)) return showInJson(workspace, finding);
   if (top === "limits") return openLimits(workspace);
   if (top !== "tools" || tool === undefined) return workspace.show({}, finding.pointer);

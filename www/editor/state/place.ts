@@ -155,11 +155,3 @@ export function syntaxError(text: string): string | undefined {
 export function formatted(text: string): string {
   return syntaxError(text) ? text : formatJson(text);
 }
-
-/** The keys and indexes of a JSON Pointer. */
-export function stepsOf(pointer: string): string[] {
-  return pointer
-    .split("/")
-    .slice(1)
-    .map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));
-}

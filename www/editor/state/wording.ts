@@ -1,9 +1,10 @@
 // The engine speaks to someone who writes JSON. This says the same to someone who fills in a form.
 
 import type { Diagnostic } from "toolmock";
+import { keysOf } from "../../../pkg/definitions/pointer.js";
 import { COMPARISONS } from "../cases/comparisons.js";
 import { UNFINISHED } from "./findings.js";
-import { type Place, stepsOf, syntaxError } from "./place.js";
+import { type Place, syntaxError } from "./place.js";
 
 const QUOTED_OR_CASE = /"(?:\\.|[^"\\])*"|\b(case) (\d+)/gi;
 const IN_CONDITION = /^\/tools\/[^/]*\/cases\/\d+\/when\/\d+/;
@@ -37,7 +38,7 @@ function withComparisonsInWords({ code, help }: Diagnostic): string | undefined 
 /** What is left to do, where an error is only about something that has not been filled in yet. */
 function leftToDo({ pointer, code }: Diagnostic, set: Place): string | undefined {
   if (code !== "bad-value" && code !== "missing-field") return undefined;
-  const at = (path: string): Place => stepsOf(path).reduce((place, step) => place.get(step), set);
+  const at = (path: string): Place => keysOf(path).reduce((place, step) => place.get(step), set);
   const { string } = at(pointer);
   if (pointer === "/name" && string?.trim() === "") return "Unfinished: give the set a name.";
   const notJson = TYPED_JSON.test(pointer) && string !== undefined && syntaxError(string);

@@ -1,5 +1,6 @@
 import { html, nothing, type TemplateResult } from "lit";
-import { counted, icon } from "../../ui/index.js";
+import { plural } from "../../../pkg/verify/wording.js";
+import { icon } from "../../ui/index.js";
 import { addButton } from "../controls/buttons.js";
 import { problemCount } from "../controls/notes.js";
 import type { Place } from "../state/place.js";
@@ -29,7 +30,7 @@ function entry(workspace: Workspace, tool: Place, isCurrent: boolean): TemplateR
     >
       <span class="row"><span class="tool-name clip grow" title=${tool.key}>${tool.key}</span> ${flag}</span>
       <span class="row small muted">
-        ${counted(tool.get("cases").items.length, "case")}
+        ${plural(tool.get("cases").items.length, "case")}
         ${tool.get("otherwise").kind === "object" ? nothing : html`<span class="mark">Keeps looking</span>`}
       </span>
       ${unknownToolFinding(workspace, tool) ? html`<span class="small near-limit">The agent lacks this tool</span>` : nothing}

@@ -1,6 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { keyed } from "lit/directives/keyed.js";
-import { closeDialog, counted, dialog, icon, menu } from "../../ui/index.js";
+import { plural } from "../../../pkg/verify/wording.js";
+import { closeDialog, dialog, icon, menu } from "../../ui/index.js";
 import { caseList, otherwiseCard } from "../cases/list.js";
 import { shortened } from "../cases/summary.js";
 import { button } from "../controls/buttons.js";
@@ -67,7 +68,7 @@ function removeTool(workspace: Workspace, { name, place }: ToolFacts): void {
   workspace.openDialog((onClose) =>
     dialog({
       title: `Remove ${name}?`,
-      body: html`<p>Its ${counted(count, "case")} will go with it. Undo brings everything back.</p>`,
+      body: html`<p>Its ${plural(count, "case")} will go with it. Undo brings everything back.</p>`,
       actions: [button("Cancel", closeDialog), button("Remove tool", confirm, { look: "primary danger" })],
       onClose,
     }),

@@ -1,6 +1,7 @@
 import { html, type TemplateResult } from "lit";
 import { rebindTool } from "toolmock";
-import { closeDialog, counted, dialog } from "../../ui/index.js";
+import { plural } from "../../../pkg/verify/wording.js";
+import { closeDialog, dialog } from "../../ui/index.js";
 import { button } from "../controls/buttons.js";
 import { findingNote, note } from "../controls/notes.js";
 import { messageOf } from "../state/analysis.js";
@@ -11,7 +12,7 @@ type Plan = { to: string } & Partial<ReturnType<typeof rebindTool>> & { refusal?
 
 function preview(workspace: Workspace, from: string, { to, misfits = [], refusal }: Plan): TemplateResult {
   if (refusal) return note("bad", refusal);
-  const cases = counted(workspace.root.get("tools").get(from).get("cases").items.length, "case");
+  const cases = plural(workspace.root.get("tools").get(from).get("cases").items.length, "case");
   const caseNumber = (pointer: string): string => {
     const [, , , part, index] = pointer.split("/");
     return part === "cases" && index ? `Case ${Number(index) + 1}: ` : "";

@@ -2,7 +2,8 @@ import { html, nothing, type TemplateResult } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import type { Explanation, Reply } from "toolmock";
 import { readTranscriptCalls } from "../../../pkg/record/transcript.js";
-import { counted, icon } from "../../ui/index.js";
+import { plural } from "../../../pkg/verify/wording.js";
+import { icon } from "../../ui/index.js";
 import { openCase } from "../cases/case.js";
 import { FAULTS, shortened } from "../cases/summary.js";
 import { button, segmented } from "../controls/buttons.js";
@@ -66,7 +67,7 @@ function verdict(workspace: Workspace, tool: Place, call: TriedCall, tried: Expl
       </div>
     </div>
     ${tried.malformedArgs ? note("warn", `${syntaxError(call.args) ?? "The arguments are not a JSON object."} No condition can hold.`) : nothing}
-    ${skipped > 0 ? note("warn", `${counted(skipped, "case")} with errors ${skipped === 1 ? "was" : "were"} skipped.`) : nothing}
+    ${skipped > 0 ? note("warn", `${plural(skipped, "case")} with errors ${skipped === 1 ? "was" : "were"} skipped.`) : nothing}
     ${newCaseButton(workspace, call, tried)} ${tried.response ? reply(tried.response) : nothing}`;
 }
 
@@ -80,7 +81,7 @@ function progress(workspace: Workspace, call: TriedCall, canSend: boolean): Temp
   const count = trial.earlier.length;
   return html`<div class="stack tight progress">
     <p class="muted small">
-      ${count > 0 ? `This call comes after ${counted(count, "earlier call")}.` : "Send a call to move sequences and state on, and see what the next one gets."}
+      ${count > 0 ? `This call comes after ${plural(count, "earlier call")}.` : "Send a call to move sequences and state on, and see what the next one gets."}
     </p>
     <div class="row wrap">
       ${button("Send this call", setEarlier([...trial.earlier, call]), { look: "small", disabled: !canSend })}

@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Decision } from "toolmock";
 import { readTranscriptCalls, type TranscriptCall } from "../../../pkg/record/transcript.js";
-import { counted } from "../../ui/index.js";
+import { plural } from "../../../pkg/verify/wording.js";
 import { shortened } from "../cases/summary.js";
 import { checkbox } from "../controls/fields.js";
 import "../controls/code.js";
@@ -67,7 +67,7 @@ function fates(workspace: Workspace): unknown {
     workspace.refresh();
   };
   return html`<p role="status">
-      <b>${all.length - unmatched.length} of ${counted(all.length, "call")}</b> answered by a case
+      <b>${all.length - unmatched.length} of ${plural(all.length, "call")}</b> answered by a case
     </p>
     ${checkbox("Show only calls without a case", trial.onlyUnmatched, filter)}
     <ol class="bare-list calls" aria-label="Calls">

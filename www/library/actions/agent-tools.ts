@@ -3,10 +3,11 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { readToolDefinitions, type ToolDefinition } from "toolmock";
 import { IMPORTED_TOOLS } from "../../../pkg/authoring/files.js";
+import { plural } from "../../../pkg/verify/wording.js";
 import { button } from "../../editor/controls/buttons.js";
 import { valueOf } from "../../editor/controls/fields.js";
 import { messageOf } from "../../editor/state/analysis.js";
-import { counted, icon } from "../../ui/index.js";
+import { icon } from "../../ui/index.js";
 import type { Desk } from "../desk.js";
 import type { Entry } from "../store/entry.js";
 import { chooseFiles, readIncoming } from "./incoming.js";
@@ -43,7 +44,7 @@ async function store(desk: Desk, text: string, present: Entry | undefined): Prom
     await desk.refresh();
     throw new Error(`${IMPORTED_TOOLS} was changed elsewhere, and was left as it is.`);
   }
-  return `Imported the definitions of ${counted(length, "tool")}.`;
+  return `Imported the definitions of ${plural(length, "tool")}.`;
 }
 
 /** Resolves to a sentence on what came of it. */

@@ -7,7 +7,7 @@ import {
   referenceTo,
 } from "../../../pkg/authoring/files.js";
 import { editJson, type JsonEdit } from "../../../pkg/authoring/text.js";
-import { counted } from "../../ui/index.js";
+import { plural } from "../../../pkg/verify/wording.js";
 import type { Desk } from "../desk.js";
 import { bulleted } from "../prompts.js";
 import { type Link, linksIn, toolsLinkIn } from "../store/entry.js";
@@ -94,7 +94,7 @@ export async function importFiles(desk: Desk, dropped?: File[]): Promise<void> {
   const incoming = (await Promise.all(files.map(readIncoming))).flat();
   await desk.attempt("Not everything was imported", () => work.run(incoming));
   const counts = Object.entries(work.added).flatMap(([kind, count]) =>
-    count > 0 ? counted(count, kind) : [],
+    count > 0 ? plural(count, kind) : [],
   );
   const summary = `Imported ${counts.join(" and ")}`;
   if (counts.length > 0)

@@ -3,7 +3,8 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { glance } from "../../../pkg/authoring/files.js";
 import { editJson } from "../../../pkg/authoring/text.js";
-import { counted, icon, type MenuItem } from "../../ui/index.js";
+import { plural } from "../../../pkg/verify/wording.js";
+import { icon, type MenuItem } from "../../ui/index.js";
 import type { Desk } from "../desk.js";
 import { renamed } from "../store/draft.js";
 import type { Entry } from "../store/entry.js";
@@ -49,7 +50,7 @@ function useSummary(use: Use, note: string | typeof nothing = nothing): Template
 export async function showUses(desk: Desk, path: string): Promise<void> {
   const uses = desk.catalog.usesOf(path);
   const chosen = await desk.prompts.ask<string>({
-    title: `Used in ${counted(uses.length, "conversation")}`,
+    title: `Used in ${plural(uses.length, "conversation")}`,
     body: (answer) =>
       uses.length === 0
         ? html`<p>No conversation uses this set yet. Add it to one under Conversations.</p>`
@@ -90,7 +91,7 @@ function confirmDeletion(desk: Desk, entry: Entry, uses: Use[], isAgain: boolean
         uses.length === 0
           ? nothing
           : html`<p>
-                It is used in ${counted(uses.length, "conversation")}, and will be detached there first.
+                It is used in ${plural(uses.length, "conversation")}, and will be detached there first.
               </p>
               <ul class="bare-list picks">
                 ${uses.map((use) => html`<li><div>${useSummary(use, noteOn(use))}</div></li>`)}

@@ -1,9 +1,10 @@
 import { html, LitElement, nothing, type TemplateResult } from "lit";
+import { plural } from "../../../pkg/verify/wording.js";
 import { button, segmented } from "../../editor/controls/buttons.js";
 import { captioned, select } from "../../editor/controls/fields.js";
 import { focusAt, guardFocus } from "../../editor/state/focus.js";
 import { remembering } from "../../editor/state/trial.js";
-import { baseStyles, counted, define, icon } from "../../ui/index.js";
+import { baseStyles, define, icon } from "../../ui/index.js";
 import { importFiles } from "../actions/import.js";
 import type { Desk } from "../desk.js";
 import { Draft } from "../store/draft.js";
@@ -105,7 +106,7 @@ export class FileList extends LitElement {
         ${icon("filter")}Filter${active > 0 ? html`<span class="badge accent">${active}</span>` : nothing}
       </button>
       <span class="grow muted clip" role="status"
-        >${active > 0 ? `${found.toLocaleString("en")} of ` : ""}${counted(total, this.kind)}</span
+        >${active > 0 ? `${found.toLocaleString("en")} of ` : ""}${plural(total, this.kind)}</span
       >
       ${select({ label: "Sort by", choices, current: by, choose })}
       ${button(direction, () => this.#reorder({ by, isDescending: !isDescending }), { icon: isDescending ? "down" : "up" })}

@@ -2,7 +2,8 @@
 
 import { html, nothing, type TemplateResult } from "lit";
 import { repeat } from "lit/directives/repeat.js";
-import { counted, icon, menu } from "../../ui/index.js";
+import { plural } from "../../../pkg/verify/wording.js";
+import { icon, menu } from "../../ui/index.js";
 import { menuItemsOf } from "../actions/manage.js";
 import { goTo } from "../actions/save.js";
 import type { Desk } from "../desk.js";
@@ -35,23 +36,23 @@ function updated({ file }: Entry): TemplateResult | typeof nothing {
 export function contents(entry: Entry): string {
   const counts =
     entry.kind === "set"
-      ? [counted(entry.tools.length, "tool"), counted(entry.cases, "case")]
-      : [counted(entry.setCount, "set"), counted(entry.steps.length, "step")];
+      ? [plural(entry.tools.length, "tool"), plural(entry.cases, "case")]
+      : [plural(entry.setCount, "set"), plural(entry.steps.length, "step")];
   return counts.join(" · ");
 }
 
 function usedIn({ catalog }: Desk, { path }: Entry): string | undefined {
   const { length } = catalog.usesOf(path);
-  return length === 0 ? undefined : counted(length, "conversation");
+  return length === 0 ? undefined : plural(length, "conversation");
 }
 
 function trouble({ catalog }: Desk, entry: Entry): TemplateResult | typeof nothing {
   if (!entry.isValid)
-    return html`<span class="badge bad">${icon("error")}${counted(entry.errors.length, "error")}</span>`;
+    return html`<span class="badge bad">${icon("error")}${plural(entry.errors.length, "error")}</span>`;
   const { length } = entry.links.filter(({ path }) => !catalog.get(path));
   return length === 0
     ? nothing
-    : html`<span class="badge warn">${icon("alert")}${counted(length, "set")} not found</span>`;
+    : html`<span class="badge warn">${icon("alert")}${plural(length, "set")} not found</span>`;
 }
 
 function opener(desk: Desk, entry: Entry): TemplateResult {
