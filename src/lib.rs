@@ -20,38 +20,28 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+// A module uses only those in the layers below its own. `tests/layers.rs` has the table, and holds it.
 mod authoring;
 mod boundary;
-mod compile;
-mod decision;
 mod definitions;
-mod diagnostic;
 mod error;
+mod evidence;
 mod explain;
 mod format;
 mod http;
-mod json;
+mod json_schema;
 mod lint;
 mod matching;
 mod mocks;
-mod number;
-mod path;
-mod pattern;
 mod read;
-#[cfg(feature = "schema")]
-mod schemas;
 mod selection;
-mod text;
-mod time;
-mod wording;
+mod value;
 
-pub use decision::{Decision, Outcome, Reply};
-pub use diagnostic::{Diagnostic, LoadError, Severity};
-pub use error::Error;
+#[cfg(feature = "schema")]
+#[doc(hidden)]
+pub use boundary::schemas::schemas;
+pub use error::{Diagnostic, Error, LoadError, Severity};
 pub use explain::{CaseTrace, Check, CheckKind, Explanation, Nearest, SetResult, SetTrace};
 pub use format::{BodyFormat, Fault, RpcError};
 pub use http::Request;
-pub use mocks::{Mocks, Policy, Setup};
-#[cfg(feature = "schema")]
-#[doc(hidden)]
-pub use schemas::schemas;
+pub use mocks::{Decision, Mocks, Outcome, Policy, Reply, Setup};

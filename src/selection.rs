@@ -1,24 +1,15 @@
 //! How well a call's arguments fit what an evaluation expects of them.
 
-use crate::compile::Test;
 use crate::error::Error;
 use crate::explain::{Check, argument_checks};
-use crate::format::{Condition, MockCase};
-use crate::json::Json;
+use crate::format::{Condition, Test};
 use crate::matching::{Arguments, Extent, condition_holds, differences, raw_pattern_holds, test_holds};
-use crate::path::Path;
+use crate::read::Expectation;
+use crate::value::json::Json;
+use crate::value::path::Path;
 
 /// Counting stops here: past it, one misfit is as bad as another.
-const MOST_MISFITS: usize = 15;
-
-/// A call that should have been made.
-pub(crate) struct Expectation {
-    pub tool: String,
-    /// Only its `when` and `raw` are set.
-    pub case: MockCase,
-    /// Arguments whose conditions apply only when they are given.
-    pub optional: Vec<Path>,
-}
+const MOST_MISMATCHES: usize = 15;
 
 impl Expectation {
     /// How many of its demands the arguments break. None, exactly when they fit.
@@ -34,7 +25,7 @@ impl Expectation {
         if arguments.pattern_work.ran_out() {
             return Err(crate::mocks::patterns_cost_too_much());
         }
-        Ok(count.min(MOST_MISFITS) as u8)
+        Ok(count.min(MOST_MISMATCHES) as u8)
     }
 
     /// The demands that the arguments break, and why.
@@ -48,7 +39,7 @@ impl Expectation {
 
     fn excuses(&self, condition: &Condition, arguments: &Arguments<'_>) -> bool {
         self.optional.contains(&condition.arg)
-            && arguments.flaw().is_none()
+            && arguments.malformed().is_none()
             && !arguments.any(&condition.arg, &mut |found| {
                 test_holds(&Test::Present(true), condition.case, found, arguments)
             })
@@ -68,7 +59,7 @@ fn count_differences(
     let is_object = arguments.apart_from(ignore, &mut |actual| {
         differences(expected.root(), actual, extent, &mut |_| {
             count += 1;
-            count < MOST_MISFITS
+            count < MOST_MISMATCHES
         });
         true
     });

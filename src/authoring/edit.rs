@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::layout::{Style, indentation};
 use super::{child, parse, refusal, segments};
 use crate::error::Error;
-use crate::json::{Kind, Value, quote};
+use crate::value::json::{Kind, Value, quote};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Edit<'a> {

@@ -1,6 +1,6 @@
 //! Lays JSON out over lines, with its keys, strings and numbers as they were written.
 
-use crate::json::{Kind, Value};
+use crate::value::json::{Kind, Value};
 
 /// How a document is laid out, so that what is added looks like the rest.
 pub(super) struct Style<'a> {

@@ -10,8 +10,8 @@ pub(crate) use outline::outline;
 
 use crate::error::Error;
 use crate::format::MAX_SET_BYTES;
-use crate::json::{Json, Kind, Value};
-use crate::wording::quoted;
+use crate::value::json::{Json, Kind, Value};
+use crate::value::wording::quoted;
 
 /// The byte order mark, if there is one, and the JSON after it.
 pub(crate) fn parse(text: &str) -> Result<(&'static str, Json), Error> {
@@ -30,7 +30,7 @@ fn segments(pointer: &str) -> Result<Vec<String>, Error> {
     if !pointer.is_empty() && !pointer.starts_with('/') {
         return Err(refusal(pointer, "is no JSON Pointer, which starts with /"));
     }
-    Ok(crate::json::segments_of(pointer).collect())
+    Ok(crate::value::json::segments_of(pointer).collect())
 }
 
 fn child<'a>(parent: Value<'a>, segment: &str) -> Option<Value<'a>> {

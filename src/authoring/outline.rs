@@ -2,7 +2,7 @@
 
 use super::{child, parse, segments};
 use crate::error::Error;
-use crate::json::{Kind, Value, quote_into};
+use crate::value::json::{Kind, Value, quote_into};
 
 /// The value at `pointer` as JSON `{ kind, key?, source?, children? }`, or `null` if there is none.
 /// Scalars, and lists and objects `depth` levels down, have their source in place of children.

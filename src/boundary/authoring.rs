@@ -6,7 +6,7 @@ use wasm_bindgen::prelude::wasm_bindgen;
 use super::{Crossing, refused};
 use crate::authoring::{Edit, edit, outline, parse, pretty};
 use crate::matching::Arguments;
-use crate::path::Path;
+use crate::value::path::Path;
 
 /// `text` is the JSON to set or insert, or the new key.
 #[cfg_attr(target_arch = "wasm32", wasm_bindgen)]

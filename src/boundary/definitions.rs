@@ -5,9 +5,10 @@ use wasm_bindgen::prelude::wasm_bindgen;
 
 use super::engine::Engine;
 use super::{Crossing, not_loaded, refusal, to_json};
-use crate::definitions::{self, Definitions, Schema};
-use crate::diagnostic::{Diagnostic, LoadError};
+use crate::definitions::{self, Definitions};
+use crate::error::{Diagnostic, LoadError};
 use crate::format::{Limits, MAX_SET_BYTES};
+use crate::json_schema::{self, Schema};
 use crate::read::{Reader, parse_document};
 
 fn load(bytes: &[u8], is_users_text: bool) -> Crossing<Definitions> {
@@ -39,12 +40,12 @@ fn load_schema(json: &str) -> Crossing<Schema> {
 
 #[cfg_attr(target_arch = "wasm32", wasm_bindgen)]
 pub fn argument_paths(schema: &str) -> Crossing {
-    Ok(to_json(&definitions::argument_paths(&load_schema(schema)?)))
+    Ok(to_json(&json_schema::argument_paths(&load_schema(schema)?)))
 }
 
 #[cfg_attr(target_arch = "wasm32", wasm_bindgen)]
 pub fn sample_from_schema(schema: &str, attempt: usize) -> Crossing {
-    Ok(definitions::sample(&load_schema(schema)?, attempt).compact())
+    Ok(json_schema::sample(&load_schema(schema)?, attempt).compact())
 }
 
 #[cfg_attr(target_arch = "wasm32", wasm_bindgen)]

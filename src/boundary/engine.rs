@@ -9,12 +9,11 @@ use serde::Serialize;
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use super::{Crossing, refused, to_json};
-use crate::decision::Decision;
 use crate::format::ToolKind;
 use crate::http::Request;
-use crate::json::Node;
 use crate::matching::Arguments;
-use crate::mocks::{Mocks, Turn, judge, route, rule_on_call, rule_on_request};
+use crate::mocks::{CaseUse, Decision, Mocks, choose_answer, decide_call, decide_routed, route};
+use crate::value::json::Node;
 
 /// The answer differs from call to call, or is an error, so it must be asked for with `decide`.
 const NO_KEY: i32 = -1;
@@ -68,7 +67,7 @@ pub(crate) struct RoutedDecision<'a> {
 pub struct Engine {
     mocks: Mocks,
     /// The case that answered in the latest decision.
-    pending: Option<Turn>,
+    pending: Option<CaseUse>,
 }
 
 impl Engine {
@@ -84,9 +83,9 @@ impl Engine {
     fn key(&mut self, tool: usize, utf8: &[u8], nodes: &mut Vec<Node>) -> Option<i32> {
         let Mocks { plan, progress } = &self.mocks;
         let arguments = Arguments::read(str::from_utf8(utf8).ok()?, nodes).ok()?;
-        let verdict = judge(plan, progress, Some(plan.tools.get(tool)?), &arguments).ok()?;
-        self.pending = verdict.turn();
-        i32::try_from(verdict.response_number()? * 2 + usize::from(arguments.flaw().is_some())).ok()
+        let answer = choose_answer(plan, progress, Some(plan.tools.get(tool)?), &arguments).ok()?;
+        self.pending = answer.case_use();
+        i32::try_from(answer.response_number()? * 2 + usize::from(arguments.malformed().is_some())).ok()
     }
 }
 
@@ -117,9 +116,9 @@ impl Engine {
     }
 
     pub fn decide(&mut self, tool: &str, arguments: &str) -> Crossing {
-        let (verdict, decision) =
-            rule_on_call(&self.mocks.plan, &self.mocks.progress, tool, arguments).map_err(refused)?;
-        self.pending = verdict.turn();
+        let (answer, decision) =
+            decide_call(&self.mocks.plan, &self.mocks.progress, tool, arguments).map_err(refused)?;
+        self.pending = answer.case_use();
         Ok(to_json(&decision))
     }
 
@@ -132,8 +131,8 @@ impl Engine {
     ) -> Crossing {
         let Mocks { plan, progress } = &self.mocks;
         let routed = route(plan, progress, &request(method, url, &headers, body)).map_err(refused)?;
-        let (verdict, decision) = rule_on_request(plan, progress, &routed).map_err(refused)?;
-        self.pending = verdict.turn();
+        let (answer, decision) = decide_routed(plan, progress, &routed).map_err(refused)?;
+        self.pending = answer.case_use();
         Ok(to_json(&RoutedDecision {
             decision,
             raw_args: &routed.arguments.text,
@@ -143,7 +142,7 @@ impl Engine {
 
     /// Advances the counters and state for the latest key or decision.
     pub fn commit(&mut self) {
-        self.pending.take().into_iter().for_each(|turn| self.mocks.progress.take_turn(&turn));
+        self.pending.take().into_iter().for_each(|case_use| self.mocks.progress.count_use(&case_use));
     }
 
     pub fn explain(&self, tool: &str, arguments: &str, text_only: bool) -> Crossing {

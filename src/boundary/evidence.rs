@@ -5,10 +5,9 @@ use wasm_bindgen::prelude::wasm_bindgen;
 
 use super::engine::Engine;
 use super::{Crossing, not_loaded, refused, to_json};
-use crate::json::{Json, Value};
 use crate::matching::Arguments;
-use crate::read;
-use crate::selection::Expectation;
+use crate::read::{self, Expectation};
+use crate::value::json::{Json, Value};
 
 #[cfg_attr(target_arch = "wasm32", wasm_bindgen)]
 pub struct Expectations(Vec<Expectation>);
@@ -31,7 +30,7 @@ impl Expectations {
         for expectation in &self.0 {
             counts.push(expectation.misfits(&arguments).map_err(refused)?);
         }
-        counts.push(arguments.flaw().is_some().into());
+        counts.push(arguments.malformed().is_some().into());
         Ok(counts)
     }
 
@@ -62,7 +61,7 @@ impl Engine {
         let sources = self.mocks().plan.tools.iter().flat_map(|tool| &tool.sources);
         let mut texts = Vec::new();
         for case in sources.flat_map(|source| &source.mock.cases) {
-            texts.extend(crate::mocks::identity(case));
+            texts.extend(crate::evidence::identity(case));
         }
         to_json(&texts)
     }

@@ -7,7 +7,7 @@ use wasm_bindgen::prelude::wasm_bindgen;
 
 use super::engine::Engine;
 use super::to_json;
-use crate::diagnostic::Diagnostic;
+use crate::error::Diagnostic;
 use crate::lint::{Body, bodies_to_validate};
 use crate::mocks::{Draft, Mocks};
 
@@ -38,13 +38,13 @@ impl Linting {
     /// `body` is an index into `bodies`.
     pub fn add_misfit(&mut self, body: usize, pointer: &str, cause: &str, others: usize) {
         if let Some(body) = self.bodies.get(body) {
-            self.draft.add_finding(&body.listing, body.misfit(pointer, cause, others));
+            self.draft.add_finding(Some(&body.listing), body.misfit(pointer, cause, others));
         }
     }
 
     pub fn finish(self) -> Linted {
         let (plan, diagnostics) = self.draft.finish();
-        Linted { mocks: Mocks::on(Arc::new(plan)), diagnostics }
+        Linted { mocks: Mocks::new(Arc::new(plan)), diagnostics }
     }
 }
 

@@ -12,7 +12,10 @@ use crate::read;
 
 #[cfg_attr(target_arch = "wasm32", wasm_bindgen)]
 #[derive(Default)]
-pub struct Loader(Setup);
+pub struct Loader {
+    setup: Setup,
+    age_limit: Option<AgeLimit>,
+}
 
 #[cfg_attr(target_arch = "wasm32", wasm_bindgen)]
 impl Loader {
@@ -21,35 +24,35 @@ impl Loader {
     }
 
     pub fn add_set(&mut self, bytes: Vec<u8>, step: Option<String>, is_users_text: bool) {
-        self.0.add_set(bytes, step, is_users_text);
+        self.setup.add_set(bytes, step, is_users_text);
     }
 
     pub fn add_step(&mut self, name: &str) {
-        self.0.add_step(name);
+        self.setup.add_step(name);
     }
 
     pub fn add_policy(&mut self, tool: Option<String>, json: String) {
-        self.0.add_policy(tool, json);
+        self.setup.add_policy(tool, json);
     }
 
     pub fn add_tools(&mut self, bytes: Vec<u8>, is_users_text: bool) {
-        self.0.add_tools(bytes, is_users_text);
+        self.setup.add_tools(bytes, is_users_text);
     }
 
     pub fn limit_age(&mut self, days: u32, now_seconds: f64) {
-        self.0.limit_age(AgeLimit { now: now_seconds as i64, days });
+        self.age_limit = Some(AgeLimit { now: now_seconds as i64, days });
     }
 
     pub fn load(self) -> Crossing<Engine> {
-        self.0.load().map(Engine::of).map_err(not_loaded)
+        self.setup.load().map(Engine::of).map_err(not_loaded)
     }
 
     pub fn load_as_fork(self, parent: &Engine) -> Crossing<Engine> {
-        parent.mocks().fork_with(self.0).map(Engine::of).map_err(not_loaded)
+        parent.mocks().fork_with(self.setup).map(Engine::of).map_err(not_loaded)
     }
 
     pub fn lint(self) -> Linting {
-        Linting::of(self.0.analysed())
+        Linting::of(crate::lint::analyse(self.setup, self.age_limit))
     }
 }
 

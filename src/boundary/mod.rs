@@ -6,16 +6,17 @@
 
 mod authoring;
 mod definitions;
-pub(crate) mod engine;
+mod engine;
 mod evidence;
 mod linted;
 mod loader;
+#[cfg(feature = "schema")]
+pub(crate) mod schemas;
 
 use serde::Serialize;
 
-use crate::diagnostic::{Diagnostic, LoadError};
-use crate::error::Error;
-pub(crate) use crate::json::serialize as to_json;
+use crate::error::{Diagnostic, Error, LoadError};
+pub(crate) use crate::value::json::serialize as to_json;
 
 /// JSON text either way. JavaScript gets the error thrown.
 pub(crate) type Crossing<T = String> = Result<T, String>;

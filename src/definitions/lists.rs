@@ -1,10 +1,11 @@
 //! The tool lists of model APIs and of MCP, and the requests and replies that hold them.
 
 use super::normalize::Normalizer;
-use super::{Definition, Definitions, Schema, openapi};
+use super::{Definition, Definitions, openapi};
 use crate::format::ToolKind;
-use crate::json::{Kind, Value};
+use crate::json_schema::Schema;
 use crate::read::{self, Reader};
+use crate::value::json::{Kind, Value};
 
 pub(super) const SHAPES: &str = "These are read: an OpenAI (chat or responses), Anthropic or Gemini tool list, \
     an MCP tools/list result, an OpenAPI 3 document, a request that holds such a list, JSON Lines of these, \
@@ -153,5 +154,5 @@ pub(crate) fn schema(reader: &mut Reader, value: Value<'_>) -> Option<Schema> {
     let mut normalizer = Normalizer::of(value);
     let tree = normalizer.schema(value);
     normalizer.note_unresolved(reader);
-    Schema::new(reader, &tree, Vec::new(), None)
+    reader.accept(Schema::new(&tree, Vec::new(), None))
 }

@@ -1,38 +1,23 @@
 //! What the agent's tools are: one list, from whichever form their definitions came in.
 
-mod form;
 mod lists;
 mod normalize;
 mod openapi;
-mod paths;
-mod sample;
-mod schema;
 mod source;
-mod types;
 
 use std::sync::Arc;
 
-pub(crate) use form::{Form, Shape};
 pub(crate) use lists::schema as read_schema;
-#[cfg(feature = "schema")]
-pub(crate) use paths::ArgumentPath;
-pub(crate) use paths::argument_paths;
 use rustc_hash::FxHashMap;
-pub(crate) use sample::sample;
-pub(crate) use schema::Schema;
 use serde::Serialize;
 pub(crate) use source::read_definitions;
-pub(crate) use types::Types;
 
-use crate::diagnostic::{Diagnostic, Severity};
-use crate::format::ToolKind;
-use crate::http::Route;
-use crate::json::Json;
+use crate::error::{Diagnostic, Severity};
+use crate::format::{Route, ToolKind};
+use crate::json_schema::Schema;
 use crate::read::Reader;
-use crate::wording::quoted;
-
-/// The schema keyword that says what a list's items are joined with in a query or path: `ids=1,2`.
-pub(crate) const SEPARATOR: &str = "x-separator";
+use crate::value::json::Json;
+use crate::value::wording::quoted;
 
 #[derive(Debug, Default)]
 pub(crate) struct Definition {
@@ -93,11 +78,11 @@ pub(crate) struct ToolDefinition<'a> {
     status: Option<u16>,
     /// JSON Schema of the arguments.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(feature = "schema", schemars(with = "Option<crate::format::schema::ByName<Json>>"))]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<crate::format::written::ByName<Json>>"))]
     input_schema: Option<Json>,
     /// JSON Schema of a successful response.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(feature = "schema", schemars(with = "Option<crate::format::schema::ByName<Json>>"))]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<crate::format::written::ByName<Json>>"))]
     output_schema: Option<Json>,
     /// Whether it is known to change nothing.
     read_only: bool,

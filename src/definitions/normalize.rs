@@ -3,10 +3,10 @@
 use rustc_hash::FxHashMap;
 
 use super::note;
-use super::schema::{Component, Components, follow_ref};
-use crate::json::{Kind, Tree, Value};
+use crate::json_schema::{Component, Components, follow_ref};
 use crate::read::Reader;
-use crate::wording::quoted;
+use crate::value::json::{Kind, Tree, Value};
+use crate::value::wording::quoted;
 
 const HOLD_SCHEMAS: &str = "prefixItems additionalItems unevaluatedItems contains additionalProperties \
     unevaluatedProperties propertyNames allOf anyOf oneOf not if then else";

@@ -1,10 +1,10 @@
 //! From a file's bytes to definitions, with each finding placed in the file.
 
 use super::{Definitions, lists};
-use crate::diagnostic::{Diagnostic, place_in};
+use crate::error::{Diagnostic, place_in};
 use crate::format::Limits;
-use crate::json::Json;
 use crate::read::{Reader, parse_document};
+use crate::value::json::Json;
 
 /// Reads as many definitions as are sound. The findings' pointers start with `/tools`, the option's name.
 pub(crate) fn read_definitions(bytes: &[u8], is_users_text: bool) -> (Definitions, Vec<Diagnostic>) {

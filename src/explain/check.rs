@@ -1,74 +1,60 @@
-//! Puts each thing that a case needs beside what the call has.
+//! One thing that a case needs, beside what the call has.
 
-use super::missing::Search;
-use super::slip::{self, Slip};
-use super::trace::{Check, CheckKind};
-use crate::compile::Test;
-use crate::format::{Condition, MockCase, Op, RawMatch};
-use crate::json::{Json, Kind, Value};
-use crate::matching::{
-    Arguments, Difference, Extent, differences, raw_pattern_holds, reads_as_number, state_value,
-    strictly_equal, test_holds,
-};
-use crate::mocks::{Progress, Source};
-use crate::path::{Path, Step};
-use crate::wording::{counted, preview, shown, where_they_part};
+use serde::Serialize;
 
-/// The distance of a failure with no recognised slip. A slip is nearer, and so is a case that is only used up.
-const UNRELATED: usize = 8;
-const WRONG_STATE: usize = 3;
-const USED_UP: usize = 1;
-/// An argument that differs in several places, as a reordered list does, is still only one wrong argument.
-const FURTHER_DIFFERENCE: usize = 1;
-const MOST_DIFFERENCES: usize = 8;
-const MOST_ELEMENTS: usize = 20;
-const MALFORMED: &str = "the arguments are malformed";
-const TOO_COSTLY: &str = "not checked: the patterns cost too much on text this long";
+use super::hint::Hint;
+use crate::value::json::Value;
+use crate::value::wording::{preview, previews_from_difference, shown};
 
-/// One for each condition in order, then those of `raw`.
-pub(crate) fn argument_checks(case: &MockCase, arguments: &Arguments<'_>) -> Vec<Check> {
-    let mut checks: Vec<Check> = case.when.iter().map(|condition| when(condition, case, arguments)).collect();
-    if let Some(raw) = &case.raw {
-        checks.extend(raw.subset.iter().flat_map(|subset| structure(subset, &[], Extent::Subset, arguments)));
-        checks.extend(
-            raw.equals.iter().flat_map(|equals| structure(equals, &raw.ignore, Extent::Whole, arguments)),
-        );
-        checks.extend(raw_pattern(raw, arguments));
-    }
-    checks
+/// The distance from holding of a failed check with no hint. Every other failure is nearer.
+pub(super) const UNRELATED: usize = 8;
+
+/// The field of the case that a check comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+#[allow(missing_docs)]
+#[non_exhaustive]
+pub enum CheckKind {
+    When,
+    Raw,
+    WhenState,
+    Times,
 }
 
-pub(super) fn checks(
-    case: &MockCase,
-    source: &Source,
-    progress: &Progress,
-    arguments: &Arguments<'_>,
-) -> Vec<Check> {
-    let mut checks = argument_checks(case, arguments);
-    for (name, expected) in &case.when_state {
-        let actual = state_value(&progress.state, name);
-        let holds = strictly_equal(expected.root(), actual, Extent::Whole);
-        let reason = match actual.kind() {
-            _ if holds => "the state has this value",
-            Kind::Null => "the state value is not set",
-            _ => "the state has another value",
-        };
-        let check = Check::new(CheckKind::WhenState, "equals", holds, reason);
-        checks.push(check.on(name, Some(expected.root()), Some(actual)).near(WRONG_STATE));
-    }
-    if let Some(times) = case.times {
-        let (uses, holds) = (progress.uses(source, case), !progress.is_used_up(source, case));
-        let count = format!("has answered {uses} of {}", counted(times as usize, "time"));
-        let reason =
-            if holds { format!("the case {count}") } else { format!("the case is used up: it {count}") };
-        let check = Check::new(CheckKind::Times, "times", holds, &reason).near(USED_UP);
-        checks.push(Check { expected: Some(times.to_string()), actual: Some(uses.to_string()), ..check });
-    }
-    checks
+/// One thing that a case needs.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Check {
+    /// The field of the case that it comes from.
+    pub kind: CheckKind,
+    /// The comparison's name; for `raw`, "subset", "equals" or "matches".
+    #[cfg_attr(feature = "schema", schemars(with = "String"))]
+    pub op: &'static str,
+    /// The argument, the state value's name, or the place where a raw match differs.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub arg: Option<String>,
+    /// Whether it holds.
+    pub holds: bool,
+    /// The case's value as JSON text, shortened when long.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub expected: Option<String>,
+    /// The call's value as JSON text, shortened when long. Absent when there is none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub actual: Option<String>,
+    /// Why it holds or not.
+    pub reason: String,
+    /// The likely slip, when one was recognised.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hint: Option<String>,
+    /// How far it is from holding.
+    #[serde(skip)]
+    pub(super) distance: usize,
 }
 
 impl Check {
-    fn new(kind: CheckKind, op: &'static str, holds: bool, reason: &str) -> Self {
+    pub(super) fn new(kind: CheckKind, op: &'static str, holds: bool, reason: &str) -> Self {
         let distance = if holds { 0 } else { UNRELATED };
         Self {
             kind,
@@ -83,154 +69,50 @@ impl Check {
         }
     }
 
-    fn on(self, arg: &str, expected: Option<Value<'_>>, actual: Option<Value<'_>>) -> Self {
-        let (expected, actual) = match expected.zip(actual).and_then(|both| where_they_part(both.0, both.1)) {
-            Some((expected, actual)) => (Some(expected), Some(actual)),
-            None => (expected.map(preview), actual.map(preview)),
-        };
+    pub(super) fn on(self, arg: &str, expected: Option<Value<'_>>, actual: Option<Value<'_>>) -> Self {
+        let (expected, actual) =
+            match expected.zip(actual).and_then(|both| previews_from_difference(both.0, both.1)) {
+                Some((expected, actual)) => (Some(expected), Some(actual)),
+                None => (expected.map(preview), actual.map(preview)),
+            };
         Self { arg: Some(arg.to_owned()), expected, actual, ..self }
     }
 
-    fn near(self, distance: usize) -> Self {
+    pub(super) fn near(self, distance: usize) -> Self {
         Self { distance: self.distance.min(distance), ..self }
     }
 
-    fn with_slip(self, slip: Option<Slip>) -> Self {
-        match slip {
-            Some(slip) => Self { hint: Some(slip.hint), ..self }.near(slip.distance),
+    pub(super) fn with_hint(self, hint: Option<Hint>) -> Self {
+        match hint {
+            Some(hint) => Self { hint: Some(hint.text), ..self }.near(hint.distance),
             None => self,
         }
     }
 }
 
-fn when(condition: &Condition, owner: &MockCase, arguments: &Arguments<'_>) -> Check {
-    let Condition { arg, op, test, case, value } = condition;
-    let mut seen = Vec::new();
-    let holds = arguments.any(arg, &mut |found| {
-        let holds = test_holds(test, *case, found, arguments);
-        if holds {
-            seen.clear();
-        }
-        seen.extend((seen.len() < MOST_ELEMENTS).then_some(found));
-        holds
-    });
-    let first = seen.first().copied().flatten();
-    let reason = match seen.len() {
-        0 => MALFORMED,
-        _ if !holds && matches!(test, Test::Matches(_)) && arguments.pattern_work.ran_out() => TOO_COSTLY,
-        1 => reason(condition, first, holds),
-        _ => "it holds for no element",
+/// A check as a person reads it.
+pub(super) fn describe(check: &Check) -> String {
+    let arg = shown(check.arg.as_deref().unwrap_or_default());
+    let expected = check.expected.as_deref().unwrap_or_default();
+    let subject = match check.kind {
+        CheckKind::When => format!("{arg} {} {expected}", check.op),
+        CheckKind::Raw if arg.is_empty() => format!("raw.{} {expected}", check.op),
+        CheckKind::Raw => format!("raw.{} at {arg}", check.op),
+        CheckKind::WhenState => format!("whenState {arg} is {expected}"),
+        CheckKind::Times => format!("times {expected}"),
     };
-    let mut check = Check::new(CheckKind::When, op.name(), holds, reason);
-    check = check.on(arg.as_str(), value.as_ref().map(Json::root), first);
-    if seen.len() > 1 {
-        let elements: Vec<String> = seen.iter().map(|found| preview(found.unwrap_or(Value::NULL))).collect();
-        check.actual = Some(shown(&format!("[{}]", elements.join(","))));
+    if check.holds {
+        return format!("  ✓ {}", subject.trim_end());
     }
-    let names = |path: &Path, key: &str| {
-        path.as_str() == key
-            || path.steps().iter().any(|step| matches!(step, Step::Key(own) if **own == *key))
-    };
-    let search = Search {
-        would_do: &|value| test_holds(test, *case, Some(value), arguments),
-        is_expected: &|key| owner.when.iter().any(|other| names(&other.arg, key)),
-    };
-    let slips = seen.iter().filter(|_| !holds).filter_map(|&found| match found {
-        Some(value) => slip::in_condition(condition, value, arguments),
-        None => search.along(arg, arguments.object()?),
-    });
-    check.with_slip(slips.min_by_key(|slip| slip.distance))
-}
-
-fn reason(condition: &Condition, found: Option<Value<'_>>, holds: bool) -> &'static str {
-    let value = match found {
-        None => return "the argument is missing",
-        Some(value) if value.kind() == Kind::Null => return "the argument is null, which counts as missing",
-        Some(value) => value,
-    };
-    if matches!(condition.test, Test::Order { .. } | Test::Between(_))
-        && reads_as_number(value, |_| ()).is_none()
-    {
-        return "the argument does not read as a number";
+    let mut text = format!("  ✗ {}: {}", subject.trim_end(), check.reason);
+    if check.kind != CheckKind::Times {
+        let expected = match check.kind {
+            CheckKind::When if check.op != "is" => format!("{} {expected}", check.op),
+            _ => check.expected.clone().unwrap_or_else(|| "(no such key)".to_owned()),
+        };
+        let actual = check.actual.as_deref().unwrap_or("(missing)");
+        text.extend(["\n      expected: ", expected.trim_end(), "\n      actual:   ", actual]);
     }
-    let (if_holds, if_not) = match condition.op {
-        Op::Is | Op::Eq => ("the two are the same", "the two differ"),
-        Op::IsNot | Op::Ne => ("the two differ", "the two are the same"),
-        Op::Contains => ("the text contains it", "the text does not contain it"),
-        Op::StartsWith => ("the text starts with it", "the text does not start with it"),
-        Op::EndsWith => ("the text ends with it", "the text does not end with it"),
-        Op::Matches => ("the pattern is found", "the pattern is not found"),
-        Op::IsOneOf => ("it is among the items", "it is not among the items"),
-        Op::IsEmpty => ("the argument is empty", "the argument is not empty"),
-        Op::IsNotEmpty => ("the argument is not empty", "the argument is empty"),
-        Op::Lt | Op::Lte => ("the number is low enough", "the number is too high"),
-        Op::Gt | Op::Gte => ("the number is high enough", "the number is too low"),
-        Op::Between => ("the number is in the range", "the number is outside the range"),
-        Op::IsTrue => ("the argument is true", "the argument is not true"),
-        Op::IsFalse => ("the argument is false", "the argument is not false"),
-        Op::IsPresent | Op::IsMissing => ("the argument is present", "the argument is present"),
-    };
-    if holds { if_holds } else { if_not }
-}
-
-/// One check when it holds, and otherwise one for each difference.
-fn structure(expected: &Json, ignore: &[Path], extent: Extent, arguments: &Arguments<'_>) -> Vec<Check> {
-    let op = if extent == Extent::Subset { "subset" } else { "equals" };
-    let (mut checks, mut previous) = (Vec::new(), None);
-    let holds = arguments.apart_from(ignore, &mut |actual| {
-        differences(expected.root(), actual, extent, &mut |found| {
-            let argument = found.argument().map(shown);
-            let distance = if argument == previous { FURTHER_DIFFERENCE } else { UNRELATED };
-            checks.push(difference(op, &found).near(distance));
-            previous = argument;
-            checks.len() < MOST_DIFFERENCES
-        })
-    });
-    if checks.is_empty() {
-        let check = Check::new(CheckKind::Raw, op, holds, if holds { "nothing differs" } else { MALFORMED });
-        checks.push(Check { arg: None, ..check.on("", Some(expected.root()), arguments.object()) });
-    }
-    checks
-}
-
-fn difference(op: &'static str, found: &Difference<'_>) -> Check {
-    let (reason, slip) = match (found.expected, found.actual) {
-        (None, _) => ("the call has a key that the case does not", None),
-        (Some(expected), None) => ("the argument is missing", missing_key(expected, found)),
-        (Some(expected), Some(actual)) if expected.kind() == Kind::List && actual.kind() == Kind::List => {
-            ("the lists differ in length", None)
-        }
-        (Some(expected), Some(actual)) => ("the two differ", slip::in_raw(expected, actual)),
-    };
-    Check::new(CheckKind::Raw, op, false, reason)
-        .on(&shown(&found.path()), found.expected, found.actual)
-        .with_slip(slip)
-}
-
-fn missing_key(value: Value<'_>, found: &Difference<'_>) -> Option<Slip> {
-    let (key, (expected, actual)) = (found.key()?, found.lacking_in?);
-    let search = Search {
-        would_do: &|other| strictly_equal(value, other, Extent::Subset),
-        is_expected: &|key| expected.get(key).is_some(),
-    };
-    // A place is named from the top, which a nested object does not know.
-    search
-        .similar_key(key, actual)
-        .or_else(|| (found.path() == key).then(|| search.elsewhere(key, actual))?)
-}
-
-fn raw_pattern(raw: &RawMatch, arguments: &Arguments<'_>) -> Option<Check> {
-    let (source, pattern) = raw.matches.as_ref()?;
-    let holds = raw_pattern_holds(raw, arguments);
-    let reason = match holds {
-        true => "the pattern is found",
-        false if arguments.pattern_work.ran_out() => TOO_COSTLY,
-        false => "the pattern is not found in the text as sent",
-    };
-    let check = Check::new(CheckKind::Raw, "matches", holds, reason);
-    let slip = if holds { None } else { slip::in_raw_pattern(pattern, arguments) };
-    Some(
-        Check { expected: Some(preview(source.root())), actual: Some(shown(arguments.text())), ..check }
-            .with_slip(slip),
-    )
+    text.extend(check.hint.iter().flat_map(|hint| ["\n      ", hint]));
+    text
 }

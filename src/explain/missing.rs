@@ -1,9 +1,9 @@
 //! Looks through a call for an argument that a case needs and does not find.
 
-use super::slip::{MAX_CANDIDATES, MAX_VALUE_BYTES, Slip, slip};
-use crate::json::{Kind, Value};
-use crate::path::{Path, Step, follow, push_step};
-use crate::wording::{closest, preview, quoted, shown};
+use super::hint::{Hint, MAX_CANDIDATES, MAX_VALUE_BYTES, hint};
+use crate::value::json::{Kind, Value};
+use crate::value::path::{Path, Step, follow, push_step};
+use crate::value::wording::{closest, preview, quoted, shown};
 
 pub(super) struct Search<'s, 'a> {
     /// Whether the case would take this value. Of many cases that lack the argument, that one is the nearest.
@@ -14,7 +14,7 @@ pub(super) struct Search<'s, 'a> {
 
 impl<'a> Search<'_, 'a> {
     /// Why a path finds nothing: a similar name, a value of another shape on the way, or the name at another depth.
-    pub fn along(&self, path: &Path, root: Value<'a>) -> Option<Slip> {
+    pub fn along(&self, path: &Path, root: Value<'a>) -> Option<Hint> {
         let whole = [Step::Key(path.as_str().into())];
         let steps = if path.steps().is_empty() { &whole } else { path.steps() };
         let (mut here, mut walked) = (root, String::new());
@@ -35,33 +35,33 @@ impl<'a> Search<'_, 'a> {
         None
     }
 
-    fn dead_end(&self, here: Value<'a>, walked: &str, step: &Step) -> Option<Slip> {
+    fn dead_end(&self, here: Value<'a>, walked: &str, step: &Step) -> Option<Hint> {
         let name = quoted(walked);
         match (here.kind(), step) {
             (Kind::Object, Step::Key(key)) => self.similar_key(key, here),
             (Kind::List, Step::Key(_)) => {
-                slip(format!("{name} is a list, so the path needs [*] or an index after it."))
+                hint(format!("{name} is a list, so the path needs [*] or an index after it."))
             }
             (Kind::List | Kind::Null, _) => None,
             (Kind::String, _) if here.source().starts_with("\"{") || here.source().starts_with("\"[") => {
-                slip(format!(
+                hint(format!(
                     "{name} was sent as text that holds JSON, and a path does not look inside text."
                 ))
             }
-            _ => slip(format!("{name} is {} ({}), so the path ends there.", here.type_name(), preview(here))),
+            _ => hint(format!("{name} is {} ({}), so the path ends there.", here.type_name(), preview(here))),
         }
     }
 
-    pub fn similar_key(&self, key: &str, object: Value<'a>) -> Option<Slip> {
+    pub fn similar_key(&self, key: &str, object: Value<'a>) -> Option<Hint> {
         let keys: Vec<_> = object.members().take(MAX_CANDIDATES).map(|(key, _)| key).collect();
         let similar =
             closest(key, &mut keys.iter().map(AsRef::as_ref)).filter(|it| !(self.is_expected)(it))?;
-        let hint =
+        let text =
             format!("The call has no {}, but it has {}. Names are exact.", quoted(key), quoted(similar));
-        Some(self.standing_in(object.get(similar)?, hint))
+        Some(self.standing_in(object.get(similar)?, text))
     }
 
-    pub fn elsewhere(&self, key: &str, root: Value<'a>) -> Option<Slip> {
+    pub fn elsewhere(&self, key: &str, root: Value<'a>) -> Option<Hint> {
         (root.source().len() <= MAX_VALUE_BYTES).then_some(())?;
         let (place, value) = Self::find_key(key, root, "")?;
         Some(
@@ -80,7 +80,7 @@ impl<'a> Search<'_, 'a> {
         })
     }
 
-    fn standing_in(&self, value: Value<'a>, hint: String) -> Slip {
-        Slip { hint, distance: if (self.would_do)(value) { 2 } else { 6 } }
+    fn standing_in(&self, value: Value<'a>, text: String) -> Hint {
+        Hint { text, distance: if (self.would_do)(value) { 2 } else { 6 } }
     }
 }

@@ -1,21 +1,22 @@
 //! Why a call got its answer, or got none.
 
 mod check;
+mod condition;
+mod hint;
 mod missing;
-mod slip;
 mod text;
 mod trace;
 mod unrouted;
 
-pub(crate) use check::argument_checks;
+pub use check::{Check, CheckKind};
+pub(crate) use condition::argument_checks;
 use serde::Serialize;
-pub use trace::{CaseTrace, Check, CheckKind, SetResult, SetTrace};
+pub use trace::{CaseTrace, SetResult, SetTrace};
 
-use crate::decision::Decision;
 use crate::error::Error;
 use crate::http::Request;
 use crate::matching::Arguments;
-use crate::mocks::{Mocks, route, rule, rule_on_request, url_of};
+use crate::mocks::{Decision, Mocks, decide_arguments, decide_routed, route, url_of};
 
 /// A decision, and why.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -51,9 +52,21 @@ pub struct Nearest {
     pub case: usize,
 }
 
-pub(crate) fn call(mocks: &Mocks, tool: &str, arguments: &Arguments<'_>) -> Result<Explanation, Error> {
-    let (verdict, decision) = rule(&mocks.plan, &mocks.progress, tool, arguments)?;
-    let trace = trace::sets(mocks, tool, verdict, arguments);
+impl Mocks {
+    /// The decision of [`decide`](Self::decide), and why.
+    pub fn explain(&self, tool: &str, arguments: &str) -> Result<Explanation, Error> {
+        call(self, tool, &Arguments::read(arguments, &mut Vec::new())?)
+    }
+
+    /// Like [`explain`](Self::explain), for the tool whose `request` fits.
+    pub fn explain_request(&self, request: &Request) -> Result<Explanation, Error> {
+        routed_call(self, request)
+    }
+}
+
+fn call(mocks: &Mocks, tool: &str, arguments: &Arguments<'_>) -> Result<Explanation, Error> {
+    let (answer, decision) = decide_arguments(&mocks.plan, &mocks.progress, tool, arguments)?;
+    let trace = trace::sets(mocks, tool, answer, arguments);
     let nearest = trace::nearest(&trace).filter(|_| decision.case.is_none());
     let text = text::write(mocks, &decision, &trace, nearest, arguments);
     let nearest = nearest.map(|(set, case)| Nearest {
@@ -65,10 +78,10 @@ pub(crate) fn call(mocks: &Mocks, tool: &str, arguments: &Arguments<'_>) -> Resu
     Ok(Explanation { decision, trace, nearest, text })
 }
 
-pub(crate) fn request(mocks: &Mocks, request: &Request) -> Result<Explanation, Error> {
+fn routed_call(mocks: &Mocks, request: &Request) -> Result<Explanation, Error> {
     let routed = route(&mocks.plan, &mocks.progress, request)?;
     if routed.tool.is_none() {
-        let (_, decision) = rule_on_request(&mocks.plan, &mocks.progress, &routed)?;
+        let (_, decision) = decide_routed(&mocks.plan, &mocks.progress, &routed)?;
         let text = unrouted::text(&mocks.plan, request.method(), &url_of(request)?);
         return Ok(Explanation { decision, trace: Vec::new(), nearest: None, text });
     }

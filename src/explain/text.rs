@@ -1,11 +1,11 @@
 //! An explanation as a person reads it.
 
-use super::trace::{CaseTrace, Check, CheckKind, Found, SetResult, SetTrace, all_cases};
-use crate::decision::{Decision, Outcome};
-use crate::json::{Json, Kind};
-use crate::matching::{Arguments, Flaw};
-use crate::mocks::Mocks;
-use crate::wording::{closest, quoted, shown};
+use super::check::describe;
+use super::trace::{CaseTrace, Found, SetResult, SetTrace, all_cases};
+use crate::matching::{Arguments, Malformed};
+use crate::mocks::{Decision, Mocks, Outcome};
+use crate::value::json::{Json, Kind};
+use crate::value::wording::{closest, quoted, shown};
 
 const MOST_NAMES: usize = 12;
 
@@ -18,11 +18,11 @@ pub(super) fn write(
 ) -> String {
     let winner = all_cases(trace).find(|(_, case)| case.answered);
     let mut lines = vec![headline(decision, trace, winner)];
-    let sent = arguments.object().map_or_else(|| shown(arguments.text()), crate::wording::preview);
+    let sent = arguments.object().map_or_else(|| shown(arguments.text()), crate::value::wording::preview);
     lines.push(format!("Arguments: {sent}"));
-    lines.extend(arguments.flaw().map(|flaw| malformed(flaw, arguments.text())));
+    lines.extend(arguments.malformed().map(|cause| describe_malformed(cause, arguments.text())));
     if let Some((_, case)) = winner {
-        lines.extend(case.checks.iter().map(check));
+        lines.extend(case.checks.iter().map(describe));
         return lines.join("\n");
     }
     lines.extend(nearest.map(nearest_case));
@@ -80,39 +80,13 @@ fn case_name((set, CaseTrace { case, label, .. }): Found<'_>) -> String {
 
 fn nearest_case(nearest: Found<'_>) -> String {
     let mut lines = vec![format!("The nearest is {}:", case_name(nearest))];
-    lines.extend(nearest.1.checks.iter().map(check));
+    lines.extend(nearest.1.checks.iter().map(describe));
     lines.join("\n")
 }
 
-fn check(check: &Check) -> String {
-    let arg = shown(check.arg.as_deref().unwrap_or_default());
-    let expected = check.expected.as_deref().unwrap_or_default();
-    let subject = match check.kind {
-        CheckKind::When => format!("{arg} {} {expected}", check.op),
-        CheckKind::Raw if arg.is_empty() => format!("raw.{} {expected}", check.op),
-        CheckKind::Raw => format!("raw.{} at {arg}", check.op),
-        CheckKind::WhenState => format!("whenState {arg} is {expected}"),
-        CheckKind::Times => format!("times {expected}"),
-    };
-    if check.holds {
-        return format!("  ✓ {}", subject.trim_end());
-    }
-    let mut text = format!("  ✗ {}: {}", subject.trim_end(), check.reason);
-    if check.kind != CheckKind::Times {
-        let expected = match check.kind {
-            CheckKind::When if check.op != "is" => format!("{} {expected}", check.op),
-            _ => check.expected.clone().unwrap_or_else(|| "(no such key)".to_owned()),
-        };
-        let actual = check.actual.as_deref().unwrap_or("(missing)");
-        text.extend(["\n      expected: ", expected.trim_end(), "\n      actual:   ", actual]);
-    }
-    text.extend(check.hint.iter().flat_map(|hint| ["\n      ", hint]));
-    text
-}
-
-fn malformed(flaw: Flaw<'_>, text: &str) -> String {
-    let cause = match flaw {
-        Flaw::Syntax(syntax) => {
+fn describe_malformed(malformed: Malformed<'_>, text: &str) -> String {
+    let cause = match malformed {
+        Malformed::Syntax(syntax) => {
             let at = syntax.offset as usize;
             let before = text.get(..at).unwrap_or_default();
             let start = before.char_indices().rev().take(40).last().map_or(0, |(start, _)| start);
@@ -121,7 +95,7 @@ fn malformed(flaw: Flaw<'_>, text: &str) -> String {
             let caret = " ".repeat(lead.chars().count());
             format!("{}.\n    {lead}{rest}\n    {caret}^", syntax.cause_with_position(text))
         }
-        Flaw::NotAnObject(value) => {
+        Malformed::NotAnObject(value) => {
             let inner = value.as_str().and_then(|inner| Json::parse(&inner).ok());
             let twice = inner.is_some_and(|inner| inner.root().kind() == Kind::Object);
             let hint = if twice { " The JSON was encoded twice." } else { "" };

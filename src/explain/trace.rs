@@ -4,13 +4,19 @@ use std::cmp::Reverse;
 
 use serde::Serialize;
 
-use super::check::checks;
+use super::{Check, CheckKind, argument_checks};
 use crate::format::MockCase;
-use crate::matching::Arguments;
-use crate::mocks::{Listing, Mocks, Source, Verdict};
+use crate::matching::{Arguments, Extent, state_value, strictly_equal};
+use crate::mocks::{Answer, Listing, Mocks, Progress, Source};
+use crate::value::json::Kind;
+use crate::value::wording::counted;
 
 /// Past about this many bytes of checks, only the cases that answer or come nearest keep theirs.
 const MOST_DETAIL: usize = 64 << 20;
+
+/// How far from holding a case is that only has the wrong state, or is only used up.
+const WRONG_STATE: usize = 3;
+const USED_UP: usize = 1;
 
 /// What one set made of a call.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -68,54 +74,10 @@ pub struct CaseTrace {
 
 type Distance = (usize, Reverse<usize>);
 
-/// The field of the case that a check comes from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "camelCase")]
-#[allow(missing_docs)]
-#[non_exhaustive]
-pub enum CheckKind {
-    When,
-    Raw,
-    WhenState,
-    Times,
-}
-
-/// One thing that a case needs.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[non_exhaustive]
-pub struct Check {
-    /// The field of the case that it comes from.
-    pub kind: CheckKind,
-    /// The comparison's name; for `raw`, "subset", "equals" or "matches".
-    #[cfg_attr(feature = "schema", schemars(with = "String"))]
-    pub op: &'static str,
-    /// The argument, the state value's name, or the place where a raw match differs.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub arg: Option<String>,
-    /// Whether it holds.
-    pub holds: bool,
-    /// The case's value as JSON text, shortened when long.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub expected: Option<String>,
-    /// The call's value as JSON text, shortened when long. Absent when there is none.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub actual: Option<String>,
-    /// Why it holds or not.
-    pub reason: String,
-    /// The likely slip, when one was recognised.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub hint: Option<String>,
-    /// How far it is from holding.
-    #[serde(skip)]
-    pub(super) distance: usize,
-}
-
 pub(super) fn sets(
     mocks: &Mocks,
     tool: &str,
-    verdict: Verdict<'_>,
+    answer: Answer<'_>,
     arguments: &Arguments<'_>,
 ) -> Vec<SetTrace> {
     let sources = mocks.plan.tool(tool).map_or(&[] as &[_], |tool| &tool.sources);
@@ -126,13 +88,13 @@ pub(super) fn sets(
     arguments.pattern_work.renew();
     let mut answered_earlier = false;
     let mut trace = Vec::new();
-    for listing in mocks.plan.ingredients.listings_in_order_tried() {
+    for listing in mocks.plan.inputs.listings_in_order_tried() {
         let source = sources.next_if(|source| place(&source.listing) == place(listing));
         if !listing.is_tried_in(mocks.progress.step) {
             continue;
         }
-        let answers = verdict.source().is_some_and(|answering| place(&answering.listing) == place(listing));
-        let winner = verdict.case().filter(|_| answers);
+        let answers = answer.source().is_some_and(|answering| place(&answering.listing) == place(listing));
+        let winner = answer.case().filter(|_| answers);
         let result = match source {
             _ if answered_earlier => SetResult::NotReached,
             None => SetResult::NoTool,
@@ -174,6 +136,31 @@ fn cases(
         })
     };
     source.mock.cases.iter().map(trace).collect()
+}
+
+/// One check for each thing that the case needs.
+fn checks(case: &MockCase, source: &Source, progress: &Progress, arguments: &Arguments<'_>) -> Vec<Check> {
+    let mut checks = argument_checks(case, arguments);
+    for (name, expected) in &case.when_state {
+        let actual = state_value(&progress.state, name);
+        let holds = strictly_equal(expected.root(), actual, Extent::Whole);
+        let reason = match actual.kind() {
+            _ if holds => "the state has this value",
+            Kind::Null => "the state value is not set",
+            _ => "the state has another value",
+        };
+        let check = Check::new(CheckKind::WhenState, "equals", holds, reason);
+        checks.push(check.on(name, Some(expected.root()), Some(actual)).near(WRONG_STATE));
+    }
+    if let Some(times) = case.times {
+        let (uses, holds) = (progress.uses(source, case), !progress.is_used_up(source, case));
+        let count = format!("has answered {uses} of {}", counted(times as usize, "time"));
+        let reason =
+            if holds { format!("the case {count}") } else { format!("the case is used up: it {count}") };
+        let check = Check::new(CheckKind::Times, "times", holds, &reason).near(USED_UP);
+        checks.push(Check { expected: Some(times.to_string()), actual: Some(uses.to_string()), ..check });
+    }
+    checks
 }
 
 /// Keeps the trace of a huge set within memory.

@@ -1,9 +1,10 @@
 //! Why no tool's `request` fits an HTTP request.
 
 use super::text::listed;
-use crate::http::{Route, Url};
+use crate::format::Route;
 use crate::mocks::Plan;
-use crate::wording::{quoted, shown, typing_distance};
+use crate::value::url::Url;
+use crate::value::wording::{quoted, shown, typing_distance};
 
 pub(super) fn text(plan: &Plan, method: &str, url: &Url<'_>) -> String {
     let routes = plan.tools.iter().filter_map(|tool| Some((tool.name.as_str(), tool.route.as_ref()?)));

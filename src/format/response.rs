@@ -1,12 +1,12 @@
-//! A scripted response.
+//! A scripted response, its template, and the policy that stands behind all sets.
 
 use serde::Serialize;
 
 use super::Unused;
 #[cfg(feature = "schema")]
-use super::schema;
-use crate::compile::Template;
-use crate::json::Json;
+use super::written;
+use crate::value::json::Json;
+use crate::value::path::Path;
 
 pub(crate) type Headers = Vec<(String, String)>;
 
@@ -42,10 +42,10 @@ pub(crate) struct MockResponse {
     #[cfg_attr(feature = "schema", schemars(range(min = 200, max = 599)))]
     pub status: Option<u16>,
     /// HTTP response headers.
-    #[cfg_attr(feature = "schema", schemars(with = "Option<schema::ByName<String>>"))]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<written::ByName<String>>"))]
     pub headers: Option<Headers>,
     /// MCP content blocks, sent in place of the text block.
-    #[cfg_attr(feature = "schema", schemars(with = "Option<Vec<schema::ContentBlock>>"))]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<Vec<written::ContentBlock>>"))]
     pub content: Option<Box<Json>>,
     /// An MCP protocol error, sent in place of a result.
     pub rpc_error: Option<Box<RpcError>>,
@@ -70,6 +70,39 @@ impl MockResponse {
     pub fn is_failure(&self) -> bool {
         self.is_error || self.status >= Some(400) || self.fault.is_some() || self.rpc_error.is_some()
     }
+}
+
+/// A body with `{{path}}` placeholders.
+#[derive(Debug)]
+pub(crate) struct Template {
+    pub pieces: Vec<Piece>,
+    pub is_json: bool,
+}
+
+#[derive(Debug)]
+pub(crate) enum Piece {
+    Literal(String),
+    /// The argument's text.
+    Text(Path),
+    /// The argument's JSON, in place of a whole string.
+    Value(Path),
+}
+
+impl Template {
+    pub fn placeholders(&self) -> impl Iterator<Item = &Path> {
+        self.pieces.iter().filter_map(|piece| match piece {
+            Piece::Text(path) | Piece::Value(path) => Some(path),
+            Piece::Literal(_) => None,
+        })
+    }
+}
+
+/// What happens to a call that no set answers.
+#[derive(Debug)]
+pub(crate) enum Fallback {
+    Block,
+    Live,
+    Respond(Box<MockResponse>),
 }
 
 /// How a body is handed to the caller.

@@ -3,13 +3,13 @@
 use rustc_hash::FxHashMap;
 
 use super::body::{Body, Fields, url_encoded};
-use super::{Request, Url, typed};
-use crate::definitions::{Schema, Shape};
+use super::{Request, typed};
 use crate::error::Error;
 use crate::format::MAX_PAYLOAD_BYTES;
-use crate::json::{Json, Node, Tree, Value};
+use crate::json_schema::{Schema, Shape};
 use crate::matching::Arguments;
-use crate::path::{Path, Step, Visit, follow};
+use crate::value::json::{Json, Node, Tree};
+use crate::value::url::Url;
 
 type Members = Vec<(String, Tree)>;
 
@@ -96,29 +96,4 @@ fn grouped<'a, T>(pairs: &mut dyn Iterator<Item = (&'a str, T)>) -> Vec<(&'a str
         }
     }
     groups
-}
-
-/// Whether `visit` holds for what `path` finds in a request's parts. Nothing when it names no part.
-pub(crate) fn find_in_parts<'a>(
-    parts: &'a [(&'static str, Json)],
-    path: &Path,
-    visit: Visit<'_, 'a>,
-) -> Option<bool> {
-    let (name, part, rest) = parts
-        .iter()
-        .find_map(|(name, part)| Some((*name, part.root(), path.as_str().strip_prefix(name)?)))?;
-    let key = match path.steps() {
-        _ if rest.is_empty() => return Some(visit(Some(part))),
-        [_, Step::Key(key)] if rest.starts_with('[') => Some(&**key),
-        _ if rest.starts_with('[') => None,
-        _ => Some(rest.strip_prefix('.')?),
-    };
-    // As with an argument, the rest is first tried as one key: `$query.page[size]`.
-    let whole =
-        |key: &str| if name == "$headers" { part.get(&key.to_ascii_lowercase()) } else { part.get(key) };
-    let found: Option<Value<'a>> = key.and_then(whole);
-    Some(match path.steps().split_first() {
-        Some((_, steps)) if found.is_none() => follow(steps, part, visit),
-        _ => visit(found),
-    })
 }

@@ -1,8 +1,8 @@
 //! Tells a request's body apart as JSON, a form or plain text.
 
 use crate::error::Error;
-use crate::json::{Json, is_space};
 use crate::matching::Arguments;
+use crate::value::json::{Json, is_space};
 
 /// Names and values in the order sent. A name may repeat.
 pub(super) type Fields = Vec<(String, String)>;

@@ -1,14 +1,10 @@
-//! HTTP requests: which tool one is for, and what its arguments are.
+//! An HTTP request, and the arguments that it makes for a tool.
 
 mod arguments;
 mod body;
-mod route;
 mod typed;
-mod url;
 
-pub(crate) use arguments::{RequestArguments, RequestParts, find_in_parts};
-pub(crate) use route::Route;
-pub(crate) use url::Url;
+pub(crate) use arguments::{RequestArguments, RequestParts};
 
 /// An HTTP request to route to a tool.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -53,10 +49,4 @@ impl Request {
     pub(crate) fn url(&self) -> &str {
         &self.url
     }
-}
-
-/// Whether `text` can be a header's name.
-pub(crate) fn is_token(text: &str) -> bool {
-    !text.is_empty()
-        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"!#$%&'*+-.^_`|~".contains(&byte))
 }

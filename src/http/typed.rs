@@ -1,7 +1,7 @@
 //! Gives the text of a query, path or form the types that the tool's input schema names.
 
-use crate::definitions::{SEPARATOR, Shape, Types};
-use crate::json::{Json, Tree};
+use crate::json_schema::{SEPARATOR, Shape, Types};
+use crate::value::json::{Json, Tree};
 
 /// The value of the field `name`, which was sent once for each of `texts`.
 pub(super) fn field(name: &str, texts: &[&str], input: Option<&Shape<'_>>) -> Tree {

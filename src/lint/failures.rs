@@ -1,10 +1,10 @@
 //! `no-failure-case`: a tool that only ever succeeds leaves the agent's error handling untested.
 
 use super::{Report, tool_pointer};
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::error::{Diagnostic, Severity};
 use crate::format::{Fallback, MockResponse};
 use crate::mocks::{Plan, ToolPlan};
-use crate::wording::quoted;
+use crate::value::wording::quoted;
 
 pub(super) fn check(plan: &Plan, tool: &ToolPlan, report: Report<'_>) {
     let Some(first) = tool.sources.iter().find(|source| source.mock.responses().next().is_some()) else {

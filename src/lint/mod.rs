@@ -8,16 +8,34 @@ mod stale;
 pub(crate) use defined::{Body, bodies_to_validate};
 pub(crate) use stale::AgeLimit;
 
-use crate::diagnostic::Diagnostic;
-use crate::json::pointer_to;
-use crate::mocks::{Listing, Plan, Source};
+use crate::error::Diagnostic;
+use crate::mocks::{Draft, Listing, Plan, PlanInputs, Setup, Source};
+use crate::value::json::pointer_to;
 
 /// Takes a finding with the set that it is in. Its line and column are added later, from its pointer.
 /// A finding that concerns no one set has no listing.
 pub(crate) type Report<'r> = &'r mut dyn FnMut(Option<&Listing>, Diagnostic);
 
-/// Runs every pass.
-pub(crate) fn analyse(plan: &Plan, age_limit: Option<AgeLimit>, report: Report<'_>) {
+impl Setup {
+    /// Everything that is wrong with the sets, without failing. Only `response-schema` is left out:
+    /// it needs the JSON Schema validator of the npm package.
+    pub fn lint(self) -> Vec<Diagnostic> {
+        analyse(self, None).finish().1
+    }
+}
+
+/// Loads whatever has no error, and adds lint's findings to the errors.
+pub(crate) fn analyse(setup: Setup, age_limit: Option<AgeLimit>) -> Draft {
+    let mut draft = setup.draft(PlanInputs::default());
+    let mut findings = Vec::new();
+    run_passes(&draft.plan, age_limit, &mut |listing, finding| findings.push((listing.cloned(), finding)));
+    for (listing, finding) in findings {
+        draft.add_finding(listing.as_ref(), finding);
+    }
+    draft
+}
+
+fn run_passes(plan: &Plan, age_limit: Option<AgeLimit>, report: Report<'_>) {
     if let Some(limit) = age_limit {
         stale::check(plan, limit, report);
     }

@@ -1,9 +1,9 @@
 //! `stale-recording`: the longer ago a response was recorded, the less it says about the real tool.
 
 use super::{Report, tool_pointer};
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::error::{Diagnostic, Severity};
 use crate::mocks::Plan;
-use crate::wording::{counted, quoted};
+use crate::value::wording::{counted, quoted};
 
 const SECONDS_A_DAY: i64 = 86_400;
 

@@ -7,22 +7,21 @@ use rustc_hash::FxHashMap;
 use super::{text_of, without};
 use crate::error::Error;
 use crate::format::MAX_PAYLOAD_BYTES;
-use crate::http::find_in_parts;
-use crate::json::{Json, Kind, Node, SyntaxError, Value, is_space, scan};
-use crate::path::{Path, Visit};
-use crate::pattern::Work;
-use crate::text::{LetterCase, comparable};
+use crate::value::json::{Json, Kind, Node, SyntaxError, Value, is_space, scan};
+use crate::value::path::{Path, Step, Visit, follow};
+use crate::value::pattern::Work;
+use crate::value::text::{LetterCase, comparable};
 
 /// Why arguments are malformed.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Flaw<'a> {
+pub(crate) enum Malformed<'a> {
     Syntax(SyntaxError),
     NotAnObject(Value<'a>),
 }
 
 pub(crate) struct Arguments<'a> {
     text: &'a str,
-    object: Result<Value<'a>, Flaw<'a>>,
+    object: Result<Value<'a>, Malformed<'a>>,
     /// `$path`, `$query`, `$body` and `$headers`, when the call is an HTTP request.
     request_parts: &'a [(&'static str, Json)],
     pub pattern_work: Work,
@@ -45,10 +44,10 @@ impl<'a> Arguments<'a> {
         }
         let object = match scan(text, nodes) {
             Ok(value) if value.kind() == Kind::Object => Ok(value),
-            Ok(value) => Err(Flaw::NotAnObject(value)),
+            Ok(value) => Err(Malformed::NotAnObject(value)),
             Err(_) if text.bytes().all(is_space) => Ok(Value::EMPTY_OBJECT),
             Err(syntax) if syntax.is_limit() => return Err(Self::past_limit(syntax, text)),
-            Err(syntax) => Err(Flaw::Syntax(syntax)),
+            Err(syntax) => Err(Malformed::Syntax(syntax)),
         };
         Ok(Self { text, object, request_parts: &[], pattern_work: Work::new(), derived: OnceCell::new() })
     }
@@ -81,7 +80,7 @@ impl<'a> Arguments<'a> {
         self.object.ok()
     }
 
-    pub fn flaw(&self) -> Option<Flaw<'a>> {
+    pub fn malformed(&self) -> Option<Malformed<'a>> {
         self.object.err()
     }
 
@@ -143,4 +142,25 @@ impl<'a> Arguments<'a> {
         let (_, trimmed) = last.get_or_insert_with(|| (ignored.to_vec(), without(object, ignored)));
         test(trimmed.as_ref().map_or(object, Json::root))
     }
+}
+
+/// Whether `visit` holds for what `path` finds in a request's parts. Nothing when it names no part.
+fn find_in_parts<'a>(parts: &'a [(&'static str, Json)], path: &Path, visit: Visit<'_, 'a>) -> Option<bool> {
+    let (name, part, rest) = parts
+        .iter()
+        .find_map(|(name, part)| Some((*name, part.root(), path.as_str().strip_prefix(name)?)))?;
+    let key = match path.steps() {
+        _ if rest.is_empty() => return Some(visit(Some(part))),
+        [_, Step::Key(key)] if rest.starts_with('[') => Some(&**key),
+        _ if rest.starts_with('[') => None,
+        _ => Some(rest.strip_prefix('.')?),
+    };
+    // As with an argument, the rest is first tried as one key: `$query.page[size]`.
+    let whole =
+        |key: &str| if name == "$headers" { part.get(&key.to_ascii_lowercase()) } else { part.get(key) };
+    let found: Option<Value<'a>> = key.and_then(whole);
+    Some(match path.steps().split_first() {
+        Some((_, steps)) if found.is_none() => follow(steps, part, visit),
+        _ => visit(found),
+    })
 }

@@ -1,14 +1,24 @@
 //! The twenty comparisons.
 
-use super::Arguments;
 use super::same::{reads_as_number, same_apart_from_text};
-use crate::compile::{Affix, Operand, Test};
-use crate::format::Condition;
-use crate::json::{Kind, Value};
-use crate::text::{LetterCase, agree};
+use super::{Arguments, raw_pattern_holds, raw_structure_holds};
+use crate::format::{Affix, Condition, Operand, RawMatch, Test};
+use crate::value::json::{Kind, Value};
+use crate::value::text::{LetterCase, starts_alike};
 
 /// Plain text up to this long is searched where it stands. Longer text is worth folding once, for all cases.
 const SHORT_TEXT: usize = 128;
+
+/// Whether all the conditions and the raw match hold.
+/// Patterns run last. They cost the most, and that way the index never changes which of them run.
+#[inline(always)]
+pub(super) fn arguments_fit(when: &[Condition], raw: Option<&RawMatch>, arguments: &Arguments<'_>) -> bool {
+    let is_pattern = |condition: &Condition| matches!(condition.test, Test::Matches(_));
+    when.iter().all(|condition| is_pattern(condition) || condition_holds(condition, arguments))
+        && raw.is_none_or(|raw| raw_structure_holds(raw, arguments))
+        && when.iter().all(|condition| !is_pattern(condition) || condition_holds(condition, arguments))
+        && raw.is_none_or(|raw| raw_pattern_holds(raw, arguments))
+}
 
 pub(crate) fn condition_holds(condition: &Condition, arguments: &Arguments<'_>) -> bool {
     let Condition { arg, test, case, .. } = condition;
@@ -70,7 +80,7 @@ fn is<'a>(operand: &Operand, value: Value<'a>, case: LetterCase, arguments: &Arg
     let expected = operand.text.as_bytes();
     match (same_apart_from_text(operand.json.root(), value, case, 0), value.as_plain()) {
         (Some(verdict), _) => verdict,
-        (None, Some(plain)) => plain.len() == expected.len() && agree(plain, expected, case),
+        (None, Some(plain)) => plain.len() == expected.len() && starts_alike(plain, expected, case),
         (None, None) => arguments.with_text(value, case, &|text| text.as_bytes() == expected),
     }
 }
@@ -81,12 +91,12 @@ fn has(mut text: &[u8], affix: Affix, part: &[u8], case: LetterCase) -> bool {
         return false;
     };
     match affix {
-        Affix::Start => agree(text, part, case),
-        Affix::End => text.get(spare..).is_some_and(|end| agree(end, part, case)),
+        Affix::Start => starts_alike(text, part, case),
+        Affix::End => text.get(spare..).is_some_and(|end| starts_alike(end, part, case)),
         Affix::Anywhere if text.len() > SHORT_TEXT => memchr::memmem::find(text, part).is_some(),
         Affix::Anywhere => loop {
             match text {
-                _ if agree(text, part, case) => return true,
+                _ if starts_alike(text, part, case) => return true,
                 [_, rest @ ..] if rest.len() >= part.len() => text = rest,
                 _ => return false,
             }

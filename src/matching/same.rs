@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
-use crate::json::{Json, Kind, MAX_DEPTH, Value, is_space};
-use crate::number::Decimal;
-use crate::text::{LetterCase, comparable};
+use crate::value::json::{Json, Kind, MAX_DEPTH, Value, is_space};
+use crate::value::number::Decimal;
+use crate::value::text::{LetterCase, comparable};
 
 /// A string is itself; anything else is its canonical JSON.
 pub(crate) fn text_of(value: Value<'_>) -> Cow<'_, str> {

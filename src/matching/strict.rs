@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use crate::json::{Kind, Value};
-use crate::path::{Step, push_step};
+use crate::value::json::{Kind, Value};
+use crate::value::path::{Step, push_step};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Extent {

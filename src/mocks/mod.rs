@@ -1,34 +1,28 @@
 //! Loaded sets, together with the counters and state of one conversation.
 
-mod coverage;
-mod identity;
+mod answer;
+mod decision;
 mod plan;
 mod progress;
 mod routing;
 mod setup;
-mod usage;
-mod verdict;
+mod template;
 
 use std::sync::Arc;
 
-pub(crate) use identity::identity;
-pub(crate) use plan::{Ingredients, Listing, Plan, Source, ToolPlan};
-pub(crate) use progress::{Progress, Turn};
+pub(crate) use answer::{Answer, choose_answer, patterns_cost_too_much};
+pub use decision::{Decision, Outcome, Reply};
+pub(crate) use plan::{Listing, Plan, PlanInputs, Source, ToolPlan};
+pub(crate) use progress::{CaseUse, Progress};
 pub(crate) use routing::{Routed, route, url_of};
 pub(crate) use setup::Draft;
 pub use setup::{Policy, Setup};
-#[cfg(feature = "schema")]
-pub(crate) use usage::CaseUsage;
-pub(crate) use verdict::{Verdict, judge, patterns_cost_too_much};
 
-use crate::decision::Decision;
-use crate::diagnostic::LoadError;
-use crate::error::Error;
-use crate::explain::{self, Explanation};
+use crate::error::{Error, LoadError};
 use crate::format::Fallback;
 use crate::http::Request;
 use crate::matching::Arguments;
-use crate::wording::{quoted, suggestion};
+use crate::value::wording::{quoted, suggestion};
 
 /// Answers tool calls. [`Setup::load`] makes one.
 ///
@@ -41,48 +35,38 @@ pub struct Mocks {
 }
 
 impl Mocks {
-    pub(crate) fn on(plan: Arc<Plan>) -> Self {
+    pub(crate) fn new(plan: Arc<Plan>) -> Self {
         Self { plan, progress: Progress::default() }
     }
 
     /// The answer that the call would get. Changes nothing.
     pub fn decide(&self, tool: &str, arguments: &str) -> Result<Decision, Error> {
-        Ok(rule_on_call(&self.plan, &self.progress, tool, arguments)?.1)
+        Ok(decide_call(&self.plan, &self.progress, tool, arguments)?.1)
     }
 
     /// Answers the call, and advances sequences, `times` and state.
     pub fn call(&mut self, tool: &str, arguments: &str) -> Result<Decision, Error> {
-        let (verdict, decision) = rule_on_call(&self.plan, &self.progress, tool, arguments)?;
-        verdict.turn().inspect(|turn| self.progress.take_turn(turn));
+        let (answer, decision) = decide_call(&self.plan, &self.progress, tool, arguments)?;
+        answer.case_use().inspect(|case_use| self.progress.count_use(case_use));
         Ok(decision)
-    }
-
-    /// The decision of [`decide`](Self::decide), and why.
-    pub fn explain(&self, tool: &str, arguments: &str) -> Result<Explanation, Error> {
-        explain::call(self, tool, &Arguments::read(arguments, &mut Vec::new())?)
     }
 
     /// Like [`decide`](Self::decide), for the tool whose `request` fits. Without one, the request is blocked.
     pub fn decide_request(&self, request: &Request) -> Result<Decision, Error> {
-        Ok(rule_on_request(&self.plan, &self.progress, &route(&self.plan, &self.progress, request)?)?.1)
+        Ok(decide_routed(&self.plan, &self.progress, &route(&self.plan, &self.progress, request)?)?.1)
     }
 
     /// Like [`call`](Self::call), for the tool whose `request` fits.
     pub fn call_request(&mut self, request: &Request) -> Result<Decision, Error> {
         let routed = route(&self.plan, &self.progress, request)?;
-        let (verdict, decision) = rule_on_request(&self.plan, &self.progress, &routed)?;
-        verdict.turn().inspect(|turn| self.progress.take_turn(turn));
+        let (answer, decision) = decide_routed(&self.plan, &self.progress, &routed)?;
+        answer.case_use().inspect(|case_use| self.progress.count_use(case_use));
         Ok(decision)
-    }
-
-    /// Like [`explain`](Self::explain), for the tool whose `request` fits.
-    pub fn explain_request(&self, request: &Request) -> Result<Explanation, Error> {
-        explain::request(self, request)
     }
 
     /// Makes a step current, or none. Counters and state stay as they are.
     pub fn step(&mut self, name: Option<&str>) -> Result<(), Error> {
-        let steps: Vec<&str> = self.plan.ingredients.steps.iter().map(String::as_str).collect();
+        let steps: Vec<&str> = self.plan.inputs.steps.iter().map(String::as_str).collect();
         let find = |name: &str| {
             steps.iter().position(|step| *step == name).ok_or_else(|| {
                 let help = if steps.is_empty() {
@@ -108,44 +92,44 @@ impl Mocks {
     /// Fresh mocks on the same compiled sets, with no step, counters or state.
     #[must_use]
     pub fn fork(&self) -> Self {
-        Self::on(Arc::clone(&self.plan))
+        Self::new(Arc::clone(&self.plan))
     }
 
     /// A [`fork`](Self::fork) whose own sets are tried before all others, and whose policies replace these.
     pub fn fork_with(&self, overrides: Setup) -> Result<Self, LoadError> {
-        let inherited = &self.plan.ingredients;
-        overrides.draft(Ingredients { depth: inherited.depth + 1, ..inherited.clone() }).into_mocks()
+        let inherited = &self.plan.inputs;
+        overrides.draft(PlanInputs { depth: inherited.depth + 1, ..inherited.clone() }).into_mocks()
     }
 }
 
-pub(crate) type Ruling<'p> = Result<(Verdict<'p>, Decision), Error>;
+pub(crate) type Decided<'p> = Result<(Answer<'p>, Decision), Error>;
 
-pub(crate) fn rule<'p>(
+pub(crate) fn decide_arguments<'p>(
     plan: &'p Plan,
     progress: &Progress,
     tool: &str,
     arguments: &Arguments<'_>,
-) -> Ruling<'p> {
-    let verdict = judge(plan, progress, plan.tool(tool), arguments)?;
-    Ok((verdict, verdict.decision(plan, tool, arguments)?))
+) -> Decided<'p> {
+    let answer = choose_answer(plan, progress, plan.tool(tool), arguments)?;
+    Ok((answer, answer.decision(plan, tool, arguments)?))
 }
 
-pub(crate) fn rule_on_call<'p>(
+pub(crate) fn decide_call<'p>(
     plan: &'p Plan,
     progress: &Progress,
     tool: &str,
     arguments: &str,
-) -> Ruling<'p> {
-    rule(plan, progress, tool, &Arguments::read(arguments, &mut Vec::new())?)
+) -> Decided<'p> {
+    decide_arguments(plan, progress, tool, &Arguments::read(arguments, &mut Vec::new())?)
 }
 
 /// No policy applies to a request without a route: it is always blocked.
-pub(crate) fn rule_on_request<'p>(plan: &'p Plan, progress: &Progress, routed: &Routed<'_>) -> Ruling<'p> {
+pub(crate) fn decide_routed<'p>(plan: &'p Plan, progress: &Progress, routed: &Routed<'_>) -> Decided<'p> {
     let mut nodes = Vec::new();
     let arguments = routed.arguments.read(&mut nodes)?;
     if routed.tool.is_some() {
-        return rule(plan, progress, &routed.name, &arguments);
+        return decide_arguments(plan, progress, &routed.name, &arguments);
     }
-    let blocked = Verdict::Policy(&Fallback::Block);
+    let blocked = Answer::Policy(&Fallback::Block);
     Ok((blocked, blocked.decision(plan, &routed.name, &arguments)?))
 }

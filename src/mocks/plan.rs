@@ -4,20 +4,23 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::definitions::{Definition, Schema};
-use crate::diagnostic::{Diagnostic, Severity};
-use crate::format::{Fallback, MockSet, MockTool, ToolKind};
-use crate::http::Route;
-use crate::json::pointer_to;
-use crate::wording::quoted;
+use crate::definitions::Definition;
+use crate::error::{Diagnostic, Severity};
+use crate::format::{Fallback, MockSet, MockTool, Route, ToolKind};
+use crate::json_schema::Schema;
+use crate::matching::Index;
+use crate::value::json::pointer_to;
+use crate::value::wording::quoted;
 
 /// A set at one place in one list. The same set listed twice counts its uses twice.
 #[derive(Clone, Debug)]
 pub(crate) struct Listing {
     pub set: Arc<MockSet>,
-    /// Into the plan's steps.
+    /// For each of the set's tools, the index of its cases.
+    case_indexes: Arc<[Arc<Index>]>,
+    /// The position of its step among the plan's steps.
     pub step: Option<usize>,
-    /// Within the list that the set came in.
+    /// Its position in the list that the set came in.
     pub index: usize,
     /// How many forks deep it was added. Deeper ones are tried first.
     pub depth: usize,
@@ -25,7 +28,7 @@ pub(crate) struct Listing {
 
 /// Everything that a plan is made from.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Ingredients {
+pub(crate) struct PlanInputs {
     /// Earliest stated first, so a conflict is blamed on the newcomer.
     pub listings: Vec<Listing>,
     pub definitions: Vec<Arc<Definition>>,
@@ -38,7 +41,7 @@ pub(crate) struct Ingredients {
 
 #[derive(Debug, Default)]
 pub(crate) struct Plan {
-    pub ingredients: Ingredients,
+    pub inputs: PlanInputs,
     pub tools: Vec<ToolPlan>,
     by_name: FxHashMap<String, usize>,
 }
@@ -58,9 +61,10 @@ pub(crate) struct ToolPlan {
 #[derive(Debug)]
 pub(crate) struct Source {
     /// Unique in the plan.
-    pub serial: usize,
+    pub id: usize,
     pub listing: Listing,
     pub mock: Arc<MockTool>,
+    pub case_index: Arc<Index>,
     /// How many responses the tool's earlier sources hold.
     pub responses_before: usize,
 }
@@ -70,17 +74,19 @@ type Conflict = (&'static str, String);
 
 impl Plan {
     /// Reports each conflict with the listing that brought it.
-    pub fn new(ingredients: Ingredients, report: &mut dyn FnMut(&Listing, Diagnostic)) -> Self {
+    pub fn new(inputs: PlanInputs, report: &mut dyn FnMut(&Listing, Diagnostic)) -> Self {
         let mut plan = Self::default();
-        for definition in &ingredients.definitions {
+        for definition in &inputs.definitions {
             if let Some(tool) = plan.entry(&definition.name) {
                 (tool.kind, tool.route) = (definition.kind, definition.route.clone());
                 tool.definition = Some(Arc::clone(definition));
             }
         }
-        for listing in &ingredients.listings {
+        for listing in &inputs.listings {
             for mock in &listing.set.tools {
-                let stated = plan.entry(&mock.name).map(|tool| tool.state(mock.kind, mock.request.as_ref()));
+                let stated = plan
+                    .entry(&mock.name)
+                    .map(|tool| tool.take_kind_and_route(mock.kind, mock.request.as_ref()));
                 if let Some(Err((field, message))) = stated {
                     let pointer = pointer_to(&["tools", &mock.name, field]);
                     let help =
@@ -89,17 +95,19 @@ impl Plan {
                 }
             }
         }
-        let mut serial = 0;
-        for listing in ingredients.listings_in_order_tried() {
-            for mock in &listing.set.tools {
-                plan.entry(&mock.name).into_iter().for_each(|tool| tool.add_source(serial, listing, mock));
-                serial += 1;
+        let mut id = 0;
+        for listing in inputs.listings_in_order_tried() {
+            for (mock, case_index) in listing.set.tools.iter().zip(&*listing.case_indexes) {
+                if let Some(tool) = plan.entry(&mock.name) {
+                    tool.add_source(id, listing, mock, case_index);
+                }
+                id += 1;
             }
         }
-        for (name, policy) in &ingredients.policies {
+        for (name, policy) in &inputs.policies {
             plan.entry(name).into_iter().for_each(|tool| tool.policy = Some(Arc::clone(policy)));
         }
-        Self { ingredients, ..plan }
+        Self { inputs, ..plan }
     }
 
     fn entry(&mut self, name: &str) -> Option<&mut ToolPlan> {
@@ -116,15 +124,15 @@ impl Plan {
 
     pub fn policy_for<'p>(&'p self, tool: Option<&'p ToolPlan>) -> &'p Fallback {
         let own = tool.and_then(|tool| tool.policy.as_deref());
-        own.or(self.ingredients.policy.as_deref()).unwrap_or(&Fallback::Block)
+        own.or(self.inputs.policy.as_deref()).unwrap_or(&Fallback::Block)
     }
 
     pub fn step_name(&self, step: Option<usize>) -> Option<&str> {
-        self.ingredients.steps.get(step?).map(String::as_str)
+        self.inputs.steps.get(step?).map(String::as_str)
     }
 }
 
-impl Ingredients {
+impl PlanInputs {
     /// A fork's own sets, then those of steps, then the conversation's.
     pub fn listings_in_order_tried(&self) -> impl Iterator<Item = &Listing> {
         let by_fork = self.listings.chunk_by(|a, b| a.depth == b.depth).rev();
@@ -135,6 +143,11 @@ impl Ingredients {
 }
 
 impl Listing {
+    pub fn new(set: MockSet, step: Option<usize>, index: usize, depth: usize) -> Self {
+        let case_indexes = set.tools.iter().map(|tool| Arc::new(Index::of(&tool.cases))).collect();
+        Self { set: Arc::new(set), case_indexes, step, index, depth }
+    }
+
     #[inline(always)]
     pub fn is_tried_in(&self, step: Option<usize>) -> bool {
         self.step.is_none() || self.step == step
@@ -159,7 +172,7 @@ impl ToolPlan {
     }
 
     /// Takes what a set says of the tool. A request implies the http kind.
-    fn state(&mut self, kind: Option<ToolKind>, route: Option<&Route>) -> Result<(), Conflict> {
+    fn take_kind_and_route(&mut self, kind: Option<ToolKind>, route: Option<&Route>) -> Result<(), Conflict> {
         let name = quoted(&self.name);
         if let Some(kind) = kind {
             let known = *self.kind.get_or_insert(kind);
@@ -188,14 +201,15 @@ impl ToolPlan {
         Ok(())
     }
 
-    fn add_source(&mut self, serial: usize, listing: &Listing, mock: &Arc<MockTool>) {
+    fn add_source(&mut self, id: usize, listing: &Listing, mock: &Arc<MockTool>, case_index: &Arc<Index>) {
         // Each source also keeps a place for its `otherwise`.
         let responses_before =
             self.sources.last().map_or(0, |last| last.responses_before + last.mock.response_count + 1);
         self.sources.push(Source {
-            serial,
+            id,
             listing: listing.clone(),
             mock: Arc::clone(mock),
+            case_index: Arc::clone(case_index),
             responses_before,
         });
     }

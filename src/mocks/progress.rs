@@ -10,30 +10,30 @@ use crate::matching::State;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Progress {
-    /// Into the plan's steps.
+    /// The position of the current step among the plan's steps.
     pub step: Option<usize>,
     pub state: State,
     /// By source and case.
     uses: FxHashMap<(usize, usize), u64>,
 }
 
-/// A case's answer, before it is counted.
-pub(crate) struct Turn {
+/// One use of a case, before it is counted.
+pub(crate) struct CaseUse {
     source: usize,
     mock: Arc<MockTool>,
     case: usize,
 }
 
-impl Turn {
+impl CaseUse {
     #[inline(always)]
     pub fn of(source: &Source, case: &MockCase) -> Self {
-        Self { source: source.serial, mock: Arc::clone(&source.mock), case: case.position }
+        Self { source: source.id, mock: Arc::clone(&source.mock), case: case.position }
     }
 }
 
 impl Progress {
     pub fn uses(&self, source: &Source, case: &MockCase) -> u64 {
-        self.uses.get(&(source.serial, case.position)).copied().unwrap_or(0)
+        self.uses.get(&(source.id, case.position)).copied().unwrap_or(0)
     }
 
     #[inline(always)]
@@ -51,9 +51,12 @@ impl Progress {
     }
 
     /// Counts the use, and stores the case's state.
-    pub fn take_turn(&mut self, turn: &Turn) {
-        *self.uses.entry((turn.source, turn.case)).or_default() += 1;
-        let case = turn.mock.cases.get(turn.mock.cases.partition_point(|case| case.position < turn.case));
+    pub fn count_use(&mut self, case_use: &CaseUse) {
+        *self.uses.entry((case_use.source, case_use.case)).or_default() += 1;
+        let case = case_use
+            .mock
+            .cases
+            .get(case_use.mock.cases.partition_point(|case| case.position < case_use.case));
         self.state.extend(case.iter().flat_map(|case| &case.set_state).cloned());
     }
 }

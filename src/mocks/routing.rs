@@ -1,11 +1,12 @@
 //! Turns an HTTP request into a call of one tool.
 
+use super::answer::{Answer, choose_answer};
 use super::plan::{Plan, ToolPlan};
 use super::progress::Progress;
-use super::verdict::{Verdict, judge};
 use crate::error::Error;
-use crate::http::{Request, RequestArguments, RequestParts, Url};
-use crate::wording::quoted;
+use crate::http::{Request, RequestArguments, RequestParts};
+use crate::value::url::Url;
+use crate::value::wording::quoted;
 
 pub(crate) struct Routed<'p> {
     /// The tool whose answer counts. None when no route fits.
@@ -42,8 +43,8 @@ pub(crate) fn route<'p>(plan: &'p Plan, progress: &Progress, request: &Request) 
     for &(tool, ref path_values, _) in fitting.iter().filter(|(_, _, precedence)| Some(precedence) == best) {
         let arguments = parts.arguments(path_values, tool.input_schema());
         if !matches!(
-            judge(plan, progress, Some(tool), &arguments.read(&mut Vec::new())?)?,
-            Verdict::Policy(_)
+            choose_answer(plan, progress, Some(tool), &arguments.read(&mut Vec::new())?)?,
+            Answer::Policy(_)
         ) {
             return Ok(Routed {
                 tool: Some(tool),

@@ -3,13 +3,12 @@
 use std::sync::Arc;
 
 use super::Mocks;
-use super::plan::{Ingredients, Listing, Plan};
+use super::plan::{Listing, Plan, PlanInputs};
 use crate::definitions::read_definitions;
-use crate::diagnostic::{Diagnostic, LoadError, place_in};
+use crate::error::{Diagnostic, LoadError, place_in};
 use crate::format::{Fallback, Limits};
-use crate::json::{Json, pointer_to};
-use crate::lint::AgeLimit;
 use crate::read::{self, Reader, parse_document};
+use crate::value::json::{Json, pointer_to};
 
 /// What happens to a call that no set answers.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -48,7 +47,6 @@ pub struct Setup {
     policies: Vec<(Option<String>, String)>,
     /// Tool definitions, and whether they are the user's own text.
     tools: Option<(Vec<u8>, bool)>,
-    age_limit: Option<AgeLimit>,
 }
 
 #[derive(Clone, Debug)]
@@ -122,33 +120,12 @@ impl Setup {
 
     /// Loads everything, or reports every error.
     pub fn load(self) -> Result<Mocks, LoadError> {
-        self.draft(Ingredients::default()).into_mocks()
-    }
-
-    /// Everything that is wrong with the sets, without failing. Only `response-schema` is left out:
-    /// it needs the JSON Schema validator of the npm package.
-    pub fn lint(self) -> Vec<Diagnostic> {
-        self.analysed().finish().1
-    }
-
-    /// Whatever has no error, with the errors and lint's findings.
-    pub(crate) fn analysed(self) -> Draft {
-        let age_limit = self.age_limit;
-        let mut draft = self.draft(Ingredients::default());
-        crate::lint::analyse(&draft.plan, age_limit, &mut |listing, finding| match listing {
-            Some(listing) => add_finding(&mut draft.sets, listing, finding),
-            None => draft.in_options.push(finding),
-        });
-        draft
+        self.draft(PlanInputs::default()).into_mocks()
     }
 
     pub(crate) fn add_set(&mut self, bytes: Vec<u8>, step: Option<String>, is_users_text: bool) {
         let index = self.sets.iter().rfind(|set| set.step == step).map_or(0, |previous| previous.index + 1);
         self.sets.push(SetInput { bytes, step, index, is_users_text });
-    }
-
-    pub(crate) fn limit_age(&mut self, limit: AgeLimit) {
-        self.age_limit = Some(limit);
     }
 
     pub(crate) fn add_step(&mut self, name: &str) {
@@ -164,7 +141,7 @@ impl Setup {
     }
 
     /// Loads on top of `base`, leaving out whatever has an error.
-    pub(crate) fn draft(self, mut base: Ingredients) -> Draft {
+    pub(crate) fn draft(self, mut base: PlanInputs) -> Draft {
         for step in self.steps {
             base.steps.extend((!base.steps.contains(&step)).then_some(step));
         }
@@ -211,7 +188,7 @@ fn read_policy(tool: Option<&str>, json: &str, errors: &mut Vec<Diagnostic>) -> 
 }
 
 impl SetInput {
-    fn load_into(self, base: &mut Ingredients) -> DraftSet {
+    fn load_into(self, base: &mut PlanInputs) -> DraftSet {
         let step = self.step.and_then(|name| base.steps.iter().position(|step| *step == name));
         let mut draft = DraftSet { step, index: self.index, users_text: None, findings: Vec::new() };
         match parse_document(&self.bytes) {
@@ -220,13 +197,8 @@ impl SetInput {
             Ok(document) => {
                 drop(self.bytes);
                 let mut reader = Reader::at("", Limits::DEFAULT);
-                let set = read::set(&mut reader, document.root()).map(Arc::new);
-                base.listings.extend(set.map(|set| Listing {
-                    set,
-                    step,
-                    index: self.index,
-                    depth: base.depth,
-                }));
+                let set = read::set(&mut reader, document.root());
+                base.listings.extend(set.map(|set| Listing::new(set, step, self.index, base.depth)));
                 draft.findings = reader.diagnostics;
                 draft.users_text = self.is_users_text.then_some(document);
             }
@@ -237,12 +209,18 @@ impl SetInput {
 
 fn add_finding(sets: &mut [DraftSet], listing: &Listing, finding: Diagnostic) {
     let owner = sets.iter_mut().find(|set| (set.step, set.index) == (listing.step, listing.index));
-    owner.into_iter().zip([finding]).for_each(|(set, finding)| set.findings.push(finding));
+    if let Some(set) = owner {
+        set.findings.push(finding);
+    }
 }
 
 impl Draft {
-    pub fn add_finding(&mut self, listing: &Listing, finding: Diagnostic) {
-        add_finding(&mut self.sets, listing, finding);
+    /// A finding with no listing is about the options.
+    pub fn add_finding(&mut self, listing: Option<&Listing>, finding: Diagnostic) {
+        match listing {
+            Some(listing) => add_finding(&mut self.sets, listing, finding),
+            None => self.in_options.push(finding),
+        }
     }
 
     /// The plan, and all findings with their set, line and column.
@@ -267,6 +245,6 @@ impl Draft {
     pub fn into_mocks(self) -> Result<Mocks, LoadError> {
         let (plan, mut diagnostics) = self.finish();
         diagnostics.retain(Diagnostic::is_error);
-        if diagnostics.is_empty() { Ok(Mocks::on(Arc::new(plan))) } else { Err(LoadError { diagnostics }) }
+        if diagnostics.is_empty() { Ok(Mocks::new(Arc::new(plan))) } else { Err(LoadError { diagnostics }) }
     }
 }

@@ -3,9 +3,9 @@
 use serde::Serialize;
 
 use super::{Reader, parse_document};
-use crate::diagnostic::{LoadError, place_in};
+use crate::error::{LoadError, place_in};
 use crate::format::Limits;
-use crate::json::{Kind, Value};
+use crate::value::json::{Kind, Value};
 
 #[derive(Debug, Serialize)]
 pub(crate) struct CallLine {

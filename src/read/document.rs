@@ -3,10 +3,10 @@
 use rustc_hash::FxHashSet;
 
 use super::Reader;
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::error::{Diagnostic, Severity};
 use crate::format::{MAX_SET_BYTES, VERSION};
-use crate::json::{Json, Position, Value, positions};
-use crate::wording::{preview, quoted};
+use crate::value::json::{Json, Position, Value, positions};
+use crate::value::wording::{preview, quoted};
 
 /// Reads UTF-8 JSON, with or without a byte order mark.
 pub(crate) fn parse_document(bytes: &[u8]) -> Result<Json, Box<Diagnostic>> {

@@ -2,16 +2,18 @@
 
 mod call_line;
 mod case;
+mod condition;
 mod document;
 mod reader;
 mod response;
 mod scenario;
 mod set;
+mod template;
 mod trial;
 
 pub(crate) use call_line::read_call_line;
 pub(crate) use document::parse_document;
-pub(crate) use reader::{Invalid, Reader};
+pub(crate) use reader::Reader;
 pub(crate) use response::fallback;
 #[cfg(feature = "schema")]
 pub(crate) use scenario::ScenarioParts;
@@ -19,4 +21,4 @@ pub(crate) use scenario::read_scenario;
 pub(crate) use set::{kind, request, set};
 #[cfg(feature = "schema")]
 pub(crate) use trial::TrialParts;
-pub(crate) use trial::{read_expectations, read_trials};
+pub(crate) use trial::{Expectation, read_expectations, read_trials};

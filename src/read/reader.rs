@@ -2,11 +2,11 @@
 
 use std::ops::RangeInclusive;
 
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::error::{Diagnostic, Invalid, Severity};
 use crate::format::Limits;
-use crate::json::{Kind, Value, push_segment};
-use crate::pattern::MAX_SIZE_PER_SET;
-use crate::wording::{alternatives, closest, grouped, preview, quoted, suggestion};
+use crate::value::json::{Kind, Value, push_segment};
+use crate::value::pattern::MAX_SIZE_PER_SET;
+use crate::value::wording::{alternatives, closest, grouped, preview, quoted, suggestion};
 
 /// Each item takes some fifty times its shortest spelling in memory.
 pub(super) const MOST_CHOICES: usize = 2_000_000;
@@ -14,29 +14,15 @@ const MOST_ERRORS: usize = 10_000;
 /// An error whose pointer is longer counts as several.
 const POINTER_BYTES: usize = 1000;
 
-/// Why a value cannot be used, said by code that does not know where the value stands.
-#[derive(Debug)]
-pub(crate) struct Invalid {
-    pub code: &'static str,
-    pub message: String,
-    pub help: String,
-}
-
-impl Invalid {
-    pub fn value(message: String, help: &str) -> Self {
-        Self { code: "bad-value", message, help: help.to_owned() }
-    }
-}
-
 pub(crate) struct Reader {
     pointer: String,
     pub diagnostics: Vec<Diagnostic>,
     pub limits: Limits,
     /// The pattern size that the set has left.
-    pub pattern_room: usize,
+    pub pattern_size_left: usize,
     /// The `isOneOf` items that it has left.
-    pub choice_room: usize,
-    error_room: usize,
+    pub choices_left: usize,
+    errors_left: usize,
 }
 
 /// Reads one value, or reports why not.
@@ -48,9 +34,9 @@ impl Reader {
             pointer: pointer.to_owned(),
             diagnostics: Vec::new(),
             limits,
-            pattern_room: MAX_SIZE_PER_SET,
-            choice_room: MOST_CHOICES,
-            error_room: MOST_ERRORS,
+            pattern_size_left: MAX_SIZE_PER_SET,
+            choices_left: MOST_CHOICES,
+            errors_left: MOST_ERRORS,
         }
     }
 
@@ -71,7 +57,7 @@ impl Reader {
             return;
         }
         self.diagnostics.push(Diagnostic::new(Severity::Error, code, &self.pointer, message, help));
-        self.error_room = self.error_room.saturating_sub(1 + self.pointer.len() / POINTER_BYTES);
+        self.errors_left = self.errors_left.saturating_sub(1 + self.pointer.len() / POINTER_BYTES);
         if self.has_given_up() {
             let message = "there are too many errors to list, so the rest was not read".to_owned();
             let help = "Correct these, and load it again.";
@@ -81,7 +67,7 @@ impl Reader {
 
     /// Once this is so, no further item or member is read: its errors would go unsaid.
     pub fn has_given_up(&self) -> bool {
-        self.error_room == 0
+        self.errors_left == 0
     }
 
     pub fn error_at(&mut self, segment: &str, code: &'static str, message: String, help: &str) {

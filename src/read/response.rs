@@ -1,11 +1,9 @@
 //! A response, and a policy, which may be one.
 
 use super::Reader;
-use crate::compile::Template;
 use crate::format::{BodyFormat, Fallback, Fault, Headers, Limits, MockResponse, RpcError};
-use crate::http::is_token;
-use crate::json::{Json, Kind, Value};
-use crate::wording::{counted, quoted};
+use crate::value::json::{Json, Kind, Value};
+use crate::value::wording::{counted, quoted};
 
 const FIELDS: [&str; 11] = [
     "json", "text", "format", "isError", "delayMs", "fault", "template", "status", "headers", "content",
@@ -39,7 +37,8 @@ pub(super) fn response(reader: &mut Reader, value: Value<'_>) -> Option<MockResp
         && reader.diagnostics.len() == errors_before
     {
         let is_json = body_field == "json" || format == BodyFormat::Json;
-        template = reader.inside(body_field, |reader| reader.accept(Template::compile(&body, is_json)));
+        template =
+            reader.inside(body_field, |reader| reader.accept(super::template::template(&body, is_json)));
     }
     let delay =
         reader.field(value, "delayMs", |reader, delay| reader.integer(delay, 0..=MockResponse::MAX_DELAY_MS));
@@ -150,4 +149,10 @@ fn rpc_error(reader: &mut Reader, value: Value<'_>) -> Option<RpcError> {
         reader.field(value, "code", |reader, code| reader.integer(code, i32::MIN.into()..=i32::MAX.into()));
     let message = reader.field(value, "message", Reader::text);
     Some(RpcError { code: code? as i32, message: message? })
+}
+
+/// Whether `text` can be a header's name.
+fn is_token(text: &str) -> bool {
+    !text.is_empty()
+        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"!#$%&'*+-.^_`|~".contains(&byte))
 }

@@ -4,10 +4,10 @@ use serde::Serialize;
 
 use super::document::{report_duplicate_keys, version_is_known};
 use super::{Reader, fallback, parse_document};
-use crate::diagnostic::{LoadError, place_in};
+use crate::error::{LoadError, place_in};
 use crate::format::Limits;
-use crate::json::{Kind, Position, Value, positions};
-use crate::wording::quoted;
+use crate::value::json::{Kind, Position, Value, positions};
+use crate::value::wording::quoted;
 
 /// A scenario file taken apart, with its JSON left as it was written.
 #[derive(Debug, Serialize)]

@@ -4,11 +4,9 @@ use std::sync::Arc;
 
 use super::document::{report_duplicate_keys, version_is_known};
 use super::{Reader, case, response};
-use crate::compile::Index;
-use crate::format::{Limits, MockCase, MockResponse, MockSet, MockTool, ToolKind};
-use crate::http::Route;
-use crate::json::{Kind, Value};
-use crate::wording::{counted, grouped, preview};
+use crate::format::{Limits, MockCase, MockResponse, MockSet, MockTool, Route, ToolKind};
+use crate::value::json::{Kind, Value};
+use crate::value::wording::{counted, grouped, preview};
 
 /// Reads as much of a set as is sound. Whatever it leaves out has a diagnostic.
 pub(crate) fn set(reader: &mut Reader, value: Value<'_>) -> Option<MockSet> {
@@ -74,7 +72,6 @@ fn tool(reader: &mut Reader, value: Value<'_>) -> Option<MockTool> {
         kind: reader.field(value, "kind", kind),
         request: reader.field(value, "request", request),
         otherwise: reader.field(value, "otherwise", otherwise),
-        index: Index::of(&cases),
         cases,
         response_count,
         ..MockTool::default()

@@ -3,13 +3,22 @@
 use serde::Serialize;
 
 use super::document::version_is_known;
-use super::{Reader, case, parse_document};
-use crate::diagnostic::{LoadError, place_in};
+use super::{Reader, condition, parse_document};
+use crate::error::{LoadError, place_in};
 use crate::format::{Limits, MockCase};
-use crate::json::{Kind, Value};
-use crate::pattern::MAX_SIZE_PER_SET;
-use crate::selection::Expectation;
-use crate::wording::quoted;
+use crate::value::json::{Kind, Value};
+use crate::value::path::Path;
+use crate::value::pattern::MAX_SIZE_PER_SET;
+use crate::value::wording::quoted;
+
+/// A call that should have been made.
+pub(crate) struct Expectation {
+    pub tool: String,
+    /// Only its `when` and `raw` are set.
+    pub case: MockCase,
+    /// Arguments whose conditions apply only when they are given.
+    pub optional: Vec<Path>,
+}
 
 /// One trial of an evaluation file. Its JSON stays text, so that numbers stay as written.
 #[derive(Serialize)]
@@ -68,7 +77,7 @@ fn each(reader: &mut Reader, list: Value<'_>, read: Visit<'_>) {
 }
 
 fn expectations(reader: &mut Reader, list: Value<'_>) -> Option<Vec<Expectation>> {
-    reader.pattern_room = MAX_SIZE_PER_SET;
+    reader.pattern_size_left = MAX_SIZE_PER_SET;
     let mut found = Vec::new();
     each(reader, list, &mut |reader, item| found.extend(expectation(reader, item)));
     Some(found)
@@ -89,9 +98,9 @@ fn expectation(reader: &mut Reader, value: Value<'_>) -> Option<Expectation> {
     reader.object(value, "an expected call", &["tool", "when", "raw", "optional"])?;
     reader.require(value, "tool", "\"the tool's name\"");
     let tool = reader.field(value, "tool", Reader::text);
-    let when = reader.field(value, "when", case::conditions).unwrap_or_default();
-    let raw = reader.field(value, "raw", case::raw).map(Box::new);
-    let optional = reader.field(value, "optional", |reader, list| reader.list(list, case::path));
+    let when = reader.field(value, "when", condition::conditions).unwrap_or_default();
+    let raw = reader.field(value, "raw", condition::raw).map(Box::new);
+    let optional = reader.field(value, "optional", |reader, list| reader.list(list, condition::path));
     let optional = optional.unwrap_or_default();
     for arg in optional.iter().filter(|&arg| when.iter().all(|condition| condition.arg != *arg)) {
         let message = format!("no condition is on {}", quoted(arg.as_str()));

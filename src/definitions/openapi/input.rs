@@ -1,10 +1,10 @@
 //! An operation's body, query and path as one schema, merged as the engine merges a request.
 
 use super::{Api, json_schema, member, schema_for, text};
-use crate::definitions::SEPARATOR;
 use crate::definitions::normalize::is_set;
-use crate::json::{Kind, Tree, Value};
+use crate::json_schema::SEPARATOR;
 use crate::read::Reader;
+use crate::value::json::{Kind, Tree, Value};
 
 /// How many schemas of one body are merged.
 const MAX_BODY_PARTS: usize = 256;

@@ -4,14 +4,14 @@ use super::conditions::{self, not_in_enum};
 use super::places::{DeadEnd, Places};
 use super::responses::each_response;
 use super::{Report, tool_pointer, warning};
-use crate::definitions::Types;
-use crate::diagnostic::Diagnostic;
+use crate::error::Diagnostic;
 use crate::format::{MockCase, ToolKind};
-use crate::json::{Kind, Value, push_segment};
+use crate::json_schema::Types;
 use crate::matching::{Extent, strictly_equal, without};
 use crate::mocks::ToolPlan;
-use crate::path::{Path, Step};
-use crate::wording::{preview, quoted, suggestion};
+use crate::value::json::{Kind, Value, push_segment};
+use crate::value::path::{Path, Step};
+use crate::value::wording::{preview, quoted, suggestion};
 
 struct Checker<'a> {
     tool: &'a ToolPlan,

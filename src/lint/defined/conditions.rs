@@ -2,13 +2,12 @@
 
 use super::places::Place;
 use super::{first_few, warning};
-use crate::compile::{Operand, Test};
-use crate::definitions::{Form, Types};
-use crate::diagnostic::{Diagnostic, Severity};
-use crate::format::{Condition, Op};
-use crate::json::{Json, Value};
+use crate::error::{Diagnostic, Severity};
+use crate::format::{Condition, Op, Operand, Test};
+use crate::json_schema::{Form, Types};
 use crate::matching::{Arguments, reads_as_number, same, test_holds, text_of};
-use crate::wording::{closest, preview, quoted};
+use crate::value::json::{Json, Value};
+use crate::value::wording::{closest, preview, quoted};
 
 const MOST_NAMED: usize = 12;
 /// Text in these formats never reads as a number or a boolean.

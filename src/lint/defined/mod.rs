@@ -9,7 +9,7 @@ mod responses;
 pub(crate) use responses::{Body, bodies_to_validate};
 
 use super::{Report, tool_pointer};
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::error::{Diagnostic, Severity};
 use crate::mocks::Plan;
 
 pub(super) fn check(plan: &Plan, report: Report<'_>) {

@@ -1,10 +1,10 @@
 //! `unknown-tool` and `unmocked-tool`: the sets and the definitions name different tools.
 
 use super::{Report, first_few, tool_pointer, warning};
-use crate::diagnostic::{Diagnostic, Severity};
-use crate::json::pointer_to;
+use crate::error::{Diagnostic, Severity};
 use crate::mocks::{Plan, ToolPlan};
-use crate::wording::{closest, counted, quoted};
+use crate::value::json::pointer_to;
+use crate::value::wording::{closest, counted, quoted};
 
 /// Each suggestion looks at every definition.
 const MAX_SUGGESTIONS: usize = 200;
@@ -46,7 +46,7 @@ pub(super) fn check(plan: &Plan, report: Report<'_>) {
             report(None, finding(pointer_to(&["policies", &tool.name])));
         }
     }
-    if !unmocked.is_empty() && !plan.ingredients.listings.is_empty() {
+    if !unmocked.is_empty() && !plan.inputs.listings.is_empty() {
         let names = first_few(&mut unmocked.iter().map(|name| quoted(name)), MOST_NAMED);
         let message = format!("the agent has {} that no set mocks: {names}", counted(unmocked.len(), "tool"));
         let help = "Their calls are left to the policy. toolmock init writes a set that has them all.";

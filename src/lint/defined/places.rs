@@ -3,10 +3,10 @@
 use rustc_hash::FxHashMap;
 
 use super::first_few;
-use crate::definitions::{Schema, Shape, Types};
-use crate::json::Value;
-use crate::path::{Step, push_step};
-use crate::wording::{closest, quoted};
+use crate::json_schema::{Schema, Shape, Types};
+use crate::value::json::Value;
+use crate::value::path::{Step, push_step};
+use crate::value::wording::{closest, quoted};
 
 const MOST_NAMED: usize = 12;
 

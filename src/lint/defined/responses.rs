@@ -3,11 +3,11 @@
 use serde::Serialize;
 
 use super::{Report, tool_pointer, warning};
-use crate::diagnostic::Diagnostic;
+use crate::error::Diagnostic;
 use crate::format::{BodyFormat, MockResponse, ToolKind};
-use crate::json::{Json, quote};
 use crate::mocks::{Listing, Plan, Source, ToolPlan};
-use crate::wording::{quoted, shown};
+use crate::value::json::{Json, quote};
+use crate::value::wording::{quoted, shown};
 
 /// Is given a response, and a way to its pointer.
 type Visit<'v> = &'v mut dyn FnMut(&MockResponse, &dyn Fn() -> String);

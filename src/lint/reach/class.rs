@@ -3,12 +3,11 @@
 use std::cell::Cell;
 
 use super::range::Range;
-use crate::compile::{Operand, Test};
-use crate::format::Condition;
-use crate::json::{Json, Kind, Node, Value, is_space};
+use crate::format::{Condition, Operand, Test};
 use crate::matching::{Arguments, reads_as_number, same, test_holds};
-use crate::number::Number;
-use crate::text::LetterCase;
+use crate::value::json::{Json, Kind, Node, Value, is_space};
+use crate::value::number::Number;
+use crate::value::text::LetterCase;
 
 /// Comparisons spent on one tool, after which lint says no more about it.
 const MOST_EFFORT: usize = 20_000_000;
@@ -27,7 +26,7 @@ pub(super) enum Class<'a> {
 }
 
 /// Asks the matching rules about values, at a bounded cost.
-pub(super) struct Judge<'a> {
+pub(super) struct Evaluator<'a> {
     no_arguments: Arguments<'a>,
     empty_values: Json,
     flags: Json,
@@ -71,7 +70,7 @@ impl<'a> Class<'a> {
     }
 }
 
-impl<'a> Judge<'a> {
+impl<'a> Evaluator<'a> {
     pub fn new(nodes: &'a mut Vec<Node>) -> Option<Self> {
         Some(Self {
             no_arguments: Arguments::read("", nodes).ok()?,

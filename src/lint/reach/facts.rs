@@ -1,33 +1,32 @@
 //! What is known of every call that a case holds for.
 
-use super::class::{Class, Judge};
+use super::class::{Class, Evaluator};
 use super::implies::Conjunction;
-use crate::compile::Test;
-use crate::format::{Condition, MockCase, RawMatch};
-use crate::json::{Json, Value};
+use crate::format::{Condition, MockCase, RawMatch, Test};
 use crate::matching::{Arguments, Extent, condition_holds, raw_structure_holds, strictly_equal};
-use crate::path::{Path, Step};
-use crate::wording::quoted;
+use crate::value::json::{Json, Value};
+use crate::value::path::{Path, Step};
+use crate::value::wording::quoted;
 
 pub(super) struct Facts<'a> {
     case: &'a MockCase,
-    judge: &'a Judge<'a>,
+    evaluator: &'a Evaluator<'a>,
     /// Conditions on one path share a value, unless it has `[*]`: then each may hold for another element.
     values: Vec<(&'a Path, Conjunction<'a>)>,
 }
 
 impl<'a> Facts<'a> {
-    pub fn of(case: &'a MockCase, judge: &'a Judge<'a>) -> Self {
+    pub fn of(case: &'a MockCase, evaluator: &'a Evaluator<'a>) -> Self {
         let mut groups: Vec<(&Path, Vec<&Condition>)> = Vec::new();
-        for condition in case.when.iter().filter(|_| judge.can_afford(case.when.len())) {
+        for condition in case.when.iter().filter(|_| evaluator.can_afford(case.when.len())) {
             match groups.iter_mut().find(|(path, _)| **path == condition.arg && !path.has_wildcard()) {
                 Some((_, conditions)) => conditions.push(condition),
                 None => groups.push((&condition.arg, vec![condition])),
             }
         }
         let conjunction =
-            |(path, conditions)| (path, Conjunction::new(judge, conditions, pinned(case, path)));
-        Self { case, judge, values: groups.into_iter().map(conjunction).collect() }
+            |(path, conditions)| (path, Conjunction::new(evaluator, conditions, pinned(case, path)));
+        Self { case, evaluator, values: groups.into_iter().map(conjunction).collect() }
     }
 
     /// Why no call can satisfy the case, if that can be shown.
@@ -55,17 +54,17 @@ impl<'a> Facts<'a> {
             known.any(|known| known.0 == *name && strictly_equal(value.root(), known.1.root(), Extent::Whole))
         };
         rival.times.is_none()
-            && self.judge.can_afford(rival.when_state.len().saturating_mul(self.case.when_state.len()))
+            && self.evaluator.can_afford(rival.when_state.len().saturating_mul(self.case.when_state.len()))
             && rival.when_state.iter().all(state_follows)
             && rival.when.iter().all(|goal| self.imply(goal))
             && rival.raw.as_deref().is_none_or(|goal| self.imply_raw(goal))
     }
 
     fn imply(&self, goal: &Condition) -> bool {
-        self.judge.can_afford(self.values.len())
+        self.evaluator.can_afford(self.values.len())
             && (self.values.iter().any(|(path, conjunction)| **path == goal.arg && conjunction.implies(goal))
                 || pinned(self.case, &goal.arg)
-                    .is_some_and(|class| self.judge.verdict(&class, goal) == Some(true))
+                    .is_some_and(|class| self.evaluator.verdict(&class, goal) == Some(true))
                 || self.on_the_only_call(goal) == Some(true))
     }
 
@@ -94,7 +93,7 @@ impl<'a> Facts<'a> {
         self.with_the_only_call(&|call| {
             let is_pattern = matches!(condition.test, Test::Matches(_));
             let size = if is_pattern { call.text().len() } else { 0 };
-            let holds = self.judge.can_afford(size).then(|| condition_holds(condition, call))?;
+            let holds = self.evaluator.can_afford(size).then(|| condition_holds(condition, call))?;
             (!call.pattern_work.ran_out()).then_some(holds)
         })
     }
@@ -102,7 +101,7 @@ impl<'a> Facts<'a> {
     /// Asks about the arguments, when `equals` leaves only one choice of them.
     fn with_the_only_call(&self, ask: &dyn Fn(&Arguments<'_>) -> Option<bool>) -> Option<bool> {
         let equals = self.case.raw.as_deref().filter(|raw| raw.ignore.is_empty())?.equals.as_ref()?;
-        self.judge.can_afford(1 + equals.text().len() / 64).then_some(())?;
+        self.evaluator.can_afford(1 + equals.text().len() / 64).then_some(())?;
         ask(&Arguments::read(equals.text(), &mut Vec::new()).ok()?)
     }
 }

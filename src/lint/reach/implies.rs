@@ -2,16 +2,15 @@
 
 use std::borrow::Cow;
 
-use super::class::{Class, Judge, effort_of, has_no_letters, settles};
+use super::class::{Class, Evaluator, effort_of, has_no_letters, settles};
 use super::range::Range;
-use crate::compile::{Affix, Test};
-use crate::format::Condition;
+use crate::format::{Affix, Condition, Test};
 use crate::matching::{Extent, strictly_equal};
-use crate::text::{LetterCase, fold};
+use crate::value::text::{LetterCase, fold};
 
 /// Conditions on one value.
 pub(super) struct Conjunction<'a> {
-    judge: &'a Judge<'a>,
+    evaluator: &'a Evaluator<'a>,
     conditions: Vec<&'a Condition>,
     range: Option<Range<'a>>,
     /// The values that may be left, when they are a few classes.
@@ -20,24 +19,28 @@ pub(super) struct Conjunction<'a> {
 
 impl<'a> Conjunction<'a> {
     /// `pinned` is the value's class, if a raw match gives it.
-    pub fn new(judge: &'a Judge<'a>, conditions: Vec<&'a Condition>, pinned: Option<Class<'a>>) -> Self {
+    pub fn new(
+        evaluator: &'a Evaluator<'a>,
+        conditions: Vec<&'a Condition>,
+        pinned: Option<Class<'a>>,
+    ) -> Self {
         let range =
             conditions.iter().filter_map(|condition| Range::of(&condition.test)).reduce(Range::intersection);
         let point = range.as_ref().and_then(Range::point).map(|number| Class::Number(number.into(), None));
         let listed =
-            conditions.iter().filter_map(|&condition| Some((judge.classes(condition)?, Some(condition))));
+            conditions.iter().filter_map(|&condition| Some((evaluator.classes(condition)?, Some(condition))));
         let candidates = [pinned, point].into_iter().flatten().map(|class| (vec![class], None)).chain(listed);
         // Asking a long `isOneOf` about its own items would take quadratic time, and tell nothing.
         let possible = |(mut classes, origin): (Vec<Class<'a>>, Option<&Condition>)| {
             for &other in
                 conditions.iter().filter(|&&other| !origin.is_some_and(|it| std::ptr::eq(it, other)))
             {
-                classes.retain(|class| judge.verdict(class, other) != Some(false));
+                classes.retain(|class| evaluator.verdict(class, other) != Some(false));
             }
             classes
         };
         let classes = candidates.map(possible).min_by_key(Vec::len);
-        Self { judge, conditions, range, classes }
+        Self { evaluator, conditions, range, classes }
     }
 
     pub fn is_impossible(&self) -> bool {
@@ -48,7 +51,7 @@ impl<'a> Conjunction<'a> {
 
     pub fn implies(&self, goal: &Condition) -> bool {
         let by_classes = |classes: &Vec<Class<'_>>| {
-            classes.iter().all(|class| self.judge.verdict(class, goal) == Some(true))
+            classes.iter().all(|class| self.evaluator.verdict(class, goal) == Some(true))
         };
         let by_range = |range: &Range<'_>| Range::of(&goal.test).is_some_and(|outer| range.is_within(&outer));
         self.any_condition(goal, |known, goal| is_repeated(known, goal) || affix_follows(known, goal))
@@ -58,7 +61,7 @@ impl<'a> Conjunction<'a> {
     }
 
     fn any_condition(&self, other: &Condition, test: fn(&Condition, &Condition) -> bool) -> bool {
-        let affordable = |known| self.judge.can_afford(effort_of(known) + effort_of(other));
+        let affordable = |known| self.evaluator.can_afford(effort_of(known) + effort_of(other));
         self.conditions.iter().any(|known| affordable(known) && test(known, other))
     }
 
@@ -68,12 +71,12 @@ impl<'a> Conjunction<'a> {
             Test::Present(true) => vec![Class::Exactly(None)],
             Test::Has(_, part) if part.is_empty() => vec![Class::Exactly(None)],
             Test::IsNot(operand) => vec![Class::Exactly(None), Class::like(operand, goal.case)],
-            Test::Empty(false) => self.judge.empty_classes(),
+            Test::Empty(false) => self.evaluator.empty_classes(),
             _ => return false,
         };
-        exceptions
-            .iter()
-            .all(|class| self.conditions.iter().any(|known| self.judge.verdict(class, known) == Some(false)))
+        exceptions.iter().all(|class| {
+            self.conditions.iter().any(|known| self.evaluator.verdict(class, known) == Some(false))
+        })
     }
 }
 

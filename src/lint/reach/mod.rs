@@ -6,15 +6,15 @@ mod implies;
 mod range;
 mod witness;
 
-use class::Judge;
+use class::Evaluator;
 use facts::Facts;
 
 use super::{Report, tool_pointer};
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::error::{Diagnostic, Severity};
 use crate::format::MockCase;
 use crate::matching::Arguments;
 use crate::mocks::{Source, ToolPlan};
-use crate::wording::quoted;
+use crate::value::wording::quoted;
 
 /// Earlier cases that the index cannot rule out are compared up to this many, which keeps lint linear.
 const MOST_RIVALS: usize = 200;
@@ -22,7 +22,7 @@ const LONG_POINTER: usize = 1000;
 
 pub(super) fn check(tool: &ToolPlan, report: Report<'_>) {
     let mut nodes = Vec::new();
-    let Some(judge) = Judge::new(&mut nodes) else {
+    let Some(evaluator) = Evaluator::new(&mut nodes) else {
         return;
     };
     let catch_alls: Vec<_> =
@@ -32,7 +32,7 @@ pub(super) fn check(tool: &ToolPlan, report: Report<'_>) {
         let tried: Vec<_> =
             tool.sources.iter().zip(catch_alls.iter().copied()).take(count).filter(in_use).collect();
         for case in &source.mock.cases {
-            let facts = Facts::of(case, &judge);
+            let facts = Facts::of(case, &evaluator);
             let finding = match facts.contradiction() {
                 Some(cause) => Some((
                     "contradiction",
@@ -44,7 +44,7 @@ pub(super) fn check(tool: &ToolPlan, report: Report<'_>) {
             if let Some((code, cause, help)) = finding {
                 let pointer = format!("{}/cases/{}", tool_pointer(source), case.position);
                 // Each finding repeats the tool's name, however long that is.
-                if pointer.len() > LONG_POINTER && !judge.can_afford(pointer.len()) {
+                if pointer.len() > LONG_POINTER && !evaluator.can_afford(pointer.len()) {
                     return;
                 }
                 let message = format!("{} can never answer: {cause}", case_name(case));
@@ -72,12 +72,12 @@ fn hidden(
     let witness = Arguments::read(&witness, &mut nodes).ok();
     let mut rivals = 0..MOST_RIVALS;
     tried.iter().find_map(|&(earlier, catch_all)| {
-        let same_set = earlier.serial == source.serial;
+        let same_set = earlier.id == source.id;
         let comes_first = |rival: &&MockCase| !same_set || rival.position < case.position;
         let mut cover = None;
         // A case that takes every call of this one takes the witness too, so the index can name the rivals.
         if let Some(witness) = witness.as_ref().filter(|_| !rivals.is_empty()) {
-            earlier.mock.index.first(witness, MOST_RIVALS, &mut |index| {
+            earlier.case_index.first(witness, MOST_RIVALS, &mut |index| {
                 let Some((rival, _)) =
                     earlier.mock.cases.get(index as usize).filter(comes_first).zip(rivals.next())
                 else {

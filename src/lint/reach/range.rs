@@ -2,8 +2,8 @@
 
 use std::cmp::Ordering;
 
-use crate::compile::Test;
-use crate::number::Decimal;
+use crate::format::Test;
+use crate::value::number::Decimal;
 
 /// A number, and a nudge of -1 or 1 that stands for just below or just above it.
 type Edge<'a> = (Decimal<'a>, i8);

@@ -2,9 +2,8 @@
 
 use std::cmp::Ordering;
 
-use crate::compile::Test;
-use crate::format::MockCase;
-use crate::json::Tree;
+use crate::format::{MockCase, Test};
+use crate::value::json::Tree;
 
 /// Paths stand as whole keys, which win. It only picks which cases to compare, so it need not be exact.
 pub(super) fn of(case: &MockCase) -> String {

@@ -1,0 +1,145 @@
+//! The one shape in which everything wrong with a set is reported.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use crate::value::json::{Json, Locator, Position, positions};
+use crate::value::wording::{counted, quoted, shown};
+
+/// How much a diagnostic matters. Only an error stops a set from loading.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+#[allow(missing_docs)]
+pub enum Severity {
+    Error,
+    Warning,
+    Info,
+}
+
+/// One thing found in a set: its place, cause and remedy.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Diagnostic {
+    /// Only an error stops a set from loading.
+    pub severity: Severity,
+    /// Such as `syntax` or `unknown-field`. Later releases may add codes.
+    #[cfg_attr(feature = "schema", schemars(with = "String"))]
+    pub code: &'static str,
+    /// The cause.
+    pub message: String,
+    /// The remedy.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub help: Option<String>,
+    /// The set's index in the list that it came in, or -1 for something in the options.
+    pub set_index: i32,
+    /// The step whose list that is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub step: Option<String>,
+    /// JSON Pointer to the field or case at fault.
+    pub pointer: String,
+    /// From 1, when the set came as text.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<usize>,
+    /// From 1, in UTF-16 code units.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub column: Option<usize>,
+}
+
+impl Diagnostic {
+    pub(crate) const NO_SET: i32 = -1;
+
+    /// A diagnostic that belongs to no set yet.
+    pub(crate) fn new(
+        severity: Severity,
+        code: &'static str,
+        pointer: &str,
+        message: String,
+        help: &str,
+    ) -> Self {
+        Self {
+            severity,
+            code,
+            message,
+            help: Some(help.to_owned()),
+            set_index: Self::NO_SET,
+            step: None,
+            pointer: pointer.to_owned(),
+            line: None,
+            column: None,
+        }
+    }
+
+    pub(crate) fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+
+    pub(crate) fn place_at(&mut self, position: Position) {
+        (self.line, self.column) = (Some(position.line), Some(position.column));
+    }
+}
+
+/// Gives each diagnostic the line and column of its pointer, and puts them in the order of the text.
+pub(crate) fn place_in(document: &Json, diagnostics: &mut Vec<Diagnostic>) {
+    let mut locator = Locator::new(document.root());
+    let offsets: Vec<usize> = diagnostics
+        .iter()
+        .map(|diagnostic| {
+            let (key, value) = locator.nearest(&diagnostic.pointer);
+            let blames_key = matches!(diagnostic.code, "unknown-field" | "duplicate-key" | "unknown-tool");
+            if blames_key { key } else { value }.span().start
+        })
+        .collect();
+    for (diagnostic, position) in diagnostics.iter_mut().zip(positions(document.text(), &offsets)) {
+        diagnostic.place_at(position);
+    }
+    let mut order: Vec<(usize, usize)> = offsets.into_iter().zip(0..).collect();
+    order.sort_unstable();
+    let mut unsorted: Vec<_> = diagnostics.drain(..).map(Some).collect();
+    diagnostics.extend(order.into_iter().filter_map(|(_, index)| unsorted.get_mut(index)?.take()));
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut place = Vec::new();
+        place.extend(self.step.as_deref().map(|step| format!("step {}", quoted(step))));
+        place.extend((self.set_index != Self::NO_SET).then(|| format!("set {}", self.set_index)));
+        place
+            .extend(self.line.zip(self.column).map(|(line, column)| format!("line {line}, column {column}")));
+        place.extend((!self.pointer.is_empty()).then(|| format!("at {}", shown(&self.pointer))));
+        if !place.is_empty() {
+            write!(out, "{}: ", place.join(", "))?;
+        }
+        write!(out, "{} [{}]", self.message, self.code)?;
+        self.help.iter().try_for_each(|help| write!(out, "\n    {help}"))
+    }
+}
+
+/// Sets or options that cannot be used, with all their errors.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LoadError {
+    /// Never empty.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl fmt::Display for LoadError {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const MOST_LISTED: usize = 20;
+        let count = self.diagnostics.len();
+        write!(out, "The mocks cannot be loaded ({}):", counted(count, "error"))?;
+        self.diagnostics
+            .iter()
+            .take(MOST_LISTED)
+            .try_for_each(|diagnostic| write!(out, "\n  {diagnostic}"))?;
+        if count > MOST_LISTED {
+            write!(out, "\n  The diagnostics list holds the other {}.", count - MOST_LISTED)?;
+        }
+        Ok(())
+    }
+}
+
+impl std::error::Error for LoadError {}

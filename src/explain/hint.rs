@@ -1,0 +1,147 @@
+//! Recognises the small mistakes behind most misses.
+
+use crate::format::{Condition, Test};
+use crate::matching::{Arguments, Extent, compile_test, differences, same, test_holds, text_of};
+use crate::value::json::{Json, Kind, Value};
+use crate::value::pattern::Pattern;
+use crate::value::text::{LetterCase, comparable, nfc};
+use crate::value::wording::{counted, is_invisible, quoted, shown, typing_distance};
+
+/// Looking for slips in longer values would cost more than it tells.
+pub(super) const MAX_VALUE_BYTES: usize = 4096;
+/// Of keys or items, only so many are looked through.
+pub(super) const MAX_CANDIDATES: usize = 200;
+
+/// A likely cause of a failed check.
+pub(super) struct Hint {
+    pub text: String,
+    /// How far from holding that leaves the check. Lower is nearer.
+    pub distance: usize,
+}
+
+pub(super) fn hint(text: impl Into<String>) -> Option<Hint> {
+    Some(Hint { text: text.into(), distance: 2 })
+}
+
+pub(super) fn in_condition<'a>(
+    condition: &Condition,
+    value: Value<'a>,
+    arguments: &Arguments<'a>,
+) -> Option<Hint> {
+    (value.kind() != Kind::Null && value.source().len() <= MAX_VALUE_BYTES).then_some(())?;
+    let holds_for = |other| test_holds(&condition.test, condition.case, Some(other), arguments);
+    if value.items().any(holds_for) && !matches!(condition.test, Test::Present(_) | Test::Empty(_)) {
+        let each = quoted(&format!("{}[*]", condition.arg.as_str()));
+        return hint(format!(
+            "The argument is a list, and one of its elements would do. {each} tests each element."
+        ));
+    }
+    let text = text_of(value);
+    match &condition.test {
+        Test::OneOf(operands) => {
+            let compare = |expected: Value<'_>| {
+                if same(expected, value, LetterCase::Ignored) {
+                    return hint("Only letter case differs, and \"matchCase\" is on.");
+                }
+                between_texts(&text_of(expected), &text, condition.case)
+                    .or_else(|| inner_difference(condition, expected, value))
+            };
+            let hints =
+                operands.iter().take(MAX_CANDIDATES).filter_map(|operand| compare(operand.json.root()));
+            hints.min_by_key(|hint| hint.distance)
+        }
+        Test::Has(..) | Test::Matches(_) | Test::Flag(_) | Test::Empty(true) => {
+            once_relaxed(condition, &text, arguments).or_else(|| not_a_boolean(condition, &text))
+        }
+        _ => None,
+    }
+}
+
+/// Where two lists or objects part, which is hard to see in their JSON.
+fn inner_difference(condition: &Condition, expected: Value<'_>, actual: Value<'_>) -> Option<Hint> {
+    let mut place = String::new();
+    differences(expected, actual, Extent::Whole, &mut |found| {
+        let forgiven = found.expected.zip(found.actual).is_some_and(|(a, b)| same(a, b, condition.case));
+        if !forgiven {
+            place = found.path();
+        }
+        forgiven
+    });
+    let dot = if place.chars().next()? == '[' { "" } else { "." };
+    let place = shown(&[condition.arg.as_str(), dot, &place].concat());
+    Some(Hint { text: format!("The two first differ at {place}."), distance: 7 })
+}
+
+/// Tries the condition again without letter case, and without the text's stray spaces.
+fn once_relaxed(condition: &Condition, text: &str, original: &Arguments<'_>) -> Option<Hint> {
+    let holds = |text: &str, case| {
+        let mut room = usize::MAX;
+        let test =
+            compile_test(condition.op, condition.value.as_ref().map(Json::root), case, &mut room).ok()?;
+        let (json, mut nodes) = (Json::string(text), Vec::new());
+        let arguments = Arguments::read("", &mut nodes).ok()?;
+        test_holds(&test, case, Some(json.root()), &arguments).then_some(())
+    };
+    (!original.pattern_work.ran_out()).then_some(())?;
+    let tidy = text.split(is_blank).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
+    if condition.case == LetterCase::Counts && holds(text, LetterCase::Ignored).is_some() {
+        return hint("Only letter case differs, and \"matchCase\" is on.");
+    }
+    (tidy != text).then_some(())?;
+    holds(&tidy, condition.case).and_then(|()| hint("Only spaces differ. Nothing is trimmed."))
+}
+
+fn not_a_boolean(condition: &Condition, text: &str) -> Option<Hint> {
+    let lookalikes = match condition.test {
+        Test::Flag(true) => ["1", "yes", "on"],
+        Test::Flag(false) => ["0", "no", "off"],
+        _ => return None,
+    };
+    lookalikes.iter().find(|word| word.eq_ignore_ascii_case(text))?;
+    hint("Only a boolean, or its name as text, counts as true or false.")
+}
+
+fn is_blank(letter: char) -> bool {
+    letter.is_whitespace() || is_invisible(letter)
+}
+
+fn between_texts(expected: &str, actual: &str, case: LetterCase) -> Option<Hint> {
+    (expected.len().max(actual.len()) <= MAX_VALUE_BYTES).then_some(())?;
+    let forms = |case| (comparable(expected, case), comparable(actual, case));
+    let agree_without_spaces = |(a, b): &(String, String)| a.replace(is_blank, "") == b.replace(is_blank, "");
+    let (strict, folded) = (forms(case), forms(LetterCase::Ignored));
+    if nfc(expected) == nfc(actual) {
+        return hint("The two look the same, but their accents are encoded differently.");
+    }
+    if folded.0 == folded.1 {
+        return hint("Only letter case differs.");
+    }
+    if agree_without_spaces(&strict) {
+        return hint("Only spaces differ. Nothing is trimmed.");
+    }
+    if agree_without_spaces(&folded) {
+        return hint("Only letter case and spaces differ.");
+    }
+    let allowed = (folded.0.chars().count() / 4).min(2);
+    let slips = typing_distance(&folded.0, &folded.1).filter(|&slips| slips <= allowed)?;
+    Some(Hint {
+        text: format!("The two are only {} apart.", counted(slips, "character")),
+        distance: 4 + slips,
+    })
+}
+
+pub(super) fn in_raw(expected: Value<'_>, actual: Value<'_>) -> Option<Hint> {
+    (actual.source().len() <= MAX_VALUE_BYTES).then_some(())?;
+    if let (Some(expected), Some(actual)) = (expected.as_str(), actual.as_str()) {
+        return between_texts(&expected, &actual, LetterCase::Counts);
+    }
+    same(expected, actual, LetterCase::Ignored).then_some(())?;
+    let (expected, actual) = (expected.type_name(), actual.type_name());
+    hint(format!("The case has {expected} and the call has {actual}. A raw match converts nothing."))
+}
+
+pub(super) fn in_raw_pattern(pattern: &Pattern, arguments: &Arguments<'_>) -> Option<Hint> {
+    (arguments.text().len() <= MAX_VALUE_BYTES).then_some(())?;
+    pattern.is_found_in(&arguments.object()?.compact(), &arguments.pattern_work).then_some(())?;
+    hint("Only spaces differ: the pattern sees the text as sent. Allow for them with \\s*.")
+}

@@ -1,0 +1,62 @@
+//! A case: an answer, and the calls that get it.
+
+#[cfg(feature = "schema")]
+use super::written;
+use super::{Condition, MockResponse, RawMatch, Unused};
+use crate::value::json::Json;
+
+pub(crate) type StateValues = Vec<(String, Json)>;
+
+/// An answer and the calls that get it. With no conditions it answers every call.
+#[derive(Debug, Default)]
+#[cfg_attr(
+    feature = "schema",
+    derive(schemars::JsonSchema),
+    schemars(deny_unknown_fields, rename_all = "camelCase")
+)]
+pub(crate) struct MockCase {
+    /// Shown in decisions and explanations.
+    pub label: Option<String>,
+    /// All must hold. Arguments without a condition are free.
+    #[cfg_attr(feature = "schema", schemars(with = "Option<Vec<Condition>>"))]
+    pub when: Vec<Condition>,
+    /// A strict match on the whole arguments, checked as well as `when`.
+    pub raw: Option<Box<RawMatch>>,
+    /// The response. A list gives one to each call, and its last repeats.
+    #[cfg_attr(feature = "schema", schemars(with = "written::Responses"))]
+    pub respond: Vec<MockResponse>,
+    /// How often the case may answer.
+    #[cfg_attr(feature = "schema", schemars(range(min = 1)))]
+    pub times: Option<u64>,
+    /// State values that must be so. One that was never set is null.
+    #[cfg_attr(feature = "schema", schemars(with = "Option<written::ByName<written::StateValue>>"))]
+    pub when_state: StateValues,
+    /// State values stored once the case has answered.
+    #[cfg_attr(feature = "schema", schemars(with = "Option<written::ByName<written::StateValue>>"))]
+    pub set_state: StateValues,
+    /// When and where the response was recorded.
+    pub recorded: Option<Box<Recorded>>,
+    /// Any JSON of your own.
+    #[cfg_attr(feature = "schema", schemars(rename = "meta", with = "Option<Json>"))]
+    pub _meta: Unused,
+    /// Its index as written, which counts the broken cases that a tolerant load skips.
+    #[cfg_attr(feature = "schema", schemars(skip))]
+    pub position: usize,
+    #[cfg_attr(feature = "schema", schemars(skip))]
+    pub responds_with_list: bool,
+    /// How many responses the tool's earlier cases hold.
+    #[cfg_attr(feature = "schema", schemars(skip))]
+    pub responses_before: usize,
+}
+
+/// Where a recorded case came from.
+#[derive(Debug, Default)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(deny_unknown_fields))]
+pub(crate) struct Recorded {
+    /// An ISO 8601 time.
+    #[cfg_attr(feature = "schema", schemars(with = "Option<String>"))]
+    pub at: Option<i64>,
+    /// The service or file that it was recorded from.
+    #[cfg_attr(feature = "schema", schemars(rename = "from", with = "Option<String>"))]
+    pub _from: Unused,
+}

@@ -1,0 +1,30 @@
+//! How large sets and calls may be.
+
+/// For the text of a set, a scenario or tool definitions.
+pub(crate) const MAX_SET_BYTES: usize = 64 << 20;
+/// For arguments, and for a body after templating.
+pub(crate) const MAX_PAYLOAD_BYTES: usize = 16 << 20;
+
+/// How large a set's parts may be.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(
+    feature = "schema",
+    derive(schemars::JsonSchema),
+    schemars(deny_unknown_fields, rename_all = "camelCase")
+)]
+pub(crate) struct Limits {
+    /// Conditions in a case. 20 by default.
+    #[cfg_attr(feature = "schema", schemars(with = "Option<u32>", range(min = 1, max = Limits::MOST.conditions)))]
+    pub conditions: usize,
+    /// Cases for a tool. 50 by default.
+    #[cfg_attr(feature = "schema", schemars(with = "Option<u32>", range(min = 1, max = Limits::MOST.cases)))]
+    pub cases: usize,
+    /// Bytes of UTF-8 in a response's body. 65,536 by default.
+    #[cfg_attr(feature = "schema", schemars(with = "Option<u32>", range(min = 1, max = Limits::MOST.body_bytes)))]
+    pub body_bytes: usize,
+}
+
+impl Limits {
+    pub const DEFAULT: Self = Self { conditions: 20, cases: 50, body_bytes: 65_536 };
+    pub const MOST: Self = Self { conditions: 1_000, cases: 100_000, body_bytes: MAX_PAYLOAD_BYTES };
+}

@@ -1,0 +1,101 @@
+//! The written forms of fields that are held differently once loaded. Only their schemas are used.
+#![allow(dead_code)]
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+
+use super::{MockResponse, MockSet};
+use crate::value::json::Json;
+
+pub(crate) type ByName<T> = BTreeMap<String, T>;
+
+#[derive(JsonSchema)]
+#[schemars(inline)]
+pub(crate) struct Version(#[schemars(range(min = 1, max = super::VERSION))] u8);
+
+#[derive(JsonSchema)]
+#[schemars(inline, rename_all = "camelCase")]
+pub(crate) enum Otherwise {
+    KeepLooking,
+    #[schemars(untagged)]
+    Respond(Box<MockResponse>),
+}
+
+#[derive(JsonSchema)]
+#[schemars(inline, untagged)]
+pub(crate) enum Responses {
+    One(Box<MockResponse>),
+    Sequence(#[schemars(length(min = 1))] Vec<MockResponse>),
+}
+
+/// A value of the state that all tools share.
+#[derive(JsonSchema)]
+#[schemars(untagged)]
+pub(crate) enum StateValue {
+    Text(String),
+    Number(f64),
+    Flag(bool),
+    Unset,
+}
+
+/// A block of an MCP result, such as `{ "type": "text", "text": "Done" }`.
+#[derive(JsonSchema)]
+#[schemars(extend("additionalProperties" = true))]
+pub(crate) struct ContentBlock {
+    r#type: String,
+}
+
+/// What happens to a call that no set answers: it is blocked, goes to the real tool, or gets this response.
+#[derive(JsonSchema)]
+#[schemars(rename_all = "camelCase")]
+pub(crate) enum Policy {
+    Block,
+    Live,
+    #[schemars(untagged)]
+    Respond(Box<MockResponse>),
+}
+
+/// A path relative to the scenario file, or the set itself.
+#[derive(JsonSchema)]
+#[schemars(inline, untagged)]
+enum SetOrPath {
+    Path(String),
+    Inline(MockSet),
+}
+
+/// The sets, steps and policies of one conversation.
+#[derive(JsonSchema)]
+#[schemars(deny_unknown_fields)]
+pub(crate) struct Scenario {
+    /// Where editors find this schema.
+    #[schemars(rename = "$schema")]
+    schema: Option<String>,
+    /// The format's version. Left out, it is 1.
+    version: Option<Version>,
+    /// The scenario's name.
+    #[schemars(pattern(r"\S"))]
+    scenario: String,
+    /// What the scenario is for.
+    description: Option<String>,
+    /// Tried in order, after those of the current step. Each is a path relative to this file, or a set.
+    sets: Option<Vec<SetOrPath>>,
+    steps: Option<Vec<ScenarioStep>>,
+    /// For every tool without a policy of its own. "block" by default.
+    policy: Option<Policy>,
+    /// Policies by tool name.
+    policies: Option<ByName<Policy>>,
+    /// Tool definitions: a path relative to this file, or the definitions themselves.
+    tools: Option<Json>,
+    /// Any JSON of your own.
+    meta: Option<Json>,
+}
+
+/// A part of a conversation with sets of its own.
+#[derive(JsonSchema)]
+#[schemars(deny_unknown_fields)]
+struct ScenarioStep {
+    name: String,
+    /// Tried first while this step is current.
+    sets: Option<Vec<SetOrPath>>,
+}

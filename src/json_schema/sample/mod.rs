@@ -1,0 +1,146 @@
+//! A value that fits a schema. The same schema always gives the same one.
+
+mod number;
+mod pattern;
+mod text;
+
+use super::{Schema, Shape, Types};
+use crate::json_schema::Form;
+use crate::value::json::{Kind, Tree, Value};
+
+/// Past either of these, only what is required is added.
+const ROOMY_VALUES: usize = 300;
+const ROOMY_DEPTH: usize = 6;
+/// Past either of these, there is no sample.
+const MAX_VALUES: usize = 20_000;
+const MAX_DEPTH: usize = 48;
+/// Long text counts as many values.
+const BYTES_PER_VALUE: usize = 64;
+
+/// `not`, `if` and overlapping `oneOf` branches are not reasoned about. For a sample that they rule out, later
+/// attempts leave out what is optional and start at other branches.
+pub(crate) fn sample(schema: &Schema, attempt: usize) -> Tree {
+    let mut sampler =
+        Sampler { is_lean: attempt % 2 == 1, first_form: attempt / 2, made: 0, above: Vec::new() };
+    sampler.value(&schema.shape(), "", 0).unwrap_or_else(|| Value::NULL.into())
+}
+
+struct Sampler {
+    is_lean: bool,
+    first_form: usize,
+    made: usize,
+    /// What the lists and objects under way are made of. Meeting one again is recursion.
+    above: Vec<Vec<usize>>,
+}
+
+fn count(form: &Form<'_>, keyword: &'static str) -> Option<usize> {
+    let counts = form.all(keyword).filter_map(|value| usize::try_from(value.as_number()?.as_integer()?).ok());
+    if keyword.starts_with("min") { counts.max() } else { counts.min() }
+}
+
+/// The schema's own examples and default.
+fn offered<'a>(form: &Form<'a>) -> Vec<Value<'a>> {
+    let mut offered: Vec<_> = form.get("examples").unwrap_or(Value::NULL).items().collect();
+    offered.extend(form.get("example"));
+    offered.extend(form.get("default"));
+    offered
+}
+
+impl Sampler {
+    /// `name` is that of the member. Values with another `nth` differ where they can, for `uniqueItems`.
+    fn value(&mut self, shape: &Shape<'_>, name: &str, nth: usize) -> Option<Tree> {
+        self.made += 1;
+        (self.made < MAX_VALUES && self.above.len() < MAX_DEPTH).then_some(())?;
+        let forms = &shape.forms;
+        let mut in_turn = forms.iter().cycle().skip(self.first_form).take(forms.len());
+        let value = in_turn.find_map(|form| self.of_form(shape, form, name, nth));
+        if let Some(Tree::Verbatim(json)) = &value {
+            self.made += json.len() / BYTES_PER_VALUE;
+        }
+        let types = shape.types();
+        value.or_else(|| (types != Types::ANY && types.meets(Types::NULL)).then(|| Value::NULL.into()))
+    }
+
+    /// Never null, which shows nothing.
+    fn of_form<'a>(&mut self, shape: &Shape<'a>, form: &Form<'a>, name: &str, nth: usize) -> Option<Tree> {
+        let types = form.types();
+        if let Some(mut choices) = form.choices() {
+            choices.retain(|&choice| choice.kind() != Kind::Null && types.meets(Types::of(choice)));
+            return choices.get(nth.checked_rem(choices.len())?).map(|&choice| choice.into());
+        }
+        let has = |keywords: &[&'static str]| keywords.iter().any(|keyword| form.get(keyword).is_some());
+        // Where several types are allowed, the keywords show which is meant.
+        let meant = [
+            (Types::OBJECT, has(&["properties", "required", "additionalProperties"])),
+            (Types::LIST, has(&["items", "prefixItems"])),
+            (Types::NUMBER, has(&["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"])),
+        ];
+        let meant = meant.into_iter().filter(|row| row.1).map(|row| row.0);
+        let others = [Types::TEXT, Types::NUMBER, Types::BOOLEAN, Types::OBJECT, Types::LIST];
+        match meant.chain(others).find(|&kind| types.meets(kind))? {
+            Types::TEXT => Some(Tree::string(&text::sample(form, name, nth))),
+            Types::NUMBER => number::sample(form, nth),
+            Types::BOOLEAN => Some(Tree::Verbatim(nth.is_multiple_of(2).to_string())),
+            container => {
+                let structure = form.structure();
+                (structure.is_empty() || !self.above.contains(&structure)).then_some(())?;
+                self.above.push(structure);
+                let shape = shape.only(form);
+                let value = if container == Types::LIST {
+                    self.list(&shape, form, name)
+                } else {
+                    self.object(&shape, form, nth)
+                };
+                self.above.pop();
+                value
+            }
+        }
+    }
+
+    fn has_room(&self) -> bool {
+        let roomy = if self.above.len() == 1 { ROOMY_VALUES * 3 } else { ROOMY_VALUES };
+        !self.is_lean && self.made < roomy && self.above.len() <= ROOMY_DEPTH
+    }
+
+    fn list(&mut self, shape: &Shape<'_>, form: &Form<'_>, name: &str) -> Option<Tree> {
+        let least = count(form, "minItems").unwrap_or(0);
+        let wanted = form.tuple_length().max(usize::from(self.has_room() || form.get("contains").is_some()));
+        let mut items = Vec::new();
+        for index in 0..wanted.min(count(form, "maxItems").unwrap_or(usize::MAX)).max(least) {
+            let wanted = form.get("contains").filter(|_| index == 0).map(|wanted| shape.beside(wanted));
+            match self.value(&wanted.unwrap_or_else(|| shape.item(Some(index))), name, index) {
+                Some(item) => items.push(item),
+                None if index < least => return None,
+                None => break,
+            }
+        }
+        Some(Tree::List(items))
+    }
+
+    fn object(&mut self, shape: &Shape<'_>, form: &Form<'_>, nth: usize) -> Option<Tree> {
+        let (least, most) = (count(form, "minProperties").unwrap_or(0), count(form, "maxProperties"));
+        let mut keys = shape.keys();
+        let is_map = keys.is_empty() && form.get("additionalProperties").is_some_and(Value::is_container);
+        let unnamed = least.saturating_sub(keys.len()).max(usize::from(is_map)).min(MAX_VALUES);
+        keys.extend((1..=unnamed).map(|number| format!("key{number}")));
+        let mut required_left = keys.iter().filter(|key| form.requires(key)).count();
+        let mut members = Vec::new();
+        for key in keys {
+            let is_required = form.requires(&key);
+            required_left -= usize::from(is_required);
+            let size = members.len() + required_left;
+            let is_wanted = size < least || (self.has_room() && most.is_none_or(|most| size < most));
+            if !is_required && !is_wanted {
+                continue;
+            }
+            let member = shape.member(&key);
+            let is_secret = member.get("writeOnly").is_some_and(|flag| flag.kind() == Kind::True);
+            match self.value(&member, &key, nth) {
+                Some(value) if is_required || !is_secret => members.push((key, value)),
+                None if is_required => return None,
+                _ => {}
+            }
+        }
+        Some(Tree::Object(members))
+    }
+}

@@ -1,0 +1,236 @@
+//! Narrows a call to the few cases that can hold, in their order.
+//!
+//! The index only rules cases out. Each one that it leaves in is still checked in full, so a
+//! fingerprint may be shared by different values but must never differ for values that match.
+
+use std::cmp::Ordering;
+
+use rustc_hash::FxHashMap;
+
+use super::{Arguments, reads_as_number, text_of};
+use crate::format::{MockCase, Test};
+use crate::value::json::{Kind, Value, is_space};
+use crate::value::path::Path;
+use crate::value::text::{LetterCase, comparable, fnv_step, lower};
+
+/// With fewer cases than this to tell apart, trying each is quicker than a lookup.
+const MIN_CASES: usize = 3;
+
+#[derive(Debug, Default)]
+pub(crate) struct Index {
+    tables: Vec<Table>,
+    /// Cases that every call must try.
+    unindexed: Vec<u32>,
+}
+
+/// The part of a call that a table is looked up by.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+enum Probe {
+    Argument(Path),
+    /// A top-level key, as `raw.subset` names it.
+    Key(String),
+    /// All the arguments, apart from these paths.
+    Whole(Vec<Path>),
+}
+
+#[derive(Debug)]
+struct Table {
+    probe: Probe,
+    cases: FxHashMap<u32, Vec<u32>>,
+}
+
+/// A case can hold only if the probe finds one of the fingerprints.
+struct Requirement {
+    probe: usize,
+    fingerprints: Vec<u32>,
+}
+
+impl Index {
+    pub fn of(cases: &[MockCase]) -> Self {
+        let mut probes = FxHashMap::default();
+        let requirements: Vec<_> = cases.iter().map(|case| requirements(case, &mut probes)).collect();
+        let mut sharing: FxHashMap<(usize, u32), usize> = FxHashMap::default();
+        let mut users = vec![0; probes.len()];
+        for Requirement { probe, fingerprints } in requirements.iter().flatten() {
+            users.get_mut(*probe).into_iter().for_each(|count| *count += 1);
+            fingerprints.iter().for_each(|&print| *sharing.entry((*probe, print)).or_default() += 1);
+        }
+        let rivals = |requirement: &&Requirement| {
+            requirement
+                .fingerprints
+                .iter()
+                .filter_map(|&print| sharing.get(&(requirement.probe, print)))
+                .max()
+        };
+
+        let mut tables: Vec<FxHashMap<u32, Vec<u32>>> = vec![FxHashMap::default(); probes.len()];
+        let mut unindexed = Vec::new();
+        for (case, choices) in (0..).zip(&requirements) {
+            let best = choices
+                .iter()
+                .filter(|choice| users.get(choice.probe) >= Some(&MIN_CASES))
+                .min_by_key(rivals);
+            let Some((best, table)) = best.and_then(|best| Some((best, tables.get_mut(best.probe)?))) else {
+                unindexed.push(case);
+                continue;
+            };
+            for &print in &best.fingerprints {
+                let listed = table.entry(print).or_default();
+                listed.extend((listed.last() != Some(&case)).then_some(case));
+            }
+        }
+        let tables = probes.into_iter().filter_map(|(probe, number): (_, usize)| {
+            let cases = std::mem::take(tables.get_mut(number)?);
+            (!cases.is_empty()).then_some(Table { probe, cases })
+        });
+        Self { tables: tables.collect(), unindexed }
+    }
+
+    /// The first case for which `holds` is true. Cases are asked in order, and each at most once.
+    /// Only the first `most` that are asked can be relied on.
+    #[inline(always)]
+    pub fn first(
+        &self,
+        arguments: &Arguments<'_>,
+        most: usize,
+        holds: &mut dyn FnMut(u32) -> bool,
+    ) -> Option<u32> {
+        // Most calls find one list, and then nothing is allocated.
+        let (mut only, mut merged): (&[u32], Vec<u32>) = (&[], Vec::new());
+        for table in &self.tables {
+            table.look_up(arguments, &mut |cases| {
+                if only.is_empty() {
+                    only = cases;
+                } else {
+                    merged.extend(cases.get(..most).unwrap_or(cases));
+                }
+            });
+        }
+        if !merged.is_empty() {
+            merged.extend(only.get(..most).unwrap_or(only));
+            merged.sort_unstable();
+            merged.dedup();
+            only = &merged;
+        }
+        let mut unindexed = self.unindexed.iter().copied().peekable();
+        for &indexed in only {
+            while let Some(earlier) = unindexed.next_if(|&case| case < indexed) {
+                if holds(earlier) {
+                    return Some(earlier);
+                }
+            }
+            if holds(indexed) {
+                return Some(indexed);
+            }
+        }
+        unindexed.find(|&case| holds(case))
+    }
+}
+
+impl Table {
+    #[inline(always)]
+    fn look_up<'t>(&'t self, arguments: &Arguments<'_>, found: &mut dyn FnMut(&'t [u32])) {
+        let mut report = |print: u32| self.cases.get(&print).into_iter().for_each(|cases| found(cases));
+        match &self.probe {
+            Probe::Argument(path) if path.has_wildcard() => {
+                // A long list may repeat one value; its cases are reported once.
+                let mut prints = Vec::new();
+                arguments.any(path, &mut |value| {
+                    prints.extend(value.map(loose_fingerprint));
+                    false
+                });
+                prints.sort_unstable();
+                prints.dedup();
+                prints.into_iter().for_each(report);
+            }
+            Probe::Argument(path) => {
+                arguments.first(path).map(loose_fingerprint).into_iter().for_each(report)
+            }
+            Probe::Key(key) => {
+                arguments
+                    .object()
+                    .and_then(|all| all.get(key))
+                    .map(loose_fingerprint)
+                    .into_iter()
+                    .for_each(report);
+            }
+            Probe::Whole(ignore) => {
+                _ = arguments.apart_from(ignore, &mut |all| {
+                    report(strict_fingerprint(all));
+                    false
+                })
+            }
+        }
+    }
+}
+
+fn requirements(case: &MockCase, probes: &mut FxHashMap<Probe, usize>) -> Vec<Requirement> {
+    let mut found = Vec::new();
+    let mut require = |probe, fingerprints| {
+        let next = probes.len();
+        found.push(Requirement { probe: *probes.entry(probe).or_insert(next), fingerprints });
+    };
+    for condition in &case.when {
+        let fingerprints = match &condition.test {
+            Test::OneOf(operands) => {
+                operands.iter().map(|operand| loose_fingerprint(operand.json.root())).collect()
+            }
+            Test::Order { against, order: Ordering::Equal, is: true } => {
+                vec![against.decimal().fingerprint()]
+            }
+            _ => continue,
+        };
+        require(Probe::Argument(condition.arg.clone()), fingerprints);
+    }
+    if let Some(raw) = &case.raw {
+        for (key, value) in raw.subset.iter().flat_map(|subset| subset.root().members()) {
+            require(Probe::Key(key.into()), vec![loose_fingerprint(value)]);
+        }
+        if let Some(equals) = &raw.equals {
+            require(Probe::Whole(raw.ignore.clone()), vec![strict_fingerprint(equals.root())]);
+        }
+    }
+    found
+}
+
+/// Equal for values that are the same to `is`, in either letter case mode, or equal to `eq`.
+pub(crate) fn loose_fingerprint(value: Value<'_>) -> u32 {
+    const ANY_CONTAINER: u32 = 1;
+    let of_text = |text: &[u8]| {
+        let (mut hash, mut leading) = (2, true);
+        for &byte in text {
+            // Text can be the same as a list or object by parsing to one.
+            if leading && matches!(byte, b'[' | b'{') {
+                return ANY_CONTAINER;
+            }
+            (hash, leading) = (fnv_step(hash, lower(byte)), leading && is_space(byte));
+        }
+        hash
+    };
+    if let Some(print) = reads_as_number(value, |number| number.fingerprint()) {
+        print
+    } else if let Some(plain) = value.as_plain() {
+        of_text(plain)
+    } else if value.is_container() {
+        ANY_CONTAINER
+    } else {
+        of_text(comparable(&text_of(value), LetterCase::Ignored).as_bytes())
+    }
+}
+
+/// Equal for values that are equal to `raw.equals`.
+pub(crate) fn strict_fingerprint(value: Value<'_>) -> u32 {
+    let of_text = |text: &str| text.bytes().fold(2, fnv_step);
+    let chain = |hash: u32, next: u32| (hash.rotate_left(5) ^ next).wrapping_mul(0x9e37_79b9);
+    match value.kind() {
+        Kind::List => value.items().map(strict_fingerprint).fold(3, chain),
+        Kind::Object => {
+            let members = value.sorted_members();
+            members
+                .iter()
+                .map(|(key, member)| chain(of_text(key), strict_fingerprint(*member)))
+                .fold(4, chain)
+        }
+        _ => value.as_number().map_or_else(|| of_text(&text_of(value)), |number| number.fingerprint()),
+    }
+}

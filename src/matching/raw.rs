@@ -1,0 +1,59 @@
+//! Whether a raw match holds.
+
+use super::{Arguments, Extent, strictly_equal};
+use crate::format::RawMatch;
+use crate::value::json::{Json, Tree, Value};
+use crate::value::path::{Path, Step};
+
+pub(crate) fn raw_structure_holds(raw: &RawMatch, arguments: &Arguments<'_>) -> bool {
+    let holds = |expected: &Option<Json>, ignore, extent| {
+        expected.as_ref().is_none_or(|expected| {
+            arguments.apart_from(ignore, &mut |actual| strictly_equal(expected.root(), actual, extent))
+        })
+    };
+    holds(&raw.subset, &[], Extent::Subset) && holds(&raw.equals, &raw.ignore, Extent::Whole)
+}
+
+pub(crate) fn raw_pattern_holds(raw: &RawMatch, arguments: &Arguments<'_>) -> bool {
+    raw.matches
+        .as_ref()
+        .is_none_or(|(_, pattern)| pattern.is_found_in(arguments.text(), &arguments.pattern_work))
+}
+
+/// `object` with each path's key dropped, or its list position made null. Nothing when there are no paths.
+pub(crate) fn without(object: Value<'_>, paths: &[Path]) -> Option<Json> {
+    paths.first()?;
+    let mut tree = Tree::from(object);
+    for path in paths {
+        if object.get(path.as_str()).is_some() {
+            remove(&mut tree, &[Step::Key(path.as_str().into())]);
+        } else {
+            remove(&mut tree, path.steps());
+        }
+    }
+    Json::parse(&tree.compact()).ok()
+}
+
+fn remove(tree: &mut Tree, steps: &[Step]) {
+    let Some((step, rest)) = steps.split_first() else {
+        return;
+    };
+    match (tree, step) {
+        (Tree::Object(members), Step::Key(key)) if rest.is_empty() => {
+            members.retain(|member| *member.0 != **key)
+        }
+        (Tree::Object(members), Step::Key(key)) => {
+            members
+                .iter_mut()
+                .filter(|member| *member.0 == **key)
+                .for_each(|member| remove(&mut member.1, rest));
+        }
+        (Tree::List(items), Step::Index(_) | Step::Each) => {
+            let (skipped, taken) = if let Step::Index(index) = step { (*index, 1) } else { (0, usize::MAX) };
+            for item in items.iter_mut().skip(skipped).take(taken) {
+                if rest.is_empty() { *item = Tree::Verbatim("null".to_owned()) } else { remove(item, rest) }
+            }
+        }
+        _ => {}
+    }
+}

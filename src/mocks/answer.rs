@@ -1,0 +1,125 @@
+//! Which answer a call gets: sets in order, cases in order, `otherwise`, then the policy.
+
+use super::plan::{Plan, Source, ToolPlan};
+use super::progress::{CaseUse, Progress};
+use super::template::fill;
+use super::{Decision, Outcome, Reply};
+use crate::error::Error;
+use crate::format::{Fallback, MockCase, MockResponse};
+use crate::matching::{Arguments, case_holds};
+use crate::value::pattern::MAX_WORK_PER_CALL;
+use crate::value::wording::grouped;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Answer<'p> {
+    Case { source: &'p Source, case: &'p MockCase, response: usize },
+    Otherwise(&'p Source),
+    Policy(&'p Fallback),
+}
+
+#[inline(always)]
+pub(crate) fn choose_answer<'p>(
+    plan: &'p Plan,
+    progress: &Progress,
+    tool: Option<&'p ToolPlan>,
+    arguments: &Arguments<'_>,
+) -> Result<Answer<'p>, Error> {
+    let sources = tool.map_or(&[] as &[_], |tool| &tool.sources);
+    let mut tried = sources.iter().filter(|source| source.listing.is_tried_in(progress.step));
+    let answer = tried.find_map(|source| answer_from(source, progress, arguments));
+    if arguments.pattern_work.ran_out() {
+        return Err(patterns_cost_too_much());
+    }
+    Ok(answer.unwrap_or_else(|| Answer::Policy(plan.policy_for(tool))))
+}
+
+#[inline(always)]
+fn answer_from<'p>(source: &'p Source, progress: &Progress, arguments: &Arguments<'_>) -> Option<Answer<'p>> {
+    let case_at = |index: u32| source.mock.cases.get(index as usize);
+    let answers = |case| !progress.is_used_up(source, case) && case_holds(case, arguments, &progress.state);
+    match source
+        .case_index
+        .first(arguments, usize::MAX, &mut |index| case_at(index).is_some_and(answers))
+        .and_then(case_at)
+    {
+        Some(case) => Some(Answer::Case { source, case, response: progress.due_response(source, case) }),
+        None => source.mock.otherwise.as_ref().map(|_| Answer::Otherwise(source)),
+    }
+}
+
+#[cold]
+pub(crate) fn patterns_cost_too_much() -> Error {
+    Error::limit(format!(
+        "The tool's patterns cost too much on arguments this long: their size times the text's length is over {}. \
+         This limit is fixed: use contains or startsWith, or smaller repetition counts.",
+        grouped(MAX_WORK_PER_CALL)
+    ))
+}
+
+impl<'p> Answer<'p> {
+    #[inline(always)]
+    pub fn response(self) -> Option<&'p MockResponse> {
+        match self {
+            Self::Case { case, response, .. } => case.respond.get(response),
+            Self::Otherwise(source) => source.mock.otherwise.as_ref(),
+            Self::Policy(Fallback::Respond(response)) => Some(response),
+            Self::Policy(_) => None,
+        }
+    }
+
+    pub fn source(self) -> Option<&'p Source> {
+        match self {
+            Self::Case { source, .. } | Self::Otherwise(source) => Some(source),
+            Self::Policy(_) => None,
+        }
+    }
+
+    pub fn case(self) -> Option<&'p MockCase> {
+        if let Self::Case { case, .. } = self { Some(case) } else { None }
+    }
+
+    #[inline(always)]
+    pub fn case_use(self) -> Option<CaseUse> {
+        if let Self::Case { source, case, .. } = self { Some(CaseUse::of(source, case)) } else { None }
+    }
+
+    /// Tells this answer from the tool's others. A template has no number, as each call fills it differently.
+    #[inline(always)]
+    pub fn response_number(self) -> Option<usize> {
+        self.response().is_none_or(|response| response.template.is_none()).then(|| match self {
+            Self::Policy(_) => 0,
+            Self::Case { source, case, response } => {
+                1 + source.responses_before + case.responses_before + response
+            }
+            Self::Otherwise(source) => 1 + source.responses_before + source.mock.response_count,
+        })
+    }
+
+    pub fn decision(self, plan: &Plan, tool: &str, arguments: &Arguments<'_>) -> Result<Decision, Error> {
+        let outcome = match self {
+            Self::Case { .. } => Outcome::Case,
+            Self::Otherwise(_) => Outcome::Otherwise,
+            Self::Policy(Fallback::Respond(_)) => Outcome::Policy,
+            Self::Policy(Fallback::Live) => Outcome::Live,
+            Self::Policy(Fallback::Block) => Outcome::Blocked,
+        };
+        let reply = |response: &MockResponse| {
+            let body = response
+                .template
+                .as_ref()
+                .map_or_else(|| Ok(response.body.clone()), |template| fill(template, arguments))?;
+            Ok(Reply::new(response, body, plan.tool(tool).map(ToolPlan::kind).unwrap_or_default()))
+        };
+        let listing = self.source().map(|source| &source.listing);
+        Ok(Decision {
+            set: listing.map(|listing| listing.set.name.clone()),
+            set_index: listing.map(|listing| listing.index),
+            step: listing.and_then(|listing| plan.step_name(listing.step)).map(str::to_owned),
+            case: self.case().map(|case| case.position),
+            label: self.case().and_then(|case| case.label.clone()),
+            malformed_args: arguments.malformed().is_some(),
+            response: self.response().map(reply).transpose()?,
+            ..Decision::bare(tool, outcome)
+        })
+    }
+}

@@ -1,0 +1,127 @@
+//! What a call gets, and from where.
+
+use serde::{Serialize, Serializer};
+
+use crate::format::{BodyFormat, Fault, MockResponse, RpcError, ToolKind};
+
+/// What answered a call: a case, a set's `otherwise`, or the policy's own response.
+/// If nothing did, the policy lets it go live or blocks it. Later releases may add outcomes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+#[allow(missing_docs)]
+#[non_exhaustive]
+pub enum Outcome {
+    Case,
+    Otherwise,
+    Policy,
+    Live,
+    Blocked,
+}
+
+/// The answer to a call. Later releases may add fields.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Decision {
+    /// The tool's name. For a request that no route takes, its method and URL.
+    pub tool: String,
+    /// What answered.
+    pub outcome: Outcome,
+    /// The name of the set that answered.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub set: Option<String>,
+    /// Its index in the list that it came in.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub set_index: Option<usize>,
+    /// The step whose list that is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub step: Option<String>,
+    /// The index of the case that answered, from 0.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub case: Option<usize>,
+    /// That case's label.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub label: Option<String>,
+    /// The arguments were not a JSON object.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<bool>", extend("const" = true)))]
+    pub malformed_args: bool,
+    /// Absent when the call is blocked or goes live.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub response: Option<Reply>,
+}
+
+impl Decision {
+    pub(crate) fn bare(tool: &str, outcome: Outcome) -> Self {
+        Self {
+            tool: tool.to_owned(),
+            outcome,
+            set: None,
+            set_index: None,
+            step: None,
+            case: None,
+            label: None,
+            malformed_args: false,
+            response: None,
+        }
+    }
+}
+
+/// A scripted response, ready to send.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Reply {
+    /// The text, or the JSON made compact with its key order and number spellings as written.
+    pub body: String,
+    /// Whether the body is handed to callers as JSON.
+    pub format: BodyFormat,
+    /// What the agent sees: the body, or nothing for a status of 500 or more.
+    pub output: String,
+    /// Set by `isError`, a status of 400 or more, a fault or an RPC error.
+    pub is_error: bool,
+    /// How long the response takes.
+    pub delay_ms: u32,
+    /// Always there for an http tool.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub status: Option<u16>,
+    /// As written.
+    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "as_object")]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<crate::format::written::ByName<String>>"))]
+    pub headers: Option<Vec<(String, String)>>,
+    /// A failure of the transport.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fault: Option<Fault>,
+    /// MCP content blocks. In Rust, their JSON text.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<Vec<crate::format::written::ContentBlock>>"))]
+    pub content: Option<String>,
+    /// An MCP protocol error.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rpc_error: Option<RpcError>,
+}
+
+impl Reply {
+    /// `body` is the response's own, or its template filled in.
+    pub(crate) fn new(response: &MockResponse, body: String, kind: ToolKind) -> Self {
+        Self {
+            output: if response.status >= Some(500) { String::new() } else { body.clone() },
+            body,
+            format: response.format,
+            is_error: response.is_failure(),
+            delay_ms: response.delay_ms,
+            status: response.status.or((kind == ToolKind::Http).then_some(200)),
+            headers: response.headers.clone(),
+            fault: response.fault,
+            content: response.content.as_ref().map(|content| content.root().compact()),
+            rpc_error: response.rpc_error.as_deref().cloned(),
+        }
+    }
+}
+
+fn as_object<S: Serializer>(pairs: &Option<Vec<(String, String)>>, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(pairs.iter().flatten().map(|(name, value)| (name, value)))
+}

@@ -1,0 +1,219 @@
+//! A borrowed view of one scanned value.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::{Kind, Node};
+use crate::value::number::Decimal;
+use crate::value::text::{LetterCase, starts_alike};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Value<'a> {
+    pub(super) text: &'a str,
+    pub(super) node: &'a Node,
+    pub(super) below: &'a [Node],
+}
+
+/// The values directly inside a list, or the keys and values of an object in turn.
+#[derive(Clone)]
+pub(crate) struct Children<'a> {
+    text: &'a str,
+    rest: &'a [Node],
+}
+
+impl<'a> Iterator for Children<'a> {
+    type Item = Value<'a>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Value<'a>> {
+        let (node, rest) = self.rest.split_first()?;
+        let (below, rest) = rest.split_at_checked(node.descendants as usize)?;
+        self.rest = rest;
+        Some(Value { text: self.text, node, below })
+    }
+}
+
+impl<'a> Value<'a> {
+    pub const NULL: Value<'static> = Value {
+        text: "null",
+        node: &Node { kind: Kind::Null, escaped: false, ascii: true, start: 0, end: 4, descendants: 0 },
+        below: &[],
+    };
+
+    pub const EMPTY_OBJECT: Value<'static> = Value {
+        text: "{}",
+        node: &Node { kind: Kind::Object, escaped: false, ascii: true, start: 0, end: 2, descendants: 0 },
+        below: &[],
+    };
+
+    #[inline(always)]
+    pub fn kind(self) -> Kind {
+        self.node.kind
+    }
+
+    pub fn is_container(self) -> bool {
+        matches!(self.kind(), Kind::List | Kind::Object)
+    }
+
+    /// Whether this is `""`, `[]` or `{}`.
+    pub fn is_empty(self) -> bool {
+        if self.is_container() { self.below.is_empty() } else { self.source() == "\"\"" }
+    }
+
+    /// Where the value stands in the text that was scanned, in bytes.
+    pub fn span(self) -> Range<usize> {
+        self.node.start as usize..self.node.end as usize
+    }
+
+    /// The value as it was written.
+    #[inline(always)]
+    pub fn source(self) -> &'a str {
+        self.text.get(self.span()).unwrap_or_default()
+    }
+
+    #[inline(always)]
+    fn between_quotes(self) -> Range<usize> {
+        self.node.start as usize + 1..self.node.end as usize - 1
+    }
+
+    pub fn as_bool(self) -> Option<bool> {
+        matches!(self.kind(), Kind::True | Kind::False).then(|| self.kind() == Kind::True)
+    }
+
+    pub fn as_str(self) -> Option<Cow<'a, str>> {
+        if self.kind() != Kind::String {
+            return None;
+        }
+        let written = self.text.get(self.between_quotes())?;
+        Some(if self.node.escaped { unescape(written).into() } else { written.into() })
+    }
+
+    /// A string of unescaped ASCII, which needs neither decoding nor normalising.
+    #[inline(always)]
+    pub fn as_plain(self) -> Option<&'a [u8]> {
+        let plain = self.kind() == Kind::String && self.node.ascii && !self.node.escaped;
+        if plain { self.text.as_bytes().get(self.between_quotes()) } else { None }
+    }
+
+    #[inline(always)]
+    pub fn as_number(self) -> Option<Decimal<'a>> {
+        if self.kind() == Kind::Number { Decimal::parse(self.source().as_bytes()) } else { None }
+    }
+
+    #[inline(always)]
+    fn children_if(self, kind: Kind) -> Children<'a> {
+        Children { text: self.text, rest: if self.kind() == kind { self.below } else { &[] } }
+    }
+
+    /// A list's items; none for any other value.
+    pub fn items(self) -> Children<'a> {
+        self.children_if(Kind::List)
+    }
+
+    /// An object's keys and values as written, duplicates included; none for any other value.
+    pub fn entries(self) -> impl Iterator<Item = (Value<'a>, Value<'a>)> + Clone {
+        let mut children = self.children_if(Kind::Object);
+        std::iter::from_fn(move || Some((children.next()?, children.next()?)))
+    }
+
+    /// The entries, with their keys decoded.
+    pub fn members(self) -> impl Iterator<Item = (Cow<'a, str>, Value<'a>)> + Clone {
+        self.entries().map(|(key, value)| (key.as_str().unwrap_or_default(), value))
+    }
+
+    /// The members by code point of their keys. Of duplicate keys the last wins.
+    pub fn sorted_members(self) -> Vec<(Cow<'a, str>, Value<'a>)> {
+        let mut members: Vec<_> = self.members().collect();
+        members.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(b.1.node.start.cmp(&a.1.node.start)));
+        members.dedup_by(|later, kept| later.0 == kept.0);
+        members
+    }
+
+    /// The member named `key`. Of duplicate keys the last wins.
+    #[inline(always)]
+    pub fn get(self, key: &str) -> Option<Value<'a>> {
+        let (node, rest) = member_named(key, self.text, self.children_if(Kind::Object).rest).split_first()?;
+        Some(Value { text: self.text, node, below: rest.get(..node.descendants as usize)? })
+    }
+
+    /// Whether this is the string `text`, exactly.
+    pub fn is_string(self, text: &str) -> bool {
+        self.as_str().is_some_and(|decoded| decoded == text)
+    }
+
+    /// Every string that is not a key, in the order written.
+    pub fn strings(self, visit: &mut dyn FnMut(Value<'a>)) {
+        if self.kind() == Kind::String {
+            visit(self);
+        }
+        for inner in self.items().chain(self.entries().map(|(_, value)| value)) {
+            inner.strings(visit);
+        }
+    }
+
+    /// The type as a message names it: "a list", "text".
+    pub fn type_name(self) -> &'static str {
+        match self.kind() {
+            Kind::Null => "null",
+            Kind::True | Kind::False => "a boolean",
+            Kind::Number => "a number",
+            Kind::String => "text",
+            Kind::List => "a list",
+            Kind::Object => "an object",
+        }
+    }
+}
+
+/// The nodes from the value of the last member named `key` on; none if there is no such member.
+/// Every call runs this several times, so it steps through the nodes itself.
+fn member_named<'a>(key: &str, text: &str, mut members: &'a [Node]) -> &'a [Node] {
+    let mut found: &[Node] = &[];
+    while let [name, from_value @ ..] = members
+        && let [value, rest @ ..] = from_value
+    {
+        let written = name.start as usize + 1..name.end as usize - 1;
+        let is_key = if name.escaped {
+            Value { text, node: name, below: &[] }.is_string(key)
+        } else {
+            written.end - written.start == key.len()
+                && matches!(text.as_bytes().get(written), Some(name) if starts_alike(name, key.as_bytes(), LetterCase::Counts))
+        };
+        if is_key {
+            found = from_value;
+        }
+        members = rest.get(value.descendants as usize..).unwrap_or(&[]);
+    }
+    found
+}
+
+/// Decodes escapes that the scanner has checked. A lone surrogate becomes U+FFFD.
+fn unescape(written: &str) -> String {
+    let mut text = String::with_capacity(written.len());
+    let mut rest = written;
+    while let Some((before, escape)) = rest.split_once('\\') {
+        text.push_str(before);
+        let (letter, length) = match escape.as_bytes().first() {
+            Some(b'u') => unicode_escape(escape),
+            Some(b'b') => ('\u{8}', 1),
+            Some(b'f') => ('\u{c}', 1),
+            Some(b'n') => ('\n', 1),
+            Some(b'r') => ('\r', 1),
+            Some(b't') => ('\t', 1),
+            other => (char::from(other.copied().unwrap_or(b'\\')), 1),
+        };
+        text.push(letter);
+        rest = escape.get(length..).unwrap_or_default();
+    }
+    text + rest
+}
+
+/// The character that `uXXXX` or `uXXXX\uXXXX` stands for, and the bytes it takes.
+fn unicode_escape(escape: &str) -> (char, usize) {
+    let unit = |at: usize| escape.get(at..at + 4).and_then(|hex| u16::from_str_radix(hex, 16).ok());
+    let second = if escape.get(5..7) == Some("\\u") { unit(7) } else { None };
+    match char::decode_utf16(unit(1).into_iter().chain(second)).next() {
+        Some(Ok(letter)) if letter.len_utf16() == 2 => (letter, 11),
+        Some(Ok(letter)) => (letter, 5),
+        _ => (char::REPLACEMENT_CHARACTER, 5),
+    }
+}

@@ -1,0 +1,231 @@
+//! Exact decimal numbers, compared by their digits.
+
+use std::cmp::Ordering;
+use std::fmt::Write;
+use std::iter::repeat_n;
+
+use crate::value::json::is_space;
+
+pub(crate) const MAX_EXPONENT_DIGITS: usize = 18;
+const MAX_PLAIN_LENGTH: i64 = 100;
+/// Far past any exponent that a set may hold, so text that is cut off here still compares exactly.
+const EXPONENT_CEILING: i64 = 4_000_000_000_000_000_000;
+
+/// The number `0.{head}{tail} × 10^magnitude`, whose digits neither start nor end with a zero.
+/// They are borrowed from both sides of the decimal point. Zero has none.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Decimal<'a> {
+    negative: bool,
+    head: &'a [u8],
+    tail: &'a [u8],
+    magnitude: i64,
+}
+
+/// A decimal that owns its digits.
+#[derive(Clone, Debug)]
+pub(crate) struct Number {
+    negative: bool,
+    digits: Box<[u8]>,
+    magnitude: i64,
+}
+
+impl Number {
+    #[inline(always)]
+    pub fn decimal(&self) -> Decimal<'_> {
+        Decimal { negative: self.negative, head: &self.digits, tail: &[], magnitude: self.magnitude }
+    }
+}
+
+impl From<Decimal<'_>> for Number {
+    fn from(decimal: Decimal<'_>) -> Self {
+        Self { negative: decimal.negative, digits: decimal.digits().collect(), magnitude: decimal.magnitude }
+    }
+}
+
+impl<'a> Decimal<'a> {
+    const ZERO: Self = Self { negative: false, head: &[], tail: &[], magnitude: 0 };
+
+    /// Reads `[+-]?\d+(\.\d+)?([eE][+-]?\d+)?`, with JSON white space around it.
+    pub fn parse(text: &'a [u8]) -> Option<Self> {
+        let (negative, rest) = sign(skip_while(text, is_space));
+        let (whole, rest) = digits(rest)?;
+        let (fraction, rest) = match rest {
+            [b'.', rest @ ..] => digits(rest)?,
+            _ => (&[] as &[u8], rest),
+        };
+        let (exponent, rest) = match rest {
+            [b'e' | b'E', rest @ ..] => exponent(rest)?,
+            _ => (0, rest),
+        };
+        if !skip_while(rest, is_space).is_empty() {
+            return None;
+        }
+        let whole = skip_while(whole, |digit| digit == b'0');
+        let fraction = without_trailing_zeros(fraction);
+        let (head, tail, places) = if whole.is_empty() {
+            let significant = skip_while(fraction, |digit| digit == b'0');
+            (significant, whole, significant.len() as i64 - fraction.len() as i64)
+        } else if fraction.is_empty() {
+            (without_trailing_zeros(whole), fraction, whole.len() as i64)
+        } else {
+            (whole, fraction, whole.len() as i64)
+        };
+        Some(if head.is_empty() {
+            Self::ZERO
+        } else {
+            Self { negative, head, tail, magnitude: places + exponent }
+        })
+    }
+
+    /// Whether text that reads as a number has an exponent past the limit.
+    pub fn exponent_is_too_long(text: &str) -> bool {
+        let exponent = text.as_bytes().split(|byte| matches!(byte, b'e' | b'E')).nth(1).unwrap_or_default();
+        digits(skip_while(sign(exponent).1, |digit| digit == b'0'))
+            .is_some_and(|(digits, _)| digits.len() > MAX_EXPONENT_DIGITS)
+    }
+
+    fn digits(self) -> impl Iterator<Item = u8> {
+        self.head.iter().chain(self.tail).copied()
+    }
+
+    /// Zero past the last digit, which sorts before every digit's character.
+    #[inline(always)]
+    fn digit(&self, place: usize) -> u8 {
+        let digit = if place < self.head.len() {
+            self.head.get(place)
+        } else {
+            self.tail.get(place - self.head.len())
+        };
+        if let Some(digit) = digit { *digit } else { 0 }
+    }
+
+    fn digit_count(self) -> i64 {
+        (self.head.len() + self.tail.len()) as i64
+    }
+
+    #[inline(always)]
+    fn signum(&self) -> i8 {
+        if self.negative { -1 } else { i8::from(!self.head.is_empty()) }
+    }
+
+    pub fn is_whole(self) -> bool {
+        self.magnitude >= self.digit_count()
+    }
+
+    /// The value if it is whole, clamped to what 64 bits hold.
+    pub fn as_integer(self) -> Option<i64> {
+        self.is_whole().then(|| {
+            let padded = self.digits().chain(std::iter::repeat(b'0')).take(self.magnitude.min(20) as usize);
+            whole_number(padded) * i64::from(self.signum())
+        })
+    }
+
+    /// The same for equal numbers, however they were spelled.
+    pub fn fingerprint(self) -> u32 {
+        let seed = (self.magnitude as u32) << 1 | u32::from(self.negative);
+        self.digits().fold(seed, crate::value::text::fnv_step)
+    }
+
+    /// Appends plain decimal with no spare zeros, or `d[.ddd]e[-]n` when that would be too long.
+    pub fn write(self, out: &mut String) {
+        let count = self.digit_count();
+        let unsigned_length = match self.magnitude {
+            ..=0 => 2 - self.magnitude + count,
+            places if places < count => count + 1,
+            places => places,
+        };
+        let mut digits = self.digits().map(char::from);
+        if self.negative {
+            out.push('-');
+        }
+        if count == 0 {
+            out.push('0');
+        } else if unsigned_length + i64::from(self.negative) > MAX_PLAIN_LENGTH {
+            out.extend(digits.next());
+            out.extend((count > 1).then_some('.'));
+            out.extend(digits);
+            _ = write!(out, "e{}", self.magnitude - 1);
+        } else if self.magnitude <= 0 {
+            out.push_str("0.");
+            out.extend(repeat_n('0', -self.magnitude as usize).chain(digits));
+        } else {
+            out.extend(digits.by_ref().chain(std::iter::repeat('0')).take(self.magnitude as usize));
+            out.extend((self.magnitude < count).then_some('.'));
+            out.extend(digits);
+        }
+    }
+}
+
+impl Ord for Decimal<'_> {
+    fn cmp(&self, other: &Self) -> Ordering {
+        if self.signum() != other.signum() {
+            return self.signum().cmp(&other.signum());
+        }
+        let mut by_size = self.magnitude.cmp(&other.magnitude);
+        let mut place = 0;
+        while by_size.is_eq() && (self.digit(place) | other.digit(place)) != 0 {
+            by_size = self.digit(place).cmp(&other.digit(place));
+            place += 1;
+        }
+        if self.negative { by_size.reverse() } else { by_size }
+    }
+}
+
+impl PartialOrd for Decimal<'_> {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Decimal<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Decimal<'_> {}
+
+#[inline(always)]
+fn skip_while(mut bytes: &[u8], skip: impl Fn(u8) -> bool) -> &[u8] {
+    while let [first, rest @ ..] = bytes
+        && skip(*first)
+    {
+        bytes = rest;
+    }
+    bytes
+}
+
+#[inline(always)]
+fn without_trailing_zeros(mut digits: &[u8]) -> &[u8] {
+    while let [rest @ .., b'0'] = digits {
+        digits = rest;
+    }
+    digits
+}
+
+#[inline(always)]
+fn sign(text: &[u8]) -> (bool, &[u8]) {
+    match text {
+        [b'-', rest @ ..] => (true, rest),
+        [b'+', rest @ ..] => (false, rest),
+        _ => (false, text),
+    }
+}
+
+/// One digit or more, and what follows.
+#[inline(always)]
+fn digits(text: &[u8]) -> Option<(&[u8], &[u8])> {
+    let rest = skip_while(text, |byte| byte.is_ascii_digit());
+    if rest.len() == text.len() { None } else { Some((text.get(..text.len() - rest.len())?, rest)) }
+}
+
+fn exponent(text: &[u8]) -> Option<(i64, &[u8])> {
+    let (negative, rest) = sign(text);
+    let (digits, rest) = digits(rest)?;
+    let size = whole_number(digits.iter().copied()).min(EXPONENT_CEILING);
+    Some((if negative { -size } else { size }, rest))
+}
+
+fn whole_number(digits: impl Iterator<Item = u8>) -> i64 {
+    digits.fold(0, |sum: i64, digit| sum.saturating_mul(10).saturating_add(i64::from(digit - b'0')))
+}

@@ -1,0 +1,124 @@
+//! Names an argument: a top-level key taken whole, or else a path such as `legs[*].from`.
+
+use crate::value::json::{Json, Value, quote_into};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Step {
+    Key(Box<str>),
+    Index(usize),
+    Each,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Path {
+    written: Box<str>,
+    /// Empty when the text can only be a whole key.
+    steps: Box<[Step]>,
+}
+
+/// Is asked about each value that a path finds, or about `None` where it finds nothing.
+pub(crate) type Visit<'v, 'a> = &'v mut dyn FnMut(Option<Value<'a>>) -> bool;
+
+impl Path {
+    pub fn parse(written: &str) -> Self {
+        let steps = parse_steps(written).filter(|steps| steps.len() > 1).unwrap_or_default();
+        Self { written: written.into(), steps: steps.into() }
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.written
+    }
+
+    /// The steps followed when no top-level key has the whole text as its name.
+    pub fn steps(&self) -> &[Step] {
+        &self.steps
+    }
+
+    /// Whether the path has `[*]`, and so can find several values.
+    pub fn has_wildcard(&self) -> bool {
+        self.steps.contains(&Step::Each)
+    }
+
+    /// Whether `visit` holds for anything that the path finds in `root`.
+    pub fn any<'a>(&self, root: Value<'a>, visit: Visit<'_, 'a>) -> bool {
+        match root.get(&self.written) {
+            None if !self.steps.is_empty() => follow(&self.steps, root, visit),
+            whole => visit(whole),
+        }
+    }
+}
+
+/// Whether `visit` holds for anything that `steps` lead to from `value`.
+pub(crate) fn follow<'a>(steps: &[Step], value: Value<'a>, visit: Visit<'_, 'a>) -> bool {
+    let Some((step, rest)) = steps.split_first() else {
+        return visit(Some(value));
+    };
+    let next = match step {
+        Step::Key(key) => value.get(key),
+        Step::Index(index) => value.items().nth(*index),
+        Step::Each if value.items().next().is_none() => None,
+        Step::Each => return value.items().any(|item| follow(rest, item, visit)),
+    };
+    match next {
+        Some(next) => follow(rest, next, visit),
+        None => visit(None),
+    }
+}
+
+/// Appends a step as a path spells it.
+pub(crate) fn push_step(path: &mut String, step: &Step) {
+    match step {
+        Step::Key(key) if path.is_empty() => path.push_str(key),
+        Step::Key(key) if key.is_empty() || key.contains(['.', '[', ']']) => {
+            path.push('[');
+            quote_into(path, key);
+            path.push(']');
+        }
+        Step::Key(key) => path.extend([".", key]),
+        Step::Index(index) => path.extend(["[", &index.to_string(), "]"]),
+        Step::Each => path.push_str("[*]"),
+    }
+}
+
+fn parse_steps(written: &str) -> Option<Vec<Step>> {
+    let (first, mut rest) = key(written)?;
+    let mut steps = vec![first];
+    while !rest.is_empty() {
+        let (step, after) = match rest.strip_prefix('.') {
+            Some(after_dot) => key(after_dot)?,
+            None => bracket(rest.strip_prefix('[')?)?,
+        };
+        steps.push(step);
+        rest = after;
+    }
+    Some(steps)
+}
+
+fn key(text: &str) -> Option<(Step, &str)> {
+    let (key, rest) = text.split_at_checked(text.find(['.', '[', ']']).unwrap_or(text.len()))?;
+    (!key.is_empty()).then(|| (Step::Key(key.into()), rest))
+}
+
+fn bracket(text: &str) -> Option<(Step, &str)> {
+    if text.starts_with('"') {
+        let (quoted, rest) = text.split_at_checked(closing_quote(text)? + 1)?;
+        let key = Json::parse(quoted).ok()?.root().as_str()?.into();
+        return Some((Step::Key(key), rest.strip_prefix(']')?));
+    }
+    match text.split_once(']')? {
+        ("*", rest) => Some((Step::Each, rest)),
+        (digits, rest) if !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()) => {
+            Some((Step::Index(digits.parse().unwrap_or(usize::MAX)), rest))
+        }
+        _ => None,
+    }
+}
+
+fn closing_quote(text: &str) -> Option<usize> {
+    let mut escaped = true;
+    text.bytes().position(|byte| {
+        let closes = byte == b'"' && !escaped;
+        escaped = byte == b'\\' && !escaped;
+        closes
+    })
+}

@@ -1,0 +1,93 @@
+//! Patterns, run on regex-lite in linear time and within stated costs.
+
+mod class;
+mod cursor;
+mod escape;
+mod translate;
+
+use std::cell::Cell;
+
+use regex_lite::{Regex, RegexBuilder};
+
+use crate::value::text::LetterCase;
+
+/// A pattern's size is about one for each character or class, with repetitions written out.
+pub(crate) const MAX_SIZE: usize = 10_000;
+pub(crate) const MAX_SIZE_PER_SET: usize = 1_000_000;
+/// Size times bytes searched, summed over the patterns that one call runs.
+pub(crate) const MAX_WORK_PER_CALL: usize = 100_000_000;
+/// Looking for plain text is this much cheaper per byte than one step of a pattern.
+const PLAIN_SEARCH_DISCOUNT: usize = 16;
+
+#[derive(Debug)]
+pub(crate) struct Pattern {
+    regex: Regex,
+    size: usize,
+    /// Lower-case ASCII that every match contains, in some letter case. Most misses end here.
+    required: Box<[u8]>,
+}
+
+#[derive(Debug)]
+pub(crate) struct PatternError {
+    pub cause: String,
+    pub remedy: &'static str,
+    pub is_limit: bool,
+}
+
+/// What the patterns of one call may still cost.
+#[derive(Debug)]
+pub(crate) struct Work(Cell<Option<usize>>);
+
+impl Work {
+    pub fn new() -> Self {
+        Self(Cell::new(Some(MAX_WORK_PER_CALL)))
+    }
+
+    pub fn renew(&self) {
+        self.0.set(Some(MAX_WORK_PER_CALL));
+    }
+
+    /// Once this is so, a pattern that found nothing may not have looked.
+    pub fn ran_out(&self) -> bool {
+        self.0.get().is_none()
+    }
+
+    fn spend(&self, cost: usize) -> bool {
+        self.0.set(self.0.get().and_then(|left| left.checked_sub(cost)));
+        !self.ran_out()
+    }
+}
+
+impl Pattern {
+    pub fn compile(source: &str, case: LetterCase) -> Result<Self, PatternError> {
+        let translated = translate::translate(source, case)?;
+        let regex =
+            RegexBuilder::new(&translated.syntax).nest_limit(250).build().map_err(|error| PatternError {
+                cause: error.to_string(),
+                remedy: "Put a backslash before a character that is meant literally.",
+                is_limit: false,
+            })?;
+        Ok(Self { regex, size: translated.size, required: translated.required.into() })
+    }
+
+    pub fn size(&self) -> usize {
+        self.size
+    }
+
+    pub fn is_found_in(&self, text: &str, work: &Work) -> bool {
+        work.spend(text.len() / PLAIN_SEARCH_DISCOUNT)
+            && self.has_required_text(text.as_bytes())
+            && work.spend(self.size.saturating_mul(text.len()))
+            && self.regex.is_match(text)
+    }
+
+    fn has_required_text(&self, text: &[u8]) -> bool {
+        let Some(&first) = self.required.first() else {
+            return true;
+        };
+        memchr::memchr2_iter(first, first.to_ascii_uppercase(), text).any(|at| {
+            text.get(at..at + self.required.len())
+                .is_some_and(|part| part.eq_ignore_ascii_case(&self.required))
+        })
+    }
+}

@@ -1,0 +1,140 @@
+//! The form in which texts are compared: Unicode NFC, then simple case folding.
+
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum LetterCase {
+    Counts,
+    Ignored,
+}
+
+pub(crate) fn nfc(text: &str) -> Cow<'_, str> {
+    // Nothing below U+0300, whose UTF-8 starts with 0xCC, is changed by normalising.
+    if text.bytes().all(|byte| byte < 0xcc) { text.into() } else { normalized(text).into() }
+}
+
+/// Every JavaScript runtime has these tables, which would be a tenth of the wasm. Unicode never changes
+/// how an assigned character normalises, so runtimes agree.
+#[cfg(target_os = "unknown")]
+fn normalized(text: &str) -> String {
+    js_sys::JsString::from(text).normalize("NFC").into()
+}
+
+#[cfg(not(target_os = "unknown"))]
+fn normalized(text: &str) -> String {
+    unicode_normalization::UnicodeNormalization::nfc(text).collect()
+}
+
+/// Two texts are equal under `case` when this gives the same for both.
+pub(crate) fn comparable(text: &str, case: LetterCase) -> String {
+    match case {
+        LetterCase::Counts => nfc(text).into_owned(),
+        LetterCase::Ignored if text.is_ascii() => text.to_ascii_lowercase(),
+        LetterCase::Ignored => nfc(text).chars().map(fold).collect(),
+    }
+}
+
+/// Whether ASCII `text` starts as `comparable` does, for as long as both last.
+#[inline(always)]
+pub(crate) fn starts_alike(mut text: &[u8], mut comparable: &[u8], case: LetterCase) -> bool {
+    while let ([byte, text_rest @ ..], [wanted, comparable_rest @ ..]) = (text, comparable) {
+        if *byte != *wanted && (case == LetterCase::Counts || lower(*byte) != *wanted) {
+            return false;
+        }
+        (text, comparable) = (text_rest, comparable_rest);
+    }
+    true
+}
+
+#[inline(always)]
+pub(crate) fn lower(byte: u8) -> u8 {
+    if byte.is_ascii_uppercase() { byte | 0x20 } else { byte }
+}
+
+/// One letter for all that differ only in case.
+pub(crate) fn fold(letter: char) -> char {
+    match letter {
+        '\0'..='\x7f' => letter.to_ascii_lowercase(),
+        // Only Turkic folding, which is not the simple one, takes dotless i to i.
+        'ı' => letter,
+        // These fold together although their upper case is several letters.
+        '\u{1fd3}' => '\u{390}',
+        '\u{1fe3}' => '\u{3b0}',
+        '\u{fb05}' => '\u{fb06}',
+        _ => {
+            let upper = only(letter.to_uppercase()).unwrap_or(letter);
+            only(upper.to_lowercase()).unwrap_or(letter)
+        }
+    }
+}
+
+fn only(mut letters: impl ExactSizeIterator<Item = char>) -> Option<char> {
+    if letters.len() == 1 { letters.next() } else { None }
+}
+
+/// The blocks of Unicode that hold letters with a case.
+const CASED_BLOCKS: [(char, char); 8] = [
+    ('A', '\u{58f}'),
+    ('\u{10a0}', '\u{13ff}'),
+    ('\u{1c80}', '\u{2d2f}'),
+    ('\u{a640}', '\u{abbf}'),
+    ('\u{fb00}', '\u{ff5a}'),
+    ('\u{10400}', '\u{118ff}'),
+    ('\u{16e40}', '\u{16edf}'),
+    ('\u{1e900}', '\u{1e95f}'),
+];
+
+/// Every pair of different letters that fold alike, both ways round, sorted.
+static CASE_PAIRS: LazyLock<Vec<(usize, usize)>> = LazyLock::new(|| {
+    let letters = CASED_BLOCKS.into_iter().flat_map(|(first, last)| first..=last);
+    let mut by_fold: Vec<_> = letters.map(|letter| (fold(letter) as usize, letter as usize)).collect();
+    by_fold.sort_unstable();
+    let mut pairs = Vec::new();
+    for alike in by_fold.chunk_by(|a, b| a.0 == b.0) {
+        for (_, letter) in alike {
+            pairs.extend(alike.iter().filter(|other| other.1 != *letter).map(|other| (*letter, other.1)));
+        }
+    }
+    pairs.sort_unstable();
+    pairs
+});
+
+/// The letters outside `first..=last` that differ only in case from one inside it.
+pub(crate) fn other_cases(first: char, last: char) -> Vec<char> {
+    let range = first..=last;
+    let others: Vec<char> = if last.is_ascii() {
+        // Most patterns are ASCII, and so never pay for the table.
+        let folded: Vec<char> = range.clone().filter(char::is_ascii_alphabetic).map(fold).collect();
+        let ascii = folded.iter().flat_map(|&letter| [letter, letter.to_ascii_uppercase()]);
+        ascii
+            .chain(['\u{17f}', '\u{212a}'].into_iter().filter(|&other| folded.contains(&fold(other))))
+            .collect()
+    } else {
+        let start = CASE_PAIRS.partition_point(|pair| pair.0 < first as usize);
+        let inside = CASE_PAIRS.iter().skip(start).take_while(|pair| pair.0 <= last as usize);
+        inside.filter_map(|pair| char::from_u32(pair.1 as u32)).collect()
+    };
+    others.into_iter().filter(|other| !range.contains(other)).collect()
+}
+
+/// One step of the FNV-1a hash, which is quick on the short texts that cases differ by.
+#[inline(always)]
+pub(crate) fn fnv_step(hash: u32, byte: u8) -> u32 {
+    (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_letter_knows_the_one_it_folds_to() {
+        for letter in ('\0'..=char::MAX).filter(|&letter| fold(letter) != letter) {
+            let folded = fold(letter);
+            assert_eq!(fold(folded), folded, "{letter:?}");
+            assert!(other_cases(letter, letter).contains(&folded), "{letter:?}");
+            assert!(other_cases(folded, folded).contains(&letter), "{letter:?}");
+        }
+    }
+}
