@@ -12,17 +12,17 @@
  * @type {Record<string, Entry>}
  */
 export const entries = {
-  index: { source: "pkg/entries/node.ts" },
+  index: { source: "pkg/entries/index.ts" },
   slim: { source: "pkg/entries/slim.ts" },
-  node: { source: "pkg/node/index.ts" },
-  fetch: { source: "pkg/http/fetch.ts" },
-  msw: { source: "pkg/http/msw.ts" },
-  mcp: { source: "pkg/mcp/index.ts" },
-  ai: { source: "pkg/frameworks/ai.ts" },
-  "openai-agents": { source: "pkg/frameworks/openai-agents/index.ts" },
-  langchain: { source: "pkg/frameworks/langchain/index.ts" },
-  vitest: { source: "pkg/runners/vitest.ts", esmOnly: true },
-  jest: { source: "pkg/runners/jest.ts" },
+  node: { source: "pkg/entries/node.ts" },
+  fetch: { source: "pkg/entries/fetch.ts" },
+  msw: { source: "pkg/entries/msw.ts" },
+  mcp: { source: "pkg/entries/mcp.ts" },
+  ai: { source: "pkg/entries/ai.ts" },
+  "openai-agents": { source: "pkg/entries/openai-agents.ts" },
+  langchain: { source: "pkg/entries/langchain.ts" },
+  vitest: { source: "pkg/entries/vitest.ts", esmOnly: true },
+  jest: { source: "pkg/entries/jest.ts" },
   editor: { source: "www/index.ts", esmOnly: true, standalone: true },
 };
 
@@ -33,7 +33,7 @@ export const entries = {
 export const otherModules = {
   browser: "pkg/entries/browser.ts",
   workerd: "pkg/entries/workerd.ts",
-  cli: "pkg/cli/main.ts",
+  cli: "pkg/entries/cli.ts",
 };
 
 /**

@@ -6,4 +6,4 @@ import "./library/index.js";
 
 export type { ToolmockEditorElement, ToolmockLibraryElement } from "./elements.js";
 export type { EditorChangeEvent, EditorHost, RealCall, SuggestRequest } from "./host.js";
-export type { LibraryStorage, StoredFile } from "../pkg/authoring/storage.js";
+export type { LibraryStorage, StoredFile } from "../pkg/entries/authoring.js";

@@ -1,8 +1,6 @@
-#!/usr/bin/env node
-import "../entries/node.js"; // Gives the engine its wasm.
 import { Command, CommanderError } from "commander";
 import { description, version } from "../../package.json";
-import { ToolmockError } from "../core/errors.js";
+import { ToolmockError } from "../base/errors.js";
 import { addDrift } from "./commands/drift.js";
 import { addEdit } from "./commands/edit.js";
 import { addEval } from "./commands/eval.js";

@@ -2,19 +2,18 @@
 
 import { accessSync, constants } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { unusable } from "../core/errors.js";
-import { sessionOf } from "../core/session-of.js";
-import type { Session } from "../core/session.js";
-import type { Mocks } from "../core/types.js";
-import type { McpOptions } from "../mcp/options.js";
+import type { McpOptions } from "../adapters/mcp/options.js";
+import type { Mocks } from "../api/types.js";
+import { unusable } from "../base/errors.js";
+import { hasRecording, recordingText } from "../features/recording/live.js";
+import { printRedaction, type RecordOptions } from "../features/recording/options.js";
 import { writeAtomically, writeError } from "../node/atomic-write.js";
-import { connectMcp, type McpConnection } from "../real/mcp.js";
-import { hasRecording, recordingText } from "../record/live.js";
-import { printRedaction, type RecordOptions } from "../record/options.js";
+import { connectMcp, type McpConnection } from "../node/mcp-client.js";
 import { type RedactOptions, Redactor } from "../redact/redactor.js";
-import { LONGEST_TIMER_MS } from "../transport/wait.js";
+import { type Session, sessionOf } from "../session/session.js";
+import { LONGEST_TIMER_MS } from "../session/waits.js";
 import { EXIT } from "./exit.js";
-import { openFiles } from "./files.js";
+import { openFiles } from "./flags.js";
 import { type RecordFlags, redactOptions, refuseExisting, splitAtCommand } from "./record-flags.js";
 
 export interface RecorderFlags extends RecordFlags {

@@ -2,7 +2,7 @@
 
 import { existsSync } from "node:fs";
 import type { Command } from "commander";
-import { unusable } from "../core/errors.js";
+import { unusable } from "../base/errors.js";
 import { type RedactOptions, Redactor } from "../redact/redactor.js";
 
 export interface RedactFlags {

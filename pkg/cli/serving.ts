@@ -1,15 +1,16 @@
 // What the commands that run a server share.
 
 import type { Command } from "commander";
-import { isFailure } from "../core/journal.js";
-import { sessionOf } from "../core/session-of.js";
-import type { Mocks } from "../core/types.js";
-import { openJournalFile } from "../journal-file/write.js";
+import type { Mocks } from "../api/types.js";
+import { describeFailure } from "../features/verify/failed-calls.js";
+import { openJournalFile } from "../node/journal-file/write.js";
 import type { RunningServer } from "../node/loopback.js";
-import { cleanCall } from "../redact/call.js";
-import { LONGEST_TIMER_MS } from "../transport/wait.js";
-import { describeFailure } from "../verify/failed-calls.js";
-import { wholeNumber } from "./numbers.js";
+import type { Call } from "../session/call.js";
+import { cleanCall } from "../session/clean-call.js";
+import { isFailure } from "../session/journal.js";
+import { sessionOf } from "../session/session.js";
+import { LONGEST_TIMER_MS } from "../session/waits.js";
+import { wholeNumber } from "./flags.js";
 import { type RedactFlags, redactOptions } from "./record-flags.js";
 
 export interface ServingFlags extends RedactFlags {
@@ -39,11 +40,12 @@ export function prepareToServe(mocks: Mocks, flags: ServingFlags, startsServer =
   const session = sessionOf(mocks);
   mocks.step(flags.step ?? null);
   const write = flags.journal === undefined ? undefined : openJournalFile(flags.journal, session, redaction);
-  session.journal.onChange = (call) => {
+  const log = (call: Call) => {
     write?.(call);
     if (call.explanation !== undefined || isFailure(call))
       console.error(`${describeFailure(cleanCall(call, redaction))}\n`);
   };
+  session.attach({ name: "server log", create: () => ({ added: log, changed: log }) });
 }
 
 /** Prints the address, alone on standard output for a script to read, and serves until a signal. */

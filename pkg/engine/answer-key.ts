@@ -1,4 +1,4 @@
-import type { Engine as Handle } from "../generated/wasm/toolmock.js";
+import type { Engine as Handle } from "./generated/wasm/toolmock.js";
 import { memory, wasm } from "./module.js";
 
 const MOST_BYTES_PER_UNIT = 3;

@@ -1,5 +1,6 @@
-import { MockSetError, ToolmockError } from "../core/errors.js";
-import type { Diagnostic } from "../generated/types.js";
+import { ToolmockError } from "../base/errors.js";
+import type { Diagnostic } from "./generated/types.js";
+import { MockSetError } from "./mock-set-error.js";
 
 interface Refusal {
   code: string;

@@ -1,5 +1,7 @@
-import { ToolmockError } from "../core/errors.js";
-import { deepFreeze } from "../core/freeze.js";
+import { ToolmockError } from "../base/errors.js";
+import { deepFreeze } from "../base/objects.js";
+import { answerKey } from "./answer-key.js";
+import { crossing, fromWasm } from "./crossing.js";
 import type {
   CaseUsage,
   Decision,
@@ -7,10 +9,10 @@ import type {
   KnownTool,
   RoutedDecision,
   ToolDefinition,
-} from "../generated/types.js";
-import type { Engine as Handle } from "../generated/wasm/toolmock.js";
-import { answerKey } from "./answer-key.js";
-import { crossing, fromWasm } from "./crossing.js";
+} from "./generated/types.js";
+import type { Engine as Handle } from "./generated/wasm/toolmock.js";
+import type { ForkOverrides, MockOptions } from "./inputs.js";
+import { fillLoader, type Sets } from "./loader.js";
 import type { WireRequest } from "./request.js";
 
 interface ToolEntry {
@@ -44,6 +46,11 @@ export class Engine {
           { number, tool, decisions: new Map() },
         ]),
       );
+  }
+
+  /** Throws `MockSetError` with every error of the sets and options. */
+  static load(sets: Sets, options: MockOptions = {}): Engine {
+    return new Engine(crossing(() => fillLoader(sets, options).load()));
   }
 
   get handle(): Handle {
@@ -119,8 +126,9 @@ export class Engine {
     this.handle.reset();
   }
 
-  fork(): Engine {
-    return new Engine(this.handle.fork(), this.#tools);
+  fork(overrides?: ForkOverrides): Engine {
+    if (overrides === undefined) return new Engine(this.handle.fork(), this.#tools);
+    return new Engine(crossing(() => fillLoader(overrides.sets ?? [], overrides).load_as_fork(this.handle)));
   }
 
   free(): void {

@@ -1,7 +1,7 @@
-import { MockSetError } from "../core/errors.js";
-import type { Check, Diagnostic, TrialParts } from "../generated/types.js";
-import type { Expectations as Handle } from "../generated/wasm/toolmock.js";
 import { crossing, fromWasm } from "./crossing.js";
+import type { Check, Diagnostic, TrialParts } from "./generated/types.js";
+import type { Expectations as Handle } from "./generated/wasm/toolmock.js";
+import { MockSetError } from "./mock-set-error.js";
 import { wasm } from "./module.js";
 
 /** How one call's arguments fit. */

@@ -1,8 +1,8 @@
-import { MockSetError } from "../core/errors.js";
-import { isBytes, toJsonText } from "../core/json-text.js";
-import type { MockOptions, SetInput } from "../core/types.js";
-import type { Diagnostic } from "../generated/types.js";
-import type { Loader } from "../generated/wasm/toolmock.js";
+import { isBytes, toJsonText } from "../base/json-text.js";
+import type { Diagnostic } from "./generated/types.js";
+import type { Loader } from "./generated/wasm/toolmock.js";
+import type { MockOptions, SetInput } from "./inputs.js";
+import { MockSetError } from "./mock-set-error.js";
 import { wasm } from "./module.js";
 
 export type Sets = SetInput | readonly SetInput[];

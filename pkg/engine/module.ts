@@ -1,4 +1,4 @@
-import * as bindings from "../generated/wasm/toolmock.js";
+import * as bindings from "./generated/wasm/toolmock.js";
 
 export type Bindings = typeof bindings;
 

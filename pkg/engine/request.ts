@@ -1,5 +1,5 @@
-import { isBytes, toJsonText } from "../core/json-text.js";
-import type { MockRequest } from "../core/types.js";
+import { isBytes, toJsonText } from "../base/json-text.js";
+import type { MockRequest } from "./inputs.js";
 
 /** `headers` holds names and values in turn. */
 export type WireRequest = [method: string, url: string, headers: string[], body: string];

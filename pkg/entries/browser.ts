@@ -1,5 +1,5 @@
+import { wasmBase64 } from "../engine/generated/wasm/bytes.js";
 import { provideModule } from "../engine/module.js";
-import { wasmBase64 } from "../generated/wasm/bytes.js";
 
 provideModule(() => {
   const binary = atob(wasmBase64);
@@ -9,4 +9,4 @@ provideModule(() => {
   return new WebAssembly.Module(bytes);
 });
 
-export * from "../api.js";
+export * from "./public.js";

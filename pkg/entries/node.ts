@@ -1,7 +1,8 @@
-import { Buffer } from "node:buffer";
-import { provideModule } from "../engine/module.js";
-import { wasmBase64 } from "../generated/wasm/bytes.js";
+import "./index.js"; // Gives the engine its wasm.
 
-provideModule(() => new WebAssembly.Module(Buffer.from(wasmBase64, "base64")));
-
-export * from "../api.js";
+export { type ServeOptions, serveMocks } from "../adapters/http/server.js";
+export type { FileDiagnostic } from "../node/diagnostics.js";
+export { type LoadedJournal, loadJournal } from "../node/journal-file/load.js";
+export { lintFiles, loadMocks, readSet } from "../node/load-mocks.js";
+export type { RunningServer } from "../node/loopback.js";
+export { saveRecording, type SaveRecordingOptions } from "../node/save-recording.js";

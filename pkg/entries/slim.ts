@@ -1,4 +1,4 @@
-import { isBytes } from "../core/json-text.js";
+import { isBytes } from "../base/json-text.js";
 import { memory, provideModule } from "../engine/module.js";
 
 /** Gives this entry its engine: the bytes of `toolmock/toolmock.wasm`, or a `WebAssembly.Module` of them. */
@@ -9,4 +9,4 @@ export function useWasm(wasm: Uint8Array | ArrayBuffer | object): void {
   memory();
 }
 
-export * from "../api.js";
+export * from "./public.js";

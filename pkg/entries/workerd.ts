@@ -1,7 +1,7 @@
 import { provideModule } from "../engine/module.js";
 // Workers may not compile bytes. Their bundler gives a .wasm import as a compiled module.
-import compiled from "../generated/wasm/toolmock_bg.wasm";
+import compiled from "../engine/generated/wasm/toolmock_bg.wasm";
 
 provideModule(() => compiled as unknown as WebAssembly.Module);
 
-export * from "../api.js";
+export * from "./public.js";

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { chmodSync, linkSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { ToolmockError } from "../core/errors.js";
+import { ToolmockError } from "../base/errors.js";
 import { type FilePath, pathText, systemReason } from "./read-file.js";
 
 /**

@@ -1,5 +1,5 @@
-import { MockSetError } from "../core/errors.js";
-import type { Diagnostic } from "../generated/types.js";
+import type { Diagnostic } from "../engine/generated/types.js";
+import { MockSetError } from "../engine/mock-set-error.js";
 
 /** A diagnostic whose `pointer`, `line` and `column` are within `file`, even for a scenario's inline set. */
 export interface FileDiagnostic extends Diagnostic {

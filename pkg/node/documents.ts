@@ -1,9 +1,9 @@
 // Reads set and scenario files from disk, remembering where each part came from.
 
 import { dirname, isAbsolute, join } from "node:path";
-import { MockSetError } from "../core/errors.js";
-import { parseScenario } from "../engine/scenario.js";
-import type { ScenarioParts, ScenarioSource } from "../generated/types.js";
+import { parseScenario } from "../engine/documents.js";
+import type { ScenarioParts, ScenarioSource } from "../engine/generated/types.js";
+import { MockSetError } from "../engine/mock-set-error.js";
 import { type FileDiagnostic, type Origin, placeInFile, topOf } from "./diagnostics.js";
 import { type FilePath, pathText, readFile } from "./read-file.js";
 import { yamlAsJson } from "./yaml.js";

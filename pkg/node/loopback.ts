@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
-import { ToolmockError } from "../core/errors.js";
+import { ToolmockError } from "../base/errors.js";
 import { systemReason } from "./read-file.js";
 
 export interface RunningServer {

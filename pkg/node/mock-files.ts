@@ -1,8 +1,10 @@
-import { MockSetError, ToolmockError } from "../core/errors.js";
-import { lint } from "../core/lint.js";
-import { createMocks } from "../core/mocks.js";
-import type { LintOptions, MockOptions, Mocks } from "../core/types.js";
-import type { Diagnostic, Policy } from "../generated/types.js";
+import { createMocks } from "../api/mocks.js";
+import type { Mocks } from "../api/types.js";
+import { ToolmockError } from "../base/errors.js";
+import type { Diagnostic, Policy } from "../engine/generated/types.js";
+import type { MockOptions } from "../engine/inputs.js";
+import { MockSetError } from "../engine/mock-set-error.js";
+import { lint, type LintOptions } from "../features/authoring/lint.js";
 import { type FileDiagnostic, loadError, placeInFile } from "./diagnostics.js";
 import type { Document, MockFile } from "./documents.js";
 

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { getSystemErrorMap } from "node:util";
-import { ToolmockError } from "../core/errors.js";
+import { ToolmockError } from "../base/errors.js";
 
 export type FilePath = string | URL;
 

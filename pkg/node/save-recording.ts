@@ -1,8 +1,8 @@
-import { ToolmockError } from "../core/errors.js";
-import { sessionOf } from "../core/session-of.js";
-import type { Mocks } from "../core/types.js";
-import { hasRecording, recordingText } from "../record/live.js";
-import { checkRecordOptions, type RecordOptions } from "../record/options.js";
+import type { Mocks } from "../api/types.js";
+import { ToolmockError } from "../base/errors.js";
+import { hasRecording, recordingText } from "../features/recording/live.js";
+import { checkRecordOptions, type RecordOptions } from "../features/recording/options.js";
+import { sessionOf } from "../session/session.js";
 import { writeAtomically } from "./atomic-write.js";
 
 export interface SaveRecordingOptions extends RecordOptions {

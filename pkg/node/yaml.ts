@@ -1,9 +1,9 @@
 import { createRequire } from "node:module";
-import type * as Yaml from "yaml";
-import { toJsonText } from "../core/json-text.js";
-import { keysOf } from "../definitions/pointer.js";
+import { toJsonText } from "../base/json-text.js";
+import { keysOf } from "../base/pointer.js";
 import { loadError, topOf } from "./diagnostics.js";
 import type { Document } from "./documents.js";
+import type * as Yaml from "yaml";
 
 /** A YAML file's content as JSON. Throws `MockSetError`, placed in the file. */
 export function yamlAsJson(bytes: Uint8Array, file: string): Omit<Document, "origin"> {

@@ -1,4 +1,4 @@
-import { isContainer, member, readSpans, type Span, type Steps, stringOf } from "../record/spans.js";
+import { isContainer, member, readSpans, type Span, type Steps, stringOf } from "../engine/spans.js";
 import { Echoes } from "./echoes.js";
 import { describesCredential, isCredentialName, isQueryCredential, plainName } from "./names.js";
 import { bracketedParts, credentialsInProse, type Range, rangesOf } from "./prose.js";

@@ -20,7 +20,10 @@ export function emitDeclarations() {
     "--outDir",
     emitted,
   ]);
-  cpSync(fromRoot("pkg/generated/wasm/toolmock.d.ts"), `${emitted}/pkg/generated/wasm/toolmock.d.ts`);
+  cpSync(
+    fromRoot("pkg/engine/generated/wasm/toolmock.d.ts"),
+    `${emitted}/pkg/engine/generated/wasm/toolmock.d.ts`,
+  );
 }
 
 /**

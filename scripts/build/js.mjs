@@ -1,4 +1,4 @@
-// Bundles pkg/ and www/ into dist/. Needs pkg/generated/wasm, but no Rust.
+// Bundles pkg/ and www/ into dist/. Needs pkg/engine/generated/wasm, but no Rust.
 
 import { chmodSync, copyFileSync, cpSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
@@ -55,14 +55,15 @@ async function bundle(format, input) {
       dynamicImportInCjs: false,
       minifyInternalExports: false,
       // One file for the API and all that it imports: each further file slows a cold start.
-      codeSplitting: { groups: [{ name: "core", test: /pkg[\\/]api\.ts$/ }] },
+      codeSplitting: { groups: [{ name: "core", test: /entries[\\/]public\.ts$/ }] },
     },
   });
   return output.flatMap((file) => (file.type === "chunk" ? file.moduleIds : []));
 }
 
 function checkInputs() {
-  if (!existsSync(fromRoot("pkg/generated/wasm/.stamp"))) fail("The wasm is not built. Run `npm run build`.");
+  if (!existsSync(fromRoot("pkg/engine/generated/wasm/.stamp")))
+    fail("The wasm is not built. Run `npm run build`.");
   if (!isDeepStrictEqual({ ...manifest, ...derivedFields() }, manifest)) {
     fail("package.json is behind scripts/entries.mjs. Run `npm run generate -- exports`.");
   }
@@ -87,11 +88,11 @@ export async function buildJs() {
   await bundle("cjs", sources(listed.filter(([, { esmOnly }]) => !esmOnly)));
   chmodSync(fromRoot(manifest.bin.toolmock), 0o755);
 
-  copyFileSync(fromRoot("pkg/generated/wasm/toolmock_bg.wasm"), fromRoot("dist/toolmock.wasm"));
+  copyFileSync(fromRoot("pkg/engine/generated/wasm/toolmock_bg.wasm"), fromRoot("dist/toolmock.wasm"));
   writeFileSync(
     fromRoot("dist/THIRD-PARTY-NOTICES.txt"),
     "toolmock's built files contain the works below, and parts of Rust's standard library (MIT OR Apache-2.0).\n\n" +
-      readFileSync(fromRoot("pkg/generated/wasm/notices.txt"), "utf8") +
+      readFileSync(fromRoot("pkg/engine/generated/wasm/notices.txt"), "utf8") +
       npmNotices(bundled),
   );
   // People copy this folder by itself to their own servers.

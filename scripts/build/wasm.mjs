@@ -1,4 +1,4 @@
-// Compiles the crate into pkg/generated/wasm.
+// Compiles the crate into pkg/engine/generated/wasm.
 
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
@@ -8,7 +8,7 @@ import { capture, fromRoot, run } from "../lib/shell.mjs";
 import { unlessFresh } from "../lib/stamp.mjs";
 import { crateNotices } from "./notices.mjs";
 
-const out = "pkg/generated/wasm";
+const out = "pkg/engine/generated/wasm";
 const wasmFile = `${out}/toolmock_bg.wasm`;
 
 const quickProfile = [

@@ -62,6 +62,6 @@ export async function generateTypes() {
   return {
     "schema/set.schema.json": `${JSON.stringify(set, null, 2)}\n`,
     "schema/scenario.schema.json": `${JSON.stringify(scenario, null, 2)}\n`,
-    "pkg/generated/types.ts": await typescriptOf([set, scenario, results]),
+    "pkg/engine/generated/types.ts": await typescriptOf([set, scenario, results]),
   };
 }

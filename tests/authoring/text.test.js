@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import "../../pkg/entries/node.ts";
-import { callIdentity, compactJson, editJson, formatJson, outline } from "../../pkg/authoring/text.ts";
-import { loadTolerant } from "../../pkg/authoring/tolerant.ts";
+import "../../pkg/entries/index.ts";
+import { callIdentity, compactJson, editJson, formatJson, outline } from "../../pkg/engine/json-editing.ts";
+import { loadTolerant } from "../../pkg/api/tolerant.ts";
 import { seeded } from "../support/random.js";
 
 const odd = '\ufeff{\r\n\t"10": 1.50,\r\n\t"2": [ 9007199254740993,  "\\u00e9" ],\r\n\t"a/b": {}\r\n}\r\n';

@@ -1,7 +1,7 @@
 import { createMocks, lint, rebindTool, responseTemplates } from "toolmock";
 import { describe, expect, test } from "vitest";
-import "../../pkg/entries/node.ts";
-import { argumentPaths } from "../../pkg/definitions/argument-paths.ts";
+import "../../pkg/entries/index.ts";
+import { argumentPaths } from "../../pkg/engine/definitions.ts";
 
 const [text, integer] = [{ type: "string" }, { type: "integer" }];
 const serious = (found) => found.filter(({ severity }) => severity !== "info");

@@ -4,8 +4,8 @@ import { createServer } from "node:http";
 import { text as readText } from "node:stream/consumers";
 import { createMocks } from "toolmock";
 import { expect, onTestFinished, test } from "vitest";
-import "../../pkg/entries/node.ts";
-import { callHttp } from "../../pkg/real/http.ts";
+import "../../pkg/entries/index.ts";
+import { callHttp } from "../../pkg/features/real/http.ts";
 import { clinicTools } from "./clinic.js";
 import { eventually, setWith, useEditor } from "./support.js";
 

@@ -2,8 +2,7 @@
 
 import { html, LitElement, type TemplateResult } from "lit";
 import "toolmock"; // Gives the engine its wasm.
-import type { LibraryStorage } from "../../pkg/authoring/storage.js";
-import type { Project, Refusal } from "../../pkg/edit/protocol.js";
+import type { LibraryStorage, Project, Refusal } from "../../pkg/entries/authoring.js";
 import type { EditorHost } from "../host.js";
 import "../library/index.js";
 import type { ToolmockLibrary } from "../library/index.js";

@@ -1,5 +1,5 @@
 import { html, nothing } from "lit";
-import type { LibraryStorage } from "../../pkg/authoring/storage.js";
+import type { LibraryStorage } from "../../pkg/entries/authoring.js";
 import { messageOf } from "../editor/state/analysis.js";
 import { exportDraft, exportEverything } from "./actions/export.js";
 import { bulleted, Prompts } from "./prompts.js";

@@ -1,7 +1,7 @@
 // What the library puts around an open set or conversation.
 
 import { html, nothing } from "lit";
-import { plural } from "../../pkg/verify/wording.js";
+import { plural } from "../../pkg/entries/authoring.js";
 import { button } from "../editor/controls/buttons.js";
 import { icon, menu, type MenuItem } from "../ui/index.js";
 import { duplicateOpen, exportItems, showUses } from "./actions/manage.js";

@@ -1,8 +1,7 @@
 import { html, LitElement, nothing, type PropertyValues } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { keyed } from "lit/directives/keyed.js";
-import { IMPORTED_TOOLS } from "../../pkg/authoring/files.js";
-import type { LibraryStorage } from "../../pkg/authoring/storage.js";
+import { IMPORTED_TOOLS, type LibraryStorage } from "../../pkg/entries/authoring.js";
 import "../editor/index.js";
 import { focusAt, guardFocus } from "../editor/state/focus.js";
 import { remembering } from "../editor/state/trial.js";

@@ -2,7 +2,7 @@
 // and an upgrade that carries everything over. docs/playground.md states the layout.
 
 import { type DBSchema, type IDBPDatabase, openDB } from "idb";
-import type { LibraryStorage, StoredFile } from "../../pkg/authoring/storage.js";
+import type { LibraryStorage, StoredFile } from "../../pkg/entries/authoring.js";
 
 const NAME = "toolmock-playground";
 const VERSION = 1;

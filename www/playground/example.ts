@@ -1,7 +1,7 @@
 // What the playground holds on a first visit: an agent that books night trains.
 
 import type { MockSet, Scenario } from "toolmock";
-import { IMPORTED_TOOLS } from "../../pkg/authoring/files.js";
+import { IMPORTED_TOOLS } from "../../pkg/entries/authoring.js";
 
 const text = (description: string) => ({ type: "string", description });
 

@@ -1,7 +1,7 @@
 // Sharing what is open, and opening what was shared.
 
 import { html } from "lit";
-import { describeError, fileErrors, glance, isScenario } from "../../pkg/authoring/files.js";
+import { describeError, fileErrors, glance, isScenario } from "../../pkg/entries/authoring.js";
 import { button } from "../editor/controls/buttons.js";
 import { messageOf } from "../editor/state/analysis.js";
 import type { AgentTools } from "../library/actions/agent-tools.js";

@@ -1,7 +1,5 @@
 import { html, nothing, type TemplateResult } from "lit";
-import { splitRoute } from "../../pkg/real/http-request.js";
-import { askModel } from "../../pkg/real/model.js";
-import { readOnlyGet } from "../../pkg/real/reading.js";
+import { askModel, readOnlyGet, splitRoute } from "../../pkg/entries/authoring.js";
 import { captioned } from "../editor/controls/fields.js";
 import type { EditorHost, RealCall } from "../host.js";
 import { closeDialog, dialog, icon } from "../ui/index.js";

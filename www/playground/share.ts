@@ -1,7 +1,6 @@
 // A link carries its state after the #, which a browser sends to no server. Old links must keep opening.
 
-import { glance, membersOf } from "../../pkg/authoring/files.js";
-import { readBody } from "../../pkg/transport/read-body.js";
+import { glance, membersOf, readBody } from "../../pkg/entries/authoring.js";
 
 export interface Shared {
   /** A set, or a conversation with its sets written into it. */

@@ -1,24 +1,21 @@
 import { resolve } from "node:path";
 import type { Command } from "commander";
-import { unusable } from "../../core/errors.js";
-import { sessionOf } from "../../core/session-of.js";
-import type { Session } from "../../core/session.js";
-import { type RecordedCase, recordedCases } from "../../drift/cases.js";
-import { checkAll, type Finding } from "../../drift/check.js";
-import { driftData, driftText } from "../../drift/report.js";
-import { type Access, type McpService, type Plan, planCall } from "../../drift/targets.js";
-import { updateFiles } from "../../drift/update.js";
+import { unusable } from "../../base/errors.js";
+import { baseOf } from "../../features/real/http-request.js";
+import { DEFAULT_TIMEOUT_MS } from "../../features/real/http.js";
+import { printRedaction, Redactions } from "../../features/recording/options.js";
+import { type RecordedCase, recordedCases } from "../../node/drift/cases.js";
+import { checkAll, type Finding } from "../../node/drift/check.js";
+import { driftData, driftText } from "../../node/drift/report.js";
+import { type Access, type McpService, type Plan, planCall } from "../../node/drift/targets.js";
+import { updateFiles } from "../../node/drift/update.js";
+import type { McpTarget } from "../../node/mcp-client.js";
 import type { MockFiles } from "../../node/mock-files.js";
-import { baseOf } from "../../real/http-request.js";
-import { DEFAULT_TIMEOUT_MS } from "../../real/http.js";
-import type { McpTarget } from "../../real/mcp.js";
-import { printRedaction, Redactions } from "../../record/options.js";
 import { Redactor } from "../../redact/redactor.js";
-import { LONGEST_TIMER_MS } from "../../transport/wait.js";
+import { type Session, sessionOf } from "../../session/session.js";
+import { LONGEST_TIMER_MS } from "../../session/waits.js";
 import { EXIT } from "../exit.js";
-import { openFiles, toolsOption } from "../files.js";
-import { pair, parseHeaders } from "../headers.js";
-import { wholeNumber } from "../numbers.js";
+import { openFiles, pair, parseHeaders, toolsOption, wholeNumber } from "../flags.js";
 import {
   addRedactFlags,
   type RedactFlags,
@@ -128,7 +125,7 @@ function chosenCases(opened: MockFiles, session: Session, tools: string[] | unde
 }
 
 async function startMcp(target: McpTarget, timeoutMs: number): Promise<McpService> {
-  const { connectMcp } = await import("../../real/mcp.js");
+  const { connectMcp } = await import("../../node/mcp-client.js");
   const connection = await connectMcp(target, timeoutMs);
   try {
     const tools = await connection.listTools();

@@ -1,9 +1,8 @@
 import { type Command, Option } from "commander";
-import { unusable } from "../../core/errors.js";
-import type { McpConnection } from "../../real/mcp.js";
-import type { ModelEndpoint } from "../../real/model.js";
-import { openFiles, toolsOption } from "../files.js";
-import { parseHeaders } from "../headers.js";
+import { unusable } from "../../base/errors.js";
+import type { ModelEndpoint } from "../../features/real/model.js";
+import type { McpConnection } from "../../node/mcp-client.js";
+import { openFiles, parseHeaders, toolsOption } from "../flags.js";
 import { redactOptions, repeated, splitAtCommand } from "../record-flags.js";
 import { parsePort, serveUntilStopped } from "../serving.js";
 
@@ -70,7 +69,7 @@ async function edit(operands: string[], flags: Flags): Promise<void> {
   if (dir === undefined || more.length > 0)
     throw unusable("give one folder. An MCP server's command goes after --.");
   if (command && flags.mcpUrl) throw unusable("give either --mcp-url or a command after --, not both.");
-  const { Folder, openBrowser, RealServices, serveEditor } = await import("../../edit/index.js");
+  const { Folder, openBrowser, RealServices, serveEditor } = await import("../../node/edit/index.js");
   const folder = new Folder(dir);
   checkAddress("--base-url", flags.baseUrl);
   checkAddress("--suggest-url", flags.suggestUrl || undefined);
@@ -78,7 +77,7 @@ async function edit(operands: string[], flags: Flags): Promise<void> {
   const headers = parseHeaders(flags.header);
   const givenTools = flags.tools === undefined ? undefined : readToolsText(flags.tools);
   const target = flags.mcpUrl === undefined ? command : { url: flags.mcpUrl, headers };
-  const mcp = target && (await (await import("../../real/mcp.js")).connectMcp(target));
+  const mcp = target && (await (await import("../../node/mcp-client.js")).connectMcp(target));
   try {
     const toolsText = givenTools ?? (await listedToolsText(mcp));
     const real = new RealServices({

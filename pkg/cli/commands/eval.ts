@@ -1,14 +1,21 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { MockSetError, ToolmockError, unusable } from "../../core/errors.js";
-import { printable } from "../../core/printable.js";
+import { ToolmockError, unusable } from "../../base/errors.js";
+import { printable } from "../../base/wording.js";
 import { parseTrials } from "../../engine/expectations.js";
-import type { TrialParts } from "../../generated/types.js";
+import type { TrialParts } from "../../engine/generated/types.js";
+import { MockSetError } from "../../engine/mock-set-error.js";
+import { evaluate, evaluationText, type ScoredTrial } from "../../features/selection/evaluation.js";
+import {
+  inputSchemas,
+  ORDERS,
+  type Schemas,
+  scoreText,
+  type TextCall,
+} from "../../features/selection/score.js";
+import type { SelectionOrder } from "../../features/selection/types.js";
+import { readTranscriptCalls } from "../../features/transcripts/transcript.js";
 import { formatDiagnostic, placeInFile, topOf } from "../../node/diagnostics.js";
 import { readFile } from "../../node/read-file.js";
-import { readTranscriptCalls } from "../../record/transcript.js";
-import { evaluate, evaluationText, type ScoredTrial } from "../../selection/evaluation.js";
-import { inputSchemas, ORDERS, type Schemas, scoreText, type TextCall } from "../../selection/score.js";
-import type { SelectionOrder } from "../../selection/types.js";
 import { EXIT } from "../exit.js";
 
 const MAX_ERRORS_LISTED = 20;

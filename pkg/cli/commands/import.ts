@@ -1,13 +1,13 @@
 import { basename, parse } from "node:path";
 import { buffer } from "node:stream/consumers";
 import type { Command } from "commander";
-import { ToolmockError, unusable } from "../../core/errors.js";
+import { ToolmockError, unusable } from "../../base/errors.js";
+import { plural } from "../../base/wording.js";
+import { answeredCalls } from "../../features/recording/import.js";
+import { warnOf } from "../../features/recording/options.js";
+import { type RecordedCall, recordedSetText } from "../../features/recording/recorded-set.js";
 import { writeAtomically } from "../../node/atomic-write.js";
 import { readFile } from "../../node/read-file.js";
-import { answeredCalls } from "../../record/import.js";
-import { warnOf } from "../../record/options.js";
-import { type RecordedCall, recordedSetText } from "../../record/recorded-set.js";
-import { plural } from "../../verify/wording.js";
 import { addRecordFlags, type RecordFlags, redactOptions, refuseExisting } from "../record-flags.js";
 
 interface Flags extends RecordFlags {

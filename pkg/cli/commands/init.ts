@@ -1,13 +1,14 @@
 import type { Command } from "commander";
-import { MockSetError, ToolmockError, unusable } from "../../core/errors.js";
-import { starterSet } from "../../definitions/starter.js";
-import type { MockSet } from "../../generated/types.js";
+import { ToolmockError, unusable } from "../../base/errors.js";
+import { plural } from "../../base/wording.js";
+import type { MockSet } from "../../engine/generated/types.js";
+import { MockSetError } from "../../engine/mock-set-error.js";
+import { starterSet } from "../../features/authoring/starter.js";
 import { writeAtomically } from "../../node/atomic-write.js";
 import { loadError } from "../../node/diagnostics.js";
 import { readToolsFile } from "../../node/documents.js";
 import { MockFiles } from "../../node/mock-files.js";
-import { plural } from "../../verify/wording.js";
-import { toolsOption } from "../files.js";
+import { toolsOption } from "../flags.js";
 
 interface Flags {
   tools: string;

@@ -1,10 +1,10 @@
 import type { Command } from "commander";
+import { plural } from "../../base/wording.js";
 import { type FileDiagnostic, formatDiagnostic } from "../../node/diagnostics.js";
 import { readMockFile, readToolsFile } from "../../node/documents.js";
 import { lintMockFiles } from "../../node/mock-files.js";
 import { EXIT } from "../exit.js";
-import { toolsOption } from "../files.js";
-import { wholeNumber } from "../numbers.js";
+import { toolsOption, wholeNumber } from "../flags.js";
 
 interface Flags {
   tools?: string;
@@ -37,7 +37,7 @@ function summary(found: FileDiagnostic[]): string {
   const counts = Object.entries({ error: "error", warning: "warning", info: "note" }).flatMap(
     ([kind, noun]) => {
       const count = found.filter(({ severity }) => severity === kind).length;
-      return count === 0 ? [] : `${count} ${noun}${count === 1 ? "" : "s"}`;
+      return count === 0 ? [] : plural(count, noun);
     },
   );
   return counts.length === 0 ? "No problems found." : `${counts.join(", ")}.`;

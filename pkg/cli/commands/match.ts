@@ -1,12 +1,13 @@
 import { createInterface } from "node:readline";
 import type { Command } from "commander";
-import { MockSetError, ToolmockError, unusable } from "../../core/errors.js";
-import type { Mocks } from "../../core/types.js";
-import { parseCallLine } from "../../engine/call-line.js";
-import type { Decision } from "../../generated/types.js";
+import type { Mocks } from "../../api/types.js";
+import { ToolmockError, unusable } from "../../base/errors.js";
+import { parseCallLine } from "../../engine/documents.js";
+import type { Decision } from "../../engine/generated/types.js";
+import { MockSetError } from "../../engine/mock-set-error.js";
 import { formatDiagnostic, placeInFile } from "../../node/diagnostics.js";
 import { EXIT } from "../exit.js";
-import { filesArgument, openFiles, toolsOption } from "../files.js";
+import { filesArgument, openFiles, toolsOption } from "../flags.js";
 
 interface Flags {
   tools?: string;

@@ -1,16 +1,16 @@
 import type { Command } from "commander";
-import { unusable } from "../../core/errors.js";
-import { sessionOf } from "../../core/session-of.js";
-import type { Mocks } from "../../core/types.js";
-import { warnOfMissingSchemas } from "../../mcp/listing.js";
-import type { McpOptions } from "../../mcp/options.js";
-import { filesArgument, openFiles } from "../files.js";
+import { warnOfMissingSchemas } from "../../adapters/mcp/listing.js";
+import type { McpOptions } from "../../adapters/mcp/options.js";
+import type { Mocks } from "../../api/types.js";
+import { unusable } from "../../base/errors.js";
+import { sessionOf } from "../../session/session.js";
+import { filesArgument, openFiles } from "../flags.js";
 import { addRecordFlags, type RecordFlags } from "../record-flags.js";
 import {
   parsePort,
   prepareToServe,
-  type ServingFlags,
   serveUntilStopped,
+  type ServingFlags,
   withServingFlags,
 } from "../serving.js";
 
@@ -60,9 +60,9 @@ async function serve(mocks: Mocks, flags: Flags, given: McpOptions = {}): Promis
   prepareToServe(mocks, flags, flags.record !== undefined);
   warnOfMissingSchemas(session, options);
   if (flags.http === undefined) {
-    const { serveOnStdio } = await import("../../mcp/stdio.js");
+    const { serveOnStdio } = await import("../../adapters/mcp/stdio.js");
     return serveOnStdio(session, options);
   }
-  const { serveOverHttp } = await import("../../mcp/http.js");
+  const { serveOverHttp } = await import("../../adapters/mcp/http.js");
   return serveUntilStopped(await serveOverHttp(session, options, flags.http));
 }

@@ -14,7 +14,7 @@ export function addPlayground(program: Command): void {
 }
 
 async function playground({ port, open }: { port: number; open: boolean }): Promise<void> {
-  const { openBrowser, servePlayground } = await import("../../edit/index.js");
+  const { openBrowser, servePlayground } = await import("../../node/edit/index.js");
   const server = await servePlayground(port);
   if (open) openBrowser(server.url);
   console.error("The playground is running. Press Ctrl+C to stop.");

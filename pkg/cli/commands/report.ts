@@ -1,11 +1,11 @@
 import { readdirSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { unusable } from "../../core/errors.js";
-import { printable } from "../../core/printable.js";
-import { noCounts } from "../../evidence/counts.js";
-import { toHtml } from "../../evidence/formats/html.js";
-import { toMarkdown, toTerminal } from "../../evidence/formats/text.js";
+import { unusable } from "../../base/errors.js";
+import { printable } from "../../base/wording.js";
+import { noCounts } from "../../features/evidence/counts.js";
+import { toHtml } from "../../features/evidence/formats/html.js";
+import { toMarkdown, toTerminal } from "../../features/evidence/formats/text.js";
 import {
   type ResultKind,
   uncalled,
@@ -13,13 +13,13 @@ import {
   unexecuted,
   unexercised,
   unusedCases,
-} from "../../evidence/gates.js";
-import { mergeReports } from "../../evidence/merge.js";
-import { checkReport } from "../../evidence/read.js";
-import type { EvidenceReport } from "../../evidence/types.js";
-import { SIGNATURE } from "../../journal-file/format.js";
-import { parseJournal } from "../../journal-file/load.js";
+} from "../../features/evidence/gates.js";
+import { mergeReports } from "../../features/evidence/merge.js";
+import { checkReport } from "../../features/evidence/read.js";
+import type { EvidenceReport } from "../../features/evidence/types.js";
 import { writeAtomically } from "../../node/atomic-write.js";
+import { SIGNATURE } from "../../node/journal-file/format.js";
+import { parseJournal } from "../../node/journal-file/load.js";
 import { readFile, systemReason } from "../../node/read-file.js";
 import { EXIT } from "../exit.js";
 

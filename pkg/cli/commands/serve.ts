@@ -1,13 +1,13 @@
 import type { Command } from "commander";
-import { unusable } from "../../core/errors.js";
-import { sessionOf } from "../../core/session-of.js";
-import { filesArgument, openFiles } from "../files.js";
+import { unusable } from "../../base/errors.js";
+import { sessionOf } from "../../session/session.js";
+import { filesArgument, openFiles } from "../flags.js";
 import { addRedactFlags } from "../record-flags.js";
 import {
   parsePort,
   prepareToServe,
-  type ServingFlags,
   serveUntilStopped,
+  type ServingFlags,
   withServingFlags,
 } from "../serving.js";
 
@@ -30,6 +30,6 @@ async function serve(files: string[], flags: ServingFlags & { port?: number }): 
     throw unusable('no tool has a "request", such as "GET /users/{id}", so there is nothing to serve.');
   }
   prepareToServe(mocks, flags);
-  const { serveMocks } = await import("../../http/server.js");
+  const { serveMocks } = await import("../../adapters/http/server.js");
   await serveUntilStopped(await serveMocks(mocks, { port: flags.port, timeoutCapMs: flags.timeoutCap }));
 }

@@ -1,8 +1,8 @@
 import type { Command } from "commander";
-import { ToolmockError } from "../../core/errors.js";
-import { loadJournal } from "../../journal-file/load.js";
-import type { VerifyOptions } from "../../verify/options.js";
-import { plural } from "../../verify/wording.js";
+import { ToolmockError } from "../../base/errors.js";
+import { plural } from "../../base/wording.js";
+import type { VerifyOptions } from "../../features/verify/types.js";
+import { loadJournal } from "../../node/journal-file/load.js";
 import { EXIT } from "../exit.js";
 
 export function addVerify(program: Command): void {

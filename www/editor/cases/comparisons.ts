@@ -1,5 +1,5 @@
 import type { Comparison } from "toolmock";
-import { loadTolerant } from "../../../pkg/authoring/tolerant.js";
+import { loadTolerant } from "../../../pkg/entries/authoring.js";
 
 type Family = "text" | "number" | "boolean" | "any";
 export type Operand = "none" | "text" | "pattern" | "list" | "number" | "range";

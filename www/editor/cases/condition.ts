@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Check, Comparison } from "toolmock";
-import type { JsonEdit } from "../../../pkg/authoring/text.js";
+import type { JsonEdit } from "../../../pkg/entries/authoring.js";
 import { addButton, iconButton } from "../controls/buttons.js";
 import { flagEdit, select, textField } from "../controls/fields.js";
 import { notesFor } from "../controls/notes.js";

@@ -1,4 +1,4 @@
-import { plural } from "../../../pkg/verify/wording.js";
+import { plural } from "../../../pkg/entries/authoring.js";
 import type { Place } from "../state/place.js";
 import { COMPARISONS, comparisonNamed } from "./comparisons.js";
 

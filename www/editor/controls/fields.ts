@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
-import type { JsonEdit } from "../../../pkg/authoring/text.js";
+import type { JsonEdit } from "../../../pkg/entries/authoring.js";
 import type { Place } from "../state/place.js";
 import type { Editable } from "../state/workspace.js";
 

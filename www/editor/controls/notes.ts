@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Diagnostic } from "toolmock";
-import { plural } from "../../../pkg/verify/wording.js";
+import { plural } from "../../../pkg/entries/authoring.js";
 import { icon, type IconName } from "../../ui/index.js";
 import { isError, isMistake, isProblem } from "../state/findings.js";
 import type { Place } from "../state/place.js";

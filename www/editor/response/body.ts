@@ -1,4 +1,4 @@
-import { compactJson, editJson, formatJson, type JsonEdit } from "../../../pkg/authoring/text.js";
+import { compactJson, editJson, formatJson, type JsonEdit } from "../../../pkg/entries/authoring.js";
 import { type Place, readJson, syntaxError } from "../state/place.js";
 import type { Editable, EditOptions, Workspace } from "../state/workspace.js";
 

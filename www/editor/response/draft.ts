@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Diagnostic } from "toolmock";
-import { editJson, type JsonEdit, outline } from "../../../pkg/authoring/text.js";
+import { editJson, type JsonEdit, outline } from "../../../pkg/entries/authoring.js";
 import "../controls/code.js";
 import type { CodeEdit } from "../controls/code.js";
 import { findingNote, note } from "../controls/notes.js";

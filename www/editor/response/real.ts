@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { MockResponse } from "toolmock";
-import { bodyText, cleanResponse } from "../../../pkg/record/clean.js";
+import { bodyText, cleanResponse } from "../../../pkg/entries/authoring.js";
 import { closeDialog, dialog, icon, menu, type MenuItem } from "../../ui/index.js";
 import { button } from "../controls/buttons.js";
 import "../controls/code.js";

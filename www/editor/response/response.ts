@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { keyed } from "lit/directives/keyed.js";
-import { formatJson } from "../../../pkg/authoring/text.js";
+import { formatJson } from "../../../pkg/entries/authoring.js";
 import { button, segmented } from "../controls/buttons.js";
 import "../controls/code.js";
 import type { CodeBox, CodeEdit } from "../controls/code.js";

@@ -1,4 +1,4 @@
-import { argumentPaths } from "../../../pkg/definitions/argument-paths.js";
+import { argumentPaths } from "../../../pkg/entries/authoring.js";
 import type { ToolFacts } from "../state/tool-facts.js";
 import { remembering } from "../state/trial.js";
 

@@ -1,5 +1,5 @@
 import { html, type TemplateResult } from "lit";
-import type { JsonEdit } from "../../../pkg/authoring/text.js";
+import type { JsonEdit } from "../../../pkg/entries/authoring.js";
 import { addButton, iconButton } from "../controls/buttons.js";
 import { textField } from "../controls/fields.js";
 import type { Place } from "../state/place.js";

@@ -1,6 +1,6 @@
 import { html, type TemplateResult } from "lit";
 import { responseTemplates, type ToolDefinition } from "toolmock";
-import type { ToolKind } from "../../../pkg/generated/types.js";
+import type { ToolKind } from "../../../pkg/entries/authoring.js";
 import { icon, menu } from "../../ui/index.js";
 import type { ToolFacts } from "../state/tool-facts.js";
 import { remembering } from "../state/trial.js";

@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Diagnostic } from "toolmock";
-import { keysOf } from "../../../pkg/definitions/pointer.js";
+import { keysOf } from "../../../pkg/entries/authoring.js";
 import { closeDialog, dialog } from "../../ui/index.js";
 import { ADVANCED_FIELDS } from "../cases/advanced.js";
 import { caseTitle } from "../cases/summary.js";

@@ -1,5 +1,5 @@
 import type { Diagnostic, Mocks, ToolDefinition } from "toolmock";
-import { loadTolerant } from "../../../pkg/authoring/tolerant.js";
+import { loadTolerant } from "../../../pkg/entries/authoring.js";
 import { Findings } from "./findings.js";
 import { type Place, readJson } from "./place.js";
 import { forTheScreen } from "./wording.js";

@@ -5,7 +5,7 @@ import {
   type JsonNode,
   outline,
   pointerTo,
-} from "../../../pkg/authoring/text.js";
+} from "../../../pkg/entries/authoring.js";
 
 /** Remembers the outlines of this version of a text and the one before, so an edit re-reads only what it changed. */
 export class Outlines {

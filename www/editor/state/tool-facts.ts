@@ -1,7 +1,5 @@
 import type { ToolDefinition } from "toolmock";
-import { sessionOf } from "../../../pkg/core/session-of.js";
-import { argumentPaths } from "../../../pkg/definitions/argument-paths.js";
-import type { ToolKind } from "../../../pkg/generated/types.js";
+import { argumentPaths, sessionOf, type ToolKind } from "../../../pkg/entries/authoring.js";
 import type { Place } from "./place.js";
 import { remembering } from "./trial.js";
 import type { Workspace } from "./workspace.js";

@@ -1,7 +1,7 @@
 // The engine speaks to someone who writes JSON. This says the same to someone who fills in a form.
 
 import type { Diagnostic } from "toolmock";
-import { keysOf } from "../../../pkg/definitions/pointer.js";
+import { keysOf } from "../../../pkg/entries/authoring.js";
 import { COMPARISONS } from "../cases/comparisons.js";
 import { UNFINISHED } from "./findings.js";
 import { type Place, syntaxError } from "./place.js";

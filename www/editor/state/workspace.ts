@@ -1,5 +1,5 @@
 import type { ToolDefinition } from "toolmock";
-import { editJson, type JsonEdit } from "../../../pkg/authoring/text.js";
+import { editJson, type JsonEdit } from "../../../pkg/entries/authoring.js";
 import type { EditorHost } from "../../host.js";
 import { type Analysis, analyse, messageOf } from "./analysis.js";
 import type { Findings } from "./findings.js";

@@ -1,5 +1,5 @@
 import { html, nothing, type TemplateResult } from "lit";
-import { plural } from "../../../pkg/verify/wording.js";
+import { plural } from "../../../pkg/entries/authoring.js";
 import { icon } from "../../ui/index.js";
 import { addButton } from "../controls/buttons.js";
 import { problemCount } from "../controls/notes.js";

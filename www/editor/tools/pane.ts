@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { keyed } from "lit/directives/keyed.js";
-import { plural } from "../../../pkg/verify/wording.js";
+import { plural } from "../../../pkg/entries/authoring.js";
 import { closeDialog, dialog, icon, menu } from "../../ui/index.js";
 import { caseList, otherwiseCard } from "../cases/list.js";
 import { shortened } from "../cases/summary.js";

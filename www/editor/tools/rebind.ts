@@ -1,6 +1,6 @@
 import { html, type TemplateResult } from "lit";
 import { rebindTool } from "toolmock";
-import { plural } from "../../../pkg/verify/wording.js";
+import { plural } from "../../../pkg/entries/authoring.js";
 import { closeDialog, dialog } from "../../ui/index.js";
 import { button } from "../controls/buttons.js";
 import { findingNote, note } from "../controls/notes.js";

@@ -1,5 +1,5 @@
 import { sampleFromSchema } from "toolmock";
-import { editJson, formatJson, pointerTo } from "../../../pkg/authoring/text.js";
+import { editJson, formatJson, pointerTo } from "../../../pkg/entries/authoring.js";
 import { comparisonNamed } from "../cases/comparisons.js";
 import type { Place } from "../state/place.js";
 import type { ToolFacts } from "../state/tool-facts.js";

@@ -1,6 +1,6 @@
 import { html, nothing } from "lit";
 import type { Decision, MockResponse } from "toolmock";
-import { cleanResponse } from "../../../pkg/record/clean.js";
+import { cleanResponse } from "../../../pkg/entries/authoring.js";
 import { shortened } from "../cases/summary.js";
 import { button } from "../controls/buttons.js";
 import { firstResponse } from "../response/templates.js";

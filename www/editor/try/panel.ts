@@ -1,8 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import type { Explanation, Reply } from "toolmock";
-import { readTranscriptCalls } from "../../../pkg/record/transcript.js";
-import { plural } from "../../../pkg/verify/wording.js";
+import { plural, readTranscriptCalls } from "../../../pkg/entries/authoring.js";
 import { icon } from "../../ui/index.js";
 import { openCase } from "../cases/case.js";
 import { FAULTS, shortened } from "../cases/summary.js";

@@ -1,7 +1,6 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Decision } from "toolmock";
-import { readTranscriptCalls, type TranscriptCall } from "../../../pkg/record/transcript.js";
-import { plural } from "../../../pkg/verify/wording.js";
+import { plural, readTranscriptCalls, type TranscriptCall } from "../../../pkg/entries/authoring.js";
 import { shortened } from "../cases/summary.js";
 import { checkbox } from "../controls/fields.js";
 import "../controls/code.js";

@@ -2,8 +2,7 @@
 
 import { html, nothing, type TemplateResult } from "lit";
 import { readToolDefinitions, type ToolDefinition } from "toolmock";
-import { IMPORTED_TOOLS } from "../../../pkg/authoring/files.js";
-import { plural } from "../../../pkg/verify/wording.js";
+import { IMPORTED_TOOLS, plural } from "../../../pkg/entries/authoring.js";
 import { button } from "../../editor/controls/buttons.js";
 import { valueOf } from "../../editor/controls/fields.js";
 import { messageOf } from "../../editor/state/analysis.js";

@@ -1,5 +1,5 @@
 import { zipSync } from "fflate/browser";
-import { editJson } from "../../../pkg/authoring/text.js";
+import { editJson } from "../../../pkg/entries/authoring.js";
 import type { Draft } from "../store/draft.js";
 import { linksIn, toolsLinkIn } from "../store/entry.js";
 import { fileNameOf, numbered } from "../store/paths.js";

@@ -1,13 +1,14 @@
 import { html, nothing } from "lit";
 import {
   describeError,
+  editJson,
   fileErrors,
   isScenario,
   isToolsFile,
+  type JsonEdit,
+  plural,
   referenceTo,
-} from "../../../pkg/authoring/files.js";
-import { editJson, type JsonEdit } from "../../../pkg/authoring/text.js";
-import { plural } from "../../../pkg/verify/wording.js";
+} from "../../../pkg/entries/authoring.js";
 import type { Desk } from "../desk.js";
 import { bulleted } from "../prompts.js";
 import { type Link, linksIn, toolsLinkIn } from "../store/entry.js";

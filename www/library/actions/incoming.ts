@@ -1,7 +1,7 @@
 // Reads the files that the user chose or dropped.
 
 import { unzipSync } from "fflate/browser";
-import { decodeFile } from "../../../pkg/authoring/files.js";
+import { decodeFile } from "../../../pkg/entries/authoring.js";
 import { messageOf } from "../../editor/state/analysis.js";
 
 export interface Incoming {

@@ -1,9 +1,7 @@
 // Duplicating, deleting and exporting stored files, and showing where a set is used.
 
 import { html, nothing, type TemplateResult } from "lit";
-import { glance } from "../../../pkg/authoring/files.js";
-import { editJson } from "../../../pkg/authoring/text.js";
-import { plural } from "../../../pkg/verify/wording.js";
+import { editJson, glance, plural } from "../../../pkg/entries/authoring.js";
 import { icon, type MenuItem } from "../../ui/index.js";
 import type { Desk } from "../desk.js";
 import { renamed } from "../store/draft.js";

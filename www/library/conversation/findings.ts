@@ -1,5 +1,5 @@
 import { type Diagnostic, lint, type Policy } from "toolmock";
-import { scenarioErrors } from "../../../pkg/authoring/files.js";
+import { scenarioErrors } from "../../../pkg/entries/authoring.js";
 import type { Place } from "../../editor/state/place.js";
 import { remembering } from "../../editor/state/trial.js";
 import type { Catalog } from "../store/shelf.js";

@@ -3,7 +3,7 @@
 import { html, LitElement, type TemplateResult } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import type { ToolDefinition } from "toolmock";
-import { compactJson, formatJson } from "../../../pkg/authoring/text.js";
+import { compactJson, formatJson } from "../../../pkg/entries/authoring.js";
 import { button } from "../../editor/controls/buttons.js";
 import { ToolmockEditor } from "../../editor/index.js";
 import { responseEditor } from "../../editor/response/response.js";

@@ -1,7 +1,7 @@
 // An ordered list of sets: the conversation's, or a step's.
 
 import { html, nothing, type TemplateResult } from "lit";
-import { referenceTo } from "../../../pkg/authoring/files.js";
+import { referenceTo } from "../../../pkg/entries/authoring.js";
 import { button, iconButton } from "../../editor/controls/buttons.js";
 import { valueOf } from "../../editor/controls/fields.js";
 import type { Place } from "../../editor/state/place.js";

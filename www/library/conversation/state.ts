@@ -1,5 +1,4 @@
-import { glance, resolvePath } from "../../../pkg/authoring/files.js";
-import { editJson, type JsonEdit } from "../../../pkg/authoring/text.js";
+import { editJson, glance, type JsonEdit, resolvePath } from "../../../pkg/entries/authoring.js";
 import { messageOf } from "../../editor/state/analysis.js";
 import { History } from "../../editor/state/history.js";
 import { Outlines, type Place } from "../../editor/state/place.js";

@@ -1,5 +1,5 @@
 import { html, LitElement, nothing, type TemplateResult } from "lit";
-import { plural } from "../../../pkg/verify/wording.js";
+import { plural } from "../../../pkg/entries/authoring.js";
 import { button, segmented } from "../../editor/controls/buttons.js";
 import { captioned, select } from "../../editor/controls/fields.js";
 import { focusAt, guardFocus } from "../../editor/state/focus.js";

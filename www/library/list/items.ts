@@ -2,7 +2,7 @@
 
 import { html, nothing, type TemplateResult } from "lit";
 import { repeat } from "lit/directives/repeat.js";
-import { plural } from "../../../pkg/verify/wording.js";
+import { plural } from "../../../pkg/entries/authoring.js";
 import { icon, menu } from "../../ui/index.js";
 import { menuItemsOf } from "../actions/manage.js";
 import { goTo } from "../actions/save.js";

@@ -1,6 +1,11 @@
-import { describeError, scenarioErrors, setErrors } from "../../../pkg/authoring/files.js";
-import type { StoredFile } from "../../../pkg/authoring/storage.js";
-import { editJson, outline } from "../../../pkg/authoring/text.js";
+import {
+  describeError,
+  editJson,
+  outline,
+  scenarioErrors,
+  setErrors,
+  type StoredFile,
+} from "../../../pkg/entries/authoring.js";
 import { readJson } from "../../editor/state/place.js";
 import { type Kind, nameIn } from "./entry.js";
 import { fileNameFor } from "./paths.js";

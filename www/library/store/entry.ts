@@ -5,8 +5,8 @@ import {
   isScenario,
   membersOf,
   resolvePath,
-} from "../../../pkg/authoring/files.js";
-import type { StoredFile } from "../../../pkg/authoring/storage.js";
+  type StoredFile,
+} from "../../../pkg/entries/authoring.js";
 import { fileNameOf } from "./paths.js";
 
 export type Kind = "set" | "conversation";

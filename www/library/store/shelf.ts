@@ -1,5 +1,4 @@
-import { IMPORTED_TOOLS } from "../../../pkg/authoring/files.js";
-import type { LibraryStorage, StoredFile } from "../../../pkg/authoring/storage.js";
+import { IMPORTED_TOOLS, type LibraryStorage, type StoredFile } from "../../../pkg/entries/authoring.js";
 import { Entry, type Link } from "./entry.js";
 import { numbered } from "./paths.js";
 

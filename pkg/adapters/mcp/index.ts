@@ -1,0 +1,52 @@
+import { InMemoryTransport } from "@modelcontextprotocol/sdk/inMemory.js";
+import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
+import type { Mocks } from "../../api/types.js";
+import type { RunningServer } from "../../node/loopback.js";
+import { type Session, sessionOf } from "../../session/session.js";
+import { serveOverHttp } from "./http.js";
+import { warnOfMissingSchemas } from "./listing.js";
+import { checkMcpOptions, type McpOptions } from "./options.js";
+import { buildServer } from "./server.js";
+
+export type { McpOptions, RunningServer };
+
+/** What the transports of both official SDKs have in common. */
+export interface McpTransport {
+  start(): Promise<void>;
+  send(message: object): Promise<void>;
+  close(): Promise<void>;
+}
+
+export interface McpMockServer {
+  /** Serves one client, over a server transport of either official SDK. */
+  connect(transport: McpTransport): Promise<void>;
+  close(): Promise<void>;
+}
+
+function open(owner: string, mocks: Mocks, options: McpOptions, others?: readonly string[]): Session {
+  const session = sessionOf(mocks);
+  checkMcpOptions(owner, options, others);
+  warnOfMissingSchemas(session, options);
+  return session;
+}
+
+/** A mock MCP server, for a transport of your own. */
+export function createMcpServer(mocks: Mocks, options: McpOptions = {}): McpMockServer {
+  const server = buildServer(open("createMcpServer", mocks, options), options);
+  return { connect: (transport) => server.connect(transport as Transport), close: () => server.close() };
+}
+
+/** The client's end of an in-memory connection to a mock server: `await client.connect(mcpTransport(mocks))`. */
+export function mcpTransport(mocks: Mocks, options: McpOptions = {}): McpTransport {
+  const [clientEnd, serverEnd] = InMemoryTransport.createLinkedPair();
+  void buildServer(open("mcpTransport", mocks, options), options).connect(serverEnd);
+  return clientEnd;
+}
+
+/** Serves Streamable HTTP on loopback, on a free port by default. It does not hold the process open. */
+export async function serveMcp(
+  mocks: Mocks,
+  options: McpOptions & { port?: number | undefined } = {},
+): Promise<RunningServer> {
+  return serveOverHttp(open("serveMcp", mocks, options, ["port"]), options, options.port);
+}

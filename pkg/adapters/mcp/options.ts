@@ -1,0 +1,23 @@
+import { checkOptions } from "../../base/options.js";
+import { checkTimeoutCap } from "../../session/waits.js";
+
+export interface McpOptions {
+  /** The name that the server gives itself. "toolmock" by default. */
+  name?: string | undefined;
+  /** Sent to clients as they connect. */
+  instructions?: string | undefined;
+  /** Makes a "live" call, and gives the real MCP result. An error with an integer `code` goes on as that JSON-RPC error. */
+  live?: ((tool: string, args: Record<string, unknown>, signal: AbortSignal) => Promise<object>) | undefined;
+  /** How long a `timeout` fault hangs if the client does not cancel. 30 seconds by default. */
+  timeoutCapMs?: number | undefined;
+  /** Takes the warning about tools with no input schema. By default it goes to standard error. */
+  onWarning?: ((message: string) => void) | undefined;
+}
+
+export function checkMcpOptions(owner: string, options: McpOptions, others: readonly string[] = []): void {
+  checkOptions(owner, options, ["name", "instructions", "live", "timeoutCapMs", "onWarning", ...others]);
+  checkTimeoutCap(options.timeoutCapMs);
+  if (options.live !== undefined && typeof options.live !== "function") {
+    throw new TypeError("live must be a function that calls the real tool.");
+  }
+}

@@ -1,0 +1,43 @@
+import { briefly, indent, plural, printable } from "../../base/wording.js";
+import type { Check } from "../../engine/generated/types.js";
+import type { Call } from "../../session/call.js";
+import type { Expectation } from "./expectation.js";
+
+const MAX_LISTED = 20;
+
+/** The journal as a failed matcher shows it. `note` adds lines under a call. */
+export function listCalls(
+  calls: readonly Call[],
+  shown: (call: Call, index: number) => boolean,
+  note: (call: Call, index: number) => string[] = () => [],
+): string {
+  const chosen = Array.from(calls.entries()).filter(([index, call]) => shown(call, index));
+  const lines = chosen
+    .slice(0, MAX_LISTED)
+    .flatMap(([index, call]) => [
+      describeCall(call, index),
+      ...note(call, index).map((line) => indent(line, 4)),
+    ]);
+  if (chosen.length > MAX_LISTED) lines.push(`and ${plural(chosen.length - MAX_LISTED, "more call")}`);
+  return indent(lines.join("\n"), 2);
+}
+
+function describeCall(call: Call, index: number): string {
+  const blocked = call.decision.outcome === "blocked" ? " (blocked)" : "";
+  return `#${index + 1} ${printable(call.tool)} ${briefly(call.rawArgs)}${call.rejected ? " (refused)" : blocked}`;
+}
+
+/** Why the expectation does not hold for a call of its tool, in the core's words. */
+export function reasons(expectation: Expectation, call: Call): string[] {
+  return call.tool === expectation.tool ? expectation.failedChecks(call).map(describeCheck) : [];
+}
+
+function describeCheck({ kind, op, arg, reason, expected, actual, hint }: Check): string {
+  const subject = kind === "when" ? `${arg} ${op}` : (arg ?? op);
+  return [
+    `✗ ${subject}: ${reason}`,
+    ...(expected === undefined ? [] : [`    expected: ${expected}`]),
+    `    actual:   ${actual ?? "(missing)"}`,
+    ...(hint === undefined ? [] : [`    ${hint}`]),
+  ].join("\n");
+}

@@ -1,0 +1,145 @@
+import type { Mocks } from "../../api/types.js";
+import { ToolmockError } from "../../base/errors.js";
+import { checkOptions } from "../../base/options.js";
+import { plural } from "../../base/wording.js";
+import type { Call } from "../../session/call.js";
+import type { Journal } from "../../session/journal.js";
+import { sessionOf } from "../../session/session.js";
+import { Expectation } from "./expectation.js";
+import { listCalls, reasons } from "./listing.js";
+import type { ExpectedArguments, ExpectedCall, TestMocks, ToolMatchers } from "./types.js";
+
+interface Verdict {
+  pass: boolean;
+  /** Asked for only when the assertion fails: with `pass`, that is one under `.not`. */
+  message(): string;
+}
+
+/** What Vitest and Jest both give a matcher as `this`. */
+interface MatcherContext {
+  utils: { diff(expected: unknown, actual: unknown): string | null | undefined };
+}
+
+export const matchers = {
+  toHaveCalledTool(this: MatcherContext, mocks: Mocks, tool: string, ...more: unknown[]): Verdict {
+    if (more.length > 0) throw new TypeError("toHaveCalledTool takes only a name. Use toHaveCalledToolWith.");
+    return called(this, journalOf(mocks), Expectation.of(tool, undefined));
+  },
+
+  toHaveCalledToolWith(this: MatcherContext, mocks: Mocks, tool: string, args: ExpectedArguments): Verdict {
+    if (args == null)
+      throw new TypeError("toHaveCalledToolWith needs a subset of the arguments, or conditions.");
+    return called(this, journalOf(mocks), Expectation.of(tool, args));
+  },
+
+  toHaveCalledToolTimes(mocks: Mocks, tool: string, times: number, args?: ExpectedArguments): Verdict {
+    if (!Number.isInteger(times) || times < 0) throw new TypeError("times must be a whole number, from 0.");
+    const journal = journalOf(mocks);
+    const { calls } = journal;
+    const expectation = Expectation.of(tool, args);
+    const count = calls.filter((call) => expectation.holdsFor(call)).length;
+    if (count <= times) requireWhole(journal);
+    const pass = count === times;
+    const claim = `Expected ${pass ? "other than " : ""}${plural(times, "call")} of ${expectation}`;
+    return { pass, message: () => `${claim}, but found ${count}.\n\n${callsOf(calls, expectation)}` };
+  },
+
+  toHaveCalledToolsInOrder(
+    mocks: Mocks,
+    order: readonly ExpectedCall[],
+    options: { exact?: boolean } = {},
+  ): Verdict {
+    checkOptions("toHaveCalledToolsInOrder", options, ["exact"]);
+    if (!Array.isArray(order) || (order.length === 0 && !options.exact)) {
+      throw new TypeError("toHaveCalledToolsInOrder needs a list of expected calls.");
+    }
+    const expectations = order.map((expected: ExpectedCall) => new Expectation(expected));
+    return inOrder(journalOf(mocks), expectations, options.exact === true);
+  },
+} satisfies Record<keyof ToolMatchers, unknown>;
+
+/** `current` throws outside a test, where an empty journal would make every `.not` pass. */
+function journalOf(mocks: Mocks): Journal {
+  return sessionOf((mocks as TestMocks | undefined)?.current ?? mocks).journal;
+}
+
+/** For a verdict that a dropped call could overturn. It throws, so that `.not` cannot pass on it either. */
+function requireWhole({ dropped, total }: Journal): void {
+  if (dropped === 0) return;
+  throw new ToolmockError(
+    "limit",
+    `This cannot be judged: the journal dropped the oldest ${dropped.toLocaleString("en")} of ${plural(total, "call")}. ` +
+      "Assert sooner, or split the run over forks.",
+  );
+}
+
+function called(context: MatcherContext, journal: Journal, expectation: Expectation): Verdict {
+  const { calls } = journal;
+  const holds = (call: Call) => expectation.holdsFor(call);
+  if (calls.some(holds)) {
+    return {
+      pass: true,
+      message: () => `Expected no call of ${expectation}, but found:\n${listCalls(calls, holds)}`,
+    };
+  }
+  requireWhole(journal);
+  const parts = () => [
+    `Expected a call of ${expectation}.`,
+    callsOf(calls, expectation),
+    ...diff(context, calls, expectation),
+  ];
+  return { pass: false, message: () => parts().join("\n\n") };
+}
+
+function callsOf(calls: readonly Call[], expectation: Expectation): string {
+  const ofTool = (call: Call) => call.tool === expectation.tool;
+  if (calls.some(ofTool))
+    return `Its calls:\n${listCalls(calls, ofTool, (call) => reasons(expectation, call))}`;
+  return calls.length === 0 ? NO_CALLS : `It was never called. These were:\n${listCalls(calls, () => true)}`;
+}
+
+const NO_CALLS = "No call reached these mocks. Are the tools bound to other mocks?";
+
+/** The runner's own diff of a subset against the tool's latest call, cut down to the same keys. */
+function diff(context: MatcherContext, calls: readonly Call[], { tool, subset }: Expectation): string[] {
+  const index = calls.findLastIndex((call) => call.tool === tool);
+  const text = subset && index >= 0 && context.utils.diff(subset, sameKeys(calls[index]?.args, subset));
+  return text ? [`Against #${index + 1}:\n${text}`] : [];
+}
+
+function sameKeys(actual: unknown, expected: unknown): unknown {
+  if (typeof actual !== "object" || typeof expected !== "object" || !actual || !expected) return actual;
+  const cut = (value: unknown, key: string | number) => sameKeys(value, Reflect.get(expected, key));
+  if (Array.isArray(actual)) return actual.map(cut);
+  const shared = Object.entries(actual).filter(([key]) => Object.hasOwn(expected, key));
+  return Object.fromEntries(shared.map(([key, value]) => [key, cut(value, key)]));
+}
+
+function inOrder(journal: Journal, expectations: readonly Expectation[], exact: boolean): Verdict {
+  const { calls } = journal;
+  // Taking the earliest call that fits never loses a later match.
+  const found: number[] = [];
+  for (const [index, call] of calls.entries()) {
+    if (expectations[found.length]?.holdsFor(call)) found.push(index);
+    else if (exact) break;
+  }
+  const missing = expectations[found.length];
+  const pass = !missing && (!exact || journal.total === found.length);
+  if (!pass && !(exact && journal.total !== expectations.length)) requireWhole(journal);
+
+  const message = () => {
+    const next = (found.at(-1) ?? -1) + 1;
+    const steps = expectations.map((expectation, step) => {
+      if (step < found.length) return `  ✓ ${expectation}: #${Number(found[step]) + 1}`;
+      const where = exact ? `is not #${next + 1}` : next === 0 ? "never made" : `none after #${next}`;
+      return step === found.length ? `  ✗ ${expectation}: ${where}` : `    ${expectation}`;
+    });
+    if (!pass && !missing)
+      steps.push(`  ✗ nothing more: found ${plural(journal.total - found.length, "more call")}`);
+    const why = (call: Call, index: number) => (missing && index >= next ? reasons(missing, call) : []);
+    const made = listCalls(calls, (_call, index) => index >= next - 10, why);
+    const claim = `Expected ${pass ? "other than " : ""}${exact ? "exactly " : ""}these calls, in this order:`;
+    return [claim, ...steps, "", calls.length === 0 ? NO_CALLS : `The calls:\n${made}`].join("\n");
+  };
+  return { pass, message };
+}

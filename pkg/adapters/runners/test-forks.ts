@@ -1,0 +1,104 @@
+import { AsyncLocalStorage } from "node:async_hooks";
+import type { Mocks } from "../../api/types.js";
+import { ToolmockError } from "../../base/errors.js";
+import { checkOptions } from "../../base/options.js";
+import type { VerifyOptions } from "../../features/verify/types.js";
+import { checkVerifyOptions } from "../../features/verify/verify.js";
+import { sessionOf } from "../../session/session.js";
+import { ReportFile } from "./report-file.js";
+import type { PerTestOptions } from "./types.js";
+
+/** One attempt at one test. */
+export interface TestRun {
+  readonly name: string;
+  fork: Mocks;
+  verify: VerifyOptions | false;
+  ended: boolean;
+}
+
+/** What differs between test runners. */
+export interface Runner {
+  /** The run that the calling code belongs to, if the runner can tell. Null for a test that has none. */
+  owner?(): TestRun | null | undefined;
+  /** How to give a concurrent test its fork. */
+  concurrencyAdvice: string;
+}
+
+/** Gives each test a fork, and finds the fork that a call belongs to. */
+export class TestForks {
+  readonly base: Mocks;
+  readonly reportFile: ReportFile;
+  readonly #options: PerTestOptions;
+  readonly #runner: Runner;
+  readonly #context = new AsyncLocalStorage<TestRun>();
+  readonly #running = new Set<TestRun>();
+  readonly #strays = new Set<string>();
+
+  constructor(base: Mocks, options: PerTestOptions, runner: Runner) {
+    sessionOf(base);
+    checkOptions("mocksPerTest", options, ["verify", "reportDir"]);
+    if (options.verify) checkVerifyOptions(options.verify);
+    this.base = base;
+    this.reportFile = new ReportFile(options.reportDir);
+    this.#options = options;
+    this.#runner = runner;
+  }
+
+  start(name: string): TestRun {
+    const run = { name, fork: this.base.fork(), verify: this.#options.verify ?? {}, ended: false };
+    this.#running.add(run);
+    return run;
+  }
+
+  /** Everything that `body` starts, however late, belongs to the run. */
+  within<T>(run: TestRun, body: () => T): T {
+    return this.#context.run(run, body);
+  }
+
+  /** Ends the run and verifies its fork. A test that failed early is not also blamed for its missing calls. */
+  finish(run: TestRun, outcome: "passed" | "failed" | "skipped"): void {
+    run.ended = true;
+    this.#running.delete(run);
+    sessionOf(run.fork).waits.release();
+    // A test that failed or skipped itself may have made real calls all the same.
+    this.reportFile.add(run.fork);
+    if (outcome === "skipped" || run.verify === false) return;
+    run.fork.verify(outcome === "failed" ? { allowNoCalls: true } : run.verify);
+  }
+
+  /** A server's handlers run outside every test's context, so a test that runs alone takes their calls. */
+  find(): TestRun | undefined {
+    const owner = this.#context.getStore() ?? this.#runner.owner?.();
+    if (owner !== undefined) return owner ?? undefined;
+    return this.#running.size === 1 ? this.#running.values().next().value : undefined;
+  }
+
+  /** The caller's run. `action` says what was tried, should there be none. */
+  require(action: string): TestRun {
+    const run = this.find();
+    if (run) return run;
+    throw new ToolmockError("no-test", this.#noOwner(action));
+  }
+
+  /** The same for a tool call. A framework may swallow the error, so it is kept for `verifyNoStrays`. */
+  requireForCall(action: string): TestRun {
+    const run = this.find();
+    if (run && !run.ended) return run;
+    const message = run
+      ? `${action} after its test, ${JSON.stringify(run.name)}, had ended. Await the agent before the test returns.`
+      : this.#noOwner(action);
+    this.#strays.add(message);
+    throw new ToolmockError("no-test", message);
+  }
+
+  verifyNoStrays(): void {
+    if (this.#strays.size > 0) throw new ToolmockError("no-test", [...this.#strays].join("\n"));
+  }
+
+  #noOwner(action: string): string {
+    if (this.#running.size === 0 && this.#runner.owner?.() !== null) {
+      return `${action} outside the tests that mocksPerTest() covers: those of the file or describe block it is called in.`;
+    }
+    return `${action} in a concurrent test whose fork cannot be told. ${this.#runner.concurrencyAdvice}`;
+  }
+}

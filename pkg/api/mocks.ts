@@ -1,0 +1,119 @@
+import { argumentText } from "../base/json-text.js";
+import { checkOptions } from "../base/options.js";
+import { Engine } from "../engine/engine.js";
+import type { Decision, Explanation, MockSet } from "../engine/generated/types.js";
+import {
+  type ForkOverrides,
+  MOCK_OPTIONS,
+  type MockOptions,
+  type MockRequest,
+  type SetInput,
+} from "../engine/inputs.js";
+import { toWireRequest } from "../engine/request.js";
+import { confirm } from "../features/evidence/confirm.js";
+import { report } from "../features/evidence/report.js";
+import { TALLY } from "../features/evidence/tally.js";
+import type { EffectProbe, EvidenceReport } from "../features/evidence/types.js";
+import { mockFunction } from "../features/functions/mock-function.js";
+import type { FunctionOptions } from "../features/functions/options.js";
+import { LIVE_LOG } from "../features/recording/live-log.js";
+import { recording } from "../features/recording/live.js";
+import type { RecordOptions } from "../features/recording/options.js";
+import type { VerifyOptions } from "../features/verify/types.js";
+import { verify } from "../features/verify/verify.js";
+import type { Call } from "../session/call.js";
+import { SESSION, Session } from "../session/session.js";
+import type { Mocks } from "./types.js";
+
+/** Loads mock sets, which are tried in order. Throws `MockSetError` with all their errors. */
+export function createMocks(sets: SetInput | readonly SetInput[], options: MockOptions = {}): Mocks {
+  checkOptions("createMocks", options, MOCK_OPTIONS);
+  return new LoadedMocks(Engine.load(sets, options));
+}
+
+export class LoadedMocks implements Mocks {
+  readonly #session: Session;
+
+  constructor(engine: Engine) {
+    this.#session = new Session(engine, [TALLY, LIVE_LOG]);
+  }
+
+  get [SESSION](): Session {
+    return this.#session;
+  }
+
+  get calls(): readonly Call[] {
+    return this.#session.journal.calls;
+  }
+
+  match(tool: string, args?: unknown): Decision {
+    return this.#session.engine.decide(toolName(tool), argumentText(args));
+  }
+
+  explain(tool: string, args?: unknown): Explanation {
+    return this.#session.engine.explain(toolName(tool), argumentText(args));
+  }
+
+  call(tool: string, args?: unknown): Decision {
+    return this.#session.call(toolName(tool), args, "direct").decision;
+  }
+
+  matchRequest(request: MockRequest): Decision {
+    return this.#session.engine.decideRequest(toWireRequest(request)).decision;
+  }
+
+  explainRequest(request: MockRequest): Explanation {
+    return this.#session.engine.explainRequest(toWireRequest(request));
+  }
+
+  callRequest(request: MockRequest): Decision {
+    return this.#session.callRequest(request).decision;
+  }
+
+  fn(tool: string, real?: unknown, options?: FunctionOptions): never {
+    return mockFunction(this.#session, toolName(tool), real as FunctionOptions, options) as never;
+  }
+
+  verify(options?: VerifyOptions): void {
+    const { journal, engine, waits } = this.#session;
+    waits.release();
+    verify({ journal, usage: () => engine.usage(), report: () => this.report() }, options);
+  }
+
+  recording(options?: RecordOptions): MockSet {
+    return recording(this.#session, options);
+  }
+
+  report(): EvidenceReport {
+    return report(this.#session);
+  }
+
+  async confirm(tool: string, probe: EffectProbe): Promise<boolean> {
+    return confirm(this.#session.journal, toolName(tool), probe);
+  }
+
+  step(name: string | null): void {
+    if (typeof name !== "string" && name !== null)
+      throw new TypeError("step() takes a step's name, or null.");
+    this.#session.engine.step(name);
+  }
+
+  reset(): void {
+    this.#session.reset();
+  }
+
+  fork(overrides?: ForkOverrides): Mocks {
+    if (overrides !== undefined) checkOptions("fork", overrides, ["sets", "policy", "policies"]);
+    return new LoadedMocks(this.#session.engine.fork(overrides));
+  }
+
+  dispose(): void {
+    this.#session.waits.release();
+    this.#session.engine.free();
+  }
+}
+
+function toolName(tool: unknown): string {
+  if (typeof tool === "string") return tool;
+  throw new TypeError(`A tool's name must be text, not ${tool === null ? "null" : typeof tool}.`);
+}

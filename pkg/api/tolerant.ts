@@ -1,0 +1,22 @@
+import { fromWasm } from "../engine/crossing.js";
+import { Engine } from "../engine/engine.js";
+import type { Diagnostic } from "../engine/generated/types.js";
+import type { MockOptions } from "../engine/inputs.js";
+import { fillLoader, type Sets } from "../engine/loader.js";
+import { lintLoader } from "../features/authoring/lint.js";
+import { LoadedMocks } from "./mocks.js";
+import type { Mocks } from "./types.js";
+
+export interface TolerantLoad {
+  /** Answers from the cases that have no error. They keep their indexes. */
+  mocks: Mocks;
+  /** The load errors and lint's findings. */
+  diagnostics: Diagnostic[];
+}
+
+/** Loads sets that are still being typed. */
+export function loadTolerant(sets: Sets, options: MockOptions = {}): TolerantLoad {
+  const linted = lintLoader(fillLoader(sets, options));
+  const diagnostics = fromWasm<Diagnostic[]>(() => linted.diagnostics());
+  return { mocks: new LoadedMocks(new Engine(linted.into_engine())), diagnostics };
+}

@@ -1,0 +1,32 @@
+import { ToolmockError } from "./errors.js";
+
+/** The core's fixed limit on a call's arguments. */
+export const MAX_BODY_BYTES: number = 16 * 2 ** 20;
+
+/** All of a request's body. Past `limit` it stops reading, and throws with the code `limit`. */
+export async function readBody(
+  chunks: AsyncIterable<Uint8Array>,
+  limit: number = MAX_BODY_BYTES,
+): Promise<Uint8Array<ArrayBuffer>> {
+  const parts: Uint8Array[] = [];
+  let size = 0;
+  // Not for-await, whose early exit would destroy a socket before the refusal is sent on it.
+  const iterator = chunks[Symbol.asyncIterator]();
+  for (let next = await iterator.next(); !next.done; next = await iterator.next()) {
+    size += next.value.byteLength;
+    if (size > limit) {
+      throw new ToolmockError(
+        "limit",
+        `The request's body is past the fixed limit of ${limit / 2 ** 20} MiB.`,
+      );
+    }
+    parts.push(next.value);
+  }
+  const body = new Uint8Array(size);
+  let offset = 0;
+  for (const part of parts) {
+    body.set(part, offset);
+    offset += part.byteLength;
+  }
+  return body;
+}

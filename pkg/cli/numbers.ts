@@ -1,9 +1,0 @@
-import { InvalidArgumentError } from "commander";
-
-/** Reads a flag's value as a whole number in a range. */
-export function wholeNumber(least: number, most: number): (text: string) => number {
-  return (text) => {
-    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
-    throw new InvalidArgumentError(`It must be a whole number from ${least} to ${most}.`);
-  };
-}

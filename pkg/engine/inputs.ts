@@ -1,0 +1,38 @@
+// What callers give the engine: sets, options and requests.
+
+import type { MockSet, Policy } from "./generated/types.js";
+
+/** A set as an object, as JSON text, or as a file's bytes. Only text and bytes keep every number's spelling. */
+export type SetInput = MockSet | string | Uint8Array;
+
+export interface MockOptions {
+  /** Sets by step name. Those of the current step are tried before the conversation's. */
+  steps?: Readonly<Record<string, readonly SetInput[]>> | undefined;
+  /** For a call that no set answers. "block" by default. */
+  policy?: Policy | undefined;
+  /** Policies by tool name. */
+  policies?: Readonly<Record<string, Policy>> | undefined;
+  /** The agent's tool definitions, in any form that `readToolDefinitions` takes. */
+  tools?: unknown;
+}
+
+export interface ForkOverrides {
+  /** Tried before all others. */
+  sets?: readonly SetInput[] | undefined;
+  policy?: Policy | undefined;
+  policies?: Readonly<Record<string, Policy>> | undefined;
+}
+
+export interface MockRequest {
+  method: string;
+  /** A path alone fits routes on any host. */
+  url: string | { readonly href: string };
+  headers?:
+    | Readonly<Record<string, string | readonly string[] | undefined>>
+    | Iterable<readonly [string, string]>
+    | undefined;
+  /** Text, bytes or URLSearchParams as they are sent. Any other value is sent as JSON. */
+  body?: unknown;
+}
+
+export const MOCK_OPTIONS: readonly string[] = ["steps", "policy", "policies", "tools"];

@@ -1,0 +1,58 @@
+import { crossing, fromWasm } from "./crossing.js";
+import { wasm } from "./module.js";
+
+// Everything here throws a ToolmockError with the code "syntax" for text that is not JSON.
+
+/** `json` is JSON text. It is laid out to look like the rest of the document. */
+export type JsonEdit =
+  /** "set" replaces or adds. "insert" goes into a list before the index, or last for `-`. Both make missing parents. */
+  | { op: "set" | "insert"; pointer: string; json: string }
+  /** Removing what is not there changes nothing. */
+  | { op: "remove"; pointer: string }
+  | { op: "move"; pointer: string; to: number }
+  | { op: "rename"; pointer: string; key: string };
+
+/** Applies the edits in order. All else stays byte for byte, a byte order mark and CRLF included. */
+export function editJson(text: string, edits: readonly JsonEdit[]): string {
+  return edits.reduce((document, edit) => {
+    const operand = "json" in edit ? edit.json : "key" in edit ? edit.key : "";
+    return crossing(() =>
+      wasm().edit_json(document, edit.op, edit.pointer, operand, "to" in edit ? edit.to : 0),
+    );
+  }, text);
+}
+
+export interface JsonNode {
+  kind: "object" | "array" | "string" | "number" | "boolean" | "null";
+  /** For a member of an object. */
+  key?: string;
+  /** The JSON as written, for a scalar, and for a list or object at the depth where the outline stops. */
+  source?: string;
+  /** In the order written. */
+  children?: JsonNode[];
+}
+
+const MAX_NESTING = 128;
+
+/** The value at `pointer`, if there is one. At `depth` 0 only its source is given. */
+export function outline(text: string, pointer = "", depth: number = MAX_NESTING): JsonNode | undefined {
+  return (
+    fromWasm<JsonNode | null>(() => wasm().outline_json(text, pointer, Math.min(depth, MAX_NESTING))) ??
+    undefined
+  );
+}
+
+/** Indented by two spaces, with key order and number spellings kept. */
+export function formatJson(text: string): string {
+  return crossing(() => wasm().lay_out_json(text, false));
+}
+
+/** Without white space, with key order and number spellings kept. */
+export function compactJson(text: string): string {
+  return crossing(() => wasm().lay_out_json(text, true));
+}
+
+/** Canonical JSON that two calls share exactly when `raw.equals` takes them as one. Nothing when malformed. */
+export function callIdentity(args: string, ignore: readonly string[] = []): string | undefined {
+  return crossing(() => wasm().call_identity(args, [...ignore]));
+}

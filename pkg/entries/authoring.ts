@@ -1,0 +1,17 @@
+// What the editor, the library and the playground use beyond `toolmock`. It is no import path of the package.
+
+export { loadTolerant } from "../api/tolerant.js";
+export { keysOf, pointerTo } from "../base/pointer.js";
+export { readBody } from "../base/read-body.js";
+export { plural } from "../base/wording.js";
+export { argumentPaths } from "../engine/definitions.js";
+export type { ToolKind } from "../engine/generated/types.js";
+export * from "../engine/json-editing.js";
+export * from "../features/authoring/files.js";
+export type * from "../features/authoring/storage.js";
+export { splitRoute } from "../features/real/http-request.js";
+export { askModel } from "../features/real/model.js";
+export { readOnlyGet } from "../features/real/read-only-get.js";
+export { bodyText, cleanResponse } from "../features/recording/clean.js";
+export { readTranscriptCalls, type TranscriptCall } from "../features/transcripts/transcript.js";
+export { sessionOf } from "../session/session.js";

@@ -1,0 +1,95 @@
+// What makes a starter set's tool fail. It has to be a call that fits the schema: an MCP server refuses any other
+// before a case is tried, and verify() reports it.
+
+import { keysOf, pointerTo, valueAt } from "../../base/pointer.js";
+import { argumentPaths } from "../../engine/definitions.js";
+import type { ArgumentPath, Condition, ToolDefinition } from "../../engine/generated/types.js";
+import { sampleFromSchema } from "../../schema/sample.js";
+import { misfits } from "../../schema/validator.js";
+
+type Scalar = string | number | boolean;
+
+/** An argument, with its place and value in a sample call. */
+interface Slot extends ArgumentPath {
+  pointer: string;
+  usual: Scalar;
+}
+
+export const FAIL = "fail";
+/** Each value that is tried validates the whole sample. */
+const MOST_TRIED = 40;
+
+/** Values to try for an argument, from those that no agent sends by chance down to everyday ones. */
+const CANDIDATES: ((slot: Slot) => unknown[])[] = [
+  ({ usual, enum: choices }) => (typeof usual === "string" && !choices ? [FAIL] : []),
+  ({ usual, enum: choices }) => (typeof usual === "number" && !choices ? [999] : []),
+  ({ usual, enum: choices }) => (typeof usual === "string" && !choices ? sameForm(usual) : []),
+  ({ usual, enum: choices }) => (typeof usual === "number" && !choices ? [99, 9, usual + 1, usual - 1] : []),
+  ({ enum: choices = [] }) => choices.slice(-1),
+  ({ usual }) => (typeof usual === "boolean" ? [!usual] : []),
+];
+
+/** A condition that one valid call meets and another does not, with its value. */
+export function triggerOf(definition: ToolDefinition): { condition: Condition; value: Scalar } | undefined {
+  const schema = definition.inputSchema;
+  if (!schema) return undefined;
+  const sample = sampleFromSchema(schema);
+  const faults = misfits(schema, sample)?.length ?? 0;
+  const fits = ({ pointer, usual }: Slot, value: unknown) => {
+    const keys = keysOf(pointer);
+    const last = keys.pop()!;
+    const parent = valueAt(sample, keys) as Record<string, unknown>;
+    parent[last] = value;
+    const found = misfits(schema, sample) ?? [];
+    parent[last] = usual;
+    return found.length <= faults && found.every((misfit) => misfit.pointer !== pointer);
+  };
+  const slots = slotsOf(definition, sample).slice(0, MOST_TRIED);
+  for (const candidates of CANDIDATES) {
+    for (const slot of slots) {
+      const value = candidates(slot).find(
+        (other): other is Scalar => isScalar(other) && !looksAlike(other, slot.usual) && fits(slot, other),
+      );
+      if (value !== undefined) return { condition: conditionFor(slot.path, value), value };
+    }
+  }
+  return undefined;
+}
+
+/** The required ones first, then the least nested. */
+function slotsOf(definition: ToolDefinition, sample: unknown): Slot[] {
+  const paths = new Map(argumentPaths(definition).map((argument) => [argument.path, argument]));
+  const slots: Slot[] = [];
+  const queue: [unknown, string, string][] = [[sample, "", ""]];
+  for (const [value, path, pointer] of queue) {
+    const argument = paths.get(path);
+    if (isScalar(value)) {
+      // In an http tool's conditions, $ starts a part of the request.
+      if (argument && !path.startsWith("$")) slots.push({ ...argument, pointer, usual: value });
+    } else if (Array.isArray(value)) {
+      queue.push([value[0], `${path}[*]`, `${pointer}/0`]);
+    } else {
+      for (const [key, inner] of Object.entries(value ?? {}))
+        queue.push([inner, path ? `${path}.${key}` : key, pointer + pointerTo(key)]);
+    }
+  }
+  return slots.toSorted((a, b) => Number(b.required) - Number(a.required));
+}
+
+/** Other text that may suit the same format or pattern, such as a date on the 19th or a code in Zs. */
+function sameForm(text: string): string[] {
+  return [text.replace(/1(?!.*1)/, "9"), text.replace(/[aA]/g, (letter) => (letter === "a" ? "z" : "Z"))];
+}
+
+function conditionFor(arg: string, value: Scalar): Condition {
+  if (typeof value === "boolean") return { arg, op: value ? "isTrue" : "isFalse" };
+  return { arg, op: typeof value === "number" ? "eq" : "is", value };
+}
+
+function isScalar(value: unknown): value is Scalar {
+  return ["string", "number", "boolean"].includes(typeof value);
+}
+
+function looksAlike(a: Scalar, b: Scalar): boolean {
+  return String(a).toLowerCase() === String(b).toLowerCase();
+}

@@ -1,0 +1,101 @@
+// What the library and `toolmock edit` both need to know about a file's text.
+
+import { isObject } from "../../base/objects.js";
+import { readToolDefinitions } from "../../engine/definitions.js";
+import { parseScenario } from "../../engine/documents.js";
+import { Engine } from "../../engine/engine.js";
+import type { Diagnostic } from "../../engine/generated/types.js";
+import { MockSetError } from "../../engine/mock-set-error.js";
+
+/** Where a library keeps the tool definitions that its user imported. */
+export const IMPORTED_TOOLS = "imported-tools.json";
+
+function errorsOf(load: () => unknown): Diagnostic[] {
+  try {
+    load();
+    return [];
+  } catch (error) {
+    if (error instanceof MockSetError) return error.diagnostics;
+    throw error;
+  }
+}
+
+const readScenario = (text: string) => parseScenario(new TextEncoder().encode(text));
+
+/** Whether the text is meant as a scenario, valid or not. Text that is not JSON is not. */
+export function isScenario(text: string): boolean {
+  try {
+    return readScenario(text) !== null;
+  } catch (error) {
+    if (error instanceof MockSetError) return error.code !== "syntax";
+    throw error;
+  }
+}
+
+export function isToolsFile(text: string): boolean {
+  try {
+    return readToolDefinitions(text).length > 0;
+  } catch {
+    return false;
+  }
+}
+
+export function setErrors(set: string | Uint8Array): Diagnostic[] {
+  return errorsOf(() => Engine.load(set).free());
+}
+
+/** The errors of a scenario's own fields. The sets that it lists are not loaded. */
+export function scenarioErrors(text: string): Diagnostic[] {
+  return errorsOf(() => readScenario(text));
+}
+
+export function fileErrors(text: string): Diagnostic[] {
+  return isScenario(text) ? scenarioErrors(text) : setErrors(text);
+}
+
+export function describeError({ line, column, message, help }: Diagnostic): string {
+  return `${line === undefined ? "" : `Line ${line}, column ${column}: `}${message}.${help ? ` ${help}` : ""}`;
+}
+
+/** A file's text with its byte order mark. Bytes that are not UTF-8 would not survive a save, and give an `error`. */
+export function decodeFile(bytes: Uint8Array): { text: string; error?: string } {
+  try {
+    return { text: new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes) };
+  } catch {
+    return { text: "", error: setErrors(bytes).map(describeError).join(" ") };
+  }
+}
+
+/** The members of a JSON object, for a summary. Its numbers are not exact. Undefined if the text is not JSON. */
+export function glance(text: string): Record<string, unknown> | undefined {
+  try {
+    return membersOf(JSON.parse(text.replace(/^\uFEFF/, "")));
+  } catch {
+    return undefined;
+  }
+}
+
+export function membersOf(value: unknown): Record<string, unknown> {
+  return isObject(value) ? value : {};
+}
+
+/** The library path that a scenario at `from` means by `reference`. One that leads outside starts with `..` or `/`. */
+export function resolvePath(from: string, reference: string): string {
+  if (reference.startsWith("/")) return reference;
+  const segments = from.split("/").slice(0, -1);
+  for (const segment of reference.split("/")) {
+    if (segment === ".." && segments.length > 0 && segments.at(-1) !== "..") segments.pop();
+    else if (segment !== "." && segment !== "") segments.push(segment);
+  }
+  return segments.join("/");
+}
+
+/** How a scenario at `from` names the file at `to`. */
+export function referenceTo(from: string, to: string): string {
+  const [folders, target] = [from.split("/").slice(0, -1), to.split("/")];
+  while (folders.length > 0 && folders[0] === target[0]) {
+    folders.shift();
+    target.shift();
+  }
+  return [...folders.map(() => ".."), ...target].join("/");
+}

@@ -1,0 +1,111 @@
+// What the terminal and Markdown forms of a report show. Cells and sentences are plain text.
+
+import { plural, printable } from "../../../base/wording.js";
+import { gapsOf } from "../not-proved.js";
+import type { CaseEvidence, EvidenceReport, ToolEvidence } from "../types.js";
+
+export const EFFECT = "Did anything really happen?";
+export const HANDLING = "Did the agent handle the results it was given?";
+export const SELECTION = "Did the model pick the right tools?";
+export const SELECTION_NOTE = "This report does not judge that. scoreSelection() and toolmock eval do.";
+
+const MAX_UNUSED_CASES = 20;
+
+export interface Section {
+  title: string;
+  /** The headings, then a row for each tool. Empty when there is no tool to show. */
+  table: string[][];
+  note?: string;
+  lists: [heading: string, items: string[]][];
+}
+
+export const figure = (count: number): string => count.toLocaleString("en");
+
+export function summary({ runs, tools }: EvidenceReport): string {
+  const all = Object.values(tools);
+  const sum = (count: (tool: ToolEvidence) => number) => all.reduce((so, tool) => so + count(tool), 0);
+  const real = sum(({ outcomes }) => outcomes.executed + outcomes.failed);
+  const calls = plural(
+    sum((tool) => tool.calls),
+    "call",
+  );
+  const split = `${figure(sum(({ outcomes }) => outcomes.mocked))} mocked, ${figure(real)} real`;
+  return `${plural(all.length, "tool")}, ${plural(runs, "run")}, ${calls} (${split})`;
+}
+
+/** The counts that are not 0, as in "http 3, function 1". */
+export function breakdown(counts: Readonly<Record<string, number>>): string {
+  const parts = Object.entries(counts).filter(([, count]) => count > 0);
+  return parts.map(([name, count]) => `${name} ${figure(count)}`).join(", ");
+}
+
+export function casesUsed({ cases }: ToolEvidence): string {
+  return cases.length === 0
+    ? ""
+    : `${figure(cases.filter(({ uses }) => uses > 0).length)} of ${figure(cases.length)}`;
+}
+
+export function caseName(entry: CaseEvidence): string {
+  const label = entry.label === undefined ? "" : ` "${entry.label}"`;
+  const step = entry.step === undefined ? "" : ` in step "${entry.step}"`;
+  return printable(`case ${entry.case}${label} of set "${entry.set}"${step}`);
+}
+
+export function sections(report: EvidenceReport): Section[] {
+  const tools = Object.entries(report.tools).map(([name, tool]) => ({
+    name: printable(name),
+    tool,
+    gaps: gapsOf(name, tool),
+  }));
+  const mocked = tools.filter(({ tool }) => tool.outcomes.mocked > 0 || tool.cases.length > 0);
+  const uncalled = tools.filter(({ gaps, tool }) => tool.calls === 0 && gaps.headline === undefined);
+  const effects = tools.map(({ name, tool }) => [
+    name,
+    tool.level,
+    tool.mayWrite ? "may write" : "read-only",
+    breakdown(tool.outcomes),
+    breakdown(tool.probes),
+  ]);
+  const handling = mocked.map(({ name, tool }) => [
+    name,
+    breakdown(tool.layers),
+    ...Object.values(tool.exercised).map((count) => (count > 0 ? figure(count) : "")),
+    casesUsed(tool),
+  ]);
+  const effectGaps = tools.filter((entry) => !uncalled.includes(entry)).flatMap(({ gaps }) => gaps.effect);
+  if (uncalled.length > 0) effectGaps.push(`Never called: ${uncalled.map(({ name }) => name).join(", ")}.`);
+  return [
+    {
+      title: EFFECT,
+      table: headed(["Tool", "Level", "Access", "Calls", "Probes"], effects),
+      lists: [["Not proved", effectGaps]],
+    },
+    {
+      title: HANDLING,
+      table: headed(
+        ["Tool", "Layer faked", "Success", "Error", "Timeout", "Malformed", "Cases used"],
+        handling,
+      ),
+      ...(handling.length === 0 && { note: "Nothing was mocked." }),
+      lists: [
+        ["Not proved", tools.flatMap(({ gaps }) => gaps.handling)],
+        ["Unused cases", mocked.flatMap(({ name, tool }) => unusedCases(name, tool))],
+      ],
+    },
+    { title: SELECTION, table: [], note: SELECTION_NOTE, lists: [] },
+  ];
+}
+
+function headed(headings: string[], rows: string[][]): string[][] {
+  return rows.length === 0 ? [] : [headings, ...rows.map((row) => row.map((cell) => cell || "-"))];
+}
+
+function unusedCases(name: string, { cases }: ToolEvidence): string[] {
+  const unused = cases.filter(({ uses }) => uses === 0);
+  const lines = unused.slice(0, MAX_UNUSED_CASES).map((entry) => {
+    const needs = entry.label === undefined && entry.when !== "" ? `: ${printable(entry.when)}` : "";
+    return `${name}, ${caseName(entry)}${needs}`;
+  });
+  const rest = unused.length - lines.length;
+  return rest > 0 ? [...lines, `${name}, ${plural(rest, "more case")}`] : lines;
+}

@@ -1,0 +1,51 @@
+import { fromWasm } from "../../engine/crossing.js";
+import type { Engine } from "../../engine/engine.js";
+import type { CaseUsage } from "../../engine/generated/types.js";
+import { cleanConditions } from "../../redact/conditions.js";
+import { Redactor } from "../../redact/redactor.js";
+import type { Session } from "../../session/session.js";
+import { type Facts, noCounts } from "./counts.js";
+import { mayWrite } from "./may-write.js";
+import { assemble } from "./merge.js";
+import { tallyOf, type ToolTally } from "./tally.js";
+import type { CaseEvidence, EvidenceReport } from "./types.js";
+
+/** The evidence for every tool that was called, or that a set, a policy or a definition names. */
+export function report(session: Session): EvidenceReport {
+  const { engine } = session;
+  const tallies = tallyOf(session.journal).tools;
+  const cases = casesByTool(engine);
+  const named = engine.tools().map(({ name }) => name);
+  const parts = Array.from(new Set([...named, ...tallies.keys()]), (tool): [string, Facts] => {
+    const tally = tallies.get(tool);
+    const own = { mayWrite: mayWrite(session, tool), cases: cases.get(tool) ?? [] };
+    // A request that no route took is named by its URL.
+    const name = engine.tool(tool) ? tool : new Redactor().clean(tool);
+    return [name, { ...(tally ?? noCounts()), ...own, arguments: coverage(engine, tool, tally) }];
+  });
+  return assemble(1, parts);
+}
+
+export function describedCases(engine: Engine): (CaseUsage & CaseEvidence)[] {
+  const identities = fromWasm<string[]>(() => engine.handle.case_identities());
+  const redactor = new Redactor();
+  return engine.usage().map((usage, index) => ({
+    ...usage,
+    id: identities[2 * index]!,
+    when: cleanConditions(identities[2 * index + 1]!, redactor),
+  }));
+}
+
+function casesByTool(engine: Engine): Map<string, CaseEvidence[]> {
+  const cases = new Map<string, CaseEvidence[]>(engine.tools().map(({ name }) => [name, []]));
+  for (const described of describedCases(engine)) cases.get(described.tool)?.push(described);
+  return cases;
+}
+
+export function coverage(engine: Engine, tool: string, tally: ToolTally | undefined): Facts["arguments"] {
+  if (!tally?.outcomes.mocked) return { checked: [], unchecked: [] };
+  const [checked, unchecked] = fromWasm<[string[], string[]]>(() =>
+    engine.handle.coverage(tool, tally.sent.text, `[${[...tally.fallbacks].join()}]`),
+  );
+  return { checked, unchecked };
+}

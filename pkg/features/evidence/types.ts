@@ -1,0 +1,71 @@
+import type { Via } from "../../session/call.js";
+
+/** How far the calls of a tool got, weakest first. Later releases may add levels. */
+export type EvidenceLevel = "not-called" | "unanswered" | "mocked" | "executed" | "effect-confirmed";
+
+/** One case of a set, and how often it answered. */
+export interface CaseEvidence {
+  set: string;
+  step?: string;
+  /** Its index among the tool's cases, from 0. */
+  case: number;
+  label?: string;
+  /** What it needs, in words. Empty when it takes every call. */
+  when: string;
+  /** A fingerprint of its conditions and responses, which tells it from a case in another set of the same name. */
+  id: string;
+  uses: number;
+}
+
+/** Later releases may add fields. */
+export interface ToolEvidence {
+  /** The best that any one call reached. Read it together with `outcomes`. */
+  level: EvidenceLevel;
+  /** False only when the tool is known to be read-only. */
+  mayWrite: boolean;
+  calls: number;
+  /** They add up to `calls`. */
+  outcomes: {
+    /** Blocked, or refused by a framework or server. */
+    unanswered: number;
+    /** Answered from a script. */
+    mocked: number;
+    /** The real tool succeeded. */
+    executed: number;
+    /** The real tool threw, could not be reached, or answered with an error. */
+    failed: number;
+    /** Let through, but no real tool has reported back. */
+    pending: number;
+  };
+  /** The mocked calls, by the layer that was faked. */
+  layers: Record<Via, number>;
+  /** The mocked calls, by the result that was supplied. */
+  exercised: { success: number; error: number; timeout: number; malformed: number };
+  /** What the probes of `confirm` said. */
+  probes: {
+    /** At most one for each real call. */
+    confirmed: number;
+    /** They found no effect, and no later probe of the same real calls did. */
+    refuted: number;
+    /** No real call had succeeded yet, a mock answered the probe, or it returned no boolean. */
+    ignored: number;
+  };
+  cases: CaseEvidence[];
+  /** The paths that the mocked calls sent, by whether any condition looked at them. */
+  arguments: { checked: string[]; unchecked: string[] };
+  /** In plain words. The wording may change in any release. */
+  notProved: string[];
+}
+
+/** What the calls proved. It is plain JSON, and saved as it is it makes a file for `toolmock report`. */
+export interface EvidenceReport {
+  version: 1;
+  /** How many conversations were merged into it. */
+  runs: number;
+  tools: Record<string, ToolEvidence>;
+  /** For each tool whose calls fall short of what it could prove, the largest gap. */
+  notProved: string[];
+}
+
+/** Looks at the world outside, and says whether the effect is there. */
+export type EffectProbe = () => boolean | Promise<boolean>;

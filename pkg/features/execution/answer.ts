@@ -1,0 +1,40 @@
+import type { MockResponse } from "../../engine/generated/types.js";
+import type { Call } from "../../session/call.js";
+import { isFetchResponse } from "../functions/returned.js";
+import type { Attempt } from "./attempt.js";
+
+/** How the real tool ended its last call of an attempt. */
+export interface RealAnswer {
+  ok: boolean;
+  status: number | undefined;
+  response: MockResponse | undefined;
+  /** What it said when it failed, fit for a message. */
+  complaint: string;
+}
+
+export function realAnswer({ live, via }: Call, { output, failure, quote }: Attempt): RealAnswer {
+  const { response } = live ?? {};
+  const complaint = live?.ok ? "" : (live?.error ?? response?.rpcError?.message ?? response?.text ?? "");
+  // A function has no status of its own, but may pass on a client's error or a fetch Response.
+  const handedBack = isFetchResponse(output) ? output : !live?.ok && failure?.thrown;
+  const handedOn = via === "function" ? statusIn(handedBack) : undefined;
+  const status = response?.status ?? handedOn ?? statusNamedIn(complaint);
+  return { ok: live?.ok === true && (status ?? 200) < 400, status, response, complaint: quote(complaint) };
+}
+
+function statusIn(value: unknown): number | undefined {
+  const { status, statusCode, response } = Object(value) as Record<string, unknown>;
+  const candidates = [status, statusCode, (Object(response) as { status?: unknown }).status];
+  return candidates.find((code): code is number => typeof code === "number" && code >= 200 && code <= 599);
+}
+
+/** MCP tools and plain errors have only words. A bare number could as well be a room's or an order's. */
+function statusNamedIn(complaint: string): number | undefined {
+  const start = complaint.slice(0, 1_000);
+  const [, code] =
+    /(?:^|: |\b(?:http|status|code|error|answered|returned)\W{1,3})(40[13])\b/i.exec(start) ?? [];
+  if (code) return Number(code);
+  if (/\bunauthori[sz]ed\b|\bunauthenticated\b/i.test(start)) return 401;
+  // "A forbidden character" says nothing of permissions, and must not pass for a denial.
+  return /(?:^|[:"(] ?|\b(?:403|access) )forbidden\b(?! [a-z])/i.test(start) ? 403 : undefined;
+}

@@ -1,0 +1,38 @@
+import type { Session } from "../../session/session.js";
+import { answer, checkFunctionOptions } from "./answer.js";
+import type { LiveRun } from "./live.js";
+import type { FunctionOptions } from "./options.js";
+
+type AnyFunction = (...parameters: unknown[]) => unknown;
+
+/** `mocks.fn`. The options may stand in the place of the real function. */
+export function mockFunction(
+  session: Session,
+  tool: string,
+  second?: AnyFunction | FunctionOptions,
+  third?: FunctionOptions,
+): AnyFunction {
+  const real = typeof second === "function" ? second : undefined;
+  const options = (typeof second === "function" ? third : (second ?? third)) ?? {};
+  checkFunctionOptions("fn", options);
+  async function mocked(this: unknown, ...parameters: unknown[]): Promise<unknown> {
+    const [args, ...context] = parameters;
+    const signal = context.flatMap(signalsIn).find(isSignal);
+    const live = real && ((run: LiveRun) => run.watch(() => real.apply(this, parameters)));
+    return answer(session, { tool, args, signal, live }, options);
+  }
+  // Some frameworks name a tool after its function.
+  return Object.defineProperty(mocked, "name", { value: tool });
+}
+
+function signalsIn(context: unknown): unknown[] {
+  const { signal, abortSignal } = (context ?? {}) as Record<string, unknown>;
+  return [context, signal, abortSignal];
+}
+
+/** Not `instanceof`, which fails across realms. */
+function isSignal(value: unknown): value is AbortSignal {
+  return (
+    typeof (value as AbortSignal | undefined)?.aborted === "boolean" && "addEventListener" in Object(value)
+  );
+}

@@ -1,0 +1,51 @@
+import type { Reply } from "../../engine/generated/types.js";
+import { corrupt, textOf } from "../../session/reply-text.js";
+import type { Waits } from "../../session/waits.js";
+import type { FunctionOptions } from "./options.js";
+
+export interface Delivery extends FunctionOptions {
+  tool: string;
+  isHttp: boolean;
+  signal: AbortSignal | undefined;
+  waits: Waits;
+}
+
+/** Settles as the real function would have. Its errors are plain ones, since a model may read them. */
+export async function deliver(reply: Reply, delivery: Delivery): Promise<unknown> {
+  const { tool, signal, waits } = delivery;
+  await waits.untilDue(reply, signal, delivery.timeoutCapMs);
+  switch (reply.fault) {
+    case "timeout":
+      throw failure(`${tool} timed out`, { name: "TimeoutError", code: "ETIMEDOUT" });
+    case "reset":
+      throw failure("read ECONNRESET", { code: "ECONNRESET" });
+    case "malformed":
+      return corrupt(textOf(reply));
+    case "throw":
+      throw failure(textOf(reply) || `${tool} failed`, {});
+    case undefined:
+      return orderly(reply, delivery);
+  }
+}
+
+function orderly(reply: Reply, { tool, isHttp, httpErrors }: Delivery): unknown {
+  const { rpcError, status, headers } = reply;
+  if (rpcError) throw failure(rpcError.message, { code: rpcError.code });
+  if (!reply.isError) return valueOf(reply);
+  const badStatus = status !== undefined && status >= 400;
+  if (isHttp && badStatus && httpErrors !== "reject") return reply.output === "" ? "" : valueOf(reply);
+  const message = textOf(reply) || `${tool} failed${badStatus ? ` with status ${status}` : ""}`;
+  const http = status === undefined ? {} : { status, headers: { ...headers } };
+  throw failure(message, { body: valueOf(reply), ...http });
+}
+
+/** Parsed afresh for each call, so the caller may change it. */
+function valueOf(reply: Reply): unknown {
+  if (reply.body !== "") return reply.format === "json" ? JSON.parse(reply.body) : reply.body;
+  const hasMedia = reply.content?.some((block) => block.type !== "text");
+  return hasMedia ? JSON.parse(JSON.stringify(reply.content)) : textOf(reply);
+}
+
+function failure(message: string, fields: object): Error {
+  return Object.assign(new Error(message), fields);
+}

@@ -1,0 +1,16 @@
+import type { MockResponse } from "../../engine/generated/types.js";
+import { depthOf, isContainer, readSpans } from "../../engine/spans.js";
+
+/** What the engine takes as JSON. */
+const MAX_NESTING = 128;
+
+/** Text that is known to be JSON keeps that type, unless the engine would refuse it as such. */
+export function jsonBody(text: string): MockResponse {
+  const span = readSpans(text);
+  return span && depthOf(span) <= MAX_NESTING ? { text, format: "json" } : { text };
+}
+
+/** For protocols that carry every result as text: a JSON object or list in it was one before it was sent. */
+export function textOrJsonBody(text: string): MockResponse {
+  return /^\s*[[{]/.test(text) && isContainer(readSpans(text)) ? jsonBody(text) : { text };
+}

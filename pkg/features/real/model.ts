@@ -1,0 +1,46 @@
+// One question to a model behind an OpenAI-compatible endpoint. It runs in browsers too.
+
+import { ToolmockError } from "../../base/errors.js";
+import { callHttp } from "./http.js";
+
+export interface ModelEndpoint {
+  /** What comes before /chat/completions, such as "https://api.openai.com/v1". */
+  url: string;
+  model: string;
+  key?: string | undefined;
+}
+
+interface Completion {
+  choices?: { message?: { content?: unknown } }[];
+  error?: { message?: unknown };
+}
+
+const TIMEOUT_MS = 120_000;
+const MOST_QUOTED = 300;
+
+/** Gives the text of the answer. No error shows the key. */
+export async function askModel(
+  { url, model, key }: ModelEndpoint,
+  prompt: string,
+  signal: AbortSignal,
+): Promise<string> {
+  const request = JSON.stringify({ model, messages: [{ role: "user", content: prompt }] });
+  const {
+    status,
+    text = "",
+    format,
+  } = await callHttp("POST /chat/completions", request, {
+    baseUrl: url.replace(/\/chat\/completions\/?$/, ""),
+    headers: key ? { authorization: `Bearer ${key}` } : {},
+    timeoutMs: TIMEOUT_MS,
+    followRedirects: false,
+    signal,
+  });
+  const completion = (format === "json" ? JSON.parse(text) : null) as Completion | null;
+  const content = completion?.choices?.[0]?.message?.content;
+  if (status === 200 && typeof content === "string") return content;
+  const said = String(completion?.error?.message ?? text);
+  const fault = status === 200 ? "gave no chat completion" : `answered with status ${status}`;
+  const quoted = (key ? said.replaceAll(key, "[key]") : said).slice(0, MOST_QUOTED);
+  throw new ToolmockError("unreachable", `the model's endpoint ${fault}: ${quoted}`);
+}

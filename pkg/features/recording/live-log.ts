@@ -1,0 +1,39 @@
+import type { WireRequest } from "../../engine/request.js";
+import type { Call } from "../../session/call.js";
+import type { Attachment, JournalListener } from "../../session/journal.js";
+
+export interface LiveEntry {
+  call: Call;
+  /** In milliseconds since 1970. */
+  time: number;
+  /** With its headers, so it is never written anywhere. */
+  request: WireRequest | undefined;
+}
+
+const MAX_CALLS = 500_000;
+const MAX_CHARACTERS = 256 * 2 ** 20;
+
+/** The calls that went live, in the order made. They are kept apart because the journal drops its older half. */
+export class LiveLog implements JournalListener {
+  readonly entries: LiveEntry[] = [];
+  /** How many came after it was full. A recording says so. */
+  missed = 0;
+  #characters = 0;
+
+  added(call: Call, request: WireRequest | undefined): void {
+    if (call.decision.outcome !== "live") return;
+    if (this.entries.length >= MAX_CALLS || this.#characters >= MAX_CHARACTERS) {
+      this.missed++;
+      return;
+    }
+    this.entries.push({ call, time: Date.now(), request });
+    this.#characters += call.rawArgs.length + (request?.[3].length ?? 0);
+  }
+
+  changed({ live }: Call): void {
+    const { text = "", content } = live?.response ?? {};
+    this.#characters += text.length + (content ? JSON.stringify(content).length : 0);
+  }
+}
+
+export const LIVE_LOG: Attachment<LiveLog> = { name: "live log", create: () => new LiveLog() };

@@ -1,0 +1,87 @@
+import { checkOptions } from "../../base/options.js";
+import { plural } from "../../base/wording.js";
+import type { RedactOptions } from "../../redact/redactor.js";
+import type { Place } from "./clean.js";
+
+/** A place that credentials were removed from. It never holds their values. */
+export interface Redaction extends Place {
+  tool: string;
+  count: number;
+}
+
+export interface RecordOptions extends RedactOptions {
+  /** The set's name. */
+  name?: string | undefined;
+  /** For each case's `recorded.from`. */
+  from?: string | undefined;
+  /** For each case's `recorded.at`. By default the time of a live call, or of the import. */
+  at?: string | Date | undefined;
+  /** Arguments that differ from run to run: a path, or `tool:path` for one tool. */
+  ignore?: readonly string[] | undefined;
+  /** Hears of each place that credentials were removed from. By default they are listed on standard error. */
+  onRedact?: ((redaction: Redaction) => void) | undefined;
+  /** Hears of what was left out, and why. By default that goes to standard error. */
+  onWarning?: ((message: string) => void) | undefined;
+}
+
+export interface ImportOptions extends RecordOptions {
+  /** Keeps a result that is JSON inside a string as that string, for tools that return text. */
+  keepText?: boolean | undefined;
+}
+
+const LISTS = ["ignore", "redact", "secrets", "keep"] as const;
+
+export function checkRecordOptions(
+  owner: string,
+  options: RecordOptions,
+  more: readonly string[] = [],
+): void {
+  checkOptions(owner, options, ["name", "from", "at", ...LISTS, "onRedact", "onWarning", ...more]);
+  for (const name of LISTS) {
+    const fits = (entry: unknown) =>
+      typeof entry === "string" ||
+      (name === "secrets" && entry === undefined) ||
+      (name === "redact" && Object.prototype.toString.call(entry) === "[object RegExp]");
+    const list: unknown = options[name] ?? [];
+    if (!Array.isArray(list) || !list.every(fits)) {
+      throw new TypeError(
+        `The option ${name} of ${owner} must be a list of text${name === "redact" ? " or patterns" : ""}.`,
+      );
+    }
+  }
+}
+
+export function printRedaction({ tool, part, path, count }: Redaction): void {
+  const where = path === "" ? `the ${part}` : `${JSON.stringify(path)} in the ${part}`;
+  console.error(
+    `toolmock: removed a credential from ${where} of ${JSON.stringify(tool)}${count > 1 ? ` (${count} times)` : ""}`,
+  );
+}
+
+export function warnOf(options: RecordOptions): (message: string) => void {
+  return options.onWarning ?? ((message) => console.error(`toolmock: ${message}`));
+}
+
+/** `tools` has a name for each call. */
+export function warnOfUnanswered(tools: readonly string[], warn: (message: string) => void): void {
+  const counts = new Map<string, number>();
+  for (const tool of tools) counts.set(tool, (counts.get(tool) ?? 0) + 1);
+  for (const [tool, count] of counts)
+    warn(`left out ${plural(count, "call")} of ${JSON.stringify(tool)} with no result`);
+}
+
+/** Counts removals by place. */
+export class Redactions {
+  readonly #byPlace = new Map<string, Redaction>();
+
+  add(tool: string, places: readonly Place[]): void {
+    for (const { part, path } of places) {
+      const key = JSON.stringify([tool, part, path]);
+      this.#byPlace.set(key, { tool, part, path, count: (this.#byPlace.get(key)?.count ?? 0) + 1 });
+    }
+  }
+
+  list(): Redaction[] {
+    return [...this.#byPlace.values()];
+  }
+}

@@ -1,0 +1,177 @@
+import { ToolmockError } from "../../base/errors.js";
+import { argumentText, toJsonText } from "../../base/json-text.js";
+import { checkOptions } from "../../base/options.js";
+import { readToolDefinitions } from "../../engine/definitions.js";
+import { Expectations, type Fit } from "../../engine/expectations.js";
+import { checkArguments } from "../../schema/validate.js";
+import { describe } from "./describe.js";
+import { type Pair, pairInAnyOrder, pairInOrder, type Weight } from "./pairing.js";
+import type {
+  ExpectedCall,
+  SelectedCall,
+  SelectionOptions,
+  SelectionResult,
+  SelectionScore,
+} from "./types.js";
+
+export const ORDERS = ["exact", "subsequence", "any"] as const;
+const MAX_PAIRS = 1_000_000;
+/** One more than the most misfits that the core counts. */
+const CLOSENESS_STEPS = 16;
+
+export type TextCall = [tool: string, args: string];
+/** Input schemas by tool. */
+export type Schemas = ReadonlyMap<string, object | undefined>;
+export type Finding = Omit<SelectionResult, "message">;
+
+interface ReadCall extends Fit {
+  tool: string;
+  args: string;
+  schemaErrors: string[];
+}
+
+/** Whether the model picked the right tools with the right arguments. It runs no tool. */
+export function scoreSelection(
+  expected: readonly ExpectedCall[],
+  calls: readonly SelectedCall[],
+  options: SelectionOptions = {},
+): SelectionScore {
+  checkOptions("scoreSelection", options, ["order", "allowExtra", "tools"]);
+  if (!Array.isArray(expected) || !Array.isArray(calls)) {
+    throw new TypeError("scoreSelection takes a list of expected calls, then a list of the calls made.");
+  }
+  if (!ORDERS.includes(options.order ?? "exact")) {
+    throw new TypeError(`The order must be one of: ${ORDERS.join(", ")}.`);
+  }
+  if (typeof (options.allowExtra ?? false) !== "boolean")
+    throw new TypeError("allowExtra takes true or false.");
+  const schemas = inputSchemas(options.tools);
+  return scoreText(toJsonText(expected, "The expected calls"), Array.from(calls, asText), schemas, options);
+}
+
+export function inputSchemas(tools: unknown): Schemas {
+  const definitions = tools === undefined ? [] : readToolDefinitions(tools);
+  return new Map(definitions.map(({ name, inputSchema }) => [name, inputSchema]));
+}
+
+export function noVerdicts(): SelectionScore["counts"] {
+  return { right: 0, "wrong-tool": 0, "wrong-arguments": 0, "schema-invalid": 0, missing: 0, extra: 0 };
+}
+
+function asText(call: SelectedCall & { rawArgs?: unknown }, index: number): TextCall {
+  if (typeof call?.tool !== "string")
+    throw new TypeError(`Call ${index} must be an object such as { tool, args }.`);
+  // A journal's entry has the text as sent, whose numbers are exact.
+  return [call.tool, typeof call.rawArgs === "string" ? call.rawArgs : argumentText(call.args)];
+}
+
+export function scoreText(
+  expected: string,
+  made: readonly TextCall[],
+  schemas: Schemas,
+  { order = "exact", allowExtra = order === "subsequence" }: Omit<SelectionOptions, "tools">,
+): SelectionScore {
+  const expectations = new Expectations(expected);
+  try {
+    const { tools } = expectations;
+    if (tools.length * made.length > MAX_PAIRS) {
+      const message = `${tools.length} expected calls times ${made.length} calls is over 1,000,000. This limit is fixed: score the run in parts.`;
+      throw new ToolmockError("limit", message);
+    }
+    const calls = made.map(([tool, args]) => readCall(tool, args, expectations, schemas));
+    const pair = order === "any" ? pairInAnyOrder : pairInOrder;
+    const pairs = pair(tools.length, calls.length, weigh(tools, calls));
+    const findings = lineUp(pairs, tools.length, calls.length).map((row) => judge(row, expectations, calls));
+    markOutOfOrder(findings, tools, calls);
+
+    const counts = noVerdicts();
+    for (const { verdict } of findings) counts[verdict]++;
+    const pass = counts.right === tools.length && (allowExtra || counts.extra === 0);
+    return { pass, results: findings.map((finding) => ({ ...finding, message: describe(finding) })), counts };
+  } finally {
+    expectations.free();
+  }
+}
+
+function readCall(tool: string, args: string, expectations: Expectations, schemas: Schemas): ReadCall {
+  const fit = expectations.fit(args);
+  const schema = schemas.get(tool);
+  let schemaErrors: string[] = [];
+  if (fit.malformed) schemaErrors = ["The arguments are not a JSON object."];
+  else if (schema !== undefined) schemaErrors = [...(checkArguments(schema, args)?.errors ?? [])];
+  return { tool, args, ...fit, schemaErrors };
+}
+
+function isRight(tool: string | undefined, index: number, call: ReadCall): boolean {
+  return call.tool === tool && call.misfits[index] === 0 && call.schemaErrors.length === 0;
+}
+
+/** One pair of a rank outweighs all those below: right, the same tool, any pair, and then closer arguments. */
+function weigh(tools: readonly string[], calls: readonly ReadCall[]): Weight {
+  const base = Math.min(tools.length, calls.length) + 1;
+  const paired = CLOSENESS_STEPS * base;
+  const weights = new Float64Array(tools.length * calls.length);
+  for (const [index, tool] of tools.entries()) {
+    for (const [column, call] of calls.entries()) {
+      const sameTool = call.tool === tool ? paired * base : 0;
+      const right = isRight(tool, index, call) ? paired * base ** 2 : 0;
+      weights[index * calls.length + column] = right + sameTool + paired - call.misfits[index]!;
+    }
+  }
+  return (row, column) => weights[row * calls.length + column]!;
+}
+
+type Row = [expected: number | undefined, call: number | undefined];
+
+/** Every call in order, with each unpaired expectation before the first call that was due after it. */
+function lineUp(pairs: readonly Pair[], expectedCount: number, callCount: number): Row[] {
+  const expectedOf = new Map(pairs.map(([expected, call]) => [call, expected]));
+  const paired = new Set(expectedOf.values());
+  const rows: Row[] = [];
+  let due = 0;
+  const addMissingBefore = (end: number) => {
+    for (; due < end; due++) if (!paired.has(due)) rows.push([due, undefined]);
+  };
+  for (let call = 0; call < callCount; call++) {
+    addMissingBefore(expectedOf.get(call) ?? 0);
+    rows.push([expectedOf.get(call), call]);
+  }
+  addMissingBefore(expectedCount);
+  return rows;
+}
+
+function judge([index, callIndex]: Row, expectations: Expectations, calls: readonly ReadCall[]): Finding {
+  const expected = index === undefined ? undefined : { index, tool: expectations.tools[index]! };
+  if (callIndex === undefined) return { verdict: "missing", expected };
+  const { tool, args, misfits, malformed, schemaErrors } = calls[callIndex]!;
+  const made = { call: { index: callIndex, tool }, ...(schemaErrors.length > 0 && { schemaErrors }) };
+  if (!expected) return { verdict: "extra", ...made };
+  if (expected.tool !== tool) return { verdict: "wrong-tool", expected, ...made };
+  const wrong = !malformed && misfits[expected.index]! > 0;
+  return {
+    verdict: schemaErrors.length > 0 ? "schema-invalid" : wrong ? "wrong-arguments" : "right",
+    expected,
+    ...made,
+    ...(wrong && { wrongArguments: expectations.failedChecks(expected.index, args) }),
+  };
+}
+
+/** Where an unmet expectation and a call that met none would be right together, only the order kept them apart. */
+function markOutOfOrder(
+  findings: readonly Finding[],
+  tools: readonly string[],
+  calls: readonly ReadCall[],
+): void {
+  const open = findings.filter(({ verdict }) => verdict !== "right");
+  const spare = new Set(open.filter(({ call }) => call));
+  for (const unmet of open) {
+    const index = unmet.expected?.index;
+    if (index === undefined) continue;
+    for (const other of spare) {
+      if (!isRight(tools[index], index, calls[other.call!.index]!)) continue;
+      unmet.outOfOrder = other.outOfOrder = true;
+      spare.delete(other);
+      break;
+    }
+  }
+}

@@ -1,0 +1,54 @@
+import { ToolmockError } from "../../base/errors.js";
+import { isBytes, toJsonText } from "../../base/json-text.js";
+import { compactJson } from "../../engine/json-editing.js";
+import { isContainer, readSpans, type Span } from "../../engine/spans.js";
+
+/** A transcript's JSON values: one, or one for each line of JSON Lines. */
+export function readDocuments(input: unknown): Span[] {
+  const text = transcriptText(input);
+  const whole = readSpans(text);
+  if (whole && !isContainer(whole)) {
+    throw new ToolmockError(
+      "bad-value",
+      `A transcript is a list of messages or an object that holds one, not ${whole.kind === "null" ? "null" : `a ${whole.kind}`}.`,
+    );
+  }
+  if (whole) return [whole];
+  const lines = text.split(/\r\n?|\n/).map((source, index) => ({ source, number: index + 1 }));
+  const filled = lines.filter(({ source }) => source.trim() !== "");
+  if (filled.length === 0) throw new ToolmockError("syntax", "The transcript is empty.");
+  if (!readSpans(filled[0]?.source ?? "")) throw refusal("The transcript is not JSON or JSON Lines", text);
+  return filled.map(({ source, number }) => {
+    const line = readSpans(source);
+    if (line) return line;
+    throw refusal(`Line ${number} of the transcript is not JSON`, "\n".repeat(number - 1) + source);
+  });
+}
+
+function transcriptText(input: unknown): string {
+  if (typeof input === "string") return input.replace(/^\uFEFF/, "");
+  if (!isBytes(input)) return toJsonText(input, "The transcript", errorAsText);
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(input);
+  } catch (cause) {
+    throw new ToolmockError("syntax", "The transcript is not UTF-8 text. Save it as UTF-8.", { cause });
+  }
+}
+
+/** An AI SDK step holds the error that a tool threw, which JSON would write as `{}`. */
+function errorAsText(_key: string, value: unknown): unknown {
+  return Object.prototype.toString.call(value) === "[object Error]" ? (value as Error).message : value;
+}
+
+/** The engine's reader names the line, the column and the cause. */
+function refusal(subject: string, text: string): ToolmockError {
+  try {
+    compactJson(text);
+    return new ToolmockError("syntax", `${subject}.`);
+  } catch (cause) {
+    if (!(cause instanceof ToolmockError)) throw cause;
+    return new ToolmockError(cause.code, `${subject}: ${cause.message.replace(/^Not JSON: /, "")}`, {
+      cause,
+    });
+  }
+}

@@ -1,0 +1,58 @@
+import { briefly, indent, plural } from "../../base/wording.js";
+import type { Call } from "../../session/call.js";
+import { isFailure, type Journal } from "../../session/journal.js";
+import type { Verification } from "./types.js";
+
+const PROBLEM = `No call reached these mocks.
+That usually means that the tools are bound to other mocks, such as those that these were forked from.
+If no call is expected, pass { allowNoCalls: true } to verify(), or under mocksPerTest to verifyWith().`;
+
+export const emptyJournal: Verification = {
+  options: ["allowNoCalls"],
+  problems: ({ journal }, { allowNoCalls }) => (journal.total === 0 && !allowNoCalls ? [PROBLEM] : []),
+};
+
+const MAX_LISTED = 100;
+
+/** Calls that were blocked, refused, malformed or against their schema. Identical ones are listed once. */
+export const failedCalls: Verification = {
+  options: [],
+  problems({ journal }) {
+    if (journal.failureCount === 0) return [];
+    const repeats = new Map<string, number>();
+    let unlisted = journal.failureCount;
+    for (const call of knownFailures(journal)) {
+      const text = describeFailure(call);
+      if (repeats.size === MAX_LISTED && !repeats.has(text)) continue;
+      repeats.set(text, (repeats.get(text) ?? 0) + 1);
+      unlisted--;
+    }
+    const problems = Array.from(repeats, ([text, count]) =>
+      count === 1 ? text : `${text}\nThis call was made ${plural(count, "time")}.`,
+    );
+    return unlisted > 0
+      ? [...problems, `${plural(unlisted, "more call")} failed, not listed here.`]
+      : problems;
+  },
+};
+
+/** The first failures outlive the journal's cap. Later ones are known while it holds them. */
+function knownFailures(journal: Journal): Set<Call> {
+  return new Set([...journal.failures, ...journal.calls.filter(isFailure)]);
+}
+
+export function describeFailure(call: Call): string {
+  const tool = JSON.stringify(call.tool);
+  const args = `Arguments: ${briefly(call.rawArgs)}`;
+  if (call.rejected !== undefined) {
+    return `${tool} was refused before it reached a tool.\n${args}\n${indent(call.rejected.trim(), 2)}`;
+  }
+  // Malformed arguments break every schema, and their explanation says more.
+  const misfits = call.decision.malformedArgs ? [] : (call.schema?.errors ?? []);
+  const listed = indent(misfits.map((misfit) => `✗ ${misfit}`).join("\n"), 2);
+  if (call.explanation === undefined)
+    return `${tool} was called against its input schema.\n${args}\n${listed}`;
+  return listed
+    ? `${call.explanation}\nThe arguments also break the input schema:\n${listed}`
+    : call.explanation;
+}

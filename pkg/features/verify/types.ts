@@ -1,0 +1,28 @@
+import type { CaseUsage } from "../../engine/generated/types.js";
+import type { Journal } from "../../session/journal.js";
+import type { EvidenceReport } from "../evidence/types.js";
+
+export interface VerifyOptions {
+  /** Passes although no call was made. */
+  allowNoCalls?: boolean | undefined;
+  /** Fails for each case that answered no call: of every tool, or of those named. */
+  requireCasesUsed?: boolean | readonly string[] | undefined;
+  /** Fails while a tool lacks a confirmed effect: any called tool that may write, or any of those named. */
+  requireEffects?: boolean | readonly string[] | undefined;
+  /** Fails unless a real call of each of these tools succeeded. */
+  requireExecuted?: readonly string[] | undefined;
+}
+
+/** What `verify()` reads, of mocks or of a journal file. */
+export interface Conversation {
+  journal: Journal;
+  usage(): CaseUsage[];
+  report(): EvidenceReport;
+}
+
+/** One thing that `verify()` looks at. */
+export interface Verification {
+  options: readonly (keyof VerifyOptions)[];
+  /** A paragraph for each problem: what is wrong, then the remedy. */
+  problems(conversation: Conversation, options: VerifyOptions): string[];
+}

@@ -1,2 +1,0 @@
-export { mockTools } from "./mock-tools.js";
-export { observeCalls } from "./observer.js";

@@ -1,0 +1,118 @@
+// Finds the recorded cases of set files, and the call that each was recorded from.
+
+import { unusable } from "../../base/errors.js";
+import { pointerTo } from "../../base/pointer.js";
+import type { MockResponse } from "../../engine/generated/types.js";
+import {
+  compact,
+  member,
+  pathText,
+  readSpans,
+  scalars,
+  type Span,
+  spliced,
+  stringAt,
+  stringOf,
+} from "../../engine/spans.js";
+import type { RequestOptions } from "../../features/real/http-request.js";
+import { placeOf } from "../../features/recording/clean.js";
+import { REDACTED } from "../../redact/redactor.js";
+import type { Document } from "../documents.js";
+
+export interface RecordedSet {
+  file: string;
+  /** Of the set in its file: empty, unless it is inside a scenario. */
+  pointer: string;
+  span: Span;
+}
+
+export interface RecordedCase {
+  set: RecordedSet;
+  tool: string;
+  index: number;
+  /** Of the case in its file. */
+  pointer: string;
+  span: Span;
+  /** Whether the set states the tool's kind, as one recorded from the service itself does. */
+  statesKind: boolean;
+  responses: StoredResponse[];
+}
+
+export interface StoredResponse {
+  /** From the case. */
+  pointer: string;
+  span: Span;
+  /** With its body as exact `text`. */
+  response: MockResponse;
+}
+
+/** The document must be one that loads. */
+export function recordedCases({ bytes, origin }: Document): RecordedCase[] {
+  const set = { ...origin, span: readSpans(new TextDecoder().decode(bytes)) as Span };
+  return (member(set.span, "tools")?.children ?? []).flatMap((mock) =>
+    (member(mock, "cases")?.children ?? []).flatMap((span, index) => {
+      if (member(span, "recorded")?.kind !== "object") return [];
+      const tool = mock.name ?? "";
+      const pointer = set.pointer + pointerTo("tools", tool, "cases", index);
+      const statesKind = Boolean(member(mock, "kind") ?? member(mock, "request"));
+      return { set, tool, index, pointer, span, statesKind, responses: storedResponses(span) };
+    }),
+  );
+}
+
+/** A fault or a template was written by hand, and is nothing that the service said. */
+function storedResponses(recorded: Span): StoredResponse[] {
+  const respond = member(recorded, "respond") as Span;
+  const isList = respond.kind === "array";
+  return (isList ? respond.children : [respond]).flatMap((span, index) => {
+    const { json: _json, ...rest } = JSON.parse(span.source) as MockResponse;
+    if (rest.fault || rest.template) return [];
+    const json = member(span, "json");
+    const response: MockResponse = json ? { format: "json", ...rest, text: compact(json) } : rest;
+    return { pointer: `/respond${isList ? `/${index}` : ""}`, span, response };
+  });
+}
+
+/** The arguments as they are stored, for a report. */
+export function storedArguments({ span }: RecordedCase): string | undefined {
+  const equals = member(member(span, "raw"), "equals");
+  return equals && compact(equals);
+}
+
+/** The arguments to send, with `credentials` (by path) put back. Throws `bad-value` when they cannot be rebuilt. */
+export function argumentsOf(recorded: RecordedCase, credentials: ReadonlyMap<string, string>): string {
+  const stored = storedArguments(recorded);
+  const conditions = member(recorded.span, "when")?.children ?? [];
+  if (stored === undefined) throw unusable("the case has no raw.equals to take the arguments from");
+  if (conditions.some((condition) => stringAt(condition, "arg")?.startsWith("$"))) {
+    throw unusable("the case depends on a part of the request that is not an argument");
+  }
+  const isNumber = (path: string, text: string) =>
+    /^-?\d/.test(text) &&
+    readSpans(text) &&
+    conditions.some(
+      (one) =>
+        [stringAt(one, "arg"), stringAt(one, "op"), stringAt(one, "value")].join() ===
+        [path, "eq", text].join(),
+    );
+  const changes = [...scalars(readSpans(stored) as Span)].flatMap(([value, steps]): [Span, string][] => {
+    const text = stringOf(value) ?? "";
+    if (!text.includes(REDACTED)) return isNumber(pathText(steps), text) ? [[value, text]] : [];
+    const { path } = placeOf("arguments", steps);
+    const credential = credentials.get(pathText(steps)) ?? credentials.get(path);
+    if (credential === undefined)
+      throw unusable(`a credential was removed from it: give --arg ${path}=VALUE`);
+    return [[value, JSON.stringify(text.replaceAll(REDACTED, () => credential))]];
+  });
+  return spliced(stored, changes);
+}
+
+/** Where the recorder noted that the arguments go. */
+export function layoutOf({ span }: RecordedCase): Pick<RequestOptions, "query" | "form"> {
+  const request = member(member(span, "meta"), "request");
+  return { query: textsAt(request, "query"), form: member(request, "form")?.source === "true" };
+}
+
+export function textsAt(span: Span | undefined, name: string): string[] {
+  return member(span, name)?.children.flatMap((item) => stringOf(item) ?? []) ?? [];
+}

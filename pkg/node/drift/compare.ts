@@ -1,0 +1,138 @@
+// Tells how a real answer differs from a recorded one.
+
+import type { MockResponse } from "../../engine/generated/types.js";
+import { callIdentity } from "../../engine/json-editing.js";
+import { compact, isContainer, pathText, readSpans, type Span, type Steps } from "../../engine/spans.js";
+import { placeOf } from "../../features/recording/clean.js";
+
+/** Gravest first. */
+export const CHANGE_KINDS = ["status", "shape", "value"] as const;
+
+export interface Change {
+  kind: (typeof CHANGE_KINDS)[number];
+  /** In the body. Empty for all of it. */
+  path: string;
+  /** A status, a JSON type or "absent", or a value as JSON. */
+  was: string;
+  now: string;
+}
+
+const ABSENT = "absent";
+
+export function isFailing({ isError, status = 200, rpcError }: MockResponse): boolean {
+  return Boolean(isError || rpcError) || status >= 400;
+}
+
+/** Both have their body as `text`. With `typed`, a body that turns from JSON to text, or back, has changed shape. */
+export function compare(was: MockResponse, now: MockResponse, typed: boolean): Change[] {
+  // A transcript or a function tells of an error, but not of its status.
+  const knowsStatus = typed && !(was.isError && was.status === undefined && now.status !== undefined);
+  const isHttp = (was.status ?? now.status) !== undefined;
+  const [from, to] = [statusOf(was, isHttp), statusOf(now, isHttp)];
+  const sameStatus = knowsStatus ? from === to : isFailing(was) === isFailing(now);
+  // The bodies of two different outcomes have nothing to do with each other.
+  if (!sameStatus) return [{ kind: "status", path: "", was: from, now: to }];
+  const [before, after] = [bodyOf(was), bodyOf(now)];
+  const shapes = shapeChanges(before, after, []);
+  if (typed && shapes.length === 0 && (was.format === "json") !== (now.format === "json")) {
+    shapes.push({ kind: "shape", path: "", was: was.format ?? "text", now: now.format ?? "text" });
+  }
+  const reshaped = new Set(shapes.map(({ path }) => path));
+  const values = [...valueChanges(before, after, [], reshaped)];
+  const changes = [...shapes, ...values];
+  return typed ? [...changes, ...contentChanges(was, now, changes.length > 0)] : changes;
+}
+
+function statusOf({ status, isError, rpcError }: MockResponse, isHttp: boolean): string {
+  if (rpcError) return `JSON-RPC error ${rpcError.code}`;
+  return status !== undefined && status !== 200 ? String(status) : isError ? "error" : isHttp ? "200" : "ok";
+}
+
+/** Text that is not JSON is compared as one string. */
+export function bodyOf({ text = "", rpcError }: MockResponse): Span {
+  const body = rpcError?.message ?? text;
+  return readSpans(body) ?? (readSpans(JSON.stringify(body)) as Span);
+}
+
+/** The items of a list are taken together, so that a longer or reordered list has the same shape. */
+function shapeChanges(was: Span | Span[], now: Span | Span[], steps: Steps): Change[] {
+  // Null and an empty list say nothing about what else may stand there.
+  const [before = [], after = []] = [was, now].map((spans) =>
+    [spans].flat().filter(({ kind }) => kind !== "null"),
+  );
+  if (before.length === 0 || after.length === 0) return [];
+  const change = (at: Steps, from: string, to: string): Change => ({
+    kind: "shape",
+    path: placeOf("result", at).path,
+    was: from,
+    now: to,
+  });
+  const known = new Set(before.map(({ kind }) => kind));
+  if (after.some(({ kind }) => !known.has(kind))) return [change(steps, kindsOf(before), kindsOf(after))];
+
+  const ofKind = (spans: Span[], kind: Span["kind"]) => spans.filter((span) => span.kind === kind);
+  const items = (spans: Span[]) => ofKind(spans, "array").flatMap(({ children }) => children);
+  const inItems = shapeChanges(items(before), items(after), [...steps, 0]);
+  if (ofKind(after, "object").length === 0) return inItems;
+  const [oldFields, newFields] = [fieldsOf(ofKind(before, "object")), fieldsOf(ofKind(after, "object"))];
+  const inFields = [...new Set([...oldFields.keys(), ...newFields.keys()])].flatMap((name) => {
+    const [from, to] = [oldFields.get(name), newFields.get(name)];
+    return from && to
+      ? shapeChanges(from, to, [...steps, name])
+      : change([...steps, name], kindsOf(from), kindsOf(to));
+  });
+  return [...inFields, ...inItems];
+}
+
+function fieldsOf(objects: Span[]): Map<string, Span[]> {
+  const fields = new Map<string, Span[]>();
+  for (const child of objects.flatMap(({ children }) => children)) {
+    if (!fields.get(child.name ?? "")?.push(child)) fields.set(child.name ?? "", [child]);
+  }
+  return fields;
+}
+
+function kindsOf(spans: Span[] | undefined): string {
+  return spans ? [...new Set(spans.map(({ kind }) => kind))].join(" or ") : ABSENT;
+}
+
+function* valueChanges(
+  was: Span | undefined,
+  now: Span | undefined,
+  steps: Steps,
+  reshaped: Set<string>,
+): Generator<Change> {
+  if (was?.source === now?.source || reshaped.has(placeOf("result", steps).path)) return;
+  if (was && now && isContainer(was) && was.kind === now.kind) {
+    const byStep = ({ children }: Span) =>
+      new Map(children.map((child, index) => [child.name ?? index, child]));
+    const [before, after] = [byStep(was), byStep(now)];
+    for (const step of new Set([...before.keys(), ...after.keys()])) {
+      yield* valueChanges(before.get(step), after.get(step), [...steps, step], reshaped);
+    }
+  } else if (!was || !now || was.kind !== now.kind || !isSameScalar(was, now)) {
+    yield {
+      kind: "value",
+      path: pathText(steps),
+      was: was ? compact(was) : ABSENT,
+      now: now ? compact(now) : ABSENT,
+    };
+  }
+}
+
+function isSameScalar(was: Span, now: Span): boolean {
+  if (was.kind !== "number") return JSON.parse(was.source) === JSON.parse(now.source);
+  return callIdentity(`{"":${was.source}}`) === callIdentity(`{"":${now.source}}`);
+}
+
+/** MCP content blocks. Their text is in the body too, so a change there is not told twice. */
+function contentChanges(was: MockResponse, now: MockResponse, bodyChanged: boolean): Change[] {
+  const types = ({ content }: MockResponse) =>
+    [...new Set(content?.map(({ type }) => type) ?? ["text"])].join(" and ");
+  if (types(was) !== types(now))
+    return [{ kind: "shape", path: "(content)", was: types(was) || ABSENT, now: types(now) || ABSENT }];
+  const [before = ABSENT, after = ABSENT] = [was, now].map(({ content }) => JSON.stringify(content));
+  return before === after || bodyChanged
+    ? []
+    : [{ kind: "value", path: "(content)", was: before, now: after }];
+}

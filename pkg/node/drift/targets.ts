@@ -1,0 +1,125 @@
+// Decides whether a recorded call may be repeated, and where. Nothing else in drift calls anything real.
+
+import { ToolmockError } from "../../base/errors.js";
+import type { MockResponse } from "../../engine/generated/types.js";
+import { member, readSpans, scalars, type Span, stringAt } from "../../engine/spans.js";
+import { mayWrite, writerOnRouteOf } from "../../features/evidence/may-write.js";
+import { buildRequest, splitRoute } from "../../features/real/http-request.js";
+import { callHttp } from "../../features/real/http.js";
+import { scriptedMcpResult } from "../../features/real/mcp-result.js";
+import { fitsDouble } from "../../features/recording/matcher.js";
+import type { Session } from "../../session/session.js";
+import type { McpConnection } from "../mcp-client.js";
+import { argumentsOf, layoutOf, type RecordedCase } from "./cases.js";
+
+export interface Access {
+  baseUrl: string | undefined;
+  headers: Record<string, string>;
+  /** For arguments that were removed as credentials, by path. */
+  credentials: ReadonlyMap<string, string>;
+  timeoutMs: number;
+}
+
+export interface McpService {
+  connection: McpConnection;
+  /** Its origin, or its command. */
+  address: string;
+  /** Each listed tool's `readOnlyHint`. */
+  hints: Map<string, unknown>;
+}
+
+export type Plan =
+  | { skip: string }
+  /** The server no longer lists the tool. */
+  | { gone: true }
+  | { address: string; call: () => Promise<MockResponse> };
+
+export function planCall(
+  recorded: RecordedCase,
+  session: Session,
+  access: Access,
+  mcp: McpService | undefined,
+): Plan {
+  const tool = session.engine.tool(recorded.tool);
+  const stated = session.definition(recorded.tool)?.readOnly;
+  try {
+    if (recorded.responses.length === 0) return { skip: "its response is a fault or a template" };
+    const writer = mayWrite(session, recorded.tool) ? undefined : writerOnRouteOf(session, recorded.tool);
+    if (writer !== undefined) return { skip: `it may write: it shares its route with ${writer}` };
+    if (tool?.request) return planHttp(recorded, tool.request, stated, access);
+    if (tool?.kind === "http") return { skip: "the tool has no request" };
+    if (mcp?.hints.has(recorded.tool)) return planMcp(recorded, stated, access, mcp);
+    if (mcp) return tool?.kind === "mcp" ? { gone: true } : { skip: "the MCP server has no such tool" };
+    return { skip: "it has no HTTP request, and no MCP server was given (-- COMMAND, or --mcp-url)" };
+  } catch (error) {
+    if (error instanceof ToolmockError) return { skip: error.message };
+    throw error;
+  }
+}
+
+function planHttp(
+  recorded: RecordedCase,
+  route: string,
+  statedReadOnly: boolean | undefined,
+  access: Access,
+): Plan {
+  const { method, origin } = splitRoute(route);
+  if (statedReadOnly === false) return { skip: "it may write: its definition is not read-only" };
+  if (!statedReadOnly && method !== "GET" && method !== "HEAD")
+    return { skip: `it may write: it is a ${method}` };
+  const from = stringAt(member(recorded.span, "recorded"), "from") ?? "";
+  const baseUrl = access.baseUrl ?? origin ?? (/^https?:\/\/[^/]+$/.test(from) ? from : undefined);
+  if (baseUrl === undefined) return { skip: "its request names no host: give --base-url" };
+  const args = argumentsOf(recorded, access.credentials);
+  if (method !== "GET" && isGraphQlMutation(args))
+    return { skip: "it may write: its query is a GraphQL mutation" };
+  const options = {
+    ...access,
+    ...layoutOf(recorded),
+    baseUrl,
+    followRedirects: !recorded.responses.some(
+      ({ response: { status = 0 } }) => status >= 300 && status < 400,
+    ),
+  };
+  return {
+    address: buildRequest(route, args, options).url.origin,
+    call: () => callHttp(route, args, options),
+  };
+}
+
+/** All operations share one route, so a mutation is recorded under whichever tool has it. */
+function isGraphQlMutation(args: string): boolean {
+  return /(^|\})\s*mutation\b\s*\w*\s*[({@]/m.test(stringAt(readSpans(args), "query") ?? "");
+}
+
+function planMcp(
+  recorded: RecordedCase,
+  statedReadOnly: boolean | undefined,
+  access: Access,
+  mcp: McpService,
+): Plan {
+  const hint = mcp.hints.get(recorded.tool);
+  // A definition can vouch for a tool that the server says nothing of, but never overrule the server.
+  if (hint !== true && (hint !== undefined || !statedReadOnly)) {
+    return { skip: "it may write: the server does not give it readOnlyHint" };
+  }
+  if (statedReadOnly === false) return { skip: "it may write: its definition is not read-only" };
+  const args = argumentsOf(recorded, access.credentials);
+  if (
+    [...scalars(readSpans(args) as Span)].some(
+      ([{ kind, source }]) => kind === "number" && !fitsDouble(source),
+    )
+  ) {
+    return { skip: "the MCP client would round a number in its arguments" };
+  }
+  async function call(): Promise<MockResponse> {
+    try {
+      return scriptedMcpResult(await mcp.connection.callTool(recorded.tool, JSON.parse(args)));
+    } catch (error) {
+      const { code, message } = error as Error & { code?: unknown };
+      if (typeof code === "number") return { rpcError: { code, message } };
+      throw error;
+    }
+  }
+  return { address: mcp.address, call };
+}

@@ -1,0 +1,126 @@
+// Writes real answers into set files. Whatever has not changed stays byte for byte.
+
+import { createMocks } from "../../api/mocks.js";
+import { ToolmockError } from "../../base/errors.js";
+import { pointerTo } from "../../base/pointer.js";
+import type { MockResponse } from "../../engine/generated/types.js";
+import { editJson, type JsonEdit } from "../../engine/json-editing.js";
+import { compact, isContainer, member, readSpans, type Span } from "../../engine/spans.js";
+import { exactResponse, storedBody } from "../../features/recording/clean.js";
+import { bytesNeeded, DEFAULT_LIMITS } from "../../features/recording/set-text.js";
+import { writeAtomically } from "../atomic-write.js";
+import { readFile } from "../read-file.js";
+import type { RecordedSet, StoredResponse } from "./cases.js";
+import type { Finding } from "./check.js";
+import { isFailing } from "./compare.js";
+import { editParts, spanAt } from "./edit-parts.js";
+
+const ANSWER_FIELDS = ["status", "json", "text", "format", "isError", "content", "rpcError"] as const;
+const MAX_EDITS_IN_VALUE = 20;
+
+/** Marks each finding as updated, or gives the reason why not. Returns the files written. */
+export function updateFiles(findings: readonly Finding[], acceptErrors: boolean): string[] {
+  const now = JSON.stringify(new Date().toISOString());
+  const bySet = new Map<RecordedSet, { cases: [Span, JsonEdit[]][]; bytes: number }>();
+  for (const finding of findings) {
+    const { recorded, answer, verdict } = finding;
+    if (!answer) continue;
+    // A missing credential or an outage must not wipe out good recordings.
+    if (verdict === "status" && isFailing(answer.response) && !acceptErrors) {
+      finding.reason = "the answer is an error: add --accept-errors to record it";
+      continue;
+    }
+    const work = bySet.get(recorded.set) ?? { cases: [], bytes: 0 };
+    bySet.set(recorded.set, work);
+    const edits: JsonEdit[] = [{ op: "set", pointer: "/recorded/at", json: now }];
+    work.cases.push([recorded.span, edits]);
+    if (verdict === "same") continue;
+    const response = recorded.statesKind
+      ? answer.response
+      : inStoredType(answer.response, answer.nearest.response);
+    edits.push(...responseEdits(answer.nearest, response));
+    work.bytes = Math.max(work.bytes, bytesNeeded(response));
+    finding.updated = true;
+  }
+
+  // Every file is made and checked before the first is written.
+  const texts = new Map<string, string>();
+  for (const [set, { cases, bytes }] of bySet) {
+    const text =
+      texts.get(set.file) ?? new TextDecoder("utf-8", { ignoreBOM: true }).decode(readFile(set.file));
+    const inFile = spanAt(text, set.pointer);
+    if (inFile?.source !== set.span.source) {
+      throw new ToolmockError(
+        "file-changed",
+        `${set.file} changed while the calls ran, so nothing was updated.`,
+      );
+    }
+    const shift = inFile.start - set.span.start;
+    const parts = cases.map(([span, edits]): [Span, JsonEdit[]] => [
+      { ...span, start: span.start + shift },
+      edits,
+    ]);
+    const edited = editJson(editParts(text, parts), limitEdits(set, bytes));
+    createMocks(spanAt(edited, set.pointer)?.source ?? "").dispose();
+    texts.set(set.file, edited);
+  }
+  for (const [file, text] of texts) writeAtomically(file, text, { overwrite: true });
+  return [...texts.keys()];
+}
+
+/** A case from a transcript stays one for a function: JSON or text as it was, and an error without a status. */
+function inStoredType(real: MockResponse, stored: MockResponse): MockResponse {
+  const { text = "", rpcError } = exactResponse(real);
+  return {
+    ...storedBody(rpcError?.message ?? text, stored.format === "json"),
+    ...(isFailing(real) && { isError: true }),
+  };
+}
+
+function responseEdits(
+  { pointer, span, response: stored }: StoredResponse,
+  response: MockResponse,
+): JsonEdit[] {
+  const fields = ANSWER_FIELDS.flatMap((name) =>
+    valueEdits(member(span, name), response[name], `${pointer}/${name}`),
+  );
+  // Headers that someone took out of the recording stay out.
+  const names = Object.keys(stored.headers ?? {});
+  const headers = new Map(
+    Object.entries(response.headers ?? {}).map(([name, value]) => [name.toLowerCase(), value]),
+  );
+  if (headers.has("location") && !names.some((name) => /^location$/i.test(name))) names.push("location");
+  const headerEdits = names.flatMap((name) =>
+    valueEdits(
+      member(member(span, "headers"), name),
+      headers.get(name.toLowerCase()),
+      pointer + pointerTo("headers", name),
+    ),
+  );
+  // Removals come last, so that an object is never emptied and loses its layout.
+  return [...fields, ...headerEdits].sort((a, b) => Number(a.op === "remove") - Number(b.op === "remove"));
+}
+
+function valueEdits(was: Span | undefined, value: unknown, pointer: string): JsonEdit[] {
+  if (value === undefined) return was ? [{ op: "remove", pointer }] : [];
+  return spanEdits(was, readSpans(JSON.stringify(value)) as Span, pointer);
+}
+
+/** Goes down as far as both have the same members in the same order. */
+function spanEdits(was: Span | undefined, now: Span, pointer: string): JsonEdit[] {
+  if (was && compact(was) === now.source) return [];
+  const keys = ({ children }: Span) => children.map(({ key }) => key?.source ?? "item").join();
+  if (!was || !isContainer(was) || was.kind !== now.kind || keys(was) !== keys(now)) {
+    return [{ op: "set", pointer, json: now.source }];
+  }
+  const edits = now.children.flatMap((child, index) =>
+    spanEdits(was.children[index], child, pointer + pointerTo(child.name ?? index)),
+  );
+  // Each edit rewrites the case, so many are dearer than one.
+  return edits.length > MAX_EDITS_IN_VALUE ? [{ op: "set", pointer, json: now.source }] : edits;
+}
+
+function limitEdits({ span, pointer }: RecordedSet, bytes: number): JsonEdit[] {
+  const allowed = Number(member(member(span, "limits"), "bodyBytes")?.source ?? DEFAULT_LIMITS.bodyBytes);
+  return bytes > allowed ? [{ op: "set", pointer: `${pointer}/limits/bodyBytes`, json: String(bytes) }] : [];
+}

@@ -1,0 +1,25 @@
+// Tells a project's set and scenario files from its other JSON.
+
+import { glance, isScenario, membersOf, setErrors } from "../../features/authoring/files.js";
+
+/** Other tools' files, which may look like a set or have comments. */
+const FOREIGN = /^(package(-lock)?|composer|deno|[tj]sconfig(\..+)?)\.json$/i;
+
+const OUR_SCHEMA = /(^|\/)(set|scenario)\.schema\.json$|toolmock/;
+
+export const isForeignName = (name: string): boolean => FOREIGN.test(name);
+
+/** Folders and files that are never looked into. */
+export const isSkipped = (name: string): boolean => name.startsWith(".") || name === "node_modules";
+
+/** Whether the text is meant as a set or a scenario, valid or not. Text that is not JSON could be either. */
+export function isMockFile(text: string): boolean {
+  const fields = glance(text);
+  if (!fields) return true;
+  if (typeof fields.$schema === "string" && OUR_SCHEMA.test(fields.$schema)) return true;
+  if (isScenario(text)) return typeof fields.scenario === "string" || Array.isArray(fields.sets);
+  if (setErrors(text).length === 0) return true;
+  const hasTools = membersOf(fields.tools) === fields.tools;
+  const hasCases = /"(cases|otherwise)"\s*:/.test(text);
+  return "name" in fields ? hasTools || hasCases : hasTools && hasCases;
+}

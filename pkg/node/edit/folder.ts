@@ -1,0 +1,140 @@
+// A project's folder as a library's store. Symbolic links inside it are neither listed nor followed.
+
+import { createHash } from "node:crypto";
+import { lstatSync, mkdirSync, readdirSync, realpathSync, rmSync, statSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { ToolmockError } from "../../base/errors.js";
+import {
+  decodeFile,
+  describeError,
+  fileErrors,
+  glance,
+  IMPORTED_TOOLS,
+  isToolsFile,
+  resolvePath,
+} from "../../features/authoring/files.js";
+import type { LibraryStorage, StoredFile } from "../../features/authoring/storage.js";
+import { writeAtomically, writeError } from "../atomic-write.js";
+import { readFile, systemReason } from "../read-file.js";
+import { isForeignName, isMockFile, isSkipped } from "./file-kinds.js";
+
+/** The engine's fixed limit on a set. */
+export const MAX_FILE_BYTES: number = 64 * 2 ** 20;
+
+/** On Windows these separate folders, drives and streams. Elsewhere a file's name may hold them. */
+const NOT_IN_A_NAME = process.platform === "win32" ? /[\\:\0]/ : /\0/;
+
+const refused = (message: string) => new ToolmockError("refused", message);
+
+/** Every method checks and acts without waiting in between, so two requests cannot interleave. */
+export class Folder implements LibraryStorage {
+  readonly root: string;
+
+  constructor(folder: string) {
+    try {
+      this.root = realpathSync(folder);
+      readdirSync(this.root);
+    } catch (cause) {
+      throw new ToolmockError("unreadable-file", `cannot open ${folder}: ${systemReason(cause)}`, { cause });
+    }
+  }
+
+  /** Sets and scenarios, and the tool definitions that were imported or that a scenario names. */
+  async list(): Promise<StoredFile[]> {
+    const files = this.#walk("").flatMap((path) => this.#read(path) ?? []);
+    const mocks = new Set(files.filter(({ text }) => isMockFile(text)));
+    const named = new Set([IMPORTED_TOOLS]);
+    for (const { path, text } of mocks) {
+      const tools = glance(text)?.tools;
+      if (typeof tools === "string") named.add(resolvePath(path, tools));
+    }
+    return files.filter((file) => mocks.has(file) || (named.has(file.path) && isToolsFile(file.text)));
+  }
+
+  async write(path: string, text: string, revision: string | null): Promise<StoredFile | "conflict"> {
+    const file = this.#locate(path);
+    const present = this.#read(path);
+    if ((present?.revision ?? null) !== revision || isForeignName(basename(file))) return "conflict";
+    if (present) checkChangeable(present, file);
+    const [error] = (!present || path === IMPORTED_TOOLS) && isToolsFile(text) ? [] : fileErrors(text);
+    if (error) throw refused(`${path} was not saved, because it would not load. ${describeError(error)}`);
+    try {
+      mkdirSync(dirname(file), { recursive: true });
+    } catch (cause) {
+      throw writeError(file, cause);
+    }
+    writeAtomically(file, text, { overwrite: present !== undefined });
+    return { path, text, revision: revisionOf(text), updated: statSync(file).mtimeMs };
+  }
+
+  async remove(path: string, revision: string): Promise<"removed" | "conflict"> {
+    const file = this.#locate(path);
+    const present = this.#read(path);
+    if (present?.revision !== revision || isForeignName(basename(file))) return "conflict";
+    checkChangeable(present, file);
+    rmSync(file);
+    return "removed";
+  }
+
+  #walk(folder: string): string[] {
+    return this.#entries(folder).flatMap((entry) => {
+      if (isSkipped(entry.name) || isForeignName(entry.name)) return [];
+      if (entry.isDirectory()) return this.#walk(`${folder}${entry.name}/`);
+      return entry.isFile() && /\.json$/i.test(entry.name) ? [folder + entry.name] : [];
+    });
+  }
+
+  #entries(folder: string) {
+    try {
+      return readdirSync(join(this.root, folder), { withFileTypes: true });
+    } catch (cause) {
+      // One closed subfolder should not hide the rest.
+      if (folder !== "") return [];
+      throw new ToolmockError("unreadable-file", `cannot open ${this.root}: ${systemReason(cause)}`, {
+        cause,
+      });
+    }
+  }
+
+  #read(path: string): StoredFile | undefined {
+    const file = join(this.root, path);
+    const status = lstatSync(file, { throwIfNoEntry: false });
+    if (!status) return undefined;
+    const unread = { path, text: "", revision: "unread", updated: status.mtimeMs };
+    if (!status.isFile()) return { ...unread, error: "It is not a plain file." };
+    if (status.size > MAX_FILE_BYTES) return { ...unread, error: "It is larger than 64 MiB." };
+    try {
+      const bytes = readFile(file);
+      return { ...unread, ...decodeFile(bytes), revision: revisionOf(bytes) };
+    } catch (error) {
+      return { ...unread, error: (error as Error).message };
+    }
+  }
+
+  /** The file for a path from the page, which is not trusted. */
+  #locate(path: string): string {
+    const segments = path.split("/");
+    if (
+      !/\.json$/i.test(path) ||
+      segments.some((name) => name === "" || isSkipped(name) || NOT_IN_A_NAME.test(name))
+    ) {
+      throw refused(`${JSON.stringify(path)} is not the path of a .json file inside the folder.`);
+    }
+    return segments.reduce((parent, name) => {
+      const place = join(parent, name);
+      if (!lstatSync(place, { throwIfNoEntry: false })?.isSymbolicLink()) return place;
+      throw refused(`${path} leads through a symbolic link, which toolmock edit does not follow.`);
+    }, this.root);
+  }
+}
+
+function revisionOf(content: string | Uint8Array): string {
+  return createHash("sha256").update(content).digest("base64url");
+}
+
+function checkChangeable({ path, text }: StoredFile, file: string): void {
+  // Replacing or removing a file asks only for its folder's permission.
+  if ((statSync(file).mode & 0o222) === 0) throw refused(`${path} is read-only, and was left as it is.`);
+  if (path === IMPORTED_TOOLS ? isToolsFile(text) : fileErrors(text).length === 0) return;
+  throw refused(`${path} is not a valid set or scenario, and was left as it is.`);
+}

@@ -1,0 +1,30 @@
+// A journal file is JSON Lines, and is only ever appended to. Several runs of a server may share one.
+
+import type { CaseUsage } from "../../engine/generated/types.js";
+import type { CaseEvidence, ToolEvidence } from "../../features/evidence/types.js";
+import type { Call } from "../../session/call.js";
+
+export const VERSION = 1;
+
+/** How the first line starts, whatever the version. */
+export const SIGNATURE = '{"toolmock":"journal",';
+
+/** Opens a run. */
+export interface StartLine {
+  toolmock: "journal";
+  version: number;
+  run: string;
+  /** Every case of the run's sets, so that the unused ones can be told. */
+  cases: Omit<CaseUsage & CaseEvidence, "uses" | "depth">[];
+  /** Every tool that its sets, policies and definitions name. */
+  tools: { name: string; mayWrite: boolean }[];
+}
+
+/** A later line with the same `run` and `id` replaces an earlier one. */
+export interface CallLine {
+  run: string;
+  id: number;
+  call: Call;
+  /** Which of a mocked call's arguments a condition looked at. Only the engine that answered can tell. */
+  arguments: ToolEvidence["arguments"];
+}

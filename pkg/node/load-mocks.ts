@@ -1,0 +1,29 @@
+import type { Mocks } from "../api/types.js";
+import type { MockOptions } from "../engine/inputs.js";
+import type { LintOptions } from "../features/authoring/lint.js";
+import type { FileDiagnostic } from "./diagnostics.js";
+import { readMockFile } from "./documents.js";
+import { lintMockFiles, MockFiles } from "./mock-files.js";
+import { readFile } from "./read-file.js";
+
+type Files = string | URL | readonly (string | URL)[];
+
+const readAll = (files: Files) => [files].flat().map(readMockFile);
+
+/**
+ * Loads set files and at most one scenario file. Sets are tried in the order given, and `options` win
+ * over the scenario's. Throws `MockSetError`, whose diagnostics name the file, line and column.
+ */
+export function loadMocks(files: Files, options?: MockOptions): Mocks {
+  return new MockFiles(readAll(files), options).load();
+}
+
+/** Everything that is wrong with set and scenario files. Throws only for one of `files` that cannot be read. */
+export function lintFiles(files: Files, options?: LintOptions): FileDiagnostic[] {
+  return lintMockFiles(readAll(files), options);
+}
+
+/** A set file's bytes, to give to `createMocks` or `fork` beside sets written in code. */
+export function readSet(file: string | URL): Uint8Array {
+  return readFile(file);
+}

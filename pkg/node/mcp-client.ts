@@ -1,0 +1,145 @@
+// A connection to a real MCP server. Node only, and slow to load: import it where it is needed.
+
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import { ErrorCode, McpError, ResultSchema, type Tool } from "@modelcontextprotocol/sdk/types.js";
+import { version } from "../../package.json";
+import { ToolmockError } from "../base/errors.js";
+import { checkedHeaders, DEFAULT_TIMEOUT_MS } from "../features/real/http.js";
+
+/** A command, which is started with this process's environment, or a Streamable HTTP address. */
+export type McpTarget =
+  | { command: string; args?: readonly string[] }
+  | { url: string; headers?: Readonly<Record<string, string>> };
+
+export interface McpConnection {
+  /** The name that the server gives itself. */
+  name: string;
+  instructions: string | undefined;
+  /** Every page of `tools/list`. */
+  listTools(): Promise<Tool[]>;
+  /**
+   * The result as sent, not checked against an output schema. Throws an `RpcError` for the server's own
+   * JSON-RPC error, and a `ToolmockError` (`timeout` or `unreachable`) when it gives no answer.
+   */
+  callTool(name: string, args: unknown, options?: CallOptions): Promise<Record<string, unknown>>;
+  /** Resolves when the server has gone, for whatever reason. */
+  closed: Promise<void>;
+  close(): Promise<void>;
+}
+
+interface CallOptions {
+  signal?: AbortSignal | undefined;
+  timeoutMs?: number | undefined;
+}
+
+export class RpcError extends Error {
+  readonly code: number;
+
+  constructor(code: number, message: string) {
+    super(message);
+    this.code = code;
+  }
+}
+
+/** A command such as `npx` may have to fetch its server first. */
+const START_TIMEOUT_MS = 60_000;
+
+/** `timeoutMs` is for each request, and is 10 seconds by default. */
+export async function connectMcp(
+  target: McpTarget,
+  timeoutMs: number = DEFAULT_TIMEOUT_MS,
+): Promise<McpConnection> {
+  const client = new Client({ name: "toolmock", version });
+  const transport = transportFor(target);
+  const subject = `the MCP server ${"url" in target ? `at ${new URL(target.url).origin}` : `"${target.command}"`}`;
+  let isClosed = false;
+  const closed = new Promise<void>((resolve) => {
+    client.onclose = () => {
+      isClosed = true;
+      resolve();
+    };
+  });
+
+  async function attempt<T>(work: Promise<T>, limitMs: number): Promise<T> {
+    try {
+      return await work;
+    } catch (cause) {
+      // A server may use the SDK's own codes for its errors, so the code alone does not tell them apart.
+      const data = cause instanceof McpError && cause.code === ErrorCode.RequestTimeout && cause.data;
+      if (data && (data as { timeout?: number }).timeout === limitMs) {
+        throw new ToolmockError("timeout", `${subject} gave no answer in ${limitMs} ms`);
+      }
+      if (cause instanceof McpError && !isClosed) {
+        throw new RpcError(cause.code, cause.message.replace(`MCP error ${cause.code}: `, ""));
+      }
+      throw new ToolmockError("unreachable", `${subject} failed: ${reasonOf(cause)}`, { cause });
+    }
+  }
+
+  function request(method: string, params: Record<string, unknown>, options: CallOptions = {}) {
+    const timeout = options.timeoutMs ?? timeoutMs;
+    const sent = client.request({ method, params }, ResultSchema, { timeout, signal: options.signal });
+    return attempt(sent, timeout);
+  }
+
+  async function listTools(): Promise<Tool[]> {
+    const tools: Tool[] = [];
+    const cursors = new Set<unknown>();
+    for (let cursor: unknown; !cursors.has(cursor);) {
+      cursors.add(cursor);
+      const page = await request("tools/list", cursor === undefined ? {} : { cursor }).catch(notAnAnswer);
+      tools.push(...((page.tools ?? []) as Tool[]));
+      cursor = page.nextCursor ?? undefined;
+    }
+    return tools;
+  }
+
+  function notAnAnswer(error: unknown): never {
+    if (!(error instanceof RpcError)) throw error;
+    throw new ToolmockError("unreachable", `${subject} refused: ${error.message}`, { cause: error });
+  }
+
+  const startMs = "url" in target ? timeoutMs : Math.max(timeoutMs, START_TIMEOUT_MS);
+  await attempt(client.connect(transport, { timeout: startMs }), startMs).catch(notAnAnswer);
+  return {
+    name: client.getServerVersion()?.name.trim() || "MCP server",
+    instructions: client.getInstructions(),
+    listTools,
+    callTool: async (name, args, options) => {
+      try {
+        return await request("tools/call", { name, arguments: args }, options);
+      } catch (error) {
+        throw options?.signal?.aborted ? options.signal.reason : error;
+      }
+    },
+    closed,
+    close: () => client.close(),
+  };
+}
+
+function transportFor(target: McpTarget): StdioClientTransport | StreamableHTTPClientTransport {
+  if ("command" in target) {
+    // Left to itself the SDK passes on only PATH and the like, and the server would lack its credentials.
+    const env = process.env as Record<string, string>;
+    return new StdioClientTransport({ command: target.command, args: [...(target.args ?? [])], env });
+  }
+  if (!/^https?:\/\/[^/@]*(\/|$)/i.test(target.url) || !URL.canParse(target.url)) {
+    throw new ToolmockError(
+      "bad-value",
+      "the MCP server's address must be an http or https URL with no user or password",
+    );
+  }
+  // The SDK follows redirects only within the origin, so the headers stay there.
+  const requestInit = { headers: checkedHeaders(target.headers ?? {}) };
+  return new StreamableHTTPClientTransport(new URL(target.url), { requestInit });
+}
+
+function reasonOf(error: unknown): string {
+  const { code, message, cause } = error as { code?: unknown; message: string; cause?: { code?: string } };
+  if (code === "ENOENT") return "there is no such command";
+  if (code === ErrorCode.ConnectionClosed) return "it closed the connection";
+  // The SDK's message repeats the body, which may repeat a credential.
+  return typeof code === "number" && code >= 300 ? `HTTP status ${code}` : (cause?.code ?? message);
+}

@@ -1,0 +1,37 @@
+import type { Decision, MockResponse } from "../engine/generated/types.js";
+import type { SchemaCheck } from "../schema/validate.js";
+
+/** The layer that was faked. */
+export type Via = "direct" | "function" | "http" | "mcp";
+
+/** What the real tool did with a call that a "live" policy let through. */
+export interface LiveResult {
+  /** False when it threw, could not be reached, or answered with an error. */
+  ok: boolean;
+  durationMs: number;
+  /** Its answer, as a set would script it. Absent when it gave none. */
+  response?: MockResponse;
+  /** The message of what it threw, or of the failure that a function returned. */
+  error?: string;
+}
+
+/** One entry of the journal. Later releases may add fields. */
+export interface Call {
+  readonly tool: string;
+  /** A frozen copy of the arguments, parsed. Text that is not JSON stays text. */
+  readonly args: unknown;
+  /** The JSON text that was matched. */
+  readonly rawArgs: string;
+  readonly via: Via;
+  readonly decision: Decision;
+  /** Present when the `tools` option gives the tool an input schema. */
+  readonly schema?: SchemaCheck;
+  /** For a call that was blocked or malformed: why, as things stood when it was made. */
+  readonly explanation?: string;
+  /** Why a framework or server refused the call before it reached any tool. Its outcome is "blocked". */
+  readonly rejected?: string;
+  /** For an HTTP request. Its headers are left out, as they may hold credentials. */
+  readonly request?: { readonly method: string; readonly url: string };
+  /** Set once the real tool has answered or failed. */
+  readonly live?: LiveResult;
+}

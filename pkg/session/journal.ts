@@ -1,0 +1,96 @@
+import type { WireRequest } from "../engine/request.js";
+import type { Call } from "./call.js";
+
+const MAX_CALLS = 100_000;
+const MAX_CHARACTERS = 128 * 2 ** 20;
+const MAX_FAILURES = 100;
+
+/** Whether `verify()` must report the call. */
+export function isFailure(call: Call): boolean {
+  const { decision, schema } = call;
+  return decision.outcome === "blocked" || decision.malformedArgs === true || schema?.valid === false;
+}
+
+/** How a feature follows a journal. */
+export interface JournalListener {
+  /** `request` has an HTTP call's headers, which the call itself leaves out. */
+  added?(call: Call, request: WireRequest | undefined): void;
+  /** The call's real tool has reported back, or its way in could not carry it out. */
+  changed?(call: Call): void;
+  /** The journal is about to drop its older calls. */
+  dropping?(): void;
+}
+
+/** Attaches a feature to journals. Each journal gets a listener of its own, so `reset()` starts the feature afresh. */
+export interface Attachment<Listener extends JournalListener = JournalListener> {
+  /** Listeners are found by name, so that code of the CommonJS copy finds those of the ESM copy. */
+  readonly name: string;
+  create(journal: Journal): Listener;
+}
+
+/** The calls so far. At its cap the older half goes, but failures are kept and counted apart. */
+export class Journal {
+  /** How many calls were made, dropped ones included. */
+  total = 0;
+  failureCount = 0;
+  /** The first of the failures. */
+  readonly failures: Call[] = [];
+  readonly #listeners = new Map<string, JournalListener>();
+  #calls: Call[] = [];
+  #characters = 0;
+  #snapshot: readonly Call[] | undefined;
+
+  constructor(attachments: readonly Attachment[] = []) {
+    for (const attachment of attachments) this.listener(attachment);
+  }
+
+  /** The attachment's listener on this journal. One that is new hears only of later calls. */
+  listener<Listener extends JournalListener>(attachment: Attachment<Listener>): Listener {
+    if (!this.#listeners.has(attachment.name)) this.#listeners.set(attachment.name, attachment.create(this));
+    return this.#listeners.get(attachment.name) as Listener;
+  }
+
+  get calls(): readonly Call[] {
+    this.#snapshot ??= Object.freeze(this.#calls.slice());
+    return this.#snapshot;
+  }
+
+  get dropped(): number {
+    return this.total - this.#calls.length;
+  }
+
+  add(call: Call, request?: WireRequest): void {
+    if (this.#calls.length >= MAX_CALLS || this.#characters >= MAX_CHARACTERS) this.#dropOlderHalf();
+    this.#calls.push(call);
+    this.#characters += characters(call);
+    this.#snapshot = undefined;
+    this.total++;
+    if (isFailure(call)) this.addFailure(call);
+    for (const listener of this.#listeners.values()) listener.added?.(call, request);
+  }
+
+  /** Adds to a call what became known after it was journalled. */
+  amend(call: Call, fields: Partial<Call>): void {
+    Object.assign(call, fields);
+    for (const listener of this.#listeners.values()) listener.changed?.(call);
+  }
+
+  addFailure(call: Call): void {
+    if (++this.failureCount <= MAX_FAILURES) this.failures.push(call);
+  }
+
+  /** The calls that it still holds, of those made after the first `count`. */
+  after(count: number): Call[] {
+    return this.#calls.slice(Math.max(0, count - this.dropped));
+  }
+
+  #dropOlderHalf(): void {
+    for (const listener of this.#listeners.values()) listener.dropping?.();
+    this.#calls = this.#calls.slice(Math.ceil(this.#calls.length / 2));
+    this.#characters = this.#calls.reduce((sum, call) => sum + characters(call), 0);
+  }
+}
+
+function characters(call: Call): number {
+  return call.rawArgs.length + (call.explanation?.length ?? 0);
+}
