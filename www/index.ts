@@ -4,6 +4,6 @@ import "toolmock"; // Gives the engine its wasm.
 import "./editor/index.js";
 import "./library/index.js";
 
-export type { ToolmockEditorElement, ToolmockLibraryElement } from "./elements.js";
-export type { EditorChangeEvent, EditorHost, RealCall, SuggestRequest } from "./host.js";
+export type { ToolmockEditorElement, ToolmockLibraryElement } from "./base/elements.js";
+export type { EditorChangeEvent, EditorHost, RealCall, SuggestRequest } from "./base/host.js";
 export type { LibraryStorage, StoredFile } from "../pkg/entries/authoring.js";

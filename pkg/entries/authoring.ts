@@ -6,9 +6,29 @@ export { readBody } from "../base/read-body.js";
 export { plural } from "../base/wording.js";
 export { argumentPaths } from "../engine/definitions.js";
 export type { ToolKind } from "../engine/generated/types.js";
-export * from "../engine/json-editing.js";
-export * from "../features/authoring/files.js";
-export type * from "../features/authoring/storage.js";
+export {
+  compactJson,
+  editJson,
+  formatJson,
+  type JsonEdit,
+  type JsonNode,
+  outline,
+} from "../engine/json-editing.js";
+export {
+  decodeFile,
+  describeError,
+  fileErrors,
+  glance,
+  IMPORTED_TOOLS,
+  isScenario,
+  isToolsFile,
+  membersOf,
+  referenceTo,
+  resolvePath,
+  scenarioErrors,
+  setErrors,
+} from "../features/authoring/files.js";
+export type { LibraryStorage, Project, Refusal, StoredFile } from "../features/authoring/storage.js";
 export { splitRoute } from "../features/real/http-request.js";
 export { askModel } from "../features/real/model.js";
 export { readOnlyGet } from "../features/real/read-only-get.js";

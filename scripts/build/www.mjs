@@ -32,7 +32,7 @@ async function bundle(input, dir, conditions) {
 
 /** Returns the source files that went in. */
 export async function buildWww() {
-  cpSync(fromRoot("www/playground/static"), fromRoot("dist/playground"), { recursive: true });
+  cpSync(fromRoot("www/page/static"), fromRoot("dist/playground"), { recursive: true });
   const standalone = Object.entries(entries).filter(([, entry]) => entry.standalone);
   const bundled = await Promise.all([
     // Lit's build for Node also runs in browsers, and is the one that a server can import.

@@ -3,12 +3,12 @@
 import { html, LitElement, type TemplateResult } from "lit";
 import "toolmock"; // Gives the engine its wasm.
 import type { LibraryStorage, Project, Refusal } from "../../pkg/entries/authoring.js";
-import type { EditorHost } from "../host.js";
-import "../library/index.js";
+import type { EditorHost } from "../base/host.js";
 import type { ToolmockLibrary } from "../library/index.js";
 import { followBackButton } from "../page/back-button.js";
 import { applyTheme, pageStyles, topBar } from "../page/page.js";
 import { baseStyles, define } from "../ui/index.js";
+import "../library/index.js";
 
 const token = new URLSearchParams(location.search).get("token");
 

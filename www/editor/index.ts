@@ -1,6 +1,170 @@
-import { define } from "../ui/index.js";
-import { ToolmockEditor } from "./editor.js";
+import {
+  type CSSResultGroup,
+  html,
+  LitElement,
+  nothing,
+  type PropertyValues,
+  type TemplateResult,
+} from "lit";
+import { keyed } from "lit/directives/keyed.js";
+import { type Diagnostic, readToolDefinitions, type ToolDefinition } from "toolmock";
+import { attempt } from "../base/attempt.js";
+import type { ToolmockEditorElement } from "../base/elements.js";
+import type { EditorHost } from "../base/host.js";
+import { baseStyles, define } from "../ui/index.js";
+import type { CodeBox } from "./controls/code.js";
+import { banners, header } from "./set/header.js";
+import { jsonView } from "./set/json-view.js";
+import { isError } from "./state/findings.js";
+import { focusAt, guardFocus } from "./state/focus.js";
+import type { TriedCall } from "./state/trial.js";
+import { Workspace } from "./state/workspace.js";
+import { caseStyles } from "./styles/cases.js";
+import { layoutStyles } from "./styles/layout.js";
+import { partStyles } from "./styles/parts.js";
+import { responseStyles } from "./styles/response.js";
+import { toolList } from "./tools/list.js";
+import { toolPane } from "./tools/pane.js";
+import { tryPanel } from "./try/panel.js";
+
+const INPUTS = ["value", "tools", "host", "call"] as const;
+
+export class ToolmockEditor extends LitElement implements ToolmockEditorElement {
+  static override styles: CSSResultGroup = [baseStyles, layoutStyles, partStyles, caseStyles, responseStyles];
+
+  #workspace = this.#open("");
+  #tools: unknown;
+  #definitions: readonly ToolDefinition[] = [];
+  #toolsError = "";
+  #host: EditorHost | undefined;
+  /** A call given since the last render. It outlives a `value` that is set along with it. */
+  #givenCall: TriedCall | undefined;
+
+  constructor() {
+    super();
+    // A property that was set before the element was defined hides its accessor.
+    for (const name of INPUTS.filter((each) => Object.hasOwn(this, each))) {
+      const early = this[name];
+      Reflect.deleteProperty(this, name);
+      Reflect.set(this, name, early);
+    }
+  }
+
+  get value(): string {
+    return this.#workspace.text;
+  }
+
+  set value(text: string | undefined) {
+    if (text === this.value) return;
+    if (text != null && typeof text !== "string") throw new TypeError("value takes a set's JSON text.");
+    const previous = this.#workspace;
+    previous.dropDialog();
+    previous.release();
+    this.#workspace = this.#open(text ?? "");
+    this.#workspace.view = { ...this.#workspace.view, tool: previous.view.tool };
+    this.#workspace.trial.isShown = previous.trial.isShown;
+    if (this.#givenCall) this.call = this.#givenCall;
+  }
+
+  get tools(): unknown {
+    return this.#tools;
+  }
+
+  set tools(tools: unknown) {
+    if (tools === this.#tools) return;
+    const isEmpty = tools == null || (Array.isArray(tools) && tools.length === 0);
+    const { result = [], refusal = "" } = attempt(() => (isEmpty ? [] : readToolDefinitions(tools)));
+    [this.#tools, this.#definitions, this.#toolsError] = [tools, result, refusal];
+    this.requestUpdate();
+  }
+
+  get host(): EditorHost | undefined {
+    return this.#host;
+  }
+
+  set host(host: EditorHost | undefined) {
+    this.#host = host;
+    this.requestUpdate();
+  }
+
+  get call(): TriedCall | undefined {
+    const tool = this.#workspace.tool?.key;
+    const args = tool === undefined ? undefined : this.#workspace.trial.args.get(tool);
+    return tool !== undefined && args?.trim() ? { tool, args } : undefined;
+  }
+
+  set call(call: TriedCall | undefined) {
+    this.#givenCall = call;
+    if (call) this.#workspace.trial.load(call);
+    else this.#workspace.trial.args.clear();
+    this.#workspace.show(call ? { tool: call.tool } : {});
+  }
+
+  get errors(): readonly Diagnostic[] {
+    this.#workspace.definitions = this.#definitions;
+    this.#workspace.settle();
+    return this.#workspace.analysis.diagnostics.filter(isError);
+  }
+
+  /** Focuses the set's name, or the text when it is not a set. */
+  override focus(): void {
+    this.#workspace.show({}, this.#workspace.isSet ? "/name" : "#json");
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.#workspace.dropDialog();
+    void this.updateComplete.then(() => this.isConnected || this.#workspace.release());
+  }
+
+  protected override update(changed: PropertyValues): void {
+    const root = this.shadowRoot as ShadowRoot;
+    const workspace = this.#workspace;
+    workspace.definitions = this.#definitions;
+    workspace.host = this.#host ?? {};
+    workspace.findings.startRender();
+    const keepFocus = guardFocus(root);
+    super.update(changed);
+    const at = workspace.pendingFocus;
+    workspace.pendingFocus = this.#givenCall = undefined;
+    if (at?.startsWith("#line:")) {
+      const [, line, column] = at.split(":");
+      root.querySelector<CodeBox>("[numbered]")?.goTo(Number(line), Number(column));
+    } else if (at !== undefined) focusAt(root, at);
+    keepFocus();
+  }
+
+  protected override render(): TemplateResult {
+    const workspace = this.#workspace;
+    const top = header(workspace);
+    const panes = workspace.showsJson
+      ? jsonView(workspace)
+      : html`<div class="panes ${workspace.trial.isShown ? "trying" : ""}">
+          ${toolList(workspace)}${toolPane(workspace)}${workspace.trial.isShown ? tryPanel(workspace) : nothing}
+        </div>`;
+    return html`<div class="frame" @keydown=${this.#undoByKey}>
+      ${top}<slot name="notice"></slot>${banners(workspace, this.#toolsError)}${keyed(workspace, panes)}
+      ${keyed(workspace.dialog, workspace.dialog?.render())}
+      <div class="visually-hidden" aria-live="polite">${workspace.announcement}</div>
+    </div>`;
+  }
+
+  #open(text: string): Workspace {
+    const announce = (value: string): unknown =>
+      this.dispatchEvent(new CustomEvent("change", { bubbles: true, detail: { value } }));
+    return new Workspace(text, () => this.requestUpdate(), announce);
+  }
+
+  /** A field's own undo would go past the set's history. Text that is no part of the set keeps its own. */
+  #undoByKey(event: KeyboardEvent): void {
+    const key = event.key?.toLowerCase();
+    if (!(event.ctrlKey || event.metaKey) || event.altKey || (key !== "z" && key !== "y")) return;
+    const target = event.target as Element;
+    const isSlottedField = target.getRootNode() !== this.shadowRoot && !target.matches("button");
+    if (isSlottedField || target.closest("dialog, [scratch]")) return;
+    event.preventDefault();
+    this.#workspace.travel(key === "y" || event.shiftKey ? "redo" : "undo");
+  }
+}
 
 define("toolmock-editor", ToolmockEditor);
-
-export { ToolmockEditor };

@@ -2,11 +2,10 @@ import { html, LitElement, nothing, type PropertyValues } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { keyed } from "lit/directives/keyed.js";
 import { IMPORTED_TOOLS, type LibraryStorage } from "../../pkg/entries/authoring.js";
-import "../editor/index.js";
+import type { ToolmockLibraryElement } from "../base/elements.js";
+import type { EditorChangeEvent, EditorHost } from "../base/host.js";
+import { memoizeLast } from "../base/memoize.js";
 import { focusAt, guardFocus } from "../editor/state/focus.js";
-import { remembering } from "../editor/state/trial.js";
-import type { ToolmockLibraryElement } from "../elements.js";
-import type { EditorChangeEvent, EditorHost } from "../host.js";
 import { baseStyles, define } from "../ui/index.js";
 import { type AgentTools, readAgentTools } from "./actions/agent-tools.js";
 import { goBack, save } from "./actions/save.js";
@@ -14,12 +13,13 @@ import { checker } from "./conversation/findings.js";
 import { Conversation } from "./conversation/state.js";
 import { conversationStyles } from "./conversation/styles.js";
 import { conversationView } from "./conversation/view.js";
-import { Desk } from "./desk.js";
 import { type Frame, frameOf } from "./frame.js";
 import type { FileList } from "./list/file-list.js";
 import { overview } from "./overview.js";
+import { LibraryState } from "./state.js";
 import type { Draft } from "./store/draft.js";
 import { libraryStyles } from "./styles.js";
+import "../editor/index.js";
 
 export class ToolmockLibrary extends LitElement implements ToolmockLibraryElement {
   static override styles = [baseStyles, libraryStyles, conversationStyles];
@@ -33,35 +33,35 @@ export class ToolmockLibrary extends LitElement implements ToolmockLibraryElemen
   declare tools: unknown;
   declare host: EditorHost | undefined;
 
-  /** For our own pages, as are `back` and the `navigate` event. None is public. */
-  desk: Desk | undefined;
+  /** Only the playground and `toolmock edit` use this, `back` and the `navigate` event. None of them is public. */
+  state: LibraryState | undefined;
 
   #connection: AbortController | undefined;
   #shown: { draft?: Draft | undefined; ownSet?: Draft["ownSet"] } = {};
   #restoreFocus = (): void => {};
-  readonly #readTools = remembering(
+  readonly #readTools = memoizeLast(
     (given: unknown, imported: string | undefined, named: string | undefined) => {
       const sources = [given, imported].filter((source) => source != null);
       return readAgentTools(...(sources.length > 0 || named === undefined ? sources : [named]));
     },
   );
-  readonly #conversationOf = remembering((desk: Desk, draft: Draft) => {
-    const conversation = new Conversation(desk, draft);
+  readonly #conversationOf = memoizeLast((library: LibraryState, draft: Draft) => {
+    const conversation = new Conversation(library, draft);
     return { conversation, check: checker(conversation) };
   });
 
   get dirty(): boolean {
-    return this.desk?.draft?.isDirty ?? false;
+    return this.state?.draft?.isDirty ?? false;
   }
 
   async refresh(): Promise<void> {
-    await this.desk?.refresh();
+    await this.state?.refresh();
   }
 
   async back(): Promise<void> {
-    const { desk } = this;
-    if (desk?.draft?.ownSet) this.#conversationOf(desk, desk.draft).conversation.leaveOwnSet();
-    else if (desk) await goBack(desk);
+    const library = this.state;
+    if (library?.draft?.ownSet) this.#conversationOf(library, library.draft).conversation.leaveOwnSet();
+    else if (library) await goBack(library);
   }
 
   override connectedCallback(): void {
@@ -82,27 +82,28 @@ export class ToolmockLibrary extends LitElement implements ToolmockLibraryElemen
     this.#restoreFocus = guardFocus(this.shadowRoot as ShadowRoot);
     if (!changed.has("storage") || !this.storage) return;
     // A framework may hand over a new object for the same store on every render, so the draft stays.
-    if (this.desk) this.desk.shelf.storage = this.storage;
-    else this.desk = new Desk(this.storage, () => this.requestUpdate());
+    if (this.state) this.state.store.storage = this.storage;
+    else this.state = new LibraryState(this.storage, () => this.requestUpdate());
     void this.refresh();
   }
 
   override render(): unknown {
-    const { desk } = this;
-    if (!desk) return html`<p class="empty muted">This library has no storage yet.</p>`;
-    return html`${overview(desk, () => this.agentTools)}
-    ${desk.draft ? keyed(desk.draft, this.#open(desk, desk.draft)) : nothing} ${desk.prompts.render()}`;
+    const library = this.state;
+    if (!library) return html`<p class="empty muted">This library has no storage yet.</p>`;
+    return html`${overview(library, () => this.agentTools)}
+    ${library.draft ? keyed(library.draft, this.#open(library, library.draft)) : nothing}
+    ${library.prompts.render()}`;
   }
 
   override updated(): void {
-    const { desk } = this;
-    if (!desk) return;
+    const library = this.state;
+    if (!library) return;
     const before = this.#shown;
-    const { draft } = desk;
+    const { draft } = library;
     this.#shown = { draft, ownSet: draft?.ownSet };
     if (before.draft !== draft) this.dispatchEvent(new Event("navigate"));
     const conversation =
-      draft?.kind === "conversation" ? this.#conversationOf(desk, draft).conversation : undefined;
+      draft?.kind === "conversation" ? this.#conversationOf(library, draft).conversation : undefined;
     if (conversation?.pendingFocus !== undefined) {
       focusAt(this.shadowRoot as ShadowRoot, conversation.pendingFocus);
       conversation.pendingFocus = undefined;
@@ -113,7 +114,7 @@ export class ToolmockLibrary extends LitElement implements ToolmockLibraryElemen
 
   /** The host's and the imported ones. With neither, those of a file that a conversation names. */
   get agentTools(): AgentTools {
-    const { catalog, draft } = this.desk ?? {};
+    const { catalog, draft } = this.state ?? {};
     if (draft?.tools !== undefined) return this.#readTools(draft.tools, undefined, undefined);
     return this.#readTools(
       this.tools,
@@ -122,10 +123,10 @@ export class ToolmockLibrary extends LitElement implements ToolmockLibraryElemen
     );
   }
 
-  #open(desk: Desk, draft: Draft): unknown {
-    const frame = frameOf(desk, draft, () => void this.back());
+  #open(library: LibraryState, draft: Draft): unknown {
+    const frame = frameOf(library, draft, () => void this.back());
     if (draft.kind === "set" || draft.ownSet) return this.#editor(draft, frame);
-    const { conversation, check } = this.#conversationOf(desk, draft);
+    const { conversation, check } = this.#conversationOf(library, draft);
     const { definitions, source } = this.agentTools;
     return conversationView(conversation, frame, { definitions, host: this.host }, check(source));
   }
@@ -164,10 +165,10 @@ export class ToolmockLibrary extends LitElement implements ToolmockLibraryElemen
   }
 
   #saveOnShortcut(event: KeyboardEvent): void {
-    const { desk } = this;
-    if (!desk?.draft || !(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "s") return;
+    const library = this.state;
+    if (!library?.draft || !(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "s") return;
     event.preventDefault();
-    if (!desk.prompts.isAsking) void save(desk, desk.draft);
+    if (!library.prompts.isAsking) void save(library, library.draft);
   }
 }
 

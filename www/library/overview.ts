@@ -6,19 +6,19 @@ import { icon, menu } from "../ui/index.js";
 import { type AgentTools, showAgentTools } from "./actions/agent-tools.js";
 import { exportEverything } from "./actions/export.js";
 import { importFiles } from "./actions/import.js";
-import type { Desk } from "./desk.js";
-import "./list/file-list.js";
+import type { LibraryState } from "./state.js";
 import { Draft } from "./store/draft.js";
 import type { Kind } from "./store/entry.js";
+import "./list/file-list.js";
 
 const TABS: Record<Kind, string> = { set: "Mock sets", conversation: "Conversations" };
 const KINDS = Object.keys(TABS) as Kind[];
 
-function tabs(desk: Desk): TemplateResult {
-  const counts = { set: desk.catalog.sets.length, conversation: desk.catalog.conversations.length };
+function tabs(library: LibraryState): TemplateResult {
+  const counts = { set: library.catalog.sets.length, conversation: library.catalog.conversations.length };
   const choose = (kind: Kind): void => {
-    desk.tab = kind;
-    desk.update();
+    library.tab = kind;
+    library.update();
   };
   const toOther = (event: KeyboardEvent): void => {
     if (event.key !== "ArrowLeft" && event.key !== "ArrowRight") return;
@@ -32,9 +32,9 @@ function tabs(desk: Desk): TemplateResult {
         html`<button
           type="button"
           role="tab"
-          aria-selected=${kind === desk.tab}
+          aria-selected=${kind === library.tab}
           aria-controls="panel"
-          tabindex=${kind === desk.tab ? 0 : -1}
+          tabindex=${kind === library.tab ? 0 : -1}
           @click=${() => choose(kind)}
         >
           ${TABS[kind]} <span class="badge">${counts[kind].toLocaleString("en")}</span>
@@ -43,58 +43,58 @@ function tabs(desk: Desk): TemplateResult {
   </div>`;
 }
 
-function content(desk: Desk): TemplateResult {
+function content(library: LibraryState): TemplateResult {
   const failure = html`<div class="notice bad banner" role="alert">
-    ${icon("error")}<span class="grow">The library could not be read. ${desk.failure}</span>
-    ${button("Try again", () => void desk.refresh(), { look: "small" })}
+    ${icon("error")}<span class="grow">The library could not be read. ${library.failure}</span>
+    ${button("Try again", () => void library.refresh(), { look: "small" })}
   </div>`;
   const list = (kind: Kind) =>
     html`<toolmock-file-list
       kind=${kind}
-      ?hidden=${kind !== desk.tab}
-      .desk=${desk}
-      .catalog=${desk.catalog}
+      ?hidden=${kind !== library.tab}
+      .library=${library}
+      .catalog=${library.catalog}
     ></toolmock-file-list>`;
-  const waiting = desk.failure
+  const waiting = library.failure
     ? nothing
     : html`<p class="empty muted" role="status">Reading the library…</p>`;
-  return html`${desk.failure ? failure : nothing}${desk.shelf.isLoaded ? KINDS.map(list) : waiting}`;
+  return html`${library.failure ? failure : nothing}${library.store.isLoaded ? KINDS.map(list) : waiting}`;
 }
 
 /** It stays in the page while a file is open, so that its filter and paging are as they were left. */
-export function overview(desk: Desk, tools: () => AgentTools): TemplateResult {
+export function overview(library: LibraryState, tools: () => AgentTools): TemplateResult {
   const { definitions, faults } = tools();
   const allowDrop = (event: DragEvent): void => {
     if (event.dataTransfer?.types.includes("Files")) event.preventDefault();
   };
   const drop = (event: DragEvent): void => {
     allowDrop(event);
-    void importFiles(desk, [...(event.dataTransfer?.files ?? [])]);
+    void importFiles(library, [...(event.dataTransfer?.files ?? [])]);
   };
   const exportAll = {
     label: "Export everything",
     hint: "A zip of the files that tests load",
     icon: "download",
-    disabled: desk.catalog.all.length === 0,
-    run: () => exportEverything(desk.catalog),
+    disabled: library.catalog.all.length === 0,
+    run: () => exportEverything(library.catalog),
   } as const;
-  return html`<div class="overview ${desk.draft ? "behind" : ""}" @dragover=${allowDrop} @drop=${drop}>
+  return html`<div class="overview ${library.draft ? "behind" : ""}" @dragover=${allowDrop} @drop=${drop}>
     <header class="top">
-      ${tabs(desk)}
+      ${tabs(library)}
       <div class="row">
-        <button type="button" class="button quiet" @click=${() => showAgentTools(desk, tools)}>
+        <button type="button" class="button quiet" @click=${() => showAgentTools(library, tools)}>
           Agent's tools
           <span class="badge ${faults.length > 0 ? "bad" : ""}"
             >${faults.length > 0 ? "Unreadable" : definitions.length}</span
           >
         </button>
-        ${button("Import", () => void importFiles(desk), { icon: "upload" })}
-        ${button(`New ${desk.tab}`, () => desk.show(new Draft(desk.tab)), { icon: "plus", look: "primary" })}
-        ${menu({ label: "More for the library", items: [exportAll, { label: "Refresh", icon: "redo", run: () => void desk.refresh() }] })}
+        ${button("Import", () => void importFiles(library), { icon: "upload" })}
+        ${button(`New ${library.tab}`, () => library.show(new Draft(library.tab)), { icon: "plus", look: "primary" })}
+        ${menu({ label: "More for the library", items: [exportAll, { label: "Refresh", icon: "redo", run: () => void library.refresh() }] })}
       </div>
     </header>
-    <div class="scroller" id="panel" role="tabpanel" aria-label=${TABS[desk.tab]}>
-      <div class="column stack">${content(desk)}</div>
+    <div class="scroller" id="panel" role="tabpanel" aria-label=${TABS[library.tab]}>
+      <div class="column stack">${content(library)}</div>
     </div>
   </div>`;
 }

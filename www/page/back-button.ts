@@ -1,4 +1,4 @@
-// Only our own pages do this: a page that embeds the library owns its history.
+// Only the playground and `toolmock edit` follow the Back button: a page that embeds the library owns its history.
 
 import type { ToolmockLibrary } from "../library/index.js";
 
@@ -11,14 +11,14 @@ const OPEN = "toolmock-open";
 export function followBackButton(library: ToolmockLibrary): () => void {
   const isAtStart = (): boolean => history.state !== OPEN && location.hash === "";
   function addEntry(): void {
-    if (library.desk?.draft && isAtStart()) history.pushState(OPEN, "");
+    if (library.state?.draft && isAtStart()) history.pushState(OPEN, "");
   }
   library.addEventListener("navigate", addEntry);
   addEventListener("popstate", async () => {
     if (!isAtStart()) return;
     // The entry was left over from a file that is closed by now.
-    if (!library.desk?.draft) return history.back();
-    if (!library.desk.prompts.isAsking) await library.back();
+    if (!library.state?.draft) return history.back();
+    if (!library.state.prompts.isAsking) await library.back();
     addEntry();
   });
   return addEntry;

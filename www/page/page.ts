@@ -6,7 +6,7 @@ import { menu } from "../ui/index.js";
 const THEME_KEY = "toolmock-theme";
 const THEMES = { "light dark": "System", light: "Light", dark: "Dark" };
 
-/** Storage that a browser refuses costs only the memory of a choice. */
+/** Reads a key, after writing `value` if one is given. Where the browser refuses storage, nothing is remembered. */
 export function remember(
   storage: "localStorage" | "sessionStorage",
   key: string,

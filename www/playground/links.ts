@@ -2,25 +2,25 @@
 
 import { html } from "lit";
 import { describeError, fileErrors, glance, isScenario } from "../../pkg/entries/authoring.js";
+import { messageOf } from "../base/attempt.js";
 import { button } from "../editor/controls/buttons.js";
-import { messageOf } from "../editor/state/analysis.js";
 import type { AgentTools } from "../library/actions/agent-tools.js";
 import { selfContained } from "../library/actions/export.js";
 import { mayLeave } from "../library/actions/save.js";
-import type { Desk } from "../library/desk.js";
+import type { LibraryState } from "../library/state.js";
 import { Draft } from "../library/store/draft.js";
 import { hashFor, readShareLink, type Shared } from "./share.js";
 
 /** Opens the link's content as a draft. Nothing is stored until the user saves it, and then as a new file. */
-export async function openLink(desk: Desk, hash: string): Promise<void> {
+export async function openLink(library: LibraryState, hash: string): Promise<void> {
   try {
     const { text, tools, call } = await readShareLink(hash);
     const kind = isScenario(text) ? "conversation" : "set";
     if (!glance(text)) throw new Error(fileErrors(text).map(describeError).join(" "));
     const note = `This ${kind} came in a link. It is not in your library until you save it.`;
-    if (await mayLeave(desk)) desk.show(Object.assign(new Draft(kind, text), { tools, call, note }));
+    if (await mayLeave(library)) library.show(Object.assign(new Draft(kind, text), { tools, call, note }));
   } catch (error) {
-    await desk.prompts.ask({
+    await library.prompts.ask({
       title: "This link cannot be opened",
       body: html`<p>${messageOf(error)}</p>`,
       dismiss: "Close",
@@ -29,12 +29,12 @@ export async function openLink(desk: Desk, hash: string): Promise<void> {
 }
 
 async function linkTo(
-  desk: Desk,
+  library: LibraryState,
   draft: Draft,
   { definitions }: AgentTools,
   call: Shared["call"],
 ): Promise<string> {
-  const text = draft.kind === "set" ? draft.text : selfContained(desk.catalog, draft.path, draft.text);
+  const text = draft.kind === "set" ? draft.text : selfContained(library.catalog, draft.path, draft.text);
   // The agent's other tools are not the reader's business.
   const mentioned = definitions.filter(({ name }) => text.includes(JSON.stringify(name)));
   const tools = mentioned.length > 0 ? JSON.stringify(mentioned) : undefined;
@@ -42,12 +42,12 @@ async function linkTo(
 }
 
 export async function share(
-  desk: Desk,
+  library: LibraryState,
   draft: Draft,
   tools: AgentTools,
   call: Shared["call"],
 ): Promise<void> {
-  const link = await desk.attempt("No link was made", () => linkTo(desk, draft, tools, call));
+  const link = await library.attempt("No link was made", () => linkTo(library, draft, tools, call));
   if (link === undefined) return;
   let status = "";
   async function copy(): Promise<void> {
@@ -57,11 +57,11 @@ export async function share(
     } catch {
       status = "The browser refused. Select the link and copy it.";
     }
-    desk.update();
+    library.update();
   }
   const selectAll = (event: Event): void => (event.target as HTMLInputElement).select();
   const isLocal = ["127.0.0.1", "localhost"].includes(location.hostname);
-  await desk.prompts.ask({
+  await library.prompts.ask({
     title: `Share this ${draft.kind}`,
     dismiss: "Close",
     body: () =>

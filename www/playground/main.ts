@@ -1,10 +1,9 @@
 import { css, html, LitElement, nothing, type TemplateResult } from "lit";
 import "toolmock"; // Gives the engine its wasm.
+import { messageOf } from "../base/attempt.js";
 import { button } from "../editor/controls/buttons.js";
-import { messageOf } from "../editor/state/analysis.js";
-import type { Desk } from "../library/desk.js";
-import "../library/index.js";
 import type { ToolmockLibrary } from "../library/index.js";
+import type { LibraryState } from "../library/state.js";
 import { Draft } from "../library/store/draft.js";
 import { followBackButton } from "../page/back-button.js";
 import { applyTheme, pageStyles, remember, topBar } from "../page/page.js";
@@ -14,6 +13,7 @@ import { EXAMPLE } from "./example.js";
 import { openLink, share } from "./links.js";
 import { hostFor, NO_SETTINGS, settingsDialog } from "./settings.js";
 import { isShareLink } from "./share.js";
+import "../library/index.js";
 
 const OPEN_KEY = "toolmock-open";
 
@@ -46,7 +46,7 @@ class Playground extends LitElement {
   }
 
   override render(): TemplateResult {
-    const draft = this.#library?.desk?.draft;
+    const draft = this.#library?.state?.draft;
     const actions = html`${draft ? button("Share", () => this.#share(draft), { icon: "link", look: "quiet small" }) : nothing}
     ${button("Settings", () => this.#showSettings(""), { icon: "settings", look: "quiet small" })}`;
     return html`${topBar("Playground", actions, () => this.requestUpdate())}
@@ -73,56 +73,56 @@ class Playground extends LitElement {
 
   override async firstUpdated(): Promise<void> {
     await this.#library?.updateComplete;
-    const desk = this.#library?.desk as Desk;
+    const library = this.#library?.state as LibraryState;
     const addBackEntry = followBackButton(this.#library as ToolmockLibrary);
     // Where the browser refuses storage, the library says so, and the example opens as a draft.
     const stored = await this.#database.readSettings().catch(() => undefined);
     if (stored) this.#use(stored, stored.suggestKey !== "");
-    if (!isShareLink(location.hash)) await this.#openStart(desk);
+    if (!isShareLink(location.hash)) await this.#openStart(library);
     this.#isStarted = true;
     this.requestUpdate();
     await this.updateComplete;
-    addEventListener("hashchange", () => void this.#followLink(desk).then(addBackEntry));
+    addEventListener("hashchange", () => void this.#followLink(library).then(addBackEntry));
     // A first save gives the draft a path.
     addEventListener("pagehide", () => this.#noteScreen());
-    await this.#followLink(desk);
+    await this.#followLink(library);
     addBackEntry();
   }
 
   /** What this tab had open, or else the example for as long as it is all that the library holds. */
-  async #openStart(desk: Desk): Promise<void> {
+  async #openStart(library: LibraryState): Promise<void> {
     await this.#database.seed(EXAMPLE.files).catch(() => {});
-    await desk.refresh();
-    const { catalog, failure } = desk;
+    await library.refresh();
+    const { catalog, failure } = library;
     const isOnlyExample = catalog.all.every(({ path }) => Object.hasOwn(EXAMPLE.files, path));
     const entry = catalog.get(openPath() ?? (isOnlyExample ? EXAMPLE.path : ""));
-    if (entry?.isValid) await desk.open(entry);
+    if (entry?.isValid) await library.open(entry);
     else if (failure) {
       const note = `Nothing can be saved here, but you can export. ${failure}`;
-      desk.show(
+      library.show(
         Object.assign(new Draft("set", EXAMPLE.text), { tools: EXAMPLE.tools, call: EXAMPLE.call, note }),
       );
     }
-    if (desk.draft?.base?.path === EXAMPLE.path) desk.draft.call = EXAMPLE.call;
-    desk.update();
+    if (library.draft?.base?.path === EXAMPLE.path) library.draft.call = EXAMPLE.call;
+    library.update();
   }
 
-  async #followLink(desk: Desk): Promise<void> {
+  async #followLink(library: LibraryState): Promise<void> {
     const { hash, pathname, search } = location;
     if (!isShareLink(hash)) return;
-    await openLink(desk, hash);
+    await openLink(library, hash);
     history.replaceState(null, "", pathname + search);
   }
 
   #noteScreen(): void {
-    openPath(this.#library?.desk?.draft?.base?.path ?? "");
+    openPath(this.#library?.state?.draft?.base?.path ?? "");
     this.requestUpdate();
   }
 
   #share(draft: Draft): void {
-    const library = this.#library as ToolmockLibrary;
-    const call = library.renderRoot.querySelector("toolmock-editor")?.call;
-    void share(library.desk as Desk, draft, library.agentTools, call);
+    const element = this.#library as ToolmockLibrary;
+    const call = element.renderRoot.querySelector("toolmock-editor")?.call;
+    void share(element.state as LibraryState, draft, element.agentTools, call);
   }
 
   #showSettings(failure: string | undefined): void {

@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { askModel, readOnlyGet, splitRoute } from "../../pkg/entries/authoring.js";
+import type { EditorHost, RealCall } from "../base/host.js";
 import { captioned } from "../editor/controls/fields.js";
-import type { EditorHost, RealCall } from "../host.js";
 import { closeDialog, dialog, icon } from "../ui/index.js";
 import type { Settings } from "./database.js";
 

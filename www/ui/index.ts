@@ -4,10 +4,14 @@ import { dialogStyles } from "./dialog.js";
 import { menuStyles } from "./menu.js";
 import { theme } from "./theme.js";
 
-export { define } from "./define.js";
 export { closeDialog, dialog } from "./dialog.js";
 export { icon, type IconName } from "./icons.js";
 export { menu, type MenuItem } from "./menu.js";
 
 /** Goes first in the `styles` of every element. */
 export const baseStyles: CSSResultGroup = [theme, buttons, fields, surfaces, dialogStyles, menuStyles];
+
+/** Registers an element, unless another copy of the package already did. */
+export function define(name: string, element: CustomElementConstructor): void {
+  if (!customElements.get(name)) customElements.define(name, element);
+}

@@ -9,7 +9,7 @@ import type { Place } from "../state/place.js";
 import type { ArgumentPath, ToolFacts } from "../state/tool-facts.js";
 import type { Workspace } from "../state/workspace.js";
 import { checkNote } from "../try/checks.js";
-import { ALL_COMPARISONS, COMPARISONS, comparisonNamed, comparisonsOf, familyOf } from "./comparisons.js";
+import { ALL_COMPARISONS, comparisonNamed, COMPARISONS, comparisonsOf, familyOf } from "./comparisons.js";
 import { valueControl } from "./condition-value.js";
 
 /** The value of the last choice in a list, which opens it up. No argument or comparison is written like this. */

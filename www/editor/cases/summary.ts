@@ -1,6 +1,6 @@
 import { plural } from "../../../pkg/entries/authoring.js";
 import type { Place } from "../state/place.js";
-import { COMPARISONS, comparisonNamed } from "./comparisons.js";
+import { comparisonNamed, COMPARISONS } from "./comparisons.js";
 
 export const FAULTS: Record<string, string> = {
   timeout: "Times out",

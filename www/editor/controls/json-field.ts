@@ -1,9 +1,9 @@
 import { html, type TemplateResult } from "lit";
 import { formatted, type Place, readJson } from "../state/place.js";
 import type { Workspace } from "../state/workspace.js";
-import "./code.js";
 import type { CodeEdit } from "./code.js";
 import { notesFor } from "./notes.js";
+import "./code.js";
 
 interface JsonFieldOptions {
   label: string;

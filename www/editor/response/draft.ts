@@ -1,15 +1,16 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Diagnostic } from "toolmock";
 import { editJson, type JsonEdit, outline } from "../../../pkg/entries/authoring.js";
-import "../controls/code.js";
+import { messageOf } from "../../base/attempt.js";
 import type { CodeEdit } from "../controls/code.js";
 import { findingNote, note } from "../controls/notes.js";
-import { analyse, messageOf } from "../state/analysis.js";
+import { analyse } from "../state/analysis.js";
 import { isError, isProblem } from "../state/findings.js";
 import { objectJson, type Place, readJson, syntaxError } from "../state/place.js";
+import type { ResponseTarget } from "../state/tool-facts.js";
 import type { Workspace } from "../state/workspace.js";
 import { BODY_FIELDS, takeFields } from "./body.js";
-import type { ResponseTarget } from "./target.js";
+import "../controls/code.js";
 
 const CHECK_DELAY_MS = 250;
 
@@ -108,46 +109,5 @@ export class Draft {
     } catch (error) {
       return { refusal: messageOf(error), findings: [] };
     }
-  }
-}
-
-/** One request to the host at a time, and how it went. */
-export class Errand {
-  isRunning = false;
-  failure = "";
-  readonly #refresh: () => void;
-  #controller = new AbortController();
-
-  constructor(refresh: () => void) {
-    this.#refresh = refresh;
-  }
-
-  /** `finish` is not called for a request that was stopped or overtaken. */
-  async run<Result>(
-    start: (signal: AbortSignal) => Promise<Result>,
-    finish: (result: Result) => void,
-  ): Promise<void> {
-    this.stop();
-    const { signal } = (this.#controller = new AbortController());
-    [this.isRunning, this.failure] = [true, ""];
-    this.#refresh();
-    try {
-      const result = await start(signal);
-      if (!signal.aborted) finish(result);
-    } catch (error) {
-      if (!signal.aborted) this.failure = messageOf(error) || "No reason was given.";
-    }
-    if (!signal.aborted) this.isRunning = false;
-    this.#refresh();
-  }
-
-  stop(): void {
-    this.#controller.abort();
-  }
-
-  render(waiting: string, failed: string): unknown {
-    if (this.isRunning)
-      return html`<p class="row muted" role="status"><span class="spinner"></span>${waiting}</p>`;
-    return this.failure ? html`<div role="alert">${note("bad", `${failed} ${this.failure}`)}</div>` : nothing;
   }
 }

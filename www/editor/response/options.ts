@@ -6,8 +6,8 @@ import { jsonField } from "../controls/json-field.js";
 import { note, notesFor, problemBadge } from "../controls/notes.js";
 import { pairs } from "../controls/pairs.js";
 import type { Place } from "../state/place.js";
+import type { ResponseTarget } from "../state/tool-facts.js";
 import type { Workspace } from "../state/workspace.js";
-import type { ResponseTarget } from "./target.js";
 
 export const MORE_FIELDS = ["template", "headers", "content"];
 

@@ -3,16 +3,16 @@ import type { MockResponse } from "toolmock";
 import { bodyText, cleanResponse } from "../../../pkg/entries/authoring.js";
 import { closeDialog, dialog, icon, menu, type MenuItem } from "../../ui/index.js";
 import { button } from "../controls/buttons.js";
-import "../controls/code.js";
 import type { CodeEdit } from "../controls/code.js";
 import { note } from "../controls/notes.js";
-import { readJson, formatted, syntaxError } from "../state/place.js";
-import type { ToolFacts } from "../state/tool-facts.js";
+import { formatted, readJson, syntaxError } from "../state/place.js";
+import type { ResponseTarget, ToolFacts } from "../state/tool-facts.js";
 import type { Workspace } from "../state/workspace.js";
 import { exampleArguments } from "../try/example.js";
 import { blankLike } from "./blank.js";
-import { Draft, type DraftContent, Errand } from "./draft.js";
-import type { ResponseTarget } from "./target.js";
+import { Draft, type DraftContent } from "./draft.js";
+import { HostRequest } from "./host-request.js";
+import "../controls/code.js";
 
 type Purpose = "realResponse" | "fetchSample";
 
@@ -69,7 +69,7 @@ function realDraft(answer: MockResponse): DraftContent {
 
 function openRealCall(workspace: Workspace, target: ResponseTarget, purpose: Purpose): void {
   const { name, request } = target.tool;
-  const errand = new Errand(workspace.refresh);
+  const pending = new HostRequest(workspace.refresh);
   let args = exampleArguments(target.tool, target.mockCase);
   let draft: Draft | undefined;
   const type = ({ detail }: CodeEdit): void => {
@@ -78,7 +78,7 @@ function openRealCall(workspace: Workspace, target: ResponseTarget, purpose: Pur
   };
   const call = (): void => {
     draft = undefined;
-    void errand.run(
+    void pending.run(
       async (signal) => workspace.host[purpose]?.({ tool: name, args, ...(request && { request }), signal }),
       (answer) => {
         if (!answer) throw new Error("Nothing came back.");
@@ -107,13 +107,13 @@ function openRealCall(workspace: Workspace, target: ResponseTarget, purpose: Pur
         ></toolmock-code>
       </div>
       ${badArgs ? note("bad", badArgs) : nothing}
-      ${errand.render("Calling the real tool…", "Nothing was imported.")} ${draft?.render()}`;
+      ${pending.render("Calling the real tool…", "Nothing was imported.")} ${draft?.render()}`;
     const actions = html`${button("Cancel", closeDialog)}
-    ${button(draft ? "Call again" : "Make the call", call, { look: draft ? "" : "primary", disabled: errand.isRunning || Boolean(badArgs) })}
+    ${button(draft ? "Call again" : "Make the call", call, { look: draft ? "" : "primary", disabled: pending.isRunning || Boolean(badArgs) })}
     ${draft ? button(purpose === "realResponse" ? "Use this response" : "Use this shape", take, { look: "primary", disabled: !draft.isUsable }) : nothing}`;
     return dialog({ title: TITLES[purpose], wide: true, body, actions, onClose });
   };
-  workspace.openDialog(render, () => errand.stop());
+  workspace.openDialog(render, () => pending.stop());
 }
 
 export function realMenu(workspace: Workspace, target: ResponseTarget): TemplateResult {

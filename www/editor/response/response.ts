@@ -2,20 +2,20 @@ import { html, nothing, type TemplateResult } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import { formatJson } from "../../../pkg/entries/authoring.js";
 import { button, segmented } from "../controls/buttons.js";
-import "../controls/code.js";
 import type { CodeBox, CodeEdit } from "../controls/code.js";
 import { note, notes, notesFor } from "../controls/notes.js";
 import { limitNote, roomLeft } from "../set/limits.js";
 import { UNFINISHED } from "../state/findings.js";
 import { syntaxError } from "../state/place.js";
+import type { ResponseTarget } from "../state/tool-facts.js";
 import type { Workspace } from "../state/workspace.js";
 import { Body } from "./body.js";
 import { bodyForm } from "./form.js";
 import { responseOptions } from "./options.js";
 import { realMenu } from "./real.js";
 import { openSuggest } from "./suggest.js";
-import type { ResponseTarget } from "./target.js";
 import { templateMenu } from "./templates.js";
+import "../controls/code.js";
 
 type BodyView = "form" | "json" | "text";
 

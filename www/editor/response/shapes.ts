@@ -1,6 +1,6 @@
 import { argumentPaths } from "../../../pkg/entries/authoring.js";
+import { memoizeLast } from "../../base/memoize.js";
 import type { ToolFacts } from "../state/tool-facts.js";
-import { remembering } from "../state/trial.js";
 
 /** What the form knows about a part of a body before it sees the value. */
 export interface Field {
@@ -82,7 +82,7 @@ function fieldOfPaths(paths: ReturnType<typeof argumentPaths>): Field {
   return root;
 }
 
-const fieldOfSchema = remembering((schema: object): Field | undefined => {
+const fieldOfSchema = memoizeLast((schema: object): Field | undefined => {
   const paths = argumentPaths({ inputSchema: schema });
   if (paths.length > 0) return fieldOfPaths(paths);
   // Only an object's parts have paths, so a list is read as a member of one.

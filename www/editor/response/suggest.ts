@@ -3,10 +3,11 @@ import { closeDialog, dialog } from "../../ui/index.js";
 import { conditionWords, shortened } from "../cases/summary.js";
 import { button } from "../controls/buttons.js";
 import { formatted, syntaxError } from "../state/place.js";
+import type { ResponseTarget } from "../state/tool-facts.js";
 import type { Workspace } from "../state/workspace.js";
 import { Body } from "./body.js";
-import { Draft, type DraftContent, Errand } from "./draft.js";
-import type { ResponseTarget } from "./target.js";
+import { Draft, type DraftContent } from "./draft.js";
+import { HostRequest } from "./host-request.js";
 import { templatesOf } from "./templates.js";
 
 const MOST_QUOTED = 6000;
@@ -61,12 +62,12 @@ function schemaDraft({ tool }: ResponseTarget): DraftContent {
 /** Drafts a response with the host's model, or from the schema when there is none. */
 export function openSuggest(workspace: Workspace, target: ResponseTarget): void {
   const { host } = workspace;
-  const errand = new Errand(workspace.refresh);
+  const pending = new HostRequest(workspace.refresh);
   const body = new Body(workspace, target.response);
   let draft = host.suggest ? undefined : new Draft(workspace, target, schemaDraft(target));
   const ask = (): void => {
     draft = undefined;
-    void errand.run(
+    void pending.run(
       async (signal) => host.suggest?.({ tool: target.tool.name, prompt: promptFor(target, body), signal }),
       (answer) => (draft = new Draft(workspace, target, modelDraft(answer ?? "", body.isJson))),
     );
@@ -77,13 +78,13 @@ export function openSuggest(workspace: Workspace, target: ResponseTarget): void 
       dialog({
         title: host.suggest ? "Suggested response" : "Draft from the schema",
         wide: true,
-        body: html`${errand.render("Asking the model…", "The model gave no draft.")}${draft?.render()}`,
+        body: html`${pending.render("Asking the model…", "The model gave no draft.")}${draft?.render()}`,
         actions: html`${button("Cancel", closeDialog)}
-        ${host.suggest ? button("Try again", ask, { disabled: errand.isRunning }) : nothing}
+        ${host.suggest ? button("Try again", ask, { disabled: pending.isRunning }) : nothing}
         ${button("Use this draft", take, { look: "primary", disabled: !draft?.isUsable })}`,
         onClose,
       }),
-    () => errand.stop(),
+    () => pending.stop(),
   );
   if (host.suggest) ask();
 }

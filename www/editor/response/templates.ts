@@ -1,13 +1,12 @@
 import { html, type TemplateResult } from "lit";
 import { responseTemplates, type ToolDefinition } from "toolmock";
 import type { ToolKind } from "../../../pkg/entries/authoring.js";
+import { memoizeLast } from "../../base/memoize.js";
 import { icon, menu } from "../../ui/index.js";
-import type { ToolFacts } from "../state/tool-facts.js";
-import { remembering } from "../state/trial.js";
+import type { ResponseTarget, ToolFacts } from "../state/tool-facts.js";
 import type { Workspace } from "../state/workspace.js";
-import type { ResponseTarget } from "./target.js";
 
-const templatesFor = remembering((kind: ToolKind, shape?: string, definition?: ToolDefinition) =>
+const templatesFor = memoizeLast((kind: ToolKind, shape?: string, definition?: ToolDefinition) =>
   responseTemplates({ kind, shape, definition }).toSorted((a, b) => Number(a.failure) - Number(b.failure)),
 );
 

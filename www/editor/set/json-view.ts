@@ -1,13 +1,13 @@
 import { html, nothing, type TemplateResult } from "lit";
+import { memoizeLast } from "../../base/memoize.js";
 import { icon } from "../../ui/index.js";
-import "../controls/code.js";
 import type { CodeEdit } from "../controls/code.js";
 import { type Findings, isError } from "../state/findings.js";
-import { remembering } from "../state/trial.js";
 import type { Workspace } from "../state/workspace.js";
 import { problemList } from "./problems.js";
+import "../controls/code.js";
 
-const faultyLines = remembering(({ all }: Findings) => all.filter(isError).flatMap(({ line }) => line ?? []));
+const faultyLines = memoizeLast(({ all }: Findings) => all.filter(isError).flatMap(({ line }) => line ?? []));
 
 /** The whole set as text. It is all that can be shown of text that is not a set. */
 export function jsonView(workspace: Workspace): TemplateResult {

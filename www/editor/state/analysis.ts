@@ -26,7 +26,3 @@ export function analyse(
     findings: new Findings(diagnostics.map((each) => forTheScreen(each, set))),
   };
 }
-
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}

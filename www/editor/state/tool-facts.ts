@@ -1,7 +1,7 @@
 import type { ToolDefinition } from "toolmock";
 import { argumentPaths, sessionOf, type ToolKind } from "../../../pkg/entries/authoring.js";
+import { memoizeLast } from "../../base/memoize.js";
 import type { Place } from "./place.js";
-import { remembering } from "./trial.js";
 import type { Workspace } from "./workspace.js";
 
 export type ArgumentPath = ReturnType<typeof argumentPaths>[number];
@@ -19,7 +19,15 @@ export interface ToolFacts {
   paths: readonly ArgumentPath[];
 }
 
-const pathsOf = remembering((definition: ToolDefinition | undefined) =>
+/** A response, and whose it is. */
+export interface ResponseTarget {
+  tool: ToolFacts;
+  /** Absent for a tool's `otherwise`. */
+  mockCase?: Place;
+  response: Place;
+}
+
+const pathsOf = memoizeLast((definition: ToolDefinition | undefined) =>
   definition ? argumentPaths(definition) : [],
 );
 

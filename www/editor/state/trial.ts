@@ -1,34 +1,22 @@
 import type { Decision, Explanation } from "toolmock";
+import { attempt, type Attempt } from "../../base/attempt.js";
+import { memoizeLast } from "../../base/memoize.js";
 import type { Analysis } from "./analysis.js";
-import { attempt, type Verdict } from "./attempt.js";
 
 export interface TriedCall {
   tool: string;
   args: string;
 }
 
-/** Keeps the last result for as long as it is asked with the same inputs. */
-export function remembering<Inputs extends unknown[], Result>(
-  compute: (...inputs: Inputs) => Result,
-): (...inputs: Inputs) => Result {
-  let last: { inputs: Inputs; result: Result } | undefined;
-  return (...inputs) => {
-    if (!last?.inputs.every((input, index) => input === inputs[index])) {
-      last = { inputs, result: compute(...inputs) };
-    }
-    return last.result;
-  };
-}
-
 function replay({ mocks }: Analysis, calls: readonly TriedCall[], last?: TriedCall) {
   const fork = mocks.fork();
-  const fates = calls.map(({ tool, args }) => attempt(() => fork.call(tool, args)));
+  const decisions = calls.map(({ tool, args }) => attempt(() => fork.call(tool, args)));
   const explanation = last && attempt(() => fork.explain(last.tool, last.args));
   fork.dispose();
-  return { fates, explanation };
+  return { decisions, explanation };
 }
 
-/** What the user is trying out beside the cases. */
+/** The state of the Try it panel. */
 export class Trial {
   isShown = true;
   mode: "call" | "transcript" = "call";
@@ -40,14 +28,14 @@ export class Trial {
   /** Calls made before the one being tried. They advance sequences, counts and state. */
   earlier: readonly TriedCall[] = [];
 
-  readonly #explain = remembering(
+  readonly #explain = memoizeLast(
     (analysis: Analysis, earlier: readonly TriedCall[], tool: string, args: string) =>
       replay(analysis, earlier, { tool, args }).explanation,
   );
 
-  /** The fate of each call, made in order. */
-  readonly fates: (analysis: Analysis, calls: readonly TriedCall[]) => Verdict<Decision>[] = remembering(
-    (analysis: Analysis, calls: readonly TriedCall[]) => replay(analysis, calls).fates,
+  /** The engine's decision on each call, when they are made in order. */
+  readonly decisions: (analysis: Analysis, calls: readonly TriedCall[]) => Attempt<Decision>[] = memoizeLast(
+    (analysis: Analysis, calls: readonly TriedCall[]) => replay(analysis, calls).decisions,
   );
 
   load({ tool, args }: TriedCall, earlier: readonly TriedCall[] = []): void {
@@ -56,7 +44,7 @@ export class Trial {
   }
 
   /** Nothing while no call of this tool is being tried. */
-  explain(analysis: Analysis, tool: string): Verdict<Explanation> | undefined {
+  explain(analysis: Analysis, tool: string): Attempt<Explanation> | undefined {
     const args = this.args.get(tool) ?? "";
     if (!this.isShown || this.mode !== "call" || args.trim() === "") return undefined;
     return this.#explain(analysis, this.earlier, tool, args);

@@ -1,7 +1,8 @@
 import type { ToolDefinition } from "toolmock";
 import { editJson, type JsonEdit } from "../../../pkg/entries/authoring.js";
-import type { EditorHost } from "../../host.js";
-import { type Analysis, analyse, messageOf } from "./analysis.js";
+import { messageOf } from "../../base/attempt.js";
+import type { EditorHost } from "../../base/host.js";
+import { analyse, type Analysis } from "./analysis.js";
 import type { Findings } from "./findings.js";
 import { History } from "./history.js";
 import { Outlines, type Place } from "./place.js";
@@ -40,7 +41,7 @@ export interface Editable {
 export class Workspace implements Editable {
   host: EditorHost = {};
   view: View = { json: false, tool: undefined, open: undefined, turn: 0 };
-  /** Small choices inside the open case, such as which sections are unfolded. */
+  /** Choices of view inside the open case, such as which sections are unfolded. Opening another case clears them. */
   readonly marks = new Map<string, string | number | boolean>();
   /** Whether a JSON body is shown as a form. */
   prefersForm = true;

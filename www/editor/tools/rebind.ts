@@ -1,10 +1,10 @@
 import { html, type TemplateResult } from "lit";
 import { rebindTool } from "toolmock";
 import { plural } from "../../../pkg/entries/authoring.js";
+import { messageOf } from "../../base/attempt.js";
 import { closeDialog, dialog } from "../../ui/index.js";
 import { button } from "../controls/buttons.js";
 import { findingNote, note } from "../controls/notes.js";
-import { messageOf } from "../state/analysis.js";
 import type { Workspace } from "../state/workspace.js";
 import { toolPicker } from "./picker.js";
 

@@ -1,7 +1,8 @@
 import { html, nothing, type TemplateResult } from "lit";
-import type { Check } from "toolmock";
+import type { Check, Decision } from "toolmock";
 import { icon } from "../../ui/index.js";
-import { sentence } from "../controls/notes.js";
+import { caseTitle } from "../cases/summary.js";
+import { sentence, type Tone } from "../controls/notes.js";
 
 const SUBJECTS: Record<Check["kind"], string> = {
   when: "",
@@ -41,4 +42,13 @@ export function checkChip(words: unknown, check?: Check): TemplateResult {
       >${check.actual === undefined ? "not given" : html`got <code>${check.actual}</code>`}</span
     >
   </span>`;
+}
+
+/** What became of a call, in a few words. */
+export function outcomeWords(decision: Decision): { tone: Tone; words: string } {
+  if (decision.outcome === "case") {
+    return { tone: "good", words: `Case ${(decision.case ?? 0) + 1} answers: ${caseTitle(decision.label)}` };
+  }
+  if (decision.outcome === "otherwise") return { tone: "plain", words: "No case fits, so Otherwise answers" };
+  return { tone: "warn", words: "This set has no answer" };
 }

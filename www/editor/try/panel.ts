@@ -2,22 +2,22 @@ import { html, nothing, type TemplateResult } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import type { Explanation, Reply } from "toolmock";
 import { plural, readTranscriptCalls } from "../../../pkg/entries/authoring.js";
+import { attempt } from "../../base/attempt.js";
 import { icon } from "../../ui/index.js";
 import { openCase } from "../cases/case.js";
 import { FAULTS, shortened } from "../cases/summary.js";
 import { button, segmented } from "../controls/buttons.js";
-import "../controls/code.js";
 import type { CodeEdit } from "../controls/code.js";
 import { badge, note } from "../controls/notes.js";
-import { type Place, readJson, formatted, syntaxError } from "../state/place.js";
+import { formatted, type Place, readJson, syntaxError } from "../state/place.js";
 import { toolFacts } from "../state/tool-facts.js";
-import { attempt } from "../state/attempt.js";
 import type { TriedCall } from "../state/trial.js";
 import type { Workspace } from "../state/workspace.js";
+import { outcomeWords } from "./checks.js";
 import { exampleArguments } from "./example.js";
-import { fateOf } from "./fate.js";
 import { newCaseButton } from "./new-case.js";
 import { transcriptTab } from "./transcript.js";
+import "../controls/code.js";
 
 const MOST_SHOWN = 4000;
 
@@ -45,7 +45,7 @@ function reply({
 }
 
 function verdict(workspace: Workspace, tool: Place, call: TriedCall, tried: Explanation): TemplateResult {
-  const { tone, words } = fateOf(tried);
+  const { tone, words } = outcomeWords(tried);
   const target = tried.case ?? tried.nearest?.case;
   const show = (open: number): void => workspace.show({ open }, tool.get("cases").get(open).pointer);
   const skipped = tool.get("cases").items.length - (tried.trace[0]?.cases.length ?? 0);

@@ -1,36 +1,36 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Decision } from "toolmock";
 import { plural, readTranscriptCalls, type TranscriptCall } from "../../../pkg/entries/authoring.js";
+import { attempt, type Attempt } from "../../base/attempt.js";
+import { memoizeLast } from "../../base/memoize.js";
 import { shortened } from "../cases/summary.js";
-import { checkbox } from "../controls/fields.js";
-import "../controls/code.js";
-import type { CodeEdit } from "../controls/code.js";
 import { button } from "../controls/buttons.js";
+import type { CodeEdit } from "../controls/code.js";
+import { checkbox } from "../controls/fields.js";
 import { note } from "../controls/notes.js";
-import { attempt, type Verdict } from "../state/attempt.js";
-import { remembering } from "../state/trial.js";
 import type { Workspace } from "../state/workspace.js";
-import { fateOf } from "./fate.js";
+import { outcomeWords } from "./checks.js";
 import { newCaseButton } from "./new-case.js";
+import "../controls/code.js";
 
 const PAGE = 100;
 
-const callsIn = remembering((text: string) => attempt(() => readTranscriptCalls(text)));
+const callsIn = memoizeLast((text: string) => attempt(() => readTranscriptCalls(text)));
 
 function callItem(
   workspace: Workspace,
   calls: TranscriptCall[],
   index: number,
-  fate: Verdict<Decision>,
+  decision: Attempt<Decision>,
 ): TemplateResult {
   const call = calls[index] as TranscriptCall;
-  const { result, refusal } = fate;
+  const { result, refusal } = decision;
   const isMocked = workspace.root.get("tools").get(call.tool).exists;
   const inspect = (): void => {
     workspace.trial.load(call, calls.slice(0, index));
     workspace.show({ tool: call.tool, open: result?.case ?? "none" }, "#arguments");
   };
-  const verdict = result ? fateOf(result) : { tone: "bad" as const, words: refusal };
+  const verdict = result ? outcomeWords(result) : { tone: "bad" as const, words: refusal };
   return html`<li class="stack tight">
     <div class="row">
       <span class="muted small">${index + 1}</span><span class="tool-name clip grow">${call.tool}</span>
@@ -43,7 +43,7 @@ function callItem(
   </li>`;
 }
 
-function fates(workspace: Workspace): unknown {
+function callList(workspace: Workspace): unknown {
   const { trial } = workspace;
   if (trial.transcript.trim() === "") {
     return html`<p class="muted">
@@ -54,8 +54,8 @@ function fates(workspace: Workspace): unknown {
   const { result: calls, refusal } = callsIn(trial.transcript);
   if (!calls) return note("bad", refusal);
   if (calls.length === 0) return note("warn", "No tool calls were found in this text.");
-  const all = trial.fates(workspace.analysis, calls).map((fate, index) => ({ fate, index }));
-  const unmatched = all.filter(({ fate }) => fate.result?.outcome !== "case");
+  const all = trial.decisions(workspace.analysis, calls).map((decision, index) => ({ decision, index }));
+  const unmatched = all.filter(({ decision }) => decision.result?.outcome !== "case");
   const listed = trial.onlyUnmatched ? unmatched : all;
   const filter = (on: boolean): void => {
     trial.onlyUnmatched = on;
@@ -70,7 +70,7 @@ function fates(workspace: Workspace): unknown {
     </p>
     ${checkbox("Show only calls without a case", trial.onlyUnmatched, filter)}
     <ol class="bare-list calls" aria-label="Calls">
-      ${listed.slice(0, trial.pagesShown * PAGE).map(({ fate, index }) => callItem(workspace, calls, index, fate))}
+      ${listed.slice(0, trial.pagesShown * PAGE).map(({ decision, index }) => callItem(workspace, calls, index, decision))}
     </ol>
     ${listed.length > trial.pagesShown * PAGE ? button("Show more calls", more) : nothing}`;
 }
@@ -90,5 +90,5 @@ export function transcriptTab(workspace: Workspace): TemplateResult {
       .value=${trial.transcript}
       @edit=${type}
     ></toolmock-code>
-    ${fates(workspace)}`;
+    ${callList(workspace)}`;
 }

@@ -3,11 +3,11 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { readToolDefinitions, type ToolDefinition } from "toolmock";
 import { IMPORTED_TOOLS, plural } from "../../../pkg/entries/authoring.js";
+import { messageOf } from "../../base/attempt.js";
 import { button } from "../../editor/controls/buttons.js";
 import { valueOf } from "../../editor/controls/fields.js";
-import { messageOf } from "../../editor/state/analysis.js";
 import { icon } from "../../ui/index.js";
-import type { Desk } from "../desk.js";
+import type { LibraryState } from "../state.js";
 import type { Entry } from "../store/entry.js";
 import { chooseFiles, readIncoming } from "./incoming.js";
 
@@ -36,28 +36,28 @@ export function readAgentTools(...sources: unknown[]): AgentTools {
   return { definitions, faults, source: readable.length > 1 ? definitions : readable[0] };
 }
 
-async function store(desk: Desk, text: string, present: Entry | undefined): Promise<string> {
+async function storeTools(library: LibraryState, text: string, present: Entry | undefined): Promise<string> {
   const { length } = readToolDefinitions(text);
   if (length === 0) throw new Error("It defines no tools.");
-  if ((await desk.shelf.write(IMPORTED_TOOLS, text, present?.file.revision ?? null)) === "conflict") {
-    await desk.refresh();
+  if ((await library.store.write(IMPORTED_TOOLS, text, present?.file.revision ?? null)) === "conflict") {
+    await library.refresh();
     throw new Error(`${IMPORTED_TOOLS} was changed elsewhere, and was left as it is.`);
   }
   return `Imported the definitions of ${plural(length, "tool")}.`;
 }
 
 /** Resolves to a sentence on what came of it. */
-export async function importTools(desk: Desk, text: string): Promise<string> {
-  const present = desk.catalog.get(IMPORTED_TOOLS);
+export async function importTools(library: LibraryState, text: string): Promise<string> {
+  const present = library.catalog.get(IMPORTED_TOOLS);
   if (present?.file.text === text) return "These tool definitions are already in the library.";
   const mayReplace =
     !present ||
-    (await desk.prompts.ask({
+    (await library.prompts.ask({
       title: "Replace the imported tools?",
       body: html`<p>The library keeps one file of imported tool definitions. Your sets are not changed.</p>`,
       choices: [{ label: "Replace", value: true, look: "primary" }],
     }));
-  return mayReplace ? store(desk, text, present) : "The tool definitions were not imported.";
+  return mayReplace ? storeTools(library, text, present) : "The tool definitions were not imported.";
 }
 
 const MOST_SHOWN = 200;
@@ -84,7 +84,7 @@ function toolList({ definitions }: AgentTools): TemplateResult {
   </ul>`;
 }
 
-export async function showAgentTools(desk: Desk, current: () => AgentTools): Promise<void> {
+export async function showAgentTools(library: LibraryState, current: () => AgentTools): Promise<void> {
   let pasted = "";
   let outcome: { tone: "good" | "bad"; message: string } | undefined;
 
@@ -95,26 +95,26 @@ export async function showAgentTools(desk: Desk, current: () => AgentTools): Pro
     } catch (error) {
       outcome = { tone: "bad", message: messageOf(error) };
     }
-    desk.update();
+    library.update();
   }
-  const imported = () => desk.catalog.get(IMPORTED_TOOLS);
-  const fromPaste = () => store(desk, pasted, imported());
+  const imported = () => library.catalog.get(IMPORTED_TOOLS);
+  const fromPaste = () => storeTools(library, pasted, imported());
   async function fromFile(): Promise<string | undefined> {
     const [chosen] = await chooseFiles({ accept: ".json", multiple: false });
     const [file] = chosen ? await readIncoming(chosen) : [];
     if (file?.error) throw new Error(file.error);
-    return file && store(desk, file.text, imported());
+    return file && storeTools(library, file.text, imported());
   }
   async function forget(): Promise<string> {
     const present = imported();
-    if (present && (await desk.shelf.remove(present.file)) === "conflict") {
-      await desk.refresh();
+    if (present && (await library.store.remove(present.file)) === "conflict") {
+      await library.refresh();
       throw new Error(`${IMPORTED_TOOLS} was changed elsewhere, and was left as it is.`);
     }
     return "Removed the imported definitions.";
   }
 
-  await desk.prompts.ask({
+  await library.prompts.ask({
     title: "The agent's tools",
     dismiss: "Close",
     wide: true,

@@ -9,8 +9,8 @@ import {
   plural,
   referenceTo,
 } from "../../../pkg/entries/authoring.js";
-import type { Desk } from "../desk.js";
 import { bulleted } from "../prompts.js";
+import type { LibraryState } from "../state.js";
 import { type Link, linksIn, toolsLinkIn } from "../store/entry.js";
 import { fileNameOf } from "../store/paths.js";
 import { importTools } from "./agent-tools.js";
@@ -25,14 +25,14 @@ function allLinks({ text, path }: Incoming): Link[] {
 class Import {
   readonly added = { set: 0, conversation: 0 };
   readonly notes: string[] = [];
-  readonly #desk: Desk;
+  readonly #library: LibraryState;
   /** Where each incoming file ended up. */
   readonly #placed = new Map<Incoming, string>();
   readonly #known: Map<string, string>;
 
-  constructor(desk: Desk) {
-    this.#desk = desk;
-    this.#known = new Map(desk.catalog.all.map(({ path, file }) => [file.text, path]));
+  constructor(library: LibraryState) {
+    this.#library = library;
+    this.#known = new Map(library.catalog.all.map(({ path, file }) => [file.text, path]));
   }
 
   async run(files: Incoming[]): Promise<void> {
@@ -49,16 +49,16 @@ class Import {
     for (const file of sets) await this.#place(file, file.text, "set");
     for (const file of definitions) {
       if (named.has(file)) await this.#place(file, file.text);
-      else this.notes.push(await importTools(this.#desk, file.text));
+      else this.notes.push(await importTools(this.#library, file.text));
     }
     for (const file of conversations) await this.#place(file, this.#relinked(file), "conversation");
   }
 
   async #place(file: Incoming, text: string, kind?: "set" | "conversation"): Promise<void> {
-    const isHere = this.#desk.catalog.get(file.path)?.file.text === text;
+    const isHere = this.#library.catalog.get(file.path)?.file.text === text;
     // The same words in another folder would name other sets.
     const twin = isHere ? file.path : kind === "conversation" ? undefined : this.#known.get(text);
-    const path = twin ?? (await this.#desk.shelf.create(file.path, text)).path;
+    const path = twin ?? (await this.#library.store.create(file.path, text)).path;
     this.#placed.set(file, path);
     if (twin !== undefined) return void this.notes.push(`${file.path} is already in the library.`);
     if (path !== file.path)
@@ -70,7 +70,7 @@ class Import {
     const edits = allLinks(conversation).flatMap((link): JsonEdit[] => {
       const source = sourceOf(link, [...this.#placed.keys()]);
       const path = (source && this.#placed.get(source)) ?? link.path;
-      if (!this.#desk.catalog.get(path)) {
+      if (!this.#library.catalog.get(path)) {
         this.notes.push(
           `${conversation.path} uses ${link.path}, which is not in the library. Import that file too.`,
         );
@@ -87,21 +87,21 @@ function sourceOf({ path }: Link, files: readonly Incoming[]): Incoming | undefi
   return files.find((file) => file.path === path) ?? files.find((file) => file.path === fileNameOf(path));
 }
 
-export async function importFiles(desk: Desk, dropped?: File[]): Promise<void> {
+export async function importFiles(library: LibraryState, dropped?: File[]): Promise<void> {
   const files = dropped ?? (await chooseFiles({ accept: ".json,.zip", multiple: true }));
   if (files.length === 0) return;
-  await desk.refresh();
-  const work = new Import(desk);
+  await library.refresh();
+  const work = new Import(library);
   const incoming = (await Promise.all(files.map(readIncoming))).flat();
-  await desk.attempt("Not everything was imported", () => work.run(incoming));
+  await library.attempt("Not everything was imported", () => work.run(incoming));
   const counts = Object.entries(work.added).flatMap(([kind, count]) =>
     count > 0 ? plural(count, kind) : [],
   );
   const summary = `Imported ${counts.join(" and ")}`;
   if (counts.length > 0)
-    desk.tab = work.added.conversation > 0 && work.added.set === 0 ? "conversation" : "set";
-  if (work.notes.length === 0) return desk.prompts.say(counts.length > 0 ? summary : "");
-  await desk.prompts.ask({
+    library.tab = work.added.conversation > 0 && work.added.set === 0 ? "conversation" : "set";
+  if (work.notes.length === 0) return library.prompts.say(counts.length > 0 ? summary : "");
+  await library.prompts.ask({
     title: "Import",
     body: html`${counts.length > 0 ? html`<p>${summary}.</p>` : nothing}${bulleted([...new Set(work.notes)])}`,
     dismiss: "Close",

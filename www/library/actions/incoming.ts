@@ -2,7 +2,7 @@
 
 import { unzipSync } from "fflate/browser";
 import { decodeFile } from "../../../pkg/entries/authoring.js";
-import { messageOf } from "../../editor/state/analysis.js";
+import { messageOf } from "../../base/attempt.js";
 
 export interface Incoming {
   /** Its name, or its path inside a zip. */

@@ -3,34 +3,37 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { editJson, glance, plural } from "../../../pkg/entries/authoring.js";
 import { icon, type MenuItem } from "../../ui/index.js";
-import type { Desk } from "../desk.js";
+import type { LibraryState } from "../state.js";
+import type { Use } from "../store/catalog.js";
 import { renamed } from "../store/draft.js";
 import type { Entry } from "../store/entry.js";
 import { fileNameFor, fileNameOf, folderOf } from "../store/paths.js";
-import type { Use } from "../store/shelf.js";
 import { exportFile, selfContained } from "./export.js";
 import { goTo, mayLeave } from "./save.js";
 
-export function duplicate(desk: Desk, { kind, name, path, file }: Entry): Promise<Entry | undefined> {
-  const names = new Set(desk.catalog.all.map((entry) => entry.name));
+export function duplicate(
+  library: LibraryState,
+  { kind, name, path, file }: Entry,
+): Promise<Entry | undefined> {
+  const names = new Set(library.catalog.all.map((entry) => entry.name));
   let copyName = `${name} (copy)`;
   for (let count = 2; names.has(copyName); count++) copyName = `${name} (copy ${count})`;
-  return desk.attempt("It was not duplicated", async () => {
+  return library.attempt("It was not duplicated", async () => {
     // It stays in the same folder, where the paths in a conversation still hold.
-    const copy = await desk.shelf.create(
+    const copy = await library.store.create(
       folderOf(path) + fileNameFor(copyName),
       renamed(kind, file.text, copyName),
     );
-    desk.prompts.say(`Created “${copyName}”`);
+    library.prompts.say(`Created “${copyName}”`);
     return copy;
   });
 }
 
-export async function duplicateOpen(desk: Desk, path: string): Promise<void> {
-  if (!(await mayLeave(desk))) return;
-  const entry = desk.catalog.get(path);
-  const copy = entry && (await duplicate(desk, entry));
-  if (copy) await desk.open(copy);
+export async function duplicateOpen(library: LibraryState, path: string): Promise<void> {
+  if (!(await mayLeave(library))) return;
+  const entry = library.catalog.get(path);
+  const copy = entry && (await duplicate(library, entry));
+  if (copy) await library.open(copy);
 }
 
 function placesOf({ links }: Use): string {
@@ -45,9 +48,9 @@ function useSummary(use: Use, note: string | typeof nothing = nothing): Template
     >`;
 }
 
-export async function showUses(desk: Desk, path: string): Promise<void> {
-  const uses = desk.catalog.usesOf(path);
-  const chosen = await desk.prompts.ask<string>({
+export async function showUses(library: LibraryState, path: string): Promise<void> {
+  const uses = library.catalog.usesOf(path);
+  const chosen = await library.prompts.ask<string>({
     title: `Used in ${plural(uses.length, "conversation")}`,
     body: (answer) =>
       uses.length === 0
@@ -64,11 +67,11 @@ export async function showUses(desk: Desk, path: string): Promise<void> {
           </ul>`,
     dismiss: "Close",
   });
-  if (chosen !== undefined) await goTo(desk, chosen);
+  if (chosen !== undefined) await goTo(library, chosen);
 }
 
 /** A conversation that is not JSON at the moment has no links to follow. */
-function possibleUses({ catalog }: Desk, { path }: Entry): TemplateResult[] {
+function possibleUses({ catalog }: LibraryState, { path }: Entry): TemplateResult[] {
   return catalog.all
     .filter(({ file }) => file.text.includes(`${fileNameOf(path)}"`) && !glance(file.text))
     .map(
@@ -79,10 +82,15 @@ function possibleUses({ catalog }: Desk, { path }: Entry): TemplateResult[] {
     );
 }
 
-function confirmDeletion(desk: Desk, entry: Entry, uses: Use[], isAgain: boolean): Promise<true | undefined> {
+function confirmDeletion(
+  library: LibraryState,
+  entry: Entry,
+  uses: Use[],
+  isAgain: boolean,
+): Promise<true | undefined> {
   const noteOn = ({ conversation }: Use) =>
     conversation.isValid ? nothing : ". It has errors, and is left as it is.";
-  return desk.prompts.ask({
+  return library.prompts.ask({
     title: `Delete “${entry.name}”?`,
     body: html`${isAgain ? html`<p class="notice warn">${icon("alert")}Something changed in the meantime. Please look again.</p>` : nothing}
       ${
@@ -95,7 +103,7 @@ function confirmDeletion(desk: Desk, entry: Entry, uses: Use[], isAgain: boolean
                 ${uses.map((use) => html`<li><div>${useSummary(use, noteOn(use))}</div></li>`)}
               </ul>`
       }
-      ${possibleUses(desk, entry)}
+      ${possibleUses(library, entry)}
       <p>
         <code>${entry.path}</code> is deleted for good.
         ${entry.kind === "conversation" ? "Its own sets go with it. Those from the library stay." : nothing}
@@ -107,34 +115,38 @@ function confirmDeletion(desk: Desk, entry: Entry, uses: Use[], isAgain: boolean
 }
 
 /** Detaches first, so that stopping half way leaves no conversation naming a file that is gone. */
-async function detachAndRemove({ shelf }: Desk, entry: Entry, uses: Use[]): Promise<"removed" | "conflict"> {
-  await shelf.refresh();
-  const usesNow = shelf.catalog.usesOf(entry.path);
+async function detachAndRemove(
+  { store }: LibraryState,
+  entry: Entry,
+  uses: Use[],
+): Promise<"removed" | "conflict"> {
+  await store.refresh();
+  const usesNow = store.catalog.usesOf(entry.path);
   const isAsShown =
     usesNow.length === uses.length && usesNow.every((use, at) => use.conversation === uses[at]?.conversation);
-  if (shelf.catalog.get(entry.path) !== entry || !isAsShown) return "conflict";
+  if (store.catalog.get(entry.path) !== entry || !isAsShown) return "conflict";
   for (const { conversation, links } of uses.filter((use) => use.conversation.isValid)) {
     const { path, text, revision } = conversation.file;
     const edits = links.toReversed().map(({ pointer }) => ({ op: "remove", pointer }) as const);
-    if ((await shelf.write(path, editJson(text, edits), revision)) === "conflict") return "conflict";
+    if ((await store.write(path, editJson(text, edits), revision)) === "conflict") return "conflict";
   }
-  return shelf.remove(entry.file);
+  return store.remove(entry.file);
 }
 
-async function remove(desk: Desk, path: string, isAgain = false): Promise<void> {
-  await desk.refresh();
-  const entry = desk.catalog.get(path);
-  if (!entry) return desk.prompts.say(`${path} is no longer in the library.`);
-  const uses = desk.catalog.usesOf(path);
-  if (!(await confirmDeletion(desk, entry, uses, isAgain))) return;
-  const outcome = await desk.attempt("It was not deleted", () => detachAndRemove(desk, entry, uses));
-  if (outcome === "conflict") return remove(desk, path, true);
-  if (outcome === "removed") desk.prompts.say(`Deleted “${entry.name}”`);
+async function remove(library: LibraryState, path: string, isAgain = false): Promise<void> {
+  await library.refresh();
+  const entry = library.catalog.get(path);
+  if (!entry) return library.prompts.say(`${path} is no longer in the library.`);
+  const uses = library.catalog.usesOf(path);
+  if (!(await confirmDeletion(library, entry, uses, isAgain))) return;
+  const outcome = await library.attempt("It was not deleted", () => detachAndRemove(library, entry, uses));
+  if (outcome === "conflict") return remove(library, path, true);
+  if (outcome === "removed") library.prompts.say(`Deleted “${entry.name}”`);
 }
 
 /** `read` gives the text when an item is chosen, because a draft's keeps changing. */
 export function exportItems(
-  desk: Desk,
+  library: LibraryState,
   kind: Entry["kind"],
   read: () => { path: string; text: string },
 ): MenuItem[] {
@@ -146,29 +158,29 @@ export function exportItems(
   if (kind === "set") return [asItIs];
   const withSets = async (): Promise<void> => {
     const { path, text } = read();
-    exportFile(path, selfContained(desk.catalog, path, text));
+    exportFile(path, selfContained(library.catalog, path, text));
   };
   return [
     {
       label: "Export with its sets",
       hint: "One file that loads by itself",
       icon: "download",
-      run: () => void desk.attempt("It was not exported", withSets),
+      run: () => void library.attempt("It was not exported", withSets),
     },
     { ...asItIs, label: "Export this file only", hint: "It names the library's sets by path" },
   ];
 }
 
-export function menuItemsOf(desk: Desk, entry: Entry): MenuItem[] {
-  const open = (): void => void goTo(desk, entry.path);
+export function menuItemsOf(library: LibraryState, entry: Entry): MenuItem[] {
+  const open = (): void => void goTo(library, entry.path);
   if (!entry.isValid) {
-    const exports = entry.file.error ? [] : exportItems(desk, "set", () => entry.file);
+    const exports = entry.file.error ? [] : exportItems(library, "set", () => entry.file);
     return [{ label: "Show errors", icon: "error", run: open }, ...exports];
   }
   return [
     { label: "Edit", icon: "edit", run: open },
-    { label: "Duplicate", icon: "copy", run: () => void duplicate(desk, entry) },
-    ...exportItems(desk, entry.kind, () => entry.file),
-    { label: "Delete", icon: "trash", danger: true, run: () => void remove(desk, entry.path) },
+    { label: "Duplicate", icon: "copy", run: () => void duplicate(library, entry) },
+    ...exportItems(library, entry.kind, () => entry.file),
+    { label: "Delete", icon: "trash", danger: true, run: () => void remove(library, entry.path) },
   ];
 }

@@ -1,38 +1,38 @@
 import { html } from "lit";
-import type { Desk } from "../desk.js";
 import { bulleted } from "../prompts.js";
+import type { LibraryState } from "../state.js";
 import { Draft, renamed } from "../store/draft.js";
 import { nameIn } from "../store/entry.js";
 import { fileNameFor, folderOf } from "../store/paths.js";
 import { exportDraft } from "./export.js";
 
 /** Resolves to whether the draft is now stored. If it is not, the user has been told why. */
-export function save(desk: Desk, draft: Draft): Promise<boolean> {
-  return (desk.saving ??= saveNow(desk, draft).finally(() => {
-    desk.saving = undefined;
-    desk.update();
+export function save(library: LibraryState, draft: Draft): Promise<boolean> {
+  return (library.saving ??= saveNow(library, draft).finally(() => {
+    library.saving = undefined;
+    library.update();
   }));
 }
 
-async function saveNow(desk: Desk, draft: Draft): Promise<boolean> {
+async function saveNow(library: LibraryState, draft: Draft): Promise<boolean> {
   if (draft.base && !draft.isDirty) return true;
-  if (!(await isLoadable(desk, draft))) return false;
+  if (!(await isLoadable(library, draft))) return false;
   const { base, text, path } = draft;
-  const saved = await desk.attempt("It was not saved", () =>
-    base ? desk.shelf.write(path, text, base.revision) : desk.shelf.create(path, text),
+  const saved = await library.attempt("It was not saved", () =>
+    base ? library.store.write(path, text, base.revision) : library.store.create(path, text),
   );
   if (saved === undefined) return false;
-  if (saved === "conflict") return settleConflict(desk, draft);
+  if (saved === "conflict") return settleConflict(library, draft);
   draft.savedAs(saved.file);
-  desk.prompts.say(base ? "Saved" : `Saved as ${saved.path}`);
+  library.prompts.say(base ? "Saved" : `Saved as ${saved.path}`);
   return true;
 }
 
-async function isLoadable(desk: Desk, draft: Draft): Promise<boolean> {
+async function isLoadable(library: LibraryState, draft: Draft): Promise<boolean> {
   const { errors } = draft;
   if (errors.length === 0) return true;
   const isNameless = draft.lacksOnlyName;
-  const choice = await desk.prompts.ask({
+  const choice = await library.prompts.ask({
     title: isNameless ? `This ${draft.kind} needs a name` : "Fix the errors before saving",
     body: isNameless
       ? html`<p>Type one at the top, then save again.</p>`
@@ -45,10 +45,10 @@ async function isLoadable(desk: Desk, draft: Draft): Promise<boolean> {
   return false;
 }
 
-async function settleConflict(desk: Desk, draft: Draft): Promise<boolean> {
-  await desk.refresh();
-  const theirs = desk.catalog.get(draft.path);
-  const choice = await desk.prompts.ask({
+async function settleConflict(library: LibraryState, draft: Draft): Promise<boolean> {
+  await library.refresh();
+  const theirs = library.catalog.get(draft.path);
+  const choice = await library.prompts.ask({
     title: `This ${draft.kind} was ${theirs ? "changed" : "deleted"} elsewhere`,
     body: html`<p>
         <code>${draft.path}</code> is no longer as it was when you opened it, so your changes were not saved.
@@ -64,30 +64,30 @@ async function settleConflict(desk: Desk, draft: Draft): Promise<boolean> {
         ]
       : [{ label: "Save it again", value: "restore", look: "primary" }],
   });
-  if (choice === "reload") await reload(desk, draft);
+  if (choice === "reload") await reload(library, draft);
   if (choice !== "copy" && choice !== "restore") return false;
   const text = choice === "copy" ? renamed(draft.kind, draft.text, `${draft.name} (copy)`) : draft.text;
   const path = choice === "copy" ? folderOf(draft.path) + fileNameFor(nameIn(text)) : draft.path;
-  const saved = await desk.attempt("It was not saved", () => desk.shelf.create(path, text));
+  const saved = await library.attempt("It was not saved", () => library.store.create(path, text));
   if (!saved) return false;
-  desk.show(new Draft(draft.kind, saved.file));
-  desk.prompts.say(`Saved as ${saved.path}`);
+  library.show(new Draft(draft.kind, saved.file));
+  library.prompts.say(`Saved as ${saved.path}`);
   return true;
 }
 
 /** Shows the stored file in place of the draft. The draft stays if that file cannot be opened. */
-export async function reload(desk: Desk, draft: Draft): Promise<void> {
-  await desk.refresh();
-  const entry = desk.catalog.get(draft.path);
-  if (entry) await desk.open(entry, draft.from);
+export async function reload(library: LibraryState, draft: Draft): Promise<void> {
+  await library.refresh();
+  const entry = library.catalog.get(draft.path);
+  if (entry) await library.open(entry, draft.from);
 }
 
 /** Asks what to do with unsaved changes, if there are any. */
-export async function mayLeave(desk: Desk): Promise<boolean> {
-  await desk.saving;
-  const { draft } = desk;
+export async function mayLeave(library: LibraryState): Promise<boolean> {
+  await library.saving;
+  const { draft } = library;
   if (!draft?.isDirty) return true;
-  const choice = await desk.prompts.ask({
+  const choice = await library.prompts.ask({
     title: "Save your changes?",
     body: html`<p>
       ${draft.name === "" ? `This ${draft.kind}` : `“${draft.name}”`} has changes that are not saved.
@@ -99,24 +99,24 @@ export async function mayLeave(desk: Desk): Promise<boolean> {
     ],
   });
   // Typing may have gone on while the store worked.
-  return choice === "discard" || (choice === "save" && (await save(desk, draft)) && mayLeave(desk));
+  return choice === "discard" || (choice === "save" && (await save(library, draft)) && mayLeave(library));
 }
 
-export async function goBack(desk: Desk): Promise<void> {
-  const from = desk.draft?.from;
-  if (!(await mayLeave(desk))) return;
-  const conversation = from === undefined ? undefined : desk.catalog.get(from);
-  if (conversation?.isValid) await desk.open(conversation);
-  else desk.show(undefined);
-  await desk.refresh();
+export async function goBack(library: LibraryState): Promise<void> {
+  const from = library.draft?.from;
+  if (!(await mayLeave(library))) return;
+  const conversation = from === undefined ? undefined : library.catalog.get(from);
+  if (conversation?.isValid) await library.open(conversation);
+  else library.show(undefined);
+  await library.refresh();
 }
 
 /** Opens a stored file as it is now. Back then returns to `from`, if that is stored. */
-export async function goTo(desk: Desk, path: string, from?: Draft): Promise<void> {
+export async function goTo(library: LibraryState, path: string, from?: Draft): Promise<void> {
   // Asking comes last, or what is typed while a slow store is read would be dropped.
-  await desk.refresh();
-  if (!(await mayLeave(desk))) return;
-  const entry = desk.catalog.get(path);
-  if (entry) await desk.open(entry, from?.base?.path);
-  else desk.prompts.say(`${path} is no longer in the library.`);
+  await library.refresh();
+  if (!(await mayLeave(library))) return;
+  const entry = library.catalog.get(path);
+  if (entry) await library.open(entry, from?.base?.path);
+  else library.prompts.say(`${path} is no longer in the library.`);
 }

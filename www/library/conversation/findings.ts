@@ -1,8 +1,8 @@
 import { type Diagnostic, lint, type Policy } from "toolmock";
 import { scenarioErrors } from "../../../pkg/entries/authoring.js";
+import { memoizeLast } from "../../base/memoize.js";
 import type { Place } from "../../editor/state/place.js";
-import { remembering } from "../../editor/state/trial.js";
-import type { Catalog } from "../store/shelf.js";
+import type { Catalog } from "../store/catalog.js";
 import type { Conversation } from "./state.js";
 
 export interface Finding {
@@ -45,16 +45,16 @@ function lintTogether(conversation: Conversation, tools: unknown): Finding[] {
 
 /** Gives a function for what is wrong with the conversation, and with its sets when they are loaded together. */
 export function checker(conversation: Conversation): (tools: unknown) => Finding[] {
-  const together = remembering((_parts: string, _catalog: Catalog, tools: unknown) =>
+  const together = memoizeLast((_parts: string, _catalog: Catalog, tools: unknown) =>
     lintTogether(conversation, tools),
   );
   return (tools) => {
-    const { root, lists, draft, desk } = conversation;
+    const { root, lists, draft, library } = conversation;
     // A blank name shows on its field.
     const own = scenarioErrors(draft.text).filter(
       ({ pointer }) => pointer !== "/scenario" && !pointer.startsWith("/polic"),
     );
     const parts = [...lists, root.get("policy"), root.get("policies")].map(({ source }) => source).join("\0");
-    return [...own.map((error) => finding(error)), ...together(parts, desk.catalog, tools)];
+    return [...own.map((error) => finding(error)), ...together(parts, library.catalog, tools)];
   };
 }

@@ -4,6 +4,7 @@ import { html, LitElement, type TemplateResult } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import type { ToolDefinition } from "toolmock";
 import { compactJson, formatJson } from "../../../pkg/entries/authoring.js";
+import type { EditorHost } from "../../base/host.js";
 import { button } from "../../editor/controls/buttons.js";
 import { ToolmockEditor } from "../../editor/index.js";
 import { responseEditor } from "../../editor/response/response.js";
@@ -11,7 +12,6 @@ import { focusAt } from "../../editor/state/focus.js";
 import { objectJson, type Place, readJson } from "../../editor/state/place.js";
 import { toolFacts } from "../../editor/state/tool-facts.js";
 import { Workspace } from "../../editor/state/workspace.js";
-import type { EditorHost } from "../../host.js";
 import { define } from "../../ui/index.js";
 import type { Conversation } from "./state.js";
 
@@ -78,7 +78,7 @@ async function editResponse(
   workspace.host = agent.host ?? {};
   element.workspace = workspace;
   element.style.background = "none";
-  await conversation.desk.prompts.ask({
+  await conversation.library.prompts.ask({
     title: `Response for ${tool}`,
     body: html`${element}`,
     dismiss: "Done",

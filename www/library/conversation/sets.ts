@@ -15,15 +15,15 @@ import type { Conversation, Listed } from "./state.js";
 const MOST_OFFERED = 50;
 
 async function addFromLibrary(conversation: Conversation, list: Place): Promise<void> {
-  const { desk, draft } = conversation;
-  const sets = desk.catalog.sets.toSorted(byName);
+  const { library, draft } = conversation;
+  const sets = library.catalog.sets.toSorted(byName);
   const present = new Set(conversation.listed(list).map(({ path }) => path));
   let name = "";
   const search = (event: Event): void => {
     name = valueOf(event);
-    desk.update();
+    library.update();
   };
-  const chosen = await desk.prompts.ask<Entry>({
+  const chosen = await library.prompts.ask<Entry>({
     title: "Add a set from the library",
     body(answer) {
       const found = filtered(sets, { name, tool: "" });
@@ -104,10 +104,10 @@ function origin({ path, entry }: Listed): TemplateResult {
 }
 
 function item(conversation: Conversation, list: Place, listed: Listed): TemplateResult {
-  const { desk, draft } = conversation;
+  const { library, draft } = conversation;
   const { place, path, entry, name, tools } = listed;
   const open = (): void =>
-    path === undefined ? conversation.enterOwnSet(place.pointer) : void goTo(desk, path, draft);
+    path === undefined ? conversation.enterOwnSet(place.pointer) : void goTo(library, path, draft);
   const isMissing = path !== undefined && !entry;
   return html`<li data-at=${place.pointer}>
     <span class="rank" aria-hidden="true">${Number(place.key) + 1}</span>

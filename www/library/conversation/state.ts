@@ -1,10 +1,10 @@
 import { editJson, glance, type JsonEdit, resolvePath } from "../../../pkg/entries/authoring.js";
-import { messageOf } from "../../editor/state/analysis.js";
+import { messageOf } from "../../base/attempt.js";
+import { memoizeLast } from "../../base/memoize.js";
 import { History } from "../../editor/state/history.js";
 import { Outlines, type Place } from "../../editor/state/place.js";
-import { remembering } from "../../editor/state/trial.js";
 import type { Editable, EditOptions } from "../../editor/state/workspace.js";
-import type { Desk } from "../desk.js";
+import type { LibraryState } from "../state.js";
 import type { Draft } from "../store/draft.js";
 import type { Entry } from "../store/entry.js";
 
@@ -20,7 +20,7 @@ export interface Listed {
 
 /** A conversation being edited. Its text is the draft's. */
 export class Conversation implements Editable {
-  readonly desk: Desk;
+  readonly library: LibraryState;
   readonly draft: Draft;
   readonly history = new History<{ text: string }>();
   /** The `data-at` of what takes focus after the next render. */
@@ -29,11 +29,11 @@ export class Conversation implements Editable {
   /** Tools that got a row by hand, or had a policy: a row should not vanish under the pointer. */
   readonly keptRows = new Set<string>();
   readonly #outlines = new Outlines();
-  readonly #read = remembering((text: string) => this.#outlines.read(text));
+  readonly #read = memoizeLast((text: string) => this.#outlines.read(text));
   #beforeOwnSet = { text: "", pointer: "" };
 
-  constructor(desk: Desk, draft: Draft) {
-    this.desk = desk;
+  constructor(library: LibraryState, draft: Draft) {
+    this.library = library;
     this.draft = draft;
   }
 
@@ -53,7 +53,7 @@ export class Conversation implements Editable {
         return { place, name: place.get("name").typed.trim() || "Untitled set", tools };
       }
       const path = resolvePath(this.draft.path, place.string);
-      const entry = this.desk.catalog.get(path);
+      const entry = this.library.catalog.get(path);
       return { place, path, entry, name: entry?.name ?? place.string, tools: entry?.tools ?? [] };
     });
   }
@@ -64,24 +64,24 @@ export class Conversation implements Editable {
       text = editJson(this.draft.text, edits);
     } catch (error) {
       // One that came in a link may have anything where a list should be.
-      return this.desk.prompts.say(`That change was not made. ${messageOf(error)}`);
+      return this.library.prompts.say(`That change was not made. ${messageOf(error)}`);
     }
     if (text !== this.draft.text) this.history.record({ text: this.draft.text }, typing);
     this.draft.text = text;
     this.pendingFocus = focus;
     this.announcement = say ?? "";
-    this.desk.update();
+    this.library.update();
   }
 
   travel(direction: "undo" | "redo"): void {
     this.draft.text = this.history[direction](this.draft.text)?.text ?? this.draft.text;
-    this.desk.update();
+    this.library.update();
   }
 
   enterOwnSet(pointer: string): void {
     this.#beforeOwnSet = { text: this.draft.text, pointer };
     this.draft.enterOwnSet(pointer);
-    this.desk.update();
+    this.library.update();
   }
 
   /** All that was done to the set becomes one step of the conversation's history. */
@@ -89,11 +89,11 @@ export class Conversation implements Editable {
     const typed = this.draft.ownSet?.text ?? "";
     // The conversation could not be drawn, and there would be no way back in.
     if (!typed.trimStart().startsWith("{") || !glance(typed))
-      return this.desk.prompts.say("This set is not a JSON object yet. Finish it, or undo.");
+      return this.library.prompts.say("This set is not a JSON object yet. Finish it, or undo.");
     const { text, pointer } = this.#beforeOwnSet;
     if (text !== this.draft.text) this.history.record({ text }, undefined);
     this.draft.ownSet = undefined;
     this.pendingFocus = pointer;
-    this.desk.update();
+    this.library.update();
   }
 }

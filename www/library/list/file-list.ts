@@ -1,15 +1,15 @@
 import { html, LitElement, nothing, type TemplateResult } from "lit";
 import { plural } from "../../../pkg/entries/authoring.js";
+import { memoizeLast } from "../../base/memoize.js";
 import { button, segmented } from "../../editor/controls/buttons.js";
 import { captioned, select } from "../../editor/controls/fields.js";
 import { focusAt, guardFocus } from "../../editor/state/focus.js";
-import { remembering } from "../../editor/state/trial.js";
 import { baseStyles, define, icon } from "../../ui/index.js";
 import { importFiles } from "../actions/import.js";
-import type { Desk } from "../desk.js";
+import type { LibraryState } from "../state.js";
+import type { Catalog } from "../store/catalog.js";
 import { Draft } from "../store/draft.js";
 import type { Entry, Kind } from "../store/entry.js";
-import type { Catalog } from "../store/shelf.js";
 import { cards, table } from "./items.js";
 import { type Filter, filtered, NO_FILTER, type Order, sorted, toolNames } from "./query.js";
 import { listStyles } from "./styles.js";
@@ -35,9 +35,9 @@ const DIRECTIONS: Record<Order["by"], [ascending: string, descending: string]> =
 /** The sets or the conversations of a library, with their filter, order and paging. */
 export class FileList extends LitElement {
   static override styles = [baseStyles, listStyles];
-  static override properties = { desk: { attribute: false }, catalog: { attribute: false }, kind: {} };
+  static override properties = { library: { attribute: false }, catalog: { attribute: false }, kind: {} };
 
-  declare desk: Desk;
+  declare library: LibraryState;
   declare catalog: Catalog;
   declare kind: Kind;
 
@@ -47,10 +47,10 @@ export class FileList extends LitElement {
   #order: Order = { by: "updated", isDescending: true };
   #limit = PAGE;
   #restoreFocus = (): void => {};
-  readonly #arrange = remembering((entries: Entry[], filter: Filter, order: Order) =>
+  readonly #arrange = memoizeLast((entries: Entry[], filter: Filter, order: Order) =>
     sorted(filtered(entries, filter), order),
   );
-  readonly #toolNames = remembering(toolNames);
+  readonly #toolNames = memoizeLast(toolNames);
 
   /** Focuses a file if it is shown, and else the list's first control. */
   focusOn(path: string | undefined): void {
@@ -74,7 +74,7 @@ export class FileList extends LitElement {
     const found = this.#arrange(all, this.#filter, this.#order);
     const shown = found.slice(0, this.#limit);
     return html`${this.#toolbar(found.length, all.length)} ${this.#filterPanel(all)}
-    ${found.length === 0 ? this.#nothingFound() : this.#layout === "cards" ? cards(this.desk, shown) : table(this.desk, this.kind, shown)}
+    ${found.length === 0 ? this.#nothingFound() : this.#layout === "cards" ? cards(this.library, shown) : table(this.library, this.kind, shown)}
     ${
       found.length > shown.length
         ? html`<div class="more">
@@ -160,8 +160,8 @@ export class FileList extends LitElement {
       <h2>${title}</h2>
       <p>${words}</p>
       <div class="row">
-        ${button(`Create a ${this.kind}`, () => this.desk.show(new Draft(this.kind)), { icon: "plus" })}
-        ${button("Choose files", () => void importFiles(this.desk), { icon: "upload" })}
+        ${button(`Create a ${this.kind}`, () => this.library.show(new Draft(this.kind)), { icon: "plus" })}
+        ${button("Choose files", () => void importFiles(this.library), { icon: "upload" })}
       </div>
     </div>`;
   }

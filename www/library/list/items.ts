@@ -6,7 +6,7 @@ import { plural } from "../../../pkg/entries/authoring.js";
 import { icon, menu } from "../../ui/index.js";
 import { menuItemsOf } from "../actions/manage.js";
 import { goTo } from "../actions/save.js";
-import type { Desk } from "../desk.js";
+import type { LibraryState } from "../state.js";
 import type { Entry, Kind } from "../store/entry.js";
 
 const MOST_CHIPS = 4;
@@ -41,12 +41,12 @@ export function contents(entry: Entry): string {
   return counts.join(" · ");
 }
 
-function usedIn({ catalog }: Desk, { path }: Entry): string | undefined {
+function usedIn({ catalog }: LibraryState, { path }: Entry): string | undefined {
   const { length } = catalog.usesOf(path);
   return length === 0 ? undefined : plural(length, "conversation");
 }
 
-function trouble({ catalog }: Desk, entry: Entry): TemplateResult | typeof nothing {
+function trouble({ catalog }: LibraryState, entry: Entry): TemplateResult | typeof nothing {
   if (!entry.isValid)
     return html`<span class="badge bad">${icon("error")}${plural(entry.errors.length, "error")}</span>`;
   const { length } = entry.links.filter(({ path }) => !catalog.get(path));
@@ -55,20 +55,20 @@ function trouble({ catalog }: Desk, entry: Entry): TemplateResult | typeof nothi
     : html`<span class="badge warn">${icon("alert")}${plural(length, "set")} not found</span>`;
 }
 
-function opener(desk: Desk, entry: Entry): TemplateResult {
+function opener(library: LibraryState, entry: Entry): TemplateResult {
   return html`<button
     type="button"
     class="opener"
     data-at=${entry.path}
     title=${entry.path}
-    @click=${() => goTo(desk, entry.path)}
+    @click=${() => goTo(library, entry.path)}
   >
     ${entry.name}
   </button>`;
 }
 
-function actions(desk: Desk, entry: Entry): TemplateResult {
-  return menu({ label: `Actions for ${entry.name}`, items: menuItemsOf(desk, entry) });
+function actions(library: LibraryState, entry: Entry): TemplateResult {
+  return menu({ label: `Actions for ${entry.name}`, items: menuItemsOf(library, entry) });
 }
 
 function chips(names: readonly string[]): TemplateResult | typeof nothing {
@@ -80,13 +80,13 @@ function chips(names: readonly string[]): TemplateResult | typeof nothing {
   </div>`;
 }
 
-function card(desk: Desk, entry: Entry): TemplateResult {
-  const uses = usedIn(desk, entry);
+function card(library: LibraryState, entry: Entry): TemplateResult {
+  const uses = usedIn(library, entry);
   const usage = html`<span class="clip">${uses ? `Used in ${uses}` : "Not used"}</span>`;
   return html`<li class="card item">
     <div class="head">
-      <h2 class="grow">${opener(desk, entry)}</h2>
-      ${actions(desk, entry)}
+      <h2 class="grow">${opener(library, entry)}</h2>
+      ${actions(library, entry)}
     </div>
     ${
       entry.isValid
@@ -96,33 +96,33 @@ function card(desk: Desk, entry: Entry): TemplateResult {
         : html`<p class="description fault">${entry.errors[0]}</p>`
     }
     <div class="foot">
-      ${trouble(desk, entry)}${entry.kind === "set" && entry.isValid ? usage : nothing}${updated(entry)}
+      ${trouble(library, entry)}${entry.kind === "set" && entry.isValid ? usage : nothing}${updated(entry)}
     </div>
   </li>`;
 }
 
 const pathOf = ({ path }: Entry): string => path;
 
-export function cards(desk: Desk, entries: readonly Entry[]): TemplateResult {
+export function cards(library: LibraryState, entries: readonly Entry[]): TemplateResult {
   return html`<ul class="bare-list cards">
-    ${repeat(entries, pathOf, (entry) => card(desk, entry))}
+    ${repeat(entries, pathOf, (entry) => card(library, entry))}
   </ul>`;
 }
 
-function row(desk: Desk, entry: Entry): TemplateResult {
+function row(library: LibraryState, entry: Entry): TemplateResult {
   return html`<tr class="item">
     <th scope="row">
-      <div class="row">${opener(desk, entry)}${trouble(desk, entry)}</div>
+      <div class="row">${opener(library, entry)}${trouble(library, entry)}</div>
       <p class="clip small ${entry.isValid ? "muted" : "fault"}">${entry.errors[0] ?? entry.description}</p>
     </th>
     <td>${entry.isValid ? contents(entry) : nothing}</td>
-    ${entry.kind === "set" ? html`<td>${usedIn(desk, entry) ?? "Not used"}</td>` : nothing}
+    ${entry.kind === "set" ? html`<td>${usedIn(library, entry) ?? "Not used"}</td>` : nothing}
     <td>${updated(entry)}</td>
-    <td>${actions(desk, entry)}</td>
+    <td>${actions(library, entry)}</td>
   </tr>`;
 }
 
-export function table(desk: Desk, kind: Kind, entries: readonly Entry[]): TemplateResult {
+export function table(library: LibraryState, kind: Kind, entries: readonly Entry[]): TemplateResult {
   const columns = kind === "set" ? ["Tools and cases", "Used in", "Updated"] : ["Sets and steps", "Updated"];
   return html`<table class="card">
     <thead>
@@ -133,7 +133,7 @@ export function table(desk: Desk, kind: Kind, entries: readonly Entry[]): Templa
       </tr>
     </thead>
     <tbody>
-      ${repeat(entries, pathOf, (entry) => row(desk, entry))}
+      ${repeat(entries, pathOf, (entry) => row(library, entry))}
     </tbody>
   </table>`;
 }

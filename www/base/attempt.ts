@@ -1,11 +1,13 @@
-import { messageOf } from "./analysis.js";
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
 
 /** A result, or why there is none. */
-export type Verdict<Result> =
+export type Attempt<Result> =
   | { result: Result; refusal?: undefined }
   | { result?: undefined; refusal: string };
 
-export function attempt<Result>(run: () => Result): Verdict<Result> {
+export function attempt<Result>(run: () => Result): Attempt<Result> {
   try {
     return { result: run() };
   } catch (error) {

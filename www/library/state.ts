@@ -1,15 +1,16 @@
 import { html, nothing } from "lit";
 import type { LibraryStorage } from "../../pkg/entries/authoring.js";
-import { messageOf } from "../editor/state/analysis.js";
+import { messageOf } from "../base/attempt.js";
 import { exportDraft, exportEverything } from "./actions/export.js";
 import { bulleted, Prompts } from "./prompts.js";
+import type { Catalog } from "./store/catalog.js";
 import { Draft } from "./store/draft.js";
 import type { Entry, Kind } from "./store/entry.js";
-import { type Catalog, Shelf } from "./store/shelf.js";
+import { Store } from "./store/store.js";
 
 /** The state of one `<toolmock-library>` on one store. */
-export class Desk {
-  readonly shelf: Shelf;
+export class LibraryState {
+  readonly store: Store;
   readonly prompts: Prompts;
   readonly update: () => void;
   tab: Kind = "set";
@@ -21,17 +22,17 @@ export class Desk {
 
   constructor(storage: LibraryStorage, update: () => void) {
     this.update = update;
-    this.shelf = new Shelf(storage, update);
+    this.store = new Store(storage, update);
     this.prompts = new Prompts(update);
   }
 
   get catalog(): Catalog {
-    return this.shelf.catalog;
+    return this.store.catalog;
   }
 
   async refresh(): Promise<void> {
     try {
-      await this.shelf.refresh();
+      await this.store.refresh();
       this.failure = "";
     } catch (error) {
       this.failure = messageOf(error);

@@ -1,6 +1,6 @@
 import type { Diagnostic } from "toolmock";
+import type { LibraryStorage } from "../../pkg/entries/authoring.js";
 import type { EditorHost } from "./host.js";
-import type { LibraryStorage } from "../pkg/entries/authoring.js";
 
 /** `<toolmock-editor>`: one set in, `change` events out. */
 export interface ToolmockEditorElement extends HTMLElement {

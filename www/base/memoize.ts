@@ -1,0 +1,12 @@
+/** Keeps the last result for as long as it is asked with the same inputs. */
+export function memoizeLast<Inputs extends unknown[], Result>(
+  compute: (...inputs: Inputs) => Result,
+): (...inputs: Inputs) => Result {
+  let last: { inputs: Inputs; result: Result } | undefined;
+  return (...inputs) => {
+    if (!last?.inputs.every((input, index) => input === inputs[index])) {
+      last = { inputs, result: compute(...inputs) };
+    }
+    return last.result;
+  };
+}
