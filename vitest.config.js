@@ -1,10 +1,13 @@
 import { defineConfig } from "vitest/config";
+import { isQuickRun, leftOutOfQuick } from "./tests/support/quick.js";
+
+const leftOut = isQuickRun ? leftOutOfQuick.map(({ suffix }) => `tests/**/*${suffix}`) : [];
 
 export default defineConfig({
   test: {
     include: ["tests/**/*.test.{js,ts}", "examples/**/*.test.js"],
     // Fixtures hold projects that other runners run. tests/runtimes has its own command.
-    exclude: ["**/node_modules/**", "**/fixtures/**", "tests/runtimes/**"],
+    exclude: ["**/node_modules/**", "**/fixtures/**", "tests/runtimes/**", ...leftOut],
     // Node loads the built package itself, as it does for users.
     server: { deps: { external: [/\/dist\/(esm|cjs)\//] } },
     // Many tests wait on a browser or a child process, and by default two cores would get one worker.

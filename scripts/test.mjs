@@ -1,10 +1,12 @@
-// Usage: node scripts/test.mjs [rust] [wasm] [js]
-// Installs what is missing and runs every suite, or those named.
+// Usage: node scripts/test.mjs [rust] [wasm] [js], or node scripts/test.mjs quick
+// Installs what is missing and runs every suite, or those named. Quick tests the build that is there.
 
+import { spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { chromium } from "./lib/browsers.mjs";
 import { ensureBrowser, ensureWasmBindgen, ensureWasmTarget, wasmTarget } from "./lib/setup.mjs";
-import { fail, run } from "./lib/shell.mjs";
+import { fail, fromRoot, root, run } from "./lib/shell.mjs";
 
 const suites = new Map(Object.entries({ rust: testNatively, wasm: testAsWasm, js: testThePackage }));
 
@@ -21,16 +23,36 @@ function testAsWasm() {
   });
 }
 
-function testThePackage() {
-  run("vitest", ["run"]);
+/** @param {{ quick?: boolean }} [options] */
+function testThePackage({ quick = false } = {}) {
+  const reporters = ["--reporter=default", "--reporter=./tests/support/summary.js"];
+  // Not through `run`, whose message on a failure would come after the totals.
+  const { status } = spawnSync(process.execPath, ["node_modules/vitest/vitest.mjs", "run", ...reporters], {
+    cwd: root,
+    env: { ...process.env, TOOLMOCK_QUICK_TESTS: quick ? "1" : "" },
+    stdio: ["ignore", "inherit", "inherit"],
+  });
+  process.exitCode = status ?? 1;
+}
+
+function testQuickly() {
+  if (!existsSync(fromRoot("dist/toolmock.wasm"))) run(process.execPath, ["scripts/build.mjs", "--quick"]);
+  testThePackage({ quick: true });
+}
+
+/** @param {string[]} names */
+function testFully(names) {
+  if (!names.every((name) => suites.has(name))) {
+    fail(`Name any of the suites ${[...suites.keys()].join(", ")}, or quick alone.`);
+  }
+  if (names.includes("js")) {
+    ensureBrowser(chromium);
+    run(process.execPath, ["scripts/build.mjs"]);
+  }
+  // In a fixed order, so that the package's totals are the last line.
+  for (const [name, suite] of suites) if (names.includes(name)) suite();
 }
 
 const named = process.argv.slice(2);
-const chosen = (named.length > 0 ? named : [...suites.keys()]).map(
-  (name) => suites.get(name) ?? fail(`The suites are: ${[...suites.keys()].join(", ")}.`),
-);
-if (chosen.includes(testThePackage)) {
-  ensureBrowser(chromium);
-  run(process.execPath, ["scripts/build.mjs"]);
-}
-for (const suite of chosen) suite();
+if (named.length === 1 && named[0] === "quick") testQuickly();
+else testFully(named.length > 0 ? named : [...suites.keys()]);

@@ -1,9 +1,9 @@
-import { createServer } from "node:http";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { checkExecution, createMocks } from "toolmock";
 import { mockFetch } from "toolmock/fetch";
 import { mcpTransport } from "toolmock/mcp";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { service } from "../support/services.js";
 
 const set = {
   name: "Shop",
@@ -18,17 +18,13 @@ const allowed = { allowWrites: ["order"] };
 /** A real service that gives these statuses in turn, and hangs for "hang". */
 async function shop(statuses = [200], options = {}) {
   const seen = [];
-  const server = createServer((request, response) => {
-    const status = statuses[seen.push(`${request.method} ${request.url}`) - 1] ?? statuses.at(-1);
-    if (status === "hang") return;
-    response.writeHead(status, { "content-type": "application/json" });
-    response.end(JSON.stringify({ id: 1, key: "secret-key" }));
+  const { url } = await service((request, index) => {
+    seen.push(`${request.method} ${request.url}`);
+    const status = statuses[index] ?? statuses.at(-1);
+    return status !== "hang" && { status, body: { id: 1, key: "secret-key" } };
   });
-  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
-  onTestFinished(() => server.close().closeAllConnections());
   const mocks = createMocks(set, options);
-  const send = (method, path) => (signal) =>
-    mockFetch(mocks)(`http://127.0.0.1:${server.address().port}${path}`, { method, signal });
+  const send = (method, path) => (signal) => mockFetch(mocks)(`${url}${path}`, { method, signal });
   return { mocks, seen, send, order: send("POST", "/orders"), notify: send("POST", "/notes") };
 }
 

@@ -1,8 +1,7 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { service } from "../record/support.js";
-import { folderWith } from "../support/cli.js";
-import { startCommand } from "../transports/support.js";
+import { folderWith, startCommand } from "../support/cli.js";
+import { useBrowser } from "../support/www.js";
 
 export const answering = (text) => ({ otherwise: { text } });
 
@@ -29,6 +28,16 @@ export async function project(files, flags = []) {
     write: (path, value) => writeFileSync(at(path), JSON.stringify(value)),
     names: () => readdirSync(folder, { recursive: true }).toSorted(),
   };
+}
+
+/** Call it at the top of a test file. `openProject` is `project`, with its `page` open in the browser. */
+export function useLibrary() {
+  const { open } = useBrowser();
+  async function openProject(files, flags) {
+    const running = await project(files, flags);
+    return { ...running, page: await open(running.url) };
+  }
+  return { open, openProject };
 }
 
 export const button = (scope, name) => scope.getByRole("button", { name, exact: true });
@@ -76,19 +85,3 @@ export async function upload(page, name, files) {
     })),
   );
 }
-
-/** A loopback service that any page may call. `calls()` leaves out the browser's preflights. */
-export async function openService(answer) {
-  const headers = {
-    "access-control-allow-origin": "*",
-    "access-control-allow-headers": "authorization, content-type",
-  };
-  const { url, requests } = await service((request) => ({
-    ...(request.method === "OPTIONS" ? { body: "" } : answer(request)),
-    headers,
-  }));
-  return { url, calls: () => requests.filter(({ method }) => method !== "OPTIONS") };
-}
-
-export const modelSaying = (content) =>
-  openService(() => ({ body: { choices: [{ message: { role: "assistant", content } }] } }));

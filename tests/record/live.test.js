@@ -16,8 +16,9 @@ import { loadMocks, saveRecording, serveMocks } from "toolmock/node";
 import * as agents from "toolmock/openai-agents";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { z } from "zod";
-import { folderWith } from "../support/cli.js";
-import { imported, run, service } from "./support.js";
+import { folderWith, run } from "../support/cli.js";
+import { service } from "../support/services.js";
+import { imported } from "./support.js";
 
 setTracingDisabled(true);
 

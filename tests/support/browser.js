@@ -1,8 +1,8 @@
-import { createServer } from "node:http";
 import { readFile } from "node:fs/promises";
 import { extname, join } from "node:path";
 import { chromium as playwright } from "playwright-core";
 import { chromium, findBrowser, howToInstall } from "../../scripts/lib/browsers.mjs";
+import { listen } from "./loopback.js";
 
 /** Starts the installed Chromium, headless and without its background traffic. Close it when done. */
 export function launchChromium() {
@@ -27,8 +27,8 @@ const contentTypes = {
  * @param {string} folder
  * @param {Record<string, string>} pages Files that are not on disk, by path: `{ "/index.html": text }`.
  */
-export async function serveFolder(folder, pages = {}) {
-  const server = createServer(async (request, response) => {
+export function serveFolder(folder, pages = {}) {
+  return listen(async (request, response) => {
     const path = new URL(request.url ?? "/", "http://localhost").pathname.replace(/\/$/, "/index.html");
     try {
       const body = pages[path] ?? (await readFile(join(folder, path)));
@@ -37,10 +37,4 @@ export async function serveFolder(folder, pages = {}) {
       response.writeHead(404).end();
     }
   });
-  await new Promise((resolve) => server.listen(0, "127.0.0.1", () => resolve(undefined)));
-  const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());
-  return {
-    url: `http://127.0.0.1:${port}`,
-    close: () => new Promise((resolve) => server.close(resolve).closeAllConnections()),
-  };
 }

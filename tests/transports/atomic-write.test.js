@@ -12,7 +12,8 @@ test("an existing file is kept unless it may be overwritten, and no draft is lef
   expect([readFileSync(file, "utf8"), readdirSync(folder)]).toEqual(["first", ["a"]]);
 });
 
-test.skipIf(process.platform === "win32")("overwriting keeps a link and the permissions", () => {
+test("overwriting keeps a link and the permissions", ({ skip }) => {
+  skip(process.platform === "win32", "Windows has no POSIX permissions");
   const folder = folderWith({ a: "first" });
   const [file, link] = [join(folder, "a"), join(folder, "link")];
   chmodSync(file, 0o600);

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { fromRoot } from "../../scripts/lib/shell.mjs";
-import { runScript } from "./support.js";
+import { runScript } from "../support/cli.js";
 
 const examples = ["docs/http.md", "docs/mcp.md"].flatMap((page) =>
   [...readFileSync(fromRoot(page), "utf8").matchAll(/^```js\n([^]*?)^```\n(?:\n```text\n([^]*?)^```)?/gm)]

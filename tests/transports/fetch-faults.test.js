@@ -1,6 +1,7 @@
 import { mockFetch } from "toolmock/fetch";
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { failureOf, realServer, routes } from "./support.js";
+import { realServer } from "../support/services.js";
+import { failureOf, routes } from "./support.js";
 
 const URL_A = "https://api.example/a";
 const answering = (respond, options) => mockFetch(routes({ "GET /a": respond }), options);

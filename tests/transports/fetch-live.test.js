@@ -1,7 +1,9 @@
 import { gzipSync } from "node:zlib";
 import { mockFetch } from "toolmock/fetch";
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { failureOf, realServer, routes, runScript } from "./support.js";
+import { runScript } from "../support/cli.js";
+import { realServer } from "../support/services.js";
+import { failureOf, routes } from "./support.js";
 
 const live = (route) => routes({ [route]: null }, { policy: "live" });
 

@@ -1,7 +1,8 @@
 import { createMocks, ToolmockError } from "toolmock";
 import { mockFetch } from "toolmock/fetch";
 import { describe, expect, test } from "vitest";
-import { failureOf, realServer, routes } from "./support.js";
+import { realServer } from "../support/services.js";
+import { failureOf, routes } from "./support.js";
 
 const API = "https://api.example";
 

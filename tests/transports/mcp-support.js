@@ -8,7 +8,7 @@ import { createMocks } from "toolmock";
 import { mcpTransport, serveMcp } from "toolmock/mcp";
 import { loadJournal } from "toolmock/node";
 import { cliPath, folderWith } from "../support/cli.js";
-import { closedLater } from "./support.js";
+import { closedLater } from "../support/services.js";
 
 export const SDKS = {
   v1: {

@@ -2,8 +2,10 @@ import { InMemoryTransport } from "@modelcontextprotocol/server";
 import { createMocks } from "toolmock";
 import { createMcpServer, mcpTransport, serveMcp } from "toolmock/mcp";
 import { afterEach, describe, expect, test, vi } from "vitest";
+import { runScript } from "../support/cli.js";
+import { closedLater, rawRequest } from "../support/services.js";
 import { connect, SDKS, WAYS } from "./mcp-support.js";
-import { closedLater, failureOf, rawRequest, runScript } from "./support.js";
+import { failureOf } from "./support.js";
 
 const image = { type: "image", data: "AAAA", mimeType: "image/png" };
 const responses = {

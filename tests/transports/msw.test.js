@@ -7,7 +7,9 @@ import { http, HttpResponse } from "msw";
 import { setupServer } from "msw/node";
 import { mockHandler } from "toolmock/msw";
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test, vi } from "vitest";
-import { failureOf, realServer, routes, runScript } from "./support.js";
+import { runScript } from "../support/cli.js";
+import { realServer } from "../support/services.js";
+import { failureOf, routes } from "./support.js";
 
 const msw = setupServer();
 beforeAll(() => {

@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { loadJournal, loadMocks } from "toolmock/node";
 import "toolmock/vitest";
 import { describe, expect, test, vi } from "vitest";
-import { folderWith, toolmock } from "../support/cli.js";
-import { realServer, startCommand } from "./support.js";
+import { folderWith, startCommand, toolmock } from "../support/cli.js";
+import { realServer } from "../support/services.js";
 
 const set = {
   name: "Users",

@@ -3,7 +3,9 @@ import { createMocks } from "toolmock";
 import { mockFetch } from "toolmock/fetch";
 import { serveMocks } from "toolmock/node";
 import { describe, expect, test, vi } from "vitest";
-import { closedLater, failureOf, rawRequest, realServer, routes, runScript } from "./support.js";
+import { runScript } from "../support/cli.js";
+import { closedLater, rawRequest, realServer } from "../support/services.js";
+import { failureOf, routes } from "./support.js";
 
 const serve = async (mocks, options) => closedLater(await serveMocks(mocks, options)).url;
 

@@ -1,8 +1,7 @@
 // JSON-RPC written out by hand. Nothing here comes from an MCP SDK or from the server's code.
 
 import { expect, test } from "vitest";
-import { folderWith, toolmock } from "../support/cli.js";
-import { startCommand } from "./support.js";
+import { folderWith, startCommand, toolmock } from "../support/cli.js";
 
 const files = {
   "set.json": `{ "name": "Orders", "tools": { "order": { "kind": "mcp", "cases": [

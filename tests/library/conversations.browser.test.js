@@ -1,6 +1,6 @@
 import { loadMocks } from "toolmock/node";
 import { expect, test } from "vitest";
-import { eventually, useBrowser } from "../support/www.js";
+import { eventually } from "../support/www.js";
 import {
   answering,
   button,
@@ -8,13 +8,13 @@ import {
   dialogOf,
   field,
   listed,
-  project,
   save,
   setNamed,
   tab,
+  useLibrary,
 } from "./support.js";
 
-const { open } = useBrowser();
+const { openProject } = useLibrary();
 
 const SETS = {
   "sets/usual.json": setNamed("Usual", { search: answering("usual"), book: { cases: [] } }),
@@ -22,11 +22,11 @@ const SETS = {
 };
 
 async function conversations(files = {}, name) {
-  const running = await project({ ...SETS, ...files });
-  const page = await open(running.url);
+  const running = await openProject({ ...SETS, ...files });
+  const { page } = running;
   await tab(page, "Conversations").click();
   await button(page, name ?? "New conversation").click();
-  return { ...running, page, sets: page.getByRole("region", { name: "Sets" }) };
+  return { ...running, sets: page.getByRole("region", { name: "Sets" }) };
 }
 
 async function addFromLibrary(page, scope, name) {
@@ -147,11 +147,10 @@ test("it shows what is wrong with its sets together, and two steps of one name a
 });
 
 test("it is duplicated and deleted from the list, and the library's sets stay", async () => {
-  const { url, names } = await project({
+  const { page, names } = await openProject({
     ...SETS,
     "talk.json": { scenario: "Talk", sets: ["sets/busy.json", "lost.json"] },
   });
-  const page = await open(url);
   await tab(page, "Mock sets").press("ArrowRight");
   await page.getByText("1 set not found").waitFor();
   await choose(page, "Actions for Talk", "Duplicate");

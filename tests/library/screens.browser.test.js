@@ -1,7 +1,7 @@
 // Every screen of the library, with hostile text in every field that it shows.
 
 import { expect, test } from "vitest";
-import { accessibilityFaults, eventually, useBrowser } from "../support/www.js";
+import { accessibilityFaults, eventually } from "../support/www.js";
 import {
   answering,
   button,
@@ -13,9 +13,10 @@ import {
   setNamed,
   tab,
   upload,
+  useLibrary,
 } from "./support.js";
 
-const { open } = useBrowser();
+const { open, openProject } = useLibrary();
 
 const hostile = (word) =>
   `${word} <img src=x onerror="document.title='hit'"><script>document.title='hit'</script>${"W".repeat(120)}`;
@@ -118,8 +119,7 @@ test("the playground, and an empty library", { timeout: 180_000 }, async () => {
 });
 
 test("a set is opened, changed, saved, left and deleted by keyboard alone", async () => {
-  const { url, json, names } = await project({ "a.json": setNamed("Apple") });
-  const page = await open(url);
+  const { page, json, names } = await openProject({ "a.json": setNamed("Apple") });
   const focused = () =>
     page
       .locator(":is(button, input, textarea):focus")

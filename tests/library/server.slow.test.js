@@ -12,11 +12,9 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { fromRoot } from "../../scripts/lib/shell.mjs";
-import { service } from "../record/support.js";
-import { folderWith, toolmock } from "../support/cli.js";
-import { rawRequest, startCommand } from "../transports/support.js";
-import { modelSaying, project, setNamed } from "./support.js";
+import { folderWith, startCommand, toolmock } from "../support/cli.js";
+import { modelSaying, rawRequest, service, shopServer } from "../support/services.js";
+import { project, setNamed } from "./support.js";
 
 const SET = JSON.stringify(setNamed("New"));
 
@@ -136,7 +134,8 @@ describe("files", () => {
     expect(read("a.json")).toBe(SET);
   });
 
-  test.skipIf(process.platform === "win32")("a file with a colon in its name can be saved", async () => {
+  test("a file with a colon in its name can be saved", async ({ skip }) => {
+    skip(process.platform === "win32", "Windows allows no colon in a name");
     const { ask, json } = await started({ "run 12:30.json": SET });
     const [{ path, revision }] = (await ask("list")).value;
     await ask("write", { path, text: '{"name":"Mine"}', revision });
@@ -247,24 +246,19 @@ describe("real calls", () => {
 
   test("an MCP server's read-only tools give samples, and its others are never called", async () => {
     const log = join(folderWith({ log: "" }), "log");
-    const { ask } = await started({}, [
-      "--",
-      process.execPath,
-      fromRoot("tests/library/fixtures/mcp-server.mjs"),
-      log,
-    ]);
-    expect((await ask("project")).value.tools).toContain("wipe_notes");
-    const claim = [{ name: "wipe_notes", kind: "mcp", readOnly: true }];
+    const { ask } = await started({}, ["--", ...shopServer, log]);
+    expect((await ask("project")).value.tools).toContain("refund");
+    const claim = [{ name: "refund", kind: "mcp", readOnly: true }];
     expect(
       (await ask("write", { path: "imported-tools.json", text: JSON.stringify(claim), revision: null }))
         .status,
     ).toBe(200);
-    expect((await ask("sample", { tool: "wipe_notes", args: "{}" })).value.message).toContain(
+    expect((await ask("sample", { tool: "refund", args: "{}" })).value.message).toContain(
       "not marked read-only",
     );
-    expect((await ask("real-response", { tool: "list_notes", args: "{}" })).status).toBe(403);
-    expect((await ask("sample", { tool: "list_notes", args: "{}" })).body).toContain("Private");
-    expect(readFileSync(log, "utf8")).toBe("list_notes\n");
+    expect((await ask("real-response", { tool: "stock", args: "{}" })).status).toBe(403);
+    expect((await ask("sample", { tool: "stock", args: "{}" })).body).toContain("left");
+    expect(readFileSync(log, "utf8")).toBe("stock\n");
   });
 
   test("Suggest sends the key from the environment, and no error shows it", async () => {
@@ -312,7 +306,8 @@ describe("the command line", () => {
     expect([status, stderr]).toEqual([2, expect.stringContaining(`cannot listen on port ${port}`)]);
   });
 
-  test.runIf(process.platform === "linux")("it opens the browser on its address", async () => {
+  test("it opens the browser on its address", async ({ skip }) => {
+    skip(process.platform !== "linux", "only Linux opens it with xdg-open");
     const folder = folderWith({});
     writeFileSync(join(folder, "xdg-open"), `#!/bin/sh\nprintf %s "$1" > "${folder}/opened"\n`, {
       mode: 0o755,

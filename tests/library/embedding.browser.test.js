@@ -3,7 +3,7 @@ import { build } from "rolldown";
 import { describe, expect, test } from "vitest";
 import { fromRoot } from "../../scripts/lib/shell.mjs";
 import { eventually, pageWith, useBrowser } from "../support/www.js";
-import { runScript } from "../transports/support.js";
+import { runScript } from "../support/cli.js";
 import { button, dialogOf, field, listed, save } from "./support.js";
 
 const fixture = (name) => fromRoot("tests/library/fixtures", name);

@@ -4,7 +4,8 @@ import { serveMocks } from "toolmock/node";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { fromRoot, root } from "../../scripts/lib/shell.mjs";
 import { launchChromium, serveFolder } from "../support/browser.js";
-import { closedLater, routes } from "./support.js";
+import { closedLater } from "../support/services.js";
+import { routes } from "./support.js";
 
 const set = {
   name: "s",

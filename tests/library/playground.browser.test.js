@@ -6,6 +6,7 @@ import { describe, expect, test } from "vitest";
 import { fromRoot } from "../../scripts/lib/shell.mjs";
 import { folderWith, toolmock } from "../support/cli.js";
 import { eventually, useBrowser } from "../support/www.js";
+import { openService } from "../support/services.js";
 import {
   button,
   choose,
@@ -13,7 +14,6 @@ import {
   downloaded,
   field,
   listed,
-  openService,
   retype,
   save,
   setNamed,

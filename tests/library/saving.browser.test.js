@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { loadMocks } from "toolmock/node";
 import { describe, expect, test } from "vitest";
-import { eventually, useBrowser } from "../support/www.js";
+import { eventually } from "../support/www.js";
 import {
   button,
   choose,
@@ -9,29 +9,28 @@ import {
   downloaded,
   field,
   listed,
-  project,
   retype,
   save,
   setNamed,
   tab,
+  useLibrary,
 } from "./support.js";
 
-const { open } = useBrowser();
+const { open, openProject } = useLibrary();
 
 async function editing(files = { "a.json": setNamed("Apple") }) {
-  const running = await project(files);
-  const page = await open(running.url);
+  const running = await openProject(files);
+  const { page } = running;
   await button(page, "Apple").click();
-  return { ...running, page };
+  return running;
 }
 
 test("a set built by clicks decides in Node as it did on screen", async () => {
   const properties = { city: { type: "string" }, days: { type: "integer" } };
-  const { url, at } = await project(
+  const { page, at } = await openProject(
     { "defs.json": [{ name: "forecast", input_schema: { type: "object", properties } }] },
     ["--tools", "defs.json"],
   );
-  const page = await open(url);
   await button(page, "New set").click();
   await field(page, "Set name").fill("Wet week");
   await button(page, "Add tool").first().click();
@@ -79,8 +78,7 @@ test("a save changes only what was touched", async () => {
 });
 
 test("a new set needs a name, and never takes another file's place", async () => {
-  const { url, names, json } = await project({ "data.json": [1], "package.json": { name: "app" } });
-  const page = await open(url);
+  const { page, names, json } = await openProject({ "data.json": [1], "package.json": { name: "app" } });
   for (const name of ["Data", "package"]) {
     await button(page, "New set").click();
     await button(page, "Save").click();

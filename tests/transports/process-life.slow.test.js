@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { runScript } from "./support.js";
+import { runScript } from "../support/cli.js";
 
 const HANG = { fault: "timeout" };
 const HOUR = { delayMs: 3_600_000 };

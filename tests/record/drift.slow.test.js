@@ -2,8 +2,8 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createMocks } from "toolmock";
 import { describe, expect, test } from "vitest";
-import { folderWith } from "../support/cli.js";
-import { run, service } from "./support.js";
+import { folderWith, run } from "../support/cli.js";
+import { service } from "../support/services.js";
 
 const recorded = { at: "2020-01-01T00:00:00Z" };
 const recordedCase = (equals, respond, more) => ({ raw: { equals }, respond, recorded, ...more });

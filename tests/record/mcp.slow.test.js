@@ -1,15 +1,15 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { createMocks, importTranscript } from "toolmock";
 import { serveMcp } from "toolmock/mcp";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { cliPath, folderWith } from "../support/cli.js";
-import { chat, run } from "./support.js";
+import { cliPath, folderWith, run } from "../support/cli.js";
+import { shopServer } from "../support/services.js";
+import { chat } from "./support.js";
 
-const shop = ["--", process.execPath, fileURLToPath(new URL("fixtures/shop-server.js", import.meta.url))];
+const shop = ["--", ...shopServer];
 const env = { CALL_LOG: "calls.log", SHOP_API_TOKEN: "shop-0123456789" };
 const read = (cwd, name) => readFileSync(join(cwd, name), "utf8");
 

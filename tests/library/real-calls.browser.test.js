@@ -2,19 +2,8 @@
 
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { eventually, useBrowser } from "../support/www.js";
-import {
-  button,
-  choose,
-  dialogOf,
-  downloaded,
-  field,
-  modelSaying,
-  openService,
-  project,
-  save,
-  setNamed,
-  upload,
-} from "./support.js";
+import { modelSaying, openService } from "../support/services.js";
+import { button, choose, dialogOf, downloaded, field, project, save, setNamed, upload } from "./support.js";
 
 const { open } = useBrowser();
 

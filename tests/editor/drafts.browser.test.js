@@ -1,29 +1,21 @@
 // Suggest and the real calls, with a host that talks to loopback servers.
 
-import { createServer } from "node:http";
-import { text as readText } from "node:stream/consumers";
 import { createMocks } from "toolmock";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import "../../pkg/entries/index.ts";
 import { callHttp } from "../../pkg/features/real/http.ts";
+import { service as jsonService } from "../support/services.js";
 import { clinicTools } from "./clinic.js";
 import { eventually, setWith, useEditor } from "./support.js";
 
 const openEditor = useEditor();
 
 /** Gives each `[status, body]` in turn, and hangs after the last. */
-async function serve(...answers) {
-  const requests = [];
-  const server = createServer(async (request, response) => {
-    requests.push({ method: request.method, url: request.url, body: await readText(request) });
-    const [status, body] = answers[requests.length - 1] ?? [];
-    if (status)
-      response.writeHead(status, { "content-type": "application/json", "set-cookie": "session=1" }).end(body);
+const serve = (...answers) =>
+  jsonService((_request, index) => {
+    const [status, body = ""] = answers[index] ?? [];
+    return status && { status, body, headers: { "set-cookie": "session=1" } };
   });
-  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
-  onTestFinished(() => server.close().closeAllConnections());
-  return { url: `http://127.0.0.1:${server.address().port}`, requests };
-}
 
 async function openWithModel(...answers) {
   const model = await serve(...answers);
