@@ -3,20 +3,30 @@ import type { Range } from "./prose.js";
 /** Keys of one service start alike, so values are filed by how they end. */
 const ENDING_LENGTH = 8;
 
-/** Finds known values in text, as they are or encoded for a URL, in time that does not grow with their number. */
+/** Finds known values in text, as they are or escaped for a URL or JSON, in time that does not grow with their number. */
 export class Echoes {
+  readonly #spellings = new Set<string>();
   readonly #short: string[] = [];
   readonly #byEnding = new Map<string, string[]>();
 
-  constructor(values: Iterable<string>) {
-    const spellings = [...values].flatMap((value) => {
-      const encoded = new URLSearchParams({ "": value }).toString().slice(1);
-      return [value, encoded, encoded.replaceAll("+", "%20")];
-    });
-    for (const value of new Set(spellings)) {
-      const ending = value.slice(-ENDING_LENGTH);
-      if (value.length < ENDING_LENGTH) this.#short.push(value);
-      else if (!this.#byEnding.get(ending)?.push(value)) this.#byEnding.set(ending, [value]);
+  get size(): number {
+    return this.#spellings.size;
+  }
+
+  has(value: string): boolean {
+    return this.#spellings.has(value);
+  }
+
+  add(value: string): void {
+    if (this.has(value)) return;
+    const encoded = new URLSearchParams({ "": value }).toString().slice(1);
+    const escaped = JSON.stringify(value).slice(1, -1);
+    for (const spelling of [value, encoded, encoded.replaceAll("+", "%20"), escaped]) {
+      if (this.has(spelling)) continue;
+      this.#spellings.add(spelling);
+      const ending = spelling.slice(-ENDING_LENGTH);
+      if (spelling.length < ENDING_LENGTH) this.#short.push(spelling);
+      else if (!this.#byEnding.get(ending)?.push(spelling)) this.#byEnding.set(ending, [spelling]);
     }
   }
 

@@ -1,42 +1,105 @@
-// Which names hold credentials. A name counts by how it ends, so `token_type` and `author` do not.
+// Which names hold credentials. A name is judged by its words, and mostly by the last one: `dbPass` is a
+// password, while `compass` and `token_type` are not.
 
-const ALONE = /^(auth|(proxy|x)?authorization|(set|session|auth)?cookies?|jwt|bearer|otp|totp)$/;
+import { isPlainFact, looksLikeKey } from "./values.js";
+
+/** Whether a value under some name is a credential. */
+export type ValueTest = (value: string) => boolean;
+
+/** The test of a name that leaves no doubt. */
+export const ALWAYS: ValueTest = () => true;
+const UNLESS_FACT: ValueTest = (value) => !isPlainFact(value);
+
+const wordSet = (words: string): ReadonlySet<string> => new Set(words.split(/\s+/));
+
+/** At a name's end these only say which copy or which encoding of a thing it is. */
+const SUFFIXES =
+  wordSet(`value string str text plain plaintext raw hash hashed encrypted base b hex pem header
+  confirm confirmation old new prod production live test dev staging`);
+const SECRET_KEYS = `api access secret private priv auth app application client consumer master admin account service
+  subscription signing encryption decryption license licence session functions role shared ssh hmac deploy`;
+/** These hold also where the words are run together, as in `APIKEY`. */
 const ENDING = new RegExp(
   `(${[
-    "pass(word|wd|phrase|code)(s|hash|confirm|confirmation)?",
-    "secret(s|value|string)?",
+    "pass(word|wd|phrase|code)s?",
+    "secrets?",
     "credentials?",
-    "(api|access|secret|private|auth|app|application|client|consumer|master|admin|account|service)keys?",
-    "(subscription|signing|encryption|license|session|functions|role)key",
-    "(access|refresh|auth|api|bearer|session)tokens",
-    "(auth|authorization)header",
-    "basicauth",
+    `(${SECRET_KEYS.split(/\s+/).join("|")})keys?`,
+    "(access|refresh|auth|api|bearer|session|security)tokens?",
+    "(basic|bearer|http)auth",
+    "(client|saml|jwt)assertion",
+    "samlresponse",
+    "codeverifier",
+    "(recovery|backup)codes?",
+    "(seed|recovery)phrase",
   ].join("|")})$`,
 );
-/** Before "token", these make it a place in a listing or a piece of text. */
-const HARMLESS_TOKENS = new Set(
-  `page paging pagination next prev previous continuation continue cursor marker scroll skip sync delta resume
-   resumption change from since start end stop first last progress idempotency request per max min num input
-   output eos bos pad unk sep cls mask base quote`.split(/\s+/),
-);
+const WHOLE = /^((proxy|x|http)?auth(orization)?|(set|session|auth)?cookies?|bearer)$/;
+const LAST_WORDS = wordSet("jwt otp totp creds");
+
+/** Anywhere before "token", these make it a place in a listing. */
+const PAGING =
+  wordSet(`page paging pagination next prev previous continuation continue cursor marker scroll skip
+  sync delta resume resumption forward backward sequence starting`);
+/** Just before "token", these make it a place too, or a piece of text, or a coin. */
+const OTHER_TOKENS =
+  wordSet(`change from to since after before start end stop first last progress idempotency per max
+  min num total input output prompt completion cached reasoning eos bos pad unk sep cls mask base quote native`);
+const OTHER_KEYS =
+  wordSet(`public pub publishable sort order partition primary foreign composite unique hash range row
+  column field index group cache lookup map idempotency dedup deduplication routing message object storage bucket s file
+  project issue parent translation locale n flag feature config setting property hot shortcut evaluated start next page`);
+const OTHER_PASSES =
+  wordSet(`boarding day season annual monthly rail bus ski transit travel guest lounge gate battle
+  mountain first second single multi render low high band test tests qa check must did is all by`);
+
 /** Too common elsewhere to be taken for credentials outside a URL. */
-const IN_QUERIES = /^(key|sig|pwd|pass|appid|(xamz|xgoog|oauth)?signature)$/;
+const IN_QUERIES = /^(key|sig|pwd|pass|pw|appid|(xamz|xgoog|oauth)?signature)$/;
 /** Inside a credential's object, these describe it. */
 const DESCRIBING =
-  /^(id|type|kind|scheme|method|provider|status|name|label|title|description|format|symbol|scopes?|user(name)?|email|domain|path|in|expir.*|.+(at|id|type|url))$/;
+  wordSet(`id type kind scheme method provider status state name label title description format symbol
+  scope scopes user username email domain host region path in at url uri address`);
 
 /** Without letter case or separators, so that `X-Api-Key`, `x_api_key` and `xApiKey` are one name. */
 export function plainName(name: string): string {
   return name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 }
 
-export function isCredentialName(name: string): boolean {
-  const plain = plainName(name.slice(name.lastIndexOf(".") + 1)).replace(/\d{1,2}$/, "");
-  if (!plain.endsWith("token"))
-    return ALONE.test(plain) || ENDING.test(plainName(name)) || ENDING.test(plain);
-  const words = name.split(/[^A-Za-z]+|(?<=[a-z])(?=[A-Z])/).filter(Boolean);
-  const before = words.at(-2)?.toLowerCase() ?? "";
-  return !HARMLESS_TOKENS.has(before) && !/(page|next|continuation|skip|delta|sync|tik)token$/.test(plain);
+function wordsOf(name: string): string[] {
+  const words = name.split(/\P{L}+|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u);
+  return words.filter(Boolean).map((word) => word.toLowerCase());
+}
+
+/** The test for values under this name. Nothing when the name is no credential's. */
+export function valueTestFor(name: string): ValueTest | undefined {
+  const words = wordsOf(name);
+  while (words.length > 1 && SUFFIXES.has(words.at(-1)!)) words.pop();
+  const [last = "", before = ""] = words.toReversed();
+  const joined = words.join("");
+  const lastOfPath = wordsOf(name.slice(Math.max(name.lastIndexOf("."), name.lastIndexOf(":")) + 1)).join("");
+  if (ENDING.test(joined) || LAST_WORDS.has(last) || WHOLE.test(joined) || WHOLE.test(lastOfPath))
+    return ALWAYS;
+  if (/tokens?$/.test(last)) return tokenTest(words);
+  if (last === "key" && before !== "" && !OTHER_KEYS.has(before)) {
+    // `STRIPE_KEY` and `X-Shop-Key` are how settings and headers name keys. `bookingKey` may be an id.
+    return /^([A-Z\d_]+|[xX]-.*)$/.test(name) ? UNLESS_FACT : looksLikeKey;
+  }
+  if (last === "pass" && !OTHER_PASSES.has(before)) return UNLESS_FACT;
+  if (last === "pwd" || last === "pw") return UNLESS_FACT;
+  return last === "pat" || last === "dsn" ? looksLikeKey : undefined;
+}
+
+function tokenTest(words: readonly string[]): ValueTest | undefined {
+  const [last = "", before = ""] = words.toReversed();
+  const isPlace = words.some((word) => PAGING.has(word.replace(/(?<=.)(page)?tokens?$/, "")));
+  if (isPlace || OTHER_TOKENS.has(before) || last === "tiktoken") return undefined;
+  // A list of tokens may as well be the pieces of a text.
+  return last.endsWith("s") ? looksLikeKey : ALWAYS;
+}
+
+/** Whether all that is inside an object of this name is a credential, but for what describes it. */
+export function holdsCredentials(name: string, test: ValueTest): boolean {
+  return test === ALWAYS || /tokens$/i.test(name);
 }
 
 export function isQueryCredential(name: string): boolean {
@@ -44,5 +107,6 @@ export function isQueryCredential(name: string): boolean {
 }
 
 export function describesCredential(name: string): boolean {
-  return DESCRIBING.test(plainName(name)) && !/^[^a-z]*pat$/i.test(name);
+  const words = wordsOf(name);
+  return DESCRIBING.has(words.at(-1) ?? "") || words.some((word) => word.startsWith("expir"));
 }

@@ -1,48 +1,60 @@
-// Credentials in text that is not JSON: URLs, headers, settings, XML, and JSON that is cut short or quoted.
+// Credentials in text that is not JSON: headers, settings, XML, and JSON that is cut short or quoted.
 
 export type Range = [start: number, end: number];
 
-/** Whether a value under this name is a credential. */
-export type NameTest = (name: string, inQuery: boolean) => boolean;
+/** Whether this value under this name is a credential. */
+export type CredentialTest = (name: string, value: string, inQuery: boolean) => boolean;
 
 /** Values that give themselves away. Where a pattern has a group, only the group is the credential. */
 const SHAPES = [
   /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[^]*?(?:-----END [A-Z ]{0,20}PRIVATE KEY-----|$)/dg,
   /(?<![\w-])eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*/dg,
-  /(?<![\w-])(?:sk-|[sr]k_live_|[sr]k_test_|gh[pousr]_|github_pat_|glpat-|xox[abprs]-)(?=[\w-]{0,60}[A-Z\d])[\w-]{20,}/dg,
+  /(?<![\w-])(?:sk-|[sr]k_live_|[sr]k_test_|gh[pousr]_|github_pat_|glpat-|xox[abprs]-|xapp-|whsec_|npm_|hf_|shpat_|pypi-)(?=[\w-]{0,60}[A-Z\d])[\w-]{20,}/dg,
   /(?<![\w-])(?:(?:AKIA|ASIA)[A-Z\d]{16}|AIza[\w-]{35})(?![\w-])/dg,
   /\bBearer +((?=[\w.~+/-]{0,60}\d)[\w.~+/-]{8,}=*)/dg,
-  /:\/\/[^\s/?#@:"]{0,200}:([^\s/?#"]{1,200})@/dg,
-  /:\/\/([\w-]{20,200})@/dg,
   /(?:hooks\.slack\.com\/services\/\w+\/\w+|discord\.com\/api\/webhooks\/\d+)\/([\w-]{20,})/dg,
   /\/bot\d{6,12}:([\w-]{30,})/dg,
   /\bcurl [^\n]{0,500}?(?<= )(?:-u ?|--user[ =])["']?[^\s:"']{0,200}:([^\s"'$]+)/dg,
-  /\b[A-Z][A-Z\d_]{0,60}(?<!PUBLIC)_(?:KEY|PAT|PASS|PWD)=["']?((?=[\w+.-]{0,60}\d)[\w+.-][\w+/=.-]{15,})/dg,
 ];
 
 const NAMED =
   /(?<![\w.-])([\w.-]{1,64})(?:\]|%5D)?(\\*["'])?(%3D|=(?![=>])|[ \t]{0,4}(?:=>|:|=(?!=))[ \t]{0,4})/gi;
-const XML_ELEMENT = /<(?:\w{1,20}:)?([\w-]{1,64})>([^<]+)<\//dg;
+const XML_ELEMENT =
+  /<(?:[\w.-]{1,40}:)?([\w.-]{1,64})(?:\s[^<>]{0,500})?>(?:<!\[CDATA\[)?([^<]+?)(?:\]\]>)?<\//dg;
 const FLAG = /(?<![\w-])--([\w-]{1,64}) +["']?((?=[^\s"']{0,60}\d)[^\s"'$<-][^\s"']{5,})/dg;
 const NO_VALUE = /^(true|false|null|none|string)$|^\$/i;
 const QUOTE = /\\*["']/y;
 const ASSIGNED = /[^\s&;,#"'<>\\)\]}$={][^\s&;,#"'<>\\)\]}]*/y;
+/** A setting that starts its line may hold any sign, up to the next setting of a form or a connection string. */
+const SETTING = /[^\s"'<$={\\][^\s\\]*?(?=[&;,](?:[\w.%[\] -]{1,64}=|\s|$)|[\s\\]|$)/y;
+/** A password may have spaces. A line that ends as a sentence or as code does is none. */
+const REST_OF_LINE = /[^\s"'<$#|>{[][^\r\n]{0,200}(?<![.,;:{([ ])(?=[ \t]*(\r?\n|$))/y;
 const ENCODED = /(?:(?!%26)[^\s&"'<>\\])+/y;
 const COOKIES = /[^\s="'\\]{1,200}=[^\r\n"'\\]*/y;
 const STATED = /((?:bearer|basic|token|api-?key|oauth|dpop|negotiate|ntlm) +)?([^\s,;"'<>\\{}[\]()]{4,})/diy;
 
-export function credentialsInProse(text: string, isCredential: NameTest): Range[] {
+/** `isPossible` spares the search for a value after each name that is no credential's. */
+export function credentialsInProse(
+  text: string,
+  isPossible: (name: string) => boolean,
+  isCredential: CredentialTest,
+): Range[] {
   const found = SHAPES.flatMap((shape) => rangesOf(text, shape));
   let covered = 0;
   for (const match of text.matchAll(NAMED)) {
+    const name = match[1] ?? "";
+    const range = match.index >= covered && isPossible(name) && valueAfter(text, match);
+    if (!range) continue;
     const inQuery = match[3] === "=" && /[?&#;]/.test(text.charAt(match.index - 1));
-    if (match.index < covered || !isCredential(match[1] ?? "", inQuery)) continue;
-    const range = valueAfter(text, match);
-    if (range) found.push(range);
-    covered = range?.[1] ?? covered;
+    if (!isCredential(name, text.slice(...range), inQuery)) continue;
+    found.push(range);
+    covered = range[1];
   }
-  for (const { 1: name = "", indices } of [...text.matchAll(XML_ELEMENT), ...text.matchAll(FLAG)]) {
-    if (isCredential(name, false) && indices?.[2]) found.push(indices[2]);
+  for (const { 1: name = "", 2: value = "", indices } of [
+    ...text.matchAll(XML_ELEMENT),
+    ...text.matchAll(FLAG),
+  ]) {
+    if (value.trim() !== "" && isCredential(name, value, false)) found.push(indices![2]!);
   }
   return found;
 }
@@ -71,15 +83,18 @@ function valueAfter(text: string, match: RegExpExecArray): Range | undefined {
 
   const quote = read(QUOTE)?.[0];
   if (quote) return quoted(text, at + quote.length, quote);
-  if (separator === "=") return whole(read(ASSIGNED));
+  const startsLine =
+    /(^|\n)[ \t-]*(export +)?$/.test(text.slice(Math.max(0, index - 40), index)) && !nameQuote;
+  if (separator === "=") return whole(read(startsLine ? SETTING : ASSIGNED));
   if (separator.toUpperCase() === "%3D") return whole(read(ENCODED));
   if (/cookie$/i.test(name)) return whole(read(COOKIES));
+  const line = startsLine && /pass|pwd|secret/i.test(name) && whole(read(REST_OF_LINE));
+  if (line && !text.slice(...line).includes("(")) return line;
   // What is left may be a sentence ("bad token: expired") or code ("token = next()"), so it takes more to count.
   const { 1: scheme, 2: word = "", indices } = read(STATED) ?? ([] as unknown as RegExpExecArray);
   const range = indices?.[2];
   if (!range || NO_VALUE.test(word)) return undefined;
-  const startsLine = /(^|\n)[ \t-]*$/.test(text.slice(Math.max(0, index - 40), index));
-  const isSetting = startsLine && !nameQuote && /^[\r\n]?$/.test(text.charAt(range[1]));
+  const isSetting = startsLine && /^[\r\n]?$/.test(text.charAt(range[1]));
   return scheme || isSetting || (word.length >= 6 && /\d/.test(word) && text[range[1]] !== "(")
     ? range
     : undefined;

@@ -1,7 +1,17 @@
 import { isContainer, member, readSpans, type Span, type Steps, stringOf } from "../engine/spans.js";
 import { Echoes } from "./echoes.js";
-import { describesCredential, isCredentialName, isQueryCredential, plainName } from "./names.js";
-import { bracketedParts, credentialsInProse, type Range, rangesOf } from "./prose.js";
+import {
+  ALWAYS,
+  describesCredential,
+  holdsCredentials,
+  isQueryCredential,
+  plainName,
+  type ValueTest,
+  valueTestFor,
+} from "./names.js";
+import { bracketedParts, credentialsInProse, type CredentialTest, type Range, rangesOf } from "./prose.js";
+import { credentialsInUrls } from "./urls.js";
+import { isPlainFact } from "./values.js";
 
 /** Needs no escaping in JSON, a URL or a header. */
 export const REDACTED = "REDACTED";
@@ -25,11 +35,24 @@ export interface Cut {
   isNumber?: boolean;
 }
 
-/** Why a value is a credential: the user named it, its name says so, or it is inside an object that is one. */
-type Reason = "listed" | "named" | "inside" | undefined;
+/** Why a value may be a credential. */
+interface Reason {
+  /** The user named it, its own name says so, or it is inside an object of credentials. */
+  source: "listed" | "named" | "inside";
+  test: ValueTest;
+  /** Whether the members of an object here are credentials too. */
+  spreads: boolean;
+}
+
+const LISTED: Reason = { source: "listed", test: ALWAYS, spreads: true };
+const NAMED: Reason = { source: "named", test: ALWAYS, spreads: true };
+const INSIDE: Reason = { source: "inside", test: (value) => !isPlainFact(value), spreads: true };
+/** Keys that are ids would fill the table of verdicts without end. */
+const MAX_VERDICTS = 10_000;
 
 const PLACEHOLDERS = /^(password|required|optional|undefined|disabled|redacted|(.)\2*)$/i;
 const SCHEME = /^(?:(?:bearer|basic|token) +|[a-z-]+ +(?=[^\s\d]*\d))/i;
+const BASIC = /^basic +(?:[a-z\d+/]{4}){1,500}(?:[a-z\d+/]{2}==|[a-z\d+/]{3}=)?$/i;
 const COOKIE_VALUE = /(?:^|[;,] ?)(?!domain=|path=)[^\s=;,]+=([^\s;,]{16,})/gi;
 /** Each level of JSON inside a string doubles its backslashes, so real text stops well before this. */
 const MAX_EMBEDDING = 8;
@@ -39,9 +62,8 @@ export class Redactor {
   readonly #names: Set<string>;
   readonly #kept: Set<string>;
   readonly #patterns: RegExp[];
-  readonly #values = new Set<string>();
-  readonly #verdicts = new Map<string, Reason>();
-  #echoes: Echoes;
+  readonly #verdicts = new Map<string, Reason | undefined>();
+  readonly #echoes = new Echoes();
 
   constructor({ redact = [], secrets = [], keep = [] }: RedactOptions = {}) {
     this.#names = new Set(redact.flatMap((entry) => (typeof entry === "string" ? plainName(entry) : [])));
@@ -49,23 +71,32 @@ export class Redactor {
     this.#patterns = redact.flatMap((entry) =>
       typeof entry === "string" ? [] : new RegExp(entry.source, `${entry.flags.replace(/[dgy]/g, "")}dg`),
     );
-    for (const secret of secrets) if (secret) this.#values.add(secret);
-    this.#echoes = new Echoes(this.#values);
+    for (const secret of secrets) if (secret) this.#echoes.add(secret);
   }
 
-  isCredential(name: string, inQuery = false): boolean {
-    return this.#reasonFor(name) !== undefined || (inQuery && isQueryCredential(name) && !this.#isKept(name));
+  /** Without a `value`, only a name that leaves no doubt counts. */
+  isCredential(name: string, inQuery = false, value?: string): boolean {
+    if (inQuery && isQueryCredential(name) && !this.#isKept(name)) return true;
+    const test = this.#reasonFor(name)?.test;
+    return test !== undefined && (value === undefined ? test === ALWAYS : test(value));
   }
 
   /** Notes a credential that is not itself written, such as a request's header, in case a result repeats it. */
   learn(value: string, shortest = 8): void {
     const bare = value.replace(SCHEME, "");
-    if (bare.length >= shortest && !/\s/.test(bare) && !PLACEHOLDERS.test(bare)) this.#values.add(bare);
-    for (const { 1: cookie = "" } of value.slice(0, 8192).matchAll(COOKIE_VALUE)) this.#values.add(cookie);
+    if (isTelling(bare, shortest)) this.#echoes.add(bare);
+    for (const { 1: cookie = "" } of value.slice(0, 8192).matchAll(COOKIE_VALUE)) this.#echoes.add(cookie);
+    if (BASIC.test(value)) this.#learnBasic(atob(bare));
+  }
+
+  /** A key is sent as the password, or as the user with no password. */
+  #learnBasic(pair: string): void {
+    const colon = pair.indexOf(":");
+    if (colon >= 0) this.learn(pair.slice(colon + 1) || pair.slice(0, colon));
   }
 
   learnHeaders(headers: Iterable<readonly [name: string, value: string]>): void {
-    for (const [name, value] of headers) if (this.isCredential(name)) this.learn(value);
+    for (const [name, value] of headers) if (this.isCredential(name, false, value)) this.learn(value);
   }
 
   /** `text` without its credentials. */
@@ -78,14 +109,16 @@ export class Redactor {
     return withoutCuts(text, inOrder(this.#echoes.in(text).map(inProse)));
   }
 
-  /** Starts looking for the values learned so far. */
-  settle(): void {
-    this.#echoes = new Echoes(this.#values);
-  }
+  /** @deprecated Does nothing: a value is looked for as soon as it is learned. */
+  settle(): void {}
 
   /** In order, with no overlaps. The top-level members in `alsoNamed` are credentials whatever they are called. */
   find(text: string, alsoNamed: readonly string[] = []): Cut[] {
-    return inOrder(this.#inText(text, alsoNamed, 0).filter(({ range }) => text.slice(...range) !== REDACTED));
+    const known = this.#echoes.size;
+    let cuts = this.#inText(text, alsoNamed, 0);
+    // A value that was learned on the way may also stand earlier in the text.
+    if (this.#echoes.size > known) cuts = this.#inText(text, alsoNamed, 0);
+    return inOrder(cuts.filter(({ range }) => text.slice(...range) !== REDACTED));
   }
 
   #inText(text: string, alsoNamed: readonly string[], level: number): Cut[] {
@@ -95,8 +128,12 @@ export class Redactor {
       this.#inJson(json, [], undefined, { cuts, level, alsoNamed });
       return cuts;
     }
-    const named = credentialsInProse(text, (name, inQuery) => this.isCredential(name, inQuery));
+    const isPossible = (name: string) => this.#reasonFor(name) !== undefined || isQueryCredential(name);
+    const isCredential: CredentialTest = (name, value, inQuery) => this.isCredential(name, inQuery, value);
+    const inUrls = credentialsInUrls(text, isCredential);
+    const named = [...credentialsInProse(text, isPossible, isCredential), ...inUrls];
     for (const range of named) this.learn(text.slice(...range), 12);
+    for (const range of inUrls) this.learn(new URLSearchParams(`=${text.slice(...range)}`).get("") ?? "");
     const listed = this.#patterns.flatMap((pattern) => rangesOf(text, pattern));
     const ranges = [...named, ...listed, ...this.#echoes.in(text)];
     return [...this.#inBrackets(text, level), ...ranges.map(inProse)];
@@ -113,21 +150,21 @@ export class Redactor {
     });
   }
 
-  #inJson(span: Span, steps: Steps, reason: Reason, walk: Walk): void {
+  #inJson(span: Span, steps: Steps, reason: Reason | undefined, walk: Walk): void {
     if (isContainer(span)) {
       for (const [index, child] of span.children.entries()) {
         const inner = [...steps, child.name ?? index];
         // A key of only letters is a field's name, even if some password is spelled the same.
         if (child.key && /[^A-Za-z_]/.test(child.name ?? "")) this.#inString(child.key, steps, walk);
         const isAlso = steps.length === 0 && walk.alsoNamed.includes(child.name ?? "");
-        this.#inJson(child, inner, isAlso ? "named" : this.#reasonBelow(span, child, reason), walk);
+        this.#inJson(child, inner, isAlso ? NAMED : this.#reasonBelow(span, child, reason), walk);
       }
-    } else if (span.kind === "string" && reason) {
-      this.learn(stringOf(span) ?? "", reason === "inside" ? 16 : 8);
+    } else if (span.kind === "string" && reason?.test(stringOf(span) ?? "")) {
+      this.learn(stringOf(span) ?? "", reason === INSIDE ? 16 : 8);
       walk.cuts.push({ range: [span.start + 1, span.start + span.source.length - 1], steps, isWhole: true });
     } else if (span.kind === "string") {
       this.#inString(span, steps, walk);
-    } else if (span.kind === "number" && (isSecretNumber(span, reason) || this.#values.has(span.source))) {
+    } else if (span.kind === "number" && (isSecretNumber(span, reason) || this.#echoes.has(span.source))) {
       walk.cuts.push({
         range: [span.start, span.start + span.source.length],
         steps,
@@ -146,26 +183,38 @@ export class Redactor {
     }
   }
 
-  #reasonBelow(parent: Span, child: Span, inherited: Reason): Reason {
+  #reasonBelow(parent: Span, child: Span, inherited: Reason | undefined): Reason | undefined {
     if (child.name !== undefined && this.#isKept(child.name)) return undefined;
-    if (inherited === "listed") return inherited;
+    if (inherited === LISTED) return inherited;
     const name = pairName(parent, child) ?? child.name;
     const own = name === undefined ? undefined : this.#reasonFor(name);
-    if (own || !inherited || child.name === undefined) return own ?? inherited;
-    return describesCredential(child.name) ? undefined : "inside";
+    if (child.name === undefined || own?.test === ALWAYS) return own ?? inherited;
+    return inherited?.spreads && !describesCredential(child.name) ? INSIDE : own;
   }
 
-  #reasonFor(name: string): Reason {
+  #reasonFor(name: string): Reason | undefined {
     if (this.#verdicts.has(name)) return this.#verdicts.get(name);
-    const named = isCredentialName(name) && !this.#isKept(name) ? "named" : undefined;
-    const reason = this.#names.has(plainName(name)) ? "listed" : named;
-    this.#verdicts.set(name, reason);
+    const test = this.#isKept(name) ? undefined : valueTestFor(name);
+    const named: Reason | undefined = test && {
+      source: "named",
+      test,
+      spreads: holdsCredentials(name, test),
+    };
+    const reason = this.#names.has(plainName(name)) ? LISTED : named;
+    if (this.#verdicts.size < MAX_VERDICTS) this.#verdicts.set(name, reason);
     return reason;
   }
 
   #isKept(name: string): boolean {
     return this.#kept.size > 0 && this.#kept.has(plainName(name));
   }
+}
+
+/** Whether finding the value elsewhere means that the credential was repeated, and is no coincidence. */
+function isTelling(value: string, shortest: number): boolean {
+  const mixesLettersAndDigits = /\d/.test(value) && /[a-z]/i.test(value);
+  const needed = /\s/.test(value) ? shortest + 8 : mixesLettersAndDigits ? shortest - 2 : shortest;
+  return value.length >= needed && !PLACEHOLDERS.test(value) && !isPlainFact(value);
 }
 
 function inProse(range: Range): Cut {
@@ -200,8 +249,9 @@ function pairName(parent: Span, child: Span): string | undefined {
 }
 
 /** Under a credential's name most numbers are counts or prices: `"secrets": 3`, `"cost_token": 0.002`. */
-function isSecretNumber({ source, name = "" }: Span, reason: Reason): boolean {
-  return reason === "listed" || (reason === "named" && /^\d{4,}$/.test(source) && !/s$/i.test(name));
+function isSecretNumber({ source, name = "" }: Span, reason: Reason | undefined): boolean {
+  if (reason?.source !== "named") return reason === LISTED;
+  return /^\d{4,}$/.test(source) && !/(?<!s)s$/i.test(name) && reason.test(source);
 }
 
 /** Where each character of a JSON string, and its end, stand in the text that holds it. */

@@ -20,7 +20,7 @@ describe("names", () => {
   test.each(
     `max_tokens page_token nextPageToken NextToken continuation_token next_token tokens total_tokens token_type token_count
      author authority authorized keyword key keys monkey sort_key idempotency_key public_key secretary secret_name passenger
-     password_policy fortune_cookie session_id signature pwd compass`.split(/\s+/),
+     password_policy fortune_cookie session_id signature compass`.split(/\s+/),
   )("%s is not", (name) => {
     const result = JSON.stringify({ [name]: "value-12345678" });
     expect(cleaned(result)).toBe(result);
