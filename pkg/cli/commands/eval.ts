@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { ToolmockError, unusable } from "../../base/errors.js";
+import { print } from "../../base/terminal.js";
 import { printable } from "../../base/wording.js";
 import { parseTrials } from "../../engine/expectations.js";
 import type { TrialParts } from "../../engine/generated/types.js";
@@ -17,6 +18,7 @@ import { readTranscriptCalls } from "../../features/transcripts/transcript.js";
 import { formatDiagnostic, placeInFile, topOf } from "../../node/diagnostics.js";
 import { readFile } from "../../node/read-file.js";
 import { EXIT } from "../exit.js";
+import { openFiles } from "../flags.js";
 
 const MAX_ERRORS_LISTED = 20;
 
@@ -54,15 +56,20 @@ function percent(text: string): number {
 }
 
 function run(files: string[], flags: Flags): void {
-  const { tools } = flags;
-  const definitions = tools === undefined ? undefined : readFile(tools);
-  const schemas = at(tools ?? "", () => inputSchemas(definitions));
+  const schemas = inputSchemas(flags.tools === undefined ? undefined : readCheckedTools(flags.tools));
   const trials = files
     .flatMap(readTrials)
     .map(([trial, place]) => at(place, () => score(trial, place, schemas, flags)));
   const evaluation = evaluate(trials);
-  console.log(flags.json ? JSON.stringify(evaluation, null, 2) : evaluationText(evaluation));
+  print(flags.json ? JSON.stringify(evaluation, null, 2) : evaluationText(evaluation));
   if ((evaluation.passed * 100) / trials.length < flags.minPass) process.exitCode = EXIT.no;
+}
+
+/** Loading them alone places any fault in their file, as every other command does. */
+function readCheckedTools(file: string): unknown {
+  const files = openFiles([], {}, file);
+  files.load().dispose();
+  return files.options.tools;
 }
 
 function at<T>(place: string, work: () => T): T {
@@ -80,12 +87,18 @@ function at<T>(place: string, work: () => T): T {
 
 function score(trial: TrialParts, place: string, schemas: Schemas, flags: Flags): ScoredTrial {
   const { name = place, transcript, tools, order = flags.order, allowExtra = flags.allowExtra } = trial;
-  const calls =
-    transcript === undefined
-      ? trial.calls
-      : readTranscriptCalls(transcript).map(({ tool, args }): TextCall => [tool, args]);
+  const calls = transcript === undefined ? trial.calls : callsIn(transcript);
   const own = tools === undefined ? schemas : inputSchemas(tools);
   return { name, ...scoreText(trial.expected, calls, own, { order: order as SelectionOrder, allowExtra }) };
+}
+
+function callsIn(transcript: string): TextCall[] {
+  try {
+    return readTranscriptCalls(transcript).map(({ tool, args }) => [tool, args]);
+  } catch (error) {
+    if (!(error instanceof ToolmockError)) throw error;
+    throw unusable(`${error.message} In place of "transcript", list the "calls", or give [] for none.`);
+  }
 }
 
 function readTrials(file: string): Placed[] {

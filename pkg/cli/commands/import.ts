@@ -2,6 +2,7 @@ import { basename, parse } from "node:path";
 import { buffer } from "node:stream/consumers";
 import type { Command } from "commander";
 import { ToolmockError, unusable } from "../../base/errors.js";
+import { forTerminal, printNote } from "../../base/terminal.js";
 import { plural } from "../../base/wording.js";
 import { answeredCalls } from "../../features/recording/import.js";
 import { warnOf } from "../../features/recording/options.js";
@@ -19,7 +20,7 @@ interface Flags extends RecordFlags {
 export function addImport(program: Command): void {
   const command = program
     .command("import")
-    .description("turn OpenAI, Anthropic or AI SDK transcripts into a set")
+    .description("turn transcripts, traces or HAR files into a set")
     .argument("<files...>", "transcripts as JSON or JSON Lines, or - for standard input")
     .option("-o, --out <file>", "write the set here, not to standard output");
   addRecordFlags(command)
@@ -37,16 +38,13 @@ async function importFiles(files: string[], flags: Flags): Promise<void> {
   for (const file of files) perFile.push(await callsIn(file, flags));
   const calls = perFile.flat();
   if (calls.length === 0) {
-    throw unusable(
-      `found no tool call with a result in ${files.map(shownName).join(", ")}. ` +
-        "It reads OpenAI chat and Responses, Anthropic and AI SDK messages.",
-    );
+    throw unusable(`found no tool call with a result in ${files.map(shownName).join(", ")}.`);
   }
   const text = recordedSetText(calls, options, false);
-  if (flags.out === undefined) return void process.stdout.write(text);
+  if (flags.out === undefined) return void process.stdout.write(forTerminal(text));
   writeAtomically(flags.out, text, { overwrite: flags.force });
   const tools = new Set(calls.map(({ tool }) => tool));
-  console.error(`Wrote ${flags.out} from ${plural(calls.length, "call")} of ${plural(tools.size, "tool")}.`);
+  printNote(`Wrote ${flags.out} from ${plural(calls.length, "call")} of ${plural(tools.size, "tool")}.`);
 }
 
 async function callsIn(file: string, { keepText }: Flags): Promise<RecordedCall[]> {

@@ -1,4 +1,3 @@
-import { plural } from "../../base/wording.js";
 import type { MockSet } from "../../engine/generated/types.js";
 import { readTranscript } from "../transcripts/transcript.js";
 import { checkRecordOptions, type ImportOptions, warnOf, warnOfUnanswered } from "./options.js";
@@ -21,14 +20,16 @@ export function importTranscript(messages: unknown, options: ImportOptions = {})
 /** The transcript's calls that have a result. It warns of the others. */
 export function answeredCalls(input: unknown, options: ImportOptions): RecordedCall[] {
   const warn = warnOf(options);
-  const { calls, strayResults } = readTranscript(input, options.keepText);
+  const { calls, unread, warnings } = readTranscript(input, options.keepText);
   warnOfUnanswered(
     calls.flatMap(({ tool, result }) => (result ? [] : tool)),
     warn,
   );
-  if (strayResults > 0) warn(`left out ${plural(strayResults, "result")} with no call`);
+  for (const message of [...unread.map((what) => `left out ${what}`), ...warnings]) warn(message);
   const at = new Date().toISOString();
-  return calls.flatMap(({ tool, args, result }) =>
-    result ? { tool, args, result, at, from: "transcript" } : [],
+  return calls.flatMap(({ tool, args, result, request }) =>
+    result
+      ? { tool, args, result, at, from: "transcript", ...(request && { about: { request: tool } }) }
+      : [],
   );
 }

@@ -2,6 +2,7 @@ import { ToolmockError } from "../../base/errors.js";
 import { isBytes, toJsonText } from "../../base/json-text.js";
 import { compactJson } from "../../engine/json-editing.js";
 import { isContainer, readSpans, type Span } from "../../engine/spans.js";
+import { withSentInput } from "./readers/ai-sdk.js";
 
 /** A transcript's JSON values: one, or one for each line of JSON Lines. */
 export function readDocuments(input: unknown): Span[] {
@@ -27,7 +28,7 @@ export function readDocuments(input: unknown): Span[] {
 
 function transcriptText(input: unknown): string {
   if (typeof input === "string") return input.replace(/^\uFEFF/, "");
-  if (!isBytes(input)) return toJsonText(input, "The transcript", errorAsText);
+  if (!isBytes(input)) return toJsonText(input, "The transcript", asLogged);
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(input);
   } catch (cause) {
@@ -36,8 +37,9 @@ function transcriptText(input: unknown): string {
 }
 
 /** An AI SDK step holds the error that a tool threw, which JSON would write as `{}`. */
-function errorAsText(_key: string, value: unknown): unknown {
-  return Object.prototype.toString.call(value) === "[object Error]" ? (value as Error).message : value;
+function asLogged(_key: string, value: unknown): unknown {
+  const isError = Object.prototype.toString.call(value) === "[object Error]";
+  return isError ? (value as Error).message : withSentInput(value);
 }
 
 /** The engine's reader names the line, the column and the cause. */

@@ -1,121 +1,202 @@
 // Finds the tool calls in a transcript, however it is wrapped, and pairs each with its result.
 
-import type { MockResponse } from "../../engine/generated/types.js";
-import { callIdentity } from "../../engine/json-editing.js";
-import { member, scalars, type Span, stringAt } from "../../engine/spans.js";
+import { unusable } from "../../base/errors.js";
+import { plural } from "../../base/wording.js";
+import { isContainer, member, type Span } from "../../engine/spans.js";
 import { textOrJsonBody } from "../real/bodies.js";
 import { readDocuments } from "./documents.js";
-import { type ToolEvent, toolEvents } from "./formats.js";
+import { continues, isHistory } from "./history.js";
+import { Pairing, type TranscriptCall } from "./pairing.js";
+import { field, type Log, type Reader, type ToolEvent } from "./reader.js";
+import { aiSdk } from "./readers/ai-sdk.js";
+import { anthropic } from "./readers/anthropic.js";
+import { bedrock } from "./readers/bedrock.js";
+import { gemini } from "./readers/gemini.js";
+import { har } from "./readers/har.js";
+import { langChain } from "./readers/langchain.js";
+import { langfuse } from "./readers/langfuse.js";
+import { openAiChat } from "./readers/openai-chat.js";
+import { openAiResponses } from "./readers/openai-responses.js";
+import { openTelemetry } from "./readers/opentelemetry.js";
+import { sweAgent } from "./readers/swe-agent.js";
+import { tau2 } from "./readers/tau2.js";
 import { Streams } from "./streams.js";
+import { readSteps, type Step } from "./traces.js";
+import { callInDisguise, isMessage, stoppedForCall } from "./unknown.js";
 
-export interface TranscriptCall {
-  tool: string;
-  /** JSON text as the model sent it. It may be malformed. */
-  args: string;
-  /** As a set would script it, with the exact text. Absent when the transcript has none. */
-  result?: MockResponse;
-}
+export type { TranscriptCall };
+
+/** OpenAI's chat messages come last, as several families are that format with something added. */
+const READERS: readonly Reader[] = [
+  har,
+  openTelemetry,
+  langfuse,
+  sweAgent,
+  tau2,
+  openAiResponses,
+  anthropic,
+  aiSdk,
+  bedrock,
+  gemini,
+  langChain,
+  openAiChat,
+];
+
+const KNOWN_LOGS =
+  "OpenAI, Anthropic, Gemini, ADK, Bedrock, AI SDK, LangChain, OpenTelemetry, Langfuse, HAR, tau2-bench and SWE-agent";
 
 export interface Transcript {
   calls: TranscriptCall[];
-  /** How many results follow no call. */
-  strayResults: number;
+  /** Words for each sign of a call that is not among `calls`. */
+  unread: string[];
+  warnings: string[];
 }
 
 /**
- * The calls of OpenAI, Anthropic or AI SDK transcripts, in order. `input` is messages, anything that holds
- * them, or that as JSON or JSON Lines in text or bytes. Throws a `ToolmockError` for text that is neither.
+ * All the calls of a transcript, in order. `input` is messages, anything that holds them, or that as JSON or
+ * JSON Lines in text or bytes. Throws a `ToolmockError` unless it could read every call.
  */
 export function readTranscriptCalls(input: unknown): TranscriptCall[] {
-  return readTranscript(input).calls;
+  const { calls, unread } = readTranscript(input);
+  if (unread.length === 0) return calls;
+  throw unusable(`Some calls of the transcript cannot be read: it has ${unread.join(", and ")}.`);
 }
 
+/** The calls that can be read. Throws a `ToolmockError` for input that is no transcript at all. */
 export function readTranscript(input: unknown, keepText = false): Transcript {
-  const reader = new TranscriptReader(keepText);
-  for (const document of readDocuments(input)) reader.visit(document);
-  return reader;
+  const documents = readDocuments(input);
+  const log = new TranscriptLog(keepText);
+  for (const document of documents) log.visit(document);
+  const transcript = log.finish();
+  const isEmptyList = documents.every(({ kind, children }) => kind === "array" && children.length === 0);
+  if (log.isRecognised || isEmptyList) return transcript;
+  throw unusable(`The transcript has no message in a known form. Those are ${KNOWN_LOGS}.`);
 }
 
-class TranscriptReader implements Transcript {
-  readonly calls: TranscriptCall[] = [];
-  strayResults = 0;
+class TranscriptLog implements Log {
+  readonly streams = new Streams((id, tool, args) => this.#open({ id, tool }, tool, args));
+  isRecognised = false;
   readonly #keepText: boolean;
-  /** By id: the calls of the latest turn that used it, while they wait for their results. */
-  readonly #waiting = new Map<string, { turn: number; calls: TranscriptCall[] }>();
-  readonly #streams = new Streams();
-  #turn = 0;
+  readonly #pairing = new Pairing();
+  readonly #steps: Step[] = [];
+  readonly #unread = new Set<string>();
+  readonly #warnings = new Set<string>();
+  /** How many calls, results and unread items were reported, repeats included. */
+  #reports = 0;
+  #run = 0;
   #lastHistory: Span[] = [];
+  #isResent = false;
+  #isFollowUp = false;
+  #stoppedForCall = false;
 
   constructor(keepText: boolean) {
     this.#keepText = keepText;
   }
 
-  visit(span: Span): void {
-    if (span.kind === "array") return this.#visitList(span.children);
-    if (span.kind !== "object") return;
-    if (member(span, "role")) this.#turn++;
-    const started = this.#streams.read(span);
-    if (started) return started.forEach(({ id, call }) => this.#open(id, call));
-    const events = toolEvents(span);
-    if (events) return events.forEach((event) => this.#take(event));
-    // An AI SDK step repeats its content in the request and response that it carries.
-    const stepContent = member(span, "finishReason") && member(span, "content");
-    for (const child of stepContent ? [stepContent] : span.children) this.visit(child);
+  finish(): Transcript {
+    readSteps(this.#steps, this, (output) => {
+      const answer = new TranscriptLog(this.#keepText);
+      answer.visit(output);
+      return answer.#pairing.calls;
+    });
+    const { calls, strayResults } = this.#pairing;
+    if (this.#stoppedForCall && this.#reports === 0) this.unread("an answer that stopped to call a tool");
+    if (strayResults > 0) this.unread(`${plural(strayResults, "result")} with no call`);
+    return { calls: namedApart(calls), unread: [...this.#unread], warnings: [...this.#warnings] };
+  }
+
+  visit(item: Span | undefined): true {
+    if (!item || !isContainer(item)) return true;
+    const reportsBefore = this.#reports;
+    if (item.kind === "array") this.#visitList(item.children);
+    else if (this.#isTaken(item)) return true;
+    else for (const child of item.children) this.visit(child);
+    const disguised = this.#reports === reportsBefore && callInDisguise(item);
+    return disguised ? this.unread(disguised) : true;
+  }
+
+  add(...events: ToolEvent[]): true {
+    this.isRecognised = true;
+    for (const event of events) {
+      const { id = "", tool, args, result } = event;
+      if (tool && args !== undefined) this.#open(event, tool, args);
+      else if (!result) this.unread("a call with no name");
+      if (!result) continue;
+      this.#reports++;
+      this.streams.end();
+      const { untyped, ...response } = result;
+      const asJson = untyped && !this.#keepText && textOrJsonBody(response.text ?? "");
+      this.#pairing.settle(id, tool, { ...response, ...asJson });
+    }
+    return true;
+  }
+
+  trace(step: Step): true {
+    this.#steps.push(step);
+    return true;
+  }
+
+  unread(what: string): true {
+    this.#reports++;
+    this.#unread.add(what);
+    return this.add();
+  }
+
+  warn(message: string): void {
+    this.#warnings.add(message);
+  }
+
+  nextTurn(): void {
+    this.#pairing.nextTurn();
+  }
+
+  nextRun(): void {
+    if (this.#pairing.calls.at(-1)?.run === this.#run) this.#run++;
+    this.#lastHistory = [];
+    this.nextTurn();
+  }
+
+  #isTaken(item: Span): boolean {
+    if (member(item, "role")) this.nextTurn();
+    // OpenAI can keep the history itself, and then a request holds only what is new.
+    if (member(item, "input")) this.#isFollowUp = field(item, "previous_response_id") !== undefined;
+    this.isRecognised ||= isMessage(item);
+    this.#stoppedForCall ||= stoppedForCall(item);
+    return READERS.some((read) => read(item, this));
   }
 
   /** A log of requests holds the whole history again in each. Only what was added is new. */
   #visitList(items: Span[]): void {
-    let seen = 0;
-    if (items.some((item) => member(item, "role")?.source === '"user"')) {
-      const earlier = this.#lastHistory;
-      const continues = earlier.every((item, index) => isSameMessage(item, items[index]));
-      if (continues && items.length > earlier.length) seen = earlier.length;
-      this.#lastHistory = items;
-      this.#turn++;
+    if (!isHistory(items)) return items.forEach((item) => this.visit(item));
+    const seen = continues(this.#lastHistory, items) ? this.#lastHistory.length : 0;
+    if (seen === 0 && !this.#isFollowUp) this.nextRun();
+    else this.nextTurn();
+    this.#lastHistory = items;
+    for (const [index, item] of items.slice(seen).entries()) {
+      // The first new message is the model's last answer, which the log may have shown already.
+      this.#isResent = seen > 0 && index === 0;
+      this.visit(item);
     }
-    for (const item of items.slice(seen)) this.visit(item);
+    this.#isResent = false;
   }
 
-  #take({ id = "", tool, args, result, isProviders }: ToolEvent): void {
-    if (tool !== undefined && args !== undefined) this.#open(id, { tool, args }, isProviders);
-    if (!result) return;
-    this.#streams.end();
-    this.#turn++;
-    const waiting = this.#waiting.get(id)?.calls ?? [];
-    const named = waiting.findIndex((call) => call.tool === tool);
-    const [call] = waiting.splice(Math.max(named, 0), 1);
-    const { untyped, ...response } = result;
-    if (!call) this.strayResults++;
-    else
-      call.result = { ...response, ...(untyped && !this.#keepText && textOrJsonBody(response.text ?? "")) };
-  }
-
-  #open(id: string, call: TranscriptCall, isProviders = false): void {
-    const earlier = this.#waiting.get(id);
-    const parallel = earlier?.turn === this.#turn ? earlier.calls : [];
-    // A logged response and the next request both hold the call.
-    const again = earlier?.calls.find((other) => isSameCall(other, call));
-    const isRepeat = again !== undefined && id !== "" && parallel.length === 0;
-    if (!isRepeat && !isProviders) this.calls.push(call);
-    this.#waiting.set(id, { turn: this.#turn, calls: [...parallel, isRepeat ? again : call] });
+  #open({ id = "", server, request, isProviders }: ToolEvent, tool: string, args: string): TranscriptCall {
+    const call = { tool, args, id, run: this.#run, server, request };
+    this.isRecognised = true;
+    this.#reports++;
+    this.#pairing.open(call, { isResent: this.#isResent, isCounted: !isProviders });
+    return call;
   }
 }
 
-/** A client may write the arguments anew when it sends a call back. */
-function isSameCall(a: TranscriptCall, b: TranscriptCall): boolean {
-  const identity = ({ args }: TranscriptCall) => callIdentity(args) ?? args;
-  return a.tool === b.tool && (a.args === b.args || identity(a) === identity(b));
-}
-
-/** From one request to the next, clients move cache marks, wrap text in blocks and rewrite the system prompt. */
-function isSameMessage(a: Span, b: Span | undefined): boolean {
-  return b !== undefined && (a.source === b.source || gist(a) === gist(b));
-}
-
-function gist(message: Span): string {
-  if (/^(system|developer)$/.test(stringAt(message, "role") ?? "")) return "";
-  const said = Array.from(scalars(message)).filter(
-    ([{ name }, steps]) => name !== "type" && !steps.some((step) => /^cache_?control$/i.test(String(step))),
+/** Where MCP servers give one name to their tools, or share it with the agent's own, each is `server.name`. */
+function namedApart(calls: TranscriptCall[]): TranscriptCall[] {
+  const servers = new Map<string, Set<string | undefined>>();
+  for (const { tool, server } of calls)
+    servers.set(tool, (servers.get(tool) ?? new Set<string>()).add(server));
+  return calls.map((call) =>
+    call.server && servers.get(call.tool)?.size !== 1
+      ? { ...call, tool: `${call.server}.${call.tool}` }
+      : call,
   );
-  return said.map(([{ source }]) => source).join();
 }

@@ -1,0 +1,92 @@
+// The one shape behind every family of logs, and what the readers share.
+
+import type { MockResponse } from "../../engine/generated/types.js";
+import type { WireRequest } from "../../engine/request.js";
+import { compact, member, type Span, stringAt, stringOf } from "../../engine/spans.js";
+import { jsonBody } from "../real/bodies.js";
+import type { Streams } from "./streams.js";
+import type { Step } from "./traces.js";
+
+/** Tells `log` what `item` says about tools. False leaves the item to the other readers, and then its members. */
+export type Reader = (item: Span, log: Log) => boolean;
+
+/** What a reader reports to. The methods that take an item give true, for the reader to return. */
+export interface Log {
+  readonly streams: Streams;
+  /** With no events, it notes a message that made no call. */
+  add(...events: ToolEvent[]): true;
+  /** Takes a step of a trace. Those are put in order once the whole log is read. */
+  trace(step: Step): true;
+  /** Reads a part of the item like any other value. */
+  visit(part: Span | undefined): true;
+  /** Notes what is surely a call, but cannot be read as one. */
+  unread(what: string): true;
+  warn(message: string): void;
+  /** What follows is another answer of the model's. */
+  nextTurn(): void;
+  nextRun(): void;
+}
+
+/** A call, a result, or both in one. */
+export interface ToolEvent {
+  id: string | undefined;
+  tool: string | undefined;
+  /** For a call: its arguments as JSON text. */
+  args?: string;
+  result?: Result | undefined;
+  /** The MCP server that has the tool. */
+  server?: string | undefined;
+  request?: WireRequest;
+  /** A provider's own tool, such as its web search, which never reaches the agent's code. */
+  isProviders?: boolean;
+}
+
+export interface Result extends MockResponse {
+  /** The protocol carries only text, so this may have been JSON before it was sent. */
+  untyped?: true;
+}
+
+export function call(id: string | undefined, tool: string | undefined, args: Span | undefined): ToolEvent {
+  return { id, tool, args: argumentsText(args) };
+}
+
+export function argumentsText(args: Span | undefined): string {
+  return !args || args.kind === "null" ? "{}" : (stringOf(args) ?? compact(args));
+}
+
+/** The first of these members that is there and not null, as Python writes every unset field as null. */
+export function field(item: Span | undefined, ...names: string[]): Span | undefined {
+  return names.map((name) => member(item, name)).find((value) => value && value.kind !== "null");
+}
+
+export function itemsAt(item: Span | undefined, ...names: string[]): Span[] {
+  const list = field(item, ...names);
+  return list?.kind === "array" ? list.children : [];
+}
+
+export function isTrue(item: Span | undefined, name: string): boolean {
+  return member(item, name)?.source === "true";
+}
+
+/** A result whose type the log kept. */
+export function typed(value: Span | undefined): MockResponse {
+  if (!value) return { text: "" };
+  const text = stringOf(value);
+  return text === undefined ? jsonBody(compact(value)) : { text };
+}
+
+/** A result as the model was shown it: text, or blocks. Blocks that are not all text stay the list they are. */
+export function shown(content: Span | undefined): Result {
+  if (!content || content.kind === "null") return { text: "" };
+  const blocks = content.kind === "array" ? content.children : [content];
+  const texts = content.kind === "string" ? [stringOf(content)] : blocks.map(blockText);
+  return texts.includes(undefined) ? jsonBody(compact(content)) : { text: texts.join("\n"), untyped: true };
+}
+
+function blockText(block: Span): string | undefined {
+  return /^(input_|output_)?text$/.test(stringAt(block, "type") ?? "") ? stringAt(block, "text") : undefined;
+}
+
+export function failed(response: Result, isError = true): Result {
+  return isError ? { ...response, isError } : response;
+}

@@ -1,0 +1,65 @@
+// HAR files, as browsers and proxies save them. Each request is a call of the tool that its address names.
+
+import type { MockResponse } from "../../../engine/generated/types.js";
+import type { WireRequest } from "../../../engine/request.js";
+import { member, type Span, stringAt } from "../../../engine/spans.js";
+import { jsonBody } from "../../real/bodies.js";
+import { field, itemsAt, type Log } from "../reader.js";
+import { unrouted } from "../unrouted.js";
+
+type Pairs = [name: string, value: string][];
+
+export function har(item: Span, log: Log): boolean {
+  const entries = member(item, "entries");
+  if (entries?.kind !== "array" || !(member(item, "creator") || entries.children.some(startOf))) return false;
+  log.nextRun();
+  for (const entry of entries.children.toSorted((a, b) => startOf(a) - startOf(b) || 0)) {
+    const request = requestOf(member(entry, "request"));
+    if (!request) continue;
+    log.nextTurn();
+    log.add({ id: undefined, ...unrouted(request), request, result: responseOf(request[0], entry) });
+  }
+  return log.add();
+}
+
+function startOf(entry: Span): number {
+  return Date.parse(stringAt(entry, "startedDateTime") ?? "");
+}
+
+/** Nothing for what a browser does by itself: CORS preflights, and URLs that are not HTTP. */
+function requestOf(request: Span | undefined): WireRequest | undefined {
+  const [method = "", url = ""] = ["method", "url"].map((name) => stringAt(request, name));
+  const headers = headersOf(request);
+  const has = (header: string) => headers.some(([name]) => name === header);
+  if (!/^https?:\/\//i.test(url) || !URL.canParse(url) || has("access-control-request-method"))
+    return undefined;
+  const sent = field(request, "postData");
+  const type = stringAt(sent, "mimeType");
+  if (type && !has("content-type")) headers.push(["content-type", type]);
+  const body = stringAt(sent, "text") || new URLSearchParams(pairsAt(sent, "params")).toString();
+  return [method, new URL(url).href.replace(/#.*/s, ""), headers.flat(), body];
+}
+
+/** Nothing for a request that got no answer, or whose body was not saved. */
+function responseOf(method: string, entry: Span): MockResponse | undefined {
+  const response = member(entry, "response");
+  const content = member(response, "content");
+  const status = Number(member(response, "status")?.source);
+  const hasNoBody = method === "HEAD" || [204, 205, 304].includes(status);
+  const text = hasNoBody ? "" : (stringAt(content, "text") ?? "");
+  const isLost = !hasNoBody && text === "" && Number(member(content, "size")?.source) > 0;
+  if (!(status >= 200 && status <= 599) || isLost || stringAt(content, "encoding")) return undefined;
+  const headers = Object.fromEntries(headersOf(response));
+  return { ...(/json/.test(headers["content-type"] ?? "") ? jsonBody(text) : { text }), status, headers };
+}
+
+/** Without HTTP/2's `:path` and its like. */
+function headersOf(message: Span | undefined): Pairs {
+  return pairsAt(message, "headers").flatMap<Pairs[0]>(([name, value]) =>
+    name.startsWith(":") ? [] : [[name.toLowerCase(), value]],
+  );
+}
+
+function pairsAt(owner: Span | undefined, list: string): Pairs {
+  return itemsAt(owner, list).map((pair) => [stringAt(pair, "name") ?? "", stringAt(pair, "value") ?? ""]);
+}
