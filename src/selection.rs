@@ -6,14 +6,15 @@ use crate::format::{Condition, Test};
 use crate::matching::{Arguments, Extent, condition_holds, differences, raw_pattern_holds, test_holds};
 use crate::read::Expectation;
 use crate::value::json::Json;
+use crate::value::mask::Mask;
 use crate::value::path::Path;
 
-/// Counting stops here: past it, one misfit is as bad as another.
-const MOST_MISMATCHES: usize = 15;
+/// Counting stops here: past it, one mismatch is as bad as another.
+pub(crate) const MOST_MISMATCHES: usize = 15;
 
 impl Expectation {
     /// How many of its demands the arguments break. None, exactly when they fit.
-    pub fn misfits(&self, arguments: &Arguments<'_>) -> Result<u8, Error> {
+    pub fn mismatches(&self, arguments: &Arguments<'_>) -> Result<u8, Error> {
         arguments.pattern_work.renew();
         let breaks = |when: &&Condition| !condition_holds(when, arguments) && !self.excuses(when, arguments);
         let mut count = self.case.when.iter().filter(breaks).count();
@@ -29,9 +30,9 @@ impl Expectation {
     }
 
     /// The demands that the arguments break, and why.
-    pub fn failed_checks(&self, arguments: &Arguments<'_>) -> Vec<Check> {
+    pub fn failed_checks(&self, arguments: &Arguments<'_>, mask: Mask<'_>) -> Vec<Check> {
         let mut conditions = self.case.when.iter();
-        let mut checks = argument_checks(&self.case, arguments);
+        let mut checks = argument_checks(&self.case, arguments, mask);
         checks
             .retain(|check| !conditions.next().is_some_and(|it| self.excuses(it, arguments)) && !check.holds);
         checks

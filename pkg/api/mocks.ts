@@ -9,7 +9,7 @@ import {
   type MockRequest,
   type SetInput,
 } from "../engine/inputs.js";
-import { toWireRequest } from "../engine/request.js";
+import { toTextRequest } from "../engine/request.js";
 import { confirm } from "../features/evidence/confirm.js";
 import { report } from "../features/evidence/report.js";
 import { TALLY } from "../features/evidence/tally.js";
@@ -59,11 +59,11 @@ export class LoadedMocks implements Mocks {
   }
 
   matchRequest(request: MockRequest): Decision {
-    return this.#session.engine.decideRequest(toWireRequest(request)).decision;
+    return this.#session.engine.decideRequest(toTextRequest(request)).decision;
   }
 
   explainRequest(request: MockRequest): Explanation {
-    return this.#session.engine.explainRequest(toWireRequest(request));
+    return this.#session.engine.explainRequest(toTextRequest(request));
   }
 
   callRequest(request: MockRequest): Decision {

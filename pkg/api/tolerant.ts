@@ -1,4 +1,3 @@
-import { fromWasm } from "../engine/crossing.js";
 import { Engine } from "../engine/engine.js";
 import type { Diagnostic } from "../engine/generated/types.js";
 import type { MockOptions } from "../engine/inputs.js";
@@ -17,6 +16,6 @@ export interface TolerantLoad {
 /** Loads sets that are still being typed. */
 export function loadTolerant(sets: Sets, options: MockOptions = {}): TolerantLoad {
   const linted = lintLoader(fillLoader(sets, options));
-  const diagnostics = fromWasm<Diagnostic[]>(() => linted.diagnostics());
+  const diagnostics = linted.diagnostics() as Diagnostic[];
   return { mocks: new LoadedMocks(new Engine(linted.into_engine())), diagnostics };
 }

@@ -6,7 +6,6 @@ import { describeFailure } from "../features/verify/failed-calls.js";
 import { openJournalFile } from "../node/journal-file/write.js";
 import type { RunningServer } from "../node/loopback.js";
 import type { Call } from "../session/call.js";
-import { cleanCall } from "../session/clean-call.js";
 import { isFailure } from "../session/journal.js";
 import { sessionOf } from "../session/session.js";
 import { LONGEST_TIMER_MS } from "../session/waits.js";
@@ -36,14 +35,13 @@ export function withServingFlags(command: Command): Command {
 
 /** Enters the step, and from then on writes each call to the journal file and each failure to standard error. */
 export function prepareToServe(mocks: Mocks, flags: ServingFlags, startsServer = false): void {
-  const redaction = redactOptions(flags, startsServer);
   const session = sessionOf(mocks);
+  const clean = session.redactCalls(redactOptions(flags, startsServer));
   mocks.step(flags.step ?? null);
-  const write = flags.journal === undefined ? undefined : openJournalFile(flags.journal, session, redaction);
+  const write = flags.journal === undefined ? undefined : openJournalFile(flags.journal, session, clean);
   const log = (call: Call) => {
     write?.(call);
-    if (call.explanation !== undefined || isFailure(call))
-      console.error(`${describeFailure(cleanCall(call, redaction))}\n`);
+    if (call.explanation !== undefined || isFailure(call)) console.error(`${describeFailure(clean(call))}\n`);
   };
   session.attach({ name: "server log", create: () => ({ added: log, changed: log }) });
 }

@@ -1,22 +1,33 @@
 import { ToolmockError } from "../base/errors.js";
 import { deepFreeze } from "../base/objects.js";
 import { answerKey } from "./answer-key.js";
-import { crossing, fromWasm } from "./crossing.js";
+import { withParsedSchemas } from "./definitions.js";
 import type {
   CaseUsage,
+  Coverage,
   Decision,
+  DescribedCase,
   Explanation,
+  FallbackUsed,
   KnownTool,
   RoutedDecision,
+  TextRequest,
   ToolDefinition,
+  ValueToShow,
 } from "./generated/types.js";
 import type { Engine as Handle } from "./generated/wasm/toolmock.js";
 import type { ForkOverrides, MockOptions } from "./inputs.js";
 import { fillLoader, type Sets } from "./loader.js";
-import type { WireRequest } from "./request.js";
+import { callEngine } from "./refusal.js";
+import { fromWireRequest, type WireRequest } from "./request.js";
+
+/**
+ * Gives the text to show in place of a user's value, or its own text to leave it. It sees the whole value, before
+ * the engine cuts it short. If it throws, the value is hidden. It must not use the mocks that ask it.
+ */
+export type Mask = (value: ValueToShow) => string;
 
 interface ToolEntry {
-  number: number;
   tool: KnownTool;
   /** By the key that the wasm gives. Each is built the first time it is due. */
   decisions: Map<number, Decision>;
@@ -24,14 +35,21 @@ interface ToolEntry {
   definition?: ToolDefinition;
 }
 
-/** MCP content crosses as JSON text, the form in which the crate gives it. */
-function finished<T extends Decision>(decision: T): T {
+/** Makes plain data of the parts that users wrote: MCP content comes as JSON text, and headers as a Map. */
+function asPlainData<T extends Decision>(decision: T): T {
   const { response } = decision;
   if (response?.content) response.content = JSON.parse(response.content as unknown as string);
+  if (response?.headers)
+    response.headers = Object.fromEntries(response.headers as unknown as Map<string, string>);
   return deepFreeze(decision);
 }
 
-/** Carries calls to one `Mocks` of the Rust core. */
+/** An explanation comes as a Map, because the crate merges its decision's fields with its own. */
+function explanationFrom(call: () => Map<string, unknown>): Explanation {
+  return asPlainData(Object.fromEntries(callEngine(call)) as unknown as Explanation);
+}
+
+/** Carries calls to one `Mocks` of the Rust engine. */
 export class Engine {
   #handle: Handle | undefined;
   readonly #tools: Map<string, ToolEntry>;
@@ -40,17 +58,12 @@ export class Engine {
     this.#handle = handle;
     this.#tools =
       tools ??
-      new Map(
-        fromWasm<KnownTool[]>(() => handle.tools()).map((tool, number) => [
-          tool.name,
-          { number, tool, decisions: new Map() },
-        ]),
-      );
+      new Map((handle.tools() as KnownTool[]).map((tool) => [tool.name, { tool, decisions: new Map() }]));
   }
 
   /** Throws `MockSetError` with every error of the sets and options. */
   static load(sets: Sets, options: MockOptions = {}): Engine {
-    return new Engine(crossing(() => fillLoader(sets, options).load()));
+    return new Engine(callEngine(() => fillLoader(sets, options).load()));
   }
 
   get handle(): Handle {
@@ -69,32 +82,38 @@ export class Engine {
     return this.#tools.get(name)?.tool;
   }
 
+  /** True for a tool that nothing is known of. */
+  mayWrite(name: string): boolean {
+    return this.tool(name)?.mayWrite ?? true;
+  }
+
   definition(name: string): ToolDefinition | undefined {
     const entry = this.#tools.get(name);
     if (!entry?.tool.defined) return undefined;
-    entry.definition ??= deepFreeze(fromWasm<ToolDefinition>(() => this.handle.definition(name)));
+    entry.definition ??= deepFreeze(withParsedSchemas(this.handle.definition(name)));
     return entry.definition;
   }
 
   decide(tool: string, args: string): Decision {
     const entry = this.#tools.get(tool);
-    if (entry === undefined) return this.#describe(tool, args);
-    const key = answerKey(this.handle, entry.number, args);
+    if (entry === undefined) return this.#decideInFull(tool, args);
+    const key = answerKey(this.handle, entry.tool.id, args);
     let decision = entry.decisions.get(key);
     if (decision === undefined) {
-      decision = this.#describe(tool, args);
+      decision = this.#decideInFull(tool, args);
       if (key >= 0) entry.decisions.set(key, decision);
     }
     return decision;
   }
 
-  #describe(tool: string, args: string): Decision {
-    return finished(fromWasm<Decision>(() => this.handle.decide(tool, args)));
+  #decideInFull(tool: string, args: string): Decision {
+    return asPlainData(callEngine<Decision>(() => this.handle.decide(tool, args)));
   }
 
-  decideRequest(request: WireRequest): RoutedDecision {
-    const routed = fromWasm<RoutedDecision>(() => this.handle.decide_request(...request));
-    return { ...routed, decision: finished(routed.decision) };
+  decideRequest(given: TextRequest | WireRequest): RoutedDecision {
+    const request = Array.isArray(given) ? fromWireRequest(given) : given;
+    const routed = callEngine<RoutedDecision>(() => this.handle.decide_request(request));
+    return { ...routed, decision: asPlainData(routed.decision) };
   }
 
   /** Advances the counters and state for the latest decision. */
@@ -103,23 +122,36 @@ export class Engine {
   }
 
   explain(tool: string, args: string): Explanation {
-    return finished(fromWasm<Explanation>(() => this.handle.explain(tool, args, false)));
+    return explanationFrom(() => this.handle.explain(tool, args));
   }
 
-  explanationText(tool: string, args: string): string {
-    return crossing(() => this.handle.explain(tool, args, true));
+  explainRequest(request: TextRequest): Explanation {
+    return explanationFrom(() => this.handle.explain_request(request));
   }
 
-  explainRequest(request: WireRequest): Explanation {
-    return finished(fromWasm<Explanation>(() => this.handle.explain_request(...request)));
+  explanationText(tool: string, args: string, mask?: Mask): string {
+    return callEngine(() => this.handle.explanation_text(tool, args, mask));
+  }
+
+  requestExplanationText(request: TextRequest, mask?: Mask): string {
+    return callEngine(() => this.handle.request_explanation_text(request, mask));
   }
 
   usage(): CaseUsage[] {
-    return fromWasm(() => this.handle.usage());
+    return this.handle.usage();
+  }
+
+  describedCases(mask?: Mask): DescribedCase[] {
+    return this.handle.described_cases(mask);
+  }
+
+  /** Which of the arguments in `outline` were looked at by a case that was tried. */
+  coverage(tool: string, outline: string, fallbacks: FallbackUsed[]): Coverage {
+    return this.handle.coverage(tool, outline, fallbacks);
   }
 
   step(name: string | null): void {
-    crossing(() => this.handle.step(name));
+    callEngine(() => this.handle.step(name));
   }
 
   reset(): void {
@@ -128,7 +160,9 @@ export class Engine {
 
   fork(overrides?: ForkOverrides): Engine {
     if (overrides === undefined) return new Engine(this.handle.fork(), this.#tools);
-    return new Engine(crossing(() => fillLoader(overrides.sets ?? [], overrides).load_as_fork(this.handle)));
+    return new Engine(
+      callEngine(() => fillLoader(overrides.sets ?? [], overrides).load_as_fork(this.handle)),
+    );
   }
 
   free(): void {

@@ -1,37 +1,37 @@
-import { crossing, fromWasm } from "./crossing.js";
+import type { Mask } from "./engine.js";
 import type { Check, Diagnostic, TrialParts } from "./generated/types.js";
 import type { Expectations as Handle } from "./generated/wasm/toolmock.js";
 import { MockSetError } from "./mock-set-error.js";
 import { wasm } from "./module.js";
+import { callEngine } from "./refusal.js";
 
 /** How one call's arguments fit. */
 export interface Fit {
-  /** By expectation: how many of its demands they break, up to 15. */
-  misfits: Uint8Array;
+  /** For each expected call: how many of its demands they break, up to `limits().mismatches`. */
+  mismatches: Uint8Array;
   malformed: boolean;
 }
 
-/** Expected calls, compiled by the Rust core. Free them when done. */
+/** Expected calls, compiled by the engine. Free them when done. */
 export class Expectations {
   readonly tools: string[];
   readonly #handle: Handle;
 
   constructor(json: string) {
     try {
-      this.#handle = crossing(() => wasm().Expectations.read(new TextEncoder().encode(json)));
+      this.#handle = callEngine(() => wasm().Expectations.read(new TextEncoder().encode(json)));
     } catch (error) {
       throw error instanceof MockSetError ? unusable(error.diagnostics) : error;
     }
-    this.tools = fromWasm(() => this.#handle.tools());
+    this.tools = this.#handle.tools();
   }
 
   fit(args: string): Fit {
-    const misfits = crossing(() => this.#handle.misfits(args));
-    return { misfits, malformed: misfits.at(-1) === 1 };
+    return callEngine(() => this.#handle.fit(args));
   }
 
-  failedChecks(index: number, args: string): Check[] {
-    return fromWasm(() => this.#handle.failed_checks(index, args));
+  failedChecks(index: number, args: string, mask?: Mask): Check[] {
+    return callEngine(() => this.#handle.failed_checks(index, args, mask));
   }
 
   free(): void {
@@ -50,5 +50,5 @@ function unusable(found: Diagnostic[]): MockSetError {
 
 /** Takes apart one trial of an evaluation file, or a list of them. Throws `MockSetError`. */
 export function parseTrials(bytes: Uint8Array): TrialParts[] {
-  return fromWasm(() => wasm().read_trials(bytes));
+  return callEngine(() => wasm().read_trials(bytes));
 }

@@ -1,5 +1,6 @@
-import { crossing, fromWasm } from "./crossing.js";
 import { wasm } from "./module.js";
+import { callEngine } from "./refusal.js";
+import { limits } from "./rules.js";
 
 // Everything here throws a ToolmockError with the code "syntax" for text that is not JSON.
 
@@ -16,7 +17,7 @@ export type JsonEdit =
 export function editJson(text: string, edits: readonly JsonEdit[]): string {
   return edits.reduce((document, edit) => {
     const operand = "json" in edit ? edit.json : "key" in edit ? edit.key : "";
-    return crossing(() =>
+    return callEngine(() =>
       wasm().edit_json(document, edit.op, edit.pointer, operand, "to" in edit ? edit.to : 0),
     );
   }, text);
@@ -32,27 +33,28 @@ export interface JsonNode {
   children?: JsonNode[];
 }
 
-const MAX_NESTING = 128;
-
 /** The value at `pointer`, if there is one. At `depth` 0 only its source is given. */
-export function outline(text: string, pointer = "", depth: number = MAX_NESTING): JsonNode | undefined {
-  return (
-    fromWasm<JsonNode | null>(() => wasm().outline_json(text, pointer, Math.min(depth, MAX_NESTING))) ??
-    undefined
-  );
+export function outline(text: string, pointer = "", depth: number = Infinity): JsonNode | undefined {
+  const json = callEngine(() => wasm().outline_json(text, pointer, Math.min(depth, limits().nesting)));
+  return (JSON.parse(json) as JsonNode | null) ?? undefined;
+}
+
+/** The cause, place and remedy, for a caller that names the text itself. Nothing for text that is JSON. */
+export function jsonSyntaxError(text: string): { code: string; message: string } | undefined {
+  return wasm().json_syntax_error(text);
 }
 
 /** Indented by two spaces, with key order and number spellings kept. */
 export function formatJson(text: string): string {
-  return crossing(() => wasm().lay_out_json(text, false));
+  return callEngine(() => wasm().lay_out_json(text, false));
 }
 
 /** Without white space, with key order and number spellings kept. */
 export function compactJson(text: string): string {
-  return crossing(() => wasm().lay_out_json(text, true));
+  return callEngine(() => wasm().lay_out_json(text, true));
 }
 
 /** Canonical JSON that two calls share exactly when `raw.equals` takes them as one. Nothing when malformed. */
 export function callIdentity(args: string, ignore: readonly string[] = []): string | undefined {
-  return crossing(() => wasm().call_identity(args, [...ignore]));
+  return callEngine(() => wasm().call_identity(args, [...ignore]));
 }

@@ -10,12 +10,12 @@ export type Sets = SetInput | readonly SetInput[];
 type Place = Pick<Diagnostic, "setIndex" | "pointer" | "step">;
 
 /** As JSON these are `{}`, whose errors would mislead. */
-const UNREAD = new Map<string, [message: string, help: string]>([
+const NOT_YET_DATA = new Map<string, [message: string, help: string]>([
   ["[object Promise]", ["It is a promise.", "Await it first."]],
   ["[object ArrayBuffer]", ["It is an ArrayBuffer.", "Pass new Uint8Array(buffer)."]],
 ]);
 
-/** Hands sets and options to the core. Loading or linting the result uses it up. */
+/** Hands sets and options to the engine. Loading or linting the result uses it up. */
 export function fillLoader(sets: Sets, options: MockOptions): Loader {
   const loader = wasm().Loader.empty();
   try {
@@ -28,7 +28,7 @@ export function fillLoader(sets: Sets, options: MockOptions): Loader {
     for (const [tool, policy] of byName("policies", options.policies)) {
       if (policy !== undefined) loader.add_policy(tool, optionText(policy, "/policies"));
     }
-    if (options.tools !== undefined) loader.add_tools(...wireTools(options.tools));
+    if (options.tools !== undefined) loader.add_tools(toolsBytes(options.tools), isUsersText(options.tools));
     return loader;
   } catch (error) {
     loader.free();
@@ -51,23 +51,24 @@ function addSets(loader: Loader, sets: Sets, step: string | undefined): void {
   const list: readonly unknown[] = Array.isArray(sets) ? sets : [sets];
   for (const [setIndex, set] of list.entries()) {
     const place = { setIndex, pointer: "", ...(step !== undefined && { step }) };
-    loader.add_set(documentBytes(set, place), step, typeof set === "string" || isBytes(set));
+    loader.add_set(documentBytes(set, place), step, isUsersText(set));
   }
 }
 
-/** Definitions as the core takes them: their bytes, and whether lines and columns mean anything to the user. */
-export function wireTools(tools: unknown): [bytes: Uint8Array, isUsersText: boolean] {
-  return [
-    documentBytes(tools, { setIndex: -1, pointer: "/tools" }),
-    typeof tools === "string" || isBytes(tools),
-  ];
+export function toolsBytes(tools: unknown): Uint8Array {
+  return documentBytes(tools, { setIndex: -1, pointer: "/tools" });
+}
+
+/** Whether the lines and columns of a document would mean anything to the user. Those of a value's JSON do not. */
+export function isUsersText(document: unknown): boolean {
+  return typeof document === "string" || isBytes(document);
 }
 
 /** The UTF-8 of a document that came as bytes, as JSON text or as a value. */
 export function documentBytes(document: unknown, place: Place): Uint8Array {
   if (isBytes(document)) return document;
-  const unread = UNREAD.get(Object.prototype.toString.call(document));
-  if (unread) throw refusal(place, "bad-value", ...unread);
+  const advice = NOT_YET_DATA.get(Object.prototype.toString.call(document));
+  if (advice) throw refusal(place, "bad-value", ...advice);
   return new TextEncoder().encode(typeof document === "string" ? document : valueText(document, place));
 }
 

@@ -1,32 +1,42 @@
 import { isBytes, toJsonText } from "../base/json-text.js";
+import type { TextRequest } from "./generated/types.js";
 import type { MockRequest } from "./inputs.js";
 
-/** `headers` holds names and values in turn. */
-export type WireRequest = [method: string, url: string, headers: string[], body: string];
-
-export function toWireRequest(request: MockRequest): WireRequest {
+export function toTextRequest(request: MockRequest): TextRequest {
   if (typeof request?.method !== "string" || request.url === undefined) {
     throw new TypeError('A request needs a method and a URL, such as { method: "GET", url: "/users/7" }.');
   }
-  const headers = flatHeaders(request.headers ?? {});
-  const [body, contentType] = bodyText(request.body);
-  const isLabelled = headers.some((name, index) => index % 2 === 0 && name.toLowerCase() === "content-type");
-  if (contentType && !isLabelled) headers.push("content-type", contentType);
-  return [request.method, String(request.url), headers, body];
+  const headers = headerList(request.headers ?? {});
+  const { text, contentType } = bodyText(request.body);
+  if (contentType && !headers.some(({ name }) => name === "content-type"))
+    headers.push({ name: "content-type", value: contentType });
+  return { method: request.method.toUpperCase(), url: String(request.url), headers, body: text };
 }
 
-function flatHeaders(headers: NonNullable<MockRequest["headers"]>): string[] {
+/** One entry for each value, with its name in lower case. */
+function headerList(headers: NonNullable<MockRequest["headers"]>): TextRequest["headers"] {
   const pairs = Symbol.iterator in headers ? Array.from(headers) : Object.entries(headers);
-  return pairs.flatMap(([name, values]) => [values ?? []].flat().flatMap((value) => [name, String(value)]));
+  return pairs.flatMap(([name, values]) =>
+    [values ?? []].flat().map((value) => ({ name: name.toLowerCase(), value: String(value) })),
+  );
 }
 
 /** The body as text, with the content type that its JavaScript type implies. */
-function bodyText(body: unknown): [text: string, contentType?: string] {
-  if (body === undefined || body === null) return [""];
-  if (typeof body === "string") return [body];
-  if (isBytes(body)) return [new TextDecoder().decode(body)];
+function bodyText(body: unknown): { text: string; contentType?: string } {
+  if (body === undefined || body === null) return { text: "" };
+  if (typeof body === "string") return { text: body };
+  if (isBytes(body)) return { text: new TextDecoder().decode(body) };
   if (Object.prototype.toString.call(body) === "[object URLSearchParams]") {
-    return [(body as URLSearchParams).toString(), "application/x-www-form-urlencoded"];
+    return { text: (body as URLSearchParams).toString(), contentType: "application/x-www-form-urlencoded" };
   }
-  return [toJsonText(body, "The request's body"), "application/json"];
+  return { text: toJsonText(body, "The request's body"), contentType: "application/json" };
+}
+
+/** @deprecated Use `TextRequest`. `headers` holds names and values in turn. */
+export type WireRequest = [method: string, url: string, headers: string[], body: string];
+
+/** @deprecated Only for callers that still make a `WireRequest`. */
+export function fromWireRequest([method, url, flat, body]: WireRequest): TextRequest {
+  const headers = flat.flatMap((name, index) => (index % 2 === 0 ? { name, value: flat[index + 1]! } : []));
+  return { method, url, headers, body };
 }

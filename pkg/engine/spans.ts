@@ -1,6 +1,8 @@
 // JSON read in place. Unlike an outline, each value knows where it stands in the text and repeated keys are
 // all there, so a credential can be cut out without touching the bytes around it.
 
+import { wasm } from "./module.js";
+
 export interface Span {
   kind: "object" | "array" | "string" | "number" | "boolean" | "null";
   start: number;
@@ -12,46 +14,37 @@ export interface Span {
   children: Span[];
 }
 
-const MAX_DEPTH = 512;
-const SCALAR_KINDS: Record<string, Span["kind"]> = { '"': "string", t: "boolean", f: "boolean", n: "null" };
+/** By a value's first character. Any other starts a number. */
+const KINDS: Record<string, Span["kind"]> = {
+  "{": "object",
+  "[": "array",
+  '"': "string",
+  t: "boolean",
+  f: "boolean",
+  n: "null",
+};
 
-/** Nothing for text that is not JSON, or that nests too deeply to walk. */
+/** Nothing for text that is not JSON, or that nests too deeply to walk. The engine's scanner does the reading. */
 export function readSpans(text: string): Span | undefined {
-  try {
-    JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-  const top: Span = { kind: "array", start: 0, source: text, children: [] };
-  const open = [top];
-  const tokens = /["{}[\]]|[^\s,:"{}[\]]+/g;
-  let key: Span | undefined;
-  for (let token = tokens.exec(text); token; token = tokens.exec(text)) {
-    const [first, start, parent] = [token[0].charAt(0), token.index, open.at(-1) as Span];
-    if (first === "}" || first === "]") {
-      parent.source = text.slice(parent.start, tokens.lastIndex);
-      open.pop();
-      continue;
+  const found: { starts: Uint32Array; ends: Uint32Array } | undefined = wasm().json_spans(text);
+  if (!found) return undefined;
+  const { starts, ends } = found;
+  let next = 0;
+  // Keys and values come in the order written, so whatever starts before a value's end is inside it.
+  function take(): Span {
+    const start = starts[next]!;
+    const end = ends[next++]!;
+    const kind = KINDS[text.charAt(start)] ?? "number";
+    const span: Span = { kind, start, source: text.slice(start, end), children: [] };
+    while (next < starts.length && starts[next]! < end) {
+      const key = kind === "object" ? take() : undefined;
+      const child = take();
+      if (key) Object.assign(child, { key, name: stringOf(key) });
+      span.children.push(child);
     }
-    if (first === '"') tokens.lastIndex = endOfString(text, start);
-    const kind = first === "{" ? "object" : first === "[" ? "array" : (SCALAR_KINDS[first] ?? "number");
-    const span: Span = { kind, start, source: text.slice(start, tokens.lastIndex), children: [] };
-    if (parent.kind === "object" && !key) {
-      key = span;
-      continue;
-    }
-    if (key) Object.assign(span, { key, name: stringOf(key) });
-    key = undefined;
-    parent.children.push(span);
-    if (isContainer(span) && open.push(span) > MAX_DEPTH) return undefined;
+    return span;
   }
-  return top.children[0];
-}
-
-function endOfString(text: string, start: number): number {
-  let at = start + 1;
-  while (text[at] !== '"') at += text[at] === "\\" ? 2 : 1;
-  return at + 1;
+  return take();
 }
 
 export function isContainer(span: Span | undefined): boolean {
@@ -84,15 +77,6 @@ export function depthOf(span: Span): number {
 
 /** The way to a value: keys and list positions. */
 export type Steps = readonly (string | number)[];
-
-/** As a set spells a path, such as `legs[0].from` or `meta["x.y"]`. */
-export function pathText(steps: Steps): string {
-  return steps.reduce<string>((path, step, index) => {
-    if (typeof step === "number") return `${path}[${step}]`;
-    if (index === 0) return step;
-    return /^[^.[\]]+$/.test(step) ? `${path}.${step}` : `${path}[${JSON.stringify(step)}]`;
-  }, "");
-}
 
 /** Every value below `span` that is no list or object. */
 export function* scalars(span: Span, steps: Steps = []): Generator<[Span, Steps]> {

@@ -39,7 +39,7 @@ export class MockFiles {
     }
 
     const policy = scenario?.parts.policy;
-    const policies = (scenario?.parts.policies ?? []).map(([tool, json]) => [tool, asWritten(json)]);
+    const policies = (scenario?.parts.policies ?? []).map((own) => [own.tool, asWritten(own.policy)]);
     const steps = [...this.#steps].map(([name, sets]) => [name, bytesOf(sets)]);
     this.sets = bytesOf(this.#documents);
     this.options = {

@@ -1,29 +1,42 @@
 // A journal's entry, made fit to write to a file or a log.
 
 import { copyArguments } from "../base/json-text.js";
-import { cleanConditions } from "../redact/conditions.js";
-import { REDACTED, type RedactOptions, Redactor, withoutCuts } from "../redact/redactor.js";
+import type { Mask } from "../engine/engine.js";
+import { credentialMask } from "../redact/mask.js";
+import { type RedactOptions, Redactor, withoutCuts } from "../redact/redactor.js";
 import type { Call } from "./call.js";
 
-/** A failed check in an explanation: its place, and the lines that show both values. */
-const FAILED_CHECK = /^( *✗ (?:raw\.\w+ at )?([^\s:]+).*)((?:\n +(?:expected|actual): .*)+)/gm;
-/** The start of a string that was too long to show. */
-const CUT_SHORT = /(?<=")[^"\n]{4,}(?=…)/g;
-
-/** Without credentials, and without the real tool's answer. */
-export function cleanCall(call: Call, options: RedactOptions): Call {
-  const { request, explanation, rejected, schema, live, decision } = call;
+/** A redactor that has learned the call's credentials, and the names of those that came in its query. */
+function redactorFor(
+  { request, rawArgs }: Call,
+  options: RedactOptions,
+): { redactor: Redactor; inQuery: string[] } {
   const redactor = new Redactor(options);
   const query = new URLSearchParams(request?.url.replace(/^[^?]*/, ""));
-  const inQuery = [...query.keys()].filter((name) => redactor.isCredential(name, true));
-  redactor.find(call.rawArgs, inQuery);
+  const inQuery = [...query].flatMap(([name, value]) =>
+    redactor.isCredential(name, true, value) ? name : [],
+  );
+  redactor.find(rawArgs, inQuery);
   redactor.find(request?.url ?? "");
-  redactor.settle();
+  return { redactor, inQuery };
+}
 
+/** Keeps credentials out of the call's explanation. */
+export function maskFor(call: Call, options: RedactOptions): Mask {
+  const { redactor, inQuery } = redactorFor(call, options);
+  return credentialMask(redactor, inQuery);
+}
+
+/**
+ * Without credentials, and without the real tool's answer.
+ * An explanation from the engine must have been worded through `maskFor`, as its values may be cut short.
+ */
+export function cleanCall(call: Call, options: RedactOptions): Call {
+  const { request, explanation, rejected, schema, live, decision } = call;
+  const { redactor, inQuery } = redactorFor(call, options);
   const cuts = redactor.find(call.rawArgs, inQuery);
-  const removed = cuts.map(({ range }) => call.rawArgs.slice(...range));
   const rawArgs = withoutCuts(call.rawArgs, cuts);
-  const clean = (text: string) => cleanMessage(text, redactor, removed);
+  const clean = (text: string) => redactor.clean(text);
   // A request that no route took is named by its URL.
   const tool = call.via === "http" ? redactor.clean(call.tool) : call.tool;
   const { response } = decision;
@@ -44,15 +57,4 @@ export function cleanCall(call: Call, options: RedactOptions): Call {
     ...(schema && { schema: { ...schema, errors: schema.errors.map(clean) } }),
     ...(live && { live: { ...live, response: undefined, error: live.error && clean(live.error) } }),
   };
-}
-
-function cleanMessage(message: string, redactor: Redactor, removed: readonly string[]): string {
-  const isSecret = (place: string) =>
-    place.split(/[.[\]"]/).some((name) => redactor.isCredential(name, place.startsWith("$query.")));
-  const shown = message
-    .replace(FAILED_CHECK, (whole, check: string, place: string, values: string) =>
-      isSecret(place) ? check + values.replace(/(: +).*/g, `$1${REDACTED}`) : whole,
-    )
-    .replace(CUT_SHORT, (start) => (removed.some((value) => value.startsWith(start)) ? REDACTED : start));
-  return cleanConditions(shown, redactor);
 }

@@ -1,4 +1,4 @@
-import type { WireRequest } from "../engine/request.js";
+import type { TextRequest } from "../engine/generated/types.js";
 import type { Call } from "./call.js";
 
 const MAX_CALLS = 100_000;
@@ -14,7 +14,7 @@ export function isFailure(call: Call): boolean {
 /** How a feature follows a journal. */
 export interface JournalListener {
   /** `request` has an HTTP call's headers, which the call itself leaves out. */
-  added?(call: Call, request: WireRequest | undefined): void;
+  added?(call: Call, request: TextRequest | undefined): void;
   /** The call's real tool has reported back, or its way in could not carry it out. */
   changed?(call: Call): void;
   /** The journal is about to drop its older calls. */
@@ -59,7 +59,7 @@ export class Journal {
     return this.total - this.#calls.length;
   }
 
-  add(call: Call, request?: WireRequest): void {
+  add(call: Call, request?: TextRequest): void {
     if (this.#calls.length >= MAX_CALLS || this.#characters >= MAX_CHARACTERS) this.#dropOlderHalf();
     this.#calls.push(call);
     this.#characters += characters(call);

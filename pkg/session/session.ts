@@ -1,12 +1,14 @@
 import { ToolmockError } from "../base/errors.js";
 import { argumentText, copyArguments } from "../base/json-text.js";
 import { deepFreeze } from "../base/objects.js";
-import type { Engine } from "../engine/engine.js";
-import type { Decision, ToolDefinition } from "../engine/generated/types.js";
+import type { Engine, Mask } from "../engine/engine.js";
+import type { Decision, TextRequest, ToolDefinition } from "../engine/generated/types.js";
 import type { MockRequest } from "../engine/inputs.js";
-import { toWireRequest, type WireRequest } from "../engine/request.js";
+import { toTextRequest } from "../engine/request.js";
+import type { RedactOptions } from "../redact/redactor.js";
 import { checkArguments } from "../schema/validate.js";
 import type { Call, LiveResult, Via } from "./call.js";
+import { cleanCall, maskFor } from "./clean-call.js";
 import { type Attachment, isFailure, Journal } from "./journal.js";
 import { Waits } from "./waits.js";
 
@@ -30,6 +32,8 @@ export class Session {
   journal: Journal;
   readonly #attachments: Attachment[];
   #overrides: Override[] = [];
+  #redaction: RedactOptions | undefined;
+  readonly #maskedExplanations = new WeakMap<Call, string>();
 
   constructor(engine: Engine, attachments: readonly Attachment[]) {
     this.engine = engine;
@@ -54,16 +58,16 @@ export class Session {
       throw this.#refuse({ tool, rawArgs, via }, error);
     }
     const call = { tool, args: copyArguments(args, rawArgs), rawArgs, via, decision };
-    return this.#commit(call, () => this.engine.explanationText(tool, rawArgs));
+    return this.#commit(call, (mask) => this.engine.explanationText(tool, rawArgs, mask));
   }
 
   /** The same for an HTTP request. */
   callRequest(request: MockRequest): Call {
-    const wire = toWireRequest(request);
-    const sent = Object.freeze({ method: wire[0].toUpperCase(), url: wire[1] });
+    const text = toTextRequest(request);
+    const sent = Object.freeze({ method: text.method, url: text.url });
     let routed;
     try {
-      routed = this.engine.decideRequest(wire);
+      routed = this.engine.decideRequest(text);
     } catch (error) {
       const tool = `${sent.method} ${sent.url.split("?")[0]}`;
       throw this.#refuse({ tool, rawArgs: "", via: "http", request: sent }, error);
@@ -71,7 +75,7 @@ export class Session {
     const { decision, rawArgs } = routed;
     const args = copyArguments(rawArgs, rawArgs);
     const call: Call = { tool: decision.tool, args, rawArgs, via: "http", decision, request: sent };
-    return this.#commit(call, () => this.engine.explainRequest(wire).text, wire);
+    return this.#commit(call, (mask) => this.engine.requestExplanationText(text, mask), text);
   }
 
   /** Journals, as blocked, a call that a framework or server refused before any tool. No counter moves. */
@@ -87,6 +91,7 @@ export class Session {
   /** Makes `verify()` report a journalled call that its way in could not carry out. */
   fail(call: Call, explanation: string): void {
     if (!isFailure(call)) this.journal.addFailure(call);
+    this.#maskedExplanations.delete(call);
     this.journal.amend(call, { explanation });
   }
 
@@ -104,6 +109,15 @@ export class Session {
     return () => void (this.#overrides = this.#overrides.filter((other) => other !== override));
   }
 
+  /** Gives the function that makes each call from now on fit to write to a file or a log. */
+  redactCalls(options: RedactOptions): (call: Call) => Call {
+    this.#redaction = options;
+    return (call) => {
+      const explanation = this.#maskedExplanations.get(call);
+      return cleanCall(explanation === undefined ? call : { ...call, explanation }, options);
+    };
+  }
+
   /** From the `tools` option, with the kind and request that the sets add. Frozen. */
   definition(tool: string): ToolDefinition | undefined {
     return this.engine.definition(tool);
@@ -119,10 +133,13 @@ export class Session {
     this.journal = new Journal(this.#attachments);
   }
 
-  #commit(call: Call, explain: () => string, request?: WireRequest): Call {
+  #commit(call: Call, explain: (mask?: Mask) => string, request?: TextRequest): Call {
     const overridden = this.#overrides.at(-1)?.(call);
     const needsExplaining = call.decision.outcome === "blocked" || call.decision.malformedArgs;
     const entry = overridden ?? (needsExplaining ? { ...call, explanation: explain() } : call);
+    // It is worded now, while the state and counters are still those that the call met.
+    if (this.#redaction && needsExplaining && !overridden)
+      this.#maskedExplanations.set(entry, explain(maskFor(call, this.#redaction)));
     const inputSchema = this.definition(call.tool)?.inputSchema;
     const schema = inputSchema && checkArguments(inputSchema, call.rawArgs);
     if (schema) Object.assign(entry, { schema: deepFreeze(schema) });

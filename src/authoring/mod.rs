@@ -5,7 +5,6 @@ mod layout;
 mod outline;
 
 pub(crate) use edit::{Edit, edit};
-pub(crate) use layout::pretty;
 pub(crate) use outline::outline;
 
 use crate::error::Error;
@@ -14,14 +13,29 @@ use crate::value::json::{Json, Kind, Value};
 use crate::value::wording::quoted;
 
 /// The byte order mark, if there is one, and the JSON after it.
-pub(crate) fn parse(text: &str) -> Result<(&'static str, Json), Error> {
+fn parse(text: &str) -> Result<(&'static str, Json), Error> {
+    parse_saying(text, "Not JSON: ")
+}
+
+/// Why the text cannot be read, for a caller that names the text itself. Nothing when it is JSON.
+pub(crate) fn syntax_error(text: &str) -> Option<Error> {
+    parse_saying(text, "").err()
+}
+
+/// The text with no white space, or with one member or item to a line.
+pub(crate) fn lay_out(text: &str, compact: bool) -> Result<String, Error> {
+    let (_, json) = parse(text)?;
+    Ok(if compact { json.root().compact() } else { layout::pretty(json.root()) })
+}
+
+fn parse_saying(text: &str, opening: &str) -> Result<(&'static str, Json), Error> {
     if text.len() > MAX_SET_BYTES {
         return Err(Error::limit("The text is larger than 64 MiB. This limit is fixed.".to_owned()));
     }
     let (mark, text) = text.strip_prefix('\u{feff}').map_or(("", text), |rest| ("\u{feff}", rest));
     let json = Json::parse(text).map_err(|syntax| Error {
         code: if syntax.is_limit() { "limit" } else { "syntax" },
-        message: format!("Not JSON: {}. {}", syntax.cause_with_position(text), syntax.describe(text).1),
+        message: format!("{opening}{}. {}", syntax.cause_with_position(text), syntax.describe(text).1),
     })?;
     Ok((mark, json))
 }
@@ -38,5 +52,5 @@ fn child<'a>(parent: Value<'a>, segment: &str) -> Option<Value<'a>> {
 }
 
 fn refusal(pointer: &str, cause: &str) -> Error {
-    Error { code: "bad-value", message: format!("{} {cause}.", quoted(pointer)) }
+    Error::bad_value(format!("{} {cause}.", quoted(pointer)))
 }

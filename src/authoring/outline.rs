@@ -6,6 +6,7 @@ use crate::value::json::{Kind, Value, quote_into};
 
 /// The value at `pointer` as JSON `{ kind, key?, source?, children? }`, or `null` if there is none.
 /// Scalars, and lists and objects `depth` levels down, have their source in place of children.
+/// It is text because the editor asks for a whole set at each keystroke, and `JSON.parse` builds that quickest.
 pub(crate) fn outline(text: &str, pointer: &str, depth: usize) -> Result<String, Error> {
     let (_, document) = parse(text)?;
     let mut out = String::new();

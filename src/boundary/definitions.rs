@@ -1,61 +1,62 @@
 //! Tool definitions, as JavaScript asks for them.
 
-#[cfg(target_arch = "wasm32")]
-use wasm_bindgen::prelude::wasm_bindgen;
+use wasm_bindgen::prelude::*;
 
 use super::engine::Engine;
-use super::{Crossing, not_loaded, refusal, to_json};
-use crate::definitions::{self, Definitions};
-use crate::error::{Diagnostic, LoadError};
+use super::{JsResult, to_js};
+use crate::definitions;
+use crate::error::{Diagnostic, Error, LoadError};
 use crate::format::{Limits, MAX_SET_BYTES};
 use crate::json_schema::{self, Schema};
 use crate::read::{Reader, parse_document};
 
-fn load(bytes: &[u8], is_users_text: bool) -> Crossing<Definitions> {
+#[wasm_bindgen]
+pub fn read_definitions(bytes: &[u8], is_users_text: bool) -> JsResult {
     let (definitions, mut diagnostics) = definitions::read_definitions(bytes, is_users_text);
     diagnostics.retain(Diagnostic::is_error);
-    if diagnostics.is_empty() { Ok(definitions) } else { Err(not_loaded(LoadError { diagnostics })) }
-}
-
-#[cfg_attr(target_arch = "wasm32", wasm_bindgen)]
-pub fn read_definitions(bytes: &[u8], is_users_text: bool) -> Crossing {
-    let mut list = String::new();
-    for tool in load(bytes, is_users_text)?.tools {
-        list.extend([",", &to_json(&tool.described(tool.kind, tool.route.as_ref()))]);
-        if list.len() > MAX_SET_BYTES {
+    if !diagnostics.is_empty() {
+        return Err(LoadError { diagnostics }.into());
+    }
+    let (mut list, mut size) = (Vec::new(), 0);
+    for tool in &definitions.tools {
+        let described = tool.described(tool.kind, tool.route.as_ref());
+        size += described.bytes();
+        if size > MAX_SET_BYTES {
             let message = "With its own copy of the schemas that it needs, each tool's definition adds up to over \
                 64 MiB. This limit is fixed. Keep only the operations that the agent has.";
-            return Err(refusal("limit", message, None));
+            return Err(Error::limit(message.to_owned()).into());
         }
+        list.push(described);
     }
-    Ok(format!("[{}]", list.trim_start_matches(',')))
+    to_js(&list)
 }
 
-fn load_schema(json: &str) -> Crossing<Schema> {
-    let refuse = |diagnostics| not_loaded(LoadError { diagnostics });
-    let document = parse_document(json.as_bytes()).map_err(|error| refuse(vec![*error]))?;
+fn load_schema(json: &str) -> Result<Schema, LoadError> {
+    let document =
+        parse_document(json.as_bytes()).map_err(|error| LoadError { diagnostics: vec![*error] })?;
     let mut reader = Reader::at("", Limits::MOST);
-    definitions::read_schema(&mut reader, document.root()).ok_or_else(|| refuse(reader.diagnostics))
+    definitions::read_schema(&mut reader, document.root())
+        .ok_or(LoadError { diagnostics: reader.diagnostics })
 }
 
-#[cfg_attr(target_arch = "wasm32", wasm_bindgen)]
-pub fn argument_paths(schema: &str) -> Crossing {
-    Ok(to_json(&json_schema::argument_paths(&load_schema(schema)?)))
+#[wasm_bindgen]
+pub fn argument_paths(schema: &str) -> JsResult {
+    to_js(&json_schema::argument_paths(&load_schema(schema)?))
 }
 
-#[cfg_attr(target_arch = "wasm32", wasm_bindgen)]
-pub fn sample_from_schema(schema: &str, attempt: usize) -> Crossing {
+/// As JSON text.
+#[wasm_bindgen]
+pub fn sample_from_schema(schema: &str, attempt: usize) -> JsResult<String> {
     Ok(json_schema::sample(&load_schema(schema)?, attempt).compact())
 }
 
-#[cfg_attr(target_arch = "wasm32", wasm_bindgen)]
+#[wasm_bindgen]
 impl Engine {
-    /// `null` for a tool that has none.
-    pub fn definition(&self, name: &str) -> String {
+    /// Undefined for a tool that has none.
+    pub fn definition(&self, name: &str) -> JsResult {
         let tool = self.mocks().plan.tool(name);
-        let described = tool.and_then(|tool| {
+        to_js(&tool.and_then(|tool| {
             Some(tool.definition.as_ref()?.described(Some(tool.kind()), tool.route.as_ref()))
-        });
-        described.map_or("null".to_owned(), |described| to_json(&described))
+        }))
     }
 }

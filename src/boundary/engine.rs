@@ -4,12 +4,12 @@
 
 use std::cell::RefCell;
 
-use serde::Serialize;
-#[cfg(target_arch = "wasm32")]
-use wasm_bindgen::prelude::wasm_bindgen;
+use js_sys::Function;
+use serde::{Deserialize, Serialize};
+use wasm_bindgen::prelude::*;
 
-use super::{Crossing, refused, to_json};
-use crate::format::ToolKind;
+use super::{JsResult, from_js, to_js, with_mask};
+use crate::explain::{explain_call, explain_request};
 use crate::http::Request;
 use crate::matching::Arguments;
 use crate::mocks::{CaseUse, Decision, Mocks, choose_answer, decide_call, decide_routed, route};
@@ -17,53 +17,73 @@ use crate::value::json::Node;
 
 /// The answer differs from call to call, or is an error, so it must be asked for with `decide`.
 const NO_KEY: i32 = -1;
-const INBOX_BYTES: usize = 16 * 1024;
+const ARGUMENT_BUFFER_BYTES: usize = 16 * 1024;
 
 /// Memory that JavaScript writes arguments into, and working space to read them. Neither is ever freed.
-struct Inbox {
+struct ArgumentBuffer {
     bytes: Vec<u8>,
     nodes: Vec<Node>,
 }
 
 thread_local! {
-    static INBOX: RefCell<Inbox> = const { RefCell::new(Inbox { bytes: Vec::new(), nodes: Vec::new() }) };
+    static ARGUMENT_BUFFER: RefCell<ArgumentBuffer> =
+        const { RefCell::new(ArgumentBuffer { bytes: Vec::new(), nodes: Vec::new() }) };
 }
 
-/// The inbox's address and size.
-#[cfg_attr(target_arch = "wasm32", wasm_bindgen)]
-pub fn inbox() -> Vec<usize> {
-    INBOX.with_borrow_mut(|inbox| {
-        inbox.bytes.resize(INBOX_BYTES, 0);
-        vec![inbox.bytes.as_mut_ptr().expose_provenance(), INBOX_BYTES]
-    })
-}
-
-/// A tool that the sets, policies or definitions name.
+/// A part of the wasm's memory.
 #[derive(Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-pub(crate) struct KnownTool<'a> {
-    name: &'a str,
-    kind: ToolKind,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    request: Option<String>,
-    /// Whether any set has it.
-    mocked: bool,
-    /// Whether the tool definitions have it.
-    defined: bool,
+pub(super) struct MemoryRange {
+    address: usize,
+    size: usize,
+}
+
+/// The [`MemoryRange`] from which `key_for_buffer` reads.
+#[wasm_bindgen]
+pub fn argument_buffer() -> JsResult {
+    let address = ARGUMENT_BUFFER.with_borrow_mut(|buffer| {
+        buffer.bytes.resize(ARGUMENT_BUFFER_BYTES, 0);
+        buffer.bytes.as_mut_ptr().expose_provenance()
+    });
+    to_js(&MemoryRange { address, size: ARGUMENT_BUFFER_BYTES })
+}
+
+/// An HTTP request with every part as text.
+#[derive(Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub(super) struct TextRequest {
+    method: String,
+    url: String,
+    /// A name may repeat.
+    headers: Vec<Header>,
+    body: String,
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+struct Header {
+    name: String,
+    value: String,
+}
+
+fn request_from(value: JsValue) -> JsResult<Request> {
+    let TextRequest { method, url, headers, body } = from_js(value)?;
+    let request = Request::new(&method, &url).body(body);
+    Ok(headers.iter().fold(request, |request, header| request.header(&header.name, &header.value)))
 }
 
 /// A request's decision, with the arguments that it was made on.
 #[derive(Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct RoutedDecision<'a> {
+pub(super) struct RoutedDecision<'a> {
     decision: Decision,
     raw_args: &'a str,
     /// Whether any tool's route fits.
     routed: bool,
 }
 
-#[cfg_attr(target_arch = "wasm32", wasm_bindgen)]
+#[wasm_bindgen]
 pub struct Engine {
     mocks: Mocks,
     /// The case that answered in the latest decision.
@@ -71,95 +91,84 @@ pub struct Engine {
 }
 
 impl Engine {
-    pub(crate) fn of(mocks: Mocks) -> Self {
+    pub(super) fn of(mocks: Mocks) -> Self {
         Self { mocks, pending: None }
     }
 
-    pub(crate) fn mocks(&self) -> &Mocks {
+    pub(super) fn mocks(&self) -> &Mocks {
         &self.mocks
     }
 
     #[inline(always)]
-    fn key(&mut self, tool: usize, utf8: &[u8], nodes: &mut Vec<Node>) -> Option<i32> {
+    fn key(&mut self, tool_id: usize, utf8: &[u8], nodes: &mut Vec<Node>) -> Option<i32> {
         let Mocks { plan, progress } = &self.mocks;
         let arguments = Arguments::read(str::from_utf8(utf8).ok()?, nodes).ok()?;
-        let answer = choose_answer(plan, progress, Some(plan.tools.get(tool)?), &arguments).ok()?;
+        let answer = choose_answer(plan, progress, Some(plan.tools.get(tool_id)?), &arguments).ok()?;
         self.pending = answer.case_use();
         i32::try_from(answer.response_number()? * 2 + usize::from(arguments.malformed().is_some())).ok()
     }
 }
 
-#[cfg_attr(target_arch = "wasm32", wasm_bindgen)]
+#[wasm_bindgen]
 impl Engine {
-    /// In the order of their numbers.
-    pub fn tools(&self) -> String {
-        let tools = self.mocks.plan.tools.iter().map(|tool| KnownTool {
-            name: &tool.name,
-            kind: tool.kind(),
-            request: tool.route.as_ref().map(ToString::to_string),
-            mocked: !tool.sources.is_empty(),
-            defined: tool.definition.is_some(),
-        });
-        to_json(&tools.collect::<Vec<_>>())
+    pub fn tools(&self) -> JsResult {
+        to_js(&self.mocks.plan.known_tools())
     }
 
-    /// A number that is the same for the tool's calls that get the same decision. The arguments are in the inbox.
-    pub fn key_for_inbox(&mut self, tool: usize, length: usize) -> i32 {
-        INBOX
-            .with_borrow_mut(|Inbox { bytes, nodes }| self.key(tool, bytes.get(..length)?, nodes))
+    /// A number that is the same for the tool's calls that get the same decision.
+    /// The arguments are the first `length` bytes of the argument buffer.
+    pub fn key_for_buffer(&mut self, tool_id: usize, length: usize) -> i32 {
+        ARGUMENT_BUFFER
+            .with_borrow_mut(|ArgumentBuffer { bytes, nodes }| self.key(tool_id, bytes.get(..length)?, nodes))
             .unwrap_or(NO_KEY)
     }
 
-    /// The same, for arguments too long for the inbox.
-    pub fn key_for(&mut self, tool: usize, utf8: &[u8]) -> i32 {
-        self.key(tool, utf8, &mut Vec::new()).unwrap_or(NO_KEY)
+    /// The same, for arguments too long for the buffer.
+    pub fn key_for(&mut self, tool_id: usize, utf8: &[u8]) -> i32 {
+        self.key(tool_id, utf8, &mut Vec::new()).unwrap_or(NO_KEY)
     }
 
-    pub fn decide(&mut self, tool: &str, arguments: &str) -> Crossing {
-        let (answer, decision) =
-            decide_call(&self.mocks.plan, &self.mocks.progress, tool, arguments).map_err(refused)?;
+    pub fn decide(&mut self, tool: &str, arguments: &str) -> JsResult {
+        let (answer, decision) = decide_call(&self.mocks.plan, &self.mocks.progress, tool, arguments)?;
         self.pending = answer.case_use();
-        Ok(to_json(&decision))
+        to_js(&decision)
     }
 
-    pub fn decide_request(
-        &mut self,
-        method: &str,
-        url: &str,
-        headers: Vec<String>,
-        body: String,
-    ) -> Crossing {
+    /// Takes a [`TextRequest`], and gives a [`RoutedDecision`].
+    pub fn decide_request(&mut self, request: JsValue) -> JsResult {
         let Mocks { plan, progress } = &self.mocks;
-        let routed = route(plan, progress, &request(method, url, &headers, body)).map_err(refused)?;
-        let (answer, decision) = decide_routed(plan, progress, &routed).map_err(refused)?;
+        let routed = route(plan, progress, &request_from(request)?)?;
+        let (answer, decision) = decide_routed(plan, progress, &routed)?;
         self.pending = answer.case_use();
-        Ok(to_json(&RoutedDecision {
-            decision,
-            raw_args: &routed.arguments.text,
-            routed: routed.tool.is_some(),
-        }))
+        to_js(&RoutedDecision { decision, raw_args: &routed.arguments.text, routed: routed.tool.is_some() })
     }
 
     /// Advances the counters and state for the latest key or decision.
     pub fn commit(&mut self) {
-        self.pending.take().into_iter().for_each(|case_use| self.mocks.progress.count_use(&case_use));
+        if let Some(case_use) = self.pending.take() {
+            self.mocks.progress.count_use(&case_use);
+        }
     }
 
-    pub fn explain(&self, tool: &str, arguments: &str, text_only: bool) -> Crossing {
-        let explanation = self.mocks.explain(tool, arguments).map_err(refused)?;
-        Ok(if text_only { explanation.text } else { to_json(&explanation) })
+    pub fn explain(&self, tool: &str, arguments: &str) -> JsResult {
+        to_js(&self.mocks.explain(tool, arguments)?)
     }
 
-    pub fn explain_request(&self, method: &str, url: &str, headers: Vec<String>, body: String) -> Crossing {
-        Ok(to_json(&self.mocks.explain_request(&request(method, url, &headers, body)).map_err(refused)?))
+    pub fn explain_request(&self, request: JsValue) -> JsResult {
+        to_js(&self.mocks.explain_request(&request_from(request)?)?)
     }
 
-    pub fn usage(&self) -> String {
-        to_json(&self.mocks.usage())
+    pub fn explanation_text(&self, tool: &str, arguments: &str, mask: Option<Function>) -> JsResult<String> {
+        Ok(with_mask(mask, |mask| explain_call(&self.mocks, tool, arguments, mask))?.text)
     }
 
-    pub fn step(&mut self, name: Option<String>) -> Crossing<()> {
-        self.mocks.step(name.as_deref()).map_err(refused)
+    pub fn request_explanation_text(&self, request: JsValue, mask: Option<Function>) -> JsResult<String> {
+        let request = request_from(request)?;
+        Ok(with_mask(mask, |mask| explain_request(&self.mocks, &request, mask))?.text)
+    }
+
+    pub fn step(&mut self, name: Option<String>) -> JsResult<()> {
+        Ok(self.mocks.step(name.as_deref())?)
     }
 
     pub fn reset(&mut self) {
@@ -169,10 +178,4 @@ impl Engine {
     pub fn fork(&self) -> Self {
         Self::of(self.mocks.fork())
     }
-}
-
-/// `headers` holds names and values in turn.
-fn request(method: &str, url: &str, headers: &[String], body: String) -> Request {
-    let pairs = headers.as_chunks().0.iter();
-    pairs.fold(Request::new(method, url).body(body), |request, [name, value]| request.header(name, value))
 }

@@ -1,68 +1,75 @@
 //! What evidence reports and selection scores ask of the matching rules.
 
-#[cfg(target_arch = "wasm32")]
-use wasm_bindgen::prelude::wasm_bindgen;
+use js_sys::{Function, Uint8Array};
+use serde::Serialize;
+use wasm_bindgen::prelude::*;
 
 use super::engine::Engine;
-use super::{Crossing, not_loaded, refused, to_json};
+use super::{JsResult, from_js, to_js, with_mask};
+use crate::evidence::FallbackUsed;
 use crate::matching::Arguments;
 use crate::read::{self, Expectation};
 use crate::value::json::{Json, Value};
 
-#[cfg_attr(target_arch = "wasm32", wasm_bindgen)]
+/// How one call's arguments fit the expected calls.
+#[derive(Serialize)]
+struct Fit {
+    /// For each expected call, how many of its demands they break.
+    #[serde(with = "serde_wasm_bindgen::preserve")]
+    mismatches: Uint8Array,
+    malformed: bool,
+}
+
+#[wasm_bindgen]
 pub struct Expectations(Vec<Expectation>);
 
-#[cfg_attr(target_arch = "wasm32", wasm_bindgen)]
+#[wasm_bindgen]
 impl Expectations {
-    pub fn read(bytes: &[u8]) -> Crossing<Self> {
-        read::read_expectations(bytes).map(Self).map_err(not_loaded)
+    pub fn read(bytes: &[u8]) -> JsResult<Self> {
+        Ok(Self(read::read_expectations(bytes)?))
     }
 
-    pub fn tools(&self) -> String {
-        to_json(&self.0.iter().map(|expectation| expectation.tool.clone()).collect::<Vec<_>>())
+    /// The tool of each expected call.
+    pub fn tools(&self) -> Vec<String> {
+        self.0.iter().map(|expectation| expectation.tool.clone()).collect()
     }
 
-    /// For each expectation, how many of its demands the arguments break. Then 1 if they are malformed, else 0.
-    pub fn misfits(&self, arguments: &str) -> Crossing<Vec<u8>> {
+    pub fn fit(&self, arguments: &str) -> JsResult {
         let mut nodes = Vec::new();
-        let arguments = Arguments::read(arguments, &mut nodes).map_err(refused)?;
-        let mut counts = Vec::new();
-        for expectation in &self.0 {
-            counts.push(expectation.misfits(&arguments).map_err(refused)?);
-        }
-        counts.push(arguments.malformed().is_some().into());
-        Ok(counts)
+        let arguments = Arguments::read(arguments, &mut nodes)?;
+        let counts = self.0.iter().map(|expectation| expectation.mismatches(&arguments));
+        let mismatches = counts.collect::<Result<Vec<_>, _>>()?.as_slice().into();
+        to_js(&Fit { mismatches, malformed: arguments.malformed().is_some() })
     }
 
-    pub fn failed_checks(&self, index: usize, arguments: &str) -> Crossing {
+    /// `index` is the expected call's place in the caller's own list.
+    pub fn failed_checks(&self, index: usize, arguments: &str, mask: Option<Function>) -> JsResult {
         let mut nodes = Vec::new();
-        let arguments = Arguments::read(arguments, &mut nodes).map_err(refused)?;
-        Ok(to_json(&self.0.get(index).map(|it| it.failed_checks(&arguments)).unwrap_or_default()))
+        let arguments = Arguments::read(arguments, &mut nodes)?;
+        let checks = with_mask(mask, |mask| Some(self.0.get(index)?.failed_checks(&arguments, mask)));
+        to_js(&checks.unwrap_or_default())
     }
 }
 
-#[cfg_attr(target_arch = "wasm32", wasm_bindgen)]
-pub fn read_trials(bytes: &[u8]) -> Crossing {
-    read::read_trials(bytes).map(|trials| to_json(&trials)).map_err(not_loaded)
+#[wasm_bindgen]
+pub fn read_trials(bytes: &[u8]) -> JsResult {
+    to_js(&read::read_trials(bytes)?)
 }
 
-#[cfg_attr(target_arch = "wasm32", wasm_bindgen)]
+#[wasm_bindgen]
 impl Engine {
-    /// The checked and the unchecked paths of `sent`. See `Mocks::coverage`.
-    pub fn coverage(&self, tool: &str, sent: &str, fallbacks: &str) -> String {
-        let (sent, fallbacks) = (Json::parse(sent), Json::parse(fallbacks));
-        let [sent, fallbacks] =
-            [&sent, &fallbacks].map(|it| it.as_ref().map_or(Value::EMPTY_OBJECT, Json::root));
-        to_json(&self.mocks().coverage(tool, sent, fallbacks).as_slice())
+    pub fn usage(&self) -> JsResult {
+        to_js(&self.mocks().usage())
     }
 
-    /// For each case of `usage`, a fingerprint and then its conditions in words.
-    pub fn case_identities(&self) -> String {
-        let sources = self.mocks().plan.tools.iter().flat_map(|tool| &tool.sources);
-        let mut texts = Vec::new();
-        for case in sources.flat_map(|source| &source.mock.cases) {
-            texts.extend(crate::evidence::identity(case));
-        }
-        to_json(&texts)
+    pub fn described_cases(&self, mask: Option<Function>) -> JsResult {
+        to_js(&with_mask(mask, |mask| self.mocks().described_cases(mask)))
+    }
+
+    /// `sent` is the outline of the calls' arguments as JSON, and `fallbacks` is a list of [`FallbackUsed`].
+    pub fn coverage(&self, tool: &str, sent: &str, fallbacks: JsValue) -> JsResult {
+        let fallbacks: Vec<FallbackUsed> = from_js(fallbacks)?;
+        let sent = Json::parse(sent);
+        to_js(&self.mocks().coverage(tool, sent.as_ref().map_or(Value::EMPTY_OBJECT, Json::root), &fallbacks))
     }
 }

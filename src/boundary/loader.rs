@@ -1,23 +1,25 @@
 //! Takes in sets and options one by one, so that each set crosses as its own bytes.
 
-#[cfg(target_arch = "wasm32")]
-use wasm_bindgen::prelude::wasm_bindgen;
+use std::sync::Arc;
+
+use js_sys::Function;
+use wasm_bindgen::prelude::*;
 
 use super::engine::Engine;
-use super::linted::Linting;
-use super::{Crossing, not_loaded, to_json};
-use crate::lint::AgeLimit;
-use crate::mocks::Setup;
+use super::{JsResult, from_js, to_js};
+use crate::error::Diagnostic;
+use crate::lint::{self, AgeLimit, SchemaMismatch, bodies_to_validate};
+use crate::mocks::{Draft, Mocks, Setup};
 use crate::read;
 
-#[cfg_attr(target_arch = "wasm32", wasm_bindgen)]
+#[wasm_bindgen]
 #[derive(Default)]
 pub struct Loader {
     setup: Setup,
     age_limit: Option<AgeLimit>,
 }
 
-#[cfg_attr(target_arch = "wasm32", wasm_bindgen)]
+#[wasm_bindgen]
 impl Loader {
     pub fn empty() -> Self {
         Self::default()
@@ -43,27 +45,72 @@ impl Loader {
         self.age_limit = Some(AgeLimit { now: now_seconds as i64, days });
     }
 
-    pub fn load(self) -> Crossing<Engine> {
-        self.setup.load().map(Engine::of).map_err(not_loaded)
+    pub fn load(self) -> JsResult<Engine> {
+        Ok(Engine::of(self.setup.load()?))
     }
 
-    pub fn load_as_fork(self, parent: &Engine) -> Crossing<Engine> {
-        parent.mocks().fork_with(self.setup).map(Engine::of).map_err(not_loaded)
+    pub fn load_as_fork(self, parent: &Engine) -> JsResult<Engine> {
+        Ok(Engine::of(parent.mocks().fork_with(self.setup)?))
     }
 
-    pub fn lint(self) -> Linting {
-        Linting::of(crate::lint::analyse(self.setup, self.age_limit))
+    /// JavaScript has the JSON Schema validator. `validator_for` takes an output schema's text, and gives a function
+    /// from a body's text, and whether that is a template, to a [`SchemaMismatch`] or undefined.
+    pub fn lint(self, validator_for: &Function) -> JsResult<Linted> {
+        let mut draft = lint::analyse(self.setup, self.age_limit);
+        validate_bodies(&mut draft, validator_for)?;
+        let (plan, diagnostics) = draft.finish();
+        Ok(Linted { mocks: Mocks::new(Arc::new(plan)), diagnostics })
     }
 }
 
-/// `null` for JSON that is no scenario.
-#[cfg_attr(target_arch = "wasm32", wasm_bindgen)]
-pub fn read_scenario(bytes: &[u8]) -> Crossing {
-    read::read_scenario(bytes).map(|parts| to_json(&parts)).map_err(not_loaded)
+fn validate_bodies(draft: &mut Draft, validator_for: &Function) -> JsResult<()> {
+    let mut findings = Vec::new();
+    for tool in &draft.plan.tools {
+        let bodies = bodies_to_validate(tool);
+        let Some(schema) = bodies.first().and_then(|_| tool.output_schema()?.standalone()) else {
+            continue;
+        };
+        let validate: Function = validator_for.call1(&JsValue::UNDEFINED, &schema.text().into())?.into();
+        for body in bodies {
+            let answer =
+                validate.call2(&JsValue::UNDEFINED, &body.json.as_str().into(), &body.is_template.into())?;
+            if let Some(mismatch) = from_js::<Option<SchemaMismatch>>(answer)? {
+                findings.push((body.finding(&tool.name, &mismatch), body.listing));
+            }
+        }
+    }
+    for (finding, listing) in findings {
+        draft.add_finding(Some(&listing), finding);
+    }
+    Ok(())
+}
+
+/// Lint's findings, and mocks that answer from whatever has no error.
+#[wasm_bindgen]
+pub struct Linted {
+    mocks: Mocks,
+    diagnostics: Vec<Diagnostic>,
+}
+
+#[wasm_bindgen]
+impl Linted {
+    pub fn diagnostics(&self) -> JsResult {
+        to_js(&self.diagnostics)
+    }
+
+    pub fn into_engine(self) -> Engine {
+        Engine::of(self.mocks)
+    }
+}
+
+/// Undefined for JSON that is no scenario.
+#[wasm_bindgen]
+pub fn read_scenario(bytes: &[u8]) -> JsResult {
+    to_js(&read::read_scenario(bytes)?)
 }
 
 /// One line of JSON Lines of calls, with its arguments as they were written.
-#[cfg_attr(target_arch = "wasm32", wasm_bindgen)]
-pub fn read_call_line(line: &[u8]) -> Crossing {
-    read::read_call_line(line).map(|call| to_json(&call)).map_err(not_loaded)
+#[wasm_bindgen]
+pub fn read_call_line(line: &[u8]) -> JsResult {
+    to_js(&read::read_call_line(line)?)
 }

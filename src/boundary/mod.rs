@@ -1,42 +1,115 @@
-//! What JavaScript calls. It only forwards, and is plain Rust apart from its attributes.
+//! What JavaScript calls. It only forwards.
 //!
-//! Results cross as JSON text. `JSON.parse` then makes objects in the caller's own realm, and takes a
-//! key such as `__proto__` as only a name.
+//! Arguments cross as text, and a call's answer as a number. Other results of a fixed shape become plain objects
+//! through serde-wasm-bindgen. Users' JSON stays text inside them, which keeps big numbers exact, and what
+//! users have keyed becomes a `Map`, in which `__proto__` is only a name.
+// Only in the wasm does anything call these.
 #![cfg_attr(not(target_arch = "wasm32"), allow(dead_code))]
 
-mod authoring;
 mod definitions;
 mod engine;
 mod evidence;
-mod linted;
 mod loader;
+mod rules;
 #[cfg(feature = "schema")]
 pub(crate) mod schemas;
+mod text;
 
+use js_sys::Function;
 use serde::Serialize;
+use serde::de::DeserializeOwned;
+use wasm_bindgen::JsValue;
 
 use crate::error::{Diagnostic, Error, LoadError};
-pub(crate) use crate::value::json::serialize as to_json;
+use crate::value::mask::Mask;
+use crate::value::path::names_in;
 
-/// JSON text either way. JavaScript gets the error thrown.
-pub(crate) type Crossing<T = String> = Result<T, String>;
+type JsResult<T = JsValue> = Result<T, Thrown>;
 
+/// What JavaScript catches: a [`EngineRefusal`], or an exception of its own that is passed on.
+pub struct Thrown(JsValue);
+
+/// Why the engine would not do what it was asked.
 #[derive(Serialize)]
-struct Refusal<'a> {
-    code: &'a str,
-    message: &'a str,
-    diagnostics: Option<&'a Vec<Diagnostic>>,
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+struct EngineRefusal {
+    /// Tells it from anything else that is thrown.
+    is_refusal: bool,
+    code: String,
+    message: String,
+    /// For sets or options that cannot be loaded.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    diagnostics: Option<Vec<Diagnostic>>,
 }
 
-fn refusal(code: &str, message: &str, diagnostics: Option<&Vec<Diagnostic>>) -> String {
-    to_json(&Refusal { code, message, diagnostics })
+impl Thrown {
+    fn refusal(code: &str, message: String, diagnostics: Option<Vec<Diagnostic>>) -> Self {
+        let refusal = EngineRefusal { is_refusal: true, code: code.to_owned(), message, diagnostics };
+        to_js(&refusal).map_or_else(|failure| failure, Self)
+    }
 }
 
-pub(crate) fn refused(error: Error) -> String {
-    refusal(error.code, &error.message, None)
+impl From<Error> for Thrown {
+    fn from(error: Error) -> Self {
+        Self::refusal(error.code, error.message, None)
+    }
 }
 
-pub(crate) fn not_loaded(error: LoadError) -> String {
-    let code = error.diagnostics.first().map_or("bad-value", |first| first.code);
-    refusal(code, &error.to_string(), Some(&error.diagnostics))
+impl From<LoadError> for Thrown {
+    fn from(error: LoadError) -> Self {
+        let code = error.diagnostics.first().map_or("bad-value", |first| first.code);
+        Self::refusal(code, error.to_string(), Some(error.diagnostics))
+    }
+}
+
+impl From<JsValue> for Thrown {
+    fn from(exception: JsValue) -> Self {
+        Self(exception)
+    }
+}
+
+impl From<Thrown> for JsValue {
+    fn from(thrown: Thrown) -> Self {
+        thrown.0
+    }
+}
+
+fn to_js(value: &impl Serialize) -> JsResult {
+    serde_wasm_bindgen::to_value(value).map_err(|error| Thrown(error.into()))
+}
+
+fn from_js<T: DeserializeOwned>(value: JsValue) -> JsResult<T> {
+    serde_wasm_bindgen::from_value(value).map_err(|error| Thrown(error.into()))
+}
+
+/// A user's value that the engine is about to put into words.
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+struct ValueToShow<'a> {
+    /// As a condition's `arg`, or a state value's name. Empty for all the arguments, or for no one place.
+    path: &'a str,
+    /// The names along the path.
+    names: Vec<&'a str>,
+    /// Whether the path leads into a request's query.
+    in_query: bool,
+    /// The whole value as JSON. With an empty path it may be any text.
+    text: &'a str,
+}
+
+/// Runs `work` with a mask that asks `function` about each [`ValueToShow`]. If that fails, the value is hidden.
+fn with_mask<T>(function: Option<Function>, work: impl FnOnce(Mask<'_>) -> T) -> T {
+    let Some(function) = function else {
+        return work(Mask::NONE);
+    };
+    let ask = |path: &str, text: &str| {
+        let names = names_in(path);
+        let value =
+            to_js(&ValueToShow { path, in_query: names.first() == Some(&"$query"), names, text }).ok()?;
+        function.call1(&JsValue::UNDEFINED, &value).ok()?.as_string()
+    };
+    work(Mask(Some(&|path, text| {
+        Some(ask(path, text).unwrap_or_else(|| "(hidden)".to_owned())).filter(|shown| shown != text)
+    })))
 }

@@ -5,31 +5,43 @@ use schemars::transform::RecursiveTransform;
 use schemars::{JsonSchema, Schema};
 use serde_json::{Value, json};
 
-use super::engine::{KnownTool, RoutedDecision};
+use super::engine::{MemoryRange, RoutedDecision, TextRequest};
+use super::rules::{EngineLimits, RouteParts};
+use super::{EngineRefusal, ValueToShow};
 use crate::definitions::ToolDefinition;
-use crate::error::Diagnostic;
-use crate::evidence::CaseUsage;
+use crate::evidence::{Coverage, DescribedCase, FallbackUsed};
 use crate::explain::Explanation;
 use crate::format::MockSet;
 use crate::format::written::Scenario;
+use crate::http::OutgoingRequest;
 use crate::json_schema::ArgumentPath;
-use crate::lint::Body;
-use crate::read::{ScenarioParts, TrialParts};
+use crate::lint::SchemaMismatch;
+use crate::mocks::KnownTool;
+use crate::read::{CallLine, ScenarioParts, TrialParts};
 
-/// Every type that TypeScript receives, directly or inside another.
+/// Every type that crosses to or from TypeScript, directly or inside another.
 #[derive(JsonSchema)]
 #[allow(dead_code)]
 struct Results<'a> {
     argument_path: ArgumentPath,
-    case_usage: CaseUsage<'a>,
-    diagnostic: Diagnostic,
+    call_line: CallLine,
+    coverage: Coverage,
+    described_case: DescribedCase<'a>,
+    engine_limits: EngineLimits,
     explanation: Explanation,
+    fallback_used: FallbackUsed,
     known_tool: KnownTool<'a>,
+    memory_range: MemoryRange,
+    outgoing_request: OutgoingRequest,
+    refusal: EngineRefusal,
+    route_parts: RouteParts,
     routed_decision: RoutedDecision<'a>,
     scenario_parts: ScenarioParts,
-    scripted_body: Body,
+    schema_mismatch: SchemaMismatch,
+    text_request: TextRequest,
     tool_definition: ToolDefinition<'a>,
     trial_parts: TrialParts,
+    value_to_show: ValueToShow<'a>,
 }
 
 /// The schemas of a set, a scenario and the results.

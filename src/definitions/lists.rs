@@ -2,7 +2,7 @@
 
 use super::normalize::Normalizer;
 use super::{Definition, Definitions, openapi};
-use crate::format::ToolKind;
+use crate::format::{ToolKind, may_write};
 use crate::json_schema::Schema;
 use crate::read::{self, Reader};
 use crate::value::json::{Kind, Value};
@@ -116,9 +116,7 @@ fn tool(reader: &mut Reader, value: Value<'_>, holder: Option<Value<'_>>) -> Opt
     let hint = stated("annotations").and_then(|annotations| annotations.get("readOnlyHint")?.as_bool());
     let flag = stated("readOnly").and_then(|_| reader.field(value, "readOnly", Reader::flag));
     let claims = [flag, hint, holder.and_then(|holder| holder.get("readOnly")?.as_bool())];
-    // It allows real calls, so one "no" outweighs the rest.
-    let read_only = !claims.contains(&Some(false))
-        && (claims.contains(&Some(true)) || route.as_ref().is_some_and(|route| route.only_reads()));
+    let read_only = !may_write(&claims, route.as_ref().map(|route| &*route.method));
     let status = reader.field(value, "status", |reader, status| reader.integer(status, 200..=299));
     Some(Definition {
         name: name?,

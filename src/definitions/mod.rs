@@ -88,6 +88,14 @@ pub(crate) struct ToolDefinition<'a> {
     read_only: bool,
 }
 
+impl ToolDefinition<'_> {
+    /// About how long its JSON is.
+    pub fn bytes(&self) -> usize {
+        let schemas = self.input_schema.iter().chain(&self.output_schema).map(Json::text);
+        schemas.chain(self.description.as_deref()).map(str::len).sum()
+    }
+}
+
 impl Definition {
     /// `kind` and `route` are the definition's own, or what the sets add to them.
     pub fn described(&self, kind: Option<ToolKind>, route: Option<&Route>) -> ToolDefinition<'_> {

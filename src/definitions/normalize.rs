@@ -8,25 +8,36 @@ use crate::read::Reader;
 use crate::value::json::{Kind, Tree, Value};
 use crate::value::wording::quoted;
 
-const HOLD_SCHEMAS: &str = "prefixItems additionalItems unevaluatedItems contains additionalProperties \
-    unevaluatedProperties propertyNames allOf anyOf oneOf not if then else";
-const HOLD_NAMED_SCHEMAS: &str = "properties patternProperties dependentSchemas $defs definitions";
-const COUNTS: &str = "minItems maxItems minLength maxLength minProperties maxProperties";
+const HOLD_SCHEMAS: &[&str] = &[
+    "prefixItems",
+    "additionalItems",
+    "unevaluatedItems",
+    "contains",
+    "additionalProperties",
+    "unevaluatedProperties",
+    "propertyNames",
+    "allOf",
+    "anyOf",
+    "oneOf",
+    "not",
+    "if",
+    "then",
+    "else",
+];
+const HOLD_NAMED_SCHEMAS: &[&str] =
+    &["properties", "patternProperties", "dependentSchemas", "$defs", "definitions"];
+const COUNTS: &[&str] = &["minItems", "maxItems", "minLength", "maxLength", "minProperties", "maxProperties"];
 
 /// Each type, with its other spellings. Any other name, such as `any`, allows everything.
-const TYPES: [(&str, &str); 7] = [
-    ("string", "str"),
-    ("integer", "int"),
-    ("number", "float double"),
-    ("boolean", "bool"),
-    ("array", "list tuple"),
-    ("object", "dict"),
-    ("null", "none"),
+const TYPES: [(&str, &[&str]); 7] = [
+    ("string", &["str"]),
+    ("integer", &["int"]),
+    ("number", &["float", "double"]),
+    ("boolean", &["bool"]),
+    ("array", &["list", "tuple"]),
+    ("object", &["dict"]),
+    ("null", &["none"]),
 ];
-
-fn among(words: &str, word: &str) -> bool {
-    words.split(' ').any(|known| known == word)
-}
 
 #[derive(Default)]
 pub(super) struct Normalizer<'a> {
@@ -60,15 +71,16 @@ impl<'a> Normalizer<'a> {
             Kind::False => return value.into(),
             _ => return Tree::Verbatim("true".to_owned()),
         }
-        let has = |names: &str| value.members().any(|(name, _)| among(names, &name));
+        let has = |names: &[&str]| names.iter().any(|name| value.get(name).is_some());
         let is_nullable = is_set(value, "nullable");
-        let needs_wrapping = is_nullable && has("$ref allOf anyOf oneOf") && !has("$defs definitions");
+        let needs_wrapping =
+            is_nullable && has(&["$ref", "allOf", "anyOf", "oneOf"]) && !has(&["$defs", "definitions"]);
         let mut members = Vec::new();
         for (key, inner) in value.members() {
             let key = match &*key {
                 "any_of" => "anyOf",
                 // A discriminator picks one branch even where several fit.
-                "oneOf" if has("discriminator") && !has("anyOf") => "anyOf",
+                "oneOf" if has(&["discriminator"]) && !has(&["anyOf"]) => "anyOf",
                 key => key,
             };
             let rewritten = self.keyword(value, key, inner, is_nullable && !needs_wrapping);
@@ -107,9 +119,9 @@ impl<'a> Normalizer<'a> {
                 let bound = if key == "exclusiveMinimum" { "minimum" } else { "maximum" };
                 schema.get(bound).filter(|_| value.kind() == Kind::True)?.into()
             }
-            _ if among(COUNTS, key) => unquoted_number(value),
-            _ if among(HOLD_SCHEMAS, key) => self.schema(value),
-            _ if among(HOLD_NAMED_SCHEMAS, key) => {
+            _ if COUNTS.contains(&key) => unquoted_number(value),
+            _ if HOLD_SCHEMAS.contains(&key) => self.schema(value),
+            _ if HOLD_NAMED_SCHEMAS.contains(&key) => {
                 Tree::Object(value.members().map(|(name, inner)| (name.into(), self.schema(inner))).collect())
             }
             _ => value.into(),
@@ -184,7 +196,7 @@ pub(super) fn is_set(object: Value<'_>, flag: &str) -> bool {
 
 fn type_name(written: Value<'_>) -> Option<&'static str> {
     let written = written.as_str()?.to_ascii_lowercase();
-    TYPES.iter().find(|(name, others)| *name == written || among(others, &written)).map(|row| row.0)
+    TYPES.iter().find(|(name, others)| *name == written || others.contains(&&*written)).map(|row| row.0)
 }
 
 fn types(value: Value<'_>, add_null: bool) -> Option<Tree> {

@@ -83,7 +83,7 @@ impl Diagnostic {
 }
 
 /// Gives each diagnostic the line and column of its pointer, and puts them in the order of the text.
-pub(crate) fn place_in(document: &Json, diagnostics: &mut Vec<Diagnostic>) {
+pub(crate) fn place_in(document: &Json, diagnostics: &mut [Diagnostic]) {
     let mut locator = Locator::new(document.root());
     let offsets: Vec<usize> = diagnostics
         .iter()
@@ -96,10 +96,7 @@ pub(crate) fn place_in(document: &Json, diagnostics: &mut Vec<Diagnostic>) {
     for (diagnostic, position) in diagnostics.iter_mut().zip(positions(document.text(), &offsets)) {
         diagnostic.place_at(position);
     }
-    let mut order: Vec<(usize, usize)> = offsets.into_iter().zip(0..).collect();
-    order.sort_unstable();
-    let mut unsorted: Vec<_> = diagnostics.drain(..).map(Some).collect();
-    diagnostics.extend(order.into_iter().filter_map(|(_, index)| unsorted.get_mut(index)?.take()));
+    diagnostics.sort_by_key(|diagnostic| (diagnostic.line, diagnostic.column));
 }
 
 impl fmt::Display for Diagnostic {

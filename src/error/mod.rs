@@ -18,6 +18,10 @@ pub struct Error {
 }
 
 impl Error {
+    pub(crate) fn bad_value(message: String) -> Self {
+        Self { code: "bad-value", message }
+    }
+
     pub(crate) fn limit(message: String) -> Self {
         Self { code: "limit", message }
     }

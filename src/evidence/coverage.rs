@@ -2,10 +2,30 @@
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 use crate::format::{MockCase, Test};
 use crate::mocks::{Mocks, Source};
 use crate::value::json::{Kind, Value};
 use crate::value::path::{Path, Step, push_step};
+
+/// The paths of the arguments that were sent.
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub(crate) struct Coverage {
+    /// Those that a condition looked at.
+    checked: Vec<String>,
+    unchecked: Vec<String>,
+}
+
+/// An answer that no case gave: the `otherwise` of this set, or with no set the policy's response.
+#[derive(Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct FallbackUsed {
+    step: Option<String>,
+    set_index: Option<usize>,
+}
 
 /// An argument with nothing inside it to tell apart.
 struct Leaf {
@@ -18,36 +38,34 @@ impl Mocks {
     /// The paths in `sent` that a tried case looked at, and the rest.
     ///
     /// `sent` is the outline of all the mocked calls' arguments, where a list's one item stands for every item.
-    /// `fallbacks` lists the answers that no case gave: `[step, setIndex]` for an `otherwise`, `[]` for the policy.
-    pub(crate) fn coverage(&self, tool: &str, sent: Value<'_>, fallbacks: Value<'_>) -> [Vec<String>; 2] {
+    pub(crate) fn coverage(&self, tool: &str, sent: Value<'_>, fallbacks: &[FallbackUsed]) -> Coverage {
         let mut leaves = Vec::new();
         collect(sent, "", &mut leaves);
         for case in self.tried_cases(tool, fallbacks).into_iter().flatten() {
-            look(case, sent, &mut leaves);
+            mark_checked(case, sent, &mut leaves);
         }
         let (mut checked, mut unchecked) = (Vec::new(), Vec::new());
         for leaf in leaves {
             if leaf.checked { &mut checked } else { &mut unchecked }.push(leaf.path);
         }
-        [checked, unchecked]
+        Coverage { checked, unchecked }
     }
 
     /// A case was tried if it, or something behind it, answered. A step's case needs an answer from that step.
-    fn tried_cases(&self, tool: &str, fallbacks: Value<'_>) -> Vec<&[MockCase]> {
+    fn tried_cases(&self, tool: &str, fallbacks: &[FallbackUsed]) -> Vec<&[MockCase]> {
         let sources = self.plan.tool(tool).map_or(&[] as &[_], |tool| &tool.sources);
-        let gave = |source: &Source, fallback: Value<'_>| {
-            let mut parts = fallback.items();
+        let gave = |source: &Source, fallback: &FallbackUsed| {
             source.mock.otherwise.is_some()
-                && parts.next().and_then(Value::as_str).as_deref() == self.plan.step_name(source.listing.step)
-                && parts.next().is_some_and(|index| index.source() == source.listing.index.to_string())
+                && fallback.step.as_deref() == self.plan.step_name(source.listing.step)
+                && fallback.set_index == Some(source.listing.index)
         };
         // Of a fork's set and its parent's at the same index, only the first can have answered.
         let fell_back = |source: &Source| {
             let giver = |fallback| sources.iter().find(|source| gave(source, fallback));
-            fallbacks.items().filter_map(giver).any(|giver| giver.id == source.id)
+            fallbacks.iter().filter_map(giver).any(|giver| giver.id == source.id)
         };
         let mut steps_behind = Vec::new();
-        steps_behind.extend(fallbacks.items().any(Value::is_empty).then_some(None));
+        steps_behind.extend(fallbacks.iter().any(|fallback| fallback.set_index.is_none()).then_some(None));
         let mut tried = Vec::new();
         for source in sources.iter().rev() {
             let cases = source.mock.cases.as_slice();
@@ -80,7 +98,7 @@ fn collect(value: Value<'_>, path: &str, leaves: &mut Vec<Leaf>) {
     }
 }
 
-fn look(case: &MockCase, sent: Value<'_>, leaves: &mut [Leaf]) {
+fn mark_checked(case: &MockCase, sent: Value<'_>, leaves: &mut [Leaf]) {
     for condition in &case.when {
         // That an object is there says nothing of what is in it.
         let is_shallow = matches!(condition.test, Test::Present(_) | Test::Empty(_));

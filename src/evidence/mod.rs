@@ -5,9 +5,14 @@ mod identity;
 
 use serde::Serialize;
 
-pub(crate) use identity::identity;
+#[cfg(feature = "schema")]
+pub(crate) use coverage::Coverage;
+pub(crate) use coverage::FallbackUsed;
 
-use crate::mocks::Mocks;
+use crate::format::MockCase;
+use crate::mocks::{Mocks, Source};
+use crate::value::mask::Mask;
+use crate::value::wording::shown;
 
 /// One case of one listing of a set.
 #[derive(Debug, Serialize)]
@@ -27,22 +32,47 @@ pub(crate) struct CaseUsage<'a> {
     uses: u64,
 }
 
+/// A case, with what tells it from others in a report.
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub(crate) struct DescribedCase<'a> {
+    usage: CaseUsage<'a>,
+    /// The same for cases that need and answer the same.
+    id: String,
+    /// What it needs, in words.
+    when: String,
+}
+
 impl Mocks {
-    /// Every case of every step, tool by tool, in the order tried.
     pub(crate) fn usage(&self) -> Vec<CaseUsage<'_>> {
-        let mut usage = Vec::new();
-        for source in self.plan.tools.iter().flat_map(|tool| &tool.sources) {
-            usage.extend(source.mock.cases.iter().map(|case| CaseUsage {
-                tool: &source.mock.name,
-                set: &source.listing.set.name,
-                set_index: source.listing.index,
-                step: self.plan.step_name(source.listing.step),
-                depth: source.listing.depth,
-                case: case.position,
-                label: case.label.as_deref(),
-                uses: self.progress.uses(source, case),
-            }));
+        self.cases().map(|(source, case)| self.usage_of(source, case)).collect()
+    }
+
+    pub(crate) fn described_cases(&self, mask: Mask<'_>) -> Vec<DescribedCase<'_>> {
+        let described = self.cases().map(|(source, case)| DescribedCase {
+            usage: self.usage_of(source, case),
+            id: identity::fingerprint(case).to_string(),
+            when: shown(&identity::needs(case, mask)),
+        });
+        described.collect()
+    }
+
+    /// Every case of every step, tool by tool, in the order tried.
+    fn cases(&self) -> impl Iterator<Item = (&Source, &MockCase)> {
+        let sources = self.plan.tools.iter().flat_map(|tool| &tool.sources);
+        sources.flat_map(|source| source.mock.cases.iter().map(move |case| (source, case)))
+    }
+
+    fn usage_of<'a>(&'a self, source: &'a Source, case: &'a MockCase) -> CaseUsage<'a> {
+        CaseUsage {
+            tool: &source.mock.name,
+            set: &source.listing.set.name,
+            set_index: source.listing.index,
+            step: self.plan.step_name(source.listing.step),
+            depth: source.listing.depth,
+            case: case.position,
+            label: case.label.as_deref(),
+            uses: self.progress.uses(source, case),
         }
-        usage
     }
 }

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::hint::Hint;
 use crate::value::json::Value;
+use crate::value::mask::{Mask, Masked};
 use crate::value::wording::{preview, previews_from_difference, shown};
 
 /// The distance from holding of a failed check with no hint. Every other failure is nearer.
@@ -69,7 +70,15 @@ impl Check {
         }
     }
 
-    pub(super) fn on(self, arg: &str, expected: Option<Value<'_>>, actual: Option<Value<'_>>) -> Self {
+    pub(super) fn on(
+        self,
+        arg: &str,
+        expected: Option<Value<'_>>,
+        actual: Option<Value<'_>>,
+        mask: Mask<'_>,
+    ) -> Self {
+        let masked = [expected, actual].map(|value| value.map(|value| mask.value(arg, value)));
+        let [expected, actual] = masked.each_ref().map(|value| value.as_ref().map(Masked::value));
         let (expected, actual) =
             match expected.zip(actual).and_then(|both| previews_from_difference(both.0, both.1)) {
                 Some((expected, actual)) => (Some(expected), Some(actual)),

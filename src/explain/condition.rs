@@ -9,6 +9,7 @@ use crate::matching::{
     test_holds,
 };
 use crate::value::json::{Json, Kind, Value};
+use crate::value::mask::Mask;
 use crate::value::path::{Path, Step};
 use crate::value::wording::{preview, shown};
 
@@ -20,19 +21,24 @@ const MALFORMED: &str = "the arguments are malformed";
 const TOO_COSTLY: &str = "not checked: the patterns cost too much on text this long";
 
 /// One for each condition in order, then those of `raw`.
-pub(crate) fn argument_checks(case: &MockCase, arguments: &Arguments<'_>) -> Vec<Check> {
-    let mut checks: Vec<Check> = case.when.iter().map(|condition| when(condition, case, arguments)).collect();
+pub(crate) fn argument_checks(case: &MockCase, arguments: &Arguments<'_>, mask: Mask<'_>) -> Vec<Check> {
+    let mut checks: Vec<Check> =
+        case.when.iter().map(|condition| when(condition, case, arguments, mask)).collect();
     if let Some(raw) = &case.raw {
-        checks.extend(raw.subset.iter().flat_map(|subset| structure(subset, &[], Extent::Subset, arguments)));
         checks.extend(
-            raw.equals.iter().flat_map(|equals| structure(equals, &raw.ignore, Extent::Whole, arguments)),
+            raw.subset.iter().flat_map(|subset| structure(subset, &[], Extent::Subset, arguments, mask)),
         );
-        checks.extend(raw_pattern(raw, arguments));
+        checks.extend(
+            raw.equals
+                .iter()
+                .flat_map(|equals| structure(equals, &raw.ignore, Extent::Whole, arguments, mask)),
+        );
+        checks.extend(raw_pattern(raw, arguments, mask));
     }
     checks
 }
 
-fn when(condition: &Condition, owner: &MockCase, arguments: &Arguments<'_>) -> Check {
+fn when(condition: &Condition, owner: &MockCase, arguments: &Arguments<'_>, mask: Mask<'_>) -> Check {
     let Condition { arg, op, test, case, value } = condition;
     let mut seen = Vec::new();
     let holds = arguments.any(arg, &mut |found| {
@@ -51,9 +57,12 @@ fn when(condition: &Condition, owner: &MockCase, arguments: &Arguments<'_>) -> C
         _ => "it holds for no element",
     };
     let mut check = Check::new(CheckKind::When, op.name(), holds, reason);
-    check = check.on(arg.as_str(), value.as_ref().map(Json::root), first);
+    check = check.on(arg.as_str(), value.as_ref().map(Json::root), first, mask);
     if seen.len() > 1 {
-        let elements: Vec<String> = seen.iter().map(|found| preview(found.unwrap_or(Value::NULL))).collect();
+        let elements: Vec<String> = seen
+            .iter()
+            .map(|found| preview(mask.value(arg.as_str(), found.unwrap_or(Value::NULL)).value()))
+            .collect();
         check.actual = Some(shown(&format!("[{}]", elements.join(","))));
     }
     let names = |path: &Path, key: &str| {
@@ -61,6 +70,7 @@ fn when(condition: &Condition, owner: &MockCase, arguments: &Arguments<'_>) -> C
             || path.steps().iter().any(|step| matches!(step, Step::Key(own) if **own == *key))
     };
     let search = Search {
+        mask,
         would_do: &|value| test_holds(test, *case, Some(value), arguments),
         is_expected: &|key| owner.when.iter().any(|other| names(&other.arg, key)),
     };
@@ -103,42 +113,49 @@ fn reason(condition: &Condition, found: Option<Value<'_>>, holds: bool) -> &'sta
 }
 
 /// One check when it holds, and otherwise one for each difference.
-fn structure(expected: &Json, ignore: &[Path], extent: Extent, arguments: &Arguments<'_>) -> Vec<Check> {
+fn structure(
+    expected: &Json,
+    ignore: &[Path],
+    extent: Extent,
+    arguments: &Arguments<'_>,
+    mask: Mask<'_>,
+) -> Vec<Check> {
     let op = if extent == Extent::Subset { "subset" } else { "equals" };
     let (mut checks, mut previous) = (Vec::new(), None);
     let holds = arguments.apart_from(ignore, &mut |actual| {
         differences(expected.root(), actual, extent, &mut |found| {
             let argument = found.argument().map(shown);
             let distance = if argument == previous { FURTHER_DIFFERENCE } else { UNRELATED };
-            checks.push(difference(op, &found).near(distance));
+            checks.push(difference(op, &found, mask).near(distance));
             previous = argument;
             checks.len() < MOST_DIFFERENCES
         })
     });
     if checks.is_empty() {
         let check = Check::new(CheckKind::Raw, op, holds, if holds { "nothing differs" } else { MALFORMED });
-        checks.push(Check { arg: None, ..check.on("", Some(expected.root()), arguments.object()) });
+        checks.push(Check { arg: None, ..check.on("", Some(expected.root()), arguments.object(), mask) });
     }
     checks
 }
 
-fn difference(op: &'static str, found: &Difference<'_>) -> Check {
+fn difference(op: &'static str, found: &Difference<'_>, mask: Mask<'_>) -> Check {
     let (reason, hint) = match (found.expected, found.actual) {
         (None, _) => ("the call has a key that the case does not", None),
-        (Some(expected), None) => ("the argument is missing", missing_key(expected, found)),
+        (Some(expected), None) => ("the argument is missing", missing_key(expected, found, mask)),
         (Some(expected), Some(actual)) if expected.kind() == Kind::List && actual.kind() == Kind::List => {
             ("the lists differ in length", None)
         }
         (Some(expected), Some(actual)) => ("the two differ", hint::in_raw(expected, actual)),
     };
-    Check::new(CheckKind::Raw, op, false, reason)
-        .on(&shown(&found.path()), found.expected, found.actual)
-        .with_hint(hint)
+    let path = found.path();
+    let check = Check::new(CheckKind::Raw, op, false, reason).on(&path, found.expected, found.actual, mask);
+    Check { arg: Some(shown(&path)), ..check }.with_hint(hint)
 }
 
-fn missing_key(value: Value<'_>, found: &Difference<'_>) -> Option<Hint> {
+fn missing_key(value: Value<'_>, found: &Difference<'_>, mask: Mask<'_>) -> Option<Hint> {
     let (key, (expected, actual)) = (found.key()?, found.lacking_in?);
     let search = Search {
+        mask,
         would_do: &|other| strictly_equal(value, other, Extent::Subset),
         is_expected: &|key| expected.get(key).is_some(),
     };
@@ -148,7 +165,7 @@ fn missing_key(value: Value<'_>, found: &Difference<'_>) -> Option<Hint> {
         .or_else(|| (found.path() == key).then(|| search.elsewhere(key, actual))?)
 }
 
-fn raw_pattern(raw: &RawMatch, arguments: &Arguments<'_>) -> Option<Check> {
+fn raw_pattern(raw: &RawMatch, arguments: &Arguments<'_>, mask: Mask<'_>) -> Option<Check> {
     let (source, pattern) = raw.matches.as_ref()?;
     let holds = raw_pattern_holds(raw, arguments);
     let reason = match holds {
@@ -159,7 +176,11 @@ fn raw_pattern(raw: &RawMatch, arguments: &Arguments<'_>) -> Option<Check> {
     let check = Check::new(CheckKind::Raw, "matches", holds, reason);
     let hint = if holds { None } else { hint::in_raw_pattern(pattern, arguments) };
     Some(
-        Check { expected: Some(preview(source.root())), actual: Some(shown(arguments.text())), ..check }
-            .with_hint(hint),
+        Check {
+            expected: Some(preview(mask.value("", source.root()).value())),
+            actual: Some(shown(&mask.text(arguments.text()))),
+            ..check
+        }
+        .with_hint(hint),
     )
 }

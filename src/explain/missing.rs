@@ -2,10 +2,12 @@
 
 use super::hint::{Hint, MAX_CANDIDATES, MAX_VALUE_BYTES, hint};
 use crate::value::json::{Kind, Value};
+use crate::value::mask::Mask;
 use crate::value::path::{Path, Step, follow, push_step};
 use crate::value::wording::{closest, preview, quoted, shown};
 
 pub(super) struct Search<'s, 'a> {
+    pub mask: Mask<'s>,
     /// Whether the case would take this value. Of many cases that lack the argument, that one is the nearest.
     pub would_do: &'s dyn Fn(Value<'a>) -> bool,
     /// Whether the case asks for this key too, which is then no misspelling of another.
@@ -48,14 +50,16 @@ impl<'a> Search<'_, 'a> {
                     "{name} was sent as text that holds JSON, and a path does not look inside text."
                 ))
             }
-            _ => hint(format!("{name} is {} ({}), so the path ends there.", here.type_name(), preview(here))),
+            _ => {
+                let value = preview(self.mask.value(walked, here).value());
+                hint(format!("{name} is {} ({value}), so the path ends there.", here.type_name()))
+            }
         }
     }
 
     pub fn similar_key(&self, key: &str, object: Value<'a>) -> Option<Hint> {
         let keys: Vec<_> = object.members().take(MAX_CANDIDATES).map(|(key, _)| key).collect();
-        let similar =
-            closest(key, &mut keys.iter().map(AsRef::as_ref)).filter(|it| !(self.is_expected)(it))?;
+        let similar = closest(key, keys.iter().map(AsRef::as_ref)).filter(|it| !(self.is_expected)(it))?;
         let text =
             format!("The call has no {}, but it has {}. Names are exact.", quoted(key), quoted(similar));
         Some(self.standing_in(object.get(similar)?, text))

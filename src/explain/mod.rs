@@ -17,6 +17,7 @@ use crate::error::Error;
 use crate::http::Request;
 use crate::matching::Arguments;
 use crate::mocks::{Decision, Mocks, decide_arguments, decide_routed, route, url_of};
+use crate::value::mask::Mask;
 
 /// A decision, and why.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -55,20 +56,30 @@ pub struct Nearest {
 impl Mocks {
     /// The decision of [`decide`](Self::decide), and why.
     pub fn explain(&self, tool: &str, arguments: &str) -> Result<Explanation, Error> {
-        call(self, tool, &Arguments::read(arguments, &mut Vec::new())?)
+        explain_call(self, tool, arguments, Mask::NONE)
     }
 
     /// Like [`explain`](Self::explain), for the tool whose `request` fits.
     pub fn explain_request(&self, request: &Request) -> Result<Explanation, Error> {
-        routed_call(self, request)
+        explain_request(self, request, Mask::NONE)
     }
 }
 
-fn call(mocks: &Mocks, tool: &str, arguments: &Arguments<'_>) -> Result<Explanation, Error> {
+/// A mask applies to the text and the trace, and not to the decision.
+pub(crate) fn explain_call(
+    mocks: &Mocks,
+    tool: &str,
+    arguments: &str,
+    mask: Mask<'_>,
+) -> Result<Explanation, Error> {
+    call(mocks, tool, &Arguments::read(arguments, &mut Vec::new())?, mask)
+}
+
+fn call(mocks: &Mocks, tool: &str, arguments: &Arguments<'_>, mask: Mask<'_>) -> Result<Explanation, Error> {
     let (answer, decision) = decide_arguments(&mocks.plan, &mocks.progress, tool, arguments)?;
-    let trace = trace::sets(mocks, tool, answer, arguments);
+    let trace = trace::sets(mocks, tool, answer, arguments, mask);
     let nearest = trace::nearest(&trace).filter(|_| decision.case.is_none());
-    let text = text::write(mocks, &decision, &trace, nearest, arguments);
+    let text = text::write(mocks, &decision, &trace, nearest, arguments, mask);
     let nearest = nearest.map(|(set, case)| Nearest {
         set: set.set.clone(),
         set_index: set.set_index,
@@ -78,16 +89,20 @@ fn call(mocks: &Mocks, tool: &str, arguments: &Arguments<'_>) -> Result<Explanat
     Ok(Explanation { decision, trace, nearest, text })
 }
 
-fn routed_call(mocks: &Mocks, request: &Request) -> Result<Explanation, Error> {
+pub(crate) fn explain_request(
+    mocks: &Mocks,
+    request: &Request,
+    mask: Mask<'_>,
+) -> Result<Explanation, Error> {
     let routed = route(&mocks.plan, &mocks.progress, request)?;
     if routed.tool.is_none() {
         let (_, decision) = decide_routed(&mocks.plan, &mocks.progress, &routed)?;
-        let text = unrouted::text(&mocks.plan, request.method(), &url_of(request)?);
+        let text = unrouted::text(&mocks.plan, request.method(), &url_of(request)?, mask);
         return Ok(Explanation { decision, trace: Vec::new(), nearest: None, text });
     }
-    let mut explanation = call(mocks, &routed.name, &routed.arguments.read(&mut Vec::new())?)?;
+    let mut explanation = call(mocks, &routed.name, &routed.arguments.read(&mut Vec::new())?, mask)?;
     for (tool, arguments) in &routed.also_tried {
-        let other = call(mocks, &tool.name, &arguments.read(&mut Vec::new())?)?;
+        let other = call(mocks, &tool.name, &arguments.read(&mut Vec::new())?, mask)?;
         explanation.text.push_str(&text::shared_route(&tool.name, trace::nearest(&other.trace)));
     }
     Ok(explanation)

@@ -4,8 +4,9 @@ use super::check::describe;
 use super::trace::{CaseTrace, Found, SetResult, SetTrace, all_cases};
 use crate::matching::{Arguments, Malformed};
 use crate::mocks::{Decision, Mocks, Outcome};
-use crate::value::json::{Json, Kind};
-use crate::value::wording::{closest, quoted, shown};
+use crate::value::json::{Json, Kind, SyntaxError};
+use crate::value::mask::Mask;
+use crate::value::wording::{closest, preview, quoted, shown};
 
 const MOST_NAMES: usize = 12;
 
@@ -15,12 +16,16 @@ pub(super) fn write(
     trace: &[SetTrace],
     nearest: Option<Found<'_>>,
     arguments: &Arguments<'_>,
+    mask: Mask<'_>,
 ) -> String {
     let winner = all_cases(trace).find(|(_, case)| case.answered);
     let mut lines = vec![headline(decision, trace, winner)];
-    let sent = arguments.object().map_or_else(|| shown(arguments.text()), crate::value::wording::preview);
+    let sent = match arguments.object() {
+        Some(object) => preview(mask.value("", object).value()),
+        None => shown(&mask.text(arguments.text())),
+    };
     lines.push(format!("Arguments: {sent}"));
-    lines.extend(arguments.malformed().map(|cause| describe_malformed(cause, arguments.text())));
+    lines.extend(arguments.malformed().map(|cause| describe_malformed(cause, arguments.text(), mask)));
     if let Some((_, case)) = winner {
         lines.extend(case.checks.iter().map(describe));
         return lines.join("\n");
@@ -84,16 +89,13 @@ fn nearest_case(nearest: Found<'_>) -> String {
     lines.join("\n")
 }
 
-fn describe_malformed(malformed: Malformed<'_>, text: &str) -> String {
+fn describe_malformed(malformed: Malformed<'_>, text: &str, mask: Mask<'_>) -> String {
     let cause = match malformed {
-        Malformed::Syntax(syntax) => {
-            let at = syntax.offset as usize;
-            let before = text.get(..at).unwrap_or_default();
-            let start = before.char_indices().rev().take(40).last().map_or(0, |(start, _)| start);
-            let lead = shown(before.get(start..).unwrap_or_default());
-            let rest = shown(&text.get(at..).unwrap_or_default().chars().take(20).collect::<String>());
-            let caret = " ".repeat(lead.chars().count());
-            format!("{}.\n    {lead}{rest}\n    {caret}^", syntax.cause_with_position(text))
+        // The text around the error is shown, so the error is looked for again in what may be shown.
+        Malformed::Syntax => {
+            let text = mask.text(text);
+            let hidden = |_| "the mistake is inside a value that is not shown.".to_owned();
+            Json::parse(&text).map_or_else(|syntax| point_at(syntax, &text), hidden)
         }
         Malformed::NotAnObject(value) => {
             let inner = value.as_str().and_then(|inner| Json::parse(&inner).ok());
@@ -105,23 +107,34 @@ fn describe_malformed(malformed: Malformed<'_>, text: &str) -> String {
     format!("The arguments are malformed JSON, so no condition can hold: {cause}")
 }
 
+/// The cause, and the text around it with a caret under the place.
+fn point_at(syntax: SyntaxError, text: &str) -> String {
+    let at = syntax.offset as usize;
+    let before = text.get(..at).unwrap_or_default();
+    let start = before.char_indices().rev().take(40).last().map_or(0, |(start, _)| start);
+    let lead = shown(before.get(start..).unwrap_or_default());
+    let rest = shown(&text.get(at..).unwrap_or_default().chars().take(20).collect::<String>());
+    let caret = " ".repeat(lead.chars().count());
+    format!("{}.\n    {lead}{rest}\n    {caret}^", syntax.cause_with_position(text))
+}
+
 fn no_cases(mocks: &Mocks, name: &str) -> String {
     if mocks.plan.tool(name).is_some_and(|tool| !tool.sources.is_empty()) {
         return "No set that is in use has a case for this tool.".to_owned();
     }
     let mocked =
         mocks.plan.tools.iter().filter(|tool| !tool.sources.is_empty()).map(|tool| tool.name.as_str());
-    match closest(name, &mut mocked.clone()) {
+    match closest(name, mocked.clone()) {
         Some(similar) => {
             format!("No set mocks this tool. Did you mean {}? Tool names are exact.", quoted(similar))
         }
         None if mocked.clone().next().is_none() => "No set mocks any tool.".to_owned(),
-        None => format!("No set mocks this tool. The mocked tools are {}.", listed(&mut mocked.map(quoted))),
+        None => format!("No set mocks this tool. The mocked tools are {}.", listed(mocked.map(quoted))),
     }
 }
 
-pub(super) fn listed(names: &mut dyn Iterator<Item = String>) -> String {
-    let mut first: Vec<String> = names.take(MOST_NAMES).collect();
+pub(super) fn listed(mut names: impl Iterator<Item = String>) -> String {
+    let mut first: Vec<String> = names.by_ref().take(MOST_NAMES).collect();
     let more = names.count();
     first.extend((more > 0).then(|| format!("and {more} more")));
     first.join(", ")
@@ -137,5 +150,5 @@ fn other_steps(mocks: &Mocks, name: &str) -> Option<String> {
         Some(step) => format!("the current step is {}", quoted(step)),
         None => "no step is current".to_owned(),
     };
-    Some(format!("The tool is mocked in step {}, but {current}.", listed(&mut steps.into_iter().map(quoted))))
+    Some(format!("The tool is mocked in step {}, but {current}.", listed(steps.into_iter().map(quoted))))
 }

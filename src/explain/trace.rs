@@ -9,6 +9,7 @@ use crate::format::MockCase;
 use crate::matching::{Arguments, Extent, state_value, strictly_equal};
 use crate::mocks::{Answer, Listing, Mocks, Progress, Source};
 use crate::value::json::Kind;
+use crate::value::mask::Mask;
 use crate::value::wording::counted;
 
 /// Past about this many bytes of checks, only the cases that answer or come nearest keep theirs.
@@ -79,10 +80,13 @@ pub(super) fn sets(
     tool: &str,
     answer: Answer<'_>,
     arguments: &Arguments<'_>,
+    mask: Mask<'_>,
 ) -> Vec<SetTrace> {
     let sources = mocks.plan.tool(tool).map_or(&[] as &[_], |tool| &tool.sources);
     let mut sources = sources.iter().peekable();
-    let mut detail = Detail { room: MOST_DETAIL, nearest: (usize::MAX, Reverse(0)) };
+    // A mask is slow to ask, so with one only the cases that the text may show keep their checks.
+    let room = if mask.is_none() { MOST_DETAIL } else { 0 };
+    let mut detail = Detail { room, nearest: (usize::MAX, Reverse(0)) };
     let place = |listing: &Listing| (listing.depth, listing.step, listing.index);
     // The decision has been paid for; tracing gets an allowance of its own.
     arguments.pattern_work.renew();
@@ -109,7 +113,7 @@ pub(super) fn sets(
             step: mocks.plan.step_name(listing.step).map(str::to_owned),
             result,
             cases: source
-                .map(|source| cases(mocks, source, winner, arguments, &mut detail))
+                .map(|source| cases(mocks, source, winner, arguments, mask, &mut detail))
                 .unwrap_or_default(),
         });
     }
@@ -121,26 +125,38 @@ fn cases(
     source: &Source,
     winner: Option<&MockCase>,
     arguments: &Arguments<'_>,
+    mask: Mask<'_>,
     detail: &mut Detail,
 ) -> Vec<CaseTrace> {
     let trace = |case: &MockCase| {
-        let checks = checks(case, source, &mocks.progress, arguments);
+        let checks_with = |mask| checks(case, source, &mocks.progress, arguments, mask);
+        let checks = checks_with(Mask::NONE);
         let right = checks.iter().filter(|check| check.holds).count();
-        detail.kept_of(CaseTrace {
+        let mut kept = detail.kept_of(CaseTrace {
             case: case.position,
             label: case.label.clone(),
             holds: right == checks.len(),
             answered: winner.is_some_and(|winner| winner.position == case.position),
             distance: (checks.iter().map(|check| check.distance).sum(), Reverse(right)),
             checks,
-        })
+        });
+        if !mask.is_none() && !kept.checks.is_empty() {
+            kept.checks = checks_with(mask);
+        }
+        kept
     };
     source.mock.cases.iter().map(trace).collect()
 }
 
 /// One check for each thing that the case needs.
-fn checks(case: &MockCase, source: &Source, progress: &Progress, arguments: &Arguments<'_>) -> Vec<Check> {
-    let mut checks = argument_checks(case, arguments);
+fn checks(
+    case: &MockCase,
+    source: &Source,
+    progress: &Progress,
+    arguments: &Arguments<'_>,
+    mask: Mask<'_>,
+) -> Vec<Check> {
+    let mut checks = argument_checks(case, arguments, mask);
     for (name, expected) in &case.when_state {
         let actual = state_value(&progress.state, name);
         let holds = strictly_equal(expected.root(), actual, Extent::Whole);
@@ -150,7 +166,7 @@ fn checks(case: &MockCase, source: &Source, progress: &Progress, arguments: &Arg
             _ => "the state has another value",
         };
         let check = Check::new(CheckKind::WhenState, "equals", holds, reason);
-        checks.push(check.on(name, Some(expected.root()), Some(actual)).near(WRONG_STATE));
+        checks.push(check.on(name, Some(expected.root()), Some(actual), mask).near(WRONG_STATE));
     }
     if let Some(times) = case.times {
         let (uses, holds) = (progress.uses(source, case), !progress.is_used_up(source, case));

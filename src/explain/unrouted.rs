@@ -3,10 +3,11 @@
 use super::text::listed;
 use crate::format::Route;
 use crate::mocks::Plan;
+use crate::value::mask::Mask;
 use crate::value::url::Url;
 use crate::value::wording::{quoted, shown, typing_distance};
 
-pub(super) fn text(plan: &Plan, method: &str, url: &Url<'_>) -> String {
+pub(super) fn text(plan: &Plan, method: &str, url: &Url<'_>, mask: Mask<'_>) -> String {
     let routes = plan.tools.iter().filter_map(|tool| Some((tool.name.as_str(), tool.route.as_ref()?)));
     let misses =
         routes.clone().filter_map(|(tool, route)| Some((near_miss(route, method, url)?, tool, route)));
@@ -16,13 +17,13 @@ pub(super) fn text(plan: &Plan, method: &str, url: &Url<'_>) -> String {
         }
         None if routes.clone().next().is_none() => "No tool has a \"request\".".to_owned(),
         None => {
-            format!("The routes are {}.", listed(&mut routes.map(|(_, route)| shown(&route.to_string()))))
+            format!("The routes are {}.", listed(routes.map(|(_, route)| shown(&route.to_string()))))
         }
     };
     format!(
         "{} {} is blocked: no tool's \"request\" fits it.\n{detail}\nTo answer it, give a tool this \"request\".",
         shown(method),
-        shown(&url.address())
+        shown(&mask.text(&url.address()))
     )
 }
 

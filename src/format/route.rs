@@ -24,6 +24,13 @@ struct Segment {
 
 pub(crate) type PathValues = Vec<(String, String)>;
 
+/// Whether a tool may change something. Each claim says whether it is read-only, and comes from a definition or
+/// a server. As this allows real calls, one "no" outweighs the rest. With no claim, only a GET or HEAD is safe.
+pub(crate) fn may_write(read_only_claims: &[Option<bool>], method: Option<&str>) -> bool {
+    read_only_claims.contains(&Some(false))
+        || !(read_only_claims.contains(&Some(true)) || matches!(method, Some("GET" | "HEAD")))
+}
+
 impl Route {
     pub fn parse(written: &str) -> Result<Self, Invalid> {
         let refuse = |cause: &str, help: &str| {
@@ -66,8 +73,11 @@ impl Route {
         self.segments.iter().flat_map(|segment| &segment.parameters).map(|(name, _)| name.as_str()).collect()
     }
 
-    pub fn only_reads(&self) -> bool {
-        matches!(self.method.as_str(), "GET" | "HEAD")
+    /// The same for routes that differ only in the names of their parameters, and so take the same requests.
+    pub fn without_names(&self) -> String {
+        let parts = self.path.split('{').map(|part| part.split_once('}').map_or(part, |(_, after)| after));
+        let path = parts.collect::<Vec<_>>().join("{}");
+        format!("{} {}{path}", self.method, self.origin.as_deref().unwrap_or_default())
     }
 
     pub fn fits_host(&self, url: &Url<'_>) -> bool {

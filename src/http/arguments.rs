@@ -55,7 +55,7 @@ impl<'a> RequestParts<'a> {
         let body_members = if let Tree::Object(members) = &body { members.as_slice() } else { &[] };
         let layers =
             body_members.iter().chain(&query).chain(&path).map(|(name, value)| (name.as_str(), value));
-        let merged = grouped(&mut { layers }).into_iter().filter_map(|(name, values)| {
+        let merged = grouped(layers).into_iter().filter_map(|(name, values)| {
             let winner: &Tree = values.last()?;
             Some((name.to_owned(), winner.clone()))
         });
@@ -80,12 +80,12 @@ impl RequestArguments {
 
 /// Fields as JSON members. A repeated name is a list.
 fn members(fields: &[(String, String)], input: Option<&Shape<'_>>) -> Members {
-    let by_name = grouped(&mut fields.iter().map(|(name, text)| (name.as_str(), text.as_str())));
+    let by_name = grouped(fields.iter().map(|(name, text)| (name.as_str(), text.as_str())));
     by_name.into_iter().map(|(name, texts)| (name.to_owned(), typed::field(name, &texts, input))).collect()
 }
 
 /// Each name with all its values, in the order that the names first appear.
-fn grouped<'a, T>(pairs: &mut dyn Iterator<Item = (&'a str, T)>) -> Vec<(&'a str, Vec<T>)> {
+pub(super) fn grouped<'a, T>(pairs: impl Iterator<Item = (&'a str, T)>) -> Vec<(&'a str, Vec<T>)> {
     let mut places = FxHashMap::default();
     let mut groups: Vec<(&str, Vec<T>)> = Vec::new();
     for (name, value) in pairs {

@@ -1,10 +1,14 @@
-//! An HTTP request, and the arguments that it makes for a tool.
+//! From an HTTP request to a tool's arguments, and back.
 
 mod arguments;
 mod body;
+mod outgoing;
 mod typed;
 
 pub(crate) use arguments::{RequestArguments, RequestParts};
+#[cfg(feature = "schema")]
+pub(crate) use outgoing::OutgoingRequest;
+pub(crate) use outgoing::{RequestLayout, build_request, has_body};
 
 /// An HTTP request to route to a tool.
 #[derive(Clone, Debug, PartialEq, Eq)]

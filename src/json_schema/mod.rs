@@ -18,7 +18,7 @@ pub(crate) use shape::{Form, Shape};
 pub(crate) use types::Types;
 
 use crate::error::Invalid;
-use crate::value::json::{Json, Tree, Value, quote_into};
+use crate::value::json::{Json, Tree, Value, quote_into, segments_of};
 
 /// The schema keyword that says what a list's items are joined with in a query or path: `ids=1,2`.
 pub(crate) const SEPARATOR: &str = "x-separator";
@@ -119,10 +119,8 @@ impl Schema {
 /// What a `$ref` such as `#/$defs/Seat` names within `root`. Any other leads nowhere.
 pub(crate) fn follow_ref<'a>(root: Value<'a>, link: &str) -> Option<Value<'a>> {
     let pointer = percent_decode_str(link.strip_prefix('#')?).decode_utf8_lossy();
-    let mut segments = pointer.split('/');
-    segments.next().filter(|before| before.is_empty())?;
-    segments.try_fold(root, |parent, segment| {
-        let member = parent.get(&segment.replace("~1", "/").replace("~0", "~"));
-        member.or_else(|| parent.items().nth(segment.parse().ok()?))
+    (pointer.is_empty() || pointer.starts_with('/')).then_some(())?;
+    segments_of(&pointer).try_fold(root, |parent, segment| {
+        parent.get(&segment).or_else(|| parent.items().nth(segment.parse().ok()?))
     })
 }

@@ -66,14 +66,14 @@ pub(crate) fn argument_paths(schema: &Schema) -> Vec<ArgumentPath> {
             if child.shape.forms.is_empty() || child.path.is_empty() {
                 continue;
             }
-            let place = found.partition_point(|earlier| earlier.0 < child.trail);
-            found.insert(place, (child.trail.clone(), child.described()));
+            found.push((child.trail.clone(), child.described()));
             // No path can start with a key that has to be taken whole.
             if !parent.path.is_empty() || !child.path.contains(['.', '[', ']']) {
                 queue.push_back(child);
             }
         }
     }
+    found.sort_by(|a, b| a.0.cmp(&b.0));
     found.into_iter().map(|(_, path)| path).collect()
 }
 

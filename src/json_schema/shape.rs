@@ -56,13 +56,9 @@ impl<'a> Form<'a> {
 
     /// Tells lists and objects apart by where their members are described. Empty for any other form.
     pub fn structure(&self) -> Vec<usize> {
-        let mut places = Vec::new();
-        for keyword in ["properties", "additionalProperties", "items", "prefixItems"] {
-            for described in self.all(keyword) {
-                places.push(described.source().as_ptr().addr());
-            }
-        }
-        places
+        let keywords = ["properties", "additionalProperties", "items", "prefixItems"];
+        let described = keywords.into_iter().flat_map(|keyword| self.all(keyword));
+        described.map(|schema| schema.source().as_ptr().addr()).collect()
     }
 
     /// The schemas that a member must fit, or nothing when the form has no place for it.

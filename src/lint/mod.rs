@@ -5,7 +5,7 @@ mod failures;
 mod reach;
 mod stale;
 
-pub(crate) use defined::{Body, bodies_to_validate};
+pub(crate) use defined::{SchemaMismatch, bodies_to_validate};
 pub(crate) use stale::AgeLimit;
 
 use crate::error::Diagnostic;

@@ -15,7 +15,7 @@ use crate::value::text::{LetterCase, comparable};
 /// Why arguments are malformed.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Malformed<'a> {
-    Syntax(SyntaxError),
+    Syntax,
     NotAnObject(Value<'a>),
 }
 
@@ -47,7 +47,7 @@ impl<'a> Arguments<'a> {
             Ok(value) => Err(Malformed::NotAnObject(value)),
             Err(_) if text.bytes().all(is_space) => Ok(Value::EMPTY_OBJECT),
             Err(syntax) if syntax.is_limit() => return Err(Self::past_limit(syntax, text)),
-            Err(syntax) => Err(Malformed::Syntax(syntax)),
+            Err(_) => Err(Malformed::Syntax),
         };
         Ok(Self { text, object, request_parts: &[], pattern_work: Work::new(), derived: OnceCell::new() })
     }

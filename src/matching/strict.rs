@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::value::json::{Kind, Value};
-use crate::value::path::{Step, push_step};
+use crate::value::path::{Step, spell};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Extent {
@@ -30,12 +30,12 @@ struct Trail<'t> {
 
 impl Difference<'_> {
     pub fn path(&self) -> String {
-        let places: Vec<_> = std::iter::successors(self.trail, |place| place.parent).collect();
-        let mut path = String::new();
-        for place in places.iter().rev() {
-            push_step(&mut path, &place.key.map_or(Step::Index(place.index), |key| Step::Key(key.into())));
-        }
-        path
+        let places = std::iter::successors(self.trail, |place| place.parent);
+        let mut steps: Vec<Step> = places
+            .map(|place| place.key.map_or(Step::Index(place.index), |key| Step::Key(key.into())))
+            .collect();
+        steps.reverse();
+        spell(&steps)
     }
 
     pub fn key(&self) -> Option<&str> {

@@ -7,6 +7,7 @@ mod progress;
 mod routing;
 mod setup;
 mod template;
+mod tools;
 
 use std::sync::Arc;
 
@@ -17,6 +18,8 @@ pub(crate) use progress::{CaseUse, Progress};
 pub(crate) use routing::{Routed, route, url_of};
 pub(crate) use setup::Draft;
 pub use setup::{Policy, Setup};
+#[cfg(feature = "schema")]
+pub(crate) use tools::KnownTool;
 
 use crate::error::{Error, LoadError};
 use crate::format::Fallback;

@@ -171,6 +171,10 @@ impl ToolPlan {
         self.definition.as_ref()?.input.as_ref()
     }
 
+    pub fn output_schema(&self) -> Option<&Schema> {
+        self.definition.as_ref()?.output.as_ref()
+    }
+
     /// Takes what a set says of the tool. A request implies the http kind.
     fn take_kind_and_route(&mut self, kind: Option<ToolKind>, route: Option<&Route>) -> Result<(), Conflict> {
         let name = quoted(&self.name);

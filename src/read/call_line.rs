@@ -2,30 +2,34 @@
 
 use serde::Serialize;
 
-use super::{Reader, parse_document};
-use crate::error::{LoadError, place_in};
-use crate::format::Limits;
+use super::Reader;
+use super::document::{parse_or_refuse, read_whole};
+use super::trial::as_written;
+use crate::error::LoadError;
 use crate::value::json::{Kind, Value};
 
+/// A call, a change of step, or both.
 #[derive(Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub(crate) struct CallLine {
+    #[serde(skip_serializing_if = "Option::is_none")]
     tool: Option<String>,
+    /// The argument text as written.
     args: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
     step: Option<StepChange>,
 }
 
 #[derive(Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 struct StepChange {
+    /// Absent to leave the current step.
+    #[serde(skip_serializing_if = "Option::is_none")]
     name: Option<String>,
 }
 
 pub(crate) fn read_call_line(line: &[u8]) -> Result<CallLine, LoadError> {
-    let document = parse_document(line).map_err(|error| LoadError { diagnostics: vec![*error] })?;
-    let mut reader = Reader::at("", Limits::MOST);
-    call_line(&mut reader, document.root()).filter(|_| reader.diagnostics.is_empty()).ok_or_else(|| {
-        place_in(&document, &mut reader.diagnostics);
-        LoadError { diagnostics: reader.diagnostics }
-    })
+    read_whole(&parse_or_refuse(line)?, call_line)
 }
 
 fn call_line(reader: &mut Reader, line: Value<'_>) -> Option<CallLine> {
@@ -35,11 +39,9 @@ fn call_line(reader: &mut Reader, line: Value<'_>) -> Option<CallLine> {
     if line.get("step").is_none() || line.get(args).is_some() {
         reader.require(line, tool, "\"the tool's name\"");
     }
-    let argument_text =
-        |value: Value<'_>| value.as_str().map_or_else(|| value.source().to_owned(), String::from);
     Some(CallLine {
         tool: reader.field(line, tool, Reader::text),
-        args: line.get(args).map_or_else(|| "{}".to_owned(), argument_text),
+        args: line.get(args).map_or_else(|| "{}".to_owned(), as_written),
         step: reader.field(line, "step", |reader, step| {
             Some(StepChange { name: if step.kind() == Kind::Null { None } else { Some(reader.text(step)?) } })
         }),

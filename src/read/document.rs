@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Reader;
-use crate::error::{Diagnostic, Severity};
-use crate::format::{MAX_SET_BYTES, VERSION};
+use super::reader::{Read, Reader};
+use crate::error::{Diagnostic, LoadError, Severity, place_in};
+use crate::format::{Limits, MAX_SET_BYTES, VERSION};
 use crate::value::json::{Json, Position, Value, positions};
 use crate::value::wording::{preview, quoted};
 
@@ -85,4 +85,17 @@ pub(super) fn report_duplicate_keys(reader: &mut Reader, value: Value<'_>) {
             reader.error_at(&key, "duplicate-key", message, "Remove one, or merge the two.");
         }
     }
+}
+
+/// Reads a whole document with `read`, or gives all its errors with their lines and columns.
+pub(super) fn read_whole<T>(document: &Json, read: Read<T>) -> Result<T, LoadError> {
+    let mut reader = Reader::at("", Limits::MOST);
+    read(&mut reader, document.root()).filter(|_| reader.diagnostics.is_empty()).ok_or_else(|| {
+        place_in(document, &mut reader.diagnostics);
+        LoadError { diagnostics: reader.diagnostics }
+    })
+}
+
+pub(super) fn parse_or_refuse(bytes: &[u8]) -> Result<Json, LoadError> {
+    parse_document(bytes).map_err(|error| LoadError { diagnostics: vec![*error] })
 }

@@ -11,6 +11,8 @@ mod set;
 mod template;
 mod trial;
 
+#[cfg(feature = "schema")]
+pub(crate) use call_line::CallLine;
 pub(crate) use call_line::read_call_line;
 pub(crate) use document::parse_document;
 pub(crate) use reader::Reader;

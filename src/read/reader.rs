@@ -198,7 +198,7 @@ impl Reader {
     /// Reports text that stands where a response or one of `words` should.
     pub fn unknown_word<T>(&mut self, value: Value<'_>, words: &[&str]) -> Option<T> {
         let typed = value.as_str().unwrap_or_default();
-        let help = match closest(&typed, &mut words.iter().copied()) {
+        let help = match closest(&typed, words.iter().copied()) {
             Some(_) => suggestion(&typed, words),
             None => "A response is an object, such as { \"json\": [] } or { \"text\": \"done\" }.".to_owned(),
         };

@@ -2,10 +2,9 @@
 
 use serde::Serialize;
 
-use super::document::{report_duplicate_keys, version_is_known};
-use super::{Reader, fallback, parse_document};
-use crate::error::{LoadError, place_in};
-use crate::format::Limits;
+use super::document::{parse_or_refuse, read_whole, report_duplicate_keys, version_is_known};
+use super::{Reader, fallback};
+use crate::error::LoadError;
 use crate::value::json::{Kind, Position, Value, positions};
 use crate::value::wording::quoted;
 
@@ -19,8 +18,7 @@ pub(crate) struct ScenarioParts {
     /// JSON text.
     #[serde(skip_serializing_if = "Option::is_none")]
     policy: Option<String>,
-    /// Each tool's name, and its policy as JSON text.
-    policies: Vec<(String, String)>,
+    policies: Vec<ToolPolicy>,
     #[serde(skip_serializing_if = "Option::is_none")]
     tools: Option<ScenarioSource>,
 }
@@ -30,6 +28,14 @@ pub(crate) struct ScenarioParts {
 struct ScenarioStepParts {
     name: String,
     sets: Vec<ScenarioSource>,
+}
+
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+struct ToolPolicy {
+    tool: String,
+    /// JSON text.
+    policy: String,
 }
 
 /// A set or the tool definitions, and where they stand in the scenario file.
@@ -48,17 +54,12 @@ struct ScenarioSource {
 
 /// Gives nothing for JSON that is no scenario, which is then taken for a set.
 pub(crate) fn read_scenario(bytes: &[u8]) -> Result<Option<ScenarioParts>, LoadError> {
-    let document = parse_document(bytes).map_err(|error| LoadError { diagnostics: vec![*error] })?;
+    let document = parse_or_refuse(bytes)?;
     let has = |field| document.root().get(field).is_some();
     if !(has("scenario") || (has("sets") || has("steps")) && !has("name")) {
         return Ok(None);
     }
-    let mut reader = Reader::at("", Limits::MOST);
-    let parts = scenario(&mut reader, document.root());
-    let Some(mut parts) = parts.filter(|_| reader.diagnostics.is_empty()) else {
-        place_in(&document, &mut reader.diagnostics);
-        return Err(LoadError { diagnostics: reader.diagnostics });
-    };
+    let mut parts = read_whole(&document, scenario)?;
     let of_steps = parts.steps.iter_mut().flat_map(|step| &mut step.sets);
     let sources: Vec<_> = parts.sets.iter_mut().chain(of_steps).chain(&mut parts.tools).collect();
     let offsets: Vec<usize> = sources.iter().map(|source| source.offset).collect();
@@ -92,11 +93,15 @@ fn scenario(reader: &mut Reader, value: Value<'_>) -> Option<ScenarioParts> {
         sets: reader.field(value, "sets", sets).unwrap_or_default(),
         steps: reader.field(value, "steps", steps).unwrap_or_default(),
         policy: reader.field(value, "policy", policy),
-        policies: reader
-            .field(value, "policies", |reader, all| reader.named(all, policy))
-            .unwrap_or_default(),
+        policies: reader.field(value, "policies", policies).unwrap_or_default(),
         tools: reader.field(value, "tools", source),
     })
+}
+
+fn policies(reader: &mut Reader, object: Value<'_>) -> Option<Vec<ToolPolicy>> {
+    Some(
+        reader.named(object, policy)?.into_iter().map(|(tool, policy)| ToolPolicy { tool, policy }).collect(),
+    )
 }
 
 fn policy(reader: &mut Reader, value: Value<'_>) -> Option<String> {
@@ -133,7 +138,7 @@ fn source(reader: &mut Reader, value: Value<'_>) -> Option<ScenarioSource> {
 fn steps(reader: &mut Reader, list: Value<'_>) -> Option<Vec<ScenarioStepParts>> {
     let steps = reader.numbered(list, step)?;
     let mut seen = rustc_hash::FxHashSet::default();
-    for (index, step) in steps.iter().filter(|(_, step)| !seen.insert(std::borrow::Cow::from(&step.name))) {
+    for (index, step) in steps.iter().filter(|(_, step)| !seen.insert(&step.name)) {
         let message = format!("an earlier step is also named {}", quoted(&step.name));
         reader.inside(&index.to_string(), |reader| {
             reader.error_at("name", "bad-value", message, "Rename one.")

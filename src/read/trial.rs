@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
-use super::document::version_is_known;
-use super::{Reader, condition, parse_document};
-use crate::error::{LoadError, place_in};
-use crate::format::{Limits, MockCase};
+use super::document::{parse_or_refuse, read_whole, version_is_known};
+use super::{Reader, condition};
+use crate::error::LoadError;
+use crate::format::MockCase;
 use crate::value::json::{Kind, Value};
 use crate::value::path::Path;
 use crate::value::pattern::MAX_SIZE_PER_SET;
@@ -28,8 +28,7 @@ pub(crate) struct TrialParts {
     #[serde(skip_serializing_if = "Option::is_none")]
     name: Option<String>,
     expected: String,
-    /// Each call's tool and argument text.
-    calls: Vec<(String, String)>,
+    calls: Vec<TextCall>,
     #[serde(skip_serializing_if = "Option::is_none")]
     transcript: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -40,47 +39,30 @@ pub(crate) struct TrialParts {
     tools: Option<String>,
 }
 
+/// A call that a model made.
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+struct TextCall {
+    tool: String,
+    /// The argument text.
+    args: String,
+}
+
 pub(crate) fn read_expectations(bytes: &[u8]) -> Result<Vec<Expectation>, LoadError> {
-    let mut found = None;
-    read_document(bytes, &mut |reader, list| found = expectations(reader, list))?;
-    Ok(found.unwrap_or_default())
+    read_whole(&parse_or_refuse(bytes)?, expectations)
 }
 
 /// Reads one trial, or a list of them.
 pub(crate) fn read_trials(bytes: &[u8]) -> Result<Vec<TrialParts>, LoadError> {
-    let mut trials = Vec::new();
-    read_document(bytes, &mut |reader, root| match root.kind() {
-        Kind::List => each(reader, root, &mut |reader, item| trials.extend(trial(reader, item))),
-        _ => trials.extend(trial(reader, root)),
-    })?;
-    Ok(trials)
-}
-
-type Visit<'v> = &'v mut dyn FnMut(&mut Reader, Value<'_>);
-
-fn read_document(bytes: &[u8], read: Visit<'_>) -> Result<(), LoadError> {
-    let document = parse_document(bytes).map_err(|error| LoadError { diagnostics: vec![*error] })?;
-    let mut reader = Reader::at("", Limits::MOST);
-    read(&mut reader, document.root());
-    place_in(&document, &mut reader.diagnostics);
-    if reader.diagnostics.is_empty() { Ok(()) } else { Err(LoadError { diagnostics: reader.diagnostics }) }
-}
-
-/// `Reader::list` would be compiled anew for each type of item.
-fn each(reader: &mut Reader, list: Value<'_>, read: Visit<'_>) {
-    if list.kind() != Kind::List {
-        reader.wrong_type::<()>(list, "a list", "Put the items in square brackets.");
-    }
-    for (index, item) in list.items().enumerate() {
-        reader.inside(&index.to_string(), |reader| read(reader, item));
-    }
+    read_whole(&parse_or_refuse(bytes)?, |reader, root| match root.kind() {
+        Kind::List => reader.list(root, trial),
+        _ => Some(vec![trial(reader, root)?]),
+    })
 }
 
 fn expectations(reader: &mut Reader, list: Value<'_>) -> Option<Vec<Expectation>> {
     reader.pattern_size_left = MAX_SIZE_PER_SET;
-    let mut found = Vec::new();
-    each(reader, list, &mut |reader, item| found.extend(expectation(reader, item)));
-    Some(found)
+    reader.list(list, expectation)
 }
 
 fn expectation(reader: &mut Reader, value: Value<'_>) -> Option<Expectation> {
@@ -122,10 +104,7 @@ fn trial(reader: &mut Reader, value: Value<'_>) -> Option<TrialParts> {
     reader.require(value, "expected", "[{ \"tool\": ... }]");
     reader.require(value, made, "[{ \"tool\": ..., \"args\": ... }]");
     reader.field(value, "expected", expectations);
-    let mut calls = Vec::new();
-    if let Some(list) = value.get("calls") {
-        reader.inside("calls", |reader| each(reader, list, &mut |reader, it| calls.extend(call(reader, it))));
-    }
+    let calls = reader.field(value, "calls", |reader, list| reader.list(list, call)).unwrap_or_default();
     let source = |name| value.get(name).map(|field| field.source().to_owned());
     Some(TrialParts {
         name: value.get("name").or(value.get("id")).map(as_written),
@@ -141,7 +120,7 @@ fn trial(reader: &mut Reader, value: Value<'_>) -> Option<TrialParts> {
 }
 
 /// It also takes a journal's entry, and the spelling of OpenAI's function calls and MCP's parameters.
-fn call(reader: &mut Reader, value: Value<'_>) -> Option<(String, String)> {
+fn call(reader: &mut Reader, value: Value<'_>) -> Option<TextCall> {
     let [tool, args] = if value.get("name").is_some() { ["name", "arguments"] } else { ["tool", "args"] };
     let journalled = value.get("rawArgs");
     if journalled.is_none() {
@@ -149,9 +128,10 @@ fn call(reader: &mut Reader, value: Value<'_>) -> Option<(String, String)> {
     }
     reader.require(value, tool, "\"the tool's name\"");
     let text = journalled.or(value.get(args)).map(as_written).unwrap_or_default();
-    Some((reader.field(value, tool, Reader::text)?, text))
+    Some(TextCall { tool: reader.field(value, tool, Reader::text)?, args: text })
 }
 
-fn as_written(value: Value<'_>) -> String {
+/// A string is its text, and any other value is its JSON.
+pub(super) fn as_written(value: Value<'_>) -> String {
     value.as_str().map_or_else(|| value.source().to_owned(), String::from)
 }

@@ -1,6 +1,7 @@
 //! JSON, numbers, text, times, paths, URLs and patterns. Nothing here knows what a mock is.
 
 pub(crate) mod json;
+pub(crate) mod mask;
 pub(crate) mod number;
 pub(crate) mod path;
 pub(crate) mod pattern;

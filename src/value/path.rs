@@ -65,6 +65,21 @@ pub(crate) fn follow<'a>(steps: &[Step], value: Value<'a>, visit: Visit<'_, 'a>)
     }
 }
 
+/// The steps as a path spells them, such as `legs[0].from` or `meta["x.y"]`.
+pub(crate) fn spell(steps: &[Step]) -> String {
+    let mut path = String::new();
+    for step in steps {
+        push_step(&mut path, step);
+    }
+    path
+}
+
+/// Every name in a path, however it is spelled: `a`, `b` and `c` for `a[b].c`. List positions are no names.
+pub(crate) fn names_in(path: &str) -> Vec<&str> {
+    let is_name = |part: &&str| !part.bytes().all(|byte| byte.is_ascii_digit() || byte == b'*');
+    path.split(['.', '[', ']', '"']).filter(is_name).collect()
+}
+
 /// Appends a step as a path spells it.
 pub(crate) fn push_step(path: &mut String, step: &Step) {
     match step {

@@ -86,9 +86,9 @@ const CASED_BLOCKS: [(char, char); 8] = [
 ];
 
 /// Every pair of different letters that fold alike, both ways round, sorted.
-static CASE_PAIRS: LazyLock<Vec<(usize, usize)>> = LazyLock::new(|| {
+static CASE_PAIRS: LazyLock<Vec<(char, char)>> = LazyLock::new(|| {
     let letters = CASED_BLOCKS.into_iter().flat_map(|(first, last)| first..=last);
-    let mut by_fold: Vec<_> = letters.map(|letter| (fold(letter) as usize, letter as usize)).collect();
+    let mut by_fold: Vec<_> = letters.map(|letter| (fold(letter), letter)).collect();
     by_fold.sort_unstable();
     let mut pairs = Vec::new();
     for alike in by_fold.chunk_by(|a, b| a.0 == b.0) {
@@ -111,14 +111,15 @@ pub(crate) fn other_cases(first: char, last: char) -> Vec<char> {
             .chain(['\u{17f}', '\u{212a}'].into_iter().filter(|&other| folded.contains(&fold(other))))
             .collect()
     } else {
-        let start = CASE_PAIRS.partition_point(|pair| pair.0 < first as usize);
-        let inside = CASE_PAIRS.iter().skip(start).take_while(|pair| pair.0 <= last as usize);
-        inside.filter_map(|pair| char::from_u32(pair.1 as u32)).collect()
+        let start = CASE_PAIRS.partition_point(|pair| pair.0 < first);
+        let inside = CASE_PAIRS.iter().skip(start).take_while(|pair| pair.0 <= last);
+        inside.map(|pair| pair.1).collect()
     };
     others.into_iter().filter(|other| !range.contains(other)).collect()
 }
 
 /// One step of the FNV-1a hash, which is quick on the short texts that cases differ by.
+/// Reports store these hashes, so it must never change.
 #[inline(always)]
 pub(crate) fn fnv_step(hash: u32, byte: u8) -> u32 {
     (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193)

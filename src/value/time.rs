@@ -1,5 +1,7 @@
 //! Reads the time of a recording.
 
+use chrono::{NaiveDate, NaiveTime};
+
 /// Reads `2026-01-31`, alone or followed by a time such as `T09:30`, `T09:30:00.5Z` or `T09:30:00+01:00`.
 /// Without a zone it is UTC.
 pub(crate) fn seconds_since_1970(text: &str) -> Option<i64> {
@@ -7,8 +9,7 @@ pub(crate) fn seconds_since_1970(text: &str) -> Option<i64> {
     let mut parts = date.splitn(3, '-');
     let year = digits(parts.next()?, 4, 9999)?;
     let (month, day) = (digits(parts.next()?, 2, 12)?, digits(parts.next()?, 2, 31)?);
-    let days = days_before_month(year, month) + day - 1;
-    (month > 0 && day > 0 && days < days_before_month(year, month + 1)).then_some(())?;
+    let midnight = NaiveDate::from_ymd_opt(year as i32, month as u32, day as u32)?.and_time(NaiveTime::MIN);
 
     let (clock, zone) = time.split_at_checked(time.find(['Z', 'z', '+', '-']).unwrap_or(time.len()))?;
     let (clock, fraction) = clock.split_once('.').unwrap_or((clock, "0"));
@@ -19,7 +20,7 @@ pub(crate) fn seconds_since_1970(text: &str) -> Option<i64> {
         Some(("-", zone)) => -seconds_of_day(zone)?,
         Some(_) => return None,
     };
-    Some(days * 86_400 + seconds_of_day(clock)? - offset)
+    Some(midnight.and_utc().timestamp() + seconds_of_day(clock)? - offset)
 }
 
 fn digits(text: &str, length: usize, most: i64) -> Option<i64> {
@@ -33,12 +34,6 @@ fn seconds_of_day(clock: &str) -> Option<i64> {
     matches!(clock.replace(':', "").len(), 2 | 4 | 6).then_some(())?;
     let part = |at: usize, most| digits(padded.get(at..at + 2)?, 2, most);
     Some(part(0, 23)? * 3600 + part(2, 59)? * 60 + part(4, 60)?)
-}
-
-/// Counts from 1970, in years that start in March so that a leap day comes last.
-fn days_before_month(year: i64, month: i64) -> i64 {
-    let (year, month) = if month < 3 { (year - 1, month + 9) } else { (year, month - 3) };
-    year * 365 + year / 4 - year / 100 + year / 400 + (153 * month + 2) / 5 - 719_468
 }
 
 #[cfg(test)]

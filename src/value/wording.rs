@@ -85,7 +85,7 @@ fn without_separators(name: &str) -> String {
 }
 
 /// The candidate that `name` most likely stands for, if any is close.
-pub(crate) fn closest<'a>(name: &str, candidates: &mut dyn Iterator<Item = &'a str>) -> Option<&'a str> {
+pub(crate) fn closest<'a>(name: &str, candidates: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     if name.len() > MAX_COMPARED_BYTES {
         return None;
     }
@@ -109,7 +109,7 @@ pub(crate) fn closest<'a>(name: &str, candidates: &mut dyn Iterator<Item = &'a s
 
 /// "Did you mean …?" when a known name is close, and otherwise the known names.
 pub(crate) fn suggestion(name: &str, known: &[&str]) -> String {
-    match closest(name, &mut known.iter().copied()) {
+    match closest(name, known.iter().copied()) {
         Some(meant) => format!("Did you mean {}?", quoted(meant)),
         None => format!("Use {}.", alternatives(known)),
     }

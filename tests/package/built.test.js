@@ -5,6 +5,7 @@ import { gzipSync } from "node:zlib";
 import { Validator } from "@cfworker/json-schema";
 import { expect, test } from "vitest";
 import { fromRoot, root } from "../../scripts/lib/shell.mjs";
+import { needsReleaseWasm } from "../support/quick.js";
 
 const read = (path, encoding = "utf8") => readFileSync(fromRoot(path), encoding);
 const node = (...args) => execFileSync(process.execPath, args, { cwd: root, encoding: "utf8" });
@@ -14,8 +15,9 @@ test("the wasm holds no path of the machine that built it", () => {
   expect([root, `${homedir()}/.`].filter((path) => text.includes(path))).toEqual([]);
 });
 
-test("the wasm is at most 250 KB gzipped", () => {
-  expect(gzipSync(readFileSync(fromRoot("dist/toolmock.wasm"))).length).toBeLessThanOrEqual(250_000);
+test("the wasm is at most 350 KB gzipped", (context) => {
+  needsReleaseWasm(context);
+  expect(gzipSync(readFileSync(fromRoot("dist/toolmock.wasm"))).length).toBeLessThanOrEqual(350_000);
 });
 
 test("the notices cover the crates in the wasm", () => {

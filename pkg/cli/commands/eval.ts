@@ -3,16 +3,10 @@ import { ToolmockError, unusable } from "../../base/errors.js";
 import { print } from "../../base/terminal.js";
 import { printable } from "../../base/wording.js";
 import { parseTrials } from "../../engine/expectations.js";
-import type { TrialParts } from "../../engine/generated/types.js";
+import type { TextCall, TrialParts } from "../../engine/generated/types.js";
 import { MockSetError } from "../../engine/mock-set-error.js";
 import { evaluate, evaluationText, type ScoredTrial } from "../../features/selection/evaluation.js";
-import {
-  inputSchemas,
-  ORDERS,
-  type Schemas,
-  scoreText,
-  type TextCall,
-} from "../../features/selection/score.js";
+import { inputSchemas, ORDERS, type Schemas, scoreText } from "../../features/selection/score.js";
 import type { SelectionOrder } from "../../features/selection/types.js";
 import { readTranscriptCalls } from "../../features/transcripts/transcript.js";
 import { formatDiagnostic, placeInFile, topOf } from "../../node/diagnostics.js";
@@ -94,7 +88,7 @@ function score(trial: TrialParts, place: string, schemas: Schemas, flags: Flags)
 
 function callsIn(transcript: string): TextCall[] {
   try {
-    return readTranscriptCalls(transcript).map(({ tool, args }) => [tool, args]);
+    return readTranscriptCalls(transcript);
   } catch (error) {
     if (!(error instanceof ToolmockError)) throw error;
     throw unusable(`${error.message} In place of "transcript", list the "calls", or give [] for none.`);

@@ -56,8 +56,8 @@ async function answerLines(mocks: Mocks, flags: Flags): Promise<void> {
     if (bytes.toString().trim() === "") continue;
     try {
       const { tool, args, step } = parseCallLine(bytes);
-      if (step) mocks.step(step.name);
-      if (tool === null) continue;
+      if (step) mocks.step(step.name ?? null);
+      if (tool === undefined) continue;
       answer(mocks, tool, args, flags);
       calls += 1;
     } catch (error) {

@@ -26,6 +26,18 @@ export interface ArgumentPath {
 export type BodyFormat = "json" | "text";
 
 /**
+ * A call, a change of step, or both.
+ */
+export interface CallLine {
+  tool?: string;
+  /**
+   * The argument text as written.
+   */
+  args: string;
+  step?: StepChange;
+}
+
+/**
  * What one case made of a call.
  */
 export interface CaseTrace {
@@ -164,6 +176,17 @@ export interface ContentBlock {
 }
 
 /**
+ * The paths of the arguments that were sent.
+ */
+export interface Coverage {
+  /**
+   * Those that a condition looked at.
+   */
+  checked: string[];
+  unchecked: string[];
+}
+
+/**
  * The answer to a call. Later releases may add fields.
  */
 export interface Decision {
@@ -203,6 +226,27 @@ export interface Decision {
    * Absent when the call is blocked or goes live.
    */
   response?: Reply;
+}
+
+export interface DefaultLimits {
+  conditions: number;
+  cases: number;
+  bodyBytes: number;
+}
+
+/**
+ * A case, with what tells it from others in a report.
+ */
+export interface DescribedCase {
+  usage: CaseUsage;
+  /**
+   * The same for cases that need and answer the same.
+   */
+  id: string;
+  /**
+   * What it needs, in words.
+   */
+  when: string;
 }
 
 /**
@@ -245,6 +289,48 @@ export interface Diagnostic {
    * From 1, in UTF-16 code units.
    */
   column?: number;
+}
+
+/**
+ * The limits that the engine holds.
+ */
+export interface EngineLimits {
+  /**
+   * For a set with no `limits` of its own.
+   */
+  defaults: DefaultLimits;
+  /**
+   * For the text of a set, a scenario or tool definitions.
+   */
+  documentBytes: number;
+  /**
+   * For a call's arguments, and the most that a set may allow a body.
+   */
+  payloadBytes: number;
+  /**
+   * How deep lists and objects may nest.
+   */
+  nesting: number;
+  /**
+   * The most mismatches that are counted between a call and an expected call.
+   */
+  mismatches: number;
+}
+
+/**
+ * Why the engine would not do what it was asked.
+ */
+export interface EngineRefusal {
+  /**
+   * Tells it from anything else that is thrown.
+   */
+  isRefusal: boolean;
+  code: string;
+  message: string;
+  /**
+   * For sets or options that cannot be loaded.
+   */
+  diagnostics?: Diagnostic[];
 }
 
 /**
@@ -302,17 +388,42 @@ export interface Explanation {
 }
 
 /**
+ * An answer that no case gave: the `otherwise` of this set, or with no set the policy's response.
+ */
+export interface FallbackUsed {
+  step?: string;
+  setIndex?: number;
+}
+
+/**
  * A call that hangs, a dropped connection, a corrupt payload, or an exception.
  */
 export type Fault = "timeout" | "reset" | "malformed" | "throw";
+
+export interface Header {
+  name: string;
+  value: string;
+}
 
 /**
  * A tool that the sets, policies or definitions name.
  */
 export interface KnownTool {
   name: string;
+  /**
+   * Stands for the tool in a call, where its name would take longer to pass.
+   */
+  id: number;
   kind: ToolKind;
   request?: string;
+  /**
+   * The method of its request.
+   */
+  method?: string;
+  /**
+   * The scheme, host and port of its request, if that names them.
+   */
+  origin?: string;
   /**
    * Whether any set has it.
    */
@@ -321,6 +432,15 @@ export interface KnownTool {
    * Whether the tool definitions have it.
    */
   defined: boolean;
+  /**
+   * True unless its definition says that it is read-only, or it has none and its method only reads.
+   */
+  mayWrite: boolean;
+  /**
+   * For a tool that only reads: another on its route that may write, as in GraphQL. A request that no case
+   * takes goes to the first tool of its route, so a write can arrive under this one's name.
+   */
+  writerOnRoute?: string;
 }
 
 /**
@@ -339,6 +459,14 @@ export interface Limits {
    * Bytes of UTF-8 in a response's body. 65,536 by default.
    */
   bodyBytes?: number;
+}
+
+/**
+ * A part of the wasm's memory.
+ */
+export interface MemoryRange {
+  address: number;
+  size: number;
 }
 
 /**
@@ -534,6 +662,24 @@ export interface Nearest {
 export type Outcome = "case" | "otherwise" | "policy" | "live" | "blocked";
 
 /**
+ * A request to send to a real service.
+ */
+export interface OutgoingRequest {
+  method: string;
+  origin?: string;
+  /**
+   * With its parameters filled in and encoded.
+   */
+  path: string;
+  /**
+   * Encoded, and without its `?`.
+   */
+  query: string;
+  body?: string;
+  contentType?: string;
+}
+
+/**
  * What happens to a call that no set answers: it is blocked, goes to the real tool, or gets this response.
  */
 export type Policy = ("block" | "live") | MockResponse;
@@ -627,19 +773,37 @@ export interface Reply {
 }
 
 /**
- * Every type that TypeScript receives, directly or inside another.
+ * Every type that crosses to or from TypeScript, directly or inside another.
  */
 export interface Results {
   argument_path: ArgumentPath;
-  case_usage: CaseUsage;
-  diagnostic: Diagnostic;
+  call_line: CallLine;
+  coverage: Coverage;
+  described_case: DescribedCase;
+  engine_limits: EngineLimits;
   explanation: Explanation;
+  fallback_used: FallbackUsed;
   known_tool: KnownTool;
+  memory_range: MemoryRange;
+  outgoing_request: OutgoingRequest;
+  refusal: EngineRefusal;
+  route_parts: RouteParts;
   routed_decision: RoutedDecision;
   scenario_parts: ScenarioParts;
-  scripted_body: ScriptedBody;
+  schema_mismatch: SchemaMismatch;
+  text_request: TextRequest;
   tool_definition: ToolDefinition;
   trial_parts: TrialParts;
+  value_to_show: ValueToShow;
+}
+
+/**
+ * The parts of a tool's `request`.
+ */
+export interface RouteParts {
+  method: string;
+  origin?: string;
+  path: string;
 }
 
 /**
@@ -726,10 +890,7 @@ export interface ScenarioParts {
    * JSON text.
    */
   policy?: string;
-  /**
-   * Each tool's name, and its policy as JSON text.
-   */
-  policies: [string, string][];
+  policies: ToolPolicy[];
   tools?: ScenarioSource;
 }
 
@@ -766,12 +927,18 @@ export interface ScenarioStepParts {
 }
 
 /**
- * A scripted body that should fit its tool's output schema. JavaScript has the validator.
+ * How a body breaks its output schema.
  */
-export interface ScriptedBody {
-  tool: string;
-  json: string;
-  isTemplate: boolean;
+export interface SchemaMismatch {
+  /**
+   * JSON Pointer into the body.
+   */
+  pointer: string;
+  message: string;
+  /**
+   * How many more faults the body has.
+   */
+  others: number;
 }
 
 /**
@@ -815,6 +982,37 @@ export type Severity = "error" | "warning" | "info";
  */
 export type StateValue = string | number | boolean | null;
 
+export interface StepChange {
+  /**
+   * Absent to leave the current step.
+   */
+  name?: string;
+}
+
+/**
+ * A call that a model made.
+ */
+export interface TextCall {
+  tool: string;
+  /**
+   * The argument text.
+   */
+  args: string;
+}
+
+/**
+ * An HTTP request with every part as text.
+ */
+export interface TextRequest {
+  method: string;
+  url: string;
+  /**
+   * A name may repeat.
+   */
+  headers: Header[];
+  body: string;
+}
+
 /**
  * One of the agent's tools. A list of these is itself accepted as tool definitions.
  */
@@ -853,18 +1051,45 @@ export interface ToolDefinition {
  */
 export type ToolKind = "function" | "http" | "mcp";
 
+export interface ToolPolicy {
+  tool: string;
+  /**
+   * JSON text.
+   */
+  policy: string;
+}
+
 /**
  * One trial of an evaluation file. Its JSON stays text, so that numbers stay as written.
  */
 export interface TrialParts {
   name?: string;
   expected: string;
-  /**
-   * Each call's tool and argument text.
-   */
-  calls: [string, string][];
+  calls: TextCall[];
   transcript?: string;
   order?: string;
   allowExtra?: boolean;
   tools?: string;
+}
+
+/**
+ * A user's value that the engine is about to put into words.
+ */
+export interface ValueToShow {
+  /**
+   * As a condition's `arg`, or a state value's name. Empty for all the arguments, or for no one place.
+   */
+  path: string;
+  /**
+   * The names along the path.
+   */
+  names: string[];
+  /**
+   * Whether the path leads into a request's query.
+   */
+  inQuery: boolean;
+  /**
+   * The whole value as JSON. With an empty path it may be any text.
+   */
+  text: string;
 }

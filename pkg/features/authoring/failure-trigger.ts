@@ -4,6 +4,7 @@
 import { keysOf, pointerTo, valueAt } from "../../base/pointer.js";
 import { argumentPaths } from "../../engine/definitions.js";
 import type { ArgumentPath, Condition, ToolDefinition } from "../../engine/generated/types.js";
+import { spellPath } from "../../engine/rules.js";
 import { sampleFromSchema } from "../../schema/sample.js";
 import { misfits } from "../../schema/validator.js";
 
@@ -60,17 +61,18 @@ export function triggerOf(definition: ToolDefinition): { condition: Condition; v
 function slotsOf(definition: ToolDefinition, sample: unknown): Slot[] {
   const paths = new Map(argumentPaths(definition).map((argument) => [argument.path, argument]));
   const slots: Slot[] = [];
-  const queue: [unknown, string, string][] = [[sample, "", ""]];
-  for (const [value, path, pointer] of queue) {
-    const argument = paths.get(path);
+  const queue: { value: unknown; steps: (string | null)[] }[] = [{ value: sample, steps: [] }];
+  for (const { value, steps } of queue) {
     if (isScalar(value)) {
+      const argument = paths.get(spellPath(steps));
+      const pointer = pointerTo(...steps.map((step) => step ?? 0));
       // In an http tool's conditions, $ starts a part of the request.
-      if (argument && !path.startsWith("$")) slots.push({ ...argument, pointer, usual: value });
+      if (argument && !argument.path.startsWith("$")) slots.push({ ...argument, pointer, usual: value });
     } else if (Array.isArray(value)) {
-      queue.push([value[0], `${path}[*]`, `${pointer}/0`]);
+      queue.push({ value: value[0], steps: [...steps, null] });
     } else {
       for (const [key, inner] of Object.entries(value ?? {}))
-        queue.push([inner, path ? `${path}.${key}` : key, pointer + pointerTo(key)]);
+        queue.push({ value: inner, steps: [...steps, key] });
     }
   }
   return slots.toSorted((a, b) => Number(b.required) - Number(a.required));

@@ -1,6 +1,6 @@
 import { optionFaults } from "../../base/options.js";
 import { keysOf, pointerTo, valueAt } from "../../base/pointer.js";
-import type { Diagnostic, ScriptedBody } from "../../engine/generated/types.js";
+import type { Diagnostic, SchemaMismatch } from "../../engine/generated/types.js";
 import type { Linted, Loader } from "../../engine/generated/wasm/toolmock.js";
 import { MOCK_OPTIONS, type MockOptions, type SetInput } from "../../engine/inputs.js";
 import { fillLoader } from "../../engine/loader.js";
@@ -28,7 +28,7 @@ export function lint(sets: SetInput | readonly SetInput[], options?: LintOptions
     const loader = fillLoader(sets, options ?? {});
     if (days !== undefined) loader.limit_age(days, Date.now() / 1000);
     const linted = lintLoader(loader);
-    const diagnostics = JSON.parse(linted.diagnostics()) as Diagnostic[];
+    const diagnostics = linted.diagnostics() as Diagnostic[];
     linted.free();
     return diagnostics;
   } catch (error) {
@@ -47,21 +47,19 @@ function optionError(code: string, message: string, name?: string): Diagnostic {
   };
 }
 
-/** Runs the core's lint and adds `response-schema`, for which it needs a validator. Uses the loader up. */
+/** Runs the engine's lint, and lends it the validator that `response-schema` needs. Uses the loader up. */
 export function lintLoader(loader: Loader): Linted {
-  const linting = loader.lint();
-  const schemas = new Map<string, object>();
-  for (const [index, { tool, json, isTemplate }] of (
-    JSON.parse(linting.bodies()) as ScriptedBody[]
-  ).entries()) {
-    if (!schemas.has(tool)) schemas.set(tool, JSON.parse(linting.output_schema(tool) ?? "{}") as object);
-    const body: unknown = JSON.parse(json);
-    const isFilledIn = (pointer: string) => {
-      const value = valueAt(body, keysOf(pointer));
-      return typeof value === "string" && value.includes("{{");
-    };
-    const found = misfits(schemas.get(tool)!, body, isTemplate ? { isExcused: isFilledIn } : {}) ?? [];
-    if (found[0]) linting.add_misfit(index, found[0].pointer, found[0].message, found.length - 1);
-  }
-  return linting.finish();
+  return loader.lint((schemaJson: string) => {
+    const schema = JSON.parse(schemaJson) as object;
+    return (json: string, isTemplate: boolean) => firstMismatch(schema, JSON.parse(json), isTemplate);
+  });
+}
+
+function firstMismatch(schema: object, body: unknown, isTemplate: boolean): SchemaMismatch | undefined {
+  const isFilledIn = (pointer: string) => {
+    const value = valueAt(body, keysOf(pointer));
+    return typeof value === "string" && value.includes("{{");
+  };
+  const found = misfits(schema, body, isTemplate ? { isExcused: isFilledIn } : {}) ?? [];
+  return found[0] && { ...found[0], others: found.length - 1 };
 }

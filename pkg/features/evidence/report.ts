@@ -1,11 +1,9 @@
-import { fromWasm } from "../../engine/crossing.js";
 import type { Engine } from "../../engine/engine.js";
 import type { CaseUsage } from "../../engine/generated/types.js";
-import { cleanConditions } from "../../redact/conditions.js";
+import { credentialMask } from "../../redact/mask.js";
 import { Redactor } from "../../redact/redactor.js";
 import type { Session } from "../../session/session.js";
 import { type Facts, noCounts } from "./counts.js";
-import { mayWrite } from "./may-write.js";
 import { assemble } from "./merge.js";
 import { tallyOf, type ToolTally } from "./tally.js";
 import type { CaseEvidence, EvidenceReport } from "./types.js";
@@ -18,7 +16,7 @@ export function report(session: Session): EvidenceReport {
   const named = engine.tools().map(({ name }) => name);
   const parts = Array.from(new Set([...named, ...tallies.keys()]), (tool): [string, Facts] => {
     const tally = tallies.get(tool);
-    const own = { mayWrite: mayWrite(session, tool), cases: cases.get(tool) ?? [] };
+    const own = { mayWrite: engine.mayWrite(tool), cases: cases.get(tool) ?? [] };
     // A request that no route took is named by its URL.
     const name = engine.tool(tool) ? tool : new Redactor().clean(tool);
     return [name, { ...(tally ?? noCounts()), ...own, arguments: coverage(engine, tool, tally) }];
@@ -27,13 +25,9 @@ export function report(session: Session): EvidenceReport {
 }
 
 export function describedCases(engine: Engine): (CaseUsage & CaseEvidence)[] {
-  const identities = fromWasm<string[]>(() => engine.handle.case_identities());
-  const redactor = new Redactor();
-  return engine.usage().map((usage, index) => ({
-    ...usage,
-    id: identities[2 * index]!,
-    when: cleanConditions(identities[2 * index + 1]!, redactor),
-  }));
+  // A set made in code may compare a header with a real key.
+  const cases = engine.describedCases(credentialMask(new Redactor()));
+  return cases.map(({ usage, id, when }) => ({ ...usage, id, when }));
 }
 
 function casesByTool(engine: Engine): Map<string, CaseEvidence[]> {
@@ -44,8 +38,5 @@ function casesByTool(engine: Engine): Map<string, CaseEvidence[]> {
 
 export function coverage(engine: Engine, tool: string, tally: ToolTally | undefined): Facts["arguments"] {
   if (!tally?.outcomes.mocked) return { checked: [], unchecked: [] };
-  const [checked, unchecked] = fromWasm<[string[], string[]]>(() =>
-    engine.handle.coverage(tool, tally.sent.text, `[${[...tally.fallbacks].join()}]`),
-  );
-  return { checked, unchecked };
+  return engine.coverage(tool, tally.sent.text, [...tally.fallbacks.values()]);
 }

@@ -1,4 +1,4 @@
-import type { Decision, Reply } from "../../engine/generated/types.js";
+import type { Decision, FallbackUsed, Reply } from "../../engine/generated/types.js";
 import type { Call } from "../../session/call.js";
 import type { Attachment, Journal, JournalListener } from "../../session/journal.js";
 import { type Counts, noCounts } from "./counts.js";
@@ -6,8 +6,8 @@ import { ArgumentOutline } from "./outline.js";
 
 export interface ToolTally extends Counts {
   sent: ArgumentOutline;
-  /** The answers that no case gave, as the core's `coverage` takes them. */
-  fallbacks: Set<string>;
+  /** The answers that no case gave, each once. */
+  fallbacks: Map<string, FallbackUsed>;
   /** Calls that get the same answer share its decision, which need not be noted again. */
   lastFallback?: Decision;
   /** Probes that found nothing, and how many real calls had succeeded by then. */
@@ -54,7 +54,7 @@ export class Tally {
   of(tool: string): ToolTally {
     let tally = this.tools.get(tool);
     if (!tally)
-      this.tools.set(tool, (tally = { ...noCounts(), sent: new ArgumentOutline(), fallbacks: new Set() }));
+      this.tools.set(tool, (tally = { ...noCounts(), sent: new ArgumentOutline(), fallbacks: new Map() }));
     return tally;
   }
 
@@ -73,7 +73,7 @@ export class Tally {
       tally.sent.add(call.args);
       if (outcome !== "case" && call.decision !== tally.lastFallback) {
         tally.lastFallback = call.decision;
-        tally.fallbacks.add(outcome === "policy" ? "[]" : JSON.stringify([step, setIndex]));
+        tally.fallbacks.set(JSON.stringify([step, setIndex]), { step, setIndex });
       }
     } else {
       tally.outcomes.unanswered++;

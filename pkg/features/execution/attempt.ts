@@ -5,7 +5,6 @@ import { briefly } from "../../base/wording.js";
 import { Redactor } from "../../redact/redactor.js";
 import type { Call } from "../../session/call.js";
 import type { Override, Session } from "../../session/session.js";
-import { mayWrite, writerOnRouteOf } from "../evidence/may-write.js";
 import { LIVE_LOG, type LiveEntry } from "../recording/live-log.js";
 import { headersOf } from "../recording/live.js";
 import type { ExecutionCheck } from "./types.js";
@@ -78,7 +77,8 @@ function whileChecking(session: Session, check: ExecutionCheck, mockedInside: Se
 function blockIfWrite(session: Session, call: Call, why: string): Call | undefined {
   const { tool, decision, via } = call;
   if (decision.outcome !== "live") return undefined;
-  if (!mayWrite(session, tool) && !(via === "http" && writerOnRouteOf(session, tool))) return undefined;
+  if (!session.engine.mayWrite(tool) && !(via === "http" && session.engine.tool(tool)?.writerOnRoute))
+    return undefined;
   const explanation = `${JSON.stringify(tool)} may write, and ${why}, so it was blocked.`;
   return { ...decidedAs(call, "blocked"), explanation };
 }
@@ -114,6 +114,5 @@ function redactorFor(calls: readonly Call[], sent: readonly LiveEntry[]): Redact
     redactor.find(rawArgs);
     redactor.find(request?.url ?? "");
   }
-  redactor.settle();
   return redactor;
 }

@@ -2,7 +2,6 @@ import { ToolmockError } from "../../base/errors.js";
 import type { Call } from "../../session/call.js";
 import type { Session } from "../../session/session.js";
 import { ask, confirm } from "../evidence/confirm.js";
-import { mayWrite, writerOnRouteOf } from "../evidence/may-write.js";
 import { tallyOf } from "../evidence/tally.js";
 import { type RealAnswer, realAnswer } from "./answer.js";
 import { type Attempt, attempt, within } from "./attempt.js";
@@ -54,7 +53,7 @@ async function runCheck(
   const { tool, alsoCalls = [] } = check;
   const { allowWrites = [], timeoutMs = DEFAULT_TIMEOUT_MS } = options;
   for (const name of [tool, ...alsoCalls].filter((named) => !allowWrites.includes(named))) {
-    const writer = mayWrite(session, name) ? name : writerOnRouteOf(session, name);
+    const writer = session.engine.mayWrite(name) ? name : session.engine.tool(name)?.writerOnRoute;
     if (writer === undefined) continue;
     const why = writer === name ? "may write" : `shares its route with ${writer}, which may write`;
     return withoutCall(check, `not run: ${name} ${why}. To run it, name it in allowWrites.`);
@@ -167,7 +166,7 @@ async function effect(
   timeoutMs: number,
 ): Promise<ExecutionFinding> {
   if (!check.effect) {
-    const unproved = mayWrite(session, check.tool) && !check.denied;
+    const unproved = session.engine.mayWrite(check.tool) && !check.denied;
     return skipped(unproved ? "no probe was given, so the effect is not confirmed" : "no probe was given");
   }
   const probe = () => within(timeoutMs, () => check.effect!(output));

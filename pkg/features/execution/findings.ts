@@ -1,10 +1,10 @@
 // One function for each thing that is said of a real call.
 
 import { plural } from "../../base/wording.js";
+import { mayWrite } from "../../engine/rules.js";
 import { misfits } from "../../schema/validator.js";
 import type { Call } from "../../session/call.js";
 import type { Session } from "../../session/session.js";
-import { mayWrite } from "../evidence/may-write.js";
 import type { RealAnswer } from "./answer.js";
 import type { Attempt } from "./attempt.js";
 import type { ExecutionCheck, ExecutionFinding } from "./types.js";
@@ -101,7 +101,7 @@ export function retries(
     .slice(0, MAX_LISTED)
     .map(({ live }) => live?.response?.status ?? (live?.ok ? "ok" : "failed"));
   const listed = `${endings.join(", ")}${own.length > MAX_LISTED ? ", …" : ""}`;
-  const risk = mayWrite(session, tool) ? "; each may have written" : "";
+  const risk = session.engine.mayWrite(tool) ? "; each may have written" : "";
   return failed(`${count} (${listed}), with at most ${maxCalls} expected${risk}`);
 }
 
@@ -110,7 +110,9 @@ export function extraWrites(session: Session, { calls }: Attempt, check: Executi
   const extra = new Map<string, number>();
   for (const { tool, decision, request } of calls) {
     const onlyReads =
-      request && !session.engine.tool(tool) ? /^(GET|HEAD)$/.test(request.method) : !mayWrite(session, tool);
+      request && !session.engine.tool(tool)
+        ? !mayWrite({ method: request.method })
+        : !session.engine.mayWrite(tool);
     if (tool === check.tool || onlyReads) continue;
     if (expected.includes(tool)) {
       expected.splice(expected.indexOf(tool), 1);

@@ -1,13 +1,11 @@
 import type { MockResponse } from "../../engine/generated/types.js";
+import { limits } from "../../engine/rules.js";
 import { depthOf, isContainer, readSpans } from "../../engine/spans.js";
-
-/** What the engine takes as JSON. */
-const MAX_NESTING = 128;
 
 /** Text that is known to be JSON keeps that type, unless the engine would refuse it as such. */
 export function jsonBody(text: string): MockResponse {
   const span = readSpans(text);
-  return span && depthOf(span) <= MAX_NESTING ? { text, format: "json" } : { text };
+  return span && depthOf(span) <= limits().nesting ? { text, format: "json" } : { text };
 }
 
 /** For protocols that carry every result as text: a JSON object or list in it was one before it was sent. */

@@ -1,15 +1,11 @@
-// Turns a tool's route and arguments back into the request that the engine would route to it.
+// The request for a real call of a tool, with the address that it goes to.
 
 import { unusable } from "../../base/errors.js";
-import { compact, readSpans, type Span, stringOf } from "../../engine/spans.js";
+import { outgoingRequest, type RequestLayout } from "../../engine/rules.js";
 
-export interface RequestOptions {
+export interface RequestOptions extends RequestLayout {
   /** Replaces the route's origin. Its path, if it has one, goes before the route's. */
   baseUrl?: string | undefined;
-  /** For a method with a body: the arguments that go in the query instead. */
-  query?: readonly string[] | undefined;
-  /** Sends the body as a form, not as JSON. */
-  form?: boolean | undefined;
 }
 
 export interface BuiltRequest {
@@ -19,34 +15,13 @@ export interface BuiltRequest {
   contentType?: string;
 }
 
-export const METHODS_WITHOUT_BODY: readonly string[] = ["GET", "HEAD", "DELETE", "OPTIONS"];
-
-export function splitRoute(route: string): { method: string; origin: string | undefined; path: string } {
-  const [, method = "", origin, path = ""] = /^\s*(\S+)\s+(https?:\/\/[^/\s]+)?(\S*)/i.exec(route) ?? [];
-  return { method: method.toUpperCase(), origin, path };
-}
-
 export function buildRequest(route: string, args: string, options: RequestOptions): BuiltRequest {
-  const { method, origin, path } = splitRoute(route);
-  const object = readSpans(args.trim() || "{}");
-  if (object?.kind !== "object") throw unusable("the arguments are not a JSON object");
-  const values = new Map(object.children.map((child) => [child.name ?? "", child]));
-  const rest = new Map(values);
-  const filledPath = path.replace(/\{([^}]+)\}/g, (_whole, name: string) => {
-    rest.delete(name);
-    return pathSegment(name, values.get(name));
-  });
+  const { origin, path, query, ...request } = outgoingRequest(route, args, options);
   const base = options.baseUrl ?? origin;
   if (base === undefined) throw unusable(`"${route}" names no host, so it needs a base URL`);
-  const url = new URL(baseOf(base) + filledPath);
-  const hasBody = !METHODS_WITHOUT_BODY.includes(method);
-  const inQuery = ({ name = "" }: Span) => !hasBody || options.query?.includes(name);
-  url.search = fields([...rest.values()].filter(inQuery));
-  const inBody = [...rest.values()].filter((value) => !inQuery(value));
-  if (!hasBody) return { method, url };
-  if (options.form)
-    return { method, url, body: fields(inBody), contentType: "application/x-www-form-urlencoded" };
-  return { method, url, body: compact({ ...object, children: inBody }), contentType: "application/json" };
+  const url = new URL(baseOf(base) + path);
+  url.search = query;
+  return { ...request, url };
 }
 
 export function baseOf(base: string): string {
@@ -57,25 +32,5 @@ export function baseOf(base: string): string {
   return url.origin + url.pathname.replace(/\/+$/, "");
 }
 
-function pathSegment(name: string, value: Span | undefined): string {
-  const text = value && value.kind !== "null" ? textOf(value) : "";
-  if (text === "") throw unusable(`the path needs the argument ${JSON.stringify(name)}`);
-  // A URL resolves these even when they are encoded, and the call would reach another route.
-  if (text === "." || text === "..")
-    throw unusable(`the argument ${JSON.stringify(name)} cannot be "${text}"`);
-  return new URLSearchParams({ "": text }).toString().slice(1).replaceAll("+", "%20");
-}
-
-/** A list repeats its name, and null is left out. */
-function fields(values: Span[]): string {
-  const pairs = values.flatMap((value) =>
-    (value.kind === "array" ? value.children : [value])
-      .filter(({ kind }) => kind !== "null")
-      .map((item) => [value.name ?? "", textOf(item)]),
-  );
-  return new URLSearchParams(pairs).toString();
-}
-
-function textOf(value: Span): string {
-  return stringOf(value) ?? compact(value);
-}
+// For adapters/http/server.ts and entries/authoring.ts, until they import it from the engine.
+export { splitRoute } from "../../engine/rules.js";

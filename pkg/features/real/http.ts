@@ -2,6 +2,7 @@
 
 import { ToolmockError } from "../../base/errors.js";
 import type { MockResponse } from "../../engine/generated/types.js";
+import { limits, mayWrite } from "../../engine/rules.js";
 import { jsonBody } from "./bodies.js";
 import { buildRequest, type RequestOptions } from "./http-request.js";
 
@@ -17,8 +18,6 @@ export interface HttpCallOptions extends RequestOptions {
 
 export const DEFAULT_TIMEOUT_MS = 10_000;
 const MAX_REDIRECTS = 10;
-/** The most that a set can hold. */
-const MAX_BODY_BYTES = 16 * 2 ** 20;
 // Taken now, so that a mocked `fetch` installed later cannot pass for the real service.
 const realFetch = globalThis.fetch;
 
@@ -69,7 +68,7 @@ export function checkedHeaders(given: Readonly<Record<string, string>>): Headers
 /** `fetch` would carry a header such as X-Api-Key through a redirect to any host, so they are followed here. */
 async function send(url: URL, init: RequestInit, follow: boolean, hops = 0): Promise<Response> {
   const response = await realFetch(url, { ...init, redirect: "manual" });
-  const reads = init.method === "GET" || init.method === "HEAD";
+  const reads = !mayWrite({ method: init.method });
   if (response.type === "opaqueredirect") {
     // A browser hides where a redirect leads, so it is left to follow only those with nothing to give away.
     if (follow && reads && [...new Headers(init.headers)].length === 0) return realFetch(url, init);
@@ -87,11 +86,14 @@ async function send(url: URL, init: RequestInit, follow: boolean, hops = 0): Pro
 }
 
 async function scripted(response: Response): Promise<MockResponse> {
+  // The most that a set can hold.
+  const { payloadBytes } = limits();
   let size = 0;
   const capped = new TransformStream<Uint8Array, Uint8Array>({
     transform(chunk, stream) {
       size += chunk.length;
-      if (size > MAX_BODY_BYTES) throw new ToolmockError("limit", "the answer is larger than 16 MiB");
+      if (size > payloadBytes)
+        throw new ToolmockError("limit", `the answer is larger than ${payloadBytes / 2 ** 20} MiB`);
       stream.enqueue(chunk);
     },
   });

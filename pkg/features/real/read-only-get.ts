@@ -2,7 +2,7 @@
 
 import { ToolmockError } from "../../base/errors.js";
 import type { MockResponse } from "../../engine/generated/types.js";
-import { splitRoute } from "./http-request.js";
+import { splitRoute } from "../../engine/rules.js";
 import { callHttp, type HttpCallOptions } from "./http.js";
 
 /** Calls the route if it is a GET, and refuses any other. */

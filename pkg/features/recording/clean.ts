@@ -2,7 +2,8 @@
 
 import { toJsonText } from "../../base/json-text.js";
 import type { MockResponse } from "../../engine/generated/types.js";
-import { depthOf, pathText, readSpans, type Steps } from "../../engine/spans.js";
+import { spellPath } from "../../engine/rules.js";
+import { depthOf, readSpans, type Steps } from "../../engine/spans.js";
 import { Redactor, withoutCuts } from "../../redact/redactor.js";
 
 /** Where a credential was. `path` is empty for a text that is not JSON, and has `[*]` for any list position. */
@@ -18,7 +19,7 @@ const TRANSFER_HEADERS =
 const MAX_INLINE_DEPTH = 100;
 
 export function placeOf(part: Place["part"], steps: Steps): Place {
-  return { part, path: pathText(steps).replace(/\[\d+\]/g, "[*]") };
+  return { part, path: spellPath(steps.map((step) => (typeof step === "number" ? null : step))) };
 }
 
 export function bodyText(response: MockResponse): string {
@@ -46,7 +47,7 @@ export function cleanResponse(
   const headers = Object.entries(real.headers ?? {}).flatMap(([name, value]) => {
     const place = { part: "headers", path: name.toLowerCase() } as const;
     if (TRANSFER_HEADERS.test(place.path)) return [];
-    if (!redactor.isCredential(name)) return [[name, clean(value, () => place)]];
+    if (!redactor.isCredential(name, false, value)) return [[name, clean(value, () => place)]];
     redactor.learn(value);
     removed.push(place);
     return [];

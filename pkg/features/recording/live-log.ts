@@ -1,4 +1,4 @@
-import type { WireRequest } from "../../engine/request.js";
+import type { TextRequest } from "../../engine/generated/types.js";
 import type { Call } from "../../session/call.js";
 import type { Attachment, JournalListener } from "../../session/journal.js";
 
@@ -7,7 +7,7 @@ export interface LiveEntry {
   /** In milliseconds since 1970. */
   time: number;
   /** With its headers, so it is never written anywhere. */
-  request: WireRequest | undefined;
+  request: TextRequest | undefined;
 }
 
 const MAX_CALLS = 500_000;
@@ -20,14 +20,14 @@ export class LiveLog implements JournalListener {
   missed = 0;
   #characters = 0;
 
-  added(call: Call, request: WireRequest | undefined): void {
+  added(call: Call, request: TextRequest | undefined): void {
     if (call.decision.outcome !== "live") return;
     if (this.entries.length >= MAX_CALLS || this.#characters >= MAX_CHARACTERS) {
       this.missed++;
       return;
     }
     this.entries.push({ call, time: Date.now(), request });
-    this.#characters += call.rawArgs.length + (request?.[3].length ?? 0);
+    this.#characters += call.rawArgs.length + (request?.body.length ?? 0);
   }
 
   changed({ live }: Call): void {

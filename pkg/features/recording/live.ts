@@ -1,11 +1,10 @@
 // Records the calls that a "live" policy let through, whichever way they came in.
 
 import { plural } from "../../base/wording.js";
-import type { MockSet } from "../../engine/generated/types.js";
-import type { WireRequest } from "../../engine/request.js";
+import type { MockSet, TextRequest } from "../../engine/generated/types.js";
+import { methodHasBody } from "../../engine/rules.js";
 import type { Call } from "../../session/call.js";
 import type { Session } from "../../session/session.js";
-import { METHODS_WITHOUT_BODY } from "../real/http-request.js";
 import { LIVE_LOG } from "./live-log.js";
 import { checkRecordOptions, type RecordOptions, warnOf, warnOfUnanswered } from "./options.js";
 import { type RecordedCall, recordedSetText, type SentRequest } from "./recorded-set.js";
@@ -42,7 +41,7 @@ function answeredCalls(session: Session, warn: (message: string) => void): Recor
   return entries.flatMap(({ call, time, request }) => {
     const result = call.live?.response;
     if (!result) return [];
-    const url = request && new URL(request[1], "path:/");
+    const url = request && new URL(request.url, "path:/");
     return {
       tool: call.tool,
       about: aboutTool(session, call),
@@ -62,19 +61,17 @@ function aboutTool({ engine }: Session, call: Call): RecordedCall["about"] {
   return kind === "function" ? {} : { kind, request: known?.request };
 }
 
-export function headersOf([, , flatHeaders]: WireRequest): [name: string, value: string][] {
-  return flatHeaders.flatMap<[string, string]>((name, index) =>
-    index % 2 === 0 ? [[name.toLowerCase(), flatHeaders[index + 1] ?? ""]] : [],
-  );
+export function headersOf({ headers }: TextRequest): [name: string, value: string][] {
+  return headers.map(({ name, value }) => [name, value]);
 }
 
-function sentRequest(request: WireRequest, url: URL): SentRequest {
-  const [method, , , body] = request;
+function sentRequest(request: TextRequest, url: URL): SentRequest {
+  const { method, body } = request;
   const headers = headersOf(request);
   const query = [...new Set(url.searchParams.keys())];
   const contentType = headers.find(([name]) => name === "content-type")?.[1] ?? "";
   const isForm = /form-(urlencoded|data)/i.test(contentType) && !/^\s*[[{]/.test(body);
   const layout = { ...(query.length > 0 && { query }), ...(isForm && { form: true as const }) };
-  const isUsual = METHODS_WITHOUT_BODY.includes(method.toUpperCase()) || Object.keys(layout).length === 0;
+  const isUsual = !methodHasBody(method) || Object.keys(layout).length === 0;
   return { headers, query, ...(!isUsual && { layout }), ...(!isForm && /^\s*[^\s{]/.test(body) && { body }) };
 }

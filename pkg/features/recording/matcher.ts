@@ -2,16 +2,8 @@
 
 import type { Condition } from "../../engine/generated/types.js";
 import { callIdentity } from "../../engine/json-editing.js";
-import {
-  member,
-  pathText,
-  readSpans,
-  scalars,
-  type Span,
-  spliced,
-  type Steps,
-  stringOf,
-} from "../../engine/spans.js";
+import { pathSteps, spellPath } from "../../engine/rules.js";
+import { member, readSpans, scalars, type Span, spliced, type Steps, stringOf } from "../../engine/spans.js";
 import { type Cut, REDACTED, withoutCuts } from "../../redact/redactor.js";
 
 export interface Matcher {
@@ -63,7 +55,7 @@ export function matcherFor(
       return byText(patternFor(clean.replaceAll(`"${REDACTED}"`, REDACTED), "(?s:.*)", room));
     const reachable = secretKey > 0 ? steps.slice(0, secretKey) : steps;
     const path = canSpell(reachable, compared) ? reachable : steps.slice(0, 1);
-    const arg = pathText(path);
+    const arg = spellPath(path);
     loosened.add(arg);
     if (path.length < steps.length || text === REDACTED) continue;
     if (isRounded) when.push({ arg, op: "eq", value: value.source });
@@ -104,7 +96,9 @@ function escapePattern(text: string): string {
 
 /** A path cannot start with a key that has a dot or bracket, and a top-level key of the same spelling wins. */
 function canSpell(steps: Steps, root: Span): boolean {
-  return steps.length === 1 || (!/[.[\]]/.test(String(steps[0])) && !member(root, pathText(steps)));
+  if (steps.length === 1) return true;
+  const path = spellPath(steps);
+  return pathSteps(path)[0] === steps[0] && !member(root, path);
 }
 
 export function fitsDouble(number: string): boolean {

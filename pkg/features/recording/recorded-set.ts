@@ -5,12 +5,13 @@ import { Engine } from "../../engine/engine.js";
 import type { MockResponse, MockTool } from "../../engine/generated/types.js";
 import { callIdentity, formatJson } from "../../engine/json-editing.js";
 import { MockSetError } from "../../engine/mock-set-error.js";
+import { limits } from "../../engine/rules.js";
 import { depthOf, readSpans, type Steps } from "../../engine/spans.js";
 import { Redactor } from "../../redact/redactor.js";
 import { bodyText, cleanResponse, type Place, placeOf } from "./clean.js";
 import { type Matcher, matcherFor, type MatcherSettings, patternRoom } from "./matcher.js";
 import { printRedaction, type RecordOptions, Redactions, warnOf } from "./options.js";
-import { MAX_BYTES, type RecordedCase, type RecordedTool, setText, utf8Length } from "./set-text.js";
+import { type RecordedCase, type RecordedTool, setText, utf8Length } from "./set-text.js";
 
 export interface RecordedCall {
   tool: string;
@@ -34,8 +35,8 @@ export interface SentRequest {
   body?: string;
 }
 
-/** The set's levels above a case's arguments leave this much of the engine's 128. */
-const MAX_ARGUMENT_DEPTH = 120;
+/** How much of the engine's limit on nesting is kept for the levels of the set above a case's arguments. */
+const SET_LEVELS = 8;
 
 /** The set as formatted JSON text. With `plainNumbers` it can go through `JSON.parse` and lose nothing. */
 export function recordedSetText(
@@ -134,17 +135,19 @@ function refuseUnloadable(text: string): void {
 }
 
 function whyUnstorable({ args, result }: RecordedCall): string | undefined {
+  const { payloadBytes, nesting } = limits();
+  const mostLevels = nesting - SET_LEVELS;
   const texts = [args, bodyText(result), JSON.stringify(result.content ?? [])];
   if (
     texts.some(
-      (text) => text.length > MAX_BYTES || (text.length * 3 > MAX_BYTES && utf8Length(text) > MAX_BYTES),
+      (text) =>
+        text.length > payloadBytes || (text.length * 3 > payloadBytes && utf8Length(text) > payloadBytes),
     )
   ) {
-    return "its arguments or result are larger than 16 MiB";
+    return `its arguments or result are larger than ${payloadBytes / 2 ** 20} MiB`;
   }
   const span = readSpans(args);
-  if (span && depthOf(span) > MAX_ARGUMENT_DEPTH)
-    return `its arguments nest more than ${MAX_ARGUMENT_DEPTH} deep`;
+  if (span && depthOf(span) > mostLevels) return `its arguments nest more than ${mostLevels} deep`;
   try {
     callIdentity(args);
     return undefined;
@@ -163,7 +166,6 @@ function informedRedactor(calls: readonly RecordedCall[], options: RecordOptions
     redactor.find(call.http?.body ?? "");
     cleanResponse(call.result, redactor);
   }
-  redactor.settle();
   return redactor;
 }
 

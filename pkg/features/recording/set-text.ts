@@ -1,6 +1,7 @@
 // Writes recorded cases as a set. It builds text, since objects would round numbers and reorder keys.
 
 import type { Limits, MockResponse, MockTool, Recorded } from "../../engine/generated/types.js";
+import { limits } from "../../engine/rules.js";
 import type { RedactOptions } from "../../redact/redactor.js";
 import { bodyText } from "./clean.js";
 import type { Matcher } from "./matcher.js";
@@ -18,10 +19,6 @@ export interface RecordedTool {
   /** By identity. */
   cases: Map<string, RecordedCase>;
 }
-
-export const DEFAULT_LIMITS: Required<Limits> = { conditions: 20, cases: 50, bodyBytes: 65_536 };
-/** The most that `limits.bodyBytes` may ask for. */
-export const MAX_BYTES: number = 16 * 2 ** 20;
 
 export function utf8Length(text: string): number {
   return new TextEncoder().encode(text).length;
@@ -87,7 +84,8 @@ function outcome({ headers, ...rest }: MockResponse): string {
 }
 
 function raisedLimits(tools: RecordedTool[]): Limits | undefined {
-  const needed = { ...DEFAULT_LIMITS };
+  const { defaults } = limits();
+  const needed = { ...defaults };
   for (const { cases } of tools) {
     needed.cases = Math.max(needed.cases, cases.size);
     for (const { matcher, responses } of cases.values()) {
@@ -95,7 +93,7 @@ function raisedLimits(tools: RecordedTool[]): Limits | undefined {
       for (const response of responses) needed.bodyBytes = Math.max(needed.bodyBytes, bytesNeeded(response));
     }
   }
-  const raised = Object.entries(needed).filter(([name, most]) => most > DEFAULT_LIMITS[name as keyof Limits]);
+  const raised = Object.entries(needed).filter(([name, most]) => most > defaults[name as keyof Limits]);
   return raised.length > 0 ? Object.fromEntries(raised) : undefined;
 }
 

@@ -3,6 +3,8 @@ import { argumentText, toJsonText } from "../../base/json-text.js";
 import { checkOptions } from "../../base/options.js";
 import { readToolDefinitions } from "../../engine/definitions.js";
 import { Expectations, type Fit } from "../../engine/expectations.js";
+import type { TextCall } from "../../engine/generated/types.js";
+import { limits } from "../../engine/rules.js";
 import { checkArguments } from "../../schema/validate.js";
 import { describe } from "./describe.js";
 import { type Pair, pairInAnyOrder, pairInOrder, type Weight } from "./pairing.js";
@@ -16,10 +18,7 @@ import type {
 
 export const ORDERS = ["exact", "subsequence", "any"] as const;
 const MAX_PAIRS = 1_000_000;
-/** One more than the most misfits that the core counts. */
-const CLOSENESS_STEPS = 16;
 
-export type TextCall = [tool: string, args: string];
 /** Input schemas by tool. */
 export type Schemas = ReadonlyMap<string, object | undefined>;
 export type Finding = Omit<SelectionResult, "message">;
@@ -62,7 +61,7 @@ function asText(call: SelectedCall & { rawArgs?: unknown }, index: number): Text
   if (typeof call?.tool !== "string")
     throw new TypeError(`Call ${index} must be an object such as { tool, args }.`);
   // A journal's entry has the text as sent, whose numbers are exact.
-  return [call.tool, typeof call.rawArgs === "string" ? call.rawArgs : argumentText(call.args)];
+  return { tool: call.tool, args: typeof call.rawArgs === "string" ? call.rawArgs : argumentText(call.args) };
 }
 
 export function scoreText(
@@ -78,7 +77,7 @@ export function scoreText(
       const message = `${tools.length} expected calls times ${made.length} calls is over 1,000,000. This limit is fixed: score the run in parts.`;
       throw new ToolmockError("limit", message);
     }
-    const calls = made.map(([tool, args]) => readCall(tool, args, expectations, schemas));
+    const calls = made.map(({ tool, args }) => readCall(tool, args, expectations, schemas));
     const pair = order === "any" ? pairInAnyOrder : pairInOrder;
     const pairs = pair(tools.length, calls.length, weigh(tools, calls));
     const findings = lineUp(pairs, tools.length, calls.length).map((row) => judge(row, expectations, calls));
@@ -103,19 +102,19 @@ function readCall(tool: string, args: string, expectations: Expectations, schema
 }
 
 function isRight(tool: string | undefined, index: number, call: ReadCall): boolean {
-  return call.tool === tool && call.misfits[index] === 0 && call.schemaErrors.length === 0;
+  return call.tool === tool && call.mismatches[index] === 0 && call.schemaErrors.length === 0;
 }
 
 /** One pair of a rank outweighs all those below: right, the same tool, any pair, and then closer arguments. */
 function weigh(tools: readonly string[], calls: readonly ReadCall[]): Weight {
   const base = Math.min(tools.length, calls.length) + 1;
-  const paired = CLOSENESS_STEPS * base;
+  const paired = (limits().mismatches + 1) * base;
   const weights = new Float64Array(tools.length * calls.length);
   for (const [index, tool] of tools.entries()) {
     for (const [column, call] of calls.entries()) {
       const sameTool = call.tool === tool ? paired * base : 0;
       const right = isRight(tool, index, call) ? paired * base ** 2 : 0;
-      weights[index * calls.length + column] = right + sameTool + paired - call.misfits[index]!;
+      weights[index * calls.length + column] = right + sameTool + paired - call.mismatches[index]!;
     }
   }
   return (row, column) => weights[row * calls.length + column]!;
@@ -143,11 +142,11 @@ function lineUp(pairs: readonly Pair[], expectedCount: number, callCount: number
 function judge([index, callIndex]: Row, expectations: Expectations, calls: readonly ReadCall[]): Finding {
   const expected = index === undefined ? undefined : { index, tool: expectations.tools[index]! };
   if (callIndex === undefined) return { verdict: "missing", expected };
-  const { tool, args, misfits, malformed, schemaErrors } = calls[callIndex]!;
+  const { tool, args, mismatches, malformed, schemaErrors } = calls[callIndex]!;
   const made = { call: { index: callIndex, tool }, ...(schemaErrors.length > 0 && { schemaErrors }) };
   if (!expected) return { verdict: "extra", ...made };
   if (expected.tool !== tool) return { verdict: "wrong-tool", expected, ...made };
-  const wrong = !malformed && misfits[expected.index]! > 0;
+  const wrong = !malformed && mismatches[expected.index]! > 0;
   return {
     verdict: schemaErrors.length > 0 ? "schema-invalid" : wrong ? "wrong-arguments" : "right",
     expected,

@@ -3,10 +3,10 @@
 import { unusable } from "../../base/errors.js";
 import { pointerTo } from "../../base/pointer.js";
 import type { MockResponse } from "../../engine/generated/types.js";
+import { spellPath } from "../../engine/rules.js";
 import {
   compact,
   member,
-  pathText,
   readSpans,
   scalars,
   type Span,
@@ -97,9 +97,9 @@ export function argumentsOf(recorded: RecordedCase, credentials: ReadonlyMap<str
     );
   const changes = [...scalars(readSpans(stored) as Span)].flatMap(([value, steps]): [Span, string][] => {
     const text = stringOf(value) ?? "";
-    if (!text.includes(REDACTED)) return isNumber(pathText(steps), text) ? [[value, text]] : [];
+    if (!text.includes(REDACTED)) return isNumber(spellPath(steps), text) ? [[value, text]] : [];
     const { path } = placeOf("arguments", steps);
-    const credential = credentials.get(pathText(steps)) ?? credentials.get(path);
+    const credential = credentials.get(spellPath(steps)) ?? credentials.get(path);
     if (credential === undefined)
       throw unusable(`a credential was removed from it: give --arg ${path}=VALUE`);
     return [[value, JSON.stringify(text.replaceAll(REDACTED, () => credential))]];

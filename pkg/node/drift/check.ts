@@ -41,7 +41,6 @@ export async function checkAll(
     if (!("verdict" in outcome)) cleanResponse(outcome, redactorOf(recorded));
     outcomes.push([recorded, outcome]);
   }
-  for (const redactor of redactors.values()) redactor.settle();
   return outcomes.map(([recorded, outcome]) =>
     "verdict" in outcome ? { recorded, ...outcome } : judge(recorded, outcome, redactorOf(recorded)),
   );

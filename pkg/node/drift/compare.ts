@@ -2,7 +2,8 @@
 
 import type { MockResponse } from "../../engine/generated/types.js";
 import { callIdentity } from "../../engine/json-editing.js";
-import { compact, isContainer, pathText, readSpans, type Span, type Steps } from "../../engine/spans.js";
+import { spellPath } from "../../engine/rules.js";
+import { compact, isContainer, readSpans, type Span, type Steps } from "../../engine/spans.js";
 import { placeOf } from "../../features/recording/clean.js";
 
 /** Gravest first. */
@@ -113,7 +114,7 @@ function* valueChanges(
   } else if (!was || !now || was.kind !== now.kind || !isSameScalar(was, now)) {
     yield {
       kind: "value",
-      path: pathText(steps),
+      path: spellPath(steps),
       was: was ? compact(was) : ABSENT,
       now: now ? compact(now) : ABSENT,
     };

@@ -1,10 +1,10 @@
 // Decides whether a recorded call may be repeated, and where. Nothing else in drift calls anything real.
 
 import { ToolmockError } from "../../base/errors.js";
-import type { MockResponse } from "../../engine/generated/types.js";
+import type { KnownTool, MockResponse } from "../../engine/generated/types.js";
+import { mayWrite } from "../../engine/rules.js";
 import { member, readSpans, scalars, type Span, stringAt } from "../../engine/spans.js";
-import { mayWrite, writerOnRouteOf } from "../../features/evidence/may-write.js";
-import { buildRequest, splitRoute } from "../../features/real/http-request.js";
+import { buildRequest } from "../../features/real/http-request.js";
 import { callHttp } from "../../features/real/http.js";
 import { scriptedMcpResult } from "../../features/real/mcp-result.js";
 import { fitsDouble } from "../../features/recording/matcher.js";
@@ -44,9 +44,9 @@ export function planCall(
   const stated = session.definition(recorded.tool)?.readOnly;
   try {
     if (recorded.responses.length === 0) return { skip: "its response is a fault or a template" };
-    const writer = mayWrite(session, recorded.tool) ? undefined : writerOnRouteOf(session, recorded.tool);
+    const writer = tool?.writerOnRoute;
     if (writer !== undefined) return { skip: `it may write: it shares its route with ${writer}` };
-    if (tool?.request) return planHttp(recorded, tool.request, stated, access);
+    if (tool?.request) return planHttp(recorded, tool, tool.request, access);
     if (tool?.kind === "http") return { skip: "the tool has no request" };
     if (mcp?.hints.has(recorded.tool)) return planMcp(recorded, stated, access, mcp);
     if (mcp) return tool?.kind === "mcp" ? { gone: true } : { skip: "the MCP server has no such tool" };
@@ -57,16 +57,12 @@ export function planCall(
   }
 }
 
-function planHttp(
-  recorded: RecordedCase,
-  route: string,
-  statedReadOnly: boolean | undefined,
-  access: Access,
-): Plan {
-  const { method, origin } = splitRoute(route);
-  if (statedReadOnly === false) return { skip: "it may write: its definition is not read-only" };
-  if (!statedReadOnly && method !== "GET" && method !== "HEAD")
-    return { skip: `it may write: it is a ${method}` };
+function planHttp(recorded: RecordedCase, tool: KnownTool, route: string, access: Access): Plan {
+  const { method, origin } = tool;
+  if (tool.mayWrite)
+    return {
+      skip: `it may write: ${tool.defined ? "its definition is not read-only" : `it is a ${method}`}`,
+    };
   const from = stringAt(member(recorded.span, "recorded"), "from") ?? "";
   const baseUrl = access.baseUrl ?? origin ?? (/^https?:\/\/[^/]+$/.test(from) ? from : undefined);
   if (baseUrl === undefined) return { skip: "its request names no host: give --base-url" };
@@ -100,10 +96,11 @@ function planMcp(
 ): Plan {
   const hint = mcp.hints.get(recorded.tool);
   // A definition can vouch for a tool that the server says nothing of, but never overrule the server.
-  if (hint !== true && (hint !== undefined || !statedReadOnly)) {
-    return { skip: "it may write: the server does not give it readOnlyHint" };
+  const hinted = hint === undefined ? undefined : hint === true;
+  if (mayWrite({ defined: statedReadOnly, hinted })) {
+    const why = hinted ? "its definition is not read-only" : "the server does not give it readOnlyHint";
+    return { skip: `it may write: ${why}` };
   }
-  if (statedReadOnly === false) return { skip: "it may write: its definition is not read-only" };
   const args = argumentsOf(recorded, access.credentials);
   if (
     [...scalars(readSpans(args) as Span)].some(

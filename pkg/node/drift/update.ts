@@ -5,9 +5,10 @@ import { ToolmockError } from "../../base/errors.js";
 import { pointerTo } from "../../base/pointer.js";
 import type { MockResponse } from "../../engine/generated/types.js";
 import { editJson, type JsonEdit } from "../../engine/json-editing.js";
+import { limits } from "../../engine/rules.js";
 import { compact, isContainer, member, readSpans, type Span } from "../../engine/spans.js";
 import { exactResponse, storedBody } from "../../features/recording/clean.js";
-import { bytesNeeded, DEFAULT_LIMITS } from "../../features/recording/set-text.js";
+import { bytesNeeded } from "../../features/recording/set-text.js";
 import { writeAtomically } from "../atomic-write.js";
 import { readFile } from "../read-file.js";
 import type { RecordedSet, StoredResponse } from "./cases.js";
@@ -121,6 +122,6 @@ function spanEdits(was: Span | undefined, now: Span, pointer: string): JsonEdit[
 }
 
 function limitEdits({ span, pointer }: RecordedSet, bytes: number): JsonEdit[] {
-  const allowed = Number(member(member(span, "limits"), "bodyBytes")?.source ?? DEFAULT_LIMITS.bodyBytes);
+  const allowed = Number(member(member(span, "limits"), "bodyBytes")?.source ?? limits().defaults.bodyBytes);
   return bytes > allowed ? [{ op: "set", pointer: `${pointer}/limits/bodyBytes`, json: String(bytes) }] : [];
 }

@@ -4,6 +4,7 @@ import { createHash } from "node:crypto";
 import { lstatSync, mkdirSync, readdirSync, realpathSync, rmSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { ToolmockError } from "../../base/errors.js";
+import { limits } from "../../engine/rules.js";
 import {
   decodeFile,
   describeError,
@@ -19,7 +20,6 @@ import { readFile, systemReason } from "../read-file.js";
 import { isForeignName, isMockFile, isSkipped } from "./file-kinds.js";
 
 /** The engine's fixed limit on a set. */
-export const MAX_FILE_BYTES: number = 64 * 2 ** 20;
 
 /** On Windows these separate folders, drives and streams. Elsewhere a file's name may hold them. */
 const NOT_IN_A_NAME = process.platform === "win32" ? /[\\:\0]/ : /\0/;
@@ -102,7 +102,9 @@ export class Folder implements LibraryStorage {
     if (!status) return undefined;
     const unread = { path, text: "", revision: "unread", updated: status.mtimeMs };
     if (!status.isFile()) return { ...unread, error: "It is not a plain file." };
-    if (status.size > MAX_FILE_BYTES) return { ...unread, error: "It is larger than 64 MiB." };
+    const { documentBytes } = limits();
+    if (status.size > documentBytes)
+      return { ...unread, error: `It is larger than ${documentBytes / 2 ** 20} MiB.` };
     try {
       const bytes = readFile(file);
       return { ...unread, ...decodeFile(bytes), revision: revisionOf(bytes) };

@@ -3,7 +3,7 @@
 import { ToolmockError } from "../../base/errors.js";
 import { readToolDefinitions } from "../../engine/definitions.js";
 import type { MockResponse, ToolDefinition } from "../../engine/generated/types.js";
-import { splitRoute } from "../../features/real/http-request.js";
+import { mayWrite, splitRoute } from "../../engine/rules.js";
 import { scriptedMcpResult } from "../../features/real/mcp-result.js";
 import { askModel, type ModelEndpoint } from "../../features/real/model.js";
 import { readOnlyGet } from "../../features/real/read-only-get.js";
@@ -35,7 +35,6 @@ const notReadOnly = (tool: string) =>
 function withoutCredentials(answer: MockResponse, { headers, redaction }: ServiceSettings): MockResponse {
   const redactor = new Redactor(redaction);
   for (const value of Object.values(headers)) redactor.learn(value);
-  redactor.settle();
   return cleanResponse(answer, redactor).response;
 }
 
@@ -89,7 +88,9 @@ export class RealServices {
     }
     const offered = (await mcp.listTools()).find(({ name }) => name === call.tool);
     if (!offered) throw refused(`The MCP server has no tool ${call.tool}.`);
-    if (offered.annotations?.readOnlyHint !== true || definition?.readOnly === false) {
+    // Here the server must say so itself, even of a tool whose definition does.
+    const hinted = offered.annotations?.readOnlyHint === true;
+    if (mayWrite({ defined: definition?.readOnly, hinted })) {
       throw notReadOnly(call.tool);
     }
     const result = await mcp.callTool(call.tool, JSON.parse(call.args.trim() || "{}"), { signal });

@@ -4,9 +4,10 @@ import { randomBytes, timingSafeEqual } from "node:crypto";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { ToolmockError } from "../../base/errors.js";
 import { readBody } from "../../base/read-body.js";
+import { limits } from "../../engine/rules.js";
 import type { Project, Refusal } from "../../features/authoring/storage.js";
 import { closeSignal, listenOnLoopback, type RunningServer, sendText } from "../loopback.js";
-import { type Folder, MAX_FILE_BYTES } from "./folder.js";
+import type { Folder } from "./folder.js";
 import { builtFiles, send } from "./pages.js";
 import type { RealServices } from "./real-services.js";
 
@@ -46,7 +47,7 @@ function actionsOf(folder: Folder, real: RealServices): Map<string, Action> {
 
 async function readFields(request: IncomingMessage): Promise<Fields> {
   // A file's text about doubles, at worst, as a JSON string.
-  const body = await readBody(request, 2 * MAX_FILE_BYTES);
+  const body = await readBody(request, 2 * limits().documentBytes);
   try {
     return Object(JSON.parse(new TextDecoder().decode(body))) as Fields;
   } catch {

@@ -2,12 +2,9 @@ import { randomUUID } from "node:crypto";
 import { appendFileSync, closeSync, fstatSync, mkdirSync, openSync, readSync } from "node:fs";
 import { dirname } from "node:path";
 import { ToolmockError } from "../../base/errors.js";
-import { mayWrite } from "../../features/evidence/may-write.js";
 import { coverage, describedCases } from "../../features/evidence/report.js";
 import { Tally } from "../../features/evidence/tally.js";
-import type { RedactOptions } from "../../redact/redactor.js";
 import type { Call } from "../../session/call.js";
-import { cleanCall } from "../../session/clean-call.js";
 import type { Session } from "../../session/session.js";
 import { writeError } from "../atomic-write.js";
 import { type CallLine, SIGNATURE, type StartLine, VERSION } from "./format.js";
@@ -19,12 +16,12 @@ import { type CallLine, SIGNATURE, type StartLine, VERSION } from "./format.js";
 export function openJournalFile(
   file: string,
   session: Session,
-  redaction: RedactOptions,
+  clean: (call: Call) => Call,
 ): (call: Call) => void {
   const run = randomUUID();
   const { engine } = session;
   const cases = describedCases(engine).map(({ uses, depth, ...described }) => described);
-  const tools = engine.tools().map(({ name }) => ({ name, mayWrite: mayWrite(session, name) }));
+  const tools = engine.tools().map(({ name, mayWrite }) => ({ name, mayWrite }));
   const start: StartLine = { toolmock: "journal", version: VERSION, run, cases, tools };
   append(file, start);
 
@@ -39,7 +36,7 @@ export function openJournalFile(
       run,
       id,
       arguments: coverage(engine, call.tool, alone.of(call.tool)),
-      call: cleanCall(call, redaction),
+      call: clean(call),
     };
     append(file, start, line);
   };

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::normalize::{Normalizer, note_unresolved};
 use super::{Definition, Definitions};
-use crate::format::{Route, ToolKind};
+use crate::format::{Route, ToolKind, may_write};
 use crate::json_schema::{Schema, Shared, follow_ref};
 use crate::read::Reader;
 use crate::value::json::{Kind, Tree, Value};
@@ -151,7 +151,7 @@ impl<'a> Api<'a> {
             status: status.filter(|&status| status != 200),
             input: self.requests.finish(reader, &input),
             output: output.and_then(|output| self.responses.finish(reader, &output)),
-            read_only: member(operation, "readOnly").as_bool().unwrap_or(route.only_reads()),
+            read_only: !may_write(&[member(operation, "readOnly").as_bool()], Some(&route.method)),
             route: Some(route),
             ..Definition::default()
         }

@@ -1,4 +1,4 @@
-//! A number within a schema's bounds. It is worked out in billionths, as floats would add much to the wasm.
+//! A number within a schema's bounds. It is worked out in billionths, as floats would make 0.3 no multiple of 0.1.
 
 use super::offered;
 use crate::json_schema::{Form, Types};

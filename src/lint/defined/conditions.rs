@@ -121,7 +121,7 @@ fn remedy(place: &Place<'_>) -> String {
 pub(super) fn not_in_enum(place: &Place<'_>, value: Value<'_>, pointer: &str) -> Diagnostic {
     let choices = place.choices.as_deref().unwrap_or_default();
     let texts: Vec<_> = choices.iter().filter_map(|choice| choice.as_str()).collect();
-    let help = match closest(&text_of(value), &mut texts.iter().map(|text| &**text)) {
+    let help = match closest(&text_of(value), texts.iter().map(|text| &**text)) {
         Some(meant) => format!("Did you mean {}?", quoted(meant)),
         None => allowed(choices),
     };
@@ -130,5 +130,5 @@ pub(super) fn not_in_enum(place: &Place<'_>, value: Value<'_>, pointer: &str) ->
 }
 
 fn allowed(choices: &[Value<'_>]) -> String {
-    format!("It can be {}.", first_few(&mut choices.iter().map(|&choice| preview(choice)), MOST_NAMED))
+    format!("It can be {}.", first_few(choices.iter().map(|&choice| preview(choice)), MOST_NAMED))
 }

@@ -6,7 +6,7 @@ mod names;
 mod places;
 mod responses;
 
-pub(crate) use responses::{Body, bodies_to_validate};
+pub(crate) use responses::{SchemaMismatch, bodies_to_validate};
 
 use super::{Report, tool_pointer};
 use crate::error::{Diagnostic, Severity};
@@ -25,12 +25,8 @@ fn warning(code: &'static str, pointer: &str, message: String, help: &str) -> Di
 }
 
 /// `a, b, c and 4 more`.
-fn first_few(items: &mut dyn ExactSizeIterator<Item = String>, most: usize) -> String {
-    let mut listed = String::new();
-    for (index, item) in items.take(most).enumerate() {
-        listed.push_str(if index == 0 { "" } else { ", " });
-        listed.push_str(&item);
-    }
+fn first_few(mut items: impl ExactSizeIterator<Item = String>, most: usize) -> String {
+    let listed = items.by_ref().take(most).collect::<Vec<_>>().join(", ");
     match items.len() {
         0 => listed,
         rest => format!("{listed} and {rest} more"),

@@ -24,8 +24,8 @@ pub(super) fn check(plan: &Plan, report: Report<'_>) {
     for (number, tool) in unknown.into_iter().enumerate() {
         // After a renaming, the new name is among those that nothing mocks.
         let meant = (number < MAX_SUGGESTIONS).then(|| {
-            closest(&tool.name, &mut unmocked.iter().copied())
-                .or_else(|| closest(&tool.name, &mut defined.iter().map(|tool| &*tool.name)))
+            closest(&tool.name, unmocked.iter().copied())
+                .or_else(|| closest(&tool.name, defined.iter().map(|tool| &*tool.name)))
         });
         let help = match meant.flatten() {
             Some(meant) => format!("Did you mean {}?", quoted(meant)),
@@ -47,7 +47,7 @@ pub(super) fn check(plan: &Plan, report: Report<'_>) {
         }
     }
     if !unmocked.is_empty() && !plan.inputs.listings.is_empty() {
-        let names = first_few(&mut unmocked.iter().map(|name| quoted(name)), MOST_NAMED);
+        let names = first_few(unmocked.iter().map(|name| quoted(name)), MOST_NAMED);
         let message = format!("the agent has {} that no set mocks: {names}", counted(unmocked.len(), "tool"));
         let help = "Their calls are left to the policy. toolmock init writes a set that has them all.";
         report(None, Diagnostic::new(Severity::Info, "unmocked-tool", "/tools", message, help));

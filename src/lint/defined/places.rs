@@ -66,13 +66,13 @@ impl<'a> Place<'a> {
 
     fn lacking(&self, key: &str) -> DeadEnd {
         let keys = self.shape.keys();
-        let meant = closest(key, &mut keys.iter().map(String::as_str));
+        let meant = closest(key, keys.iter().map(String::as_str));
         let help = match meant {
             Some(meant) => format!("Did you mean {}?", quoted(meant)),
             None if keys.is_empty() => {
                 "It has none at all. Remove this, or update the tool's definition.".to_owned()
             }
-            None => format!("It has {}.", first_few(&mut keys.iter().map(|key| quoted(key)), MOST_NAMED)),
+            None => format!("It has {}.", first_few(keys.iter().map(|key| quoted(key)), MOST_NAMED)),
         };
         let cause = match self.path.as_str() {
             "" => format!("the tool has no argument {}", quoted(key)),

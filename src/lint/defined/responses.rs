@@ -1,11 +1,11 @@
 //! `wrong-kind`, and the responses that `response-schema` is about.
 
-use serde::Serialize;
+use serde::Deserialize;
 
 use super::{Report, tool_pointer, warning};
 use crate::error::Diagnostic;
 use crate::format::{BodyFormat, MockResponse, ToolKind};
-use crate::mocks::{Listing, Plan, Source, ToolPlan};
+use crate::mocks::{Listing, Source, ToolPlan};
 use crate::value::json::{Json, quote};
 use crate::value::wording::{quoted, shown};
 
@@ -54,69 +54,67 @@ pub(super) fn check_kind(tool: &ToolPlan, report: Report<'_>) {
     }
 }
 
-/// A scripted body that should fit its tool's output schema. JavaScript has the validator.
-#[derive(Serialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "ScriptedBody"))]
-#[serde(rename_all = "camelCase")]
-pub(crate) struct Body {
-    tool: String,
-    json: String,
-    is_template: bool,
-    #[serde(skip)]
-    pub listing: Listing,
-    #[serde(skip)]
+/// How a body breaks its output schema.
+#[derive(Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub(crate) struct SchemaMismatch {
+    /// JSON Pointer into the body.
     pointer: String,
-    #[serde(skip)]
+    message: String,
+    /// How many more faults the body has.
+    others: usize,
+}
+
+/// A scripted body that should fit its tool's output schema.
+pub(crate) struct Body {
+    pub json: String,
+    pub is_template: bool,
+    pub listing: Listing,
+    pointer: String,
     is_text: bool,
 }
 
-/// The bodies of successes. An error's body is not what an output schema describes.
-pub(crate) fn bodies_to_validate(plan: &Plan) -> Vec<Body> {
+/// The bodies of a tool's successes, if it has an output schema. An error's body is not what that describes.
+pub(crate) fn bodies_to_validate(tool: &ToolPlan) -> Vec<Body> {
     let mut bodies = Vec::new();
-    for tool in &plan.tools {
-        let Some(definition) = tool.definition.as_ref().filter(|definition| definition.output.is_some())
-        else {
-            continue;
-        };
-        for source in &tool.sources {
-            each_response(source, &mut |response, pointer| {
-                let is_usual_status =
-                    response.status.is_none_or(|status| status == definition.status.unwrap_or(200));
-                if response.is_failure() || !is_usual_status {
-                    return;
-                }
-                // An HTTP client reads a body as JSON whatever it is labelled as.
-                let is_http = tool.kind() == ToolKind::Http;
-                let is_json =
-                    response.format == BodyFormat::Json || (is_http && Json::parse(&response.body).is_ok());
-                bodies.push(Body {
-                    tool: tool.name.clone(),
-                    json: if is_json || response.has_json_field {
-                        response.body.clone()
-                    } else {
-                        quote(&response.body)
-                    },
-                    is_template: response.template.is_some(),
-                    listing: source.listing.clone(),
-                    pointer: pointer() + response.body_field(),
-                    is_text: !response.has_json_field,
-                });
+    let Some(definition) = tool.definition.as_ref().filter(|definition| definition.output.is_some()) else {
+        return bodies;
+    };
+    for source in &tool.sources {
+        each_response(source, &mut |response, pointer| {
+            let is_usual_status =
+                response.status.is_none_or(|status| status == definition.status.unwrap_or(200));
+            if response.is_failure() || !is_usual_status {
+                return;
+            }
+            // An HTTP client reads a body as JSON whatever it is labelled as.
+            let is_http = tool.kind() == ToolKind::Http;
+            let is_json =
+                response.format == BodyFormat::Json || (is_http && Json::parse(&response.body).is_ok());
+            bodies.push(Body {
+                json: if is_json || response.has_json_field {
+                    response.body.clone()
+                } else {
+                    quote(&response.body)
+                },
+                is_template: response.template.is_some(),
+                listing: source.listing.clone(),
+                pointer: pointer() + response.body_field(),
+                is_text: !response.has_json_field,
             });
-        }
+        });
     }
     bodies
 }
 
 impl Body {
-    /// `inside` points into the body. `others` is how many more faults it has.
-    pub fn misfit(&self, inside: &str, cause: &str, others: usize) -> Diagnostic {
+    pub fn finding(&self, tool: &str, mismatch: &SchemaMismatch) -> Diagnostic {
+        let SchemaMismatch { pointer: inside, message, others } = mismatch;
         let place = if inside.is_empty() { String::new() } else { format!(" at {}", shown(inside)) };
-        let more = if others == 0 { String::new() } else { format!(" (and {others} more)") };
-        let cause = shown(cause.trim_end_matches('.'));
-        let message = format!(
-            "the response does not fit the output schema of {}{place}: {cause}{more}",
-            quoted(&self.tool)
-        );
+        let more = if *others == 0 { String::new() } else { format!(" (and {others} more)") };
+        let cause = shown(message.trim_end_matches('.'));
+        let message =
+            format!("the response does not fit the output schema of {}{place}: {cause}{more}", quoted(tool));
         let pointer = if self.is_text { self.pointer.clone() } else { self.pointer.clone() + inside };
         let help = "Write \"json\" as the real tool would answer. If this is meant as a failure, add \"isError\": true.";
         warning("response-schema", &pointer, message, help)

@@ -3,7 +3,7 @@
 mod error;
 mod locate;
 mod scan;
-mod serialize;
+mod spans;
 mod tree;
 mod value;
 mod write;
@@ -11,7 +11,7 @@ mod write;
 pub(crate) use error::{Problem, SyntaxError};
 pub(crate) use locate::{Locator, Position, pointer_to, positions, push_segment, segments_of};
 pub(crate) use scan::{Kind, MAX_DEPTH, Node, is_space, scan};
-pub(crate) use serialize::serialize;
+pub(crate) use spans::Spans;
 pub(crate) use tree::Tree;
 pub(crate) use value::Value;
 pub(crate) use write::{escape_into, quote, quote_into};
@@ -57,6 +57,13 @@ impl From<Value<'_>> for Json {
             root: moved(value.node),
             below: value.below.iter().map(moved).collect(),
         }
+    }
+}
+
+/// As its text, so that key order, big numbers and a key such as `__proto__` reach the caller unharmed.
+impl serde::Serialize for Json {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.text())
     }
 }
 

@@ -4,6 +4,8 @@ use super::{Problem, SyntaxError, Value};
 use crate::value::number::Decimal;
 
 pub(crate) const MAX_DEPTH: usize = 128;
+/// For text that is only taken apart, such as a transcript, which holds calls some levels down.
+const MAX_LENIENT_DEPTH: usize = 512;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -41,8 +43,22 @@ pub(crate) fn is_space(byte: u8) -> bool {
 
 /// Reads `text` into `nodes`, which the caller may reuse to avoid allocating.
 /// Callers cap the size of `text`, so offsets fit in 32 bits.
+#[inline(always)]
 pub(crate) fn scan<'a>(text: &'a str, nodes: &'a mut Vec<Node>) -> Result<Value<'a>, SyntaxError> {
-    let mut scanner = Scanner { text, bytes: text.as_bytes(), nodes, count: 0 };
+    scan_with(text, nodes, false)
+}
+
+/// Like [`scan`], for values that are never compared. They may nest deeper, and have exponents of any length.
+pub(super) fn scan_leniently<'a>(text: &'a str, nodes: &'a mut Vec<Node>) -> Result<Value<'a>, SyntaxError> {
+    scan_with(text, nodes, true)
+}
+
+fn scan_with<'a>(
+    text: &'a str,
+    nodes: &'a mut Vec<Node>,
+    is_lenient: bool,
+) -> Result<Value<'a>, SyntaxError> {
+    let mut scanner = Scanner { text, bytes: text.as_bytes(), nodes, count: 0, is_lenient };
     let end = scanner.value(scanner.skip_space(0), 0)?;
     let end = scanner.skip_space(end);
     let count = scanner.count;
@@ -65,6 +81,7 @@ struct Scanner<'a> {
     /// Those past `count` are left over from earlier texts, and are overwritten.
     nodes: &'a mut Vec<Node>,
     count: usize,
+    is_lenient: bool,
 }
 
 impl Scanner<'_> {
@@ -115,7 +132,7 @@ impl Scanner<'_> {
     }
 
     fn container(&mut self, start: usize, depth: usize, kind: Kind) -> Scanned {
-        if depth == MAX_DEPTH {
+        if depth == if self.is_lenient { MAX_LENIENT_DEPTH } else { MAX_DEPTH } {
             return fail(start, Problem::TooDeep);
         }
         let (close, unclosed) = match kind {
@@ -231,7 +248,7 @@ impl Scanner<'_> {
         }
         if matches!(self.byte(at), b'e' | b'E') {
             at = self.digits(at + 1 + usize::from(matches!(self.byte(at + 1), b'+' | b'-')))?;
-            if self.text.get(start..at).is_some_and(Decimal::exponent_is_too_long) {
+            if !self.is_lenient && self.text.get(start..at).is_some_and(Decimal::exponent_is_too_long) {
                 return fail(start, Problem::LongExponent);
             }
         }

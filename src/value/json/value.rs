@@ -101,7 +101,7 @@ impl<'a> Value<'a> {
     }
 
     #[inline(always)]
-    fn children_if(self, kind: Kind) -> Children<'a> {
+    pub(super) fn children_if(self, kind: Kind) -> Children<'a> {
         Children { text: self.text, rest: if self.kind() == kind { self.below } else { &[] } }
     }
 

@@ -2,6 +2,7 @@
 
 mod class;
 mod cursor;
+mod ecma;
 mod escape;
 mod translate;
 
@@ -68,6 +69,17 @@ impl Pattern {
                 is_limit: false,
             })?;
         Ok(Self { regex, size: translated.size, required: translated.required.into() })
+    }
+
+    /// Compiles a pattern as JSON Schema means it, which is as JavaScript reads it with the `u` flag.
+    pub fn compile_ecma(source: &str) -> Result<Self, PatternError> {
+        Self::compile(&ecma::rewrite(source), LetterCase::Counts)
+    }
+
+    /// Whether the pattern is found in `text`. Nothing when that would cost more than one call may.
+    pub fn search(&self, text: &str) -> Option<bool> {
+        let work = Work::new();
+        Some(self.is_found_in(text, &work)).filter(|_| !work.ran_out())
     }
 
     pub fn size(&self) -> usize {

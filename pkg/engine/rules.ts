@@ -1,0 +1,75 @@
+// The engine's small rules, for code that needs one outside a call. Each has its one copy in Rust.
+
+import type { EngineLimits, OutgoingRequest, RouteParts } from "./generated/types.js";
+import { wasm } from "./module.js";
+import { callEngine } from "./refusal.js";
+
+let knownLimits: EngineLimits | undefined;
+
+/** A function, so that importing the package does not yet start the wasm. */
+export function limits(): EngineLimits {
+  return (knownLimits ??= wasm().limits() as EngineLimits);
+}
+
+/** A key, a position in a list, or null for any position. */
+export type PathStep = string | number | null;
+
+/** As a set spells a path, such as `legs[0].from`, `legs[*]` or `meta["x.y"]`. */
+export function spellPath(steps: readonly PathStep[]): string {
+  return wasm().spell_path(JSON.stringify(steps));
+}
+
+/** The steps of a path. Text that is no path is one key. */
+export function pathSteps(path: string): PathStep[] {
+  return JSON.parse(wasm().path_steps(path));
+}
+
+/** Takes apart a tool's `request`. Throws `bad-value` for one that no set could hold. */
+export function splitRoute(route: string): RouteParts {
+  return callEngine(() => wasm().split_route(route));
+}
+
+export interface RequestLayout {
+  /** For a method with a body: the arguments that go in the query instead. */
+  query?: readonly string[] | undefined;
+  /** Sends the body as a form, not as JSON. */
+  form?: boolean | undefined;
+}
+
+/** The request that the engine would route to the tool with these arguments. Throws `bad-value`. */
+export function outgoingRequest(route: string, args: string, layout: RequestLayout): OutgoingRequest {
+  const { query = [], form = false } = layout;
+  return callEngine(() => wasm().build_request(route, args, { query, form }));
+}
+
+export function methodHasBody(method: string): boolean {
+  return wasm().method_has_body(method);
+}
+
+/** What is said of a tool or a request. */
+export interface ReadOnlyClaims {
+  /** The `readOnly` of its definition. */
+  defined?: boolean | undefined;
+  /** The `readOnlyHint` of its MCP server. */
+  hinted?: boolean | undefined;
+  /** Its HTTP method, in capitals. */
+  method?: string | undefined;
+}
+
+/** Whether a call may change something. For a tool that the mocks know, ask `engine.mayWrite`. */
+export function mayWrite({ defined, hinted, method }: ReadOnlyClaims): boolean {
+  return wasm().may_write(defined, hinted, method);
+}
+
+/** The known name that `name` most likely stands for, if any is close. Never `name` itself. */
+export function nearestName(name: string, known: Iterable<string>): string | undefined {
+  return wasm().nearest_name(name, [...known]);
+}
+
+/**
+ * Whether a JSON Schema `pattern` is found in `text`, in time linear in the text. Undefined when the engine cannot
+ * tell: for look-around, back-references and `\p{...}`, and past its limits on a pattern's size and work.
+ */
+export function schemaPatternMatches(pattern: string, text: string): boolean | undefined {
+  return wasm().schema_pattern_matches(pattern, text);
+}

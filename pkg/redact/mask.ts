@@ -1,0 +1,20 @@
+import type { Mask } from "../engine/engine.js";
+import { REDACTED, type Redactor, withoutCuts } from "./redactor.js";
+
+/**
+ * Keeps credentials out of what the engine puts into words.
+ * The top-level arguments in `alsoNamed` are credentials whatever they are called.
+ */
+export function credentialMask(redactor: Redactor, alsoNamed: readonly string[] = []): Mask {
+  return ({ path, names, inQuery, text }) => {
+    if (path === "") return withoutCuts(text, redactor.find(text, alsoNamed));
+    // The value is put back under its names, so that it is judged just as it would be among the arguments.
+    const keys = redactor.isCredential(path) ? [path] : names.slice(inQuery ? 1 : 0);
+    const opening = keys.map((key) => `{${JSON.stringify(key)}:`).join("");
+    const named = inQuery ? keys.filter((key) => redactor.isCredential(key, true)) : alsoNamed;
+    const nested = opening + text + "}".repeat(keys.length);
+    const cuts = redactor.find(nested, named).filter(({ range }) => range[0] >= opening.length);
+    const clean = withoutCuts(nested, cuts, ({ isWhole }) => (isWhole ? `"${REDACTED}"` : REDACTED));
+    return clean.slice(opening.length, clean.length - keys.length);
+  };
+}

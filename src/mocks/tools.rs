@@ -1,0 +1,74 @@
+//! What callers need to know of each tool.
+
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+use super::{Plan, ToolPlan};
+use crate::format::{ToolKind, may_write};
+
+/// A tool that the sets, policies or definitions name.
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct KnownTool<'a> {
+    name: &'a str,
+    /// Stands for the tool in a call, where its name would take longer to pass.
+    id: usize,
+    kind: ToolKind,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    request: Option<String>,
+    /// The method of its request.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    method: Option<&'a str>,
+    /// The scheme, host and port of its request, if that names them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    origin: Option<&'a str>,
+    /// Whether any set has it.
+    mocked: bool,
+    /// Whether the tool definitions have it.
+    defined: bool,
+    /// True unless its definition says that it is read-only, or it has none and its method only reads.
+    may_write: bool,
+    /// For a tool that only reads: another on its route that may write, as in GraphQL. A request that no case
+    /// takes goes to the first tool of its route, so a write can arrive under this one's name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    writer_on_route: Option<&'a str>,
+}
+
+impl ToolPlan {
+    fn method(&self) -> Option<&str> {
+        Some(&self.route.as_ref()?.method)
+    }
+
+    fn may_write(&self) -> bool {
+        may_write(&[self.definition.as_ref().map(|definition| definition.read_only)], self.method())
+    }
+}
+
+impl Plan {
+    pub fn known_tools(&self) -> Vec<KnownTool<'_>> {
+        let mut writers = FxHashMap::default();
+        for tool in self.tools.iter().filter(|tool| tool.may_write()) {
+            if let Some(route) = &tool.route {
+                writers.entry(route.without_names()).or_insert(tool.name.as_str());
+            }
+        }
+        let known = self.tools.iter().enumerate().map(|(id, tool)| {
+            let route = tool.route.as_ref();
+            let reading_route = route.filter(|_| !tool.may_write());
+            KnownTool {
+                name: &tool.name,
+                id,
+                kind: tool.kind(),
+                request: route.map(ToString::to_string),
+                method: tool.method(),
+                origin: route.and_then(|route| route.origin.as_deref()),
+                mocked: !tool.sources.is_empty(),
+                defined: tool.definition.is_some(),
+                may_write: tool.may_write(),
+                writer_on_route: reading_route.and_then(|route| writers.get(&route.without_names()).copied()),
+            }
+        });
+        known.collect()
+    }
+}
