@@ -6,7 +6,7 @@ import { REDACTED, type Redactor, withoutCuts } from "./redactor.js";
  * The top-level arguments in `alsoNamed` are credentials whatever they are called.
  */
 export function credentialMask(redactor: Redactor, alsoNamed: readonly string[] = []): Mask {
-  return ({ path, names, inQuery, text }) => {
+  const mask: Mask = ({ path, names, inQuery, text }) => {
     if (path === "") return withoutCuts(text, redactor.find(text, alsoNamed));
     // The value is put back under its names, so that it is judged just as it would be among the arguments.
     const keys = redactor.isCredential(path) ? [path] : names.slice(inQuery ? 1 : 0);
@@ -16,5 +16,12 @@ export function credentialMask(redactor: Redactor, alsoNamed: readonly string[] 
     const cuts = redactor.find(nested, named).filter(({ range }) => range[0] >= opening.length);
     const clean = withoutCuts(nested, cuts, ({ isWhole }) => (isWhole ? `"${REDACTED}"` : REDACTED));
     return clean.slice(opening.length, clean.length - keys.length);
+  };
+  // The cases of a tool repeat most of their conditions.
+  const answers = new Map<string, string>();
+  return (value) => {
+    const key = JSON.stringify(value.path) + value.text;
+    if (!answers.has(key)) answers.set(key, mask(value));
+    return answers.get(key)!;
   };
 }
