@@ -19,7 +19,7 @@ const inOslo = [{ arg: "city", op: "is", value: "Oslo" }];
 describe("called", () => {
   test("by name, blocked calls included", () => {
     expect(trip()).toHaveCalledTool("book");
-    expect(trip()).not.toHaveCalledTool("Book");
+    expect(trip()).not.toHaveCalledTool("cancel");
     expect(after(["refund"])).toHaveCalledTool("refund");
   });
 
@@ -133,4 +133,28 @@ test("a journal that dropped calls gives only the verdicts that they could not c
   expect(() => expect(mocks).toHaveCalledToolTimes("poll", mocks.calls.length)).toThrow("cannot be judged");
   expect(() => expect(mocks).not.toHaveCalledToolTimes("poll", 100_000)).toThrow("cannot be judged");
   expect(() => expect(mocks).not.toHaveCalledToolsInOrder(["book", "poll"])).toThrow("cannot be judged");
+});
+
+const neverCalled = [
+  ["toHaveCalledTool", (mocks, tool) => expect(mocks).not.toHaveCalledTool(tool)],
+  ["toHaveCalledToolWith", (mocks, tool) => expect(mocks).not.toHaveCalledToolWith(tool, { id: 1 })],
+  ["toHaveCalledToolTimes", (mocks, tool) => expect(mocks).toHaveCalledToolTimes(tool, 0)],
+  ["toHaveCalledToolsInOrder", (mocks, tool) => expect(mocks).not.toHaveCalledToolsInOrder([{ tool }])],
+];
+
+describe.each(neverCalled)("%s and a name that nothing has", (_name, expectNever) => {
+  test("is an error when it is near one that was called", () => {
+    for (const tool of ["serach", "Search"])
+      expect(() => expectNever(trip(), tool)).toThrow('Did you mean "search"?');
+    expectNever(trip(), "cancel");
+  });
+
+  test("is an error when there are definitions, unless a set or a policy has it", () => {
+    const tools = [{ name: "wipe", parameters: { type: "object" } }];
+    const mocks = createMocks([], { tools });
+    expect(() => expectNever(mocks, "cancel")).toThrow('has the tool "cancel"');
+    expectNever(mocks, "wipe");
+    expectNever(mocks.fork({ policies: { cancel: "block" } }), "cancel");
+    expectNever(mocks.fork({ sets: [{ name: "Own", tools: { cancel: { otherwise: {} } } }] }), "cancel");
+  });
 });

@@ -1,31 +1,39 @@
 import { spawnSync } from "node:child_process";
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
-import { beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { fromRoot } from "../../scripts/lib/shell.mjs";
 
 const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("VITEST")));
 
-/** Both runners write the same JSON report. */
-function run(...command) {
-  const options = { cwd: fromRoot("tests/runners/fixtures"), env, encoding: "utf8", maxBuffer: Infinity };
-  const { stdout, stderr } = spawnSync(
-    process.execPath,
-    [fromRoot(command[0]), ...command.slice(1)],
-    options,
-  );
-  expect(stdout, stderr).toMatch(/^{/);
-  return JSON.parse(stdout).testResults;
-}
-
 const commands = {
-  Vitest: ["node_modules/vitest/vitest.mjs", "run", "--reporter=json", "--maxWorkers=1"],
+  Vitest: ["node_modules/vitest/vitest.mjs", "run", "--reporter=json", "--reporter=dot", "--maxWorkers=1"],
   Jest: ["node_modules/jest/bin/jest.js", "--config=jest.config.json", "--json", "--runInBand"],
 };
+
+const reports = mkdtempSync(join(tmpdir(), "toolmock-"));
+afterAll(() => rmSync(reports, { recursive: true }));
+
+/** Both runners write the same JSON report. */
+function run(runner, ...filters) {
+  const [program, ...flags] = commands[runner];
+  const report = join(reports, `${runner} ${filters[0]}.json`);
+  const options = { cwd: fromRoot("tests/runners/fixtures"), env, encoding: "utf8", maxBuffer: Infinity };
+  const ended = spawnSync(
+    process.execPath,
+    [fromRoot(program), ...flags, `--outputFile=${report}`, ...filters],
+    options,
+  );
+  expect(existsSync(report), ended.stderr).toBe(true);
+  return { ...ended, files: JSON.parse(readFileSync(report, "utf8")).testResults };
+}
 
 describe.each(Object.keys(commands))("%s", (runner) => {
   let files, tests;
   beforeAll(() => {
-    files = run(...commands[runner]);
+    ({ files } = run(runner, "suite", "strays", "jsdom"));
     tests = files.flatMap((file) => file.assertionResults);
   });
   const failure = (title) =>
@@ -64,6 +72,13 @@ describe.each(Object.keys(commands))("%s", (runner) => {
     expect(status).toBe("failed");
     expect(message).toContain('"early" was called outside the tests');
     expect(message).toContain('"late" was called after its test, "forgetful", had ended');
+    expect(message).toContain('"kept" was called after its test, "forgetful", had ended');
     expect(/"unwrapped".*mocks\.concurrent\(\)/.test(message)).toBe(runner === "Jest");
+  });
+
+  test("a call after toolmock's last hook fails the run", () => {
+    const { status, stdout, stderr } = run(runner, "last");
+    expect(stdout + stderr).toContain('"straggler" was called outside the tests');
+    expect(status).toBe(1);
   });
 });

@@ -2,9 +2,10 @@ import type { Mocks } from "../../api/types.js";
 import { ToolmockError } from "../../base/errors.js";
 import { checkOptions } from "../../base/options.js";
 import { plural } from "../../base/wording.js";
+import { nearestName } from "../../engine/rules.js";
 import type { Call } from "../../session/call.js";
 import type { Journal } from "../../session/journal.js";
-import { sessionOf } from "../../session/session.js";
+import { type Session, sessionOf } from "../../session/session.js";
 import { Expectation } from "./expectation.js";
 import { listCalls, reasons } from "./listing.js";
 import type { ExpectedArguments, ExpectedCall, TestMocks, ToolMatchers } from "./types.js";
@@ -23,20 +24,20 @@ interface MatcherContext {
 export const matchers = {
   toHaveCalledTool(this: MatcherContext, mocks: Mocks, tool: string, ...more: unknown[]): Verdict {
     if (more.length > 0) throw new TypeError("toHaveCalledTool takes only a name. Use toHaveCalledToolWith.");
-    return called(this, journalOf(mocks), Expectation.of(tool, undefined));
+    return called(this, mocks, Expectation.of(tool, undefined));
   },
 
   toHaveCalledToolWith(this: MatcherContext, mocks: Mocks, tool: string, args: ExpectedArguments): Verdict {
     if (args == null)
       throw new TypeError("toHaveCalledToolWith needs a subset of the arguments, or conditions.");
-    return called(this, journalOf(mocks), Expectation.of(tool, args));
+    return called(this, mocks, Expectation.of(tool, args));
   },
 
   toHaveCalledToolTimes(mocks: Mocks, tool: string, times: number, args?: ExpectedArguments): Verdict {
     if (!Number.isInteger(times) || times < 0) throw new TypeError("times must be a whole number, from 0.");
-    const journal = journalOf(mocks);
-    const { calls } = journal;
     const expectation = Expectation.of(tool, args);
+    const journal = journalFor(mocks, [expectation]);
+    const { calls } = journal;
     const count = calls.filter((call) => expectation.holdsFor(call)).length;
     if (count <= times) requireWhole(journal);
     const pass = count === times;
@@ -54,13 +55,29 @@ export const matchers = {
       throw new TypeError("toHaveCalledToolsInOrder needs a list of expected calls.");
     }
     const expectations = order.map((expected: ExpectedCall) => new Expectation(expected));
-    return inOrder(journalOf(mocks), expectations, options.exact === true);
+    return inOrder(journalFor(mocks, expectations), expectations, options.exact === true);
   },
 } satisfies Record<keyof ToolMatchers, unknown>;
 
 /** `current` throws outside a test, where an empty journal would make every `.not` pass. */
-function journalOf(mocks: Mocks): Journal {
-  return sessionOf((mocks as TestMocks | undefined)?.current ?? mocks).journal;
+function journalFor(mocks: Mocks, expectations: readonly Expectation[]): Journal {
+  const session = sessionOf((mocks as TestMocks | undefined)?.current ?? mocks);
+  for (const { tool } of expectations) requireKnownName(session, tool);
+  return session.journal;
+}
+
+/** A mistaken name is never called, so it would make every `.not` pass too. */
+function requireKnownName({ engine, journal }: Session, tool: string): void {
+  const calledTools = new Set(journal.calls.map((call) => call.tool));
+  if (engine.tool(tool) || calledTools.has(tool)) return;
+  const defined = engine.tools().flatMap(({ name, defined: isDefined }) => (isDefined ? name : []));
+  const near = nearestName(tool, calledTools) ?? nearestName(tool, defined);
+  if (near === undefined && defined.length === 0) return;
+  const guess = near === undefined ? "" : ` Did you mean ${JSON.stringify(near)}?`;
+  throw new TypeError(
+    `No definition, set, policy or call has the tool ${JSON.stringify(tool)}.${guess} ` +
+      'If the name is right, say so by giving it a policy, such as "block".',
+  );
 }
 
 /** For a verdict that a dropped call could overturn. It throws, so that `.not` cannot pass on it either. */
@@ -73,7 +90,8 @@ function requireWhole({ dropped, total }: Journal): void {
   );
 }
 
-function called(context: MatcherContext, journal: Journal, expectation: Expectation): Verdict {
+function called(context: MatcherContext, mocks: Mocks, expectation: Expectation): Verdict {
+  const journal = journalFor(mocks, [expectation]);
   const { calls } = journal;
   const holds = (call: Call) => expectation.holdsFor(call);
   if (calls.some(holds)) {

@@ -24,6 +24,9 @@ export interface Runner {
   concurrencyAdvice: string;
 }
 
+/** Taken now, before a test can fake it. */
+const { queueMicrotask } = globalThis;
+
 /** Gives each test a fork, and finds the fork that a call belongs to. */
 export class TestForks {
   readonly base: Mocks;
@@ -33,6 +36,7 @@ export class TestForks {
   readonly #context = new AsyncLocalStorage<TestRun>();
   readonly #running = new Set<TestRun>();
   readonly #strays = new Set<string>();
+  #straysVerified = false;
 
   constructor(base: Mocks, options: PerTestOptions, runner: Runner) {
     sessionOf(base);
@@ -45,6 +49,7 @@ export class TestForks {
   }
 
   start(name: string): TestRun {
+    this.#straysVerified = false;
     const run = { name, fork: this.base.fork(), verify: this.#options.verify ?? {}, ended: false };
     this.#running.add(run);
     return run;
@@ -74,24 +79,29 @@ export class TestForks {
   }
 
   /** The caller's run. `action` says what was tried, should there be none. */
-  require(action: string): TestRun {
-    const run = this.find();
+  require(action: string, run = this.find()): TestRun {
     if (run) return run;
     throw new ToolmockError("no-test", this.#noOwner(action));
   }
 
   /** The same for a tool call. A framework may swallow the error, so it is kept for `verifyNoStrays`. */
-  requireForCall(action: string): TestRun {
-    const run = this.find();
+  requireForCall(action: string, run = this.find()): TestRun {
     if (run && !run.ended) return run;
     const message = run
       ? `${action} after its test, ${JSON.stringify(run.name)}, had ended. Await the agent before the test returns.`
       : this.#noOwner(action);
+    const error = new ToolmockError("no-test", message);
+    // No hook of ours is left to fail, but both runners fail on an uncaught error.
+    if (this.#straysVerified && !this.#strays.has(message))
+      queueMicrotask(() => {
+        throw error;
+      });
     this.#strays.add(message);
-    throw new ToolmockError("no-test", message);
+    throw error;
   }
 
   verifyNoStrays(): void {
+    this.#straysVerified = true;
     if (this.#strays.size > 0) throw new ToolmockError("no-test", [...this.#strays].join("\n"));
   }
 

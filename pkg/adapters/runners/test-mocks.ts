@@ -6,7 +6,7 @@ import type { FunctionOptions } from "../../features/functions/options.js";
 import type { VerifyOptions } from "../../features/verify/types.js";
 import { checkVerifyOptions } from "../../features/verify/verify.js";
 import { SESSION, type Session, sessionOf } from "../../session/session.js";
-import type { TestForks } from "./test-forks.js";
+import type { TestForks, TestRun } from "./test-forks.js";
 import type { TestMocks } from "./types.js";
 
 /** Methods that journal a call. Each takes a tool's name or a request first. */
@@ -16,14 +16,21 @@ const LOOKS = new Set<PropertyKey>(["match", "explain", "matchRequest", "explain
 
 /** A `Mocks` that hands everything to the fork of whichever test is calling. */
 export function testMocks(forks: TestForks): TestMocks {
-  const session = followingSession(forks);
-  return Object.assign(Object.create(followingMembers(forks)), {
-    [SESSION]: session,
-
-    fn(tool: string, real?: FunctionOptions, options?: FunctionOptions) {
-      return mockFunction(session, tool, real, options);
-    },
-
+  const pinned = new WeakMap<TestRun, Mocks>();
+  function current(): Mocks {
+    const run = forks.require("mocks.current was used");
+    if (!pinned.has(run))
+      pinned.set(
+        run,
+        following(forks, () => run),
+      );
+    return pinned.get(run)!;
+  }
+  const mocks = Object.create(
+    following(forks, () => forks.find()),
+    { current: { get: current } },
+  );
+  return Object.assign(mocks, {
     override(overrides: ForkOverrides) {
       const run = forks.require("mocks.override() was called");
       if (sessionOf(run.fork).journal.total > 0) {
@@ -40,41 +47,51 @@ export function testMocks(forks: TestForks): TestMocks {
   });
 }
 
-/** Every member of `Mocks`, found by looking, so that none can be forgotten here. */
-function followingMembers(forks: TestForks): object {
+type FindRun = () => TestRun | undefined;
+
+/**
+ * Mocks that stand for a run's fork, which `override` may replace, and that take no call once the run has ended.
+ * The members of `Mocks` are found by looking, so that none can be forgotten here.
+ */
+function following(forks: TestForks, find: FindRun): Mocks {
   const forkFor = (name: string): Mocks =>
-    LOOKS.has(name) ? (forks.find()?.fork ?? forks.base) : forks.require(`mocks.${name} was used`).fork;
-  const members: PropertyDescriptorMap = { current: { get: () => forkFor("current") } };
+    LOOKS.has(name) ? (find()?.fork ?? forks.base) : forks.require(`mocks.${name} was used`, find()).fork;
+  const members: PropertyDescriptorMap = {};
   const declared = Object.getOwnPropertyDescriptors(Object.getPrototypeOf(forks.base) as object);
   for (const [name, { get }] of Object.entries(declared)) {
     if (name === "constructor") continue;
     const value = (...parameters: unknown[]): unknown => {
-      const fork = CALLS.has(name) ? forkForCall(forks, parameters[0]) : forkFor(name);
+      const fork = CALLS.has(name) ? forkForCall(forks, find(), parameters[0]) : forkFor(name);
       return Reflect.apply(Reflect.get(fork, name), fork, parameters);
     };
     members[name] = get ? { get: () => Reflect.get(forkFor(name), name) } : { value, writable: true };
   }
-  return Object.create(Object.prototype, members) as object;
+  const session = followingSession(forks, find);
+  return Object.assign(Object.create(Object.prototype, members), {
+    [SESSION]: session,
+    fn: (tool: string, real?: FunctionOptions, options?: FunctionOptions) =>
+      mockFunction(session, tool, real, options),
+  });
 }
 
 /** Adapters keep the session that they were given, so it is the session that has to follow the tests. */
-function followingSession(forks: TestForks): Session {
+function followingSession(forks: TestForks, find: FindRun): Session {
   return new Proxy(sessionOf(forks.base), {
     get(base, name) {
-      const run = forks.find();
+      const run = find();
       const session = run ? sessionOf(run.fork) : base;
       const member: unknown = Reflect.get(session, name);
       if (typeof member !== "function") return member;
       if (!CALLS.has(name)) return member.bind(session);
       return (...parameters: unknown[]) =>
-        member.apply(sessionOf(forkForCall(forks, parameters[0])), parameters);
+        member.apply(sessionOf(forkForCall(forks, find(), parameters[0])), parameters);
     },
   });
 }
 
-function forkForCall(forks: TestForks, called: unknown): Mocks {
+function forkForCall(forks: TestForks, run: TestRun | undefined, called: unknown): Mocks {
   const { method, url } = Object(called) as MockRequest;
   const path = () => (typeof url === "string" ? url : url?.href)?.split("?")[0];
   const subject = typeof called === "string" ? JSON.stringify(called) : `${method} ${path()}`;
-  return forks.requireForCall(`${subject} was called`).fork;
+  return forks.requireForCall(`${subject} was called`, run).fork;
 }

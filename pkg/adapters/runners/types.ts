@@ -12,7 +12,7 @@ export interface PerTestOptions {
 
 /** Mocks that stand for the running test's own fork, wherever and whenever tools were bound to them. */
 export interface TestMocks extends Mocks {
-  /** The fork itself, for what must stay with this test, such as a server that it starts. */
+  /** Mocks that stay with this test from wherever they are called, as a server that it starts needs. */
   readonly current: Mocks;
   /** Gives this test sets, tried first, or policies of its own. Use it before any call or step. */
   override(overrides: ForkOverrides): void;

@@ -8,8 +8,8 @@ import type { PerTestOptions, TestMocks, ToolMatchers } from "./types.js";
 export type { ExpectedArguments, ExpectedCall, PerTestOptions, TestMocks, ToolMatchers } from "./types.js";
 
 declare module "vitest" {
-  // oxlint-disable-next-line typescript/no-explicit-any, no-unused-vars -- must repeat Vitest's own parameter
-  interface Assertion<T = any> extends ToolMatchers {}
+  // Its type parameters differ between releases. They all have defaults, so they may be left out.
+  interface Assertion extends ToolMatchers {}
 }
 
 vitest.expect.extend(matchers);
