@@ -1,1 +1,2 @@
-export * from "../adapters/frameworks/ai.js";
+export { mockTools } from "../adapters/frameworks/ai/mock-tools.js";
+export { observeCalls, type ObservedStep } from "../adapters/frameworks/ai/observer.js";

@@ -1,48 +1,12 @@
-import { asSchema, generateText, simulateReadableStream, stepCountIs, streamText, tool } from "ai";
-import { MockLanguageModelV3 } from "ai/test";
+import { asSchema, generateText, jsonSchema, streamText, tool } from "ai";
+import { createMocks } from "toolmock";
 import { mockTools, observeCalls } from "toolmock/ai";
 import { describe, expect, test, vi } from "vitest";
+import { z } from "zod";
+import { calling, generators, loop, told, weather } from "./ai-support.js";
 import { behavesLikeTheRealTool, city, schema, weatherMocks } from "./shared.js";
 
-const usage = { inputTokens: {}, outputTokens: {} };
-
-/** Makes one call, and then ends its turn. Like a real provider, it fails once the run is aborted. */
-function calling(toolName, input) {
-  const turns = [[{ type: "tool-call", toolCallId: "1", toolName, input }], []];
-  const turn = ({ abortSignal }) => {
-    abortSignal?.throwIfAborted();
-    const content = turns.shift();
-    return {
-      content,
-      finishReason: { unified: content.length > 0 ? "tool-calls" : "stop" },
-      usage,
-      warnings: [],
-    };
-  };
-  return new MockLanguageModelV3({
-    doGenerate: async (options) => turn(options),
-    doStream: async (options) => {
-      const { content, finishReason } = turn(options);
-      const chunks = [...content, { type: "finish", finishReason, usage }];
-      return { stream: simulateReadableStream({ chunks, initialDelayInMs: null, chunkDelayInMs: null }) };
-    },
-  });
-}
-
-const loop = { prompt: "Weather?", stopWhen: stepCountIs(3) };
-const weather = (execute, more) =>
-  Object.freeze(tool({ description: "The sky", inputSchema: schema, execute, ...more }));
-
-describe.each([
-  ["generateText", generateText],
-  [
-    "streamText",
-    (settings) =>
-      streamText(settings)
-        .consumeStream()
-        .then(() => settings.abortSignal?.throwIfAborted()),
-  ],
-])("%s", (_name, generate) => {
+describe.each(generators)("%s", (_name, generate) => {
   behavesLikeTheRealTool(async (mocks, real, name, args, { signal, options } = {}) => {
     const model = calling(name, args);
     const tools = { weather: weather(real) };
@@ -64,12 +28,7 @@ test("the user's tools are left as they were, and the copies keep the rest", asy
   expect(tools.weather.execute).toBe(real);
   expect(mocked.ask).toBe(tools.ask);
   expect(await asSchema(mocked.weather.inputSchema).jsonSchema).toEqual(await asSchema(schema).jsonSchema);
-  const { response } = await generateText({
-    ...loop,
-    model: calling("weather", city("Oslo")),
-    tools: mocked,
-  });
-  expect(response.messages[1].content[0].output.value).toBe("sky: rain");
+  expect(await told(mocked, city("Oslo"))).toEqual({ type: "text", value: "sky: rain" });
 });
 
 test("a call that was repaired is no failure", async () => {
@@ -104,4 +63,73 @@ test("a live tool that streams still does", async () => {
 test("a list or a single tool, which has no name, is refused", () => {
   expect(() => mockTools(weatherMocks(), [weather(vi.fn())])).toThrow("an object of tools by name");
   expect(() => mockTools(weatherMocks(), weather(vi.fn()))).toThrow("an object of tools by name");
+});
+
+test.each(generators)(
+  "%s: the journal has what was sent, whatever the schema makes of it",
+  async (_name, generate) => {
+    const inPlace = (value) => ({ success: true, value: Object.assign(value, { city: "changed" }) });
+    for (const inputSchema of [
+      schema.transform((input) => input.city),
+      jsonSchema({}, { validate: inPlace }),
+    ]) {
+      const mocks = createMocks([], { policy: {} });
+      const sent = ["oslo", "Rome", "Oslo"].map(city);
+      const tools = mockTools(mocks, { weather: weather(vi.fn(), { inputSchema }) });
+      await generate({ ...loop, model: calling("weather", ...sent), tools });
+      expect(mocks.calls.map((call) => call.rawArgs)).toEqual(sent);
+    }
+  },
+);
+
+test("a call that waited for approval is journalled as it was sent", async () => {
+  const mocks = weatherMocks();
+  const tools = mockTools(mocks, { weather: weather(vi.fn(), { needsApproval: true }) });
+  const model = calling("weather", city("Oslo"));
+  const { content, response } = await generateText({ ...loop, model, tools });
+  expect(mocks.calls).toEqual([]);
+  const approval = { type: "tool-approval-response", approvalId: content.at(-1).approvalId, approved: true };
+  const messages = structuredClone([...response.messages, { role: "tool", content: [approval] }]);
+  await generateText({ model, tools, messages });
+  expect(mocks.calls).toMatchObject([{ rawArgs: city("Oslo"), decision: { outcome: "case" } }]);
+});
+
+test("an instance of a class keeps its class, its methods and their private fields", async () => {
+  class Weather {
+    inputSchema = z.object({ city: z.string() });
+    #label = "sky";
+    get description() {
+      return this.#label;
+    }
+    execute() {}
+    toModelOutput({ output }) {
+      return { type: "text", value: `${this.#label}: ${output.sky}` };
+    }
+  }
+  const tools = mockTools(weatherMocks(), { weather: new Weather() });
+  expect(tools.weather).toBeInstanceOf(Weather);
+  expect(tools.weather.description).toBe("sky");
+  expect((await told(tools, city("Oslo"))).value).toBe("sky: rain");
+});
+
+test.each([
+  ["mockTools", (mocks, real) => mockTools(mocks, { weather: weather(real) })],
+  ["fn", (mocks, real) => ({ weather: weather(mocks.fn("weather", real)) })],
+])("%s records the last value that a live tool yielded, not the one it returned", async (_name, bind) => {
+  async function* real() {
+    yield "looking";
+    yield "sun";
+    return "finished";
+  }
+  const live = createMocks([], { policy: "live" });
+  expect((await told(bind(live, real), city("Rome"))).value).toBe("sun");
+  expect((await told(bind(createMocks(live.recording()), vi.fn()), city("Rome"))).value).toBe("sun");
+});
+
+test("a refusal that two observers see is journalled once", async () => {
+  const mocks = weatherMocks();
+  const onStepFinish = (step) =>
+    [observeCalls(mocks), observeCalls(mocks)].forEach((observe) => observe(step));
+  await generateText({ ...loop, model: calling("wether", "{}", "{}"), tools: {}, onStepFinish });
+  expect(mocks.calls.map((call) => call.tool)).toEqual(["wether", "wether"]);
 });

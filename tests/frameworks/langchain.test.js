@@ -1,12 +1,19 @@
-import { AIMessage, defaultToolCallParser } from "@langchain/core/messages";
+import { AIMessage, defaultToolCallParser, ToolMessage } from "@langchain/core/messages";
 import { RunnableLambda } from "@langchain/core/runnables";
 import { StructuredTool, tool } from "@langchain/core/tools";
-import { MessagesAnnotation, StateGraph } from "@langchain/langgraph";
+import { Command, interrupt, MemorySaver, MessagesAnnotation, StateGraph } from "@langchain/langgraph";
 import { ToolNode, toolsCondition } from "@langchain/langgraph/prebuilt";
-import { createAgent, fakeModel, toolCallLimitMiddleware } from "langchain";
+import {
+  createAgent,
+  createMiddleware,
+  fakeModel,
+  toolCallLimitMiddleware,
+  toolErrorMiddleware,
+  toolRetryMiddleware,
+} from "langchain";
 import { createMocks } from "toolmock";
 import { mockTools, observeCalls } from "toolmock/langchain";
-import { expect, test, vi } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { z } from "zod";
 import { behavesLikeTheRealTool, city, schema, weatherMocks } from "./shared.js";
 
@@ -157,4 +164,134 @@ test("the observer journals each refusal once over several turns, and in a LangG
   await graph.compile().invoke({ messages: "Weather?" }, config);
   const once = ["wether blocked", "weather blocked", "weather case"];
   expect(mocks.calls.map((call) => `${call.tool} ${call.decision.outcome}`)).toEqual([...once, ...once]);
+});
+
+describe.each([
+  ["retries", () => toolRetryMiddleware({ maxRetries: 2, initialDelayMs: 0, retryOn: () => true })],
+  ["rewords errors", () => toolErrorMiddleware({ onError: () => "Sorry." })],
+])("under middleware that %s, a wrong type is journalled once a turn", (_name, middleware) => {
+  test.each([
+    ["a mocked tool alone", true, () => []],
+    [
+      "a mocked tool and two observers",
+      true,
+      (mocks, tools) => [observeCalls(mocks), observeCalls(mocks, tools)],
+    ],
+    ["an observer that has the tools", false, (mocks, tools) => [observeCalls(mocks, tools)]],
+  ])("by %s", async (_by, isMocked, callbacks) => {
+    const [mocks, real] = [weatherMocks(), [weather(vi.fn())]];
+    const tools = isMocked ? mockTools(mocks, real) : real;
+    const model = calling(["weather", '{"city":5}'], ["weather", '{"city":5}']);
+    await ask({ model, tools, middleware: [middleware()] }, { callbacks: callbacks(mocks, tools) });
+    const refused = { rawArgs: '{"city":5}', rejected: expect.stringContaining("city") };
+    expect(mocks.calls).toMatchObject([refused, refused]);
+  });
+});
+
+test("an observer that has the tools blames an unknown tool, but not a guard's denial", async () => {
+  const [mocks, real] = [weatherMocks(), vi.fn()];
+  const tools = [weather(real)];
+  const wrapToolCall = ({ toolCall: { id } }) =>
+    new ToolMessage({ content: "No.", status: "error", tool_call_id: id });
+  const middleware = [createMiddleware({ name: "guard", wrapToolCall })];
+  const model = calling(["weather", city("Oslo")], ["wether", "{}"]);
+  await ask({ model, tools, middleware }, { callbacks: [observeCalls(mocks, tools)] });
+  expect(mocks.calls).toMatchObject([{ tool: "wether" }]);
+  expect(real).not.toHaveBeenCalled();
+});
+
+test("the observer sees a refusal that a node throws, and one beside a Command", async () => {
+  const mocks = weatherMocks();
+  const tools = [weather(() => new Command({ update: { messages: [] } }))];
+  const call = (options, ...calls) => {
+    const tool_calls = calls.map(([name, args], id) => ({ name, args, id: `${id}` }));
+    return new StateGraph(MessagesAnnotation)
+      .addNode("tools", new ToolNode(tools, options))
+      .addEdge("__start__", "tools")
+      .compile()
+      .invoke(
+        { messages: [new AIMessage({ content: "", tool_calls })] },
+        { callbacks: [observeCalls(mocks)] },
+      );
+  };
+  await expect(call({ handleToolErrors: false }, ["weather", { city: 5 }])).rejects.toThrow("schema");
+  await expect(call({ handleToolErrors: false }, ["wether", {}])).rejects.toThrow("not found");
+  await call({}, ["whether", {}], ["weather", { city: "Oslo" }]);
+  expect(mocks.calls.map(({ tool }) => tool)).toEqual(["weather", "wether", "whether"]);
+});
+
+test("bare arguments are journalled as they were given", async () => {
+  const mocks = weatherMocks();
+  await mockTools(mocks, [weather(vi.fn())])[0].invoke({ city: "Oslo" });
+  expect(mocks.calls[0].rawArgs).toBe(city("Oslo"));
+});
+
+test("a tool whose invoke is bound to it, and would really run, is refused", () => {
+  const bound = weather(vi.fn());
+  bound.invoke = bound.invoke.bind(bound);
+  expect(() => mockTools(weatherMocks(), [bound])).toThrow('"weather" has its own bound invoke()');
+});
+
+describe("a recording replays what the live tool returned", () => {
+  const message = (id, more) =>
+    new ToolMessage({ content: "saved", tool_call_id: id, artifact: { row: 7 }, ...more });
+
+  test.each([
+    ["a message", (id) => message(id)],
+    ["an error message", (id) => message(id, { status: "error" })],
+    ["a Command", (id) => new Command({ update: { messages: [message(id)], saved: true } })],
+    ["a Command for the parent graph", () => new Command({ graph: Command.PARENT, goto: "next" })],
+  ])("%s, under the id of the new call", async (_name, make) => {
+    const tool = weather((_input, { toolCall: { id } }) => make(id));
+    const call = (mocks, id) =>
+      mockTools(mocks, [tool])[0].invoke({ ...toolCall("weather", { city: "Oslo" }), id });
+    const live = createMocks([], { policy: "live" });
+    await call(live, "first");
+    const [replayed, expected] = [await call(createMocks(live.recording()), "second"), make("second")];
+    expect(replayed).toBeInstanceOf(expected.constructor);
+    expect([JSON.parse(JSON.stringify(replayed)), replayed.graph]).toEqual([
+      JSON.parse(JSON.stringify(expected)),
+      expected.graph,
+    ]);
+  });
+
+  test("its pauses, which count neither as failures nor as executions", async () => {
+    const tool = weather(() => `${interrupt("Where?")} ${interrupt("When?")}`);
+    async function answering(mocks) {
+      const model = calling(["weather", city("Oslo")]);
+      const agent = createAgent({ model, tools: mockTools(mocks, [tool]), checkpointer: new MemorySaver() });
+      const seen = [];
+      for (const input of [
+        { messages: "Weather?" },
+        new Command({ resume: "here" }),
+        new Command({ resume: "now" }),
+      ]) {
+        const state = await agent.invoke(input, { configurable: { thread_id: "1" } });
+        seen.push(state.__interrupt__?.[0].value ?? state.messages[2].content);
+      }
+      return seen;
+    }
+    const live = createMocks([], { policy: "live" });
+    expect(await answering(live)).toEqual(["Where?", "When?", "here now"]);
+    expect(live.report().tools.weather.outcomes).toMatchObject({ executed: 1, failed: 0 });
+    expect(await answering(createMocks(live.recording()))).toEqual(["Where?", "When?", "here now"]);
+  });
+
+  test("and a stored message that LangChain cannot read fails verify", async () => {
+    const json = { lc: 1, type: "constructor", id: ["langchain_core", "messages", "Odd"], kwargs: {} };
+    const mocks = createMocks([], { policy: { json } });
+    await ask({ model: calling(["weather", city("Oslo")]), tools: mockTools(mocks, [weather(vi.fn())]) });
+    expect(() => mocks.verify()).toThrow("cannot be made a LangChain message");
+  });
+});
+
+test.each([
+  ["a Command", () => new Command({ goto: "next" })],
+  ["bytes", () => ({ data: Buffer.from("a") })],
+  ["a Map", () => new Map([[1, 2]])],
+])("fn leaves %s out of a recording, and says so", async (_name, real) => {
+  const [mocks, onWarning] = [createMocks([], { policy: "live" }), vi.fn()];
+  await mocks.fn("odd", real)({});
+  expect(mocks.recording({ onWarning }).tools).toEqual({});
+  expect(onWarning).toHaveBeenCalledWith(expect.stringContaining("odd"));
 });

@@ -2,10 +2,12 @@ import {
   Agent,
   RunContext,
   Runner,
+  RunState,
   setTracingDisabled,
   shellTool,
   tool,
   toolNamespace,
+  toolSearchTool,
   webSearchTool,
 } from "@openai/agents";
 import { assistantMessage, functionCall, ScriptedModel } from "@openai/agents/testing";
@@ -180,3 +182,122 @@ test("a handoff is no unknown tool", async () => {
   expect(mocks.calls).toEqual([]);
   model.assertComplete();
 });
+
+test("a namespace may be put around tools that are mocked already", async () => {
+  const mocks = createMocks([], { policy: {} });
+  const tools = toolNamespace({
+    name: "sky",
+    description: "Above",
+    tools: mockTools(mocks, [weather(vi.fn())]),
+  });
+  for (const args of [city("Oslo"), '{"city":5}'])
+    await run(observeCalls(mocks, calling("weather", args, { namespace: "sky" }), tools), tools);
+  expect(mocks.calls.map((call) => `${call.tool} ${call.decision.outcome}`)).toEqual([
+    "sky.weather policy",
+    "sky.weather blocked",
+  ]);
+});
+
+describe("a client-side tool search", () => {
+  const searching = () => {
+    const providerData = { call_id: "s1", execution: "client" };
+    const search = {
+      type: "tool_search_call",
+      id: "s1",
+      status: "completed",
+      arguments: { paths: ["weather"] },
+      providerData,
+    };
+    return new ScriptedModel([
+      [search],
+      [functionCall("weather", city("Oslo"), { callId: "1" })],
+      [assistantMessage("Done")],
+    ]);
+  };
+  const finding = (execute) => toolSearchTool({ execution: "client", execute });
+
+  test.each([
+    ["a new tool", (real) => [finding(() => weather(real))]],
+    [
+      "a deferred tool",
+      (real) => [
+        finding(({ loadDefault }) => loadDefault(["weather"])),
+        weather(real, { deferLoading: true }),
+      ],
+    ],
+    [
+      "the original of a deferred tool",
+      (real, found = weather(real, { deferLoading: true })) => [finding(() => [found]), found],
+    ],
+  ])("loads %s as a mocked one", async (_name, tools) => {
+    const [mocks, real] = [weatherMocks(), vi.fn()];
+    await run(observeCalls(mocks, searching()), mockTools(mocks, tools(real)));
+    expect(mocks.calls).toMatchObject([{ decision: { outcome: "case" } }]);
+    expect(real).not.toHaveBeenCalled();
+  });
+
+  test("cannot load a tool that would run here", async () => {
+    const tools = mockTools(weatherMocks(), [finding(() => shellTool({ shell: {} }))]);
+    await expect(run(searching(), tools)).rejects.toThrow('"shell" is a shell tool');
+  });
+});
+
+describe("an agent as a tool", () => {
+  test("resumes from a saved state when it is live", async () => {
+    const real = vi.fn(() => "sun");
+    const tools = [weather(real, { needsApproval: true })];
+    const expert = new Agent({
+      name: "Expert",
+      model: calling("weather", city("Oslo"), { callId: "2" }),
+      tools,
+    });
+    const live = createMocks([], { policy: "live" });
+    const mocked = mockTools(live, [expert.asTool({ toolName: "ask", toolDescription: "Knows" })]);
+    const agent = new Agent({ name: "a", model: calling("ask", '{"input":"Oslo?"}'), tools: mocked });
+    const state = await RunState.fromString(
+      agent,
+      (await new Runner().run(agent, "Weather?")).state.toString(),
+    );
+    state.approve(state.getInterruptions()[0]);
+    expect((await new Runner().run(agent, state)).interruptions).toEqual([]);
+    expect(real).toHaveBeenCalledOnce();
+    expect(live.calls.map((call) => call.live.response)).toEqual([undefined, { text: "Done" }]);
+  });
+
+  test("stays mocked when on() is chained", () => {
+    const [mocked] = mockTools(weatherMocks(), [
+      new Agent({ name: "b" }).asTool({ toolDescription: "Knows" }),
+    ]);
+    expect(mocked.on("*", () => {})).toBe(mocked);
+  });
+});
+
+test("the bytes of a live tool's image and file replay as the model saw them", async () => {
+  const data = new Uint8Array([1, 2, 3]);
+  const real = () => [
+    { type: "image", image: { data, mediaType: "image/png" } },
+    { type: "file", file: { data: Buffer.from(data), mediaType: "application/pdf", filename: "a.pdf" } },
+  ];
+  async function shown(mocks) {
+    const model = calling("weather", city("Oslo"));
+    await run(model, mockTools(mocks, [weather(real)]));
+    return model.lastCall.request.input.at(-1).output;
+  }
+  const live = createMocks([], { policy: "live" });
+  const first = await shown(live);
+  expect(first.map(({ type }) => type)).toEqual(["input_image", "input_file"]);
+  expect(await shown(createMocks(live.recording()))).toEqual(first);
+});
+
+test.each(['{"city":5}', '{"city":'])(
+  "%s is journalled once, by two observers and a mocked tool",
+  async (args) => {
+    const mocks = weatherMocks();
+    const tools = [weather(vi.fn(), { outputSchema: z.object({}), errorFunction: () => ({}) })];
+    await run(
+      observeCalls(mocks, observeCalls(mocks, calling("weather", args), tools), tools),
+      mockTools(mocks, tools),
+    );
+    expect(mocks.calls).toMatchObject([{ rawArgs: args }]);
+  },
+);

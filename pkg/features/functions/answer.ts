@@ -1,5 +1,7 @@
 import { ToolmockError } from "../../base/errors.js";
 import { checkOptions } from "../../base/options.js";
+import type { Reply } from "../../engine/generated/types.js";
+import type { Call } from "../../session/call.js";
 import type { Session } from "../../session/session.js";
 import { checkTimeoutCap } from "../../session/waits.js";
 import { LiveRun } from "./live.js";
@@ -12,6 +14,8 @@ export interface FunctionCall {
   signal: AbortSignal | undefined;
   /** Runs the real tool, and reports to `run` how that ended. */
   live: ((run: LiveRun) => Answer) | undefined;
+  /** Turns a scripted value into what the framework expects of a tool. A real tool's value never comes here. */
+  present?: ((value: unknown) => unknown) | undefined;
 }
 
 /** Only a real tool that streams gives an iterable. */
@@ -39,10 +43,7 @@ function answerOrThrow(session: Session, functionCall: FunctionCall, options: Fu
   if (signal?.aborted) throw signal.reason;
   const call = session.call(tool, args, "function");
   const { response, outcome } = call.decision;
-  if (response) {
-    const isHttp = session.engine.tool(tool)?.kind === "http";
-    return deliver(response, { ...options, tool, isHttp, signal, waits: session.waits });
-  }
+  if (response) return play(session, call, response, functionCall, options);
   if (outcome !== "live") throw new ToolmockError("blocked", call.explanation ?? `${tool} is blocked.`);
   if (live) return live(new LiveRun(session, call, signal));
   const explanation =
@@ -50,4 +51,23 @@ function answerOrThrow(session: Session, functionCall: FunctionCall, options: Fu
     `Pass one, as in mocks.fn(${JSON.stringify(tool)}, real), or add a case that answers.`;
   session.fail(call, explanation);
   throw new ToolmockError("blocked", explanation);
+}
+
+/** The one place where a scripted response becomes a function's result, for `fn` and every framework. */
+async function play(
+  session: Session,
+  call: Call,
+  reply: Reply,
+  { tool, signal, present }: FunctionCall,
+  options: FunctionOptions,
+): Promise<unknown> {
+  const isHttp = session.engine.tool(tool)?.kind === "http";
+  const value = await deliver(reply, { ...options, tool, isHttp, signal, waits: session.waits });
+  try {
+    return present ? await present(value) : value;
+  } catch (error) {
+    // A framework would give it to the model, as if the set had scripted it.
+    if (error instanceof ToolmockError) session.fail(call, error.message);
+    throw error;
+  }
 }

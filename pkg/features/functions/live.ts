@@ -1,8 +1,19 @@
-import { toJsonText } from "../../base/json-text.js";
-import type { MockResponse } from "../../engine/generated/types.js";
 import type { Call } from "../../session/call.js";
 import type { Session } from "../../session/session.js";
-import { failureIn, isFetchResponse } from "./returned.js";
+import { tallyOf } from "../evidence/tally.js";
+import { asResponse, failureIn, isPause } from "./returned.js";
+
+/** How a framework reads what a real tool did. */
+export interface Reading {
+  /** The value that a set would script for this result. */
+  scripted?(result: unknown): unknown;
+  /** The same for a pause, which is thrown. Undefined if it cannot be scripted. */
+  scriptedPause?(thrown: unknown): unknown;
+  /** Which value of a stream is its result. By default what it returned, or else what it yielded last. */
+  ofStream?(returned: unknown, lastYielded: unknown): unknown;
+}
+
+export const lastYielded = (_returned: unknown, last: unknown): unknown => last;
 
 /** Times one run of a real tool, and reports how it ended. */
 export class LiveRun {
@@ -10,7 +21,7 @@ export class LiveRun {
   readonly #call: Call;
   readonly #signal: AbortSignal | undefined;
   readonly #started = performance.now();
-  #scripted = (value: unknown): unknown => value;
+  #reading: Reading = {};
 
   constructor(session: Session, call: Call, signal: AbortSignal | undefined) {
     this.#session = session;
@@ -18,8 +29,8 @@ export class LiveRun {
     this.#signal = signal;
   }
 
-  returned(value: unknown): void {
-    const response = asResponse(this.#scripted(value));
+  returned(value: unknown, { scripted }: Reading = this.#reading): void {
+    const response = asResponse(value, scripted);
     const error = failureIn(value);
     this.#session.settleLive(this.#call, {
       ok: error === undefined,
@@ -30,15 +41,28 @@ export class LiveRun {
   }
 
   failed(thrown: unknown): void {
+    if (isPause(thrown)) return this.paused(this.#reading.scriptedPause?.(thrown));
     const error = String((thrown as Error | undefined)?.message ?? thrown);
     // The caller's giving up is no answer of the tool's, so there is nothing to replay.
     const response = this.#signal?.aborted ? {} : { response: { text: error, isError: true } };
     this.#session.settleLive(this.#call, { ok: false, durationMs: this.#elapsed, error, ...response });
   }
 
-  /** Runs the tool. One that streams still does, and has ended when its stream has. `scripted` reshapes what is noted. */
-  watch(real: () => unknown, scripted = this.#scripted): Promise<unknown> | AsyncIterable<unknown> {
-    this.#scripted = scripted;
+  /** A tool that paused has not failed, but neither has it shown that it works. */
+  paused(scripted?: unknown): void {
+    const response = scripted === undefined ? undefined : asResponse(scripted);
+    this.#session.settleLive(this.#call, {
+      ok: true,
+      durationMs: this.#elapsed,
+      ...(response && { response }),
+    });
+    const { journal } = this.#session;
+    if (journal.calls.includes(this.#call)) tallyOf(journal).discount(this.#call, "pending");
+  }
+
+  /** Runs the tool. One that streams still does, and has ended when its stream has. */
+  watch(real: () => unknown, reading: Reading = {}): Promise<unknown> | AsyncIterable<unknown> {
+    this.#reading = reading;
     try {
       const result = real();
       return isAsyncIterable(result) ? this.#follow(result) : this.#await(result);
@@ -64,8 +88,8 @@ export class LiveRun {
     try {
       for (let last: unknown; ; yield last) {
         const { done, value } = await parts.next();
-        // LangChain takes what a generator returns, and the AI SDK what it yielded last.
-        if (done) this.returned(value ?? last);
+        if (done)
+          this.returned(this.#reading.ofStream ? this.#reading.ofStream(value, last) : (value ?? last));
         if (done) return value;
         last = value;
       }
@@ -82,22 +106,10 @@ export class LiveRun {
   }
 }
 
-function isAsyncIterable(value: unknown): value is AsyncIterable<unknown> {
+export function isAsyncIterable(value: unknown): value is AsyncIterable<unknown> {
   return typeof value === "object" && value !== null && Symbol.asyncIterator in value;
 }
 
 function isGenerator(value: unknown): value is AsyncGenerator {
   return isAsyncIterable(value) && "next" in value;
-}
-
-/** A value that JSON cannot hold, such as a `Response`, still reaches the caller. It only cannot be recorded. */
-function asResponse(value: unknown): MockResponse | undefined {
-  if (typeof value === "string") return { text: value };
-  if (value === undefined) return {};
-  if (isFetchResponse(value)) return undefined;
-  try {
-    return { text: toJsonText(value, "The result"), format: "json" };
-  } catch {
-    return undefined;
-  }
 }

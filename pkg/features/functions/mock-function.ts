@@ -1,6 +1,6 @@
 import type { Session } from "../../session/session.js";
 import { answer, checkFunctionOptions } from "./answer.js";
-import type { LiveRun } from "./live.js";
+import { isAsyncIterable, lastYielded, type LiveRun, type Reading } from "./live.js";
 import type { FunctionOptions } from "./options.js";
 
 type AnyFunction = (...parameters: unknown[]) => unknown;
@@ -15,11 +15,20 @@ export function mockFunction(
   const real = typeof second === "function" ? second : undefined;
   const options = (typeof second === "function" ? third : (second ?? third)) ?? {};
   checkFunctionOptions("fn", options);
-  async function mocked(this: unknown, ...parameters: unknown[]): Promise<unknown> {
+  function mocked(this: unknown, ...parameters: unknown[]): Promise<unknown> {
     const [args, ...context] = parameters;
     const signal = context.flatMap(signalsIn).find(isSignal);
-    const live = real && ((run: LiveRun) => run.watch(() => real.apply(this, parameters)));
-    return answer(session, { tool, args, signal, live }, options);
+    const reading: Reading = {};
+    const live = real && ((run: LiveRun) => run.watch(() => real.apply(this, parameters), reading));
+    const result = answer(session, { tool, args, signal, live }, options);
+    if (!isAsyncIterable(result)) return result;
+    // The AI SDK looks for a stream before it awaits, and takes the value that was yielded last.
+    return Object.assign(Promise.resolve(result), {
+      [Symbol.asyncIterator]() {
+        reading.ofStream = lastYielded;
+        return result[Symbol.asyncIterator]();
+      },
+    });
   }
   // Some frameworks name a tool after its function.
   return Object.defineProperty(mocked, "name", { value: tool });

@@ -1,3 +1,6 @@
+import { isBytes, toJsonText } from "../../base/json-text.js";
+import type { MockResponse } from "../../engine/generated/types.js";
+
 /** Of any fetch: libraries and test environments bring classes of their own. */
 export function isFetchResponse(value: unknown): value is Response {
   const { status, ok, arrayBuffer } = Object(value) as Partial<Response>;
@@ -10,9 +13,56 @@ export function failureIn(value: unknown): string | undefined {
     if (value.type === "error") return "A network error";
     return value.status >= 400 ? `HTTP ${value.status} ${value.statusText ?? ""}`.trim() : undefined;
   }
+  if (isValidationError(value)) return value.message;
   const { isError, status, tool_call_id: callId, content } = Object(value) as Record<string, unknown>;
   // An MCP result, or a LangChain ToolMessage.
   if (isError !== true && !(status === "error" && callId !== undefined)) return undefined;
   const texts = [content].flat().map((block) => Object(block).text ?? block);
   return texts.filter((text) => typeof text === "string").join("\n") || "The tool failed.";
+}
+
+/** What Mastra gives in place of a result when a tool's schema refuses its input or its output. */
+export function isValidationError(value: unknown): value is { message: string } {
+  const { error, message, validationErrors } = Object(value) as Record<string, unknown>;
+  return error === true && typeof message === "string" && validationErrors !== undefined;
+}
+
+/** LangGraph's `interrupt()` and its like stop a tool by throwing. */
+export function isPause(thrown: unknown): boolean {
+  return Object(thrown).is_bubble_up === true;
+}
+
+/** A LangChain ToolMessage or a LangGraph Command, which the framework takes as it is. */
+export function isDirectOutput(value: unknown): boolean {
+  return Object(value).lc_direct_tool_output === true;
+}
+
+/** A result as a set would script it. One that would replay as something else gives nothing, so it is not recorded. */
+export function asResponse(
+  result: unknown,
+  scripted = (value: unknown): unknown => value,
+): MockResponse | undefined {
+  try {
+    const value = scripted(result);
+    if (typeof value === "string") return { text: value };
+    if (value === undefined) return {};
+    if (isFetchResponse(value) || isDirectOutput(value) || isLostInJson(value)) return undefined;
+    return { text: toJsonText(value, "The result", refuseLoss), format: "json" };
+  } catch {
+    return undefined;
+  }
+}
+
+const LOST_IN_JSON = /^\[object (Map|Set|ArrayBuffer|Blob|File|ReadableStream)\]$/;
+
+function isLostInJson(value: unknown): boolean {
+  return isBytes(value) || LOST_IN_JSON.test(Object.prototype.toString.call(value));
+}
+
+/** It looks one level down, since a replacer is given only what a Buffer's toJSON made of it. */
+function refuseLoss(_key: string, value: unknown): unknown {
+  if (typeof value === "object" && Object.values(value ?? {}).some(isLostInJson)) {
+    throw new TypeError("JSON cannot hold it.");
+  }
+  return value;
 }

@@ -5,11 +5,14 @@ import type { LiveRun } from "../../../features/functions/live.js";
 import type { FunctionOptions } from "../../../features/functions/options.js";
 import { type Session, sessionOf } from "../../../session/session.js";
 import { copyWith } from "../copy.js";
+import { refuse, SCHEMA_REFUSAL } from "./refusal.js";
+import { Results } from "./results.js";
 
-/** What every `StructuredTool` has, whether `tool()` made it or a subclass did. */
+/** What every `StructuredTool` has, whether `tool()` made it or a subclass did. `call` parses, and runs `_call`. */
 interface Structured {
   name: string;
   responseFormat?: string;
+  call(input: unknown, config?: ToolRunnableConfig, ...more: unknown[]): Promise<unknown>;
   _call(input: unknown, runManager: unknown, config?: ToolRunnableConfig): unknown;
 }
 
@@ -26,46 +29,57 @@ export function mockTools<const Tools extends readonly object[]>(
   checkFunctionOptions("mockTools", options);
   if (!Array.isArray(tools)) throw new TypeError("mockTools from toolmock/langchain takes a list of tools.");
   return tools.map((tool: object) => {
-    if ("_call" in tool) return mockTool(session, tool as Structured, options);
-    if (!("invoke" in tool)) return tool;
+    if (!("_call" in tool || "invoke" in tool)) return tool;
+    const obstacle = "_call" in tool ? boundEntry(tool) : "is a runnable";
+    if (!obstacle) return mockTool(session, tool as Structured, options);
     const name = JSON.stringify((tool as { name?: string }).name);
     throw new TypeError(
-      `${name} is a runnable, which cannot be mocked. Wrap it with tool() from @langchain/core/tools.`,
+      `${name} ${obstacle}, which cannot be mocked. Wrap it with tool() from @langchain/core/tools.`,
     );
   }) as never;
 }
 
+/** An arrow or a bound function, which has no prototype, would run the original from any copy. */
+function boundEntry(tool: object): string | undefined {
+  const isBound = (key: string) => Object.hasOwn(tool, key) && !Reflect.get(tool, key)?.prototype;
+  const entry = ["invoke", "call"].find(isBound);
+  return entry && `has its own bound ${entry}()`;
+}
+
 function mockTool(session: Session, tool: Structured, options: FunctionOptions): Structured {
-  const paired = tool.responseFormat === "content_and_artifact";
-  async function call(input: unknown, runManager: unknown, config?: ToolRunnableConfig): Promise<unknown> {
-    let isLive = false;
-    const live = (run: LiveRun) => {
-      isLive = true;
-      return run.watch(() => tool._call(input, runManager, config), paired ? fromPair : undefined);
-    };
-    const args = sentArguments(tool.name, input, config);
-    const result = await answer(session, { tool: tool.name, args, signal: config?.signal, live }, options);
-    return paired && !isLive ? toPair(result) : result;
+  async function run(sent: unknown, ...[input, runManager, config]: Parameters<Structured["_call"]>) {
+    const results = new Results(tool.responseFormat === "content_and_artifact", config?.toolCall?.id);
+    const live = (liveRun: LiveRun) => liveRun.watch(() => tool._call(input, runManager, config), results);
+    const call = { tool: tool.name, args: asArguments(sent), signal: config?.signal, live };
+    return answer(session, { ...call, present: results.present }, options);
   }
-  return copyWith(tool, { _call: call, ...("func" in tool && { func: call }) });
+
+  async function call(this: Structured, ...[input, config, ...more]: Parameters<Structured["call"]>) {
+    const given = Object(input).type === "tool_call" ? (input as ToolRunnableConfig["toolCall"]) : undefined;
+    // A tool that calls another may hand on its own config.
+    const toolCall = given ?? (config?.toolCall?.args === input ? config?.toolCall : undefined);
+    const sent = given ? given.args : input;
+    let isParsed = false;
+    const _call: Structured["_call"] = (...parsed) => ((isParsed = true), run(sent, ...parsed));
+    try {
+      return await tool.call.call(Object.create(this, { _call: { value: _call } }), input, config, ...more);
+    } catch (error) {
+      const reason = String((error as Error | undefined)?.message);
+      // Middleware may reword this before the observer sees it.
+      if (!isParsed && SCHEMA_REFUSAL.test(reason)) {
+        const refused = { name: tool.name, args: asArguments(sent), id: toolCall?.id };
+        refuse(session, refused, toolCall ? config?.metadata : undefined, reason);
+      }
+      throw error;
+    }
+  }
+
+  // For code that goes round the parsing.
+  const direct: Structured["_call"] = (...parameters) => run(parameters[0], ...parameters);
+  return copyWith(tool, { call, _call: direct, ...("func" in tool && { func: direct }) });
 }
 
-/** `input` has been through defaults and transforms. A tool that takes text is sent `{ input }`. */
-function sentArguments(name: string, input: unknown, config: ToolRunnableConfig | undefined): unknown {
-  // A tool that calls another may hand on its own config.
-  const args = config?.toolCall?.name === name ? config.toolCall.args : input;
-  return typeof args === "string" ? { input: args } : args;
-}
-
-/** A set scripts the content, or both halves as `{ content, artifact }`. A list would be ambiguous. */
-function toPair(result: unknown): unknown[] {
-  if (Object.keys(Object(result)).toSorted().join() !== "artifact,content") return [result, undefined];
-  const { content, artifact } = result as Record<string, unknown>;
-  return [content, artifact];
-}
-
-function fromPair(pair: unknown): unknown {
-  if (!Array.isArray(pair)) return pair;
-  const [content, artifact] = pair as unknown[];
-  return artifact === undefined ? content : { content, artifact };
+/** A tool that takes text is sent `{ input }`. */
+function asArguments(sent: unknown): unknown {
+  return typeof sent === "string" ? { input: sent } : sent;
 }

@@ -3,86 +3,118 @@ import type { AIMessage, BaseMessage, ToolCall, ToolMessage } from "@langchain/c
 import type { ChatGeneration, LLMResult } from "@langchain/core/outputs";
 import type { Mocks } from "../../../api/types.js";
 import { type Session, sessionOf } from "../../../session/session.js";
+import { journalRefusal } from "../refusals.js";
+import { refuse, SCHEMA_REFUSAL, schemaRefusal } from "./refusal.js";
 
 /**
  * A callback handler that journals the calls LangChain refuses itself: a wrong type, broken JSON or an unknown
  * tool. It is not middleware, because any `wrapToolCall` makes a tool's exception reject the whole run.
+ * With all the agent's `tools`, it also knows a refusal that middleware has reworded. Mocked tools need no such help.
  */
-export function observeCalls(mocks: Mocks): BaseCallbackHandler {
-  return new Observer(sessionOf(mocks));
+export function observeCalls(mocks: Mocks, tools?: readonly object[]): BaseCallbackHandler {
+  if (tools !== undefined && !Array.isArray(tools))
+    throw new TypeError("observeCalls takes a list of tools.");
+  return new Observer(sessionOf(mocks), tools);
 }
 
 /** Sets the refusals of the agent's and LangGraph's tool nodes apart from a reviewer's or a call limit's. */
-const REFUSAL = /is not a valid tool|Tool ".*" not found|Received tool input did not match expected schema/;
+const REFUSAL = new RegExp(`is not a valid tool|Tool ".*" not found|${SCHEMA_REFUSAL.source}`);
 
 type ToolStart = Parameters<NonNullable<BaseCallbackHandler["handleToolStart"]>>;
+type ChainStart = Parameters<NonNullable<BaseCallbackHandler["handleChainStart"]>>;
+
+interface NodeRun {
+  /** The calls that it was given and has started no tool for. */
+  unstarted: ToolCall[];
+  metadata: Record<string, unknown> | undefined;
+}
 
 class Observer extends BaseCallbackHandler {
   readonly name = "toolmock";
   // Handlers otherwise run in the background, maybe after verify() and outside the test's context.
   override awaitHandlers = true;
   readonly #session: Session;
-  /** By a node's run: the calls that it was given and has started no tool for. Call ids alone may repeat. */
-  readonly #unstarted = new Map<string, ToolCall[]>();
-  /** A result passes through every chain around its node. */
-  readonly #seen = new WeakSet<ToolMessage>();
+  readonly #tools: readonly { name?: string }[] | undefined;
+  /** By run id. Call ids alone may repeat. */
+  readonly #nodes = new Map<string, NodeRun>();
+  /** A result or an error passes through every chain around its node. */
+  readonly #seen = new WeakSet<object>();
 
-  constructor(session: Session) {
+  constructor(session: Session, tools: readonly object[] | undefined) {
     super();
     this.#session = session;
+    this.#tools = tools;
   }
 
   override copy(): BaseCallbackHandler {
     return this;
   }
 
-  override handleLLMEnd({ generations }: LLMResult): void {
-    for (const { message } of generations.flat() as Partial<ChatGeneration>[]) {
-      for (const { name, args, error } of (message as AIMessage | undefined)?.invalid_tool_calls ?? []) {
-        this.#session.reject(
-          name ?? "",
-          args,
-          "function",
-          `The arguments are not valid JSON. ${error ?? ""}`.trim(),
-        );
-      }
+  override handleLLMEnd({ generations }: LLMResult, runId: string): void {
+    const calls = (generations.flat() as Partial<ChatGeneration>[]).flatMap(
+      ({ message }) => (message as AIMessage | undefined)?.invalid_tool_calls ?? [],
+    );
+    for (const [id, { name, args, error }] of calls.entries()) {
+      const reason = `The arguments are not valid JSON. ${error ?? ""}`.trim();
+      journalRefusal(this.#session, { tool: name ?? "", args, reason, turn: runId, id });
     }
   }
 
-  override handleChainStart(_chain: unknown, inputs: unknown, runId: string): void {
+  override handleChainStart(...[, inputs, runId, , , metadata]: ChainStart): void {
     const sent = (inputs as { lg_tool_call?: ToolCall } | undefined)?.lg_tool_call;
     const latest = messagesIn(inputs).findLast((message) => message?.type === "ai") as AIMessage | undefined;
-    const calls = sent ? [sent] : latest?.tool_calls;
-    if (calls?.length) this.#unstarted.set(runId, calls);
+    const unstarted = sent ? [sent] : latest?.tool_calls;
+    if (unstarted?.length) this.#nodes.set(runId, { unstarted, metadata });
     for (const result of latestResults(inputs)) this.#seen.add(result);
   }
 
   override handleToolStart(...[, , , nodeRun = "", , , , callId]: ToolStart): void {
-    const rest = this.#unstarted.get(nodeRun)?.filter(({ id }) => id !== callId);
-    if (rest) this.#unstarted.set(nodeRun, rest);
+    const node = this.#nodes.get(nodeRun);
+    if (node) node.unstarted = node.unstarted.filter(({ id }) => id !== callId);
   }
 
-  override handleChainEnd(outputs: unknown, runId: string): void {
-    const calls = this.#unstarted.get(runId);
-    if (!calls) return;
-    this.#unstarted.delete(runId);
+  override async handleChainEnd(outputs: unknown, runId: string): Promise<void> {
+    const node = this.#nodes.get(runId);
+    if (!node) return;
+    this.#nodes.delete(runId);
     for (const result of latestResults(outputs)) {
-      const call = !this.#seen.has(result) && calls.find(({ id }) => id === result.tool_call_id);
+      const call = !this.#seen.has(result) && node.unstarted.find(({ id }) => id === result.tool_call_id);
       this.#seen.add(result);
-      if (!call || !REFUSAL.test(result.text)) continue;
-      this.#session.reject(call.name, call.args, "function", result.text.replaceAll(/\n\s+at .*/g, ""));
+      if (!call) continue;
+      const reason = REFUSAL.test(result.text) ? result.text : await this.#reworded(call, result);
+      if (reason) refuse(this.#session, call, node.metadata, reason);
     }
   }
 
-  override handleChainError(_error: unknown, runId: string): void {
-    this.#unstarted.delete(runId);
+  /** A tool node that does not handle errors throws its refusal, which names the tool or quotes the arguments. */
+  override handleChainError(error: Error & { output?: string }, runId: string): void {
+    const node = this.#nodes.get(runId);
+    this.#nodes.delete(runId);
+    if (!node || !REFUSAL.test(error?.message) || this.#seen.has(error)) return;
+    this.#seen.add(error);
+    const text = `${error.message} ${error.output}`;
+    for (const call of node.unstarted) {
+      if (text.includes(`"${call.name}" not found`) || text.includes(JSON.stringify(call.args)))
+        refuse(this.#session, call, node.metadata, error.message);
+    }
+  }
+
+  /** Why LangChain refuses the call, whatever its result says. Middleware may also serve a tool that is not listed. */
+  async #reworded({ name, args }: ToolCall, { status }: ToolMessage): Promise<string | undefined> {
+    if (!this.#tools) return undefined;
+    const tool = this.#tools.find((candidate) => candidate.name === name);
+    if (tool) return schemaRefusal(tool, args);
+    const names = this.#tools.flatMap((known) => known.name ?? []).join(", ");
+    return status === "error" ? `The agent has no such tool. It has: ${names || "none"}.` : undefined;
   }
 }
 
 /** A graph's state, or a bare list, which callbacks are given as `input` or `output`. */
 function messagesIn(state: unknown): readonly (BaseMessage | undefined)[] {
-  const { messages, input, output } = Object(state) as Record<string, unknown>;
-  return [messages, input, output, state].find(Array.isArray) ?? [];
+  const { messages, input, output, update } = Object(state) as Record<string, unknown>;
+  const list = [messages, input, output, Object(update).messages, state].find(Array.isArray) ?? [];
+  // Once one tool returns a Command, a node gives a list of updates.
+  return list.flatMap((item) => (typeof item === "object" && !item?.type ? messagesIn(item) : item));
 }
 
 function latestResults(state: unknown): ToolMessage[] {

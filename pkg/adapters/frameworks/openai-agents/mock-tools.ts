@@ -1,18 +1,27 @@
-import { type FunctionTool, invokeFunctionTool } from "@openai/agents";
+import {
+  Agent,
+  attachClientToolSearchExecutor,
+  type FunctionTool,
+  getClientToolSearchExecutor,
+  type HostedTool,
+  invokeFunctionTool,
+  type Tool,
+} from "@openai/agents";
 import type { Mocks } from "../../../api/types.js";
 import { answer, checkFunctionOptions } from "../../../features/functions/answer.js";
 import type { LiveRun } from "../../../features/functions/live.js";
 import type { FunctionOptions } from "../../../features/functions/options.js";
 import { type Session, sessionOf } from "../../../session/session.js";
 import { copyWith } from "../copy.js";
-import { noteRefusal } from "./refusal.js";
+import { READING } from "./media.js";
+import { noteRefusal, schemaRefusal } from "./refusal.js";
 import * as sdk from "./sdk-tool.js";
 
 type Invoke = FunctionTool["invoke"];
 
 /**
  * Copies of OpenAI Agents function tools that the mocks answer, under the names that the SDK gave them.
- * A hosted tool, which runs nothing here, is returned as it is.
+ * A hosted tool, which runs nothing here, is returned as it is. The tools that a client-side search loads are mocked.
  */
 export function mockTools<const Tools extends readonly { type: string; name: string }[]>(
   mocks: Mocks,
@@ -23,22 +32,71 @@ export function mockTools<const Tools extends readonly { type: string; name: str
   checkFunctionOptions("mockTools", options);
   if (!Array.isArray(tools))
     throw new TypeError("mockTools from toolmock/openai-agents takes a list of tools.");
-  return tools.map((tool: Tools[number]) => {
+  return tools.map(mocker(session, options)) as never;
+}
+
+/** The `invoke` of every mocked tool, which the SDK's own copies of it keep. */
+const mockedInvokes = new WeakSet<Invoke>();
+
+/** Mocks tools of any type. A tool gets the same copy each time, since the SDK tells tools apart by identity. */
+function mocker(session: Session, options: FunctionOptions): (tool: Tool) => Tool {
+  const copies = new WeakMap<Tool, Tool>();
+  function mock(tool: Tool): Tool {
+    if (!copies.has(tool)) copies.set(tool, copyOf(tool));
+    return copies.get(tool)!;
+  }
+  function copyOf(tool: Tool): Tool {
     if (tool.type === "function") return mockTool(session, tool as FunctionTool, options);
-    if (tool.type === "hosted_tool") return tool;
+    if (tool.type === "hosted_tool") return mockSearch(tool, mock);
     throw new TypeError(
       `${JSON.stringify(tool.name)} is a ${tool.type} tool, which cannot be mocked and would really run. ` +
         "Leave it out of mockTools, and give it a fake implementation.",
     );
-  }) as never;
+  }
+  return mock;
+}
+
+/** A tool search that runs here hands the agent more tools. Those that it already has stay as they are. */
+function mockSearch(hosted: HostedTool, mock: (tool: Tool) => Tool): HostedTool {
+  const search = getClientToolSearchExecutor(hosted);
+  if (!search) return hosted;
+  return attachClientToolSearchExecutor(copyWith(hosted, {}), async (request) => {
+    const isSettled = (tool: Tool) =>
+      request.availableTools.includes(tool) || mockedInvokes.has((tool as FunctionTool).invoke);
+    return [(await search(request)) ?? []].flat().map((tool) => (isSettled(tool) ? tool : mock(tool)));
+  });
 }
 
 function mockTool(session: Session, original: FunctionTool, options: FunctionOptions): FunctionTool {
-  if (!sdk.isMadeBySdk(original)) {
-    return copyWith(original, { invoke: replacingInvoke(session, original, options) });
+  const isMadeBySdk = sdk.isMadeBySdk(original);
+  function invoke(this: FunctionTool | undefined, ...call: Parameters<Invoke>): ReturnType<Invoke> {
+    // toolNamespace() may have copied the mocked tool, under another name.
+    const name = sdk.nameOf(this?.type === "function" ? this : original);
+    if (!isMadeBySdk) return replacingInvoke(session, original, name, options)(...call);
+    return underTimeout(original, replacingExecute(session, original, name, options))(...call);
   }
-  const invoke = underTimeout(original, replacingExecute(session, original, options));
-  return copyWith(original, { invoke, ...(sdk.decidesApproval(original) && parsingFirst(original)) });
+  mockedInvokes.add(invoke);
+  const approval = isMadeBySdk && sdk.decidesApproval(original) && parsingFirst(original);
+  const copy = copyWith(original, { invoke, ...approval });
+  return isAgentTool(original) ? asAgentTool(original as unknown as AgentTool, copy) : copy;
+}
+
+type AgentTool = ReturnType<Agent["asTool"]>;
+
+function isAgentTool(tool: FunctionTool): boolean {
+  return "on" in tool && sdk.isMadeBySdk(tool);
+}
+
+/**
+ * To restore a saved run, the SDK finds the agent behind an agent's tool in a private table of what `asTool` made.
+ * So `asTool` makes the copy too, on a stand-in agent through which the SDK reaches the original.
+ */
+function asAgentTool(original: AgentTool, copy: FunctionTool): FunctionTool {
+  const standIn = new Agent({ name: `toolmock ${original.name}`, tools: [original] });
+  const listed = standIn.asTool({ toolName: original.name, toolDescription: original.description });
+  // The original's `on` returns the original, for chaining.
+  const on: AgentTool["on"] = (...parameters) => (original.on(...parameters), listed);
+  return Object.defineProperties(listed, Object.getOwnPropertyDescriptors(copyWith(copy, { on }))) as never;
 }
 
 /** The runner enforces `timeoutMs`. A tool that is invoked directly does so itself. */
@@ -51,34 +109,39 @@ function underTimeout(original: FunctionTool, invoke: Invoke): Invoke {
 }
 
 /** For a tool written by hand, whose `invoke` is all of it. */
-function replacingInvoke(session: Session, original: FunctionTool, options: FunctionOptions): Invoke {
+function replacingInvoke(
+  session: Session,
+  original: FunctionTool,
+  tool: string,
+  options: FunctionOptions,
+): Invoke {
   return async (context, input, details) => {
-    const live = (run: LiveRun) => run.watch(() => original.invoke(context, input, details));
-    return answer(
-      session,
-      { tool: sdk.nameOf(original), args: input, signal: details?.signal, live },
-      options,
-    );
+    const live = (run: LiveRun) => run.watch(() => original.invoke(context, input, details), READING);
+    return answer(session, { tool, args: input, signal: details?.signal, live }, options);
   };
 }
 
-function replacingExecute(session: Session, original: FunctionTool, options: FunctionOptions): Invoke {
+function replacingExecute(
+  session: Session,
+  original: FunctionTool,
+  tool: string,
+  options: FunctionOptions,
+): Invoke {
   return async (context, input, details = {}) => {
     const parsed = await sdk.parse(original, context, input);
     if (!parsed.ok) {
-      noteRefusal(session, original, input, details.toolCall?.callId);
+      noteRefusal(session, tool, input, details.toolCall?.callId, schemaRefusal(original, input));
       return sdk.fail(original, context, input, details, parsed.error);
     }
     sdk.announce(details, parsed.value);
     let isLive = false;
     const live = (run: LiveRun) => {
       isLive = true;
-      return reporting(run, sdk.runReal(original, context, input, details));
+      return reporting(run, original, sdk.runReal(original, context, input, details));
     };
+    const present = (output: unknown) => sdk.checkOutput(original, output, context, details);
     try {
-      const call = { tool: sdk.nameOf(original), args: input, signal: details.signal, live };
-      const output = await answer(session, call, options);
-      return isLive ? output : sdk.checkOutput(original, output, context, details);
+      return await answer(session, { tool, args: input, signal: details.signal, live, present }, options);
     } catch (error) {
       if (isLive) throw error;
       return sdk.fail(original, context, input, details, error);
@@ -86,11 +149,17 @@ function replacingExecute(session: Session, original: FunctionTool, options: Fun
   };
 }
 
-async function reporting(run: LiveRun, real: ReturnType<typeof sdk.runReal>): Promise<unknown> {
+async function reporting(
+  run: LiveRun,
+  original: FunctionTool,
+  real: ReturnType<typeof sdk.runReal>,
+): Promise<unknown> {
   try {
     const { output, failed } = await real;
     if (failed) run.failed(typeof output === "string" ? output : "The tool failed.");
-    else run.returned(output);
+    // An agent that waits for an approval of its own gives empty text, which is not its answer.
+    else if (output === "" && isAgentTool(original)) run.paused();
+    else run.returned(output, READING);
     return output;
   } catch (error) {
     run.failed(error);

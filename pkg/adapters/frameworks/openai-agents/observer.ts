@@ -8,7 +8,7 @@ import {
 } from "@openai/agents";
 import type { Mocks } from "../../../api/types.js";
 import { type Session, sessionOf } from "../../../session/session.js";
-import { foreseeRefusal } from "./refusal.js";
+import { foreseeRefusal, schemaRefusal } from "./refusal.js";
 import { isMadeBySdk, nameOf, parse, qualifiedName } from "./sdk-tool.js";
 
 /**
@@ -68,10 +68,14 @@ async function inspectCall(
 ): Promise<void> {
   const name = qualifiedName(item, item.namespace);
   if (request.handoffs.some((handoff) => handoff.toolName === name)) return;
-  const reason = unknownTool(request, name) ?? brokenJson(item.arguments);
-  if (reason !== undefined) return void session.reject(name, item.arguments, "function", reason);
   const tool = parsers.find((candidate) => nameOf(candidate) === name);
-  if (tool && !(await parse(tool, new RunContext(), item.arguments)).ok) foreseeRefusal(session, tool, item);
+  const reason =
+    unknownTool(request, name) ?? brokenJson(item.arguments) ?? (await misfit(tool, item.arguments));
+  if (reason !== undefined) foreseeRefusal(session, name, request, item, reason);
+}
+
+async function misfit(tool: FunctionTool | undefined, input: string): Promise<string | undefined> {
+  return tool && !(await parse(tool, new RunContext(), input)).ok ? schemaRefusal(tool, input) : undefined;
 }
 
 function unknownTool({ tools }: ModelRequest, name: string): string | undefined {

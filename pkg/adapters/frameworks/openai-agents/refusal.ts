@@ -1,36 +1,40 @@
-import type { FunctionTool, protocol } from "@openai/agents";
+import type { FunctionTool, ModelRequest, protocol } from "@openai/agents";
 import { checkArguments } from "../../../schema/validate.js";
 import type { Journal } from "../../../session/journal.js";
 import type { Session } from "../../../session/session.js";
-import { nameOf } from "./sdk-tool.js";
+import { journalRefusal } from "../refusals.js";
 
 /** Calls that the observer has journalled, and that a mocked tool may be about to meet. The SDK copies them on the way. */
 const foreseen = new WeakMap<Journal, Set<string>>();
 
-/** For the observer: journals a call that the tool's schema is going to refuse. */
-export function foreseeRefusal(session: Session, tool: FunctionTool, item: protocol.FunctionCallItem): void {
-  reject(session, tool, item.arguments);
+/** For the observer: journals a call that the SDK is going to refuse. */
+export function foreseeRefusal(
+  session: Session,
+  tool: string,
+  request: ModelRequest,
+  { callId, arguments: args }: protocol.FunctionCallItem,
+  reason: string,
+): void {
+  const id = `${tool} ${callId} ${args}`;
+  if (!journalRefusal(session, { tool, args, reason, turn: request, id })) return;
   const { journal } = session;
-  foreseen.set(journal, (foreseen.get(journal) ?? new Set<string>()).add(`${item.callId} ${item.arguments}`));
+  foreseen.set(journal, (foreseen.get(journal) ?? new Set<string>()).add(id));
 }
 
 /** For a mocked tool: journals a call that its schema refused, unless the observer has. */
 export function noteRefusal(
   session: Session,
-  tool: FunctionTool,
-  input: string,
+  tool: string,
+  args: string,
   callId: string | undefined,
+  reason: string,
 ): void {
-  if (!foreseen.get(session.journal)?.delete(`${callId} ${input}`)) reject(session, tool, input);
+  if (!foreseen.get(session.journal)?.delete(`${tool} ${callId} ${args}`))
+    session.reject(tool, args, "function", reason);
 }
 
 /** The SDK withholds the parser's own error, so the JSON Schema has to say what is wrong. */
-function reject(session: Session, tool: FunctionTool, input: string): void {
+export function schemaRefusal(tool: FunctionTool, input: string): string {
   const errors = checkArguments(tool.parameters, input)?.errors ?? [];
-  session.reject(
-    nameOf(tool),
-    input,
-    "function",
-    ["The tool's schema refused the arguments.", ...errors].join("\n"),
-  );
+  return ["The tool's schema refused the arguments.", ...errors].join("\n");
 }

@@ -1,0 +1,71 @@
+import type { Tool, ToolSet } from "ai";
+import type { Mocks } from "../../../api/types.js";
+import { answer, checkFunctionOptions } from "../../../features/functions/answer.js";
+import { lastYielded, type LiveRun } from "../../../features/functions/live.js";
+import type { FunctionOptions } from "../../../features/functions/options.js";
+import { type Session, sessionOf } from "../../../session/session.js";
+import { boundMethods, copyWith } from "../copy.js";
+import { isMastraTool, mockMastraTool } from "../mastra/mock-tools.js";
+import { SentArguments } from "./sent-arguments.js";
+
+/** In SDK 7, what makes a tool a caller of others. The SDK runs the tool that a local one binds, in its place. */
+interface Caller {
+  type: string;
+  bind(tools: ToolSet): Tool;
+}
+
+/**
+ * Copies of AI SDK tools whose `execute` is answered by the mocks, under each tool's key.
+ * A tool without `execute` is returned as it is, so it still ends the loop.
+ */
+export function mockTools<Tools extends ToolSet>(
+  mocks: Mocks,
+  tools: Tools,
+  options: FunctionOptions = {},
+): Tools {
+  const session = sessionOf(mocks);
+  checkFunctionOptions("mockTools", options);
+  if (typeof tools !== "object" || tools === null || Array.isArray(tools) || "inputSchema" in tools) {
+    throw new TypeError("mockTools from toolmock/ai takes an object of tools by name, such as { weather }.");
+  }
+  const mocked = Object.entries(tools).map(([name, tool]) => [
+    name,
+    mockCaller(session, name, mockTool(session, name, tool as Tool, options), options),
+  ]);
+  return Object.fromEntries(mocked) as Tools;
+}
+
+function mockTool(session: Session, name: string, tool: Tool, options: FunctionOptions): Tool {
+  const { execute } = tool;
+  if (!execute) return tool;
+  // Mastra would not validate against the SDK's schema.
+  if (isMastraTool(tool)) return mockMastraTool(session, name, tool as never, options) as Tool;
+  const sent = new SentArguments(tool.inputSchema);
+  return copyWith(tool, {
+    ...boundMethods(tool),
+    inputSchema: sent.schema,
+    onInputAvailable(call) {
+      sent.claim(call.toolCallId, call.input);
+      return tool.onInputAvailable?.(call);
+    },
+    execute(input: unknown, context) {
+      const args = sent.of(input, context);
+      const live = (run: LiveRun) =>
+        run.watch(() => execute.call(tool, input, context), { ofStream: lastYielded });
+      return answer(session, { tool: name, args, signal: context?.abortSignal, live }, options);
+    },
+  } satisfies Partial<Tool>);
+}
+
+function mockCaller(session: Session, name: string, tool: Tool, options: FunctionOptions): Tool {
+  const caller = (tool as { experimental_toolCaller?: Caller }).experimental_toolCaller;
+  if (caller?.type !== "local") return tool;
+  if (!session.engine.tool(name)?.mocked && session.engine.decide(name, "{}").outcome === "blocked") {
+    throw new TypeError(
+      `${JSON.stringify(name)} calls other tools, and nothing says whether its own code may run. ` +
+        'Give it the policy "live" to run it on the mocked tools, or give it a mock.',
+    );
+  }
+  const bind = (tools: ToolSet) => mockTool(session, name, caller.bind(tools), options);
+  return copyWith(tool, { experimental_toolCaller: copyWith(caller, { bind }) });
+}

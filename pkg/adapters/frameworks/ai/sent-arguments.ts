@@ -1,0 +1,102 @@
+import { asSchema, type Schema, type Tool } from "ai";
+import { toJsonText } from "../../../base/json-text.js";
+import { copyWith } from "../copy.js";
+
+interface Parse {
+  /** The model's arguments as JSON text, which no transform can change in place. */
+  sent: string;
+  parsed: unknown;
+  /** How often the tool had been offered to a model by then. */
+  offer: number;
+}
+
+interface CallContext {
+  toolCallId?: string;
+  messages?: readonly { content: unknown }[];
+}
+
+/** Calls that are denied, and parses of saved messages, never reach `execute`. Past this many, the oldest go. */
+const MOST_KEPT = 1000;
+
+/**
+ * Finds what the model sent to one tool. `execute` gets arguments after defaults, transforms and refinement,
+ * but sets, recordings and input schemas all describe what was sent. Only the schema sees that, with no call id.
+ */
+export class SentArguments {
+  /** The tool's schema, noting each parse. */
+  readonly schema: Schema;
+  readonly #unclaimed: Parse[] = [];
+  readonly #byInput = new WeakMap<object, string>();
+  /** For a plain value, and for an input that waited for approval and comes back as a copy. */
+  readonly #byCall = new Map<string, string>();
+  #offers = 0;
+
+  constructor(inputSchema: Tool["inputSchema"]) {
+    const schema = asSchema(inputSchema);
+    const offer = () => (this.#offers++, schema.jsonSchema);
+    this.schema = copyWith(schema, {
+      get jsonSchema() {
+        return offer();
+      },
+      validate: async (value: unknown) => {
+        const sent = toJsonText(value, "The arguments");
+        const result = (await schema.validate?.(value)) ?? { success: true, value };
+        if (result.success) this.#note({ sent, parsed: result.value, offer: this.#offers });
+        return result;
+      },
+    });
+  }
+
+  /** Ties a parse to its call. A refined input is a new value, so it takes the first parse of the latest step. */
+  claim(toolCallId: string, input: unknown): void {
+    const latestOffer = this.#unclaimed.at(-1)?.offer;
+    const isLatest = ({ offer }: Parse) => offer === latestOffer;
+    const same = this.#unclaimed.filter(({ parsed }) => Object.is(parsed, input));
+    const parse = same.find(isLatest) ?? same.at(-1) ?? this.#unclaimed.find(isLatest);
+    if (!parse) return;
+    this.#unclaimed.splice(this.#unclaimed.indexOf(parse), 1);
+    if (isObject(input)) this.#byInput.set(input, parse.sent);
+    this.#byCall.set(callKey(toolCallId, input), parse.sent);
+    if (this.#byCall.size > MOST_KEPT) this.#byCall.delete(this.#byCall.keys().next().value!);
+  }
+
+  /** What was sent for this input of `execute`. Code that calls `execute` itself sent the input. */
+  of(input: unknown, { toolCallId, messages = [] }: CallContext = {}): unknown {
+    return (
+      (isObject(input) ? this.#byInput.get(input) : undefined) ??
+      this.#byCall.get(callKey(toolCallId, input)) ??
+      inApproval(messages, toolCallId, input) ??
+      input
+    );
+  }
+
+  #note(parse: Parse): void {
+    if (isObject(parse.parsed)) this.#byInput.set(parse.parsed, parse.sent);
+    if (this.#unclaimed.push(parse) > MOST_KEPT) this.#unclaimed.shift();
+  }
+}
+
+/** SDK 7 keeps what was sent in an approval request, so it outlives the tools of the run that asked. */
+function inApproval(
+  messages: NonNullable<CallContext["messages"]>,
+  id: string | undefined,
+  input: unknown,
+): unknown {
+  const parts = messages.flatMap(({ content }) => content) as Record<string, unknown>[];
+  const latest = (type: string) =>
+    parts.findLast((part) => part?.["type"] === type && part["toolCallId"] === id);
+  const isThisCall = callKey(id, latest("tool-call")?.["input"]) === callKey(id, input);
+  return isThisCall ? latest("tool-approval-request")?.["inputSchemaInput"] : undefined;
+}
+
+function callKey(toolCallId: string | undefined, input: unknown): string {
+  try {
+    return `${toolCallId} ${toJsonText(input, "The arguments")}`;
+  } catch {
+    return `${toolCallId}`;
+  }
+}
+
+function isObject(value: unknown): value is object {
+  return typeof value === "object" && value !== null;
+}

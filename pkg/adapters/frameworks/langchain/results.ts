@@ -1,0 +1,93 @@
+// Between what a LangChain tool returns and the JSON that a set holds for it.
+
+import { coerceMessageLikeToMessage } from "@langchain/core/messages";
+import { ToolmockError } from "../../../base/errors.js";
+import type { Reading } from "../../../features/functions/live.js";
+import { isDirectOutput } from "../../../features/functions/returned.js";
+
+/** Stands for the id of the call being answered, which differs in every run. */
+const THIS_CALL = "(this call)";
+
+type Json = Record<string, unknown>;
+
+/** The results of one call. A message or a Command is kept in the JSON that LangChain itself makes of it. */
+export class Results implements Reading {
+  readonly #isPaired: boolean;
+  readonly #callId: string | undefined;
+
+  constructor(isPaired: boolean, callId: string | undefined) {
+    this.#isPaired = isPaired;
+    this.#callId = callId;
+  }
+
+  readonly ofStream = (returned: unknown): unknown => returned;
+
+  readonly scripted = (result: unknown): unknown => {
+    if (!this.#isPaired || !Array.isArray(result)) return this.#stored(result);
+    const [content, artifact] = [this.#stored(result[0]), result[1] as unknown];
+    return artifact === undefined && !isPair(content) ? content : { content, artifact: artifact ?? null };
+  };
+
+  readonly scriptedPause = (thrown: unknown): unknown => {
+    const { interrupts } = thrown as { interrupts?: { value?: unknown }[] };
+    return interrupts?.length === 1 ? { lg_name: "Interrupt", value: interrupts[0]?.value } : undefined;
+  };
+
+  readonly present = async (value: unknown): Promise<unknown> => {
+    if (Object(value).lg_name === "Interrupt") return pause((value as Json)["value"]);
+    if (!this.#isPaired) return this.#revived(value);
+    return isPair(value)
+      ? [await this.#revived(value.content), value.artifact]
+      : [await this.#revived(value), undefined];
+  };
+
+  #stored(result: unknown): unknown {
+    if (!isDirectOutput(result)) return result;
+    const stored = JSON.parse(JSON.stringify(result), (key, inner: unknown) =>
+      key === "tool_call_id" && inner === this.#callId ? THIS_CALL : inner,
+    ) as Json;
+    // A Command's own JSON leaves out the graph that it is meant for.
+    return { ...stored, graph: (result as Json)["graph"] };
+  }
+
+  async #revived(value: unknown): Promise<unknown> {
+    const isCommand = Object(value).lg_name === "Command";
+    if (!isCommand && !isStoredMessage(value)) return value;
+    try {
+      const revived = JSON.parse(JSON.stringify(value), (key, inner: unknown) => {
+        if (key === "tool_call_id" && (inner === THIS_CALL || !isCommand)) return this.#callId ?? inner;
+        return isStoredMessage(inner) ? coerceMessageLikeToMessage(inner as never) : inner;
+      });
+      return isCommand ? new (await langGraph()).Command(revived) : revived;
+    } catch (cause) {
+      const message = `The response cannot be made a LangChain message or Command: ${(cause as Error).message}`;
+      throw new ToolmockError("bad-value", message, { cause });
+    }
+  }
+}
+
+/** A set scripts the content, or both halves as `{ content, artifact }`. A list would be ambiguous. */
+function isPair(value: unknown): value is { content: unknown; artifact: unknown } {
+  return Object.keys(Object(value)).toSorted().join() === "artifact,content";
+}
+
+function isStoredMessage(value: unknown): boolean {
+  const { lc, type, id } = Object(value) as Json;
+  return lc === 1 && type === "constructor" && Array.isArray(id) && id[1] === "messages";
+}
+
+async function pause(value: unknown): Promise<never> {
+  const { interrupt } = await langGraph();
+  // It returns the answer to each earlier pause of this call, and then throws.
+  for (;;) interrupt(value);
+}
+
+/** Loaded when first needed, since LangChain's tools also work without it. */
+async function langGraph(): Promise<typeof import("@langchain/langgraph")> {
+  try {
+    return await import("@langchain/langgraph");
+  } catch (cause) {
+    const message = "Replaying a Command or an interrupt needs @langchain/langgraph. Install it.";
+    throw new ToolmockError("version", message, { cause });
+  }
+}
