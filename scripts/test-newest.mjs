@@ -1,0 +1,32 @@
+// Usage: node scripts/test-newest.mjs [Vitest's arguments]
+// Runs the framework, runner and MSW tests on the newest releases of those packages, with what dist/ holds.
+
+import { cpSync, rmSync, symlinkSync } from "node:fs";
+import { ensureNode, ensureNpmPackages, nodeMajors } from "./lib/setup.mjs";
+import { fromRoot, run } from "./lib/shell.mjs";
+
+const tests = ["tests/frameworks", "tests/runners", "tests/evidence/runners", "tests/transports/msw"];
+const copied = [
+  "package.json",
+  "vitest.config.js",
+  "dist",
+  "pkg/engine/tool-types.ts",
+  "scripts/lib",
+  ...["frameworks", "runners", "evidence", "transports", "support"].map((folder) => `tests/${folder}`),
+];
+
+ensureNpmPackages("tests/newest");
+const node = ensureNode(Math.max(...nodeMajors));
+
+// Imports resolve from where a file is, so the tests and the package are copied beside the newest releases.
+// What tests/newest does not install is still found in the project's own node_modules, further up.
+const copy = fromRoot("tests/newest/copy");
+rmSync(copy, { recursive: true, force: true });
+for (const path of copied) cpSync(fromRoot(path), `${copy}/${path}`, { recursive: true });
+// Tests that need the newest releases are laid over the others, whose helpers they import.
+cpSync(fromRoot("tests/newest/tests"), `${copy}/tests`, { recursive: true });
+symlinkSync("../node_modules", `${copy}/node_modules`);
+
+const given = process.argv.slice(2);
+const filters = given.some((argument) => !argument.startsWith("-")) ? [] : tests;
+run(node, ["node_modules/vitest/vitest.mjs", "run", ...filters, ...given], { cwd: copy });

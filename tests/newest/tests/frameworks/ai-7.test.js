@@ -1,0 +1,67 @@
+// What AI SDK 7 added.
+
+import { experimental_toolCaller as toolCaller, generateText, tool } from "ai";
+import { createMocks } from "toolmock";
+import { mockTools, observeCalls } from "toolmock/ai";
+import { expect, test, vi } from "vitest";
+import { calling, generators, loop, told, weather } from "./ai-support.js";
+import { city, schema, weatherMocks } from "./shared.js";
+
+const experimental_refineToolInput = { weather: (input) => ({ ...input, city: input.city.trim() }) };
+
+test.each(generators)("%s: refined calls are journalled as they were sent", async (_name, generate) => {
+  const mocks = createMocks([], { policy: {} });
+  const tools = mockTools(mocks, { weather: weather(vi.fn()) });
+  // As validating saved messages does, with no call to follow.
+  await tools.weather.inputSchema.validate({ city: "Bern" });
+  const sent = [" Oslo", "Rome "].map(city);
+  await generate({ ...loop, model: calling("weather", ...sent), tools, experimental_refineToolInput });
+  expect(mocks.calls.map((call) => call.rawArgs)).toEqual(sent);
+});
+
+test("an approved call is journalled as it was sent, also by tools that were mocked anew", async () => {
+  const mocks = weatherMocks();
+  const tools = () => mockTools(mocks, { weather: weather(vi.fn(), { needsApproval: true }) });
+  const model = calling("weather", city("Oslo"));
+  const { content, response } = await generateText({ ...loop, model, tools: tools() });
+  const approval = { type: "tool-approval-response", approvalId: content.at(-1).approvalId, approved: true };
+  await generateText({
+    model,
+    tools: tools(),
+    messages: [...response.messages, { role: "tool", content: [approval] }],
+  });
+  expect(mocks.calls).toMatchObject([{ rawArgs: city("Oslo") }]);
+});
+
+test("the observer works as onStepEnd, and as an integration beside the agent's own callback", async () => {
+  for (const settings of [
+    (onStepEnd) => ({ onStepEnd }),
+    (onStepEnd) => ({ onStepEnd() {}, telemetry: { integrations: [{ onStepEnd }] } }),
+    (onStepEnd) => ({ onStepEnd, telemetry: { integrations: [{ onStepEnd }] } }),
+  ]) {
+    const mocks = weatherMocks();
+    await told({ weather: weather(vi.fn()) }, '{"city":5}', settings(observeCalls(mocks)));
+    expect(mocks.calls).toMatchObject([{ rawArgs: '{"city":5}', rejected: expect.stringContaining("city") }]);
+  }
+});
+
+test("a tool that calls others is refused, mocked, or live on the mocked tools", async () => {
+  const real = vi.fn();
+  const plan = toolCaller(weather(real), {
+    type: "local",
+    bind: (tools) =>
+      tool({
+        inputSchema: schema,
+        execute: (_, options) => tools.weather.execute({ city: "Oslo" }, options),
+      }),
+  });
+  const ask = (policies) =>
+    told(mockTools(weatherMocks({ policies }), { plan, weather: weather(real) }), city("Rome"), {
+      name: "plan",
+      experimental_toolCallers: { weather: ["plan"] },
+    });
+  expect(() => ask({})).toThrow('"plan" calls other tools');
+  expect((await ask({ plan: { text: "planned" } })).value).toBe("planned");
+  expect((await ask({ plan: "live" })).value).toEqual({ sky: "rain" });
+  expect(real).not.toHaveBeenCalled();
+});
