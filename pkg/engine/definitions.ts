@@ -25,11 +25,12 @@ export function readToolDefinitions(input: unknown): ToolDefinition[] {
   return list.map(withParsedSchemas);
 }
 
-/** The schemas are the user's JSON, which the wasm gives as text. */
+/** The schemas and `mcp` are the user's JSON, which the wasm gives as text. */
 export function withParsedSchemas(definition: ToolDefinition): ToolDefinition {
   if (definition.inputSchema)
     definition.inputSchema = JSON.parse(definition.inputSchema as unknown as string);
   if (definition.outputSchema)
     definition.outputSchema = JSON.parse(definition.outputSchema as unknown as string);
+  if (definition.mcp) definition.mcp = JSON.parse(definition.mcp as unknown as string);
   return definition;
 }

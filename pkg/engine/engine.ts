@@ -10,6 +10,7 @@ import type {
   Explanation,
   FallbackUsed,
   KnownTool,
+  McpServerDescription,
   RoutedDecision,
   TextRequest,
   ToolDefinition,
@@ -35,10 +36,12 @@ interface ToolEntry {
   definition?: ToolDefinition;
 }
 
-/** Makes plain data of the parts that users wrote: MCP content comes as JSON text, and headers as a Map. */
+/** Makes plain data of the parts that users wrote: what is for MCP comes as JSON text, and headers as a Map. */
 function asPlainData<T extends Decision>(decision: T): T {
   const { response } = decision;
   if (response?.content) response.content = JSON.parse(response.content as unknown as string);
+  if (response?.mcp) response.mcp = JSON.parse(response.mcp as unknown as string);
+  if (response?.rpcError?.data) response.rpcError.data = JSON.parse(response.rpcError.data as string);
   if (response?.headers)
     response.headers = Object.fromEntries(response.headers as unknown as Map<string, string>);
   return deepFreeze(decision);
@@ -92,6 +95,11 @@ export class Engine {
     if (!entry?.tool.defined) return undefined;
     entry.definition ??= deepFreeze(withParsedSchemas(this.handle.definition(name)));
     return entry.definition;
+  }
+
+  /** What each set that is now tried says under `mcp`, in the order tried. */
+  mcpDescriptions(): McpServerDescription[] {
+    return (this.handle.mcp_descriptions() as string[]).map((json) => JSON.parse(json));
   }
 
   decide(tool: string, args: string): Decision {

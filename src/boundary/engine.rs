@@ -115,6 +115,10 @@ impl Engine {
         to_js(&self.mocks.plan.known_tools())
     }
 
+    pub fn mcp_descriptions(&self) -> JsResult {
+        to_js(&self.mocks.plan.mcp_descriptions(self.mocks.progress.step))
+    }
+
     /// A number that is the same for the tool's calls that get the same decision.
     /// The arguments are the first `length` bytes of the argument buffer.
     pub fn key_for_buffer(&mut self, tool_id: usize, length: usize) -> i32 {

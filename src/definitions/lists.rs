@@ -5,7 +5,7 @@ use super::{Definition, Definitions, openapi};
 use crate::format::{ToolKind, may_write};
 use crate::json_schema::Schema;
 use crate::read::{self, Reader};
-use crate::value::json::{Kind, Value};
+use crate::value::json::{Json, Kind, Value};
 
 pub(super) const SHAPES: &str = "These are read: an OpenAI (chat or responses), Anthropic or Gemini tool list, \
     an MCP tools/list result, an OpenAPI 3 document, a request that holds such a list, JSON Lines of these, \
@@ -15,9 +15,9 @@ pub(super) const SHAPES: &str = "These are read: an OpenAI (chat or responses), 
 const LISTS: [&str; 5] = ["tools", "functions", "function", "functionDeclarations", "function_declarations"];
 /// Members that hold one tool, or something with a list in it.
 const WRAPPERS: [&str; 5] = ["function", "custom", "result", "body", "config"];
-const INPUTS: [&str; 5] =
+pub(super) const INPUTS: [&str; 5] =
     ["inputSchema", "input_schema", "parameters", "parametersJsonSchema", "parameters_json_schema"];
-const OUTPUTS: [&str; 5] =
+pub(super) const OUTPUTS: [&str; 5] =
     ["outputSchema", "output_schema", "response", "responseJsonSchema", "response_json_schema"];
 
 pub(super) fn read_document(reader: &mut Reader, root: Value<'_>, found: &mut Definitions) {
@@ -123,6 +123,8 @@ fn tool(reader: &mut Reader, value: Value<'_>, holder: Option<Value<'_>>) -> Opt
         description: stated("description").and_then(Value::as_str).map(String::from),
         kind: kind.filter(|&kind| kind != ToolKind::Function),
         status: status.filter(|&status| status != 200).map(|status| status as u16),
+        // What `readToolDefinitions` gave has the other fields apart.
+        listed: stated("mcp").or((kind == Some(ToolKind::Mcp)).then_some(value)).map(Json::from),
         read_only,
         route,
         input,

@@ -1,6 +1,7 @@
 //! What the agent's tools are: one list, from whichever form their definitions came in.
 
 mod lists;
+mod mcp;
 mod normalize;
 mod openapi;
 mod source;
@@ -31,6 +32,8 @@ pub(crate) struct Definition {
     pub input: Option<Schema>,
     pub output: Option<Schema>,
     pub read_only: bool,
+    /// An MCP tool as its server listed it.
+    pub listed: Option<Json>,
 }
 
 /// The definitions found in one document.
@@ -86,12 +89,16 @@ pub(crate) struct ToolDefinition<'a> {
     output_schema: Option<Json>,
     /// Whether it is known to change nothing.
     read_only: bool,
+    /// An MCP tool's other fields, such as its title and annotations, and any schema that reading changed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<crate::format::written::ByName<Json>>"))]
+    mcp: Option<Json>,
 }
 
 impl ToolDefinition<'_> {
     /// About how long its JSON is.
     pub fn bytes(&self) -> usize {
-        let schemas = self.input_schema.iter().chain(&self.output_schema).map(Json::text);
+        let schemas = self.input_schema.iter().chain(&self.output_schema).chain(&self.mcp).map(Json::text);
         schemas.chain(self.description.as_deref()).map(str::len).sum()
     }
 }
@@ -99,14 +106,19 @@ impl ToolDefinition<'_> {
 impl Definition {
     /// `kind` and `route` are the definition's own, or what the sets add to them.
     pub fn described(&self, kind: Option<ToolKind>, route: Option<&Route>) -> ToolDefinition<'_> {
+        let input_schema = self.input.as_ref().and_then(Schema::standalone);
+        let output_schema = self.output.as_ref().and_then(Schema::standalone);
+        let listed = self.listed.as_ref().map(Json::root);
         ToolDefinition {
+            mcp: listed
+                .and_then(|listed| mcp::other_fields(listed, input_schema.as_ref(), output_schema.as_ref())),
             name: &self.name,
             description: self.description.clone(),
             kind: kind.unwrap_or_default(),
             request: route.map(ToString::to_string),
             status: self.status,
-            input_schema: self.input.as_ref().and_then(Schema::standalone),
-            output_schema: self.output.as_ref().and_then(Schema::standalone),
+            input_schema,
+            output_schema,
             read_only: self.read_only,
         }
     }

@@ -49,6 +49,11 @@ pub(crate) struct MockResponse {
     pub content: Option<Box<Json>>,
     /// An MCP protocol error, sent in place of a result.
     pub rpc_error: Option<Box<RpcError>>,
+    /// Whether an MCP client gets a JSON body as `structuredContent` too. By default the tool's definition decides.
+    pub structured: Option<bool>,
+    /// Other fields of the MCP result or protocol error, such as `_meta`.
+    #[cfg_attr(feature = "schema", schemars(with = "Option<written::ByName<Json>>"))]
+    pub mcp: Option<Box<Json>>,
     #[cfg_attr(feature = "schema", schemars(skip))]
     pub has_json_field: bool,
 }
@@ -139,4 +144,8 @@ pub struct RpcError {
     pub code: i32,
     /// What the client is told.
     pub message: String,
+    /// Any JSON that says more. In Rust, its text.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<Json>"))]
+    pub data: Option<String>,
 }

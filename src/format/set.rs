@@ -7,7 +7,6 @@ use serde::Serialize;
 #[cfg(feature = "schema")]
 use super::{Limits, written};
 use super::{MockCase, MockResponse, Route, Unused};
-#[cfg(feature = "schema")]
 use crate::value::json::Json;
 
 /// Scripted answers for some tools.
@@ -32,6 +31,9 @@ pub(crate) struct MockSet {
     /// The mocked tools, by their exact names.
     #[cfg_attr(feature = "schema", schemars(with = "Option<written::ByName<MockTool>>"))]
     pub tools: Vec<Arc<MockTool>>,
+    /// What a mock MCP server says of itself, and the resources and prompts that it lists.
+    #[cfg_attr(feature = "schema", schemars(with = "Option<written::McpServerDescription>"))]
+    pub mcp: Option<Json>,
     /// Any JSON of your own.
     #[cfg_attr(feature = "schema", schemars(rename = "meta", with = "Option<Json>"))]
     pub _meta: Unused,

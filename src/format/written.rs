@@ -46,6 +46,45 @@ pub(crate) struct ContentBlock {
     r#type: String,
 }
 
+/// Each part is as an MCP server sends it, with any further fields.
+#[derive(JsonSchema)]
+#[schemars(deny_unknown_fields, rename_all = "camelCase")]
+pub(crate) struct McpServerDescription {
+    server_info: Option<McpServerInfo>,
+    /// Hosts put them in the model's prompt.
+    instructions: Option<String>,
+    resources: Option<Vec<McpResource>>,
+    resource_templates: Option<Vec<McpResourceTemplate>>,
+    prompts: Option<Vec<McpPrompt>>,
+}
+
+#[derive(JsonSchema)]
+#[schemars(inline, extend("additionalProperties" = true))]
+struct McpServerInfo {
+    name: String,
+    version: String,
+}
+
+#[derive(JsonSchema)]
+#[schemars(inline, extend("additionalProperties" = true))]
+struct McpResource {
+    uri: String,
+    name: String,
+}
+
+#[derive(JsonSchema)]
+#[schemars(inline, rename_all = "camelCase", extend("additionalProperties" = true))]
+struct McpResourceTemplate {
+    uri_template: String,
+    name: String,
+}
+
+#[derive(JsonSchema)]
+#[schemars(inline, extend("additionalProperties" = true))]
+struct McpPrompt {
+    name: String,
+}
+
 /// What happens to a call that no set answers: it is blocked, goes to the real tool, or gets this response.
 #[derive(JsonSchema)]
 #[schemars(rename_all = "camelCase")]

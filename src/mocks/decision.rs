@@ -102,6 +102,16 @@ pub struct Reply {
     /// An MCP protocol error.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rpc_error: Option<RpcError>,
+    /// Whether an MCP client gets a JSON body as `structuredContent` too, if the response says.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub structured: Option<bool>,
+    /// Other fields of the MCP result or protocol error. In Rust, their JSON text.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(
+        feature = "schema",
+        schemars(with = "Option<crate::format::written::ByName<crate::value::json::Json>>")
+    )]
+    pub mcp: Option<String>,
 }
 
 impl Reply {
@@ -118,6 +128,8 @@ impl Reply {
             fault: response.fault,
             content: response.content.as_ref().map(|content| content.root().compact()),
             rpc_error: response.rpc_error.as_deref().cloned(),
+            structured: response.structured,
+            mcp: response.mcp.as_ref().map(|fields| fields.root().compact()),
         }
     }
 }

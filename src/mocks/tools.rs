@@ -40,12 +40,24 @@ impl ToolPlan {
         Some(&self.route.as_ref()?.method)
     }
 
+    /// Sets answer these two MCP methods as if they were tools. No definition lists them, and both only read.
+    pub fn is_mcp_read(&self) -> bool {
+        self.definition.is_none() && matches!(&*self.name, "resources/read" | "prompts/get")
+    }
+
     fn may_write(&self) -> bool {
-        may_write(&[self.definition.as_ref().map(|definition| definition.read_only)], self.method())
+        !self.is_mcp_read()
+            && may_write(&[self.definition.as_ref().map(|definition| definition.read_only)], self.method())
     }
 }
 
 impl Plan {
+    /// The JSON under `mcp` of each set that is tried in `step`, in that order.
+    pub fn mcp_descriptions(&self, step: Option<usize>) -> Vec<&str> {
+        let tried = self.inputs.listings_in_order_tried().filter(|listing| listing.is_tried_in(step));
+        tried.filter_map(|listing| Some(listing.set.mcp.as_ref()?.text())).collect()
+    }
+
     pub fn known_tools(&self) -> Vec<KnownTool<'_>> {
         let mut writers = FxHashMap::default();
         for tool in self.tools.iter().filter(|tool| tool.may_write()) {

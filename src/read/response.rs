@@ -5,9 +5,20 @@ use crate::format::{BodyFormat, Fallback, Fault, Headers, Limits, MockResponse, 
 use crate::value::json::{Json, Kind, Value};
 use crate::value::wording::{counted, quoted};
 
-const FIELDS: [&str; 11] = [
-    "json", "text", "format", "isError", "delayMs", "fault", "template", "status", "headers", "content",
+const FIELDS: [&str; 13] = [
+    "json",
+    "text",
+    "format",
+    "isError",
+    "delayMs",
+    "fault",
+    "template",
+    "status",
+    "headers",
+    "content",
     "rpcError",
+    "structured",
+    "mcp",
 ];
 
 pub(crate) fn fallback(reader: &mut Reader, value: Value<'_>) -> Option<Fallback> {
@@ -54,6 +65,8 @@ pub(super) fn response(reader: &mut Reader, value: Value<'_>) -> Option<MockResp
         headers: reader.field(value, "headers", headers),
         content: reader.field(value, "content", content).map(Box::new),
         rpc_error: reader.field(value, "rpcError", rpc_error).map(Box::new),
+        structured: reader.field(value, "structured", Reader::flag),
+        mcp: reader.field(value, "mcp", other_mcp_fields).map(Box::new),
         ..MockResponse::default()
     };
     (reader.diagnostics.len() == errors_before).then_some(response)
@@ -142,13 +155,21 @@ fn content(reader: &mut Reader, list: Value<'_>) -> Option<Json> {
 }
 
 fn rpc_error(reader: &mut Reader, value: Value<'_>) -> Option<RpcError> {
-    reader.object(value, "an RPC error", &["code", "message"])?;
+    reader.object(value, "an RPC error", &["code", "message", "data"])?;
     reader.require(value, "code", "-32603, or another JSON-RPC code");
     reader.require(value, "message", "\"what went wrong\"");
     let code =
         reader.field(value, "code", |reader, code| reader.integer(code, i32::MIN.into()..=i32::MAX.into()));
     let message = reader.field(value, "message", Reader::text);
-    Some(RpcError { code: code? as i32, message: message? })
+    let data = reader.field(value, "data", |reader, data| sized(reader, data.compact()));
+    Some(RpcError { code: code? as i32, message: message?, data })
+}
+
+fn other_mcp_fields(reader: &mut Reader, fields: Value<'_>) -> Option<Json> {
+    if fields.kind() != Kind::Object {
+        return reader.wrong_type(fields, "an object", "Write { \"_meta\": { ... } }.");
+    }
+    sized(reader, fields.compact()).map(|_| fields.into())
 }
 
 /// Whether `text` can be a header's name.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::document::{report_duplicate_keys, version_is_known};
-use super::{Reader, case, response};
+use super::{Reader, case, mcp_server, response};
 use crate::format::{Limits, MockCase, MockResponse, MockSet, MockTool, Route, ToolKind};
 use crate::value::json::{Kind, Value};
 use crate::value::wording::{counted, grouped, preview};
@@ -19,7 +19,7 @@ pub(crate) fn set(reader: &mut Reader, value: Value<'_>) -> Option<MockSet> {
     reader.object(
         value,
         "a set",
-        &["$schema", "version", "name", "description", "limits", "tools", "meta"],
+        &["$schema", "version", "name", "description", "limits", "tools", "mcp", "meta"],
     )?;
     report_duplicate_keys(reader, value);
     reader.require(value, "name", "\"what this set is for\"");
@@ -29,7 +29,8 @@ pub(crate) fn set(reader: &mut Reader, value: Value<'_>) -> Option<MockSet> {
     let name = reader.field(value, "name", Reader::name).unwrap_or_default();
     let tools = reader.field(value, "tools", |reader, tools| reader.named(tools, tool)).unwrap_or_default();
     let tools = tools.into_iter().map(|(name, tool)| Arc::new(MockTool { name, ..tool })).collect();
-    Some(MockSet { name, tools, ..MockSet::default() })
+    let mcp = reader.field(value, "mcp", mcp_server::description);
+    Some(MockSet { name, tools, mcp, ..MockSet::default() })
 }
 
 fn limits(reader: &mut Reader, value: Value<'_>) -> Option<Limits> {

@@ -462,6 +462,35 @@ export interface Limits {
 }
 
 /**
+ * Each part is as an MCP server sends it, with any further fields.
+ */
+export interface McpServerDescription {
+  serverInfo?: {
+    name: string;
+    version: string;
+    [k: string]: unknown;
+  };
+  /**
+   * Hosts put them in the model's prompt.
+   */
+  instructions?: string;
+  resources?: {
+    uri: string;
+    name: string;
+    [k: string]: unknown;
+  }[];
+  resourceTemplates?: {
+    uriTemplate: string;
+    name: string;
+    [k: string]: unknown;
+  }[];
+  prompts?: {
+    name: string;
+    [k: string]: unknown;
+  }[];
+}
+
+/**
  * A part of the wasm's memory.
  */
 export interface MemoryRange {
@@ -565,6 +594,16 @@ export interface MockResponse {
    * An MCP protocol error, sent in place of a result.
    */
   rpcError?: RpcError;
+  /**
+   * Whether an MCP client gets a JSON body as `structuredContent` too. By default the tool's definition decides.
+   */
+  structured?: boolean;
+  /**
+   * Other fields of the MCP result or protocol error, such as `_meta`.
+   */
+  mcp?: {
+    [k: string]: unknown;
+  };
 }
 
 /**
@@ -597,6 +636,10 @@ export interface MockSet {
   tools?: {
     [k: string]: MockTool;
   };
+  /**
+   * What a mock MCP server says of itself, and the resources and prompts that it lists.
+   */
+  mcp?: McpServerDescription;
   /**
    * Any JSON of your own.
    */
@@ -770,6 +813,16 @@ export interface Reply {
    * An MCP protocol error.
    */
   rpcError?: RpcError;
+  /**
+   * Whether an MCP client gets a JSON body as `structuredContent` too, if the response says.
+   */
+  structured?: boolean;
+  /**
+   * Other fields of the MCP result or protocol error. In Rust, their JSON text.
+   */
+  mcp?: {
+    [k: string]: unknown;
+  };
 }
 
 /**
@@ -830,6 +883,10 @@ export interface RpcError {
    * What the client is told.
    */
   message: string;
+  /**
+   * Any JSON that says more. In Rust, its text.
+   */
+  data?: unknown;
 }
 
 /**
@@ -1044,6 +1101,12 @@ export interface ToolDefinition {
    * Whether it is known to change nothing.
    */
   readOnly: boolean;
+  /**
+   * An MCP tool's other fields, such as its title and annotations, and any schema that reading changed.
+   */
+  mcp?: {
+    [k: string]: unknown;
+  };
 }
 
 /**

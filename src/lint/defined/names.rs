@@ -12,7 +12,7 @@ const MOST_NAMED: usize = 30;
 
 pub(super) fn check(plan: &Plan, report: Report<'_>) {
     let (defined, unknown): (Vec<&ToolPlan>, Vec<_>) =
-        plan.tools.iter().partition(|tool| tool.definition.is_some());
+        plan.tools.iter().filter(|tool| !tool.is_mcp_read()).partition(|tool| tool.definition.is_some());
     if defined.is_empty() {
         return;
     }

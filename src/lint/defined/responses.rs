@@ -35,6 +35,8 @@ pub(super) fn check_kind(tool: &ToolPlan, report: Report<'_>) {
                 ("headers", response.headers.is_some(), ToolKind::Http),
                 ("content", response.content.is_some(), ToolKind::Mcp),
                 ("rpcError", response.rpc_error.is_some(), ToolKind::Mcp),
+                ("structured", response.structured.is_some(), ToolKind::Mcp),
+                ("mcp", response.mcp.is_some(), ToolKind::Mcp),
             ];
             for (field, _, owner) in fields.into_iter().filter(|&(_, is_set, owner)| is_set && owner != kind)
             {
