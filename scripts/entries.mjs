@@ -21,6 +21,7 @@ export const entries = {
   ai: { source: "pkg/entries/ai.ts" },
   "openai-agents": { source: "pkg/entries/openai-agents.ts" },
   langchain: { source: "pkg/entries/langchain.ts" },
+  mastra: { source: "pkg/entries/mastra.ts" },
   vitest: { source: "pkg/entries/vitest.ts", esmOnly: true },
   jest: { source: "pkg/entries/jest.ts" },
   editor: { source: "www/index.ts", esmOnly: true, standalone: true },
