@@ -16,7 +16,7 @@ pub(crate) use condition::{Affix, Condition, Operand, RawMatch, Test};
 pub(crate) use limits::{Limits, MAX_PAYLOAD_BYTES, MAX_SET_BYTES};
 pub(crate) use op::Op;
 pub use response::{BodyFormat, Fault, RpcError};
-pub(crate) use response::{Fallback, Headers, MockResponse, Piece, Template};
+pub(crate) use response::{Fallback, Headers, Layout, MockResponse, Piece, Template};
 pub(crate) use route::{Route, may_write};
 pub(crate) use set::{MockSet, MockTool, ToolKind};
 

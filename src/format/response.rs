@@ -21,6 +21,9 @@ pub(crate) struct MockResponse {
     /// A JSON body. Its key order and number spellings are kept.
     #[cfg_attr(feature = "schema", schemars(rename = "json", with = "Option<Json>"))]
     pub _json: Unused,
+    /// The white space that a `json` body is sent with. Without it there is none.
+    #[cfg_attr(feature = "schema", schemars(rename = "layout", with = "Option<Layout>"))]
+    pub _layout: Unused,
     /// A text body.
     #[cfg_attr(feature = "schema", schemars(rename = "text", with = "Option<String>"))]
     pub body: String,
@@ -75,6 +78,22 @@ impl MockResponse {
     pub fn is_failure(&self) -> bool {
         self.is_error || self.status >= Some(400) || self.fault.is_some() || self.rpc_error.is_some()
     }
+}
+
+/// The white space of a JSON body.
+#[derive(Debug)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(deny_unknown_fields))]
+pub(crate) struct Layout {
+    /// One level of indentation. With it, each member and item has a line of its own.
+    pub indent: Option<String>,
+    /// What ends those lines. A line feed by default.
+    pub newline: Option<String>,
+    /// What follows a key: ": " by default with an `indent`, and otherwise ":".
+    pub colon: Option<String>,
+    /// What follows a member or an item. "," by default.
+    pub comma: Option<String>,
+    /// What follows the whole value, such as a line feed.
+    pub end: Option<String>,
 }
 
 /// A body with `{{path}}` placeholders.

@@ -1,12 +1,14 @@
 //! A response, and a policy, which may be one.
 
 use super::Reader;
+use super::layout::{laid_out, layout};
 use crate::format::{BodyFormat, Fallback, Fault, Headers, Limits, MockResponse, RpcError};
 use crate::value::json::{Json, Kind, Value};
 use crate::value::wording::{counted, quoted};
 
-const FIELDS: [&str; 13] = [
+const FIELDS: [&str; 14] = [
     "json",
+    "layout",
     "text",
     "format",
     "isError",
@@ -81,8 +83,17 @@ fn body(reader: &mut Reader, response: Value<'_>) -> (String, BodyFormat) {
             let message = "the response has both \"json\" and \"text\"".to_owned();
             reader.error("bad-value", message, "Keep one of them.");
         }
-        let body = reader.field(response, "json", |reader, json| sized(reader, json.compact()));
+        let layout = reader.field(response, "layout", layout);
+        let body = reader.inside("json", |reader| {
+            let compact = response.get("json")?.compact();
+            let spaced = layout.as_ref().map(|layout| laid_out(&compact, layout, Limits::MOST.body_bytes));
+            sized(reader, spaced.unwrap_or(compact))
+        });
         return (body.unwrap_or_default(), stated.unwrap_or(BodyFormat::Json));
+    }
+    if response.get("layout").is_some() {
+        let message = "only a \"json\" body has a layout".to_owned();
+        reader.error_at("layout", "bad-value", message, "Remove it. A text body is sent as it is.");
     }
     let text =
         reader.field(response, "text", |reader, text| reader.text(text).and_then(|text| sized(reader, text)));

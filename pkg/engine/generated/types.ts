@@ -444,6 +444,32 @@ export interface KnownTool {
 }
 
 /**
+ * The white space of a JSON body.
+ */
+export interface Layout {
+  /**
+   * One level of indentation. With it, each member and item has a line of its own.
+   */
+  indent?: string;
+  /**
+   * What ends those lines. A line feed by default.
+   */
+  newline?: string;
+  /**
+   * What follows a key: ": " by default with an `indent`, and otherwise ":".
+   */
+  colon?: string;
+  /**
+   * What follows a member or an item. "," by default.
+   */
+  comma?: string;
+  /**
+   * What follows the whole value, such as a line feed.
+   */
+  end?: string;
+}
+
+/**
  * How large a set's parts may be.
  */
 export interface Limits {
@@ -552,6 +578,10 @@ export interface MockResponse {
    * A JSON body. Its key order and number spellings are kept.
    */
   json?: unknown;
+  /**
+   * The white space that a `json` body is sent with. Without it there is none.
+   */
+  layout?: Layout;
   /**
    * A text body.
    */

@@ -1,0 +1,67 @@
+//! A response's `layout`, which gives a `json` body the white space that it was recorded with.
+
+use super::Reader;
+use crate::format::Layout;
+use crate::value::json::{Value, is_space};
+
+const MAX_PART_BYTES: usize = 16;
+
+pub(super) fn layout(reader: &mut Reader, value: Value<'_>) -> Option<Layout> {
+    reader.object(value, "a layout", &["indent", "newline", "colon", "comma", "end"])?;
+    let mut part = |name, mark: &str| {
+        reader.inside(name, |reader| {
+            let text = reader.text(value.get(name)?)?;
+            if text.len() > MAX_PART_BYTES || !text.bytes().filter(|&byte| !is_space(byte)).eq(mark.bytes()) {
+                let help =
+                    "Write at most 16 characters: white space, and in \"colon\" or \"comma\" that sign.";
+                reader.error("bad-value", "this would change the JSON, not its layout".to_owned(), help);
+                return None;
+            }
+            Some(text)
+        })
+    };
+    Some(Layout {
+        indent: part("indent", ""),
+        newline: part("newline", ""),
+        colon: part("colon", ":"),
+        comma: part("comma", ","),
+        end: part("end", ""),
+    })
+}
+
+/// Stops once it has more than `most` bytes, since indentation can make a deep value far larger.
+pub(super) fn laid_out(compact: &str, layout: &Layout, most: usize) -> String {
+    let colon = layout.colon.as_deref().unwrap_or(if layout.indent.is_some() { ": " } else { ":" });
+    let break_line = |out: &mut String, depth: usize| {
+        if let Some(indent) = &layout.indent {
+            out.push_str(layout.newline.as_deref().unwrap_or("\n"));
+            (0..depth).for_each(|_| out.push_str(indent));
+        }
+    };
+    let (mut out, mut depth, mut in_string, mut is_escaped, mut has_opened) =
+        (String::new(), 0, false, false, false);
+    for letter in compact.chars() {
+        if out.len() > most {
+            return out;
+        }
+        let closes = !in_string && matches!(letter, '}' | ']');
+        depth -= usize::from(closes);
+        // An empty list or object stays on one line.
+        if has_opened != closes {
+            break_line(&mut out, depth);
+        }
+        has_opened = !in_string && matches!(letter, '{' | '[');
+        depth += usize::from(has_opened);
+        match letter {
+            ':' if !in_string => out.push_str(colon),
+            ',' if !in_string => {
+                out.push_str(layout.comma.as_deref().unwrap_or(","));
+                break_line(&mut out, depth);
+            }
+            _ => out.push(letter),
+        }
+        in_string ^= letter == '"' && !is_escaped;
+        is_escaped = letter == '\\' && !is_escaped;
+    }
+    out + layout.end.as_deref().unwrap_or_default()
+}
