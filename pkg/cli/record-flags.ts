@@ -1,9 +1,14 @@
-// What `import`, `mcp --record` and `drift` share.
+// What the commands that record, or read recordings and logs, share.
 
 import { existsSync } from "node:fs";
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
+import type { Mocks } from "../api/types.js";
 import { unusable } from "../base/errors.js";
+import type { MockOptions } from "../engine/inputs.js";
+import { readMockFile, readToolsFile } from "../node/documents.js";
+import { loadRecordingMissing } from "../node/record-missing.js";
 import { type RedactOptions, Redactor } from "../redact/redactor.js";
+import { openFiles } from "./flags.js";
 
 export interface RedactFlags {
   redact?: string[];
@@ -46,6 +51,38 @@ export function addRecordFlags(command: Command): Command {
   );
 }
 
+export function recordMissingOption(): Option {
+  return new Option(
+    "--record-missing <file>",
+    "replay this recording, send other calls live, and add them to it",
+  );
+}
+
+/** The mocks of FILE..., with the recording of `--record-missing` after them if there is one. */
+export function openRecording(
+  files: readonly string[],
+  flags: RedactFlags & { recordMissing?: string; ignore?: string[]; tools?: string },
+  overrides?: MockOptions,
+): Mocks {
+  const { recordMissing: file, ignore, tools } = flags;
+  if (file === undefined) return openFiles(files, overrides, tools).load();
+  const definitions = tools === undefined ? undefined : readToolsFile(tools);
+  return loadRecordingMissing(
+    files.map(readMockFile),
+    { file, ignore, ...redactOptions(flags) },
+    overrides,
+    definitions,
+  );
+}
+
+/** The definitions of `--tools`. Loading them alone places any fault in their file, as every other command does. */
+export function readCheckedTools(file: string | undefined): unknown {
+  if (file === undefined) return undefined;
+  const files = openFiles([], {}, file);
+  files.load().dispose();
+  return files.options.tools;
+}
+
 /** A server that this process starts gets its environment, so with `startsServer` the credentials there count too. */
 export function redactOptions(
   { redact, redactEnv = [], keep }: RedactFlags,
@@ -57,7 +94,7 @@ export function redactOptions(
     throw unusable("--redact-env takes the name of an environment variable that is set.");
   const names = new Redactor({ redact, keep });
   const inherited = Object.entries(startsServer ? process.env : {}).flatMap(([variable, value = ""]) => {
-    if (names.isCredential(variable)) return value.length >= 8 ? value : [];
+    if (names.isCredential(variable, false, value)) return value.length >= 8 ? value : [];
     // Such as the password in DATABASE_URL.
     const setting = `${variable}=${value}`;
     return names

@@ -12,7 +12,7 @@ import { readTranscriptCalls } from "../../features/transcripts/transcript.js";
 import { formatDiagnostic, placeInFile, topOf } from "../../node/diagnostics.js";
 import { readFile } from "../../node/read-file.js";
 import { EXIT } from "../exit.js";
-import { openFiles } from "../flags.js";
+import { readCheckedTools } from "../record-flags.js";
 
 const MAX_ERRORS_LISTED = 20;
 
@@ -50,20 +50,13 @@ function percent(text: string): number {
 }
 
 function run(files: string[], flags: Flags): void {
-  const schemas = inputSchemas(flags.tools === undefined ? undefined : readCheckedTools(flags.tools));
+  const schemas = inputSchemas(readCheckedTools(flags.tools));
   const trials = files
     .flatMap(readTrials)
     .map(([trial, place]) => at(place, () => score(trial, place, schemas, flags)));
   const evaluation = evaluate(trials);
   print(flags.json ? JSON.stringify(evaluation, null, 2) : evaluationText(evaluation));
   if ((evaluation.passed * 100) / trials.length < flags.minPass) process.exitCode = EXIT.no;
-}
-
-/** Loading them alone places any fault in their file, as every other command does. */
-function readCheckedTools(file: string): unknown {
-  const files = openFiles([], {}, file);
-  files.load().dispose();
-  return files.options.tools;
 }
 
 function at<T>(place: string, work: () => T): T {

@@ -4,17 +4,26 @@ import type { Command } from "commander";
 import { ToolmockError, unusable } from "../../base/errors.js";
 import { forTerminal, printNote } from "../../base/terminal.js";
 import { plural } from "../../base/wording.js";
-import { answeredCalls } from "../../features/recording/import.js";
-import { warnOf } from "../../features/recording/options.js";
+import { answeredCalls, inRun } from "../../features/recording/import.js";
+import { type ImportOptions, warnOf } from "../../features/recording/options.js";
 import { type RecordedCall, recordedSetText } from "../../features/recording/recorded-set.js";
 import { writeAtomically } from "../../node/atomic-write.js";
 import { readFile } from "../../node/read-file.js";
-import { addRecordFlags, type RecordFlags, redactOptions, refuseExisting } from "../record-flags.js";
+import { toolsOption, wholeNumber } from "../flags.js";
+import {
+  addRecordFlags,
+  readCheckedTools,
+  type RecordFlags,
+  redactOptions,
+  refuseExisting,
+} from "../record-flags.js";
 
 interface Flags extends RecordFlags {
   out?: string;
   at?: string;
   keepText?: boolean;
+  run?: number;
+  tools?: string;
 }
 
 export function addImport(program: Command): void {
@@ -26,6 +35,12 @@ export function addImport(program: Command): void {
   addRecordFlags(command)
     .option("--at <time>", "when the runs took place, as an ISO 8601 time (default: now)")
     .option("--keep-text", "replay JSON that is inside a text result as text")
+    .option(
+      "--run <number>",
+      "import only this run, counted from 1 over all the files",
+      wholeNumber(1, 2 ** 31),
+    )
+    .addOption(toolsOption())
     .action(importFiles);
 }
 
@@ -34,9 +49,14 @@ async function importFiles(files: string[], flags: Flags): Promise<void> {
   const [first = "-"] = files;
   const name = flags.name ?? (first === "-" ? "Imported transcript" : parse(first).name);
   const options = { ...redactOptions(flags), ignore: flags.ignore, at: flags.at, name };
-  const perFile: RecordedCall[][] = [];
-  for (const file of files) perFile.push(await callsIn(file, flags));
-  const calls = perFile.flat();
+  const definitions = readCheckedTools(flags.tools);
+  let all: RecordedCall[] = [];
+  for (const file of files) {
+    const runsBefore = (all.at(-1)?.run ?? -1) + 1;
+    const own = await callsIn(file, { keepText: flags.keepText, tools: definitions });
+    all = all.concat(own.map(({ run = 0, ...call }) => ({ ...call, run: runsBefore + run })));
+  }
+  const calls = inRun(all, flags.run);
   if (calls.length === 0) {
     throw unusable(`found no tool call with a result in ${files.map(shownName).join(", ")}.`);
   }
@@ -47,12 +67,12 @@ async function importFiles(files: string[], flags: Flags): Promise<void> {
   printNote(`Wrote ${flags.out} from ${plural(calls.length, "call")} of ${plural(tools.size, "tool")}.`);
 }
 
-async function callsIn(file: string, { keepText }: Flags): Promise<RecordedCall[]> {
+async function callsIn(file: string, options: ImportOptions): Promise<RecordedCall[]> {
   const bytes = file === "-" ? await buffer(process.stdin) : readFile(file);
   const onWarning = (message: string) => warnOf({})(`${shownName(file)}: ${message}`);
   try {
     const from = basename(shownName(file));
-    return answeredCalls(bytes, { keepText, onWarning }).map((call) => ({ ...call, from }));
+    return answeredCalls(bytes, { ...options, onWarning }).map((call) => ({ ...call, from }));
   } catch (error) {
     throw error instanceof ToolmockError ? unusable(`${shownName(file)}: ${error.message}`) : error;
   }

@@ -1,10 +1,11 @@
 // Makes a real answer fit to store.
 
 import { toJsonText } from "../../base/json-text.js";
-import type { MockResponse } from "../../engine/generated/types.js";
+import type { Layout, MockResponse } from "../../engine/generated/types.js";
 import { spellPath } from "../../engine/rules.js";
-import { depthOf, readSpans, type Steps } from "../../engine/spans.js";
+import { compact, depthOf, readSpans, type Span, type Steps } from "../../engine/spans.js";
 import { Redactor, withoutCuts } from "../../redact/redactor.js";
+import { laidOut, layoutOf } from "./layout.js";
 
 /** Where a credential was. `path` is empty for a text that is not JSON, and has `[*]` for any list position. */
 export interface Place {
@@ -13,8 +14,7 @@ export interface Place {
 }
 
 /** They describe one transfer, and would be wrong in a replay. */
-const TRANSFER_HEADERS =
-  /^(connection|keep-alive|date|age|content-(length|encoding)|transfer-encoding|alt-svc)$/;
+const TRANSFER_HEADERS = /^(connection|keep-alive|date|age|content-encoding|transfer-encoding|alt-svc)$/;
 /** Leaves room for the levels of the set around it. */
 const MAX_INLINE_DEPTH = 100;
 
@@ -23,12 +23,21 @@ export function placeOf(part: Place["part"], steps: Steps): Place {
 }
 
 export function bodyText(response: MockResponse): string {
-  return "json" in response ? toJsonText(response.json, "The result") : (response.text ?? "");
+  if (!("json" in response)) return response.text ?? "";
+  const text = toJsonText(response.json, "The result");
+  const span = response.layout && readSpans(text);
+  return span ? laidOut(span, response.layout ?? {}) : text;
+}
+
+/** The parts of a response that `limits.bodyBytes` applies to, each by itself. */
+export function sizedParts(response: MockResponse): string[] {
+  const { content, mcp, rpcError } = response;
+  return [bodyText(response), ...[content, mcp, rpcError?.data].map((part) => JSON.stringify(part) ?? "")];
 }
 
 /** The same response with its body as `text`. */
 export function exactResponse(response: MockResponse): MockResponse {
-  const { json: _json, ...rest } = response;
+  const { json: _json, layout: _layout, ...rest } = response;
   return "json" in response ? { format: "json", ...rest, text: bodyText(response) } : rest;
 }
 
@@ -52,14 +61,22 @@ export function cleanResponse(
     removed.push(place);
     return [];
   });
-  const { json: _json, text: _text, format, status, headers: _headers, content, rpcError, ...rest } = real;
+  const cleanJson = <Value>(value: Value, name: string): Value =>
+    JSON.parse(clean(JSON.stringify(value), () => placeOf("result", [name])));
+  const { json: _json, layout: _layout, text: _text, headers: _headers, ...others } = real;
+  const { format, status, content, mcp, rpcError, ...rest } = others;
   const response: MockResponse = {
     ...(status !== undefined && status !== 200 && { status }),
     ...(!rpcError && storedBody(clean(bodyText(real)), (format ?? ("json" in real && "json")) === "json")),
-    ...(content && {
-      content: JSON.parse(clean(JSON.stringify(content), () => placeOf("result", ["content"]))),
+    ...(content && { content: cleanJson(content, "content") }),
+    ...(mcp && { mcp: cleanJson(mcp, "mcp") }),
+    ...(rpcError && {
+      rpcError: {
+        code: rpcError.code,
+        message: clean(rpcError.message),
+        ...(rpcError.data !== undefined && { data: cleanJson(rpcError.data, "data") }),
+      },
     }),
-    ...(rpcError && { rpcError: { code: rpcError.code, message: clean(rpcError.message) } }),
     ...rest,
     ...(headers.length > 0 && { headers: Object.fromEntries(headers) }),
   };
@@ -68,13 +85,19 @@ export function cleanResponse(
   return { response, removed };
 }
 
-/** `json` is easier to edit, so it is used wherever it gives back the very same bytes. */
+/** `json` is easier to read and edit, so it is used wherever it gives back the very same bytes. */
 export function storedBody(text: string, isJson: boolean): MockResponse {
   const span = isJson ? readSpans(text) : undefined;
   if (!span) return { text };
   const json: unknown = JSON.parse(text);
+  const layout = JSON.stringify(json) === compact(span) && inlineLayout(text, span);
+  if (!layout) return { text, format: "json" };
+  return Object.keys(layout).length > 0 ? { json, layout } : { json };
+}
+
+/** The layout with which `text` can stand in a set as `json`. */
+export function inlineLayout(text: string, span: Span): Layout | undefined {
   // The engine reads a lone surrogate as U+FFFD, but leaves its escape alone inside `text`.
-  const isExact =
-    depthOf(span) <= MAX_INLINE_DEPTH && JSON.stringify(json) === text && !text.includes("\\ud");
-  return isExact ? { json } : { text, format: "json" };
+  const hasLoneSurrogate = /\\ud/i.test(text) && JSON.stringify(JSON.parse(text)).includes("\\ud");
+  return depthOf(span) > MAX_INLINE_DEPTH || hasLoneSurrogate ? undefined : layoutOf(text, span);
 }

@@ -3,12 +3,25 @@
 import type { Condition } from "../../engine/generated/types.js";
 import { callIdentity } from "../../engine/json-editing.js";
 import { pathSteps, spellPath } from "../../engine/rules.js";
-import { member, readSpans, scalars, type Span, spliced, type Steps, stringOf } from "../../engine/spans.js";
+import {
+  compact,
+  member,
+  readSpans,
+  scalars,
+  type Span,
+  spliced,
+  type Steps,
+  stringOf,
+} from "../../engine/spans.js";
 import { type Cut, REDACTED, withoutCuts } from "../../redact/redactor.js";
 
 export interface Matcher {
   /** The same for calls that the case cannot tell apart. */
   identity: string;
+  /** The call as it was, less its credentials and what is ignored. */
+  exact: string;
+  /** Its arguments without credentials. */
+  args: string;
   when: Condition[];
   /** `equals` is JSON text. */
   raw: { equals: string; ignore: string[] } | { matches: string };
@@ -42,7 +55,7 @@ export function matcherFor(
   const isWide = cuts.some(({ range, isWhole }) => !isWhole && /[\s&"']/.test(args.slice(...range)));
   const gap = cuts.length === 0 ? REDACTED : isWide ? "(?s:.*)" : `[^\\s&"']*`;
   const compared = readSpans(callIdentity(clean, volatile) ?? "");
-  if (!compared) return byText(patternFor(clean, gap, room));
+  if (!compared) return byText(clean, patternFor(clean, gap, room));
 
   const loosened = new Set<string>();
   const when: Condition[] = [];
@@ -52,23 +65,28 @@ export function matcherFor(
     const isRounded = plainNumbers && value.kind === "number" && !fitsDouble(value.source);
     if (!isRounded && secretKey < 0 && !(cuts.length > 0 && text.includes(REDACTED))) continue;
     if (secretKey === 0 || steps[0] === "")
-      return byText(patternFor(clean.replaceAll(`"${REDACTED}"`, REDACTED), "(?s:.*)", room));
+      return byText(clean, patternFor(clean.replaceAll(`"${REDACTED}"`, REDACTED), "(?s:.*)", room));
     const reachable = secretKey > 0 ? steps.slice(0, secretKey) : steps;
     const path = canSpell(reachable, compared) ? reachable : steps.slice(0, 1);
     const arg = spellPath(path);
+    // No path leads to the number, so the whole argument is compared with its text.
+    const whole = path.length < steps.length && !loosened.has(arg) && member(compared, arg)?.source;
+    if (whole && !whole.includes(REDACTED)) when.push({ arg, op: "is", value: whole, matchCase: true });
     loosened.add(arg);
     if (path.length < steps.length || text === REDACTED) continue;
     if (isRounded) when.push({ arg, op: "eq", value: value.source });
     else when.push({ arg, op: "matches", value: patternFor(text.normalize(), gap, room), matchCase: true });
   }
   const ignore = [...volatile, ...loosened];
-  const equals = clean.trim() || "{}";
+  const equals = compact(withoutRepeatedKeys(readSpans(clean.trim() || "{}") as Span));
   return {
     identity: JSON.stringify([
       loosened.size > 0 ? callIdentity(clean, ignore) : compared.source,
       ignore,
       when,
     ]),
+    exact: compared.source,
+    args: compared.source,
     when,
     raw: { equals: plainNumbers ? roundedAsText(equals) : equals, ignore },
     looseness: loosened.size - when.length / 2,
@@ -76,8 +94,37 @@ export function matcherFor(
 }
 
 /** For arguments that are no JSON object, which only `raw.matches` can take. */
-function byText(matches: string): Matcher {
-  return { identity: matches, when: [], raw: { matches }, looseness: Number.MAX_SAFE_INTEGER };
+function byText(args: string, matches: string): Matcher {
+  return {
+    identity: matches,
+    exact: args,
+    args,
+    when: [],
+    raw: { matches },
+    looseness: Number.MAX_SAFE_INTEGER,
+  };
+}
+
+/** Of a repeated key the last counts in a call, but a set may not have one. */
+export function withoutRepeatedKeys(span: Span): Span {
+  const last = new Map(span.children.map((child, index) => [child.name ?? index, child]));
+  return { ...span, children: Array.from(last.values(), withoutRepeatedKeys) };
+}
+
+/** The matcher, narrowed to the requests that also meet these conditions. */
+export function narrowed(matcher: Matcher, when: Condition[], unmatched: string): Matcher {
+  // `is` takes a number and its text as one, and so it does the ways to encode an accent.
+  const asCompared = when.map(({ value, ...rest }) => ({
+    ...rest,
+    value: typeof value === "string" ? value.normalize().replace(/"(-?[\d.]+|true|false)"/g, "$1") : value,
+  }));
+  return {
+    ...matcher,
+    identity: matcher.identity + JSON.stringify(asCompared),
+    exact: matcher.exact + JSON.stringify(when) + unmatched,
+    when: [...matcher.when, ...when],
+    looseness: matcher.looseness - when.length,
+  };
 }
 
 /** All of `text`, with `gap` for each credential. Of a long text only the two ends are compared. */

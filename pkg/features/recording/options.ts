@@ -1,6 +1,7 @@
 import { checkOptions } from "../../base/options.js";
+import { printNote } from "../../base/terminal.js";
 import { plural } from "../../base/wording.js";
-import type { RedactOptions } from "../../redact/redactor.js";
+import { type RedactOptions, Redactor } from "../../redact/redactor.js";
 import type { Place } from "./clean.js";
 
 /** A place that credentials were removed from. It never holds their values. */
@@ -27,6 +28,10 @@ export interface RecordOptions extends RedactOptions {
 export interface ImportOptions extends RecordOptions {
   /** Keeps a result that is JSON inside a string as that string, for tools that return text. */
   keepText?: boolean | undefined;
+  /** Imports only this run of the transcript, counted from 1. */
+  run?: number | undefined;
+  /** Tool definitions. They say which tools only read, and give names to the requests of a HAR file. */
+  tools?: unknown;
 }
 
 const LISTS = ["ignore", "redact", "secrets", "keep"] as const;
@@ -53,13 +58,15 @@ export function checkRecordOptions(
 
 export function printRedaction({ tool, part, path, count }: Redaction): void {
   const where = path === "" ? `the ${part}` : `${JSON.stringify(path)} in the ${part}`;
-  console.error(
+  printNote(
     `toolmock: removed a credential from ${where} of ${JSON.stringify(tool)}${count > 1 ? ` (${count} times)` : ""}`,
   );
 }
 
 export function warnOf(options: RecordOptions): (message: string) => void {
-  return options.onWarning ?? ((message) => console.error(`toolmock: ${message}`));
+  const warn = options.onWarning ?? ((message) => printNote(`toolmock: ${message}`));
+  // A tool that is named by its address may have a credential in its name.
+  return (message) => warn(message.replace(/https?:\/\/[^\s"]+/g, (url) => new Redactor(options).clean(url)));
 }
 
 /** `tools` has a name for each call. */

@@ -1,38 +1,39 @@
-// Turns calls and their real results into a set.
+// Turns calls and their real results into a set, or adds them to one.
 
 import { ToolmockError } from "../../base/errors.js";
+import { keysOf } from "../../base/pointer.js";
 import { Engine } from "../../engine/engine.js";
-import type { MockResponse, MockTool } from "../../engine/generated/types.js";
-import { callIdentity, formatJson } from "../../engine/json-editing.js";
+import type { Diagnostic } from "../../engine/generated/types.js";
+import { callIdentity } from "../../engine/json-editing.js";
 import { MockSetError } from "../../engine/mock-set-error.js";
 import { limits } from "../../engine/rules.js";
-import { depthOf, readSpans, type Steps } from "../../engine/spans.js";
+import { depthOf, member, readSpans, type Span, stringAt, stringOf } from "../../engine/spans.js";
 import { Redactor } from "../../redact/redactor.js";
-import { bodyText, cleanResponse, type Place, placeOf } from "./clean.js";
-import { type Matcher, matcherFor, type MatcherSettings, patternRoom } from "./matcher.js";
+import { casesOf, secretNames } from "./cases.js";
+import { cleanResponse, sizedParts } from "./clean.js";
 import { printRedaction, type RecordOptions, Redactions, warnOf } from "./options.js";
-import { type RecordedCase, type RecordedTool, setText, utf8Length } from "./set-text.js";
+import type { RecordedCall } from "./recorded-call.js";
+import {
+  bytesNeeded,
+  casesByTool,
+  casesIn,
+  extendedSetText,
+  matchText,
+  newSetText,
+  type RecordedCase,
+  utf8Length,
+} from "./set-text.js";
+import { withToolNames } from "./tool-names.js";
 
-export interface RecordedCall {
-  tool: string;
-  /** What the set should state about the tool. */
-  about?: Pick<MockTool, "kind" | "request">;
-  args: string;
-  result: MockResponse;
-  at: string;
-  from: string;
-  http?: SentRequest;
-}
+export type { RecordedCall };
 
-/** What the arguments do not tell of an HTTP request. */
-export interface SentRequest {
-  headers: [name: string, value: string][];
-  /** The names in its query. */
-  query: string[];
-  /** How `drift` must send it again, where that is not the usual way. */
-  layout?: { query?: string[]; form?: true };
-  /** A body that gave no arguments, being a list or plain text. */
-  body?: string;
+export interface SetOptions extends RecordOptions {
+  /** The text of a set to add the cases to. All else in it stays byte for byte. */
+  addTo?: string | undefined;
+  /** Other members of the set, such as `mcp`, with their JSON text. Credentials are removed from them too. */
+  extra?: [name: string, json: string][] | undefined;
+  /** The runs took place one after another, on one service. */
+  inTurn?: boolean | undefined;
 }
 
 /** How much of the engine's limit on nesting is kept for the levels of the set above a case's arguments. */
@@ -41,103 +42,149 @@ const SET_LEVELS = 8;
 /** The set as formatted JSON text. With `plainNumbers` it can go through `JSON.parse` and lose nothing. */
 export function recordedSetText(
   allCalls: readonly RecordedCall[],
-  options: RecordOptions & { name: string },
+  given: SetOptions & { name: string },
   plainNumbers: boolean,
 ): string {
+  const { addTo, inTurn = false } = given;
+  const set = addTo === undefined ? undefined : readSet(addTo);
+  const options = withNamesOf(set, given);
   const warn = warnOf(options);
-  const calls = allCalls.filter((call) => {
+  const leaveOut = (tool: string, reason: string) =>
+    warn(`left out a call of ${JSON.stringify(tool)}: ${reason}`);
+  const storable = allCalls.filter((call) => {
     const reason = whyUnstorable(call);
-    if (reason) warn(`left out a call of ${JSON.stringify(call.tool)}: ${reason}`);
+    if (reason) leaveOut(call.tool, reason);
     return !reason;
   });
-  const redactor = informedRedactor(calls, options);
-  const redactions = new Redactions();
-  const volatile = volatilePaths(calls, options.ignore ?? [], warn);
-  const byTool = new Map<string, RecordedCall[]>();
-  for (const call of calls) if (!byTool.get(call.tool)?.push(call)) byTool.set(call.tool, [call]);
-  const tools = new Map<string, RecordedTool>();
-  for (const [tool, ofTool] of byTool) {
-    const note = (places: Place[]) => redactions.add(tool, places);
-    const work = { options, redactor, note, plainNumbers, volatile: volatile.get(tool) ?? [] };
-    tools.set(tool, { about: ofTool[0]?.about, cases: casesOf(ofTool, work) });
-  }
+  const redactor = informedRedactor(storable, options);
+  const existing = member(set, "tools")?.children.map(
+    (tool) => [tool.name ?? "", { request: stringAt(tool, "request") }] as const,
+  );
+  const calls = withToolNames(storable, new Map(existing), redactor, warn);
 
-  const text = formatJson(setText(options, tools));
-  refuseUnloadable(text);
+  const redactions = new Redactions();
+  const isTaken = (name: string) => addTo?.includes(`${JSON.stringify(name)}:`) ?? false;
+  const isInSet = matchesOf(set);
+  const cases = casesOf(calls, { options, redactor, redactions, plainNumbers, inTurn, isTaken }).filter(
+    (one) => {
+      if (!isInSet(one)) return true;
+      leaveOut(
+        one.tool,
+        "the set has that call already, for other state or fewer times. Record the set afresh",
+      );
+      return false;
+    },
+  );
+
+  const extra = (options.extra ?? []).map(([name, json]): [string, string] => [name, redactor.clean(json)]);
+  const head = { ...options, plainNumbers, extra };
+  const write = (tools: Map<string, RecordedCase[]>) =>
+    set ? extendedSetText(addTo ?? "", set, head, tools) : newSetText(head, tools);
+  const text = loadableText(cases, set, write, leaveOut);
   const report = options.onRedact ?? printRedaction;
   for (const redaction of redactions.list()) report(redaction);
-  return `${text.trimEnd()}\n`;
+  return text;
 }
 
-interface ToolWork extends Omit<MatcherSettings, "room"> {
-  options: RecordOptions;
-  redactor: Redactor;
-  /** Hears of the tool's removals. */
-  note: (places: Place[]) => void;
+function readSet(text: string): Span {
+  Engine.load(text).free();
+  return readSpans(text.replace(/^\uFEFF/, "")) as Span;
 }
 
-function casesOf(
-  calls: RecordedCall[],
-  { options, redactor, note, ...settings }: ToolWork,
-): Map<string, RecordedCase> {
-  const withCuts = calls.map((call) => ({
-    ...call,
-    cuts: redactor.find(call.args, secretQueryNames(call, redactor)),
-  }));
-  const room = patternRoom(withCuts);
-  const at = typeof options.at === "object" ? options.at.toISOString() : options.at;
-  const cases = new Map<string, RecordedCase>();
-  const firsts = new Map<string, { removedValues: string; body: string }>();
-  let blurred: Steps | undefined;
-  for (const { args, cuts, result, http, ...call } of withCuts) {
-    const matcher = matcherFor(args, cuts, { ...settings, room });
-    note(cuts.map(({ steps }) => placeOf("arguments", steps)));
-    if (http?.body && redactor.find(http.body).length > 0) note([placeOf("arguments", ["$body"])]);
-    else if (http?.body) matchBody(matcher, http.body);
-    const { response, removed } = cleanResponse(result, redactor);
-    note(removed);
-    const removedValues = cuts
-      .map(({ range }) => args.slice(...range))
-      .sort()
-      .join();
-    const first = firsts.get(matcher.identity) ?? { removedValues, body: bodyText(response) };
-    firsts.set(matcher.identity, first);
-    if (first.removedValues !== removedValues && first.body !== bodyText(response))
-      blurred ??= cuts[0]?.steps;
-    if (cases.get(matcher.identity)?.responses.push(response)) continue;
-    const from = options.from ?? call.from;
-    const recorded = { at: at ?? call.at, from: redactor.clean(from) };
-    cases.set(matcher.identity, { matcher, responses: [response], recorded, layout: http?.layout });
-  }
-  if (blurred) {
-    warnOf(options)(
-      `calls of ${JSON.stringify(calls[0]?.tool)} that differ only in ${JSON.stringify(placeOf("arguments", blurred).path)} ` +
-        "got different results, and now replay as one sequence. If that is no credential, name it in keep (--keep).",
-    );
-  }
-  return cases;
+/** A recorded set notes the names that it was told to remove and to keep. They hold for what is added too. */
+function withNamesOf<Options extends RecordOptions>(set: Span | undefined, options: Options): Options {
+  const noted = (list: string) =>
+    member(member(set, "meta"), list)?.children.flatMap((name) => stringOf(name) ?? []) ?? [];
+  return {
+    ...options,
+    redact: [...noted("redact"), ...(options.redact ?? [])],
+    keep: [...noted("keep"), ...(options.keep ?? [])],
+  };
 }
 
-/** A bad `at` or `name`, or a set past a fixed limit. Lines would mean nothing, as the user never sees the text. */
-function refuseUnloadable(text: string): void {
-  try {
-    Engine.load(text).free();
-  } catch (cause) {
-    const first = cause instanceof MockSetError && cause.diagnostics[0];
-    if (!first) throw cause;
-    const place = first.pointer === "" ? "" : ` at ${first.pointer}`;
+/** A second case for a call that the set has would answer in every state that the first does not. */
+function matchesOf(set: Span | undefined): (one: RecordedCase) => boolean {
+  const identity = (tool: string, when = "[]", raw = "{}") =>
+    tool + callIdentity(`{"when":${when},"raw":${raw}}`);
+  const known = new Set(
+    member(set, "tools")?.children.flatMap(({ name = "" }) =>
+      casesIn(set, name).map((one) =>
+        identity(name, member(one, "when")?.source, member(one, "raw")?.source),
+      ),
+    ),
+  );
+  return ({ tool, matcher }) => {
+    const { when, raw } = matchText(matcher);
+    return known.size > 0 && known.has(identity(tool, when, raw));
+  };
+}
+
+/** Leaves out each case that the engine refuses, so that one odd call does not cost the others. */
+function loadableText(
+  cases: RecordedCase[],
+  set: Span | undefined,
+  write: (tools: Map<string, RecordedCase[]>) => string,
+  leaveOut: (tool: string, reason: string) => void,
+): string {
+  const left = new Set(cases);
+  for (;;) {
+    const tools = casesByTool([...left]);
+    const text = write(tools);
+    const cause = refusalOf(text);
+    if (!cause) return text;
+    const before = left.size;
+    for (const fault of cause.diagnostics)
+      for (const one of culprits(fault, tools, set)) if (left.delete(one)) leaveOut(one.tool, fault.message);
+    if (left.size < before) continue;
+    // A bad `at` or `name`. Lines would mean nothing, as the user never sees the text.
+    const { pointer, code, message, help = "" } = cause.diagnostics[0] as Diagnostic;
     throw new ToolmockError(
-      first.code,
-      `The set would not load${place}: ${first.message}. ${first.help ?? ""}`.trim(),
+      code,
+      `The set would not load${pointer && ` at ${pointer}`}: ${message}. ${help}`.trim(),
       { cause },
     );
   }
 }
 
+function refusalOf(text: string): MockSetError | undefined {
+  try {
+    Engine.load(text).free();
+    return undefined;
+  } catch (error) {
+    if (error instanceof MockSetError) return error;
+    throw error;
+  }
+}
+
+function culprits(
+  { pointer, code }: Diagnostic,
+  tools: Map<string, RecordedCase[]>,
+  set: Span | undefined,
+): RecordedCase[] {
+  const [top, tool = "", list, index, field] = keysOf(pointer);
+  if (top === undefined && code === "limit") {
+    // The set as a whole is too large, so its largest cases go, a tenth of them at a time.
+    const sized = [...tools.values()].flat().map((one) => {
+      const size = one.responses.reduce(
+        (sum, response) => sum + bytesNeeded(response),
+        one.matcher.args.length,
+      );
+      return { one, size };
+    });
+    return sized
+      .sort((a, b) => b.size - a.size)
+      .slice(0, Math.ceil(sized.length / 10))
+      .map(({ one }) => one);
+  }
+  const cases = (top === "tools" && field !== "recorded" && tools.get(tool)) || [];
+  const at = Number(index) - casesIn(set, tool).length;
+  return list === "cases" && index !== undefined ? cases.filter((_, position) => position === at) : cases;
+}
+
 function whyUnstorable({ args, result }: RecordedCall): string | undefined {
   const { payloadBytes, nesting } = limits();
   const mostLevels = nesting - SET_LEVELS;
-  const texts = [args, bodyText(result), JSON.stringify(result.content ?? [])];
+  const texts = [args, ...sizedParts(result)];
   if (
     texts.some(
       (text) =>
@@ -161,41 +208,11 @@ function whyUnstorable({ args, result }: RecordedCall): string | undefined {
 function informedRedactor(calls: readonly RecordedCall[], options: RecordOptions): Redactor {
   const redactor = new Redactor(options);
   for (const call of calls) {
-    redactor.learnHeaders(call.http?.headers ?? []);
-    redactor.find(call.args, secretQueryNames(call, redactor));
-    redactor.find(call.http?.body ?? "");
+    const { headers = [], url = "", body = "" } = call.request ?? {};
+    redactor.learnHeaders(headers.map(({ name, value }) => [name, value]));
+    for (const text of [url, body]) redactor.find(text);
+    redactor.find(call.args, secretNames(call, redactor));
     cleanResponse(call.result, redactor);
   }
   return redactor;
-}
-
-function secretQueryNames({ http }: RecordedCall, redactor: Redactor): string[] {
-  return http?.query.filter((name) => redactor.isCredential(name, true)) ?? [];
-}
-
-function matchBody(matcher: Matcher, body: string): void {
-  if ("matches" in matcher.raw) return;
-  matcher.when.push({ arg: "$body", op: "is", value: body, matchCase: true });
-  matcher.identity += callIdentity(`{"":${readSpans(body) ? body : JSON.stringify(body)}}`);
-  matcher.looseness -= 1;
-}
-
-/** By tool: the paths to ignore that any of its calls has. */
-function volatilePaths(
-  calls: readonly RecordedCall[],
-  ignore: readonly string[],
-  warn: (message: string) => void,
-): Map<string, string[]> {
-  const byTool = new Map<string, string[]>();
-  for (const entry of new Set(ignore)) {
-    const users = new Set<string>();
-    for (const { tool, args } of calls) {
-      const path = entry.startsWith(`${tool}:`) ? entry.slice(tool.length + 1) : entry;
-      if (users.has(tool) || callIdentity(args, [path]) === callIdentity(args)) continue;
-      users.add(tool);
-      byTool.set(tool, [...(byTool.get(tool) ?? []), path]);
-    }
-    if (users.size === 0) warn(`no call has the argument ${JSON.stringify(entry)} that was to be ignored`);
-  }
-  return byTool;
 }

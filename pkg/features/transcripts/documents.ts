@@ -1,6 +1,6 @@
 import { ToolmockError } from "../../base/errors.js";
 import { isBytes, toJsonText } from "../../base/json-text.js";
-import { compactJson } from "../../engine/json-editing.js";
+import { jsonSyntaxError } from "../../engine/json-editing.js";
 import { isContainer, readSpans, type Span } from "../../engine/spans.js";
 import { withSentInput } from "./readers/ai-sdk.js";
 
@@ -44,13 +44,6 @@ function asLogged(_key: string, value: unknown): unknown {
 
 /** The engine's reader names the line, the column and the cause. */
 function refusal(subject: string, text: string): ToolmockError {
-  try {
-    compactJson(text);
-    return new ToolmockError("syntax", `${subject}.`);
-  } catch (cause) {
-    if (!(cause instanceof ToolmockError)) throw cause;
-    return new ToolmockError(cause.code, `${subject}: ${cause.message.replace(/^Not JSON: /, "")}`, {
-      cause,
-    });
-  }
+  const found = jsonSyntaxError(text);
+  return new ToolmockError(found?.code ?? "syntax", found ? `${subject}: ${found.message}` : `${subject}.`);
 }

@@ -1,8 +1,7 @@
 // Gives each result to its call, and counts a call once however often the log repeats it.
 
-import type { MockResponse } from "../../engine/generated/types.js";
+import type { MockResponse, TextRequest } from "../../engine/generated/types.js";
 import { callIdentity } from "../../engine/json-editing.js";
-import type { WireRequest } from "../../engine/request.js";
 
 export interface TranscriptCall {
   tool: string;
@@ -17,7 +16,7 @@ export interface TranscriptCall {
   /** The MCP server that has the tool, where the log names it. */
   server?: string | undefined;
   /** For a call from a HAR file. It has the request's headers, credentials included. */
-  request?: WireRequest | undefined;
+  request?: TextRequest | undefined;
 }
 
 interface Waiting {

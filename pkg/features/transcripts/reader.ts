@@ -1,7 +1,6 @@
 // The one shape behind every family of logs, and what the readers share.
 
-import type { MockResponse } from "../../engine/generated/types.js";
-import type { WireRequest } from "../../engine/request.js";
+import type { MockResponse, TextRequest } from "../../engine/generated/types.js";
 import { compact, member, type Span, stringAt, stringOf } from "../../engine/spans.js";
 import { jsonBody } from "../real/bodies.js";
 import type { Streams } from "./streams.js";
@@ -36,7 +35,7 @@ export interface ToolEvent {
   result?: Result | undefined;
   /** The MCP server that has the tool. */
   server?: string | undefined;
-  request?: WireRequest;
+  request?: TextRequest;
   /** A provider's own tool, such as its web search, which never reaches the agent's code. */
   isProviders?: boolean;
 }

@@ -1,7 +1,7 @@
 // HAR files, as browsers and proxies save them. Each request is a call of the tool that its address names.
 
-import type { MockResponse } from "../../../engine/generated/types.js";
-import type { WireRequest } from "../../../engine/request.js";
+import type { MockResponse, TextRequest } from "../../../engine/generated/types.js";
+import { toTextRequest } from "../../../engine/request.js";
 import { member, type Span, stringAt } from "../../../engine/spans.js";
 import { jsonBody } from "../../real/bodies.js";
 import { field, itemsAt, type Log } from "../reader.js";
@@ -17,7 +17,7 @@ export function har(item: Span, log: Log): boolean {
     const request = requestOf(member(entry, "request"));
     if (!request) continue;
     log.nextTurn();
-    log.add({ id: undefined, ...unrouted(request), request, result: responseOf(request[0], entry) });
+    log.add({ id: undefined, ...unrouted(request), request, result: responseOf(request.method, entry) });
   }
   return log.add();
 }
@@ -27,7 +27,7 @@ function startOf(entry: Span): number {
 }
 
 /** Nothing for what a browser does by itself: CORS preflights, and URLs that are not HTTP. */
-function requestOf(request: Span | undefined): WireRequest | undefined {
+function requestOf(request: Span | undefined): TextRequest | undefined {
   const [method = "", url = ""] = ["method", "url"].map((name) => stringAt(request, name));
   const headers = headersOf(request);
   const has = (header: string) => headers.some(([name]) => name === header);
@@ -37,7 +37,7 @@ function requestOf(request: Span | undefined): WireRequest | undefined {
   const type = stringAt(sent, "mimeType");
   if (type && !has("content-type")) headers.push(["content-type", type]);
   const body = stringAt(sent, "text") || new URLSearchParams(pairsAt(sent, "params")).toString();
-  return [method, new URL(url).href.replace(/#.*/s, ""), headers.flat(), body];
+  return toTextRequest({ method, url: new URL(url).href.replace(/#.*/s, ""), headers, body });
 }
 
 /** Nothing for a request that got no answer, or whose body was not saved. */

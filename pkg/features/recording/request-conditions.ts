@@ -1,0 +1,171 @@
+// Conditions on what an HTTP request held beside its arguments, so that requests which differed stay apart.
+
+import type { Condition, TextRequest } from "../../engine/generated/types.js";
+import { callIdentity } from "../../engine/json-editing.js";
+import { type RequestLayout, methodHasBody, spellPath } from "../../engine/rules.js";
+import { compact, member, readSpans, scalars, type Span, stringOf } from "../../engine/spans.js";
+import { REDACTED, type Redactor } from "../../redact/redactor.js";
+import { unrouted } from "../transcripts/unrouted.js";
+import { type Place, placeOf } from "./clean.js";
+import type { RecordedCall } from "./recorded-call.js";
+
+export interface RequestMatch {
+  when: Condition[];
+  /** What else the request held, which no condition can ask for. */
+  unmatched: string;
+  /** Credentials that a condition would have held. */
+  removed: { place: Place; value: string }[];
+}
+
+/** A request's body, as the engine reads it. */
+interface Body {
+  /** The arguments that it gave. Nothing when it was malformed. */
+  fields: Span | undefined;
+  /** True for one that gave none, being a list, plain text or bytes. */
+  isOpaque: boolean;
+}
+
+/** They choose the answer, though no `Vary` names them. The last stands for a body that is not text. */
+const ALWAYS_VARYING = ["range", "if-match", "if-none-match", "if-modified-since", "toolmock-bytes"];
+/** Clients add these by themselves, so another client would miss a case that asked for them. */
+const CLIENTS_OWN = /^(user-agent|origin|referer|host|sec-.*)$/;
+const WILDCARD = /^\*(\/\*)?$/;
+
+/** Reading a body takes an engine of its own, and a recorder that saves after every call would do it each time. */
+const bodies = new WeakMap<TextRequest, Body>();
+
+/** For one tool. What its cases must ask for depends on all of its calls. */
+export class RequestConditions {
+  readonly #redactor: Redactor;
+  readonly #ignored: Set<string>;
+  readonly #hasOpaqueBodies: boolean;
+  /** For each header that chooses the answer: whether the calls differ in it. */
+  readonly #varying = new Map<string, boolean>();
+  /** Fields whose name is also that of one in the query or the path, which hides them. */
+  readonly #hidden: [part: "$body" | "$query", name: string][] = [];
+
+  constructor(calls: readonly RecordedCall[], ignored: readonly string[], redactor: Redactor) {
+    this.#redactor = redactor;
+    this.#ignored = new Set(ignored);
+    const requests = calls.flatMap(({ request }) => request ?? []);
+    this.#hasOpaqueBodies = requests.some((request) => bodyOf(request).isOpaque);
+
+    const named = calls.flatMap(({ result }) =>
+      String(result.headers?.vary ?? "")
+        .toLowerCase()
+        .split(/\s*,\s*/),
+    );
+    for (const name of new Set([...named, ...ALWAYS_VARYING])) {
+      const values = new Set(requests.map((request) => headerOf(request, name)));
+      // A body is stored unpacked, whatever encoding was asked for.
+      if (name !== "accept-encoding") this.#varying.set(name, values.size > 1);
+    }
+
+    const inPath = new Set(calls[0]?.about?.request?.match(/(?<=\{)[^}]+/g));
+    const inQuery = new Set(requests.flatMap(queryNames));
+    const inBody = new Set(
+      requests.flatMap((request) => bodyOf(request).fields?.children.map(({ name }) => name ?? "") ?? []),
+    );
+    for (const name of inBody) if (inQuery.has(name) || inPath.has(name)) this.#hidden.push(["$body", name]);
+    for (const name of inQuery) if (inPath.has(name)) this.#hidden.push(["$query", name]);
+  }
+
+  of(request: TextRequest): RequestMatch {
+    const match: RequestMatch = { when: [], unmatched: "", removed: [] };
+    const { fields, isOpaque } = bodyOf(request);
+    // No condition holds for a malformed body, and then the arguments leave out the path and the query.
+    if (!fields) return { ...match, unmatched: this.#redactor.clean(request.url) };
+    if (isOpaque) this.#matchBody(request, match);
+    else if (this.#hasOpaqueBodies && fields.children.length === 0)
+      match.when.push({ arg: "$body", op: "isEmpty" });
+    if (/^multipart\//i.test(headerOf(request, "content-type") ?? ""))
+      match.unmatched += request.body.match(/; filename="[^"\r\n]*"/g)?.join() ?? "";
+
+    for (const [part, name] of this.#hidden.filter(([, name]) => !this.#ignored.has(name))) {
+      const value = part === "$body" ? member(fields, name) : member(queryOf(request), name);
+      match.unmatched += this.#matchValue([part, name], value, match);
+    }
+    for (const [name, differs] of this.#varying) {
+      const value = headerOf(request, name);
+      const isChosen = value !== undefined && !WILDCARD.test(value) && !CLIENTS_OWN.test(name);
+      if (differs || isChosen)
+        this.#matchValue(
+          ["$headers", name],
+          value === undefined ? value : readSpans(JSON.stringify(value)),
+          match,
+        );
+    }
+    return { ...match, when: match.when.filter(({ arg }) => !this.#ignored.has(arg)) };
+  }
+
+  /** Gives the value's JSON, if it is matched. */
+  #matchValue(steps: [string, string], value: Span | undefined, { when, removed }: RequestMatch): string {
+    const arg = spellPath(steps);
+    if (!value || value.kind === "null") when.push({ arg, op: "isMissing" });
+    else if (this.#redactor.find(`{${JSON.stringify(steps[1])}:${value.source}}`).length === 0)
+      when.push(is(arg, value));
+    else removed.push({ place: placeOf("arguments", steps), value: value.source });
+    return when.at(-1)?.arg === arg && value && !this.#ignored.has(arg) ? compact(value) : "";
+  }
+
+  #matchBody({ body, ...request }: TextRequest, match: RequestMatch): void {
+    const isLabelled = /json/i.test(headerOf(request, "content-type") ?? "");
+    const clean = this.#redactor.clean(body);
+    const json = isLabelled || /^\s*\[/.test(body) ? readSpans(clean) : undefined;
+    if (!this.#ignored.has("$body")) match.unmatched += json ? callIdentity(`{"":${clean}}`) : clean;
+    if (clean === body) {
+      match.when.push(json ? is("$body", json) : { arg: "$body", op: "is", value: body, matchCase: true });
+      return;
+    }
+    match.removed.push({ place: placeOf("arguments", ["$body"]), value: body });
+    if (json) {
+      for (const [value, steps] of scalars(json))
+        if (!value.source.includes(REDACTED)) match.when.push(is(spellPath(["$body", ...steps]), value));
+      return;
+    }
+    const pieces = clean.split(REDACTED);
+    for (const [index, value] of pieces.entries()) {
+      const op = index === 0 ? "startsWith" : index === pieces.length - 1 ? "endsWith" : "contains";
+      if (value !== "") match.when.push({ arg: "$body", op, value, matchCase: true });
+    }
+  }
+}
+
+/** The value goes in as text, which keeps every digit of its numbers. */
+function is(arg: string, value: Span): Condition {
+  if (value.kind === "null") return { arg, op: "isMissing" };
+  return { arg, op: "is", value: stringOf(value) ?? compact(value), matchCase: true };
+}
+
+function bodyOf(request: TextRequest): Body {
+  let body = bodies.get(request);
+  if (!body) {
+    const read = readSpans(request.body === "" ? "{}" : unrouted({ ...request, url: "/" }).args);
+    const fields = read?.kind === "object" ? read : undefined;
+    body = { fields, isOpaque: fields?.children.length === 0 && !/^\s*(\{\s*\}\s*)?$/.test(request.body) };
+    bodies.set(request, body);
+  }
+  return body;
+}
+
+function queryOf(request: TextRequest): Span | undefined {
+  return readSpans(unrouted({ ...request, body: "" }).args);
+}
+
+export function queryNames({ url }: TextRequest): string[] {
+  return [...new Set(new URL(url, "path:/").searchParams.keys())];
+}
+
+function headerOf({ headers }: Pick<TextRequest, "headers">, header: string): string | undefined {
+  const values = headers.flatMap(({ name, value }) => (name === header ? value : []));
+  return values.length > 0 ? values.join(", ") : undefined;
+}
+
+/** How `drift` must send the request again, where that is not the usual way. */
+export function requestLayout(request: TextRequest): RequestLayout | undefined {
+  const query = queryNames(request);
+  const isForm =
+    /form-(urlencoded|data)/i.test(headerOf(request, "content-type") ?? "") && !/^\s*[[{]/.test(request.body);
+  if (!methodHasBody(request.method) || (query.length === 0 && !isForm)) return undefined;
+  return { ...(query.length > 0 && { query }), ...(isForm && { form: true }) };
+}

@@ -1,0 +1,157 @@
+// Replays what a recording has, lets only the other calls reach the real tools, and adds those to it.
+
+import { accessSync, constants, existsSync } from "node:fs";
+import { dirname, parse, resolve } from "node:path";
+import type { Mocks } from "../api/types.js";
+import type { MockOptions } from "../engine/inputs.js";
+import type { LiveEntry } from "../features/recording/live-log.js";
+import { aboutTool, recordedCall } from "../features/recording/live.js";
+import {
+  checkRecordOptions,
+  printRedaction,
+  type RecordOptions,
+  warnOf,
+} from "../features/recording/options.js";
+import type { RecordedCall } from "../features/recording/recorded-call.js";
+import { recordedSetText } from "../features/recording/recorded-set.js";
+import { roleOf } from "../features/recording/ties.js";
+import type { Call } from "../session/call.js";
+import type { JournalListener } from "../session/journal.js";
+import { type Session, sessionOf } from "../session/session.js";
+import { writeAtomically, writeError } from "./atomic-write.js";
+import { type Document, type MockFile, readMockFile } from "./documents.js";
+import { MockFiles } from "./mock-files.js";
+import { pathText, readFile } from "./read-file.js";
+
+export interface RecordMissingOptions extends RecordOptions {
+  /** The recording. It is tried after the other sets, and made if it does not exist. */
+  file: string | URL;
+}
+
+/** Calls that no set answers go live, unless the options or a scenario state a policy for them. */
+export function loadRecordingMissing(
+  files: readonly MockFile[],
+  recordMissing: string | URL | RecordMissingOptions,
+  overrides?: MockOptions,
+  tools?: Document,
+): Mocks {
+  const isPath = typeof recordMissing === "string" || "href" in recordMissing;
+  const options = isPath ? { file: recordMissing } : recordMissing;
+  checkRecordOptions("recordMissing", options, ["file"]);
+  const file = resolve(pathText(options.file));
+  try {
+    // Real calls must not be lost to a mistyped folder.
+    accessSync(dirname(file), constants.W_OK);
+  } catch (cause) {
+    throw writeError(file, cause);
+  }
+  const isListed = files.some(({ sets }) => sets.some(({ origin }) => resolve(origin.file) === file));
+  const own = existsSync(file) && !isListed ? [readMockFile(options.file)] : [];
+  if (own[0]?.scenario) throw new TypeError(`${own[0].file} is a scenario. Calls are recorded into a set.`);
+  const opened = new MockFiles([...files, ...own], overrides, tools);
+  opened.options.policy ??= "live";
+  return new Recorder(file, options).follow(opened.load());
+}
+
+/** Saves the file after each real answer, before the caller gets it, so that a killed process has lost none. */
+class Recorder {
+  readonly #file: string;
+  readonly #options: RecordOptions;
+  readonly #reported = new Set<string>();
+  /** The live calls, in the order made. Those without an answer yet have no value. */
+  readonly #calls = new Map<Call, RecordedCall | undefined>();
+  #saved: Call[] = [];
+  #runs = 0;
+  /** The file without those calls, and as it was last written. */
+  #base: string | undefined;
+  #written: string | undefined;
+
+  constructor(file: string, options: RecordOptions) {
+    this.#file = file;
+    this.#options = options;
+  }
+
+  /** Records the live calls of `mocks` and of its forks. Each fork and each `reset()` starts a run. */
+  follow(mocks: Mocks): Mocks {
+    const session = sessionOf(mocks);
+    const fork = mocks.fork.bind(mocks);
+    session.attach({ name: "missing calls", create: () => this.#listener(session, this.#runs++) });
+    mocks.fork = (overrides) => this.follow(fork(overrides));
+    return mocks;
+  }
+
+  #listener(session: Session, run: number): JournalListener {
+    const waiting = new Map<Call, LiveEntry>();
+    /** The last write that the real service saw, and the last that it did not. */
+    const lastWrites: Partial<Record<"live" | "replayed", string>> = {};
+    return {
+      added: (call, request) => {
+        const { tool, rawArgs: args, decision } = call;
+        if (decision.outcome !== "live" && decision.outcome !== "case") return;
+        const [side, other] =
+          decision.outcome === "live" ? (["live", "replayed"] as const) : (["replayed", "live"] as const);
+        const role = roleOf({ tool, args, request, ...aboutTool(session.engine, tool, request) });
+        if (role === "writes") lastWrites[side] = tool;
+        else if (lastWrites[other]) {
+          this.#warn(
+            `${JSON.stringify(tool)} was ${side} after ${JSON.stringify(lastWrites[other])} was ${other}, ` +
+              "so its result does not show that write. If it should, record the file afresh.",
+          );
+        }
+        if (side !== "live") return;
+        waiting.set(call, { call, request, time: Date.now() });
+        this.#calls.set(call, undefined);
+      },
+      changed: (call) => {
+        const entry = waiting.get(call);
+        const recorded = entry && recordedCall(entry, session.engine);
+        if (!recorded) return;
+        waiting.delete(call);
+        this.#calls.set(call, { ...recorded, run });
+        try {
+          this.#save();
+        } catch (error) {
+          session.fail(call, `Its answer could not be recorded: ${(error as Error).message}`);
+        }
+      },
+    };
+  }
+
+  #save(): void {
+    const onDisk = existsSync(this.#file)
+      ? new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(readFile(this.#file))
+      : undefined;
+    if (onDisk !== this.#written) {
+      // Someone else has written it since, on top of the calls saved so far.
+      this.#base = this.#written = onDisk;
+      for (const earlier of this.#saved) this.#calls.delete(earlier);
+    }
+    const answered = [...this.#calls].filter(([, recorded]) => recorded);
+    const { name = parse(this.#file).name, onRedact = printRedaction } = this.#options;
+    const text = recordedSetText(
+      answered.map(([, recorded]) => recorded as RecordedCall),
+      {
+        ...this.#options,
+        name,
+        addTo: this.#base,
+        inTurn: true,
+        onWarning: (message) => this.#warn(message),
+        onRedact: ({ count: _count, ...place }) =>
+          this.#isNew(JSON.stringify(place)) && onRedact({ ...place, count: 1 }),
+      },
+      false,
+    );
+    if (text !== onDisk) writeAtomically(this.#file, text, { overwrite: true });
+    this.#written = text;
+    this.#saved = answered.map(([call]) => call);
+  }
+
+  #warn(message: string): void {
+    if (this.#isNew(message)) warnOf(this.#options)(message);
+  }
+
+  /** Each save finds again what the earlier ones reported. */
+  #isNew(report: string): boolean {
+    return !this.#reported.has(report) && Boolean(this.#reported.add(report));
+  }
+}

@@ -1,0 +1,166 @@
+// When each recorded response is due: after a write, in turn, or in one run.
+
+import { createMocks, importTranscript, lint } from "toolmock";
+import { describe, expect, test } from "vitest";
+import { toolmock } from "../support/cli.js";
+import { seeded } from "../support/random.js";
+import { chat, imported } from "./support.js";
+
+/** What fresh mocks answer to these calls. A blocked one gives undefined. */
+function replay(set, ...calls) {
+  const mocks = createMocks(set);
+  return calls.map(([tool, args]) => mocks.call(tool, args).response?.body);
+}
+const read = (id) => ["get_order", { id }];
+const cancel = (id) => ["cancel_order", { id }];
+const got = (call, result) => [...call, result];
+
+describe("reads follow writes", () => {
+  const { set } = imported(
+    chat(
+      ...["A7", "B8"].map((id) => got(read(id), "open")),
+      ...["A7", "B8"].map((id) => got(cancel(id), "done")),
+      ...["A7", "B8"].map((id) => got(read(id), "cancelled")),
+    ),
+  );
+
+  test("a replay that skips or repeats a read gets the state that its own calls led to", () => {
+    expect(replay(set, cancel("A7"), read("A7"), read("B8"))).toEqual(["done", "cancelled", "open"]);
+    expect(replay(set, read("A7"), read("A7"), read("A7"))).toEqual(["open", "open", "open"]);
+  });
+
+  test("the set says so in plain state, and is clean", () => {
+    expect(set.tools.get_order.cases.slice(0, 2).map(({ whenState }) => whenState)).toEqual([
+      { "cancel_order A7": null },
+      { "cancel_order A7": true },
+    ]);
+    expect(set.tools.cancel_order.cases[0]).toMatchObject({
+      setState: { "cancel_order A7": true },
+      times: 1,
+    });
+    expect(lint(set).filter(({ severity }) => severity !== "info")).toEqual([]);
+  });
+
+  test("polling stays a sequence, also between other reads, a failed write and other polls", () => {
+    const [a, b] = ["a", "b"].map((id) => ["job", { id }]);
+    const between = [got(["get_time", {}], "noon"), got(b, "queued")];
+    const log = chat(
+      got(a, "queued"),
+      ...between,
+      got(["restart", {}], "no"),
+      got(a, "done"),
+      got(b, "done"),
+    );
+    log[7].status = "error";
+    expect(replay(imported(log).set, a, a, b, b)).toEqual(["queued", "done", "queued", "done"]);
+  });
+
+  test("a write that takes a while to show is followed by a sequence", () => {
+    const results = ["open", "cancelled"].map((result) => got(read("A7"), result));
+    const slow = imported(chat(results[0], got(cancel("A7"), "done"), ...results)).set;
+    expect(replay(slow, read("A7"), read("A7"), read("A7"))).toEqual(["open", "open", "open"]);
+    expect(replay(slow, cancel("A7"), read("A7"), read("A7"))).toEqual(["done", "open", "cancelled"]);
+  });
+
+  test("a write's own results stay in turn", () => {
+    const create = ["create_order", {}];
+    const log = chat(got(create, "1"), got(["pay", {}], "ok"), got(create, "2"));
+    expect(replay(imported(log).set, create, create)).toEqual(["1", "2"]);
+  });
+
+  test("definitions say which tools only read", () => {
+    const log = chat(got(read("A7"), "open"), got(["weather", {}], "rain"), got(read("A7"), "sent"));
+    const { set: known } = imported(log, { tools: [{ name: "weather", readOnly: true }] });
+    expect(replay(known, read("A7"), read("A7"))).toEqual(["open", "sent"]);
+    expect(replay(imported(log).set, read("A7"), read("A7"))).toEqual(["open", "open"]);
+  });
+
+  test("a long run lists only the last change", () => {
+    const rounds = Array.from({ length: 60 }, (_, n) => [
+      got(["add", { n }], "ok"),
+      got(["get_count", {}], `${n + 1}`),
+    ]);
+    const calls = [got(["get_count", {}], "0"), ...rounds.flat()];
+    const long = imported(chat(...calls)).set;
+    expect(replay(long, ...calls)).toEqual(calls.map(([, , result]) => result));
+    expect(Object.keys(long.tools.get_count.cases[30].whenState)).toHaveLength(1);
+  });
+
+  test("on any path, a read is right or blocked, and on the recorded one it is right", () => {
+    const steps = [
+      ["get_lamp", {}],
+      ["switch_on", {}],
+      ["switch_off", {}],
+      ["press", {}],
+    ];
+    function real(calls) {
+      let isOn = false;
+      return calls.map(([tool]) => {
+        if (tool === "get_lamp") return String(isOn);
+        isOn = tool === "press" ? !isOn : tool === "switch_on";
+        return "ok";
+      });
+    }
+    const { pick } = seeded(15);
+    for (let round = 0; round < 60; round++) {
+      // Each write changes the lamp, and is seen to. A write that changed nothing cannot be known to matter.
+      const recorded = [steps[0]];
+      while (recorded.length < 9) {
+        const longer = [...recorded, pick(steps.slice(1)), steps[0]];
+        if (real(longer).at(-1) !== real(recorded).at(-1)) recorded.push(...longer.slice(-2));
+      }
+      const results = real(recorded);
+      const lamp = imported(chat(...recorded.map((call, index) => got(call, results[index])))).set;
+      expect(replay(lamp, ...recorded)).toEqual(results);
+
+      const other = Array.from({ length: 8 }, () => pick([steps[0], pick(recorded)]));
+      const answers = replay(lamp, ...other);
+      const upTo = answers.includes(undefined) ? answers.indexOf(undefined) : answers.length;
+      expect(answers.slice(0, upTo)).toEqual(real(other).slice(0, upTo));
+    }
+  });
+});
+
+describe("several runs", () => {
+  const run = (...calls) => [{ role: "user", content: "Go" }, ...chat(...calls)];
+  const poll = ["poll", {}];
+  const polls = (...results) => results.map((result) => got(poll, result));
+
+  test("those that agree share their cases", () => {
+    const { set, warnings } = imported([run(...polls("wait")), run(...polls("wait", "done"))]);
+    expect([set.tools.poll.cases.length, replay(set, poll, poll), warnings]).toEqual([
+      1,
+      ["wait", "done"],
+      [],
+    ]);
+  });
+
+  test("a write in one run is not seen by another", () => {
+    const { set } = imported([
+      run(got(cancel("A7"), "done"), got(read("A7"), "cancelled")),
+      run(got(read("A7"), "open")),
+    ]);
+    expect(replay(set, read("A7"), read("A7"))).toEqual(["open", "open"]);
+    expect(replay(set, cancel("A7"), read("A7"))).toEqual(["done", "cancelled"]);
+  });
+
+  test("a call that only one run made leads to that run's results", () => {
+    const [ann, bo] = ["Ann", "Bo"].map((name) => ["get_user", { name }]);
+    const { set } = imported([run(got(ann, "a"), ...polls("1", "2")), run(got(bo, "b"), ...polls("3", "4"))]);
+    expect(replay(set, ann, poll, poll, poll)).toEqual(["a", "1", "2", "2"]);
+    expect(replay(set, bo, poll, poll, poll)).toEqual(["b", "3", "4", "4"]);
+  });
+
+  test("one that nothing tells apart is left out with a warning, and can be imported alone", () => {
+    const runs = [run(...polls("1", "2")), run(...polls("3", "4"))];
+    const { set, warnings } = imported(runs);
+    expect(replay(set, poll, poll, poll)).toEqual(["1", "2", "2"]);
+    expect(warnings).toEqual([expect.stringContaining('"poll" answered in run 2')]);
+    expect(replay(imported(runs, { run: 2 }).set, poll, poll)).toEqual(["3", "4"]);
+    expect(() => importTranscript(runs, { run: 3 })).toThrow("has 2 runs");
+
+    const files = { "a.json": chat(...polls("0")), "b.json": runs };
+    const { stdout } = toolmock(["import", "a.json", "b.json", "--run", "3"], { files });
+    expect(replay(stdout, poll, poll)).toEqual(["3", "4"]);
+  });
+});
