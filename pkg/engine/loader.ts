@@ -1,4 +1,5 @@
 import { isBytes, toJsonText } from "../base/json-text.js";
+import { agentToolDefinitions } from "./agent-tools.js";
 import type { Diagnostic } from "./generated/types.js";
 import type { Loader } from "./generated/wasm/toolmock.js";
 import type { MockOptions, SetInput } from "./inputs.js";
@@ -56,7 +57,7 @@ function addSets(loader: Loader, sets: Sets, step: string | undefined): void {
 }
 
 export function toolsBytes(tools: unknown): Uint8Array {
-  return documentBytes(tools, { setIndex: -1, pointer: "/tools" });
+  return documentBytes(agentToolDefinitions(tools) ?? tools, { setIndex: -1, pointer: "/tools" });
 }
 
 /** Whether the lines and columns of a document would mean anything to the user. Those of a value's JSON do not. */
