@@ -42,6 +42,6 @@ mod value;
 pub use boundary::schemas::schemas;
 pub use error::{Diagnostic, Error, LoadError, Severity};
 pub use explain::{CaseTrace, Check, CheckKind, Explanation, Nearest, SetResult, SetTrace};
-pub use format::{BodyFormat, Fault, RpcError};
+pub use format::{BodyFormat, Event, Fault, RpcError};
 pub use http::Request;
 pub use mocks::{Decision, Mocks, Outcome, Policy, Reply, Setup};

@@ -1,12 +1,9 @@
 import { ToolmockError } from "./errors.js";
 
-/** The core's fixed limit on a call's arguments. */
-export const MAX_BODY_BYTES: number = 16 * 2 ** 20;
-
 /** All of a request's body. Past `limit` it stops reading, and throws with the code `limit`. */
 export async function readBody(
   chunks: AsyncIterable<Uint8Array>,
-  limit: number = MAX_BODY_BYTES,
+  limit: number,
 ): Promise<Uint8Array<ArrayBuffer>> {
   const parts: Uint8Array[] = [];
   let size = 0;

@@ -2,7 +2,9 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { ToolmockError } from "../base/errors.js";
+import { printNote } from "../base/terminal.js";
 import { systemReason } from "./read-file.js";
+import { MAX_HEAD_BYTES, type OnRefusal, refuseUnreadable } from "./unreadable-requests.js";
 
 export interface RunningServer {
   /** Where it listens. The host is always 127.0.0.1. */
@@ -20,10 +22,13 @@ export interface LoopbackOptions {
   background?: boolean | undefined;
   /** Takes what `handle` throws. By default it is printed, and answered with a 500. */
   onError?: (error: unknown, request: IncomingMessage, response: ServerResponse) => void;
+  /** Hears of each request that is turned away before `handle` has it whole. */
+  onRefusal?: OnRefusal;
 }
 
 export type Handler = (request: IncomingMessage, response: ServerResponse) => void | Promise<void>;
 
+const EXPOSED = "access-control-expose-headers";
 const LOOPBACK_HOST = /^(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/i;
 
 /** Serves `handle` to this machine alone. `url` has no final slash. */
@@ -31,16 +36,20 @@ export async function listenOnLoopback(
   handle: Handler,
   options: LoopbackOptions = {},
 ): Promise<RunningServer> {
-  const { port = 0, origins = "own", background, onError = answerWithError } = options;
-  const server = createServer(async (request, response) => {
+  const { port = 0, origins = "own", background, onError = answerWithError, onRefusal = () => {} } = options;
+  const limits = { maxHeaderSize: MAX_HEAD_BYTES, requireHostHeader: false };
+  const server = createServer(limits, async (request, response) => {
     try {
       const reason = refusal(request, origins);
-      if (reason !== undefined) sendText(response, 403, reason);
-      else if (allowPage(request, response) !== "answered") await handle(request, response);
+      if (reason !== undefined) {
+        onRefusal(reason, request);
+        sendText(response.setHeader("x-toolmock", "error"), 403, reason);
+      } else if (allowPage(request, response) !== "answered") await handle(request, response);
     } catch (error) {
       onError(error, request, response);
     }
   });
+  refuseUnreadable(server, onRefusal);
   if (background) server.unref().on("connection", (socket) => socket.unref());
   try {
     await once(server.listen({ port, host: "127.0.0.1" }), "listening");
@@ -79,7 +88,7 @@ function allowPage({ method, headers }: IncomingMessage, response: ServerRespons
   if (headers.origin === undefined || headers.origin === `http://${headers.host}`) return undefined;
   response.setHeader("access-control-allow-origin", headers.origin);
   response.setHeader("access-control-allow-credentials", "true");
-  response.setHeader("access-control-expose-headers", "*");
+  response.setHeader(EXPOSED, "*");
   const askedFor = headers["access-control-request-method"];
   if (method !== "OPTIONS" || askedFor === undefined) return undefined;
   response.setHeader("access-control-allow-methods", askedFor);
@@ -88,8 +97,14 @@ function allowPage({ method, headers }: IncomingMessage, response: ServerRespons
   return "answered";
 }
 
+/** Names the headers set so far for a page of another origin. One that sends credentials reads "*" as a name. */
+export function exposeHeaders(response: ServerResponse): ServerResponse {
+  if (!response.hasHeader(EXPOSED)) return response;
+  return response.setHeader(EXPOSED, ["*", ...response.getHeaderNames()].join(", "));
+}
+
 function answerWithError(error: unknown, _request: IncomingMessage, response: ServerResponse): void {
-  console.error(error);
+  printNote(String((error as Error | undefined)?.stack ?? error));
   if (response.headersSent) response.destroy();
   else sendText(response, 500, `toolmock failed: ${String(error)}`);
 }
@@ -102,7 +117,7 @@ export function closeSignal(response: ServerResponse): AbortSignal {
 }
 
 export function sendText(response: ServerResponse, status: number, text: string): void {
-  response.writeHead(status, {
+  exposeHeaders(response).writeHead(status, {
     "content-type": "text/plain; charset=utf-8",
     "x-content-type-options": "nosniff",
   });

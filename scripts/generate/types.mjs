@@ -40,6 +40,8 @@ function referByName(_key, node) {
   // A least length would become a tuple type, which no plain array fits.
   if (node?.minItems) return { ...node, minItems: 0 };
   if (typeof node?.$ref !== "string") return node;
+  // Programs read a response's headers as text, so only the types of what they write may allow a list.
+  if (node.$ref === "#/$defs/HeaderValue") return { type: "string" };
   return { tsType: node.$ref.replace("#/$defs/", ""), description: node.description };
 }
 

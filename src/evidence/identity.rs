@@ -14,6 +14,7 @@ pub(super) fn fingerprint(case: &MockCase) -> u32 {
         let [high, low] = response.status.unwrap_or(0).to_be_bytes();
         let fault = response.fault.map_or(0, |fault| fault as u8 + 1);
         hash = fold(fold(hash, response.body.as_bytes()), &[high, low, fault, response.is_failure().into()]);
+        hash = fold(hash, response.base64.as_deref().unwrap_or_default().as_bytes());
     }
     hash
 }

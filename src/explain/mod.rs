@@ -16,7 +16,7 @@ pub use trace::{CaseTrace, SetResult, SetTrace};
 use crate::error::Error;
 use crate::http::Request;
 use crate::matching::Arguments;
-use crate::mocks::{Decision, Mocks, decide_arguments, decide_routed, route, url_of};
+use crate::mocks::{Decision, Mocks, Outcome, decide_arguments, decide_routed, route, url_of};
 use crate::value::mask::Mask;
 
 /// A decision, and why.
@@ -97,7 +97,10 @@ pub(crate) fn explain_request(
     let routed = route(&mocks.plan, &mocks.progress, request)?;
     if routed.tool.is_none() {
         let (_, decision) = decide_routed(&mocks.plan, &mocks.progress, &routed)?;
-        let text = unrouted::text(&mocks.plan, request.method(), &url_of(request)?, mask);
+        let text = match decision.outcome {
+            Outcome::Blocked => unrouted::text(&mocks.plan, request.method(), &url_of(request)?, mask),
+            _ => "No tool's \"request\" fits it, so the policy of its origin decides.".to_owned(),
+        };
         return Ok(Explanation { decision, trace: Vec::new(), nearest: None, text });
     }
     let mut explanation = call(mocks, &routed.name, &routed.arguments.read(&mut Vec::new())?, mask)?;

@@ -15,7 +15,7 @@ pub(crate) use case::{MockCase, Recorded, StateValues};
 pub(crate) use condition::{Affix, Condition, Operand, RawMatch, Test};
 pub(crate) use limits::{Limits, MAX_PAYLOAD_BYTES, MAX_SET_BYTES};
 pub(crate) use op::Op;
-pub use response::{BodyFormat, Fault, RpcError};
+pub use response::{BodyFormat, Event, Fault, RpcError};
 pub(crate) use response::{Fallback, Headers, Layout, MockResponse, Piece, Template};
 pub(crate) use route::{Route, may_write};
 pub(crate) use set::{MockSet, MockTool, ToolKind};

@@ -10,7 +10,7 @@ use crate::value::path::Path;
 
 pub(crate) type Headers = Vec<(String, String)>;
 
-/// What a tool gives back. With neither `json` nor `text` it is empty text.
+/// What a tool gives back. With no `json`, `text`, `base64` or `events` it is empty text.
 #[derive(Debug, Default)]
 #[cfg_attr(
     feature = "schema",
@@ -27,6 +27,11 @@ pub(crate) struct MockResponse {
     /// A text body.
     #[cfg_attr(feature = "schema", schemars(rename = "text", with = "Option<String>"))]
     pub body: String,
+    /// A binary HTTP body.
+    pub base64: Option<String>,
+    /// An HTTP body of server-sent events, each sent after its own delay.
+    #[cfg_attr(feature = "schema", schemars(with = "Option<Vec<written::MockEvent>>"))]
+    pub events: Option<Vec<Event>>,
     /// With "json", a `text` body keeps its bytes and is still handed over as JSON.
     #[cfg_attr(feature = "schema", schemars(with = "Option<BodyFormat>"))]
     pub format: BodyFormat,
@@ -44,8 +49,8 @@ pub(crate) struct MockResponse {
     /// The HTTP status. 200 by default.
     #[cfg_attr(feature = "schema", schemars(range(min = 200, max = 599)))]
     pub status: Option<u16>,
-    /// HTTP response headers.
-    #[cfg_attr(feature = "schema", schemars(with = "Option<written::ByName<String>>"))]
+    /// HTTP response headers. A list of values gives a header several lines.
+    #[cfg_attr(feature = "schema", schemars(with = "Option<written::ByName<written::HeaderValue>>"))]
     pub headers: Option<Headers>,
     /// MCP content blocks, sent in place of the text block.
     #[cfg_attr(feature = "schema", schemars(with = "Option<Vec<written::ContentBlock>>"))]
@@ -69,6 +74,8 @@ impl MockResponse {
     pub fn body_field(&self) -> &'static str {
         match self.has_json_field {
             true => "/json",
+            false if self.events.is_some() => "/events",
+            false if self.base64.is_some() => "/base64",
             false if self.body.is_empty() => "",
             false => "/text",
         }
@@ -94,6 +101,18 @@ pub(crate) struct Layout {
     pub comma: Option<String>,
     /// What follows the whole value, such as a line feed.
     pub end: Option<String>,
+}
+
+/// One event of a stream, ready to send.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "ReplyEvent"))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Event {
+    /// As it goes on the wire, with the blank line that ends it.
+    pub text: String,
+    /// How long it comes after the one before.
+    pub delay_ms: u32,
 }
 
 /// A body with `{{path}}` placeholders.

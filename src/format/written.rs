@@ -39,6 +39,34 @@ pub(crate) enum StateValue {
     Unset,
 }
 
+/// One value, or several.
+#[derive(JsonSchema)]
+#[schemars(untagged)]
+pub(crate) enum HeaderValue {
+    One(String),
+    Several(Vec<String>),
+}
+
+/// A server-sent event.
+#[derive(JsonSchema)]
+#[schemars(deny_unknown_fields, rename_all = "camelCase")]
+pub(crate) struct MockEvent {
+    /// Its type. Clients take "message" by default.
+    event: Option<String>,
+    /// What a client that reconnects sends as Last-Event-ID.
+    id: Option<String>,
+    /// How many milliseconds a client waits before it reconnects.
+    #[schemars(range(max = MockResponse::MAX_DELAY_MS))]
+    retry: Option<u32>,
+    /// Text is sent as it is, and any other value as JSON.
+    data: Option<Json>,
+    /// Text to send exactly, in place of the fields above: a comment, say, or a line of JSON.
+    raw: Option<String>,
+    /// How long it comes after the one before.
+    #[schemars(range(max = MockResponse::MAX_DELAY_MS))]
+    delay_ms: Option<u32>,
+}
+
 /// A block of an MCP result, such as `{ "type": "text", "text": "Done" }`.
 #[derive(JsonSchema)]
 #[schemars(extend("additionalProperties" = true))]
@@ -122,7 +150,7 @@ pub(crate) struct Scenario {
     steps: Option<Vec<ScenarioStep>>,
     /// For every tool without a policy of its own. "block" by default.
     policy: Option<Policy>,
-    /// Policies by tool name.
+    /// Policies by tool name, or by an origin such as "https://api.example".
     policies: Option<ByName<Policy>>,
     /// Tool definitions: a path relative to this file, or the definitions themselves.
     tools: Option<Json>,

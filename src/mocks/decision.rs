@@ -2,7 +2,7 @@
 
 use serde::{Serialize, Serializer};
 
-use crate::format::{BodyFormat, Fault, MockResponse, RpcError, ToolKind};
+use crate::format::{BodyFormat, Event, Fault, Headers, MockResponse, RpcError, ToolKind};
 
 /// What answered a call: a case, a set's `otherwise`, or the policy's own response.
 /// If nothing did, the policy lets it go live or blocks it. Later releases may add outcomes.
@@ -77,6 +77,12 @@ impl Decision {
 pub struct Reply {
     /// The text, or the JSON made compact with its key order and number spellings as written.
     pub body: String,
+    /// A binary body, in standard base64. `body` is then empty.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub base64: Option<String>,
+    /// The events of a stream. `body` is then all of their text.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub events: Option<Vec<Event>>,
     /// Whether the body is handed to callers as JSON.
     pub format: BodyFormat,
     /// What the agent sees: the body, or nothing for a status of 500 or more.
@@ -88,10 +94,13 @@ pub struct Reply {
     /// Always there for an http tool.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub status: Option<u16>,
-    /// As written.
+    /// As written, but that the values in a list are joined with commas.
     #[serde(skip_serializing_if = "Option::is_none", serialize_with = "as_object")]
     #[cfg_attr(feature = "schema", schemars(with = "Option<crate::format::written::ByName<String>>"))]
     pub headers: Option<Vec<(String, String)>>,
+    /// Only when a header has several values: every header, with one entry for each value.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub header_lines: Option<Vec<(String, String)>>,
     /// A failure of the transport.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fault: Option<Fault>,
@@ -117,14 +126,18 @@ pub struct Reply {
 impl Reply {
     /// `body` is the response's own, or its template filled in.
     pub(crate) fn new(response: &MockResponse, body: String, kind: ToolKind) -> Self {
+        let headers = response.headers.as_deref().map(joined);
         Self {
+            base64: response.base64.clone(),
+            events: response.events.clone(),
+            header_lines: response.headers.as_ref().filter(|lines| Some(*lines) != headers.as_ref()).cloned(),
             output: if response.status >= Some(500) { String::new() } else { body.clone() },
             body,
             format: response.format,
             is_error: response.is_failure(),
             delay_ms: response.delay_ms,
             status: response.status.or((kind == ToolKind::Http).then_some(200)),
-            headers: response.headers.clone(),
+            headers,
             fault: response.fault,
             content: response.content.as_ref().map(|content| content.root().compact()),
             rpc_error: response.rpc_error.as_deref().cloned(),
@@ -132,6 +145,15 @@ impl Reply {
             mcp: response.mcp.as_ref().map(|fields| fields.root().compact()),
         }
     }
+}
+
+/// The lines of one header stand together.
+fn joined(lines: &[(String, String)]) -> Headers {
+    let join = |lines: &[(String, String)]| {
+        let values: Vec<&str> = lines.iter().map(|(_, value)| value.as_str()).collect();
+        Some((lines.first()?.0.clone(), values.join(", ")))
+    };
+    lines.chunk_by(|a, b| a.0 == b.0).filter_map(join).collect()
 }
 
 fn as_object<S: Serializer>(pairs: &Option<Vec<(String, String)>>, serializer: S) -> Result<S::Ok, S::Error> {

@@ -54,7 +54,7 @@ impl Mocks {
         Ok(decision)
     }
 
-    /// Like [`decide`](Self::decide), for the tool whose `request` fits. Without one, the request is blocked.
+    /// Like [`decide`](Self::decide), for the tool whose `request` fits. Without one, only a policy for its origin applies.
     pub fn decide_request(&self, request: &Request) -> Result<Decision, Error> {
         Ok(decide_routed(&self.plan, &self.progress, &route(&self.plan, &self.progress, request)?)?.1)
     }
@@ -126,13 +126,13 @@ pub(crate) fn decide_call<'p>(
     decide_arguments(plan, progress, tool, &Arguments::read(arguments, &mut Vec::new())?)
 }
 
-/// No policy applies to a request without a route: it is always blocked.
-pub(crate) fn decide_routed<'p>(plan: &'p Plan, progress: &Progress, routed: &Routed<'_>) -> Decided<'p> {
+/// A request without a route is blocked, unless its origin has a policy.
+pub(crate) fn decide_routed<'p>(plan: &'p Plan, progress: &Progress, routed: &Routed<'p>) -> Decided<'p> {
     let mut nodes = Vec::new();
     let arguments = routed.arguments.read(&mut nodes)?;
     if routed.tool.is_some() {
         return decide_arguments(plan, progress, &routed.name, &arguments);
     }
-    let blocked = Answer::Policy(&Fallback::Block);
-    Ok((blocked, blocked.decision(plan, &routed.name, &arguments)?))
+    let answer = Answer::Policy(routed.origin_policy.unwrap_or(&Fallback::Block));
+    Ok((answer, answer.decision(plan, &routed.name, &arguments)?))
 }

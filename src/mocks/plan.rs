@@ -10,6 +10,7 @@ use crate::format::{Fallback, MockSet, MockTool, Route, ToolKind};
 use crate::json_schema::Schema;
 use crate::matching::Index;
 use crate::value::json::pointer_to;
+use crate::value::url::Url;
 use crate::value::wording::quoted;
 
 /// A set at one place in one list. The same set listed twice counts its uses twice.
@@ -34,7 +35,7 @@ pub(crate) struct PlanInputs {
     pub definitions: Vec<Arc<Definition>>,
     pub steps: Vec<String>,
     pub policy: Option<Arc<Fallback>>,
-    /// By tool. A later entry replaces an earlier one.
+    /// By tool or origin. A later entry replaces an earlier one.
     pub policies: Vec<(String, Arc<Fallback>)>,
     pub depth: usize,
 }
@@ -44,6 +45,8 @@ pub(crate) struct Plan {
     pub inputs: PlanInputs,
     pub tools: Vec<ToolPlan>,
     by_name: FxHashMap<String, usize>,
+    /// The policies whose key is an origin, such as `https://api.example`, and no tool's name.
+    by_origin: FxHashMap<String, Arc<Fallback>>,
 }
 
 #[derive(Debug, Default)]
@@ -105,7 +108,11 @@ impl Plan {
             }
         }
         for (name, policy) in &inputs.policies {
-            plan.entry(name).into_iter().for_each(|tool| tool.policy = Some(Arc::clone(policy)));
+            let url = Url::parse(name).filter(|url| url.path == "/" && plan.tool(name).is_none());
+            match url.and_then(|url| url.origin) {
+                Some(origin) => _ = plan.by_origin.insert(origin, Arc::clone(policy)),
+                None => plan.entry(name).into_iter().for_each(|tool| tool.policy = Some(Arc::clone(policy))),
+            }
         }
         Self { inputs, ..plan }
     }
@@ -123,8 +130,22 @@ impl Plan {
     }
 
     pub fn policy_for<'p>(&'p self, tool: Option<&'p ToolPlan>) -> &'p Fallback {
-        let own = tool.and_then(|tool| tool.policy.as_deref());
-        own.or(self.inputs.policy.as_deref()).unwrap_or(&Fallback::Block)
+        let stated = tool.and_then(|tool| self.stated_policy(tool));
+        stated.or(self.inputs.policy.as_deref()).unwrap_or(&Fallback::Block)
+    }
+
+    /// The tool's own policy, or else that of its route's origin.
+    pub fn stated_policy<'p>(&'p self, tool: &'p ToolPlan) -> Option<&'p Fallback> {
+        tool.policy.as_deref().or_else(|| self.origin_policy(tool.route.as_ref()?.origin.as_deref()?))
+    }
+
+    pub fn origin_policy(&self, origin: &str) -> Option<&Fallback> {
+        self.by_origin.get(origin).map(Arc::as_ref)
+    }
+
+    /// The origin that has a policy, if just one does. A request that is only a path is taken to be for it.
+    pub fn only_origin(&self) -> Option<&str> {
+        self.by_origin.keys().next().filter(|_| self.by_origin.len() == 1).map(String::as_str)
     }
 
     pub fn step_name(&self, step: Option<usize>) -> Option<&str> {

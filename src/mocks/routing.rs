@@ -4,6 +4,7 @@ use super::answer::{Answer, choose_answer};
 use super::plan::{Plan, ToolPlan};
 use super::progress::Progress;
 use crate::error::Error;
+use crate::format::Fallback;
 use crate::http::{Request, RequestArguments, RequestParts};
 use crate::value::url::Url;
 use crate::value::wording::quoted;
@@ -16,6 +17,8 @@ pub(crate) struct Routed<'p> {
     pub arguments: RequestArguments,
     /// Other tools on the same route, when none of them has an answer.
     pub also_tried: Vec<(&'p ToolPlan, RequestArguments)>,
+    /// When no route fits: the policy of the request's origin, if it has one.
+    pub origin_policy: Option<&'p Fallback>,
 }
 
 pub(crate) fn url_of(request: &Request) -> Result<Url<'_>, Error> {
@@ -51,14 +54,22 @@ pub(crate) fn route<'p>(plan: &'p Plan, progress: &Progress, request: &Request) 
                 name: tool.name.clone(),
                 arguments,
                 also_tried: Vec::new(),
+                origin_policy: None,
             });
         }
         unanswered.push((tool, arguments));
     }
     let mut unanswered = unanswered.into_iter();
-    let (tool, name, arguments) = match unanswered.next() {
-        Some((tool, arguments)) => (Some(tool), tool.name.clone(), arguments),
-        None => (None, format!("{} {}", request.method(), url.address()), parts.arguments(&[], None)),
-    };
-    Ok(Routed { tool, name, arguments, also_tried: unanswered.collect() })
+    if let Some((tool, arguments)) = unanswered.next() {
+        let (name, also_tried) = (tool.name.clone(), unanswered.collect());
+        return Ok(Routed { tool: Some(tool), name, arguments, also_tried, origin_policy: None });
+    }
+    let origin = url.origin.as_deref().or_else(|| plan.only_origin());
+    Ok(Routed {
+        tool: None,
+        name: format!("{} {}{}", request.method(), origin.unwrap_or_default(), url.path),
+        arguments: parts.arguments(&[], None),
+        also_tried: Vec::new(),
+        origin_policy: origin.and_then(|origin| plan.origin_policy(origin)),
+    })
 }

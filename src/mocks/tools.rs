@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::{Plan, ToolPlan};
-use crate::format::{ToolKind, may_write};
+use crate::format::{Fallback, ToolKind, may_write};
 
 /// A tool that the sets, policies or definitions name.
 #[derive(Serialize)]
@@ -27,6 +27,8 @@ pub(crate) struct KnownTool<'a> {
     mocked: bool,
     /// Whether the tool definitions have it.
     defined: bool,
+    /// Whether a policy for this very tool, or for its origin, says "block".
+    kept_from_real: bool,
     /// True unless its definition says that it is read-only, or it has none and its method only reads.
     may_write: bool,
     /// For a tool that only reads: another on its route that may write, as in GraphQL. A request that no case
@@ -77,6 +79,7 @@ impl Plan {
                 origin: route.and_then(|route| route.origin.as_deref()),
                 mocked: !tool.sources.is_empty(),
                 defined: tool.definition.is_some(),
+                kept_from_real: matches!(self.stated_policy(tool), Some(Fallback::Block)),
                 may_write: tool.may_write(),
                 writer_on_route: reading_route.and_then(|route| writers.get(&route.without_names()).copied()),
             }

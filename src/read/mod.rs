@@ -4,6 +4,7 @@ mod call_line;
 mod case;
 mod condition;
 mod document;
+mod http_response;
 mod layout;
 mod mcp_server;
 mod reader;

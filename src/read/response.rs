@@ -1,12 +1,12 @@
 //! A response, and a policy, which may be one.
 
-use super::Reader;
 use super::layout::{laid_out, layout};
-use crate::format::{BodyFormat, Fallback, Fault, Headers, Limits, MockResponse, RpcError};
+use super::{Reader, http_response};
+use crate::format::{BodyFormat, Fallback, Fault, Limits, MockResponse, RpcError};
 use crate::value::json::{Json, Kind, Value};
-use crate::value::wording::{counted, quoted};
+use crate::value::wording::counted;
 
-const FIELDS: [&str; 14] = [
+const FIELDS: [&str; 16] = [
     "json",
     "layout",
     "text",
@@ -21,6 +21,8 @@ const FIELDS: [&str; 14] = [
     "rpcError",
     "structured",
     "mcp",
+    "base64",
+    "events",
 ];
 
 pub(crate) fn fallback(reader: &mut Reader, value: Value<'_>) -> Option<Fallback> {
@@ -38,10 +40,13 @@ pub(super) fn response(reader: &mut Reader, value: Value<'_>) -> Option<MockResp
         return reader.wrong_type(value, "a response", "Write { \"json\": ... } or { \"text\": \"...\" }.");
     }
     reader.object(value, "a response", &FIELDS)?;
-    let (body, format) = body(reader, value);
-    let body_field = if value.get("json").is_some() { "json" } else { "text" };
+    let body_field = body_field(reader, value);
+    let (mut body, format) = body(reader, value);
+    let base64 = reader.field(value, "base64", http_response::base64);
+    let events = reader.field(value, "events", http_response::events);
+    body.extend(events.iter().flatten().map(|event| event.text.as_str()));
     let status = reader.field(value, "status", |reader, status| reader.integer(status, 200..=599));
-    if let Some(status @ (204 | 205 | 304)) = status.filter(|_| !body.is_empty()) {
+    if let Some(status @ (204 | 205 | 304)) = status.filter(|_| !body.is_empty() || base64.is_some()) {
         let message = format!("a response with status {status} has no body");
         reader.error_at(body_field, "bad-value", message, "Remove the body, or use status 200.");
     }
@@ -53,18 +58,19 @@ pub(super) fn response(reader: &mut Reader, value: Value<'_>) -> Option<MockResp
         template =
             reader.inside(body_field, |reader| reader.accept(super::template::template(&body, is_json)));
     }
-    let delay =
-        reader.field(value, "delayMs", |reader, delay| reader.integer(delay, 0..=MockResponse::MAX_DELAY_MS));
+    let delay = reader.field(value, "delayMs", delay);
     let response = MockResponse {
         body,
         format,
+        base64,
+        events,
         template,
         has_json_field: body_field == "json",
         status: status.map(|status| status as u16),
-        delay_ms: delay.unwrap_or(0) as u32,
+        delay_ms: delay.unwrap_or(0),
         is_error: reader.field(value, "isError", Reader::flag).unwrap_or(false),
         fault: reader.field(value, "fault", fault),
-        headers: reader.field(value, "headers", headers),
+        headers: reader.field(value, "headers", http_response::headers),
         content: reader.field(value, "content", content).map(Box::new),
         rpc_error: reader.field(value, "rpcError", rpc_error).map(Box::new),
         structured: reader.field(value, "structured", Reader::flag),
@@ -74,15 +80,40 @@ pub(super) fn response(reader: &mut Reader, value: Value<'_>) -> Option<MockResp
     (reader.diagnostics.len() == errors_before).then_some(response)
 }
 
+/// The field that holds the body. A response has only one.
+fn body_field(reader: &mut Reader, response: Value<'_>) -> &'static str {
+    let mut present =
+        ["json", "text", "base64", "events"].into_iter().filter(|name| response.get(name).is_some());
+    let field = present.next().unwrap_or("text");
+    if let Some(other) = present.next() {
+        reader.error(
+            "bad-value",
+            format!("the response has both \"{field}\" and \"{other}\""),
+            "Keep one of them.",
+        );
+    } else if matches!(field, "base64" | "events") {
+        let is_set = |name: &&str| response.get(name).is_some_and(|value| value.as_bool() != Some(false));
+        for name in ["format", "template"].into_iter().filter(is_set) {
+            reader.error_at(
+                name,
+                "bad-value",
+                format!("\"{name}\" does not apply to \"{field}\""),
+                "Remove it.",
+            );
+        }
+    }
+    field
+}
+
+pub(super) fn delay(reader: &mut Reader, value: Value<'_>) -> Option<u32> {
+    reader.integer(value, 0..=MockResponse::MAX_DELAY_MS).map(|delay| delay as u32)
+}
+
 fn body(reader: &mut Reader, response: Value<'_>) -> (String, BodyFormat) {
     let stated = reader.field(response, "format", |reader, format| {
         [BodyFormat::Json, BodyFormat::Text].get(reader.choice(format, &["json", "text"])?).copied()
     });
     if response.get("json").is_some() {
-        if response.get("text").is_some() {
-            let message = "the response has both \"json\" and \"text\"".to_owned();
-            reader.error("bad-value", message, "Keep one of them.");
-        }
         let layout = reader.field(response, "layout", layout);
         let body = reader.inside("json", |reader| {
             let compact = response.get("json")?.compact();
@@ -114,10 +145,14 @@ fn body(reader: &mut Reader, response: Value<'_>) -> (String, BodyFormat) {
 }
 
 fn sized(reader: &mut Reader, body: String) -> Option<String> {
-    if body.len() <= reader.limits.body_bytes {
-        return Some(body);
+    fits(reader, body.len()).map(|()| body)
+}
+
+pub(super) fn fits(reader: &mut Reader, body_bytes: usize) -> Option<()> {
+    if body_bytes <= reader.limits.body_bytes {
+        return Some(());
     }
-    let found = format!("the body has {}", counted(body.len(), "byte"));
+    let found = format!("the body has {}", counted(body_bytes, "byte"));
     reader.over_limit(&found, "bodyBytes", reader.limits.body_bytes, Limits::MOST.body_bytes);
     None
 }
@@ -125,32 +160,6 @@ fn sized(reader: &mut Reader, body: String) -> Option<String> {
 fn fault(reader: &mut Reader, value: Value<'_>) -> Option<Fault> {
     let index = reader.choice(value, &["timeout", "reset", "malformed", "throw"])?;
     [Fault::Timeout, Fault::Reset, Fault::Malformed, Fault::Throw].get(index).copied()
-}
-
-fn headers(reader: &mut Reader, object: Value<'_>) -> Option<Headers> {
-    for (name, _) in object.members().filter(|(name, _)| !is_token(name)) {
-        let message = format!("{} cannot be a header's name", quoted(&name));
-        reader.error_at(
-            &name,
-            "bad-value",
-            message,
-            "Use letters, digits and hyphens, with no space or colon.",
-        );
-    }
-    reader.named(object, |reader, value| {
-        let text = reader.text(value)?;
-        if let Some(letter) =
-            text.chars().find(|letter| !matches!(letter, '\t' | ' '..='~' | '\u{80}'..='\u{ff}'))
-        {
-            let message = format!("a header's value cannot hold {}", quoted(&letter.to_string()));
-            reader.error(
-                "bad-value",
-                message,
-                "Keep it to one line of Latin-1, and percent-encode the rest.",
-            );
-        }
-        Some(text)
-    })
 }
 
 fn content(reader: &mut Reader, list: Value<'_>) -> Option<Json> {
@@ -181,10 +190,4 @@ fn other_mcp_fields(reader: &mut Reader, fields: Value<'_>) -> Option<Json> {
         return reader.wrong_type(fields, "an object", "Write { \"_meta\": { ... } }.");
     }
     sized(reader, fields.compact()).map(|_| fields.into())
-}
-
-/// Whether `text` can be a header's name.
-fn is_token(text: &str) -> bool {
-    !text.is_empty()
-        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"!#$%&'*+-.^_`|~".contains(&byte))
 }

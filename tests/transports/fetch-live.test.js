@@ -84,7 +84,11 @@ describe('a "live" policy', () => {
       (response) => response.writeHead(404).end("no"),
       { ok: false, response: expect.objectContaining({ status: 404, text: "no" }) },
     ],
-    ["bytes", (response) => response.end(Buffer.from([0xff])), { ok: true }],
+    [
+      "bytes",
+      (response) => response.end(Buffer.from([0xff])),
+      { ok: true, response: expect.objectContaining({ base64: "/w==" }) },
+    ],
     [
       "an open event stream",
       (response) => response.writeHead(200, { "content-type": "text/event-stream" }).write(":\n"),

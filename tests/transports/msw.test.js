@@ -50,6 +50,9 @@ const clients = {
     ]),
 };
 
+/** Under MSW 3, fetch wraps a failure in its own "fetch failed", as it does without mocks. */
+const withCauses = (error) => (error ? [error, ...withCauses(error.cause)] : []);
+
 describe.each(Object.entries(clients))("through %s", (_name, send) => {
   test("a sequence is answered and journalled", async () => {
     const mocks = use({
@@ -72,7 +75,7 @@ describe.each(Object.entries(clients))("through %s", (_name, send) => {
     [null, { code: "blocked", message: expect.stringContaining("is blocked") }],
   ])("%j fails the request, and is no 500", async (respond, error) => {
     use({ "GET /a": respond }, { timeoutCapMs: 5 });
-    expect(await failureOf(send(`${real.url}/a`))).toMatchObject(error);
+    expect(withCauses(await failureOf(send(`${real.url}/a`)))).toContainEqual(expect.objectContaining(error));
     expect(real.seen).toEqual([]);
   });
 
@@ -88,7 +91,7 @@ describe.each(Object.entries(clients))("through %s", (_name, send) => {
 
   test("a fault of ours is no 500", async () => {
     use({ "GET /a": {} }).dispose();
-    expect((await failureOf(send(`${real.url}/a`))).code).toBe("disposed");
+    expect(withCauses(await failureOf(send(`${real.url}/a`))).map(({ code }) => code)).toContain("disposed");
   });
 
   test("live goes out once, and is noted", async () => {

@@ -16,7 +16,7 @@ async function seen(pending) {
     const response = await pending;
     const { status, statusText, url, redirected, type } = response;
     const headers = [...response.headers].filter(
-      ([name]) => !["date", "connection", "keep-alive"].includes(name),
+      ([name]) => !["date", "connection", "keep-alive", "transfer-encoding"].includes(name),
     );
     return {
       status,
@@ -45,6 +45,19 @@ describe.each(["GET", "HEAD", "POST"])("real fetch sees of a %s what mockFetch s
     { fault: "reset" },
     { fault: "reset", text: "abcdef" },
     { fault: "reset", text: "a" },
+    { headers: { "set-cookie": ["a=1; Expires=Tue, 01 Jan 2036 00:00:00 GMT", "b=2"], vary: ["a", "b"] } },
+    { base64: "AP8QIA==" },
+    { base64: "AP8QIA==", fault: "reset" },
+    { base64: "AP8QIA==", fault: "malformed" },
+    { events: [] },
+    {
+      events: [
+        { event: "a", data: { n: 1 } },
+        { data: "b", delayMs: 5 },
+      ],
+    },
+    { events: [{ data: { n: 1 } }], fault: "malformed" },
+    { events: [{ data: "a" }], fault: "reset" },
   ])("%j", async (respond) => {
     const mocks = routes({ [`${method} https://api.example/a`]: respond, [`${method} /b`]: { text: "b" } });
     const url = `${await serve(mocks)}/a`;
@@ -134,7 +147,9 @@ describe("Host and Origin", () => {
   ])("%j gets %i", async (headers, status) => {
     const mocks = routes({ "GET /": {} });
     expect((await rawRequest(await serve(mocks), { headers })).status).toBe(status);
-    expect(mocks.calls).toHaveLength(status === 200 ? 1 : 0);
+    expect(mocks.calls.map(({ decision }) => decision.outcome)).toEqual([
+      status === 200 ? "case" : "blocked",
+    ]);
   });
 
   test("a local page's preflight is answered, and is no call", async () => {

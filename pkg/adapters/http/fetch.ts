@@ -1,12 +1,13 @@
 import type { Mocks } from "../../api/types.js";
+import { failureText, fetchFailed } from "../../features/real/network-errors.js";
+import { type HeldRequest, redirected } from "../../features/real/redirect.js";
 import { sessionOf } from "../../session/session.js";
-import { goLive } from "./live.js";
+import { checkIntegrity, isStream, plainRequest, unsendable } from "./fetch-rules.js";
+import { type Caller, Gate } from "./gate.js";
 import { checkFetchOptions, type MockFetchOptions } from "./options.js";
-import { passThroughTest } from "./pass-through.js";
-import { REAL_FETCH, RealFetch } from "./real-fetch.js";
-import { blockedError, receive } from "./receive.js";
-import { redirected } from "./redirect.js";
-import { respond } from "./respond.js";
+import { REAL_FETCH } from "./real-fetch.js";
+import { type RequestLine, unroutedName } from "./receive.js";
+import { asFetched, toResponse } from "./respond.js";
 
 export type { MockFetchOptions };
 
@@ -17,46 +18,81 @@ export type { MockFetchOptions };
 export function mockFetch(mocks: Mocks, options: MockFetchOptions = {}): typeof fetch {
   const session = sessionOf(mocks);
   checkFetchOptions("mockFetch", options);
-  const passesThrough = passThroughTest(session, options.passThrough);
-  const real = new RealFetch(options.live);
+  const gate = new Gate(session, options);
 
-  async function answer(request: Request, signal: AbortSignal | undefined, followed = 0): Promise<Response> {
-    if (passesThrough(request)) return real.send(request);
-    const sent = await receive(session, request, signal);
-    const call = session.callRequest(sent);
-    if (call.decision.outcome === "live") {
-      // An empty body has been read too, and the copy cannot take it over.
-      const body = sent.body ?? (request.bodyUsed ? new Uint8Array() : null);
-      return goLive(session, call, () =>
-        real.send(new Request(request, { method: sent.method, body, signal })),
+  /** A tool whose request fetch refuses cannot work, even if it swallows the error. */
+  function refuse(request: RequestLine, error: unknown): never {
+    if (!gate.passesThrough(request))
+      session.reject(
+        unroutedName(request),
+        undefined,
+        "http",
+        `fetch refuses this request: ${failureText(error)}`,
       );
+    throw error;
+  }
+
+  function construct(input: RequestInfo | URL, init: RequestInit | undefined): Request {
+    try {
+      return new Request(input, init);
+    } catch (error) {
+      const { method = "GET", url = String(input) } = Object(input) as Partial<Request>;
+      return refuse({ method: String(init?.method ?? method), url }, error);
     }
-    if (!call.decision.response) throw blockedError(call);
-    const caller = { method: sent.method, signal, timeoutCapMs: options.timeoutCapMs, waits: session.waits };
-    const response = await respond(call.tool, call.decision.response, caller);
-    const next = redirected(sent, response, request.redirect, followed);
-    if (!next) return withFields(response, { url: sent.url, type: "basic" });
-    const last = await answer(new Request(next.url, { ...next, signal }), signal, followed + 1);
-    return withFields(last, { redirected: true });
+  }
+
+  async function follow(
+    first: HeldRequest,
+    caller: Caller,
+    mode: RequestRedirect,
+    isStreamed: boolean,
+  ): Promise<Response> {
+    const refusal = unsendable(first);
+    if (refusal) refuse(first, refusal);
+    for (let sent = first, followed = 0; ; followed++) {
+      caller.signal?.throwIfAborted();
+      const answer = await gate.answer(sent, caller);
+      const response = toResponse(answer);
+      const next = redirected(sent, response, mode, followed);
+      if (!next && answer.real && followed === 0) return response;
+      if (!next)
+        return asFetched(response, {
+          url: sent.url,
+          type: answer.real?.type ?? "basic",
+          redirected: followed > 0,
+        });
+      response.body?.cancel().catch(() => {});
+      if (isStreamed && sent.body && response.status !== 303)
+        throw fetchFailed("a streamed body cannot be sent again");
+      sent = next;
+    }
   }
 
   const mocked: typeof fetch = async (input, init) => {
-    const request = new Request(input, init);
-    return real.resend(request, input) ?? answer(request, callersSignal(input, init));
+    const signal = callersSignal(input, init);
+    const plain = gate.real.isSending ? undefined : plainRequest(input, init);
+    if (plain)
+      return follow(plain, { signal, outgoing: ({ url }, hop) => new Request(url, hop) }, "follow", false);
+
+    const request = construct(input, init);
+    const resent = gate.real.resend(request, input);
+    if (resent) return resent;
+    const first = await gate.hold(request, signal);
+    // Only a copy keeps the settings that a Request does not show, such as the dispatcher of Node's.
+    const { cache, credentials, keepalive, mode, referrer, referrerPolicy } = request;
+    const settings = { ...init, cache, credentials, keepalive, mode, referrer, referrerPolicy };
+    const outgoing: Caller["outgoing"] = (sent, hop) =>
+      new Request(sent === first ? request : sent.url, { ...settings, ...hop });
+    const response = await follow(first, { signal, outgoing }, request.redirect, isStream(init?.body));
+    if (request.integrity) await checkIntegrity(response, request.integrity);
+    return response;
   };
-  return Object.assign(mocked, { [REAL_FETCH]: real.fetch });
+  return Object.assign(mocked, { [REAL_FETCH]: gate.real.fetch });
 }
 
 /** A new Request has a signal either way, which would hide that the caller can never abort. */
 function callersSignal(input: RequestInfo | URL, init?: RequestInit): AbortSignal | undefined {
-  return (init?.signal === undefined ? (input as Partial<Request>).signal : init.signal) ?? undefined;
-}
-
-/** Sets what only a real fetch can set, on the response and on its clones. */
-function withFields(response: Response, fields: Partial<Response>): Response {
-  const clone = response.clone.bind(response);
-  for (const [name, value] of Object.entries({ ...fields, clone: () => withFields(clone(), fields) })) {
-    Object.defineProperty(response, name, { value, configurable: true });
-  }
-  return response;
+  return (
+    (init?.signal === undefined ? (input as Partial<Request> | undefined)?.signal : init.signal) ?? undefined
+  );
 }

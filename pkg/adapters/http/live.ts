@@ -1,60 +1,120 @@
-import { readBody } from "../../base/read-body.js";
+// Notes in the journal what a "live" call came to.
+
 import type { MockResponse } from "../../engine/generated/types.js";
-import { jsonBody } from "../../features/real/bodies.js";
+import { limits } from "../../engine/rules.js";
+import { eventsOf, type TimedText } from "../../features/real/events.js";
+import {
+  isEventStream,
+  responseBytes,
+  type ResponseHead,
+  scriptedHttpResponse,
+  withHead,
+} from "../../features/real/http-response.js";
+import { failureText } from "../../features/real/network-errors.js";
 import type { Call } from "../../session/call.js";
 import type { Session } from "../../session/session.js";
-import { chunksOf } from "./receive.js";
-import { withoutFraming } from "./wire.js";
+import { asFetched } from "./respond.js";
 
-/** Sends a "live" call, and notes the answer in the journal before the caller gets it. */
-export async function goLive(session: Session, call: Call, send: () => Promise<Response>): Promise<Response> {
+/** The answer is noted before the caller gets it. An event stream is handed on at once, and noted as it ends. */
+export async function goLive(
+  session: Session,
+  call: Call,
+  { method, signal }: { method: string; signal: AbortSignal | undefined },
+  sending: Promise<Response>,
+): Promise<Response> {
   const started = performance.now();
-  const failed = (thrown: unknown) => {
-    const { message = String(thrown), cause } = Object(thrown) as Error;
-    const error = [message, (cause as Error | undefined)?.message].filter(Boolean).join(": ");
-    session.settleLive(call, { ok: false, durationMs: performance.now() - started, error });
-  };
+  const settle = (ok: boolean, response?: MockResponse, error?: string) =>
+    session.settleLive(call, {
+      ok,
+      durationMs: performance.now() - started,
+      ...(response && { response }),
+      ...(error !== undefined && { error }),
+    });
+  const failed = (thrown: unknown) => settle(false, undefined, failureText(thrown));
   let real: Response;
   try {
-    real = await send();
+    real = await sending;
   } catch (error) {
     failed(error);
     throw error;
   }
+  const { status, body } = real;
+  const head: ResponseHead = { method, status, headers: [...real.headers] };
+  const ok = status < 400;
+  if (body && isEventStream(head)) {
+    settle(ok);
+    const heard = listenTo(body, signal, (events, broke) =>
+      settle(ok && broke === undefined, events && withHead(head, events), broke),
+    );
+    return asFetched(new Response(heard, real), real);
+  }
   // A body that breaks off fails again when the caller reads it, as it would have without us.
-  await scripted(real).then((response) => {
-    const ok = real.status < 400;
-    session.settleLive(call, { ok, durationMs: performance.now() - started, ...(response && { response }) });
-  }, failed);
+  await responseBytes(real.clone().body).then(
+    (bytes) => settle(ok, bytes && scriptedHttpResponse(head, bytes)),
+    failed,
+  );
   return real;
 }
 
-/** Nothing for an answer that no set can hold: an event stream, bytes that are not text, or too many of them. */
-async function scripted(real: Response): Promise<MockResponse | undefined> {
-  const type = real.headers.get("content-type") ?? "";
-  if (real.status < 200 || /^text\/event-stream/i.test(type)) return undefined;
-  const text = await exactText(real.clone().body);
-  if (text === undefined) return undefined;
-  const headers = Object.fromEntries(withoutFraming(real.headers));
-  return { ...(/[/+]json\s*(;|$)/i.test(type) ? jsonBody(text) : { text }), status: real.status, headers };
-}
+/**
+ * The same stream, read as fast as it comes so that the delays are the service's own. `ended` is called before the
+ * reader sees the end. It gets no events if they are not UTF-8, or are more than a set can hold.
+ */
+function listenTo(
+  body: ReadableStream<Uint8Array>,
+  signal: AbortSignal | undefined,
+  ended: (events: MockResponse | undefined, broke?: string) => void,
+): ReadableStream<Uint8Array> {
+  const reader = body.getReader();
+  const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
+  const started = performance.now();
+  let parts: TimedText[] | undefined = [];
+  let size = 0;
+  let isOver = false;
 
-async function exactText(body: ReadableStream<Uint8Array> | null): Promise<string | undefined> {
-  if (body === null) return "";
-  const stop = new AbortController();
-  const bytes = await readBody(chunksOf(body, stop.signal)).catch((error: { code?: unknown }) => {
-    if (error?.code !== "limit") throw error;
-    stop.abort();
-  });
-  try {
-    return bytes ? new TextDecoder("utf-8", { fatal: true }).decode(bytes) : undefined;
-  } catch {
-    return undefined;
+  function note(bytes: Uint8Array): void {
+    size += bytes.length;
+    if (size > limits().payloadBytes) parts = undefined;
+    try {
+      parts?.push({ text: decoder.decode(bytes, { stream: true }), atMs: performance.now() - started });
+    } catch {
+      parts = undefined;
+    }
   }
-}
 
-/** A real answer for sending on over HTTP. Fetch has already decoded its body. */
-export function relayed(real: Response): Response {
-  const { status, statusText } = real;
-  return new Response(real.body, { status, statusText, headers: withoutFraming(real.headers) });
+  /** A client that leaves has seen only the events that were complete. */
+  function end(isWhole: boolean, broke?: string): void {
+    if (isOver) return;
+    isOver = true;
+    const fault = broke !== undefined && { fault: "reset" as const };
+    ended(parts && { events: eventsOf(parts, isWhole), ...fault }, broke);
+  }
+
+  return new ReadableStream(
+    {
+      type: "bytes",
+      async pull(stream) {
+        try {
+          const { done, value } = await reader.read();
+          if (isOver) return;
+          if (done) {
+            end(true);
+            stream.close();
+            return stream.byobRequest?.respond(0);
+          }
+          note(value);
+          stream.enqueue(new Uint8Array(value));
+        } catch (thrown) {
+          if (signal?.aborted) end(false);
+          else end(true, failureText(thrown));
+          throw thrown;
+        }
+      },
+      cancel(reason) {
+        end(false);
+        return reader.cancel(reason);
+      },
+    },
+    { highWaterMark: limits().payloadBytes },
+  );
 }

@@ -1,12 +1,12 @@
 import { bypass, http, type HttpHandler, passthrough } from "msw";
 import type { Mocks } from "../../api/types.js";
+import { printNote } from "../../base/terminal.js";
+import { withoutFraming } from "../../features/real/http-response.js";
+import { type HeldRequest, redirected } from "../../features/real/redirect.js";
 import { sessionOf } from "../../session/session.js";
-import { goLive, relayed } from "./live.js";
+import { type Caller, Gate } from "./gate.js";
 import { checkFetchOptions, type MockFetchOptions } from "./options.js";
-import { passThroughTest } from "./pass-through.js";
-import { RealFetch } from "./real-fetch.js";
-import { blockedError, receive } from "./receive.js";
-import { respond } from "./respond.js";
+import { toResponse } from "./respond.js";
 import { withoutHopHeaders } from "./wire.js";
 
 export type { MockFetchOptions };
@@ -15,29 +15,46 @@ export type { MockFetchOptions };
 export function mockHandler(mocks: Mocks, options: MockFetchOptions = {}): HttpHandler {
   const session = sessionOf(mocks);
   checkFetchOptions("mockHandler", options);
-  const passesThrough = passThroughTest(session, options.passThrough);
-  const real = new RealFetch(options.live);
+  const gate = new Gate(session, options);
 
   async function answer(request: Request): Promise<Response> {
-    if (passesThrough(request)) return passthrough();
-    // Only node:http sends a Host header through MSW, and its signal never fires.
-    const signal = request.headers.has("host") ? undefined : request.signal;
-    const sent = await receive(session, request.clone(), signal);
-    const call = session.callRequest(sent);
-    if (call.decision.outcome === "live") {
-      const headers = withoutHopHeaders(sent.headers);
-      const outgoing = bypass(sent.url, { ...sent, headers, signal, redirect: request.redirect });
-      return relayed(await goLive(session, call, () => real.send(outgoing)));
-    }
-    if (!call.decision.response) throw blockedError(call);
-    const caller = { method: sent.method, signal, timeoutCapMs: options.timeoutCapMs, waits: session.waits };
-    const answering = respond(call.tool, call.decision.response, caller);
+    // Only node:http sends a Host header through MSW. It follows no redirect, and its signal never fires.
+    const isNodeHttp = request.headers.has("host");
+    if (isNodeHttp && gate.passesThrough(request)) return passthrough();
+    const caller: Caller = {
+      signal: isNodeHttp ? undefined : request.signal,
+      outgoing: ({ url, headers }, hop) =>
+        bypass(url, { ...hop, credentials: request.credentials, headers: withoutHopHeaders(headers) }),
+    };
+    const first = await gate.hold(request.clone(), caller.signal);
+    return follow(first, caller, isNodeHttp ? "manual" : request.redirect, 0);
+  }
+
+  async function follow(
+    sent: HeldRequest,
+    caller: Caller,
+    mode: RequestRedirect,
+    followed: number,
+  ): Promise<Response> {
+    const answered = await gate.answer(sent, caller);
     // Such a client has usually given up unheard, and MSW would print what is thrown long afterwards.
-    const mayHaveLeft = !signal && call.decision.response.fault === "timeout";
-    return mayHaveLeft ? answering.catch(() => Response.error()) : answering;
+    if (!caller.signal && !answered.real && answered.wire.failure === "timeout") return Response.error();
+    const response = toResponse(answered);
+    // MSW follows this by itself, so that other handlers see the next request too. It loses any other method or body.
+    if (!answered.real && followed === 0 && sent.method === "GET") return response;
+    const next = redirected(sent, response, mode, followed);
+    if (!next) return answered.real ? relayed(response, sent.method) : response;
+    response.body?.cancel().catch(() => {});
+    return follow(next, caller, mode, followed + 1);
   }
 
   return http.all(/^https?:/, ({ request }) => answer(request).catch((error) => failRequest(error, request)));
+}
+
+/** Fetch has already decoded a real answer's body. */
+function relayed(real: Response, method: string): Response {
+  const { status, statusText } = real;
+  return new Response(real.body, { status, statusText, headers: withoutFraming(real.headers, method) });
 }
 
 /** MSW serves what a handler throws as a 500, which would pass for a scripted one. This fails the request. */
@@ -45,7 +62,7 @@ function failRequest(thrown: unknown, request: Request): Response | Promise<neve
   // The caller has its error already, and MSW objects to a second answer.
   if (request.signal.aborted) return new Promise<never>(() => {});
   if (!globalThis.process?.versions?.node) {
-    console.error(thrown);
+    printNote(String(thrown));
     return Response.error();
   }
   // In Node it passes on errors that look like the system's own, to fetch and node:http alike.

@@ -64,6 +64,11 @@ export class RealFetch {
     }
   }
 
+  /** Whether the real fetch is being called right now, so that a request may be one that has come back. */
+  get isSending(): boolean {
+    return this.#current !== undefined;
+  }
+
   /** Sends `request` on if it is, or was made from, one that is on its way out already. */
   resend(request: Request, input: unknown): Promise<Response> | undefined {
     const isCopy = request.url === this.#current?.url && request.method === this.#current.method;

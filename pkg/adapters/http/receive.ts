@@ -1,62 +1,53 @@
 import { ToolmockError } from "../../base/errors.js";
 import { readBody } from "../../base/read-body.js";
-import type { Call, Via } from "../../session/call.js";
+import { limits } from "../../engine/rules.js";
+import { chunksOf } from "../../features/real/streams.js";
+import type { Via } from "../../session/call.js";
 import type { Session } from "../../session/session.js";
 
-/** A request that has been read whole, so that it can be sent on. */
-export interface Received {
+export interface RequestLine {
   method: string;
   url: string;
-  headers: [string, string][];
-  body: Uint8Array<ArrayBuffer> | null;
-}
-
-/** Reads a request's body. One past the limit is journalled, so that `verify()` fails, and then thrown. */
-export async function receiveBody(
-  session: Session,
-  { method, url }: { method: string; url: string },
-  chunks: AsyncIterable<Uint8Array>,
-  via: Via = "http",
-): Promise<Uint8Array<ArrayBuffer>> {
-  try {
-    return await readBody(chunks);
-  } catch (error) {
-    if (error instanceof ToolmockError)
-      session.reject(unroutedName(method, url), undefined, via, error.message);
-    throw error;
-  }
 }
 
 /** How the journal names a request that reached no tool. The query may hold secrets. */
-export function unroutedName(method: string, url: string): string {
+export function unroutedName({ method, url }: RequestLine): string {
   return `${method} ${url.split("?")[0]}`;
 }
 
-export async function receive(session: Session, request: Request, signal?: AbortSignal): Promise<Received> {
+/** Throws `error`. If that is a refusal of ours it is journalled first, so that `verify()` fails. */
+export function journalRefusal(
+  session: Session,
+  request: RequestLine,
+  error: unknown,
+  via: Via = "http",
+): never {
+  if (error instanceof ToolmockError) session.reject(unroutedName(request), undefined, via, error.message);
+  throw error;
+}
+
+/** Reads a request's body. One past the limit is journalled, and then thrown. */
+export function receiveBody(
+  session: Session,
+  request: RequestLine,
+  chunks: AsyncIterable<Uint8Array>,
+  via: Via = "http",
+): Promise<Uint8Array<ArrayBuffer>> {
+  return readBody(chunks, limits().payloadBytes).catch((error) =>
+    journalRefusal(session, request, error, via),
+  );
+}
+
+/** The same for a `Request`. Null if it has no body. */
+export async function heldBody(
+  session: Session,
+  request: Request,
+  signal: AbortSignal | undefined,
+  limit: number,
+): Promise<Uint8Array<ArrayBuffer> | null> {
   signal?.throwIfAborted();
-  const head = { method: request.method, url: withoutFragment(request.url), headers: [...request.headers] };
-  if (request.body === null) return { ...head, body: null };
+  if (request.body === null || request.method === "GET" || request.method === "HEAD") return null;
   // Firefox gives a Request no `body` property.
   const stream = request.body ?? (await request.blob()).stream();
-  const body = await receiveBody(session, head, chunksOf(stream, signal));
-  return { ...head, body: body.length > 0 ? body : null };
-}
-
-/** Safari cannot iterate over a stream. */
-export function chunksOf(
-  stream: ReadableStream<Uint8Array>,
-  signal?: AbortSignal,
-): AsyncIterable<Uint8Array> {
-  const reader = (signal ? stream.pipeThrough(new TransformStream(), { signal }) : stream).getReader();
-  return {
-    [Symbol.asyncIterator]: () => ({ next: () => reader.read() as Promise<IteratorResult<Uint8Array>> }),
-  };
-}
-
-export function withoutFragment(url: string): string {
-  return url.replace(/#.*/s, "");
-}
-
-export function blockedError(call: Call): ToolmockError {
-  return new ToolmockError("blocked", call.explanation ?? `${call.tool} is blocked.`);
+  return readBody(chunksOf(stream, signal), limit).catch((error) => journalRefusal(session, request, error));
 }

@@ -1,39 +1,69 @@
-import type { Reply } from "../../engine/generated/types.js";
-import type { Waits } from "../../session/waits.js";
-import { bodyTerminated, connectionReset, headersTimeout } from "./network-errors.js";
-import { resetsBeforeResponse, toWire } from "./wire.js";
+import {
+  bodyTerminated,
+  bodyTimeout,
+  connectionReset,
+  headersTimeout,
+} from "../../features/real/network-errors.js";
+import type { Answer } from "./gate.js";
+import type { Playback, WireResponse } from "./wire.js";
 
-export interface Caller {
-  method: string;
-  signal: AbortSignal | undefined;
-  timeoutCapMs: number | undefined;
-  waits: Waits;
+/** An answer as fetch would meet it: a `Response`, or the fault's error. */
+export function toResponse(answer: Answer): Response {
+  if (answer.real) return answer.real;
+  const { call, reply, wire, playback } = answer;
+  if (wire.failure === "timeout") throw headersTimeout();
+  if (wire.failure === "reset") throw connectionReset();
+  if (wire.failure === "throw") throw new Error(reply.body || `${call.tool} failed`);
+  return new Response(wire.parts && bodyStream(wire, playback), wire);
 }
 
-/** Plays a tool's reply as fetch would meet it: a `Response` after the delay, or the fault's error. */
-export async function respond(tool: string, reply: Reply, caller: Caller): Promise<Response> {
-  const { method, signal, timeoutCapMs, waits } = caller;
-  await waits.untilDue(reply, signal, timeoutCapMs);
-  if (reply.fault === "timeout") throw headersTimeout();
-  if (reply.fault === "throw") throw new Error(reply.body || `${tool} failed`);
-  if (resetsBeforeResponse(reply, method)) throw connectionReset();
-  const { body, cut, ...init } = toWire(reply, method);
-  return new Response(body && bodyStream(body, cut, signal), init);
-}
+/** As with a real body, it is a byte stream, and reading it fails once the caller has aborted. */
+function bodyStream({ parts, interruption }: WireResponse, { signal, pause }: Playback): ReadableStream {
+  let index = 0;
+  let waiting: AbortController | undefined;
 
-/** As with a real body, reading it fails once the caller has aborted. */
-function bodyStream(bytes: Uint8Array<ArrayBuffer>, cut: boolean, signal?: AbortSignal): ReadableStream {
-  let isSent = bytes.length === 0;
-  return new ReadableStream(
-    {
-      pull(stream) {
-        signal?.throwIfAborted();
-        if (!isSent) stream.enqueue(bytes);
-        else if (cut) throw bodyTerminated();
-        else stream.close();
-        isSent = true;
-      },
+  /** A reader that cancels ends the wait too. */
+  async function wait(delayMs: number, fault?: "timeout"): Promise<void> {
+    waiting = new AbortController();
+    await pause(delayMs, signal ? AbortSignal.any([signal, waiting.signal]) : waiting.signal, fault);
+  }
+
+  return new ReadableStream({
+    type: "bytes",
+    async pull(stream) {
+      signal?.throwIfAborted();
+      for (let part = parts?.[index++]; part; part = parts?.[index++]) {
+        if (part.delayMs > 0) await wait(part.delayMs);
+        if (part.bytes.length > 0) return stream.enqueue(part.bytes);
+      }
+      if (interruption === "timeout") await wait(0, "timeout");
+      if (interruption) throw interruption === "reset" ? bodyTerminated() : bodyTimeout();
+      stream.close();
+      stream.byobRequest?.respond(0);
     },
-    { highWaterMark: 0 },
-  );
+    cancel: () => waiting?.abort(),
+  });
 }
+
+/** Sets what only a real fetch can set, on the response and on its clones. That makes its headers immutable. */
+export function asFetched(
+  response: Response,
+  fields: Pick<Response, "url" | "type" | "redirected">,
+): Response {
+  Object.defineProperties(response.headers, IMMUTABLE);
+  const { clone } = response;
+  return Object.defineProperties(response, {
+    url: { value: fields.url, configurable: true },
+    type: { value: fields.type, configurable: true },
+    redirected: { value: fields.redirected, configurable: true },
+    clone: { value: () => asFetched(clone.call(response), fields), configurable: true },
+  });
+}
+
+const refusal: PropertyDescriptor = {
+  configurable: true,
+  value() {
+    throw new TypeError("immutable");
+  },
+};
+const IMMUTABLE = { append: refusal, delete: refusal, set: refusal };

@@ -1,18 +1,20 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { pipeline } from "node:stream/promises";
 import type { Mocks } from "../../api/types.js";
+import { ToolmockError } from "../../base/errors.js";
 import { checkOptions } from "../../base/options.js";
-import type { Reply } from "../../engine/generated/types.js";
-import { splitRoute } from "../../features/real/http-request.js";
-import { closeSignal, type RunningServer } from "../../node/loopback.js";
+import { splitRoute } from "../../engine/rules.js";
+import { withoutFraming } from "../../features/real/http-response.js";
+import { type HeaderLines, type HeldRequest, withoutCredentials } from "../../features/real/redirect.js";
+import { closeSignal, exposeHeaders, type RunningServer } from "../../node/loopback.js";
 import type { Call } from "../../session/call.js";
 import { type Session, sessionOf } from "../../session/session.js";
 import { checkTimeoutCap } from "../../session/waits.js";
+import { type Answer, Gate } from "./gate.js";
 import { listenForCalls, sendOwnAnswer } from "./listen.js";
-import { goLive } from "./live.js";
-import { RealFetch } from "./real-fetch.js";
-import { receiveBody, type Received } from "./receive.js";
-import { resetsBeforeResponse, toWire, withoutFraming, withoutHopHeaders } from "./wire.js";
+import { receiveBody } from "./receive.js";
+import { requestedUrl, withServedLocation } from "./served-redirects.js";
+import { type Playback, type WireResponse, withoutHopHeaders } from "./wire.js";
 
 export interface ServeOptions {
   /** A free one by default. */
@@ -28,69 +30,106 @@ export async function serveMocks(mocks: Mocks, options: ServeOptions = {}): Prom
   const session = sessionOf(mocks);
   checkOptions("serveMocks", options, ["port", "live", "timeoutCapMs"]);
   checkTimeoutCap(options.timeoutCapMs);
-  const real = new RealFetch(options.live);
+  const gate = new Gate(session, options);
+
+  /** A request that only an origin's policy took is named by its route. */
+  const originOf = ({ tool }: Call) => (session.engine.tool(tool) ?? splitRoute(tool)).origin;
+
+  function forwarded({ url, headers }: HeldRequest, init: RequestInit, call: Call): Request {
+    const origin = originOf(call);
+    if (origin === undefined) {
+      const why = `${JSON.stringify(call.tool)} has the policy "live", but its "request" names no host to send it to.`;
+      session.fail(call, why);
+      throw new ToolmockError("blocked", why);
+    }
+    // Fetch cannot send a body with these methods.
+    const body = init.method === "GET" || init.method === "HEAD" ? null : init.body;
+    return new Request(url.startsWith("/") ? origin + url : url, {
+      ...init,
+      body,
+      headers: withoutHopHeaders(headers),
+    });
+  }
 
   async function handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const signal = closeSignal(response);
     const sent = await receive(session, request);
-    const call = session.callRequest(sent);
-    const { outcome, response: reply } = call.decision;
-    if (outcome === "live") return forward(call, sent, response, signal);
-    if (!reply) return sendOwnAnswer(response, 501, "blocked", call.explanation ?? "");
-    await session.waits.untilDue(reply, signal, options.timeoutCapMs);
-    send(reply, sent.method, response);
-  }
-
-  async function forward(
-    call: Call,
-    sent: Received,
-    response: ServerResponse,
-    signal: AbortSignal,
-  ): Promise<void> {
-    const { origin } = splitRoute(session.engine.tool(call.tool)?.request ?? "");
-    if (origin === undefined) {
-      const why = `${JSON.stringify(call.tool)} has the policy "live", but its "request" names no host to send it to.`;
-      session.fail(call, why);
-      return sendOwnAnswer(response, 501, "blocked", why);
+    let live: Call | undefined;
+    let answer: Answer;
+    try {
+      // Nothing passes through here, so whatever leaves has a call.
+      answer = await gate.answer(sent, {
+        signal,
+        outgoing: (held, init, call) => forwarded(held, init, (live = call as Call)),
+      });
+    } catch (error) {
+      if (!live?.live) throw error;
+      return sendOwnAnswer(
+        response,
+        502,
+        "error",
+        `The live call to ${originOf(live)} failed: ${live.live.error}`,
+      );
     }
-    const init = { ...sent, headers: withoutHopHeaders(sent.headers), signal };
-    const answer = await goLive(session, call, () => real.send(new Request(origin + sent.url, init))).catch(
-      () => {},
-    );
-    if (!answer)
-      return sendOwnAnswer(response, 502, "error", `The live call to ${origin} failed: ${call.live?.error}`);
-    writeHead(response, answer.status, withoutFraming(answer.headers));
-    // If the real body breaks off, this drops the connection too.
-    await pipeline(answer.body ?? [], response).catch(() => {});
+    const place = {
+      url: sent.url,
+      origin: answer.call && originOf(answer.call),
+      served: `http://${request.headers.host}`,
+    };
+    const head = (status: number, headers: HeaderLines) =>
+      writeHead(response, status, withServedLocation(status, headers, place));
+    if (answer.real) {
+      head(answer.real.status, withoutFraming(answer.real.headers, sent.method));
+      response.flushHeaders();
+      // If the real body breaks off, this drops the connection too.
+      return pipeline(answer.real.body ?? [], response).catch(() => {});
+    }
+    const { wire, playback } = answer;
+    if (wire.failure === "reset") return void response.socket?.resetAndDestroy();
+    if (wire.failure) return void response.destroy();
+    head(wire.status, wire.headers);
+    await writeBody(response, wire, playback);
   }
 
   return listenForCalls(session, "http", handle, options.port);
 }
 
-async function receive(session: Session, request: IncomingMessage): Promise<Received> {
+async function receive(session: Session, request: IncomingMessage): Promise<HeldRequest> {
   const { method = "GET", url = "/", headersDistinct } = request;
-  // Dot segments are resolved before routing, so that a live call goes to the route that was matched.
-  const { pathname, search } = new URL(url.startsWith("/") ? `http://localhost${url}` : url);
-  const head = { method, url: pathname + search };
+  const head = { method, url: requestedUrl(url) };
   const headers = Object.entries(headersDistinct).flatMap(([name, values = []]) =>
     values.map((value): [string, string] => [name, value]),
   );
   const body = await receiveBody(session, head, request);
-  return { ...head, headers, body: body.length > 0 ? body : null };
+  return {
+    ...head,
+    // The client kept its credentials only because the other origin was served here too.
+    headers: head.url.startsWith("/") ? headers : withoutCredentials(headers),
+    body: body.length > 0 ? body : null,
+  };
 }
 
-function send(reply: Reply, method: string, response: ServerResponse): void {
-  if (resetsBeforeResponse(reply, method)) return void response.socket?.resetAndDestroy();
-  if (reply.fault === "timeout" || reply.fault === "throw") return void response.destroy();
-  const { status, headers, body, cut } = toWire(reply, method);
-  writeHead(response, status, headers);
-  if (cut) response.write(body, () => response.socket?.end());
-  else response.end(body ?? undefined);
-}
-
-function writeHead(response: ServerResponse, status: number, headers: [string, string][]): void {
+function writeHead(response: ServerResponse, status: number, headers: HeaderLines): void {
   // Which pages may read an answer is for this server to say, not for the service that it stands in for.
   const own = new Set(response.getHeaderNames());
   for (const [name, value] of headers) if (!own.has(name.toLowerCase())) response.appendHeader(name, value);
-  response.writeHead(status);
+  exposeHeaders(response).writeHead(status);
+}
+
+async function writeBody(
+  response: ServerResponse,
+  { parts, interruption }: WireResponse,
+  { signal, pause }: Playback,
+): Promise<void> {
+  for (const { bytes, delayMs } of parts ?? []) {
+    if (delayMs > 0) {
+      response.flushHeaders();
+      await pause(delayMs, signal);
+    }
+    response.write(bytes);
+  }
+  if (!interruption) return void response.end();
+  response.flushHeaders();
+  if (interruption === "timeout") await pause(0, signal, "timeout");
+  response.write("", () => response.socket?.end());
 }

@@ -1,52 +1,98 @@
+// A scripted reply as HTTP carries it, whichever way in plays it.
+
 import statusTexts from "statuses/codes.json";
+import { bytesOf } from "../../base/base64.js";
 import type { Reply } from "../../engine/generated/types.js";
+import { headerOf, withoutFraming } from "../../features/real/http-response.js";
+import type { HeaderLines } from "../../features/real/redirect.js";
 import { corrupt } from "../../session/reply-text.js";
 
-/** A scripted reply as HTTP carries it. */
+interface BodyPart {
+  bytes: Uint8Array<ArrayBuffer>;
+  /** Since the part before it. */
+  delayMs: number;
+}
+
 export interface WireResponse {
+  /** What happens in place of any response. */
+  failure: "timeout" | "reset" | "throw" | undefined;
   status: number;
   statusText: string;
-  headers: [string, string][];
+  headers: HeaderLines;
   /** What arrives of the body. Null where HTTP allows none. */
-  body: Uint8Array<ArrayBuffer> | null;
-  /** Whether the connection drops after `body`, short of the stated length. */
-  cut: boolean;
+  parts: BodyPart[] | null;
+  /** What happens after those, in place of the body's orderly end. */
+  interruption: "timeout" | "reset" | undefined;
+}
+
+/** How a way in waits while it plays a body. */
+export interface Playback {
+  signal: AbortSignal | undefined;
+  /** With `"timeout"`, it also waits out the cap. */
+  pause(delayMs: number, signal: AbortSignal | undefined, fault?: "timeout"): Promise<void>;
 }
 
 const NULL_BODY_STATUSES = [204, 205, 304];
-
-/** These describe how some other server sent its bytes. Ours go whole and unencoded. */
-const FRAMING = /^(connection|content-encoding|content-length|keep-alive|trailer|transfer-encoding)$/i;
-
-export function withoutFraming(headers: Iterable<[string, string]>): [string, string][] {
-  return Array.from(headers).filter(([name]) => !FRAMING.test(name));
-}
-
-/** A `reset` drops the connection before any response, unless there is a body for it to cut short. */
-export function resetsBeforeResponse(reply: Reply, method: string): boolean {
-  return reply.fault === "reset" && (reply.body === "" || method === "HEAD");
-}
+const encoder = new TextEncoder();
 
 export function toWire(reply: Reply, method: string): WireResponse {
-  const { status = 200, fault, format } = reply;
-  const bytes = new TextEncoder().encode(fault === "malformed" ? corrupt(reply.body) : reply.body);
-  const scripted = Object.entries(reply.headers ?? {});
-  const stated = (name: string) => scripted.find((header) => header[0].toLowerCase() === name)?.[1];
-  const headers = withoutFraming(scripted);
-  const hasBody = !NULL_BODY_STATUSES.includes(status);
-  if (hasBody && bytes.length > 0 && stated("content-type") === undefined) {
-    headers.push(["content-type", format === "json" ? "application/json" : "text/plain; charset=utf-8"]);
+  const { status = 200, fault, events } = reply;
+  const headers = withoutFraming(reply.headerLines ?? Object.entries(reply.headers ?? {}), method);
+  const parts = partsOf(reply);
+  const size = parts.reduce((sum, { bytes }) => sum + bytes.length, 0);
+  const mayHaveBody = !NULL_BODY_STATUSES.includes(status);
+  if (mayHaveBody && (size > 0 || events) && headerOf(headers, "content-type") === undefined)
+    headers.push(["content-type", contentTypeOf(reply)]);
+  const knowsLength = method !== "HEAD" || (size > 0 && headerOf(headers, "content-length") === undefined);
+  if (mayHaveBody && !events && knowsLength) headers.push(["content-length", `${size}`]);
+
+  const hasBody = mayHaveBody && method !== "HEAD";
+  const canInterrupt = hasBody && (fault === "reset" ? size > 0 || events : fault === "timeout" && events);
+  const interruption = canInterrupt ? (fault as "reset" | "timeout") : undefined;
+  const arriving = interruption && !events ? parts.map(firstHalf) : parts;
+  return {
+    failure: interruption || fault === "malformed" ? undefined : fault,
+    status,
+    statusText: (statusTexts as Record<number, string>)[status] ?? "",
+    headers,
+    parts: hasBody ? arriving : null,
+    interruption,
+  };
+}
+
+function partsOf({ body, base64, events, fault }: Reply): BodyPart[] {
+  const isCorrupt = fault === "malformed";
+  if (events) {
+    return events.map(({ text, delayMs }, index) => ({
+      bytes: encoder.encode(isCorrupt && index === events.length - 1 ? corruptEvent(text) : text),
+      delayMs,
+    }));
   }
-  if (hasBody)
-    headers.push(["content-length", (method === "HEAD" && stated("content-length")) || `${bytes.length}`]);
-  const cut = fault === "reset";
-  const arriving = cut ? bytes.subarray(0, bytes.length >> 1) : bytes;
-  const statusText = (statusTexts as Record<number, string>)[status] ?? "";
-  return { status, statusText, headers, body: hasBody && method !== "HEAD" ? arriving : null, cut };
+  if (base64 === undefined) return [{ bytes: encoder.encode(isCorrupt ? corrupt(body) : body), delayMs: 0 }];
+  const whole = { bytes: bytesOf(base64), delayMs: 0 };
+  return [isCorrupt ? firstHalf(whole) : whole];
+}
+
+/** Only its last line's value is spoiled, so that a client still takes it for an event and tries to parse it. */
+function corruptEvent(text: string): string {
+  const lines = text.trimEnd();
+  const lastLine = lines.lastIndexOf("\n") + 1;
+  const valueAt = lastLine + (/^\w+: ?/.exec(lines.slice(lastLine))?.[0].length ?? 0);
+  return lines.slice(0, valueAt) + corrupt(lines.slice(valueAt)) + text.slice(lines.length);
+}
+
+function firstHalf({ bytes, delayMs }: BodyPart): BodyPart {
+  return { bytes: bytes.subarray(0, bytes.length >> 1), delayMs };
+}
+
+function contentTypeOf({ events, base64, format }: Reply): string {
+  if (events) return "text/event-stream";
+  if (base64 !== undefined) return "application/octet-stream";
+  return format === "json" ? "application/json" : "text/plain; charset=utf-8";
 }
 
 /** A request's headers for sending it on. Fetch sets these itself, and refuses some of them. */
-export function withoutHopHeaders(headers: [string, string][]): [string, string][] {
+export function withoutHopHeaders(headers: HeaderLines): HeaderLines {
   const hop =
     /^(accept-encoding|connection|content-length|expect|host|keep-alive|te|transfer-encoding|upgrade)$/i;
   return headers.filter(([name]) => !hop.test(name));

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import type { Command } from "commander";
 import { unusable } from "../../base/errors.js";
+import { print, printNote } from "../../base/terminal.js";
 import { baseOf } from "../../features/real/http-request.js";
 import { DEFAULT_TIMEOUT_MS } from "../../features/real/http.js";
 import { printRedaction, Redactions } from "../../features/recording/options.js";
@@ -64,7 +65,7 @@ export function addDrift(program: Command): void {
       DEFAULT_TIMEOUT_MS,
     )
     .option("--update", "write the new answers, and the time of the check, into the files")
-    .option("--accept-errors", "let --update record a change of status to an error");
+    .option("--accept-errors", "let --update record a change to an error or a sign-in page");
   addRedactFlags(command)
     .option("--strict", "fail on changes of value too")
     .option("--json", "print the report as JSON")
@@ -92,9 +93,9 @@ async function drift(operands: string[], flags: Flags): Promise<void> {
     await mcp?.connection.close();
   }
   const written = flags.update ? updateFiles(findings, flags.acceptErrors === true) : [];
-  console.log(flags.json ? JSON.stringify(driftData(findings)) : driftText(findings));
+  print(flags.json ? JSON.stringify(driftData(findings)) : driftText(findings));
   listRemovals(findings);
-  for (const file of written) console.error(`Wrote ${file}.`);
+  for (const file of written) printNote(`Wrote ${file}.`);
   if (findings.every(({ verdict }) => verdict === "skipped"))
     throw unusable("no recorded call could be repeated.");
   const failing = ["status", "shape", "failed", ...(flags.strict ? ["value"] : [])];

@@ -1,4 +1,5 @@
-import type { Command } from "commander";
+import { type Command, InvalidArgumentError } from "commander";
+import { wholeOrigin } from "../../adapters/http/pass-through.js";
 import { unusable } from "../../base/errors.js";
 import { sessionOf } from "../../session/session.js";
 import { filesArgument, openFiles } from "../flags.js";
@@ -15,18 +16,25 @@ export function addServe(program: Command): void {
   const command = program
     .command("serve")
     .description("serve the http tools on loopback, and print the address")
-    .addArgument(filesArgument())
-    .option("--port <port>", "the port (default: a free one)", parsePort);
+    .addArgument(filesArgument().argOptional())
+    .option("--port <port>", "the port (default: a free one)", parsePort)
+    .option("--live <origin>", "send whatever no set answers there to this real service", parseOrigin);
   addRedactFlags(withServingFlags(command)).action(serve);
 }
 
-async function serve(files: string[], flags: ServingFlags & { port?: number }): Promise<void> {
-  const mocks = openFiles(files, undefined, flags.tools).load();
-  if (
-    !sessionOf(mocks)
-      .engine.tools()
-      .some(({ request }) => request !== undefined)
-  ) {
+function parseOrigin(text: string): string {
+  const origin = wholeOrigin(text);
+  if (origin) return origin;
+  throw new InvalidArgumentError("It must be an origin with no path, such as https://api.example.");
+}
+
+async function serve(files: string[], flags: ServingFlags & { port?: number; live?: string }): Promise<void> {
+  const policies = flags.live === undefined ? {} : { [flags.live]: "live" as const };
+  const opened = openFiles(files, { policies }, flags.tools);
+  const mocks = opened.load();
+  const { engine } = sessionOf(mocks);
+  const hasOriginPolicy = Object.keys(opened.options.policies ?? {}).some((key) => !engine.tool(key));
+  if (!hasOriginPolicy && !engine.tools().some(({ request }) => request !== undefined)) {
     throw unusable('no tool has a "request", such as "GET /users/{id}", so there is nothing to serve.');
   }
   prepareToServe(mocks, flags);

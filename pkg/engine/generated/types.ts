@@ -406,6 +406,11 @@ export interface Header {
 }
 
 /**
+ * One value, or several.
+ */
+export type HeaderValue = string | string[];
+
+/**
  * A tool that the sets, policies or definitions name.
  */
 export interface KnownTool {
@@ -432,6 +437,10 @@ export interface KnownTool {
    * Whether the tool definitions have it.
    */
   defined: boolean;
+  /**
+   * Whether a policy for this very tool, or for its origin, says "block".
+   */
+  keptFromReal: boolean;
   /**
    * True unless its definition says that it is read-only, or it has none and its method only reads.
    */
@@ -571,7 +580,37 @@ export interface MockCase {
 }
 
 /**
- * What a tool gives back. With neither `json` nor `text` it is empty text.
+ * A server-sent event.
+ */
+export interface MockEvent {
+  /**
+   * Its type. Clients take "message" by default.
+   */
+  event?: string;
+  /**
+   * What a client that reconnects sends as Last-Event-ID.
+   */
+  id?: string;
+  /**
+   * How many milliseconds a client waits before it reconnects.
+   */
+  retry?: number;
+  /**
+   * Text is sent as it is, and any other value as JSON.
+   */
+  data?: unknown;
+  /**
+   * Text to send exactly, in place of the fields above: a comment, say, or a line of JSON.
+   */
+  raw?: string;
+  /**
+   * How long it comes after the one before.
+   */
+  delayMs?: number;
+}
+
+/**
+ * What a tool gives back. With no `json`, `text`, `base64` or `events` it is empty text.
  */
 export interface MockResponse {
   /**
@@ -586,6 +625,14 @@ export interface MockResponse {
    * A text body.
    */
   text?: string;
+  /**
+   * A binary HTTP body.
+   */
+  base64?: string;
+  /**
+   * An HTTP body of server-sent events, each sent after its own delay.
+   */
+  events?: MockEvent[];
   /**
    * With "json", a `text` body keeps its bytes and is still handed over as JSON.
    */
@@ -611,7 +658,7 @@ export interface MockResponse {
    */
   status?: number;
   /**
-   * HTTP response headers.
+   * HTTP response headers. A list of values gives a header several lines.
    */
   headers?: {
     [k: string]: string;
@@ -806,6 +853,14 @@ export interface Reply {
    */
   body: string;
   /**
+   * A binary body, in standard base64. `body` is then empty.
+   */
+  base64?: string;
+  /**
+   * The events of a stream. `body` is then all of their text.
+   */
+  events?: ReplyEvent[];
+  /**
    * Whether the body is handed to callers as JSON.
    */
   format: BodyFormat;
@@ -826,11 +881,15 @@ export interface Reply {
    */
   status?: number;
   /**
-   * As written.
+   * As written, but that the values in a list are joined with commas.
    */
   headers?: {
     [k: string]: string;
   };
+  /**
+   * Only when a header has several values: every header, with one entry for each value.
+   */
+  headerLines?: [string, string][];
   /**
    * A failure of the transport.
    */
@@ -853,6 +912,20 @@ export interface Reply {
   mcp?: {
     [k: string]: unknown;
   };
+}
+
+/**
+ * One event of a stream, ready to send.
+ */
+export interface ReplyEvent {
+  /**
+   * As it goes on the wire, with the blank line that ends it.
+   */
+  text: string;
+  /**
+   * How long it comes after the one before.
+   */
+  delayMs: number;
 }
 
 /**
@@ -951,7 +1024,7 @@ export interface Scenario {
    */
   policy?: Policy;
   /**
-   * Policies by tool name.
+   * Policies by tool name, or by an origin such as "https://api.example".
    */
   policies?: {
     [k: string]: Policy;

@@ -32,5 +32,5 @@ export function baseOf(base: string): string {
   return url.origin + url.pathname.replace(/\/+$/, "");
 }
 
-// For adapters/http/server.ts and entries/authoring.ts, until they import it from the engine.
+// For entries/authoring.ts, until it imports it from the engine.
 export { splitRoute } from "../../engine/rules.js";

@@ -1,10 +1,11 @@
-// One real HTTP call for a tool. It runs in browsers too. The caller decides whether the tool may be called.
+// One real HTTP call for a tool. It runs in browsers too. `callReadOnly` decides whether it may be made.
 
 import { ToolmockError } from "../../base/errors.js";
 import type { MockResponse } from "../../engine/generated/types.js";
 import { limits, mayWrite } from "../../engine/rules.js";
-import { jsonBody } from "./bodies.js";
 import { buildRequest, type RequestOptions } from "./http-request.js";
+import { responseBytes, scriptedHttpResponse } from "./http-response.js";
+import { type HeldRequest, redirected } from "./redirect.js";
 
 export interface HttpCallOptions extends RequestOptions {
   /** Sent to the request's own origin, and never on to another. */
@@ -16,20 +17,23 @@ export interface HttpCallOptions extends RequestOptions {
   followRedirects?: boolean | undefined;
 }
 
+/** Throws to keep a request from being sent. It is told how many redirects led to it. */
+type Admit = (request: HeldRequest, followed: number) => Promise<void>;
+
 export const DEFAULT_TIMEOUT_MS = 10_000;
-const MAX_REDIRECTS = 10;
 // Taken now, so that a mocked `fetch` installed later cannot pass for the real service.
 const realFetch = globalThis.fetch;
 
 /**
  * Calls `route` ("GET https://api.example/users/{id}") with arguments as JSON text. Gives the answer of any
- * status as a set would script it: exact `text`, `format`, `status` and all `headers`, credentials included.
+ * status as a set would script it: its exact body, `status` and `headers`, credentials included.
  * Throws a `ToolmockError`: `bad-value` before anything is sent, or `timeout`, `unreachable`, `limit` or `not-text`.
  */
 export async function callHttp(
   route: string,
   args: string,
   options: HttpCallOptions = {},
+  admit?: Admit,
 ): Promise<MockResponse> {
   const { timeoutMs = DEFAULT_TIMEOUT_MS, followRedirects = true } = options;
   const { method, url, body, contentType } = buildRequest(route, args, options);
@@ -38,7 +42,8 @@ export async function callHttp(
   const timeout = AbortSignal.timeout(timeoutMs);
   const signal = options.signal ? AbortSignal.any([timeout, options.signal]) : timeout;
   try {
-    return await scripted(await send(url, { method, headers, body, signal }, followRedirects));
+    const request = { method, url: url.href, headers: [...headers], body: body ?? null };
+    return await scripted(method, await send(request, { signal, follows: followRedirects, admit }));
   } catch (cause) {
     if (cause instanceof ToolmockError || options.signal?.aborted) throw cause;
     if (timeout.aborted)
@@ -65,48 +70,29 @@ export function checkedHeaders(given: Readonly<Record<string, string>>): Headers
   return headers;
 }
 
-/** `fetch` would carry a header such as X-Api-Key through a redirect to any host, so they are followed here. */
-async function send(url: URL, init: RequestInit, follow: boolean, hops = 0): Promise<Response> {
-  const response = await realFetch(url, { ...init, redirect: "manual" });
-  const reads = !mayWrite({ method: init.method });
-  if (response.type === "opaqueredirect") {
-    // A browser hides where a redirect leads, so it is left to follow only those with nothing to give away.
-    if (follow && reads && [...new Headers(init.headers)].length === 0) return realFetch(url, init);
-    throw new Error("it redirects, and a browser does not say where to");
-  }
-  const location = response.headers.get("location");
-  const leadsToRead = response.status === 303 || (reads && [301, 302, 307, 308].includes(response.status));
-  if (!follow || !leadsToRead || location === null) return response;
+/** Unlike `fetch`, it carries no header such as X-Api-Key on to another origin. */
+async function send(
+  request: HeldRequest,
+  trip: { signal: AbortSignal; follows: boolean; admit: Admit | undefined },
+  followed = 0,
+): Promise<Response> {
+  await trip.admit?.(request, followed);
+  const response = await realFetch(request.url, { ...request, signal: trip.signal, redirect: "manual" });
+  const isHidden = response.type === "opaqueredirect";
+  const next = redirected(request, response, trip.follows || isHidden ? "follow" : "manual", followed);
+  const leadsToRead = response.status === 303 || !mayWrite({ method: request.method });
+  if (!next || !leadsToRead) return response;
   await response.body?.cancel();
-  const next = new URL(location, url);
-  if (hops === MAX_REDIRECTS) throw new Error(`more than ${MAX_REDIRECTS} redirects`);
-  if (!/^https?:$/.test(next.protocol)) throw new Error(`it redirects to a ${next.protocol} address`);
-  const headers = next.origin === url.origin ? init.headers : {};
-  return send(next, { method: reads ? init.method : "GET", headers, signal: init.signal }, follow, hops + 1);
+  const headers = new URL(next.url).origin === new URL(request.url).origin ? next.headers : [];
+  return send({ ...next, headers }, trip, followed + 1);
 }
 
-async function scripted(response: Response): Promise<MockResponse> {
-  // The most that a set can hold.
-  const { payloadBytes } = limits();
-  let size = 0;
-  const capped = new TransformStream<Uint8Array, Uint8Array>({
-    transform(chunk, stream) {
-      size += chunk.length;
-      if (size > payloadBytes)
-        throw new ToolmockError("limit", `the answer is larger than ${payloadBytes / 2 ** 20} MiB`);
-      stream.enqueue(chunk);
-    },
-  });
-  const text = utf8(await new Response(response.body?.pipeThrough(capped)).arrayBuffer());
-  const isJson = /[/+]json\s*(;|$)/i.test(response.headers.get("content-type") ?? "");
-  const headers = Object.fromEntries(response.headers);
-  return { ...(isJson ? jsonBody(text) : { text }), status: response.status, headers };
-}
-
-function utf8(bytes: ArrayBuffer): string {
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch (cause) {
-    throw new ToolmockError("not-text", "the answer is not UTF-8 text, so no set can hold it", { cause });
-  }
+async function scripted(method: string, response: Response): Promise<MockResponse> {
+  const bytes = await responseBytes(response.body);
+  if (!bytes)
+    throw new ToolmockError("limit", `the answer is larger than ${limits().payloadBytes / 2 ** 20} MiB`);
+  const { status } = response;
+  const answer = scriptedHttpResponse({ method, status, headers: [...response.headers] }, bytes);
+  if (!answer) throw new ToolmockError("not-text", `no set can hold this answer, whose status is ${status}`);
+  return answer;
 }

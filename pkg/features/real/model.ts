@@ -11,12 +11,17 @@ export interface ModelEndpoint {
 }
 
 interface Completion {
-  choices?: { message?: { content?: unknown } }[];
+  choices?: { finish_reason?: unknown; message?: { content?: unknown } }[];
   error?: { message?: unknown };
 }
 
 const TIMEOUT_MS = 120_000;
 const MOST_QUOTED = 300;
+const CUT_SHORT = new Map<unknown, string>([
+  ["length", "its token limit"],
+  ["model_length", "its token limit"],
+  ["content_filter", "a content filter"],
+]);
 
 /** Gives the text of the answer. No error shows the key. */
 export async function askModel(
@@ -37,10 +42,21 @@ export async function askModel(
     signal,
   });
   const completion = (format === "json" ? JSON.parse(text) : null) as Completion | null;
-  const content = completion?.choices?.[0]?.message?.content;
-  if (status === 200 && typeof content === "string") return content;
+  const choice = completion?.choices?.[0];
+  const cutBy = CUT_SHORT.get(choice?.finish_reason);
+  if (status === 200 && cutBy)
+    throw new ToolmockError("unreachable", `the model's answer was cut short by ${cutBy}`);
+  const content = answerText(choice?.message?.content);
+  if (status === 200 && content !== undefined) return content;
   const said = String(completion?.error?.message ?? text);
   const fault = status === 200 ? "gave no chat completion" : `answered with status ${status}`;
   const quoted = (key ? said.replaceAll(key, "[key]") : said).slice(0, MOST_QUOTED);
   throw new ToolmockError("unreachable", `the model's endpoint ${fault}: ${quoted}`);
+}
+
+/** Some endpoints give a list of chunks, with the model's thinking among them. */
+function answerText(content: unknown): string | undefined {
+  if (!Array.isArray(content)) return typeof content === "string" ? content : undefined;
+  const texts = content.filter((chunk) => chunk?.type === "text" && typeof chunk.text === "string");
+  return texts.length > 0 ? texts.map((chunk) => chunk.text).join("") : undefined;
 }

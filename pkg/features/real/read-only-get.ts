@@ -3,16 +3,16 @@
 import { ToolmockError } from "../../base/errors.js";
 import type { MockResponse } from "../../engine/generated/types.js";
 import { splitRoute } from "../../engine/rules.js";
-import { callHttp, type HttpCallOptions } from "./http.js";
+import { callReadOnly, type ReadOnlyOptions } from "./read-only.js";
 
 /** Calls the route if it is a GET, and refuses any other. */
 export function readOnlyGet(
   tool: string,
   route: string | undefined,
   args: string,
-  options: HttpCallOptions,
+  options: ReadOnlyOptions,
 ): Promise<MockResponse> {
-  if (route !== undefined && splitRoute(route).method === "GET") return callHttp(route, args, options);
+  if (route !== undefined && splitRoute(route).method === "GET") return callReadOnly(route, args, options);
   return Promise.reject(
     new ToolmockError("refused", `${tool} is not an HTTP GET, so calling it could change real data.`),
   );

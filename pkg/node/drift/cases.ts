@@ -15,6 +15,7 @@ import {
   stringOf,
 } from "../../engine/spans.js";
 import type { RequestOptions } from "../../features/real/http-request.js";
+import { BYTES_HEADER } from "../../features/real/request-body.js";
 import { placeOf } from "../../features/recording/clean.js";
 import { REDACTED } from "../../redact/redactor.js";
 import type { Document } from "../documents.js";
@@ -84,7 +85,7 @@ export function argumentsOf(recorded: RecordedCase, credentials: ReadonlyMap<str
   const stored = storedArguments(recorded);
   const conditions = member(recorded.span, "when")?.children ?? [];
   if (stored === undefined) throw unusable("the case has no raw.equals to take the arguments from");
-  if (conditions.some((condition) => stringAt(condition, "arg")?.startsWith("$"))) {
+  if (conditions.some((condition) => stringAt(condition, "arg")?.startsWith("$") && !headerIn(condition))) {
     throw unusable("the case depends on a part of the request that is not an argument");
   }
   const isNumber = (path: string, text: string) =>
@@ -105,6 +106,18 @@ export function argumentsOf(recorded: RecordedCase, credentials: ReadonlyMap<str
     return [[value, JSON.stringify(text.replaceAll(REDACTED, () => credential))]];
   });
   return spliced(stored, changes);
+}
+
+/** The request headers that the case matches on, as one recorded from a response with `Vary` does. */
+export function headersOf({ span }: RecordedCase): Record<string, string> {
+  const conditions = member(span, "when")?.children ?? [];
+  return Object.fromEntries(conditions.map(headerIn).filter((header) => header !== undefined));
+}
+
+function headerIn(condition: Span): [name: string, value: string] | undefined {
+  const name = /^\$headers\.([\w-]+)$/.exec(stringAt(condition, "arg") ?? "")?.[1]?.toLowerCase();
+  const value = stringAt(condition, "op") === "is" ? stringAt(condition, "value") : undefined;
+  return name && name !== BYTES_HEADER && value !== undefined ? [name, value] : undefined;
 }
 
 /** Where the recorder noted that the arguments go. */

@@ -86,6 +86,7 @@ async function carryOut(
     return answer;
   } catch (error) {
     if (!(error instanceof ToolmockError) || error.code === "bad-value") throw error;
+    if (error.code === "refused") return { verdict: "skipped", changes: [], reason: error.message };
     if (error.code === "timeout" || error.code === "unreachable") silences.set(plan.address, silent + 1);
     return { verdict: "failed", changes: [], reason: error.message };
   }

@@ -4,6 +4,8 @@ import type { MockResponse } from "../../engine/generated/types.js";
 import { callIdentity } from "../../engine/json-editing.js";
 import { spellPath } from "../../engine/rules.js";
 import { compact, isContainer, readSpans, type Span, type Steps } from "../../engine/spans.js";
+import { readableText } from "../../features/real/http-response.js";
+import { notAnAnswer } from "../../features/real/not-an-answer.js";
 import { placeOf } from "../../features/recording/clean.js";
 
 /** Gravest first. */
@@ -24,7 +26,7 @@ export function isFailing({ isError, status = 200, rpcError }: MockResponse): bo
   return Boolean(isError || rpcError) || status >= 400;
 }
 
-/** Both have their body as `text`. With `typed`, a body that turns from JSON to text, or back, has changed shape. */
+/** Neither has its body as `json`. With `typed`, a body that turns from JSON to text, or back, has changed shape. */
 export function compare(was: MockResponse, now: MockResponse, typed: boolean): Change[] {
   // A transcript or a function tells of an error, but not of its status.
   const knowsStatus = typed && !(was.isError && was.status === undefined && now.status !== undefined);
@@ -33,10 +35,13 @@ export function compare(was: MockResponse, now: MockResponse, typed: boolean): C
   const sameStatus = knowsStatus ? from === to : isFailing(was) === isFailing(now);
   // The bodies of two different outcomes have nothing to do with each other.
   if (!sameStatus) return [{ kind: "status", path: "", was: from, now: to }];
+  const nonAnswer = isFailing(now) ? undefined : notAnAnswer(now);
+  if (nonAnswer && nonAnswer !== notAnAnswer(was))
+    return [{ kind: "status", path: "", was: from, now: nonAnswer }];
   const [before, after] = [bodyOf(was), bodyOf(now)];
   const shapes = shapeChanges(before, after, []);
-  if (typed && shapes.length === 0 && (was.format === "json") !== (now.format === "json")) {
-    shapes.push({ kind: "shape", path: "", was: was.format ?? "text", now: now.format ?? "text" });
+  if (typed && shapes.length === 0 && formOf(was) !== formOf(now) && !now.text?.startsWith("\uFEFF")) {
+    shapes.push({ kind: "shape", path: "", was: formOf(was), now: formOf(now) });
   }
   const reshaped = new Set(shapes.map(({ path }) => path));
   const values = [...valueChanges(before, after, [], reshaped)];
@@ -44,14 +49,21 @@ export function compare(was: MockResponse, now: MockResponse, typed: boolean): C
   return typed ? [...changes, ...contentChanges(was, now, changes.length > 0)] : changes;
 }
 
+function formOf({ base64, events, format = "text" }: MockResponse): string {
+  return events ? "events" : base64 === undefined ? format : "bytes";
+}
+
 function statusOf({ status, isError, rpcError }: MockResponse, isHttp: boolean): string {
   if (rpcError) return `JSON-RPC error ${rpcError.code}`;
   return status !== undefined && status !== 200 ? String(status) : isError ? "error" : isHttp ? "200" : "ok";
 }
 
-/** Text that is not JSON is compared as one string. */
-export function bodyOf({ text = "", rpcError }: MockResponse): Span {
-  const body = rpcError?.message ?? text;
+/** Text that is not JSON is compared as one string, and so are bytes. A stream is the list of its events. */
+export function bodyOf(response: MockResponse): Span {
+  const events = response.events?.map(({ delayMs: _delayMs, ...event }) => event);
+  const bytes = response.base64 && JSON.stringify(response.base64);
+  const body =
+    response.rpcError?.message ?? (events && JSON.stringify(events)) ?? bytes ?? readableText(response);
   return readSpans(body) ?? (readSpans(JSON.stringify(body)) as Span);
 }
 

@@ -5,12 +5,12 @@ import type { KnownTool, MockResponse } from "../../engine/generated/types.js";
 import { mayWrite } from "../../engine/rules.js";
 import { member, readSpans, scalars, type Span, stringAt } from "../../engine/spans.js";
 import { buildRequest } from "../../features/real/http-request.js";
-import { callHttp } from "../../features/real/http.js";
 import { scriptedMcpResult } from "../../features/real/mcp-result.js";
+import { callReadOnly } from "../../features/real/read-only.js";
 import { fitsDouble } from "../../features/recording/matcher.js";
 import type { Session } from "../../session/session.js";
 import type { McpConnection } from "../mcp-client.js";
-import { argumentsOf, layoutOf, type RecordedCase } from "./cases.js";
+import { argumentsOf, headersOf, layoutOf, type RecordedCase } from "./cases.js";
 
 export interface Access {
   baseUrl: string | undefined;
@@ -46,7 +46,10 @@ export function planCall(
     if (recorded.responses.length === 0) return { skip: "its response is a fault or a template" };
     const writer = tool?.writerOnRoute;
     if (writer !== undefined) return { skip: `it may write: it shares its route with ${writer}` };
-    if (tool?.request) return planHttp(recorded, tool, tool.request, access);
+    if (tool?.keptFromReal) return { skip: 'its policy is "block"' };
+    if (member(recorded.span, "whenState"))
+      return { skip: "it was recorded in a state that drift cannot set up" };
+    if (tool?.request) return planHttp(recorded, tool, tool.request, { ...access, session });
     if (tool?.kind === "http") return { skip: "the tool has no request" };
     if (mcp?.hints.has(recorded.tool)) return planMcp(recorded, stated, access, mcp);
     if (mcp) return tool?.kind === "mcp" ? { gone: true } : { skip: "the MCP server has no such tool" };
@@ -57,7 +60,12 @@ export function planCall(
   }
 }
 
-function planHttp(recorded: RecordedCase, tool: KnownTool, route: string, access: Access): Plan {
+function planHttp(
+  recorded: RecordedCase,
+  tool: KnownTool,
+  route: string,
+  access: Access & { session: Session },
+): Plan {
   const { method, origin } = tool;
   if (tool.mayWrite)
     return {
@@ -67,11 +75,10 @@ function planHttp(recorded: RecordedCase, tool: KnownTool, route: string, access
   const baseUrl = access.baseUrl ?? origin ?? (/^https?:\/\/[^/]+$/.test(from) ? from : undefined);
   if (baseUrl === undefined) return { skip: "its request names no host: give --base-url" };
   const args = argumentsOf(recorded, access.credentials);
-  if (method !== "GET" && isGraphQlMutation(args))
-    return { skip: "it may write: its query is a GraphQL mutation" };
   const options = {
     ...access,
     ...layoutOf(recorded),
+    headers: { ...access.headers, ...headersOf(recorded) },
     baseUrl,
     followRedirects: !recorded.responses.some(
       ({ response: { status = 0 } }) => status >= 300 && status < 400,
@@ -79,13 +86,8 @@ function planHttp(recorded: RecordedCase, tool: KnownTool, route: string, access
   };
   return {
     address: buildRequest(route, args, options).url.origin,
-    call: () => callHttp(route, args, options),
+    call: () => callReadOnly(route, args, options),
   };
-}
-
-/** All operations share one route, so a mutation is recorded under whichever tool has it. */
-function isGraphQlMutation(args: string): boolean {
-  return /(^|\})\s*mutation\b\s*\w*\s*[({@]/m.test(stringAt(readSpans(args), "query") ?? "");
 }
 
 function planMcp(

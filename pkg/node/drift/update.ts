@@ -7,6 +7,7 @@ import type { MockResponse } from "../../engine/generated/types.js";
 import { editJson, type JsonEdit } from "../../engine/json-editing.js";
 import { limits } from "../../engine/rules.js";
 import { compact, isContainer, member, readSpans, type Span } from "../../engine/spans.js";
+import { notAnAnswer } from "../../features/real/not-an-answer.js";
 import { exactResponse, storedBody } from "../../features/recording/clean.js";
 import { bytesNeeded } from "../../features/recording/set-text.js";
 import { writeAtomically } from "../atomic-write.js";
@@ -16,7 +17,18 @@ import type { Finding } from "./check.js";
 import { isFailing } from "./compare.js";
 import { editParts, spanAt } from "./edit-parts.js";
 
-const ANSWER_FIELDS = ["status", "json", "text", "format", "isError", "content", "rpcError"] as const;
+const ANSWER_FIELDS = [
+  "status",
+  "json",
+  "layout",
+  "text",
+  "format",
+  "base64",
+  "events",
+  "isError",
+  "content",
+  "rpcError",
+];
 const MAX_EDITS_IN_VALUE = 20;
 
 /** Marks each finding as updated, or gives the reason why not. Returns the files written. */
@@ -26,18 +38,15 @@ export function updateFiles(findings: readonly Finding[], acceptErrors: boolean)
   for (const finding of findings) {
     const { recorded, answer, verdict } = finding;
     if (!answer) continue;
-    // A missing credential or an outage must not wipe out good recordings.
-    if (verdict === "status" && isFailing(answer.response) && !acceptErrors) {
-      finding.reason = "the answer is an error: add --accept-errors to record it";
-      continue;
-    }
+    finding.reason = whyKept(finding, answer.response, acceptErrors);
+    if (finding.reason) continue;
     const work = bySet.get(recorded.set) ?? { cases: [], bytes: 0 };
     bySet.set(recorded.set, work);
     const edits: JsonEdit[] = [{ op: "set", pointer: "/recorded/at", json: now }];
     work.cases.push([recorded.span, edits]);
     if (verdict === "same") continue;
     const response = recorded.statesKind
-      ? answer.response
+      ? withDelaysOf(answer.nearest.response, answer.response)
       : inStoredType(answer.response, answer.nearest.response);
     edits.push(...responseEdits(answer.nearest, response));
     work.bytes = Math.max(work.bytes, bytesNeeded(response));
@@ -69,6 +78,27 @@ export function updateFiles(findings: readonly Finding[], acceptErrors: boolean)
   return [...texts.keys()];
 }
 
+/** A missing credential or an outage must not wipe out good recordings. */
+function whyKept(
+  { verdict, recorded }: Finding,
+  real: MockResponse,
+  acceptErrors: boolean,
+): string | undefined {
+  const refusal = isFailing(real) ? "an error" : notAnAnswer(exactResponse(real));
+  if (verdict === "status" && refusal && !acceptErrors)
+    return `the answer is ${refusal}: add --accept-errors to record it`;
+  const isText = real.base64 === undefined && real.events === undefined;
+  return recorded.statesKind || isText
+    ? undefined
+    : "the answer is bytes or a stream, and the case is a function's";
+}
+
+/** Drift does not time a stream, so its events keep the delays that they had. */
+function withDelaysOf(stored: MockResponse, real: MockResponse): MockResponse {
+  const events = real.events?.map((event, index) => ({ ...event, delayMs: stored.events?.[index]?.delayMs }));
+  return events ? { ...real, events } : real;
+}
+
 /** A case from a transcript stays one for a function: JSON or text as it was, and an error without a status. */
 function inStoredType(real: MockResponse, stored: MockResponse): MockResponse {
   const { text = "", rpcError } = exactResponse(real);
@@ -83,7 +113,7 @@ function responseEdits(
   response: MockResponse,
 ): JsonEdit[] {
   const fields = ANSWER_FIELDS.flatMap((name) =>
-    valueEdits(member(span, name), response[name], `${pointer}/${name}`),
+    valueEdits(member(span, name), (response as Record<string, unknown>)[name], `${pointer}/${name}`),
   );
   // Headers that someone took out of the recording stay out.
   const names = Object.keys(stored.headers ?? {});

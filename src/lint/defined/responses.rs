@@ -33,6 +33,8 @@ pub(super) fn check_kind(tool: &ToolPlan, report: Report<'_>) {
             let fields = [
                 ("status", response.status.is_some(), ToolKind::Http),
                 ("headers", response.headers.is_some(), ToolKind::Http),
+                ("base64", response.base64.is_some(), ToolKind::Http),
+                ("events", response.events.is_some(), ToolKind::Http),
                 ("content", response.content.is_some(), ToolKind::Mcp),
                 ("rpcError", response.rpc_error.is_some(), ToolKind::Mcp),
                 ("structured", response.structured.is_some(), ToolKind::Mcp),
@@ -86,7 +88,8 @@ pub(crate) fn bodies_to_validate(tool: &ToolPlan) -> Vec<Body> {
         each_response(source, &mut |response, pointer| {
             let is_usual_status =
                 response.status.is_none_or(|status| status == definition.status.unwrap_or(200));
-            if response.is_failure() || !is_usual_status {
+            let is_one_text = response.base64.is_none() && response.events.is_none();
+            if response.is_failure() || !is_usual_status || !is_one_text {
                 return;
             }
             // An HTTP client reads a body as JSON whatever it is labelled as.

@@ -22,3 +22,16 @@ export function headersTimeout(): TypeError {
 export function bodyTerminated(): TypeError {
   return caused("terminated", "other side closed", { name: "SocketError", code: "UND_ERR_SOCKET" });
 }
+
+export function bodyTimeout(): TypeError {
+  return caused("terminated", "Body Timeout Error", {
+    name: "BodyTimeoutError",
+    code: "UND_ERR_BODY_TIMEOUT",
+  });
+}
+
+/** The message of what fetch threw, with that of its cause. */
+export function failureText(thrown: unknown): string {
+  const { message = String(thrown), cause } = Object(thrown) as Error;
+  return [message, (cause as Error | undefined)?.message].filter(Boolean).join(": ");
+}

@@ -1,0 +1,105 @@
+// The one place where an HTTP request is decided, and the only way from a test's requests to a real service.
+
+import { ToolmockError } from "../../base/errors.js";
+import type { Reply } from "../../engine/generated/types.js";
+import { limits } from "../../engine/rules.js";
+import { headerOf } from "../../features/real/http-response.js";
+import { type HeldRequest, withoutFragment } from "../../features/real/redirect.js";
+import { unpacked, withTextBody } from "../../features/real/request-body.js";
+import type { Call } from "../../session/call.js";
+import type { Session } from "../../session/session.js";
+import { goLive } from "./live.js";
+import type { MockFetchOptions } from "./options.js";
+import { passThroughTest } from "./pass-through.js";
+import { RealFetch } from "./real-fetch.js";
+import { heldBody, journalRefusal, type RequestLine, unroutedName } from "./receive.js";
+import { type Playback, toWire, type WireResponse } from "./wire.js";
+
+/** What a way in knows of the client. */
+export interface Caller {
+  /** Absent when the client can never abort. */
+  signal: AbortSignal | undefined;
+  /** Makes the request that leaves. It must have all of `init`. `call` is absent for `passThrough`. */
+  outgoing(sent: HeldRequest, init: RequestInit, call: Call | undefined): Request;
+}
+
+export type Answer =
+  /** A scripted response, whose delay has passed. */
+  | { call: Call; reply: Reply; wire: WireResponse; playback: Playback; real?: undefined }
+  | { call: Call | undefined; real: Response };
+
+export class Gate {
+  readonly real: RealFetch;
+  /** Whether a request goes out unjournalled. */
+  readonly passesThrough: (request: RequestLine) => boolean;
+  readonly #session: Session;
+  readonly #timeoutCapMs: number | undefined;
+
+  constructor(session: Session, options: MockFetchOptions) {
+    this.passesThrough = passThroughTest(session, options.passThrough);
+    this.real = new RealFetch(options.live);
+    this.#session = session;
+    this.#timeoutCapMs = options.timeoutCapMs;
+  }
+
+  /** Reads a request whole. One that passes through may have any size. */
+  async hold(request: Request, signal: AbortSignal | undefined): Promise<HeldRequest> {
+    const head = { method: request.method, url: withoutFragment(request.url), headers: [...request.headers] };
+    const limit = this.passesThrough(head) ? Infinity : limits().payloadBytes;
+    return { ...head, body: await heldBody(this.#session, request, signal, limit) };
+  }
+
+  /**
+   * Answers one request and never follows a redirect, so each hop comes here again.
+   * A request that is blocked or cannot be read is journalled, and then thrown as a `ToolmockError`.
+   */
+  async answer(sent: HeldRequest, caller: Caller): Promise<Answer> {
+    const { signal } = caller;
+    if (this.passesThrough(sent)) return { call: undefined, real: await this.#send(sent, caller, undefined) };
+    const session = this.#session;
+    const isPacked = headerOf(sent.headers, "content-encoding") !== undefined;
+    const readable = isPacked
+      ? await unpacked(sent).catch((error) => journalRefusal(session, sent, error))
+      : sent;
+    const call = session.callRequest(withTextBody(readable));
+    const { outcome, response: reply } = call.decision;
+    if (outcome === "live") {
+      return {
+        call,
+        real: await goLive(session, call, { method: sent.method, signal }, this.#send(sent, caller, call)),
+      };
+    }
+    if (!reply) throw new ToolmockError("blocked", call.explanation ?? `${call.tool} is blocked.`);
+
+    const playback: Playback = {
+      signal,
+      pause: (delayMs, until, fault) =>
+        session.waits.untilDue({ ...reply, delayMs, fault }, until, this.#timeoutCapMs),
+    };
+    const wire = toWire(reply, sent.method);
+    await playback.pause(reply.delayMs, signal, wire.failure === "timeout" ? "timeout" : undefined);
+    return { call, reply, wire, playback };
+  }
+
+  #send(sent: HeldRequest, { signal, outgoing }: Caller, call: Call | undefined): Promise<Response> {
+    const { method, headers, body } = sent;
+    let request: Request;
+    try {
+      request = outgoing(sent, { method, headers, body, signal, redirect: "manual", integrity: "" }, call);
+    } catch (error) {
+      // A refusal means that nothing was tried. Any other error is the real call's failure.
+      if (error instanceof ToolmockError) throw error;
+      return Promise.reject(error);
+    }
+    return this.real.send(request).then((response) => {
+      if (response.redirected) {
+        const why =
+          "The `live` function followed a redirect by itself, so no policy was asked about where it led. " +
+          "Have it send the Request that it is given.";
+        if (call) this.#session.fail(call, why);
+        else this.#session.reject(unroutedName(sent), undefined, "http", why);
+      }
+      return response;
+    });
+  }
+}

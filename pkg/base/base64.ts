@@ -1,0 +1,16 @@
+/** More arguments than this may overflow the stack. */
+const CHUNK = 0x2000;
+
+export function bytesOf(base64: string): Uint8Array<ArrayBuffer> {
+  const latin1 = atob(base64);
+  const bytes = new Uint8Array(latin1.length);
+  for (let at = 0; at < bytes.length; at++) bytes[at] = latin1.charCodeAt(at);
+  return bytes;
+}
+
+export function base64Of(bytes: Uint8Array): string {
+  let latin1 = "";
+  for (let at = 0; at < bytes.length; at += CHUNK)
+    latin1 += String.fromCharCode(...bytes.subarray(at, at + CHUNK));
+  return btoa(latin1);
+}

@@ -1,0 +1,107 @@
+// A real HTTP response as a set would script it, so that it replays as it came.
+
+import { base64Of, bytesOf } from "../../base/base64.js";
+import { ToolmockError } from "../../base/errors.js";
+import { readBody } from "../../base/read-body.js";
+import type { MockResponse } from "../../engine/generated/types.js";
+import { limits } from "../../engine/rules.js";
+import { jsonBody } from "./bodies.js";
+import { eventsOf } from "./events.js";
+import type { HeaderLines } from "./redirect.js";
+import { chunksOf } from "./streams.js";
+
+export interface ResponseHead {
+  /** That of the request. */
+  method: string;
+  status: number;
+  headers: HeaderLines;
+}
+
+/** These describe how some other server sent its bytes. Ours go whole and unencoded. */
+const FRAMING = /^(connection|content-encoding|content-length|keep-alive|trailer|transfer-encoding)$/i;
+
+/** The length that answers a HEAD is the answer itself, and stays. */
+export function withoutFraming(headers: Iterable<[string, string]>, method: string): HeaderLines {
+  return Array.from(headers).filter(
+    ([name]) => !FRAMING.test(name) || (method === "HEAD" && name.toLowerCase() === "content-length"),
+  );
+}
+
+export function headerOf(headers: HeaderLines, wanted: string): string | undefined {
+  return headers.find(([name]) => name.toLowerCase() === wanted)?.[1];
+}
+
+/** A set may give a header a list of values, which the public type leaves out for the programs that read it. */
+export function headerValues({ headers = {} }: MockResponse): [name: string, value: string | string[]][] {
+  return Object.entries(headers);
+}
+
+export function isEventStream({ method, status, headers }: ResponseHead): boolean {
+  const hasBody = method !== "HEAD" && ![204, 205, 304].includes(status);
+  return hasBody && /^text\/event-stream/i.test(headerOf(headers, "content-type") ?? "");
+}
+
+/** `bytes` are the body with any `content-encoding` undone. Nothing for a status that no set can hold. */
+export function scriptedHttpResponse(head: ResponseHead, bytes: Uint8Array): MockResponse | undefined {
+  const text = exactText(bytes);
+  if (text === undefined) return withHead(head, { base64: base64Of(bytes) });
+  if (isEventStream(head)) return withHead(head, { events: eventsOf([{ text, atMs: 0 }], true) });
+  const isJson = /[/+]json\s*(;|$)/i.test(headerOf(head.headers, "content-type") ?? "");
+  return withHead(head, isJson ? jsonBody(text) : { text });
+}
+
+export function withHead(
+  { method, status, headers }: ResponseHead,
+  body: MockResponse,
+): MockResponse | undefined {
+  if (status < 200 || status > 599) return undefined;
+  const byName = new Map<string, string[]>();
+  for (const [name, value] of withoutFraming(headers, method)) {
+    if (!byName.get(name.toLowerCase())?.push(value)) byName.set(name.toLowerCase(), [value]);
+  }
+  const values = Array.from(byName, ([name, all]) => [name, all.length > 1 ? all : all[0]]);
+  return { ...body, status, headers: Object.fromEntries(values) };
+}
+
+/** Nothing unless the bytes are UTF-8 text. A byte order mark stays. */
+function exactText(bytes: Uint8Array): string | undefined {
+  try {
+    return bytes.includes(0)
+      ? undefined
+      : new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
+  } catch {
+    return undefined;
+  }
+}
+
+/** The body as its client reads it: in the character set that it states, and without a byte order mark. */
+export function readableText(response: MockResponse): string {
+  const { base64, text = "" } = response;
+  if (base64 === undefined) return text.replace(/^\uFEFF/, "");
+  const type = headerValues(response).find(([name]) => name.toLowerCase() === "content-type")?.[1];
+  return decodeText(bytesOf(base64), String(type));
+}
+
+/** UTF-8, unless the content type names another character set that the runtime knows. */
+export function decodeText(bytes: Uint8Array, contentType: string): string {
+  try {
+    return new TextDecoder(/;\s*charset="?([\w:.-]+)/i.exec(contentType)?.[1]).decode(bytes);
+  } catch {
+    return new TextDecoder().decode(bytes);
+  }
+}
+
+/** Nothing, and the rest is left unread, for a body that is larger than a set can hold. */
+export async function responseBytes(
+  body: ReadableStream<Uint8Array> | null,
+): Promise<Uint8Array | undefined> {
+  if (body === null) return new Uint8Array();
+  const stop = new AbortController();
+  try {
+    return await readBody(chunksOf(body, stop.signal), limits().payloadBytes);
+  } catch (error) {
+    if (!(error instanceof ToolmockError) || error.code !== "limit") throw error;
+    stop.abort();
+    return undefined;
+  }
+}

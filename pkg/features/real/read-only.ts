@@ -1,0 +1,49 @@
+// The gate for the calls that toolmock makes by itself, in drift and the editor. It runs in browsers too.
+
+import { ToolmockError } from "../../base/errors.js";
+import type { MockResponse } from "../../engine/generated/types.js";
+import { toTextRequest } from "../../engine/request.js";
+import { mayWrite, splitRoute } from "../../engine/rules.js";
+import type { Session } from "../../session/session.js";
+import { baseOf } from "./http-request.js";
+import { callHttp, type HttpCallOptions } from "./http.js";
+import type { HeldRequest } from "./redirect.js";
+
+export interface ReadOnlyOptions extends HttpCallOptions {
+  /** The known tools. A request is refused if it fits the route of one that may write, or whose own policy is "block". */
+  session?: Session | undefined;
+}
+
+/**
+ * `callHttp`, if the request and each that a redirect leads to only reads.
+ * Throws with the code `refused` if nothing was sent, and `redirect-refused` for a later hop.
+ */
+export function callReadOnly(route: string, args: string, options: ReadOnlyOptions): Promise<MockResponse> {
+  const { session, baseUrl } = options;
+  /** A base URL stands in for the route's origin, and the other tools are there too. */
+  function asRouted(url: string): string {
+    const base = baseUrl && baseOf(baseUrl);
+    return base && url.startsWith(`${base}/`)
+      ? (splitRoute(route).origin ?? "") + url.slice(base.length)
+      : url;
+  }
+  return callHttp(route, args, options, async (request, followed) => {
+    const why = await whyNotCalled({ ...request, url: asRouted(request.url) }, session);
+    if (why === undefined) return;
+    if (followed === 0) throw new ToolmockError("refused", why);
+    throw new ToolmockError("redirect-refused", `its redirect was not followed, as ${why}`);
+  });
+}
+
+async function whyNotCalled(request: HeldRequest, session: Session | undefined): Promise<string | undefined> {
+  const { method } = request;
+  const asText = toTextRequest(request);
+  const { graphQlMayWrite } = await import("./graphql.js");
+  if (graphQlMayWrite(asText)) return "it may write: its query is a GraphQL mutation, or cannot be read";
+  const found = session?.engine.decideRequest(asText);
+  const tool = found?.routed ? session?.engine.tool(found.decision.tool) : undefined;
+  if (!tool) return mayWrite({ method }) ? `it may write: it is a ${method}` : undefined;
+  if (tool.keptFromReal) return `the policy of ${tool.name} is "block"`;
+  const writer = tool.mayWrite ? tool.name : tool.writerOnRoute;
+  return writer && `it may write: it fits the route of ${writer}`;
+}
