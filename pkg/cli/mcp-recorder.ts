@@ -2,31 +2,54 @@
 
 import { accessSync, constants } from "node:fs";
 import { dirname, resolve } from "node:path";
-import type { McpOptions } from "../adapters/mcp/options.js";
-import type { Mocks } from "../api/types.js";
+import { joinDescriptions, LISTS } from "../adapters/mcp/listing.js";
+import { type Observer, Relay } from "../adapters/mcp/relay/relay.js";
+import { relayOnStdio, relayOverHttp } from "../adapters/mcp/relay/serve.js";
+import type { Fields } from "../adapters/mcp/rpc.js";
 import { unusable } from "../base/errors.js";
+import { printNote } from "../base/terminal.js";
+import type { McpServerDescription } from "../engine/generated/types.js";
+import { lint } from "../features/authoring/lint.js";
 import { hasRecording, recordingText } from "../features/recording/live.js";
 import { printRedaction, type RecordOptions } from "../features/recording/options.js";
 import { writeAtomically, writeError } from "../node/atomic-write.js";
-import { connectMcp, type McpConnection } from "../node/mcp-client.js";
+import { formatDiagnostic } from "../node/diagnostics.js";
+import { startMcpProcess } from "../node/mcp-process.js";
+import type { MockFiles } from "../node/mock-files.js";
 import { type RedactOptions, Redactor } from "../redact/redactor.js";
 import { type Session, sessionOf } from "../session/session.js";
-import { LONGEST_TIMER_MS } from "../session/waits.js";
 import { EXIT } from "./exit.js";
 import { openFiles } from "./flags.js";
 import { type RecordFlags, redactOptions, refuseExisting, splitAtCommand } from "./record-flags.js";
+import { prepareToServe, serveUntilStopped, type ServingFlags } from "./serving.js";
 
-export interface RecorderFlags extends RecordFlags {
+export interface RecorderFlags extends RecordFlags, ServingFlags {
   record: string;
   saveTools?: string;
-  tools?: string;
+  http?: number;
 }
 
-type Serve = (mocks: Mocks, options: McpOptions) => Promise<void>;
-
-export async function recordMcp(operands: string[], flags: RecorderFlags, serve: Serve): Promise<void> {
+export async function recordMcp(operands: string[], flags: RecorderFlags): Promise<void> {
   const { files, server } = splitAtCommand(operands);
   if (!server) throw unusable("--record needs the real server's command: --record OUT -- COMMAND ARG...");
+  checkFlags(files, flags);
+  const recorder = new Recorder(files, flags);
+  const real = await startMcpProcess(server.command, server.args);
+  const relay = new Relay(real, recorder);
+  try {
+    if (flags.http === undefined) await relayOnStdio(relay, real.ended);
+    else {
+      await serveUntilStopped(await relayOverHttp(relay, flags.http));
+      await relay.settle(0);
+    }
+    recorder.finish();
+    if (real.failure) throw real.failure;
+  } finally {
+    await real.stop();
+  }
+}
+
+function checkFlags(files: readonly string[], flags: RecorderFlags): void {
   if (flags.tools)
     throw unusable("--record takes the tool definitions from the real server, so leave out --tools.");
   const outputs = [flags.record, flags.saveTools ?? []].flat();
@@ -39,34 +62,6 @@ export async function recordMcp(operands: string[], flags: RecorderFlags, serve:
     throw unusable("--record and --save-tools each need a file of their own.");
   }
   if (flags.name?.trim() === "") throw unusable("--name cannot be blank.");
-  const redaction = redactOptions(flags, true);
-
-  const real = await connectMcp(server);
-  try {
-    const tools = await real.listTools();
-    const mocks = openFiles(files, { policy: "live", tools: { tools } }).load();
-    if (flags.saveTools !== undefined) {
-      writeAtomically(flags.saveTools, definitionsText(tools, redaction), { overwrite: flags.force });
-    }
-    const options = { ...redaction, ignore: flags.ignore, name: flags.name ?? real.name, from: real.name };
-    const recorder = new Recorder(sessionOf(mocks), flags, options);
-    await serve(mocks, {
-      name: real.name,
-      instructions: real.instructions,
-      live: (tool, args, signal) => forward(real, tool, args, signal).finally(() => recorder.saveSoon()),
-    });
-    recorder.finish();
-  } finally {
-    await real.close();
-  }
-}
-
-/** A schema names credentials without holding any, so only known values are removed, as from a `default`. */
-function definitionsText(tools: object[], options: RedactOptions): string {
-  const redactor = new Redactor(options);
-  const clean = (_key: string, value: unknown) =>
-    typeof value === "string" ? redactor.withoutKnown(value) : value;
-  return `${JSON.stringify({ tools }, clean, 2)}\n`;
 }
 
 /** A session of real calls must not be lost to a mistyped folder. */
@@ -79,73 +74,134 @@ function refuseUnwritable(file: string, force: boolean | undefined): void {
   refuseExisting(file, force);
 }
 
-async function forward(
-  real: McpConnection,
-  tool: string,
-  args: object,
-  signal: AbortSignal,
-): Promise<object> {
-  JSON.stringify(args, (_key, value: unknown) => {
-    if (typeof value !== "number" || Math.abs(value) <= Number.MAX_SAFE_INTEGER) return value;
-    // A rounded id could reach the wrong record.
-    throw new Error("its arguments hold a number past 2^53, which would reach the real server rounded");
-  });
-  // It is for the client to give up.
-  return real.callTool(tool, args, { signal, timeoutMs: LONGEST_TIMER_MS });
+/** What the scenario states stands. Only where it is silent do calls go to the real server. */
+function openForRecording(files: readonly string[], tools: Fields[]): MockFiles {
+  const { policy = "live", policies } = openFiles(files).options;
+  const overrides = {
+    policy,
+    policies: { "resources/read": "live", "prompts/get": "live", ...policies },
+  } as const;
+  return openFiles(files, { ...overrides, tools: { tools } });
 }
 
-/** Writes the set again as calls come, since a client may end its servers without warning. */
-class Recorder {
-  readonly #session: Session;
-  readonly #file: string;
-  readonly #options: RecordOptions;
-  readonly #listed = new Set<string>();
-  #mayOverwrite: boolean;
-  #timer: NodeJS.Timeout | undefined;
-  #lastTookMs = 0;
-  #isFinished = false;
+/** A schema names credentials without holding any, so only known values are removed, as from a `default`. */
+function definitionsText(tools: object[], options: RedactOptions): string {
+  const redactor = new Redactor(options);
+  const clean = (_key: string, value: unknown) =>
+    typeof value === "string" ? redactor.withoutKnown(value) : value;
+  return `${JSON.stringify({ tools }, clean, 2)}\n`;
+}
 
-  constructor(session: Session, { record, force = false }: RecorderFlags, options: RecordOptions) {
-    this.#session = session;
-    this.#file = record;
-    this.#options = options;
-    this.#mayOverwrite = force;
+/** Writes the set again before each real answer goes out, since a client may kill its servers without warning. */
+class Recorder implements Observer {
+  readonly timeoutCapMs: number | undefined;
+  readonly #files: readonly string[];
+  readonly #flags: RecorderFlags;
+  readonly #redaction: RedactOptions;
+  readonly #tools = new Map<unknown, Fields>();
+  readonly #written = new Map<string, string>();
+  readonly #reported = new Set<string>();
+  #description: McpServerDescription = {};
+  #session: Session | undefined;
+  #hasNews = false;
+
+  constructor(files: readonly string[], flags: RecorderFlags) {
+    this.timeoutCapMs = flags.timeoutCap;
+    this.#files = files;
+    this.#flags = flags;
+    this.#redaction = redactOptions(flags, true);
+    // A fault in the files is reported before the real server starts.
+    const mocks = openForRecording(files, []).load();
+    mocks.step(flags.step ?? null);
+    mocks.dispose();
   }
 
-  /** The pause grows with the set, so that writing stays a small share of the time. */
-  saveSoon(): void {
-    if (this.#isFinished) return;
-    this.#timer ??= setTimeout(() => {
-      this.#timer = undefined;
-      try {
-        // A call that is still running would be reported as having no result.
-        this.#save(() => {});
-      } catch (error) {
-        console.error(`error: ${(error as Error).message}`);
-      }
-    }, this.#lastTookMs * 4);
+  saw(method: string, result: Fields): void {
+    if (method === "tools/list") {
+      for (const tool of [result.tools ?? []].flat() as Fields[]) this.#tools.set(tool?.name, tool);
+    } else if (method === "initialize" || method === "server/discover") {
+      const { instructions, serverInfo = Object(result._meta)["io.modelcontextprotocol/serverInfo"] } =
+        result;
+      this.#describe({ serverInfo, instructions });
+    } else if (Object.hasOwn(LISTS, method)) {
+      const [list] = LISTS[method as keyof typeof LISTS];
+      this.#describe({ [list]: result[list] });
+    } else return;
+    this.#hasNews = true;
+  }
+
+  /** A part that no set could hold is left out, so that the calls are still recorded. */
+  #describe(parts: Fields): void {
+    for (const [name, value] of Object.entries(parts)) {
+      if (value === undefined || value === null) continue;
+      const [fault] = lint({ name: "Recording", mcp: { [name]: value } }).filter(
+        ({ severity }) => severity === "error",
+      );
+      if (fault) printNote(`toolmock: left out the server's ${name}: ${fault.message}`);
+      else this.#description = joinDescriptions([this.#description, { [name]: value }]);
+    }
+  }
+
+  isListed(tool: string): boolean {
+    return this.#tools.has(tool);
+  }
+
+  open(): Session {
+    const files = openForRecording(this.#files, [...this.#tools.values()]);
+    const mocks = files.load();
+    // A mock or a block under a misspelled name lets the real tool run.
+    for (const found of files.lint()) if (found.code === "unknown-tool") printNote(formatDiagnostic(found));
+    prepareToServe(mocks, this.#flags, true);
+    this.#saveTools();
+    const session = sessionOf(mocks);
+    session.attach({ name: "recorder", create: () => ({ changed: () => void (this.#hasNews = true) }) });
+    return (this.#session = session);
+  }
+
+  save(): void {
+    if (!this.#hasNews || !this.#session) return;
+    try {
+      // A call that is still running would be reported as having no result.
+      this.#saveSet(this.#session, () => {});
+      this.#saveTools();
+      this.#hasNews = false;
+    } catch (error) {
+      // The real call has been made, so its client is answered all the same. The next save tries again.
+      printNote(`error: ${(error as Error).message}`);
+    }
   }
 
   finish(): void {
-    this.#isFinished = true;
-    clearTimeout(this.#timer);
-    if (this.#save(undefined)) return console.error(`Wrote ${this.#file}.`);
-    console.error(`The real server answered no call, so ${this.#file} was not written.`);
+    const { record } = this.#flags;
+    if (this.#session && this.#saveSet(this.#session, undefined)) return printNote(`Wrote ${record}.`);
+    printNote(`The real server answered no call, so ${record} was not written.`);
     process.exitCode = EXIT.no;
   }
 
-  #save(onWarning: RecordOptions["onWarning"]): boolean {
-    if (!hasRecording(this.#session)) return false;
-    const started = performance.now();
+  #saveTools(): void {
+    const { saveTools } = this.#flags;
+    if (saveTools !== undefined)
+      this.#write(saveTools, definitionsText([...this.#tools.values()], this.#redaction));
+  }
+
+  #saveSet(session: Session, onWarning: RecordOptions["onWarning"]): boolean {
+    if (!hasRecording(session)) return false;
     const onRedact: RecordOptions["onRedact"] = (redaction) => {
       const place = JSON.stringify({ ...redaction, count: 1 });
-      if (!this.#listed.has(place)) printRedaction({ ...redaction, count: 1 });
-      this.#listed.add(place);
+      if (!this.#reported.has(place)) printRedaction({ ...redaction, count: 1 });
+      this.#reported.add(place);
     };
-    const text = recordingText([this.#session], { ...this.#options, onRedact, onWarning }, false);
-    writeAtomically(this.#file, text, { overwrite: this.#mayOverwrite });
-    this.#mayOverwrite = true;
-    this.#lastTookMs = performance.now() - started;
+    const from = this.#description.serverInfo?.name.trim() || "MCP server";
+    const { record, ignore, name = from } = this.#flags;
+    const extra: [string, string][] = [["mcp", JSON.stringify(this.#description)]];
+    const options = { ...this.#redaction, ignore, name, from, extra, onRedact, onWarning };
+    this.#write(record, recordingText([session], options, false));
     return true;
+  }
+
+  #write(file: string, text: string): void {
+    if (this.#written.get(file) === text) return;
+    writeAtomically(file, text, { overwrite: this.#flags.force || this.#written.has(file) });
+    this.#written.set(file, text);
   }
 }

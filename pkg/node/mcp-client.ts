@@ -1,12 +1,19 @@
 // A connection to a real MCP server. Node only, and slow to load: import it where it is needed.
 
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
-import { ErrorCode, McpError, ResultSchema, type Tool } from "@modelcontextprotocol/sdk/types.js";
+import {
+  Client,
+  ProtocolError,
+  SdkError,
+  SdkErrorCode,
+  SdkHttpError,
+  StreamableHTTPClientTransport,
+  type Tool,
+} from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { version } from "../../package.json";
 import { ToolmockError } from "../base/errors.js";
 import { checkedHeaders, DEFAULT_TIMEOUT_MS } from "../features/real/http.js";
+import { START_TIMEOUT_MS } from "./mcp-process.js";
 
 /** A command, which is started with this process's environment, or a Streamable HTTP address. */
 export type McpTarget =
@@ -16,7 +23,6 @@ export type McpTarget =
 export interface McpConnection {
   /** The name that the server gives itself. */
   name: string;
-  instructions: string | undefined;
   /** Every page of `tools/list`. */
   listTools(): Promise<Tool[]>;
   /**
@@ -36,52 +42,47 @@ interface CallOptions {
 
 export class RpcError extends Error {
   readonly code: number;
+  readonly data: unknown;
 
-  constructor(code: number, message: string) {
+  constructor({ code, message, data }: ProtocolError) {
     super(message);
     this.code = code;
+    this.data = data;
   }
 }
 
-/** A command such as `npx` may have to fetch its server first. */
-const START_TIMEOUT_MS = 60_000;
+/** In place of the SDK's schema for a result, which would drop the fields that it does not know. */
+const AS_SENT = {
+  "~standard": {
+    version: 1,
+    vendor: "toolmock",
+    validate: (value: unknown) => ({ value: value as Record<string, unknown> }),
+  },
+} as const;
 
 /** `timeoutMs` is for each request, and is 10 seconds by default. */
 export async function connectMcp(
   target: McpTarget,
   timeoutMs: number = DEFAULT_TIMEOUT_MS,
 ): Promise<McpConnection> {
-  const client = new Client({ name: "toolmock", version });
   const transport = transportFor(target);
   const subject = `the MCP server ${"url" in target ? `at ${new URL(target.url).origin}` : `"${target.command}"`}`;
-  let isClosed = false;
-  const closed = new Promise<void>((resolve) => {
-    client.onclose = () => {
-      isClosed = true;
-      resolve();
-    };
-  });
 
   async function attempt<T>(work: Promise<T>, limitMs: number): Promise<T> {
     try {
       return await work;
     } catch (cause) {
-      // A server may use the SDK's own codes for its errors, so the code alone does not tell them apart.
-      const data = cause instanceof McpError && cause.code === ErrorCode.RequestTimeout && cause.data;
-      if (data && (data as { timeout?: number }).timeout === limitMs) {
+      if (cause instanceof SdkError && cause.code === SdkErrorCode.RequestTimeout)
         throw new ToolmockError("timeout", `${subject} gave no answer in ${limitMs} ms`);
-      }
-      if (cause instanceof McpError && !isClosed) {
-        throw new RpcError(cause.code, cause.message.replace(`MCP error ${cause.code}: `, ""));
-      }
+      if (cause instanceof ProtocolError) throw new RpcError(cause);
       throw new ToolmockError("unreachable", `${subject} failed: ${reasonOf(cause)}`, { cause });
     }
   }
 
   function request(method: string, params: Record<string, unknown>, options: CallOptions = {}) {
     const timeout = options.timeoutMs ?? timeoutMs;
-    const sent = client.request({ method, params }, ResultSchema, { timeout, signal: options.signal });
-    return attempt(sent, timeout);
+    const sent = client.request({ method, params }, AS_SENT, { timeout, signal: options.signal });
+    return attempt(sent as Promise<Record<string, unknown>>, timeout);
   }
 
   async function listTools(): Promise<Tool[]> {
@@ -102,10 +103,16 @@ export async function connectMcp(
   }
 
   const startMs = "url" in target ? timeoutMs : Math.max(timeoutMs, START_TIMEOUT_MS);
-  await attempt(client.connect(transport, { timeout: startMs }), startMs).catch(notAnAnswer);
+  // The older handshake comes first: asking a command for its revisions would start it twice.
+  const connecting = connected(transport, "legacy", startMs).catch((error: unknown) => {
+    const isRefusal =
+      error instanceof ProtocolError || (error instanceof SdkHttpError && error.status === 400);
+    if (!isRefusal) throw error;
+    return connected(transportFor(target), "auto", startMs);
+  });
+  const client = await attempt(connecting, startMs).catch(notAnAnswer);
   return {
     name: client.getServerVersion()?.name.trim() || "MCP server",
-    instructions: client.getInstructions(),
     listTools,
     callTool: async (name, args, options) => {
       try {
@@ -114,12 +121,24 @@ export async function connectMcp(
         throw options?.signal?.aborted ? options.signal.reason : error;
       }
     },
-    closed,
+    closed: new Promise((resolve) => (client.onclose = resolve)),
     close: () => client.close(),
   };
 }
 
-function transportFor(target: McpTarget): StdioClientTransport | StreamableHTTPClientTransport {
+type ClientTransport = StdioClientTransport | StreamableHTTPClientTransport;
+
+async function connected(
+  transport: ClientTransport,
+  mode: "legacy" | "auto",
+  timeout: number,
+): Promise<Client> {
+  const client = new Client({ name: "toolmock", version }, { versionNegotiation: { mode } });
+  await client.connect(transport, { timeout });
+  return client;
+}
+
+function transportFor(target: McpTarget): ClientTransport {
   if ("command" in target) {
     // Left to itself the SDK passes on only PATH and the like, and the server would lack its credentials.
     const env = process.env as Record<string, string>;
@@ -139,7 +158,7 @@ function transportFor(target: McpTarget): StdioClientTransport | StreamableHTTPC
 function reasonOf(error: unknown): string {
   const { code, message, cause } = error as { code?: unknown; message: string; cause?: { code?: string } };
   if (code === "ENOENT") return "there is no such command";
-  if (code === ErrorCode.ConnectionClosed) return "it closed the connection";
+  if (code === SdkErrorCode.ConnectionClosed) return "it closed the connection";
   // The SDK's message repeats the body, which may repeat a credential.
-  return typeof code === "number" && code >= 300 ? `HTTP status ${code}` : (cause?.code ?? message);
+  return error instanceof SdkHttpError ? `HTTP status ${error.status}` : (cause?.code ?? message);
 }

@@ -1,61 +1,66 @@
-import { ErrorCode } from "@modelcontextprotocol/sdk/types.js";
+// Answers one call, whichever transport it came by.
+
 import { ToolmockError } from "../../base/errors.js";
 import type { Reply } from "../../engine/generated/types.js";
-import { scriptedMcpResult } from "../../features/real/mcp-result.js";
+import { isMcpRead, scriptedMcpAnswer } from "../../features/real/mcp-result.js";
 import { checkArguments } from "../../schema/validate.js";
 import type { Call } from "../../session/call.js";
 import { textOf } from "../../session/reply-text.js";
 import type { Session } from "../../session/session.js";
-import { argumentsAsSent } from "./exact-json.js";
+import { textAsSent } from "./exact-json.js";
 import { namesOf, offeredTools } from "./listing.js";
-import type { McpOptions } from "./options.js";
-import { refusalOf, toResult } from "./result.js";
+import { argumentsOf, journalRefusal, toolOf } from "./refusals.js";
+import { refusalOf, toReadResult, toToolResult } from "./result.js";
+import { type Answer, CODES, failure, type Message } from "./rpc.js";
 
 export interface Exchange {
   session: Session;
-  options: McpOptions;
+  request: Message;
+  /** Whether the client speaks revision 2026-07-28 or later. */
+  isModern: boolean;
+  timeoutCapMs: number | undefined;
   /** Fires when the client cancels or leaves. */
   signal: AbortSignal;
   /** Breaks the connection, as suits the transport. */
   drop(): void | Promise<void>;
+  /** Gets the real server's answer. It throws if there is none. */
+  forward: ((call: Call) => Promise<Answer>) | undefined;
+  /** Whether the real server offers a tool that the definitions lack. */
+  isListed?(tool: string): boolean;
 }
 
-/** The SDK sends these fields of whatever is thrown. Its own error class would put a prefix on the message. */
-export class ProtocolError extends Error {
-  readonly code: number;
-  readonly data: object | undefined;
-
-  /** `mark` is for an error that no set scripted. */
-  constructor(code: number, message: string, mark?: "blocked" | "error") {
-    super(message);
-    this.code = code;
-    this.data = mark && { toolmock: mark };
-  }
-}
-
-/** Answers `tools/call`. Whatever goes wrong on our side fails `verify()`, and is marked as ours. */
-export async function callTool(params: Record<string, unknown>, exchange: Exchange): Promise<object> {
-  const { session } = exchange;
+/** Journals the call exactly once. Whatever goes wrong on our side fails `verify()`, and is marked as ours. */
+export async function answerCall(exchange: Exchange): Promise<Answer> {
+  const { session, request, signal } = exchange;
   const callsBefore = session.journal.total;
+  let call: Call | Answer;
   try {
-    return await answer(params, exchange);
+    call = decide(exchange);
   } catch (error) {
-    if (error instanceof ProtocolError || exchange.signal.aborted) throw error;
-    const text = error instanceof ToolmockError ? error.message : `toolmock failed: ${String(error)}`;
-    const isJournalled = error instanceof ToolmockError && session.journal.total > callsBefore;
-    if (!isJournalled) session.reject(String(params.name), undefined, "mcp", text);
-    throw new ProtocolError(ErrorCode.InternalError, text, "error");
+    if (session.journal.total === callsBefore) journalRefusal(session, request, ownFault(error));
+    return failure(CODES.internalError, ownFault(error), "error");
+  }
+  if (!("decision" in call)) return call;
+  try {
+    return await carryOut(call, exchange);
+  } catch (error) {
+    if (!signal.aborted) session.fail(call, ownFault(error));
+    return failure(CODES.internalError, ownFault(error), "error");
   }
 }
 
-function answer(params: Record<string, unknown>, exchange: Exchange): object | Promise<object> {
-  const { session } = exchange;
-  const tool = typeof params.name === "string" ? params.name : "";
-  const args = argumentsAsSent(params.arguments);
-  const invalid = invalidRequest(session, tool, args);
+function ownFault(error: unknown): string {
+  return error instanceof ToolmockError ? error.message : `toolmock failed: ${String(error)}`;
+}
+
+/** The journalled call, or the answer to one that a real server would refuse before its tool ran. */
+function decide(exchange: Exchange): Call | Answer {
+  const { session, request } = exchange;
+  const [tool, args] = [toolOf(request), argumentsOf(request)];
+  const invalid = request.method === "tools/call" && invalidRequest(exchange, tool, args);
   if (invalid) {
     session.reject(tool, args, "mcp", invalid);
-    throw new ProtocolError(ErrorCode.InvalidParams, invalid, "blocked");
+    return failure(CODES.invalidParams, invalid, "blocked");
   }
   const schema = session.definition(tool)?.inputSchema;
   const check = schema && checkArguments(schema, args);
@@ -63,76 +68,84 @@ function answer(params: Record<string, unknown>, exchange: Exchange): object | P
   if (check?.valid === false && session.engine.decide(tool, args).outcome !== "live") {
     const text = [`Invalid arguments for tool ${tool}:`, ...check.errors].join("\n");
     session.reject(tool, args, "mcp", text, check);
-    return { content: [{ type: "text", text }], isError: true };
+    return { result: { content: [{ type: "text", text }], isError: true } };
   }
-  const call = session.call(tool, args, "mcp");
-  if (call.decision.outcome === "live") return goLive(call, exchange);
-  if (call.decision.response) return play(call, call.decision.response, exchange);
-  throw new ProtocolError(ErrorCode.InternalError, call.explanation ?? "", "blocked");
+  return session.call(tool, args, "mcp");
 }
 
-function invalidRequest(session: Session, tool: string, args: string): string | undefined {
+function invalidRequest({ session, isListed }: Exchange, tool: string, args: string): string | undefined {
+  const { engine } = session;
   // With no definitions the list may be incomplete, so a policy can still answer for any name.
   const isKnown =
     session.definitions().length > 0
-      ? session.definition(tool)
-      : session.engine.tool(tool) || session.engine.decide(tool, "{}").outcome !== "blocked";
+      ? session.definition(tool) || isListed?.(tool)
+      : !isMcpRead(tool) && (engine.tool(tool) || engine.decide(tool, "{}").outcome !== "blocked");
   if (!isKnown) {
-    const why = session.engine.tool(tool) ? " It is mocked, but is not among the tool definitions." : "";
+    const why = engine.tool(tool)?.mocked ? " It is mocked, but is not among the tool definitions." : "";
     return `Unknown tool ${JSON.stringify(tool)}.${why} The tools are: ${namesOf(offeredTools(session)) || "none"}.`;
   }
   return args.startsWith("{") ? undefined : `The arguments of ${JSON.stringify(tool)} must be a JSON object.`;
 }
 
-async function play(call: Call, reply: Reply, { session, options, signal, drop }: Exchange): Promise<object> {
+/** The one place where a decision becomes an answer. */
+async function carryOut(call: Call, exchange: Exchange): Promise<Answer> {
+  const { outcome, response } = call.decision;
+  if (outcome === "live") return goLive(call, exchange);
+  if (response) return play(call, response, exchange);
+  return failure(CODES.internalError, call.explanation ?? "", "blocked");
+}
+
+async function play(call: Call, reply: Reply, exchange: Exchange): Promise<Answer> {
+  const { session, request, isModern } = exchange;
   const definition = session.definition(call.tool);
-  const result = toResult(reply, definition);
-  const refusal = !reply.fault && !reply.rpcError && refusalOf(result, definition);
+  const result =
+    request.method === "tools/call"
+      ? toToolResult(reply, definition, isModern)
+      : toReadResult(reply, request, session);
+  const refusal = !reply.fault && !reply.rpcError && refusalOf(request, result, definition, isModern);
   if (refusal)
     session.fail(call, `An MCP client refuses the response of ${JSON.stringify(call.tool)}: ${refusal}`);
-  await session.waits.untilDue(reply, signal, options.timeoutCapMs);
+  await session.waits.untilDue(reply, exchange.signal, exchange.timeoutCapMs);
   switch (reply.fault) {
     case "timeout":
-      throw new ProtocolError(ErrorCode.RequestTimeout, "Request timed out");
+      return failure(CODES.requestTimeout, "Request timed out");
     case "reset":
-      await drop();
-      throw new ProtocolError(ErrorCode.ConnectionClosed, "Connection closed");
+      await exchange.drop();
+      return failure(CODES.connectionClosed, "Connection closed");
     case "throw":
-      throw new ProtocolError(ErrorCode.InternalError, textOf(reply) || `${call.tool} failed`);
+      return failure(CODES.internalError, textOf(reply) || `${call.tool} failed`);
     case "malformed":
-      return result;
+      return { result };
     case undefined:
-      if (reply.rpcError) throw new ProtocolError(reply.rpcError.code, reply.rpcError.message);
-      return result;
+      if (reply.rpcError) return { error: { ...reply.mcp, ...reply.rpcError } };
+      // Only a tool's result can say that it is an error.
+      if (reply.isError && request.method !== "tools/call")
+        return failure(CODES.internalError, textOf(reply));
+      return { result };
   }
 }
 
-async function goLive(call: Call, { session, options, signal }: Exchange): Promise<object> {
-  if (!options.live) {
+async function goLive(call: Call, { session, request, forward }: Exchange): Promise<Answer> {
+  if (!forward) {
     const why = `${JSON.stringify(call.tool)} has the policy "live", but this MCP server has no real one to call.`;
     session.fail(call, why);
-    throw new ProtocolError(ErrorCode.InternalError, why, "blocked");
+    return failure(CODES.internalError, why, "blocked");
   }
   const started = performance.now();
-  let result: Record<string, unknown>;
+  let answer: Answer;
   try {
-    result = { ...(await options.live(call.tool, JSON.parse(call.rawArgs), signal)) };
+    answer = await forward(call);
   } catch (thrown) {
-    const { code, message = String(thrown) } = Object(thrown) as { code?: number; message?: string };
-    // The SDK's client puts the code before the server's own message.
-    const rpcError = Number.isInteger(code) &&
-      !signal.aborted && { code: Number(code), message: message.replace(`MCP error ${code}: `, "") };
-    const durationMs = performance.now() - started;
-    session.settleLive(call, {
-      ok: false,
-      durationMs,
-      error: message,
-      ...(rpcError && { response: { rpcError } }),
-    });
-    if (rpcError) throw new ProtocolError(rpcError.code, rpcError.message);
-    throw new ProtocolError(ErrorCode.InternalError, `The live call failed: ${message}`, "error");
+    const { message = String(thrown) } = Object(thrown) as { message?: string };
+    session.settleLive(call, { ok: false, durationMs: performance.now() - started, error: message });
+    return failure(CODES.internalError, `The live call failed: ${message}`, "error");
   }
-  const durationMs = performance.now() - started;
-  session.settleLive(call, { ok: result.isError !== true, durationMs, response: scriptedMcpResult(result) });
-  return result;
+  const response = scriptedMcpAnswer(request.method ?? "", answer, session.definition(call.tool), textAsSent);
+  session.settleLive(call, {
+    ok: "result" in answer && answer.result.isError !== true,
+    durationMs: performance.now() - started,
+    ...("error" in answer && { error: answer.error.message }),
+    ...(response && { response }),
+  });
+  return answer;
 }

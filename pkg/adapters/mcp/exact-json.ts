@@ -2,38 +2,77 @@
 
 import { randomUUID } from "node:crypto";
 import { toJsonText } from "../../base/json-text.js";
-import { member, readSpans } from "../../engine/spans.js";
+import { member, readSpans, type Span } from "../../engine/spans.js";
+import { type Message, messagesIn } from "./rpc.js";
 
 const texts = new WeakMap<object, string>();
 
-/** Parses a JSON-RPC message, and remembers the text of its arguments. */
-export function parseMessage(text: string): unknown {
-  const message = JSON.parse(text) as { params?: { arguments?: unknown } } | null;
-  const args = message?.params?.arguments;
-  if (typeof args === "object" && args !== null) {
-    const source = member(member(readSpans(text), "params"), "arguments")?.source;
-    if (source !== undefined) texts.set(args, source);
+/** What came in place of a message, and is not JSON. */
+export class Unreadable {
+  readonly text: string;
+
+  constructor(text: string) {
+    this.text = text;
   }
-  return message;
+}
+
+/** Parses a message or a batch, and remembers the text of arguments, results and errors. It may give `Unreadable`. */
+export function parseMessage(text: string): unknown {
+  let input: unknown;
+  try {
+    input = JSON.parse(text);
+  } catch {
+    return new Unreadable(text);
+  }
+  const root = spansOf(text);
+  for (const [index, { params, result, error }] of messagesIn(input).entries()) {
+    const span = Array.isArray(input) ? root?.children[index] : root;
+    remember(params?.arguments, member(member(span, "params"), "arguments"));
+    remember(error, member(span, "error"));
+    remember(result, member(span, "result"));
+    remember(result?.structuredContent, member(member(span, "result"), "structuredContent"));
+  }
+  return input;
+}
+
+/** An engine that has trapped must not stop the message here. Its call is still to be journalled and answered. */
+function spansOf(text: string): Span | undefined {
+  try {
+    return readSpans(text);
+  } catch {
+    return undefined;
+  }
+}
+
+function remember(value: unknown, span: Pick<Span, "source"> | undefined): void {
+  if (typeof value === "object" && value !== null && span) texts.set(value, span.source);
+}
+
+/** The JSON that a value was parsed from, if it was parsed here. */
+export function textAsSent(value: unknown): string | undefined {
+  return texts.get(value as object);
 }
 
 export function argumentsAsSent(args: unknown): string {
-  return texts.get(args as object) ?? toJsonText(args ?? {}, "The arguments");
+  return textAsSent(args) ?? toJsonText(args ?? {}, "The arguments");
 }
 
-/** Parses a JSON object that `messageText` is to write as it is spelled here. */
-export function parseExactly(text: string): object {
-  const value = JSON.parse(text) as object;
-  texts.set(value, text);
+/** Parses JSON that `messageText` is to write as it is spelled here. */
+export function parseExactly(source: string): unknown {
+  const value: unknown = JSON.parse(source);
+  remember(value, { source });
   return value;
 }
 
-/** A JSON-RPC message on one line. */
-export function messageText(message: object): string {
-  const structured = (message as { result?: { structuredContent?: object } }).result?.structuredContent;
-  const exact = structured && texts.get(structured);
-  if (exact === undefined) return JSON.stringify(message);
+/** A message or a batch, on one line. */
+export function messageText(message: Message | Message[]): string {
   const mark = randomUUID();
-  const marked = JSON.stringify(message, (_key, value: unknown) => (value === structured ? mark : value));
-  return marked.replace(`"${mark}"`, () => exact.replaceAll(/[\r\n]/g, ""));
+  const exact: string[] = [];
+  const marked = JSON.stringify(message, (_key, value: unknown) => {
+    const text = textAsSent(value);
+    if (text === undefined) return value;
+    exact.push(text.replaceAll(/[\r\n]/g, ""));
+    return mark;
+  });
+  return marked.replaceAll(`"${mark}"`, () => exact.shift() ?? "");
 }

@@ -1,28 +1,20 @@
-import { randomUUID } from "node:crypto";
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
-import { ErrorCode } from "@modelcontextprotocol/sdk/types.js";
-import { type RunningServer, sendText } from "../../node/loopback.js";
+import { pipeline } from "node:stream/promises";
+import {
+  createMcpHandler,
+  isLegacyRequest,
+  WebStandardStreamableHTTPServerTransport,
+} from "@modelcontextprotocol/server";
+import { closeSignal, type RunningServer } from "../../node/loopback.js";
 import type { Session } from "../../session/session.js";
 import { listenForCalls } from "../http/listen.js";
-import { receiveBody } from "../http/receive.js";
-import { messageText, parseMessage } from "./exact-json.js";
+import { clientOf, PATH, readPost, sendJson } from "./endpoint.js";
 import type { McpOptions } from "./options.js";
-import { buildServer } from "./server.js";
+import { journalRefusal } from "./refusals.js";
+import { isCall, type Message, messagesIn } from "./rpc.js";
+import { Conversation } from "./server.js";
 
-const PATH = "/mcp";
-const SESSION_HEADER = "mcp-session-id";
-
-interface Message {
-  id?: unknown;
-  method?: unknown;
-  params?: { requestId?: unknown };
-}
-
-/**
- * Each POST gets an SDK server of its own, so nothing is kept for a client that leaves without a word.
- * A session's id only tells whose request a cancellation means.
- */
+/** Each POST gets an SDK server of its own, so nothing is kept for a client that leaves without a word. */
 export async function serveOverHttp(
   session: Session,
   options: McpOptions,
@@ -31,39 +23,41 @@ export async function serveOverHttp(
   const unanswered = new Map<string, ServerResponse>();
 
   async function handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    const { method = "", url = "" } = request;
-    if (url.replace(/\/?(\?.*)?$/, "") !== PATH)
-      return sendText(response, 404, `The MCP endpoint is ${PATH}.`);
-    if (method === "DELETE") return void response.end();
-    if (method !== "POST")
-      return sendText(response.setHeader("allow", "POST, DELETE"), 405, "Send MCP messages by POST.");
-    const message = parse(await receiveBody(session, { method, url }, request, "mcp"));
-    if (message === undefined) return sendParseError(response);
-    track(Object(message) as Message, request, response);
+    const signal = closeSignal(response);
+    const input = await readPost(request, response, (...refused) => journalRefusal(session, ...refused));
+    if (!input) return;
+    if (!Array.isArray(input)) track(input, request, response);
+    const conversation = new Conversation(session, options, () => void response.socket?.resetAndDestroy());
+    for (const message of messagesIn(input)) conversation.incoming(message);
+    const leave = () => conversation.end("The client left before the call was read.");
+    if (signal.aborted) return leave();
+    signal.addEventListener("abort", leave);
 
-    const server = buildServer(session, options, () => response.socket?.resetAndDestroy());
-    const transport = new StreamableHTTPServerTransport({
-      sessionIdGenerator: undefined,
-      enableJsonResponse: true,
-    });
-    // The SDK would round the numbers in a tool's result.
-    if ((message as Message | null)?.method === "tools/call")
-      transport.send = async (answer) => sendJson(response, 200, answer);
-    response.once("close", () => void server.close());
-    await server.connect(transport);
-    await transport.handleRequest(request, response, message);
+    const headers = request.headers as Record<string, string>;
+    const posted = new Request(`http://127.0.0.1${PATH}`, { method: "POST", headers, signal });
+    const answer = await askSdk(conversation, posted, input);
+    if (answer.headers.get("content-type")?.startsWith("application/json")) {
+      const body = (await answer.json()) as Message | Message[];
+      const messages = messagesIn(body).map((message) => conversation.outgoing(message));
+      conversation.end(messages[0]?.error?.message ?? `The server answered with status ${answer.status}.`);
+      if (!response.headersSent)
+        sendJson(response, answer.status, Array.isArray(body) ? messages : (messages[0] as Message));
+    } else if (!response.headersSent) {
+      response.writeHead(answer.status, Object.fromEntries(answer.headers));
+      // A stream of notifications lasts until the client leaves.
+      await pipeline(answer.body ?? [], response).catch(() => {});
+    }
   }
 
-  function track({ id, method, params }: Message, request: IncomingMessage, response: ServerResponse): void {
-    const keyOf = (requestId: unknown) => JSON.stringify([request.headers[SESSION_HEADER], requestId]);
-    if (method === "initialize") response.setHeader(SESSION_HEADER, randomUUID());
-    if (method === "notifications/cancelled") {
-      const cancelled = unanswered.get(keyOf(params?.requestId));
+  /** Before 2026-07-28, a client cancels a call by another POST. */
+  function track(message: Message, request: IncomingMessage, response: ServerResponse): void {
+    const keyOf = (requestId: unknown) => JSON.stringify([clientOf(request), requestId]);
+    if (message.method === "notifications/cancelled") {
+      const cancelled = unanswered.get(keyOf(message.params?.requestId));
       if (cancelled && !cancelled.headersSent) cancelled.writeHead(202).end();
-    }
-    if (method === "tools/call") {
-      unanswered.set(keyOf(id), response);
-      response.once("close", () => unanswered.delete(keyOf(id)));
+    } else if (isCall(message)) {
+      unanswered.set(keyOf(message.id), response);
+      response.once("close", () => unanswered.delete(keyOf(message.id)));
     }
   }
 
@@ -71,19 +65,13 @@ export async function serveOverHttp(
   return { url: url + PATH, close };
 }
 
-function parse(body: Uint8Array): unknown {
-  try {
-    return parseMessage(new TextDecoder().decode(body));
-  } catch {
-    return undefined;
-  }
-}
-
-function sendParseError(response: ServerResponse): void {
-  const error = { code: ErrorCode.ParseError, message: "Parse error: the body is not JSON" };
-  sendJson(response, 400, { jsonrpc: "2.0", id: null, error });
-}
-
-function sendJson(response: ServerResponse, status: number, message: object): void {
-  response.writeHead(status, { "content-type": "application/json" }).end(messageText(message));
+async function askSdk(conversation: Conversation, request: Request, parsedBody: unknown): Promise<Response> {
+  if (!(await isLegacyRequest(request, parsedBody)))
+    return createMcpHandler(() => conversation.server("modern")).fetch(request, { parsedBody });
+  // The handler's own way with older clients answers by event stream, which a plain HTTP client cannot read.
+  const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true });
+  const server = conversation.server("legacy");
+  request.signal.addEventListener("abort", () => void server.close());
+  await server.connect(transport);
+  return transport.handleRequest(request, { parsedBody });
 }

@@ -1,12 +1,11 @@
-import { InMemoryTransport } from "@modelcontextprotocol/sdk/inMemory.js";
-import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
+import { InMemoryTransport, type Transport } from "@modelcontextprotocol/server";
 import type { Mocks } from "../../api/types.js";
 import type { RunningServer } from "../../node/loopback.js";
 import { type Session, sessionOf } from "../../session/session.js";
 import { serveOverHttp } from "./http.js";
 import { warnOfMissingSchemas } from "./listing.js";
 import { checkMcpOptions, type McpOptions } from "./options.js";
-import { buildServer } from "./server.js";
+import { serveOnTransport } from "./transport.js";
 
 export type { McpOptions, RunningServer };
 
@@ -32,14 +31,22 @@ function open(owner: string, mocks: Mocks, options: McpOptions, others?: readonl
 
 /** A mock MCP server, for a transport of your own. */
 export function createMcpServer(mocks: Mocks, options: McpOptions = {}): McpMockServer {
-  const server = buildServer(open("createMcpServer", mocks, options), options);
-  return { connect: (transport) => server.connect(transport as Transport), close: () => server.close() };
+  const session = open("createMcpServer", mocks, options);
+  const closers: (() => Promise<void>)[] = [];
+  return {
+    connect(transport) {
+      const { started, close } = serveOnTransport(session, options, transport as Transport);
+      closers.push(close);
+      return started;
+    },
+    close: async () => void (await Promise.all(closers.splice(0).map((close) => close()))),
+  };
 }
 
 /** The client's end of an in-memory connection to a mock server: `await client.connect(mcpTransport(mocks))`. */
 export function mcpTransport(mocks: Mocks, options: McpOptions = {}): McpTransport {
   const [clientEnd, serverEnd] = InMemoryTransport.createLinkedPair();
-  void buildServer(open("mcpTransport", mocks, options), options).connect(serverEnd);
+  serveOnTransport(open("mcpTransport", mocks, options), options, serverEnd);
   return clientEnd;
 }
 

@@ -1,41 +1,83 @@
-import type { Tool } from "@modelcontextprotocol/sdk/types.js";
-import type { ToolDefinition } from "../../engine/generated/types.js";
+// What the mock server offers: its tools, resources and prompts.
+
+import { printNote } from "../../base/terminal.js";
+import type { McpServerDescription, ToolDefinition } from "../../engine/generated/types.js";
+import { isMcpRead } from "../../features/real/mcp-result.js";
 import type { Session } from "../../session/session.js";
 import type { McpOptions } from "./options.js";
+import type { Fields } from "./rpc.js";
 
 type Listed = Pick<ToolDefinition, "name"> & Partial<ToolDefinition>;
+
+/** For each method that lists something other than tools: the list's name, and the field that names an item. */
+export const LISTS = {
+  "resources/list": ["resources", "uri"],
+  "resources/templates/list": ["resourceTemplates", "uriTemplate"],
+  "prompts/list": ["prompts", "name"],
+} as const;
+
+/** The descriptions as one. Their lists are joined, and the earlier one wins where two disagree. */
+export function joinDescriptions(descriptions: readonly McpServerDescription[]): McpServerDescription {
+  const joined: Fields = Object.assign({}, ...descriptions.toReversed());
+  for (const [list, key] of Object.values(LISTS)) {
+    if (!joined[list]) continue;
+    const items = new Map<unknown, Fields>();
+    for (const item of descriptions.flatMap((description): Fields[] => description[list] ?? []))
+      if (!items.has(item[key])) items.set(item[key], item);
+    joined[list] = [...items.values()];
+  }
+  return joined;
+}
+
+/** What the sets that are now tried say under `mcp`. */
+export function describedServer(session: Session): McpServerDescription {
+  return joinDescriptions(session.engine.mcpDescriptions());
+}
 
 /** The definitions or, without any, the tools that the sets and policies name. */
 export function offeredTools(session: Session): readonly Listed[] {
   const definitions = session.definitions();
-  return definitions.length > 0 ? definitions : session.engine.tools();
+  return definitions.length > 0 ? definitions : session.engine.tools().filter(({ name }) => !isMcpRead(name));
 }
 
-export function toMcpTool(tool: Listed): Tool {
-  const outputSchema = structuredSchema(tool);
+/** A definition that came from an MCP server goes out as it came, unless the client would refuse it. */
+export function toMcpTool(tool: Listed, isModern: boolean): Fields {
+  const {
+    inputSchema = tool.inputSchema ?? { properties: {}, additionalProperties: true },
+    outputSchema = tool.outputSchema,
+    ...others
+  } = tool.mcp ?? {};
   return {
     name: tool.name,
     ...(tool.description !== undefined && { description: tool.description }),
-    inputSchema: objectSchema(tool.inputSchema ?? { properties: {}, additionalProperties: true }),
-    ...(outputSchema && { outputSchema: objectSchema(outputSchema) }),
+    inputSchema: isModern
+      ? { ...(inputSchema as Fields), type: "object" }
+      : legacySchema(inputSchema as Fields),
+    ...(structuredSchema(tool, isModern) && {
+      outputSchema: isModern ? outputSchema : legacySchema(outputSchema as Fields),
+    }),
     ...(tool.readOnly && { annotations: { readOnlyHint: true } }),
+    ...others,
   };
 }
 
-/** MCP's structured results are objects, so a schema of anything else cannot be offered. */
-export function structuredSchema(tool: Listed | undefined): ToolDefinition["outputSchema"] {
-  return tool?.outputSchema?.type === "object" ? tool.outputSchema : undefined;
+/** Before 2026-07-28 structured results are objects, so a schema of anything else cannot be offered. */
+export function structuredSchema(
+  tool: Listed | undefined,
+  isModern: boolean,
+): ToolDefinition["outputSchema"] {
+  const isCarried = tool?.outputSchema?.type === "object" || (isModern && tool?.kind === "mcp");
+  return isCarried ? tool?.outputSchema : undefined;
 }
 
-/** Clients refuse the whole list if one schema lacks this type, or has `true` or `false` for a property. */
-function objectSchema(schema: Record<string, unknown>): Tool["inputSchema"] {
+/** Older clients refuse the whole list if one schema lacks this type, or has `true` or `false` for a property. */
+function legacySchema(schema: Fields): Fields {
   const spelledOut = ([name, inner]: [string, unknown]) => [name, inner === true ? {} : inner || { not: {} }];
-  const properties =
-    schema.properties && Object.fromEntries(Object.entries(schema.properties).map(spelledOut));
-  return { ...schema, type: "object", ...(properties && { properties }) };
+  const properties = Object.fromEntries(Object.entries(schema.properties ?? {}).map(spelledOut));
+  return { ...schema, type: "object", ...(schema.properties !== undefined && { properties }) };
 }
 
-export function warnOfMissingSchemas(session: Session, { onWarning = console.warn }: McpOptions): void {
+export function warnOfMissingSchemas(session: Session, { onWarning = printNote }: McpOptions): void {
   const bare = offeredTools(session).filter(({ inputSchema }) => !inputSchema);
   if (bare.length === 0) return;
   onWarning(

@@ -2,9 +2,9 @@ import { checkOptions } from "../../base/options.js";
 import { checkTimeoutCap } from "../../session/waits.js";
 
 export interface McpOptions {
-  /** The name that the server gives itself. "toolmock" by default. */
+  /** The name that the server gives itself. By default that of a set's `mcp.serverInfo`, or "toolmock". */
   name?: string | undefined;
-  /** Sent to clients as they connect. */
+  /** Sent to clients as they connect, in place of a set's `mcp.instructions`. */
   instructions?: string | undefined;
   /** Makes a "live" call, and gives the real MCP result. An error with an integer `code` goes on as that JSON-RPC error. */
   live?: ((tool: string, args: Record<string, unknown>, signal: AbortSignal) => Promise<object>) | undefined;

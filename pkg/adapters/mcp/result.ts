@@ -1,34 +1,69 @@
-import { CallToolResultSchema } from "@modelcontextprotocol/sdk/types.js";
-import type { ContentBlock, Reply, ToolDefinition } from "../../engine/generated/types.js";
+// Scripted responses as MCP results.
+
+import { isSpecType } from "@modelcontextprotocol/server";
+import type { Reply, ToolDefinition } from "../../engine/generated/types.js";
 import { validate } from "../../schema/validate.js";
 import { corrupt, textOf } from "../../session/reply-text.js";
+import type { Session } from "../../session/session.js";
 import { parseExactly } from "./exact-json.js";
-import { structuredSchema } from "./listing.js";
-
-export type ToolResult = { content: ContentBlock[]; structuredContent?: object; isError?: true };
+import { describedServer, structuredSchema } from "./listing.js";
+import type { Fields, Message } from "./rpc.js";
 
 /** Text always goes, as some clients show a model nothing else. */
-export function toResult(reply: Reply, definition: ToolDefinition | undefined): ToolResult {
+export function toToolResult(
+  reply: Reply,
+  definition: ToolDefinition | undefined,
+  isModern: boolean,
+): Fields {
   if (reply.fault === "malformed") return { content: [{ type: "text", text: corrupt(textOf(reply)) }] };
+  const { content = [{ type: "text", text: reply.output }], mcp, isError } = reply;
   // A copy, since an in-memory client gets these very objects.
-  const content = reply.content
-    ? JSON.parse(JSON.stringify(reply.content))
-    : [{ type: "text", text: reply.output }];
-  if (reply.isError) return { content, isError: true };
+  const result = JSON.parse(JSON.stringify({ ...mcp, content, ...(isError && { isError }) })) as Fields;
+  if (isStructured(reply, definition, isModern)) result.structuredContent = parseExactly(reply.body);
+  return result;
+}
+
+function isStructured(reply: Reply, definition: ToolDefinition | undefined, isModern: boolean): boolean {
+  const isObject = reply.body.trimStart().startsWith("{");
+  // Before 2026-07-28, clients refuse anything but an object.
+  if (reply.format !== "json" || !(isObject || isModern)) return false;
+  if (reply.structured !== undefined) return reply.structured;
+  if (reply.isError) return false;
   // A defined tool with no output schema promises only text, and an agent must not come to rely on more.
-  const isDue = !definition || structuredSchema(definition) || reply.content;
-  const isObject = reply.format === "json" && reply.body.trimStart().startsWith("{");
-  return isDue && isObject ? { content, structuredContent: parseExactly(reply.body) } : { content };
+  return Boolean(structuredSchema(definition, isModern) || (isObject && (!definition || reply.content)));
+}
+
+/** A body that has `contents` or `messages` is the whole result. Any other is the text of the resource or prompt. */
+export function toReadResult(reply: Reply, { method, params }: Message, session: Session): Fields {
+  const isResource = method === "resources/read";
+  const isCorrupt = reply.fault === "malformed";
+  const whole = reply.format === "json" && !isCorrupt ? (parseExactly(reply.body) as Fields | null) : null;
+  if (whole && Array.isArray(isResource ? whole.contents : whole.messages)) return whole;
+  const text = isCorrupt ? corrupt(reply.body) : reply.body;
+  if (!isResource) return { messages: [{ role: "user", content: { type: "text", text } }] };
+  const uri = params?.uri;
+  const listed = describedServer(session).resources?.find((resource) => resource.uri === uri);
+  const mimeType = listed?.mimeType ?? (reply.format === "json" ? "application/json" : "text/plain");
+  return { contents: [{ uri, mimeType, text }] };
 }
 
 /** Why a client would refuse the result. Its framework may hide that, so `verify()` has to be told. */
-export function refusalOf(result: ToolResult, definition: ToolDefinition | undefined): string | undefined {
-  const block = CallToolResultSchema.safeParse(result).error?.issues[0]?.path[1];
-  if (block !== undefined) return `block ${String(block)} of its "content" is no valid MCP content block.`;
-  const schema = structuredSchema(definition);
+export function refusalOf(
+  { method }: Message,
+  result: Fields,
+  definition: ToolDefinition | undefined,
+  isModern: boolean,
+): string | undefined {
+  if (method === "resources/read")
+    return isSpecType.ReadResourceResult(result) ? undefined : 'its "contents" are no valid MCP resources.';
+  if (method === "prompts/get")
+    return isSpecType.GetPromptResult(result) ? undefined : 'its "messages" are no valid MCP prompt.';
+  const block = (result.content as unknown[]).findIndex((candidate) => !isSpecType.ContentBlock(candidate));
+  if (block >= 0) return `block ${block} of its "content" is no valid MCP content block.`;
+  const schema = structuredSchema(definition, isModern);
   if (!schema || result.isError) return undefined;
-  if (!result.structuredContent)
-    return "the tool has an output schema, and the response is not a JSON object.";
+  if (result.structuredContent === undefined)
+    return `the tool has an output schema, and the response is not ${isModern ? "JSON" : "a JSON object"}.`;
   const errors = validate(schema, result.structuredContent);
   return errors.length > 0
     ? ["it does not fit the tool's output schema.", ...errors].join("\n  ")

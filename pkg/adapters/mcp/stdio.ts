@@ -1,69 +1,51 @@
-import { createInterface, type Interface } from "node:readline";
-import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
-import { ErrorCode, type JSONRPCMessage, JSONRPCMessageSchema } from "@modelcontextprotocol/sdk/types.js";
+import type { JSONRPCMessage, Transport } from "@modelcontextprotocol/server";
+import { readLines } from "../../node/mcp-process.js";
 import type { Session } from "../../session/session.js";
 import { messageText, parseMessage } from "./exact-json.js";
 import type { McpOptions } from "./options.js";
-import { buildServer } from "./server.js";
+import type { Message } from "./rpc.js";
+import { serveOnTransport } from "./transport.js";
 
 /** How long calls may go on once the input has ended. */
-const GRACE_MS = 1000;
+export const GRACE_MS = 1000;
 
 /** Serves until the input ends and every call is answered, a signal comes, or a `reset` fault ends it. */
-export async function serveOnStdio(session: Session, options: McpOptions): Promise<void> {
-  const server = buildServer(session, options);
-  const closed = new Promise<void>((resolve) => (server.onclose = resolve));
-  for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => void server.close());
-  await server.connect(new LineTransport());
-  await closed;
+export function serveOnStdio(session: Session, options: McpOptions): Promise<void> {
+  const transport = new LineTransport(() => {
+    process.once("beforeExit", () => void transport.close());
+    setTimeout(() => void transport.close(), GRACE_MS).unref();
+  });
+  return new Promise((resolve) => {
+    transport.onclose = resolve;
+    serveOnTransport(session, options, transport);
+  });
 }
 
-/** The SDK's own stdio transport loses the arguments' text, ignores a bad line, and misses the end of input. */
-class LineTransport implements Transport {
+/** The SDK's own stdio transport loses the arguments' text, ignores a bad line, and closes as the input ends. */
+export class LineTransport implements Transport {
+  /** It also gets what is no message. */
   onmessage?: Transport["onmessage"];
   onclose?: () => void;
-  #lines: Interface | undefined;
+  readonly #onInputEnd: () => void;
   #isClosed = false;
 
+  constructor(onInputEnd: () => void) {
+    this.#onInputEnd = onInputEnd;
+  }
+
   async start(): Promise<void> {
-    this.#lines = createInterface({ input: process.stdin, crlfDelay: Infinity });
-    this.#lines.on("line", (line) => this.#receive(line.trim()));
-    this.#lines.on("close", () => {
-      process.once("beforeExit", () => void this.close());
-      setTimeout(() => void this.close(), GRACE_MS).unref();
-    });
+    for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => void this.close());
+    readLines(process.stdin, (line) => this.onmessage?.(parseMessage(line) as JSONRPCMessage));
+    process.stdin.once("end", this.#onInputEnd);
   }
 
-  #receive(line: string): void {
-    if (line === "") return;
-    let message: unknown;
-    try {
-      message = parseMessage(line);
-    } catch {
-      return this.#refuse(null, ErrorCode.ParseError, "Parse error: the line is not JSON");
-    }
-    const { data } = JSONRPCMessageSchema.safeParse(message);
-    if (data) this.onmessage?.(data);
-    else
-      this.#refuse(
-        Object(message).id ?? null,
-        ErrorCode.InvalidRequest,
-        "Invalid Request: not a JSON-RPC 2.0 message",
-      );
-  }
-
-  #refuse(id: unknown, code: number, message: string): void {
-    void this.send({ jsonrpc: "2.0", id, error: { code, message } } as JSONRPCMessage);
-  }
-
-  async send(message: JSONRPCMessage): Promise<void> {
-    process.stdout.write(`${messageText(message)}\n`);
+  async send(message: object): Promise<void> {
+    if (!this.#isClosed) process.stdout.write(`${messageText(message as Message)}\n`);
   }
 
   async close(): Promise<void> {
     if (this.#isClosed) return;
     this.#isClosed = true;
-    this.#lines?.close();
     process.stdin.destroy();
     this.onclose?.();
   }

@@ -1,6 +1,5 @@
 import type { Command } from "commander";
 import { warnOfMissingSchemas } from "../../adapters/mcp/listing.js";
-import type { McpOptions } from "../../adapters/mcp/options.js";
 import type { Mocks } from "../../api/types.js";
 import { unusable } from "../../base/errors.js";
 import { sessionOf } from "../../session/session.js";
@@ -44,7 +43,7 @@ async function mcp(operands: string[], flags: Flags): Promise<void> {
   const { record } = flags;
   if (record !== undefined) {
     const { recordMcp } = await import("../mcp-recorder.js");
-    return recordMcp(operands, { ...flags, record }, (mocks, options) => serve(mocks, flags, options));
+    return recordMcp(operands, { ...flags, record });
   }
   if (flags.saveTools ?? flags.force ?? flags.name ?? flags.ignore) {
     throw unusable("--save-tools, --force, --name and --ignore need --record.");
@@ -54,10 +53,10 @@ async function mcp(operands: string[], flags: Flags): Promise<void> {
 }
 
 /** Resolves once the server has stopped. */
-async function serve(mocks: Mocks, flags: Flags, given: McpOptions = {}): Promise<void> {
+async function serve(mocks: Mocks, flags: Flags): Promise<void> {
   const session = sessionOf(mocks);
-  const options = { ...given, timeoutCapMs: flags.timeoutCap };
-  prepareToServe(mocks, flags, flags.record !== undefined);
+  const options = { timeoutCapMs: flags.timeoutCap };
+  prepareToServe(mocks, flags);
   warnOfMissingSchemas(session, options);
   if (flags.http === undefined) {
     const { serveOnStdio } = await import("../../adapters/mcp/stdio.js");

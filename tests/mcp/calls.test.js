@@ -1,11 +1,12 @@
+import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
 import { InMemoryTransport } from "@modelcontextprotocol/server";
 import { createMocks } from "toolmock";
 import { createMcpServer, mcpTransport, serveMcp } from "toolmock/mcp";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { runScript } from "../support/cli.js";
-import { closedLater, rawRequest } from "../support/services.js";
-import { connect, SDKS, WAYS } from "./mcp-support.js";
-import { failureOf } from "./support.js";
+import { closedLater, rawRequest, realServer } from "../support/services.js";
+import { connect, SDKS, WAYS } from "./support.js";
+import { failureOf } from "../transports/support.js";
 
 const image = { type: "image", data: "AAAA", mimeType: "image/png" };
 const responses = {
@@ -95,16 +96,14 @@ describe.each(Object.keys(SDKS).flatMap((sdk) => Object.keys(WAYS).map((way) => 
   },
 );
 
-test.each(Object.keys(WAYS))(
-  "a v2 client that first tries the newest revision falls back, %s",
-  async (way) => {
-    const { call, journal } = await connect(SDKS.v2, WAYS[way], set, tools, undefined, {
-      versionNegotiation: { mode: "auto" },
-    });
-    expect((await call("weather", { city: "ok" })).structuredContent).toEqual({ degrees: 21 });
-    expect(() => journal().verify()).not.toThrow();
-  },
-);
+test.each(Object.keys(WAYS))("a v2 client that first tries the newest revision gets it, %s", async (way) => {
+  const { client, call, journal } = await connect(SDKS.v2, WAYS[way], set, tools, undefined, {
+    versionNegotiation: { mode: "auto" },
+  });
+  expect(client.getNegotiatedProtocolVersion()).toBe("2026-07-28");
+  expect((await call("weather", { city: "ok" })).structuredContent).toEqual({ degrees: 21 });
+  expect(() => journal().verify()).not.toThrow();
+});
 
 const inMemory = (mocked, definitions, options = quiet) =>
   connect(SDKS.v1, WAYS.memory, { name: "s", tools: mocked }, definitions, options);
@@ -227,6 +226,22 @@ test('"live" with nothing to call is blocked, on a transport of the other SDK', 
   expect(() => mocks.verify()).toThrow("no real one to call");
 });
 
+test("a set is served on the HTTP transport of SDK 1.x, whose owner still hears it close", async () => {
+  const mocks = createMocks(set, { tools });
+  const transport = new StreamableHTTPServerTransport({ sessionIdGenerator: () => "one" });
+  const onclose = vi.fn();
+  transport.onclose = onclose;
+  const server = createMcpServer(mocks);
+  await server.connect(transport);
+  const { url } = await realServer((request, response) => transport.handleRequest(request, response));
+  const client = closedLater(new SDKS.v1.Client({ name: "test", version: "1" }));
+  await client.connect(new SDKS.v1.Http(new URL(url)));
+  const result = await client.callTool({ name: "weather", arguments: { city: "ok" } });
+  expect(result.structuredContent).toEqual({ degrees: 21 });
+  await server.close();
+  expect(onclose).toHaveBeenCalledOnce();
+});
+
 describe("under fake timers", () => {
   afterEach(() => vi.useRealTimers());
 
@@ -265,7 +280,10 @@ describe("over HTTP", () => {
     expect(await status({ path: "/" })).toBe(404);
     expect(await status({}, "{")).toBe(400);
     expect(await status({}, Buffer.alloc(17 * 2 ** 20))).toBe(413);
-    expect(mocks.calls).toMatchObject([{ via: "mcp", rejected: expect.stringContaining("16 MiB") }]);
+    expect(mocks.calls).toMatchObject([
+      { via: "mcp", rejected: expect.stringContaining("not JSON") },
+      { via: "mcp", rejected: expect.stringContaining("16 MiB") },
+    ]);
   });
 });
 
