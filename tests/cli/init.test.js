@@ -71,3 +71,26 @@ test("a scenario's tools may be YAML, from CommonJS too", () => {
   const mocks = loadMocks(join(folderWith(drifted), "scenario.json"));
   expect(mocks.matchRequest({ method: "GET", url: "/loans/1" }).tool).toBe("loan");
 });
+
+const tenfold = (part) =>
+  Array.from({ length: 9 }, (_, n) => `x-${n}: &a${n + 1} [${Array(10).fill(part(`*a${n}`))}]\n`).join("");
+const aliasing = (more) => {
+  const paths = Array.from({ length: 300 }, (_, n) => `  /p${n}: { get: *a0 }\n`).join("");
+  const text = `openapi: 3.1.0\nx-read: &a0 { summary: Reads. }\n${more}paths:\n${paths}`;
+  return toolmock(["init", "--tools", "api.yaml"], { files: { "api.yaml": text } });
+};
+
+test("a YAML anchor may be used any number of times", () => {
+  expect(Object.keys(JSON.parse(aliasing("").stdout).tools)).toHaveLength(300);
+});
+
+test.for([
+  ["multiply", tenfold((alias) => alias)],
+  ["multiply through merges", tenfold((alias) => `{ <<: ${alias} }`)],
+  ["loop", "x-loop: &loop [*loop]\n"],
+])("YAML aliases that %s are refused at their place", ([, text]) => {
+  expect(aliasing(text)).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(/api\.yaml:[3-9]:\d+: .*aliases written out.*\[limit\]/),
+  });
+});
