@@ -2,12 +2,13 @@
 
 use crate::error::Error;
 use crate::explain::{Check, argument_checks};
-use crate::format::{Condition, Test};
-use crate::matching::{Arguments, Extent, condition_holds, differences, raw_pattern_holds, test_holds};
+use crate::format::{Entry, Test};
+use crate::matching::{Arguments, Extent, differences, entry_holds, raw_pattern_holds, test_holds};
 use crate::read::Expectation;
 use crate::value::json::Json;
 use crate::value::mask::Mask;
 use crate::value::path::Path;
+use crate::value::text::LetterCase;
 
 /// Counting stops here: past it, one mismatch is as bad as another.
 pub(crate) const MOST_MISMATCHES: usize = 15;
@@ -16,7 +17,7 @@ impl Expectation {
     /// How many of its demands the arguments break. None, exactly when they fit.
     pub fn mismatches(&self, arguments: &Arguments<'_>) -> Result<u8, Error> {
         arguments.pattern_work.renew();
-        let breaks = |when: &&Condition| !condition_holds(when, arguments) && !self.excuses(when, arguments);
+        let breaks = |when: &&Entry| !entry_holds(when, arguments) && !self.excuses(when, arguments);
         let mut count = self.case.when.iter().filter(breaks).count();
         if let Some(raw) = &self.case.raw {
             count += count_differences(raw.subset.as_ref(), &[], Extent::Subset, arguments);
@@ -38,12 +39,13 @@ impl Expectation {
         checks
     }
 
-    fn excuses(&self, condition: &Condition, arguments: &Arguments<'_>) -> bool {
-        self.optional.contains(&condition.arg)
-            && arguments.malformed().is_none()
-            && !arguments.any(&condition.arg, &mut |found| {
-                test_holds(&Test::Present(true), condition.case, found, arguments)
-            })
+    fn excuses(&self, entry: &Entry, arguments: &Arguments<'_>) -> bool {
+        let is_given = |arg| {
+            arguments
+                .any(arg, &mut |found| test_holds(&Test::Present(true), LetterCase::Counts, found, arguments))
+        };
+        arguments.malformed().is_none()
+            && entry.arg().is_some_and(|arg| self.optional.contains(arg) && !is_given(arg))
     }
 }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::format::{MockCase, Test};
+use crate::format::{Entry, MockCase, Test};
 use crate::mocks::{Mocks, Source};
 use crate::value::json::{Kind, Value};
 use crate::value::path::{Path, Step, push_step};
@@ -98,14 +98,36 @@ fn collect(value: Value<'_>, path: &str, leaves: &mut Vec<Leaf>) {
     }
 }
 
-fn mark_checked(case: &MockCase, sent: Value<'_>, leaves: &mut [Leaf]) {
-    for condition in &case.when {
-        // That an object is there says nothing of what is in it.
-        let is_shallow = matches!(condition.test, Test::Present(_) | Test::Empty(_));
-        if let Some(found) = find(&condition.arg, sent).filter(|found| !is_shallow || !found.is_container()) {
-            mark(found, &[], leaves);
+/// `is_item` says that `sent` is the item of a `some` or an `every`.
+fn mark_entries(entries: &[Entry], sent: Value<'_>, is_item: bool, leaves: &mut [Leaf]) {
+    let find = |path: &Path| match path.after_item().filter(|_| is_item) {
+        Some([]) => Some(sent),
+        Some(steps) => descend(steps, sent),
+        None => find(path, sent),
+    };
+    for entry in entries {
+        match entry {
+            Entry::Condition(condition) => {
+                // That an object is there says nothing of what is in it.
+                let is_shallow = matches!(condition.test, Test::Present(_) | Test::Empty(_));
+                if let Some(found) = find(&condition.arg).filter(|found| !is_shallow || !found.is_container())
+                {
+                    mark(found, &[], leaves);
+                }
+            }
+            Entry::Group(group) => match group.kind.list() {
+                None => mark_entries(&group.parts, sent, is_item, leaves),
+                Some(list) => {
+                    let item = find(list).and_then(|list| descend(&[Step::Each], list));
+                    item.into_iter().for_each(|item| mark_entries(&group.parts, item, true, leaves));
+                }
+            },
         }
     }
+}
+
+fn mark_checked(case: &MockCase, sent: Value<'_>, leaves: &mut [Leaf]) {
+    mark_entries(&case.when, sent, false, leaves);
     let Some(raw) = &case.raw else {
         return;
     };

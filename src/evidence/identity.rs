@@ -2,9 +2,10 @@
 
 use std::fmt::Write;
 
-use crate::format::MockCase;
+use crate::format::{Entry, GroupKind, MockCase};
 use crate::value::json::Json;
 use crate::value::mask::Mask;
+use crate::value::path::path_in_item;
 use crate::value::text::fnv_step;
 
 /// A hash of what the case needs and answers. Reports store it, so it must stay the same for the same case.
@@ -25,16 +26,13 @@ fn fold(hash: u32, bytes: &[u8]) -> u32 {
 
 /// What the case needs, in words.
 pub(super) fn needs(case: &MockCase, mask: Mask<'_>) -> String {
-    let mut text = String::new();
+    let mut text = entry_words(&case.when, " and ", None, mask);
     let mut add = |subject: &str, path: &str, verb: &str, value: Option<&Json>| {
         _ = write!(text, "{}{subject} {verb}", if text.is_empty() { "" } else { " and " });
         if let Some(value) = value {
             text.extend([" ", &mask.value(path, value.root()).value().compact()]);
         }
     };
-    for condition in &case.when {
-        add(condition.arg.as_str(), condition.arg.as_str(), condition.op.name(), condition.value.as_ref());
-    }
     if let Some(raw) = &case.raw {
         let pattern = raw.matches.as_ref().map(|matches| &matches.0);
         for (verb, value) in
@@ -47,4 +45,32 @@ pub(super) fn needs(case: &MockCase, mask: Mask<'_>) -> String {
         add(&format!("state {name}"), name, "is", Some(value));
     }
     text
+}
+
+/// `item` is the path of the item that the entries' paths start at, which only the mask is told.
+fn entry_words(entries: &[Entry], joint: &str, item: Option<&str>, mask: Mask<'_>) -> String {
+    let whole_path = |path: &str| item.map_or_else(|| path.to_owned(), |item| path_in_item(item, path));
+    let words = |entry: &Entry| match entry {
+        Entry::Condition(condition) => {
+            let mut text = format!("{} {}", condition.arg.as_str(), condition.op.name());
+            if let Some(value) = &condition.value {
+                text.extend([
+                    " ",
+                    &mask.value(&whole_path(condition.arg.as_str()), value.root()).value().compact(),
+                ]);
+            }
+            text
+        }
+        Entry::Group(group) => match &group.kind {
+            GroupKind::AnyOf => format!("({})", entry_words(&group.parts, " or ", item, mask)),
+            GroupKind::AllOf => format!("({})", entry_words(&group.parts, " and ", item, mask)),
+            GroupKind::Not => format!("not ({})", entry_words(&group.parts, " and ", item, mask)),
+            GroupKind::Items { list, .. } => {
+                let parts =
+                    entry_words(&group.parts, " and ", Some(&(whole_path(list.as_str()) + "[*]")), mask);
+                format!("{} {} ({parts})", list.as_str(), group.kind.name())
+            }
+        },
+    };
+    entries.iter().map(words).collect::<Vec<_>>().join(joint)
 }

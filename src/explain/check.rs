@@ -21,6 +21,8 @@ pub enum CheckKind {
     Raw,
     WhenState,
     Times,
+    Where,
+    Records,
 }
 
 /// One thing that a case needs.
@@ -30,7 +32,7 @@ pub enum CheckKind {
 pub struct Check {
     /// The field of the case that it comes from.
     pub kind: CheckKind,
-    /// The comparison's name; for `raw`, "subset", "equals" or "matches".
+    /// The name of the comparison or group; for `raw`, "subset", "equals" or "matches".
     #[cfg_attr(feature = "schema", schemars(with = "String"))]
     pub op: &'static str,
     /// The argument, the state value's name, or the place where a raw match differs.
@@ -49,6 +51,13 @@ pub struct Check {
     /// The likely slip, when one was recognised.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hint: Option<String>,
+    /// For `some` and `every`, the item that `parts` are about: the one that decided, or came nearest. From 0.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub item: Option<usize>,
+    /// For a group, the checks of its parts.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<Vec<Check>>"))]
+    pub parts: Vec<Check>,
     /// How far it is from holding.
     #[serde(skip)]
     pub(super) distance: usize,
@@ -66,6 +75,8 @@ impl Check {
             actual: None,
             reason: reason.to_owned(),
             hint: None,
+            item: None,
+            parts: Vec::new(),
             distance,
         }
     }
@@ -87,6 +98,12 @@ impl Check {
         Self { arg: Some(arg.to_owned()), expected, actual, ..self }
     }
 
+    /// Visits this check and all those inside it.
+    pub(super) fn each_mut(&mut self, visit: &mut dyn FnMut(&mut Self)) {
+        visit(self);
+        self.parts.iter_mut().for_each(|part| part.each_mut(visit));
+    }
+
     pub(super) fn near(self, distance: usize) -> Self {
         Self { distance: self.distance.min(distance), ..self }
     }
@@ -99,29 +116,42 @@ impl Check {
     }
 }
 
-/// A check as a person reads it.
+/// A check as a person reads it, with a group's parts indented below it.
 pub(super) fn describe(check: &Check) -> String {
     let arg = shown(check.arg.as_deref().unwrap_or_default());
     let expected = check.expected.as_deref().unwrap_or_default();
     let subject = match check.kind {
         CheckKind::When => format!("{arg} {} {expected}", check.op),
+        CheckKind::Where if arg.is_empty() => format!("where {}", check.op),
+        CheckKind::Where => format!("where {arg} {} {expected}", check.op),
         CheckKind::Raw if arg.is_empty() => format!("raw.{} {expected}", check.op),
         CheckKind::Raw => format!("raw.{} at {arg}", check.op),
         CheckKind::WhenState => format!("whenState {arg} is {expected}"),
         CheckKind::Times => format!("times {expected}"),
+        CheckKind::Records => format!("{} {arg}", check.op),
     };
-    if check.holds {
-        return format!("  ✓ {}", subject.trim_end());
+    let mut text = format!("  {} {}", if check.holds { '✓' } else { '✗' }, subject.trim());
+    if !check.holds || !check.parts.is_empty() {
+        text.extend([": ", &check.reason]);
     }
-    let mut text = format!("  ✗ {}: {}", subject.trim_end(), check.reason);
-    if check.kind != CheckKind::Times {
-        let expected = match check.kind {
-            CheckKind::When if check.op != "is" => format!("{} {expected}", check.op),
-            _ => check.expected.clone().unwrap_or_else(|| "(no such key)".to_owned()),
-        };
+    let expected = match check.kind {
+        _ if check.holds || !check.parts.is_empty() => None,
+        CheckKind::Times => None,
+        CheckKind::Records => check.expected.clone(),
+        CheckKind::When | CheckKind::Where => Some(match check.op {
+            "is" => expected.to_owned(),
+            "some" | "every" => "a list with items".to_owned(),
+            op => format!("{op} {expected}"),
+        }),
+        _ => Some(check.expected.clone().unwrap_or_else(|| "(no such key)".to_owned())),
+    };
+    if let Some(expected) = expected {
         let actual = check.actual.as_deref().unwrap_or("(missing)");
         text.extend(["\n      expected: ", expected.trim_end(), "\n      actual:   ", actual]);
     }
     text.extend(check.hint.iter().flat_map(|hint| ["\n      ", hint]));
+    for part in &check.parts {
+        describe(part).lines().for_each(|line| text.extend(["\n    ", line]));
+    }
     text
 }

@@ -3,10 +3,10 @@
 use super::check::{Check, CheckKind, UNRELATED};
 use super::hint::{self, Hint};
 use super::missing::Search;
-use crate::format::{Condition, MockCase, Op, RawMatch, Test};
+use crate::format::{Condition, Entry, MockCase, Op, RawMatch, Test};
 use crate::matching::{
-    Arguments, Difference, Extent, differences, raw_pattern_holds, reads_as_number, strictly_equal,
-    test_holds,
+    Arguments, Bound, Difference, Extent, differences, raw_pattern_holds, reads_as_date, reads_as_number,
+    strictly_equal, test_holds,
 };
 use crate::value::json::{Json, Kind, Value};
 use crate::value::mask::Mask;
@@ -17,13 +17,21 @@ use crate::value::wording::{preview, shown};
 const FURTHER_DIFFERENCE: usize = 1;
 const MOST_DIFFERENCES: usize = 8;
 const MOST_ELEMENTS: usize = 20;
-const MALFORMED: &str = "the arguments are malformed";
+pub(super) const MALFORMED: &str = "the arguments are malformed";
 const TOO_COSTLY: &str = "not checked: the patterns cost too much on text this long";
 
-/// One for each condition in order, then those of `raw`.
+/// The entries of a `when` or `where`, and what they are held against.
+pub(super) struct Scope<'s, 'a> {
+    pub entries: &'s [Entry],
+    pub arguments: &'s Arguments<'a>,
+    pub mask: Mask<'s>,
+    /// What hints call that: a call, a row or an item.
+    pub holder: &'static str,
+}
+
+/// One for each condition or group in order, then those of `raw`.
 pub(crate) fn argument_checks(case: &MockCase, arguments: &Arguments<'_>, mask: Mask<'_>) -> Vec<Check> {
-    let mut checks: Vec<Check> =
-        case.when.iter().map(|condition| when(condition, case, arguments, mask)).collect();
+    let mut checks = Scope { entries: &case.when, arguments, mask, holder: "call" }.checks(&case.when);
     if let Some(raw) = &case.raw {
         checks.extend(
             raw.subset.iter().flat_map(|subset| structure(subset, &[], Extent::Subset, arguments, mask)),
@@ -38,8 +46,57 @@ pub(crate) fn argument_checks(case: &MockCase, arguments: &Arguments<'_>, mask: 
     checks
 }
 
-fn when(condition: &Condition, owner: &MockCase, arguments: &Arguments<'_>, mask: Mask<'_>) -> Check {
-    let Condition { arg, op, test, case, value } = condition;
+/// One for each entry of a `where`, held against a row.
+#[allow(dead_code)]
+pub(super) fn row_checks(bound: &Bound<'_>, row: Value<'_>, mask: Mask<'_>) -> Vec<Check> {
+    let entries = bound.entries();
+    let mut checks =
+        Scope { entries, arguments: &Arguments::of_row(row), mask, holder: "row" }.checks(entries);
+    for check in &mut checks {
+        check.each_mut(&mut |check| {
+            (check.kind, check.reason) =
+                (CheckKind::Where, check.reason.replace("the argument", "the field"));
+        });
+    }
+    checks
+}
+
+impl<'a> Scope<'_, 'a> {
+    pub fn checks(&self, entries: &[Entry]) -> Vec<Check> {
+        let check = |entry: &Entry| match entry {
+            Entry::Condition(condition) => comparison(condition, self),
+            Entry::Group(group) => self.group(group),
+        };
+        entries.iter().map(check).collect()
+    }
+
+    /// Why `path` finds nothing, if a slip can be seen.
+    pub fn search_for(&self, path: &Path, would_do: &dyn Fn(Value<'a>) -> bool) -> Option<Hint> {
+        let search = Search {
+            mask: self.mask,
+            holder: self.holder,
+            would_do,
+            is_expected: &|key| any_names(self.entries, key),
+        };
+        search.along(path, self.arguments.object()?)
+    }
+}
+
+/// Whether a path in the entries has `key` as a step.
+fn any_names(entries: &[Entry], key: &str) -> bool {
+    let names = |path: &Path| {
+        path.as_str() == key
+            || path.steps().iter().any(|step| matches!(step, Step::Key(own) if **own == *key))
+    };
+    entries.iter().any(|entry| match entry {
+        Entry::Condition(condition) => names(&condition.arg),
+        Entry::Group(group) => group.kind.list().map_or_else(|| any_names(&group.parts, key), names),
+    })
+}
+
+fn comparison(condition: &Condition, scope: &Scope<'_, '_>) -> Check {
+    let (Condition { arg, op, test, case, value, .. }, Scope { arguments, mask, .. }) = (condition, scope);
+    let mask = *mask;
     let mut seen = Vec::new();
     let holds = arguments.any(arg, &mut |found| {
         let holds = test_holds(test, *case, found, arguments);
@@ -52,6 +109,8 @@ fn when(condition: &Condition, owner: &MockCase, arguments: &Arguments<'_>, mask
     let first = seen.first().copied().flatten();
     let reason = match seen.len() {
         0 => MALFORMED,
+        _ if matches!(test, Test::Open(_)) => "the call has nothing to fill the placeholder",
+        _ if matches!(test, Test::Unsuited) => "what the call fills in does not suit the comparison",
         _ if !holds && matches!(test, Test::Matches(_)) && arguments.pattern_work.ran_out() => TOO_COSTLY,
         1 => reason(condition, first, holds),
         _ => "it holds for no element",
@@ -65,32 +124,34 @@ fn when(condition: &Condition, owner: &MockCase, arguments: &Arguments<'_>, mask
             .collect();
         check.actual = Some(shown(&format!("[{}]", elements.join(","))));
     }
-    let names = |path: &Path, key: &str| {
-        path.as_str() == key
-            || path.steps().iter().any(|step| matches!(step, Step::Key(own) if **own == *key))
-    };
-    let search = Search {
-        mask,
-        would_do: &|value| test_holds(test, *case, Some(value), arguments),
-        is_expected: &|key| owner.when.iter().any(|other| names(&other.arg, key)),
-    };
     let hints = seen.iter().filter(|_| !holds).filter_map(|&found| match found {
-        Some(value) => hint::in_condition(condition, value, arguments),
-        None => search.along(arg, arguments.object()?),
+        Some(value) => hint::in_condition(condition, value, arguments, mask),
+        None => scope.search_for(arg, &|value| test_holds(test, *case, Some(value), arguments)),
     });
     check.with_hint(hints.min_by_key(|hint| hint.distance))
 }
 
+/// In what way the argument is missing, if it is.
+pub(super) fn absence(found: Option<Value<'_>>) -> Option<&'static str> {
+    match found.map(Value::kind) {
+        None => Some("the argument is missing"),
+        Some(Kind::Null) => Some("the argument is null, which counts as missing"),
+        Some(_) => None,
+    }
+}
+
 fn reason(condition: &Condition, found: Option<Value<'_>>, holds: bool) -> &'static str {
-    let value = match found {
-        None => return "the argument is missing",
-        Some(value) if value.kind() == Kind::Null => return "the argument is null, which counts as missing",
-        Some(value) => value,
+    let (None, Some(value)) = (absence(found), found) else {
+        return absence(found).unwrap_or_default();
     };
     if matches!(condition.test, Test::Order { .. } | Test::Between(_))
         && reads_as_number(value, |_| ()).is_none()
     {
         return "the argument does not read as a number";
+    }
+    let is_date = matches!(condition.test, Test::Dates(_));
+    if is_date && reads_as_date(value).is_none() {
+        return "the argument is not an ISO 8601 date, such as 2027-01-31";
     }
     let (if_holds, if_not) = match condition.op {
         Op::Is | Op::Eq => ("the two are the same", "the two differ"),
@@ -102,6 +163,11 @@ fn reason(condition: &Condition, found: Option<Value<'_>>, holds: bool) -> &'sta
         Op::IsOneOf => ("it is among the items", "it is not among the items"),
         Op::IsEmpty => ("the argument is empty", "the argument is not empty"),
         Op::IsNotEmpty => ("the argument is not empty", "the argument is empty"),
+        Op::Lt | Op::Lte if is_date => ("the date is early enough", "the date is too late"),
+        Op::Gt | Op::Gte if is_date => ("the date is late enough", "the date is too early"),
+        Op::Between if is_date => ("the date is in the range", "the date is outside the range"),
+        Op::SameItems if value.kind() != Kind::List => return "the argument is not a list",
+        Op::SameItems => ("the items pair off", "the items do not pair off"),
         Op::Lt | Op::Lte => ("the number is low enough", "the number is too high"),
         Op::Gt | Op::Gte => ("the number is high enough", "the number is too low"),
         Op::Between => ("the number is in the range", "the number is outside the range"),
@@ -156,6 +222,7 @@ fn missing_key(value: Value<'_>, found: &Difference<'_>, mask: Mask<'_>) -> Opti
     let (key, (expected, actual)) = (found.key()?, found.lacking_in?);
     let search = Search {
         mask,
+        holder: "call",
         would_do: &|other| strictly_equal(value, other, Extent::Subset),
         is_expected: &|key| expected.get(key).is_some(),
     };
@@ -174,7 +241,7 @@ fn raw_pattern(raw: &RawMatch, arguments: &Arguments<'_>, mask: Mask<'_>) -> Opt
         false => "the pattern is not found in the text as sent",
     };
     let check = Check::new(CheckKind::Raw, "matches", holds, reason);
-    let hint = if holds { None } else { hint::in_raw_pattern(pattern, arguments) };
+    let hint = if holds { None } else { hint::in_raw_pattern(source, pattern, arguments) };
     Some(
         Check {
             expected: Some(preview(mask.value("", source.root()).value())),

@@ -1,16 +1,20 @@
 //! Recognises the small mistakes behind most misses.
 
-use crate::format::{Condition, Test};
-use crate::matching::{Arguments, Extent, compile_test, differences, same, test_holds, text_of};
+use crate::format::{Condition, Op, Test};
+use crate::matching::{Arguments, Extent, compile_test, differences, left_over, same, test_holds, text_of};
 use crate::value::json::{Json, Kind, Value};
+use crate::value::mask::Mask;
 use crate::value::pattern::Pattern;
 use crate::value::text::{LetterCase, comparable, nfc};
-use crate::value::wording::{counted, is_invisible, quoted, shown, typing_distance};
+use crate::value::wording::{counted, is_invisible, preview, quoted, shown, typing_distance};
 
 /// Looking for slips in longer values would cost more than it tells.
 pub(super) const MAX_VALUE_BYTES: usize = 4096;
 /// Of keys or items, only so many are looked through.
 pub(super) const MAX_CANDIDATES: usize = 200;
+
+const DOT_STOPS: &str =
+    "The text has a line break, at which . stops. Start the pattern with (?s) to let it cross lines.";
 
 /// A likely cause of a failed check.
 pub(super) struct Hint {
@@ -27,6 +31,7 @@ pub(super) fn in_condition<'a>(
     condition: &Condition,
     value: Value<'a>,
     arguments: &Arguments<'a>,
+    mask: Mask<'_>,
 ) -> Option<Hint> {
     (value.kind() != Kind::Null && value.source().len() <= MAX_VALUE_BYTES).then_some(())?;
     let holds_for = |other| test_holds(&condition.test, condition.case, Some(other), arguments);
@@ -39,9 +44,18 @@ pub(super) fn in_condition<'a>(
     let text = text_of(value);
     match &condition.test {
         Test::OneOf(operands) => {
+            let is_reordered = |expected: Value<'_>| {
+                let test = compile_test(Op::SameItems, Some(expected), condition.case, &mut 0);
+                test.is_ok_and(|test| test_holds(&test, condition.case, Some(value), arguments))
+            };
             let compare = |expected: Value<'_>| {
                 if same(expected, value, LetterCase::Ignored) {
                     return hint("Only letter case differs, and \"matchCase\" is on.");
+                }
+                if condition.op == Op::Is && expected.kind() == Kind::List && is_reordered(expected) {
+                    return hint(
+                        "Only the order of the items differs. \"sameItems\" takes them in any order.",
+                    );
                 }
                 between_texts(&text_of(expected), &text, condition.case)
                     .or_else(|| inner_difference(condition, expected, value))
@@ -53,8 +67,32 @@ pub(super) fn in_condition<'a>(
         Test::Has(..) | Test::Matches(_) | Test::Flag(_) | Test::Empty(true) => {
             once_relaxed(condition, &text, arguments).or_else(|| not_a_boolean(condition, &text))
         }
+        Test::SameItems(expected) if value.kind() == Kind::List => {
+            unpaired(condition, expected.root(), value, mask)
+        }
+        Test::SameItems(_) => list_as_text(value),
+        Test::Dates(_) if value.kind() == Kind::String => once_relaxed(condition, &text, arguments),
         _ => None,
     }
+}
+
+pub(super) fn list_as_text(value: Value<'_>) -> Option<Hint> {
+    value
+        .source()
+        .starts_with("\"[")
+        .then(|| hint("It was sent as text that holds JSON, which is not a list."))?
+}
+
+/// The first item that each list has over the other.
+fn unpaired(condition: &Condition, expected: Value<'_>, actual: Value<'_>, mask: Mask<'_>) -> Option<Hint> {
+    expected.items().chain(actual.items()).nth(MAX_CANDIDATES).is_none().then_some(())?;
+    let shown = |item| preview(mask.value(condition.arg.as_str(), item).value());
+    let text = match left_over(expected, actual, condition.case).map(|item| item.map(shown)) {
+        [Some(lacking), Some(extra)] => format!("It has {extra} where {lacking} is expected."),
+        [Some(lacking), None] => format!("It lacks an item: {lacking}."),
+        [None, extra] => format!("It has an item too many: {}.", extra?),
+    };
+    Some(Hint { text, distance: 7 })
 }
 
 /// Where two lists or objects part, which is hard to see in their JSON.
@@ -87,8 +125,22 @@ fn once_relaxed(condition: &Condition, text: &str, original: &Arguments<'_>) -> 
     if condition.case == LetterCase::Counts && holds(text, LetterCase::Ignored).is_some() {
         return hint("Only letter case differs, and \"matchCase\" is on.");
     }
+    if let Test::Matches(_) = condition.test
+        && let Some(source) = condition.value.as_ref().and_then(|value| value.root().as_str())
+        && is_stopped_by_line_break(&nfc(&source), condition.case, &nfc(text), original)
+    {
+        return hint(DOT_STOPS);
+    }
     (tidy != text).then_some(())?;
     holds(&tidy, condition.case).and_then(|()| hint("Only spaces differ. Nothing is trimmed."))
+}
+
+/// Whether a pattern that is not found in `text` would be if `.` took a line break too.
+fn is_stopped_by_line_break(source: &str, case: LetterCase, text: &str, arguments: &Arguments<'_>) -> bool {
+    text.contains('\n')
+        && source.contains('.')
+        && Pattern::compile(&["(?s)", source].concat(), case)
+            .is_ok_and(|pattern| pattern.is_found_in(text, &arguments.pattern_work))
 }
 
 fn not_a_boolean(condition: &Condition, text: &str) -> Option<Hint> {
@@ -105,7 +157,7 @@ fn is_blank(letter: char) -> bool {
     letter.is_whitespace() || is_invisible(letter)
 }
 
-fn between_texts(expected: &str, actual: &str, case: LetterCase) -> Option<Hint> {
+pub(super) fn between_texts(expected: &str, actual: &str, case: LetterCase) -> Option<Hint> {
     (expected.len().max(actual.len()) <= MAX_VALUE_BYTES).then_some(())?;
     let forms = |case| (comparable(expected, case), comparable(actual, case));
     let agree_without_spaces = |(a, b): &(String, String)| a.replace(is_blank, "") == b.replace(is_blank, "");
@@ -140,8 +192,11 @@ pub(super) fn in_raw(expected: Value<'_>, actual: Value<'_>) -> Option<Hint> {
     hint(format!("The case has {expected} and the call has {actual}. A raw match converts nothing."))
 }
 
-pub(super) fn in_raw_pattern(pattern: &Pattern, arguments: &Arguments<'_>) -> Option<Hint> {
+pub(super) fn in_raw_pattern(source: &Json, pattern: &Pattern, arguments: &Arguments<'_>) -> Option<Hint> {
     (arguments.text().len() <= MAX_VALUE_BYTES).then_some(())?;
+    if is_stopped_by_line_break(&source.root().as_str()?, LetterCase::Counts, arguments.text(), arguments) {
+        return hint(DOT_STOPS);
+    }
     pattern.is_found_in(&arguments.object()?.compact(), &arguments.pattern_work).then_some(())?;
     hint("Only spaces differ: the pattern sees the text as sent. Allow for them with \\s*.")
 }

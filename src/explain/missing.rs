@@ -1,6 +1,7 @@
 //! Looks through a call for an argument that a case needs and does not find.
 
 use super::hint::{Hint, MAX_CANDIDATES, MAX_VALUE_BYTES, hint};
+use crate::format::Op;
 use crate::value::json::{Kind, Value};
 use crate::value::mask::Mask;
 use crate::value::path::{Path, Step, follow, push_step};
@@ -8,6 +9,8 @@ use crate::value::wording::{closest, preview, quoted, shown};
 
 pub(super) struct Search<'s, 'a> {
     pub mask: Mask<'s>,
+    /// What is looked through: a call, a row or an item.
+    pub holder: &'static str,
     /// Whether the case would take this value. Of many cases that lack the argument, that one is the nearest.
     pub would_do: &'s dyn Fn(Value<'a>) -> bool,
     /// Whether the case asks for this key too, which is then no misspelling of another.
@@ -20,6 +23,19 @@ impl<'a> Search<'_, 'a> {
         let whole = [Step::Key(path.as_str().into())];
         let steps = if path.steps().is_empty() { &whole } else { path.steps() };
         let (mut here, mut walked) = (root, String::new());
+        let steps = match path.after_item().filter(|_| self.holder == "item") {
+            Some(rest) => {
+                walked.push_str("$item");
+                rest
+            }
+            None if Op::parse(path.as_str()).is_some() && self.holder == "item" && !root.is_container() => {
+                return hint(format!(
+                    "Here {} names a member. To compare the item itself, put it under \"$item\".",
+                    quoted(path.as_str())
+                ));
+            }
+            None => steps,
+        };
         for step in steps {
             let mut next = None;
             follow(std::slice::from_ref(step), here, &mut |found| {
@@ -38,7 +54,7 @@ impl<'a> Search<'_, 'a> {
     }
 
     fn dead_end(&self, here: Value<'a>, walked: &str, step: &Step) -> Option<Hint> {
-        let name = quoted(walked);
+        let name = if walked.is_empty() { format!("The {}", self.holder) } else { quoted(walked) };
         match (here.kind(), step) {
             (Kind::Object, Step::Key(key)) => self.similar_key(key, here),
             (Kind::List, Step::Key(_)) => {
@@ -60,20 +76,22 @@ impl<'a> Search<'_, 'a> {
     pub fn similar_key(&self, key: &str, object: Value<'a>) -> Option<Hint> {
         let keys: Vec<_> = object.members().take(MAX_CANDIDATES).map(|(key, _)| key).collect();
         let similar = closest(key, keys.iter().map(AsRef::as_ref)).filter(|it| !(self.is_expected)(it))?;
-        let text =
-            format!("The call has no {}, but it has {}. Names are exact.", quoted(key), quoted(similar));
+        let text = format!(
+            "The {} has no {}, but it has {}. Names are exact.",
+            self.holder,
+            quoted(key),
+            quoted(similar)
+        );
         Some(self.standing_in(object.get(similar)?, text))
     }
 
     pub fn elsewhere(&self, key: &str, root: Value<'a>) -> Option<Hint> {
         (root.source().len() <= MAX_VALUE_BYTES).then_some(())?;
         let (place, value) = Self::find_key(key, root, "")?;
-        Some(
-            self.standing_in(
-                value,
-                format!("The call has {} at another place: {}.", quoted(key), shown(&place)),
-            ),
-        )
+        Some(self.standing_in(
+            value,
+            format!("The {} has {} at another place: {}.", self.holder, quoted(key), shown(&place)),
+        ))
     }
 
     fn find_key(wanted: &str, object: Value<'a>, walked: &str) -> Option<(String, Value<'a>)> {

@@ -2,6 +2,7 @@
 
 mod check;
 mod condition;
+mod group;
 mod hint;
 mod missing;
 mod text;

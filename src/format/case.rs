@@ -2,7 +2,7 @@
 
 #[cfg(feature = "schema")]
 use super::written;
-use super::{Condition, MockResponse, RawMatch, Unused};
+use super::{Entry, MockResponse, RawMatch, Unused};
 use crate::value::json::Json;
 
 pub(crate) type StateValues = Vec<(String, Json)>;
@@ -18,8 +18,8 @@ pub(crate) struct MockCase {
     /// Shown in decisions and explanations.
     pub label: Option<String>,
     /// All must hold. Arguments without a condition are free.
-    #[cfg_attr(feature = "schema", schemars(with = "Option<Vec<Condition>>"))]
-    pub when: Vec<Condition>,
+    #[cfg_attr(feature = "schema", schemars(with = "Option<Vec<super::Condition>>"))]
+    pub when: Vec<Entry>,
     /// A strict match on the whole arguments, checked as well as `when`.
     pub raw: Option<Box<RawMatch>>,
     /// The response. A list gives one to each call, and its last repeats.

@@ -1,10 +1,12 @@
 //! What a case asks of a call's arguments: conditions, and a raw match.
 
 use std::cmp::Ordering;
+use std::ops::RangeInclusive;
+use std::sync::Arc;
 
-use super::Op;
 #[cfg(feature = "schema")]
 use super::written;
+use super::{Op, Origin};
 use crate::value::json::Json;
 use crate::value::number::Number;
 use crate::value::path::Path;
@@ -12,7 +14,7 @@ use crate::value::pattern::Pattern;
 use crate::value::text::LetterCase;
 
 /// A comparison on one argument.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(deny_unknown_fields))]
 pub(crate) struct Condition {
     /// An argument's name, or a path such as `patient.name`, `legs[0].from` or `tags[*]`.
@@ -26,6 +28,8 @@ pub(crate) struct Condition {
     pub case: LetterCase,
     #[cfg_attr(feature = "schema", schemars(skip))]
     pub test: Test,
+    #[cfg_attr(feature = "schema", schemars(skip))]
+    pub origin: Origin,
 }
 
 /// A match with no coercion: letter case counts and null is not absence. Every key given must hold.
@@ -47,14 +51,14 @@ pub(crate) struct RawMatch {
 }
 
 /// A condition's comparison, with its value checked and ready to use.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Test {
     /// `is` and `isOneOf`.
     OneOf(Box<[Operand]>),
     IsNot(Box<Operand>),
     /// The text is already in its comparable form.
     Has(Affix, Box<str>),
-    Matches(Box<Pattern>),
+    Matches(Arc<Pattern>),
     Empty(bool),
     /// Holds when the argument's order against the number is, or is not, the one given.
     Order {
@@ -65,6 +69,24 @@ pub(crate) enum Test {
     Between(Box<(Number, Number)>),
     Flag(bool),
     Present(bool),
+    /// The value is a list.
+    SameItems(Box<Json>),
+    Dates(Box<Dates>),
+    /// A comparison of a `where` whose value is filled for each call, from the slot with this number. Until then it is false.
+    Open(usize),
+    /// One whose filled value does not suit it, which makes it false.
+    Unsuited,
+}
+
+/// The dates that a comparison takes.
+#[derive(Clone, Debug)]
+pub(crate) struct Dates {
+    /// Whether instants are compared, and not calendar dates.
+    pub with_time: bool,
+    /// On the scale of `Moment::tick`.
+    pub ticks: RangeInclusive<i128>,
+    /// False for `ne`, which takes every date outside them.
+    pub inside: bool,
 }
 
 /// Where in a text a part must stand.
@@ -76,7 +98,7 @@ pub(crate) enum Affix {
 }
 
 /// A value that an argument may be the same as.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Operand {
     pub json: Json,
     /// Its text, in comparable form.

@@ -3,6 +3,9 @@
 
 mod case;
 mod condition;
+#[cfg(feature = "schema")]
+pub(crate) mod condition_input;
+mod entry;
 mod limits;
 mod op;
 mod response;
@@ -12,7 +15,8 @@ mod set;
 pub(crate) mod written;
 
 pub(crate) use case::{MockCase, Recorded, StateValues};
-pub(crate) use condition::{Affix, Condition, Operand, RawMatch, Test};
+pub(crate) use condition::{Affix, Condition, Dates, Operand, RawMatch, Test};
+pub(crate) use entry::{Entry, Group, GroupKind, Origin, each_condition, each_required};
 pub(crate) use limits::{Limits, MAX_PAYLOAD_BYTES, MAX_SET_BYTES};
 pub(crate) use op::Op;
 pub use response::{BodyFormat, Event, Fault, RpcError};

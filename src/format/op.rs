@@ -1,4 +1,4 @@
-//! The twenty comparisons and their spellings.
+//! The comparisons and their spellings.
 
 use serde::Serialize;
 
@@ -27,11 +27,14 @@ pub(crate) enum Op {
     IsFalse,
     IsPresent,
     IsMissing,
+    // Programs rely on the released list of names, so the schema has this one in `ComparisonInput`.
+    #[cfg_attr(feature = "schema", schemars(skip))]
+    SameItems,
 }
 
 impl Op {
     /// Each comparison with its name, then the other ways that people type it.
-    const SPELLINGS: [(Self, &'static str, &'static [&'static str]); 20] = [
+    const SPELLINGS: [(Self, &'static str, &'static [&'static str]); 21] = [
         (Self::Is, "is", &[]),
         (Self::IsNot, "isNot", &[]),
         (Self::Contains, "contains", &[]),
@@ -52,6 +55,7 @@ impl Op {
         (Self::IsFalse, "isFalse", &[]),
         (Self::IsPresent, "isPresent", &[]),
         (Self::IsMissing, "isMissing", &[]),
+        (Self::SameItems, "sameItems", &[]),
     ];
 
     /// Reads a comparison as people type it: letter case, spaces, `_` and `-` do not count.
@@ -69,7 +73,12 @@ impl Op {
         Self::SPELLINGS.iter().find(|row| row.0 == self).map_or("", |row| row.1)
     }
 
-    pub fn names() -> [&'static str; 20] {
+    pub fn takes_value(self) -> bool {
+        use Op::{IsEmpty, IsFalse, IsMissing, IsNotEmpty, IsPresent, IsTrue};
+        !matches!(self, IsEmpty | IsNotEmpty | IsTrue | IsFalse | IsPresent | IsMissing)
+    }
+
+    pub fn names() -> [&'static str; 21] {
         Self::SPELLINGS.map(|row| row.1)
     }
 }

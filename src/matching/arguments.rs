@@ -24,6 +24,10 @@ pub(crate) struct Arguments<'a> {
     object: Result<Value<'a>, Malformed<'a>>,
     /// `$path`, `$query`, `$body` and `$headers`, when the call is an HTTP request.
     request_parts: &'a [(&'static str, Json)],
+    /// Whether this stands for an item of a list, which `$item` names.
+    is_item: bool,
+    /// Whether every name is just a key: this is neither a request nor an item.
+    has_only_keys: bool,
     pub pattern_work: Work,
     derived: OnceCell<Box<Derived>>,
 }
@@ -49,7 +53,39 @@ impl<'a> Arguments<'a> {
             Err(syntax) if syntax.is_limit() => return Err(Self::past_limit(syntax, text)),
             Err(_) => Err(Malformed::Syntax),
         };
-        Ok(Self { text, object, request_parts: &[], pattern_work: Work::new(), derived: OnceCell::new() })
+        Ok(Self::new(text, object, false, Work::new()))
+    }
+
+    #[inline(always)]
+    fn new(
+        text: &'a str,
+        object: Result<Value<'a>, Malformed<'a>>,
+        is_item: bool,
+        pattern_work: Work,
+    ) -> Self {
+        let (request_parts, derived) = (&[], OnceCell::new());
+        Self { text, object, request_parts, is_item, has_only_keys: !is_item, pattern_work, derived }
+    }
+
+    /// A row of a table, to be asked what arguments are asked.
+    pub fn of_row(row: Value<'a>) -> Self {
+        Self::new(row.source(), Ok(row), false, Work::new())
+    }
+
+    /// Asks about an item of a list as if it were the arguments. Its patterns spend this call's allowance.
+    pub fn in_item(&self, item: Value<'_>, ask: &mut dyn FnMut(&Arguments<'_>) -> bool) -> bool {
+        self.lend_work(&Arguments::new(item.source(), Ok(item), true, Work::new()), ask)
+    }
+
+    pub(super) fn lend_work(
+        &self,
+        other: &Arguments<'_>,
+        ask: &mut dyn FnMut(&Arguments<'_>) -> bool,
+    ) -> bool {
+        other.pattern_work.continue_from(&self.pattern_work);
+        let answer = ask(other);
+        self.pattern_work.continue_from(&other.pattern_work);
+        answer
     }
 
     pub fn too_large() -> Error {
@@ -67,7 +103,7 @@ impl<'a> Arguments<'a> {
     }
 
     pub fn with_request_parts(self, request_parts: &'a [(&'static str, Json)]) -> Self {
-        Self { request_parts, ..self }
+        Self { request_parts, has_only_keys: request_parts.is_empty(), ..self }
     }
 
     /// The text as it was sent.
@@ -94,7 +130,10 @@ impl<'a> Arguments<'a> {
         {
             return holds;
         }
-        path.any(object, visit)
+        match self.is_item.then(|| path.after_item()).flatten() {
+            Some(steps) => follow(steps, object, visit),
+            None => path.any(object, visit),
+        }
     }
 
     /// What a path without `[*]` finds.
@@ -115,9 +154,7 @@ impl<'a> Arguments<'a> {
     #[inline(always)]
     pub fn top_level(&self, path: &Path) -> Option<Option<Value<'a>>> {
         match &self.object {
-            Ok(object) if path.steps().is_empty() && self.request_parts.is_empty() => {
-                Some(object.get(path.as_str()))
-            }
+            Ok(object) if path.steps().is_empty() && self.has_only_keys => Some(object.get(path.as_str())),
             _ => None,
         }
     }

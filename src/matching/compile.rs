@@ -2,13 +2,15 @@
 
 use std::cmp::Ordering;
 
-use super::text_of;
+use super::items::MOST_ITEMS;
+use super::{reads_as_date, text_of};
 use crate::error::Invalid;
-use crate::format::{Affix, Op, Operand, Test};
+use crate::format::{Affix, Dates, Op, Operand, Test};
 use crate::value::json::{Json, Kind, Value};
 use crate::value::number::{Decimal, MAX_EXPONENT_DIGITS, Number};
 use crate::value::pattern::{MAX_SIZE_PER_SET, Pattern};
 use crate::value::text::{LetterCase, comparable, nfc};
+use crate::value::time::Moment;
 use crate::value::wording::{grouped, preview, quoted};
 
 fn operand(json: Json, case: LetterCase) -> Operand {
@@ -25,7 +27,10 @@ pub(crate) fn compile_test(
     let needed = || needed_value(op, value);
     let bare = |test| no_value(op, value).map(|()| test);
     let has = |affix| Ok(Test::Has(affix, comparable(&text_of(needed()?), case).into()));
-    let order = |order, is| Ok(Test::Order { against: number(needed()?)?, order, is });
+    let order = |order, is| match reads_as_date(needed()?) {
+        Some(moment) => Ok(Test::Dates(dates(moment, order, is).into())),
+        None => Ok(Test::Order { against: number(needed()?)?, order, is }),
+    };
     match op {
         Op::Is => Ok(Test::OneOf([operand(needed()?.into(), case)].into())),
         Op::IsNot => Ok(Test::IsNot(operand(needed()?.into(), case).into())),
@@ -47,7 +52,8 @@ pub(crate) fn compile_test(
         Op::Lte => order(Ordering::Greater, false),
         Op::Gt => order(Ordering::Greater, true),
         Op::Gte => order(Ordering::Less, false),
-        Op::Between => Ok(Test::Between(bounds(needed()?)?.into())),
+        Op::Between => between(needed()?),
+        Op::SameItems => same_items(needed()?),
         Op::IsEmpty => bare(Test::Empty(true)),
         Op::IsNotEmpty => bare(Test::Empty(false)),
         Op::IsTrue => bare(Test::Flag(true)),
@@ -85,6 +91,10 @@ fn number(value: Value<'_>) -> Result<Number, Invalid> {
             help: "This limit is fixed. Compare it as text, with \"is\".".to_owned(),
         }),
         Some(number) => Ok(number.into()),
+        None if looks_like_date(&text) => Err(Invalid::value(
+            format!("{} is neither a number nor an ISO 8601 date", preview(value)),
+            "Write a real date like \"2027-01-31\", or a date and time like \"2027-01-31T09:30:00Z\".",
+        )),
         None => Err(Invalid::value(
             format!("{} does not read as a number", preview(value)),
             "Write a number like 1200 or 0.5, with no unit or comma. To compare text, use \"is\".",
@@ -92,18 +102,73 @@ fn number(value: Value<'_>) -> Result<Number, Invalid> {
     }
 }
 
-fn bounds(value: Value<'_>) -> Result<(Number, Number), Invalid> {
+fn looks_like_date(text: &str) -> bool {
+    text.starts_with(|first: char| first.is_ascii_digit()) && text.matches(['-', '/', '.']).count() >= 2
+}
+
+/// The dates whose order against `moment` is, or is not, the one given.
+fn dates(moment: Moment, order: Ordering, is: bool) -> Dates {
+    let tick = moment.tick(moment.has_time);
+    let ticks = match (order, is) {
+        (Ordering::Equal, _) => tick..=tick,
+        (Ordering::Less, true) => i128::MIN..=tick - 1,
+        (Ordering::Less, false) => tick..=i128::MAX,
+        (Ordering::Greater, true) => tick + 1..=i128::MAX,
+        (Ordering::Greater, false) => i128::MIN..=tick,
+    };
+    Dates { with_time: moment.has_time, ticks, inside: is || order != Ordering::Equal }
+}
+
+fn between(value: Value<'_>) -> Result<Test, Invalid> {
     let mut items = value.items();
     let (Some(min), Some(max), None) = (items.next(), items.next(), items.next()) else {
-        let message = format!("\"between\" needs a list of two numbers, not {}", preview(value));
+        let message = format!("\"between\" needs a list of two numbers or dates, not {}", preview(value));
         return Err(Invalid::value(message, "Write [min, max], such as [1, 14]."));
     };
-    let bounds = (number(min)?, number(max)?);
-    if bounds.0.decimal() > bounds.1.decimal() {
+    let (test, is_backwards, help) = match (reads_as_date(min), reads_as_date(max)) {
+        (None, None) => {
+            let bounds = (number(min)?, number(max)?);
+            let is_backwards = bounds.0.decimal() > bounds.1.decimal();
+            (Test::Between(bounds.into()), is_backwards, "Put the lower number first.")
+        }
+        (Some(first), Some(last)) if first.has_time == last.has_time => {
+            let with_time = first.has_time;
+            let ticks = first.tick(with_time)..=last.tick(with_time);
+            let is_backwards = ticks.is_empty();
+            (
+                Test::Dates(Dates { with_time, ticks, inside: true }.into()),
+                is_backwards,
+                "Put the earlier date first.",
+            )
+        }
+        (first, last) => {
+            if first.is_none() || last.is_none() {
+                number(if first.is_none() { min } else { max })?;
+            }
+            let message = format!("the ends {} and {} are of different kinds", preview(min), preview(max));
+            return Err(Invalid::value(message, "Write two numbers, two dates, or two dates with times."));
+        }
+    };
+    if is_backwards {
         let message = format!("the minimum {} is above the maximum {}", preview(min), preview(max));
-        return Err(Invalid::value(message, "Put the lower number first."));
+        return Err(Invalid::value(message, help));
     }
-    Ok(bounds)
+    Ok(test)
+}
+
+fn same_items(value: Value<'_>) -> Result<Test, Invalid> {
+    if value.kind() != Kind::List {
+        let message = format!("\"sameItems\" needs a list, not {}", value.type_name());
+        return Err(Invalid::value(message, "Write a list, such as [\"red\", \"green\"]."));
+    }
+    if value.items().nth(MOST_ITEMS).is_some() {
+        return Err(Invalid {
+            code: "limit",
+            message: format!("\"sameItems\" has over {} items", grouped(MOST_ITEMS)),
+            help: "This limit is fixed. Use \"is\", or \"every\" with \"isOneOf\".".to_owned(),
+        });
+    }
+    Ok(Test::SameItems(Box::new(value.into())))
 }
 
 fn choices(value: Value<'_>) -> Result<Vec<Json>, Invalid> {

@@ -1,8 +1,9 @@
-//! The twenty comparisons.
+//! The comparisons, and the groups that join them.
 
-use super::same::{reads_as_number, same_apart_from_text};
+use super::items::pair_off;
+use super::same::{reads_as_date, reads_as_number, same_apart_from_text};
 use super::{Arguments, raw_pattern_holds, raw_structure_holds};
-use crate::format::{Affix, Condition, Operand, RawMatch, Test};
+use crate::format::{Affix, Condition, Entry, Group, GroupKind, Operand, RawMatch, Test};
 use crate::value::json::{Kind, Value};
 use crate::value::text::{LetterCase, starts_alike};
 
@@ -12,15 +13,49 @@ const SHORT_TEXT: usize = 128;
 /// Whether all the conditions and the raw match hold.
 /// Patterns run last. They cost the most, and that way the index never changes which of them run.
 #[inline(always)]
-pub(super) fn arguments_fit(when: &[Condition], raw: Option<&RawMatch>, arguments: &Arguments<'_>) -> bool {
-    let is_pattern = |condition: &Condition| matches!(condition.test, Test::Matches(_));
-    when.iter().all(|condition| is_pattern(condition) || condition_holds(condition, arguments))
+pub(super) fn arguments_fit(when: &[Entry], raw: Option<&RawMatch>, arguments: &Arguments<'_>) -> bool {
+    when.iter().all(|entry| entry.has_pattern() || entry_holds(entry, arguments))
         && raw.is_none_or(|raw| raw_structure_holds(raw, arguments))
-        && when.iter().all(|condition| !is_pattern(condition) || condition_holds(condition, arguments))
+        && when.iter().all(|entry| !entry.has_pattern() || entry_holds(entry, arguments))
         && raw.is_none_or(|raw| raw_pattern_holds(raw, arguments))
 }
 
-pub(crate) fn condition_holds(condition: &Condition, arguments: &Arguments<'_>) -> bool {
+pub(crate) fn all_hold(entries: &[Entry], arguments: &Arguments<'_>) -> bool {
+    arguments_fit(entries, None, arguments)
+}
+
+#[inline(always)]
+pub(crate) fn entry_holds(entry: &Entry, arguments: &Arguments<'_>) -> bool {
+    match entry {
+        Entry::Condition(condition) => condition_holds(condition, arguments),
+        Entry::Group(group) => group_holds(group, arguments),
+    }
+}
+
+fn group_holds(Group { kind, parts, .. }: &Group, arguments: &Arguments<'_>) -> bool {
+    match kind {
+        GroupKind::AnyOf => parts.iter().any(|part| entry_holds(part, arguments)),
+        GroupKind::AllOf => all_hold(parts, arguments),
+        // Nothing can be said of malformed arguments, not even what they lack.
+        GroupKind::Not => arguments.malformed().is_none() && !all_hold(parts, arguments),
+        GroupKind::Items { list, every } => arguments
+            .any(list, &mut |found| found.is_some_and(|found| items_hold(found, *every, parts, arguments))),
+    }
+}
+
+/// Whether `list` has items, and one or `every` one meets all the `parts`.
+pub(crate) fn items_hold(list: Value<'_>, every: bool, parts: &[Entry], arguments: &Arguments<'_>) -> bool {
+    let mut holds = false;
+    for item in list.items() {
+        holds = arguments.in_item(item, &mut |item| all_hold(parts, item));
+        if holds != every {
+            break;
+        }
+    }
+    holds
+}
+
+fn condition_holds(condition: &Condition, arguments: &Arguments<'_>) -> bool {
     let Condition { arg, test, case, .. } = condition;
     match arguments.top_level(arg) {
         Some(found) => test_holds(test, *case, found, arguments),
@@ -72,6 +107,10 @@ pub(crate) fn test_holds<'a>(
             _ => value.as_bool() == Some(*wanted),
         },
         Test::Present(wanted) => *wanted,
+        Test::SameItems(expected) => pair_off(expected.root(), value, case),
+        Test::Dates(dates) => reads_as_date(value)
+            .is_some_and(|moment| dates.ticks.contains(&moment.tick(dates.with_time)) == dates.inside),
+        Test::Open(_) | Test::Unsuited => false,
     }
 }
 

@@ -8,7 +8,7 @@ use std::cmp::Ordering;
 use rustc_hash::FxHashMap;
 
 use super::{Arguments, reads_as_number, text_of};
-use crate::format::{MockCase, Test};
+use crate::format::{Entry, GroupKind, MockCase, Test, each_required};
 use crate::value::json::{Kind, Value, is_space};
 use crate::value::path::Path;
 use crate::value::text::{LetterCase, comparable, fnv_step, lower};
@@ -27,6 +27,8 @@ pub(crate) struct Index {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 enum Probe {
     Argument(Path),
+    /// A path in each item of a list, as `some` and `every` follow it.
+    InItems(Path, Path),
     /// A top-level key, as `raw.subset` names it.
     Key(String),
     /// All the arguments, apart from these paths.
@@ -133,16 +135,9 @@ impl Table {
         let mut report = |print: u32| self.cases.get(&print).into_iter().for_each(|cases| found(cases));
         match &self.probe {
             Probe::Argument(path) if path.has_wildcard() => {
-                // A long list may repeat one value; its cases are reported once.
-                let mut prints = Vec::new();
-                arguments.any(path, &mut |value| {
-                    prints.extend(value.map(loose_fingerprint));
-                    false
-                });
-                prints.sort_unstable();
-                prints.dedup();
-                prints.into_iter().for_each(report);
+                prints_in(path, None, arguments).into_iter().for_each(report)
             }
+            Probe::InItems(list, path) => prints_in(list, Some(path), arguments).into_iter().for_each(report),
             Probe::Argument(path) => {
                 arguments.first(path).map(loose_fingerprint).into_iter().for_each(report)
             }
@@ -164,23 +159,81 @@ impl Table {
     }
 }
 
+/// The fingerprints of all that `path` finds, or of what `in_items` finds in the items of that.
+/// A long list may repeat one value, which is given once.
+fn prints_in(path: &Path, in_items: Option<&Path>, arguments: &Arguments<'_>) -> Vec<u32> {
+    let mut prints = Vec::new();
+    arguments.any(path, &mut |found| {
+        let Some(inner) = in_items else {
+            prints.extend(found.map(loose_fingerprint));
+            return false;
+        };
+        for item in found.into_iter().flat_map(Value::items) {
+            arguments.in_item(item, &mut |item| {
+                prints.extend(prints_in(inner, None, item));
+                false
+            });
+        }
+        false
+    });
+    prints.sort_unstable();
+    prints.dedup();
+    prints
+}
+
+/// What a call must have for all the entries to hold.
+fn needs(entries: &[Entry]) -> Vec<(Probe, Vec<u32>)> {
+    let mut found = Vec::new();
+    each_required(entries, &mut |entry| match entry {
+        Entry::Condition(condition) => {
+            let fingerprints = match &condition.test {
+                Test::OneOf(operands) => {
+                    operands.iter().map(|operand| loose_fingerprint(operand.json.root())).collect()
+                }
+                Test::Order { against, order: Ordering::Equal, is: true } => {
+                    vec![against.decimal().fingerprint()]
+                }
+                _ => return,
+            };
+            found.push((Probe::Argument(condition.arg.clone()), fingerprints));
+        }
+        // Patterns run last, so that the index never changes which of them run.
+        Entry::Group(group) if group.has_pattern => {}
+        Entry::Group(group) => match &group.kind {
+            GroupKind::AnyOf => found.extend(needs_of_each(&group.parts)),
+            GroupKind::Items { list, .. } => {
+                for (probe, fingerprints) in needs(&group.parts) {
+                    if let Probe::Argument(path) = probe {
+                        found.push((Probe::InItems(list.clone(), path), fingerprints));
+                    }
+                }
+            }
+            GroupKind::AllOf | GroupKind::Not => {}
+        },
+    });
+    found
+}
+
+/// The probes that every choice needs, each with the fingerprints of all the choices.
+fn needs_of_each(choices: &[Entry]) -> Vec<(Probe, Vec<u32>)> {
+    let mut choices = choices.chunks(1).map(needs);
+    let mut shared = choices.next().unwrap_or_default();
+    for choice in choices {
+        shared.retain_mut(|(probe, fingerprints)| {
+            choice.iter().find(|other| other.0 == *probe).map(|other| fingerprints.extend(&other.1)).is_some()
+        });
+    }
+    shared
+}
+
 fn requirements(case: &MockCase, probes: &mut FxHashMap<Probe, usize>) -> Vec<Requirement> {
     let mut found = Vec::new();
     let mut require = |probe, fingerprints| {
         let next = probes.len();
         found.push(Requirement { probe: *probes.entry(probe).or_insert(next), fingerprints });
     };
-    for condition in &case.when {
-        let fingerprints = match &condition.test {
-            Test::OneOf(operands) => {
-                operands.iter().map(|operand| loose_fingerprint(operand.json.root())).collect()
-            }
-            Test::Order { against, order: Ordering::Equal, is: true } => {
-                vec![against.decimal().fingerprint()]
-            }
-            _ => continue,
-        };
-        require(Probe::Argument(condition.arg.clone()), fingerprints);
+    for (probe, fingerprints) in needs(&case.when) {
+        require(probe, fingerprints);
     }
     if let Some(raw) = &case.raw {
         for (key, value) in raw.subset.iter().flat_map(|subset| subset.root().members()) {

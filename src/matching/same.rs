@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use crate::value::json::{Json, Kind, MAX_DEPTH, Value, is_space};
 use crate::value::number::Decimal;
 use crate::value::text::{LetterCase, comparable};
+use crate::value::time::Moment;
 
 /// A string is itself; anything else is its canonical JSON.
 pub(crate) fn text_of(value: Value<'_>) -> Cow<'_, str> {
@@ -25,6 +26,12 @@ pub(crate) fn reads_as_number<T>(value: Value<'_>, then: impl FnOnce(Decimal<'_>
         }
     };
     Decimal::parse(spelling).map(then)
+}
+
+pub(crate) fn reads_as_date(value: Value<'_>) -> Option<Moment> {
+    // Spares long prose from being decoded for every date that it is compared with.
+    matches!(value.source().as_bytes(), [b'"', b'0'..=b'9' | b'\\', ..]).then_some(())?;
+    Moment::parse(&value.as_str()?)
 }
 
 /// Spares long prose from being decoded for every number that it is compared with.

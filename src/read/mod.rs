@@ -11,12 +11,15 @@ mod reader;
 mod response;
 mod scenario;
 mod set;
+mod short_form;
 mod template;
 mod trial;
 
 #[cfg(feature = "schema")]
 pub(crate) use call_line::CallLine;
 pub(crate) use call_line::read_call_line;
+#[allow(unused_imports)]
+pub(crate) use condition::filter;
 pub(crate) use document::parse_document;
 pub(crate) use reader::Reader;
 pub(crate) use response::fallback;

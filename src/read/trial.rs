@@ -84,14 +84,9 @@ fn expectation(reader: &mut Reader, value: Value<'_>) -> Option<Expectation> {
     let raw = reader.field(value, "raw", condition::raw).map(Box::new);
     let optional = reader.field(value, "optional", |reader, list| reader.list(list, condition::path));
     let optional = optional.unwrap_or_default();
-    for arg in optional.iter().filter(|&arg| when.iter().all(|condition| condition.arg != *arg)) {
+    for arg in optional.iter().filter(|&arg| when.iter().all(|entry| entry.arg() != Some(arg))) {
         let message = format!("no condition is on {}", quoted(arg.as_str()));
-        reader.error_at(
-            "optional",
-            "bad-value",
-            message,
-            "Spell it as the \"arg\" of a condition in \"when\".",
-        );
+        reader.error_at("optional", "bad-value", message, "Spell it as a path in \"when\" is spelled.");
     }
     Some(Expectation { tool: tool?, case: MockCase { when, raw, ..MockCase::default() }, optional })
 }

@@ -16,6 +16,8 @@ pub(crate) struct Path {
     steps: Box<[Step]>,
 }
 
+const ITEM: &str = "$item";
+
 /// Is asked about each value that a path finds, or about `None` where it finds nothing.
 pub(crate) type Visit<'v, 'a> = &'v mut dyn FnMut(Option<Value<'a>>) -> bool;
 
@@ -37,6 +39,14 @@ impl Path {
     /// Whether the path has `[*]`, and so can find several values.
     pub fn has_wildcard(&self) -> bool {
         self.steps.contains(&Step::Each)
+    }
+
+    /// The steps after `$item`, for a path that starts with it. Only inside `some` and `every` does that mean the item.
+    pub fn after_item(&self) -> Option<&[Step]> {
+        match self.steps.split_first() {
+            Some((Step::Key(first), rest)) if **first == *ITEM => Some(rest),
+            _ => (*self.written == *ITEM).then_some(&[]),
+        }
     }
 
     /// Whether `visit` holds for anything that the path finds in `root`.
@@ -72,6 +82,15 @@ pub(crate) fn spell(steps: &[Step]) -> String {
         push_step(&mut path, step);
     }
     path
+}
+
+/// The whole path of what `inner` names in the list item at `item`.
+pub(crate) fn path_in_item(item: &str, inner: &str) -> String {
+    match inner.strip_prefix(ITEM).filter(|rest| rest.is_empty() || rest.starts_with(['.', '['])) {
+        Some(rest) => [item, rest].concat(),
+        None if inner.is_empty() => item.to_owned(),
+        None => [item, ".", inner].concat(),
+    }
 }
 
 /// Every name in a path, however it is spelled: `a`, `b` and `c` for `a[b].c`. List positions are no names.

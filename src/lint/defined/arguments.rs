@@ -5,7 +5,7 @@ use super::places::{DeadEnd, Places};
 use super::responses::each_response;
 use super::{Report, tool_pointer, warning};
 use crate::error::Diagnostic;
-use crate::format::{MockCase, ToolKind};
+use crate::format::{Entry, MockCase, Origin, ToolKind};
 use crate::json_schema::Types;
 use crate::matching::{Extent, strictly_equal, without};
 use crate::mocks::ToolPlan;
@@ -48,14 +48,7 @@ pub(super) fn check(tool: &ToolPlan, report: Report<'_>) {
 
 impl Checker<'_> {
     fn case(&mut self, case: &MockCase) {
-        for (index, condition) in case.when.iter().enumerate() {
-            let place = self.find(&condition.arg, &format!("/when/{index}/arg"));
-            let finding = place.and_then(|place| conditions::check(condition, self.places.get(place)?));
-            self.findings.extend(
-                finding
-                    .map(|found| Diagnostic { pointer: format!("/when/{index}{}", found.pointer), ..found }),
-            );
-        }
+        self.entries(&case.when, None, "/when");
         let Some(raw) = &case.raw else { return };
         if let Some(subset) = &raw.subset {
             self.exact(subset.root(), Places::ROOT, &mut "/raw/subset".to_owned());
@@ -71,6 +64,66 @@ impl Checker<'_> {
         for (index, path) in raw.ignore.iter().enumerate() {
             self.find(path, &format!("/raw/ignore/{index}"));
         }
+    }
+
+    /// `item` is the place that paths start at, inside `some` and `every`.
+    fn entries(&mut self, entries: &[Entry], item: Option<usize>, outer: &str) {
+        for entry in entries {
+            let pointer = |origin: &Origin, field: &str| [outer, &origin.pointer_to(field)].concat();
+            match entry {
+                Entry::Condition(condition) => {
+                    let place = self.find_from(item, &condition.arg, &pointer(&condition.origin, "/arg"));
+                    let finding =
+                        place.and_then(|place| conditions::check(condition, self.places.get(place)?));
+                    let placed = |found: Diagnostic| Diagnostic {
+                        pointer: pointer(&condition.origin, &found.pointer),
+                        ..found
+                    };
+                    self.findings.extend(finding.map(placed));
+                }
+                Entry::Group(group) => {
+                    let mut item = item;
+                    if let Some(list) = group.kind.list() {
+                        let at = pointer(&group.origin, "/arg");
+                        item = self
+                            .find_from(item, list, &at)
+                            .and_then(|list| self.item_of(list, group.kind.name(), &at));
+                        if item.is_none() {
+                            continue;
+                        }
+                    }
+                    self.entries(&group.parts, item, &pointer(&group.origin, ""));
+                }
+            }
+            // A member of the short form with several comparisons names its argument once.
+            self.findings.dedup();
+        }
+    }
+
+    fn item_of(&mut self, list: usize, group: &str, pointer: &str) -> Option<usize> {
+        let place = self.places.get(list)?;
+        if !place.types.meets(Types::LIST) {
+            let message = format!("{}, so \"{group}\" never holds", place.type_statement());
+            self.findings.push(warning(
+                "type-mismatch",
+                pointer,
+                message,
+                "It needs a list. Compare the value itself.",
+            ));
+            return None;
+        }
+        self.places.step(list, &Step::Each).ok()
+    }
+
+    fn find_from(&mut self, item: Option<usize>, path: &Path, pointer: &str) -> Option<usize> {
+        let Some(item) = item else {
+            return self.find(path, pointer);
+        };
+        let found = match path.after_item() {
+            Some(steps) => self.descend(item, steps),
+            None => self.follow_from(item, path),
+        };
+        found.map_err(|dead_end| self.unknown(dead_end, pointer)).ok()
     }
 
     /// The place that `path` names. Nothing when it has none, or when the schema does not speak of it.
@@ -97,14 +150,21 @@ impl Checker<'_> {
         found.map_err(|dead_end| self.unknown(dead_end, pointer)).ok()
     }
 
-    /// As in matching, the whole text may also be one key.
     fn follow(&mut self, path: &Path) -> Result<usize, DeadEnd> {
-        let whole = self.places.step(Places::ROOT, &Step::Key(path.as_str().into()));
+        self.follow_from(Places::ROOT, path)
+    }
+
+    fn descend(&mut self, from: usize, steps: &[Step]) -> Result<usize, DeadEnd> {
+        steps.iter().try_fold(from, |place, step| self.places.step(place, step))
+    }
+
+    /// As in matching, the whole text may also be one key.
+    fn follow_from(&mut self, from: usize, path: &Path) -> Result<usize, DeadEnd> {
+        let whole = self.places.step(from, &Step::Key(path.as_str().into()));
         if path.steps().is_empty() {
             return whole;
         }
-        let stepped = path.steps().iter().try_fold(Places::ROOT, |place, step| self.places.step(place, step));
-        stepped.or_else(|dead_end| whole.map_err(|_| dead_end))
+        self.descend(from, path.steps()).or_else(|dead_end| whole.map_err(|_| dead_end))
     }
 
     fn is_in_route(&self, name: &str) -> bool {

@@ -16,7 +16,13 @@ const WORDY_FORMATS: [&str; 8] = ["date", "date-time", "time", "duration", "emai
 /// The finding's pointer starts at the condition.
 pub(super) fn check(condition: &Condition, place: &Place<'_>) -> Option<Diagnostic> {
     let operands = match &condition.test {
-        Test::Present(_) | Test::Empty(_) => return None,
+        Test::Present(_) | Test::Empty(_) | Test::Open(_) => return None,
+        Test::Dates(_) if !place.types.meets(Types::TEXT) => {
+            return Some(never_holds(condition, place, "A date is text."));
+        }
+        Test::SameItems(_) if !place.types.meets(Types::LIST) => {
+            return Some(never_holds(condition, place, "\"sameItems\" needs a list."));
+        }
         Test::OneOf(operands) => operands,
         Test::IsNot(operand) => std::slice::from_ref(&**operand),
         _ => return comparison(condition, place),
@@ -34,6 +40,12 @@ pub(super) fn check(condition: &Condition, place: &Place<'_>) -> Option<Diagnost
             || choices.iter().any(|&choice| same(choice, value, condition.case));
         (!is_choice).then(|| not_in_enum(place, value, &pointer()))
     })
+}
+
+fn never_holds(condition: &Condition, place: &Place<'_>, why: &str) -> Diagnostic {
+    let value = condition.value.as_ref().map(|value| preview(value.root())).unwrap_or_default();
+    let message = format!("{}, so \"{}\" {value} never holds", place.type_statement(), condition.op.name());
+    warning("type-mismatch", "/op", message, &format!("{why} {}", remedy(place)))
 }
 
 fn can_be_the_same(operand: &Operand, types: Types) -> bool {
@@ -113,6 +125,11 @@ fn remedy(place: &Place<'_>) -> String {
         Some("boolean") => "Use \"isTrue\" or \"isFalse\".".to_owned(),
         Some("integer") => "Compare it with a whole number.".to_owned(),
         Some("number") => "Compare it with a number.".to_owned(),
+        Some("string")
+            if place.shape.get("format").is_some_and(|format| format.source().starts_with("\"date")) =>
+        {
+            "Compare it with a date, such as \"2027-01-31\".".to_owned()
+        }
         Some("string") => "Compare it as text, with \"is\", \"startsWith\" or \"matches\".".to_owned(),
         _ => "Use a comparison and a value of that type.".to_owned(),
     }

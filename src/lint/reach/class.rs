@@ -110,6 +110,9 @@ impl<'a> Evaluator<'a> {
     /// True if the condition holds for every value of the class, false if for none, and otherwise nothing.
     pub fn verdict(&self, class: &Class<'_>, condition: &Condition) -> Option<bool> {
         let count = if let Test::OneOf(operands) = &condition.test { operands.len() } else { 1 };
+        // Pairing off may compare each item with every other.
+        let count =
+            if let Test::SameItems(items) = &condition.test { items.root().items().count() } else { count };
         self.can_afford(count.saturating_mul(class.effort()).saturating_add(effort_of(condition)))
             .then_some(())?;
         let any_of = |operands: &[Operand]| {
@@ -133,7 +136,7 @@ impl<'a> Evaluator<'a> {
                 Some(Range::of(&condition.test)?.contains(number.decimal()))
             }
             (Class::Number(..), Test::Empty(wanted)) => Some(!wanted),
-            (_, Test::Flag(_) | Test::Order { .. } | Test::Between(_)) => Some(false),
+            (_, Test::Flag(_) | Test::Order { .. } | Test::Between(_) | Test::Dates(_)) => Some(false),
             // "5" stands for the text "5" and the number 5, whose text is the same. "5.0" does not.
             (Class::Number(number, Some((operand, LetterCase::Counts))), _) => {
                 let mut text = String::new();

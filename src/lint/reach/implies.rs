@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::class::{Class, Evaluator, effort_of, has_no_letters, settles};
 use super::range::Range;
-use crate::format::{Affix, Condition, Test};
+use crate::format::{Affix, Condition, Dates, Test};
 use crate::matching::{Extent, strictly_equal};
 use crate::value::text::{LetterCase, fold};
 
@@ -47,6 +47,34 @@ impl<'a> Conjunction<'a> {
         self.classes.as_ref().is_some_and(Vec::is_empty)
             || self.range.as_ref().is_some_and(Range::is_empty)
             || self.conditions.iter().any(|a| self.any_condition(a, affixes_clash))
+            || self.conditions.iter().any(|a| {
+                self.dates_left(a).is_some_and(|(first, last, dates)| no_date_meets(first, last, dates))
+            })
+    }
+
+    /// Whether `other` cannot hold as well.
+    pub fn rules_out(&self, other: &Condition) -> bool {
+        let conditions = self.conditions.iter().copied().chain([other]).collect();
+        self.evaluator.can_afford(self.conditions.len())
+            && Conjunction::new(self.evaluator, conditions, None).is_impossible()
+    }
+
+    /// For a comparison of dates: the first and last tick that those here on its scale leave, and its own dates.
+    fn dates_left<'c>(&self, other: &'c Condition) -> Option<(i128, i128, &'c Dates)> {
+        let Test::Dates(dates) = &other.test else {
+            return None;
+        };
+        let mut left = None;
+        for known in &self.conditions {
+            if let Test::Dates(known) = &known.test
+                && known.inside
+                && known.with_time == dates.with_time
+            {
+                let (first, last) = left.unwrap_or((i128::MIN, i128::MAX));
+                left = Some((first.max(*known.ticks.start()), last.min(*known.ticks.end())));
+            }
+        }
+        left.map(|(first, last)| (first, last, &**dates))
     }
 
     pub fn implies(&self, goal: &Condition) -> bool {
@@ -57,6 +85,9 @@ impl<'a> Conjunction<'a> {
         self.any_condition(goal, |known, goal| is_repeated(known, goal) || affix_follows(known, goal))
             || self.classes.as_ref().is_some_and(by_classes)
             || self.range.as_ref().is_some_and(by_range)
+            || self.dates_left(goal).is_some_and(|(first, last, dates)| {
+                no_date_meets(first, last, &Dates { inside: !dates.inside, ..dates.clone() })
+            })
             || self.rules_out_the_exceptions(goal)
     }
 
@@ -78,6 +109,12 @@ impl<'a> Conjunction<'a> {
             self.conditions.iter().any(|known| self.evaluator.verdict(class, known) == Some(false))
         })
     }
+}
+
+/// Whether none of the ticks from `first` to `last` is among the dates.
+fn no_date_meets(first: i128, last: i128, dates: &Dates) -> bool {
+    let (start, end) = (*dates.ticks.start(), *dates.ticks.end());
+    if dates.inside { first.max(start) > last.min(end) } else { start <= first && last <= end }
 }
 
 fn is_repeated(known: &Condition, goal: &Condition) -> bool {

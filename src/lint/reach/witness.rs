@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use crate::format::{MockCase, Test};
+use crate::format::{Entry, GroupKind, MockCase, Test, each_required};
 use crate::value::json::Tree;
 
 /// Paths stand as whole keys, which win. It only picks which cases to compare, so it need not be exact.
@@ -11,22 +11,49 @@ pub(super) fn of(case: &MockCase) -> String {
     if let Some(equals) = raw.and_then(|raw| raw.equals.as_ref()) {
         return equals.text().to_owned();
     }
-    let pinned = case.when.iter().filter_map(|condition| {
-        let mut json = String::new();
-        match &condition.test {
-            Test::OneOf(operands) => json.push_str(operands.first()?.json.text()),
-            Test::Order { against, order: Ordering::Equal, is: true } => against.decimal().write(&mut json),
-            Test::Between(bounds) => bounds.0.decimal().write(&mut json),
-            Test::Flag(flag) => json = flag.to_string(),
-            _ => return None,
-        }
-        Some((condition.arg.as_str().to_owned(), Tree::Verbatim(json)))
-    });
-    let mut members: Vec<_> = pinned.collect();
+    let mut members = pinned(&case.when);
     if let Some(Tree::Object(subset)) =
         raw.and_then(|raw| raw.subset.as_ref()).map(|subset| subset.root().into())
     {
         members.extend(subset);
     }
     Tree::Object(members).compact()
+}
+
+fn pinned(entries: &[Entry]) -> Vec<(String, Tree)> {
+    let mut members = Vec::new();
+    each_required(entries, &mut |entry| match entry {
+        Entry::Condition(condition) => {
+            members.extend(
+                value_for(&condition.test)
+                    .map(|json| (condition.arg.as_str().to_owned(), Tree::Verbatim(json))),
+            );
+        }
+        Entry::Group(group) => match &group.kind {
+            GroupKind::AnyOf => members.extend(pinned(group.parts.get(..1).unwrap_or_default())),
+            GroupKind::Items { list, .. } => {
+                let mut inside = pinned(&group.parts);
+                let itself =
+                    inside.iter().position(|(path, _)| path == "$item").map(|at| inside.swap_remove(at).1);
+                members.push((
+                    list.as_str().to_owned(),
+                    Tree::List(vec![itself.unwrap_or(Tree::Object(inside))]),
+                ));
+            }
+            GroupKind::AllOf | GroupKind::Not => {}
+        },
+    });
+    members
+}
+
+fn value_for(test: &Test) -> Option<String> {
+    let mut json = String::new();
+    match test {
+        Test::OneOf(operands) => json.push_str(operands.first()?.json.text()),
+        Test::Order { against, order: Ordering::Equal, is: true } => against.decimal().write(&mut json),
+        Test::Between(bounds) => bounds.0.decimal().write(&mut json),
+        Test::Flag(flag) => json = flag.to_string(),
+        _ => return None,
+    }
+    Some(json)
 }

@@ -48,6 +48,11 @@ impl Work {
         self.0.set(Some(MAX_WORK_PER_CALL));
     }
 
+    /// Takes over what another has left.
+    pub fn continue_from(&self, other: &Self) {
+        self.0.set(other.0.get());
+    }
+
     /// Once this is so, a pattern that found nothing may not have looked.
     pub fn ran_out(&self) -> bool {
         self.0.get().is_none()

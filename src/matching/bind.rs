@@ -1,0 +1,75 @@
+//! A `where` with its placeholders filled for one call, ready to be held against many rows.
+
+use std::borrow::Cow;
+
+use super::{Arguments, all_hold, compile_test};
+use crate::format::{Condition, Entry, Test, each_condition};
+use crate::value::json::{Json, Kind, Value};
+
+/// What a call has for a comparison's value.
+pub(crate) enum Filling {
+    /// `null` counts as nothing.
+    Value(Json),
+    Nothing,
+    /// The comparison is an optional filter that the call does not use.
+    LeftOut,
+}
+
+/// The counts are of the comparisons with placeholders. One that is unfilled or unsuited is false.
+pub(crate) struct Bound<'e> {
+    entries: Cow<'e, [Entry]>,
+    pub filled: usize,
+    pub unfilled: usize,
+    pub unsuited: usize,
+}
+
+/// `fill` is asked about each slot that was handed out when the `where` was read.
+pub(crate) fn bind<'e>(entries: &'e [Entry], fill: &mut dyn FnMut(usize) -> Filling) -> Bound<'e> {
+    let mut bound = Bound { entries: entries.into(), filled: 0, unfilled: 0, unsuited: 0 };
+    let mut is_open = false;
+    each_condition(entries, &mut |condition| is_open |= matches!(condition.test, Test::Open(_)));
+    if is_open {
+        let mut entries = entries.to_vec();
+        bound.fill_all(&mut entries, fill);
+        bound.entries = entries.into();
+    }
+    bound
+}
+
+impl Bound<'_> {
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    /// Patterns spend the allowance of the `call`, which must be asked afterwards whether it ran out.
+    pub fn holds(&self, row: Value<'_>, call: &Arguments<'_>) -> bool {
+        call.lend_work(&Arguments::of_row(row), &mut |row| all_hold(&self.entries, row))
+    }
+
+    fn fill_all(&mut self, entries: &mut Vec<Entry>, fill: &mut dyn FnMut(usize) -> Filling) {
+        entries.retain_mut(|entry| match entry {
+            Entry::Condition(condition) => self.fill_one(condition, fill),
+            Entry::Group(group) => {
+                self.fill_all(&mut group.parts, fill);
+                true
+            }
+        });
+    }
+
+    /// Whether the comparison stays.
+    fn fill_one(&mut self, condition: &mut Condition, fill: &mut dyn FnMut(usize) -> Filling) -> bool {
+        let Test::Open(slot) = condition.test else {
+            return true;
+        };
+        match fill(slot) {
+            Filling::LeftOut => return false,
+            Filling::Value(value) if value.root().kind() != Kind::Null => {
+                let test = compile_test(condition.op, Some(value.root()), condition.case, &mut 0);
+                *if test.is_ok() { &mut self.filled } else { &mut self.unsuited } += 1;
+                (condition.test, condition.value) = (test.unwrap_or(Test::Unsuited), Some(value));
+            }
+            _ => self.unfilled += 1,
+        }
+        true
+    }
+}

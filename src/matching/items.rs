@@ -1,0 +1,95 @@
+//! `sameItems`: pairs off the items of two lists.
+//!
+//! "The same" does not chain: `5` is both `"5"` and `"5.0"`, which are not each other. So the first
+//! partner that fits may be needed by another item, and pairs are re-made along a chain when that is so.
+
+use super::index::loose_fingerprint;
+use super::same;
+use crate::value::json::{Kind, Value};
+use crate::value::text::LetterCase;
+
+/// Pairing takes time that grows with the square of the length.
+pub(super) const MOST_ITEMS: usize = 1_000;
+
+struct Item<'a> {
+    value: Value<'a>,
+    /// Items whose prints differ are not the same.
+    print: u32,
+}
+
+struct Pairing<'a> {
+    expected: Vec<Item<'a>>,
+    actual: Vec<Item<'a>>,
+    /// For each actual item, the expected one that has it.
+    partners: Vec<Option<usize>>,
+    /// The actual items that the current chain has tried to free.
+    tried: Vec<bool>,
+    case: LetterCase,
+}
+
+pub(super) fn pair_off(expected: Value<'_>, actual: Value<'_>, case: LetterCase) -> bool {
+    let count = expected.items().count();
+    if actual.kind() != Kind::List || actual.items().take(count + 1).count() != count {
+        return false;
+    }
+    let mut pairing = Pairing::new(expected, actual, case);
+    (0..count).all(|item| pairing.place(item))
+}
+
+/// The first expected item, and the first actual one, that are left when as many as can be are paired.
+pub(crate) fn left_over<'a>(
+    expected: Value<'a>,
+    actual: Value<'a>,
+    case: LetterCase,
+) -> [Option<Value<'a>>; 2] {
+    let mut pairing = Pairing::new(expected, actual, case);
+    let mut lacking = None;
+    for (index, item) in expected.items().enumerate() {
+        if !pairing.place(index) {
+            lacking = lacking.or(Some(item));
+        }
+    }
+    let extra = actual.items().zip(&pairing.partners).find(|(_, partner)| partner.is_none());
+    [lacking, extra.map(|(item, _)| item)]
+}
+
+impl<'a> Pairing<'a> {
+    fn new(expected: Value<'a>, actual: Value<'a>, case: LetterCase) -> Self {
+        let items = |list: Value<'a>| {
+            list.items().map(|value| Item { value, print: loose_fingerprint(value) }).collect()
+        };
+        let (expected, actual): (Vec<_>, Vec<_>) = (items(expected), items(actual));
+        Self { partners: vec![None; actual.len()], tried: vec![false; actual.len()], expected, actual, case }
+    }
+
+    fn place(&mut self, item: usize) -> bool {
+        self.tried.fill(false);
+        self.find_partner(item)
+    }
+
+    /// Takes a free item if one fits, and otherwise one whose partner can move on.
+    fn find_partner(&mut self, item: usize) -> bool {
+        for wants_free in [true, false] {
+            for other in 0..self.actual.len() {
+                let partner = self.partners.get(other).copied().flatten();
+                if partner.is_none() != wants_free
+                    || self.tried.get(other) == Some(&true)
+                    || !self.fits(item, other)
+                {
+                    continue;
+                }
+                self.tried.get_mut(other).into_iter().for_each(|tried| *tried = true);
+                if partner.is_none_or(|partner| self.find_partner(partner)) {
+                    self.partners.get_mut(other).into_iter().for_each(|partner| *partner = Some(item));
+                    return true;
+                }
+            }
+        }
+        false
+    }
+
+    fn fits(&self, item: usize, other: usize) -> bool {
+        let pair = self.expected.get(item).zip(self.actual.get(other));
+        pair.is_some_and(|(a, b)| a.print == b.print && same(a.value, b.value, self.case))
+    }
+}
