@@ -13,7 +13,7 @@ import {
   warnOf,
 } from "../features/recording/options.js";
 import type { RecordedCall } from "../features/recording/recorded-call.js";
-import { recordedSetText } from "../features/recording/recorded-set.js";
+import { recordedSetText, type SetOptions } from "../features/recording/recorded-set.js";
 import { roleOf } from "../features/recording/ties.js";
 import type { Call } from "../session/call.js";
 import type { JournalListener } from "../session/journal.js";
@@ -54,21 +54,24 @@ export function loadRecordingMissing(
 }
 
 /** Saves the file after each real answer, before the caller gets it, so that a killed process has lost none. */
-class Recorder {
+export class Recorder {
   readonly #file: string;
-  readonly #options: RecordOptions;
+  readonly #options: SetOptions;
   readonly #reported = new Set<string>();
   /** The live calls, in the order made. Those without an answer yet have no value. */
   readonly #calls = new Map<Call, RecordedCall | undefined>();
   #saved: Call[] = [];
   #runs = 0;
+  #replaces: boolean;
   /** The file without those calls, and as it was last written. */
   #base: string | undefined;
   #written: string | undefined;
 
-  constructor(file: string, options: RecordOptions) {
+  /** With `replace`, the first save takes the place of what the file holds now. */
+  constructor(file: string, options: SetOptions, { replace = false } = {}) {
     this.#file = file;
     this.#options = options;
+    this.#replaces = replace;
   }
 
   /** Records the live calls of `mocks` and of its forks. Each fork and each `reset()` starts a run. */
@@ -109,7 +112,7 @@ class Recorder {
         waiting.delete(call);
         this.#calls.set(call, { ...recorded, run });
         try {
-          this.#save();
+          this.save();
         } catch (error) {
           session.fail(call, `Its answer could not be recorded: ${(error as Error).message}`);
         }
@@ -117,10 +120,11 @@ class Recorder {
     };
   }
 
-  #save(): void {
-    const onDisk = existsSync(this.#file)
-      ? new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(readFile(this.#file))
-      : undefined;
+  save(): void {
+    const onDisk =
+      !this.#replaces && existsSync(this.#file)
+        ? new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(readFile(this.#file))
+        : undefined;
     if (onDisk !== this.#written) {
       // Someone else has written it since, on top of the calls saved so far.
       this.#base = this.#written = onDisk;
@@ -143,6 +147,7 @@ class Recorder {
     );
     if (text !== onDisk) writeAtomically(this.#file, text, { overwrite: true });
     this.#written = text;
+    this.#replaces = false;
     this.#saved = answered.map(([call]) => call);
   }
 

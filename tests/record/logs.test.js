@@ -328,6 +328,11 @@ describe("LangChain", () => {
     expect(casesOf(events)).toEqual(expected);
   });
 
+  test.each([whole, new AIMessage({ content: "", tool_calls: whole.tool_calls })])(
+    "so do a graph's messages and updates together %#",
+    (again) => expect(casesOf([...chunks, again, ...results, ...results])).toEqual(expected),
+  );
+
   test("so do a graph's states, which repeat the messages", () => {
     const messages = [
       new HumanMessage("Tide?"),

@@ -79,3 +79,12 @@ test.each([
 ])("%s is refused, and nothing is scored", (_, content, message) => {
   expect(run(content)).toEqual({ status: 2, stdout: "", stderr: expect.stringMatching(message) });
 });
+
+test("a credential among wrong arguments is not printed", () => {
+  const expected = [{ tool: "login", raw: { equals: { password: "right-horse" } } }];
+  const { status, stdout } = run([
+    { expected, calls: [{ tool: "login", args: { password: "wrong-horse" } }] },
+  ]);
+  expect([status, stdout]).toEqual([1, expect.stringContaining("password")]);
+  expect(stdout).not.toContain("horse");
+});

@@ -11,6 +11,8 @@ import type { SelectionOrder } from "../../features/selection/types.js";
 import { readTranscriptCalls } from "../../features/transcripts/transcript.js";
 import { formatDiagnostic, placeInFile, topOf } from "../../node/diagnostics.js";
 import { readFile } from "../../node/read-file.js";
+import { credentialMask } from "../../redact/mask.js";
+import { Redactor } from "../../redact/redactor.js";
 import { EXIT } from "../exit.js";
 import { readCheckedTools } from "../record-flags.js";
 
@@ -76,7 +78,10 @@ function score(trial: TrialParts, place: string, schemas: Schemas, flags: Flags)
   const { name = place, transcript, tools, order = flags.order, allowExtra = flags.allowExtra } = trial;
   const calls = transcript === undefined ? trial.calls : callsIn(transcript);
   const own = tools === undefined ? schemas : inputSchemas(tools);
-  return { name, ...scoreText(trial.expected, calls, own, { order: order as SelectionOrder, allowExtra }) };
+  // The scores end up in CI logs, so they show no credential.
+  const mask = credentialMask(new Redactor());
+  const options = { order: order as SelectionOrder, allowExtra };
+  return { name, ...scoreText(trial.expected, calls, own, options, mask) };
 }
 
 function callsIn(transcript: string): TextCall[] {

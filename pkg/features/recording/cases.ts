@@ -3,7 +3,7 @@
 import { plural } from "../../base/wording.js";
 import { callIdentity } from "../../engine/json-editing.js";
 import type { Redactor } from "../../redact/redactor.js";
-import { bodyText, cleanResponse, type Place, placeOf } from "./clean.js";
+import { cleanResponse, type Place, placeOf } from "./clean.js";
 import { type Matcher, matcherFor, narrowed, patternRoom } from "./matcher.js";
 import { type RecordOptions, type Redactions, warnOf } from "./options.js";
 import { type OrderOptions, scriptsFor } from "./order.js";
@@ -127,8 +127,7 @@ function toldApart(calls: Matched[], tool: string, warn: (message: string) => vo
   const kept = [...groupBy(calls, ({ key }) => key).values()].flatMap((same) => {
     if (!differ(same, ({ outcome }) => outcome)) return same;
     if (differ(same, ({ matcher }) => matcher.exact)) return [];
-    if (differ(same, secretsOf) && differ(same, ({ response }) => bodyText(response)))
-      blurred.push(same.find(({ secrets }) => secrets.length > 0) as Matched);
+    if (differ(same, secretsOf)) blurred.push(same.find(({ secrets }) => secrets.length > 0) as Matched);
     return same;
   });
   if (kept.length < calls.length) {

@@ -1,10 +1,12 @@
 // Makes a real answer fit to store.
 
+import { base64Of, bytesOf } from "../../base/base64.js";
 import { toJsonText } from "../../base/json-text.js";
 import type { Layout, MockResponse } from "../../engine/generated/types.js";
 import { spellPath } from "../../engine/rules.js";
 import { compact, depthOf, readSpans, type Span, type Steps } from "../../engine/spans.js";
 import { Redactor, withoutCuts } from "../../redact/redactor.js";
+import { headerValues } from "../real/http-response.js";
 import { laidOut, layoutOf } from "./layout.js";
 
 /** Where a credential was. `path` is empty for a text that is not JSON, and has `[*]` for any list position. */
@@ -29,12 +31,6 @@ export function bodyText(response: MockResponse): string {
   return span ? laidOut(span, response.layout ?? {}) : text;
 }
 
-/** The parts of a response that `limits.bodyBytes` applies to, each by itself. */
-export function sizedParts(response: MockResponse): string[] {
-  const { content, mcp, rpcError } = response;
-  return [bodyText(response), ...[content, mcp, rpcError?.data].map((part) => JSON.stringify(part) ?? "")];
-}
-
 /** The same response with its body as `text`. */
 export function exactResponse(response: MockResponse): MockResponse {
   const { json: _json, layout: _layout, ...rest } = response;
@@ -53,21 +49,30 @@ export function cleanResponse(
     return withoutCuts(text, cuts);
   }
 
-  const headers = Object.entries(real.headers ?? {}).flatMap(([name, value]) => {
+  const headers = headerValues(real).flatMap(([name, given]) => {
     const place = { part: "headers", path: name.toLowerCase() } as const;
     if (TRANSFER_HEADERS.test(place.path)) return [];
-    if (!redactor.isCredential(name, false, value)) return [[name, clean(value, () => place)]];
-    redactor.learn(value);
-    removed.push(place);
-    return [];
+    const values = [given].flat();
+    if (values.some((value) => redactor.isCredential(name, false, value))) {
+      for (const value of values) redactor.learn(value);
+      removed.push(place);
+      return [];
+    }
+    const cleaned = values.map((value) => clean(value, () => place));
+    return [[name, Array.isArray(given) ? cleaned : cleaned[0]]];
   });
   const cleanJson = <Value>(value: Value, name: string): Value =>
     JSON.parse(clean(JSON.stringify(value), () => placeOf("result", [name])));
   const { json: _json, layout: _layout, text: _text, headers: _headers, ...others } = real;
-  const { format, status, content, mcp, rpcError, ...rest } = others;
+  const { format, status, base64, events, content, mcp, rpcError, ...rest } = others;
+  const hasTextBody = !rpcError && base64 === undefined && !events;
   const response: MockResponse = {
     ...(status !== undefined && status !== 200 && { status }),
-    ...(!rpcError && storedBody(clean(bodyText(real)), (format ?? ("json" in real && "json")) === "json")),
+    ...(hasTextBody && storedBody(clean(bodyText(real)), (format ?? ("json" in real && "json")) === "json")),
+    ...(base64 !== undefined && {
+      base64: cleanBytes(base64, String(real.headers?.["content-type"]), clean),
+    }),
+    ...(events && { events: cleanJson(events, "events") }),
     ...(content && { content: cleanJson(content, "content") }),
     ...(mcp && { mcp: cleanJson(mcp, "mcp") }),
     ...(rpcError && {
@@ -83,6 +88,23 @@ export function cleanResponse(
   // A status of 400 or more says so already.
   if (!response.isError || (status ?? 0) >= 400) delete response.isError;
   return { response, removed };
+}
+
+/** Bytes are searched as Latin-1, which holds any character set that extends ASCII, or else as UTF-16. */
+function cleanBytes(base64: string, contentType: string, clean: (text: string) => string): string {
+  const bytes = atob(base64);
+  const isWide =
+    bytes.length % 2 === 0 && (/charset="?utf-16/i.test(contentType) || /^(\xFF\xFE|\xFE\xFF)/.test(bytes));
+  if (!isWide) return btoa(clean(bytes));
+  const isLittleEndian = !bytes.startsWith("\xFE\xFF") && !/utf-16be/i.test(contentType);
+  const text = new TextDecoder(isLittleEndian ? "utf-16le" : "utf-16be", { ignoreBOM: true }).decode(
+    bytesOf(base64),
+  );
+  const cleaned = text.replace(/[^\uFEFF].*/s, (afterMark) => clean(afterMark));
+  if (cleaned === text) return base64;
+  const units = new DataView(new ArrayBuffer(cleaned.length * 2));
+  for (let at = 0; at < cleaned.length; at++) units.setUint16(at * 2, cleaned.charCodeAt(at), isLittleEndian);
+  return base64Of(new Uint8Array(units.buffer));
 }
 
 /** `json` is easier to read and edit, so it is used wherever it gives back the very same bytes. */

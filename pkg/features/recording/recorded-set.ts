@@ -10,7 +10,7 @@ import { limits } from "../../engine/rules.js";
 import { depthOf, member, readSpans, type Span, stringAt, stringOf } from "../../engine/spans.js";
 import { Redactor } from "../../redact/redactor.js";
 import { casesOf, secretNames } from "./cases.js";
-import { cleanResponse, sizedParts } from "./clean.js";
+import { cleanResponse } from "./clean.js";
 import { printRedaction, type RecordOptions, Redactions, warnOf } from "./options.js";
 import type { RecordedCall } from "./recorded-call.js";
 import {
@@ -184,13 +184,7 @@ function culprits(
 function whyUnstorable({ args, result }: RecordedCall): string | undefined {
   const { payloadBytes, nesting } = limits();
   const mostLevels = nesting - SET_LEVELS;
-  const texts = [args, ...sizedParts(result)];
-  if (
-    texts.some(
-      (text) =>
-        text.length > payloadBytes || (text.length * 3 > payloadBytes && utf8Length(text) > payloadBytes),
-    )
-  ) {
+  if (Math.max(utf8Length(args), bytesNeeded(result)) > payloadBytes) {
     return `its arguments or result are larger than ${payloadBytes / 2 ** 20} MiB`;
   }
   const span = readSpans(args);

@@ -6,7 +6,7 @@ import { editJson, formatJson, type JsonEdit } from "../../engine/json-editing.j
 import { limits } from "../../engine/rules.js";
 import { compact, member, readSpans, scalars, type Span } from "../../engine/spans.js";
 import type { RedactOptions } from "../../redact/redactor.js";
-import { inlineLayout, sizedParts } from "./clean.js";
+import { bodyText, inlineLayout } from "./clean.js";
 import { fitsDouble, type Matcher, withoutRepeatedKeys } from "./matcher.js";
 import type { Script } from "./order.js";
 import { groupBy } from "./recorded-call.js";
@@ -28,13 +28,22 @@ export interface SetHead extends RedactOptions {
   plainNumbers: boolean;
 }
 
+/** Past the fixed limit it gives any number that is too. */
 export function utf8Length(text: string): number {
-  return new TextEncoder().encode(text).length;
+  return text.length > limits().payloadBytes ? text.length : new TextEncoder().encode(text).length;
 }
 
-/** What `limits.bodyBytes` must be for the response. */
+/** What `limits.bodyBytes` must be for the response. Each of its parts is counted by itself. */
 export function bytesNeeded(response: MockResponse): number {
-  return Math.max(...sizedParts(response).map(utf8Length));
+  const { base64 = "", events, content, mcp, rpcError } = response;
+  // An event's JSON is no shorter than its text, once each line of it has its "data: ".
+  const stream = JSON.stringify(events ?? []).replaceAll("\\n", "\ndata: ");
+  const parts = [
+    bodyText(response),
+    stream,
+    ...[content, mcp, rpcError?.data].map((part) => JSON.stringify(part) ?? ""),
+  ];
+  return Math.max(Math.floor((base64.replaceAll("=", "").length * 3) / 4), ...parts.map(utf8Length));
 }
 
 /** Each tool's cases, in the order that they are written: a stricter case first, or it would never be reached. */
@@ -98,9 +107,10 @@ export function matchText({ when, raw }: Matcher): Record<"when" | "raw", string
   };
 }
 
-/** Most headers, such as a request id, differ every time and make no new result. */
-export function outcomeOf({ headers, ...rest }: MockResponse): string {
-  return JSON.stringify([rest, headers?.location, headers?.link, headers?.["content-length"]]);
+/** Most headers, such as a request id, and the timing of events differ every time and make no new result. */
+export function outcomeOf({ headers, events, ...rest }: MockResponse): string {
+  const untimed = events?.map(({ delayMs: _delayMs, ...event }) => event);
+  return JSON.stringify([rest, untimed, headers?.location, headers?.link, headers?.["content-length"]]);
 }
 
 function toolText(cases: RecordedCase[], head: SetHead): string {

@@ -40,7 +40,7 @@ const WRITING_WORDS = /^(create|add|insert|post|send|book|update|set|edit|write|
 const MAX_CANDIDATES = 1000;
 const MAX_CAUSES = 20;
 
-/** A definition or a method decides. Without either, the first verb in the tool's name does. */
+/** A definition or a method decides. Without either, a GraphQL operation or the first verb in the tool's name does. */
 export function roleOf({
   tool,
   writes,
@@ -49,12 +49,14 @@ export function roleOf({
 }: Pick<RecordedCall, "tool" | "writes" | "request" | "args">): Role {
   if (writes === false) return "reads";
   if (request && request.method !== "POST") return "writes";
+  const operation = request && /"query":"(?:\s|\\[nrt])*(mutation\b|query\b|\{)/.exec(args)?.[1];
+  if (operation) return operation === "mutation" ? "writes" : "reads";
   const words = (tool.split("/").at(-1) ?? "")
     .split(/[^A-Za-z]+|(?<=[a-z])(?=[A-Z])/)
     .map((word) => word.toLowerCase());
   const verb = words.find((word) => READING_WORDS.test(word) || WRITING_WORDS.test(word));
   if (verb) return READING_WORDS.test(verb) ? "reads" : "writes";
-  // GraphQL and JSON-RPC also read by POST.
+  // Searches and JSON-RPC also read by POST.
   return request && !/"(query|method)"\s*:/.test(args) ? "writes" : "either";
 }
 
@@ -112,7 +114,9 @@ export function findTies(calls: readonly Seen[]): Ties {
         const justBefore = between(reads[index - 1], read);
         // A write may take a while to show, so one that names the same thing counts since the last change.
         const related = relatedTo(since, read, between(since, read));
-        const nearest = related.filter((call) => justBefore.includes(call));
+        const nearest = related.filter(
+          (call) => writesBefore(call) >= writesBefore(reads[index - 1] as Seen),
+        );
         changes.push([nearest, related].find(({ length }) => length > 0) ?? justBefore);
         since = read;
       }

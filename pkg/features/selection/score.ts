@@ -2,6 +2,7 @@ import { ToolmockError } from "../../base/errors.js";
 import { argumentText, toJsonText } from "../../base/json-text.js";
 import { checkOptions } from "../../base/options.js";
 import { readToolDefinitions } from "../../engine/definitions.js";
+import type { Mask } from "../../engine/engine.js";
 import { Expectations, type Fit } from "../../engine/expectations.js";
 import type { TextCall } from "../../engine/generated/types.js";
 import { limits } from "../../engine/rules.js";
@@ -69,6 +70,7 @@ export function scoreText(
   made: readonly TextCall[],
   schemas: Schemas,
   { order = "exact", allowExtra = order === "subsequence" }: Omit<SelectionOptions, "tools">,
+  mask?: Mask,
 ): SelectionScore {
   const expectations = new Expectations(expected);
   try {
@@ -80,7 +82,9 @@ export function scoreText(
     const calls = made.map(({ tool, args }) => readCall(tool, args, expectations, schemas));
     const pair = order === "any" ? pairInAnyOrder : pairInOrder;
     const pairs = pair(tools.length, calls.length, weigh(tools, calls));
-    const findings = lineUp(pairs, tools.length, calls.length).map((row) => judge(row, expectations, calls));
+    const findings = lineUp(pairs, tools.length, calls.length).map((row) =>
+      judge(row, expectations, calls, mask),
+    );
     markOutOfOrder(findings, tools, calls);
 
     const counts = noVerdicts();
@@ -139,7 +143,12 @@ function lineUp(pairs: readonly Pair[], expectedCount: number, callCount: number
   return rows;
 }
 
-function judge([index, callIndex]: Row, expectations: Expectations, calls: readonly ReadCall[]): Finding {
+function judge(
+  [index, callIndex]: Row,
+  expectations: Expectations,
+  calls: readonly ReadCall[],
+  mask?: Mask,
+): Finding {
   const expected = index === undefined ? undefined : { index, tool: expectations.tools[index]! };
   if (callIndex === undefined) return { verdict: "missing", expected };
   const { tool, args, mismatches, malformed, schemaErrors } = calls[callIndex]!;
@@ -151,7 +160,7 @@ function judge([index, callIndex]: Row, expectations: Expectations, calls: reado
     verdict: schemaErrors.length > 0 ? "schema-invalid" : wrong ? "wrong-arguments" : "right",
     expected,
     ...made,
-    ...(wrong && { wrongArguments: expectations.failedChecks(expected.index, args) }),
+    ...(wrong && { wrongArguments: expectations.failedChecks(expected.index, args, mask) }),
   };
 }
 

@@ -34,6 +34,8 @@ export class Pairing {
   readonly #waiting = new Map<string, Waiting>();
   /** The calls of the latest turn that made any, for results that are tied to them only by order. */
   #latest = { turn: -1, calls: new Set<TranscriptCall>() };
+  /** By id, the latest. */
+  readonly #results = new Map<string, MockResponse>();
   #turn = 0;
 
   nextTurn(): void {
@@ -63,8 +65,13 @@ export class Pairing {
     this.nextTurn();
     const withId = id === "" ? [] : (this.#waiting.get(id)?.calls ?? []);
     const call = withId.find((other) => other.tool === tool) ?? withId[0] ?? this.#nextInOrder(id, tool);
-    if (!call) return void this.strayResults++;
+    if (!call) {
+      // Two streams of one run may each hold the result.
+      if (JSON.stringify(this.#results.get(id)) !== JSON.stringify(result)) this.strayResults++;
+      return;
+    }
     call.result = result;
+    if (id !== "") this.#results.set(id, result);
     this.#latest.calls.delete(call);
     takeFirst(this.#waiting.get(call.id)?.calls ?? [], (other) => other === call);
   }

@@ -1,5 +1,7 @@
 // Puts together the calls of a logged stream, whose arguments come in pieces.
 
+import { readSpans } from "../../engine/spans.js";
+
 interface Growing {
   tool: string;
   args: string;
@@ -27,8 +29,14 @@ export class Streams {
     const started = this.#open.get(place);
     // Some servers repeat the id and the name in every piece.
     if (tool && !(id && id === started?.id)) this.#open.set(place, { id, call: this.#begin(id, tool, args) });
-    else if (started) started.call.args += args;
+    // LangGraph can send the whole call once more, after its pieces.
+    else if (started && !(tool && readSpans(started.call.args))) started.call.args += args;
     return true;
+  }
+
+  /** Whether the call with this id was streamed in the current answer. */
+  has(id: string): boolean {
+    return [...this.#open.values()].some((started) => started.id === id);
   }
 
   /** Something other than a call now streams at that place. */

@@ -117,6 +117,8 @@ class TranscriptLog implements Log {
 
   add(...events: ToolEvent[]): true {
     this.isRecognised = true;
+    // A whole message may follow the pieces that it was streamed in. It then repeats their turn.
+    if (events.some(({ id }) => id && this.streams.has(id))) this.nextTurn();
     for (const event of events) {
       const { id = "", tool, args, result } = event;
       if (tool && args !== undefined) this.#open(event, tool, args);

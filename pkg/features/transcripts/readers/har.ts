@@ -1,13 +1,16 @@
 // HAR files, as browsers and proxies save them. Each request is a call of the tool that its address names.
 
+import { bytesOf } from "../../../base/base64.js";
 import type { MockResponse, TextRequest } from "../../../engine/generated/types.js";
 import { toTextRequest } from "../../../engine/request.js";
 import { member, type Span, stringAt } from "../../../engine/spans.js";
-import { jsonBody } from "../../real/bodies.js";
+import { scriptedHttpResponse } from "../../real/http-response.js";
 import { field, itemsAt, type Log } from "../reader.js";
 import { unrouted } from "../unrouted.js";
 
 type Pairs = [name: string, value: string][];
+
+const BASE64 = /^[A-Za-z\d+/]*={0,2}$/;
 
 export function har(item: Span, log: Log): boolean {
   const entries = member(item, "entries");
@@ -48,9 +51,22 @@ function responseOf(method: string, entry: Span): MockResponse | undefined {
   const hasNoBody = method === "HEAD" || [204, 205, 304].includes(status);
   const text = hasNoBody ? "" : (stringAt(content, "text") ?? "");
   const isLost = !hasNoBody && text === "" && Number(member(content, "size")?.source) > 0;
-  if (!(status >= 200 && status <= 599) || isLost || stringAt(content, "encoding")) return undefined;
-  const headers = Object.fromEntries(headersOf(response));
-  return { ...(/json/.test(headers["content-type"] ?? "") ? jsonBody(text) : { text }), status, headers };
+  if (isLost || Number.isNaN(status)) return undefined;
+  const headers = headersOf(response);
+  const type = stringAt(content, "mimeType");
+  if (type?.includes("/") && !headers.some(([name]) => name === "content-type"))
+    headers.push(["content-type", type]);
+  if (stringAt(content, "encoding") === "base64") {
+    return BASE64.test(text) && text.length % 4 === 0
+      ? scriptedHttpResponse({ method, status, headers }, bytesOf(text))
+      : undefined;
+  }
+  // Text was decoded when it was saved, so it is no longer in the character set that its header names.
+  const bytes = new TextEncoder().encode(text);
+  for (const header of headers)
+    if (header[0] === "content-type" && bytes.length > text.length)
+      header[1] = header[1].replace(/charset=(?!"?utf-8)[^;]+/i, "charset=utf-8");
+  return scriptedHttpResponse({ method, status, headers }, bytes);
 }
 
 /** Without HTTP/2's `:path` and its like. */
