@@ -75,9 +75,11 @@ export class LoadedMocks implements Mocks {
   }
 
   verify(options?: VerifyOptions): void {
-    const { journal, engine, waits } = this.#session;
+    const { journal, engine, waits, credentials } = this.#session;
     waits.release();
-    verify({ journal, usage: () => engine.usage(), report: () => this.report() }, options);
+    const clean = (call: Call) => credentials.cleanCall(call);
+    const usage = () => engine.usage();
+    verify({ journal, tools: engine.tools(), usage, report: () => this.report(), clean }, options);
   }
 
   recording(options?: RecordOptions): MockSet {

@@ -1,6 +1,8 @@
+import { inspect } from "node:util";
 import { Command, CommanderError } from "commander";
 import { description, version } from "../../package.json";
 import { ToolmockError } from "../base/errors.js";
+import { forTerminal, printNote } from "../base/terminal.js";
 import { addDrift } from "./commands/drift.js";
 import { addEdit } from "./commands/edit.js";
 import { addEval } from "./commands/eval.js";
@@ -33,6 +35,7 @@ const commands: ((program: Command) => void)[] = [
 ];
 
 const program = new Command("toolmock").description(description).version(version).exitOverride();
+program.configureOutput({ outputError: (text, write) => write(forTerminal(text)) });
 for (const add of commands) add(program);
 
 // A reader such as `head` may close the pipe before the output ends.
@@ -46,6 +49,6 @@ try {
 } catch (error) {
   // Commander has printed its own message, and also throws after --help and --version.
   const fromParser = error instanceof CommanderError;
-  if (!fromParser) console.error(error instanceof ToolmockError ? `error: ${error.message}` : error);
+  if (!fromParser) printNote(error instanceof ToolmockError ? `error: ${error.message}` : inspect(error));
   process.exitCode = fromParser && error.exitCode === 0 ? EXIT.ok : EXIT.unusable;
 }

@@ -2,13 +2,16 @@
 
 import type { Command } from "commander";
 import type { Mocks } from "../api/types.js";
+import { print, printNote } from "../base/terminal.js";
 import { describeFailure } from "../features/verify/failed-calls.js";
 import { openJournalFile } from "../node/journal-file/write.js";
 import type { RunningServer } from "../node/loopback.js";
 import type { Call } from "../session/call.js";
+import { SessionCredentials } from "../session/credentials.js";
 import { isFailure } from "../session/journal.js";
 import { sessionOf } from "../session/session.js";
 import { LONGEST_TIMER_MS } from "../session/waits.js";
+import { EXIT } from "./exit.js";
 import { wholeNumber } from "./flags.js";
 import { type RedactFlags, redactOptions } from "./record-flags.js";
 
@@ -36,14 +39,36 @@ export function withServingFlags(command: Command): Command {
 /** Enters the step, and from then on writes each call to the journal file and each failure to standard error. */
 export function prepareToServe(mocks: Mocks, flags: ServingFlags, startsServer = false): void {
   const session = sessionOf(mocks);
-  const clean = session.redactCalls(redactOptions(flags, startsServer));
+  session.credentials = new SessionCredentials(redactOptions(flags, startsServer));
   mocks.step(flags.step ?? null);
-  const write = flags.journal === undefined ? undefined : openJournalFile(flags.journal, session, clean);
+  const write =
+    flags.journal === undefined ? undefined : failingTheRun(openJournalFile(flags.journal, session));
   const log = (call: Call) => {
+    if (isFailure(call)) printNote(`${describeFailure(session.credentials.cleanCall(call))}\n`);
     write?.(call);
-    if (call.explanation !== undefined || isFailure(call)) console.error(`${describeFailure(clean(call))}\n`);
   };
   session.attach({ name: "server log", create: () => ({ added: log, changed: log }) });
+}
+
+/** A journal that lacks a call could pass `verify()`, so the server does not end well once a write has failed. */
+function failingTheRun(write: (call?: Call) => void): (call: Call) => void {
+  function end(): void {
+    process.exitCode = EXIT.unusable;
+    try {
+      write();
+    } catch (error) {
+      printNote(`error: the journal lacks calls: ${(error as Error).message}`);
+    }
+  }
+  return (call) => {
+    try {
+      write(call);
+    } catch (error) {
+      printNote(`error: ${(error as Error).message}`);
+      process.off("exit", end).once("exit", end);
+      throw error;
+    }
+  };
 }
 
 /** Prints the address, alone on standard output for a script to read, and serves until a signal. */
@@ -51,7 +76,7 @@ export async function serveUntilStopped(server: RunningServer): Promise<void> {
   // The server does not hold the process open by itself.
   const holding = setInterval(() => {}, LONGEST_TIMER_MS);
   const stopped = new Promise((resolve) => process.once("SIGINT", resolve).once("SIGTERM", resolve));
-  console.log(server.url);
+  print(server.url);
   await stopped;
   clearInterval(holding);
   await server.close();

@@ -1,14 +1,18 @@
 import { isBytes, toJsonText } from "../base/json-text.js";
+import { pointerTo } from "../base/pointer.js";
 import { agentToolDefinitions } from "./agent-tools.js";
 import type { Diagnostic } from "./generated/types.js";
 import type { Loader } from "./generated/wasm/toolmock.js";
 import type { MockOptions, SetInput } from "./inputs.js";
 import { MockSetError } from "./mock-set-error.js";
 import { wasm } from "./module.js";
+import { type NonJson, nonJsonInSet } from "./non-json.js";
 
 export type Sets = SetInput | readonly SetInput[];
 
 type Place = Pick<Diagnostic, "setIndex" | "pointer" | "step">;
+
+const MOST_LISTED = 20;
 
 /** As JSON these are `{}`, whose errors would mislead. */
 const NOT_YET_DATA = new Map<string, [message: string, help: string]>([
@@ -53,7 +57,32 @@ function addSets(loader: Loader, sets: Sets, step: string | undefined): void {
   for (const [setIndex, set] of list.entries()) {
     const place = { setIndex, pointer: "", ...(step !== undefined && { step }) };
     loader.add_set(documentBytes(set, place), step, isUsersText(set));
+    if (!isUsersText(set)) refuseNonJson(nonJsonInSet(set), place);
   }
+}
+
+/** For what a case or an expected call matches on. `place` is where the steps of each finding start. */
+export function refuseNonJson(found: readonly NonJson[], place: Place): void {
+  if (found.length === 0) return;
+  const help =
+    'JSON would leave it out or empty, and more calls would match. Use a JSON value, or a condition such as "isMissing" or "matches".';
+  const diagnostics = found.map(({ steps, what }): Diagnostic => {
+    const pointer = place.pointer + pointerTo(...steps);
+    return {
+      severity: "error",
+      code: "bad-value",
+      message: `what is matched on must be JSON, but this is ${what}`,
+      help,
+      ...place,
+      pointer,
+    };
+  });
+  const lines = diagnostics
+    .slice(0, MOST_LISTED)
+    .map(({ pointer, message }) => `  at ${pointer}: ${message}`);
+  const subject =
+    place.setIndex < 0 ? "The expected calls cannot be used" : `Set ${place.setIndex} cannot be loaded`;
+  throw new MockSetError([`${subject}:`, ...lines, help].join("\n"), diagnostics);
 }
 
 export function toolsBytes(tools: unknown): Uint8Array {

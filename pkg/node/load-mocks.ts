@@ -5,6 +5,12 @@ import type { FileDiagnostic } from "./diagnostics.js";
 import { readMockFile } from "./documents.js";
 import { lintMockFiles, MockFiles } from "./mock-files.js";
 import { readFile } from "./read-file.js";
+import { loadRecordingMissing, type RecordMissingOptions } from "./record-missing.js";
+
+export interface LoadOptions extends MockOptions {
+  /** A recording to replay. Calls that no set answers reach the real tools, and are added to it. */
+  recordMissing?: string | URL | RecordMissingOptions | undefined;
+}
 
 type Files = string | URL | readonly (string | URL)[];
 
@@ -14,7 +20,8 @@ const readAll = (files: Files) => [files].flat().map(readMockFile);
  * Loads set files and at most one scenario file. Sets are tried in the order given, and `options` win
  * over the scenario's. Throws `MockSetError`, whose diagnostics name the file, line and column.
  */
-export function loadMocks(files: Files, options?: MockOptions): Mocks {
+export function loadMocks(files: Files, { recordMissing, ...options }: LoadOptions = {}): Mocks {
+  if (recordMissing) return loadRecordingMissing(readAll(files), recordMissing, options);
   return new MockFiles(readAll(files), options).load();
 }
 

@@ -15,8 +15,12 @@ export function readFile(path: FilePath): Uint8Array {
   try {
     return readFileSync(file);
   } catch (cause) {
-    throw new ToolmockError("unreadable-file", `cannot read ${file}: ${systemReason(cause)}`, { cause });
+    throw readError(file, cause);
   }
+}
+
+export function readError(file: string, cause: unknown): ToolmockError {
+  return new ToolmockError("unreadable-file", `cannot read ${file}: ${systemReason(cause)}`, { cause });
 }
 
 /** Why a system call failed, in words and without its arguments. */

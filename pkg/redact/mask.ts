@@ -1,4 +1,5 @@
 import type { Mask } from "../engine/engine.js";
+import { readSpans } from "../engine/spans.js";
 import { REDACTED, type Redactor, withoutCuts } from "./redactor.js";
 
 /**
@@ -11,8 +12,9 @@ export function credentialMask(redactor: Redactor, alsoNamed: readonly string[] 
     // The value is put back under its names, so that it is judged just as it would be among the arguments.
     const keys = redactor.isCredential(path) ? [path] : names.slice(inQuery ? 1 : 0);
     const opening = keys.map((key) => `{${JSON.stringify(key)}:`).join("");
-    const named = inQuery ? keys.filter((key) => redactor.isCredential(key, true)) : alsoNamed;
     const nested = opening + text + "}".repeat(keys.length);
+    const parameters = inQuery ? (readSpans(nested)?.children.flatMap(({ name }) => name ?? []) ?? []) : [];
+    const named = [...alsoNamed, ...parameters.filter((name) => redactor.isCredential(name, true))];
     const cuts = redactor.find(nested, named).filter(({ range }) => range[0] >= opening.length);
     const clean = withoutCuts(nested, cuts, ({ isWhole }) => (isWhole ? `"${REDACTED}"` : REDACTED));
     return clean.slice(opening.length, clean.length - keys.length);

@@ -109,9 +109,6 @@ export class Redactor {
     return withoutCuts(text, inOrder(this.#echoes.in(text).map(inProse)));
   }
 
-  /** @deprecated Does nothing: a value is looked for as soon as it is learned. */
-  settle(): void {}
-
   /** In order, with no overlaps. The top-level members in `alsoNamed` are credentials whatever they are called. */
   find(text: string, alsoNamed: readonly string[] = []): Cut[] {
     const known = this.#echoes.size;

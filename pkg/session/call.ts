@@ -26,7 +26,7 @@ export interface Call {
   readonly decision: Decision;
   /** Present when the `tools` option gives the tool an input schema. */
   readonly schema?: SchemaCheck;
-  /** For a call that was blocked or malformed: why, as things stood when it was made. */
+  /** For a call that was blocked, malformed or could not be served: why, without credentials. */
   readonly explanation?: string;
   /** Why a framework or server refused the call before it reached any tool. Its outcome is "blocked". */
   readonly rejected?: string;

@@ -7,8 +7,9 @@ const MAX_FAILURES = 100;
 
 /** Whether `verify()` must report the call. */
 export function isFailure(call: Call): boolean {
-  const { decision, schema } = call;
-  return decision.outcome === "blocked" || decision.malformedArgs === true || schema?.valid === false;
+  const { decision, schema, explanation } = call;
+  if (decision.outcome === "blocked" || decision.malformedArgs) return true;
+  return explanation !== undefined || schema?.valid === false;
 }
 
 /** How a feature follows a journal. */
@@ -17,8 +18,8 @@ export interface JournalListener {
   added?(call: Call, request: TextRequest | undefined): void;
   /** The call's real tool has reported back, or its way in could not carry it out. */
   changed?(call: Call): void;
-  /** The journal is about to drop its older calls. */
-  dropping?(): void;
+  /** The journal is about to drop these calls. */
+  dropping?(calls: readonly Call[]): void;
 }
 
 /** Attaches a feature to journals. Each journal gets a listener of its own, so `reset()` starts the feature afresh. */
@@ -36,11 +37,14 @@ export class Journal {
   /** The first of the failures. */
   readonly failures: Call[] = [];
   readonly #listeners = new Map<string, JournalListener>();
+  readonly #sizeOf: (call: Call) => number;
   #calls: Call[] = [];
   #characters = 0;
   #snapshot: readonly Call[] | undefined;
 
-  constructor(attachments: readonly Attachment[] = []) {
+  /** `sizeOf` tells how many characters a call holds in memory. */
+  constructor(attachments: readonly Attachment[] = [], sizeOf: (call: Call) => number = sizeOfArguments) {
+    this.#sizeOf = sizeOf;
     for (const attachment of attachments) this.listener(attachment);
   }
 
@@ -62,20 +66,22 @@ export class Journal {
   add(call: Call, request?: TextRequest): void {
     if (this.#calls.length >= MAX_CALLS || this.#characters >= MAX_CHARACTERS) this.#dropOlderHalf();
     this.#calls.push(call);
-    this.#characters += characters(call);
+    this.#characters += this.#sizeOf(call);
     this.#snapshot = undefined;
     this.total++;
-    if (isFailure(call)) this.addFailure(call);
+    if (isFailure(call)) this.#addFailure(call);
     for (const listener of this.#listeners.values()) listener.added?.(call, request);
   }
 
   /** Adds to a call what became known after it was journalled. */
   amend(call: Call, fields: Partial<Call>): void {
+    const wasFailure = isFailure(call);
     Object.assign(call, fields);
+    if (!wasFailure && isFailure(call)) this.#addFailure(call);
     for (const listener of this.#listeners.values()) listener.changed?.(call);
   }
 
-  addFailure(call: Call): void {
+  #addFailure(call: Call): void {
     if (++this.failureCount <= MAX_FAILURES) this.failures.push(call);
   }
 
@@ -85,12 +91,13 @@ export class Journal {
   }
 
   #dropOlderHalf(): void {
-    for (const listener of this.#listeners.values()) listener.dropping?.();
-    this.#calls = this.#calls.slice(Math.ceil(this.#calls.length / 2));
-    this.#characters = this.#calls.reduce((sum, call) => sum + characters(call), 0);
+    const older = this.#calls.slice(0, Math.ceil(this.#calls.length / 2));
+    for (const listener of this.#listeners.values()) listener.dropping?.(older);
+    this.#calls = this.#calls.slice(older.length);
+    this.#characters = this.#calls.reduce((sum, call) => sum + this.#sizeOf(call), 0);
   }
 }
 
-function characters(call: Call): number {
+export function sizeOfArguments(call: Call): number {
   return call.rawArgs.length + (call.explanation?.length ?? 0);
 }

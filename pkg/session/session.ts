@@ -2,14 +2,13 @@ import { ToolmockError } from "../base/errors.js";
 import { argumentText, copyArguments } from "../base/json-text.js";
 import { deepFreeze } from "../base/objects.js";
 import type { Engine, Mask } from "../engine/engine.js";
-import type { Decision, TextRequest, ToolDefinition } from "../engine/generated/types.js";
+import type { TextRequest, ToolDefinition } from "../engine/generated/types.js";
 import type { MockRequest } from "../engine/inputs.js";
 import { toTextRequest } from "../engine/request.js";
-import type { RedactOptions } from "../redact/redactor.js";
 import { checkArguments } from "../schema/validate.js";
 import type { Call, LiveResult, Via } from "./call.js";
-import { cleanCall, maskFor } from "./clean-call.js";
-import { type Attachment, isFailure, Journal } from "./journal.js";
+import { SessionCredentials } from "./credentials.js";
+import { type Attachment, Journal } from "./journal.js";
 import { Waits } from "./waits.js";
 
 /** Registered, so that an adapter from the CommonJS copy works on mocks from the ESM copy. */
@@ -30,10 +29,10 @@ export class Session {
   readonly engine: Engine;
   readonly waits: Waits = new Waits();
   journal: Journal;
+  /** A server replaces it before its first call, to go by its own flags. */
+  credentials: SessionCredentials = new SessionCredentials();
   readonly #attachments: Attachment[];
   #overrides: Override[] = [];
-  #redaction: RedactOptions | undefined;
-  readonly #maskedExplanations = new WeakMap<Call, string>();
 
   constructor(engine: Engine, attachments: readonly Attachment[]) {
     this.engine = engine;
@@ -47,56 +46,64 @@ export class Session {
     this.journal.listener(attachment);
   }
 
-  /** Answers and journals a call. One that the engine refuses is journalled as blocked, and then thrown. */
+  /** Answers and journals a call. One that the engine refuses or fails on is journalled as blocked, and then thrown. */
   call(tool: string, args: unknown, via: Via): Call {
     let rawArgs = "";
-    let decision: Decision;
+    let call: Call;
     try {
       rawArgs = argumentText(args);
-      decision = this.engine.decide(tool, rawArgs);
+      const decision = this.engine.decide(tool, rawArgs);
+      const decided = { tool, args: copyArguments(args, rawArgs), rawArgs, via, decision };
+      call = this.#commit(decided, (mask) => this.engine.explanationText(tool, rawArgs, mask));
     } catch (error) {
       throw this.#refuse({ tool, rawArgs, via }, error);
     }
-    const call = { tool, args: copyArguments(args, rawArgs), rawArgs, via, decision };
-    return this.#commit(call, (mask) => this.engine.explanationText(tool, rawArgs, mask));
+    this.journal.add(call);
+    return call;
   }
 
   /** The same for an HTTP request. */
   callRequest(request: MockRequest): Call {
     const text = toTextRequest(request);
-    const sent = Object.freeze({ method: text.method, url: text.url });
-    let routed;
+    const sent = { via: "http", request: Object.freeze({ method: text.method, url: text.url }) } as const;
+    let call: Call;
     try {
-      routed = this.engine.decideRequest(text);
+      const { decision, rawArgs } = this.engine.decideRequest(text);
+      const decided = {
+        tool: decision.tool,
+        args: copyArguments(rawArgs, rawArgs),
+        rawArgs,
+        decision,
+        ...sent,
+      };
+      call = this.#commit(decided, (mask) => this.engine.requestExplanationText(text, mask), text);
     } catch (error) {
-      const tool = `${sent.method} ${sent.url.split("?")[0]}`;
-      throw this.#refuse({ tool, rawArgs: "", via: "http", request: sent }, error);
+      throw this.#refuse({ tool: `${text.method} ${text.url.split("?")[0]}`, rawArgs: "", ...sent }, error);
     }
-    const { decision, rawArgs } = routed;
-    const args = copyArguments(rawArgs, rawArgs);
-    const call: Call = { tool: decision.tool, args, rawArgs, via: "http", decision, request: sent };
-    return this.#commit(call, (mask) => this.engine.requestExplanationText(text, mask), text);
+    this.journal.add(call, text);
+    return call;
   }
 
   /** Journals, as blocked, a call that a framework or server refused before any tool. No counter moves. */
   reject(tool: string, args: unknown, via: Via, reason: string, schema?: Call["schema"]): Call {
-    const rawArgs = argumentText(args);
+    const rawArgs = argumentTextIfAny(args);
     const decision = Object.freeze({ tool, outcome: "blocked" } as const);
-    const sent = { tool, args: deepFreeze(copyArguments(args, rawArgs)), rawArgs, via };
-    const call = { ...sent, decision, rejected: reason, explanation: reason, ...(schema && { schema }) };
+    const sent = { tool, args: deepFreeze(copyArguments(args, rawArgs)), rawArgs, via, decision };
+    this.credentials.note(sent);
+    const why = this.credentials.clean(reason);
+    const call = { ...sent, rejected: why, explanation: why, ...(schema && { schema }) };
     this.journal.add(call);
     return call;
   }
 
   /** Makes `verify()` report a journalled call that its way in could not carry out. */
   fail(call: Call, explanation: string): void {
-    if (!isFailure(call)) this.journal.addFailure(call);
-    this.#maskedExplanations.delete(call);
-    this.journal.amend(call, { explanation });
+    this.journal.amend(call, { explanation: this.credentials.clean(explanation) });
   }
 
   /** Notes what the real tool did with a live call. Every way in reports here. */
   settleLive(call: Call, live: LiveResult): void {
+    this.credentials.note(call);
     this.journal.amend(call, { live });
   }
 
@@ -107,15 +114,6 @@ export class Session {
   overrideDecisions(override: Override): () => void {
     this.#overrides.push(override);
     return () => void (this.#overrides = this.#overrides.filter((other) => other !== override));
-  }
-
-  /** Gives the function that makes each call from now on fit to write to a file or a log. */
-  redactCalls(options: RedactOptions): (call: Call) => Call {
-    this.#redaction = options;
-    return (call) => {
-      const explanation = this.#maskedExplanations.get(call);
-      return cleanCall(explanation === undefined ? call : { ...call, explanation }, options);
-    };
   }
 
   /** From the `tools` option, with the kind and request that the sets add. Frozen. */
@@ -133,27 +131,39 @@ export class Session {
     this.journal = new Journal(this.#attachments);
   }
 
-  #commit(call: Call, explain: (mask?: Mask) => string, request?: TextRequest): Call {
+  /** Completes a decided call, and moves the counters and state. */
+  #commit(call: Call, explain: (mask: Mask) => string, request?: TextRequest): Call {
+    this.credentials.note(call, request);
     const overridden = this.#overrides.at(-1)?.(call);
     const needsExplaining = call.decision.outcome === "blocked" || call.decision.malformedArgs;
-    const entry = overridden ?? (needsExplaining ? { ...call, explanation: explain() } : call);
     // It is worded now, while the state and counters are still those that the call met.
-    if (this.#redaction && needsExplaining && !overridden)
-      this.#maskedExplanations.set(entry, explain(maskFor(call, this.#redaction)));
+    const entry =
+      overridden ??
+      (needsExplaining ? { ...call, explanation: explain(this.credentials.maskFor(call)) } : call);
     const inputSchema = this.definition(call.tool)?.inputSchema;
     const schema = inputSchema && checkArguments(inputSchema, call.rawArgs);
     if (schema) Object.assign(entry, { schema: deepFreeze(schema) });
     deepFreeze(entry.args);
     if (!overridden) this.engine.commit();
-    this.journal.add(entry, request);
     return entry;
   }
 
-  #refuse(call: Omit<Call, "args" | "decision">, error: unknown): unknown {
-    if (error instanceof ToolmockError && error.code !== "disposed") {
-      const decision = Object.freeze({ tool: call.tool, outcome: "blocked" } as const);
-      this.journal.add({ ...call, args: undefined, decision, explanation: error.message });
-    }
+  /** Journals a call that got no decision, and gives the error to throw. */
+  #refuse(call: Omit<Call, "args" | "decision">, cause: unknown): ToolmockError {
+    const message = `The engine failed on a call of ${JSON.stringify(call.tool)}, most likely for lack of memory: ${String(cause)}`;
+    const error =
+      cause instanceof ToolmockError ? cause : new ToolmockError("engine-failed", message, { cause });
+    const decision = Object.freeze({ tool: call.tool, outcome: "blocked" } as const);
+    this.journal.add({ ...call, args: undefined, decision, explanation: error.message });
     return error;
+  }
+}
+
+/** A refused call is journalled even when its arguments cannot be written as JSON. */
+function argumentTextIfAny(args: unknown): string {
+  try {
+    return argumentText(args);
+  } catch {
+    return "";
   }
 }

@@ -7,6 +7,7 @@ import { entries, otherModules } from "../entries.mjs";
 import { derivedFields, isExternal, manifest } from "../lib/manifest.mjs";
 import { fail, fromRoot, root } from "../lib/shell.mjs";
 import { bundleDeclarations, emitDeclarations } from "./declarations.mjs";
+import { linearPatterns } from "./linear-patterns.mjs";
 import { npmNotices } from "./notices.mjs";
 import { buildWww } from "./www.mjs";
 
@@ -38,7 +39,7 @@ async function bundle(format, input) {
     external: isExternal,
     platform: "neutral",
     resolve: { mainFields: ["module", "main"] },
-    plugins: [wasmStaysAFile],
+    plugins: [wasmStaysAFile, linearPatterns],
     transform: {
       target: "node20",
       inject: textCodecs(format),

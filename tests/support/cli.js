@@ -42,11 +42,11 @@ export async function run(args, cwd, env = {}) {
 }
 
 /** Runs a module in a process of its own, which is stopped well before a default `timeout` cap would end it. */
-export function runScript(source) {
+export function runScript(source, nodeFlags = []) {
   const options = { cwd: root, encoding: "utf8", timeout: 20_000 };
   const { status, stdout, stderr } = spawnSync(
     process.execPath,
-    ["--input-type=module", "-e", source],
+    [...nodeFlags, "--input-type=module", "-e", source],
     options,
   );
   return { status, stdout, stderr };

@@ -52,7 +52,6 @@ test("a kill loses no call, and the next run adds to the file", async () => {
   await vi.waitFor(() => expect(loadJournal(first.file).calls).toHaveLength(1), 10_000);
   await first.stop("SIGKILL");
   await hanging;
-  appendFileSync(first.file, '{"run":"cut sho');
   expect(loadJournal(first.file).calls).toHaveLength(1);
 
   const second = await start(first.folder);

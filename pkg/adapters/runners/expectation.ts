@@ -74,9 +74,6 @@ function describeCondition({ arg, op, value }: Condition): string {
 }
 
 function load({ when, raw }: Wanted): Mocks {
-  if (Array.isArray(when))
-    for (const condition of when) requireJson(condition?.value ?? null, condition?.arg);
-  for (const key of ["subset", "equals"] as const) requireJson(raw?.[key] ?? null, key);
   const only = { when, raw, respond: {} } as MockCase;
   try {
     return createMocks({
@@ -90,19 +87,5 @@ function load({ when, raw }: Wanted): Mocks {
       `${pointer.replace("/tools/tool/cases/0/", "")}: ${message}. ${help ?? ""}`.trim(),
     );
     throw new TypeError(["The expected arguments cannot be used.", ...causes].join("\n  "), { cause: error });
-  }
-}
-
-/** JSON would drop or flatten these, and the matcher would then check less than it seems to. */
-function requireJson(value: unknown, path: string): void {
-  const kind = Object.prototype.toString.call(value).slice(8, -1);
-  const isMatcher = kind === "Object" && "asymmetricMatch" in (value as object);
-  if ((kind === "Object" && !isMatcher) || kind === "Array") {
-    for (const [key, inner] of Object.entries(value as object)) requireJson(inner, `${path}.${key}`);
-  } else if (!["Null", "String", "Boolean", "BigInt", "Date"].includes(kind) && !Number.isFinite(value)) {
-    throw new TypeError(
-      `The expected arguments must be JSON, but ${path} is ${isMatcher ? "an asymmetric matcher" : String(value)}. ` +
-        'Use conditions instead, such as [{ arg: "id", op: "isPresent" }].',
-    );
   }
 }

@@ -69,8 +69,9 @@ function journalFor(mocks: Mocks, expectations: readonly Expectation[]): Journal
 /** A mistaken name is never called, so it would make every `.not` pass too. */
 function requireKnownName({ engine, journal }: Session, tool: string): void {
   const calledTools = new Set(journal.calls.map((call) => call.tool));
-  if (engine.tool(tool) || calledTools.has(tool)) return;
-  const defined = engine.tools().flatMap(({ name, defined: isDefined }) => (isDefined ? name : []));
+  const named = engine.tools();
+  if (calledTools.has(tool) || named.some(({ name }) => name === tool)) return;
+  const defined = named.flatMap(({ name, defined: isDefined }) => (isDefined ? name : []));
   const near = nearestName(tool, calledTools) ?? nearestName(tool, defined);
   if (near === undefined && defined.length === 0) return;
   const guess = near === undefined ? "" : ` Did you mean ${JSON.stringify(near)}?`;

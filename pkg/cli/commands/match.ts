@@ -2,6 +2,7 @@ import { createInterface } from "node:readline";
 import type { Command } from "commander";
 import type { Mocks } from "../../api/types.js";
 import { ToolmockError, unusable } from "../../base/errors.js";
+import { print } from "../../base/terminal.js";
 import { parseCallLine } from "../../engine/documents.js";
 import type { Decision } from "../../engine/generated/types.js";
 import { MockSetError } from "../../engine/mock-set-error.js";
@@ -83,11 +84,8 @@ function answer(mocks: Mocks, tool: string, args: string | undefined, { explain,
   const explanation = explain ? mocks.explain(tool, args) : undefined;
   const decision = mocks.call(tool, args);
   if (!decision.response) process.exitCode = EXIT.no;
-  if (json) console.log(JSON.stringify(explanation ?? decision));
-  else
-    console.log(
-      [explanation?.text ?? headline(decision), decision.response?.body].filter(Boolean).join("\n"),
-    );
+  if (json) print(JSON.stringify(explanation ?? decision));
+  else print([explanation?.text ?? headline(decision), decision.response?.body].filter(Boolean).join("\n"));
 }
 
 function headline(decision: Decision): string {

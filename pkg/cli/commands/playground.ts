@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { printNote } from "../../base/terminal.js";
 import { parsePort, serveUntilStopped } from "../serving.js";
 
 /** A browser keeps a page's storage by its port, so a free one would show a new library each time. */
@@ -17,6 +18,6 @@ async function playground({ port, open }: { port: number; open: boolean }): Prom
   const { openBrowser, servePlayground } = await import("../../node/edit/index.js");
   const server = await servePlayground(port);
   if (open) openBrowser(server.url);
-  console.error("The playground is running. Press Ctrl+C to stop.");
+  printNote("The playground is running. Press Ctrl+C to stop.");
   await serveUntilStopped(server);
 }

@@ -2,6 +2,7 @@ import { readdirSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { unusable } from "../../base/errors.js";
+import { print, printNote } from "../../base/terminal.js";
 import { printable } from "../../base/wording.js";
 import { noCounts } from "../../features/evidence/counts.js";
 import { toHtml } from "../../features/evidence/formats/html.js";
@@ -18,9 +19,9 @@ import { mergeReports } from "../../features/evidence/merge.js";
 import { checkReport } from "../../features/evidence/read.js";
 import type { EvidenceReport } from "../../features/evidence/types.js";
 import { writeAtomically } from "../../node/atomic-write.js";
-import { SIGNATURE } from "../../node/journal-file/format.js";
-import { parseJournal } from "../../node/journal-file/load.js";
-import { readFile, systemReason } from "../../node/read-file.js";
+import { journalFromLines } from "../../node/journal-file/load.js";
+import { linesOf, opensJournal } from "../../node/journal-file/read.js";
+import { systemReason } from "../../node/read-file.js";
 import { EXIT } from "../exit.js";
 
 const FORMATS = {
@@ -82,11 +83,11 @@ function addKinds(text: string, earlier?: string[]): string[] {
 function report(paths: string[], flags: Flags): void {
   const merged = mergeReports(readReports(paths));
   const text = FORMATS[flags.format](merged);
-  if (flags.out === undefined) process.stdout.write(text);
+  if (flags.out === undefined) print(text.trimEnd());
   else writeAtomically(flags.out, text, { overwrite: flags.force });
   const failures = gateFailures(merged, flags);
   if (failures.length === 0) return;
-  console.error(failures.join("\n"));
+  printNote(failures.join("\n"));
   process.exitCode = EXIT.no;
 }
 
@@ -113,9 +114,12 @@ function filesAt(path: string): string[] {
 }
 
 function readReport(file: string): EvidenceReport {
-  const text = new TextDecoder().decode(readFile(file));
+  // A journal may be too large for one string, and a pipe can be read only once.
+  const lines = linesOf(file);
+  const first = lines.next().value as string;
+  if (opensJournal(first)) return journalFromLines(startingWith(first, lines), file).report();
+  const text = [first, ...lines].join("\n").trimStart();
   if (text.includes("\0")) throw unusable(`${file} is not UTF-8. If it is UTF-16, save it as UTF-8.`);
-  if (text.startsWith(SIGNATURE)) return parseJournal(text, file).report();
   let value: unknown;
   try {
     value = JSON.parse(text);
@@ -124,6 +128,11 @@ function readReport(file: string): EvidenceReport {
   }
   checkReport(value, file);
   return value;
+}
+
+function* startingWith(first: string, rest: Iterable<string>): Generator<string> {
+  yield first;
+  yield* rest;
 }
 
 function gateFailures(evidence: EvidenceReport, flags: Flags): string[] {

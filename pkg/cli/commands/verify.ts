@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { ToolmockError } from "../../base/errors.js";
+import { print } from "../../base/terminal.js";
 import { plural } from "../../base/wording.js";
 import type { VerifyOptions } from "../../features/verify/types.js";
 import { loadJournal } from "../../node/journal-file/load.js";
@@ -19,10 +20,10 @@ function verify(file: string, options: VerifyOptions): void {
   const journal = loadJournal(file);
   try {
     journal.verify(options);
-    console.log(`${plural(journal.calls.length, "call")}, and no problems.`);
+    print(`${plural(journal.calls.length, "call")}, and no problems.`);
   } catch (error) {
     if (!(error instanceof ToolmockError)) throw error;
-    console.log(error.message);
+    print(error.message);
     process.exitCode = EXIT.no;
   }
 }

@@ -18,7 +18,7 @@ export function report(session: Session): EvidenceReport {
     const tally = tallies.get(tool);
     const own = { mayWrite: engine.mayWrite(tool), cases: cases.get(tool) ?? [] };
     // A request that no route took is named by its URL.
-    const name = engine.tool(tool) ? tool : new Redactor().clean(tool);
+    const name = engine.tool(tool) ? tool : session.credentials.clean(tool);
     return [name, { ...(tally ?? noCounts()), ...own, arguments: coverage(engine, tool, tally) }];
   });
   return assemble(1, parts);

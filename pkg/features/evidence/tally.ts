@@ -66,7 +66,7 @@ export class Tally {
       tally.outcomes.pending++;
       this.#pending.add(call);
       this.settle(call);
-    } else if (response) {
+    } else if (response && wasServed(call)) {
       tally.outcomes.mocked++;
       tally.layers[call.via]++;
       tally.exercised[resultKind(response)]++;
@@ -96,6 +96,11 @@ export class Tally {
     outcomes[outcome]++;
     probes.confirmed = Math.min(probes.confirmed, outcomes.executed);
   }
+}
+
+/** Beside a response, an explanation says that it could not be sent. That of malformed arguments is another matter. */
+function wasServed({ explanation, decision }: Call): boolean {
+  return explanation === undefined || decision.malformedArgs === true;
 }
 
 function resultKind({ fault, isError }: Reply): keyof Counts["exercised"] {

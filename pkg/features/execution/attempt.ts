@@ -2,11 +2,8 @@
 
 import { ToolmockError } from "../../base/errors.js";
 import { briefly } from "../../base/wording.js";
-import { Redactor } from "../../redact/redactor.js";
 import type { Call } from "../../session/call.js";
 import type { Override, Session } from "../../session/session.js";
-import { LIVE_LOG, type LiveEntry } from "../recording/live-log.js";
-import { headersOf } from "../recording/live.js";
 import type { ExecutionCheck } from "./types.js";
 
 export interface Attempt {
@@ -29,8 +26,7 @@ const QUOTED_CHARACTERS = 10_000;
 
 export async function attempt(session: Session, check: ExecutionCheck, timeoutMs: number): Promise<Attempt> {
   const { journal } = session;
-  const liveLog = journal.listener(LIVE_LOG);
-  const [before, liveBefore] = [journal.total, liveLog.entries.length];
+  const before = journal.total;
   const mockedInside = new Set<string>();
   const started = performance.now();
   let ending: Pick<Attempt, "output" | "failure">;
@@ -51,8 +47,7 @@ export async function attempt(session: Session, check: ExecutionCheck, timeoutMs
     running.then(end, end);
   }
   const calls = journal.after(before);
-  const redactor = redactorFor(calls, liveLog.entries.slice(liveBefore));
-  const clean = (text: string) => redactor.clean(text);
+  const clean = (text: string) => session.credentials.clean(text);
   const quote = (said: unknown) =>
     briefly(clean(String((said as Error | undefined)?.message ?? said).slice(0, QUOTED_CHARACTERS)));
   return { calls, mockedInside, durationMs, clean, quote, ...ending };
@@ -104,15 +99,4 @@ export async function within<T>(limitMs: number, work: (signal: AbortSignal) => 
   } finally {
     clearTimeout(timer);
   }
-}
-
-/** A redactor that knows the credentials of these calls, since services and clients repeat them in their errors. */
-function redactorFor(calls: readonly Call[], sent: readonly LiveEntry[]): Redactor {
-  const redactor = new Redactor();
-  for (const { request } of sent) if (request) redactor.learnHeaders(headersOf(request));
-  for (const { rawArgs, request } of calls) {
-    redactor.find(rawArgs);
-    redactor.find(request?.url ?? "");
-  }
-  return redactor;
 }

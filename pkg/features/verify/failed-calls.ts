@@ -13,23 +13,26 @@ export const emptyJournal: Verification = {
 };
 
 const MAX_LISTED = 100;
+/** Only the start of the arguments is shown, so the rest need not be searched for credentials. */
+const MAX_SEARCHED = 100_000;
 
 /** Calls that were blocked, refused, malformed or against their schema. Identical ones are listed once. */
 export const failedCalls: Verification = {
   options: [],
-  problems({ journal }) {
+  problems({ journal, clean }) {
     if (journal.failureCount === 0) return [];
-    const repeats = new Map<string, number>();
+    const repeats = new Map<string, { call: Call; count: number }>();
     let unlisted = journal.failureCount;
     for (const call of knownFailures(journal)) {
       const text = describeFailure(call);
       if (repeats.size === MAX_LISTED && !repeats.has(text)) continue;
-      repeats.set(text, (repeats.get(text) ?? 0) + 1);
+      repeats.set(text, { call, count: (repeats.get(text)?.count ?? 0) + 1 });
       unlisted--;
     }
-    const problems = Array.from(repeats, ([text, count]) =>
-      count === 1 ? text : `${text}\nThis call was made ${plural(count, "time")}.`,
-    );
+    const problems = Array.from(repeats.values(), ({ call, count }) => {
+      const text = describeFailure(clean({ ...call, rawArgs: call.rawArgs.slice(0, MAX_SEARCHED) }));
+      return count === 1 ? text : `${text}\nThis call was made ${plural(count, "time")}.`;
+    });
     return unlisted > 0
       ? [...problems, `${plural(unlisted, "more call")} failed, not listed here.`]
       : problems;

@@ -1,4 +1,5 @@
-import type { CaseUsage } from "../../engine/generated/types.js";
+import type { CaseUsage, KnownTool } from "../../engine/generated/types.js";
+import type { Call } from "../../session/call.js";
 import type { Journal } from "../../session/journal.js";
 import type { EvidenceReport } from "../evidence/types.js";
 
@@ -13,9 +14,16 @@ export interface VerifyOptions {
   requireExecuted?: readonly string[] | undefined;
 }
 
+export type NamedTool = Pick<KnownTool, "name" | "mayWrite"> &
+  Partial<Pick<KnownTool, "mocked" | "defined">> & { policy?: string };
+
 /** What `verify()` reads, of mocks or of a journal file. */
 export interface Conversation {
   journal: Journal;
+  /** Those that a set, a policy or a definition names. */
+  tools: readonly NamedTool[];
+  /** The call without its credentials. */
+  clean(call: Call): Call;
   usage(): CaseUsage[];
   report(): EvidenceReport;
 }

@@ -2,11 +2,18 @@ import { ToolmockError } from "../../base/errors.js";
 import { checkOptions } from "../../base/options.js";
 import { indent, plural, printable } from "../../base/wording.js";
 import { emptyJournal, failedCalls } from "./failed-calls.js";
+import { misspelledPolicies } from "./misspelled-policies.js";
 import { realEvidence } from "./real-evidence.js";
 import type { Conversation, Verification, VerifyOptions } from "./types.js";
 import { unusedCases } from "./unused-cases.js";
 
-const VERIFICATIONS: readonly Verification[] = [failedCalls, emptyJournal, unusedCases, realEvidence];
+const VERIFICATIONS: readonly Verification[] = [
+  failedCalls,
+  misspelledPolicies,
+  emptyJournal,
+  unusedCases,
+  realEvidence,
+];
 
 export function checkVerifyOptions(options: VerifyOptions): void {
   const known = VERIFICATIONS.flatMap((verification) => verification.options);

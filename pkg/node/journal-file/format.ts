@@ -2,6 +2,7 @@
 
 import type { CaseUsage } from "../../engine/generated/types.js";
 import type { CaseEvidence, ToolEvidence } from "../../features/evidence/types.js";
+import type { NamedTool } from "../../features/verify/types.js";
 import type { Call } from "../../session/call.js";
 
 export const VERSION = 1;
@@ -17,7 +18,7 @@ export interface StartLine {
   /** Every case of the run's sets, so that the unused ones can be told. */
   cases: Omit<CaseUsage & CaseEvidence, "uses" | "depth">[];
   /** Every tool that its sets, policies and definitions name. */
-  tools: { name: string; mayWrite: boolean }[];
+  tools: NamedTool[];
 }
 
 /** A later line with the same `run` and `id` replaces an earlier one. */

@@ -4,6 +4,7 @@ import { dirname } from "node:path";
 import { ToolmockError } from "../../base/errors.js";
 import { coverage, describedCases } from "../../features/evidence/report.js";
 import { Tally } from "../../features/evidence/tally.js";
+import type { NamedTool } from "../../features/verify/types.js";
 import type { Call } from "../../session/call.js";
 import type { Session } from "../../session/session.js";
 import { writeError } from "../atomic-write.js";
@@ -12,46 +13,64 @@ import { type CallLine, SIGNATURE, type StartLine, VERSION } from "./format.js";
 /**
  * Starts a run in the file, and gives the function that adds a call. Each is written before it is answered,
  * so a kill loses nothing. Earlier runs stay, since a client may start its server again for every call.
+ * After a write has failed the function throws, and what it could not write goes in with the next call.
  */
-export function openJournalFile(
-  file: string,
-  session: Session,
-  clean: (call: Call) => Call,
-): (call: Call) => void {
+export function openJournalFile(file: string, { engine, credentials }: Session): (call?: Call) => void {
   const run = randomUUID();
-  const { engine } = session;
   const cases = describedCases(engine).map(({ uses, depth, ...described }) => described);
-  const tools = engine.tools().map(({ name, mayWrite }) => ({ name, mayWrite }));
+  const tools = engine.tools().map(({ name, mayWrite, mocked, defined, policy }: NamedTool) => ({
+    name,
+    mayWrite,
+    mocked,
+    defined,
+    policy,
+  }));
   const start: StartLine = { toolmock: "journal", version: VERSION, run, cases, tools };
-  append(file, start);
+  append(file, start, []);
 
   const ids = new WeakMap<Call, number>();
   let count = 0;
-  return (call) => {
+  const unwritten: CallLine[] = [];
+  function lineOf(call: Call): CallLine {
     const id = ids.get(call) ?? count++;
     ids.set(call, id);
     const alone = new Tally();
     alone.count(call);
-    const line: CallLine = {
+    return {
       run,
       id,
       arguments: coverage(engine, call.tool, alone.of(call.tool)),
-      call: clean(call),
+      call: credentials.cleanCall(call),
     };
-    append(file, start, line);
+  }
+
+  return (call) => {
+    if (call) unwritten.push(lineOf(call));
+    if (unwritten.length === 0) return;
+    try {
+      append(file, start, unwritten);
+      unwritten.length = 0;
+    } catch (error) {
+      // The caller gets this error, and not the answer that the line holds.
+      const explanation = call?.explanation ?? `The call got no answer: ${(error as Error).message}`;
+      if (call) Object.assign(unwritten.at(-1)!.call, { explanation });
+      throw error;
+    }
   };
 }
 
 /** Opens the file anew each time, so a test may remove it to start afresh while the server runs. */
-function append(file: string, start: StartLine, line?: CallLine): void {
+function append(file: string, start: StartLine, lines: readonly CallLine[]): void {
   let descriptor: number | undefined;
   try {
     mkdirSync(dirname(file), { recursive: true });
     // Private, as the search for credentials can miss.
     descriptor = openSync(file, "a+", 0o600);
     const { size } = fstatSync(descriptor);
-    const opening = size > 0 && line ? "" : `${separator(file, descriptor, size)}${JSON.stringify(start)}\n`;
-    appendFileSync(descriptor, line ? `${opening}${JSON.stringify(line)}\n` : opening);
+    const lineEnd = separator(file, descriptor, size);
+    // A start line also follows a line that was cut short, which tells it from one that was damaged.
+    const written = size === 0 || lineEnd !== "" || lines.length === 0 ? [start, ...lines] : lines;
+    appendFileSync(descriptor, lineEnd + written.map((line) => `${JSON.stringify(line)}\n`).join(""));
   } catch (cause) {
     throw cause instanceof ToolmockError ? cause : writeError(file, cause);
   } finally {
@@ -59,7 +78,7 @@ function append(file: string, start: StartLine, line?: CallLine): void {
   }
 }
 
-/** What must come before a new line: a line end, if a killed run left its last line unfinished. */
+/** What must come before a new line: a line end, if a kill or a full disk left the last line unfinished. */
 function separator(file: string, descriptor: number, size: number): string {
   if (size === 0) return "";
   const read = (position: number, length: number) => {

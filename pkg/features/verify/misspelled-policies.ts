@@ -1,0 +1,28 @@
+import { nearestName } from "../../engine/rules.js";
+import { tallyOf } from "../evidence/tally.js";
+import type { Verification } from "./types.js";
+
+/** A policy under a misspelled name holds nothing back, and the tool that it meant falls to a default of "live". */
+export const misspelledPolicies: Verification = {
+  options: [],
+  problems({ journal, tools }) {
+    const guards = tools.filter(
+      ({ policy, mocked, defined }) => policy && policy !== "live" && !mocked && !defined,
+    );
+    if (guards.length === 0) return [];
+    const called = tallyOf(journal).tools;
+    const withOwnPolicy = new Set(tools.flatMap(({ name, policy }) => (policy ? name : [])));
+    const wentLive = Array.from(called).flatMap(([name, { outcomes }]) =>
+      outcomes.executed + outcomes.failed + outcomes.pending > 0 && !withOwnPolicy.has(name) ? name : [],
+    );
+    return Array.from(new Set(guards.map(({ name }) => name))).flatMap((name) => {
+      const meant = called.has(name) ? undefined : nearestName(name, wentLive);
+      if (meant === undefined) return [];
+      const [key, tool] = [JSON.stringify(name), JSON.stringify(meant)];
+      return (
+        `${tool} went live, and "policies" has ${key}, which no set, definition or call names.\n` +
+        `Correct the name. If they are two tools, give ${tool} the policy "live" by name.`
+      );
+    });
+  },
+};

@@ -1,0 +1,99 @@
+import { copyArguments } from "../base/json-text.js";
+import type { Mask } from "../engine/engine.js";
+import type { Reply, TextRequest } from "../engine/generated/types.js";
+import { credentialMask } from "../redact/mask.js";
+import { type RedactOptions, Redactor, withoutCuts } from "../redact/redactor.js";
+import type { Call } from "./call.js";
+
+/** Searching each call would slow the many that never fail, so the latest are kept and searched when needed. */
+const MAX_UNSEARCHED_CALLS = 1_000;
+const MAX_SEARCHED_CHARACTERS = 2 ** 20;
+
+/** What one session's calls have shown to be credentials. A value that one call gave away is hidden in all. */
+export class SessionCredentials {
+  readonly #options: RedactOptions;
+  #lazyRedactor: Redactor | undefined;
+  #unsearched: Call[] = [];
+
+  constructor(options: RedactOptions = {}) {
+    this.#options = options;
+  }
+
+  get #redactor(): Redactor {
+    return (this.#lazyRedactor ??= new Redactor(this.#options));
+  }
+
+  /** Hears of each call, and again when its real tool has answered. The journal does not keep a request's headers. */
+  note(call: Call, request?: TextRequest): void {
+    if (request) this.#redactor.learnHeaders(request.headers.map(({ name, value }) => [name, value]));
+    if (this.#unsearched.push(call) > 2 * MAX_UNSEARCHED_CALLS)
+      this.#unsearched.splice(0, MAX_UNSEARCHED_CALLS);
+  }
+
+  /** Keeps credentials out of what the engine says of the call. */
+  maskFor(call: Call): Mask {
+    return credentialMask(this.#informedRedactor(), this.#queryCredentials(call));
+  }
+
+  /** Any text without the credentials that it names, or that a call has given away. */
+  clean(text: string): string {
+    return this.#informedRedactor().clean(text);
+  }
+
+  /** The call without credentials, and without the real tool's answer: fit for a message, a log or a file. */
+  cleanCall(call: Call): Call {
+    const { request, explanation, rejected, schema, live, decision } = call;
+    const redactor = this.#informedRedactor();
+    const cuts = redactor.find(call.rawArgs, this.#queryCredentials(call));
+    const rawArgs = withoutCuts(call.rawArgs, cuts);
+    const clean = (text: string) => redactor.clean(text);
+    // A request that no route took is named by its URL.
+    const tool = call.via === "http" ? clean(call.tool) : call.tool;
+    // A template may have copied even a credential that is too short to be looked for elsewhere.
+    const own = new Redactor({ secrets: cuts.map(({ range }) => call.rawArgs.slice(...range)) });
+    const withoutEchoes = (text: string) => own.withoutKnown(redactor.withoutKnown(text));
+    const response = decision.response && mapTexts(decision.response, withoutEchoes);
+    return {
+      ...call,
+      tool,
+      decision: { ...decision, tool, ...(response && { response }) },
+      ...(cuts.length > 0 && { rawArgs, args: copyArguments(rawArgs, rawArgs) }),
+      ...(request && { request: { ...request, url: clean(request.url) } }),
+      ...(explanation !== undefined && { explanation: clean(explanation) }),
+      ...(rejected !== undefined && { rejected: clean(rejected) }),
+      ...(schema && { schema: { ...schema, errors: schema.errors.map(clean) } }),
+      ...(live && { live: { ...live, response: undefined, error: live.error && clean(live.error) } }),
+    };
+  }
+
+  #informedRedactor(): Redactor {
+    const redactor = this.#redactor;
+    let room = MAX_SEARCHED_CHARACTERS;
+    for (const call of this.#unsearched.splice(0).reverse()) {
+      const texts = [call.rawArgs, call.request?.url ?? "", call.live?.response?.text ?? ""];
+      for (const text of texts) {
+        if (text.length > room) continue;
+        room -= text.length;
+        redactor.find(text);
+      }
+    }
+    return redactor;
+  }
+
+  /** The arguments that are credentials because they came in a query, such as `key`. */
+  #queryCredentials({ request }: Call): string[] {
+    const query = new URLSearchParams(request?.url.replace(/^[^?]*/, ""));
+    return [...query].flatMap(([name, value]) =>
+      this.#redactor.isCredential(name, true, value) ? name : [],
+    );
+  }
+}
+
+/** The reply with `change` applied to its body, headers and content. */
+function mapTexts(reply: Reply, change: (text: string) => string): Reply {
+  const { format, fault, ...texts } = reply;
+  const changed = JSON.stringify(texts, (_key, value: unknown) =>
+    typeof value === "string" ? change(value) : value,
+  );
+  return { ...reply, ...JSON.parse(changed) };
+}
