@@ -71,7 +71,7 @@ export function refuseNonJson(found: readonly NonJson[], place: Place): void {
     return {
       severity: "error",
       code: "bad-value",
-      message: `what is matched on must be JSON, but this is ${what}`,
+      message: `${steps.slice(place.setIndex < 0 ? 1 : 4).join(".")} is ${what}, which is not JSON`,
       help,
       ...place,
       pointer,

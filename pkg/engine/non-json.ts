@@ -91,6 +91,7 @@ function nameOfNonJson(value: unknown): string | undefined {
   if (typeof value !== "object" || value === null) return undefined;
   if ("asymmetricMatch" in value) return "an asymmetric matcher";
   const kind = kindOf(value);
+  if (kind === "RegExp") return String(value);
   if (!("toJSON" in value)) return `${/^[AEIO]/.test(kind) ? "an" : "a"} ${kind}`;
   return kind === "Date" && Number.isNaN(Number(value)) ? "an invalid Date" : undefined;
 }

@@ -22,7 +22,7 @@ export function sessionOf(mocks: object): Session {
 }
 
 /** Gives the call with another decision than the engine's, or nothing to leave it as it is. */
-export type Override = (call: Call) => Call | undefined;
+export type Override = (call: Call, request: TextRequest | undefined) => Call | undefined;
 
 /** What every way in shares behind one `Mocks`: its engine and its journal. */
 export class Session {
@@ -134,7 +134,7 @@ export class Session {
   /** Completes a decided call, and moves the counters and state. */
   #commit(call: Call, explain: (mask: Mask) => string, request?: TextRequest): Call {
     this.credentials.note(call, request);
-    const overridden = this.#overrides.at(-1)?.(call);
+    const overridden = this.#overrides.at(-1)?.(call, request);
     const needsExplaining = call.decision.outcome === "blocked" || call.decision.malformedArgs;
     // It is worded now, while the state and counters are still those that the call met.
     const entry =

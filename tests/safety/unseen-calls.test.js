@@ -31,7 +31,7 @@ describe("a value that is not JSON", () => {
     ["/raw/subset/id", "undefined", { raw: { subset: { id: undefined } } }],
     ["/raw/subset", "undefined", { raw: { subset: undefined } }],
     ["/raw/subset", "a Map", { raw: { subset: new Map([["id", 1]]) } }],
-    ["/raw/subset/id", "a RegExp", { raw: { subset: { id: /^A/ } } }],
+    ["/raw/subset/id", "/^A/", { raw: { subset: { id: /^A/ } } }],
     ["/raw/subset/id", "an asymmetric matcher", { raw: { subset: { id: expect.any(String) } } }],
     ["/raw/equals/ids/0", "NaN", { raw: { equals: { ids: [NaN] } } }],
     ["/raw", "a function", { raw: () => false }],

@@ -1,5 +1,5 @@
 import type { Decision, FallbackUsed, Reply } from "../../engine/generated/types.js";
-import type { Call } from "../../session/call.js";
+import type { Call, Via } from "../../session/call.js";
 import type { Attachment, Journal, JournalListener } from "../../session/journal.js";
 import { type Counts, noCounts } from "./counts.js";
 import { ArgumentOutline } from "./outline.js";
@@ -69,7 +69,7 @@ export class Tally {
     } else if (response && wasServed(call)) {
       tally.outcomes.mocked++;
       tally.layers[call.via]++;
-      tally.exercised[resultKind(response)]++;
+      tally.exercised[resultKind(response, call.via)]++;
       tally.sent.add(call.args);
       if (outcome !== "case" && call.decision !== tally.lastFallback) {
         tally.lastFallback = call.decision;
@@ -103,7 +103,9 @@ function wasServed({ explanation, decision }: Call): boolean {
   return explanation === undefined || decision.malformedArgs === true;
 }
 
-function resultKind({ fault, isError }: Reply): keyof Counts["exercised"] {
+function resultKind({ fault, isError, status = 200 }: Reply, via: Via): keyof Counts["exercised"] {
   if (fault === "timeout" || fault === "malformed") return fault;
-  return isError ? "error" : "success";
+  // Over HTTP only a status or a fault shows the agent an error.
+  const failed = via === "http" ? status >= 400 || fault !== undefined : isError;
+  return failed ? "error" : "success";
 }

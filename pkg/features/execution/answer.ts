@@ -1,6 +1,8 @@
 import type { MockResponse } from "../../engine/generated/types.js";
 import type { Call } from "../../session/call.js";
 import { isFetchResponse } from "../functions/returned.js";
+import { readableText } from "../real/http-response.js";
+import { type NonAnswer, notAnAnswer } from "../real/not-an-answer.js";
 import type { Attempt } from "./attempt.js";
 
 /** How the real tool ended its last call of an attempt. */
@@ -10,16 +12,22 @@ export interface RealAnswer {
   response: MockResponse | undefined;
   /** What it said when it failed, fit for a message. */
   complaint: string;
+  /** Set when it came with no sign of failure, and yet is no answer. */
+  instead: NonAnswer | undefined;
 }
 
 export function realAnswer({ live, via }: Call, { output, failure, quote }: Attempt): RealAnswer {
   const { response } = live ?? {};
-  const complaint = live?.ok ? "" : (live?.error ?? response?.rpcError?.message ?? response?.text ?? "");
+  const complaint = live?.ok
+    ? ""
+    : (live?.error ?? response?.rpcError?.message ?? (response && readableText(response)) ?? "");
   // A function has no status of its own, but may pass on a client's error or a fetch Response.
   const handedBack = isFetchResponse(output) ? output : !live?.ok && failure?.thrown;
   const handedOn = via === "function" ? statusIn(handedBack) : undefined;
   const status = response?.status ?? handedOn ?? statusNamedIn(complaint);
-  return { ok: live?.ok === true && (status ?? 200) < 400, status, response, complaint: quote(complaint) };
+  const seemsOk = live?.ok === true && (status ?? 200) < 400;
+  const instead = seemsOk && response ? notAnAnswer(response) : undefined;
+  return { ok: seemsOk && !instead, status, response, complaint: quote(complaint), instead };
 }
 
 function statusIn(value: unknown): number | undefined {

@@ -2,6 +2,8 @@
 
 import { ToolmockError } from "../../base/errors.js";
 import { briefly } from "../../base/wording.js";
+import type { TextRequest } from "../../engine/generated/types.js";
+import { mayWrite } from "../../engine/rules.js";
 import type { Call } from "../../session/call.js";
 import type { Override, Session } from "../../session/session.js";
 import type { ExecutionCheck } from "./types.js";
@@ -24,14 +26,21 @@ export interface Attempt {
 /** More than any credential that starts in the part that is shown. */
 const QUOTED_CHARACTERS = 10_000;
 
-export async function attempt(session: Session, check: ExecutionCheck, timeoutMs: number): Promise<Attempt> {
+export async function attempt(
+  session: Session,
+  check: ExecutionCheck,
+  { allowWrites, timeoutMs }: { allowWrites: readonly string[]; timeoutMs: number },
+): Promise<Attempt> {
+  const writes = await writeTests(session);
   const { journal } = session;
   const before = journal.total;
   const mockedInside = new Set<string>();
   const started = performance.now();
   let ending: Pick<Attempt, "output" | "failure">;
   let running: Promise<unknown> = Promise.resolve();
-  const release = session.overrideDecisions(whileChecking(session, check, mockedInside));
+  const release = session.overrideDecisions(
+    whileChecking(session, check, { ...writes, allowWrites }, mockedInside),
+  );
   try {
     ending = { output: await within(timeoutMs, (signal) => (running = (async () => check.run(signal))())) };
   } catch (thrown) {
@@ -41,8 +50,10 @@ export async function attempt(session: Session, check: ExecutionCheck, timeoutMs
   const durationMs = performance.now() - started;
   if (ending.failure?.timedOut) {
     const why = "a check that was given up on is still running";
-    const end = session.overrideDecisions((call) =>
-      session.journal === journal ? blockIfWrite(session, call, why) : undefined,
+    const end = session.overrideDecisions((call, request) =>
+      session.journal === journal && writes.goesLiveAndMayWrite(call, request)
+        ? blocked(call, why)
+        : undefined,
     );
     running.then(end, end);
   }
@@ -53,28 +64,52 @@ export async function attempt(session: Session, check: ExecutionCheck, timeoutMs
   return { calls, mockedInside, durationMs, clean, quote, ...ending };
 }
 
+interface WriteTests {
+  /** A mutation may be sent under the name of a tool that only reads. */
+  isMutation(request: TextRequest | undefined): boolean;
+  goesLiveAndMayWrite(call: Call, request: TextRequest | undefined): boolean;
+}
+
+async function writeTests({ engine }: Session): Promise<WriteTests> {
+  // The parser is large, and only execution checks need it here.
+  const { graphQlMayWrite } = await import("../real/graphql.js");
+  const isMutation = (request: TextRequest | undefined) => request !== undefined && graphQlMayWrite(request);
+  function goesLiveAndMayWrite({ tool, decision }: Call, request: TextRequest | undefined): boolean {
+    if (decision.outcome !== "live") return false;
+    const known = engine.tool(tool);
+    if (!request) return engine.mayWrite(tool);
+    if (!known) return mayWrite({ method: request.method }) || isMutation(request);
+    return known.mayWrite || known.writerOnRoute !== undefined || isMutation(request);
+  }
+  return { isMutation, goesLiveAndMayWrite };
+}
+
 /** Sends the check's own tools to their real services, and blocks any other live call that may write. */
-function whileChecking(session: Session, check: ExecutionCheck, mockedInside: Set<string>): Override {
+function whileChecking(
+  session: Session,
+  check: ExecutionCheck,
+  { isMutation, goesLiveAndMayWrite, allowWrites }: WriteTests & { allowWrites: readonly string[] },
+  mockedInside: Set<string>,
+): Override {
   const real = [check.tool, ...(check.alsoCalls ?? [])];
   const inProcess: Call[] = [];
-  return (call) => {
-    const isUnrouted = call.request !== undefined && session.engine.tool(call.tool) === undefined;
+  return (call, request) => {
+    const isUnrouted = request !== undefined && session.engine.tool(call.tool) === undefined;
     if (real.includes(call.tool) && !isUnrouted) {
+      if (isMutation(request) && !allowWrites.includes(call.tool))
+        return blocked(call, "allowWrites does not name it for this GraphQL request");
       const live = decidedAs(call, "live");
       if (call.tool === check.tool && (call.via === "function" || call.via === "mcp")) inProcess.push(live);
       return live;
     }
     if (call.decision.response && inProcess.some(({ live }) => !live)) mockedInside.add(call.tool);
-    return blockIfWrite(session, call, "the running check does not name it in alsoCalls");
+    const why = "the running check does not name it in alsoCalls";
+    return goesLiveAndMayWrite(call, request) ? blocked(call, why) : undefined;
   };
 }
 
-function blockIfWrite(session: Session, call: Call, why: string): Call | undefined {
-  const { tool, decision, via } = call;
-  if (decision.outcome !== "live") return undefined;
-  if (!session.engine.mayWrite(tool) && !(via === "http" && session.engine.tool(tool)?.writerOnRoute))
-    return undefined;
-  const explanation = `${JSON.stringify(tool)} may write, and ${why}, so it was blocked.`;
+function blocked(call: Call, why: string): Call {
+  const explanation = `${JSON.stringify(call.tool)} may write, and ${why}, so it was blocked.`;
   return { ...decidedAs(call, "blocked"), explanation };
 }
 

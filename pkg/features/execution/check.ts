@@ -7,6 +7,7 @@ import { type RealAnswer, realAnswer } from "./answer.js";
 import { type Attempt, attempt, within } from "./attempt.js";
 import { failed, passed, skipped } from "./findings.js";
 import { checkInput } from "./input.js";
+import { lastHop, nextHops } from "./redirects.js";
 import { executionText } from "./text.js";
 import type {
   ExecutionCheck,
@@ -60,7 +61,7 @@ async function runCheck(
   }
 
   const { journal } = session;
-  const made = await attempt(session, check, timeoutMs);
+  const made = await attempt(session, check, { allowWrites, timeoutMs });
   const outcome =
     session.journal === journal
       ? await judge(session, check, made, timeoutMs)
@@ -76,7 +77,9 @@ async function judge(
   timeoutMs: number,
 ): Promise<ExecutionResult> {
   const { tool, denied } = check;
-  const ofTool = made.calls.filter((call) => call.tool === tool);
+  const hops = nextHops(made.calls);
+  const followed = new Set(hops.values());
+  const ofTool = made.calls.filter((call) => call.tool === tool && !followed.has(call));
   const last = ofTool.at(-1);
   // A function that sends its request through the mocks too is one call, seen at two layers.
   const own = ofTool.filter(({ via }) => via === last?.via);
@@ -93,11 +96,11 @@ async function judge(
     return withoutCall(check, why, { extraWrites });
   }
 
-  const answer = realAnswer(last, made);
+  const answer = realAnswer(lastHop(last, hops), made);
   // A function may swallow the refusal that its request got.
   if (!answer.ok)
     discount(
-      ofTool.filter((call) => call === last || call.via !== last.via),
+      [...new Set([...ofTool.filter((call) => call === last || call.via !== last.via), lastHop(last, hops)])],
       "failed",
     );
   const meantToFail = skipped("the call is meant to be denied");

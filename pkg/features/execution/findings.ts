@@ -5,6 +5,7 @@ import { mayWrite } from "../../engine/rules.js";
 import { misfits } from "../../schema/validator.js";
 import type { Call } from "../../session/call.js";
 import type { Session } from "../../session/session.js";
+import { readableText } from "../real/http-response.js";
 import type { RealAnswer } from "./answer.js";
 import type { Attempt } from "./attempt.js";
 import type { ExecutionCheck, ExecutionFinding } from "./types.js";
@@ -20,7 +21,8 @@ const REFUSALS: Record<number, string> = {
 };
 
 /** The body of a refusal is left out, as services repeat the credential there. */
-function howItFailed({ status, complaint }: RealAnswer): string {
+function howItFailed({ status, complaint, instead }: RealAnswer): string {
+  if (instead) return `it sent ${instead} in place of an answer`;
   if (status !== undefined && status in REFUSALS) return `status ${status}`;
   return [status && `status ${status}`, complaint].filter(Boolean).join(": ") || "it gave no answer";
 }
@@ -32,7 +34,9 @@ export function success(answer: RealAnswer, { failure, quote }: Attempt): Execut
   return passed(answer.status === undefined ? "the real tool succeeded" : `status ${answer.status}`);
 }
 
-export function authentication({ ok, status = 0 }: RealAnswer): ExecutionFinding {
+export function authentication({ ok, status = 0, instead }: RealAnswer): ExecutionFinding {
+  if (instead === "a sign-in page")
+    return failed("the service asked to sign in: the credential is missing, wrong or expired");
   if (REFUSALS[status]) return failed(REFUSALS[status]);
   if (status >= 300 && status < 400)
     return skipped("the answer is a redirect, which may lead to a sign-in page");
@@ -61,8 +65,9 @@ export function denial(
 export function shape({ ok, response }: RealAnswer, schema: object | undefined): ExecutionFinding {
   if (!schema) return skipped("no shape was given, and the tool has no output schema");
   if (!ok) return skipped("there is no successful answer to check");
-  if (!response) return failed("the answer is a stream, or is not text, so it cannot be checked");
-  const found = misfits(schema, bodyOf(response.text ?? "", response.format === "json", schema));
+  if (!response || response.events)
+    return failed("the answer is a stream, or is not text, so it cannot be checked");
+  const found = misfits(schema, bodyOf(readableText(response), response.format === "json", schema));
   if (!found) return failed("the schema is too broken or too costly to check against");
   if (found.length === 0) return passed("the answer fits the schema");
   const lines = found
