@@ -1,6 +1,6 @@
 // `toolmock mcp --record`: stands between a client and a real server, and keeps what the server answers.
 
-import { accessSync, constants } from "node:fs";
+import { accessSync, constants, existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { joinDescriptions, LISTS } from "../adapters/mcp/listing.js";
 import { type Observer, Relay } from "../adapters/mcp/relay/relay.js";
@@ -10,12 +10,15 @@ import { unusable } from "../base/errors.js";
 import { printNote } from "../base/terminal.js";
 import type { McpServerDescription } from "../engine/generated/types.js";
 import { lint } from "../features/authoring/lint.js";
-import { hasRecording, recordingText } from "../features/recording/live.js";
-import { printRedaction, type RecordOptions } from "../features/recording/options.js";
+import { LIVE_LOG } from "../features/recording/live-log.js";
+import { hasRecording } from "../features/recording/live.js";
+import { warnOf, warnOfUnanswered } from "../features/recording/options.js";
 import { writeAtomically, writeError } from "../node/atomic-write.js";
 import { formatDiagnostic } from "../node/diagnostics.js";
+import { readMockFile } from "../node/documents.js";
 import { startMcpProcess } from "../node/mcp-process.js";
 import type { MockFiles } from "../node/mock-files.js";
+import { Recorder } from "../node/record-missing.js";
 import { type RedactOptions, Redactor } from "../redact/redactor.js";
 import { type Session, sessionOf } from "../session/session.js";
 import { EXIT } from "./exit.js";
@@ -24,16 +27,19 @@ import { type RecordFlags, redactOptions, refuseExisting, splitAtCommand } from 
 import { prepareToServe, serveUntilStopped, type ServingFlags } from "./serving.js";
 
 export interface RecorderFlags extends RecordFlags, ServingFlags {
+  /** The file of --record, or with `onlyMissing` of --record-missing. */
   record: string;
+  onlyMissing: boolean;
   saveTools?: string;
   http?: number;
 }
 
 export async function recordMcp(operands: string[], flags: RecorderFlags): Promise<void> {
   const { files, server } = splitAtCommand(operands);
-  if (!server) throw unusable("--record needs the real server's command: --record OUT -- COMMAND ARG...");
-  checkFlags(files, flags);
-  const recorder = new Recorder(files, flags);
+  const flag = flags.onlyMissing ? "--record-missing" : "--record";
+  if (!server) throw unusable(`${flag} needs the real server's command: ${flag} OUT -- COMMAND ARG...`);
+  checkFlags(flag, files, flags);
+  const recorder = new ServerRecorder(files, flags);
   const real = await startMcpProcess(server.command, server.args);
   const relay = new Relay(real, recorder);
   try {
@@ -49,17 +55,17 @@ export async function recordMcp(operands: string[], flags: RecorderFlags): Promi
   }
 }
 
-function checkFlags(files: readonly string[], flags: RecorderFlags): void {
+function checkFlags(flag: string, files: readonly string[], flags: RecorderFlags): void {
   if (flags.tools)
-    throw unusable("--record takes the tool definitions from the real server, so leave out --tools.");
+    throw unusable(`${flag} takes the tool definitions from the real server, so leave out --tools.`);
   const outputs = [flags.record, flags.saveTools ?? []].flat();
-  for (const file of outputs) refuseUnwritable(file, flags.force);
+  for (const file of outputs) refuseUnwritable(file, flags.force || flags.onlyMissing);
   if (
     outputs.some((file, index) =>
       [...files, ...outputs.slice(0, index)].some((other) => resolve(other) === resolve(file)),
     )
   ) {
-    throw unusable("--record and --save-tools each need a file of their own.");
+    throw unusable(`${flag} and --save-tools each need a file of their own.`);
   }
   if (flags.name?.trim() === "") throw unusable("--name cannot be blank.");
 }
@@ -92,26 +98,31 @@ function definitionsText(tools: object[], options: RedactOptions): string {
   return `${JSON.stringify({ tools }, clean, 2)}\n`;
 }
 
-/** Writes the set again before each real answer goes out, since a client may kill its servers without warning. */
-class Recorder implements Observer {
+/** Keeps what the real server says of itself and of its tools. The `Recorder` keeps the calls, each before its answer goes out. */
+class ServerRecorder implements Observer {
   readonly timeoutCapMs: number | undefined;
   readonly #files: readonly string[];
   readonly #flags: RecorderFlags;
   readonly #redaction: RedactOptions;
   readonly #tools = new Map<unknown, Fields>();
-  readonly #written = new Map<string, string>();
-  readonly #reported = new Set<string>();
+  #toolsFile: string | undefined;
+  #toolsText: string | undefined;
   #description: McpServerDescription = {};
-  #session: Session | undefined;
+  #opened: { session: Session; recorder: Recorder } | undefined;
   #hasNews = false;
 
   constructor(files: readonly string[], flags: RecorderFlags) {
-    this.timeoutCapMs = flags.timeoutCap;
-    this.#files = files;
+    const { record, onlyMissing, saveTools, force } = flags;
+    this.#files = onlyMissing && existsSync(record) ? [...files, record] : files;
+    // Each run of --record-missing is given the same flags, and the first has written the tools.
+    this.#toolsFile = saveTools !== undefined && (force || !existsSync(saveTools)) ? saveTools : undefined;
     this.#flags = flags;
     this.#redaction = redactOptions(flags, true);
+    this.timeoutCapMs = flags.timeoutCap;
     // A fault in the files is reported before the real server starts.
-    const mocks = openForRecording(files, []).load();
+    if (onlyMissing && existsSync(record) && readMockFile(record).scenario)
+      throw unusable(`${record} is a scenario. Calls are recorded into a set.`);
+    const mocks = openForRecording(this.#files, []).load();
     mocks.step(flags.step ?? null);
     mocks.dispose();
   }
@@ -153,55 +164,57 @@ class Recorder implements Observer {
     for (const found of files.lint()) if (found.code === "unknown-tool") printNote(formatDiagnostic(found));
     prepareToServe(mocks, this.#flags, true);
     this.#saveTools();
-    const session = sessionOf(mocks);
-    session.attach({ name: "recorder", create: () => ({ changed: () => void (this.#hasNews = true) }) });
-    return (this.#session = session);
+    const from = this.#description.serverInfo?.name.trim() || "MCP server";
+    const { record, onlyMissing, force, ignore, name = from } = this.#flags;
+    const description = () => JSON.stringify(this.#description);
+    const options = {
+      ...this.#redaction,
+      ignore,
+      name,
+      from,
+      // Read at each save, as the client may ask for a list at any time.
+      get extra(): [string, string][] {
+        return [["mcp", description()]];
+      },
+    };
+    const recorder = new Recorder(record, options, { replace: force && !onlyMissing });
+    this.#opened = { recorder, session: sessionOf(recorder.follow(mocks)) };
+    return this.#opened.session;
   }
 
   save(): void {
-    if (!this.#hasNews || !this.#session) return;
+    if (!this.#hasNews || !this.#opened) return;
     try {
-      // A call that is still running would be reported as having no result.
-      this.#saveSet(this.#session, () => {});
+      if (hasRecording(this.#opened.session)) this.#opened.recorder.save();
       this.#saveTools();
       this.#hasNews = false;
     } catch (error) {
-      // The real call has been made, so its client is answered all the same. The next save tries again.
+      // The client is answered all the same, and the next save tries again.
       printNote(`error: ${(error as Error).message}`);
     }
   }
 
   finish(): void {
-    const { record } = this.#flags;
-    if (this.#session && this.#saveSet(this.#session, undefined)) return printNote(`Wrote ${record}.`);
+    const { record, onlyMissing } = this.#flags;
+    const { session, recorder } = this.#opened ?? {};
+    const liveCalls = session?.journal.listener(LIVE_LOG).entries ?? [];
+    warnOfUnanswered(
+      liveCalls.flatMap(({ call }) => (call.live?.response ? [] : call.tool)),
+      warnOf({}),
+    );
+    if (session && hasRecording(session)) {
+      recorder?.save();
+      return printNote(`Wrote ${record}.`);
+    }
     printNote(`The real server answered no call, so ${record} was not written.`);
-    process.exitCode = EXIT.no;
+    if (!onlyMissing) process.exitCode = EXIT.no;
   }
 
   #saveTools(): void {
-    const { saveTools } = this.#flags;
-    if (saveTools !== undefined)
-      this.#write(saveTools, definitionsText([...this.#tools.values()], this.#redaction));
-  }
-
-  #saveSet(session: Session, onWarning: RecordOptions["onWarning"]): boolean {
-    if (!hasRecording(session)) return false;
-    const onRedact: RecordOptions["onRedact"] = (redaction) => {
-      const place = JSON.stringify({ ...redaction, count: 1 });
-      if (!this.#reported.has(place)) printRedaction({ ...redaction, count: 1 });
-      this.#reported.add(place);
-    };
-    const from = this.#description.serverInfo?.name.trim() || "MCP server";
-    const { record, ignore, name = from } = this.#flags;
-    const extra: [string, string][] = [["mcp", JSON.stringify(this.#description)]];
-    const options = { ...this.#redaction, ignore, name, from, extra, onRedact, onWarning };
-    this.#write(record, recordingText([session], options, false));
-    return true;
-  }
-
-  #write(file: string, text: string): void {
-    if (this.#written.get(file) === text) return;
-    writeAtomically(file, text, { overwrite: this.#flags.force || this.#written.has(file) });
-    this.#written.set(file, text);
+    if (this.#toolsFile === undefined) return;
+    const text = definitionsText([...this.#tools.values()], this.#redaction);
+    if (text === this.#toolsText) return;
+    writeAtomically(this.#toolsFile, text, { overwrite: this.#flags.force || this.#toolsText !== undefined });
+    this.#toolsText = text;
   }
 }

@@ -233,7 +233,9 @@ test("a set is served on the HTTP transport of SDK 1.x, whose owner still hears 
   transport.onclose = onclose;
   const server = createMcpServer(mocks);
   await server.connect(transport);
-  const { url } = await realServer((request, response) => transport.handleRequest(request, response));
+  const { url } = await realServer((request, response, { body }) =>
+    transport.handleRequest(request, response, body.length > 0 ? JSON.parse(body) : undefined),
+  );
   const client = closedLater(new SDKS.v1.Client({ name: "test", version: "1" }));
   await client.connect(new SDKS.v1.Http(new URL(url)));
   const result = await client.callTool({ name: "weather", arguments: { city: "ok" } });
@@ -281,6 +283,8 @@ describe("over HTTP", () => {
     expect(await status({}, "{")).toBe(400);
     expect(await status({}, Buffer.alloc(17 * 2 ** 20))).toBe(413);
     expect(mocks.calls).toMatchObject([
+      { via: "mcp", rejected: expect.stringContaining("Host") },
+      { via: "mcp", rejected: expect.stringContaining("Origin") },
       { via: "mcp", rejected: expect.stringContaining("not JSON") },
       { via: "mcp", rejected: expect.stringContaining("16 MiB") },
     ]);

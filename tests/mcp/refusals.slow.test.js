@@ -9,7 +9,7 @@ import { loadJournal } from "toolmock/node";
 import { expect, test, vi } from "vitest";
 import { sessionOf } from "../../pkg/session/session.ts";
 import { folderWith, startCommand, toolmock } from "../support/cli.js";
-import { closedLater } from "../support/services.js";
+import { closedLater, rawRequest } from "../support/services.js";
 import { plainServer } from "./support.js";
 
 const set = { name: "Bank", tools: { pay: { otherwise: { text: "paid" } } } };
@@ -126,8 +126,9 @@ test("over HTTP in front of a real server", async () => {
   const { url, stop } = await startCommand(["mcp", "set.json", ...flags], cwd);
   for (const body of [...texts(MALFORMED), ...NOT_JSON])
     expect((await fetch(url, { method: "POST", headers, body })).status).toBe(400);
+  expect((await rawRequest(url, { method: "POST", headers: { host: "other.example" } })).status).toBe(403);
   await stop();
-  expectRefused(loadJournal(join(cwd, "journal")), named(MALFORMED, NOT_JSON));
+  expectRefused(loadJournal(join(cwd, "journal")), named(MALFORMED, [...NOT_JSON, "host"]));
 });
 
 test.each([

@@ -1,6 +1,6 @@
 // `toolmock mcp --record` as its client sees it: the real server, and then a replay that equals it.
 
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { cliPath, folderWith, run, startCommand, toolmock } from "../support/cli.js";
@@ -177,6 +177,29 @@ test("each call is in the file by the time that it is answered", async () => {
     await client.callTool({ name: "pay", arguments: { count } });
     expect(JSON.parse(read(cwd, "set.json")).tools.pay.cases).toHaveLength(count);
   }
+});
+
+test("--record-missing replays what the file has, and adds only the rest", () => {
+  const cwd = folderWith({});
+  const args = ["mcp", "--record-missing", "set.json", "--save-tools", "tools.json", "--", ...plainServer];
+  const converse = (...names) => toolmock(args, { cwd, input: calls(...names) });
+  const first = converse("pay");
+  const edited = read(cwd, "set.json").replace('"version": 1', '"version":   1');
+  writeFileSync(join(cwd, "set.json"), edited);
+  const again = converse("pay");
+  expect([again.status, answersIn(again), read(cwd, "set.json")]).toEqual([0, answersIn(first), edited]);
+
+  const more = converse("pay", "fail");
+  expect(read(cwd, "ran.log")).toBe("pay\nfail\n");
+  expect(read(cwd, "set.json").startsWith(edited.replace(/\s*}\s*}\s*$/, ""))).toBe(true);
+  expect(answersIn(toolmock(REPLAY, { cwd, input: calls("pay", "fail") }))).toEqual(answersIn(more));
+});
+
+test("--force replaces an earlier recording, and replays none of it", () => {
+  const cwd = folderWith({ "set.json": { name: "Old", tools: { pay: { otherwise: { text: "stale" } } } } });
+  toolmock([...RECORD, "--force", "--", ...plainServer], { cwd, input: calls("pay", "fail") });
+  expect(read(cwd, "set.json")).toMatch(/really paid.*Gone/s);
+  expect(read(cwd, "set.json")).not.toContain("stale");
 });
 
 test("a server that dies fails its open call, and what it answered is kept", () => {

@@ -119,6 +119,27 @@ test("a read is no tool: it is not listed, cannot be called, and lints cleanly",
   expect(lint(set, { tools }).filter(({ severity }) => severity !== "info")).toEqual([]);
 });
 
+test("bytes go as the block or the resource that suits their type", async () => {
+  const bytes = (type) => ({ base64: "AAAA", ...(type && { headers: { "Content-Type": type } }) });
+  const respond = [bytes("image/png"), bytes("audio/wav"), bytes()];
+  const files = {
+    name: "Files",
+    tools: { route: { cases: [{ respond }] }, "resources/read": { otherwise: bytes() } },
+  };
+  const { client, call, journal } = await connect(SDKS.v2, WAYS.memory, files, tools);
+  const blob = { mimeType: "application/octet-stream", blob: "AAAA" };
+  for (const block of [
+    { type: "image", data: "AAAA", mimeType: "image/png" },
+    { type: "audio", data: "AAAA", mimeType: "audio/wav" },
+    { type: "resource", resource: { uri: "toolmock:route", ...blob } },
+  ])
+    expect(await call("route")).toEqual({ content: [block] });
+  expect((await client.readResource({ uri: "maps://tile" })).contents).toEqual([
+    { uri: "maps://tile", ...blob },
+  ]);
+  journal().verify();
+});
+
 test("sets with no resources or prompts offer none", async () => {
   const { client, journal } = await connect(SDKS.v1, WAYS.memory, { name: "Bare" }, tools);
   expect(Object.keys(client.getServerCapabilities()).toSorted()).toEqual(["logging", "tools"]);

@@ -100,7 +100,7 @@ async function play(call: Call, reply: Reply, exchange: Exchange): Promise<Answe
   const definition = session.definition(call.tool);
   const result =
     request.method === "tools/call"
-      ? toToolResult(reply, definition, isModern)
+      ? toToolResult(call.tool, reply, definition, isModern)
       : toReadResult(reply, request, session);
   const refusal = !reply.fault && !reply.rpcError && refusalOf(request, result, definition, isModern);
   if (refusal)

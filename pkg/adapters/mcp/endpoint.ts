@@ -4,7 +4,8 @@ import { randomUUID } from "node:crypto";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { ToolmockError } from "../../base/errors.js";
 import { readBody } from "../../base/read-body.js";
-import { sendText } from "../../node/loopback.js";
+import { limits } from "../../engine/rules.js";
+import { exposeHeaders, sendText } from "../../node/loopback.js";
 import { messageText, parseMessage, Unreadable } from "./exact-json.js";
 import { faultOf } from "./refusals.js";
 import { answerTo, CODES, failure, type Message, messagesIn } from "./rpc.js";
@@ -23,7 +24,7 @@ export function clientOf(request: IncomingMessage): string {
 
 /**
  * The well-formed message or batch that was posted. Any other request is answered here, and gives nothing.
- * `refuse` hears of each body that is turned away.
+ * `refuse` hears of each body that is turned away. It throws if the body is cut short.
  */
 export async function readPost(
   request: IncomingMessage,
@@ -32,14 +33,15 @@ export async function readPost(
 ): Promise<Message | Message[] | undefined> {
   let text: string;
   try {
-    text = new TextDecoder().decode(await readBody(request));
+    text = new TextDecoder().decode(await readBody(request, limits().payloadBytes));
   } catch (error) {
-    const reason = error instanceof ToolmockError ? error.message : "The request's body was cut short.";
+    if (!(error instanceof ToolmockError)) throw error;
+    const reason = error.message;
     refuse(new Unreadable(""), reason);
     // A client that is still sending would not read the answer.
     request.removeAllListeners("readable").resume();
     const answer = answerTo({}, failure(CODES.invalidRequest, reason, "error"));
-    return void sendJson(response.setHeader("x-toolmock", "error"), 413, answer);
+    return void sendJson(exposeHeaders(response.setHeader("x-toolmock", "error")), 413, answer);
   }
   const input = parseMessage(text);
   const turnAway = (status: number, reason: string): undefined => {
@@ -58,7 +60,7 @@ export async function readPost(
     return void sendJson(response, 400, answerTo(Object(input), fault));
   }
   if (messagesIn(input).some(({ method }) => method === "initialize"))
-    response.setHeader(SESSION_HEADER, randomUUID());
+    exposeHeaders(response.setHeader(SESSION_HEADER, randomUUID()));
   return input as Message | Message[];
 }
 

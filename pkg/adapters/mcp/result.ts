@@ -9,18 +9,36 @@ import { parseExactly } from "./exact-json.js";
 import { describedServer, structuredSchema } from "./listing.js";
 import type { Fields, Message } from "./rpc.js";
 
+const ANY_BYTES = "application/octet-stream";
+
 /** Text always goes, as some clients show a model nothing else. */
 export function toToolResult(
+  tool: string,
   reply: Reply,
   definition: ToolDefinition | undefined,
   isModern: boolean,
 ): Fields {
   if (reply.fault === "malformed") return { content: [{ type: "text", text: corrupt(textOf(reply)) }] };
-  const { content = [{ type: "text", text: reply.output }], mcp, isError } = reply;
+  const { content = [blockOf(tool, reply)], mcp, isError } = reply;
   // A copy, since an in-memory client gets these very objects.
   const result = JSON.parse(JSON.stringify({ ...mcp, content, ...(isError && { isError }) })) as Fields;
   if (isStructured(reply, definition, isModern)) result.structuredContent = parseExactly(reply.body);
   return result;
+}
+
+function blockOf(tool: string, reply: Reply): Fields {
+  if (reply.base64 === undefined) return { type: "text", text: reply.output };
+  const mimeType = mediaTypeOf(reply) ?? ANY_BYTES;
+  const [type] = mimeType.split("/");
+  if (type === "image" || type === "audio") return { type, data: reply.base64, mimeType };
+  const uri = `toolmock:${encodeURIComponent(tool)}`;
+  return { type: "resource", resource: { uri, mimeType, blob: reply.base64 } };
+}
+
+function mediaTypeOf({ headers = {} }: Reply): string | undefined {
+  return Object.entries(headers).find(([name]) => name.toLowerCase() === "content-type")?.[1] as
+    | string
+    | undefined;
 }
 
 function isStructured(reply: Reply, definition: ToolDefinition | undefined, isModern: boolean): boolean {
@@ -40,9 +58,17 @@ export function toReadResult(reply: Reply, { method, params }: Message, session:
   const whole = reply.format === "json" && !isCorrupt ? (parseExactly(reply.body) as Fields | null) : null;
   if (whole && Array.isArray(isResource ? whole.contents : whole.messages)) return whole;
   const text = isCorrupt ? corrupt(reply.body) : reply.body;
-  if (!isResource) return { messages: [{ role: "user", content: { type: "text", text } }] };
+  const isBytes = reply.base64 !== undefined && !isCorrupt;
+  if (!isResource) {
+    const content = isBytes ? blockOf(String(params?.name), reply) : { type: "text", text };
+    return { messages: [{ role: "user", content }] };
+  }
   const uri = params?.uri;
   const listed = describedServer(session).resources?.find((resource) => resource.uri === uri);
+  if (isBytes) {
+    const mimeType = mediaTypeOf(reply) ?? listed?.mimeType ?? ANY_BYTES;
+    return { contents: [{ uri, mimeType, blob: reply.base64 }] };
+  }
   const mimeType = listed?.mimeType ?? (reply.format === "json" ? "application/json" : "text/plain");
   return { contents: [{ uri, mimeType, text }] };
 }

@@ -4,7 +4,7 @@ import type { Mocks } from "../../api/types.js";
 import { unusable } from "../../base/errors.js";
 import { sessionOf } from "../../session/session.js";
 import { filesArgument, openFiles } from "../flags.js";
-import { addRecordFlags, type RecordFlags } from "../record-flags.js";
+import { addRecordFlags, type RecordFlags, recordMissingOption } from "../record-flags.js";
 import {
   parsePort,
   prepareToServe,
@@ -15,6 +15,7 @@ import {
 
 interface Flags extends ServingFlags, RecordFlags {
   record?: string;
+  recordMissing?: string;
   saveTools?: string;
   http?: number;
 }
@@ -35,18 +36,19 @@ export function addMcp(program: Command): void {
       "--record <file>",
       "pass calls on to the server that is named after --, and write its answers as a set",
     )
+    .addOption(recordMissingOption().conflicts("record"))
     .option("--save-tools <file>", "with --record: write the real server's tool definitions too");
   addRecordFlags(command).action(mcp);
 }
 
 async function mcp(operands: string[], flags: Flags): Promise<void> {
-  const { record } = flags;
+  const { recordMissing, record = recordMissing } = flags;
   if (record !== undefined) {
     const { recordMcp } = await import("../mcp-recorder.js");
-    return recordMcp(operands, { ...flags, record });
+    return recordMcp(operands, { ...flags, record, onlyMissing: recordMissing !== undefined });
   }
   if (flags.saveTools ?? flags.force ?? flags.name ?? flags.ignore) {
-    throw unusable("--save-tools, --force, --name and --ignore need --record.");
+    throw unusable("--save-tools, --force, --name and --ignore need --record or --record-missing.");
   }
   if (operands.length === 0) throw unusable("give set files to serve, or --record OUT -- COMMAND.");
   return serve(openFiles(operands, undefined, flags.tools).load(), flags);

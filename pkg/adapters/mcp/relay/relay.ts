@@ -23,7 +23,7 @@ export interface Observer {
   /** Gives the sets and policies, once the server has listed its tools. */
   open(): Session;
   isListed(tool: string): boolean;
-  /** Runs before a real answer goes on to its client. */
+  /** Runs before each answer goes out. */
   save(): void;
   timeoutCapMs: number | undefined;
 }

@@ -4,7 +4,7 @@ import { setMaxListeners } from "node:events";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { closeSignal, listenOnLoopback, type RunningServer } from "../../../node/loopback.js";
 import { clientOf, isEndpoint, PATH, readPost, sendJson } from "../endpoint.js";
-import { messageText } from "../exact-json.js";
+import { messageText, Unreadable } from "../exact-json.js";
 import { messagesIn } from "../rpc.js";
 import { GRACE_MS, LineTransport } from "../stdio.js";
 import type { Peer } from "./real-server.js";
@@ -47,7 +47,18 @@ export async function relayOverHttp(relay: Relay, port: number): Promise<Running
     await Promise.all(messagesIn(input).map((message) => relay.receive(message, peer)));
     (response.headersSent ? response : response.writeHead(202)).end();
   }
-  const { url, close } = await listenOnLoopback(handle, { port, origins: "loopback", background: true });
+  const refused = new WeakSet<IncomingMessage>();
+  function onRefusal(reason: string, request: IncomingMessage | undefined): void {
+    if (request && refused.has(request)) return;
+    if (request) refused.add(request);
+    relay.refuse(new Unreadable(""), reason);
+  }
+  function onError(error: unknown, request: IncomingMessage, response: ServerResponse): void {
+    onRefusal(`The request could not be read: ${String(error)}`, request);
+    response.destroy();
+  }
+  const options = { port, origins: "loopback", background: true, onRefusal, onError } as const;
+  const { url, close } = await listenOnLoopback(handle, options);
   return { url: url + PATH, close };
 }
 
