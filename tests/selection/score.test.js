@@ -172,3 +172,10 @@ describe("bad input", () => {
     expect(() => scoreSelection(...parameters)).toThrow(message);
   });
 });
+
+test("a value that is not JSON does not widen an expected call", () => {
+  const expected = [{ tool: "book", raw: { subset: { slot: undefined } } }];
+  expect(() => scoreSelection(expected, [{ tool: "book", args: { slot: "any" } }])).toThrow(
+    "/0/raw/subset/slot",
+  );
+});

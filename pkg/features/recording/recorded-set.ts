@@ -36,6 +36,8 @@ export interface SetOptions extends RecordOptions {
   inTurn?: boolean | undefined;
 }
 
+type Fault = Pick<Diagnostic, "pointer" | "code" | "message"> & { help?: string | undefined };
+
 /** How much of the engine's limit on nesting is kept for the levels of the set above a case's arguments. */
 const SET_LEVELS = 8;
 
@@ -129,56 +131,48 @@ function loadableText(
   const left = new Set(cases);
   for (;;) {
     const tools = casesByTool([...left]);
-    const text = write(tools);
-    const cause = refusalOf(text);
-    if (!cause) return text;
-    const before = left.size;
-    for (const fault of cause.diagnostics)
-      for (const one of culprits(fault, tools, set)) if (left.delete(one)) leaveOut(one.tool, fault.message);
-    if (left.size < before) continue;
-    // A bad `at` or `name`. Lines would mean nothing, as the user never sees the text.
-    const { pointer, code, message, help = "" } = cause.diagnostics[0] as Diagnostic;
-    throw new ToolmockError(
-      code,
-      `The set would not load${pointer && ` at ${pointer}`}: ${message}. ${help}`.trim(),
-      { cause },
-    );
+    try {
+      const text = write(tools);
+      Engine.load(text).free();
+      return text;
+    } catch (cause) {
+      if (!(cause instanceof ToolmockError)) throw cause;
+      const { code, message } = cause;
+      const faults: Fault[] =
+        cause instanceof MockSetError ? cause.diagnostics : [{ pointer: "", code, message }];
+      const before = left.size;
+      for (const fault of faults)
+        for (const one of culprits(fault, tools, set))
+          if (left.delete(one)) leaveOut(one.tool, fault.message);
+      if (left.size === before) throw unloadable(faults[0] as Fault, cause);
+    }
   }
 }
 
-function refusalOf(text: string): MockSetError | undefined {
-  try {
-    Engine.load(text).free();
-    return undefined;
-  } catch (error) {
-    if (error instanceof MockSetError) return error;
-    throw error;
-  }
+/** For a bad `at` or `name`. Lines would mean nothing, as the user never sees the text. */
+function unloadable({ pointer, code, message, help = "" }: Fault, cause: Error): ToolmockError {
+  const place = pointer === "" ? "" : ` at ${pointer}`;
+  return new ToolmockError(code, `The set would not load${place}: ${message}. ${help}`.trim(), { cause });
 }
 
 function culprits(
-  { pointer, code }: Diagnostic,
+  { pointer, code }: Fault,
   tools: Map<string, RecordedCase[]>,
   set: Span | undefined,
 ): RecordedCase[] {
   const [top, tool = "", list, index, field] = keysOf(pointer);
-  if (top === undefined && code === "limit") {
-    // The set as a whole is too large, so its largest cases go, a tenth of them at a time.
-    const sized = [...tools.values()].flat().map((one) => {
-      const size = one.responses.reduce(
-        (sum, response) => sum + bytesNeeded(response),
-        one.matcher.args.length,
-      );
-      return { one, size };
-    });
-    return sized
-      .sort((a, b) => b.size - a.size)
-      .slice(0, Math.ceil(sized.length / 10))
-      .map(({ one }) => one);
-  }
+  if (top === undefined && code === "limit") return largestTenth([...tools.values()].flat());
   const cases = (top === "tools" && field !== "recorded" && tools.get(tool)) || [];
   const at = Number(index) - casesIn(set, tool).length;
   return list === "cases" && index !== undefined ? cases.filter((_, position) => position === at) : cases;
+}
+
+/** For a set that is too large as a whole. */
+function largestTenth(cases: RecordedCase[]): RecordedCase[] {
+  const sizeOf = ({ responses, matcher }: RecordedCase) =>
+    responses.reduce((sum, response) => sum + bytesNeeded(response), matcher.args.length);
+  const sized = cases.map((one) => ({ one, size: sizeOf(one) })).sort((a, b) => b.size - a.size);
+  return sized.slice(0, Math.ceil(sized.length / 10)).map(({ one }) => one);
 }
 
 function whyUnstorable({ args, result }: RecordedCall): string | undefined {

@@ -5,6 +5,8 @@ import { readToolDefinitions } from "../../engine/definitions.js";
 import type { Mask } from "../../engine/engine.js";
 import { Expectations, type Fit } from "../../engine/expectations.js";
 import type { TextCall } from "../../engine/generated/types.js";
+import { refuseNonJson } from "../../engine/loader.js";
+import { nonJsonInMatch } from "../../engine/non-json.js";
 import { limits } from "../../engine/rules.js";
 import { checkArguments } from "../../schema/validate.js";
 import { describe } from "./describe.js";
@@ -45,6 +47,10 @@ export function scoreSelection(
   }
   if (typeof (options.allowExtra ?? false) !== "boolean")
     throw new TypeError("allowExtra takes true or false.");
+  refuseNonJson(
+    expected.flatMap((call, index) => nonJsonInMatch(call, [index])),
+    { setIndex: -1, pointer: "" },
+  );
   const schemas = inputSchemas(options.tools);
   return scoreText(toJsonText(expected, "The expected calls"), Array.from(calls, asText), schemas, options);
 }
