@@ -202,3 +202,14 @@ test("no credential reaches the journal or standard error", async () => {
   expect(args).toMatchObject({ token: "ETH", key: "REDACTED", page: "2" });
   expect(decision.response.body).toBe('{"token":"scripted","got":"REDACTED"}');
 });
+
+test("--live and --record-missing record a whole origin with no files, and then replay it", async () => {
+  const real = await realServer((_request, response) => response.end(Buffer.from([0xff, 1])));
+  const cwd = folderWith({});
+  for (const flags of [["--live", real.url, "--record-missing", "rec.json"], ["rec.json"]]) {
+    const { url, stop } = await startCommand(["serve", ...flags], cwd);
+    expect([...new Uint8Array(await (await fetch(`${url}/maps/7`)).arrayBuffer())]).toEqual([0xff, 1]);
+    await stop();
+  }
+  expect(real.seen).toHaveLength(1);
+});

@@ -2,8 +2,8 @@ import { type Command, InvalidArgumentError } from "commander";
 import { wholeOrigin } from "../../adapters/http/pass-through.js";
 import { unusable } from "../../base/errors.js";
 import { sessionOf } from "../../session/session.js";
-import { filesArgument, openFiles } from "../flags.js";
-import { addRedactFlags } from "../record-flags.js";
+import { filesArgument } from "../flags.js";
+import { addRedactFlags, openRecording, recordMissingOption } from "../record-flags.js";
 import {
   parsePort,
   prepareToServe,
@@ -12,13 +12,20 @@ import {
   withServingFlags,
 } from "../serving.js";
 
+interface Flags extends ServingFlags {
+  port?: number;
+  live?: string;
+  recordMissing?: string;
+}
+
 export function addServe(program: Command): void {
   const command = program
     .command("serve")
     .description("serve the http tools on loopback, and print the address")
     .addArgument(filesArgument().argOptional())
     .option("--port <port>", "the port (default: a free one)", parsePort)
-    .option("--live <origin>", "send whatever no set answers there to this real service", parseOrigin);
+    .option("--live <origin>", "send whatever no set answers there to this real service", parseOrigin)
+    .addOption(recordMissingOption());
   addRedactFlags(withServingFlags(command)).action(serve);
 }
 
@@ -28,13 +35,14 @@ function parseOrigin(text: string): string {
   throw new InvalidArgumentError("It must be an origin with no path, such as https://api.example.");
 }
 
-async function serve(files: string[], flags: ServingFlags & { port?: number; live?: string }): Promise<void> {
+async function serve(files: string[], flags: Flags): Promise<void> {
   const policies = flags.live === undefined ? {} : { [flags.live]: "live" as const };
-  const opened = openFiles(files, { policies }, flags.tools);
-  const mocks = opened.load();
+  const mocks = openRecording(files, flags, { policies });
   const { engine } = sessionOf(mocks);
-  const hasOriginPolicy = Object.keys(opened.options.policies ?? {}).some((key) => !engine.tool(key));
-  if (!hasOriginPolicy && !engine.tools().some(({ request }) => request !== undefined)) {
+  // An origin's policy takes any path, with no route.
+  const takesAnyPath =
+    engine.decideRequest({ method: "GET", url: "/", headers: [], body: "" }).decision.outcome !== "blocked";
+  if (!takesAnyPath && !engine.tools().some(({ request }) => request !== undefined)) {
     throw unusable('no tool has a "request", such as "GET /users/{id}", so there is nothing to serve.');
   }
   prepareToServe(mocks, flags);

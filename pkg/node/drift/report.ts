@@ -1,4 +1,4 @@
-import { briefly, plural } from "../../base/wording.js";
+import { briefly, plural, printable } from "../../base/wording.js";
 import { storedArguments } from "./cases.js";
 import type { Finding, Verdict } from "./check.js";
 
@@ -38,9 +38,9 @@ export function driftText(findings: readonly Finding[]): string {
     return [`${HEADINGS[verdict]}:`, ...lines, ""];
   });
   const totals = present.map(({ verdict, group }) => `${group.length} ${HEADINGS[verdict].toLowerCase()}`);
-  // What a service sent must not steer the terminal.
   const lines = [...sections, `${plural(findings.length, "recorded case")}: ${totals.join(", ")}.`];
-  return lines.map((line) => line.replace(/\p{Cc}/gu, "\uFFFD")).join("\n");
+  // A line break in what a service sent must not pass for a line of the report.
+  return lines.map(printable).join("\n");
 }
 
 function changeLines({ recorded, changes, reason, updated }: Finding): string[] {

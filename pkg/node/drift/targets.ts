@@ -5,7 +5,7 @@ import type { KnownTool, MockResponse } from "../../engine/generated/types.js";
 import { mayWrite } from "../../engine/rules.js";
 import { member, readSpans, scalars, type Span, stringAt } from "../../engine/spans.js";
 import { buildRequest } from "../../features/real/http-request.js";
-import { scriptedMcpResult } from "../../features/real/mcp-result.js";
+import { isMcpRead, scriptedMcpResult } from "../../features/real/mcp-result.js";
 import { callReadOnly } from "../../features/real/read-only.js";
 import { fitsDouble } from "../../features/recording/matcher.js";
 import type { Session } from "../../session/session.js";
@@ -51,6 +51,8 @@ export function planCall(
       return { skip: "it was recorded in a state that drift cannot set up" };
     if (tool?.request) return planHttp(recorded, tool, tool.request, { ...access, session });
     if (tool?.kind === "http") return { skip: "the tool has no request" };
+    if (isMcpRead(recorded.tool))
+      return { skip: "it reads an MCP resource or prompt, and only tools are checked" };
     if (mcp?.hints.has(recorded.tool)) return planMcp(recorded, stated, access, mcp);
     if (mcp) return tool?.kind === "mcp" ? { gone: true } : { skip: "the MCP server has no such tool" };
     return { skip: "it has no HTTP request, and no MCP server was given (-- COMMAND, or --mcp-url)" };
@@ -115,8 +117,9 @@ function planMcp(
     try {
       return scriptedMcpResult(await mcp.connection.callTool(recorded.tool, JSON.parse(args)));
     } catch (error) {
-      const { code, message } = error as Error & { code?: unknown };
-      if (typeof code === "number") return { rpcError: { code, message } };
+      const { code, message, data } = error as Error & { code?: unknown; data?: unknown };
+      if (typeof code === "number")
+        return { rpcError: { code, message, ...(data !== undefined && { data }) } };
       throw error;
     }
   }

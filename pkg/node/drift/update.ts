@@ -28,6 +28,8 @@ const ANSWER_FIELDS = [
   "isError",
   "content",
   "rpcError",
+  "structured",
+  "mcp",
 ];
 const MAX_EDITS_IN_VALUE = 20;
 
