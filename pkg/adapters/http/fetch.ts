@@ -33,6 +33,8 @@ export function mockFetch(mocks: Mocks, options: MockFetchOptions = {}): typeof 
   }
 
   function construct(input: RequestInfo | URL, init: RequestInit | undefined): Request {
+    // A copy would be the same, and takes long to make.
+    if (!init && input instanceof Request && !input.bodyUsed && !input.body?.locked) return input;
     try {
       return new Request(input, init);
     } catch (error) {

@@ -1,8 +1,6 @@
 import { ToolmockError } from "../../base/errors.js";
 import { readBody } from "../../base/read-body.js";
-import { limits } from "../../engine/rules.js";
 import { chunksOf } from "../../features/real/streams.js";
-import type { Via } from "../../session/call.js";
 import type { Session } from "../../session/session.js";
 
 export interface RequestLine {
@@ -16,29 +14,12 @@ export function unroutedName({ method, url }: RequestLine): string {
 }
 
 /** Throws `error`. If that is a refusal of ours it is journalled first, so that `verify()` fails. */
-export function journalRefusal(
-  session: Session,
-  request: RequestLine,
-  error: unknown,
-  via: Via = "http",
-): never {
-  if (error instanceof ToolmockError) session.reject(unroutedName(request), undefined, via, error.message);
+export function journalRefusal(session: Session, request: RequestLine, error: unknown): never {
+  if (error instanceof ToolmockError) session.reject(unroutedName(request), undefined, "http", error.message);
   throw error;
 }
 
-/** Reads a request's body. One past the limit is journalled, and then thrown. */
-export function receiveBody(
-  session: Session,
-  request: RequestLine,
-  chunks: AsyncIterable<Uint8Array>,
-  via: Via = "http",
-): Promise<Uint8Array<ArrayBuffer>> {
-  return readBody(chunks, limits().payloadBytes).catch((error) =>
-    journalRefusal(session, request, error, via),
-  );
-}
-
-/** The same for a `Request`. Null if it has no body. */
+/** Null if the request has no body. One past the limit is journalled, and then thrown. */
 export async function heldBody(
   session: Session,
   request: Request,

@@ -3,7 +3,8 @@ import { pipeline } from "node:stream/promises";
 import type { Mocks } from "../../api/types.js";
 import { ToolmockError } from "../../base/errors.js";
 import { checkOptions } from "../../base/options.js";
-import { splitRoute } from "../../engine/rules.js";
+import { readBody } from "../../base/read-body.js";
+import { limits, splitRoute } from "../../engine/rules.js";
 import { withoutFraming } from "../../features/real/http-response.js";
 import { type HeaderLines, type HeldRequest, withoutCredentials } from "../../features/real/redirect.js";
 import { closeSignal, exposeHeaders, type RunningServer } from "../../node/loopback.js";
@@ -12,7 +13,7 @@ import { type Session, sessionOf } from "../../session/session.js";
 import { checkTimeoutCap } from "../../session/waits.js";
 import { type Answer, Gate } from "./gate.js";
 import { listenForCalls, sendOwnAnswer } from "./listen.js";
-import { receiveBody } from "./receive.js";
+import { journalRefusal } from "./receive.js";
 import { requestedUrl, withServedLocation } from "./served-redirects.js";
 import { type Playback, type WireResponse, withoutHopHeaders } from "./wire.js";
 
@@ -100,7 +101,9 @@ async function receive(session: Session, request: IncomingMessage): Promise<Held
   const headers = Object.entries(headersDistinct).flatMap(([name, values = []]) =>
     values.map((value): [string, string] => [name, value]),
   );
-  const body = await receiveBody(session, head, request);
+  const body = await readBody(request, limits().payloadBytes).catch((error) =>
+    journalRefusal(session, head, error),
+  );
   return {
     ...head,
     // The client kept its credentials only because the other origin was served here too.
