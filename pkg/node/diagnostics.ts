@@ -7,12 +7,17 @@ export interface FileDiagnostic extends Diagnostic {
   file?: string;
 }
 
-/** Where a JSON document starts: at the top of a file, or inside a scenario. */
-export interface Origin {
-  file: string;
-  pointer: string;
+export interface Position {
   line: number;
   column: number;
+}
+
+/** Where a JSON document starts: at the top of a file, or inside a scenario. */
+export interface Origin extends Position {
+  file: string;
+  pointer: string;
+  /** For a file that was converted to JSON: where a line of the JSON stands in what was written. */
+  inSource?: ((line: number) => Position) | undefined;
 }
 
 export const topOf = (file: string): Origin => ({ file, pointer: "", line: 1, column: 1 });
@@ -20,13 +25,9 @@ export const topOf = (file: string): Origin => ({ file, pointer: "", line: 1, co
 /** Moves a diagnostic's place from within its document to within the file. */
 export function placeInFile(diagnostic: Diagnostic, origin: Origin): FileDiagnostic {
   const { pointer, line = 1, column = 1 } = diagnostic;
-  return {
-    file: origin.file,
-    ...diagnostic,
-    pointer: origin.pointer + pointer,
-    line: origin.line + line - 1,
-    column: line === 1 ? origin.column + column - 1 : column,
-  };
+  const inJson = { line: origin.line + line - 1, column: line === 1 ? origin.column + column - 1 : column };
+  const position = origin.inSource?.(inJson.line) ?? inJson;
+  return { file: origin.file, ...diagnostic, pointer: origin.pointer + pointer, ...position };
 }
 
 /** In the `file:line:column` form that terminals and editors link. */

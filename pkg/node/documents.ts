@@ -6,14 +6,12 @@ import type { ScenarioParts, ScenarioSource } from "../engine/generated/types.js
 import { MockSetError } from "../engine/mock-set-error.js";
 import { type FileDiagnostic, type Origin, placeInFile, topOf } from "./diagnostics.js";
 import { type FilePath, pathText, readFile } from "./read-file.js";
-import { yamlAsJson } from "./yaml.js";
+import { isYamlFile, yamlAsJson } from "./yaml/index.js";
 
-/** A set or tool definitions. It stays bytes, so that the engine sees its numbers as they were written. */
+/** A set, rows or tool definitions. It stays bytes, so that the engine sees its numbers as they were written. */
 export interface Document {
   bytes: Uint8Array;
   origin: Origin;
-  /** For a file that was converted to JSON: where a pointer leads in what was written. */
-  locate?: (pointer: string) => { line: number; column: number };
 }
 
 /** What one file contributes. */
@@ -30,24 +28,33 @@ export interface MockFile {
   problems: FileDiagnostic[];
 }
 
-export function readDocument(path: FilePath): Document {
-  return { bytes: readFile(path), origin: topOf(pathText(path)) };
+/** A JSON file, or a YAML file as JSON. Throws `MockSetError` for YAML that cannot be read. */
+export function readDocument(path: FilePath, isStrict = true): Document {
+  const [file, bytes] = [pathText(path), readFile(path)];
+  return isYamlFile(file) ? yamlAsJson(bytes, file, isStrict) : { bytes, origin: topOf(file) };
 }
 
-/** Tool definitions may be YAML too, as OpenAPI often is. */
+/** Tool definitions are often another's document, whose odd numbers the user cannot mend. */
 export function readToolsFile(path: FilePath): Document {
-  const document = readDocument(path);
-  const { file } = document.origin;
-  return /\.ya?ml$/i.test(file) ? { ...document, ...yamlAsJson(document.bytes, file) } : document;
+  return readDocument(path, false);
 }
 
 /** Throws only if the file itself cannot be read. */
 export function readMockFile(path: FilePath): MockFile {
-  const document = readDocument(path);
+  const file = pathText(path);
+  try {
+    return asMockFile(readDocument(path));
+  } catch (error) {
+    if (!(error instanceof MockSetError)) throw error;
+    return { file, sets: [], problems: error.diagnostics };
+  }
+}
+
+function asMockFile(document: Document): MockFile {
   const { file } = document.origin;
   try {
     const parts = parseScenario(document.bytes);
-    if (parts) return resolveScenario(file, parts);
+    if (parts) return resolveScenario(document.origin, parts);
   } catch (error) {
     if (!(error instanceof MockSetError)) throw error;
     // Text that is not JSON could be either kind. It is taken for a set, and refused when that loads.
@@ -62,11 +69,14 @@ export function readMockFile(path: FilePath): MockFile {
   return { file, sets: [document], problems: [] };
 }
 
-function resolveScenario(file: string, parts: ScenarioParts): MockFile {
+function resolveScenario({ file, inSource }: Origin, parts: ScenarioParts): MockFile {
   const problems: FileDiagnostic[] = [];
 
-  function resolve({ inline, text, ...place }: ScenarioSource, read = readDocument): Document[] {
-    const origin = { file, ...place };
+  function resolve(
+    { inline, text, ...place }: ScenarioSource,
+    read: (path: string) => Document = readDocument,
+  ): Document[] {
+    const origin = { file, inSource, ...place };
     if (inline) return [{ bytes: new TextEncoder().encode(text), origin }];
     try {
       return [read(isAbsolute(text) ? text : join(dirname(file), text))];
@@ -77,7 +87,15 @@ function resolveScenario(file: string, parts: ScenarioParts): MockFile {
       }
       const { message } = error as Error;
       const help = "A path in a scenario is relative to the scenario file, with / between folders.";
-      problems.push({ ...origin, severity: "error", code: "unreadable-file", message, help, setIndex: -1 });
+      const found = {
+        severity: "error",
+        code: "unreadable-file",
+        message,
+        help,
+        setIndex: -1,
+        pointer: "",
+      } as const;
+      problems.push(placeInFile(found, origin));
       return [];
     }
   }

@@ -1,10 +1,10 @@
 import type { Mocks } from "../api/types.js";
+import type { Diagnostic } from "../engine/generated/types.js";
 import type { MockOptions } from "../engine/inputs.js";
-import type { LintOptions } from "../features/authoring/lint.js";
-import type { FileDiagnostic } from "./diagnostics.js";
-import { readMockFile } from "./documents.js";
+import { lint, type LintOptions } from "../features/authoring/lint.js";
+import { type FileDiagnostic, loadError, placeInFile } from "./diagnostics.js";
+import { readDocument, readMockFile } from "./documents.js";
 import { lintMockFiles, MockFiles } from "./mock-files.js";
-import { readFile } from "./read-file.js";
 import { loadRecordingMissing, type RecordMissingOptions } from "./record-missing.js";
 
 export interface LoadOptions extends MockOptions {
@@ -30,7 +30,16 @@ export function lintFiles(files: Files, options?: LintOptions): FileDiagnostic[]
   return lintMockFiles(readAll(files), options);
 }
 
-/** A set file's bytes, to give to `createMocks` or `fork` beside sets written in code. */
+/** A set file's bytes, as JSON, to give to `createMocks` or `fork` beside sets written in code. */
 export function readSet(file: string | URL): Uint8Array {
-  return readFile(file);
+  const document = readDocument(file);
+  // The lines of the JSON that YAML becomes would mean nothing in a later error, so its errors are found now.
+  const errors = document.origin.inSource ? lint(document.bytes).filter(isOwnError) : [];
+  if (errors.length > 0) throw loadError(errors.map((found) => placeInFile(found, document.origin)));
+  return document.bytes;
+}
+
+/** An error that no other set or option could mend. */
+function isOwnError({ severity, code }: Diagnostic): boolean {
+  return severity === "error" && !["unknown-table", "missing-now"].includes(code);
 }

@@ -78,7 +78,7 @@ export class MockFiles {
     const document = inTools ? this.#tools : this.documentOf(diagnostic);
     if (!document) return diagnostic;
     const pointer = inTools ? (inTools[1] ?? "") : diagnostic.pointer;
-    return placeInFile({ ...diagnostic, pointer, ...document.locate?.(pointer) }, document.origin);
+    return placeInFile({ ...diagnostic, pointer }, document.origin);
   }
 }
 
