@@ -20,6 +20,11 @@ const redirector = () =>
   });
 const requests = ({ seen }) =>
   seen.map(({ method, url, body }) => `${method} ${url.split("?")[0]} ${body}`.trim());
+const refusingDispatcher = {
+  dispatch() {
+    throw new Error("its own");
+  },
+};
 const outcomes = ({ calls }) => calls.map(({ decision }) => decision.outcome);
 
 describe.each(waysIn)("through %s", (_name, open) => {
@@ -71,7 +76,8 @@ describe.each(waysIn)("through %s", (_name, open) => {
       [`${method} ${own.url}/end`]: { text: "mocked" },
     });
     const send = await open(mocks);
-    for (let left = locations.length; left > 0; left--) await send(`${own.url}/start`, { method }).catch(() => {});
+    for (let left = locations.length; left > 0; left--)
+      await send(`${own.url}/start`, { method }).catch(() => {});
     expect([own.seen, other.seen]).toEqual([[], []]);
     expect(outcomes(mocks)).toEqual(["case", "case", "case", "blocked", "case", "blocked"]);
   });
@@ -112,20 +118,24 @@ describe.each(waysIn.slice(0, 2))("passThrough, through %s", (_name, open) => {
     expect(requests(gateway).at(-1)).toBe("POST /end note");
     expect(outcomes(mocks)).toEqual(["case", "blocked"]);
   });
+
+  test("keeps the request's own dispatcher", async () => {
+    const real = await realServer();
+    const send = await open(routes({}), { passThrough: [real.url] });
+    await failureOf(send(real.url, { dispatcher: refusingDispatcher }));
+    expect(real.seen).toEqual([]);
+  });
 });
 
 test("a request's own dispatcher carries every hop", async () => {
   const real = await redirector();
-  const dispatcher = {
-    dispatch: vi.fn(() => {
-      throw new Error("its own");
-    }),
-  };
   const send = mockFetch(routes({ "GET /a": { status: 302, headers: { location: "/b" } } }), {
     passThrough: [real.url],
   });
   for (const path of ["/a", "/b"])
-    expect((await failureOf(send(real.url + path, { dispatcher }))).cause.message).toBe("its own");
+    expect((await failureOf(send(real.url + path, { dispatcher: refusingDispatcher }))).cause.message).toBe(
+      "its own",
+    );
   expect(real.seen).toEqual([]);
 });
 

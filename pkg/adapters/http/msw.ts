@@ -20,13 +20,22 @@ export function mockHandler(mocks: Mocks, options: MockFetchOptions = {}): HttpH
   async function answer(request: Request): Promise<Response> {
     // Only node:http sends a Host header through MSW. It follows no redirect, and its signal never fires.
     const isNodeHttp = request.headers.has("host");
-    if (isNodeHttp && gate.passesThrough(request)) return passthrough();
+    // A page's images and scripts cannot be read, so only the browser can fetch them.
+    if ((isNodeHttp || request.mode === "no-cors") && gate.passesThrough(request)) return passthrough();
+    const signal = isNodeHttp ? undefined : request.signal;
+    const first = await gate.hold(request.clone(), signal);
     const caller: Caller = {
-      signal: isNodeHttp ? undefined : request.signal,
-      outgoing: ({ url, headers }, hop) =>
-        bypass(url, { ...hop, credentials: request.credentials, headers: withoutHopHeaders(headers) }),
+      signal,
+      outgoing(sent, hop) {
+        const { headers } = bypass(sent.url, { headers: withoutHopHeaders(sent.headers) });
+        // Only a copy keeps the settings that a Request does not show, such as the dispatcher of Node's.
+        return new Request(sent === first ? request : sent.url, {
+          ...hop,
+          headers,
+          credentials: request.credentials,
+        });
+      },
     };
-    const first = await gate.hold(request.clone(), caller.signal);
     return follow(first, caller, isNodeHttp ? "manual" : request.redirect, 0);
   }
 

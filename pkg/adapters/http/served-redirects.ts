@@ -38,7 +38,9 @@ function servedLocation(location: string, { url, origin, served }: Place): strin
   if (next && next.origin === "null") return location;
   // Another client may read what this parser cannot, so it becomes a path that fits no route.
   if (!next) return `${served}/${encodeURIComponent(location)}`;
-  if (next.origin === new URL(served).origin) return location;
+  // Only a plain path is read alike by every client.
+  if (next.origin === new URL(served).origin)
+    return /^(?!\/\/)[^:\\\s]*$/.test(location) ? location : next.href;
   const isSameOrigin = !isElsewhere && origin !== undefined && next.origin === new URL(origin).origin;
   const prefix = isSameOrigin ? "" : ELSEWHERE + encodeURIComponent(next.origin);
   return served + prefix + next.pathname + next.search + next.hash;
