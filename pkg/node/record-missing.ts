@@ -22,6 +22,7 @@ import { writeAtomically, writeError } from "./atomic-write.js";
 import { type Document, type MockFile, readMockFile } from "./documents.js";
 import { MockFiles } from "./mock-files.js";
 import { pathText, readFile } from "./read-file.js";
+import { refuseToRewriteYaml } from "./yaml/index.js";
 
 export interface RecordMissingOptions extends RecordOptions {
   /** The recording. It is tried after the other sets, and made if it does not exist. */
@@ -39,6 +40,7 @@ export function loadRecordingMissing(
   const options = isPath ? { file: recordMissing } : recordMissing;
   checkRecordOptions("recordMissing", options, ["file"]);
   const file = resolve(pathText(options.file));
+  refuseToRewriteYaml(file, "Recording what is missing");
   try {
     // Real calls must not be lost to a mistyped folder.
     accessSync(dirname(file), constants.W_OK);
