@@ -92,7 +92,7 @@ test("it warns where the real service and the file have seen different writes, a
 test("a file that cannot be written is refused at once, or fails verify(), and is left as it is", async () => {
   const folder = folderWith({});
   expect(() => loadMocks([], { recordMissing: join(folder, "typo/set.json") })).toThrow("cannot write");
-  expect(() => loadMocks([], { recordMissing: join(folder, "set.yaml") })).toThrow("YAML");
+  expect(() => loadMocks([], { recordMissing: join(folder, "set.yaml") })).toThrow("only JSON files");
   const file = join(folder, "set.json");
   const mocks = loadMocks([], { recordMissing: file });
   writeFileSync(file, "<<<<<<< merge");
