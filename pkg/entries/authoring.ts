@@ -14,11 +14,12 @@ export {
   type JsonNode,
   outline,
 } from "../engine/json-editing.js";
+export { limits, mayWrite, pathSteps, type PathStep, splitRoute } from "../engine/rules.js";
 export {
   decodeFile,
   describeError,
   fileErrors,
-  glance,
+  roughFields,
   IMPORTED_TOOLS,
   isScenario,
   isToolsFile,
@@ -28,10 +29,15 @@ export {
   scenarioErrors,
   setErrors,
 } from "../features/authoring/files.js";
+export { type RealAnswer, redactionWords, withoutCredentials } from "../features/authoring/real-answer.js";
 export type { LibraryStorage, Project, Refusal, StoredFile } from "../features/authoring/storage.js";
-export { splitRoute } from "../features/real/http-request.js";
+
 export { askModel } from "../features/real/model.js";
+export { notAnAnswer } from "../features/real/not-an-answer.js";
 export { readOnlyGet } from "../features/real/read-only-get.js";
-export { bodyText, cleanResponse } from "../features/recording/clean.js";
+export { bodyText } from "../features/recording/clean.js";
+export type { Redaction } from "../features/recording/options.js";
+export { recordedSetText } from "../features/recording/recorded-set.js";
 export { readTranscriptCalls, type TranscriptCall } from "../features/transcripts/transcript.js";
+export { REDACTED } from "../redact/redactor.js";
 export { sessionOf } from "../session/session.js";

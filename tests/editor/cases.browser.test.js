@@ -243,8 +243,9 @@ test("advanced: raw match, sequence, times and state", async () => {
   await editor.press("Add state to set");
   await editor.page.keyboard.type("paid");
   await editor.field("Value of state to set 1").fill("true");
+  await editor.select("Type of Value of state to set 1").selectOption("Yes/no");
   await editor.press("Add needed state");
-  await editor.field("Value of needed state 1").fill("null");
+  await editor.select("Type of Value of needed state 1").selectOption("Null");
   await editor.press("Add a response for the next call");
   await editor.field("Response body").fill("second");
 

@@ -120,6 +120,19 @@ test("one real call fills the body, without credentials", async () => {
   expect(await editor.text()).not.toMatch(/hunter2|session=1/);
 });
 
+test("a token that a host's answer repeats is removed everywhere, and the places are named", async () => {
+  const [token, session] = ["T0k3n9f8e7d6c5b4a", "S3ss10n5b4a39281706"];
+  const text = JSON.stringify({ download: `https://a.example/${token}/a.pdf`, access_token: token, session });
+  const realResponse = () => ({ text, format: "json", headers: { "set-cookie": `sid=${session}` } });
+  const editor = await openEditor({ host: { realResponse } });
+  await editor.openCase(1);
+  await editor.choose("Real tool", "Use a real response");
+  await editor.dialog.press("Make the call");
+  await eventually(editor.dialog.words).toMatch(/removed from “download”.*“access_token”.*“session”/);
+  await editor.dialog.press("Use this response");
+  expect((await replyOf(editor)).body).toBe(text.replaceAll(token, "REDACTED").replace(session, "REDACTED"));
+});
+
 test("a sample keeps the shape of the answer and none of its data", async () => {
   const { editor } = await openWithService(
     [404, '{"error":"no city"}'],

@@ -114,6 +114,7 @@ test("a table is a grid of columns and rows", async () => {
   await editor.press("Remove row 2");
   await editor.press("Add column");
   await editor.field("Name of column 3").fill("price");
+  await editor.select("Type of column 3").selectOption("Number");
   await editor.field("price, row 1").pressSequentially("9.5");
   await editor.press("Add row");
   await editor.page.keyboard.type("7");
@@ -121,14 +122,14 @@ test("a table is a grid of columns and rows", async () => {
     columns: ["id", "zip", "price"],
     rows: [
       [1, "8002", 9.5],
-      [7, "", ""],
+      [7, "", null],
     ],
     total: 2,
   });
   await editor.press("Remove column 2");
   expect((await editor.response()).json.rows).toEqual([
     [1, 9.5],
-    [7, ""],
+    [7, null],
   ]);
   expect(await editor.field("total").inputValue()).toBe("2");
 });
@@ -180,10 +181,10 @@ test("with no schema, fields are named, retyped, moved and removed", async () =>
   expect(await editor.changes()).toEqual([]);
   await editor.page.getByRole("checkbox").uncheck();
   expect(await editor.field("Name of field 1").inputValue()).toBe("a");
-  await editor.choose("Actions for a", "Number");
+  await editor.select("Type of a").selectOption("Number");
   await editor.press("Add field");
   await editor.page.keyboard.type("__proto__");
-  await editor.choose("Actions for __proto__", "List");
+  await editor.select("Type of __proto__").selectOption("List");
   await editor.choose("Actions for a", "Move down");
   expect(createMocks(await editor.text()).match("t").response.body).toBe('{"b":false,"a":1,"__proto__":[]}');
   await editor.choose("Actions for b", "Remove");

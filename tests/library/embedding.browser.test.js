@@ -1,9 +1,10 @@
+import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { build } from "rolldown";
 import { describe, expect, test } from "vitest";
 import { fromRoot } from "../../scripts/lib/shell.mjs";
 import { eventually, pageWith, useBrowser } from "../support/www.js";
-import { runScript } from "../support/cli.js";
+import { folderWith, runScript } from "../support/cli.js";
 import { button, dialogOf, field, listed, save } from "./support.js";
 
 const fixture = (name) => fromRoot("tests/library/fixtures", name);
@@ -25,6 +26,15 @@ const { open } = useBrowser({
   ),
   "/theme.css": "toolmock-library { --toolmock-accent: rgb(0, 100, 0) } button { display: none !important }",
   "/memory-storage.js": memoryStorage,
+  "/early.html": pageWith(
+    `<link rel="stylesheet" href="/row.css">
+    <toolmock-editor value='{"name":"By attribute","tools":{"a":{},"b":{}}}'></toolmock-editor>
+    <toolmock-editor value='{"name":"Stale"}'></toolmock-editor>`,
+    "/early.js",
+  ),
+  "/row.css": "main { display: flex }",
+  "/early.js": `document.querySelectorAll("toolmock-editor")[1].value = '{"name":"By property"}';
+    await import("./esm/editor.js");`,
   // The properties are set before the element is defined.
   "/plain.js": `import { memoryStorage } from "./memory-storage.js";
     const library = document.querySelector("toolmock-library");
@@ -98,6 +108,35 @@ test("in React, bundled, under the same policy, both elements keep their state a
   expect(await storedNames(page)).toEqual(["Draft"]);
 });
 
+test("the editor takes what it was given before it was defined, has a width in a row, and ignores an equal call", async () => {
+  const page = await open("/early.html");
+  await eventually(() => field(page, "Set name").evaluateAll((all) => all.map(({ value }) => value))).toEqual(
+    ["By attribute", "By property"],
+  );
+  const editor = page.locator("toolmock-editor").first();
+  expect((await editor.boundingBox()).width).toBeGreaterThan(600);
+  const giveCall = () => editor.evaluate((element) => (element.call = { tool: "a", args: "{}" }));
+  await giveCall();
+  await editor.getByTitle("b", { exact: true }).click();
+  await giveCall();
+  expect(await editor.locator(".tool-title").innerText()).toBe("b");
+});
+
+test("the types give a change event its detail", () => {
+  const folder = folderWith({
+    "app.ts": `import ${JSON.stringify(fromRoot("dist/esm/editor.js"))};
+      const editor = document.querySelector("toolmock-editor")!;
+      editor.addEventListener("change", (event) => event.detail.value.trim());
+      editor.addEventListener("keydown", (event) => event.key);`,
+  });
+  const flags = ["--noEmit", "--strict", "--skipLibCheck", "--module", "preserve", "--target", "es2023"];
+  const { status, stdout } = spawnSync(fromRoot("node_modules/.bin/tsc"), [...flags, "app.ts"], {
+    cwd: folder,
+    encoding: "utf8",
+  });
+  expect({ status, stdout }).toEqual({ status: 0, stdout: "" });
+});
+
 test("importing it on a server does nothing", () => {
   const { status, stdout, stderr } = runScript(
     'console.log(Object.keys(await import("toolmock/editor")).length, typeof document)',
@@ -105,6 +144,8 @@ test("importing it on a server does nothing", () => {
   expect({ status, stdout, stderr }).toEqual({ status: 0, stdout: "0 undefined\n", stderr: "" });
 });
 
-test("the storage in docs/embedding.md is the one that these tests run", () => {
-  expect(readFileSync(fromRoot("docs/embedding.md"), "utf8")).toContain(memoryStorage);
+test("the storage and the component in docs/embedding.md are those that the tests run", () => {
+  const manual = readFileSync(fromRoot("docs/embedding.md"), "utf8");
+  expect(manual).toContain(memoryStorage);
+  expect(manual).toContain(readFileSync(fromRoot("tests/runtimes/next-app/app/set-editor.jsx"), "utf8"));
 });

@@ -68,7 +68,7 @@ test("it opens on the example with a call answered, and asks no other host for a
   await button(page, "Back to the library").click();
   const { bytes } = await downloaded(page, () => choose(page, "More for the library", "Export everything"));
   expect([...origins]).toEqual([new URL(page.url()).origin]);
-  const args = ["lint", "--strict", "booked-then-cancelled.json", "--tools", "imported-tools.json"];
+  const args = ["lint", "--strict", "booked-then-cancelled.json"];
   expect(toolmock(args, { cwd: folderWith(unzipSync(bytes)) })).toMatchObject({ status: 0 });
 });
 
@@ -176,6 +176,16 @@ describe("a link", () => {
     expect(await field(reader, "Label").inputValue()).toBe("Cancelled");
   });
 
+  test("outlasts a reload until it is saved or left", async () => {
+    const page = await open(linkTo(setNamed("Sent")));
+    await page.getByText("came in a link").waitFor();
+    await page.reload();
+    expect(await field(page, "Set name").inputValue()).toBe("Sent");
+    await button(page, "Back to the library").click();
+    await page.reload();
+    await eventually(() => listed(page)).toContain("Night trains");
+  });
+
   test("is left for the list by the browser's Back button", async () => {
     const page = await open(linkTo(setNamed("Sent")));
     await page.getByText("came in a link").waitFor();
@@ -240,6 +250,44 @@ test("the key for Suggest is stored only when that is asked for", async () => {
     await dialogOf(page).waitFor({ state: "detached" });
     expect(JSON.stringify(await stored(page)).includes("sk-secret")).toBe(keeps);
   }
+});
+
+test("a key that was removed does not come back from another tab", async () => {
+  async function saveKey(page, key) {
+    await field(page, "API key").fill(key);
+    await page.getByLabel("Keep the key").check();
+    await button(page, "Save settings").click();
+    await dialogOf(page).waitFor({ state: "detached" });
+  }
+  const page = await open(PAGE);
+  await button(page, "Settings").click();
+  await saveKey(page, "sk-secret");
+  const other = await open(PAGE, { beside: page });
+  for (const each of [other, page]) await button(each, "Settings").click();
+  await saveKey(page, "");
+  await saveKey(other, "sk-secret");
+  expect(JSON.stringify(await stored(page))).not.toContain("sk-secret");
+});
+
+test("the example's tools are not held against a set of one's own, and can be removed with the example", async () => {
+  const page = await open(PAGE);
+  for (const name of ["Back to the library", "New set"]) await button(page, name).click();
+  await field(page, "Set name").fill("Mine");
+  await button(page, "Add a tool").click();
+  await page.keyboard.type("get_weather\n");
+  await button(page, "Add case").click();
+  await eventually(() => page.locator(".status").innerText()).toBe("No problems");
+  await save(page);
+  await button(page, "Back to the library").click();
+  await tab(page, "Conversations").click();
+  await choose(page, "Actions for Booked, then cancelled", "Delete");
+  await button(page, "Delete").click();
+  await tab(page, "Mock sets").click();
+  await page.getByText("No conversations yet").waitFor({ state: "attached" });
+  expect(await listed(page)).toHaveLength(3);
+  await button(page, /^Agent's tools/).click();
+  await button(page, "Remove night-train-tools.json").click();
+  await eventually(async () => (await stored(page)).files).toHaveLength(3);
 });
 
 test("npm start names the playground, and does not wait when no terminal is there", () => {

@@ -12,6 +12,7 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { fromRoot } from "../../scripts/lib/shell.mjs";
 import { folderWith, startCommand, toolmock } from "../support/cli.js";
 import { modelSaying, rawRequest, service, shopServer } from "../support/services.js";
 import { project, setNamed } from "./support.js";
@@ -259,6 +260,54 @@ describe("real calls", () => {
     expect((await ask("real-response", { tool: "stock", args: "{}" })).status).toBe(403);
     expect((await ask("sample", { tool: "stock", args: "{}" })).body).toContain("left");
     expect(readFileSync(log, "utf8")).toBe("stock\n");
+  });
+
+  test("a GET that only the page names is refused for a tool that --tools marks as writing", async () => {
+    const real = await service(() => ({ body: {} }));
+    const tools = [{ name: "logout", kind: "function", readOnly: false }];
+    const { ask } = await started({ "defs.json": tools }, ["--tools", "defs.json", "--base-url", real.url]);
+    const { status } = await ask("real-response", { tool: "logout", args: "{}", request: "GET /logout" });
+    expect([status, real.requests]).toEqual([403, []]);
+  });
+
+  test("credentials go from wherever an answer repeats them, ordinary headers stay, and the command says so", async () => {
+    const [token, session, password] = ["T0k3n9f8e7d6c5b4a", "S3ss10n5b4a39281706", "pa55-w0rd-of-ada"];
+    const body = {
+      download: `https://a.example/${token}/a.pdf`,
+      access_token: token,
+      session,
+      said: `Hello ${password}`,
+      tenant: "acme-north-1",
+    };
+    const real = await service(() => ({ body, headers: { "set-cookie": `sid=${session}` } }));
+    const headers = [`Authorization: Basic ${btoa(`ada:${password}`)}`, "X-Tenant: acme-north-1"];
+    const { ask, stop } = await started({}, [
+      "--base-url",
+      real.url,
+      ...headers.flatMap((line) => ["--header", line]),
+    ]);
+    const { value } = await ask("real-response", { tool: "me", args: "{}", request: "GET /me" });
+    expect(value.json).toEqual({
+      download: "https://a.example/REDACTED/a.pdf",
+      access_token: "REDACTED",
+      session: "REDACTED",
+      said: "Hello REDACTED",
+      tenant: "acme-north-1",
+    });
+    expect((await stop("SIGINT")).stderr).toContain('removed a credential from "access_token" in the result');
+  });
+
+  test("an MCP server's error loses its credentials, and a server that has ended is started again", async () => {
+    vi.stubEnv("NOTES_API_KEY", KEY);
+    onTestFinished(() => vi.unstubAllEnvs());
+    const { ask } = await started({}, [
+      "--",
+      process.execPath,
+      fromRoot("tests/library/fixtures/fragile-server.mjs"),
+    ]);
+    const sample = async (tool) => (await ask("sample", { tool, args: "{}" })).value.message;
+    expect(await sample("crash")).toContain("closed the connection");
+    expect(await sample("refuse")).toBe("Nobody knows REDACTED here");
   });
 
   test("Suggest sends the key from the environment, and no error shows it", async () => {

@@ -1,17 +1,17 @@
-// Playwright drives only its own build of Firefox, so the installed one is started by hand.
+// Playwright drives only its own build of Firefox, so the installed one is started here.
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { launch } from "puppeteer-core";
+import { onTestFinished } from "vitest";
 import { findBrowser, firefox } from "../../scripts/lib/browsers.mjs";
 
-/** Opens a loopback page and resolves to the first line of its console that matches `wanted`. */
-export async function firstLogInFirefox(url, wanted, profile) {
+function preferencesFor(url) {
   const { hostname, port } = new URL(url);
-  const preferences = {
-    "devtools.console.stdout.content": true,
+  return {
     "dom.max_script_run_time": 0,
     // The test's own server stands as the proxy, so Firefox's background requests end there.
     "network.proxy.type": 1,
@@ -25,6 +25,27 @@ export async function firstLogInFirefox(url, wanted, profile) {
     "network.connectivity-service.enabled": false,
     "network.dns.disabled": true,
   };
+}
+
+/** Opens a loopback page until the test ends. Puppeteer can drive the installed Firefox, over WebDriver BiDi. */
+export async function openInFirefox(url) {
+  const browser = await launch({
+    browser: "firefox",
+    executablePath: findBrowser(firefox),
+    extraPrefsFirefox: preferencesFor(url),
+    defaultViewport: { width: 1360, height: 860 },
+    timeout: 120_000,
+  });
+  onTestFinished(() => browser.close());
+  const [page, errors] = [await browser.newPage(), []];
+  page.on("pageerror", (error) => errors.push(error.message));
+  await page.goto(url);
+  return { page, errors };
+}
+
+/** Opens a loopback page and resolves to the first line of its console that matches `wanted`. */
+export async function firstLogInFirefox(url, wanted, profile) {
+  const preferences = { ...preferencesFor(url), "devtools.console.stdout.content": true };
   mkdirSync(profile, { recursive: true });
   const lines = Object.entries(preferences).map(
     (pair) => `user_pref(${JSON.stringify(pair).slice(1, -1)});\n`,

@@ -1,5 +1,8 @@
+/** A host may throw anything, such as a plain object with a message, or an error of another realm. */
 export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+  const { message } = Object(error) as { message?: unknown };
+  if (typeof message === "string") return message;
+  return error && typeof error === "object" ? "No reason was given." : String(error);
 }
 
 /** A result, or why there is none. */

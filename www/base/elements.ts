@@ -1,10 +1,16 @@
 import type { Diagnostic } from "toolmock";
 import type { LibraryStorage } from "../../pkg/entries/authoring.js";
-import type { EditorHost } from "./host.js";
+import type { EditorChangeEvent, EditorHost } from "./host.js";
+
+type ChangeListening<Options> = (
+  type: "change",
+  listener: (event: EditorChangeEvent) => void,
+  options?: boolean | Options,
+) => void;
 
 /** `<toolmock-editor>`: one set in, `change` events out. */
 export interface ToolmockEditorElement extends HTMLElement {
-  /** The set's text. Other text starts a new undo history. */
+  /** The set's text, which may also be given as an attribute. Other text starts a new undo history. */
   value: string;
   /** The agent's tool definitions, in any shape that `readToolDefinitions` takes. */
   tools: unknown;
@@ -13,6 +19,8 @@ export interface ToolmockEditorElement extends HTMLElement {
   call: { tool: string; args: string } | undefined;
   /** What stops the present text from loading. */
   readonly errors: readonly Diagnostic[];
+  addEventListener: ChangeListening<AddEventListenerOptions> & HTMLElement["addEventListener"];
+  removeEventListener: ChangeListening<EventListenerOptions> & HTMLElement["removeEventListener"];
 }
 
 /** `<toolmock-library>`: the sets and conversations of a store. */

@@ -1,4 +1,4 @@
-import type { MockResponse } from "toolmock";
+import type { RealAnswer } from "../../pkg/entries/authoring.js";
 
 /** What a language model needs in order to draft one response. Later releases may add fields. */
 export interface SuggestRequest {
@@ -28,9 +28,11 @@ export interface EditorHost {
   /** Gives the model's answer as it came. The editor checks it, and shows it before it is taken. */
   suggest?: ((request: SuggestRequest) => Promise<string>) | undefined;
   /** Calls an http GET tool. Gives the answer as a set would script it, with the body in `text`. */
-  realResponse?: ((call: RealCall) => Promise<MockResponse>) | undefined;
+  realResponse?: ((call: RealCall) => Promise<RealAnswer>) | undefined;
   /** Calls a read-only tool of any kind, and answers as `realResponse` does. Only the shape is kept. */
-  fetchSample?: ((call: RealCall) => Promise<MockResponse>) | undefined;
+  fetchSample?: ((call: RealCall) => Promise<RealAnswer>) | undefined;
+  /** Given an http tool's request, the one that a real call makes, if that differs. It is shown before the call. */
+  realRequest?: ((request: string) => string) | undefined;
 }
 
 /** The `change` event of `<toolmock-editor>`. It follows every edit, undo and redo, but not a set `value`. */

@@ -1,16 +1,25 @@
 // The page of `toolmock edit`. Files, keys and real calls all stay with the server.
 
-import { html, LitElement, type TemplateResult } from "lit";
+import { css, html, LitElement, nothing, type TemplateResult } from "lit";
 import "toolmock"; // Gives the engine its wasm.
 import type { LibraryStorage, Project, Refusal } from "../../pkg/entries/authoring.js";
 import type { EditorHost } from "../base/host.js";
 import type { ToolmockLibrary } from "../library/index.js";
 import { followBackButton } from "../page/back-button.js";
-import { applyTheme, pageStyles, topBar } from "../page/page.js";
+import { applyTheme, pageStyles, topBar, withBaseUrl } from "../page/page.js";
 import { baseStyles, define } from "../ui/index.js";
 import "../library/index.js";
+import { moveDraftForm, openMovedDraft } from "./moving.js";
 
 const token = new URLSearchParams(location.search).get("token");
+
+/** Whether the last request found the server stopped, or started anew with another token. */
+let isCutOff = false;
+
+function noteCutOff(isSo: boolean): void {
+  isCutOff = isSo;
+  document.querySelector<LitElement>("toolmock-edit-page")?.requestUpdate?.();
+}
 
 async function ask<Result>(action: string, fields: object = {}, signal?: AbortSignal): Promise<Result> {
   const request = {
@@ -20,10 +29,14 @@ async function ask<Result>(action: string, fields: object = {}, signal?: AbortSi
     signal,
   };
   const response = await fetch(`api/${action}`, request).catch((error: unknown) => {
-    throw signal?.aborted ? error : new Error("toolmock edit does not answer. It may have been stopped.");
+    if (signal?.aborted) throw error;
+    noteCutOff(true);
+    throw new Error("toolmock edit does not answer. It may have been stopped.");
   });
+  const isJson = response.headers.get("content-type") === "application/json";
+  noteCutOff(response.status === 403 && !isJson);
   if (response.ok) return response.json();
-  if (response.headers.get("content-type") !== "application/json") throw new Error(await response.text());
+  if (!isJson) throw new Error(await response.text());
   const { message, isFull } = (await response.json()) as Refusal;
   throw Object.assign(new Error(message), isFull && { name: "QuotaExceededError" });
 }
@@ -34,11 +47,12 @@ const storage: LibraryStorage = {
   remove: (path, revision) => ask("remove", { path, revision }),
 };
 
-function hostFor({ canSuggest }: Project): EditorHost {
+function hostFor({ canSuggest, baseUrl }: Project): EditorHost {
   return {
     suggest: canSuggest ? ({ prompt, signal }) => ask("suggest", { prompt }, signal) : undefined,
     realResponse: ({ signal, ...call }) => ask("real-response", call, signal),
     fetchSample: ({ signal, ...call }) => ask("sample", call, signal),
+    realRequest: (request) => withBaseUrl(request, baseUrl),
   };
 }
 
@@ -47,17 +61,43 @@ const project = await ask<Project>("project").catch(() => undefined);
 const host = project && hostFor(project);
 
 class EditPage extends LitElement {
-  static override styles = [baseStyles, pageStyles];
+  static override styles = [
+    baseStyles,
+    pageStyles,
+    css`
+      .restarted {
+        align-items: center;
+        border-radius: 0;
+      }
+      .restarted > span {
+        flex-basis: 240px;
+      }
+    `,
+  ];
+
+  get #library(): ToolmockLibrary | null {
+    return this.renderRoot.querySelector<ToolmockLibrary>("main > *");
+  }
 
   override render(): TemplateResult {
+    const state = this.#library?.state;
     return html`${topBar(project?.folder ?? "", "", () => this.requestUpdate())}
+      ${isCutOff && state?.draft ? moveDraftForm(state, state.draft) : nothing}
       <main>
-        <toolmock-library .storage=${storage} .tools=${project?.tools} .host=${host}></toolmock-library>
+        <toolmock-library
+          .storage=${storage}
+          .tools=${project?.tools}
+          .host=${host}
+          @navigate=${() => this.requestUpdate()}
+        ></toolmock-library>
       </main>`;
   }
 
-  override firstUpdated(): void {
-    followBackButton(this.renderRoot.querySelector("main > *") as ToolmockLibrary);
+  override async firstUpdated(): Promise<void> {
+    const library = this.#library as ToolmockLibrary;
+    followBackButton(library);
+    await library.updateComplete;
+    if (library.state) await openMovedDraft(library.state);
   }
 }
 

@@ -29,8 +29,18 @@ import { tryPanel } from "./try/panel.js";
 
 const INPUTS = ["value", "tools", "host", "call"] as const;
 
+const isEqual = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
+
 export class ToolmockEditor extends LitElement implements ToolmockEditorElement {
   static override styles: CSSResultGroup = [baseStyles, layoutStyles, partStyles, caseStyles, responseStyles];
+
+  /** Until the element is defined, and on a server, a framework can only write attributes. */
+  static override get observedAttributes(): string[] {
+    return [...super.observedAttributes, "value", "tools"];
+  }
+
+  declare addEventListener: ToolmockEditorElement["addEventListener"];
+  declare removeEventListener: ToolmockEditorElement["removeEventListener"];
 
   #workspace = this.#open("");
   #tools: unknown;
@@ -39,6 +49,10 @@ export class ToolmockEditor extends LitElement implements ToolmockEditorElement 
   #host: EditorHost | undefined;
   /** A call given since the last render. It outlives a `value` that is set along with it. */
   #givenCall: TriedCall | undefined;
+  /** The last `call` that this text was given. A framework gives an equal one on every render. */
+  #lastCall: TriedCall | undefined;
+  /** The properties that were set before the element was defined. They win over the attributes it had then. */
+  readonly #early = new Set<string>();
 
   constructor() {
     super();
@@ -47,7 +61,13 @@ export class ToolmockEditor extends LitElement implements ToolmockEditorElement 
       const early = this[name];
       Reflect.deleteProperty(this, name);
       Reflect.set(this, name, early);
+      if (this.hasAttribute(name)) this.#early.add(name);
     }
+  }
+
+  override attributeChangedCallback(name: string, _old: string | null, text: string | null): void {
+    // React removes the attribute when it goes over to setting the property.
+    if (!this.#early.delete(name) && text !== null) Reflect.set(this, name, text);
   }
 
   get value(): string {
@@ -63,6 +83,7 @@ export class ToolmockEditor extends LitElement implements ToolmockEditorElement 
     this.#workspace = this.#open(text ?? "");
     this.#workspace.view = { ...this.#workspace.view, tool: previous.view.tool };
     this.#workspace.trial.isShown = previous.trial.isShown;
+    this.#lastCall = undefined;
     if (this.#givenCall) this.call = this.#givenCall;
   }
 
@@ -74,7 +95,12 @@ export class ToolmockEditor extends LitElement implements ToolmockEditorElement 
     if (tools === this.#tools) return;
     const isEmpty = tools == null || (Array.isArray(tools) && tools.length === 0);
     const { result = [], refusal = "" } = attempt(() => (isEmpty ? [] : readToolDefinitions(tools)));
-    [this.#tools, this.#definitions, this.#toolsError] = [tools, result, refusal];
+    const cameAsAttribute = typeof tools === "string" && tools.startsWith("[object ");
+    this.#tools = tools;
+    this.#toolsError = cameAsAttribute
+      ? "They came as an attribute that is not JSON. Set the tools property."
+      : refusal;
+    if (!isEqual(result, this.#definitions)) this.#definitions = result;
     this.requestUpdate();
   }
 
@@ -88,16 +114,21 @@ export class ToolmockEditor extends LitElement implements ToolmockEditorElement 
   }
 
   get call(): TriedCall | undefined {
-    const tool = this.#workspace.tool?.key;
+    const tool = this.#workspace.triedTool;
     const args = tool === undefined ? undefined : this.#workspace.trial.args.get(tool);
     return tool !== undefined && args?.trim() ? { tool, args } : undefined;
   }
 
   set call(call: TriedCall | undefined) {
     this.#givenCall = call;
-    if (call) this.#workspace.trial.load(call);
-    else this.#workspace.trial.args.clear();
-    this.#workspace.show(call ? { tool: call.tool } : {});
+    const workspace = this.#workspace;
+    if (!call) {
+      workspace.trial.args.clear();
+      workspace.trial.otherTool = undefined;
+    } else if (call.tool !== this.#lastCall?.tool || call.args !== this.#lastCall.args)
+      workspace.tryCall(call);
+    this.#lastCall = call && { ...call };
+    this.requestUpdate();
   }
 
   get errors(): readonly Diagnostic[] {
@@ -142,7 +173,8 @@ export class ToolmockEditor extends LitElement implements ToolmockEditorElement 
       : html`<div class="panes ${workspace.trial.isShown ? "trying" : ""}">
           ${toolList(workspace)}${toolPane(workspace)}${workspace.trial.isShown ? tryPanel(workspace) : nothing}
         </div>`;
-    return html`<div class="frame" @keydown=${this.#undoByKey}>
+    // A click on blank space focuses the frame, so that the shortcuts still reach it.
+    return html`<div class="frame" tabindex="-1" @keydown=${this.#undoByKey}>
       ${top}<slot name="notice"></slot>${banners(workspace, this.#toolsError)}${keyed(workspace, panes)}
       ${keyed(workspace.dialog, workspace.dialog?.render())}
       <div class="visually-hidden" aria-live="polite">${workspace.announcement}</div>

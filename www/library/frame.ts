@@ -16,43 +16,43 @@ export interface Frame {
 }
 
 function actions(library: LibraryState, draft: Draft): unknown {
-  const { base, kind, isDirty } = draft;
-  const isSaved = base !== undefined && !isDirty;
+  const { base, kind, status } = draft;
+  const isSaved = status === "saved";
+  const words = isSaved ? "Saved" : status === "saving" ? "Saving…" : "Save";
   const duplicate: MenuItem[] = base
     ? [{ label: "Duplicate", icon: "copy", run: () => void duplicateOpen(library, base.path) }]
     : [];
   return html`${
-    base && kind === "set"
-      ? button(
-          `Used in ${plural(library.catalog.usesOf(base.path).length, "conversation")}`,
-          () => void showUses(library, base.path),
-          { icon: "chat", look: "quiet small" },
-        )
-      : nothing
-  }
-  ${menu({ label: `More for this ${kind}`, items: [...duplicate, ...exportItems(library, kind, () => draft)] })}
-  ${button(isSaved ? "Saved" : "Save", () => void save(library, draft), {
-    look: isSaved ? "save" : "save primary",
-    disabled: isSaved,
-    ...(isSaved && { icon: "check" }),
-  })}`;
+      base && kind === "set"
+        ? button(
+            `Used in ${plural(library.catalog.usesOf(base.path).length, "conversation")}`,
+            () => void showUses(library, base.path),
+            { icon: "chat", look: "quiet small" },
+          )
+        : nothing
+    }
+    ${menu({ label: `More for this ${kind}`, items: [...duplicate, ...exportItems(library, kind, () => draft)] })}
+    ${button(words, () => void save(library, draft), {
+      look: isSaved ? "save" : "save primary",
+      disabled: isSaved,
+      ...(isSaved && { icon: "check" }),
+    })} <span class="visually-hidden" aria-live="polite">${words === "Save" ? "" : words}</span>`;
 }
 
 function notice(library: LibraryState, draft: Draft): unknown {
-  const { base, kind, note, ownSet, isDirty } = draft;
-  const stored = base && library.catalog.get(base.path);
+  const { base, kind, note, ownSet, isDirty, status } = draft;
   const banner = (tone: "warn" | "accent", words: string, action: unknown = nothing) =>
     html`<div class="notice banner ${tone}" role="status">
       ${icon(tone === "warn" ? "alert" : "info")}<span class="grow">${words}</span>${action}
     </div>`;
-  if (base && stored?.file.revision !== base.revision && !library.saving) {
+  if (status === "changed" || status === "deleted") {
     const again = button(isDirty ? "Discard mine and reload" : "Reload", () => void reload(library, draft), {
       look: "small",
     });
     return banner(
       "warn",
-      `This ${kind} was ${stored ? "changed" : "deleted"} elsewhere since you opened it.`,
-      stored ? again : nothing,
+      `This ${kind} was ${status} elsewhere since you opened it.`,
+      status === "changed" ? again : nothing,
     );
   }
   if (ownSet)
@@ -60,7 +60,7 @@ function notice(library: LibraryState, draft: Draft): unknown {
       "accent",
       `This set belongs to ${draft.name ? `“${draft.name}”` : "the conversation"}, and is saved with it.`,
     );
-  return note ? banner("accent", note) : nothing;
+  return note && !base ? banner("accent", note) : nothing;
 }
 
 export function frameOf(library: LibraryState, draft: Draft, back: () => void): Frame {

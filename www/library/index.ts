@@ -1,13 +1,12 @@
 import { html, LitElement, nothing, type PropertyValues } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { keyed } from "lit/directives/keyed.js";
-import { IMPORTED_TOOLS, type LibraryStorage } from "../../pkg/entries/authoring.js";
+import type { LibraryStorage } from "../../pkg/entries/authoring.js";
 import type { ToolmockLibraryElement } from "../base/elements.js";
 import type { EditorChangeEvent, EditorHost } from "../base/host.js";
 import { memoizeLast } from "../base/memoize.js";
 import { focusAt, guardFocus } from "../editor/state/focus.js";
 import { baseStyles, define } from "../ui/index.js";
-import { type AgentTools, readAgentTools } from "./actions/agent-tools.js";
 import { goBack, save } from "./actions/save.js";
 import { checker } from "./conversation/findings.js";
 import { Conversation } from "./conversation/state.js";
@@ -39,12 +38,6 @@ export class ToolmockLibrary extends LitElement implements ToolmockLibraryElemen
   #connection: AbortController | undefined;
   #shown: { draft?: Draft | undefined; ownSet?: Draft["ownSet"] } = {};
   #restoreFocus = (): void => {};
-  readonly #readTools = memoizeLast(
-    (given: unknown, imported: string | undefined, named: string | undefined) => {
-      const sources = [given, imported].filter((source) => source != null);
-      return readAgentTools(...(sources.length > 0 || named === undefined ? sources : [named]));
-    },
-  );
   readonly #conversationOf = memoizeLast((library: LibraryState, draft: Draft) => {
     const conversation = new Conversation(library, draft);
     return { conversation, check: checker(conversation) };
@@ -80,17 +73,18 @@ export class ToolmockLibrary extends LitElement implements ToolmockLibraryElemen
 
   override willUpdate(changed: PropertyValues): void {
     this.#restoreFocus = guardFocus(this.shadowRoot as ShadowRoot);
-    if (!changed.has("storage") || !this.storage) return;
-    // A framework may hand over a new object for the same store on every render, so the draft stays.
-    if (this.state) this.state.store.storage = this.storage;
-    else this.state = new LibraryState(this.storage, () => this.requestUpdate());
-    void this.refresh();
+    if (changed.has("storage") && this.storage) {
+      // A framework may hand over a new object for the same store on every render, so the draft stays.
+      this.state ??= new LibraryState(this.storage, () => this.requestUpdate());
+      void this.state.store.use(this.storage);
+    }
+    if (this.state) this.state.givenTools = this.tools;
   }
 
   override render(): unknown {
     const library = this.state;
     if (!library) return html`<p class="empty muted">This library has no storage yet.</p>`;
-    return html`${overview(library, () => this.agentTools)}
+    return html`${overview(library)}
     ${library.draft ? keyed(library.draft, this.#open(library, library.draft)) : nothing}
     ${library.prompts.render()}`;
   }
@@ -112,22 +106,11 @@ export class ToolmockLibrary extends LitElement implements ToolmockLibraryElemen
     else this.#restoreFocus();
   }
 
-  /** The host's and the imported ones. With neither, those of a file that a conversation names. */
-  get agentTools(): AgentTools {
-    const { catalog, draft } = this.state ?? {};
-    if (draft?.tools !== undefined) return this.#readTools(draft.tools, undefined, undefined);
-    return this.#readTools(
-      this.tools,
-      catalog?.get(IMPORTED_TOOLS)?.file.text,
-      catalog?.toolsNear(draft?.base?.path ?? "")?.file.text,
-    );
-  }
-
   #open(library: LibraryState, draft: Draft): unknown {
     const frame = frameOf(library, draft, () => void this.back());
     if (draft.kind === "set" || draft.ownSet) return this.#editor(draft, frame);
     const { conversation, check } = this.#conversationOf(library, draft);
-    const { definitions, source } = this.agentTools;
+    const { definitions, source } = library.agentTools;
     return conversationView(conversation, frame, { definitions, host: this.host }, check(source));
   }
 
@@ -140,7 +123,7 @@ export class ToolmockLibrary extends LitElement implements ToolmockLibraryElemen
     };
     return html`<toolmock-editor
       .value=${draft.ownSet?.text ?? draft.text}
-      .tools=${this.agentTools.source}
+      .tools=${this.state?.agentTools.source}
       .host=${this.host}
       .call=${guard([draft.call], () => draft.call)}
       @change=${take}

@@ -3,7 +3,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { button } from "../editor/controls/buttons.js";
 import { icon, menu } from "../ui/index.js";
-import { type AgentTools, showAgentTools } from "./actions/agent-tools.js";
+import { showAgentTools } from "./actions/agent-tools.js";
 import { exportEverything } from "./actions/export.js";
 import { importFiles } from "./actions/import.js";
 import type { LibraryState } from "./state.js";
@@ -45,7 +45,7 @@ function tabs(library: LibraryState): TemplateResult {
 
 function content(library: LibraryState): TemplateResult {
   const failure = html`<div class="notice bad banner" role="alert">
-    ${icon("error")}<span class="grow">The library could not be read. ${library.failure}</span>
+    ${icon("error")}<span class="grow">The library could not be read. ${library.store.failure}</span>
     ${button("Try again", () => void library.refresh(), { look: "small" })}
   </div>`;
   const list = (kind: Kind) =>
@@ -55,15 +55,15 @@ function content(library: LibraryState): TemplateResult {
       .library=${library}
       .catalog=${library.catalog}
     ></toolmock-file-list>`;
-  const waiting = library.failure
+  const waiting = library.store.failure
     ? nothing
     : html`<p class="empty muted" role="status">Reading the library…</p>`;
-  return html`${library.failure ? failure : nothing}${library.store.isLoaded ? KINDS.map(list) : waiting}`;
+  return html`${library.store.failure ? failure : nothing}${library.store.isLoaded ? KINDS.map(list) : waiting}`;
 }
 
 /** It stays in the page while a file is open, so that its filter and paging are as they were left. */
-export function overview(library: LibraryState, tools: () => AgentTools): TemplateResult {
-  const { definitions, faults } = tools();
+export function overview(library: LibraryState): TemplateResult {
+  const { definitions, faults } = library.agentTools;
   const allowDrop = (event: DragEvent): void => {
     if (event.dataTransfer?.types.includes("Files")) event.preventDefault();
   };
@@ -82,14 +82,14 @@ export function overview(library: LibraryState, tools: () => AgentTools): Templa
     <header class="top">
       ${tabs(library)}
       <div class="row">
-        <button type="button" class="button quiet" @click=${() => showAgentTools(library, tools)}>
+        <button type="button" class="button quiet" @click=${() => showAgentTools(library)}>
           Agent's tools
           <span class="badge ${faults.length > 0 ? "bad" : ""}"
             >${faults.length > 0 ? "Unreadable" : definitions.length}</span
           >
         </button>
         ${button("Import", () => void importFiles(library), { icon: "upload" })}
-        ${button(`New ${library.tab}`, () => library.show(new Draft(library.tab)), { icon: "plus", look: "primary" })}
+        ${button(`New ${library.tab}`, () => library.show(new Draft(library.store, library.tab)), { icon: "plus", look: "primary" })}
         ${menu({ label: "More for the library", items: [exportAll, { label: "Refresh", icon: "redo", run: () => void library.refresh() }] })}
       </div>
     </header>

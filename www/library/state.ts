@@ -1,12 +1,15 @@
 import { html, nothing } from "lit";
-import type { LibraryStorage } from "../../pkg/entries/authoring.js";
+import { IMPORTED_TOOLS, type LibraryStorage } from "../../pkg/entries/authoring.js";
 import { messageOf } from "../base/attempt.js";
+import { memoizeLast } from "../base/memoize.js";
 import { exportDraft, exportEverything } from "./actions/export.js";
 import { bulleted, Prompts } from "./prompts.js";
+import { type AgentTools, readAgentTools } from "./store/agent-tools.js";
 import type { Catalog } from "./store/catalog.js";
 import { Draft } from "./store/draft.js";
 import type { Entry, Kind } from "./store/entry.js";
 import { Store } from "./store/store.js";
+import { conflictsOf } from "./store/together.js";
 
 /** The state of one `<toolmock-library>` on one store. */
 export class LibraryState {
@@ -15,10 +18,18 @@ export class LibraryState {
   readonly update: () => void;
   tab: Kind = "set";
   draft: Draft | undefined;
-  /** Why the store could not be read. */
-  failure = "";
-  /** The save under way, which a second one waits for. */
-  saving: Promise<boolean> | undefined;
+  /** The element's `tools`. */
+  givenTools: unknown;
+  readonly #readTools = memoizeLast((...sources: unknown[]) =>
+    readAgentTools(...sources.filter((source) => source != null)),
+  );
+  readonly #sourcesFor = memoizeLast((catalog: Catalog, given: unknown, path: string, text: string) => {
+    const stated = [given, catalog.get(IMPORTED_TOOLS)?.file.text, catalog.toolsLoadedWith(path, text)];
+    return {
+      stated,
+      guess: stated.some((source) => source != null) ? undefined : catalog.toolsLikelyFor(text),
+    };
+  });
 
   constructor(storage: LibraryStorage, update: () => void) {
     this.update = update;
@@ -30,14 +41,42 @@ export class LibraryState {
     return this.store.catalog;
   }
 
+  /** For what is open, or else for the library as a whole. */
+  get agentTools(): AgentTools {
+    const { draft } = this;
+    if (draft?.tools !== undefined) return this.#readTools(draft.tools, undefined, undefined, undefined);
+    const { stated, guess } = this.#sourcesFor(
+      this.catalog,
+      this.givenTools,
+      draft?.path ?? "",
+      draft?.text ?? "",
+    );
+    return this.#readTools(...stated, guess);
+  }
+
+  /** The definitions that a file must agree with: the host's, the imported ones, and its conversation's. */
+  toolsFor(path: string, text: string): AgentTools {
+    return this.#readTools(...this.#sourcesFor(this.catalog, this.givenTools, path, text).stated, undefined);
+  }
+
+  /** Why a file that loads by itself would not load here. */
+  conflictsOf(file: Pick<Draft, "kind" | "path" | "text">): string[] {
+    return conflictsOf(this.catalog, file, (path, text) => this.toolsFor(path, text).source);
+  }
+
+  errorsOf(draft: Draft): string[] {
+    const { errors } = draft;
+    return errors.length > 0 ? errors : this.conflictsOf(draft);
+  }
+
+  /** Reads the store in the background. The list shows a failure. */
   async refresh(): Promise<void> {
-    try {
-      await this.store.refresh();
-      this.failure = "";
-    } catch (error) {
-      this.failure = messageOf(error);
-    }
-    this.update();
+    await this.store.refresh().catch(() => {});
+  }
+
+  /** Reads the store for an action that must not go by what was cached. Resolves to false after saying why not. */
+  async reread(title: string): Promise<boolean> {
+    return (await this.attempt(title, () => this.store.refresh().then(() => true))) ?? false;
   }
 
   /** Drops what is open, so ask `mayLeave` first. With no draft, shows the list. */
@@ -49,7 +88,8 @@ export class LibraryState {
 
   /** Opens a file as it was last read. An invalid one only has its errors shown. */
   async open(entry: Entry, from?: string): Promise<void> {
-    if (entry.isValid) return this.show(Object.assign(new Draft(entry.kind, entry.file), { from }));
+    if (entry.isValid)
+      return this.show(Object.assign(new Draft(this.store, entry.kind, entry.file), { from }));
     await this.prompts.ask({
       title: `${entry.path} cannot be loaded`,
       body: html`<p>The file is left as it is. Correct it in a text editor.</p>
@@ -59,35 +99,32 @@ export class LibraryState {
     });
   }
 
-  /** Runs work on the store. If it fails, says why, and offers a way to keep what could be lost. */
+  /** Runs work on the store, and reports it if that fails. */
   async attempt<Result>(title: string, work: () => Promise<Result>): Promise<Result | undefined> {
     try {
       return await work();
     } catch (error) {
-      const isFull = (error as Error | undefined)?.name === "QuotaExceededError";
-      const { draft } = this;
-      const choice = await this.prompts.ask({
-        title: isFull ? "The store is full" : title,
-        body: html`<p>
-            ${isFull ? `${title}. Export what you want to keep, then delete some sets to make room.` : messageOf(error)}
-          </p>
-          ${draft ? html`<p>Your draft is still open.</p>` : nothing}`,
-        dismiss: "Close",
-        choices: [
-          ...(draft ? [{ label: "Export the draft", value: () => exportDraft(draft) }] : []),
-          ...(isFull
-            ? [
-                {
-                  label: "Export everything",
-                  value: () => exportEverything(this.catalog, draft),
-                  look: "primary",
-                },
-              ]
-            : []),
-        ],
-      });
-      choice?.();
+      await this.report(title, error, this.draft);
       return undefined;
     }
+  }
+
+  /** Says why work on the store failed, and offers a way to keep what could be lost. */
+  async report(title: string, error: unknown, draft: Draft | undefined): Promise<void> {
+    const isFull = (error as Error | undefined)?.name === "QuotaExceededError";
+    const exportAll = (): void => exportEverything(this.catalog, draft);
+    const choice = await this.prompts.ask({
+      title: isFull ? "The store is full" : title,
+      body: html`<p>
+          ${isFull ? `${title}. Export what you want to keep, then delete some sets to make room.` : messageOf(error)}
+        </p>
+        ${draft && draft === this.draft ? html`<p>Your draft is still open.</p>` : nothing}`,
+      dismiss: "Close",
+      choices: [
+        ...(draft ? [{ label: "Export the draft", value: () => exportDraft(draft) }] : []),
+        ...(isFull ? [{ label: "Export everything", value: exportAll, look: "primary" }] : []),
+      ],
+    });
+    choice?.();
   }
 }

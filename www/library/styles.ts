@@ -7,6 +7,10 @@ export const libraryStyles = css`
     flex-direction: column;
     background: var(--page);
     container-type: inline-size;
+    /* A container has no width of its own, and would shrink to nothing in a flex row. */
+    width: -moz-available;
+    width: -webkit-fill-available;
+    width: stretch;
   }
   .overview,
   toolmock-editor {
@@ -34,6 +38,11 @@ export const libraryStyles = css`
   }
   .top > :last-child {
     margin-left: auto;
+  }
+  .top > .row,
+  [slot="actions"] {
+    flex-wrap: wrap;
+    justify-content: end;
   }
   .overview > .top {
     min-height: 60px;
@@ -158,5 +167,13 @@ export const libraryStyles = css`
     box-shadow: var(--shadow);
     color: var(--surface);
     overflow-wrap: anywhere;
+  }
+  @container (width < 560px) {
+    .column {
+      padding-inline: 12px;
+    }
+    [slot="actions"] {
+      gap: 0;
+    }
   }
 `;

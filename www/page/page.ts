@@ -1,6 +1,8 @@
 // What the playground and the page of `toolmock edit` have in common.
 
 import { css, html, type TemplateResult } from "lit";
+import { splitRoute } from "../../pkg/entries/authoring.js";
+import { attempt } from "../base/attempt.js";
 import { menu } from "../ui/index.js";
 
 const THEME_KEY = "toolmock-theme";
@@ -20,6 +22,12 @@ export function remember(
   }
 }
 
+/** A tool's request as it is sent to `baseUrl`, for showing. */
+export function withBaseUrl(request: string, baseUrl: string | undefined): string {
+  const { method, path } = attempt(() => splitRoute(request)).result ?? {};
+  return baseUrl && method ? `${method} ${baseUrl.replace(/\/+$/, "")}${path}` : request;
+}
+
 export function applyTheme(chosen?: string): void {
   document.documentElement.style.colorScheme = remember("localStorage", THEME_KEY, chosen) ?? "";
 }
@@ -34,11 +42,16 @@ function themeMenu(update: () => void): TemplateResult {
       update();
     },
   }));
-  return menu({ label: `Theme: ${current}`, content: `Theme: ${current}`, items });
+  return menu({
+    label: `Theme: ${current}`,
+    content: html`<span>Theme<span class="wide-only">: ${current}</span></span>`,
+    items,
+  });
 }
 
 export function topBar(place: string, actions: unknown, update: () => void): TemplateResult {
-  return html`<header class="bar">
+  // A press on the bar leaves the focus in the library, where the shortcuts are heard.
+  return html`<header class="bar" @mousedown=${(event: Event) => event.preventDefault()}>
     <img src="icon.svg" alt="" width="22" height="22" />
     <h1>toolmock</h1>
     <span class="grow clip muted" title=${place}>${place}</span>
@@ -67,5 +80,18 @@ export const pageStyles = css`
     padding: 0 16px 0 22px;
     border-bottom: 1px solid var(--line);
     background: var(--surface);
+  }
+  @media (width < 480px) {
+    .bar {
+      gap: 2px;
+      padding: 0 6px 0 12px;
+    }
+    .bar > h1 {
+      position: absolute;
+      opacity: 0;
+    }
+    .wide-only {
+      display: none;
+    }
   }
 `;

@@ -1,7 +1,6 @@
 // What the playground holds on a first visit: an agent that books night trains.
 
 import type { MockSet, Scenario } from "toolmock";
-import { IMPORTED_TOOLS } from "../../pkg/entries/authoring.js";
 
 const text = (description: string) => ({ type: "string", description });
 
@@ -118,10 +117,14 @@ const storm: MockSet = {
   },
 };
 
+/** Only the example's conversation names it, so that sets for another agent are not checked against it. */
+const TOOLS_FILE = "night-train-tools.json";
+
 const conversation: Scenario = {
   version: 1,
   scenario: "Booked, then cancelled",
   description: "The agent books a berth. Then a storm cancels the train.",
+  tools: TOOLS_FILE,
   sets: ["night-trains.json"],
   steps: [{ name: "storm", sets: ["storm-in-the-alps.json"] }],
   policies: { train_status: { json: { status: "on time" } } },
@@ -138,6 +141,6 @@ export const EXAMPLE = {
     "night-trains.json": file(usual),
     "storm-in-the-alps.json": file(storm),
     "booked-then-cancelled.json": file(conversation),
-    [IMPORTED_TOOLS]: file(tools),
+    [TOOLS_FILE]: file(tools),
   },
 };

@@ -1,42 +1,45 @@
 // Sharing what is open, and opening what was shared.
 
 import { html } from "lit";
-import { describeError, fileErrors, glance, isScenario } from "../../pkg/entries/authoring.js";
+import { describeError, fileErrors, roughFields, isScenario } from "../../pkg/entries/authoring.js";
 import { messageOf } from "../base/attempt.js";
 import { button } from "../editor/controls/buttons.js";
-import type { AgentTools } from "../library/actions/agent-tools.js";
+
 import { selfContained } from "../library/actions/export.js";
 import { mayLeave } from "../library/actions/save.js";
 import type { LibraryState } from "../library/state.js";
 import { Draft } from "../library/store/draft.js";
-import { hashFor, readShareLink, type Shared } from "./share.js";
+import { hashFor, readShareLink, type Shared } from "../page/packed-link.js";
 
 /** Opens the link's content as a draft. Nothing is stored until the user saves it, and then as a new file. */
-export async function openLink(library: LibraryState, hash: string): Promise<void> {
+export async function openLink(library: LibraryState, hash: string): Promise<Draft | undefined> {
   try {
     const { text, tools, call } = await readShareLink(hash);
     const kind = isScenario(text) ? "conversation" : "set";
-    if (!glance(text)) throw new Error(fileErrors(text).map(describeError).join(" "));
+    if (!roughFields(text)) throw new Error(fileErrors(text).map(describeError).join(" "));
     const note = `This ${kind} came in a link. It is not in your library until you save it.`;
-    if (await mayLeave(library)) library.show(Object.assign(new Draft(kind, text), { tools, call, note }));
+    if (!(await mayLeave(library))) return undefined;
+    library.show(Object.assign(new Draft(library.store, kind, text), { tools, call, note }));
+    return library.draft;
   } catch (error) {
     await library.prompts.ask({
       title: "This link cannot be opened",
       body: html`<p>${messageOf(error)}</p>`,
       dismiss: "Close",
     });
+    return undefined;
   }
 }
 
 async function linkTo(
   library: LibraryState,
   draft: Draft,
-  { definitions }: AgentTools,
+
   call: Shared["call"],
 ): Promise<string> {
   const text = draft.kind === "set" ? draft.text : selfContained(library.catalog, draft.path, draft.text);
   // The agent's other tools are not the reader's business.
-  const mentioned = definitions.filter(({ name }) => text.includes(JSON.stringify(name)));
+  const mentioned = library.agentTools.definitions.filter(({ name }) => text.includes(JSON.stringify(name)));
   const tools = mentioned.length > 0 ? JSON.stringify(mentioned) : undefined;
   return location.origin + location.pathname + (await hashFor({ text, tools, call }));
 }
@@ -44,10 +47,10 @@ async function linkTo(
 export async function share(
   library: LibraryState,
   draft: Draft,
-  tools: AgentTools,
+
   call: Shared["call"],
 ): Promise<void> {
-  const link = await library.attempt("No link was made", () => linkTo(library, draft, tools, call));
+  const link = await library.attempt("No link was made", () => linkTo(library, draft, call));
   if (link === undefined) return;
   let status = "";
   async function copy(): Promise<void> {

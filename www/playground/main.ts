@@ -1,5 +1,6 @@
 import { css, html, LitElement, nothing, type TemplateResult } from "lit";
 import "toolmock"; // Gives the engine its wasm.
+import { IMPORTED_TOOLS } from "../../pkg/entries/authoring.js";
 import { messageOf } from "../base/attempt.js";
 import { button } from "../editor/controls/buttons.js";
 import type { ToolmockLibrary } from "../library/index.js";
@@ -12,12 +13,12 @@ import { Database, type Settings } from "./database.js";
 import { EXAMPLE } from "./example.js";
 import { openLink, share } from "./links.js";
 import { hostFor, NO_SETTINGS, settingsDialog } from "./settings.js";
-import { isShareLink } from "./share.js";
+import { isShareLink } from "../page/packed-link.js";
 import "../library/index.js";
 
 const OPEN_KEY = "toolmock-open";
 
-/** The path of the file that this tab had open before it was reloaded. Empty for the list. */
+/** What this tab had open before it was reloaded: the path of a file, or the # part of a link. Empty for the list. */
 const openPath = (path?: string): string | undefined => remember("sessionStorage", OPEN_KEY, path);
 
 class Playground extends LitElement {
@@ -40,6 +41,8 @@ class Playground extends LitElement {
   /** Undefined while the dialog is closed. */
   #settingsFailure: string | undefined;
   #isStarted = false;
+  /** The last link that was opened. */
+  #link: { hash: string; draft: Draft } | undefined;
 
   get #library(): ToolmockLibrary | null {
     return this.renderRoot.querySelector<ToolmockLibrary>("main > *");
@@ -48,7 +51,7 @@ class Playground extends LitElement {
   override render(): TemplateResult {
     const draft = this.#library?.state?.draft;
     const actions = html`${draft ? button("Share", () => this.#share(draft), { icon: "link", look: "quiet small" }) : nothing}
-    ${button("Settings", () => this.#showSettings(""), { icon: "settings", look: "quiet small" })}`;
+    ${button("Settings", () => void this.#readSettings().then(() => this.#showSettings("")), { icon: "settings", look: "quiet small" })}`;
     return html`${topBar("Playground", actions, () => this.requestUpdate())}
       <main>
         <toolmock-library
@@ -75,17 +78,17 @@ class Playground extends LitElement {
     await this.#library?.updateComplete;
     const library = this.#library?.state as LibraryState;
     const addBackEntry = followBackButton(this.#library as ToolmockLibrary);
-    // Where the browser refuses storage, the library says so, and the example opens as a draft.
-    const stored = await this.#database.readSettings().catch(() => undefined);
-    if (stored) this.#use(stored, stored.suggestKey !== "");
-    if (!isShareLink(location.hash)) await this.#openStart(library);
+    await this.#readSettings();
+    addEventListener("focus", () => void this.#readSettings());
+    const reopened = isShareLink(location.hash) ? location.hash : (openPath() ?? "");
+    if (!isShareLink(reopened)) await this.#openStart(library);
     this.#isStarted = true;
     this.requestUpdate();
     await this.updateComplete;
-    addEventListener("hashchange", () => void this.#followLink(library).then(addBackEntry));
+    addEventListener("hashchange", () => void this.#followLink(library, location.hash).then(addBackEntry));
     // A first save gives the draft a path.
     addEventListener("pagehide", () => this.#noteScreen());
-    await this.#followLink(library);
+    await this.#followLink(library, reopened);
     addBackEntry();
   }
 
@@ -93,36 +96,45 @@ class Playground extends LitElement {
   async #openStart(library: LibraryState): Promise<void> {
     await this.#database.seed(EXAMPLE.files).catch(() => {});
     await library.refresh();
-    const { catalog, failure } = library;
-    const isOnlyExample = catalog.all.every(({ path }) => Object.hasOwn(EXAMPLE.files, path));
+    const { catalog, failure } = library.store;
+    const isOnlyExample = catalog.all.every(
+      ({ path }) => Object.hasOwn(EXAMPLE.files, path) || path === IMPORTED_TOOLS,
+    );
     const entry = catalog.get(openPath() ?? (isOnlyExample ? EXAMPLE.path : ""));
     if (entry?.isValid) await library.open(entry);
     else if (failure) {
+      // The browser refuses storage, so the example opens as a draft.
       const note = `Nothing can be saved here, but you can export. ${failure}`;
       library.show(
-        Object.assign(new Draft("set", EXAMPLE.text), { tools: EXAMPLE.tools, call: EXAMPLE.call, note }),
+        Object.assign(new Draft(library.store, "set", EXAMPLE.text), {
+          tools: EXAMPLE.tools,
+          call: EXAMPLE.call,
+          note,
+        }),
       );
     }
     if (library.draft?.base?.path === EXAMPLE.path) library.draft.call = EXAMPLE.call;
     library.update();
   }
 
-  async #followLink(library: LibraryState): Promise<void> {
-    const { hash, pathname, search } = location;
+  async #followLink(library: LibraryState, hash: string): Promise<void> {
     if (!isShareLink(hash)) return;
-    await openLink(library, hash);
-    history.replaceState(null, "", pathname + search);
+    const draft = await openLink(library, hash);
+    if (draft) this.#link = { hash, draft };
+    history.replaceState(null, "", location.pathname + location.search);
+    this.#noteScreen();
   }
 
   #noteScreen(): void {
-    openPath(this.#library?.state?.draft?.base?.path ?? "");
+    const draft = this.#library?.state?.draft;
+    openPath(draft?.base?.path ?? (draft && draft === this.#link?.draft ? this.#link.hash : ""));
     this.requestUpdate();
   }
 
   #share(draft: Draft): void {
     const element = this.#library as ToolmockLibrary;
     const call = element.renderRoot.querySelector("toolmock-editor")?.call;
-    void share(element.state as LibraryState, draft, element.agentTools, call);
+    void share(element.state as LibraryState, draft, call);
   }
 
   #showSettings(failure: string | undefined): void {
@@ -136,7 +148,21 @@ class Playground extends LitElement {
     this.#host = hostFor(settings);
   }
 
-  async #saveSettings(settings: Settings, keepsKey: boolean): Promise<boolean> {
+  /** Another tab may have changed them. A tab with a key of its own keeps the endpoint that the key is for. */
+  async #readSettings(): Promise<void> {
+    const stored = await this.#database.readSettings().catch(() => undefined);
+    if (!stored || this.#settingsFailure !== undefined) return;
+    const ownsKey = !this.#keepsKey && this.#settings.suggestKey !== "";
+    if (ownsKey) return;
+    this.#use(stored, stored.suggestKey !== "");
+    this.requestUpdate();
+  }
+
+  async #saveSettings(entered: Settings, keepsKey: boolean): Promise<boolean> {
+    // A stored key that the user left untouched may have been removed in another tab while the dialog was open.
+    const isUntouched = this.#keepsKey && entered.suggestKey === this.#settings.suggestKey;
+    const stored = isUntouched ? await this.#database.readSettings().catch(() => undefined) : undefined;
+    const settings = stored ? { ...entered, suggestKey: stored.suggestKey } : entered;
     this.#use(settings, keepsKey);
     try {
       await this.#database.writeSettings(keepsKey ? settings : { ...settings, suggestKey: "" });

@@ -2,6 +2,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import { askModel, readOnlyGet, splitRoute } from "../../pkg/entries/authoring.js";
 import type { EditorHost, RealCall } from "../base/host.js";
 import { captioned } from "../editor/controls/fields.js";
+import { withBaseUrl } from "../page/page.js";
 import { closeDialog, dialog, icon } from "../ui/index.js";
 import type { Settings } from "./database.js";
 
@@ -32,6 +33,7 @@ export function hostFor({ suggestUrl, suggestModel, suggestKey, baseUrl }: Setti
         : ({ prompt, signal }) => askModel(endpoint, prompt, signal).catch(explainBlocked),
     realResponse: get,
     fetchSample: get,
+    realRequest: (request) => (splitRoute(request).origin ? request : withBaseUrl(request, baseUrl)),
   };
 }
 

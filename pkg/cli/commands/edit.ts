@@ -1,12 +1,18 @@
 import { type Command, Option } from "commander";
 import { unusable } from "../../base/errors.js";
+import { printNote } from "../../base/terminal.js";
 import type { ModelEndpoint } from "../../features/real/model.js";
-import type { McpConnection } from "../../node/mcp-client.js";
 import { openFiles, parseHeaders, toolsOption } from "../flags.js";
-import { redactOptions, repeated, splitAtCommand } from "../record-flags.js";
+import {
+  addRedactFlags,
+  type RedactFlags,
+  redactOptions,
+  repeated,
+  splitAtCommand,
+} from "../record-flags.js";
 import { parsePort, serveUntilStopped } from "../serving.js";
 
-interface Flags {
+interface Flags extends RedactFlags {
   tools?: string;
   port?: number;
   open: boolean;
@@ -18,7 +24,7 @@ interface Flags {
 }
 
 export function addEdit(program: Command): void {
-  program
+  const command = program
     .command("edit")
     .description("edit a folder's set and scenario files in the browser")
     .usage("[options] <dir> [-- <command...>]")
@@ -35,8 +41,8 @@ export function addEdit(program: Command): void {
         "an OpenAI-compatible endpoint; its key is read from TOOLMOCK_SUGGEST_KEY",
       ).env("TOOLMOCK_SUGGEST_URL"),
     )
-    .addOption(new Option("--suggest-model <name>", "the model for Suggest").env("TOOLMOCK_SUGGEST_MODEL"))
-    .action(edit);
+    .addOption(new Option("--suggest-model <name>", "the model for Suggest").env("TOOLMOCK_SUGGEST_MODEL"));
+  addRedactFlags(command).action(edit);
 }
 
 function checkAddress(flag: string, url: string | undefined): void {
@@ -57,10 +63,6 @@ function readToolsText(file: string): string {
   return new TextDecoder().decode(files.options.tools as Uint8Array);
 }
 
-async function listedToolsText(mcp: McpConnection | undefined): Promise<string | undefined> {
-  return mcp && JSON.stringify({ tools: await mcp.listTools() });
-}
-
 async function edit(operands: string[], flags: Flags): Promise<void> {
   const {
     files: [dir, ...more],
@@ -69,7 +71,8 @@ async function edit(operands: string[], flags: Flags): Promise<void> {
   if (dir === undefined || more.length > 0)
     throw unusable("give one folder. An MCP server's command goes after --.");
   if (command && flags.mcpUrl) throw unusable("give either --mcp-url or a command after --, not both.");
-  const { Folder, openBrowser, RealServices, serveEditor } = await import("../../node/edit/index.js");
+  const { Folder, McpSource, openBrowser, RealServices, serveEditor } =
+    await import("../../node/edit/index.js");
   const folder = new Folder(dir);
   checkAddress("--base-url", flags.baseUrl);
   checkAddress("--suggest-url", flags.suggestUrl || undefined);
@@ -77,20 +80,23 @@ async function edit(operands: string[], flags: Flags): Promise<void> {
   const headers = parseHeaders(flags.header);
   const givenTools = flags.tools === undefined ? undefined : readToolsText(flags.tools);
   const target = flags.mcpUrl === undefined ? command : { url: flags.mcpUrl, headers };
-  const mcp = target && (await (await import("../../node/mcp-client.js")).connectMcp(target));
+  const redaction = redactOptions(flags, command !== undefined);
+  const mcp =
+    target && new McpSource(async () => (await import("../../node/mcp-client.js")).connectMcp(target));
   try {
-    const toolsText = givenTools ?? (await listedToolsText(mcp));
+    const listed = await mcp?.reach();
+    const toolsText = givenTools ?? (listed && JSON.stringify({ tools: listed.tools }));
     const real = new RealServices({
       toolsText,
       baseUrl: flags.baseUrl,
       headers,
       model,
       mcp,
-      redaction: redactOptions({}, command !== undefined),
+      redaction,
     });
     const server = await serveEditor(folder, real, flags.port);
     if (flags.open) openBrowser(server.url);
-    console.error(`Editing ${folder.root}. Press Ctrl+C to stop.`);
+    printNote(`Editing ${folder.root}. Press Ctrl+C to stop.`);
     await serveUntilStopped(server);
   } finally {
     await mcp?.close();

@@ -66,8 +66,8 @@ export function decodeFile(bytes: Uint8Array): { text: string; error?: string } 
   }
 }
 
-/** The members of a JSON object, for a summary. Its numbers are not exact. Undefined if the text is not JSON. */
-export function glance(text: string): Record<string, unknown> | undefined {
+/** The top-level fields of JSON text, for a summary. Numbers are rounded, so never write them back. Undefined if it is not JSON. */
+export function roughFields(text: string): Record<string, unknown> | undefined {
   try {
     return membersOf(JSON.parse(text.replace(/^\uFEFF/, "")));
   } catch {

@@ -30,6 +30,8 @@ export interface Project {
   /** The agent's tool definitions, as JSON text. */
   tools: string | undefined;
   canSuggest: boolean;
+  /** Where real HTTP calls go, in place of each request's own host. */
+  baseUrl: string | undefined;
 }
 
 export interface Refusal {

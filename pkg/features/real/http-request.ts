@@ -31,6 +31,3 @@ export function baseOf(base: string): string {
   }
   return url.origin + url.pathname.replace(/\/+$/, "");
 }
-
-// For entries/authoring.ts, until it imports it from the engine.
-export { splitRoute } from "../../engine/rules.js";

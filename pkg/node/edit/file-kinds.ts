@@ -1,6 +1,6 @@
 // Tells a project's set and scenario files from its other JSON.
 
-import { glance, isScenario, membersOf, setErrors } from "../../features/authoring/files.js";
+import { roughFields, isScenario, membersOf, setErrors } from "../../features/authoring/files.js";
 
 /** Other tools' files, which may look like a set or have comments. */
 const FOREIGN = /^(package(-lock)?|composer|deno|[tj]sconfig(\..+)?)\.json$/i;
@@ -14,12 +14,21 @@ export const isSkipped = (name: string): boolean => name.startsWith(".") || name
 
 /** Whether the text is meant as a set or a scenario, valid or not. Text that is not JSON could be either. */
 export function isMockFile(text: string): boolean {
-  const fields = glance(text);
+  const fields = roughFields(text);
   if (!fields) return true;
   if (typeof fields.$schema === "string" && OUR_SCHEMA.test(fields.$schema)) return true;
   if (isScenario(text)) return typeof fields.scenario === "string" || Array.isArray(fields.sets);
-  if (setErrors(text).length === 0) return true;
+  // A fixture such as {"name": "Alice"} also loads, as a set with no tools.
+  if (("tools" in fields || fields.version === 1) && setErrors(text).length === 0) return true;
   const hasTools = membersOf(fields.tools) === fields.tools;
   const hasCases = /"(cases|otherwise)"\s*:/.test(text);
   return "name" in fields ? hasTools || hasCases : hasTools && hasCases;
+}
+
+/** The paths that a scenario names, as written. */
+export function referencesIn(text: string): { sets: string[]; tools: string[] } {
+  const fields = roughFields(text) ?? {};
+  const paths = (value: unknown): string[] => [value].flat().filter((each) => typeof each === "string");
+  const steps = [fields.steps].flat().map(membersOf);
+  return { sets: [fields, ...steps].flatMap(({ sets }) => paths(sets)), tools: paths(fields.tools) };
 }

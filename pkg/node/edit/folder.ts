@@ -9,7 +9,6 @@ import {
   decodeFile,
   describeError,
   fileErrors,
-  glance,
   IMPORTED_TOOLS,
   isToolsFile,
   resolvePath,
@@ -17,12 +16,13 @@ import {
 import type { LibraryStorage, StoredFile } from "../../features/authoring/storage.js";
 import { writeAtomically, writeError } from "../atomic-write.js";
 import { readFile, systemReason } from "../read-file.js";
-import { isForeignName, isMockFile, isSkipped } from "./file-kinds.js";
-
-/** The engine's fixed limit on a set. */
+import { yamlAsJson } from "../yaml.js";
+import { isForeignName, isMockFile, isSkipped, referencesIn } from "./file-kinds.js";
 
 /** On Windows these separate folders, drives and streams. Elsewhere a file's name may hold them. */
 const NOT_IN_A_NAME = process.platform === "win32" ? /[\\:\0]/ : /\0/;
+
+const YAML = /\.ya?ml$/i;
 
 const refused = (message: string) => new ToolmockError("refused", message);
 
@@ -41,14 +41,22 @@ export class Folder implements LibraryStorage {
 
   /** Sets and scenarios, and the tool definitions that were imported or that a scenario names. */
   async list(): Promise<StoredFile[]> {
-    const files = this.#walk("").flatMap((path) => this.#read(path) ?? []);
+    const paths = this.#walk("");
+    const files = paths.flatMap((path) => (YAML.test(path) ? [] : (this.#read(path) ?? [])));
     const mocks = new Set(files.filter(({ text }) => isMockFile(text)));
-    const named = new Set([IMPORTED_TOOLS]);
+    const named = { sets: new Set<string>(), tools: new Set([IMPORTED_TOOLS]) };
     for (const { path, text } of mocks) {
-      const tools = glance(text)?.tools;
-      if (typeof tools === "string") named.add(resolvePath(path, tools));
+      const references = referencesIn(text);
+      for (const part of ["sets", "tools"] as const)
+        for (const reference of references[part]) named[part].add(resolvePath(path, reference));
     }
-    return files.filter((file) => mocks.has(file) || (named.has(file.path) && isToolsFile(file.text)));
+    const isNamed = ({ path, text }: StoredFile): boolean =>
+      (named.tools.has(path) && isToolsFile(text)) || (named.sets.has(path) && fileErrors(text).length === 0);
+    const inYaml = paths.filter((path) => YAML.test(path) && named.tools.has(path));
+    return [
+      ...files.filter((file) => mocks.has(file) || isNamed(file)),
+      ...inYaml.flatMap((path) => this.#readYaml(path) ?? []),
+    ];
   }
 
   async write(path: string, text: string, revision: string | null): Promise<StoredFile | "conflict"> {
@@ -80,7 +88,7 @@ export class Folder implements LibraryStorage {
     return this.#entries(folder).flatMap((entry) => {
       if (isSkipped(entry.name) || isForeignName(entry.name)) return [];
       if (entry.isDirectory()) return this.#walk(`${folder}${entry.name}/`);
-      return entry.isFile() && /\.json$/i.test(entry.name) ? [folder + entry.name] : [];
+      return entry.isFile() && /\.(json|ya?ml)$/i.test(entry.name) ? [folder + entry.name] : [];
     });
   }
 
@@ -110,6 +118,17 @@ export class Folder implements LibraryStorage {
       return { ...unread, ...decodeFile(bytes), revision: revisionOf(bytes) };
     } catch (error) {
       return { ...unread, error: (error as Error).message };
+    }
+  }
+
+  /** Tool definitions in YAML, with their text as JSON. The page cannot write such a file. */
+  #readYaml(path: string): StoredFile | undefined {
+    const file = this.#read(path);
+    if (!file || file.error) return file;
+    try {
+      return { ...file, ...decodeFile(yamlAsJson(new TextEncoder().encode(file.text), path).bytes) };
+    } catch (error) {
+      return { ...file, text: "", error: (error as Error).message };
     }
   }
 

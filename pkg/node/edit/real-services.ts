@@ -1,15 +1,19 @@
 // The real calls of `toolmock edit`. The page's locks are a courtesy: these are the ones that count.
 
+import { createMocks } from "../../api/mocks.js";
 import { ToolmockError } from "../../base/errors.js";
 import { readToolDefinitions } from "../../engine/definitions.js";
 import type { MockResponse, ToolDefinition } from "../../engine/generated/types.js";
 import { mayWrite, splitRoute } from "../../engine/rules.js";
+import { type RealAnswer, withoutCredentials } from "../../features/authoring/real-answer.js";
 import { scriptedMcpResult } from "../../features/real/mcp-result.js";
 import { askModel, type ModelEndpoint } from "../../features/real/model.js";
 import { readOnlyGet } from "../../features/real/read-only-get.js";
-import { cleanResponse } from "../../features/recording/clean.js";
-import { type RedactOptions, Redactor } from "../../redact/redactor.js";
-import type { McpConnection } from "../mcp-client.js";
+import { bodyText } from "../../features/recording/clean.js";
+import { printRedaction } from "../../features/recording/options.js";
+import type { RedactOptions } from "../../redact/redactor.js";
+import { type Session, sessionOf } from "../../session/session.js";
+import type { McpSource } from "./mcp-source.js";
 
 export interface ServiceSettings {
   /** The tool definitions of --tools, or else those of the MCP server. */
@@ -17,7 +21,7 @@ export interface ServiceSettings {
   baseUrl: string | undefined;
   headers: Record<string, string>;
   model: ModelEndpoint | undefined;
-  mcp: McpConnection | undefined;
+  mcp: McpSource | undefined;
   redaction: RedactOptions;
 }
 
@@ -31,23 +35,21 @@ const refused = (message: string) => new ToolmockError("refused", message);
 const notReadOnly = (tool: string) =>
   refused(`${tool} is not marked read-only, so calling it could change real data.`);
 
-/** An answer may repeat a credential that was sent with the call, and the page must not get it. */
-function withoutCredentials(answer: MockResponse, { headers, redaction }: ServiceSettings): MockResponse {
-  const redactor = new Redactor(redaction);
-  for (const value of Object.values(headers)) redactor.learn(value);
-  return cleanResponse(answer, redactor).response;
-}
-
 export class RealServices {
   readonly toolsText: string | undefined;
   readonly canSuggest: boolean;
+  readonly baseUrl: string | undefined;
   readonly #settings: ServiceSettings;
   readonly #definitions: ToolDefinition[];
+  /** Tells the gate which routes belong to tools that may write. */
+  readonly #session: Session;
 
   constructor(settings: ServiceSettings) {
     this.#settings = settings;
     this.#definitions = settings.toolsText === undefined ? [] : readToolDefinitions(settings.toolsText);
+    this.#session = sessionOf(createMocks([], { tools: settings.toolsText }));
     this.toolsText = settings.toolsText;
+    this.baseUrl = settings.baseUrl;
     this.canSuggest = settings.model !== undefined;
   }
 
@@ -57,43 +59,68 @@ export class RealServices {
     return askModel(model, prompt, signal);
   }
 
+  get(call: AskedCall, signal: AbortSignal): Promise<RealAnswer> {
+    return this.#cleaned(call, this.#get(call, signal));
+  }
+
+  sample(call: AskedCall, signal: AbortSignal): Promise<RealAnswer> {
+    return this.#cleaned(call, this.#sample(call, signal));
+  }
+
+  /** An answer or an error may repeat a credential that was sent with the call, and the page must not get it. */
+  async #cleaned({ tool, args }: AskedCall, answering: Promise<MockResponse>): Promise<RealAnswer> {
+    const { headers, redaction } = this.#settings;
+    const sent = Object.entries(headers).map(([name, value]) => ({ name: name.toLowerCase(), value }));
+    const request = { method: "GET", url: "/", headers: sent, body: "" };
+    const clean = (result: MockResponse) => withoutCredentials({ tool, args, result, request }, redaction);
+    const answer = clean(
+      await answering.catch((error: Error) => {
+        const message = bodyText(clean({ text: error.message }));
+        throw error instanceof ToolmockError ? new ToolmockError(error.code, message) : new Error(message);
+      }),
+    );
+    for (const removed of answer.redactions) printRedaction(removed);
+    return answer;
+  }
+
   /** A tool's definition overrules what the page says of it. */
-  async get({ tool, args, request }: AskedCall, signal: AbortSignal): Promise<MockResponse> {
+  async #get({ tool, args, request }: AskedCall, signal: AbortSignal): Promise<MockResponse> {
     const { baseUrl, headers } = this.#settings;
     const definition = this.#definitions.find(({ name }) => name === tool);
     if (definition?.kind === "mcp") throw refused(`${tool} is an MCP tool, not an HTTP GET.`);
-    if (definition?.request !== undefined && !definition.readOnly) throw notReadOnly(tool);
     const route = definition?.request ?? request;
-    const origin = route && splitRoute(route).origin;
+    const { method, origin } = route === undefined ? {} : splitRoute(route);
+    if (method && mayWrite({ defined: definition?.readOnly, method })) throw notReadOnly(tool);
     if (route && !origin && !baseUrl)
       throw refused(`${route} names no host. Start toolmock edit with --base-url.`);
     // A set is only a file, and could name any host.
     const isTrusted = baseUrl !== undefined || definition?.request !== undefined;
-    const answer = await readOnlyGet(tool, route, args, {
+    return readOnlyGet(tool, route, args, {
       baseUrl,
       headers: isTrusted ? headers : {},
+      session: this.#session,
       signal,
     });
-    return withoutCredentials(answer, this.#settings);
   }
 
-  async sample(call: AskedCall, signal: AbortSignal): Promise<MockResponse> {
+  async #sample(call: AskedCall, signal: AbortSignal): Promise<MockResponse> {
     const { mcp } = this.#settings;
     const definition = this.#definitions.find(({ name }) => name === call.tool);
-    if (definition?.request ?? call.request) return this.get(call, signal);
+    if (definition?.request ?? call.request) return this.#get(call, signal);
     if (!mcp) {
       throw refused(
         `toolmock edit cannot reach ${call.tool}. For an MCP tool, start it with --mcp-url or -- COMMAND.`,
       );
     }
-    const offered = (await mcp.listTools()).find(({ name }) => name === call.tool);
+    const { connection, tools } = await mcp.reach();
+    const offered = tools.find(({ name }) => name === call.tool);
     if (!offered) throw refused(`The MCP server has no tool ${call.tool}.`);
     // Here the server must say so itself, even of a tool whose definition does.
     const hinted = offered.annotations?.readOnlyHint === true;
     if (mayWrite({ defined: definition?.readOnly, hinted })) {
       throw notReadOnly(call.tool);
     }
-    const result = await mcp.callTool(call.tool, JSON.parse(call.args.trim() || "{}"), { signal });
-    return withoutCredentials(scriptedMcpResult(result), this.#settings);
+    const result = await connection.callTool(call.tool, JSON.parse(call.args.trim() || "{}"), { signal });
+    return scriptedMcpResult(result);
   }
 }

@@ -29,7 +29,12 @@ function actionsOf(folder: Folder, real: RealServices): Map<string, Action> {
     request: fields.request === undefined ? undefined : text(fields, "request"),
   });
   const actions: Record<string, Action> = {
-    project: (): Project => ({ folder: folder.root, tools: real.toolsText, canSuggest: real.canSuggest }),
+    project: (): Project => ({
+      folder: folder.root,
+      tools: real.toolsText,
+      canSuggest: real.canSuggest,
+      baseUrl: real.baseUrl,
+    }),
     list: () => folder.list(),
     write: (fields) =>
       folder.write(

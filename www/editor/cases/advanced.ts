@@ -45,7 +45,7 @@ function rawMatch(workspace: Workspace, raw: Place): TemplateResult {
     reading: "string",
     look: "mono",
     invalid: workspace.findings.hasError(matches),
-    edits: (json) => [json === '""' ? orAll(matches).remove() : matches.set(json)],
+    optional: orAll(matches),
   });
   return html`
     ${jsonField(workspace, subset, { label: "The arguments include", placeholder: '{ "id": 7 }', emptied: orAll(subset) })}

@@ -2,16 +2,20 @@ import { html, nothing, type TemplateResult } from "lit";
 import type { CaseTrace, Check } from "toolmock";
 import { icon, menu } from "../../ui/index.js";
 import { captioned, textField } from "../controls/fields.js";
+import { otherFields } from "../controls/json-field.js";
 import { badge, notes, notesFor, problemBadge } from "../controls/notes.js";
 import type { Place } from "../state/place.js";
 import type { ToolFacts } from "../state/tool-facts.js";
 import type { Workspace } from "../state/workspace.js";
 import { checkChip, checkNote } from "../try/checks.js";
-import { advanced } from "./advanced.js";
+import { advanced, ADVANCED_FIELDS } from "./advanced.js";
 import { conditions } from "./condition.js";
 import { startDrag } from "./reorder.js";
 import { caseResponse } from "./sequence.js";
-import { advancedWords, caseTitle, conditionWords, responseWords, shortened } from "./summary.js";
+import { advancedWords, caseTitle, conditionWords, rawWords, responseWords, shortened } from "./summary.js";
+
+/** A recording can have thousands of cases. Only this many are on screen at once. */
+export const PAGE = 50;
 
 export interface CaseState {
   index: number;
@@ -43,8 +47,11 @@ function actions(workspace: Workspace, tool: Place, { index, count }: CaseState)
       const shift = (at: number): number =>
         at === index ? to : at + Number(at >= to && at < index) - Number(at <= to && at > index);
       const say = `Moved to position ${to + 1} of ${count}`;
+      // The page follows the moved case, and an open case that stays behind is closed.
+      const onItsPage = (at: number) => (Math.floor(at / PAGE) === Math.floor(to / PAGE) ? at : "none");
+      workspace.caseInView = to;
       workspace.edit([cases.get(index).move(to)], {
-        show: keepingOpen(shift),
+        show: keepingOpen((at) => onItsPage(shift(at))),
         focus: cases.get(to).pointer + focus,
         say,
       });
@@ -78,7 +85,9 @@ function verdictBadge(trace: CaseState["trace"]): unknown {
 }
 
 function summary(mockCase: Place, checks: readonly Check[]): TemplateResult {
-  const when = mockCase.get("when").items;
+  const written = mockCase.get("when");
+  const when = written.kind === "object" ? [written] : written.items;
+  const raw = rawWords(mockCase);
   const chip = (condition: Place, index: number): TemplateResult => {
     const [arg, comparison, value] = conditionWords(condition);
     const words = html`<b>${shortened(arg, 60) || "…"}</b> ${comparison} <b>${shortened(value, 60)}</b>`;
@@ -88,7 +97,7 @@ function summary(mockCase: Place, checks: readonly Check[]): TemplateResult {
   return html`<div class="case-summary">
     <div class="chips">
       ${isFree ? checkChip("Every call") : when.map(chip)}
-      ${advancedWords(mockCase).map((words) => checkChip(words))}
+      ${advancedWords(mockCase).map((words) => checkChip(words === "raw match" ? (raw ?? words) : words))}
     </div>
     ${checks.filter(({ kind }) => kind !== "when").map(checkNote)}
     <p class="muted mono clip">→ ${responseWords(mockCase.get("respond"))}</p>
@@ -117,6 +126,7 @@ function body(
   ${conditions(workspace, tool, mockCase, checks)}
   ${checks.filter(({ kind }) => kind !== "when").map(checkNote)} ${caseResponse(workspace, tool, mockCase)}
   ${recorded.exists ? html`<p class="muted small">Recorded ${origin.filter(Boolean).join(", ")}</p>` : nothing}
+  ${otherFields(workspace, mockCase, ["label", "when", "respond", "recorded", "meta", ...ADVANCED_FIELDS])}
   ${advanced(workspace, mockCase)}`;
   return html`<div class="case-body">${notesFor(workspace, mockCase)}${sections}</div>`;
 }

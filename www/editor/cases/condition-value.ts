@@ -1,6 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Comparison } from "toolmock";
 import { checkbox, select, textField } from "../controls/fields.js";
+import { jsonField } from "../controls/json-field.js";
 import type { Place } from "../state/place.js";
 import type { ArgumentPath } from "../state/tool-facts.js";
 import type { Workspace } from "../state/workspace.js";
@@ -88,7 +89,10 @@ export function valueControl(
   const invalid = workspace.findings.hasError(value);
   const choices = enumChoices(argument?.enum);
   const common = { label: "Value", optional: true, invalid };
-  if (takes === "none") return value.exists ? textField(workspace, value, common) : nothing;
+  if (takes === "none")
+    return value.exists ? textField(workspace, value, { ...common, reading: "string" }) : nothing;
+  if (workspace.showsAsJson(value, value.kind === "object"))
+    return jsonField(workspace, value, { label: "Value, as JSON", placeholder: "" });
   if (takes === "range") return bounds(workspace, value, invalid);
   if (takes === "list") {
     if (choices.length > 0 && (!value.exists || value.kind === "array"))

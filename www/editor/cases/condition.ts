@@ -3,6 +3,7 @@ import type { Check, Comparison } from "toolmock";
 import type { JsonEdit } from "../../../pkg/entries/authoring.js";
 import { addButton, iconButton } from "../controls/buttons.js";
 import { flagEdit, select, textField } from "../controls/fields.js";
+import { jsonField, otherFields } from "../controls/json-field.js";
 import { notesFor } from "../controls/notes.js";
 import { limitNote, roomLeft } from "../set/limits.js";
 import type { Place } from "../state/place.js";
@@ -11,6 +12,7 @@ import type { Workspace } from "../state/workspace.js";
 import { checkNote } from "../try/checks.js";
 import { ALL_COMPARISONS, comparisonNamed, COMPARISONS, comparisonsOf, familyOf } from "./comparisons.js";
 import { valueControl } from "./condition-value.js";
+import { isPlainCondition, rawWords } from "./summary.js";
 
 /** The value of the last choice in a list, which opens it up. No argument or comparison is written like this. */
 const OTHER = "\u0001";
@@ -111,6 +113,14 @@ function conditionRow(workspace: Workspace, tool: ToolFacts, when: Place, condit
     const edit = (when.items.length > 1 ? condition : when).remove();
     workspace.edit([edit], { focus: `${when.pointer}#add`, say: `Condition ${number} removed` });
   };
+  if (workspace.showsAsJson(condition, !isPlainCondition(condition))) {
+    const emptied = when.items.length > 1 ? condition : when;
+    return jsonField(workspace, condition, {
+      label: `Condition ${number}, as JSON`,
+      placeholder: "",
+      emptied,
+    });
+  }
   return html`<div
     class="condition"
     role="group"
@@ -136,6 +146,7 @@ function conditionRow(workspace: Workspace, tool: ToolFacts, when: Place, condit
         ${iconButton(`Remove condition ${number}`, "close", remove)}
       </div>
     </div>
+    ${otherFields(workspace, condition, ["arg", "op", "value", "matchCase"])}
     ${notesFor(workspace, condition)} ${check ? checkNote(check) : nothing}
   </div>`;
 }
@@ -143,6 +154,8 @@ function conditionRow(workspace: Workspace, tool: ToolFacts, when: Place, condit
 /** The "When" section of an open case. */
 export function conditions(workspace: Workspace, tool: ToolFacts, mockCase: Place, checks: readonly Check[]) {
   const when = mockCase.get("when");
+  if (workspace.showsAsJson(when, when.kind === "object"))
+    return jsonField(workspace, when, { label: "When, as JSON", placeholder: "" });
   const count = when.items.length;
   const room = roomLeft(workspace, "conditions", count);
   const add = (): void => {
@@ -154,6 +167,7 @@ export function conditions(workspace: Workspace, tool: ToolFacts, mockCase: Plac
     workspace.edit([when.insert(json), ...beforeResponse], { focus: when.get(count).pointer });
   };
   const whenChecks = checks.filter(({ kind }) => kind === "when");
+  const raw = rawWords(mockCase);
   const hasOtherNeeds = mockCase.get("raw").exists || mockCase.get("whenState").exists;
   const none = hasOtherNeeds
     ? "No conditions, apart from those under Advanced."
@@ -165,7 +179,8 @@ export function conditions(workspace: Workspace, tool: ToolFacts, mockCase: Plac
       </h4>
       <span class="small ${room.tone}">${room.words}</span>
     </div>
-    ${count === 0 ? html`<p class="muted">${none}</p>` : nothing}
+    ${raw ? html`<p class="muted">The ${raw}. Change that under Advanced.</p>` : nothing}
+    ${count === 0 && !raw ? html`<p class="muted">${none}</p>` : nothing}
     ${when.items.map((each, index) => conditionRow(workspace, tool, when, each, whenChecks[index]))}
     ${notesFor(workspace, when)}
     <div class="row wrap">

@@ -8,11 +8,8 @@ import { firstResponse } from "../response/templates.js";
 import { limitNote, roomLeft } from "../set/limits.js";
 import type { ToolFacts } from "../state/tool-facts.js";
 import type { Workspace } from "../state/workspace.js";
-import { caseCard, openCase } from "./case.js";
+import { caseCard, openCase, PAGE } from "./case.js";
 import { responseWords } from "./summary.js";
-
-/** A recording can have thousands of cases. Only this many are on screen at once. */
-const PAGE = 50;
 
 function pager(workspace: Workspace, first: number, count: number): unknown {
   if (count <= PAGE) return nothing;
@@ -90,13 +87,15 @@ export function otherwiseCard(
   tried: Explanation | undefined,
 ): TemplateResult {
   const response = tool.place.get("otherwise");
-  const responds = response.kind === "object";
+  const responds = response.isContainer || workspace.showsAsJson(response, false);
   const isOpen = responds && openCase(workspace, tool.place) === "otherwise";
-  const choose = (respond: boolean): void =>
-    workspace.edit(
-      [respond ? response.set(firstResponse(tool)) : response.write("keepLooking")],
-      respond ? { show: { open: "otherwise" } } : {},
-    );
+  const choose = (respond: boolean): void => {
+    if (!respond) workspace.setAside.set(response.pointer, response.source);
+    const json = respond
+      ? (workspace.setAside.get(response.pointer) ?? firstResponse(tool))
+      : '"keepLooking"';
+    workspace.edit([response.set(json)], respond ? { show: { open: "otherwise" } } : {});
+  };
   const toggle = (): void => workspace.show({ open: isOpen ? "none" : "otherwise" }, response.pointer);
   const result = tried?.trace[0]?.result;
   const title = responds

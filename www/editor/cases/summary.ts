@@ -9,6 +9,24 @@ export const FAULTS: Record<string, string> = {
   throw: "Throws an exception",
 };
 
+/** The fields of a response that the form has controls for. */
+export const RESPONSE_FIELDS = [
+  "json",
+  "text",
+  "format",
+  "layout",
+  "base64",
+  "events",
+  "isError",
+  "status",
+  "headers",
+  "delayMs",
+  "fault",
+  "template",
+  "content",
+  "rpcError",
+];
+
 export function shortened(text: string, most: number): string {
   return text.length > most ? `${text.slice(0, most).replace(/[\ud800-\udbff]$/, "")}…` : text;
 }
@@ -17,8 +35,27 @@ export function caseTitle(label: string | undefined): string {
   return label?.trim() || "Untitled case";
 }
 
+/** Whether a row of argument, comparison and value can show it. Any other condition is shown as JSON. */
+export function isPlainCondition(condition: Place): boolean {
+  const { kind, members } = condition;
+  return (
+    kind === "object" && (members.length === 0 || condition.get("arg").exists || condition.get("op").exists)
+  );
+}
+
+/** What a raw match compares the arguments with, as a clause. */
+export function rawWords(mockCase: Place): string | undefined {
+  const raw = mockCase.get("raw");
+  const [equals, subset] = [raw.get("equals"), raw.get("subset")];
+  const ignored = raw.get("ignore").items.map(({ typed }) => typed);
+  const apart = ignored.length > 0 ? `, apart from ${ignored.join(", ")}` : "";
+  if (equals.isContainer) return `arguments are exactly ${shortened(equals.typed, 120)}${apart}`;
+  return subset.isContainer ? `arguments include ${shortened(subset.typed, 120)}` : undefined;
+}
+
 /** A condition in three parts: "days", "is between", "1 and 14". */
 export function conditionWords(condition: Place): [arg: string, comparison: string, value: string] {
+  if (!isPlainCondition(condition)) return [condition.typed, "", ""];
   const [op, value] = [condition.get("op").typed, condition.get("value")];
   const name = comparisonNamed(op);
   const joint = name === "between" ? " and " : name === "isOneOf" ? ", " : undefined;
@@ -45,9 +82,10 @@ export function responseWords(response: Place): string {
   const fault = response.get("fault").typed;
   if (fault) return Object.hasOwn(FAULTS, fault) ? (FAULTS[fault] as string) : fault;
   const isError = response.get("isError").isTrue || response.get("rpcError").exists;
-  const body = ["rpcError", "content", "json", "text"]
+  const body = ["rpcError", "content", "events", "base64", "json", "text"]
     .map((key) => response.get(key))
     .find(({ exists }) => exists);
-  const shown = shortened(body?.typed ?? "", 160) || "Empty text";
+  const isUnknown = !body && response.members.some(({ key }) => !RESPONSE_FIELDS.includes(key));
+  const shown = shortened((isUnknown ? response : body)?.typed ?? "", 160) || "Empty text";
   return [response.get("status").typed, isError && "Error", shown].filter(Boolean).join(" · ");
 }

@@ -29,7 +29,10 @@ export function button(words: string, run: Action, options: ButtonOptions = {}):
 }
 
 export function iconButton(name: string, picture: IconName, run: Action, disabled = false): TemplateResult {
-  return button("", run, { icon: picture, name, look: "quiet small icon-only", disabled });
+  // Once a row is removed, the next row's button is under the pointer and would get the second click of a double one.
+  const removes = picture === "close" || picture === "trash";
+  const press = (event: Event): unknown => (removes && (event as MouseEvent).detail > 1) || run(event);
+  return button("", press, { icon: picture, name, look: "quiet small icon-only", disabled });
 }
 
 export function addButton(words: string, run: Action, options: ButtonOptions = {}): TemplateResult {

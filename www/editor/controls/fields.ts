@@ -4,18 +4,17 @@ import type { JsonEdit } from "../../../pkg/entries/authoring.js";
 import type { Place } from "../state/place.js";
 import type { Editable } from "../state/workspace.js";
 
-/** How typed text is stored. "number" keeps text that is no number yet as a string; "any" also reads true, false and null. */
-export type Reading = "string" | "number" | "any";
+/** How typed text is stored. "number" keeps text that is no number yet as a string. */
+export type Reading = "string" | "number";
 
 export interface FieldOptions {
   label: string;
   placeholder?: string | undefined;
-  /** Left out, it follows from what the field held when it took focus. */
-  reading?: Reading | undefined;
-  /** An emptied field is removed from the set. */
-  optional?: boolean;
+  reading: Reading;
+  /** An emptied field is removed from the set: by itself, or with the place around it that is given here. */
+  optional?: boolean | Place;
   required?: boolean;
-  multiline?: boolean;
+  multiline?: boolean | undefined;
   invalid?: boolean;
   look?: string;
   /** The id of a datalist. */
@@ -26,16 +25,9 @@ export interface FieldOptions {
   edits?: (json: string) => JsonEdit[];
 }
 
-const JSON_NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?$/;
-
-function jsonOfTyped(typed: string, reading: Reading): string {
-  const isNumber = reading !== "string" && JSON_NUMBER.test(typed);
-  const isWord = reading === "any" && ["true", "false", "null"].includes(typed);
-  return isNumber || isWord ? typed : JSON.stringify(typed);
+export function isJsonNumber(text: string): boolean {
+  return /^-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?$/.test(text);
 }
-
-// On the way to "1.5" a number is the string "1." for a moment, and a postcode must not become a number.
-const readingAtFocus = new WeakMap<EventTarget, Reading>();
 
 export function valueOf(event: Event): string {
   return (event.target as HTMLInputElement).value;
@@ -44,17 +36,14 @@ export function valueOf(event: Event): string {
 /** A text field for the value at `place`. What is typed is stored at once, finished or not. */
 export function textField(target: Editable, place: Place, options: FieldOptions): TemplateResult {
   const shown = options.shown ?? place.typed;
-  const present: Reading = place.string ? "string" : "any";
-  const focus = (event: Event): unknown => readingAtFocus.set(event.target as Element, present);
   const input = (event: Event): void => {
-    const typed = valueOf(event);
-    const json = jsonOfTyped(
-      typed,
-      options.reading ?? readingAtFocus.get(event.target as Element) ?? present,
-    );
-    const edits =
-      options.optional && typed === "" ? [place.remove()] : (options.edits?.(json) ?? [place.set(json)]);
-    target.edit(edits, { typing: place.pointer });
+    const [typed, typing] = [valueOf(event), place.pointer];
+    const { optional, reading } = options;
+    if (optional && typed === "")
+      return target.edit([(optional === true ? place : optional).remove()], { typing, unfinished: true });
+    const json = reading === "number" && isJsonNumber(typed) ? typed : JSON.stringify(typed);
+    const isRetyped = target.textBefore?.(typing) !== undefined;
+    target.edit(options.edits && !isRetyped ? options.edits(json) : [place.set(json)], { typing });
   };
   // A one-line input would drop the line breaks of a value that has some.
   return options.multiline || shown.includes("\n")
@@ -66,7 +55,6 @@ export function textField(target: Editable, place: Place, options: FieldOptions)
         placeholder=${options.placeholder ?? nothing}
         data-at=${place.pointer}
         .value=${live(shown)}
-        @focus=${focus}
         @input=${input}
       ></textarea>`
     : html`<input
@@ -80,25 +68,31 @@ export function textField(target: Editable, place: Place, options: FieldOptions)
         spellcheck="false"
         data-at=${place.pointer}
         .value=${live(shown)}
-        @focus=${focus}
         @input=${input}
       />`;
 }
 
-/** A field for the name of `member`. A name that a sibling has is refused, and given up on leaving the field. */
+/** The name field that has focus: the name that it started with, and what it shows while that is refused. */
+let naming: { at: string; original: string; refused?: string | undefined } | undefined;
+
+/** A field for the name of `member`. While it shows a name that a sibling has, the member keeps its original one. */
 export function keyField(target: Editable, parent: Place, member: Place, label: string): TemplateResult {
   const at = `${parent.pointer}#key${parent.members.indexOf(member)}`;
   const input = (event: Event): void => {
     const field = event.target as HTMLInputElement;
+    if (naming?.at !== at) naming = { at, original: member.key };
     const isTaken = field.value !== member.key && parent.get(field.value).exists;
+    naming.refused = isTaken ? field.value : undefined;
     field.setCustomValidity(isTaken ? "This name is already used here." : "");
-    if (field.reportValidity()) target.edit([member.rename(field.value)], { typing: at });
+    field.reportValidity();
+    const key = isTaken ? naming.original : field.value;
+    if (key !== member.key) target.edit([member.rename(key)], { typing: at });
   };
   const leave = (event: Event): void => {
     const field = event.target as HTMLInputElement;
-    if (field.validity.valid) return;
-    field.value = member.key;
+    if (naming?.refused !== undefined) field.value = naming.original;
     field.setCustomValidity("");
+    naming = undefined;
   };
   return html`<input
     class="key"
@@ -106,7 +100,7 @@ export function keyField(target: Editable, parent: Place, member: Place, label: 
     autocomplete="off"
     spellcheck="false"
     data-at=${at}
-    .value=${member.key}
+    .value=${live((naming?.at === at ? naming.refused : undefined) ?? member.key)}
     @input=${input}
     @blur=${leave}
   />`;
@@ -124,6 +118,7 @@ export interface SelectOptions {
   current: string;
   currentLabel?: string;
   choose: (value: string) => void;
+  look?: string;
   at?: string;
   invalid?: boolean;
 }
@@ -132,6 +127,7 @@ export function select({ choices, current, ...options }: SelectOptions): Templat
   const isOffered = choices.some(({ value }) => value === current);
   const all = isOffered ? choices : [{ value: current, label: options.currentLabel ?? current }, ...choices];
   return html`<select
+    class=${options.look ?? nothing}
     aria-label=${options.label}
     aria-invalid=${options.invalid ? "true" : nothing}
     data-at=${options.at ?? nothing}

@@ -1,8 +1,9 @@
-import { html, type TemplateResult } from "lit";
-import { formatted, type Place, readJson } from "../state/place.js";
+import { html, nothing, type TemplateResult } from "lit";
+import { formatted, type Place, readJson, readJsonAt } from "../state/place.js";
+import { changesBetween } from "../state/retyping.js";
 import type { Workspace } from "../state/workspace.js";
 import type { CodeEdit } from "./code.js";
-import { notesFor } from "./notes.js";
+import { note, notesFor } from "./notes.js";
 import "./code.js";
 
 interface JsonFieldOptions {
@@ -15,8 +16,13 @@ interface JsonFieldOptions {
 /** A list or object typed as JSON. Until it is one, it is kept in the set as a string, which the engine refuses. */
 export function jsonField(workspace: Workspace, place: Place, options: JsonFieldOptions): TemplateResult {
   const edit = ({ detail: typed }: CodeEdit): void => {
-    const filled = readJson(typed).isContainer ? place.set(typed) : place.write(typed);
-    workspace.edit([typed === "" ? (options.emptied ?? place).remove() : filled], { typing: place.pointer });
+    const [value, typing] = [readJson(typed), `${place.pointer}#json`];
+    if (!value.isContainer) {
+      const standIn = typed === "" ? (options.emptied ?? place).remove() : place.write(typed);
+      return workspace.edit([standIn], { typing, unfinished: true });
+    }
+    const before = workspace.textBefore(typing);
+    workspace.edit(changesBetween(before ? readJsonAt(before, place.pointer) : place, value), { typing });
   };
   return html`<div class="field">
     <span>${options.label}</span>
@@ -31,4 +37,19 @@ export function jsonField(workspace: Workspace, place: Place, options: JsonField
     ></toolmock-code>
     ${notesFor(workspace, place)}
   </div>`;
+}
+
+/** Names the members of `place` that its form has no control for. They stay as written. */
+export function otherFields(workspace: Workspace, place: Place, known: readonly string[]): unknown {
+  const others = place.members.filter(
+    (member) => !known.includes(member.key) && !workspace.findings.hasError(member),
+  );
+  if (others.length === 0) return nothing;
+  const names = new Intl.ListFormat("en").format(others.map(({ key }) => `“${key}”`));
+  const show = (): void => workspace.show({ json: true }, "#json");
+  return note(
+    "plain",
+    html`Also has ${names}, kept as written.
+      <button type="button" class="link" @click=${show}>Edit as JSON</button>`,
+  );
 }

@@ -1,23 +1,26 @@
-import { html, type TemplateResult } from "lit";
+import { html, nothing, type TemplateResult } from "lit";
 import type { Place } from "../state/place.js";
 import type { Workspace } from "../state/workspace.js";
 import { addButton, iconButton } from "./buttons.js";
-import { keyField, type Reading, textField } from "./fields.js";
+import { keyField, textField } from "./fields.js";
+import { jsonField } from "./json-field.js";
 import { notesFor } from "./notes.js";
+import { SCALAR_TYPES, typedField } from "./typed.js";
 
 export interface PairWords {
   /** Such as "header". */
   noun: string;
   /** The name that a new pair starts with. */
   stem: string;
-  reading?: Reading;
+  /** The values can only be text, so they have no choice of type. */
+  isText?: boolean;
 }
 
 /** Names and values: a response's headers, or state. The object goes with its last pair. */
 export function pairs(
   workspace: Workspace,
   object: Place,
-  { noun, stem, reading }: PairWords,
+  { noun, stem, isText }: PairWords,
 ): TemplateResult {
   const { members } = object;
   const addAt = `${object.pointer}#add`;
@@ -29,12 +32,18 @@ export function pairs(
     const remove = (): void =>
       workspace.edit([(members.length > 1 ? member : object).remove()], { focus: addAt });
     const invalid = workspace.findings.hasError(member);
-    return html`<div class="pair">
-        ${keyField(workspace, object, member, `Name of ${noun} ${index + 1}`)}
-        ${textField(workspace, member, { label: `Value of ${noun} ${index + 1}`, placeholder: "Value", reading, invalid })}
+    const label = `Value of ${noun} ${index + 1}`;
+    // A header that is sent several times has a list of values.
+    if (workspace.showsAsJson(member, member.isContainer))
+      return jsonField(workspace, member, { label: `${member.key}, as JSON`, placeholder: "" });
+    const { input, type, warning } = isText
+      ? { input: textField(workspace, member, { label, placeholder: "Value", reading: "string", invalid }) }
+      : typedField(workspace, workspace, member, { label, types: SCALAR_TYPES });
+    return html`<div class="pair ${isText ? "" : "typed"}">
+        ${keyField(workspace, object, member, `Name of ${noun} ${index + 1}`)} ${input} ${type ?? nothing}
         ${iconButton(`Remove ${noun} ${index + 1}`, "close", remove)}
       </div>
-      ${notesFor(workspace, member)}`;
+      ${warning}${notesFor(workspace, member)}`;
   };
   return html`${members.map(row)}
     <div>${addButton(`Add ${noun}`, add, { at: addAt })}</div>`;

@@ -1,18 +1,6 @@
+import { blankOfType } from "../controls/typed.js";
 import { objectJson, type Place } from "../state/place.js";
 import type { Field } from "./shapes.js";
-
-const BLANKS = new Map([
-  ["number", "0"],
-  ["integer", "0"],
-  ["boolean", "false"],
-  ["null", "null"],
-  ["array", "[]"],
-  ["object", "{}"],
-]);
-
-export function blankOfType(type: string): string {
-  return BLANKS.get(type) ?? '""';
-}
 
 /** JSON for a new value of this field, ready to fill in. */
 export function blankOfField(field: Field | undefined): string {

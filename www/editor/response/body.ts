@@ -1,9 +1,10 @@
 import { compactJson, editJson, formatJson, type JsonEdit } from "../../../pkg/entries/authoring.js";
-import { type Place, readJson, syntaxError } from "../state/place.js";
+import { type Place, readJson, readJsonAt, syntaxError } from "../state/place.js";
+import { changesBetween } from "../state/retyping.js";
 import type { Editable, EditOptions, Workspace } from "../state/workspace.js";
 
-/** The fields that say what a body is. */
-export const BODY_FIELDS = ["json", "text", "format"];
+/** The fields that say what a body is, and those that would be sent in its place. */
+export const BODY_FIELDS = ["json", "text", "format", "layout", "base64", "events", "content", "rpcError"];
 
 /**
  * A response's body. JSON is kept in `json`, or byte for byte in `text` with `"format": "json"`. That second way also
@@ -14,6 +15,7 @@ export class Body implements Editable {
   readonly #json: Place;
   readonly #text: Place;
   readonly #format: Place;
+  readonly #layout: Place;
   /** While JSON from `json` is half typed, this mark holds the `format` that it had. */
   readonly #parked: string;
 
@@ -22,6 +24,7 @@ export class Body implements Editable {
     this.#json = response.get("json");
     this.#text = response.get("text");
     this.#format = response.get("format");
+    this.#layout = response.get("layout");
     this.#parked = `${response.pointer}#parked`;
   }
 
@@ -58,7 +61,17 @@ export class Body implements Editable {
   }
 
   type(typed: string): void {
-    this.#workspace.edit(this.#typingEdits(typed), { typing: `${this.#parked}#typing` });
+    const typing = `${this.#parked}#typing`;
+    if (!this.isJson) return this.#workspace.edit([this.#text.write(typed)], { typing });
+    const before = this.#workspace.textBefore(typing);
+    const value = readJson(typed);
+    if (!value.exists || (before === undefined && !this.#json.exists)) {
+      const unfinished = !value.exists && (this.#json.exists || before !== undefined);
+      return this.#workspace.edit(this.#jsonEdits(typed), { typing, unfinished });
+    }
+    this.#workspace.marks.delete(this.#parked);
+    const stored = before === undefined ? this.#json : readJsonAt(before, this.#json.pointer);
+    this.#workspace.edit(changesBetween(stored, value), { typing });
   }
 
   /** The same characters, handed over as JSON or as text. */
@@ -71,10 +84,6 @@ export class Body implements Editable {
       this.#format.write("json"),
       ...this.#jsonEdits(this.#sent.trim() === "" ? "{}" : this.#sent),
     ]);
-  }
-
-  #typingEdits(typed: string): JsonEdit[] {
-    return this.isJson ? this.#jsonEdits(typed) : [this.#text.write(typed)];
   }
 
   #jsonEdits(typed: string): JsonEdit[] {
@@ -97,7 +106,7 @@ export class Body implements Editable {
 
   #asText(text: string): JsonEdit[] {
     return [
-      ...(this.#json.exists ? [this.#text.remove(), this.#json.rename("text")] : []),
+      ...(this.#json.exists ? [this.#text.remove(), this.#layout.remove(), this.#json.rename("text")] : []),
       this.#text.write(text),
     ];
   }

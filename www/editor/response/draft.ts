@@ -3,7 +3,7 @@ import type { Diagnostic } from "toolmock";
 import { editJson, type JsonEdit, outline } from "../../../pkg/entries/authoring.js";
 import { messageOf } from "../../base/attempt.js";
 import type { CodeEdit } from "../controls/code.js";
-import { findingNote, note } from "../controls/notes.js";
+import { findingNote, note, sentence } from "../controls/notes.js";
 import { analyse } from "../state/analysis.js";
 import { isError, isProblem } from "../state/findings.js";
 import { objectJson, type Place, readJson, syntaxError } from "../state/place.js";
@@ -40,6 +40,15 @@ export class Draft {
 
   get isUsable(): boolean {
     return this.#checked.refusal === undefined && !this.#checked.findings.some(isError);
+  }
+
+  /** This draft, unless it cannot be used and would take the place of one that can. */
+  replacing(earlier: Draft | undefined): Draft {
+    if (this.isUsable || !earlier?.isUsable) return this;
+    const { refusal, findings } = this.#checked;
+    throw new Error(
+      `${refusal ?? sentence(findings.find(isError)?.message ?? "")} The earlier draft is kept.`,
+    );
   }
 
   /** Puts it in the set, unless it has errors. `close` runs just before. */

@@ -2,12 +2,13 @@ import { html, nothing, type TemplateResult } from "lit";
 import { menu, type MenuItem } from "../../ui/index.js";
 import { enumChoices, enumSelect } from "../cases/condition-value.js";
 import { addButton } from "../controls/buttons.js";
-import { checkbox, keyField, type Reading, textField } from "../controls/fields.js";
+import { keyField } from "../controls/fields.js";
 import { notesFor } from "../controls/notes.js";
+import { ALL_TYPES, typedField } from "../controls/typed.js";
 import type { Place } from "../state/place.js";
 import type { ToolFacts } from "../state/tool-facts.js";
 import type { Workspace } from "../state/workspace.js";
-import { blankLike, blankOfField, blankOfType } from "./blank.js";
+import { blankLike, blankOfField } from "./blank.js";
 import type { Body } from "./body.js";
 import { paged } from "./paging.js";
 import { bodyField, type Field } from "./shapes.js";
@@ -18,40 +19,22 @@ interface Form {
   body: Body;
 }
 
-const TYPES = {
-  string: "Text",
-  number: "Number",
-  boolean: "Yes or no",
-  array: "List",
-  object: "Group of fields",
-  null: "Nothing (null)",
-};
-const READINGS: Record<string, Reading> = { string: "string", number: "number", integer: "number" };
 const MOST_OFFERED = 30;
 /** Past this the indentation leaves no room, and the JSON view is the better one. */
 const MOST_DEPTH = 6;
 
-function scalar({ workspace, body }: Form, place: Place, label: string, field?: Field): TemplateResult {
-  if (place.kind === "boolean" && field?.type !== "string") {
-    const words = html`<span class="visually-hidden">${label}:</span> ${place.isTrue ? "Yes" : "No"}`;
-    return html`<div data-at=${place.pointer}>
-      ${checkbox(words, place.isTrue, (on) => body.edit([place.set(String(on))]))}
-    </div>`;
-  }
+/** A value's control and its type. A field whose schema lists its values offers those. */
+function valueControls({ workspace, body }: Form, place: Place, label: string, field?: Field) {
+  const controls = typedField(workspace, body, place, { label, types: ALL_TYPES, multiline: true });
   const choices = enumChoices(field?.choices);
-  if (choices.length > 0) return enumSelect(place, choices, label, (json) => body.edit([place.set(json)]));
-  const reading = READINGS[field?.type ?? ""];
-  return textField(body, place, {
-    label,
-    reading,
-    multiline: true,
-    invalid: workspace.findings.hasError(place),
-  });
+  if (choices.length === 0 || place.isContainer) return controls;
+  return { ...controls, input: enumSelect(place, choices, label, (json) => body.edit([place.set(json)])) };
 }
 
-function asType(place: Place, type: string): string {
-  if (type === "string") return JSON.stringify(place.kind === "null" ? "" : place.typed);
-  return type === "number" && /^-?(0|[1-9]\d*)(\.\d+)?$/.test(place.typed) ? place.typed : blankOfType(type);
+function loneValue(form: Form, place: Place, field: Field | undefined): TemplateResult {
+  const { input, type, warning } = valueControls(form, place, "Value", field);
+  return html`<div class="form-row"><span class="caption">Value</span>${input}${type}</div>
+    ${warning}`;
 }
 
 function rowMenu({ body }: Form, parent: Place, place: Place, label: string): TemplateResult {
@@ -60,7 +43,6 @@ function rowMenu({ body }: Form, parent: Place, place: Place, label: string): Te
     body.edit([place.move(to)], {
       focus: `${(parent.kind === "array" ? parent.get(to) : place).pointer}#menu`,
     });
-  const types = Object.entries(TYPES).filter(([type]) => type !== place.kind);
   const items: MenuItem[] = [
     { label: "Move up", icon: "up", run: move(index - 1), disabled: index === 0 },
     {
@@ -75,11 +57,6 @@ function rowMenu({ body }: Form, parent: Place, place: Place, label: string): Te
       danger: true,
       run: () => body.edit([place.remove()], { focus: `${parent.pointer}#add` }),
     },
-    ...types.map(([type, words], at) => ({
-      label: words,
-      heading: at === 0 ? "Change to" : undefined,
-      run: () => body.edit([place.set(asType(place, type))], { focus: place.pointer }),
-    })),
   ];
   return html`<span data-at="${place.pointer}#menu">${menu({ label: `Actions for ${label}`, items })}</span>`;
 }
@@ -96,12 +73,12 @@ function row(
     parent.kind === "object" && !field
       ? keyField(form.body, parent, place, `Name of field ${parent.members.indexOf(place) + 1}`)
       : html`<span class="caption" title=${field?.about ?? nothing}>${label}</span>`;
-  const actions = rowMenu(form, parent, place, label);
-  if (!place.isContainer) {
-    return html`<div class="form-row">${caption}${scalar(form, place, label, field)}${actions}</div>
-      ${notesFor(form.workspace, place)}`;
-  }
-  return html`<div class="form-row">${caption}<span></span>${actions}</div>
+  const { input, type, warning } = valueControls(form, place, label, field);
+  const head = html`<div class="form-row">
+    ${caption}${input}${type}${rowMenu(form, parent, place, label)}
+  </div>`;
+  if (!place.isContainer) return html`${head}${warning}${notesFor(form.workspace, place)}`;
+  return html`${head}
     <div class="form-group" role="group" aria-label=${label} data-at=${place.pointer}>
       ${contents(form, place, field, depth + 1)}
     </div>`;
@@ -175,7 +152,7 @@ export function bodyForm(workspace: Workspace, tool: ToolFacts, body: Body): Tem
         ]
       : value.isContainer
         ? contents(form, value, field, 0)
-        : scalar(form, value, "Value", field);
+        : loneValue(form, value, field);
   return html`<div class="form" role="group" aria-label="Response body" data-at=${value.pointer}>
     ${fields} ${canStartTable ? html`<div>${addButton("Add columns and rows", startTable)}</div>` : nothing}
   </div>`;

@@ -81,7 +81,7 @@ function more(workspace: Workspace, { tool, response }: ResponseTarget): Templat
       tool.kind === "http" || headers.exists
         ? html`<div class="field">
             <span>Headers</span
-            >${pairs(workspace, headers, { noun: "header", stem: "x-header", reading: "string" })}
+            >${pairs(workspace, headers, { noun: "header", stem: "x-header", isText: true })}
           </div>`
         : nothing
     }
@@ -100,7 +100,8 @@ export function responseOptions(workspace: Workspace, target: ResponseTarget): T
       ${numberField(workspace, response.get("delayMs"), "Delay (ms)", "0")}
       ${captioned("Fault", wordSelect(workspace, fault, "Fault", FAULT_CHOICES))}
     </div>
-    ${/^5\d\d$/.test(status.source) ? note("plain", "With a status of 500 or more the agent gets an empty result, not this body.") : nothing}
+    ${/^5\d\d$/.test(status.source) ? note("plain", "Over HTTP the caller gets this status and body. When the tool is called as a function or over MCP, the agent gets an empty result.") : nothing}
+    ${isHttp && response.get("isError").isTrue && !(Number(status.source) >= 400) ? note("warn", "Over HTTP this is a success. An error there takes a status of 400 or more.") : nothing}
     ${rpcError.exists ? protocolError(workspace, rpcError) : nothing}
     ${response.get("content").exists && !rpcError.exists ? note("plain", "The content blocks under More options are sent in place of the body.") : nothing}
     ${notesFor(workspace, status, response.get("delayMs"), fault, rpcError)} ${more(workspace, target)}`;

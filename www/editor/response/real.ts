@@ -1,6 +1,11 @@
 import { html, nothing, type TemplateResult } from "lit";
-import type { MockResponse } from "toolmock";
-import { bodyText, cleanResponse } from "../../../pkg/entries/authoring.js";
+import {
+  bodyText,
+  notAnAnswer,
+  type RealAnswer,
+  redactionWords,
+  withoutCredentials,
+} from "../../../pkg/entries/authoring.js";
 import { closeDialog, dialog, icon, menu, type MenuItem } from "../../ui/index.js";
 import { button } from "../controls/buttons.js";
 import type { CodeEdit } from "../controls/code.js";
@@ -22,23 +27,21 @@ const TITLES: Record<Purpose, string> = {
 };
 
 /** Why this real call may not be made. The tool's own reason comes before the page's. */
-function lock(
-  workspace: Workspace,
-  { kind, request, definition }: ToolFacts,
-  purpose: Purpose,
-): string | undefined {
-  const method = kind === "http" ? request?.split(" ")[0] : undefined;
-  const onlyReads = definition?.readOnly ?? (method === "GET" || method === "HEAD");
+function lock(workspace: Workspace, { method, mayWrite }: ToolFacts, purpose: Purpose): string | undefined {
   if (purpose === "realResponse" && method !== "GET") {
     return "Locked: only for HTTP GET tools. Calling this one could create real data.";
   }
-  if (!onlyReads) return "Locked: this tool is not marked read-only, so calling it could create real data.";
+  if (mayWrite) return "Locked: this tool is not marked read-only, so calling it could create real data.";
   return workspace.host[purpose] ? undefined : "Locked: this page is not set up to call real tools.";
 }
 
-function sampleDraft(answer: MockResponse): DraftContent {
+function cleaned(tool: string, args: string, answer: RealAnswer): RealAnswer {
+  return answer.redactions ? answer : withoutCredentials({ tool, args, result: answer });
+}
+
+function sampleDraft(answer: RealAnswer): DraftContent {
   if (answer.isError || answer.rpcError || (answer.status ?? 0) >= 400) {
-    const cause = answer.rpcError?.message ?? bodyText(cleanResponse(answer).response).slice(0, 300);
+    const cause = answer.rpcError?.message ?? bodyText(answer).slice(0, 300);
     throw new Error(
       `The tool answered with an error${answer.status ? ` (status ${answer.status})` : ""}. ${cause}`,
     );
@@ -52,41 +55,39 @@ function sampleDraft(answer: MockResponse): DraftContent {
   };
 }
 
-function realDraft(answer: MockResponse): DraftContent {
-  const { response, removed } = cleanResponse(answer);
-  const text = bodyText(response);
-  const isJson = ("json" in response || response.format === "json") && !syntaxError(text);
-  const redacted = removed.some(({ part }) => part === "result")
-    ? " What looked like credentials was taken out."
-    : "";
+function realDraft(answer: RealAnswer): DraftContent {
+  if (answer.base64 !== undefined || answer.events)
+    throw new Error("The answer is binary or a stream of events, which only a recording can take.");
+  const text = bodyText(answer);
+  const suspect = (answer.status ?? 200) < 400 && notAnAnswer({ ...answer, text });
+  const isJson = ("json" in answer || answer.format === "json") && !syntaxError(text);
+  // The headers are not taken.
+  const removed = redactionWords(answer.redactions?.filter(({ part }) => part === "result") ?? []);
   return {
-    origin: `The real answer, with status ${answer.status ?? 200}.${redacted} Check it for personal data before you keep it.`,
+    origin: `The real answer, with status ${answer.status ?? 200}. ${suspect ? `It looks like ${suspect}.` : ""} ${removed} Check it for personal data before you keep it.`,
     body: isJson ? formatted(text) : text,
     isJson,
-    fields: { status: response.status?.toString(), isError: undefined, fault: undefined },
+    fields: { status: answer.status?.toString(), isError: undefined, fault: undefined },
   };
 }
 
 function openRealCall(workspace: Workspace, target: ResponseTarget, purpose: Purpose): void {
   const { name, request } = target.tool;
   const pending = new HostRequest(workspace.refresh);
-  let args = exampleArguments(target.tool, target.mockCase);
+  let args = exampleArguments(workspace, target.tool, target.mockCase);
   let draft: Draft | undefined;
   const type = ({ detail }: CodeEdit): void => {
     args = detail;
     workspace.refresh();
   };
   const call = (): void => {
-    draft = undefined;
+    const sent = args;
     void pending.run(
       async (signal) => workspace.host[purpose]?.({ tool: name, args, ...(request && { request }), signal }),
       (answer) => {
         if (!answer) throw new Error("Nothing came back.");
-        draft = new Draft(
-          workspace,
-          target,
-          purpose === "realResponse" ? realDraft(answer) : sampleDraft(answer),
-        );
+        const content = (purpose === "realResponse" ? realDraft : sampleDraft)(cleaned(name, sent, answer));
+        draft = new Draft(workspace, target, content).replacing(draft);
       },
     );
   };
@@ -94,7 +95,10 @@ function openRealCall(workspace: Workspace, target: ResponseTarget, purpose: Pur
   const render = (onClose: () => void): TemplateResult => {
     const badArgs =
       syntaxError(args) ?? (readJson(args).kind === "object" ? undefined : "Arguments are a JSON object.");
-    const body = html`<p>This makes one real call to <code>${request ?? name}</code>.</p>
+    const body = html`<p>
+        This makes one real call to
+        <code>${request ? (workspace.host.realRequest?.(request) ?? request) : name}</code>.
+      </p>
       <div class="field">
         <span>Arguments</span>
         <toolmock-code

@@ -1,12 +1,15 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import { formatJson } from "../../../pkg/entries/authoring.js";
+import { RESPONSE_FIELDS } from "../cases/summary.js";
 import { button, segmented } from "../controls/buttons.js";
 import type { CodeBox, CodeEdit } from "../controls/code.js";
+import { captioned, textField } from "../controls/fields.js";
+import { jsonField, otherFields } from "../controls/json-field.js";
 import { note, notes, notesFor } from "../controls/notes.js";
 import { limitNote, roomLeft } from "../set/limits.js";
 import { UNFINISHED } from "../state/findings.js";
-import { syntaxError } from "../state/place.js";
+import { type Place, syntaxError } from "../state/place.js";
 import type { ResponseTarget } from "../state/tool-facts.js";
 import type { Workspace } from "../state/workspace.js";
 import { Body } from "./body.js";
@@ -31,6 +34,7 @@ function bodyEditor(workspace: Workspace, { tool, response }: ResponseTarget): T
   const view: BodyView = !body.isJson ? "text" : workspace.prefersForm && !unfinished ? "form" : "json";
   const choose = (next: BodyView): void => {
     if (next !== "text") workspace.prefersForm = next === "form";
+    workspace.heldTypes.clear();
     workspace.refresh();
     if ((next === "text") === body.isJson) body.convert(next !== "text");
   };
@@ -80,8 +84,18 @@ function bodyEditor(workspace: Workspace, { tool, response }: ResponseTarget): T
             findings.filter(({ code }) => code !== UNFINISHED),
           )
     }
-    ${room.tone === "over-limit" ? limitNote(workspace) : nothing}
+    ${room.isOver ? limitNote(workspace) : nothing}
   </div>`;
+}
+
+/** A body of bytes or of events has no form, and a text beside it would be an error. */
+function otherBody(workspace: Workspace, response: Place): unknown {
+  const [base64, events] = [response.get("base64"), response.get("events")];
+  if (workspace.showsAsJson(events, events.exists))
+    return jsonField(workspace, events, { label: "Events, as JSON", placeholder: "" });
+  const label = "Body, in base64";
+  const field = textField(workspace, base64, { label, reading: "string", look: "mono", multiline: true });
+  return base64.exists ? captioned(label, field) : undefined;
 }
 
 /** The control for one response: that of a case, a turn of its sequence, or a tool's `otherwise`. */
@@ -90,6 +104,8 @@ export function responseEditor(
   target: ResponseTarget,
   turns: unknown = nothing,
 ): TemplateResult {
+  if (workspace.showsAsJson(target.response, target.response.kind === "array"))
+    return jsonField(workspace, target.response, { label: "Respond with, as JSON", placeholder: "" });
   const suggestWords = workspace.host.suggest ? "Suggest" : "Draft from schema";
   return html`<div
     class="stack response"
@@ -105,7 +121,8 @@ export function responseEditor(
         ${realMenu(workspace, target)}
       </div>
     </div>
-    ${turns} ${bodyEditor(workspace, target)} ${responseOptions(workspace, target)}
+    ${turns} ${otherBody(workspace, target.response) ?? bodyEditor(workspace, target)}
+    ${responseOptions(workspace, target)} ${otherFields(workspace, target.response, RESPONSE_FIELDS)}
     ${notesFor(workspace, target.response)}
   </div>`;
 }

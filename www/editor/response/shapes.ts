@@ -1,4 +1,4 @@
-import { argumentPaths } from "../../../pkg/entries/authoring.js";
+import { argumentPaths, pathSteps } from "../../../pkg/entries/authoring.js";
 import { memoizeLast } from "../../base/memoize.js";
 import type { ToolFacts } from "../state/tool-facts.js";
 
@@ -64,19 +64,14 @@ function fieldOfPaths(paths: ReturnType<typeof argumentPaths>): Field {
   const root: Field = { type: "object" };
   const above: { path: string; field: Field }[] = [];
   for (const { path, type, required, description, enum: choices } of paths) {
+    // A top-level argument's path is its key as it is, even one with a dot.
     const isPartOf = (outer: string): boolean => path.startsWith(`${outer}.`) || path.startsWith(`${outer}[`);
     above.length = above.findLastIndex((each) => isPartOf(each.path)) + 1;
-    const parent = above.at(-1) ?? { path: "", field: root };
-    const step = path.slice(parent.path.length);
+    const parent = above.at(-1)?.field ?? root;
+    const step = parent === root ? path : pathSteps(path).at(-1);
     const field: Field = { type, required, about: description, choices };
-    const key =
-      parent.path === ""
-        ? step
-        : step.startsWith('["')
-          ? (JSON.parse(step.slice(1, -1)) as string)
-          : step.slice(1);
-    if (step === "[*]") parent.field.item = field;
-    else (parent.field.members ??= new Map()).set(key, field);
+    if (typeof step === "string") (parent.members ??= new Map()).set(step, field);
+    else parent.item = field;
     above.push({ path, field });
   }
   return root;

@@ -66,10 +66,10 @@ export function openSuggest(workspace: Workspace, target: ResponseTarget): void 
   const body = new Body(workspace, target.response);
   let draft = host.suggest ? undefined : new Draft(workspace, target, schemaDraft(target));
   const ask = (): void => {
-    draft = undefined;
     void pending.run(
       async (signal) => host.suggest?.({ tool: target.tool.name, prompt: promptFor(target, body), signal }),
-      (answer) => (draft = new Draft(workspace, target, modelDraft(answer ?? "", body.isJson))),
+      (answer) =>
+        (draft = new Draft(workspace, target, modelDraft(answer ?? "", body.isJson)).replacing(draft)),
     );
   };
   const take = (event: Event): void => draft?.take(() => closeDialog(event));

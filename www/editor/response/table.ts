@@ -1,9 +1,11 @@
-import { html, type TemplateResult } from "lit";
-import type { JsonEdit } from "../../../pkg/entries/authoring.js";
+import { html, nothing, type TemplateResult } from "lit";
+import { type JsonEdit, plural } from "../../../pkg/entries/authoring.js";
 import { addButton, iconButton } from "../controls/buttons.js";
 import { textField } from "../controls/fields.js";
-import type { Place } from "../state/place.js";
-import type { Workspace } from "../state/workspace.js";
+import { note } from "../controls/notes.js";
+import { converted, misfits, typedInput, typeSelect } from "../controls/typed.js";
+import type { Place, ValueType } from "../state/place.js";
+import type { EditOptions, Workspace } from "../state/workspace.js";
 import type { Body } from "./body.js";
 import { paged } from "./paging.js";
 
@@ -19,30 +21,76 @@ export function isTable(value: Place): boolean {
   );
 }
 
+const COLUMN_TYPES: readonly ValueType[] = ["string", "number", "boolean"];
+
+/** The one type of a column's cells. Null stands for an empty cell of any type. */
+function typeOfCells(cells: readonly Place[]): ValueType | "mixed" {
+  const [type = "string", other] = new Set(
+    cells.flatMap(({ kind }) => (kind && kind !== "null" ? kind : [])),
+  );
+  return other ? "mixed" : type;
+}
+
+/** A cell that would lose something in the new type stays as it is, and is marked. */
+function retyped(cell: Place, type: ValueType): string {
+  if (cell.kind === "null" || (cell.string === "" && type !== "string")) return "null";
+  return (!cell.isContainer && converted(cell, type)) || cell.source;
+}
+
 export function tableForm(workspace: Workspace, body: Body): TemplateResult {
   const { value } = body;
   const [columns, rows] = [value.get("columns"), value.get("rows")];
   const width = columns.items.length;
   const { shown, more, makeRoom } = paged(workspace, rows, rows.items);
+  const cellsAt = (index: number): Place[] => rows.items.map((row) => row.get(index));
+  const types = columns.items.map(
+    ({ pointer }, index) => workspace.heldTypes.get(pointer) ?? typeOfCells(cellsAt(index)),
+  );
+  /** The cells alone cannot tell the type of a column that is empty or half typed. */
+  const hold = (held: typeof types): void => {
+    for (const [index, type] of held.entries())
+      if (type !== "mixed") workspace.heldTypes.set(columns.get(index).pointer, type);
+  };
+  const edit = (edits: readonly JsonEdit[], options?: EditOptions, held = types): void => {
+    body.edit(edits, options);
+    hold(held);
+  };
   /** One edit for all rows: an edit for each would read the whole set again every time. */
-  const reshape = (change: (cells: string[]) => string[]): JsonEdit =>
+  const reshape = (change: (cells: string[], row: Place) => string[]): JsonEdit =>
     rows.set(
-      `[${rows.items.map((row) => `[${change(row.items.map(({ source }) => source)).join(",")}]`).join(",")}]`,
+      `[${rows.items
+        .map(
+          (row) =>
+            `[${change(
+              row.items.map(({ source }) => source),
+              row,
+            ).join(",")}]`,
+        )
+        .join(",")}]`,
     );
 
   const addColumn = (): void => {
     const widened = reshape((cells) => (cells.length === width ? [...cells, '""'] : cells));
-    body.edit([columns.insert(`"column${width + 1}"`), widened], { focus: columns.get(width).pointer });
+    edit([columns.insert(`"column${width + 1}"`), widened], { focus: columns.get(width).pointer });
   };
   const removeColumn = (index: number) => (): void =>
-    body.edit([columns.get(index).remove(), reshape((cells) => cells.toSpliced(index, 1))], {
-      focus: `${columns.pointer}#add`,
-    });
+    edit(
+      [columns.get(index).remove(), reshape((cells) => cells.toSpliced(index, 1))],
+      { focus: `${columns.pointer}#add` },
+      types.toSpliced(index, 1),
+    );
+  const retype =
+    (index: number) =>
+    (type: ValueType): void => {
+      const change = reshape((cells, row) =>
+        cells.map((cell, at) => (at === index ? retyped(row.get(at), type) : cell)),
+      );
+      edit([change], {}, types.with(index, type));
+    };
   const addRow = (): void => {
     makeRoom();
-    body.edit([rows.insert(JSON.stringify(columns.items.map(() => "")))], {
-      focus: rows.get(rows.items.length).get(0).pointer,
-    });
+    const blanks = types.map((type) => (type === "string" || type === "mixed" ? "" : null));
+    edit([rows.insert(JSON.stringify(blanks))], { focus: rows.get(rows.items.length).get(0).pointer });
   };
 
   const heading = (column: Place, index: number): TemplateResult =>
@@ -51,22 +99,35 @@ export function tableForm(workspace: Workspace, body: Body): TemplateResult {
         ${textField(body, column, { label: `Name of column ${index + 1}`, reading: "string" })}
         ${iconButton(`Remove column ${index + 1}`, "close", removeColumn(index))}
       </div>
+      ${typeSelect(`column ${index + 1}`, types[index] ?? "mixed", COLUMN_TYPES, retype(index))}
     </th>`;
   const cell = (row: Place, column: Place, index: number): TemplateResult => {
     const place = row.get(index);
     if (place.isContainer)
       return html`<td><code class="nested" title="Edit this in the JSON view">${place.typed}</code></td>`;
-    const padding = Array.from({ length: index - row.items.length }, () => row.insert("null"));
+    const own = workspace.heldTypes.get(place.pointer) ?? (typeOfCells([place]) as ValueType);
+    const type = COLUMN_TYPES.find((each) => each === types[index]) ?? own;
+    const edits = (json: string): JsonEdit[] => {
+      workspace.heldTypes.set(place.pointer, type);
+      return [...Array.from({ length: index - row.items.length }, () => row.insert("null")), place.set(json)];
+    };
     const label = `${column.typed}, row ${Number(row.key) + 1}`;
-    return html`<td>
-      ${textField(body, place, { label, edits: (json) => [...padding, place.set(json)] })}
-    </td>`;
+    return html`<td>${typedInput({ edit }, place, { label, type, edits })}</td>`;
+  };
+  const strays = (column: Place, index: number): unknown => {
+    const type = types[index] ?? "mixed";
+    const count = type === "mixed" ? 0 : cellsAt(index).filter((each) => misfits(each, type)).length;
+    if (type === "mixed")
+      return note("warn", `“${column.typed}” has values of several types. Pick one under its name.`);
+    return count > 0
+      ? note("warn", `“${column.typed}” has ${plural(count, "value")} of another type, stored as typed.`)
+      : nothing;
   };
   const line = (row: Place, index: number): TemplateResult =>
     html`<tr>
       ${columns.items.map((column, at) => cell(row, column, at))}
       <td class="row-end">
-        ${iconButton(`Remove row ${index + 1}`, "trash", () => body.edit([row.remove()], { focus: `${rows.pointer}#add` }))}
+        ${iconButton(`Remove row ${index + 1}`, "trash", () => edit([row.remove()], { focus: `${rows.pointer}#add` }))}
       </td>
     </tr>`;
 
@@ -83,6 +144,7 @@ export function tableForm(workspace: Workspace, body: Body): TemplateResult {
         </tbody>
       </table>
     </div>
+    ${columns.items.map(strays)}
     <div class="row wrap adders">
       ${more}${addButton("Add row", addRow, { at: `${rows.pointer}#add` })}${addButton("Add column", addColumn, { at: `${columns.pointer}#add` })}
     </div>`;

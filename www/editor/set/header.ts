@@ -81,7 +81,10 @@ export function header(workspace: Workspace): TemplateResult {
 
 /** What concerns the set as a whole, and an edit that could not be made. */
 export function banners(workspace: Workspace, toolsError: string): TemplateResult {
-  const dismiss = (): void => workspace.refuse("");
+  const dismiss = (): void => {
+    workspace.notice = "";
+    workspace.refuse("");
+  };
   const ofTheSet = workspace.showsJson
     ? []
     : workspace.findings.take(
@@ -100,6 +103,14 @@ export function banners(workspace: Workspace, toolsError: string): TemplateResul
             `That change was not made. ${workspace.refusal} The JSON view shows what is there.`,
             button("Dismiss", dismiss, { look: "small" }),
           )
+        : nothing
+    }
+    ${
+      workspace.notice
+        ? html`<div class="notice accent" role="status">
+            ${icon("info")}<span class="grow">${workspace.notice}</span
+            >${button("Dismiss", dismiss, { look: "small" })}
+          </div>`
         : nothing
     }
     ${notes(workspace, ofTheSet)}

@@ -1,16 +1,16 @@
 import { html, type TemplateResult } from "lit";
+import { limits } from "../../../pkg/entries/authoring.js";
 import { closeDialog, dialog } from "../../ui/index.js";
 import { button } from "../controls/buttons.js";
 import { captioned, textField } from "../controls/fields.js";
 import { findingNote } from "../controls/notes.js";
 import type { Workspace } from "../state/workspace.js";
 
-/** For showing how much room is left. The engine is what enforces them. */
 const LIMITS = {
-  cases: { usual: 50, words: "Cases for one tool" },
-  conditions: { usual: 20, words: "Conditions in one case" },
-  bodyBytes: { usual: 65_536, words: "Bytes in one response" },
-} as const;
+  cases: "Cases for one tool",
+  conditions: "Conditions in one case",
+  bodyBytes: "Bytes in one response",
+};
 
 type LimitName = keyof typeof LIMITS;
 
@@ -22,30 +22,32 @@ export interface Room {
   /** A class for those words. */
   tone: "muted" | "near-limit" | "over-limit";
   isFull: boolean;
+  isOver: boolean;
 }
 
 export function roomLeft(workspace: Workspace, name: LimitName, used: number): Room {
-  const limit = Number(workspace.root.get("limits").get(name).source) || LIMITS[name].usual;
+  const limit = Number(workspace.root.get("limits").get(name).source) || limits().defaults[name];
   return {
     words: `${used.toLocaleString("en")} of ${limit.toLocaleString("en")}`,
     tone: used > limit ? "over-limit" : used >= limit * NEARLY ? "near-limit" : "muted",
     isFull: used >= limit,
+    isOver: used > limit,
   };
 }
 
 export function openLimits(workspace: Workspace): void {
   const field = (name: LimitName): TemplateResult => {
-    const limits = workspace.root.get("limits");
-    const place = limits.get(name);
-    const isOnly = place.exists && limits.members.length === 1;
+    const stated = workspace.root.get("limits");
+    const place = stated.get(name);
+    const isOnly = place.exists && stated.members.length === 1;
     const control = textField(workspace, place, {
-      label: LIMITS[name].words,
-      placeholder: String(LIMITS[name].usual),
+      label: LIMITS[name],
+      placeholder: String(limits().defaults[name]),
       reading: "number",
       invalid: workspace.findings.hasError(place),
-      edits: (json) => [json === '""' ? (isOnly ? limits : place).remove() : place.set(json)],
+      optional: isOnly ? stated : place,
     });
-    return html`${captioned(LIMITS[name].words, control)}${workspace.findings.within(place).map((each) => findingNote(each))}`;
+    return html`${captioned(LIMITS[name], control)}${workspace.findings.within(place).map((each) => findingNote(each))}`;
   };
   workspace.openDialog((onClose) =>
     dialog({

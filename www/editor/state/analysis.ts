@@ -23,6 +23,6 @@ export function analyse(
     text,
     mocks,
     diagnostics,
-    findings: new Findings(diagnostics.map((each) => forTheScreen(each, set))),
+    findings: new Findings(diagnostics.map((each) => forTheScreen(each, set, diagnostics))),
   };
 }

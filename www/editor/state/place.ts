@@ -7,6 +7,8 @@ import {
   pointerTo,
 } from "../../../pkg/entries/authoring.js";
 
+export type ValueType = JsonNode["kind"];
+
 /** Remembers the outlines of this version of a text and the one before, so an edit re-reads only what it changed. */
 export class Outlines {
   #current = new Map<string, JsonNode[]>();
@@ -41,7 +43,7 @@ export class Place {
   readonly pointer: string;
   /** Its name in an object, or its index in a list. */
   readonly key: string;
-  readonly kind: JsonNode["kind"] | undefined;
+  readonly kind: ValueType | undefined;
   /** The JSON as written. Empty when nothing is here. */
   readonly source: string;
   readonly #outlines: Outlines;
@@ -149,6 +151,11 @@ export function syntaxError(text: string): string | undefined {
   } catch (error) {
     return (error as Error).message;
   }
+}
+
+/** The value at `pointer` in `text`, with the pointers that it has there. */
+export function readJsonAt(text: string, pointer: string): Place {
+  return readJson(outline(text, pointer, 0)?.source ?? "", pointer);
 }
 
 /** Laid out over lines, if it is JSON. */

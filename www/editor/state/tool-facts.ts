@@ -14,6 +14,10 @@ export interface ToolFacts {
   place: Place;
   kind: ToolKind;
   request: string | undefined;
+  /** The method of its request. */
+  method: string | undefined;
+  /** Whether a real call could change something. */
+  mayWrite: boolean;
   shape: string | undefined;
   definition: ToolDefinition | undefined;
   paths: readonly ArgumentPath[];
@@ -40,6 +44,8 @@ export function toolFacts(workspace: Workspace, name: string): ToolFacts {
     place,
     kind: known?.kind ?? "function",
     request: known?.request,
+    method: known?.method,
+    mayWrite: known?.mayWrite ?? true,
     shape: place.get("shape").string,
     definition,
     paths: pathsOf(definition),

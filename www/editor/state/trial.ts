@@ -23,6 +23,8 @@ export class Trial {
   transcript = "";
   onlyUnmatched = false;
   pagesShown = 1;
+  /** The tool of the call being tried, while the set does not have it. */
+  otherTool: string | undefined;
   /** The arguments typed so far, by tool. */
   readonly args = new Map<string, string>();
   /** Calls made before the one being tried. They advance sequences, counts and state. */
@@ -46,6 +48,7 @@ export class Trial {
   /** Nothing while no call of this tool is being tried. */
   explain(analysis: Analysis, tool: string): Attempt<Explanation> | undefined {
     const args = this.args.get(tool) ?? "";
+    if (this.otherTool !== undefined && tool !== this.otherTool) return undefined;
     if (!this.isShown || this.mode !== "call" || args.trim() === "") return undefined;
     return this.#explain(analysis, this.earlier, tool, args);
   }

@@ -26,12 +26,28 @@ function renumbered(text: string): string {
   );
 }
 
-/** Advice on types names comparisons as a file spells them. */
-function withComparisonsInWords({ code, help }: Diagnostic): string | undefined {
-  if (code !== "type-mismatch" || !help) return help;
-  return Object.entries(COMPARISONS).reduce(
-    (text, [op, { words }]) => text.replaceAll(`"${op}"`, `"${words}"`),
-    help,
+/** The controls that stand for a file's words. */
+const CONTROLS: Record<string, string> = {
+  matchCase: "Aa (match case)",
+  otherwise: "Otherwise",
+  keepLooking: "Keep looking",
+  when: "When",
+  whenState: "Needs state",
+  setState: "Sets state",
+  times: "Times",
+  raw: "Raw match",
+  isError: "Outcome",
+  delayMs: "Delay",
+  fault: "Fault",
+  template: "Replace {{name}}",
+  limits: "Limits",
+  ...Object.fromEntries(Object.entries(COMPARISONS).map(([op, { words }]) => [op, `"${words}"`])),
+};
+
+/** Advice quotes fields and comparisons as a file spells them. This names their controls instead. */
+export function inControlWords(advice: string): string {
+  return advice.replaceAll(/"(\w+)"(?!:)/g, (quoted, word: string) =>
+    Object.hasOwn(CONTROLS, word) ? (CONTROLS[word] as string) : quoted,
   );
 }
 
@@ -61,11 +77,19 @@ function leftToDo({ pointer, code }: Diagnostic, set: Place): string | undefined
   return lacking ? `Unfinished: ${lacking}. Until then this case is skipped.` : undefined;
 }
 
-export function forTheScreen(finding: Diagnostic, set: Place): Diagnostic {
+const FOLLOW_A_RENAME =
+  "If one of them is a tool of this set under a new name, open that tool and press Move cases. Otherwise press Add tool.";
+
+/** `all` are the findings of the same set. */
+export function forTheScreen(finding: Diagnostic, set: Place, all: readonly Diagnostic[]): Diagnostic {
   if (finding.severity === "error") {
     const message = leftToDo(finding, set);
     return message ? { ...finding, code: UNFINISHED, message, help: undefined } : finding;
   }
-  const help = REMEDIES.get(finding.code) ?? withComparisonsInWords(finding);
+  const mayBeRenamed = finding.code === "unmocked-tool" && all.some(({ code }) => code === "unknown-tool");
+  // These quote the names of arguments and tools, which may be spelled like a field.
+  const quotesNames = finding.code.startsWith("unknown-") || finding.code === "not-in-enum";
+  const advice = quotesNames ? finding.help : finding.help && inControlWords(finding.help);
+  const help = mayBeRenamed ? FOLLOW_A_RENAME : (REMEDIES.get(finding.code) ?? advice);
   return { ...finding, message: renumbered(finding.message), help: help && renumbered(help) };
 }

@@ -1,12 +1,13 @@
 import type { ToolDefinition } from "toolmock";
-import { editJson, type JsonEdit } from "../../../pkg/entries/authoring.js";
+import type { JsonEdit } from "../../../pkg/entries/authoring.js";
 import { messageOf } from "../../base/attempt.js";
 import type { EditorHost } from "../../base/host.js";
 import { analyse, type Analysis } from "./analysis.js";
 import type { Findings } from "./findings.js";
 import { History } from "./history.js";
-import { Outlines, type Place } from "./place.js";
-import { Trial } from "./trial.js";
+import { Outlines, type Place, type ValueType } from "./place.js";
+import { type Keystroke, Retyping } from "./retyping.js";
+import { Trial, type TriedCall } from "./trial.js";
 
 const NEW_SET = '{\n  "version": 1,\n  "name": "",\n  "tools": {}\n}\n';
 /** The engine reads the whole set again once typing has paused for this long. */
@@ -22,19 +23,22 @@ export interface View {
   turn: number;
 }
 
-export interface EditOptions {
-  /** The field being typed in. Such edits merge into one undo step, and are analysed after a pause. */
-  typing?: string;
+/** Edits with `typing` merge into one undo step, and are analysed after a pause. */
+export interface EditOptions extends Keystroke {
   show?: Partial<View>;
   /** The `data-at` of what takes focus. */
   focus?: string;
   /** For screen readers. */
   say?: string;
+  /** What the edit did that the user could not expect. It stays on screen until the next such action. */
+  notice?: string;
 }
 
 /** Something that JSON edits can be applied to: the set, or a body that it keeps as text. */
 export interface Editable {
   edit(edits: readonly JsonEdit[], options?: EditOptions): void;
+  /** While `field` is unfinished, the text that the edit which finishes it is applied to. */
+  textBefore?(field: string): string | undefined;
 }
 
 /** One set being edited: its text, which is the only state that matters, and all that follows from it. */
@@ -43,6 +47,13 @@ export class Workspace implements Editable {
   view: View = { json: false, tool: undefined, open: undefined, turn: 0 };
   /** Choices of view inside the open case, such as which sections are unfolded. Opening another case clears them. */
   readonly marks = new Map<string, string | number | boolean>();
+  /**
+   * By pointer: the type of a field that is being typed in, or of a table's column. On the way to 1.5 a number is
+   * stored as the text "1.", and its control must stay a number's. Any action other than typing clears them.
+   */
+  readonly heldTypes = new Map<string, ValueType>();
+  /** By pointer: a response that Keep looking took out of the set, which Respond puts back. */
+  readonly setAside = new Map<string, string>();
   /** Whether a JSON body is shown as a form. */
   prefersForm = true;
   /** The case that was open last, which picks the page of a long list. */
@@ -52,11 +63,13 @@ export class Workspace implements Editable {
   dialog: { render: () => unknown; cleanUp: () => void } | undefined;
   /** Why the last edit was not made. */
   refusal = "";
+  notice = "";
   announcement = "";
   pendingFocus: string | undefined;
   readonly refresh: () => void;
 
   readonly #outlines = new Outlines();
+  readonly #retyping = new Retyping();
   readonly #onChange: (text: string) => void;
   #text: string;
   #definitions: readonly ToolDefinition[] = [];
@@ -115,6 +128,19 @@ export class Workspace implements Editable {
     return tools.findLast(({ key }) => key === this.view.tool) ?? tools[0];
   }
 
+  /** The name of the tool in Try it. */
+  get triedTool(): string | undefined {
+    return this.trial.otherTool ?? this.tool?.key;
+  }
+
+  /** Puts a call into Try it, and shows its tool if the set has that. */
+  tryCall(call: TriedCall, earlier?: readonly TriedCall[], focus?: string): void {
+    const isInSet = this.root.get("tools").get(call.tool).exists;
+    this.trial.load(call, earlier);
+    this.trial.otherTool = isInSet ? undefined : call.tool;
+    this.show(isInSet ? { tool: call.tool } : {}, focus);
+  }
+
   /** Brings the analysis up to date now. */
   settle(): void {
     if (this.#analysis?.text === this.#text) return;
@@ -132,11 +158,20 @@ export class Workspace implements Editable {
   edit(edits: readonly JsonEdit[], options: EditOptions = {}): void {
     let text: string;
     try {
-      text = editJson(this.#text, edits);
+      text = this.#retyping.apply(this.#text, edits, options);
     } catch (error) {
       return this.refuse(error);
     }
     this.replace(text, options);
+  }
+
+  textBefore(field: string): string | undefined {
+    return this.#retyping.before(this.#text, field);
+  }
+
+  /** Whether a place gets a JSON box: when it `needs` one, and while what is typed into that box is not yet JSON. */
+  showsAsJson({ pointer }: Place, needs: boolean): boolean {
+    return needs || this.textBefore(`${pointer}#json`) !== undefined;
   }
 
   refuse(error: unknown): void {
@@ -144,12 +179,14 @@ export class Workspace implements Editable {
     this.refresh();
   }
 
-  replace(text: string, { typing, show = {}, focus, say }: EditOptions = {}): void {
+  replace(text: string, { typing, show = {}, focus, say, notice }: EditOptions = {}): void {
     const before = { text: this.#text, view: this.view };
     this.show(show, focus);
+    if (typing === undefined) this.heldTypes.clear();
     if (text === this.#text) return;
     this.history.record(before, typing);
     this.announcement = say ?? "";
+    if (typing === undefined) this.notice = notice ?? "";
     this.#take(text, typing !== undefined);
   }
 
@@ -158,6 +195,7 @@ export class Workspace implements Editable {
     if (!step) return;
     this.show({ ...step.view, json: this.view.json });
     this.announcement = direction === "undo" ? "Undone" : "Redone";
+    this.notice = "";
     this.#take(step.text, false);
   }
 
@@ -166,6 +204,8 @@ export class Workspace implements Editable {
     const movesCase = movesTool || ("open" in change && change.open !== this.view.open);
     if (movesTool) this.caseInView = 0;
     if (movesCase) this.marks.clear();
+    if ("json" in change) this.heldTypes.clear();
+    if (change.tool !== undefined) this.trial.otherTool = undefined;
     this.view = {
       ...this.view,
       ...(movesTool && { open: undefined }),

@@ -187,6 +187,7 @@ export const caseStyles = css`
     }
     .advanced-part {
       grid-template-columns: minmax(0, 1fr);
+      padding-left: 0;
     }
   }
 `;

@@ -3,6 +3,10 @@ import { css } from "lit";
 export const layoutStyles = css`
   :host {
     container: editor / inline-size;
+    /* A container has no width of its own, and would shrink to nothing in a flex row. */
+    width: -moz-available;
+    width: -webkit-fill-available;
+    width: stretch;
     background: var(--page);
   }
   .frame {
@@ -10,6 +14,7 @@ export const layoutStyles = css`
     display: flex;
     flex-direction: column;
     height: 100%;
+    outline: none;
   }
   .header {
     display: flex;
@@ -224,6 +229,9 @@ export const layoutStyles = css`
   @container editor (width < 700px) {
     .toolbar {
       gap: 4px;
+    }
+    .main {
+      padding-inline: 8px;
     }
     .panes,
     .json-view {

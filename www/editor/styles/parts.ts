@@ -82,6 +82,28 @@ export const partStyles = css`
     align-items: center;
     gap: 6px;
   }
+  .pair.typed {
+    grid-template-columns: minmax(0, 2fr) minmax(0, 3fr) auto auto;
+  }
+  select.type {
+    width: 92px;
+    padding-left: 8px;
+    border-color: transparent;
+    background-color: transparent;
+    color: var(--muted);
+    font-size: 12.5px;
+  }
+  select.type:hover {
+    border-color: var(--line-strong);
+  }
+  .null,
+  .yes-no {
+    padding-inline: 10px;
+    white-space: nowrap;
+  }
+  .headers {
+    white-space: pre-wrap;
+  }
   .notes {
     display: grid;
     gap: 4px;

@@ -67,7 +67,7 @@ export const responseStyles = css`
   }
   .form-row {
     display: grid;
-    grid-template-columns: min(150px, 32%) minmax(0, 1fr) auto;
+    grid-template-columns: min(150px, 28%) minmax(0, 1fr) auto auto;
     align-items: center;
     gap: 6px;
   }
@@ -109,7 +109,7 @@ export const responseStyles = css`
     gap: 0;
     padding-right: 2px;
   }
-  .form .grid table :is(input, textarea) {
+  .form .grid table :is(input:not([type="checkbox"]), textarea) {
     display: block;
     width: 100%;
     min-width: 96px;
@@ -117,6 +117,16 @@ export const responseStyles = css`
     border-radius: 0;
     outline-offset: -2px;
     background: none;
+  }
+  th > select.type {
+    display: block;
+    min-height: 26px;
+    padding-block: 0;
+    padding-left: 9px;
+    font-weight: 400;
+  }
+  td > [aria-invalid="true"] {
+    box-shadow: inset 0 0 0 1px var(--bad);
   }
   .row-end {
     width: 34px;
@@ -126,5 +136,17 @@ export const responseStyles = css`
   .nested {
     padding: 0 10px;
     color: var(--muted);
+  }
+
+  /* A name and its type share a line, and the value has the next to itself. */
+  @container column (width < 460px) {
+    .form-row,
+    .pair.typed {
+      grid-template-columns: minmax(0, 1fr) auto auto;
+      row-gap: 2px;
+    }
+    :is(.form-row, .pair.typed) > :nth-child(2) {
+      grid-area: 2 / 1 / auto / -1;
+    }
   }
 `;

@@ -3,8 +3,8 @@ import type { Workspace } from "../state/workspace.js";
 import { toolPicker } from "./picker.js";
 
 /** A new tool states its kind and request, so that the set also works where the definitions are not given. */
-export function newToolJson(workspace: Workspace, name: string): string {
-  const { kind, request } = workspace.definitions.find((each) => each.name === name) ?? {};
+export function newToolJson(workspace: Workspace, name: string, route?: string): string {
+  const { kind, request = route } = workspace.definitions.find((each) => each.name === name) ?? {};
   return JSON.stringify({ kind: kind === "function" ? undefined : kind, request, cases: [] });
 }
 

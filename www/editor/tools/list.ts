@@ -31,7 +31,7 @@ function entry(workspace: Workspace, tool: Place, isCurrent: boolean): TemplateR
       <span class="row"><span class="tool-name clip grow" title=${tool.key}>${tool.key}</span> ${flag}</span>
       <span class="row small muted">
         ${plural(tool.get("cases").items.length, "case")}
-        ${tool.get("otherwise").kind === "object" ? nothing : html`<span class="mark">Keeps looking</span>`}
+        ${tool.get("otherwise").isContainer ? nothing : html`<span class="mark">Keeps looking</span>`}
       </span>
       ${unknownToolFinding(workspace, tool) ? html`<span class="small near-limit">The agent lacks this tool</span>` : nothing}
     </button>

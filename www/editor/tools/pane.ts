@@ -6,6 +6,7 @@ import { caseList, otherwiseCard } from "../cases/list.js";
 import { shortened } from "../cases/summary.js";
 import { button } from "../controls/buttons.js";
 import { captioned, textField, wordSelect } from "../controls/fields.js";
+import { otherFields } from "../controls/json-field.js";
 import { badge, findingNote, notes } from "../controls/notes.js";
 import { SHAPE_CHOICES } from "../response/shapes.js";
 import { isProblem } from "../state/findings.js";
@@ -136,6 +137,7 @@ export function toolPane(workspace: Workspace): TemplateResult {
       <div class="column">
         ${toolHead(workspace, tool)} ${caseList(workspace, tool, tried)}
         ${otherwiseCard(workspace, tool, tried)} ${notes(workspace, tips)}
+        ${otherFields(workspace, place, ["kind", "request", "shape", "cases", "otherwise", "meta"])}
         <datalist id="argument-paths">
           ${tool.paths.map(({ path }) => html`<option value=${path}></option>`)}
         </datalist>

@@ -1,6 +1,6 @@
 import { html, type TemplateResult } from "lit";
 import { rebindTool } from "toolmock";
-import { plural } from "../../../pkg/entries/authoring.js";
+import { editJson, plural } from "../../../pkg/entries/authoring.js";
 import { messageOf } from "../../base/attempt.js";
 import { closeDialog, dialog } from "../../ui/index.js";
 import { button } from "../controls/buttons.js";
@@ -31,12 +31,20 @@ function preview(workspace: Workspace, from: string, { to, misfits = [], refusal
 /** Moves a tool's cases to another tool, after showing what will no longer fit. */
 export function openRebind(workspace: Workspace, from: string): void {
   let plan: Plan | undefined;
+  const placeOf = (name: string) => workspace.root.get("tools").get(name);
+  // A tool that was only just added has nothing to lose, and gives way.
+  const isBlank = (name: string): boolean =>
+    name !== from &&
+    placeOf(name).members.every(
+      ({ key, children }) => ["kind", "request", "cases"].includes(key) && children.length === 0,
+    );
   const picker = toolPicker(workspace, {
     byName: (name) => `Use the name “${name}”`,
-    refusal: (name) => (workspace.root.get("tools").get(name).exists ? "Already in this set" : undefined),
+    refusal: (name) => (isBlank(name) ? undefined : "Already in this set"),
     pick(to) {
-      const { text, definitions } = workspace;
+      const { definitions } = workspace;
       try {
+        const text = editJson(workspace.text, [placeOf(to).remove()]);
         plan = { to, ...rebindTool(text, from, to, definitions.length > 0 ? { tools: definitions } : {}) };
       } catch (error) {
         plan = { to, refusal: messageOf(error) };

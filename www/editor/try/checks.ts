@@ -3,6 +3,7 @@ import type { Check, Decision } from "toolmock";
 import { icon } from "../../ui/index.js";
 import { caseTitle } from "../cases/summary.js";
 import { sentence, type Tone } from "../controls/notes.js";
+import { inControlWords } from "../state/wording.js";
 
 const SUBJECTS: Record<Check["kind"], string> = {
   when: "",
@@ -10,6 +11,11 @@ const SUBJECTS: Record<Check["kind"], string> = {
   whenState: "State",
   times: "Times",
 };
+
+/** A hint on an argument that the call lacks quotes the call's own names, which must stay as they are. */
+function hintOf({ hint = "", actual }: Check): string {
+  return actual === undefined ? hint : inControlWords(hint);
+}
 
 /** A check's verdict in full, with the value that the call had. */
 export function checkNote(check: Check): TemplateResult {
@@ -22,7 +28,7 @@ export function checkNote(check: Check): TemplateResult {
     <span>
       <b>${subject}${check.holds ? "Held" : "Failed"}.</b>
       ${showsActual ? html`Got <code>${check.actual}</code>${showsExpected ? html`, needs <code>${check.expected}</code>` : nothing}.` : nothing}
-      <span class="muted">${sentence(check.reason)} ${check.hint ? sentence(check.hint) : nothing}</span>
+      <span class="muted">${sentence(check.reason)} ${check.hint ? sentence(hintOf(check)) : nothing}</span>
     </span>
   </p>`;
 }
@@ -32,7 +38,7 @@ export function checkChip(words: unknown, check?: Check): TemplateResult {
   if (!check) return html`<span class="chip">${words}</span>`;
   return html`<span
     class="chip ${check.holds ? "good" : "bad"}"
-    title=${sentence(check.hint ?? check.reason)}
+    title=${sentence(hintOf(check) || check.reason)}
   >
     ${icon(check.holds ? "check" : "close")}<span class="visually-hidden"
       >${check.holds ? "Held:" : "Failed:"}</span

@@ -1,37 +1,95 @@
-import { sampleFromSchema } from "toolmock";
-import { editJson, formatJson, pointerTo } from "../../../pkg/entries/authoring.js";
-import { comparisonNamed } from "../cases/comparisons.js";
-import type { Place } from "../state/place.js";
-import type { ToolFacts } from "../state/tool-facts.js";
+// Arguments for a case. This file only proposes values: the engine says which of them meet the conditions.
 
-/** A value that the condition itself names, as JSON. This is only a start for the user to change. */
-function valueNamedBy(condition: Place): string | undefined {
-  const value = condition.get("value");
-  const op = comparisonNamed(condition.get("op").typed);
-  if (op === "isTrue" || op === "isFalse") return String(op === "isTrue");
-  if (op === "between" || op === "isOneOf") return value.items[0]?.source;
-  const isOwnValue = op && ["is", "eq", "lte", "gte", "contains", "startsWith", "endsWith"].includes(op);
-  return isOwnValue && value.exists ? value.source : undefined;
+import { sampleFromSchema } from "toolmock";
+import { editJson, formatJson, type JsonEdit, pathSteps } from "../../../pkg/entries/authoring.js";
+import { attempt } from "../../base/attempt.js";
+import { objectJson, type Place, readJson } from "../state/place.js";
+import type { ToolFacts } from "../state/tool-facts.js";
+import type { Workspace } from "../state/workspace.js";
+
+/** Sets the value at the end of `steps`, making the objects and lists on the way. */
+function setting(place: Place, steps: (string | number)[], json: string): JsonEdit {
+  const [step, ...rest] = steps;
+  const goesOn = typeof step === "string" ? place.kind === "object" : place.items[step ?? -1] !== undefined;
+  if (step !== undefined && goesOn) return setting(place.get(step), rest, json);
+  return place.set(
+    steps.reduceRight<string>(
+      (inner, each) =>
+        typeof each === "string"
+          ? objectJson([[each, inner]])
+          : `[${Array(Math.min(each, 100) + 1)
+              .fill(inner)
+              .join(",")}]`,
+      json,
+    ),
+  );
 }
 
-/** Arguments to start from: a sample of the tool's inputs, with the values that the case asks for. */
-export function exampleArguments({ definition, paths }: ToolFacts, mockCase: Place | undefined): string {
-  const raw = ["equals", "subset"]
-    .map((key) => mockCase?.get("raw").get(key))
-    .find((each) => each?.kind === "object");
+/** As JSON: the values that the conditions on one argument name, then those near them, then some of each type. */
+function candidatesFor(conditions: Place[], choices: readonly unknown[]): string[] {
+  const named = conditions.flatMap((each) => {
+    const value = each.get("value");
+    return value.kind === "array" ? value.items : value.exists ? [value] : [];
+  });
+  const texts = named.map(({ typed }) => typed);
+  const numbers = texts.map(Number).filter(Number.isFinite);
+  const near = [
+    ...choices,
+    ...numbers.flatMap((number) => [number + 1, number - 1]),
+    ...numbers.slice(1).map((number, index) => (number + (numbers[index] as number)) / 2),
+    ...texts.map((text) => text.split(",")[0]?.trim()),
+    ...[texts, texts.toReversed()].map((parts) => parts.join("")),
+    ...texts.map((pattern) => attempt(() => sampleFromSchema({ type: "string", pattern })).result ?? ""),
+    "example",
+    true,
+    false,
+    "",
+  ];
+  return [...new Set([...named.map(({ source }) => source), ...near.map((each) => JSON.stringify(each))])];
+}
+
+/** A sample of the tool's required inputs, changed until the case's conditions hold or no proposal is left. */
+export function exampleArguments(
+  workspace: Workspace,
+  { name, definition, paths }: ToolFacts,
+  mockCase: Place | undefined,
+): string {
   const sample = definition?.inputSchema ? sampleFromSchema(definition.inputSchema) : undefined;
   const required = Object.entries(sample ?? {}).filter(([key]) =>
     paths.some((each) => each.path === key && each.required),
   );
-  let args = raw?.source ?? JSON.stringify(Object.fromEntries(required));
-  for (const condition of mockCase?.get("when").items ?? []) {
-    const [arg, json] = [condition.get("arg").typed, valueNamedBy(condition)];
-    if (json === undefined || !/^[^$[][^[]*$/.test(arg)) continue;
-    try {
-      args = editJson(args, [{ op: "set", pointer: pointerTo(...arg.split(".")), json }]);
-    } catch {
-      // Two conditions disagree on whether an argument is an object. The first stands.
-    }
+  const [equals, subset] = ["equals", "subset"].map((key) => mockCase?.get("raw").get(key));
+  const members = (subset?.members ?? []).map(({ key, source }) => readJson("{}").get(key).set(source));
+  let args =
+    equals?.kind === "object"
+      ? equals.source
+      : editJson(JSON.stringify(Object.fromEntries(required)), members);
+  workspace.settle();
+  const failures = (tried: string): number => {
+    const traces = workspace.analysis.mocks.explain(name, tried).trace[0]?.cases;
+    const checks = traces?.find((each) => String(each.case) === mockCase?.key)?.checks ?? [];
+    return checks.filter(({ holds }) => !holds).length;
+  };
+  const conditions = mockCase?.get("when").items ?? [];
+  // In an HTTP tool's conditions, $ starts a part of the request.
+  for (const arg of new Set(
+    conditions.map((each) => each.get("arg").typed).filter((each) => /^[^$]/.test(each)),
+  )) {
+    const root = readJson(args);
+    // The first item of a list stands for any.
+    const steps = pathSteps(arg).map((step) => step ?? 0);
+    const own = conditions.filter((each) => each.get("arg").typed === arg);
+    const candidates = candidatesFor(own, paths.find(({ path }) => path === arg)?.enum ?? []);
+    const removal = steps.reduce((place, step) => place.get(step), root).remove();
+    const proposals = [...candidates.map((json) => setting(root, steps, json)), removal];
+    const results = [
+      args,
+      ...proposals.flatMap((edit) => attempt(() => editJson(args, [edit])).result ?? []),
+    ];
+    const counts = results.map(failures);
+    // The engine skips a case with errors, and then the value that its condition names is the best guess.
+    const isSkipped = counts.every((count) => count === 0) && own.some((each) => each.get("value").exists);
+    args = results[isSkipped ? 1 : counts.indexOf(Math.min(...counts))] ?? args;
   }
   return formatJson(args);
 }

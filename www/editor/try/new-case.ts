@@ -1,75 +1,121 @@
 import { html, nothing } from "lit";
-import type { Decision, MockResponse } from "toolmock";
-import { cleanResponse } from "../../../pkg/entries/authoring.js";
+import type { Decision } from "toolmock";
+import { editJson, type JsonEdit, REDACTED, redactionWords } from "../../../pkg/entries/authoring.js";
+import { attempt } from "../../base/attempt.js";
 import { shortened } from "../cases/summary.js";
 import { button } from "../controls/buttons.js";
+import { sentence } from "../controls/notes.js";
 import { firstResponse } from "../response/templates.js";
 import { limitNote, roomLeft } from "../set/limits.js";
-import { objectJson, type Place, readJson } from "../state/place.js";
+import { type Place, readJson } from "../state/place.js";
 import { type ToolFacts, toolFacts } from "../state/tool-facts.js";
-import type { TriedCall } from "../state/trial.js";
 import type { Workspace } from "../state/workspace.js";
 import { newToolJson } from "../tools/add.js";
+import { record, type SeenCall } from "./recording.js";
 
-export interface UnmatchedCall extends TriedCall {
-  /** What the tool answered in the transcript. */
-  result?: MockResponse;
+/** A call, and the run that it is part of. */
+export interface CallInRun {
+  call: SeenCall;
+  run: readonly SeenCall[];
 }
 
-function conditionOn(argument: Place): string {
-  const arg = ["arg", JSON.stringify(argument.key)] as const;
-  if (argument.kind === "null") return objectJson([arg, ["op", '"isMissing"']]);
-  if (argument.kind === "boolean")
-    return objectJson([arg, ["op", argument.isTrue ? '"isTrue"' : '"isFalse"']]);
-  return objectJson([arg, ["op", argument.kind === "number" ? '"eq"' : '"is"'], ["value", argument.source]]);
+/** A change to a recorded case, and what the user is told of it. */
+interface Adjustment {
+  edits: JsonEdit[];
+  words?: string;
 }
 
-/** One condition for each argument, or a raw match where conditions cannot say it. */
-function matchFor(workspace: Workspace, tool: ToolFacts, members: Place[]): [string, string][] {
-  const takesArguments = tool.paths.length > 0 || tool.place.get("cases").items.length > 0;
-  // With no conditions the case would answer every call, not only those without arguments.
-  if (members.length === 0) return takesArguments ? [["raw", '{"equals":{}}']] : [];
-  const isOver = roomLeft(workspace, "conditions", members.length).tone === "over-limit";
-  if (!isOver && members.every(({ key }) => key !== ""))
-    return [["when", `[${members.map(conditionOn).join(",")}]`]];
-  return [["raw", objectJson([["equals", objectJson(members.map(({ key, source }) => [key, source]))]])]];
-}
-
-function addCase(workspace: Workspace, { tool: name, args, result }: UnmatchedCall): void {
-  const tool = toolFacts(workspace, name);
-  const cases = tool.place.get("cases");
-  const sent = readJson(args);
-  const members = sent.members.filter((member) => sent.get(member.key) === member);
-  const named = members.filter(({ kind, typed }) => (kind === "string" || kind === "number") && typed !== "");
-  const label = shortened(named.map(({ key, typed }) => `${key} ${typed}`).join(", "), 48);
-  const json = objectJson([
-    ...(label ? [["label", JSON.stringify(label)] as const] : []),
-    ...matchFor(workspace, tool, members),
-    ["respond", result ? JSON.stringify(cleanResponse(result).response) : firstResponse(tool)],
-  ]);
-  const index = cases.items.length;
-  workspace.edit(
-    [...(tool.place.exists ? [] : [tool.place.set(newToolJson(workspace, name))]), cases.insert(json)],
-    {
-      show: { tool: name, open: index },
-      focus: cases.get(index).get("label").pointer,
-      say: `Case ${index + 1} added to ${name}`,
-    },
+/** From the case's own arguments, which hold no credentials. */
+function labelled(mockCase: Place): Adjustment {
+  const { members } = mockCase.get("raw").get("equals");
+  const named = members.filter(
+    ({ kind, typed }) => (kind === "string" || kind === "number") && typed !== "" && typed !== REDACTED,
   );
+  const words = shortened(named.map(({ key, typed }) => `${key} ${typed}`).join(", "), 48);
+  const label = mockCase.get("label");
+  return { edits: words && !label.exists ? [label.write(words), label.move(0)] : [] };
 }
 
-/** Offered for a call that no case answers. No condition can hold for malformed arguments. */
+/** A transcript says only that a call failed. Over HTTP that takes a status. */
+function withErrorStatus(mockCase: Place, { kind }: ToolFacts): Adjustment {
+  const respond = mockCase.get("respond");
+  const failures = (respond.kind === "array" ? respond.items : [respond]).filter(
+    (each) => each.get("isError").isTrue && !each.get("status").exists,
+  );
+  if (kind !== "http" || failures.length === 0) return { edits: [] };
+  return {
+    edits: failures.flatMap((each) => [each.get("isError").remove(), each.get("status").set("400")]),
+    words: "The transcript gives no status for the error, so it has 400.",
+  };
+}
+
+/** Raises the set's limits to those of the recording, where the case needs that. */
+function withRoom(workspace: Workspace, mockCase: Place, recorded: Place): Adjustment {
+  const needs = [
+    ["bodyBytes", new TextEncoder().encode(mockCase.get("respond").source).length],
+    ["conditions", mockCase.get("when").children.length],
+  ] as const;
+  const edits = needs.flatMap(([name, size]) => {
+    const limit = recorded.get("limits").get(name);
+    const isOver = [size, Number(limit.source)].every((each) => roomLeft(workspace, name, each).isOver);
+    return isOver ? workspace.root.get("limits").get(name).set(limit.source) : [];
+  });
+  return { edits, ...(edits.length > 0 && { words: "The set's limits were raised to make room for it." }) };
+}
+
+function addCase(workspace: Workspace, { call, run }: CallInRun, before: number | undefined): void {
+  const tool = toolFacts(workspace, call.tool);
+  // Only a call with a result is recorded. One without gets a stand-in, which the usual response then replaces.
+  const answered = call.result ? call : { ...call, result: { text: "" } };
+  const { set, answers, redactions, warnings } = record(call.result ? run : [...run, answered]);
+  const recorded = answers.get(answered)?.mockCase;
+  if (!recorded) throw new Error(warnings.map(sentence).join(" ") || "No case can take this call.");
+  const mockCase = readJson(recorded.source);
+  const response: Adjustment = call.result
+    ? withErrorStatus(mockCase, tool)
+    : { edits: [mockCase.get("respond").set(firstResponse(tool)), mockCase.get("recorded").remove()] };
+  const room = withRoom(workspace, mockCase, set);
+  const json = editJson(mockCase.source, [...response.edits, ...labelled(mockCase).edits]);
+  const removed = json.includes(REDACTED) || mockCase.get("raw").get("ignore").exists;
+  const ofTool = redactions.filter(
+    (each) => each.tool === call.tool && (removed || each.part !== "arguments"),
+  );
+  const cases = tool.place.get("cases");
+  const index = before ?? cases.items.length;
+  // The calls of a HAR file bring their route with them.
+  const route = set.get("tools").get(call.tool).get("request").string;
+  const newTool = tool.place.exists ? [] : [tool.place.set(newToolJson(workspace, call.tool, route))];
+  workspace.edit([...room.edits, ...newTool, cases.insert(json, before)], {
+    show: { tool: call.tool, open: index },
+    focus: cases.get(index).get("label").pointer,
+    say: `Case ${index + 1} added to ${call.tool}`,
+    notice: [
+      redactionWords(ofTool),
+      ofTool.some(({ part }) => part === "arguments") && "The case takes the call with any credential there.",
+      response.words,
+      room.words,
+    ]
+      .filter(Boolean)
+      .join(" "),
+  });
+}
+
+/** The new case goes before the one that answers the call now, or else last. Malformed arguments get none. */
 export function newCaseButton(
   workspace: Workspace,
-  call: UnmatchedCall,
+  made: CallInRun,
   decision: Decision,
   name?: string,
 ): unknown {
-  if (decision.outcome === "case" || decision.malformedArgs) return nothing;
-  const count = workspace.root.get("tools").get(call.tool).get("cases").items.length;
+  if (decision.malformedArgs) return nothing;
+  const count = workspace.root.get("tools").get(made.call.tool).get("cases").items.length;
   const disabled = roomLeft(workspace, "cases", count).isFull;
+  const add = (): void => {
+    const { refusal } = attempt(() => addCase(workspace, made, decision.case));
+    if (refusal) workspace.refuse(refusal);
+  };
   return html`<div class="row wrap">
-    ${button("Make it a case", () => addCase(workspace, call), { icon: "plus", look: "small", disabled, ...(name && { name }) })}
+    ${button("Make it a case", add, { icon: "plus", look: "small", disabled, ...(name && { name }) })}
     ${disabled ? limitNote(workspace) : nothing}
   </div>`;
 }

@@ -22,9 +22,11 @@ import "../controls/code.js";
 const MOST_SHOWN = 4000;
 
 function reply({
+  body,
   output,
   format,
   status,
+  headers,
   isError,
   delayMs,
   fault,
@@ -32,7 +34,8 @@ function reply({
   rpcError,
 }: Reply): TemplateResult {
   const seen = rpcError ?? content;
-  const text = seen ? JSON.stringify(seen, null, 2) : format === "json" ? formatted(output) : output;
+  const text = seen ? JSON.stringify(seen, null, 2) : format === "json" ? formatted(body) : body;
+  const lines = Object.entries(headers ?? {}).map(([name, value]) => `${name}: ${value}`);
   return html`<div class="field">
     <span>The agent gets</span>
     <div class="row wrap">
@@ -40,7 +43,9 @@ function reply({
       ${fault ? badge("bad", FAULTS[fault] ?? fault) : isError ? badge("bad", "Error") : nothing}
       ${delayMs > 0 ? badge("plain", `After ${delayMs.toLocaleString("en")} ms`) : nothing}
     </div>
+    ${!fault && lines.length > 0 ? html`<pre class="headers muted">${lines.join("\n")}</pre>` : nothing}
     ${fault ? nothing : text === "" ? html`<p class="muted">An empty result.</p>` : html`<pre class="output">${shortened(text, MOST_SHOWN)}</pre>`}
+    ${!fault && output !== body ? note("plain", "That is the body over HTTP. An empty result is what a function or MCP call gets.") : nothing}
   </div>`;
 }
 
@@ -52,7 +57,7 @@ function verdict(workspace: Workspace, tool: Place, call: TriedCall, tried: Expl
   return html`<div class="notice ${tone}" role="status">
       ${icon(tone === "good" ? "check" : tone === "warn" ? "alert" : "info")}
       <div class="grow">
-        <b>${words}</b>
+        <b>${tool.exists ? words : "This set does not have the tool"}</b>
         ${tried.outcome === "blocked" ? html`<p>Unless a later set or a policy answers, the call is blocked.</p>` : nothing}
         ${
           target === undefined
@@ -67,7 +72,8 @@ function verdict(workspace: Workspace, tool: Place, call: TriedCall, tried: Expl
     </div>
     ${tried.malformedArgs ? note("warn", `${syntaxError(call.args) ?? "The arguments are not a JSON object."} No condition can hold.`) : nothing}
     ${skipped > 0 ? note("warn", `${plural(skipped, "case")} with errors ${skipped === 1 ? "was" : "were"} skipped.`) : nothing}
-    ${newCaseButton(workspace, call, tried)} ${tried.response ? reply(tried.response) : nothing}`;
+    ${tried.outcome === "case" ? nothing : newCaseButton(workspace, { call, run: workspace.trial.earlier }, tried)}
+    ${tried.response ? reply(tried.response) : nothing}`;
 }
 
 /** Sequences, counts and state only move once a call is really made. */
@@ -89,8 +95,8 @@ function progress(workspace: Workspace, call: TriedCall, canSend: boolean): Temp
   </div>`;
 }
 
-/** A whole call as a model or a log has it, in place of bare arguments. It must name a tool of this set. */
-function wholeCall(workspace: Workspace, text: string): TriedCall | undefined {
+/** A whole call as a model or a log has it, in place of bare arguments. */
+function wholeCall(workspace: Workspace, open: string, text: string): TriedCall | undefined {
   const whole = readJson(text);
   const pasted = whole.get("function").exists ? whole.get("function") : whole;
   const args = ["arguments", "args", "input"].map((key) => pasted.get(key)).find(({ exists }) => exists);
@@ -99,32 +105,38 @@ function wholeCall(workspace: Workspace, text: string): TriedCall | undefined {
     args && tool
       ? [{ tool, args: args.string ?? args.source }]
       : (attempt(() => readTranscriptCalls(text)).result ?? []);
-  return found && workspace.root.get("tools").get(found.tool).exists
-    ? { tool: found.tool, args: formatted(found.args) }
-    : undefined;
+  if (!found) return undefined;
+  const { place, definition } = toolFacts(workspace, found.tool);
+  const { paths } = toolFacts(workspace, open);
+  // The open tool may itself take arguments called "name" and "input". Only its definition can rule that out.
+  const mayBeArguments =
+    paths.length === 0 || whole.members.every(({ key }) => paths.some(({ path }) => path === key));
+  const isCall = place.exists || definition || !mayBeArguments;
+  return isCall ? { tool: found.tool, args: formatted(found.args) } : undefined;
 }
 
 function callTab(workspace: Workspace): TemplateResult {
-  const { trial, tool } = workspace;
-  if (!tool)
+  const { trial, triedTool } = workspace;
+  if (triedTool === undefined)
     return html`<p class="muted">Add a tool, then type a call here to see which case answers it.</p>`;
+  const tool = workspace.root.get("tools").get(triedTool);
   const call = { tool: tool.key, args: trial.args.get(tool.key) ?? "" };
   const setArgs = (args: string): void => {
     trial.args.set(tool.key, args);
     workspace.refresh();
   };
   const paste = (event: ClipboardEvent): void => {
-    const pasted = wholeCall(workspace, event.clipboardData?.getData("text/plain") ?? "");
+    const pasted = wholeCall(workspace, tool.key, event.clipboardData?.getData("text/plain") ?? "");
     if (!pasted) return;
     event.preventDefault();
     event.stopPropagation();
-    trial.load(pasted, trial.earlier);
-    workspace.show({ tool: pasted.tool }, "#arguments");
+    workspace.tryCall(pasted, trial.earlier, "#arguments");
   };
   const fillIn = (): void => {
     const open = openCase(workspace, tool);
     setArgs(
       exampleArguments(
+        workspace,
         toolFacts(workspace, tool.key),
         typeof open === "number" ? tool.get("cases").get(open) : undefined,
       ),

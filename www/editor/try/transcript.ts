@@ -12,10 +12,19 @@ import type { Workspace } from "../state/workspace.js";
 import { outcomeWords } from "./checks.js";
 import { newCaseButton } from "./new-case.js";
 import "../controls/code.js";
+import { differsFromTranscript } from "./recording.js";
 
 const PAGE = 100;
 
 const callsIn = memoizeLast((text: string) => attempt(() => readTranscriptCalls(text)));
+
+/** Whether a case or Otherwise answers the call, but not as the tool did in the transcript. */
+function differs(calls: TranscriptCall[], index: number, { result }: Attempt<Decision>): boolean {
+  return (
+    result?.response !== undefined &&
+    differsFromTranscript(calls, calls[index] as TranscriptCall, result.response)
+  );
+}
 
 function callItem(
   workspace: Workspace,
@@ -30,6 +39,7 @@ function callItem(
     workspace.trial.load(call, calls.slice(0, index));
     workspace.show({ tool: call.tool, open: result?.case ?? "none" }, "#arguments");
   };
+  const isDifferent = differs(calls, index, decision);
   const verdict = result ? outcomeWords(result) : { tone: "bad" as const, words: refusal };
   return html`<li class="stack tight">
     <div class="row">
@@ -39,7 +49,8 @@ function callItem(
     <code class="muted clip" title=${shortened(call.args, 600)}>${shortened(call.args, 200)}</code>
     ${note(verdict.tone, result?.outcome === "blocked" && !isMocked ? "This set does not have the tool" : verdict.words)}
     ${result?.malformedArgs ? note("warn", "Its arguments are not a JSON object.") : nothing}
-    ${result ? newCaseButton(workspace, call, result, `Make it a case: call ${index + 1}`) : nothing}
+    ${isDifferent ? note("warn", "That is not what the tool answered in the transcript.") : nothing}
+    ${result && (result.outcome !== "case" || isDifferent) ? newCaseButton(workspace, { call, run: calls }, result, `Make it a case: call ${index + 1}`) : nothing}
   </li>`;
 }
 
@@ -47,8 +58,8 @@ function callList(workspace: Workspace): unknown {
   const { trial } = workspace;
   if (trial.transcript.trim() === "") {
     return html`<p class="muted">
-      Paste the messages of an agent run (OpenAI, Anthropic or AI SDK) to see how this set would answer each
-      of its calls.
+      Paste an agent run, in any form that toolmock import reads, to see how this set would answer each of its
+      calls.
     </p>`;
   }
   const { result: calls, refusal } = callsIn(trial.transcript);
@@ -56,6 +67,9 @@ function callList(workspace: Workspace): unknown {
   if (calls.length === 0) return note("warn", "No tool calls were found in this text.");
   const all = trial.decisions(workspace.analysis, calls).map((decision, index) => ({ decision, index }));
   const unmatched = all.filter(({ decision }) => decision.result?.outcome !== "case");
+  const different = all.filter(
+    ({ decision, index }) => decision.result?.outcome === "case" && differs(calls, index, decision),
+  );
   const listed = trial.onlyUnmatched ? unmatched : all;
   const filter = (on: boolean): void => {
     trial.onlyUnmatched = on;
@@ -66,7 +80,8 @@ function callList(workspace: Workspace): unknown {
     workspace.refresh();
   };
   return html`<p role="status">
-      <b>${all.length - unmatched.length} of ${plural(all.length, "call")}</b> answered by a case
+      <b>${all.length - unmatched.length} of ${plural(all.length, "call")}</b> answered by a
+      case${different.length > 0 ? html`, <b>${different.length} of them differently</b> from the transcript` : nothing}
     </p>
     ${checkbox("Show only calls without a case", trial.onlyUnmatched, filter)}
     <ol class="bare-list calls" aria-label="Calls">

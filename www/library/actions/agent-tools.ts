@@ -1,40 +1,16 @@
-// The agent's tools: the definitions that the host gives, and those that the user imports.
+// Showing, importing and removing the agent's tool definitions.
 
 import { html, nothing, type TemplateResult } from "lit";
-import { readToolDefinitions, type ToolDefinition } from "toolmock";
+import { readToolDefinitions } from "toolmock";
 import { IMPORTED_TOOLS, plural } from "../../../pkg/entries/authoring.js";
 import { messageOf } from "../../base/attempt.js";
 import { button } from "../../editor/controls/buttons.js";
 import { valueOf } from "../../editor/controls/fields.js";
 import { icon } from "../../ui/index.js";
 import type { LibraryState } from "../state.js";
+import type { AgentTools } from "../store/agent-tools.js";
 import type { Entry } from "../store/entry.js";
 import { chooseFiles, readIncoming } from "./incoming.js";
-
-export interface AgentTools {
-  definitions: ToolDefinition[];
-  /** Why some definitions could not be read. */
-  faults: string[];
-  /** For an editor's `tools`. A lone source goes as it came, which keeps its numbers exact. */
-  source: unknown;
-}
-
-/** Of two tools with one name, the first source's counts. */
-export function readAgentTools(...sources: unknown[]): AgentTools {
-  const faults: string[] = [];
-  const byName = new Map<string, ToolDefinition>();
-  const readable = sources.filter((source) => {
-    try {
-      for (const tool of readToolDefinitions(source)) if (!byName.has(tool.name)) byName.set(tool.name, tool);
-      return true;
-    } catch (error) {
-      faults.push(messageOf(error));
-      return false;
-    }
-  });
-  const definitions = [...byName.values()];
-  return { definitions, faults, source: readable.length > 1 ? definitions : readable[0] };
-}
 
 async function storeTools(library: LibraryState, text: string, present: Entry | undefined): Promise<string> {
   const { length } = readToolDefinitions(text);
@@ -84,7 +60,7 @@ function toolList({ definitions }: AgentTools): TemplateResult {
   </ul>`;
 }
 
-export async function showAgentTools(library: LibraryState, current: () => AgentTools): Promise<void> {
+export async function showAgentTools(library: LibraryState): Promise<void> {
   let pasted = "";
   let outcome: { tone: "good" | "bad"; message: string } | undefined;
 
@@ -105,14 +81,23 @@ export async function showAgentTools(library: LibraryState, current: () => Agent
     if (file?.error) throw new Error(file.error);
     return file && storeTools(library, file.text, imported());
   }
-  async function forget(): Promise<string> {
-    const present = imported();
-    if (present && (await library.store.remove(present.file)) === "conflict") {
+  async function remove(entry: Entry | undefined): Promise<string | undefined> {
+    if (!entry) return undefined;
+    if ((await library.store.remove(entry.file)) === "conflict") {
       await library.refresh();
-      throw new Error(`${IMPORTED_TOOLS} was changed elsewhere, and was left as it is.`);
+      throw new Error(`${entry.path} was changed elsewhere, and was left as it is.`);
     }
-    return "Removed the imported definitions.";
+    return entry.path === IMPORTED_TOOLS ? "Removed the imported definitions." : `Removed ${entry.path}.`;
   }
+  const unnamed = (): Entry[] =>
+    library.catalog.toolFiles.filter(
+      ({ path }) => !library.catalog.conversations.some(({ toolsPath }) => toolsPath === path),
+    );
+  const leftOver = (entry: Entry): TemplateResult =>
+    html`<p class="row">
+      <span class="grow">No conversation names the definitions in <code>${entry.path}</code>.</span>
+      ${button("Remove", () => void report(() => remove(entry)), { look: "small", name: `Remove ${entry.path}` })}
+    </p>`;
 
   await library.prompts.ask({
     title: "The agent's tools",
@@ -122,8 +107,9 @@ export async function showAgentTools(library: LibraryState, current: () => Agent
       html`<p class="muted">
           With its definitions, the editor offers a tool's arguments and checks your cases against them.
         </p>
-        ${toolList(current())}
-        ${current().faults.map((fault) => html`<p class="notice bad lines">${icon("error")}${fault}</p>`)}
+        ${toolList(library.agentTools)}
+        ${library.agentTools.faults.map((fault) => html`<p class="notice bad lines">${icon("error")}${fault}</p>`)}
+        ${unnamed().map(leftOver)}
         <label class="field">
           <span>Paste an OpenAI, Anthropic, Gemini or MCP tool list, or OpenAPI 3, as JSON</span>
           <textarea
@@ -137,7 +123,7 @@ export async function showAgentTools(library: LibraryState, current: () => Agent
           ${button(imported() ? "Replace with pasted" : "Import pasted", () => void report(fromPaste))}
           ${button(imported() ? "Replace from a file" : "Import a file", () => void report(fromFile), { icon: "upload" })}
           <span class="grow"></span>
-          ${button("Remove imported", () => void report(forget), { look: "quiet", disabled: !imported() })}
+          ${button("Remove imported", () => void report(() => remove(imported())), { look: "quiet", disabled: !imported() })}
         </div>
         <div role="status">
           ${outcome && html`<p class="notice lines ${outcome.tone}">${icon(outcome.tone === "good" ? "check" : "error")}${outcome.message}</p>`}

@@ -1,5 +1,5 @@
 import { zipSync } from "fflate/browser";
-import { editJson } from "../../../pkg/entries/authoring.js";
+import { editJson, roughFields } from "../../../pkg/entries/authoring.js";
 import type { Catalog } from "../store/catalog.js";
 import type { Draft } from "../store/draft.js";
 import { linksIn, toolsLinkIn } from "../store/entry.js";
@@ -21,8 +21,8 @@ export function exportDraft({ path, text }: Draft): void {
   exportFile(path, text);
 }
 
-/** A conversation with its sets and tool definitions written into it, so that it loads by itself. */
-export function selfContained(catalog: Catalog, path: string, text: string): string {
+/** A conversation with its sets and tool definitions written into it. One that names no definitions gets `agentTools`. */
+export function selfContained(catalog: Catalog, path: string, text: string, agentTools?: unknown): string {
   const tools = toolsLinkIn(text, path);
   const edits = [...linksIn(text, path), ...(tools ? [tools] : [])].map((link) => {
     const entry = catalog.get(link.path);
@@ -30,7 +30,10 @@ export function selfContained(catalog: Catalog, path: string, text: string): str
     if (link !== tools && !entry.isValid) throw new Error(`It uses ${link.path}, which has errors.`);
     return { op: "set", pointer: link.pointer, json: entry.file.text.replace(/^\uFEFF/, "") } as const;
   });
-  return editJson(text, edits);
+  const json =
+    typeof agentTools === "string" ? agentTools.replace(/^\uFEFF/, "") : JSON.stringify(agentTools);
+  const lacksTools = agentTools !== undefined && roughFields(text)?.tools === undefined;
+  return editJson(text, lacksTools ? [...edits, { op: "set", pointer: "/tools", json }] : edits);
 }
 
 /** Every file at its path, and the open draft beside the file that it came from. */

@@ -12,14 +12,16 @@ import {
 import { bulleted } from "../prompts.js";
 import type { LibraryState } from "../state.js";
 import { type Link, linksIn, toolsLinkIn } from "../store/entry.js";
-import { fileNameOf } from "../store/paths.js";
+import { fileNameOf, folderOf } from "../store/paths.js";
 import { importTools } from "./agent-tools.js";
 import { chooseFiles, type Incoming, readIncoming } from "./incoming.js";
 
-function allLinks({ text, path }: Incoming): Link[] {
+function allLinks({ text, path }: Pick<Incoming, "text" | "path">): Link[] {
   const tools = toolsLinkIn(text, path);
   return [...linksIn(text, path), ...(tools ? [tools] : [])];
 }
+
+const isOutside = (path: string): boolean => /^(\.\.)?\//.test(path);
 
 /** Adds files to the library. It never replaces one: a name that is taken gets a number. */
 class Import {
@@ -28,11 +30,15 @@ class Import {
   readonly #library: LibraryState;
   /** Where each incoming file ended up. */
   readonly #placed = new Map<Incoming, string>();
-  readonly #known: Map<string, string>;
+  /** The paths that stored conversations name, and at which the library has no file. */
+  readonly #missing: string[];
 
   constructor(library: LibraryState) {
+    const { catalog } = library;
     this.#library = library;
-    this.#known = new Map(library.catalog.all.map(({ path, file }) => [file.text, path]));
+    this.#missing = catalog.conversations
+      .flatMap(({ file }) => allLinks(file).map(({ path }) => path))
+      .filter((path) => !catalog.get(path) && !isOutside(path));
   }
 
   async run(files: Incoming[]): Promise<void> {
@@ -48,31 +54,55 @@ class Import {
     const named = new Set(conversations.flatMap(allLinks).map((link) => sourceOf(link, definitions)));
     for (const file of sets) await this.#place(file, file.text, "set");
     for (const file of definitions) {
-      if (named.has(file)) await this.#place(file, file.text);
+      if (named.has(file) || this.#missedAt(file)) await this.#place(file, file.text);
       else this.notes.push(await importTools(this.#library, file.text));
     }
     for (const file of conversations) await this.#place(file, this.#relinked(file), "conversation");
   }
 
+  /** Where a stored conversation misses this file. */
+  #missedAt({ path }: Incoming): string | undefined {
+    const missing = this.#missing.filter((each) => !this.#library.catalog.get(each));
+    return missing.find((each) => each === path) ?? missing.find((each) => fileNameOf(each) === path);
+  }
+
   async #place(file: Incoming, text: string, kind?: "set" | "conversation"): Promise<void> {
-    const isHere = this.#library.catalog.get(file.path)?.file.text === text;
-    // The same words in another folder would name other sets.
-    const twin = isHere ? file.path : kind === "conversation" ? undefined : this.#known.get(text);
-    const path = twin ?? (await this.#library.store.create(file.path, text)).path;
-    this.#placed.set(file, path);
-    if (twin !== undefined) return void this.notes.push(`${file.path} is already in the library.`);
-    if (path !== file.path)
-      this.notes.push(`${file.path} was stored as ${path}, because that name is taken.`);
+    const library = this.#library;
+    const missedAt = kind === "conversation" ? undefined : this.#missedAt(file);
+    // In another folder, a conversation's words would name other sets.
+    const twins = library.catalog.all.filter(
+      (entry) =>
+        entry.file.text === text && (kind !== "conversation" || folderOf(entry.path) === folderOf(file.path)),
+    );
+    const twin = missedAt ? undefined : (twins.find(({ path }) => path === file.path) ?? twins[0]);
+    if (twin) {
+      this.#placed.set(file, twin.path);
+      return void this.notes.push(`${file.path} is already in the library.`);
+    }
+    const wanted = missedAt ?? file.path;
+    // Where the name is taken, the file gets another, which no conversation uses yet.
+    const path = library.catalog.get(wanted) ? folderOf(wanted) : wanted;
+    const conflicts = kind ? library.conflictsOf({ kind, path, text }) : [];
+    if (conflicts.length > 0)
+      return void this.notes.push(...conflicts.map((each) => `${file.path} was not imported. ${each}`));
+    const stored = await library.store.create(wanted, text);
+    this.#placed.set(file, stored.path);
+    if (stored.path !== file.path) {
+      const reason = stored.path === missedAt ? "a conversation names it there" : "that name is taken";
+      this.notes.push(`${file.path} was stored as ${stored.path}, because ${reason}.`);
+    }
     if (kind) this.added[kind]++;
   }
 
   #relinked(conversation: Incoming): string {
     const edits = allLinks(conversation).flatMap((link): JsonEdit[] => {
       const source = sourceOf(link, [...this.#placed.keys()]);
-      const path = (source && this.#placed.get(source)) ?? link.path;
+      // No file can ever be imported to a path outside the library.
+      const path =
+        (source && this.#placed.get(source)) ?? (isOutside(link.path) ? fileNameOf(link.path) : link.path);
       if (!this.#library.catalog.get(path)) {
         this.notes.push(
-          `${conversation.path} uses ${link.path}, which is not in the library. Import that file too.`,
+          `${conversation.path} uses ${path}, which is not in the library. Import that file too.`,
         );
       }
       const json = JSON.stringify(referenceTo(conversation.path, path));

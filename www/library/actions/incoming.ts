@@ -1,7 +1,7 @@
 // Reads the files that the user chose or dropped.
 
 import { unzipSync } from "fflate/browser";
-import { decodeFile } from "../../../pkg/entries/authoring.js";
+import { decodeFile, limits } from "../../../pkg/entries/authoring.js";
 import { messageOf } from "../../base/attempt.js";
 
 export interface Incoming {
@@ -11,8 +11,10 @@ export interface Incoming {
   error?: string | undefined;
 }
 
-const MOST_BYTES = 64 * 2 ** 20;
-const TOO_LARGE = "It holds more than 64 MiB.";
+function checkSize(bytes: number): void {
+  const { documentBytes } = limits();
+  if (bytes > documentBytes) throw new Error(`It holds more than ${documentBytes / 2 ** 20} MiB.`);
+}
 
 /** Opens the browser's file chooser. */
 export function chooseFiles(options: { accept: string; multiple: boolean }): Promise<File[]> {
@@ -37,7 +39,7 @@ function unzip(bytes: Uint8Array): Incoming[] {
       if (!/(^|\/)[^./][^/]*\.json$/i.test(name)) return false;
       // fflate unpacks no more than the size that an entry states.
       total += originalSize;
-      if (total > MOST_BYTES) throw new Error(TOO_LARGE);
+      checkSize(total);
       return true;
     },
   });
@@ -47,7 +49,7 @@ function unzip(bytes: Uint8Array): Incoming[] {
 
 export async function readIncoming(file: File): Promise<Incoming[]> {
   try {
-    if (file.size > MOST_BYTES) throw new Error(TOO_LARGE);
+    checkSize(file.size);
     const bytes = new Uint8Array(await file.arrayBuffer());
     return /\.zip$/i.test(file.name) ? unzip(bytes) : [{ path: safePath(file.name), ...decodeFile(bytes) }];
   } catch (error) {

@@ -1,7 +1,8 @@
 // Duplicating, deleting and exporting stored files, and showing where a set is used.
 
 import { html, nothing, type TemplateResult } from "lit";
-import { editJson, glance, plural } from "../../../pkg/entries/authoring.js";
+import { editJson, roughFields, plural } from "../../../pkg/entries/authoring.js";
+import { messageOf } from "../../base/attempt.js";
 import { icon, type MenuItem } from "../../ui/index.js";
 import type { LibraryState } from "../state.js";
 import type { Use } from "../store/catalog.js";
@@ -31,9 +32,10 @@ export function duplicate(
 
 export async function duplicateOpen(library: LibraryState, path: string): Promise<void> {
   if (!(await mayLeave(library))) return;
-  const entry = library.catalog.get(path);
+  const { draft } = library;
+  const [given, entry] = [draft?.text, library.catalog.get(path)];
   const copy = entry && (await duplicate(library, entry));
-  if (copy) await library.open(copy);
+  if (copy && library.draft === draft && (await mayLeave(library, given))) await library.open(copy);
 }
 
 function placesOf({ links }: Use): string {
@@ -73,7 +75,7 @@ export async function showUses(library: LibraryState, path: string): Promise<voi
 /** A conversation that is not JSON at the moment has no links to follow. */
 function possibleUses({ catalog }: LibraryState, { path }: Entry): TemplateResult[] {
   return catalog.all
-    .filter(({ file }) => file.text.includes(`${fileNameOf(path)}"`) && !glance(file.text))
+    .filter(({ file }) => file.text.includes(`${fileNameOf(path)}"`) && !roughFields(file.text))
     .map(
       (other) =>
         html`<p class="notice warn">
@@ -114,23 +116,50 @@ function confirmDeletion(
   });
 }
 
-/** Detaches first, so that stopping half way leaves no conversation naming a file that is gone. */
+/** Puts the set back into the conversations that it was taken out of. Resolves to the names of those it could not. */
+async function reattach({ store }: LibraryState, detached: ReadonlyMap<Entry, Entry>): Promise<string[]> {
+  const lost: string[] = [];
+  for (const [before, after] of detached) {
+    const outcome = await store
+      .write(before.path, before.file.text, after.file.revision)
+      .catch(() => "conflict");
+    if (outcome === "conflict") lost.push(`“${before.name}”`);
+  }
+  return lost;
+}
+
+/** Detaches first, so that no conversation is left naming a file that is gone, and undoes that if the set stays. */
 async function detachAndRemove(
-  { store }: LibraryState,
+  library: LibraryState,
   entry: Entry,
   uses: Use[],
 ): Promise<"removed" | "conflict"> {
+  const { store } = library;
   await store.refresh();
   const usesNow = store.catalog.usesOf(entry.path);
   const isAsShown =
     usesNow.length === uses.length && usesNow.every((use, at) => use.conversation === uses[at]?.conversation);
   if (store.catalog.get(entry.path) !== entry || !isAsShown) return "conflict";
-  for (const { conversation, links } of uses.filter((use) => use.conversation.isValid)) {
-    const { path, text, revision } = conversation.file;
-    const edits = links.toReversed().map(({ pointer }) => ({ op: "remove", pointer }) as const);
-    if ((await store.write(path, editJson(text, edits), revision)) === "conflict") return "conflict";
+  const detached = new Map<Entry, Entry>();
+  async function work(): Promise<"removed" | "conflict"> {
+    for (const { conversation, links } of uses.filter((use) => use.conversation.isValid)) {
+      const { path, text, revision } = conversation.file;
+      const edits = links.toReversed().map(({ pointer }) => ({ op: "remove", pointer }) as const);
+      const written = await store.write(path, editJson(text, edits), revision);
+      if (written === "conflict") return written;
+      detached.set(conversation, written);
+    }
+    return store.remove(entry.file);
   }
-  return store.remove(entry.file);
+  const outcome = await work().catch((error: unknown) => ({ error }));
+  if (outcome === "removed") return outcome;
+  const lost = await reattach(library, detached);
+  if (lost.length > 0) {
+    const cause = outcome === "conflict" ? "Something changed in the meantime." : messageOf(outcome.error);
+    throw new Error(`${cause} It was already detached from ${lost.join(", ")}, and could not be put back.`);
+  }
+  if (outcome === "conflict") return outcome;
+  throw outcome.error;
 }
 
 async function remove(library: LibraryState, path: string, isAgain = false): Promise<void> {
@@ -158,7 +187,7 @@ export function exportItems(
   if (kind === "set") return [asItIs];
   const withSets = async (): Promise<void> => {
     const { path, text } = read();
-    exportFile(path, selfContained(library.catalog, path, text));
+    exportFile(path, selfContained(library.catalog, path, text, library.toolsFor(path, text).source));
   };
   return [
     {

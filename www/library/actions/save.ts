@@ -1,36 +1,33 @@
-import { html } from "lit";
+// The questions and messages around saving and leaving. store/saving.ts does the saving itself.
+
+import { html, nothing } from "lit";
 import { bulleted } from "../prompts.js";
 import type { LibraryState } from "../state.js";
-import { Draft, renamed } from "../store/draft.js";
-import { nameIn } from "../store/entry.js";
-import { fileNameFor, folderOf } from "../store/paths.js";
+import type { Draft } from "../store/draft.js";
 import { exportDraft } from "./export.js";
 
-/** Resolves to whether the draft is now stored. If it is not, the user has been told why. */
-export function save(library: LibraryState, draft: Draft): Promise<boolean> {
-  return (library.saving ??= saveNow(library, draft).finally(() => {
-    library.saving = undefined;
-    library.update();
-  }));
+/** Leaving waits this long for a write before it asks. */
+const WRITE_WAIT_MS = 1500;
+
+/** Resolves to whether the draft was stored. If it was not, the user has been told why. */
+export async function save(library: LibraryState, draft: Draft): Promise<boolean> {
+  const { status, base, path } = draft;
+  if (status === "saved") return true;
+  const errors = library.errorsOf(draft);
+  if (errors.length > 0) return refuse(library, draft, errors);
+  const saving = draft.save(path);
+  library.update();
+  const outcome = await saving;
+  library.update();
+  // Saves that overlap share an outcome, and the first of them reports it.
+  if (status === "saving") return outcome.is === "written";
+  if (outcome.is === "conflict") return settleConflict(library, draft);
+  if (outcome.is === "failed") await library.report("It was not saved", outcome.error, draft);
+  else if (!base) library.prompts.say(`Created ${draft.path}`);
+  return outcome.is === "written";
 }
 
-async function saveNow(library: LibraryState, draft: Draft): Promise<boolean> {
-  if (draft.base && !draft.isDirty) return true;
-  if (!(await isLoadable(library, draft))) return false;
-  const { base, text, path } = draft;
-  const saved = await library.attempt("It was not saved", () =>
-    base ? library.store.write(path, text, base.revision) : library.store.create(path, text),
-  );
-  if (saved === undefined) return false;
-  if (saved === "conflict") return settleConflict(library, draft);
-  draft.savedAs(saved.file);
-  library.prompts.say(base ? "Saved" : `Saved as ${saved.path}`);
-  return true;
-}
-
-async function isLoadable(library: LibraryState, draft: Draft): Promise<boolean> {
-  const { errors } = draft;
-  if (errors.length === 0) return true;
+async function refuse(library: LibraryState, draft: Draft, errors: string[]): Promise<false> {
   const isNameless = draft.lacksOnlyName;
   const choice = await library.prompts.ask({
     title: isNameless ? `This ${draft.kind} needs a name` : "Fix the errors before saving",
@@ -46,55 +43,61 @@ async function isLoadable(library: LibraryState, draft: Draft): Promise<boolean>
 }
 
 async function settleConflict(library: LibraryState, draft: Draft): Promise<boolean> {
-  await library.refresh();
-  const theirs = library.catalog.get(draft.path);
+  const isDeleted = draft.status === "deleted";
   const choice = await library.prompts.ask({
-    title: `This ${draft.kind} was ${theirs ? "changed" : "deleted"} elsewhere`,
+    title: `This ${draft.kind} was ${isDeleted ? "deleted" : "changed"} elsewhere`,
     body: html`<p>
         <code>${draft.path}</code> is no longer as it was when you opened it, so your changes were not saved.
       </p>
       <p>
-        ${theirs ? "Keep both by saving yours as a copy, or reload it and lose your changes." : "You can still save your draft."}
+        ${isDeleted ? "You can still save your draft." : "Keep both by saving yours as a copy, or reload it and lose your changes."}
       </p>`,
     dismiss: "Keep my draft open",
-    choices: theirs
-      ? [
+    choices: isDeleted
+      ? [{ label: "Save it again", value: "restore", look: "primary" }]
+      : [
           { label: "Reload", value: "reload", look: "danger" },
           { label: "Save as a copy", value: "copy", look: "primary" },
-        ]
-      : [{ label: "Save it again", value: "restore", look: "primary" }],
+        ],
   });
   if (choice === "reload") await reload(library, draft);
   if (choice !== "copy" && choice !== "restore") return false;
-  const text = choice === "copy" ? renamed(draft.kind, draft.text, `${draft.name} (copy)`) : draft.text;
-  const path = choice === "copy" ? folderOf(draft.path) + fileNameFor(nameIn(text)) : draft.path;
-  const saved = await library.attempt("It was not saved", () => library.store.create(path, text));
-  if (!saved) return false;
-  library.show(new Draft(draft.kind, saved.file));
-  library.prompts.say(`Saved as ${saved.path}`);
-  return true;
+  // The user may have typed on while the write was refused.
+  if (draft.errors.length > 0) return refuse(library, draft, draft.errors);
+  if (choice === "copy") draft.becomeCopy();
+  else draft.detach();
+  return save(library, draft);
 }
 
-/** Shows the stored file in place of the draft. The draft stays if that file cannot be opened. */
+/** Shows the stored file in place of the draft. The draft stays if that file cannot be read or opened. */
 export async function reload(library: LibraryState, draft: Draft): Promise<void> {
-  await library.refresh();
+  const given = draft.text;
+  if (!(await library.reread("It was not reloaded")) || library.draft !== draft) return;
+  if (!(await mayLeave(library, given))) return;
   const entry = library.catalog.get(draft.path);
   if (entry) await library.open(entry, draft.from);
 }
 
-/** Asks what to do with unsaved changes, if there are any. */
-export async function mayLeave(library: LibraryState): Promise<boolean> {
-  await library.saving;
-  const { draft } = library;
-  if (!draft?.isDirty) return true;
-  const choice = await library.prompts.ask({
+/**
+ * Asks what to do with unsaved changes, if there are any. Call it after the last wait before the draft is dropped, or
+ * what is typed during that wait is lost. `given` is a text that the user has already agreed to lose.
+ */
+export async function mayLeave(library: LibraryState, given?: string): Promise<boolean> {
+  if (library.draft?.status === "saving")
+    await Promise.race([library.draft.idle, new Promise((resolve) => setTimeout(resolve, WRITE_WAIT_MS))]);
+  const { draft, prompts } = library;
+  // A save that has just failed is asking its own question.
+  if (draft?.isDirty && prompts.isAsking) return false;
+  if (!draft?.isDirty || draft.text === given) return true;
+  const isSaving = draft.status === "saving";
+  const subject = draft.name === "" ? `This ${draft.kind}` : `“${draft.name}”`;
+  const choice = await prompts.ask({
     title: "Save your changes?",
-    body: html`<p>
-      ${draft.name === "" ? `This ${draft.kind}` : `“${draft.name}”`} has changes that are not saved.
-    </p>`,
+    body: html`<p>${subject} has changes that are not saved.</p>
+      ${isSaving ? html`<p>The store has not answered the last save, which may still go through.</p>` : nothing}`,
     dismiss: "Keep editing",
     choices: [
-      { label: "Discard changes", value: "discard", look: "danger" },
+      { label: isSaving ? "Leave anyway" : "Discard changes", value: "discard", look: "danger" },
       { label: "Save", value: "save", look: "primary" },
     ],
   });
@@ -113,9 +116,7 @@ export async function goBack(library: LibraryState): Promise<void> {
 
 /** Opens a stored file as it is now. Back then returns to `from`, if that is stored. */
 export async function goTo(library: LibraryState, path: string, from?: Draft): Promise<void> {
-  // Asking comes last, or what is typed while a slow store is read would be dropped.
-  await library.refresh();
-  if (!(await mayLeave(library))) return;
+  if (!(await library.reread("It was not opened")) || !(await mayLeave(library))) return;
   const entry = library.catalog.get(path);
   if (entry) await library.open(entry, from?.base?.path);
   else library.prompts.say(`${path} is no longer in the library.`);

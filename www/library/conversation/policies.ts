@@ -1,4 +1,5 @@
 import { html, nothing, type TemplateResult } from "lit";
+import { mayWrite } from "../../../pkg/entries/authoring.js";
 import { type Choice, select } from "../../editor/controls/fields.js";
 import type { Place } from "../../editor/state/place.js";
 import { icon } from "../../ui/index.js";
@@ -19,15 +20,18 @@ function row(conversation: Conversation, place: Place, agent: Agent, tool?: stri
   const current = place.kind === "object" ? "respond" : (place.string ?? (tool === undefined ? "block" : ""));
   const choose = (value: string): void => {
     if (tool !== undefined) conversation.keptRows.add(tool);
+    if (current === "respond") conversation.setAside.set(place.pointer, place.source);
+    const response = conversation.setAside.get(place.pointer) ?? '{"text":""}';
     conversation.edit([
-      value === "" ? place.remove() : value === "respond" ? place.set('{"text":""}') : place.write(value),
+      value === "" ? place.remove() : value === "respond" ? place.set(response) : place.write(value),
     ]);
   };
-  const mayWrite = current === "live" && !agent.definitions.find(({ name }) => name === tool)?.readOnly;
+  const defined = agent.definitions.find(({ name }) => name === tool)?.readOnly;
+  const isRisky = current === "live" && mayWrite({ defined });
   return html`<li>
     <div class="row wrap">
       ${tool === undefined ? html`<strong class="grow">Default for every tool</strong>` : html`<code class="grow clip">${tool}</code>`}
-      ${mayWrite ? html`<span class="badge warn">${icon("alert")}May change real data</span>` : nothing}
+      ${isRisky ? html`<span class="badge warn">${icon("alert")}May change real data</span>` : nothing}
       ${select({
         label: tool === undefined ? "Default policy" : `Policy for ${tool}`,
         choices: tool === undefined ? POLICIES : [{ value: "", label: "Use the default" }, ...POLICIES],

@@ -1,8 +1,9 @@
-import { editJson, glance, type JsonEdit, resolvePath } from "../../../pkg/entries/authoring.js";
+import { roughFields, type JsonEdit, resolvePath } from "../../../pkg/entries/authoring.js";
 import { messageOf } from "../../base/attempt.js";
 import { memoizeLast } from "../../base/memoize.js";
 import { History } from "../../editor/state/history.js";
 import { Outlines, type Place } from "../../editor/state/place.js";
+import { Retyping } from "../../editor/state/retyping.js";
 import type { Editable, EditOptions } from "../../editor/state/workspace.js";
 import type { LibraryState } from "../state.js";
 import type { Draft } from "../store/draft.js";
@@ -28,6 +29,9 @@ export class Conversation implements Editable {
   announcement = "";
   /** Tools that got a row by hand, or had a policy: a row should not vanish under the pointer. */
   readonly keptRows = new Set<string>();
+  /** By pointer: the response of a policy that was changed to another kind, in case it is changed back. */
+  readonly setAside = new Map<string, string>();
+  readonly #retyping = new Retyping();
   readonly #outlines = new Outlines();
   readonly #read = memoizeLast((text: string) => this.#outlines.read(text));
   #beforeOwnSet = { text: "", pointer: "" };
@@ -58,10 +62,14 @@ export class Conversation implements Editable {
     });
   }
 
-  edit(edits: readonly JsonEdit[], { typing, focus, say }: EditOptions = {}): void {
+  textBefore(field: string): string | undefined {
+    return this.#retyping.before(this.draft.text, field);
+  }
+
+  edit(edits: readonly JsonEdit[], { typing, unfinished, focus, say }: EditOptions = {}): void {
     let text: string;
     try {
-      text = editJson(this.draft.text, edits);
+      text = this.#retyping.apply(this.draft.text, edits, { typing, unfinished });
     } catch (error) {
       // One that came in a link may have anything where a list should be.
       return this.library.prompts.say(`That change was not made. ${messageOf(error)}`);
@@ -88,7 +96,7 @@ export class Conversation implements Editable {
   leaveOwnSet(): void {
     const typed = this.draft.ownSet?.text ?? "";
     // The conversation could not be drawn, and there would be no way back in.
-    if (!typed.trimStart().startsWith("{") || !glance(typed))
+    if (!typed.trimStart().startsWith("{") || !roughFields(typed))
       return this.library.prompts.say("This set is not a JSON object yet. Finish it, or undo.");
     const { text, pointer } = this.#beforeOwnSet;
     if (text !== this.draft.text) this.history.record({ text }, undefined);

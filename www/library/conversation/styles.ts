@@ -6,6 +6,7 @@ export const conversationStyles = css`
     flex: 1;
     flex-direction: column;
     min-height: 0;
+    outline: none;
   }
   .titles {
     display: grid;
@@ -99,6 +100,19 @@ export const conversationStyles = css`
   @container (width < 860px) {
     .sections > section {
       grid-template-columns: minmax(0, 1fr);
+    }
+  }
+  @container (width < 560px) {
+    .sections {
+      padding-inline: 12px;
+    }
+    .sets li {
+      flex-wrap: wrap;
+      justify-content: end;
+    }
+    .sets li > .grow,
+    .policies > li > .row > .grow:first-child:has(~ select) {
+      flex-basis: 70%;
     }
   }
 `;

@@ -4,7 +4,8 @@ import { textField } from "../../editor/controls/fields.js";
 import type { Place } from "../../editor/state/place.js";
 import { icon } from "../../ui/index.js";
 import type { Frame } from "../frame.js";
-import type { Finding } from "./findings.js";
+
+import type { Finding } from "../store/together.js";
 import { policyList } from "./policies.js";
 import type { Agent } from "./policy-response.js";
 import { orderButtons, setList } from "./sets.js";
@@ -86,12 +87,13 @@ export function conversationView(
   const steps = root.get("steps");
   const shortcut = (event: KeyboardEvent): void => {
     const key = event.key.toLowerCase();
-    const isOurs = (event.target as Element).closest("header, [data-at]") && !event.defaultPrevented;
+    // What is typed into a form is no part of the conversation until it is sent.
+    const isOurs = !(event.target as Element).matches("form input") && !event.defaultPrevented;
     if (!(event.ctrlKey || event.metaKey) || (key !== "z" && key !== "y") || !isOurs) return;
     event.preventDefault();
     conversation.travel(key === "y" || event.shiftKey ? "redo" : "undo");
   };
-  return html`<div class="conversation" @keydown=${shortcut}>
+  return html`<div class="conversation" tabindex="-1" @keydown=${shortcut}>
     ${header(conversation, frame)} ${frame.notice}
     <div class="scroller">
       <div class="sections">

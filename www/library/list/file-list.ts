@@ -1,4 +1,5 @@
 import { html, LitElement, nothing, type TemplateResult } from "lit";
+import { repeat } from "lit/directives/repeat.js";
 import { plural } from "../../../pkg/entries/authoring.js";
 import { memoizeLast } from "../../base/memoize.js";
 import { button, segmented } from "../../editor/controls/buttons.js";
@@ -132,9 +133,15 @@ export class FileList extends LitElement {
       const fields = new FormData(event.target as HTMLFormElement);
       this.#refilter({ name: String(fields.get("name")).trim(), tool: String(fields.get("tool") ?? "") });
     };
+    // Keyed, and with the tool in force even when no set has it any more: a select keeps its position, not its value.
+    const names = new Set([...this.#toolNames(all), this.#filter.tool].filter(Boolean));
     const tools = html`<select name="tool">
       <option value="">Any tool</option>
-      ${this.#toolNames(all).map((name) => html`<option value=${name}>${name}</option>`)}
+      ${repeat(
+        names,
+        (name) => name,
+        (name) => html`<option value=${name}>${name}</option>`,
+      )}
     </select>`;
     return html`<form
       id="filter"
@@ -160,7 +167,7 @@ export class FileList extends LitElement {
       <h2>${title}</h2>
       <p>${words}</p>
       <div class="row">
-        ${button(`Create a ${this.kind}`, () => this.library.show(new Draft(this.kind)), { icon: "plus" })}
+        ${button(`Create a ${this.kind}`, () => this.library.show(new Draft(this.library.store, this.kind)), { icon: "plus" })}
         ${button("Choose files", () => void importFiles(this.library), { icon: "upload" })}
       </div>
     </div>`;

@@ -67,6 +67,14 @@ function opener(library: LibraryState, entry: Entry): TemplateResult {
   </button>`;
 }
 
+/** Its path, where its name alone could be taken for another file's. */
+function whereabouts({ catalog }: LibraryState, entry: Entry): TemplateResult | typeof nothing {
+  const isUnique = !catalog.all.some((other) => other.name === entry.name && other !== entry);
+  return isUnique && !entry.path.includes("/")
+    ? nothing
+    : html`<p class="clip muted mono path">${entry.path}</p>`;
+}
+
 function actions(library: LibraryState, entry: Entry): TemplateResult {
   return menu({ label: `Actions for ${entry.name}`, items: menuItemsOf(library, entry) });
 }
@@ -88,6 +96,7 @@ function card(library: LibraryState, entry: Entry): TemplateResult {
       <h2 class="grow">${opener(library, entry)}</h2>
       ${actions(library, entry)}
     </div>
+    ${whereabouts(library, entry)}
     ${
       entry.isValid
         ? html`${entry.description ? html`<p class="description">${entry.description}</p>` : nothing}
@@ -113,6 +122,7 @@ function row(library: LibraryState, entry: Entry): TemplateResult {
   return html`<tr class="item">
     <th scope="row">
       <div class="row">${opener(library, entry)}${trouble(library, entry)}</div>
+      ${whereabouts(library, entry)}
       <p class="clip small ${entry.isValid ? "muted" : "fault"}">${entry.errors[0] ?? entry.description}</p>
     </th>
     <td>${entry.isValid ? contents(entry) : nothing}</td>

@@ -70,6 +70,9 @@ export const listStyles = css`
   .item .button {
     position: relative;
   }
+  li > .path {
+    margin-top: -8px;
+  }
   .description {
     display: -webkit-box;
     margin-top: -4px;
@@ -159,5 +162,14 @@ export const listStyles = css`
   }
   .empty h2 {
     font-size: 16px;
+  }
+  /* A phone has room for the name and the menu. The cards show the rest. */
+  @container (width < 560px) {
+    tr > :not(:first-child, :last-child) {
+      display: none;
+    }
+    .grow[role="status"] {
+      flex-basis: 50%;
+    }
   }
 `;

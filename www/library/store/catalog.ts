@@ -1,5 +1,11 @@
-import { IMPORTED_TOOLS } from "../../../pkg/entries/authoring.js";
-import type { Entry, Link } from "./entry.js";
+import {
+  roughFields,
+  IMPORTED_TOOLS,
+  isScenario,
+  membersOf,
+  outline,
+} from "../../../pkg/entries/authoring.js";
+import { type Entry, type Link, toolsLinkIn } from "./entry.js";
 
 /** One conversation's uses of a set. */
 export interface Use {
@@ -12,8 +18,8 @@ export class Catalog {
   readonly all: readonly Entry[];
   readonly sets: Entry[];
   readonly conversations: Entry[];
-  /** The files of tool definitions that conversations name. */
-  readonly #namedTools: Entry[];
+  /** The files of tool definitions, apart from the imported one. */
+  readonly toolFiles: Entry[];
   readonly #byPath: ReadonlyMap<string, Entry>;
   readonly #uses = new Map<string, Use[]>();
 
@@ -22,8 +28,11 @@ export class Catalog {
     this.all = [...byPath.values()];
     this.conversations = this.all.filter(({ kind }) => kind === "conversation");
     const named = new Set(this.conversations.map(({ toolsPath }) => toolsPath));
-    this.#namedTools = this.all.filter((entry) => named.has(entry.path) && !entry.isValid);
-    const toolsFiles = new Set([IMPORTED_TOOLS, ...this.#namedTools.map(({ path }) => path)]);
+    this.toolFiles = this.all.filter(
+      (entry) =>
+        entry.path !== IMPORTED_TOOLS && (entry.isTools || (named.has(entry.path) && !entry.isValid)),
+    );
+    const toolsFiles = new Set([IMPORTED_TOOLS, ...this.toolFiles.map(({ path }) => path)]);
     this.sets = this.all.filter(({ kind, path }) => kind === "set" && !toolsFiles.has(path));
     for (const conversation of this.conversations) {
       for (const path of new Set(conversation.links.map((link) => link.path))) {
@@ -37,11 +46,26 @@ export class Catalog {
     return this.#byPath.get(path);
   }
 
-  /** The definitions named by the conversation at `path`, by one that uses the set there, or else by any. */
-  toolsNear(path: string): Entry | undefined {
-    const near = [this.get(path), ...this.usesOf(path).map(({ conversation }) => conversation)];
-    const isNear = (tools: Entry): boolean => near.some((entry) => entry?.toolsPath === tools.path);
-    return this.#namedTools.find(isNear) ?? this.#namedTools[0];
+  /** The definitions that a test loads with this file: a conversation's own, or those of one that uses the set. */
+  toolsLoadedWith(path: string, text: string): string | undefined {
+    const conversations = isScenario(text)
+      ? [{ path, text }]
+      : this.usesOf(path).map((use) => use.conversation.file);
+    return conversations.map((file) => this.#toolsOf(file.path, file.text)).find(Boolean);
+  }
+
+  /** For a set that no conversation gives definitions: a file that defines one of its tools, or any while it has none. */
+  toolsLikelyFor(text: string): string | undefined {
+    const mocked = Object.keys(membersOf(roughFields(text)?.tools));
+    const fits = ({ definedTools }: Entry): boolean =>
+      mocked.length === 0 || mocked.some((name) => definedTools.includes(name));
+    return this.toolFiles.find(fits)?.file.text;
+  }
+
+  #toolsOf(path: string, text: string): string | undefined {
+    const link = toolsLinkIn(text, path);
+    if (link) return this.get(link.path)?.file.text;
+    return roughFields(text)?.tools ? outline(text, "/tools", 0)?.source : undefined;
   }
 
   usesOf(path: string): Use[] {

@@ -8,7 +8,9 @@ import {
 } from "../../../pkg/entries/authoring.js";
 import { readJson } from "../../editor/state/place.js";
 import { type Kind, nameIn } from "./entry.js";
-import { fileNameFor } from "./paths.js";
+import { fileNameFor, folderOf } from "./paths.js";
+import { Saving } from "./saving.js";
+import type { Store } from "./store.js";
 
 const BLANK: Record<Kind, string> = {
   set: '{\n  "version": 1,\n  "name": "",\n  "tools": {}\n}\n',
@@ -29,11 +31,8 @@ interface OwnSet {
 }
 
 /** A set or conversation that is open. */
-export class Draft {
+export class Draft extends Saving {
   readonly kind: Kind;
-  text: string;
-  /** The revision that a save replaces. Something new has none. */
-  base: StoredFile | undefined;
   ownSet: OwnSet | undefined;
   /** The conversation that it was opened from, which Back returns to. */
   from: string | undefined;
@@ -41,18 +40,14 @@ export class Draft {
   tools: unknown;
   /** A call to show in Try it. */
   call: { tool: string; args: string } | undefined;
-  /** Says where something unsaved came from. */
+  /** Says where it came from, until it is stored. */
   note: string | undefined;
-  #unchanged: string;
+  /** Where a draft that has let go of its file is to be stored. */
+  #wanted: string | undefined;
 
-  constructor(kind: Kind, source: StoredFile | string = BLANK[kind]) {
+  constructor(store: Store, kind: Kind, source: StoredFile | string = BLANK[kind]) {
+    super(store, source);
     this.kind = kind;
-    this.base = typeof source === "string" ? undefined : source;
-    this.text = this.#unchanged = typeof source === "string" ? source : source.text;
-  }
-
-  get isDirty(): boolean {
-    return this.text !== this.#unchanged;
   }
 
   get name(): string {
@@ -61,10 +56,10 @@ export class Draft {
 
   /** Where it is stored, or would be. */
   get path(): string {
-    return this.base?.path ?? fileNameFor(this.name);
+    return this.base?.path ?? this.#wanted ?? fileNameFor(this.name);
   }
 
-  /** What would stop a test from loading it. */
+  /** What would stop a test from loading it by itself. */
   get errors(): string[] {
     if (this.kind === "set") return setErrors(this.text).map(describeError);
     // Text that is no set at all could still fit into the list around it, as a path or as nothing.
@@ -85,11 +80,18 @@ export class Draft {
     return name?.trim() === "" && this.errors.length === 1;
   }
 
-  /** Typing may have gone on while the store worked, so `text` stays. */
-  savedAs(file: StoredFile): void {
-    this.base = file;
-    this.#unchanged = file.text;
-    this.note = undefined;
+  override detach(): void {
+    this.#wanted = this.path;
+    super.detach();
+  }
+
+  /** Takes a copy's name, and a new file in the same folder, where the paths in a conversation still hold. */
+  becomeCopy(): void {
+    const folder = folderOf(this.path);
+    this.detach();
+    this.ownSet = undefined;
+    this.text = renamed(this.kind, this.text, `${this.name} (copy)`);
+    this.#wanted = folder + fileNameFor(this.name);
   }
 
   /** A "set" edit would lay the whole set out anew, so its text is cut out and put back as it is. */

@@ -1,8 +1,10 @@
+import { readToolDefinitions } from "toolmock";
 import {
   describeError,
   fileErrors,
-  glance,
+  roughFields,
   isScenario,
+  isToolsFile,
   membersOf,
   resolvePath,
   type StoredFile,
@@ -24,13 +26,13 @@ const itemsOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : [
 const textOf = (value: unknown): string => (typeof value === "string" ? value : "");
 
 export function nameIn(text: string): string {
-  const fields = glance(text);
+  const fields = roughFields(text);
   return textOf(fields?.scenario ?? fields?.name).trim();
 }
 
 /** The sets that a conversation's text names by path, in the order written. */
 export function linksIn(text: string, path: string): Link[] {
-  const { sets, steps } = glance(text) ?? {};
+  const { sets, steps } = roughFields(text) ?? {};
   const listed = (list: unknown, pointer: string, step?: string): Link[] =>
     itemsOf(list).flatMap((item, index) =>
       typeof item === "string"
@@ -44,7 +46,7 @@ export function linksIn(text: string, path: string): Link[] {
 }
 
 export function toolsLinkIn(text: string, path: string): Link | undefined {
-  const tools = glance(text)?.tools;
+  const tools = roughFields(text)?.tools;
   return typeof tools === "string" ? { path: resolvePath(path, tools), pointer: "/tools" } : undefined;
 }
 
@@ -63,14 +65,17 @@ export class Entry {
   readonly setCount: number;
   readonly links: Link[];
   readonly toolsPath: string | undefined;
+  readonly #hasName: boolean;
   #errors: string[] | undefined;
+  #definedTools: string[] | undefined;
 
   constructor(file: StoredFile) {
     const { path, text } = file;
-    const fields = glance(text) ?? {};
+    const fields = roughFields(text) ?? {};
     const isConversation = isScenario(text);
     const tools = isConversation ? {} : membersOf(fields.tools);
     const steps = itemsOf(fields.steps).map(membersOf);
+    this.#hasName = "name" in fields || "scenario" in fields;
     this.file = file;
     this.path = path;
     this.kind = isConversation ? "conversation" : "set";
@@ -91,6 +96,18 @@ export class Entry {
   get errors(): string[] {
     const { error, text } = this.file;
     return (this.#errors ??= error ? [error] : fileErrors(text).map(describeError));
+  }
+
+  /** The tools that it defines, if it is a file of tool definitions. */
+  get definedTools(): string[] {
+    const { text } = this.file;
+    return (this.#definedTools ??=
+      !this.isValid && isToolsFile(text) ? readToolDefinitions(text).map(({ name }) => name) : []);
+  }
+
+  /** Whether it is plainly a file of tool definitions. Files with a name are not asked, which keeps a listing quick. */
+  get isTools(): boolean {
+    return !this.#hasName && this.definedTools.length > 0;
   }
 
   get isValid(): boolean {

@@ -1,6 +1,6 @@
 // A link carries its state after the #, which a browser sends to no server. Old links must keep opening.
 
-import { glance, membersOf, readBody } from "../../pkg/entries/authoring.js";
+import { roughFields, membersOf, readBody } from "../../pkg/entries/authoring.js";
 
 export interface Shared {
   /** A set, or a conversation with its sets written into it. */
@@ -9,6 +9,8 @@ export interface Shared {
   tools?: string | undefined;
   /** What is in Try it. */
   call?: { tool: string; args: string } | undefined;
+  /** For `toolmock edit`: the file that the text is a draft of. */
+  file?: { path: string; revision: string } | undefined;
 }
 
 const PREFIX = "#share=";
@@ -61,13 +63,15 @@ export async function readShareLink(hash: string): Promise<Shared> {
       code === "limit" ? "It holds more than 4 MiB, which is the most that a link may." : DAMAGED,
     );
   });
-  const { version, text, tools, call } = glance(json) ?? {};
+  const { version, text, tools, call, file } = roughFields(json) ?? {};
   if (typeof version === "number" && version > VERSION) throw new Error("It was made by a newer playground.");
   if (version !== VERSION || typeof text !== "string") throw new Error(DAMAGED);
   const { tool, args } = membersOf(call);
+  const { path, revision } = membersOf(file);
   return {
     text,
     tools: typeof tools === "string" ? tools : undefined,
     call: typeof tool === "string" && typeof args === "string" ? { tool, args } : undefined,
+    file: typeof path === "string" && typeof revision === "string" ? { path, revision } : undefined,
   };
 }

@@ -1,0 +1,117 @@
+// A JSON value as a control and a type. The type is the stored value's, and changes only when the user picks another.
+
+import { html, nothing, type TemplateResult } from "lit";
+import type { JsonEdit } from "../../../pkg/entries/authoring.js";
+import type { Place, ValueType } from "../state/place.js";
+import type { Editable, Workspace } from "../state/workspace.js";
+import { checkbox, isJsonNumber, select, textField } from "./fields.js";
+import { note } from "./notes.js";
+
+const TYPES: Record<ValueType, { label: string; blank: string }> = {
+  string: { label: "Text", blank: '""' },
+  number: { label: "Number", blank: "0" },
+  boolean: { label: "Yes/no", blank: "false" },
+  null: { label: "Null", blank: "null" },
+  array: { label: "List", blank: "[]" },
+  object: { label: "Group", blank: "{}" },
+};
+
+export const ALL_TYPES = Object.keys(TYPES) as ValueType[];
+export const SCALAR_TYPES: readonly ValueType[] = ["string", "number", "boolean", "null"];
+
+/** JSON for a new value of a JSON Schema type. */
+export function blankOfType(type: string): string {
+  const known = type === "integer" ? "number" : ALL_TYPES.find((each) => each === type);
+  return TYPES[known ?? "string"].blank;
+}
+
+/** The value as JSON of another type. Undefined where that would lose something, as the zero of "02134". */
+export function converted(place: Place, type: ValueType): string | undefined {
+  if (place.kind === type) return place.source;
+  if (type === "string") return JSON.stringify(place.kind === "null" ? "" : place.typed);
+  if (type === "number" && isJsonNumber(place.typed)) return place.typed;
+  return type === "boolean" && /^(true|false)$/.test(place.typed) ? place.typed : undefined;
+}
+
+export function typeSelect(
+  label: string,
+  current: ValueType | "mixed",
+  types: readonly ValueType[],
+  choose: (type: ValueType) => void,
+): TemplateResult {
+  return select({
+    label: `Type of ${label}`,
+    look: "type",
+    choices: types.map((type) => ({ value: type, label: TYPES[type].label })),
+    current,
+    currentLabel: current === "mixed" ? "Mixed" : TYPES[current].label,
+    choose: (type) => choose(type as ValueType),
+  });
+}
+
+export interface TypedInput {
+  label: string;
+  type: ValueType;
+  /** Stores the JSON of what was typed or ticked. */
+  edits: (json: string) => JsonEdit[];
+  multiline?: boolean | undefined;
+  invalid?: boolean;
+}
+
+/** Whether the value is not of the type that its control has. Null stands for an empty field of any type. */
+export function misfits(place: Place, type: ValueType): boolean {
+  return place.exists && place.kind !== "null" && place.kind !== type;
+}
+
+/** The control for a scalar of a given type, with no means to change that: a form's field, or a grid's cell. */
+export function typedInput(target: Editable, place: Place, options: TypedInput): TemplateResult {
+  const { label, type, edits, multiline } = options;
+  const isEmpty = !place.exists || place.kind === "null";
+  if (type === "null") return html`<span class="muted null" data-at=${place.pointer}>null</span>`;
+  if (type === "boolean" && !misfits(place, type)) {
+    const words = html`<span class="visually-hidden">${label}:</span>
+      ${isEmpty ? "null" : place.isTrue ? "Yes" : "No"}`;
+    return html`<div class="yes-no" data-at=${place.pointer}>
+      ${checkbox(words, place.isTrue, (on) => target.edit(edits(String(on))))}
+    </div>`;
+  }
+  return textField(target, place, {
+    label,
+    reading: type === "number" ? "number" : "string",
+    placeholder: isEmpty ? "null" : undefined,
+    ...(isEmpty && { shown: "" }),
+    multiline,
+    invalid: options.invalid || misfits(place, type),
+    edits: (json) => edits(type === "number" && json === '""' ? "null" : json),
+  });
+}
+
+interface TypedField {
+  label: string;
+  types: readonly ValueType[];
+  multiline?: boolean;
+}
+
+/** A value's control, the choice of its type, and a line for under the two. A list or group has no control. */
+export function typedField(
+  workspace: Workspace,
+  target: Editable,
+  place: Place,
+  { label, types, multiline }: TypedField,
+): { input: TemplateResult; type: TemplateResult; warning: unknown } {
+  const type = workspace.heldTypes.get(place.pointer) ?? place.kind ?? "string";
+  const edits = (json: string): JsonEdit[] => {
+    workspace.heldTypes.set(place.pointer, type);
+    return [place.set(json)];
+  };
+  const choose = (next: ValueType): void =>
+    target.edit([place.set(converted(place, next) ?? TYPES[next].blank)]);
+  const invalid = workspace.findings.hasError(place);
+  return {
+    input: place.isContainer
+      ? html`<span></span>`
+      : typedInput(target, place, { label, type, edits, multiline, invalid }),
+    type: typeSelect(label, type, types, choose),
+    warning: misfits(place, type) ? note("warn", "This is not a number, so it is stored as text.") : nothing,
+  };
+}

@@ -1,0 +1,80 @@
+// What is wrong with files only when they are loaded together: with the agent's tools, or in one conversation.
+
+import { type Diagnostic, lint, type Policy } from "toolmock";
+import { resolvePath } from "../../../pkg/entries/authoring.js";
+import { type Place, readJson } from "../../editor/state/place.js";
+import type { Catalog } from "./catalog.js";
+import { type Kind, nameIn } from "./entry.js";
+
+export interface Finding {
+  severity: Diagnostic["severity"];
+  words: string;
+}
+
+/** The loader takes a policy as the bytes of its JSON too. */
+const asWritten = ({ source }: Place) => new TextEncoder().encode(source) as unknown as Policy;
+
+export function findingOf({ severity, message, help }: Diagnostic, where?: string): Finding {
+  const cause =
+    where === undefined ? message.charAt(0).toUpperCase() + message.slice(1) : `${where}: ${message}`;
+  return { severity, words: `${cause}.${help ? ` ${help}` : ""}` };
+}
+
+/** The errors and warnings of the conversation at `path`. A set that `textAt` does not give is left out. */
+export function lintTogether(
+  root: Place,
+  path: string,
+  textAt: (path: string) => string | undefined,
+  tools: unknown,
+): Finding[] {
+  const lists = [root, ...root.get("steps").items].map((owner) =>
+    owner
+      .get("sets")
+      .items.flatMap((item) =>
+        item.string === undefined ? item.source : (textAt(resolvePath(path, item.string)) ?? []),
+      ),
+  );
+  const [sets = [], ...ofSteps] = lists;
+  const found = lint(sets, {
+    // Numbered, so that typing a step's name needs no new analysis.
+    steps: Object.fromEntries(ofSteps.map((each, index) => [String(index + 1), each])),
+    policy: root.get("policy").exists ? asWritten(root.get("policy")) : undefined,
+    policies: Object.fromEntries(
+      root.get("policies").members.map((policy) => [policy.key, asWritten(policy)]),
+    ),
+    tools,
+  });
+  // Notes on a single set are for its own screen.
+  return found.flatMap((diagnostic) => {
+    if (diagnostic.severity === "info") return [];
+    const set = lists[Number(diagnostic.step ?? 0)]?.[diagnostic.setIndex];
+    return findingOf(diagnostic, set && `“${nameIn(set) || "Untitled set"}”`);
+  });
+}
+
+const errorWords = (findings: readonly Finding[]): string[] =>
+  findings.flatMap(({ severity, words }) => (severity === "error" ? words : []));
+
+/** Why a file that loads by itself would not load in this library. `toolsFor` gives the agent's tools for a file. */
+export function conflictsOf(
+  catalog: Catalog,
+  { kind, path, text }: { kind: Kind; path: string; text: string },
+  toolsFor: (path: string, text: string) => unknown,
+): string[] {
+  const stored = (at: string): string | undefined => {
+    const entry = catalog.get(at);
+    return entry?.isValid ? entry.file.text : undefined;
+  };
+  const tools = toolsFor(path, text);
+  if (kind === "conversation") return errorWords(lintTogether(readJson(text), path, stored, tools));
+  const alone = errorWords(lint([text], { tools }).map((each) => findingOf(each)));
+  if (alone.length > 0) return alone;
+  return catalog.usesOf(path).flatMap(({ conversation: { file, name } }) => {
+    const errorsWith = (textAt: typeof stored): string[] =>
+      errorWords(lintTogether(readJson(file.text), file.path, textAt, toolsFor(file.path, file.text)));
+    const errors = errorsWith((at) => (at === path ? text : stored(at)));
+    // A conversation that is broken already must not stop the change that starts to mend it.
+    if (errors.length === 0 || errorsWith(stored).length > 0) return [];
+    return errors.map((words) => `In the conversation “${name}”: ${words}`);
+  });
+}
