@@ -106,7 +106,9 @@ export class LoadedMocks implements Mocks {
 
   fork(overrides?: ForkOverrides): Mocks {
     if (overrides !== undefined) checkOptions("fork", overrides, ["sets", "policy", "policies"]);
-    return new LoadedMocks(this.#session.engine.fork(overrides));
+    const fork = new LoadedMocks(this.#session.engine.fork(overrides));
+    this.#session.onFork?.(fork.#session);
+    return fork;
   }
 
   dispose(): void {

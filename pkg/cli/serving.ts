@@ -6,10 +6,11 @@ import { print, printNote } from "../base/terminal.js";
 import { describeFailure } from "../features/verify/failed-calls.js";
 import { openJournalFile } from "../node/journal-file/write.js";
 import type { RunningServer } from "../node/loopback.js";
+import type { RedactOptions } from "../redact/redactor.js";
 import type { Call } from "../session/call.js";
 import { SessionCredentials } from "../session/credentials.js";
 import { isFailure } from "../session/journal.js";
-import { sessionOf } from "../session/session.js";
+import { type Session, sessionOf } from "../session/session.js";
 import { LONGEST_TIMER_MS } from "../session/waits.js";
 import { EXIT } from "./exit.js";
 import { wholeNumber } from "./flags.js";
@@ -38,13 +39,23 @@ export function withServingFlags(command: Command): Command {
 
 /** Enters the step, and from then on writes each call to the journal file and each failure to standard error. */
 export function prepareToServe(mocks: Mocks, flags: ServingFlags, startsServer = false): void {
-  const session = sessionOf(mocks);
-  session.credentials = new SessionCredentials(redactOptions(flags, startsServer));
+  const redaction = redactOptions(flags, startsServer);
   mocks.step(flags.step ?? null);
-  const write =
-    flags.journal === undefined ? undefined : failingTheRun(openJournalFile(flags.journal, session));
+  logCalls(sessionOf(mocks), flags.journal, redaction);
+}
+
+/** Each fork that the control routes make is a run of its own in the journal file. */
+function logCalls(session: Session, journal: string | undefined, redaction: RedactOptions): void {
+  session.credentials = new SessionCredentials(redaction);
+  session.onFork = (fork) => logCalls(fork, journal, redaction);
+  const write = journal === undefined ? undefined : failingTheRun(openJournalFile(journal, session));
+  const printed = new WeakMap<Call, string>();
   const log = (call: Call) => {
-    if (isFailure(call)) printNote(`${describeFailure(session.credentials.cleanCall(call))}\n`);
+    const failure = isFailure(call) && describeFailure(session.credentials.cleanCall(call));
+    if (failure && failure !== printed.get(call)) {
+      printed.set(call, failure);
+      printNote(`${failure}\n`);
+    }
     write?.(call);
   };
   session.attach({ name: "server log", create: () => ({ added: log, changed: log }) });

@@ -15,6 +15,11 @@ export interface LiveResult {
   error?: string;
 }
 
+/** Whether a set, a stub or a policy has a response for the call. */
+export function isMocked({ outcome }: Decision): boolean {
+  return outcome !== "live" && outcome !== "blocked";
+}
+
 /** One entry of the journal. Later releases may add fields. */
 export interface Call {
   readonly tool: string;
@@ -32,6 +37,8 @@ export interface Call {
   readonly rejected?: string;
   /** For an HTTP request. Its headers are left out, as they may hold credentials. */
   readonly request?: { readonly method: string; readonly url: string };
+  /** For a response that takes time: whether it is still on its way, reached the caller, or the caller gave up. */
+  readonly delivery?: "pending" | "delivered" | "abandoned";
   /** Set once the real tool has answered or failed. */
   readonly live?: LiveResult;
 }

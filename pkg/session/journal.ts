@@ -16,7 +16,7 @@ export function isFailure(call: Call): boolean {
 export interface JournalListener {
   /** `request` has an HTTP call's headers, which the call itself leaves out. */
   added?(call: Call, request: TextRequest | undefined): void;
-  /** The call's real tool has reported back, or its way in could not carry it out. */
+  /** More is known of the call: its real tool reported back, its response arrived, or it could not be carried out. */
   changed?(call: Call): void;
   /** The journal is about to drop these calls. */
   dropping?(calls: readonly Call[]): void;

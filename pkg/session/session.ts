@@ -2,7 +2,7 @@ import { ToolmockError } from "../base/errors.js";
 import { argumentText, copyArguments } from "../base/json-text.js";
 import { deepFreeze } from "../base/objects.js";
 import type { Engine, Mask } from "../engine/engine.js";
-import type { TextRequest, ToolDefinition } from "../engine/generated/types.js";
+import type { Reply, TextRequest, ToolDefinition } from "../engine/generated/types.js";
 import type { MockRequest } from "../engine/inputs.js";
 import { toTextRequest } from "../engine/request.js";
 import { checkArguments } from "../schema/validate.js";
@@ -24,6 +24,14 @@ export function sessionOf(mocks: object): Session {
 /** Gives the call with another decision than the engine's, or nothing to leave it as it is. */
 export type Override = (call: Call, request: TextRequest | undefined) => Call | undefined;
 
+export interface PlayOptions {
+  /** Absent when the caller can never give up. */
+  signal: AbortSignal | undefined;
+  timeoutCapMs: number | undefined;
+  /** Whether a `timeout` fault hangs before anything arrives, as it does by default. */
+  hangs?: (reply: Reply) => boolean;
+}
+
 /** What every way in shares behind one `Mocks`: its engine and its journal. */
 export class Session {
   readonly engine: Engine;
@@ -31,6 +39,8 @@ export class Session {
   journal: Journal;
   /** A server replaces it before its first call, to go by its own flags. */
   credentials: SessionCredentials = new SessionCredentials();
+  /** Hears of each fork before its first call, so that a server can log that too. */
+  onFork: ((fork: Session) => void) | undefined;
   readonly #attachments: Attachment[];
   #overrides: Override[] = [];
 
@@ -82,6 +92,27 @@ export class Session {
     }
     this.journal.add(call, text);
     return call;
+  }
+
+  /**
+   * The mocked response of a call that was just made, once it is due. Every way in plays responses through here,
+   * so the journal knows which never reached the caller. Rejects with the signal's reason.
+   */
+  async play(call: Call, { signal, timeoutCapMs, hangs }: PlayOptions): Promise<Reply> {
+    const { journal, waits } = this;
+    const reply = call.decision.response as Reply;
+    const { delayMs } = reply;
+    if (reply.fault === "timeout" && (hangs?.(reply) ?? true)) {
+      await waits.untilDue(reply, signal, timeoutCapMs);
+    } else if (delayMs > 0 || signal?.aborted) {
+      journal.amend(call, { delivery: "pending" });
+      try {
+        await waits.untilDue({ delayMs }, signal, undefined);
+      } finally {
+        journal.amend(call, { delivery: signal?.aborted ? "abandoned" : "delivered" });
+      }
+    }
+    return reply;
   }
 
   /** Journals, as blocked, a call that a framework or server refused before any tool. No counter moves. */

@@ -27,7 +27,11 @@ export class Waits {
    * Resolves when the reply is due, or rejects with the signal's reason. A `timeout` fault is due at the cap, where
    * the transport gives up in its own way. With no signal and no cap of the user's, an idle process need not wait.
    */
-  untilDue(reply: Reply, signal: AbortSignal | undefined, capMs: number | undefined): Promise<void> {
+  untilDue(
+    reply: Pick<Reply, "delayMs" | "fault">,
+    signal: AbortSignal | undefined,
+    capMs: number | undefined,
+  ): Promise<void> {
     if (reply.fault !== "timeout") return this.#wait(reply.delayMs, signal, false);
     const ms = Math.min(reply.delayMs + (capMs ?? DEFAULT_TIMEOUT_CAP_MS), LONGEST_TIMER_MS);
     return this.#wait(ms, signal, !signal && capMs === undefined);

@@ -235,3 +235,8 @@ test("1,000 concurrent calls on forks never share a sequence", async () => {
   expect(answers).toEqual(forks.map(() => [1, 2, 3]));
   expect(base.calls).toEqual([]);
 });
+
+test("a base64 response resolves to its bytes", async () => {
+  const mocks = createMocks({ name: "Files", tools: { read: { otherwise: { base64: "AP8=" } } } });
+  expect(await mocks.fn("read")({})).toEqual(Uint8Array.of(0, 255));
+});

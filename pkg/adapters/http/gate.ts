@@ -6,7 +6,7 @@ import { limits } from "../../engine/rules.js";
 import { headerOf } from "../../features/real/http-response.js";
 import { type HeldRequest, withoutFragment } from "../../features/real/redirect.js";
 import { unpacked, withTextBody } from "../../features/real/request-body.js";
-import type { Call } from "../../session/call.js";
+import { type Call, isMocked } from "../../session/call.js";
 import type { Session } from "../../session/session.js";
 import { goLive } from "./live.js";
 import type { MockFetchOptions } from "./options.js";
@@ -62,23 +62,23 @@ export class Gate {
       ? await unpacked(sent).catch((error) => journalRefusal(session, sent, error))
       : sent;
     const call = session.callRequest(withTextBody(readable));
-    const { outcome, response: reply } = call.decision;
-    if (outcome === "live") {
+    if (call.decision.outcome === "live") {
       return {
         call,
         real: await goLive(session, call, { method: sent.method, signal }, this.#send(sent, caller, call)),
       };
     }
-    if (!reply) throw new ToolmockError("blocked", call.explanation ?? `${call.tool} is blocked.`);
+    if (!isMocked(call.decision))
+      throw new ToolmockError("blocked", call.explanation ?? `${call.tool} is blocked.`);
 
+    const [{ waits }, timeoutCapMs] = [session, this.#timeoutCapMs];
     const playback: Playback = {
       signal,
-      pause: (delayMs, until, fault) =>
-        session.waits.untilDue({ ...reply, delayMs, fault }, until, this.#timeoutCapMs),
+      pause: (delayMs, until, fault) => waits.untilDue({ delayMs, fault }, until, timeoutCapMs),
     };
-    const wire = toWire(reply, sent.method);
-    await playback.pause(reply.delayMs, signal, wire.failure === "timeout" ? "timeout" : undefined);
-    return { call, reply, wire, playback };
+    const hangs = (reply: Reply) => toWire(reply, sent.method).failure === "timeout";
+    const reply = await session.play(call, { signal, timeoutCapMs, hangs });
+    return { call, reply, wire: toWire(reply, sent.method), playback };
   }
 
   #send(sent: HeldRequest, { signal, outgoing }: Caller, call: Call | undefined): Promise<Response> {

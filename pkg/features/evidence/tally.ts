@@ -1,8 +1,10 @@
-import type { Decision, FallbackUsed, Reply } from "../../engine/generated/types.js";
-import type { Call, Via } from "../../session/call.js";
+import type { Decision, FallbackUsed } from "../../engine/generated/types.js";
+import type { Call } from "../../session/call.js";
 import type { Attachment, Journal, JournalListener } from "../../session/journal.js";
 import { type Counts, noCounts } from "./counts.js";
 import { ArgumentOutline } from "./outline.js";
+
+type Result = keyof Counts["exercised"] | "unanswered";
 
 export interface ToolTally extends Counts {
   sent: ArgumentOutline;
@@ -31,7 +33,7 @@ class LazyTally implements JournalListener {
   }
 
   changed(call: Call): void {
-    this.upToDate().settle(call);
+    this.upToDate().update(call);
   }
 
   dropping(): void {
@@ -50,6 +52,7 @@ export function tallyOf(journal: Journal): Tally {
 export class Tally {
   readonly tools: Map<string, ToolTally> = new Map();
   readonly #pending = new WeakSet<Call>();
+  readonly #results = new WeakMap<Call, Result>();
 
   of(tool: string): ToolTally {
     let tally = this.tools.get(tool);
@@ -60,32 +63,44 @@ export class Tally {
 
   /** Each call must be counted once only. */
   count(call: Call): void {
-    const { outcome, response, step, setIndex } = call.decision;
-    const tally = this.of(call.tool);
-    if (outcome === "live") {
-      tally.outcomes.pending++;
+    if (call.decision.outcome === "live") {
+      this.of(call.tool).outcomes.pending++;
       this.#pending.add(call);
-      this.settle(call);
-    } else if (response && wasServed(call)) {
-      tally.outcomes.mocked++;
-      tally.layers[call.via]++;
-      tally.exercised[resultKind(response, call.via)]++;
-      tally.sent.add(call.args);
-      if (outcome !== "case" && call.decision !== tally.lastFallback) {
-        tally.lastFallback = call.decision;
-        tally.fallbacks.set(JSON.stringify([step, setIndex]), { step, setIndex });
-      }
-    } else {
-      tally.outcomes.unanswered++;
+      this.update(call);
+      return;
     }
+    const result = resultOf(call);
+    this.#add(call, result, 1);
+    // Nothing is learned later of a direct call.
+    if (call.via !== "direct") this.#results.set(call, result);
   }
 
-  /** For a call that was counted before its real tool was done. Any other, as from before a reset, is passed over. */
-  settle(call: Call): void {
-    if (!call.live || !this.#pending.delete(call)) return;
-    const { outcomes } = this.of(call.tool);
-    outcomes.pending--;
-    outcomes[call.live.ok ? "executed" : "failed"]++;
+  /** For a call of which more is known than when it was counted. One from before a reset is passed over. */
+  update(call: Call): void {
+    if (call.live && this.#pending.delete(call)) {
+      const { outcomes } = this.of(call.tool);
+      outcomes.pending--;
+      outcomes[call.live.ok ? "executed" : "failed"]++;
+    }
+    const [before, now] = [this.#results.get(call), resultOf(call)];
+    if (before === undefined || before === now) return;
+    this.#add(call, before, -1);
+    this.#add(call, now, 1);
+    this.#results.set(call, now);
+  }
+
+  #add({ tool, via, args, decision }: Call, result: Result, count: 1 | -1): void {
+    const tally = this.of(tool);
+    if (result === "unanswered") return void (tally.outcomes.unanswered += count);
+    tally.outcomes.mocked += count;
+    tally.layers[via] += count;
+    tally.exercised[result] += count;
+    tally.sent.add(args);
+    if (decision.outcome !== "case" && decision !== tally.lastFallback) {
+      const { step, setIndex } = decision;
+      tally.lastFallback = decision;
+      tally.fallbacks.set(JSON.stringify([step, setIndex]), { step, setIndex });
+    }
   }
 
   /** Takes back a real call's success, when an execution check finds that it failed or may have been mocked. */
@@ -98,12 +113,14 @@ export class Tally {
   }
 }
 
-/** Beside a response, an explanation says that it could not be sent. That of malformed arguments is another matter. */
-function wasServed({ explanation, decision }: Call): boolean {
-  return explanation === undefined || decision.malformedArgs === true;
-}
-
-function resultKind({ fault, isError, status = 200 }: Reply, via: Via): keyof Counts["exercised"] {
+/** What the caller met, of a call that did not go live. */
+function resultOf({ decision, delivery, explanation, via }: Call): Result {
+  // To a caller that gave up waiting, the call timed out, whatever was on its way.
+  if (delivery === "abandoned") return "timeout";
+  // Beside a response, an explanation says that it could not be sent. That of malformed arguments is another matter.
+  const isUnsent = explanation !== undefined && !decision.malformedArgs;
+  if (!decision.response || isUnsent || delivery === "pending") return "unanswered";
+  const { fault, isError, status = 200 } = decision.response;
   if (fault === "timeout" || fault === "malformed") return fault;
   // Over HTTP only a status or a fault shows the agent an error.
   const failed = via === "http" ? status >= 400 || fault !== undefined : isError;

@@ -26,7 +26,7 @@ export interface ToolEvidence {
   calls: number;
   /** They add up to `calls`. */
   outcomes: {
-    /** Blocked, or refused by a framework or server. */
+    /** Blocked, refused by a framework or server, or still waiting for a scripted response. */
     unanswered: number;
     /** Answered from a script. */
     mocked: number;
@@ -39,7 +39,7 @@ export interface ToolEvidence {
   };
   /** The mocked calls, by the layer that was faked. */
   layers: Record<Via, number>;
-  /** The mocked calls, by the result that was supplied. */
+  /** The mocked calls, by the result that the agent met. One that it gave up on is a timeout. */
   exercised: { success: number; error: number; timeout: number; malformed: number };
   /** What the probes of `confirm` said. */
   probes: {

@@ -1,12 +1,11 @@
 import { ToolmockError } from "../../base/errors.js";
 import { checkOptions } from "../../base/options.js";
-import type { Reply } from "../../engine/generated/types.js";
-import type { Call } from "../../session/call.js";
+import { type Call, isMocked } from "../../session/call.js";
 import type { Session } from "../../session/session.js";
 import { checkTimeoutCap } from "../../session/waits.js";
 import { LiveRun } from "./live.js";
 import type { FunctionOptions } from "./options.js";
-import { deliver } from "./reply.js";
+import { resultOf } from "./reply.js";
 
 export interface FunctionCall {
   tool: string;
@@ -42,9 +41,9 @@ function answerOrThrow(session: Session, functionCall: FunctionCall, options: Fu
   const { tool, args, signal, live } = functionCall;
   if (signal?.aborted) throw signal.reason;
   const call = session.call(tool, args, "function");
-  const { response, outcome } = call.decision;
-  if (response) return play(session, call, response, functionCall, options);
-  if (outcome !== "live") throw new ToolmockError("blocked", call.explanation ?? `${tool} is blocked.`);
+  if (isMocked(call.decision)) return play(session, call, functionCall, options);
+  if (call.decision.outcome !== "live")
+    throw new ToolmockError("blocked", call.explanation ?? `${tool} is blocked.`);
   if (live) return live(new LiveRun(session, call, signal));
   const explanation =
     `${JSON.stringify(tool)} has the policy "live", but no real function to call.\n` +
@@ -57,12 +56,12 @@ function answerOrThrow(session: Session, functionCall: FunctionCall, options: Fu
 async function play(
   session: Session,
   call: Call,
-  reply: Reply,
   { tool, signal, present }: FunctionCall,
   options: FunctionOptions,
 ): Promise<unknown> {
   const isHttp = session.engine.tool(tool)?.kind === "http";
-  const value = await deliver(reply, { ...options, tool, isHttp, signal, waits: session.waits });
+  const reply = await session.play(call, { signal, timeoutCapMs: options.timeoutCapMs });
+  const value = resultOf(reply, { tool, isHttp, httpErrors: options.httpErrors });
   try {
     return present ? await present(value) : value;
   } catch (error) {

@@ -1,19 +1,16 @@
+import { bytesOf } from "../../base/base64.js";
 import type { Reply } from "../../engine/generated/types.js";
 import { corrupt, textOf } from "../../session/reply-text.js";
-import type { Waits } from "../../session/waits.js";
 import type { FunctionOptions } from "./options.js";
 
-export interface Delivery extends FunctionOptions {
+interface Callee extends Pick<FunctionOptions, "httpErrors"> {
   tool: string;
   isHttp: boolean;
-  signal: AbortSignal | undefined;
-  waits: Waits;
 }
 
-/** Settles as the real function would have. Its errors are plain ones, since a model may read them. */
-export async function deliver(reply: Reply, delivery: Delivery): Promise<unknown> {
-  const { tool, signal, waits } = delivery;
-  await waits.untilDue(reply, signal, delivery.timeoutCapMs);
+/** Returns or throws as the real function would have. Its errors are plain ones, since a model may read them. */
+export function resultOf(reply: Reply, callee: Callee): unknown {
+  const { tool } = callee;
   switch (reply.fault) {
     case "timeout":
       throw failure(`${tool} timed out`, { name: "TimeoutError", code: "ETIMEDOUT" });
@@ -24,16 +21,16 @@ export async function deliver(reply: Reply, delivery: Delivery): Promise<unknown
     case "throw":
       throw failure(textOf(reply) || `${tool} failed`, {});
     case undefined:
-      return orderly(reply, delivery);
+      return orderly(reply, callee);
   }
 }
 
-function orderly(reply: Reply, { tool, isHttp, httpErrors }: Delivery): unknown {
+function orderly(reply: Reply, { tool, isHttp, httpErrors }: Callee): unknown {
   const { rpcError, status, headers } = reply;
   if (rpcError) throw failure(rpcError.message, { code: rpcError.code });
   if (!reply.isError) return valueOf(reply);
   const badStatus = status !== undefined && status >= 400;
-  if (isHttp && badStatus && httpErrors !== "reject") return reply.output === "" ? "" : valueOf(reply);
+  if (isHttp && badStatus && httpErrors !== "reject") return status >= 500 ? "" : valueOf(reply);
   const message = textOf(reply) || `${tool} failed${badStatus ? ` with status ${status}` : ""}`;
   const http = status === undefined ? {} : { status, headers: { ...headers } };
   throw failure(message, { body: valueOf(reply), ...http });
@@ -41,6 +38,7 @@ function orderly(reply: Reply, { tool, isHttp, httpErrors }: Delivery): unknown 
 
 /** Parsed afresh for each call, so the caller may change it. */
 function valueOf(reply: Reply): unknown {
+  if (reply.base64 !== undefined) return bytesOf(reply.base64);
   if (reply.body !== "") return reply.format === "json" ? JSON.parse(reply.body) : reply.body;
   const hasMedia = reply.content?.some((block) => block.type !== "text");
   return hasMedia ? JSON.parse(JSON.stringify(reply.content)) : textOf(reply);

@@ -1,6 +1,7 @@
 import { briefly, indent, plural } from "../../base/wording.js";
 import type { Call } from "../../session/call.js";
 import { isFailure, type Journal } from "../../session/journal.js";
+import { isAllowed } from "./allowed-slips.js";
 import type { Verification } from "./types.js";
 
 const PROBLEM = `No call reached these mocks.
@@ -18,12 +19,16 @@ const MAX_SEARCHED = 100_000;
 
 /** Calls that were blocked, refused, malformed or against their schema. Identical ones are listed once. */
 export const failedCalls: Verification = {
-  options: [],
-  problems({ journal, clean }) {
+  options: ["allow"],
+  problems({ journal, clean }, { allow }) {
     if (journal.failureCount === 0) return [];
     const repeats = new Map<string, { call: Call; count: number }>();
     let unlisted = journal.failureCount;
     for (const call of knownFailures(journal)) {
+      if (isAllowed(call, allow)) {
+        unlisted--;
+        continue;
+      }
       const text = describeFailure(call);
       if (repeats.size === MAX_LISTED && !repeats.has(text)) continue;
       repeats.set(text, { call, count: (repeats.get(text)?.count ?? 0) + 1 });

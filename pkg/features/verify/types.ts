@@ -4,6 +4,15 @@ import type { Journal } from "../../session/journal.js";
 import type { EvidenceReport } from "../evidence/types.js";
 
 export interface VerifyOptions {
+  /** Accepts a model's slips, in calls of the tools named or with true of any. Reports still list them. */
+  allow?:
+    | {
+        /** Calls that no case took. */
+        blocked?: boolean | readonly string[] | undefined;
+        /** Calls whose arguments a schema or a framework refused. */
+        rejected?: boolean | readonly string[] | undefined;
+      }
+    | undefined;
   /** Passes although no call was made. */
   allowNoCalls?: boolean | undefined;
   /** Fails for each case that answered no call: of every tool, or of those named. */

@@ -1,6 +1,7 @@
 import { ToolmockError } from "../../base/errors.js";
 import { checkOptions } from "../../base/options.js";
 import { indent, plural, printable } from "../../base/wording.js";
+import { checkAllow } from "./allowed-slips.js";
 import { emptyJournal, failedCalls } from "./failed-calls.js";
 import { misspelledPolicies } from "./misspelled-policies.js";
 import { realEvidence } from "./real-evidence.js";
@@ -18,6 +19,7 @@ const VERIFICATIONS: readonly Verification[] = [
 export function checkVerifyOptions(options: VerifyOptions): void {
   const known = VERIFICATIONS.flatMap((verification) => verification.options);
   checkOptions("verify", options, known);
+  if (options.allow !== undefined) checkAllow(options.allow);
 }
 
 /** Throws one error with the problems that every verification finds. */

@@ -90,13 +90,13 @@ class JournalledRuns {
   addCall({ run, id, call, arguments: paths }: CallLine): void {
     const key = `${run} ${id}`;
     const earlier = this.#calls.get(key);
+    this.#coverage.add(JSON.stringify([call.tool, paths]));
     if (earlier) return this.journal.amend(earlier, call);
     // A late failure of a call that was dropped must still be reported.
     if (earlier === null && call.explanation === undefined) return;
     this.#calls.set(key, call);
     this.#keys.set(call, key);
     this.journal.add(call);
-    this.#coverage.add(JSON.stringify([call.tool, paths]));
     const used = this.#casesByRun.get(caseKey(run, call.decision));
     if (used) used.uses++;
   }
@@ -123,7 +123,7 @@ class JournalledRuns {
 
   #forget(dropped: readonly Call[]): void {
     for (const call of dropped) {
-      const isPending = call.decision.outcome === "live" && !call.live;
+      const isPending = call.decision.outcome === "live" ? !call.live : call.delivery === "pending";
       if (!isPending && this.#keys.has(call)) this.#calls.set(this.#keys.get(call)!, null);
     }
   }

@@ -1,0 +1,35 @@
+// `verify({ allow })`: the slips that a real model may make and recover from.
+
+import { checkOptions } from "../../base/options.js";
+import type { Call } from "../../session/call.js";
+import type { VerifyOptions } from "./types.js";
+
+type Allow = NonNullable<VerifyOptions["allow"]>;
+
+export function checkAllow(allow: Allow): void {
+  checkOptions("allow", allow, ["blocked", "rejected"]);
+  for (const [kind, tools = false] of Object.entries(allow)) {
+    if (typeof tools === "boolean") continue;
+    if (!Array.isArray(tools) || tools.some((tool) => typeof tool !== "string"))
+      throw new TypeError(`allow.${kind} takes true, or a list of tool names.`);
+  }
+}
+
+/** Whether all that is wrong with a failed call is a slip that `allow` accepts. */
+export function isAllowed(call: Call, { blocked, rejected }: Allow = {}): boolean {
+  const covers = (tools: Allow["blocked"]) => tools === true || (tools || []).includes(call.tool);
+  const { decision, schema } = call;
+  if (call.rejected !== undefined) return covers(rejected) && isModelsSlip(call);
+  const hasBadArguments = decision.malformedArgs === true || schema?.valid === false;
+  if (decision.outcome === "blocked") {
+    // Without arguments, the engine never decided the call.
+    return call.args !== undefined && (covers(blocked) || (hasBadArguments && covers(rejected)));
+  }
+  const hasOtherFault = call.explanation !== undefined && !decision.malformedArgs;
+  return hasBadArguments && covers(rejected) && !hasOtherFault;
+}
+
+/** A request that a server or `fetch` turned away is no slip of a model's. It is named by a phrase, not by a tool. */
+function isModelsSlip({ via, tool }: Call): boolean {
+  return via === "function" || (via === "mcp" && !tool.includes(" "));
+}
