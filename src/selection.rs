@@ -2,12 +2,12 @@
 
 use crate::error::Error;
 use crate::explain::{Check, argument_checks};
-use crate::format::{Entry, Test};
+use crate::format::{Entry, Op, Test};
 use crate::matching::{Arguments, Extent, differences, entry_holds, raw_pattern_holds, test_holds};
 use crate::read::Expectation;
-use crate::value::json::Json;
+use crate::value::json::{Json, Kind, Value};
 use crate::value::mask::Mask;
-use crate::value::path::Path;
+use crate::value::path::{Path, Step, follow, spell};
 use crate::value::text::LetterCase;
 
 /// Counting stops here: past it, one mismatch is as bad as another.
@@ -39,6 +39,20 @@ impl Expectation {
         checks
     }
 
+    /// The first path that reads a part of an HTTP request, which a journal does not keep.
+    pub fn request_part(&self) -> Option<&Path> {
+        self.case.when.iter().find_map(|entry| entry.find_path(|path| path.request_part().is_some()))
+    }
+
+    /// The paths at which the subset holds only names of comparisons, as the short form would.
+    pub fn lookalikes(&self) -> Vec<Vec<Step>> {
+        let mut found = Vec::new();
+        if let Some(subset) = self.case.raw.as_ref().and_then(|raw| raw.subset.as_ref()) {
+            find_lookalikes(subset.root(), &mut Vec::new(), &mut found);
+        }
+        found
+    }
+
     fn excuses(&self, entry: &Entry, arguments: &Arguments<'_>) -> bool {
         let is_given = |arg| {
             arguments
@@ -47,6 +61,32 @@ impl Expectation {
         arguments.malformed().is_none()
             && entry.arg().is_some_and(|arg| self.optional.contains(arg) && !is_given(arg))
     }
+}
+
+fn find_lookalikes(value: Value<'_>, steps: &mut Vec<Step>, found: &mut Vec<Vec<Step>>) {
+    let is_comparison = |key: &str| Op::parse(key).is_some() || ["not", "some", "every"].contains(&key);
+    let mut keys = value.members().map(|(key, _)| key).filter(|key| key != "matchCase").peekable();
+    if !steps.is_empty() && keys.peek().is_some() && keys.all(|key| is_comparison(&key)) {
+        return found.push(steps.clone());
+    }
+    let members = value.members().map(|(key, member)| (Step::Key(key.into()), member));
+    for (step, inner) in
+        members.chain(value.items().enumerate().map(|(index, item)| (Step::Index(index), item)))
+    {
+        steps.push(step);
+        find_lookalikes(inner, steps, found);
+        steps.pop();
+    }
+}
+
+/// The first of the `lookalikes` at which no call has an object. Then it was meant as comparisons, and not as data.
+pub(crate) fn first_misread(mut lookalikes: Vec<Vec<Step>>, calls: &[String]) -> Option<String> {
+    for call in calls.iter().filter_map(|call| Json::parse(call).ok()) {
+        let is_object =
+            &mut |found: Option<Value<'_>>| found.is_some_and(|found| found.kind() == Kind::Object);
+        lookalikes.retain(|steps| !follow(steps, call.root(), is_object));
+    }
+    lookalikes.first().map(|steps| spell(steps))
 }
 
 fn count_differences(

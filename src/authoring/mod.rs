@@ -1,10 +1,12 @@
 //! Reads and changes JSON text for the editor and the recorder, losing nothing that the user wrote.
 
 mod edit;
+mod example;
 mod layout;
 mod outline;
 
 pub(crate) use edit::{Edit, edit};
+pub(crate) use example::example_arguments;
 pub(crate) use outline::outline;
 
 use crate::error::Error;

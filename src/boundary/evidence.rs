@@ -6,10 +6,13 @@ use wasm_bindgen::prelude::*;
 
 use super::engine::Engine;
 use super::{JsResult, from_js, to_js, with_mask};
-use crate::evidence::FallbackUsed;
+use crate::evidence::{FallbackUsed, needs};
+use crate::explain::describe;
 use crate::matching::Arguments;
 use crate::read::{self, Expectation};
+use crate::selection::first_misread;
 use crate::value::json::{Json, Value};
+use crate::value::mask::Mask;
 
 /// How one call's arguments fit the expected calls.
 #[derive(Serialize)]
@@ -49,6 +52,39 @@ impl Expectations {
         let checks = with_mask(mask, |mask| Some(self.0.get(index)?.failed_checks(&arguments, mask)));
         to_js(&checks.unwrap_or_default())
     }
+
+    /// The failed checks as an explanation words them.
+    pub fn failure_text(&self, index: usize, arguments: &str) -> JsResult<Vec<String>> {
+        let mut nodes = Vec::new();
+        let arguments = Arguments::read(arguments, &mut nodes)?;
+        let checks = self.0.get(index).map(|expectation| expectation.failed_checks(&arguments, Mask::NONE));
+        Ok(checks.iter().flatten().map(describe).collect())
+    }
+
+    /// What it asks of the arguments, in words.
+    pub fn words(&self, index: usize) -> Option<String> {
+        Some(needs(&self.0.get(index)?.case, Mask::NONE))
+    }
+
+    pub fn request_part(&self, index: usize) -> Option<String> {
+        Some(self.0.get(index)?.request_part()?.as_str().to_owned())
+    }
+
+    /// Whether `misread_member` can find anything, which spares it the calls when not.
+    pub fn has_lookalikes(&self, index: usize) -> bool {
+        self.0.get(index).is_some_and(|expectation| !expectation.lookalikes().is_empty())
+    }
+
+    /// A path at which the subset holds only names of comparisons, and none of the `calls` has an object.
+    pub fn misread_member(&self, index: usize, calls: Vec<String>) -> Option<String> {
+        first_misread(self.0.get(index)?.lookalikes(), &calls)
+    }
+}
+
+/// `start` changed until it meets a case's `when`, as far as that can be done. Both are JSON text.
+#[wasm_bindgen]
+pub fn example_arguments(when: &str, start: &str) -> String {
+    crate::authoring::example_arguments(when, start)
 }
 
 #[wasm_bindgen]

@@ -2,11 +2,11 @@
 
 use std::fmt::Write;
 
-use crate::format::{Entry, GroupKind, MockCase};
+use crate::format::{Entry, GroupKind, MockCase, each_condition};
 use crate::value::json::Json;
 use crate::value::mask::Mask;
 use crate::value::path::path_in_item;
-use crate::value::text::fnv_step;
+use crate::value::text::{LetterCase, fnv_step};
 
 /// A hash of what the case needs and answers. Reports store it, so it must stay the same for the same case.
 pub(super) fn fingerprint(case: &MockCase) -> u32 {
@@ -20,12 +20,34 @@ pub(super) fn fingerprint(case: &MockCase) -> u32 {
     hash
 }
 
+/// A hash of all else that makes two cases differ, when the case has any of it.
+/// It stands apart from the fingerprint, which stored reports hold without it.
+pub(super) fn variant(case: &MockCase) -> Option<u32> {
+    let (mut hash, mut nth) = (0, 0_u32);
+    let mut note = |is_so: bool| {
+        nth += 1;
+        if is_so {
+            hash = fold(hash ^ 1 << 31, &nth.to_be_bytes());
+        }
+    };
+    each_condition(&case.when, &mut |condition| note(condition.case == LetterCase::Counts));
+    for response in &case.respond {
+        // The fingerprint has only the body's bytes, and whether the response fails in any way.
+        note(!response.has_json_field && Json::parse(&response.body).is_ok());
+        note(
+            response.is_error
+                && (response.status >= Some(400) || response.fault.is_some() || response.rpc_error.is_some()),
+        );
+    }
+    Some(hash).filter(|&hash| hash != 0)
+}
+
 fn fold(hash: u32, bytes: &[u8]) -> u32 {
     bytes.iter().copied().fold(hash, fnv_step)
 }
 
 /// What the case needs, in words.
-pub(super) fn needs(case: &MockCase, mask: Mask<'_>) -> String {
+pub(crate) fn needs(case: &MockCase, mask: Mask<'_>) -> String {
     let mut text = entry_words(&case.when, " and ", None, mask);
     let mut add = |subject: &str, path: &str, verb: &str, value: Option<&Json>| {
         _ = write!(text, "{}{subject} {verb}", if text.is_empty() { "" } else { " and " });

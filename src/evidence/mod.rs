@@ -8,6 +8,7 @@ use serde::Serialize;
 #[cfg(feature = "schema")]
 pub(crate) use coverage::Coverage;
 pub(crate) use coverage::FallbackUsed;
+pub(crate) use identity::needs;
 
 use crate::format::MockCase;
 use crate::mocks::{Mocks, Source};
@@ -39,6 +40,9 @@ pub(crate) struct DescribedCase<'a> {
     usage: CaseUsage<'a>,
     /// The same for cases that need and answer the same.
     id: String,
+    /// Tells apart cases that differ in what `id` leaves out, such as `matchCase`, `times` or headers.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    variant: Option<String>,
     /// What it needs, in words.
     when: String,
 }
@@ -52,6 +56,7 @@ impl Mocks {
         let described = self.cases().map(|(source, case)| DescribedCase {
             usage: self.usage_of(source, case),
             id: identity::fingerprint(case).to_string(),
+            variant: identity::variant(case).map(|hash| hash.to_string()),
             when: shown(&identity::needs(case, mask)),
         });
         described.collect()

@@ -9,6 +9,7 @@ mod text;
 mod trace;
 mod unrouted;
 
+pub(crate) use check::describe;
 pub use check::{Check, CheckKind};
 pub(crate) use condition::argument_checks;
 use serde::Serialize;

@@ -79,6 +79,16 @@ impl Entry {
         }
     }
 
+    /// The first of its paths from the top that `wanted` holds for. Paths that start at an item are passed over.
+    pub fn find_path(&self, wanted: fn(&Path) -> bool) -> Option<&Path> {
+        match self {
+            Self::Group(group) if group.kind.list().is_none() => {
+                group.parts.iter().find_map(|part| part.find_path(wanted))
+            }
+            _ => self.arg().filter(|path| wanted(path)),
+        }
+    }
+
     /// The one argument that it is about, if it is about only one.
     pub fn arg(&self) -> Option<&Path> {
         match self {

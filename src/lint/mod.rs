@@ -4,6 +4,7 @@ mod defined;
 mod failures;
 mod reach;
 mod stale;
+mod state;
 
 pub(crate) use defined::{SchemaMismatch, bodies_to_validate};
 pub(crate) use stale::AgeLimit;
@@ -40,6 +41,7 @@ fn run_passes(plan: &Plan, age_limit: Option<AgeLimit>, report: Report<'_>) {
         stale::check(plan, limit, report);
     }
     defined::check(plan, report);
+    state::check(plan, report);
     for tool in &plan.tools {
         reach::check(tool, report);
         failures::check(plan, tool, report);

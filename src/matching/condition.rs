@@ -11,7 +11,7 @@ use crate::value::text::{LetterCase, starts_alike};
 const SHORT_TEXT: usize = 128;
 
 /// Whether all the conditions and the raw match hold.
-/// Patterns run last. They cost the most, and that way the index never changes which of them run.
+/// Patterns run last, as they cost the most.
 #[inline(always)]
 pub(super) fn arguments_fit(when: &[Entry], raw: Option<&RawMatch>, arguments: &Arguments<'_>) -> bool {
     when.iter().all(|entry| entry.has_pattern() || entry_holds(entry, arguments))

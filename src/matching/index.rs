@@ -3,6 +3,7 @@
 //! The index only rules cases out. Each one that it leaves in is still checked in full, so a
 //! fingerprint may be shared by different values but must never differ for values that match.
 
+use std::cell::RefCell;
 use std::cmp::Ordering;
 
 use rustc_hash::FxHashMap;
@@ -15,6 +16,9 @@ use crate::value::text::{LetterCase, comparable, fnv_step, lower};
 
 /// With fewer cases than this to tell apart, trying each is quicker than a lookup.
 const MIN_CASES: usize = 3;
+
+/// A stretch of text is so many bytes. A pattern with less literal text than that is tried on every call.
+const STRETCH_BYTES: usize = 3;
 
 #[derive(Debug, Default)]
 pub(crate) struct Index {
@@ -29,6 +33,8 @@ enum Probe {
     Argument(Path),
     /// A path in each item of a list, as `some` and `every` follow it.
     InItems(Path, Path),
+    /// Every few bytes in a row of an argument's folded text, where patterns have their literal text.
+    Text(Path),
     /// A top-level key, as `raw.subset` names it.
     Key(String),
     /// All the arguments, apart from these paths.
@@ -53,9 +59,15 @@ impl Index {
         let requirements: Vec<_> = cases.iter().map(|case| requirements(case, &mut probes)).collect();
         let mut sharing: FxHashMap<(usize, u32), usize> = FxHashMap::default();
         let mut users = vec![0; probes.len()];
-        for Requirement { probe, fingerprints } in requirements.iter().flatten() {
-            users.get_mut(*probe).into_iter().for_each(|count| *count += 1);
-            fingerprints.iter().for_each(|&print| *sharing.entry((*probe, print)).or_default() += 1);
+        for choices in &requirements {
+            let mut counted = None;
+            for Requirement { probe, fingerprints } in choices {
+                // The stretches of one pattern make one user.
+                if counted.replace(probe) != Some(probe) {
+                    users.get_mut(*probe).into_iter().for_each(|count| *count += 1);
+                }
+                fingerprints.iter().for_each(|&print| *sharing.entry((*probe, print)).or_default() += 1);
+            }
         }
         let rivals = |requirement: &&Requirement| {
             requirement
@@ -130,6 +142,29 @@ impl Index {
 }
 
 impl Table {
+    /// The stretches of the argument's text that some case needs, each once.
+    fn stretches_in(&self, path: &Path, arguments: &Arguments<'_>) -> Vec<u32> {
+        let found = RefCell::new(Vec::new());
+        let search = |text: &[u8]| {
+            let mut found = found.borrow_mut();
+            each_stretch(text, &mut |stretch| {
+                if self.cases.contains_key(&stretch)
+                    && let Err(at) = found.binary_search(&stretch)
+                {
+                    found.insert(at, stretch);
+                }
+            });
+            false
+        };
+        arguments.any(path, &mut |value| {
+            value.is_some_and(|value| match value.as_plain() {
+                Some(plain) => search(plain),
+                None => arguments.with_text(value, LetterCase::Ignored, &|text| search(text.as_bytes())),
+            })
+        });
+        found.into_inner()
+    }
+
     #[inline(always)]
     fn look_up<'t>(&'t self, arguments: &Arguments<'_>, found: &mut dyn FnMut(&'t [u32])) {
         let mut report = |print: u32| self.cases.get(&print).into_iter().for_each(|cases| found(cases));
@@ -141,6 +176,7 @@ impl Table {
             Probe::Argument(path) => {
                 arguments.first(path).map(loose_fingerprint).into_iter().for_each(report)
             }
+            Probe::Text(path) => self.stretches_in(path, arguments).into_iter().for_each(report),
             Probe::Key(key) => {
                 arguments
                     .object()
@@ -155,6 +191,18 @@ impl Table {
                     false
                 })
             }
+        }
+    }
+}
+
+/// Visits every stretch of the text as a number, with ASCII in lower case.
+#[inline(always)]
+fn each_stretch(text: &[u8], visit: &mut dyn FnMut(u32)) {
+    let mut stretch = 0;
+    for (count, &byte) in (1..).zip(text) {
+        stretch = (stretch << 8 | u32::from(lower(byte))) & ((1 << (8 * STRETCH_BYTES)) - 1);
+        if count >= STRETCH_BYTES {
+            visit(stretch);
         }
     }
 }
@@ -193,12 +241,15 @@ fn needs(entries: &[Entry]) -> Vec<(Probe, Vec<u32>)> {
                 Test::Order { against, order: Ordering::Equal, is: true } => {
                     vec![against.decimal().fingerprint()]
                 }
+                // A match has every stretch, so the case may be filed under whichever the fewest others have.
+                Test::Matches(pattern) => {
+                    let mut need = |stretch| found.push((Probe::Text(condition.arg.clone()), vec![stretch]));
+                    return each_stretch(pattern.literal().as_bytes(), &mut need);
+                }
                 _ => return,
             };
             found.push((Probe::Argument(condition.arg.clone()), fingerprints));
         }
-        // Patterns run last, so that the index never changes which of them run.
-        Entry::Group(group) if group.has_pattern => {}
         Entry::Group(group) => match &group.kind {
             GroupKind::AnyOf => found.extend(needs_of_each(&group.parts)),
             GroupKind::Items { list, .. } => {
@@ -287,3 +338,6 @@ pub(crate) fn strict_fingerprint(value: Value<'_>) -> u32 {
         _ => value.as_number().map_or_else(|| of_text(&text_of(value)), |number| number.fingerprint()),
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -30,7 +30,7 @@ pub(super) struct Entries<'s> {
     pub case: LetterCase,
 }
 
-pub(super) fn conditions(reader: &mut Reader, value: Value<'_>) -> Option<Vec<Entry>> {
+pub(crate) fn conditions(reader: &mut Reader, value: Value<'_>) -> Option<Vec<Entry>> {
     whole(reader, value, "arg", &mut |_, _, _| None)
 }
 

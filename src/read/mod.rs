@@ -14,10 +14,12 @@ mod set;
 mod short_form;
 mod template;
 mod trial;
+mod variant;
 
 #[cfg(feature = "schema")]
 pub(crate) use call_line::CallLine;
 pub(crate) use call_line::read_call_line;
+pub(crate) use condition::conditions;
 #[allow(unused_imports)]
 pub(crate) use condition::filter;
 pub(crate) use document::parse_document;

@@ -229,3 +229,77 @@ fn exponent(text: &[u8]) -> Option<(i64, &[u8])> {
 fn whole_number(digits: impl Iterator<Item = u8>) -> i64 {
     digits.fold(0, |sum: i64, digit| sum.saturating_mul(10).saturating_add(i64::from(digit - b'0')))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Decimal;
+
+    fn read(text: &str) -> Decimal<'_> {
+        Decimal::parse(text.as_bytes()).expect(text)
+    }
+
+    #[test]
+    fn every_spelling_is_one_number_with_one_fingerprint() {
+        let spellings: [&[&str]; 3] = [
+            &["0", "-0", "0.000", "0e99", "+00"],
+            &["120", "120.0", "1.2e2", "0.0012E+5", " 0120\n", "12000e-2"],
+            &["-0.05", "-5e-2", "-0.0500", "-00.5e-1"],
+        ];
+        for alike in spellings {
+            for text in alike {
+                assert_eq!(read(text), read(alike[0]), "{text}");
+                assert_eq!(read(text).fingerprint(), read(alike[0]).fingerprint(), "{text}");
+            }
+        }
+    }
+
+    #[test]
+    fn order_is_exact_past_what_a_float_holds() {
+        let rising = "-1e400 -10 -9.99 -1e-400 0 1e-400 0.1 0.10000000000000001 1 1.01 9007199254740992 9007199254740993 1e400";
+        let rising: Vec<_> = rising.split(' ').map(read).collect();
+        for (i, a) in rising.iter().enumerate() {
+            for (j, b) in rising.iter().enumerate() {
+                assert_eq!(a.cmp(b), i.cmp(&j), "{i} against {j}");
+            }
+        }
+    }
+
+    #[test]
+    fn only_plain_decimal_notation_is_read() {
+        for text in
+            ["", " ", "-", ".5", "5.", "1e", "1e+", "0x10", "1,5", "1 2", "--1", "NaN", "Infinity", "٣"]
+        {
+            assert!(Decimal::parse(text.as_bytes()).is_none(), "{text}");
+        }
+    }
+
+    #[test]
+    fn text_is_plain_up_to_a_hundred_characters() {
+        let hundred = format!("1{}", "0".repeat(99));
+        for (text, expected) in [
+            ("-0", "0"),
+            ("1.50e1", "15"),
+            ("-12e-4", "-0.0012"),
+            ("1e99", &hundred),
+            ("-1e99", "-1e99"),
+            ("15e199", "1.5e200"),
+            ("1e-99", "1e-99"),
+        ] {
+            let mut written = String::new();
+            read(text).write(&mut written);
+            assert_eq!(written, expected);
+        }
+    }
+
+    #[test]
+    fn whole_numbers_are_clamped_and_fractions_refused() {
+        let integers = ["1.2e1", "-3.0", "1.5", "1e30", "-1e30"].map(|text| read(text).as_integer());
+        assert_eq!(integers, [Some(12), Some(-3), None, Some(i64::MAX), Some(-i64::MAX)]);
+    }
+
+    #[test]
+    fn leading_zeros_do_not_make_an_exponent_too_long() {
+        assert!(!Decimal::exponent_is_too_long(&format!("1e-000{}", "9".repeat(18))));
+        assert!(Decimal::exponent_is_too_long(&format!("1E+{}", "9".repeat(19))));
+    }
+}

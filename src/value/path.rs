@@ -41,6 +41,14 @@ impl Path {
         self.steps.contains(&Step::Each)
     }
 
+    /// The part of an HTTP request that the path starts at, if it is spelled so, and the text after that.
+    pub fn request_part(&self) -> Option<(&'static str, &str)> {
+        ["$path", "$query", "$body", "$headers"].into_iter().find_map(|part| {
+            let rest = self.written.strip_prefix(part)?;
+            (rest.is_empty() || rest.starts_with(['.', '['])).then_some((part, rest))
+        })
+    }
+
     /// The steps after `$item`, for a path that starts with it. Only inside `some` and `every` does that mean the item.
     pub fn after_item(&self) -> Option<&[Step]> {
         match self.steps.split_first() {

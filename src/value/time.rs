@@ -1,6 +1,6 @@
 //! Reads ISO 8601 dates and times.
 
-use chrono::{NaiveDate, NaiveTime};
+use chrono::{Datelike, NaiveDate, NaiveTime};
 
 const SECONDS_PER_DAY: i64 = 86_400;
 const NANOSECONDS: i64 = 1_000_000_000;
@@ -37,6 +37,12 @@ impl Moment {
     /// Seconds since 1970, and nanoseconds past that.
     pub fn instant(self) -> (i64, u32) {
         (self.seconds, self.nanoseconds)
+    }
+
+    /// The calendar date so many days later, as ISO 8601 spells it.
+    pub fn date_after(self, days: i32) -> Option<String> {
+        let date = NaiveDate::from_epoch_days(self.day as i32 + days)?;
+        Some(format!("{:04}-{:02}-{:02}", date.year(), date.month(), date.day()))
     }
 
     /// Its place on a scale of whole steps: nanoseconds `with_time`, and otherwise calendar days.

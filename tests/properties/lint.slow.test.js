@@ -1,7 +1,7 @@
 import { createMocks, lint } from "toolmock";
 import { expect, test } from "vitest";
 import { seeded } from "../support/random.js";
-import { allValuesOfX, args, condition, setText, write } from "./generate.js";
+import { allValuesOfX, args, condition, entry, setText, write } from "./generate.js";
 
 const isDead = ({ code }) => code === "unreachable-case" || code === "contradiction";
 const placeOf = (step, setIndex, index) => `${step}/${setIndex}/tools/t/cases/${index}`;
@@ -24,15 +24,19 @@ function refute(sets, steps, calls) {
   return { flagged: flagged.length, reached };
 }
 
-test("no flagged case is reached, for conditions on one argument and every value of the pool", () => {
+test.each([
+  ["conditions", condition],
+  ["groups", entry],
+])("no flagged case is reached, for %s on one argument and every value of the pool", (_name, draw) => {
   const random = seeded(1);
-  const calls = allValuesOfX.map((call) => write(call));
+  const calls = ["broken", ...allValuesOfX.map((call) => write(call))];
   let total = 0;
   for (let round = 0; round < 6000; round++) {
     const arg = random.pick(["x", "x", "x", "x[*]"]);
-    const when = (extra) => [condition(random, arg), ...random.times(extra, () => condition(random, arg))];
+    const when = (extra) => [draw(random, arg), ...random.times(extra, () => draw(random, arg))];
     const set = write({
       name: "pair",
+      limits: { conditions: 100 },
       tools: { t: { cases: [0, 1].map((extra) => ({ when: when(extra), respond: {} })) } },
     });
     const { flagged, reached } = refute([set], {}, calls);

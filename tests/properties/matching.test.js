@@ -1,7 +1,7 @@
 import { createMocks } from "toolmock";
 import { expect, test } from "vitest";
 import { seeded } from "../support/random.js";
-import { args, setText, write } from "./generate.js";
+import { allValuesOfX, args, condition, setText, write } from "./generate.js";
 
 const seeds = Array.from({ length: 60 }, (_, index) => index + 1);
 
@@ -46,4 +46,82 @@ test("no check depends on key order or white space", () => {
       expect(verdicts(shuffled), `seed ${seed}: ${shuffled}`).toEqual(verdicts(plain));
     }
   }
+});
+
+const mocksOf = (whens) =>
+  createMocks(write({ name: "set", tools: { t: { cases: whens.map((when) => ({ when, respond: {} })) } } }));
+
+test("the short form is the list form, in what it takes and in its report", () => {
+  const random = seeded(1);
+  for (let round = 0; round < 10; round++) {
+    const conditions = Array.from({ length: 30 }, () => condition(random));
+    const long = mocksOf(conditions.map((only, index) => [index % 3 ? only : { not: only }]));
+    const short = mocksOf(
+      conditions.map(({ arg, op, value = true, matchCase }, index) => ({
+        [arg]: index % 3 ? { [op]: value, matchCase } : { not: { [op]: value }, matchCase },
+      })),
+    );
+    for (const call of allValuesOfX.filter(() => random.chance(0.2)).map((it) => write(it)))
+      expect(short.explain("t", call), call).toEqual(long.explain("t", call));
+    expect(short.report()).toEqual(long.report());
+  }
+});
+
+// RegExp is the judge, so this holds both ways of looking for a pattern's literal text before running it.
+test("among many patterns the first that RegExp finds answers, in any letter case and encoding of accents", () => {
+  const alike = [
+    ["k", "K", "\u212a"],
+    ["s", "S", "ſ"],
+    ["é", "e\u0301", "É", "E\u0301"],
+    ["σ", "ς", "Σ"],
+    ["e"],
+    ["\u0301"],
+    ["-"],
+  ];
+  const random = seeded(1);
+  const spell = (word) => word.map((letters) => random.pick(letters));
+  let answered = 0;
+  for (let round = 0; round < 40; round++) {
+    const words = Array.from({ length: 30 }, () =>
+      Array.from({ length: 3 + random.below(3) }, () => random.pick(alike)),
+    );
+    const tests = words.map((word) => ({
+      matches:
+        random.pick(["", "", "^"]) +
+        spell(word)
+          .map((letter) => letter + (random.chance(0.1) ? random.pick(["?", "+", ".", "|x"]) : ""))
+          .join(""),
+      matchCase: random.chance(0.3),
+    }));
+    const mocks = mocksOf(tests.map((x) => ({ x })));
+    const judges = tests.map(
+      ({ matches, matchCase }) => new RegExp(matches.normalize(), matchCase ? "u" : "iu"),
+    );
+    for (const word of words) {
+      const x = random.pick(["", "", "e", "ſ "]) + spell(word).join("");
+      const first = judges.findIndex((judge) => judge.test(x.normalize()));
+      expect(mocks.match("t", { x }).case ?? -1, `round ${round}: ${x}`).toBe(first);
+      if (first >= 0) answered++;
+    }
+  }
+  expect(answered).toBeGreaterThan(600);
+});
+
+test("sameItems holds exactly when some order of the items is the same", () => {
+  const pool = [5, "5", "5.0", "05", "a", "A", [5], "[5]", "[ 5 ]"];
+  const orders = (items) =>
+    items.length < 2
+      ? [items]
+      : items.flatMap((item, at) => orders(items.toSpliced(at, 1)).map((rest) => [item, ...rest]));
+  const random = seeded(1);
+  const verdicts = [];
+  for (let round = 0; round < 300; round++) {
+    const choices = pool.slice(0, random.pick([4, 9]));
+    const [expected, x] = [0, 1].map(() => Array.from({ length: 4 }, () => random.pick(choices)));
+    const mocks = mocksOf([{ x: { sameItems: expected } }, { x: { isOneOf: orders(expected) } }]);
+    const [paired, tried] = mocks.explain("t", { x }).trace[0].cases.map((it) => it.holds);
+    expect(paired, JSON.stringify([expected, x])).toBe(tried);
+    verdicts.push(paired);
+  }
+  expect(verdicts.filter(Boolean).length).toBeGreaterThan(30);
 });

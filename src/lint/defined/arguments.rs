@@ -129,11 +129,8 @@ impl Checker<'_> {
     /// The place that `path` names. Nothing when it has none, or when the schema does not speak of it.
     fn find(&mut self, path: &Path, pointer: &str) -> Option<usize> {
         let written = path.as_str();
-        let part = ["$path", "$query", "$body", "$headers"].into_iter().find_map(|part| {
-            let rest =
-                written.strip_prefix(part).filter(|rest| rest.is_empty() || rest.starts_with(['.', '[']))?;
-            (self.tool.kind() == ToolKind::Http).then_some((part, rest.strip_prefix('.')))
-        });
+        let part = path.request_part().filter(|_| self.tool.kind() == ToolKind::Http);
+        let part = part.map(|(part, rest)| (part, rest.strip_prefix('.')));
         let found = match part {
             None if self.is_in_route(written) => return self.follow(path).ok(),
             None => self.follow(path),

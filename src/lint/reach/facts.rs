@@ -197,7 +197,7 @@ impl<'a> Facts<'a> {
 
     fn on_the_only_call(&self, entry: &Entry) -> Option<bool> {
         self.with_the_only_call(&|call| {
-            (!may_read_request(entry)).then_some(())?;
+            entry.find_path(may_be_in_request).is_none().then_some(())?;
             let size = if entry.has_pattern() { call.text().len() } else { 0 };
             let holds = self.evaluator.can_afford(size).then(|| entry_holds(entry, call))?;
             (!call.pattern_work.ran_out()).then_some(holds)
@@ -215,15 +215,6 @@ impl<'a> Facts<'a> {
 /// `$body` and its like are read from an HTTP request, of which a raw match says nothing.
 fn may_be_in_request(path: &Path) -> bool {
     path.as_str().starts_with('$')
-}
-
-fn may_read_request(entry: &Entry) -> bool {
-    match entry {
-        Entry::Condition(condition) => may_be_in_request(&condition.arg),
-        Entry::Group(group) => {
-            group.kind.list().map_or_else(|| group.parts.iter().any(may_read_request), may_be_in_request)
-        }
-    }
 }
 
 fn is_ignored(raw: &RawMatch, key: &str) -> bool {

@@ -4,6 +4,8 @@ mod class;
 mod facts;
 mod implies;
 mod range;
+#[cfg(test)]
+mod tests;
 mod witness;
 
 use class::Evaluator;

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use crate::format::{Entry, GroupKind, MockCase, Test, each_required};
+use crate::format::{Condition, Entry, GroupKind, MockCase, Test, each_required};
 use crate::value::json::Tree;
 
 /// Paths stand as whole keys, which win. It only picks which cases to compare, so it need not be exact.
@@ -22,6 +22,17 @@ pub(super) fn of(case: &MockCase) -> String {
 
 fn pinned(entries: &[Entry]) -> Vec<(String, Tree)> {
     let mut members = Vec::new();
+    // The literal text of a path's patterns comes first, so that a value which is pinned wins.
+    let mut literals: Vec<(&str, String)> = Vec::new();
+    each_required(entries, &mut |entry| {
+        if let Entry::Condition(Condition { arg, test: Test::Matches(pattern), .. }) = entry {
+            match literals.iter_mut().find(|(path, _)| *path == arg.as_str()) {
+                Some((_, text)) => text.push_str(pattern.literal()),
+                None => literals.push((arg.as_str(), pattern.literal().to_owned())),
+            }
+        }
+    });
+    members.extend(literals.iter().map(|(path, text)| ((*path).to_owned(), Tree::string(text))));
     each_required(entries, &mut |entry| match entry {
         Entry::Condition(condition) => {
             members.extend(

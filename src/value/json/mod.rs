@@ -3,6 +3,8 @@
 mod error;
 mod locate;
 mod scan;
+#[cfg(test)]
+mod scan_tests;
 mod spans;
 mod tree;
 mod value;

@@ -4,6 +4,8 @@ mod class;
 mod cursor;
 mod ecma;
 mod escape;
+#[cfg(test)]
+mod tests;
 mod translate;
 
 use std::cell::Cell;
@@ -24,8 +26,8 @@ const PLAIN_SEARCH_DISCOUNT: usize = 16;
 pub(crate) struct Pattern {
     regex: Regex,
     size: usize,
-    /// Lower-case ASCII that every match contains, in some letter case. Most misses end here.
-    required: Box<[u8]>,
+    /// Most misses end at the lack of this.
+    required: translate::Required,
 }
 
 #[derive(Debug)]
@@ -73,7 +75,7 @@ impl Pattern {
                 remedy: "Put a backslash before a character that is meant literally.",
                 is_limit: false,
             })?;
-        Ok(Self { regex, size: translated.size, required: translated.required.into() })
+        Ok(Self { regex, size: translated.size, required: translated.required })
     }
 
     /// Compiles a pattern as JSON Schema means it, which is as JavaScript reads it with the `u` flag.
@@ -91,6 +93,11 @@ impl Pattern {
         self.size
     }
 
+    /// Text that every match holds once its letter case is folded. It may be empty.
+    pub fn literal(&self) -> &str {
+        &self.required.folded
+    }
+
     pub fn is_found_in(&self, text: &str, work: &Work) -> bool {
         work.spend(text.len() / PLAIN_SEARCH_DISCOUNT)
             && self.has_required_text(text.as_bytes())
@@ -99,12 +106,12 @@ impl Pattern {
     }
 
     fn has_required_text(&self, text: &[u8]) -> bool {
-        let Some(&first) = self.required.first() else {
+        let required = self.required.ascii.as_bytes();
+        let Some(&first) = required.first() else {
             return true;
         };
         memchr::memchr2_iter(first, first.to_ascii_uppercase(), text).any(|at| {
-            text.get(at..at + self.required.len())
-                .is_some_and(|part| part.eq_ignore_ascii_case(&self.required))
+            text.get(at..at + required.len()).is_some_and(|part| part.eq_ignore_ascii_case(required))
         })
     }
 }

@@ -6,7 +6,7 @@ use super::PatternError;
 use super::class::{class, push_letter, push_range};
 use super::cursor::{Cursor, Parsed, within_limit};
 use super::escape::{Escape, escape};
-use crate::value::text::{LetterCase, other_cases};
+use crate::value::text::{LetterCase, fold, other_cases};
 
 const MAX_GROUP_DEPTH: usize = 50;
 const MAX_REQUIRED_BYTES: usize = 32;
@@ -15,7 +15,36 @@ const LITERAL_REMEDY: &str = "Put a backslash before a character that is meant l
 pub(super) struct Translated {
     pub syntax: String,
     pub size: usize,
-    pub required: Vec<u8>,
+    pub required: Required,
+}
+
+/// Text that every match holds, found twice over.
+#[derive(Debug, Default)]
+pub(super) struct Required {
+    /// In lower case. A match has it in ASCII letters of either case.
+    pub ascii: String,
+    /// In any script, with its letter case folded. A match has it once folded too.
+    pub folded: String,
+}
+
+/// Keeps the longest run of letters, up to a length past which more would tell little.
+#[derive(Default)]
+struct Runs {
+    current: String,
+    longest: String,
+}
+
+impl Runs {
+    /// Nothing ends the run.
+    fn push(&mut self, letter: Option<char>) {
+        match letter {
+            Some(letter) => self.current.push(fold(letter)),
+            None => self.current.clear(),
+        }
+        if self.current.len() > self.longest.len() && self.current.len() <= MAX_REQUIRED_BYTES {
+            self.longest.clone_from(&self.current);
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -42,25 +71,28 @@ struct Translator<'a> {
 
 struct Atom {
     size: usize,
-    /// Set when the atom matches only this ASCII character, in one case or both.
-    ascii: Option<u8>,
+    /// Set when the atom matches only this character, in one letter case or all.
+    letter: Option<char>,
+    /// Whether all that it matches is ASCII. `k` and `s` have other cases that are not.
+    stays_ascii: bool,
 }
 
 impl Atom {
     fn sized(size: usize) -> Option<Self> {
-        Some(Self { size, ascii: None })
+        Some(Self { size, letter: None, stays_ascii: false })
     }
 }
 
 impl Translator<'_> {
     /// Reads up to a `)` or the end. Returns the size, and the longest text that every match holds.
-    fn alternatives(&mut self, mut flags: Flags, depth: usize) -> Parsed<(usize, Vec<u8>)> {
+    fn alternatives(&mut self, mut flags: Flags, depth: usize) -> Parsed<(usize, Required)> {
         let (mut size, mut branches) = (0, false);
-        let (mut run, mut longest) = (Vec::new(), Vec::new());
+        let (mut ascii, mut folded) = (Runs::default(), Runs::default());
         loop {
             self.skip_layout(flags);
             if matches!(self.cursor.peek(), None | Some(')')) {
-                return Ok((size, if branches { Vec::new() } else { longest }));
+                let required = Required { ascii: ascii.longest, folded: folded.longest };
+                return Ok((size, if branches { Required::default() } else { required }));
             }
             if self.cursor.eat("|") {
                 self.syntax.push('|');
@@ -74,13 +106,9 @@ impl Translator<'_> {
             self.skip_layout(flags);
             let repeated_size = self.repetition(atom.size)?;
             size = within_limit(size + repeated_size.unwrap_or(atom.size))?;
-            match atom.ascii.filter(|_| repeated_size.is_none()) {
-                Some(byte) => run.push(byte.to_ascii_lowercase()),
-                None => run.clear(),
-            }
-            if run.len() > longest.len() && run.len() <= MAX_REQUIRED_BYTES {
-                longest.clone_from(&run);
-            }
+            let letter = atom.letter.filter(|_| repeated_size.is_none());
+            ascii.push(letter.filter(|_| atom.stays_ascii));
+            folded.push(letter);
         }
     }
 
@@ -124,7 +152,7 @@ impl Translator<'_> {
             push_range(&mut self.syntax, letter, letter, flags.case);
             self.syntax.push(']');
         }
-        Ok(Some(Atom { size: 1, ascii: stays_ascii.then_some(letter as u8) }))
+        Ok(Some(Atom { size: 1, letter: Some(letter), stays_ascii }))
     }
 
     fn group(&mut self, outer: &mut Flags, depth: usize) -> Parsed<Option<Atom>> {
