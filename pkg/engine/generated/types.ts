@@ -89,7 +89,7 @@ export interface Check {
    */
   kind: CheckKind;
   /**
-   * The comparison's name; for `raw`, "subset", "equals" or "matches".
+   * The name of the comparison or group; for `raw`, "subset", "equals" or "matches".
    */
   op: string;
   /**
@@ -116,12 +116,20 @@ export interface Check {
    * The likely slip, when one was recognised.
    */
   hint?: string;
+  /**
+   * For `some` and `every`, the item that `parts` are about: the one that decided, or came nearest. From 0.
+   */
+  item?: number;
+  /**
+   * For a group, the checks of its parts.
+   */
+  parts?: Check[];
 }
 
 /**
  * The field of the case that a check comes from.
  */
-export type CheckKind = "when" | "raw" | "whenState" | "times";
+export type CheckKind = "when" | "raw" | "whenState" | "times" | "where" | "records";
 
 /**
  * A comparison.
@@ -243,6 +251,10 @@ export interface DescribedCase {
    * The same for cases that need and answer the same.
    */
   id: string;
+  /**
+   * Tells apart cases that differ in what `id` leaves out, such as `matchCase`, `times` or headers.
+   */
+  variant?: string;
   /**
    * What it needs, in words.
    */
