@@ -35,7 +35,7 @@ test.for(Object.entries(slips))("%s is accepted only as its own kind and tool", 
       mocks.verify({ allow });
       return true;
     } catch (error) {
-      expect(error.code).toBe("verify");
+      if (error.code !== "verify") throw error;
       return false;
     }
   };
