@@ -175,6 +175,18 @@ describe("drift", () => {
     expect((await drift(written.tools)).cases).toMatchObject([{ verdict: "same" }]);
   });
 
+  test("refuses to update YAML before it calls anything", async () => {
+    const { url, requests } = await service(() => ({ body: {} }));
+    const tool = { request: `GET ${url}/a`, cases: [recorded({}, { json: {} })] };
+    const cwd = folderWith({ "set.yaml": `name: Recorded\ntools:\n  t: ${JSON.stringify(tool)}\n` });
+    expect(await run(["drift", "set.yaml", "--update"], cwd)).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining("only JSON files"),
+    });
+    expect(requests).toEqual([]);
+    expect((await run(["drift", "set.yaml"], cwd)).status).toBe(0);
+  });
+
   test("compares and updates bytes and events, and sends the headers that a case matches on", async () => {
     const { url } = await service(({ headers: { accept } }) => ({
       headers: { "content-type": accept },

@@ -119,6 +119,14 @@ describe.each(waysIn.slice(0, 2))("passThrough, through %s", (_name, open) => {
     expect(outcomes(mocks)).toEqual(["case", "blocked"]);
   });
 
+  test("stops at a redirect to a tool on the same origin", async () => {
+    const real = await redirector();
+    const send = await open(routes({ "GET /tool": { text: "mocked" } }), { passThrough: [real.url] });
+    expect(await (await send(`${real.url}/go/302?to=/tool`)).text()).toBe("mocked");
+    expect(await (await send(`${real.url}/tool`)).text()).toBe("mocked");
+    expect(requests(real)).toEqual(["GET /go/302"]);
+  });
+
   test("keeps the request's own dispatcher", async () => {
     const real = await realServer();
     const send = await open(routes({}), { passThrough: [real.url] });

@@ -16,7 +16,7 @@ async function seen(pending) {
     const response = await pending;
     const { status, statusText, url, redirected, type } = response;
     const headers = [...response.headers].filter(
-      ([name]) => !["date", "connection", "keep-alive", "transfer-encoding"].includes(name),
+      ([name]) => !["date", "connection", "keep-alive"].includes(name),
     );
     return {
       status,

@@ -18,11 +18,12 @@ export function mockHandler(mocks: Mocks, options: MockFetchOptions = {}): HttpH
   const gate = new Gate(session, options);
 
   async function answer(request: Request): Promise<Response> {
-    // Only node:http sends a Host header through MSW. It follows no redirect, and its signal never fires.
-    const isNodeHttp = request.headers.has("host");
+    // A Host header shows that MSW caught it at the socket, as with node:http. Redirects are then the client's
+    // to follow, and the signal never fires.
+    const isAtSocket = request.headers.has("host");
     // A page's images and scripts cannot be read, so only the browser can fetch them.
-    if ((isNodeHttp || request.mode === "no-cors") && gate.passesThrough(request)) return passthrough();
-    const signal = isNodeHttp ? undefined : request.signal;
+    if ((isAtSocket || request.mode === "no-cors") && gate.passesThrough(request)) return passthrough();
+    const signal = isAtSocket ? undefined : request.signal;
     const first = await gate.hold(request.clone(), signal);
     const caller: Caller = {
       signal,
@@ -36,7 +37,7 @@ export function mockHandler(mocks: Mocks, options: MockFetchOptions = {}): HttpH
         });
       },
     };
-    return follow(first, caller, isNodeHttp ? "manual" : request.redirect, 0);
+    return follow(first, caller, isAtSocket ? "manual" : request.redirect, 0);
   }
 
   async function follow(

@@ -47,6 +47,8 @@ export function toWire(reply: Reply, method: string): WireResponse {
   if (mayHaveBody && !events && knowsLength) headers.push(["content-length", `${size}`]);
 
   const hasBody = mayHaveBody && method !== "HEAD";
+  // Without framing, a stream that is cut would look like one that ended.
+  if (hasBody && events) headers.push(["transfer-encoding", "chunked"]);
   const canInterrupt = hasBody && (fault === "reset" ? size > 0 || events : fault === "timeout" && events);
   const interruption = canInterrupt ? (fault as "reset" | "timeout") : undefined;
   const arriving = interruption && !events ? parts.map(firstHalf) : parts;

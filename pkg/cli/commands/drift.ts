@@ -12,6 +12,7 @@ import { type Access, type McpService, type Plan, planCall } from "../../node/dr
 import { updateFiles } from "../../node/drift/update.js";
 import type { McpTarget } from "../../node/mcp-client.js";
 import type { MockFiles } from "../../node/mock-files.js";
+import { refuseToRewriteYaml } from "../../node/yaml/index.js";
 import { Redactor } from "../../redact/redactor.js";
 import { type Session, sessionOf } from "../../session/session.js";
 import { LONGEST_TIMER_MS } from "../../session/waits.js";
@@ -82,6 +83,7 @@ async function drift(operands: string[], flags: Flags): Promise<void> {
   const opened = openFiles(files, {}, flags.tools);
   const session = sessionOf(opened.load());
   const cases = chosenCases(opened, session, flags.tool);
+  if (flags.update) for (const { set } of cases) refuseToRewriteYaml(set.file, "drift --update");
   const target = flags.mcpUrl === undefined ? server : { url: flags.mcpUrl, headers: access.headers };
   const mcp = target && (await startMcp(target, flags.timeout));
   let findings: Finding[];
