@@ -72,7 +72,7 @@ test("a conversation finds a set that is imported after it, and is not imported 
   const { page, names, at } = await openProject({ "talk.json": { scenario: "Mine" } });
   const talk = { scenario: "Talk", sets: ["sets/a.json", "../b.json"] };
   for (const [files, words] of [
-    [{ "talk.json": talk }, "Import that file too"],
+    [{ "talk.json": talk }, "outside the library, and now names b.json"],
     [{ "a.json": setNamed("Apple"), "b.json": setNamed("Berry") }, "stored as sets/a.json"],
     [{ "talk.json": talk }, "already in the library"],
   ]) {

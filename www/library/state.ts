@@ -23,13 +23,19 @@ export class LibraryState {
   readonly #readTools = memoizeLast((...sources: unknown[]) =>
     readAgentTools(...sources.filter((source) => source != null)),
   );
-  readonly #sourcesFor = memoizeLast((catalog: Catalog, given: unknown, path: string, text: string) => {
-    const stated = [given, catalog.get(IMPORTED_TOOLS)?.file.text, catalog.toolsLoadedWith(path, text)];
-    return {
-      stated,
-      guess: stated.some((source) => source != null) ? undefined : catalog.toolsLikelyFor(text),
-    };
-  });
+  readonly #sourcesFor = memoizeLast(
+    (catalog: Catalog, given: unknown, kind: Kind, path: string, text: string) => {
+      const stated = [
+        given,
+        catalog.get(IMPORTED_TOOLS)?.file.text,
+        catalog.toolsLoadedWith(kind, path, text),
+      ];
+      return {
+        stated,
+        guess: stated.some((source) => source != null) ? undefined : catalog.toolsLikelyFor(text),
+      };
+    },
+  );
 
   constructor(storage: LibraryStorage, update: () => void) {
     this.update = update;
@@ -48,6 +54,7 @@ export class LibraryState {
     const { stated, guess } = this.#sourcesFor(
       this.catalog,
       this.givenTools,
+      draft?.kind ?? "set",
       draft?.path ?? "",
       draft?.text ?? "",
     );
@@ -55,13 +62,16 @@ export class LibraryState {
   }
 
   /** The definitions that a file must agree with: the host's, the imported ones, and its conversation's. */
-  toolsFor(path: string, text: string): AgentTools {
-    return this.#readTools(...this.#sourcesFor(this.catalog, this.givenTools, path, text).stated, undefined);
+  toolsFor(kind: Kind, path: string, text: string): AgentTools {
+    return this.#readTools(
+      ...this.#sourcesFor(this.catalog, this.givenTools, kind, path, text).stated,
+      undefined,
+    );
   }
 
   /** Why a file that loads by itself would not load here. */
   conflictsOf(file: Pick<Draft, "kind" | "path" | "text">): string[] {
-    return conflictsOf(this.catalog, file, (path, text) => this.toolsFor(path, text).source);
+    return conflictsOf(this.catalog, file, (...of) => this.toolsFor(...of).source);
   }
 
   errorsOf(draft: Draft): string[] {

@@ -100,6 +100,10 @@ class Import {
       // No file can ever be imported to a path outside the library.
       const path =
         (source && this.#placed.get(source)) ?? (isOutside(link.path) ? fileNameOf(link.path) : link.path);
+      if (!source && path !== link.path)
+        this.notes.push(
+          `${conversation.path} named ${link.path}, outside the library, and now names ${path}.`,
+        );
       if (!this.#library.catalog.get(path)) {
         this.notes.push(
           `${conversation.path} uses ${path}, which is not in the library. Import that file too.`,

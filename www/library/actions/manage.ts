@@ -187,7 +187,7 @@ export function exportItems(
   if (kind === "set") return [asItIs];
   const withSets = async (): Promise<void> => {
     const { path, text } = read();
-    exportFile(path, selfContained(library.catalog, path, text, library.toolsFor(path, text).source));
+    exportFile(path, selfContained(library.catalog, path, text, library.toolsFor(kind, path, text).source));
   };
   return [
     {

@@ -1,11 +1,5 @@
-import {
-  roughFields,
-  IMPORTED_TOOLS,
-  isScenario,
-  membersOf,
-  outline,
-} from "../../../pkg/entries/authoring.js";
-import { type Entry, type Link, toolsLinkIn } from "./entry.js";
+import { roughFields, IMPORTED_TOOLS, membersOf, outline } from "../../../pkg/entries/authoring.js";
+import { type Entry, type Kind, type Link, toolsLinkIn } from "./entry.js";
 
 /** One conversation's uses of a set. */
 export interface Use {
@@ -47,15 +41,15 @@ export class Catalog {
   }
 
   /** The definitions that a test loads with this file: a conversation's own, or those of one that uses the set. */
-  toolsLoadedWith(path: string, text: string): string | undefined {
-    const conversations = isScenario(text)
-      ? [{ path, text }]
-      : this.usesOf(path).map((use) => use.conversation.file);
+  toolsLoadedWith(kind: Kind, path: string, text: string): string | undefined {
+    const conversations =
+      kind === "conversation" ? [{ path, text }] : this.usesOf(path).map((use) => use.conversation.file);
     return conversations.map((file) => this.#toolsOf(file.path, file.text)).find(Boolean);
   }
 
   /** For a set that no conversation gives definitions: a file that defines one of its tools, or any while it has none. */
   toolsLikelyFor(text: string): string | undefined {
+    if (this.toolFiles.length === 0) return undefined;
     const mocked = Object.keys(membersOf(roughFields(text)?.tools));
     const fits = ({ definedTools }: Entry): boolean =>
       mocked.length === 0 || mocked.some((name) => definedTools.includes(name));

@@ -59,19 +59,21 @@ const errorWords = (findings: readonly Finding[]): string[] =>
 export function conflictsOf(
   catalog: Catalog,
   { kind, path, text }: { kind: Kind; path: string; text: string },
-  toolsFor: (path: string, text: string) => unknown,
+  toolsFor: (kind: Kind, path: string, text: string) => unknown,
 ): string[] {
   const stored = (at: string): string | undefined => {
     const entry = catalog.get(at);
     return entry?.isValid ? entry.file.text : undefined;
   };
-  const tools = toolsFor(path, text);
+  const tools = toolsFor(kind, path, text);
   if (kind === "conversation") return errorWords(lintTogether(readJson(text), path, stored, tools));
   const alone = errorWords(lint([text], { tools }).map((each) => findingOf(each)));
   if (alone.length > 0) return alone;
   return catalog.usesOf(path).flatMap(({ conversation: { file, name } }) => {
     const errorsWith = (textAt: typeof stored): string[] =>
-      errorWords(lintTogether(readJson(file.text), file.path, textAt, toolsFor(file.path, file.text)));
+      errorWords(
+        lintTogether(readJson(file.text), file.path, textAt, toolsFor("conversation", file.path, file.text)),
+      );
     const errors = errorsWith((at) => (at === path ? text : stored(at)));
     // A conversation that is broken already must not stop the change that starts to mend it.
     if (errors.length === 0 || errorsWith(stored).length > 0) return [];
