@@ -16,13 +16,11 @@ import {
 import type { LibraryStorage, StoredFile } from "../../features/authoring/storage.js";
 import { writeAtomically, writeError } from "../atomic-write.js";
 import { readFile, systemReason } from "../read-file.js";
-import { yamlAsJson } from "../yaml.js";
+import { isYamlFile, yamlAsJson } from "../yaml/index.js";
 import { isForeignName, isMockFile, isSkipped, referencesIn } from "./file-kinds.js";
 
 /** On Windows these separate folders, drives and streams. Elsewhere a file's name may hold them. */
 const NOT_IN_A_NAME = process.platform === "win32" ? /[\\:\0]/ : /\0/;
-
-const YAML = /\.ya?ml$/i;
 
 const refused = (message: string) => new ToolmockError("refused", message);
 
@@ -42,7 +40,7 @@ export class Folder implements LibraryStorage {
   /** Sets and scenarios, and the tool definitions that were imported or that a scenario names. */
   async list(): Promise<StoredFile[]> {
     const paths = this.#walk("");
-    const files = paths.flatMap((path) => (YAML.test(path) ? [] : (this.#read(path) ?? [])));
+    const files = paths.flatMap((path) => (isYamlFile(path) ? [] : (this.#read(path) ?? [])));
     const mocks = new Set(files.filter(({ text }) => isMockFile(text)));
     const named = { sets: new Set<string>(), tools: new Set([IMPORTED_TOOLS]) };
     for (const { path, text } of mocks) {
@@ -52,7 +50,7 @@ export class Folder implements LibraryStorage {
     }
     const isNamed = ({ path, text }: StoredFile): boolean =>
       (named.tools.has(path) && isToolsFile(text)) || (named.sets.has(path) && fileErrors(text).length === 0);
-    const inYaml = paths.filter((path) => YAML.test(path) && named.tools.has(path));
+    const inYaml = paths.filter((path) => isYamlFile(path) && named.tools.has(path));
     return [
       ...files.filter((file) => mocks.has(file) || isNamed(file)),
       ...inYaml.flatMap((path) => this.#readYaml(path) ?? []),
@@ -126,7 +124,7 @@ export class Folder implements LibraryStorage {
     const file = this.#read(path);
     if (!file || file.error) return file;
     try {
-      return { ...file, ...decodeFile(yamlAsJson(new TextEncoder().encode(file.text), path).bytes) };
+      return { ...file, ...decodeFile(yamlAsJson(new TextEncoder().encode(file.text), path, false).bytes) };
     } catch (error) {
       return { ...file, text: "", error: (error as Error).message };
     }
