@@ -10,6 +10,8 @@ const SUBJECTS: Record<Check["kind"], string> = {
   raw: "Raw match",
   whenState: "State",
   times: "Times",
+  where: "Row",
+  records: "Records",
 };
 
 /** A hint on an argument that the call lacks quotes the call's own names, which must stay as they are. */
