@@ -19,6 +19,7 @@ import { readMockFile } from "../node/documents.js";
 import { startMcpProcess } from "../node/mcp-process.js";
 import type { MockFiles } from "../node/mock-files.js";
 import { Recorder } from "../node/record-missing.js";
+import { refuseToRewriteYaml } from "../node/yaml/index.js";
 import { type RedactOptions, Redactor } from "../redact/redactor.js";
 import { type Session, sessionOf } from "../session/session.js";
 import { EXIT } from "./exit.js";
@@ -58,6 +59,7 @@ export async function recordMcp(operands: string[], flags: RecorderFlags): Promi
 function checkFlags(flag: string, files: readonly string[], flags: RecorderFlags): void {
   if (flags.tools)
     throw unusable(`${flag} takes the tool definitions from the real server, so leave out --tools.`);
+  if (flags.onlyMissing) refuseToRewriteYaml(flags.record, "Recording what is missing");
   const outputs = [flags.record, flags.saveTools ?? []].flat();
   for (const file of outputs) refuseUnwritable(file, flags.force || flags.onlyMissing);
   if (

@@ -30,8 +30,6 @@ export interface McpConnection {
    * JSON-RPC error, and a `ToolmockError` (`timeout` or `unreachable`) when it gives no answer.
    */
   callTool(name: string, args: unknown, options?: CallOptions): Promise<Record<string, unknown>>;
-  /** Resolves when the server has gone, for whatever reason. */
-  closed: Promise<void>;
   close(): Promise<void>;
 }
 
@@ -121,7 +119,6 @@ export async function connectMcp(
         throw options?.signal?.aborted ? options.signal.reason : error;
       }
     },
-    closed: new Promise((resolve) => (client.onclose = resolve)),
     close: () => client.close(),
   };
 }

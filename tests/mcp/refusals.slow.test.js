@@ -133,7 +133,7 @@ test("over HTTP in front of a real server", async () => {
 
 test.each([
   ["deciding", (session) => vi.spyOn(session.engine, "decide")],
-  ["waiting", (session) => vi.spyOn(session.waits, "untilDue")],
+  ["playing", (session) => vi.spyOn(session, "play")],
 ])("a trap while %s", async (_name, spyOn) => {
   const mocks = createMocks(set);
   spyOn(sessionOf(mocks)).mockImplementation(() => {

@@ -125,9 +125,10 @@ const answersIn = ({ stdout }) =>
     .trim()
     .split("\n")
     .map((line) => JSON.parse(line))
+    .filter(({ method }) => !method)
     .toSorted((a, b) => a.id - b.id);
 
-test("fields that no SDK knows, error codes and big numbers pass and replay", () => {
+test("logs pass, and unknown fields, error codes and big numbers replay too", () => {
   const cwd = folderWith({});
   const input = `${calls("exact", "fail")}{"jsonrpc":"2.0","id":2,"method":"tools/list"}\n`;
   const status = '{"jsonrpc":"2.0","id":3,"method":"vendor/status"}\n';
@@ -139,6 +140,7 @@ test("fields that no SDK knows, error codes and big numbers pass and replay", ()
     { result: { tools: expect.arrayContaining([expect.objectContaining({ odd: 1 })]) } },
     { result: { up: true } },
   ]);
+  expect(recorded.stdout).toMatch(/notifications\/message.*busy.*9007199254740993/s);
   expect(answersIn(replayed)).toEqual(answersIn(recorded).slice(0, 3));
   for (const { stdout } of [recorded, replayed]) expect(stdout).toContain('{"id":9007199254740993}');
 });

@@ -91,6 +91,7 @@ describe("toolmock mcp --record", () => {
     [["--record", "taken.json", ...shop], 2, "--force"],
     [["--record", "no/folder.json", ...shop], 2, "cannot write no/folder.json"],
     [["taken.json", "--record", "taken.json", "--force", ...shop], 2, "a file of their own"],
+    [["--record-missing", "set.yaml", ...shop], 2, "only JSON files"],
     [["--record", "set.json"], 2, "-- COMMAND"],
     [["--record", "set.json", "--", "./no-such-server"], 2, "no such command"],
     [["--record", "set.json", "--", process.execPath, "-e", ""], 2, "closed the connection"],

@@ -1,10 +1,9 @@
 // Answers one call, whichever transport it came by.
 
 import { ToolmockError } from "../../base/errors.js";
-import type { Reply } from "../../engine/generated/types.js";
 import { isMcpRead, scriptedMcpAnswer } from "../../features/real/mcp-result.js";
 import { checkArguments } from "../../schema/validate.js";
-import type { Call } from "../../session/call.js";
+import { type Call, isMocked } from "../../session/call.js";
 import { textOf } from "../../session/reply-text.js";
 import type { Session } from "../../session/session.js";
 import { textAsSent } from "./exact-json.js";
@@ -44,7 +43,7 @@ export async function answerCall(exchange: Exchange): Promise<Answer> {
   try {
     return await carryOut(call, exchange);
   } catch (error) {
-    if (!signal.aborted) session.fail(call, ownFault(error));
+    if (!signal.aborted && call.explanation === undefined) session.fail(call, ownFault(error));
     return failure(CODES.internalError, ownFault(error), "error");
   }
 }
@@ -89,14 +88,14 @@ function invalidRequest({ session, isListed }: Exchange, tool: string, args: str
 
 /** The one place where a decision becomes an answer. */
 async function carryOut(call: Call, exchange: Exchange): Promise<Answer> {
-  const { outcome, response } = call.decision;
-  if (outcome === "live") return goLive(call, exchange);
-  if (response) return play(call, response, exchange);
+  if (call.decision.outcome === "live") return goLive(call, exchange);
+  if (isMocked(call.decision)) return play(call, exchange);
   return failure(CODES.internalError, call.explanation ?? "", "blocked");
 }
 
-async function play(call: Call, reply: Reply, exchange: Exchange): Promise<Answer> {
+async function play(call: Call, exchange: Exchange): Promise<Answer> {
   const { session, request, isModern } = exchange;
+  const reply = await session.play(call, exchange);
   const definition = session.definition(call.tool);
   const result =
     request.method === "tools/call"
@@ -105,7 +104,6 @@ async function play(call: Call, reply: Reply, exchange: Exchange): Promise<Answe
   const refusal = !reply.fault && !reply.rpcError && refusalOf(request, result, definition, isModern);
   if (refusal)
     session.fail(call, `An MCP client refuses the response of ${JSON.stringify(call.tool)}: ${refusal}`);
-  await session.waits.untilDue(reply, exchange.signal, exchange.timeoutCapMs);
   switch (reply.fault) {
     case "timeout":
       return failure(CODES.requestTimeout, "Request timed out");
