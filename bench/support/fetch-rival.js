@@ -1,5 +1,7 @@
 // Prints, as JSON, the nanoseconds that each kind of request takes through the mock named on the command line.
 
+import { argv } from "node:process";
+
 const ORIGIN = "https://shop.example";
 const ORDER = { id: "7", state: "sent", items: [{ sku: "lamp", count: 2 }] };
 const BATCH = 100;
@@ -53,7 +55,7 @@ const requests = {
   "A POST of JSON, as a Request": (send) => send(new Request(`${ORIGIN}/orders`, post)),
 };
 
-const send = await /** @type {() => Promise<typeof fetch>} */ (rivals[process.argv[2] ?? ""])();
+const send = await /** @type {() => Promise<typeof fetch>} */ (rivals[argv[2] ?? ""])();
 /** @type {Record<string, number>} */
 const times = {};
 for (let batch = 0; batch < BATCHES; batch++) {
