@@ -1,36 +1,69 @@
-import { toJsonText } from "../base/json-text.js";
+import { deepFreeze } from "../base/objects.js";
 import type { ArgumentPath, ToolDefinition } from "./generated/types.js";
+import type { SharedSchemas } from "./generated/wasm/toolmock.js";
 import { isUsersText, toolsBytes } from "./loader.js";
 import { wasm } from "./module.js";
 import { callEngine } from "./refusal.js";
+import { type KnownComponents, parseSchema, schemaParts } from "./shared-schemas.js";
+
+/** With what only a starter set uses. */
+export interface FullDefinition extends ToolDefinition {
+  /** An OpenAPI operation's error response: its `status`, `outputSchema` and `examples`. */
+  failure?: ToolDefinition | undefined;
+}
+
+/** As the wasm gives it, with the user's JSON as text. */
+interface EngineDefinition extends FullDefinition {
+  sharedByInput?: SharedSchemas;
+  sharedByOutput?: SharedSchemas;
+}
 
 /** Every argument that a condition can name, nested ones too. A recursive type is entered once. */
 export function argumentPaths({ inputSchema }: { inputSchema?: object | undefined }): ArgumentPath[] {
   if (!inputSchema) return [];
-  const paths = callEngine<ArgumentPath[]>(() =>
-    wasm().argument_paths(toJsonText(inputSchema, "The schema")),
-  );
+  const { text, shared = wasm() } = schemaParts(inputSchema);
+  const paths = callEngine<ArgumentPath[]>(() => shared.argument_paths(text));
   for (const path of paths) if (path.enum) path.enum = path.enum.map((json) => JSON.parse(json as string));
   return paths;
 }
 
 /**
- * One list from OpenAI, Anthropic, Gemini or MCP tool lists or from OpenAPI 3, given as a value, as JSON text
+ * One list from OpenAI, Anthropic, Gemini, Bedrock or MCP tool lists or from OpenAPI 3, given as a value, as JSON text
  * or as a file's bytes. Throws `MockSetError` for anything else.
  */
 export function readToolDefinitions(input: unknown): ToolDefinition[] {
-  const list = callEngine<ToolDefinition[]>(() =>
-    wasm().read_definitions(toolsBytes(input), isUsersText(input)),
-  );
-  return list.map(withParsedSchemas);
+  return readFullDefinitions(input).map(({ failure: _failure, ...definition }) => definition);
 }
 
-/** The schemas and `mcp` are the user's JSON, which the wasm gives as text. */
-export function withParsedSchemas(definition: ToolDefinition): ToolDefinition {
-  if (definition.inputSchema)
-    definition.inputSchema = JSON.parse(definition.inputSchema as unknown as string);
-  if (definition.outputSchema)
-    definition.outputSchema = JSON.parse(definition.outputSchema as unknown as string);
-  if (definition.mcp) definition.mcp = JSON.parse(definition.mcp as unknown as string);
-  return definition;
+export function readFullDefinitions(input: unknown): FullDefinition[] {
+  const list = callEngine<EngineDefinition[]>(() =>
+    wasm().read_definitions(toolsBytes(input), isUsersText(input)),
+  );
+  const known: KnownComponents = new Map();
+  return list.map((definition) => parsed(definition, known));
+}
+
+/** One definition from the wasm, frozen apart from any `$defs` that are shared. */
+export function frozenDefinition(given: EngineDefinition): ToolDefinition {
+  const { failure: _failure, ...definition } = parsed({ ...given, failure: undefined }, new Map());
+  for (const part of Object.values(definition)) {
+    for (const { value } of typeof part === "object"
+      ? Object.values(Object.getOwnPropertyDescriptors(part))
+      : [])
+      deepFreeze(value);
+    Object.freeze(part);
+  }
+  return Object.freeze(definition);
+}
+
+function parsed(given: EngineDefinition, known: KnownComponents): FullDefinition {
+  const { sharedByInput, sharedByOutput, failure, ...definition } = given;
+  for (const field of ["inputSchema", "outputSchema", "contentSchema"] as const) {
+    const shared = field === "inputSchema" ? sharedByInput : sharedByOutput;
+    if (definition[field])
+      definition[field] = parseSchema(definition[field] as unknown as string, shared, known);
+  }
+  for (const field of ["mcp", "examples"] as const)
+    if (definition[field]) definition[field] = JSON.parse(definition[field] as unknown as string);
+  return { ...definition, failure: failure && parsed(failure, known) };
 }

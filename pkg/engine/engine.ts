@@ -1,7 +1,7 @@
 import { ToolmockError } from "../base/errors.js";
 import { deepFreeze } from "../base/objects.js";
 import { answerKey } from "./answer-key.js";
-import { withParsedSchemas } from "./definitions.js";
+import { frozenDefinition } from "./definitions.js";
 import type {
   CaseUsage,
   Coverage,
@@ -93,7 +93,7 @@ export class Engine {
   definition(name: string): ToolDefinition | undefined {
     const entry = this.#tools.get(name);
     if (!entry?.tool.defined) return undefined;
-    entry.definition ??= deepFreeze(withParsedSchemas(this.handle.definition(name)));
+    entry.definition ??= frozenDefinition(this.handle.definition(name));
     return entry.definition;
   }
 

@@ -34,12 +34,15 @@ export interface RequestLayout {
   query?: readonly string[] | undefined;
   /** Sends the body as a form, not as JSON. */
   form?: boolean | undefined;
+  /** The tool's own. One from an OpenAPI document says how each argument is spelled. */
+  inputSchema?: object | undefined;
 }
 
 /** The request that the engine would route to the tool with these arguments. Throws `bad-value`. */
 export function outgoingRequest(route: string, args: string, layout: RequestLayout): OutgoingRequest {
   const { query = [], form = false } = layout;
-  return callEngine(() => wasm().build_request(route, args, { query, form }));
+  const inputSchema = layout.inputSchema && JSON.stringify(layout.inputSchema);
+  return callEngine(() => wasm().build_request(route, args, { query, form, inputSchema }));
 }
 
 export function methodHasBody(method: string): boolean {

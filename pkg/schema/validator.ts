@@ -1,6 +1,6 @@
 import { type OutputUnit, type Schema, validate } from "@cfworker/json-schema";
-import { toJsonText } from "../base/json-text.js";
 import { keysOf, valueAt } from "../base/pointer.js";
+import { schemaParts } from "../engine/shared-schemas.js";
 import { causes, type Misfit, pointerOf } from "./causes.js";
 import { asUnicodePattern, fitsUsualReading } from "./dialects.js";
 
@@ -11,11 +11,12 @@ export interface Leniency {
   strictFormats?: boolean;
 }
 
-type Lookup = Record<string, Schema | boolean>;
+type Target = Schema | boolean;
 type Validator = (value: unknown) => OutputUnit[];
 
 /** A few schemas that each name the next one twice would otherwise take years. */
 const MAX_REFS_FOLLOWED = 100_000;
+const LONG_CHAIN = 64;
 const validators = new WeakMap<object, Validator | undefined>();
 
 /** How parsed JSON does not fit `schema`. Nothing when the schema is too broken or too costly to tell. */
@@ -39,17 +40,27 @@ export function misfits(
 }
 
 function build(original: object): Validator {
-  const schema = JSON.parse(toJsonText(original, "The schema"), checkable) as Schema;
-  const targets = new Map<string, Schema | boolean>();
+  const { text, shared } = schemaParts(original);
+  const schema = JSON.parse(text, checkable) as Schema;
   let refsLeft = 0;
+  const [written, flat] = [new Map<string, Target>(), new Map<string, Target>()];
+  function follow(link: string): Target {
+    if (--refsLeft < 0) throw new RangeError("The schema takes too long to check.");
+    if (!written.has(link))
+      written.set(
+        link,
+        shared ? JSON.parse(shared.target(link) ?? "true", checkable) : targetOf(schema, link),
+      );
+    return written.get(link)!;
+  }
   // In place of the library's own table, which takes any `id`, even in an example, for a schema's address.
-  const lookup = new Proxy<Lookup>(
+  const lookup = new Proxy<Record<string, Target>>(
     {},
     {
-      get(_table, link: string): Schema | boolean | undefined {
-        if (--refsLeft < 0) throw new RangeError("The schema takes too long to check.");
-        if (!targets.has(link)) targets.set(link, targetOf(schema, link));
-        return targets.get(link);
+      get(_table, link: string): Target {
+        const target = follow(link);
+        if (!flat.has(link)) flat.set(link, withoutLongChain(target, follow));
+        return flat.get(link)!;
       },
     },
   );
@@ -59,12 +70,30 @@ function build(original: object): Validator {
   };
 }
 
+/** The library recurses at each `allOf` and `$ref`, and would run out of stack. So a long chain becomes one list. */
+function withoutLongChain(start: Target, follow: (link: string) => Target): Target {
+  const met = [start];
+  const parts: Target[] = [];
+  for (const part of met) {
+    // These keywords depend on what stands beside them.
+    if (typeof part !== "object" || "unevaluatedProperties" in part || "unevaluatedItems" in part) {
+      parts.push(part);
+      continue;
+    }
+    const { $ref, allOf = [], ...own } = part;
+    parts.push(own);
+    for (const inner of $ref === undefined ? allOf : [follow($ref), ...allOf]) met.push(inner);
+    if (met.length > MAX_REFS_FOLLOWED) return start;
+  }
+  return parts.length > LONG_CHAIN ? { allOf: parts as Schema[] } : start;
+}
+
 /** Nothing is fetched: a `$ref` that does not point into the schema allows anything. */
-function targetOf(root: Schema, link: string): Schema | boolean {
+function targetOf(root: Schema, link: string): Target {
   if (!/^#(\/|$)/.test(link)) return true;
   // zod leaves a % in a name as it is.
   const pointer = link.replace(/(%[\da-f]{2})+/gi, (escapes) => decodeURIComponent(escapes));
-  return (valueAt(root, keysOf(pointer)) as Schema | boolean | undefined) ?? true;
+  return (valueAt(root, keysOf(pointer)) as Target | undefined) ?? true;
 }
 
 function checkable(key: string, value: unknown): unknown {

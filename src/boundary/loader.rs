@@ -5,6 +5,7 @@ use std::sync::Arc;
 use js_sys::Function;
 use wasm_bindgen::prelude::*;
 
+use super::definitions::kept_apart;
 use super::engine::Engine;
 use super::{JsResult, from_js, to_js};
 use crate::error::Diagnostic;
@@ -67,10 +68,12 @@ fn validate_bodies(draft: &mut Draft, validator_for: &Function) -> JsResult<()> 
     let mut findings = Vec::new();
     for tool in &draft.plan.tools {
         let bodies = bodies_to_validate(tool);
-        let Some(schema) = bodies.first().and_then(|_| tool.output_schema()?.standalone()) else {
+        let Some(schema) = bodies.first().and_then(|_| tool.output_schema()?.exported()) else {
             continue;
         };
-        let validate: Function = validator_for.call1(&JsValue::UNDEFINED, &schema.text().into())?.into();
+        let shared = kept_apart(tool.output_schema());
+        let validate: Function =
+            validator_for.call2(&JsValue::UNDEFINED, &schema.text().into(), &shared)?.into();
         for body in bodies {
             let answer =
                 validate.call2(&JsValue::UNDEFINED, &body.json.as_str().into(), &body.is_template.into())?;

@@ -1,20 +1,20 @@
 //! The tool lists of model APIs and of MCP, and the requests and replies that hold them.
 
 use super::normalize::Normalizer;
-use super::{Definition, Definitions, openapi};
-use crate::format::{ToolKind, may_write};
+use super::{Definition, Definitions, marks_of, openapi};
+use crate::format::{Route, ToolKind, may_write};
 use crate::json_schema::Schema;
 use crate::read::{self, Reader};
 use crate::value::json::{Json, Kind, Value};
 
-pub(super) const SHAPES: &str = "These are read: an OpenAI (chat or responses), Anthropic or Gemini tool list, \
+pub(super) const SHAPES: &str = "These are read: an OpenAI (chat or responses), Anthropic, Gemini or Bedrock tool list, \
     an MCP tools/list result, an OpenAPI 3 document, a request that holds such a list, JSON Lines of these, \
     and a list of { \"name\", \"kind\", \"inputSchema\" }.";
 
 /// Members that hold a list of tools.
 const LISTS: [&str; 5] = ["tools", "functions", "function", "functionDeclarations", "function_declarations"];
 /// Members that hold one tool, or something with a list in it.
-const WRAPPERS: [&str; 5] = ["function", "custom", "result", "body", "config"];
+const WRAPPERS: [&str; 7] = ["function", "custom", "toolSpec", "result", "body", "config", "toolConfig"];
 pub(super) const INPUTS: [&str; 5] =
     ["inputSchema", "input_schema", "parameters", "parametersJsonSchema", "parameters_json_schema"];
 pub(super) const OUTPUTS: [&str; 5] =
@@ -41,18 +41,18 @@ fn read(reader: &mut Reader, value: Value<'_>, holder: Option<Value<'_>>, found:
         openapi::read(reader, value, found);
         return true;
     }
-    let member = |names: [&'static str; 5], kind| {
-        names.into_iter().find_map(|name| Some((name, value.get(name).filter(|inner| inner.kind() == kind)?)))
+    let member = |names: &[&'static str], kind| {
+        names.iter().find_map(|&name| Some((name, value.get(name).filter(|inner| inner.kind() == kind)?)))
     };
-    if let Some((name, tools)) = member(LISTS, Kind::List) {
+    if let Some((name, tools)) = member(&LISTS, Kind::List) {
         return reader.inside(name, |reader| list(reader, tools, found));
     }
     if is_tool(value, holder.is_some()) {
         tool(reader, value, holder).into_iter().for_each(|definition| found.add(reader, definition));
         return true;
     }
-    member(WRAPPERS, Kind::Object).is_some_and(|(name, inner)| {
-        let holder = matches!(name, "function" | "custom").then_some(value);
+    member(&WRAPPERS, Kind::Object).is_some_and(|(name, inner)| {
+        let holder = matches!(name, "function" | "custom" | "toolSpec").then_some(value);
         reader.inside(name, |reader| read(reader, inner, holder, found))
     })
 }
@@ -89,7 +89,9 @@ fn is_tool(value: Value<'_>, is_listed: bool) -> bool {
     let has = |names: &[&str]| names.iter().any(|name| value.get(name).is_some());
     let hints = ["description", "type", "kind", "request", "readOnly", "outputSchema"];
     let is_plain = is_listed && (has(&hints) || value.entries().count() == 1);
-    has(&INPUTS) || (has(&["name"]) && is_plain)
+    // Such as OpenAI's `tool_search`, which has parameters but is never called by a name.
+    let is_nameless_kind = is_listed && !has(&["name"]) && has(&["type"]) && is_run_by_provider(value);
+    (has(&INPUTS) && !is_nameless_kind) || (has(&["name"]) && is_plain)
 }
 
 fn tool(reader: &mut Reader, value: Value<'_>, holder: Option<Value<'_>>) -> Option<Definition> {
@@ -97,7 +99,8 @@ fn tool(reader: &mut Reader, value: Value<'_>, holder: Option<Value<'_>>) -> Opt
     reader.require(value, "name", "\"the name that the model calls\"");
     let name = reader.field(value, "name", Reader::name);
     let route = stated("request").and_then(|_| reader.field(value, "request", read::request));
-    let is_mcp = stated("inputSchema").is_some() && stated("type").or(stated("readOnly")).is_none();
+    let is_mcp = stated("inputSchema").is_some_and(|schema| schema.get("json").is_none())
+        && stated("type").or(stated("readOnly")).is_none();
     let kind = match stated("kind") {
         Some(_) => reader.field(value, "kind", read::kind),
         None if route.is_some() => Some(ToolKind::Http),
@@ -108,11 +111,17 @@ fn tool(reader: &mut Reader, value: Value<'_>, holder: Option<Value<'_>>) -> Opt
         reader.error_at("request", "bad-value", message, "Remove \"kind\" or \"request\".");
         return None;
     }
-    let mut schema = |names: [&str; 5]| {
-        let name = names.into_iter().find(|name| stated(name).is_some())?;
+    let mut schema = |names: &[&'static str]| {
+        let name = names.iter().find(|name| stated(name).is_some())?;
         reader.field(value, name, schema)
     };
-    let (input, output) = (schema(INPUTS), schema(OUTPUTS));
+    let (input, output, content) = (schema(&INPUTS), schema(&OUTPUTS), schema(&["contentSchema"]));
+    // These are what `readToolDefinitions` gives of an OpenAPI operation.
+    let of_http = |name: &str| stated(name).filter(|_| route.is_some());
+    let other_routes = of_http("otherRequests")
+        .and_then(|_| reader.field(value, "otherRequests", |reader, list| reader.list(list, other_route)));
+    let media_type = of_http("mediaType").and_then(|_| reader.field(value, "mediaType", Reader::text));
+    let examples = of_http("examples").filter(|list| list.kind() == Kind::List).map(Json::from);
     let hint = stated("annotations").and_then(|annotations| annotations.get("readOnlyHint")?.as_bool());
     let flag = stated("readOnly").and_then(|_| reader.field(value, "readOnly", Reader::flag));
     let claims = [flag, hint, holder.and_then(|holder| holder.get("readOnly")?.as_bool())];
@@ -125,11 +134,22 @@ fn tool(reader: &mut Reader, value: Value<'_>, holder: Option<Value<'_>>) -> Opt
         status: status.filter(|&status| status != 200).map(|status| status as u16),
         // What `readToolDefinitions` gave has the other fields apart.
         listed: stated("mcp").or((kind == Some(ToolKind::Mcp)).then_some(value)).map(Json::from),
+        marks: input.as_ref().map(marks_of).unwrap_or_default(),
         read_only,
         route,
         input,
         output,
+        content,
+        other_routes: other_routes.unwrap_or_default(),
+        media_type,
+        examples,
+        failure: None,
     })
+}
+
+fn other_route(reader: &mut Reader, value: Value<'_>) -> Option<Route> {
+    let route = Route::parse_with_host_parameters(&reader.text(value)?);
+    reader.accept(route)
 }
 
 /// What JSON.stringify makes of a zod schema, in its versions 3 and 4.
@@ -138,8 +158,9 @@ fn is_zod(value: Value<'_>) -> bool {
 }
 
 pub(crate) fn schema(reader: &mut Reader, value: Value<'_>) -> Option<Schema> {
-    // The AI SDK's `jsonSchema()` wraps one.
-    let value = value.get("jsonSchema").unwrap_or(value);
+    // The AI SDK's `jsonSchema()` wraps one, and so does Bedrock.
+    let in_bedrock = value.get("json").filter(|_| value.entries().count() == 1);
+    let value = value.get("jsonSchema").or(in_bedrock).unwrap_or(value);
     // The MCP SDK takes a plain object of zod schemas.
     let is_zod_shape = value.get("properties").is_none() && value.entries().any(|(_, inner)| is_zod(inner));
     if is_zod(value) || is_zod_shape {
@@ -154,5 +175,5 @@ pub(crate) fn schema(reader: &mut Reader, value: Value<'_>) -> Option<Schema> {
     let mut normalizer = Normalizer::of(value);
     let tree = normalizer.schema(value);
     normalizer.note_unresolved(reader);
-    reader.accept(Schema::new(&tree, Vec::new(), None))
+    reader.accept(Schema::new(&tree, None))
 }

@@ -15,6 +15,7 @@ pub(crate) use source::read_definitions;
 
 use crate::error::{Diagnostic, Severity};
 use crate::format::{Route, ToolKind};
+use crate::http::keywords;
 use crate::json_schema::Schema;
 use crate::read::Reader;
 use crate::value::json::Json;
@@ -27,10 +28,21 @@ pub(crate) struct Definition {
     /// Never `Function`: to a model every tool is one, so that leaves a set free to say how it is reached.
     pub kind: Option<ToolKind>,
     pub route: Option<Route>,
+    /// The same route at the other servers of an OpenAPI document.
+    pub other_routes: Vec<Route>,
+    /// The query that tells it from other operations on its route, such as `beta=true`.
+    pub marks: String,
     /// The HTTP status of a success, unless it is 200.
     pub status: Option<u16>,
     pub input: Option<Schema>,
     pub output: Option<Schema>,
+    /// Describes a success that is not JSON, or each item of one that is a stream.
+    pub content: Option<Schema>,
+    pub media_type: Option<String>,
+    /// A list of bodies.
+    pub examples: Option<Json>,
+    /// An error response of an OpenAPI operation: its status, output schema and examples.
+    pub failure: Option<Box<Definition>>,
     pub read_only: bool,
     /// An MCP tool as its server listed it.
     pub listed: Option<Json>,
@@ -59,6 +71,10 @@ impl Definitions {
     }
 }
 
+fn marks_of(input: &Schema) -> String {
+    input.keyword(keywords::MARKS).and_then(|marks| marks.as_str()).unwrap_or_default().into()
+}
+
 /// Something that only lint reports.
 fn note(reader: &mut Reader, code: &'static str, message: String, help: &str) {
     reader.diagnostics.push(Diagnostic::new(Severity::Info, code, reader.pointer(), message, help));
@@ -76,6 +92,9 @@ pub(crate) struct ToolDefinition<'a> {
     /// An http tool's method and URL.
     #[serde(skip_serializing_if = "Option::is_none")]
     request: Option<String>,
+    /// The same at the other servers of an OpenAPI document.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    other_requests: Option<Vec<String>>,
     /// The HTTP status of a success, unless it is 200.
     #[serde(skip_serializing_if = "Option::is_none")]
     status: Option<u16>,
@@ -87,6 +106,17 @@ pub(crate) struct ToolDefinition<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "schema", schemars(with = "Option<crate::format::written::ByName<Json>>"))]
     output_schema: Option<Json>,
+    /// The media type of an http tool's success, unless it is `application/json`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    media_type: Option<String>,
+    /// JSON Schema of a success that is not JSON, or of each item of one that is a stream.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<crate::format::written::ByName<Json>>"))]
+    content_schema: Option<Json>,
+    /// The bodies that an OpenAPI document gives as examples of a success.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<Vec<Json>>"))]
+    examples: Option<Json>,
     /// Whether it is known to change nothing.
     read_only: bool,
     /// An MCP tool's other fields, such as its title and annotations, and any schema that reading changed.
@@ -95,19 +125,11 @@ pub(crate) struct ToolDefinition<'a> {
     mcp: Option<Json>,
 }
 
-impl ToolDefinition<'_> {
-    /// About how long its JSON is.
-    pub fn bytes(&self) -> usize {
-        let schemas = self.input_schema.iter().chain(&self.output_schema).chain(&self.mcp).map(Json::text);
-        schemas.chain(self.description.as_deref()).map(str::len).sum()
-    }
-}
-
 impl Definition {
     /// `kind` and `route` are the definition's own, or what the sets add to them.
     pub fn described(&self, kind: Option<ToolKind>, route: Option<&Route>) -> ToolDefinition<'_> {
-        let input_schema = self.input.as_ref().and_then(Schema::standalone);
-        let output_schema = self.output.as_ref().and_then(Schema::standalone);
+        let input_schema = self.input.as_ref().and_then(Schema::exported);
+        let output_schema = self.output.as_ref().and_then(Schema::exported);
         let listed = self.listed.as_ref().map(Json::root);
         ToolDefinition {
             mcp: listed
@@ -116,7 +138,12 @@ impl Definition {
             description: self.description.clone(),
             kind: kind.unwrap_or_default(),
             request: route.map(ToString::to_string),
+            other_requests: (!self.other_routes.is_empty())
+                .then(|| self.other_routes.iter().map(ToString::to_string).collect()),
             status: self.status,
+            media_type: self.media_type.clone(),
+            content_schema: self.content.as_ref().and_then(Schema::exported),
+            examples: self.examples.clone(),
             input_schema,
             output_schema,
             read_only: self.read_only,

@@ -1,11 +1,14 @@
 //! Rewrites the dialects of Gemini, BFCL, OpenAPI 3.0 and draft 4 as plain JSON Schema.
 
+use std::cell::RefCell;
+
 use rustc_hash::FxHashMap;
 
 use super::note;
-use crate::json_schema::{Component, Components, follow_ref};
+use crate::json_schema::Components;
 use crate::read::Reader;
-use crate::value::json::{Kind, Tree, Value};
+use crate::value::json::{Kind, Locator, Tree, Value};
+use crate::value::url::decode;
 use crate::value::wording::quoted;
 
 const HOLD_SCHEMAS: &[&str] = &[
@@ -16,9 +19,6 @@ const HOLD_SCHEMAS: &[&str] = &[
     "additionalProperties",
     "unevaluatedProperties",
     "propertyNames",
-    "allOf",
-    "anyOf",
-    "oneOf",
     "not",
     "if",
     "then",
@@ -39,35 +39,67 @@ const TYPES: [(&str, &[&str]); 7] = [
     ("null", &["none"]),
 ];
 
-#[derive(Default)]
+/// What a schema of an OpenAPI document is wanted as.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Role {
+    Whole,
+    /// Some of a tool's arguments, so it has to allow the others beside them.
+    Fields,
+    /// The same, where the request may leave them all out.
+    OptionalFields,
+}
+
 pub(super) struct Normalizer<'a> {
-    /// An OpenAPI document. Its `$ref`s become names under `$defs`, so that each schema can stand alone.
-    document: Option<Value<'a>>,
-    /// A schema that stands alone already.
-    root: Option<Value<'a>>,
+    root: Value<'a>,
+    locator: RefCell<Locator<'a>>,
+    /// Whether `root` is an OpenAPI document. Its `$ref`s become names under `$defs`, so that each schema can stand
+    /// alone. Any other root is a schema that does already.
+    is_document: bool,
     /// `readOnly` in requests and `writeOnly` in responses: such a property is never required.
     absent_if: &'static str,
+    /// By the target's place in the document and its role.
     numbers: FxHashMap<String, usize>,
     /// By number: the name under `$defs` and what it stands for.
-    targets: Vec<(String, Value<'a>)>,
-    /// The targets named since this was last taken.
-    pub used: Vec<usize>,
+    targets: Vec<(String, Value<'a>, Role)>,
     unresolved: Option<String>,
 }
 
 impl<'a> Normalizer<'a> {
     pub fn of(root: Value<'a>) -> Self {
-        Self { root: Some(root), ..Self::default() }
+        Self {
+            root,
+            locator: RefCell::new(Locator::new(root)),
+            is_document: false,
+            absent_if: "",
+            numbers: FxHashMap::default(),
+            targets: Vec::new(),
+            unresolved: None,
+        }
     }
 
     pub fn within(document: Value<'a>, absent_if: &'static str) -> Self {
-        Self { document: Some(document), absent_if, ..Self::default() }
+        Self { is_document: true, absent_if, ..Self::of(document) }
+    }
+
+    /// What a `$ref` names, in time that does not grow with the number of components.
+    pub fn follow(&self, link: &str) -> Option<Value<'a>> {
+        let pointer = decode(link.strip_prefix('#')?);
+        let Some((parent, _)) = pointer.rsplit_once('/').filter(|_| pointer.starts_with('/')) else {
+            return pointer.is_empty().then_some(self.root);
+        };
+        let mut locator = self.locator.borrow_mut();
+        // A pointer that leads nowhere ends where its parent does.
+        Some(locator.nearest(&pointer).1).filter(|found| found.span() != locator.nearest(parent).1.span())
     }
 
     pub fn schema(&mut self, value: Value<'a>) -> Tree {
+        self.schema_as(value, Role::Whole)
+    }
+
+    pub fn schema_as(&mut self, value: Value<'a>, role: Role) -> Tree {
         match value.kind() {
             Kind::Object => {}
-            Kind::List => return Tree::List(value.items().map(|item| self.schema(item)).collect()),
+            Kind::List => return Tree::List(value.items().map(|item| self.schema_as(item, role)).collect()),
             Kind::False => return value.into(),
             _ => return Tree::Verbatim("true".to_owned()),
         }
@@ -80,10 +112,18 @@ impl<'a> Normalizer<'a> {
             let key = match &*key {
                 "any_of" => "anyOf",
                 // A discriminator picks one branch even where several fit.
-                "oneOf" if has(&["discriminator"]) && !has(&["anyOf"]) => "anyOf",
+                "oneOf" if (has(&["discriminator"]) || role != Role::Whole) && !has(&["anyOf"]) => "anyOf",
                 key => key,
             };
-            let rewritten = self.keyword(value, key, inner, is_nullable && !needs_wrapping);
+            let rewritten = match key {
+                _ if inner.kind() == Kind::Null && !matches!(key, "const" | "default") => None,
+                "$ref" => inner.as_str().map(|link| self.reference(&link, role)),
+                "allOf" | "anyOf" | "oneOf" => Some(self.schema_as(inner, role)),
+                "required" | "minProperties" if role == Role::OptionalFields => None,
+                "additionalProperties" if role != Role::Whole && inner.kind() == Kind::False => None,
+                "unevaluatedProperties" | "maxProperties" | "propertyNames" if role != Role::Whole => None,
+                _ => self.keyword(value, key, inner, is_nullable && !needs_wrapping),
+            };
             members.extend(rewritten.map(|tree| (key.to_owned(), tree)));
         }
         if !needs_wrapping {
@@ -96,11 +136,8 @@ impl<'a> Normalizer<'a> {
     /// What becomes of one keyword of `schema`. Nothing drops it.
     fn keyword(&mut self, schema: Value<'a>, key: &str, value: Value<'a>, add_null: bool) -> Option<Tree> {
         Some(match key {
-            "const" | "default" => value.into(),
-            _ if value.kind() == Kind::Null => return None,
             "nullable" => return None,
-            "$id" | "$defs" | "definitions" | "discriminator" if self.document.is_some() => return None,
-            "$ref" => self.reference(&value.as_str()?),
+            "$id" | "$defs" | "definitions" | "discriminator" if self.is_document => return None,
             "type" => types(value, add_null)?,
             "enum" if choices_of_items(schema).is_some() => return None,
             "items" => {
@@ -131,39 +168,43 @@ impl<'a> Normalizer<'a> {
     /// The names that `schema` requires in this direction.
     pub fn required(&self, schema: Value<'a>) -> Vec<Value<'a>> {
         let is_absent = |name: Value<'_>| {
-            let document = self.document?;
-            let property = schema.get("properties")?.get(&name.as_str()?)?;
-            let target = property.get("$ref").and_then(|link| follow_ref(document, &link.as_str()?));
+            let property = schema.get("properties").filter(|_| self.is_document)?.get(&name.as_str()?)?;
+            let target = property.get("$ref").and_then(|link| self.follow(&link.as_str()?));
             Some(is_set(property, self.absent_if) || is_set(target?, self.absent_if))
         };
         let names = schema.get("required").unwrap_or(Value::NULL).items();
         names.filter(|&name| name.kind() == Kind::String && is_absent(name) != Some(true)).collect()
     }
 
-    fn reference(&mut self, link: &str) -> Tree {
-        let name = self.number_of(link).and_then(|number| {
-            self.used.push(number);
-            Some(format!("#/$defs/{}", self.targets.get(number)?.0))
-        });
-        if name.is_none() && self.root.and_then(|root| follow_ref(root, link)).is_none() {
-            self.unresolved.get_or_insert_with(|| link.to_owned());
+    fn reference(&mut self, link: &str, role: Role) -> Tree {
+        match self.follow(link) {
+            Some(target) if self.is_document => return self.link_to(target, role, link),
+            Some(_) => {}
+            None => _ = self.unresolved.get_or_insert_with(|| link.to_owned()),
         }
-        Tree::string(name.as_deref().unwrap_or(link))
+        Tree::string(link)
     }
 
-    fn number_of(&mut self, link: &str) -> Option<usize> {
-        if let Some(&number) = self.numbers.get(link) {
-            return Some(number);
+    /// A schema that only refers to `target`, which becomes a component.
+    pub fn by_reference(&mut self, target: Value<'a>, role: Role) -> Tree {
+        Tree::Object(vec![("$ref".to_owned(), self.link_to(target, role, ""))])
+    }
+
+    /// `written` is the document's own link, from which the component takes its name if it can.
+    fn link_to(&mut self, target: Value<'a>, role: Role, written: &str) -> Tree {
+        let place = format!("{}:{}", target.span().start, role as usize);
+        let number = *self.numbers.entry(place).or_insert(self.targets.len());
+        if number == self.targets.len() {
+            let is_plain =
+                |name: &&str| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._-".contains(&byte));
+            // No component's name has a colon.
+            let name = written
+                .strip_prefix("#/components/schemas/")
+                .filter(is_plain)
+                .filter(|_| role == Role::Whole);
+            self.targets.push((name.map_or_else(|| format!("part:{number}"), String::from), target, role));
         }
-        let target = follow_ref(self.document?, link)?;
-        let number = self.targets.len();
-        let is_plain =
-            |name: &&str| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._-".contains(&byte));
-        // No component's name has a colon.
-        let name = link.strip_prefix("#/components/schemas/").filter(is_plain);
-        self.targets.push((name.map_or_else(|| format!("part:{number}"), String::from), target));
-        self.numbers.insert(link.to_owned(), number);
-        Some(number)
+        Tree::string(&format!("#/$defs/{}", self.targets.get(number).map_or("", |target| &target.0)))
     }
 
     pub fn note_unresolved(&mut self, reader: &mut Reader) {
@@ -171,11 +212,11 @@ impl<'a> Normalizer<'a> {
     }
 
     /// Everything that the schemas so far refer to, directly or not.
-    pub fn into_components(mut self, reader: &mut Reader) -> Components {
+    pub fn into_components(mut self, reader: &mut Reader, users: usize) -> Components {
         let mut components = Components::default();
-        while let Some((name, target)) = self.targets.get(components.len()).cloned() {
-            let tree = self.schema(target);
-            components.push(Component::new(name, &tree, std::mem::take(&mut self.used)));
+        components.users = users;
+        while let Some((name, target, role)) = self.targets.get(components.len()).cloned() {
+            components.push(name, &self.schema_as(target, role));
         }
         reader.inside("components", |reader| self.note_unresolved(reader));
         components

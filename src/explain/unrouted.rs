@@ -9,8 +9,9 @@ use crate::value::wording::{quoted, shown, typing_distance};
 
 pub(super) fn text(plan: &Plan, method: &str, url: &Url<'_>, mask: Mask<'_>) -> String {
     let routes = plan.tools.iter().filter_map(|tool| Some((tool.name.as_str(), tool.route.as_ref()?)));
-    let misses =
-        routes.clone().filter_map(|(tool, route)| Some((near_miss(route, method, url)?, tool, route)));
+    let everywhere =
+        plan.tools.iter().flat_map(|tool| tool.routes().map(|route| (tool.name.as_str(), route)));
+    let misses = everywhere.filter_map(|(tool, route)| Some((near_miss(route, method, url)?, tool, route)));
     let detail = match misses.min_by_key(|((distance, _), ..)| *distance) {
         Some(((_, cause), tool, route)) => {
             format!("The nearest is {} of {}: {cause}.", shown(&route.to_string()), quoted(tool))
@@ -36,6 +37,8 @@ fn near_miss(route: &Route, method: &str, url: &Url<'_>) -> Option<(usize, Strin
         let other_ending = url.path.strip_suffix('/').map_or_else(|| format!("{}/", url.path), str::to_owned);
         let (cause, cost) = if fits(&other_ending) {
             ("a trailing slash differs", 1)
+        } else if slips_in_path(route, url).is_none() && would_fit_spanning(route, url) {
+            ("a parameter takes one segment, unless it is written like {+path}", 5)
         } else {
             ("the path is spelled differently", 2 + slips_in_path(route, url)?)
         };
@@ -50,7 +53,17 @@ fn near_miss(route: &Route, method: &str, url: &Url<'_>) -> Option<(usize, Strin
         causes.push(cause);
         distance += 2;
     }
-    Some((distance, causes.join(", and ")))
+    (!causes.is_empty()).then(|| (distance, causes.join(", and ")))
+}
+
+/// Whether the path would fit if the parameter at its end, named like a file's path, took several segments.
+fn would_fit_spanning(route: &Route, url: &Url<'_>) -> bool {
+    route.path.rsplit_once("/{").is_some_and(|(start, name)| {
+        let is_path = ["path", "file", "key"].iter().any(|word| name.to_ascii_lowercase().contains(word));
+        is_path
+            && Route::parse(&format!("GET {start}/{{+{name}"))
+                .is_ok_and(|wide| wide.path_values(url).is_some())
+    })
 }
 
 fn slips_in_path(route: &Route, url: &Url<'_>) -> Option<usize> {

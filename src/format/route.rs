@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use crate::error::Invalid;
-use crate::value::url::{Url, decode};
+use crate::error::{Error, Invalid};
+use crate::value::url::{Field, Url, decode};
 use crate::value::wording::quoted;
 
 #[derive(Clone, Debug)]
@@ -12,6 +12,8 @@ pub(crate) struct Route {
     /// None fits any host.
     pub origin: Option<String>,
     pub path: String,
+    /// The origin, where it has parameters.
+    origin_pattern: Option<Segment>,
     segments: Vec<Segment>,
 }
 
@@ -19,10 +21,16 @@ pub(crate) struct Route {
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Segment {
     prefix: String,
-    parameters: Vec<(String, String)>,
+    parameters: Vec<Parameter>,
 }
 
-pub(crate) type PathValues = Vec<(String, String)>;
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Parameter {
+    name: String,
+    /// Whether it may take several segments: `{+path}`, or `{path+}` as AWS writes it.
+    spans: bool,
+    after: String,
+}
 
 /// Whether a tool may change something. Each claim says whether it is read-only, and comes from a definition or
 /// a server. As this allows real calls, one "no" outweighs the rest. With no claim, only a GET or HEAD is safe.
@@ -33,6 +41,15 @@ pub(crate) fn may_write(read_only_claims: &[Option<bool>], method: Option<&str>)
 
 impl Route {
     pub fn parse(written: &str) -> Result<Self, Invalid> {
+        Self::read(written, false)
+    }
+
+    /// With parameters in its host too, as a server of an OpenAPI document may have.
+    pub fn parse_with_host_parameters(written: &str) -> Result<Self, Invalid> {
+        Self::read(written, true)
+    }
+
+    fn read(written: &str, allows_host_parameters: bool) -> Result<Self, Invalid> {
         let refuse = |cause: &str, help: &str| {
             Invalid::value(format!("the request {} {cause}", quoted(written)), help)
         };
@@ -52,7 +69,8 @@ impl Route {
                 "Remove it. Query values are arguments, so put conditions on them.",
             ));
         }
-        if url.origin.as_ref().is_some_and(|origin| origin.contains(['{', '}', '*'])) {
+        let open_origin = url.origin.as_deref().filter(|origin| origin.contains(['{', '}', '*']));
+        if open_origin.is_some() && !allows_host_parameters {
             return Err(refuse(
                 "has a parameter in its host",
                 "Name the host, or write the path alone for any host.",
@@ -64,13 +82,14 @@ impl Route {
         Ok(Self {
             method: method.to_ascii_uppercase(),
             path: url.path.to_owned(),
+            origin_pattern: open_origin.and_then(Segment::parse),
             origin: url.origin,
             segments,
         })
     }
 
     pub fn parameters(&self) -> Vec<&str> {
-        self.segments.iter().flat_map(|segment| &segment.parameters).map(|(name, _)| name.as_str()).collect()
+        self.segments.iter().flat_map(|segment| &segment.parameters).map(|one| one.name.as_str()).collect()
     }
 
     /// The same for routes that differ only in the names of their parameters, and so take the same requests.
@@ -81,22 +100,67 @@ impl Route {
     }
 
     pub fn fits_host(&self, url: &Url<'_>) -> bool {
-        self.origin.is_none() || url.origin.is_none() || self.origin == url.origin
+        match (&self.origin_pattern, &url.origin) {
+            (Some(pattern), Some(origin)) => pattern.capture(origin).is_some(),
+            _ => self.origin.is_none() || url.origin.is_none() || self.origin == url.origin,
+        }
+    }
+
+    /// Each segment, with how many of the URL's it takes. The last one that can span takes the surplus.
+    fn widths(&self, url: &Url<'_>) -> impl Iterator<Item = (&Segment, usize)> {
+        let wide = self.segments.iter().rposition(Segment::spans);
+        let surplus = wide.map_or(0, |_| url.segments().count().saturating_sub(self.segments.len()));
+        let width = move |index| if Some(index) == wide { 1 + surplus } else { 1 };
+        self.segments.iter().enumerate().map(move |(index, segment)| (segment, width(index)))
     }
 
     /// The parameters' values, if the path fits.
-    pub fn path_values(&self, url: &Url<'_>) -> Option<PathValues> {
+    pub fn path_values(&self, url: &Url<'_>) -> Option<Vec<Field>> {
         let mut values = Vec::new();
-        let mut actual = url.segments();
-        for segment in &self.segments {
-            segment.capture(&decode(actual.next()?), &mut values)?;
+        let mut rest = url.path;
+        for (segment, width) in self.widths(url) {
+            let below = rest.strip_prefix('/')?;
+            let end = below.split('/').take(width).map(str::len).sum::<usize>() + width - 1;
+            let sent;
+            (sent, rest) = below.split_at_checked(end)?;
+            let decoded = decode(sent);
+            let texts = segment.capture(&decoded)?;
+            let encoded = if decoded == sent { None } else { segment.capture(sent) };
+            for (index, (parameter, text)) in segment.parameters.iter().zip(texts).enumerate() {
+                (width == 1 || parameter.spans || !text.contains('/')).then_some(())?;
+                let encoded = encoded.as_ref().and_then(|all| all.get(index).copied());
+                let encoded = encoded.filter(|encoded| decode(encoded) == text).map(str::to_owned);
+                values.push(Field { encoded, ..Field::new(&parameter.name, text) });
+            }
         }
-        actual.next().is_none().then_some(values)
+        rest.is_empty().then_some(values)
     }
 
-    /// Of the routes that fit a request, the greatest wins: literal segments from the left, then a named host.
-    pub fn precedence(&self) -> Vec<u8> {
-        self.segments.iter().map(Segment::precedence).chain([u8::from(self.origin.is_some())]).collect()
+    /// The path, with each parameter as `text_of` encodes it, given its name and whether it may span segments.
+    pub fn filled_path(
+        &self,
+        text_of: &dyn Fn(&str, bool) -> Result<String, Error>,
+    ) -> Result<String, Error> {
+        let mut parts = self.path.split('{');
+        let mut path = parts.next().unwrap_or_default().to_owned();
+        for (part, parameter) in parts.zip(self.segments.iter().flat_map(|segment| &segment.parameters)) {
+            path.push_str(&text_of(&parameter.name, parameter.spans)?);
+            path.extend(part.split_once('}').map(|(_, after)| after));
+        }
+        Ok(path)
+    }
+
+    /// Of the routes that fit `url`, the greatest wins: literal segments from the left, then a named host.
+    pub fn precedence(&self, url: &Url<'_>) -> Vec<u8> {
+        let mut ranks = Vec::new();
+        for (segment, width) in self.widths(url) {
+            ranks.resize(ranks.len() + width, segment.precedence());
+        }
+        ranks.push(
+            u8::from(self.origin.is_some())
+                + u8::from(self.origin.is_some() && self.origin_pattern.is_none()),
+        );
+        ranks
     }
 }
 
@@ -118,31 +182,41 @@ impl Segment {
         let mut parts = written.split('{');
         let prefix = literal(parts.next()?)?;
         let parameter = |part: &str| {
-            let (name, after) = part.split_once('}').filter(|(name, _)| !name.is_empty())?;
-            Some((name.to_owned(), literal(after)?))
+            let (inside, after) = part.split_once('}').filter(|(inside, _)| !inside.is_empty())?;
+            let wide = inside.strip_prefix('+').or(inside.strip_suffix('+')).filter(|name| !name.is_empty());
+            let name = decode(wide.unwrap_or(inside)).into_owned();
+            Some(Parameter { name, spans: wide.is_some(), after: literal(after)? })
         };
         Some(Self { prefix, parameters: parts.map(parameter).collect::<Option<_>>()? })
     }
 
-    fn capture(&self, actual: &str, values: &mut PathValues) -> Option<()> {
+    fn spans(&self) -> bool {
+        self.parameters.iter().any(|parameter| parameter.spans)
+    }
+
+    /// The value of each parameter, if `actual` fits.
+    fn capture<'t>(&self, actual: &'t str) -> Option<Vec<&'t str>> {
         let mut rest = actual.strip_prefix(&self.prefix)?;
+        let mut values = Vec::new();
         let mut parameters = self.parameters.iter().peekable();
-        while let Some((name, after)) = parameters.next() {
+        while let Some(Parameter { after, .. }) = parameters.next() {
             let (value, remaining) = match parameters.peek() {
                 Some(_) => rest.split_once(after.as_str())?,
                 None => (rest.strip_suffix(after.as_str())?, ""),
             };
-            (!value.is_empty()).then(|| values.push((name.clone(), value.to_owned())))?;
+            (!value.is_empty()).then(|| values.push(value))?;
             rest = remaining;
         }
-        rest.is_empty().then_some(())
+        rest.is_empty().then_some(values)
     }
 
+    /// Literal text, then a parameter with some text, then one alone. Those that span come after those that do not.
     fn precedence(&self) -> u8 {
-        match self.parameters.as_slice() {
-            [] => 2,
-            [(_, after)] if self.prefix.is_empty() && after.is_empty() => 0,
-            _ => 1,
-        }
+        let has_text = match self.parameters.as_slice() {
+            [] => return 4,
+            [only] => !self.prefix.is_empty() || !only.after.is_empty(),
+            _ => true,
+        };
+        u8::from(has_text) + if self.spans() { 0 } else { 2 }
     }
 }

@@ -2,86 +2,176 @@
 
 use rustc_hash::FxHashMap;
 
-use super::body::{Body, Fields, url_encoded};
-use super::{Request, typed};
+use super::body::{Body, is_json_sequence, json_sequence};
+use super::keywords::{self, BODY};
+use super::{Request, brackets};
 use crate::error::Error;
 use crate::format::MAX_PAYLOAD_BYTES;
-use crate::json_schema::{Schema, Shape};
+use crate::json_schema::{Schema, Shape, Types};
 use crate::matching::Arguments;
-use crate::value::json::{Json, Node, Tree};
-use crate::value::url::Url;
+use crate::value::json::{Json, Kind, Node, Tree, quote};
+use crate::value::url::{Field, Url, decode, form_fields};
 
 type Members = Vec<(String, Tree)>;
 
 /// What a request holds, whichever tool it is for.
 pub(crate) struct RequestParts<'a> {
+    request: &'a Request,
+    content_type: &'a str,
     body: Body<'a>,
-    query: Fields,
-    headers: &'a [(String, String)],
+    query_text: &'a str,
+    query: Vec<Field>,
 }
 
 /// A request as one tool's call.
+#[derive(Default)]
 pub(crate) struct RequestArguments {
     /// The merged compact JSON, or the body as sent when that is malformed.
     pub text: String,
-    /// `$path`, `$query`, `$body` and `$headers`.
+    /// The same with each field under the name that was sent, where the input schema made the two differ.
+    pub flat_text: Option<String>,
+    /// Whether matching sees `flat_text`.
+    pub reads_flat: bool,
+    /// `$path`, `$query`, `$body` and `$headers`, and `$flat` for the paths that spell a nested field as it was sent.
     parts: Vec<(&'static str, Json)>,
 }
 
 impl<'a> RequestParts<'a> {
-    pub fn read(request: &'a Request, url: &Url<'_>) -> Result<Self, Error> {
+    pub fn read(request: &'a Request, url: &Url<'a>) -> Result<Self, Error> {
         if request.body.len() + request.url.len() > MAX_PAYLOAD_BYTES {
             return Err(Arguments::too_large());
         }
         let content_type = request.headers.iter().find(|header| header.0 == "content-type");
-        Ok(Self {
-            body: Body::read(&request.body, content_type.map_or("", |header| &header.1))?,
-            query: url_encoded(url.query.unwrap_or_default()),
-            headers: &request.headers,
-        })
+        let content_type = content_type.map_or("", |header| &header.1);
+        let query_text = url.query.unwrap_or_default();
+        let body = Body::read(&request.body, content_type)?;
+        Ok(Self { request, content_type, body, query_text, query: form_fields(query_text) })
     }
 
-    pub fn arguments(&self, path_values: &[(String, String)], input: Option<&Schema>) -> RequestArguments {
+    fn form(&self) -> &[Field] {
+        if let Body::Form(fields) = &self.body { fields } else { &[] }
+    }
+
+    /// Whether the query, the form or a header has this field. One with no value stands for any.
+    pub fn has(&self, wanted: &Field) -> bool {
+        let fits = |text: &str| wanted.text.is_empty() || wanted.text == text;
+        self.query.iter().chain(self.form()).any(|field| field.name == wanted.name && fits(&field.text))
+            || self
+                .request
+                .headers
+                .iter()
+                .any(|(name, text)| name.eq_ignore_ascii_case(&wanted.name) && fits(text))
+    }
+
+    pub fn arguments(&self, path_values: &[Field], input: Option<&Schema>) -> RequestArguments {
         let input = input.map(Schema::shape);
-        let members = |fields| members(fields, input.as_ref());
+        let input = input.as_ref();
         let body = match &self.body {
-            Body::Malformed(text) => return RequestArguments { text: (*text).to_owned(), parts: Vec::new() },
+            Body::Malformed(text) => {
+                return RequestArguments { text: (*text).to_owned(), ..RequestArguments::default() };
+            }
             Body::Absent => Tree::Verbatim("null".to_owned()),
             Body::Json(json) => json.root().into(),
-            Body::Form(fields) => Tree::Object(members(fields)),
+            Body::Form(fields) => Tree::Object(members(fields, input, true)),
             Body::Text(text) => Tree::string(text),
         };
-        let (query, path) = (members(&self.query), members(path_values));
         let body_members = if let Tree::Object(members) = &body { members.as_slice() } else { &[] };
-        let layers =
-            body_members.iter().chain(&query).chain(&path).map(|(name, value)| (name.as_str(), value));
-        let merged = grouped(layers).into_iter().filter_map(|(name, values)| {
-            let winner: &Tree = values.last()?;
-            Some((name.to_owned(), winner.clone()))
+        let whole_body = input.and_then(|input| self.whole_body(input));
+        let whole_query = input.and_then(|input| self.whole_query(input));
+        let has_brackets = self.query.iter().chain(self.form()).any(|field| field.name.contains('['));
+        let is_reshaped = whole_body.is_some() || whole_query.is_some() || (has_brackets && input.is_some());
+        let query = whole_query.unwrap_or_else(|| members(&self.query, input, true));
+        let path = members(path_values, input, false);
+        let text = merged([whole_body.as_deref().unwrap_or(body_members), &query, &path]);
+
+        let mut flat_paths = Vec::new();
+        let flat_text = is_reshaped.then(|| {
+            let (form, query) = (members(self.form(), input, false), members(&self.query, input, false));
+            flat_paths = paths_as_sent(&[("$body", &form), ("$query", &query)]);
+            merged([if form.is_empty() { body_members } else { &form }, &query, &path])
         });
-        let text = Tree::Object(merged.collect()).compact();
-        let headers = self.headers.iter().map(|(name, value)| (name.clone(), Tree::string(value))).collect();
-        let parts = [
+        let headers = self.request.headers.iter().map(|(name, value)| (name.clone(), Tree::string(value)));
+        let mut parts = vec![
             ("$path", Tree::Object(path)),
             ("$query", Tree::Object(query)),
             ("$body", body),
-            ("$headers", Tree::Object(headers)),
+            ("$headers", Tree::Object(headers.collect())),
         ];
+        parts.extend((!flat_paths.is_empty()).then_some(("$flat", Tree::Object(flat_paths))));
         let parts = parts.iter().filter_map(|(name, tree)| Some((*name, Json::parse(&tree.compact()).ok()?)));
-        RequestArguments { text, parts: parts.collect() }
+        let flat_text = flat_text.filter(|flat| *flat != text);
+        RequestArguments { text, flat_text, reads_flat: false, parts: parts.collect() }
+    }
+
+    /// A list has no fields to merge, so it is one argument where the schema has a place for it.
+    fn whole_body(&self, input: &Shape<'_>) -> Option<Members> {
+        input.names(BODY).then_some(())?;
+        let whole = match &self.body {
+            _ if is_json_sequence(self.content_type) => json_sequence(&self.request.body)?.root().into(),
+            Body::Json(json) => {
+                let has_fields =
+                    json.root().kind() == Kind::Object && input.member(BODY).types().meets(Types::OBJECT);
+                (!has_fields).then(|| json.root().into())?
+            }
+            _ => return None,
+        };
+        Some(vec![(BODY.to_owned(), whole)])
+    }
+
+    fn whole_query(&self, input: &Shape<'_>) -> Option<Members> {
+        let name = keywords::text(input, keywords::WHOLE_QUERY);
+        (!name.is_empty() && !self.query_text.is_empty())
+            .then(|| members(&[Field::new(&name, &decode(self.query_text))], Some(input), false))
     }
 }
 
 impl RequestArguments {
     pub fn read<'a>(&'a self, nodes: &'a mut Vec<Node>) -> Result<Arguments<'a>, Error> {
-        Ok(Arguments::read(&self.text, nodes)?.with_request_parts(&self.parts))
+        let text = self.flat_text.as_ref().filter(|_| self.reads_flat).unwrap_or(&self.text);
+        Ok(Arguments::read(text, nodes)?.with_request_parts(&self.parts))
     }
 }
 
+/// One object as compact JSON. A later member replaces an earlier one of its name.
+fn merged(layers: [&[(String, Tree)]; 3]) -> String {
+    let by_name = grouped(layers.into_iter().flatten().map(|(name, value)| (name.as_str(), value)));
+    let winners = by_name.into_iter().filter_map(|(name, values)| {
+        let winner: &Tree = values.last()?;
+        Some((name.to_owned(), winner.clone()))
+    });
+    Tree::Object(winners.collect()).compact()
+}
+
 /// Fields as JSON members. A repeated name is a list.
-fn members(fields: &[(String, String)], input: Option<&Shape<'_>>) -> Members {
-    let by_name = grouped(fields.iter().map(|(name, text)| (name.as_str(), text.as_str())));
-    by_name.into_iter().map(|(name, texts)| (name.to_owned(), typed::field(name, &texts, input))).collect()
+fn members(fields: &[Field], input: Option<&Shape<'_>>, nests: bool) -> Members {
+    let mut leaves = Vec::new();
+    for field in fields {
+        let split = input.filter(|_| nests).and_then(|input| brackets::split(&field.name, input));
+        let (name, rest) = split.unwrap_or((&field.name, ""));
+        leaves.push((name, (rest, field)));
+    }
+    let member = |(name, leaves): (&str, Vec<brackets::Leaf<'_>>)| {
+        let value = match (input, leaves.as_slice()) {
+            (Some(input), _) => brackets::read(&leaves, &input.member(name)),
+            (None, [(_, only)]) => Tree::string(&only.text),
+            (None, _) => Tree::List(leaves.iter().map(|(_, field)| Tree::string(&field.text)).collect()),
+        };
+        (name.to_owned(), value)
+    };
+    grouped(leaves.into_iter()).into_iter().map(member).collect()
+}
+
+/// Each field with brackets under every path that would name it, had it not been nested.
+fn paths_as_sent(parts: &[(&str, &Members)]) -> Members {
+    let mut paths = Vec::new();
+    for (part, members) in parts {
+        for (name, value) in members.iter().filter(|(name, _)| name.contains('[')) {
+            for path in [name.clone(), format!("{part}.{name}"), format!("{part}[{}]", quote(name))] {
+                paths.push((path, value.clone()));
+            }
+        }
+    }
+    paths
 }
 
 /// Each name with all its values, in the order that the names first appear.

@@ -3,14 +3,15 @@
 use crate::error::Error;
 use crate::matching::Arguments;
 use crate::value::json::{Json, is_space};
+use crate::value::url::{Field, form_fields};
 
-/// Names and values in the order sent. A name may repeat.
-pub(super) type Fields = Vec<(String, String)>;
+pub(super) const URL_ENCODED: &str = "application/x-www-form-urlencoded";
+pub(super) const MULTIPART: &str = "multipart/form-data";
 
 pub(super) enum Body<'a> {
     Absent,
     Json(Json),
-    Form(Fields),
+    Form(Vec<Field>),
     Text(&'a str),
     /// Labelled as JSON, and not.
     Malformed(&'a str),
@@ -21,8 +22,8 @@ impl<'a> Body<'a> {
         let Some(first) = text.bytes().find(|&byte| !is_space(byte)) else {
             return Ok(Self::Absent);
         };
-        let media_type = content_type.split(';').next().unwrap_or_default().trim().to_ascii_lowercase();
-        let labelled_json = media_type.ends_with("/json") || media_type.ends_with("+json");
+        let media_type = media_type(content_type);
+        let labelled_json = is_json(content_type);
         // Unless told otherwise, fetch labels JSON as plain text and curl labels it as a form.
         if labelled_json || matches!(first, b'{' | b'[') {
             match Json::parse(text) {
@@ -33,23 +34,42 @@ impl<'a> Body<'a> {
             }
         }
         Ok(match media_type.as_str() {
-            "application/x-www-form-urlencoded" => Self::Form(url_encoded(text)),
-            "multipart/form-data" => multipart(text, content_type).map_or(Self::Text(text), Self::Form),
+            URL_ENCODED => Self::Form(form_fields(text)),
+            MULTIPART => multipart(text, content_type).map_or(Self::Text(text), Self::Form),
             _ => Self::Text(text),
         })
     }
 }
 
-pub(super) fn url_encoded(text: &str) -> Fields {
-    form_urlencoded::parse(text.as_bytes()).into_owned().collect()
+/// Without its parameters, and in lower case.
+pub(crate) fn media_type(content_type: &str) -> String {
+    content_type.split(';').next().unwrap_or_default().trim().to_ascii_lowercase()
 }
 
-fn multipart(text: &str, content_type: &str) -> Option<Fields> {
+pub(crate) fn is_json(content_type: &str) -> bool {
+    let media_type = media_type(content_type);
+    media_type.ends_with("/json") || media_type.ends_with("+json")
+}
+
+/// Whether it is JSON Lines, or a JSON text sequence. OpenAPI describes these as a list.
+pub(crate) fn is_json_sequence(content_type: &str) -> bool {
+    let media_type = media_type(content_type);
+    ["jsonl", "ndjson", "json-seq"].iter().any(|end| media_type.ends_with(end))
+}
+
+/// The values of such a body as one list.
+pub(super) fn json_sequence(text: &str) -> Option<Json> {
+    let separator = if text.starts_with('\x1e') { '\x1e' } else { '\n' };
+    let values: Vec<&str> = text.split(separator).filter(|value| !value.trim().is_empty()).collect();
+    Json::parse(&format!("[{}]", values.join(","))).ok()
+}
+
+fn multipart(text: &str, content_type: &str) -> Option<Vec<Field>> {
     let delimiter = format!("\r\n--{}", parameter(content_type, "boundary")?);
     let field = |part: &str| {
         let (headers, value) = part.split_once("\r\n\r\n")?;
         let name = headers.lines().find_map(|header| parameter(header, "name"))?;
-        Some((name.to_owned(), value.to_owned()))
+        Some(Field::new(name, value))
     };
     Some(text.split(delimiter.as_str()).filter_map(field).collect())
 }

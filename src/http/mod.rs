@@ -2,10 +2,14 @@
 
 mod arguments;
 mod body;
+mod brackets;
+pub(crate) mod keywords;
 mod outgoing;
+mod style;
 mod typed;
 
 pub(crate) use arguments::{RequestArguments, RequestParts};
+pub(crate) use body::{is_json, is_json_sequence};
 #[cfg(feature = "schema")]
 pub(crate) use outgoing::OutgoingRequest;
 pub(crate) use outgoing::{RequestLayout, build_request, has_body};
@@ -30,11 +34,12 @@ impl Request {
         }
     }
 
-    /// Adds a header. The values of a repeated name are joined with commas.
+    /// Adds a header. The values of a repeated name are joined with commas, and cookies with semicolons.
     #[must_use]
     pub fn header(mut self, name: &str, value: &str) -> Self {
+        let separator = if name.eq_ignore_ascii_case("cookie") { "; " } else { ", " };
         match self.headers.iter_mut().find(|header| header.0.eq_ignore_ascii_case(name)) {
-            Some(header) => header.1.extend([", ", value]),
+            Some(header) => header.1.extend([separator, value]),
             None => self.headers.push((name.to_ascii_lowercase(), value.to_owned())),
         }
         self

@@ -1,21 +1,27 @@
 //! Turns a tool's route and arguments back into the request that would be routed to it.
 
-use std::borrow::Cow;
-
 use serde::{Deserialize, Serialize};
 
 use super::arguments::grouped;
+use super::body::{MULTIPART, URL_ENCODED, is_json_sequence, media_type};
+use super::keywords::{self, BODY};
+use super::style::Style;
 use crate::error::Error;
 use crate::format::Route;
-use crate::value::json::{Json, Kind, Value, quote};
+use crate::json_schema::{Schema, Shape};
+use crate::value::json::{Json, Kind, Tree, Value, quote};
+use crate::value::url::{decode, encode, form_fields};
 
-/// Where the arguments go, for a method with a body.
+/// Where the arguments go, and how they are spelled there.
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub(crate) struct RequestLayout {
-    /// The arguments that go in the query instead.
+    /// For a method with a body: the arguments that go in the query instead.
     query: Vec<String>,
     /// Whether the body is a form, not JSON.
     form: bool,
+    /// The tool's input schema as JSON, whose [`keywords`] say the rest.
+    input_schema: Option<String>,
 }
 
 /// A request to send to a real service.
@@ -51,71 +57,100 @@ pub(crate) fn build_request(
         .ok()
         .filter(|json| json.root().kind() == Kind::Object)
         .ok_or_else(|| Error::bad_value("the arguments are not a JSON object".to_owned()))?;
-    let path = filled_path(&route, object.root())?;
+    let written = layout.input_schema.as_deref().and_then(|json| Json::parse(json).ok());
+    let schema = Schema::plain(written.unwrap_or_else(|| Value::EMPTY_OBJECT.into()), None);
+    let input = schema.shape();
+    let path = route.filled_path(&|name, spans| path_value(name, spans, object.root(), &input))?;
 
     let (in_path, has_body) = (route.parameters(), has_body(&route.method));
+    let listed = input.get(keywords::IN_QUERY).unwrap_or(Value::NULL);
+    let is_in_query = |name: &str| {
+        // A recording lists the names as they were sent, such as `expand[0]`.
+        let is_part = |sent: &String| sent.strip_prefix(name).is_some_and(|rest| rest.starts_with('['));
+        !has_body
+            || layout.query.iter().any(|sent| sent == name || is_part(sent))
+            || listed.items().any(|item| item.is_string(name))
+    };
     let members: Vec<_> = object.root().members().collect();
     let (in_query, in_body): (Vec<Member<'_>>, Vec<_>) =
         grouped(members.iter().map(|(name, value)| (&**name, *value)))
             .into_iter()
             .filter(|(name, _)| !in_path.contains(name))
             .filter_map(|(name, values)| Some((name, *values.last()?)))
-            .partition(|(name, _)| !has_body || layout.query.iter().any(|listed| listed == name));
-    let body = has_body.then(|| match layout.form {
-        true => (form_fields(&in_body), "application/x-www-form-urlencoded".to_owned()),
-        false => (json_object(&in_body), "application/json".to_owned()),
-    });
-    let (body, content_type) = body.unzip();
-    Ok(OutgoingRequest {
-        method: route.method,
-        origin: route.origin,
-        path,
-        query: form_fields(&in_query),
-        body,
-        content_type,
-    })
+            .partition(|(name, _)| is_in_query(name));
+    let (body, content_type) = has_body.then(|| body(&in_body, layout.form, &input)).unzip();
+    let query = query(&in_query, &input);
+    Ok(OutgoingRequest { method: route.method, origin: route.origin, path, query, body, content_type })
 }
 
-fn filled_path(route: &Route, arguments: Value<'_>) -> Result<String, Error> {
-    let mut path = route.path.clone();
-    for name in route.parameters() {
-        let text = arguments
-            .get(name)
-            .filter(|value| value.kind() != Kind::Null)
-            .map(field_text)
-            .unwrap_or_default();
-        if text.is_empty() {
-            return Err(Error::bad_value(format!("the path needs the argument {}", quote(name))));
-        }
-        // A URL resolves these even when they are encoded, and the call would reach another route.
-        if text == "." || text == ".." {
-            return Err(Error::bad_value(format!("the argument {} cannot be \"{text}\"", quote(name))));
-        }
-        let encoded =
-            form_urlencoded::byte_serialize(text.as_bytes()).collect::<String>().replace('+', "%20");
-        path = path.replace(&format!("{{{name}}}"), &encoded);
+fn path_value(name: &str, spans: bool, arguments: Value<'_>, input: &Shape<'_>) -> Result<String, Error> {
+    let value = arguments.get(name).filter(|value| value.kind() != Kind::Null);
+    let text = value.map(|value| Style::of(&input.member(name)).write_value(value)).unwrap_or_default();
+    if text.is_empty() {
+        return Err(Error::bad_value(format!("the path needs the argument {}", quote(name))));
     }
-    Ok(path)
+    let text = text.replace('+', "%20");
+    let text = if spans { text.replace("%2F", "/") } else { text };
+    // A URL resolves these even when they are encoded, and the call would reach another route.
+    match text.split('/').map(decode).find(|segment| segment == "." || segment == "..") {
+        Some(dots) => Err(Error::bad_value(format!("the argument {} cannot be \"{dots}\"", quote(name)))),
+        None => Ok(text),
+    }
 }
 
-/// A list repeats its name, and null is left out.
-fn form_fields(members: &[Member<'_>]) -> String {
-    let mut fields = form_urlencoded::Serializer::new(String::new());
+fn query(members: &[Member<'_>], input: &Shape<'_>) -> String {
+    let whole = keywords::text(input, keywords::WHOLE_QUERY);
+    if let Some(&(name, value)) = members.iter().find(|(name, _)| *name == whole && !whole.is_empty()) {
+        return Style::of(&input.member(name)).write_value(value).replace('+', "%20");
+    }
+    let mut pairs = encoded_pairs(members, input);
+    for mark in form_fields(&keywords::text(input, keywords::MARKS)) {
+        if members.iter().all(|(name, _)| *name != mark.name) {
+            pairs.push(format!("{}={}", encode(&mark.name), encode(&mark.text)));
+        }
+    }
+    pairs.join("&")
+}
+
+fn encoded_pairs(members: &[Member<'_>], input: &Shape<'_>) -> Vec<String> {
+    let mut pairs = Vec::new();
     for &(name, value) in members {
-        let items = value.items().chain((value.kind() != Kind::List).then_some(value));
-        for item in items.filter(|item| item.kind() != Kind::Null) {
-            fields.append_pair(name, &field_text(item));
-        }
+        Style::of(&input.member(name)).write_fields(name, value, &mut pairs);
     }
-    fields.finish()
+    pairs
 }
 
-fn json_object(members: &[Member<'_>]) -> String {
-    let written: Vec<_> =
-        members.iter().map(|(name, value)| format!("{}:{}", quote(name), value.compact())).collect();
-    format!("{{{}}}", written.join(","))
+/// The body, and its content type.
+fn body(members: &[Member<'_>], is_form: bool, input: &Shape<'_>) -> (String, String) {
+    let stated = media_type(&keywords::text(input, keywords::MEDIA_TYPE));
+    if is_form || stated == URL_ENCODED {
+        return (encoded_pairs(members, input).join("&"), URL_ENCODED.to_owned());
+    }
+    if stated == MULTIPART {
+        return multipart(&encoded_pairs(members, input).join("&"));
+    }
+    let json = match members.iter().find(|(name, _)| *name == BODY && input.names(BODY)) {
+        Some((_, list)) if is_json_sequence(&stated) => {
+            let start = if stated.ends_with("seq") { "\x1e" } else { "" };
+            list.items().fold(String::new(), |text, item| text + start + &item.compact() + "\n")
+        }
+        Some((_, whole)) => whole.compact(),
+        None => {
+            Tree::Object(members.iter().map(|&(name, value)| (name.into(), value.into())).collect()).compact()
+        }
+    };
+    (json, if stated.is_empty() { "application/json".to_owned() } else { stated })
 }
 
-fn field_text(value: Value<'_>) -> Cow<'_, str> {
-    value.as_str().unwrap_or_else(|| value.compact().into())
+fn multipart(form: &str) -> (String, String) {
+    // Longer than any run of z in the fields, so that none of them holds it.
+    let longest_run = form.split(|letter| letter != 'z').map(str::len).max().unwrap_or(0);
+    let boundary = format!("toolmock-{}", "z".repeat(longest_run + 1));
+    let mut body = String::new();
+    for field in form_fields(form) {
+        let name = field.name.replace('"', "%22").replace('\r', "%0D").replace('\n', "%0A");
+        let head = "\r\nContent-Disposition: form-data; name=\"";
+        body.extend(["--", &boundary, head, &name, "\"\r\n\r\n", &field.text, "\r\n"]);
+    }
+    (body + "--" + &boundary + "--\r\n", format!("{MULTIPART}; boundary={boundary}"))
 }

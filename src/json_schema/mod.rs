@@ -20,39 +20,28 @@ pub(crate) use types::Types;
 use crate::error::Invalid;
 use crate::value::json::{Json, Tree, Value, quote_into, segments_of};
 
-/// The schema keyword that says what a list's items are joined with in a query or path: `ids=1,2`.
-pub(crate) const SEPARATOR: &str = "x-separator";
-
 /// The schemas that the operations of an API share. They are kept once: copied into each tool, those of a
 /// large API would fill gigabytes. They are only known when all operations have been read.
 pub(crate) type Shared = Arc<OnceLock<Components>>;
 
+/// Up to this much, over all of a document's operations, each is given its own copy of the components that it needs.
+const MOST_COPIED_BYTES: usize = 4 << 20;
+const DEFS: &str = "#/$defs/";
+
 #[derive(Debug)]
 pub(crate) struct Schema {
     own: Json,
-    /// The components that it names.
-    uses: Vec<usize>,
     shared: Option<Shared>,
 }
 
+/// Schemas by their names under `$defs`.
 #[derive(Debug, Default)]
 pub(crate) struct Components {
-    list: Vec<Component>,
+    list: Vec<(String, Json)>,
     numbers: FxHashMap<String, usize>,
-}
-
-#[derive(Debug)]
-pub(crate) struct Component {
-    name: String,
-    schema: Json,
-    uses: Vec<usize>,
-}
-
-impl Component {
-    pub fn new(name: String, schema: &Tree, uses: Vec<usize>) -> Self {
-        let schema = Json::parse(&schema.compact()).unwrap_or_else(|_| Value::EMPTY_OBJECT.into());
-        Self { name, schema, uses }
-    }
+    bytes: usize,
+    /// How many operations share them.
+    pub users: usize,
 }
 
 impl Components {
@@ -60,20 +49,54 @@ impl Components {
         self.list.len()
     }
 
-    pub fn push(&mut self, component: Component) {
-        self.numbers.insert(component.name.clone(), self.list.len());
-        self.list.push(component);
+    pub fn push(&mut self, name: String, schema: &Tree) {
+        let schema = Json::parse(&schema.compact()).unwrap_or_else(|_| Value::EMPTY_OBJECT.into());
+        self.bytes += schema.text().len();
+        self.numbers.insert(name.clone(), self.list.len());
+        self.list.push((name, schema));
+    }
+
+    fn number_of(&self, link: &str) -> Option<usize> {
+        self.numbers.get(link.strip_prefix(DEFS)?).copied()
+    }
+
+    /// What a `$ref` names.
+    pub fn target(&self, link: &str) -> Option<&Json> {
+        Some(&self.list.get(self.number_of(link)?)?.1)
+    }
+
+    /// Those that `schema` refers to, directly or not.
+    pub fn needed_by(&self, schema: Value<'_>) -> Vec<&(String, Json)> {
+        let (mut needed, mut is_needed) = (Vec::<&(String, Json)>::new(), vec![false; self.len()]);
+        let (mut next, mut visited) = (Some(schema), 0);
+        while let Some(schema) = next {
+            schema.strings(&mut |text| {
+                if let Some(number) = text.as_str().and_then(|link| self.number_of(&link))
+                    && is_needed.get_mut(number).is_some_and(|flag| !std::mem::replace(flag, true))
+                {
+                    needed.extend(self.list.get(number));
+                }
+            });
+            next = needed.get(visited).map(|component| component.1.root());
+            visited += 1;
+        }
+        needed
     }
 }
 
 impl Schema {
-    pub fn new(own: &Tree, uses: Vec<usize>, shared: Option<Shared>) -> Result<Self, Invalid> {
+    pub fn new(own: &Tree, shared: Option<Shared>) -> Result<Self, Invalid> {
         let own = Json::parse(&own.compact()).map_err(|_| Invalid {
             code: "limit",
             message: "the schema is nested too deeply".to_owned(),
             help: "This limit is fixed. Move inner parts behind a $ref.".to_owned(),
         })?;
-        Ok(Self { own, uses, shared })
+        Ok(Self::plain(own, shared))
+    }
+
+    /// From JSON that is in no other dialect.
+    pub fn plain(own: Json, shared: Option<Shared>) -> Self {
+        Self { own, shared }
     }
 
     /// What the whole schema allows.
@@ -81,11 +104,14 @@ impl Schema {
         Shape::of(self, self.own.root())
     }
 
+    /// One that stands at the very top.
+    pub fn keyword(&self, name: &str) -> Option<Value<'_>> {
+        self.own.root().get(name)
+    }
+
     fn resolve(&self, link: &str) -> Option<Value<'_>> {
         match self.components() {
-            Some(shared) => {
-                Some(shared.list.get(*shared.numbers.get(link.strip_prefix("#/$defs/")?)?)?.schema.root())
-            }
+            Some(shared) => shared.target(link).map(Json::root),
             None => follow_ref(self.own.root(), link),
         }
     }
@@ -94,30 +120,32 @@ impl Schema {
         self.shared.as_ref()?.get()
     }
 
-    /// The schema with every component that it needs under `$defs`.
-    pub fn standalone(&self) -> Option<Json> {
-        let Some(shared) = self.components().filter(|_| !self.uses.is_empty()) else {
+    /// The components, where they are too many for [`exported`](Self::exported) to hold them.
+    pub fn kept_apart(&self) -> Option<&Shared> {
+        let components = self.components()?;
+        self.shared.as_ref().filter(|_| components.bytes.saturating_mul(components.users) > MOST_COPIED_BYTES)
+    }
+
+    /// The schema with the components that it needs under `$defs`, unless those are kept apart.
+    pub fn exported(&self) -> Option<Json> {
+        let copied = self.components().filter(|_| self.kept_apart().is_none());
+        let needed = copied.map(|shared| shared.needed_by(self.own.root())).unwrap_or_default();
+        if needed.is_empty() {
             return Some(self.own.clone());
-        };
+        }
         let mut text = self.own.text().strip_suffix('}')?.to_owned();
         let mut separator = ",\"$defs\":{";
-        let mut is_written = vec![false; shared.len()];
-        let mut pending = self.uses.clone();
-        while let Some(number) = pending.pop() {
-            if !std::mem::replace(is_written.get_mut(number)?, true) {
-                let component = shared.list.get(number)?;
-                text.push_str(std::mem::replace(&mut separator, ","));
-                quote_into(&mut text, &component.name);
-                text.extend([":", component.schema.text()]);
-                pending.extend(&component.uses);
-            }
+        for (name, schema) in needed {
+            text.push_str(std::mem::replace(&mut separator, ","));
+            quote_into(&mut text, name);
+            text.extend([":", schema.text()]);
         }
         Json::parse(&(text + "}}")).ok()
     }
 }
 
 /// What a `$ref` such as `#/$defs/Seat` names within `root`. Any other leads nowhere.
-pub(crate) fn follow_ref<'a>(root: Value<'a>, link: &str) -> Option<Value<'a>> {
+fn follow_ref<'a>(root: Value<'a>, link: &str) -> Option<Value<'a>> {
     let pointer = percent_decode_str(link.strip_prefix('#')?).decode_utf8_lossy();
     (pointer.is_empty() || pointer.starts_with('/')).then_some(())?;
     segments_of(&pointer).try_fold(root, |parent, segment| {

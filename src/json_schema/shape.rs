@@ -47,7 +47,12 @@ impl<'a> Form<'a> {
 
     /// The only values allowed, where the form lists them.
     pub fn choices(&self) -> Option<Vec<Value<'a>>> {
-        self.get("const").map(|only| vec![only]).or_else(|| Some(self.get("enum")?.items().collect()))
+        let single = self.all("const").map(|only| vec![only]);
+        single.chain(self.all("enum").map(|list| list.items().collect())).reduce(|mut kept, others| {
+            let others: FxHashSet<String> = others.into_iter().map(Value::canonical).collect();
+            kept.retain(|choice| others.contains(&choice.canonical()));
+            kept
+        })
     }
 
     pub fn requires(&self, key: &str) -> bool {
@@ -102,6 +107,8 @@ struct Branch<'a> {
     pending: Vec<Value<'a>>,
     /// Lists of which one is still to be picked.
     choices: Vec<Value<'a>>,
+    /// Where the schemas that `$ref`s have led to are.
+    followed: Vec<usize>,
 }
 
 impl<'a> Shape<'a> {
@@ -121,6 +128,17 @@ impl<'a> Shape<'a> {
 
     pub fn get(&self, keyword: &'static str) -> Option<Value<'a>> {
         self.forms.iter().find_map(|form| form.get(keyword))
+    }
+
+    /// Whether `text` may stand here, as far as types and choices tell.
+    pub fn allows_text(&self, text: &str) -> bool {
+        let is_listed = |choices: Vec<Value<'_>>| choices.iter().any(|choice| choice.is_string(text));
+        self.forms_of(Types::TEXT).any(|form| form.choices().is_none_or(is_listed))
+    }
+
+    /// Whether the schema has a property of this name.
+    pub fn names(&self, key: &str) -> bool {
+        self.forms.iter().any(|form| form.all("properties").any(|properties| properties.get(key).is_some()))
     }
 
     fn forms_of(&self, types: Types) -> impl Iterator<Item = &Form<'a>> {
@@ -206,7 +224,7 @@ impl<'a> Shape<'a> {
     }
 }
 
-/// Each schema joins a form once, which ends cycles and repeats. Nothing when it takes too much work.
+/// Each `$ref` is followed once for a form, which ends cycles and repeats. Nothing when it takes too much work.
 fn expand<'a>(schema: &'a Schema, ways: Vec<Vec<Value<'a>>>) -> Option<Vec<Form<'a>>> {
     let mut branches: Vec<_> =
         ways.into_iter().rev().map(|pending| Branch { pending, ..Branch::default() }).collect();
@@ -217,15 +235,20 @@ fn expand<'a>(schema: &'a Schema, ways: Vec<Vec<Value<'a>>>) -> Option<Vec<Form<
             if part.kind() == Kind::False {
                 continue 'branches;
             }
-            if branch.form.parts.iter().any(|known| std::ptr::eq(known.source(), part.source())) {
-                continue;
-            }
-            branch.form.parts.push(part);
+            // A bare `$ref` says nothing itself, and every look-up would go through it.
+            let is_bare = part.get("$ref").is_some() && part.entries().nth(1).is_none();
+            branch.form.parts.extend((!is_bare).then_some(part));
             let first = branch.pending.len();
             if let Some(link) = part.get("$ref").or(part.get("$dynamicRef")).or(part.get("$recursiveRef")) {
                 let target = schema.resolve(&link.as_str().unwrap_or_default());
                 branch.form.is_partial |= target.is_none();
-                branch.pending.extend(target);
+                if let Some(target) = target
+                    && let address = target.source().as_ptr().addr()
+                    && let Err(place) = branch.followed.binary_search(&address)
+                {
+                    branch.followed.insert(place, address);
+                    branch.pending.push(target);
+                }
             }
             branch.pending.extend(part.get("allOf").unwrap_or(Value::NULL).items());
             branch.pending.get_mut(first..)?.reverse();

@@ -3,6 +3,7 @@
 mod defined;
 mod failures;
 mod reach;
+mod routes;
 mod stale;
 mod state;
 
@@ -45,6 +46,7 @@ fn run_passes(plan: &Plan, age_limit: Option<AgeLimit>, report: Report<'_>) {
     for tool in &plan.tools {
         reach::check(tool, report);
         failures::check(plan, tool, report);
+        routes::check(tool, report);
     }
 }
 

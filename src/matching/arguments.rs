@@ -183,6 +183,12 @@ impl<'a> Arguments<'a> {
 
 /// Whether `visit` holds for what `path` finds in a request's parts. Nothing when it names no part.
 fn find_in_parts<'a>(parts: &'a [(&'static str, Json)], path: &Path, visit: Visit<'_, 'a>) -> Option<bool> {
+    // A form's field that was nested is still found by the name that it was sent with.
+    if let Some(found) =
+        parts.iter().find(|part| part.0 == "$flat").and_then(|flat| flat.1.root().get(path.as_str()))
+    {
+        return Some(visit(Some(found)));
+    }
     let (name, part, rest) = parts
         .iter()
         .find_map(|(name, part)| Some((*name, part.root(), path.as_str().strip_prefix(name)?)))?;

@@ -6,6 +6,7 @@ mod plan;
 mod progress;
 mod routing;
 mod setup;
+mod shared_route;
 mod template;
 mod tools;
 

@@ -5,6 +5,20 @@ use std::borrow::Cow;
 
 use percent_encoding::percent_decode_str;
 
+use super::text::nfc;
+
+/// DNS allows less, and the time to encode a label grows with the square of its length.
+const MAX_LABEL_BYTES: usize = 255;
+
+/// A name and its value in a path, query or form.
+#[derive(Clone, Debug)]
+pub(crate) struct Field {
+    pub name: String,
+    pub text: String,
+    /// The value as it was sent, if that has escapes. An escaped comma separates nothing.
+    pub encoded: Option<String>,
+}
+
 #[derive(Debug)]
 pub(crate) struct Url<'a> {
     /// Scheme, host and port in lower case, without credentials or a default port. None for a path alone.
@@ -32,7 +46,7 @@ impl<'a> Url<'a> {
         let (authority, path) =
             rest.find('/').and_then(|at| rest.split_at_checked(at)).unwrap_or((rest, "/"));
         let host = authority.rsplit('@').next()?;
-        let host = host.strip_suffix(default_port).unwrap_or(host).to_ascii_lowercase();
+        let host = in_ascii(host.strip_suffix(default_port).unwrap_or(host));
         (!host.is_empty()).then(|| Self { origin: Some(format!("{scheme}://{host}")), path, query })
     }
 
@@ -45,6 +59,46 @@ impl<'a> Url<'a> {
     pub fn address(&self) -> String {
         format!("{}{}", self.origin.as_deref().unwrap_or_default(), self.path)
     }
+}
+
+impl Field {
+    pub fn new(name: &str, text: &str) -> Self {
+        Self { name: name.to_owned(), text: text.to_owned(), encoded: None }
+    }
+}
+
+/// A host and port as `fetch` spells them: `xn--bcher-kva.example` for `Bücher.example`.
+fn in_ascii(host: &str) -> String {
+    if host.is_ascii() {
+        return host.to_ascii_lowercase();
+    }
+    let mut spelled = String::new();
+    for part in nfc(host).split_inclusive(['.', ':']) {
+        let label = part.trim_end_matches(['.', ':']);
+        let lower: String = label.chars().flat_map(char::to_lowercase).collect();
+        let needs_encoding = !lower.is_ascii() && lower.len() <= MAX_LABEL_BYTES;
+        match needs_encoding.then(|| punycode::encode(&lower)) {
+            Some(Ok(encoded)) => spelled.extend(["xn--", &encoded]),
+            _ => spelled.push_str(&lower),
+        }
+        spelled.extend(part.strip_prefix(label));
+    }
+    spelled
+}
+
+/// The fields of a query or a URL-encoded form, in the order sent. A name may repeat.
+pub(crate) fn form_fields(text: &str) -> Vec<Field> {
+    let sent = text.split('&').filter(|pair| !pair.is_empty());
+    let field = |((name, text), sent): ((String, String), &str)| {
+        let encoded = sent.split_once('=').filter(|(_, value)| value.contains('%'));
+        Field { name, text, encoded: encoded.map(|(_, value)| value.replace('+', "%20")) }
+    };
+    form_urlencoded::parse(text.as_bytes()).into_owned().zip(sent).map(field).collect()
+}
+
+/// As a form has it, with `+` for a space.
+pub(crate) fn encode(text: &str) -> String {
+    form_urlencoded::byte_serialize(text.as_bytes()).collect()
 }
 
 pub(crate) fn decode(text: &str) -> Cow<'_, str> {

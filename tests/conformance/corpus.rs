@@ -38,6 +38,7 @@ pub struct Options {
     steps: BTreeMap<String, Vec<Raw>>,
     policy: Option<Raw>,
     policies: BTreeMap<String, Raw>,
+    tools: Option<Raw>,
 }
 
 #[derive(Default, Deserialize)]
@@ -126,6 +127,7 @@ impl Options {
         for (tool, written) in &self.policies {
             setup = setup.tool_policy(tool, policy(written));
         }
+        setup = self.tools.iter().fold(setup, |setup, tools| setup.tools(tools.get()));
         self.policy.iter().fold(setup, |setup, written| setup.policy(policy(written)))
     }
 }

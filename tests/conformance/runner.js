@@ -74,8 +74,8 @@ function perform(place, action, stack) {
   }
 }
 
-function runScript({ createMocks }, { sets, steps, policy, policies, script }) {
-  const stack = [createMocks(sets.map(expand), { steps, policy, policies })];
+function runScript({ createMocks }, { sets, steps, policy, policies, tools, script }) {
+  const stack = [createMocks(sets.map(expand), { steps, policy, policies, tools })];
   for (const [index, action] of script.entries()) {
     const place = `action ${index}`;
     const attempt = () => perform(place, action, stack);

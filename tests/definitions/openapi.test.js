@@ -1,4 +1,4 @@
-import { createMocks, lint, readToolDefinitions } from "toolmock";
+import { createMocks, lint, readToolDefinitions, sampleFromSchema, starterSet } from "toolmock";
 import { describe, expect, test } from "vitest";
 
 const api = (paths, more) => ({ openapi: "3.0.3", paths, ...more });
@@ -102,13 +102,134 @@ test("a request need not have what is read-only, nor an optional body", () => {
   expect(callOf(post(false), "POST", "/a").schema.valid).toBe(true);
 });
 
-test("a $ref to another file is noted and allows anything, but one that hides operations is an error", () => {
+test("a $ref to another file is noted and allows anything", () => {
   const tools = api({ "/a": { get: { parameters: [query("q", { $ref: "common.yaml#/Q" })] } } });
   expect(lint([], { tools })).toMatchObject([
     { severity: "info", code: "unresolved-ref", pointer: "/tools/paths/~1a/get" },
   ]);
   expect(callOf(tools, "GET", "/a?q=1").schema.valid).toBe(true);
-  expect(() => readToolDefinitions(api({ "/a": { $ref: "a.yaml" } }))).toThrow("Bundle");
+});
+
+test("an odd path or operation gets a warning, and the rest are tools", () => {
+  const tools = api({
+    "/a": { $ref: "a.yaml" },
+    "/b/{id": { get: {} },
+    "/c": { get: "soon", put: {}, additionalOperations: { "NO GOOD": {}, COPY: {} } },
+    "/d-e": { get: { parameters: [{ name: "gone", in: "path", required: true }] } },
+    "/d_e": { get: {} },
+  });
+  expect(readToolDefinitions(tools).map(({ name }) => name)).toEqual([
+    "put_c",
+    "copy_c",
+    "get_d_e",
+    "get_d_e_4",
+  ]);
+  expect(lint([], { tools }).map(({ severity, code, pointer }) => [severity, code, pointer])).toEqual(
+    ["~1a", "~1b~1{id/get", "~1c/get", "~1c/additionalOperations/NO GOOD"].map((place) => [
+      "warning",
+      "skipped-operation",
+      `/tools/paths/${place}`,
+    ]),
+  );
+  expect(callOf(tools, "GET", "/d-e").schema.valid).toBe(true);
+});
+
+test("operations on one route are told apart by their keys, or lint says that they cannot be", () => {
+  const keys = ["/#Action=List", "/#Action=Drop", "/#X-Target=Scan", "/p/{id}", "/p/{name}#2"];
+  const tools = api(
+    Object.fromEntries(keys.map((key, index) => [key, { post: { operationId: `t${index}` } }])),
+  );
+  for (const given of [tools, readToolDefinitions(tools)]) {
+    const mocks = createMocks(starterSet(given), { tools: given });
+    const toolOf = (more) => mocks.matchRequest({ method: "POST", url: "/", ...more }).tool;
+    const body = new URLSearchParams("Action=Drop");
+    expect([{ url: "/?Action=List" }, { body }, { headers: { "x-target": "Scan" } }].map(toolOf)).toEqual([
+      "t0",
+      "t1",
+      "t2",
+    ]);
+  }
+  expect(lint([], { tools })).toMatchObject([
+    { severity: "warning", code: "shared-route", pointer: "/tools/paths/~1p~1{name}#2/post" },
+  ]);
+});
+
+test("other servers, and paths of several segments, last through readToolDefinitions", () => {
+  const servers = [
+    { url: "https://api.example" },
+    { url: "wss://api.example" },
+    { url: "https://test.example/v2" },
+  ];
+  const get = { operationId: "file", parameters: [{ name: "path", in: "path", "x-multi-segment": true }] };
+  const tools = readToolDefinitions(api({ "/f/{path}": { get } }, { servers }));
+  expect(tools).toMatchObject([
+    {
+      request: "GET https://api.example/f/{path}",
+      otherRequests: ["GET https://api.example/f/{+path}", "GET https://test.example/v2/f/{+path}"],
+    },
+  ]);
+  expect(callOf(tools, "GET", "https://test.example/v2/f/a/b").args).toEqual({ path: "a/b" });
+  // A server would forward this to the first host.
+  const live = createMocks([], { tools, policy: "live" });
+  expect(["/f/a", "/v2/f/a"].map((url) => live.matchRequest({ method: "GET", url }).outcome)).toEqual([
+    "live",
+    "blocked",
+  ]);
+});
+
+test("where two parts of a body describe one field, both hold", () => {
+  const schema = { allOf: [{ properties: { n: integer } }, { properties: { n: { minimum: 2 } } }] };
+  const tools = api({ "/a": { post: { requestBody: json(schema) } } });
+  expect([2, 1, "2"].map((n) => callOf(tools, "POST", "/a", { body: { n } }).schema.valid)).toEqual([
+    true,
+    false,
+    false,
+  ]);
+});
+
+describe("a long allOf chain that every operation uses", () => {
+  const chained = (length) => {
+    const numbers = Array.from({ length }, (_, n) => n);
+    const link = (n) => ({
+      allOf: n ? [ref(`S${n - 1}`)] : [{ required: ["f0"] }],
+      properties: { [`f${n}`]: integer },
+    });
+    const post = (n) => ({
+      operationId: `t${n}`,
+      requestBody: { required: true, ...json(ref(`S${n}`)) },
+      responses: { 200: json(ref(`S${n}`)) },
+    });
+    const schemas = Object.fromEntries(numbers.map((n) => [`S${n}`, link(n)]));
+    return api(Object.fromEntries(numbers.map((n) => [`/t${n}`, { post: post(n) }])), {
+      components: { schemas },
+    });
+  };
+  const tools = chained(400);
+
+  test("takes room in step with its length", () => {
+    const size = (length) =>
+      readToolDefinitions(chained(length)).flatMap(({ inputSchema }) => Object.keys(inputSchema.properties))
+        .length;
+    expect(size(4000)).toBeLessThan(size(1000) * 4);
+  });
+
+  test("is checked to its far end, in calls and by lint", () => {
+    const isValid = (body) => callOf(tools, "POST", "/t399", { body }).schema.valid;
+    expect([{ f0: 1 }, { f0: "x" }, {}].map(isValid)).toEqual([true, false, false]);
+    const set = { name: "Set", tools: { t399: { otherwise: { json: { f0: "x" } } } } };
+    expect(lint(set, { tools })).toContainEqual(expect.objectContaining({ code: "response-schema" }));
+  });
+
+  test("gives definitions that stand on their own, and can be changed", () => {
+    const [{ outputSchema: before }, last] = readToolDefinitions(tools).slice(-2);
+    const copy = JSON.parse(JSON.stringify(last));
+    expect([structuredClone(last), Object.keys(copy.outputSchema.$defs).length]).toEqual([copy, 399]);
+    expect(callOf([last], "POST", "/t399", { body: { f0: "x" } }).schema.valid).toBe(false);
+    expect(sampleFromSchema(last.outputSchema)).toEqual(sampleFromSchema(copy.outputSchema));
+    expect(before.$defs.S0).toBe(last.outputSchema.$defs.S0);
+    last.outputSchema.$defs = { S398: {} };
+    expect(sampleFromSchema(last.outputSchema)).toEqual({ f399: 1 });
+  });
 });
 
 test("Swagger 2 is told to be converted", () => {

@@ -222,3 +222,17 @@ test("the choices on a list are those of its items, unless they are lists", () =
   expect(inputOf({ type: "array", enum: [], items })).toEqual({ type: "array", items });
   expect(inputOf({ type: "array", enum: [["a"]], items })).toEqual({ type: "array", enum: [["a"]], items });
 });
+
+test("Bedrock's tools are read, and a provider's tool with no name is passed over", () => {
+  const json = { type: "object", properties: { json: { type: "string" } } };
+  const tools = [
+    { toolSpec: { name: "save", inputSchema: { json } } },
+    { cachePoint: { type: "default" } },
+    { type: "tool_search", parameters: json },
+  ];
+  for (const given of [tools, { messages: [], toolConfig: { tools } }])
+    expect(readToolDefinitions(given)).toEqual([
+      { name: "save", kind: "function", inputSchema: json, readOnly: false },
+    ]);
+  expect(() => readToolDefinitions([{ type: "function", parameters: json }])).toThrow('"name" is missing');
+});

@@ -1,5 +1,5 @@
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { createMocks, lint, starterSet } from "toolmock";
+import { createMocks, lint, readToolDefinitions, starterSet } from "toolmock";
 import { mockFetch } from "toolmock/fetch";
 import { mcpTransport } from "toolmock/mcp";
 import { expect, test } from "vitest";
@@ -71,4 +71,59 @@ test("an API's starter set answers fetch with its status, and an object where th
   expect(await (await send("GET", 1)).json()).toEqual({ ok: true });
   expect([(await send("DELETE", 1)).status, (await send("DELETE", 999)).status]).toEqual([204, 400]);
   mocks.verify();
+});
+
+const count = { type: "object", properties: { n: { type: "integer" } }, required: ["n"] };
+const answering = (responses) => ({
+  openapi: "3.2.0",
+  paths: { "/a": { get: { responses } } },
+  components: { examples: { seven: { dataValue: { n: 7 } } }, mediaTypes: { eight: { example: { n: 8 } } } },
+});
+async function answerOf(tools, query = "") {
+  const set = starterSet(tools);
+  expect(lint(set, { tools })).toEqual([]);
+  const response = await mockFetch(createMocks(set, { tools }))(`https://api.example/a${query}`);
+  return [response.status, response.headers.get("content-type"), await response.text()];
+}
+
+test.for([
+  ["application/json", { schema: count, example: { n: 5 } }, '{"n":5}'],
+  ["application/json", { schema: count, example: '{ "n": 5 }' }, '{"n":5}'],
+  ["application/json", { schema: { ...count, example: { n: 6 } }, example: { n: "wrong" } }, '{"n":6}'],
+  ["application/json", { schema: { ...count, example: {}, examples: [{ m: 1 }] } }, '{"n":1}'],
+  [
+    "application/json",
+    { schema: count, examples: { a: { value: 1 }, b: { $ref: "#/components/examples/seven" } } },
+    '{"n":7}',
+  ],
+  ["application/json", { $ref: "#/components/mediaTypes/eight" }, '{"n":8}'],
+  ["application/json", { example: ["x".repeat(70_000)] }, `["${"x".repeat(70_000)}"]`],
+  ["application/vnd.api+json", { schema: count }, '{"n":1}'],
+  ["application/jsonl", { itemSchema: count }, '{"n":1}\n'],
+  ["text/event-stream", { schema: count }, 'data: {"n":1}\n\n'],
+  [
+    "text/event-stream",
+    { itemSchema: { properties: { event: { const: "tick" }, data: { const: "a" } } } },
+    "event: tick\ndata: a\n\n",
+  ],
+  ["text/csv", { example: "a,b" }, "a,b"],
+  ["text/plain", { schema: { type: "integer", minimum: 3 } }, "3"],
+  ["application/pdf", { schema: { type: "string", format: "binary" } }, "sample"],
+])(
+  "a starter answers in the document's media type, with its example if that fits: %s %$",
+  async ([type, media, body]) => {
+    const tools = answering({ 200: { content: { [type]: media } } });
+    for (const given of [tools, readToolDefinitions(tools)])
+      expect(await answerOf(given)).toEqual([200, type, body]);
+  },
+);
+
+test("a starter fails with the document's own error", async () => {
+  const error = { properties: { message: { type: "string" }, payment: count } };
+  const content = { "application/problem+json": { schema: { properties: { error } } } };
+  expect(await answerOf(answering({ 200: {}, 422: { content }, 429: {} }), "?fail=true")).toEqual([
+    422,
+    "application/problem+json",
+    '{"error":{"message":"sample message"}}',
+  ]);
 });

@@ -5,7 +5,7 @@ import type { MockSet } from "../../engine/generated/types.js";
 import { MockSetError } from "../../engine/mock-set-error.js";
 import { starterSet } from "../../features/authoring/starter.js";
 import { writeAtomically } from "../../node/atomic-write.js";
-import { loadError } from "../../node/diagnostics.js";
+import { formatDiagnostic, loadError } from "../../node/diagnostics.js";
 import { readToolsFile } from "../../node/documents.js";
 import { MockFiles } from "../../node/mock-files.js";
 import { toolsOption } from "../flags.js";
@@ -47,7 +47,10 @@ function init({ tools, out, name, force }: Flags): void {
 function starterFor(file: string): MockSet {
   const files = new MockFiles([], {}, readToolsFile(file));
   try {
-    return starterSet(files.options.tools);
+    const set = starterSet(files.options.tools);
+    for (const finding of files.lint())
+      if (finding.severity === "warning") console.error(formatDiagnostic(finding));
+    return set;
   } catch (error) {
     throw error instanceof MockSetError
       ? loadError(error.diagnostics.map((found) => files.place(found)))

@@ -1197,6 +1197,10 @@ export interface ToolDefinition {
    */
   request?: string;
   /**
+   * The same at the other servers of an OpenAPI document.
+   */
+  otherRequests?: string[];
+  /**
    * The HTTP status of a success, unless it is 200.
    */
   status?: number;
@@ -1212,6 +1216,20 @@ export interface ToolDefinition {
   outputSchema?: {
     [k: string]: unknown;
   };
+  /**
+   * The media type of an http tool's success, unless it is `application/json`.
+   */
+  mediaType?: string;
+  /**
+   * JSON Schema of a success that is not JSON, or of each item of one that is a stream.
+   */
+  contentSchema?: {
+    [k: string]: unknown;
+  };
+  /**
+   * The bodies that an OpenAPI document gives as examples of a success.
+   */
+  examples?: unknown[];
   /**
    * Whether it is known to change nothing.
    */

@@ -1,10 +1,11 @@
 import { optionFaults } from "../../base/options.js";
 import { keysOf, pointerTo, valueAt } from "../../base/pointer.js";
 import type { Diagnostic, SchemaMismatch } from "../../engine/generated/types.js";
-import type { Linted, Loader } from "../../engine/generated/wasm/toolmock.js";
+import type { Linted, Loader, SharedSchemas } from "../../engine/generated/wasm/toolmock.js";
 import { MOCK_OPTIONS, type MockOptions, type SetInput } from "../../engine/inputs.js";
 import { fillLoader } from "../../engine/loader.js";
 import { MockSetError } from "../../engine/mock-set-error.js";
+import { parseSchema } from "../../engine/shared-schemas.js";
 import { misfits } from "../../schema/validator.js";
 
 export interface LintOptions extends MockOptions {
@@ -49,8 +50,8 @@ function optionError(code: string, message: string, name?: string): Diagnostic {
 
 /** Runs the engine's lint, and lends it the validator that `response-schema` needs. Uses the loader up. */
 export function lintLoader(loader: Loader): Linted {
-  return loader.lint((schemaJson: string) => {
-    const schema = JSON.parse(schemaJson) as object;
+  return loader.lint((schemaJson: string, shared?: SharedSchemas) => {
+    const schema = parseSchema(schemaJson, shared);
     return (json: string, isTemplate: boolean) => firstMismatch(schema, JSON.parse(json), isTemplate);
   });
 }

@@ -1,6 +1,6 @@
 import { checkOptions } from "../../base/options.js";
 import type { MockResponse, ToolDefinition, ToolKind } from "../../engine/generated/types.js";
-import { sampleFromSchema } from "../../schema/sample.js";
+import { definedBody } from "./defined-body.js";
 
 /** A ready-made response. Later releases may add templates and reword them. */
 export interface ResponseTemplate {
@@ -15,7 +15,7 @@ export interface TemplateOptions {
   kind?: ToolKind | undefined;
   /** "table", "documents", "form", "reminder" and "escalation" have templates of their own. */
   shape?: string | undefined;
-  /** With an output schema, the first template is a sample of it. */
+  /** With an example, an output schema or a media type, the first template is made from those. */
   definition?: ToolDefinition | undefined;
 }
 
@@ -24,17 +24,19 @@ export function responseTemplates(options: TemplateOptions = {}): ResponseTempla
   checkOptions("responseTemplates", options, ["kind", "shape", "definition"]);
   const { definition, shape, kind = definition?.kind ?? "function" } = options;
   const status = kind === "http" ? definition?.status : undefined;
-  const succeeding = (json: unknown): MockResponse => {
-    if (status === undefined) return { json };
-    return status === 204 || status === 205 ? { status } : { status, json };
+  const succeeding = (body: MockResponse): MockResponse => {
+    if (status === undefined) return body;
+    return status === 204 || status === 205 ? { status } : { status, ...body };
   };
-  const schema = definition?.outputSchema;
-  // FastAPI writes {} for a response of which it knows nothing.
-  const isTelling = schema && Object.keys(schema).some((keyword) => !/^(title|description)$/.test(keyword));
+  const own = definition && definedBody(definition);
+  const label =
+    definition?.outputSchema && !definition.examples
+      ? "Sample from the schema"
+      : "Sample from the definition";
   return [
-    ...(isTelling ? [success("sample", "Sample from the schema", succeeding(sampleFromSchema(schema)))] : []),
+    ...(own ? [success("sample", label, succeeding(own))] : []),
     ...ofShape(shape, kind === "http" ? { status: 422 } : { isError: true }),
-    ...ofKind(kind, succeeding({ ok: true })),
+    ...ofKind(kind, succeeding({ json: { ok: true } })),
   ];
 }
 

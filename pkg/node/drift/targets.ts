@@ -80,6 +80,7 @@ function planHttp(
   const options = {
     ...access,
     ...layoutOf(recorded),
+    inputSchema: access.session.definition(tool.name)?.inputSchema,
     headers: { ...access.headers, ...headersOf(recorded) },
     baseUrl,
     followRedirects: !recorded.responses.some(

@@ -1,30 +1,52 @@
 //! OpenAPI 3: each operation is an http tool.
 
 mod input;
+mod responses;
+mod servers;
+mod styles;
 
 use std::sync::Arc;
 
-use super::normalize::{Normalizer, note_unresolved};
-use super::{Definition, Definitions};
-use crate::format::{Route, ToolKind, may_write};
-use crate::json_schema::{Schema, Shared, follow_ref};
+use rustc_hash::FxHashMap;
+
+use super::normalize::{Normalizer, Role, note_unresolved};
+use super::{Definition, Definitions, marks_of};
+use crate::error::{Diagnostic, Severity};
+use crate::format::{ToolKind, may_write};
+use crate::json_schema::{Schema, Shared};
 use crate::read::Reader;
 use crate::value::json::{Kind, Tree, Value};
-use crate::value::wording::preview;
+use crate::value::wording::{preview, quoted};
 
 const METHODS: [&str; 9] = ["get", "put", "post", "delete", "options", "head", "patch", "trace", "query"];
 const MAX_REF_CHAIN: usize = 32;
+/// What may be copied into tools beyond a few times the document's own size.
+const SPARE_BYTES: usize = 1 << 20;
 
 struct Api<'a> {
     document: Value<'a>,
     requests: Direction<'a>,
     responses: Direction<'a>,
+    /// The place in the list of the first tool on each route.
+    routes: FxHashMap<String, usize>,
 }
 
 /// The schemas of requests or of responses, which differ in what they require.
 struct Direction<'a> {
     normalizer: Normalizer<'a>,
     shared: Shared,
+    /// How many bytes may still be copied into tools. Past that they refer to what they use, so that one large
+    /// schema in many operations does not multiply.
+    room: usize,
+}
+
+/// An operation, with what it inherits from.
+#[derive(Clone, Copy)]
+struct Operation<'a, 'p> {
+    method: &'p str,
+    path: &'p str,
+    item: Value<'a>,
+    own: Value<'a>,
 }
 
 pub(super) fn read(reader: &mut Reader, document: Value<'_>, found: &mut Definitions) {
@@ -34,16 +56,21 @@ pub(super) fn read(reader: &mut Reader, document: Value<'_>, found: &mut Definit
         let message = format!("this is version {} of OpenAPI, and only version 3 is read", preview(version));
         return reader.error_at(field, "version", message, "Convert it, as swagger2openapi does.");
     }
-    let direction =
-        |absent_if| Direction { normalizer: Normalizer::within(document, absent_if), shared: Arc::default() };
-    let mut api = Api { document, requests: direction("readOnly"), responses: direction("writeOnly") };
+    let direction = |absent_if| Direction {
+        normalizer: Normalizer::within(document, absent_if),
+        shared: Arc::default(),
+        room: SPARE_BYTES + 3 * document.source().len(),
+    };
+    let (requests, responses) = (direction("readOnly"), direction("writeOnly"));
+    let mut api = Api { document, requests, responses, routes: FxHashMap::default() };
+    let known = found.tools.len();
     reader.inside("paths", |reader| {
         for (path, item) in member(document, "paths").members().filter(|(path, _)| !path.starts_with("x-")) {
             reader.inside(&path, |reader| api.path(reader, &path, item, found));
         }
     });
-    for Direction { normalizer, shared } in [api.requests, api.responses] {
-        shared.get_or_init(|| normalizer.into_components(reader));
+    for Direction { normalizer, shared, .. } in [api.requests, api.responses] {
+        shared.get_or_init(|| normalizer.into_components(reader, found.tools.len() - known));
     }
 }
 
@@ -56,25 +83,27 @@ fn text(object: Value<'_>, name: &str) -> Option<String> {
     member(object, name).as_str().filter(|text| !text.trim().is_empty()).map(String::from)
 }
 
-/// The schema of the first JSON media type of a body, response or parameter.
-fn json_schema(owner: Value<'_>) -> Option<Value<'_>> {
-    schema_for(owner, &["json", "*/*"])
+fn warn(reader: &mut Reader, code: &'static str, message: String, help: &str) {
+    reader.diagnostics.push(Diagnostic::new(Severity::Warning, code, reader.pointer(), message, help));
 }
 
-fn schema_for<'a>(owner: Value<'a>, media_types: &[&str]) -> Option<Value<'a>> {
-    let offered = member(owner, "content").members();
-    let find = |part: &&str| offered.clone().find(|(name, _)| name.contains(part))?.1.get("schema");
-    media_types.iter().find_map(find).filter(|schema| schema.kind() == Kind::Object)
+/// One odd part does not keep the rest of a document from being used.
+fn skip(reader: &mut Reader, cause: &str, help: &str) {
+    warn(reader, "skipped-operation", format!("{cause}, so no tool is made of it"), help);
 }
 
 impl<'a> Api<'a> {
+    fn follow(&self, link: &str) -> Option<Value<'a>> {
+        self.requests.normalizer.follow(link)
+    }
+
     /// What stands at the end of a chain of `$ref`s, if that is in the document.
     fn resolved(&self, mut value: Value<'a>) -> Option<Value<'a>> {
         for _ in 0..MAX_REF_CHAIN {
             let Some(link) = member(value, "$ref").as_str() else {
                 return Some(value);
             };
-            value = follow_ref(self.document, &link)?;
+            value = self.follow(&link)?;
         }
         None
     }
@@ -86,95 +115,99 @@ impl<'a> Api<'a> {
         })
     }
 
-    fn path(&mut self, reader: &mut Reader, path: &str, item: Value<'a>, found: &mut Definitions) {
-        let Some(item) = self.resolved(item) else {
-            let message = format!("the $ref {} is not in this document", preview(member(item, "$ref")));
-            let help = "Nothing is fetched. Bundle the definitions into one file.";
-            return reader.error_at("$ref", "bad-value", message, help);
-        };
-        for (method, operation) in item.members().filter(|(method, _)| METHODS.contains(&&**method)) {
-            reader.inside(&method, |reader| {
-                let request = format!("{method} {}", self.url(path, &[operation, item, self.document]));
-                let Some(route) = reader.accept(Route::parse(&request)) else { return };
-                // FastAPI gives all the methods of one handler the same id.
-                let id =
-                    text(operation, "operationId").filter(|id| !found.positions.contains_key(id.as_str()));
-                let name = id.unwrap_or_else(|| name_for(&method, path));
-                let definition = self.operation(reader, item, operation, route);
-                found.add(reader, Definition { name, ..definition });
-            });
+    /// The name and description of the media type of a body, response or parameter that passes the earliest of `tests`.
+    fn media(&self, owner: Value<'a>, tests: &[fn(&str) -> bool]) -> Option<(String, Value<'a>)> {
+        let offered = member(owner, "content").members();
+        let (name, media) = tests.iter().find_map(|test| offered.clone().find(|(name, _)| test(name)))?;
+        Some((name.into(), self.resolved(media).unwrap_or(Value::NULL)))
+    }
+
+    fn path(&mut self, reader: &mut Reader, path: &str, written: Value<'a>, found: &mut Definitions) {
+        let target = self.resolved(written);
+        if target.is_none() {
+            let cause = format!("the $ref {} is not in this document", preview(member(written, "$ref")));
+            skip(reader, &cause, "Nothing is fetched. Bundle the definitions into one file.");
+        }
+        for item in target.filter(|_| written.get("$ref").is_some()).into_iter().chain([written]) {
+            let mut add = |reader: &mut Reader, method: &str, own| {
+                reader.inside(method, |reader| {
+                    self.operation(reader, Operation { method, path, item, own }, found)
+                });
+            };
+            for (method, own) in item.members().filter(|(method, _)| METHODS.contains(&&**method)) {
+                add(reader, &method, own);
+            }
+            for (method, own) in member(item, "additionalOperations").members() {
+                reader.inside("additionalOperations", |reader| add(reader, &method, own));
+            }
         }
     }
 
-    /// The first server of the innermost of `owners` that has any, then the path.
-    fn url(&self, path: &str, owners: &[Value<'_>]) -> String {
-        let server = owners.iter().find_map(|&owner| member(owner, "servers").items().next());
-        let server = server.unwrap_or(Value::NULL);
-        let mut base = text(server, "url").unwrap_or_default();
-        for (name, variable) in member(server, "variables").members() {
-            if let Some(default) = variable.get("default") {
-                base = base.replace(&format!("{{{name}}}"), &crate::matching::text_of(default));
-            }
+    fn operation(&mut self, reader: &mut Reader, operation: Operation<'a, '_>, found: &mut Definitions) {
+        let Operation { method, path, own, .. } = operation;
+        if own.kind() != Kind::Object && own.kind() != Kind::Null {
+            return skip(reader, &format!("the operation is {}", own.type_name()), "Write an object.");
         }
-        let base = match base.split_once("//") {
-            Some((scheme, rest)) => {
-                let (host, below) = rest.split_once('/').unwrap_or((rest, ""));
-                let is_known = scheme.starts_with("http") && !host.is_empty() && !host.contains(['{', '*']);
-                if is_known { base.clone() } else { format!("/{below}") }
-            }
-            None => format!("/{}", base.trim_start_matches(['.', '/'])),
+        let parameters = self.parameters(reader, operation);
+        let (route, other_routes) = match self.routes(operation, &parameters) {
+            Ok(routes) => routes,
+            Err(invalid) => return skip(reader, &invalid.message, "Correct the path or its server."),
         };
-        // Some documents tell operations on one path apart with a query or fragment.
-        let path = path.split(['?', '#']).next().unwrap_or_default().trim_start_matches('/');
-        format!("{}/{path}", base.trim().trim_end_matches('/')).replace(' ', "%20")
-    }
+        let read_only = !may_write(&[member(own, "readOnly").as_bool()], Some(&route.method));
+        let input = self.input(reader, operation, &parameters, &route, read_only);
+        let input = self.requests.finish(reader, &input);
+        let marks = input.as_ref().map(marks_of).unwrap_or_default();
 
-    fn operation(
-        &mut self,
-        reader: &mut Reader,
-        item: Value<'a>,
-        operation: Value<'a>,
-        route: Route,
-    ) -> Definition {
-        let input = self.input(reader, item, operation);
-        let (status, response) = success(member(operation, "responses"));
-        let output = self.resolved_or_noted(reader, response).and_then(json_schema).map(|schema| {
-            // Without its `$ref` the schema shows its type, which MCP clients look for.
-            let target = self.resolved(schema).filter(|target| target.kind() == Kind::Object);
-            self.responses.normalizer.schema(target.unwrap_or(schema))
+        let place = found.tools.len();
+        let first = *self.routes.entry(format!("{}?{marks}", route.without_names())).or_insert(place);
+        if let Some(first) = found.tools.get(first) {
+            let message = format!("no request tells this operation from {}", quoted(&first.name));
+            let help =
+                "The two are tried in the order listed. Give the first only cases, and no \"otherwise\".";
+            warn(reader, "shared-route", message, help);
+        }
+        // FastAPI gives all the methods of one handler the same id.
+        let is_free = |name: &String| !found.positions.contains_key(name.as_str());
+        let name = text(own, "operationId").filter(is_free).unwrap_or_else(|| {
+            let usual = name_for(method, path);
+            if is_free(&usual) { usual } else { format!("{usual}_{}", place + 1) }
         });
-        let summary = [text(operation, "summary"), text(operation, "description")];
-        let summary: Vec<String> = summary.into_iter().flatten().collect();
-        Definition {
+        let summary =
+            ["summary", "description"].into_iter().filter(|name| self.requests.has_room(member(own, name)));
+        let summary: Vec<String> = summary.filter_map(|name| text(own, name)).collect();
+        let definition = Definition {
+            name,
             description: (!summary.is_empty()).then(|| summary.join("\n\n")),
             kind: Some(ToolKind::Http),
-            status: status.filter(|&status| status != 200),
-            input: self.requests.finish(reader, &input),
-            output: output.and_then(|output| self.responses.finish(reader, &output)),
-            read_only: !may_write(&[member(operation, "readOnly").as_bool()], Some(&route.method)),
             route: Some(route),
-            ..Definition::default()
-        }
+            other_routes,
+            marks,
+            input,
+            read_only,
+            ..self.outcomes(reader, member(own, "responses"))
+        };
+        found.add(reader, definition);
     }
 }
 
-impl Direction<'_> {
+impl<'a> Direction<'a> {
+    /// Whether `part` may be copied into one more tool. If so, that is counted.
+    fn has_room(&mut self, part: Value<'_>) -> bool {
+        self.room.checked_sub(part.source().len()).map(|left| self.room = left).is_some()
+    }
+
+    fn copy_or_reference(&mut self, schema: Value<'a>) -> Tree {
+        if schema.kind() != Kind::Object || schema.is_empty() || self.has_room(schema) {
+            self.normalizer.schema(schema)
+        } else {
+            self.normalizer.by_reference(schema, Role::Whole)
+        }
+    }
+
     fn finish(&mut self, reader: &mut Reader, schema: &Tree) -> Option<Schema> {
         self.normalizer.note_unresolved(reader);
-        let uses = std::mem::take(&mut self.normalizer.used);
-        reader.accept(Schema::new(schema, uses, Some(Arc::clone(&self.shared))))
-    }
-}
-
-/// The lowest 2xx response. `default` stands for it only where nothing else is listed.
-fn success(responses: Value<'_>) -> (Option<u16>, Value<'_>) {
-    let numbered = responses.members().filter_map(|(code, response)| Some((code.parse().ok()?, response)));
-    match numbered.filter(|(code, _)| (200..300).contains(code)).min_by_key(|(code, _)| *code) {
-        Some((code, response)) => (Some(code), response),
-        None => {
-            let only = responses.get("default").filter(|_| responses.entries().count() == 1);
-            (None, responses.get("2XX").or(only).unwrap_or(Value::NULL))
-        }
+        let schema = Schema::new(schema, Some(Arc::clone(&self.shared)));
+        schema.map_err(|invalid| warn(reader, invalid.code, invalid.message, &invalid.help)).ok()
     }
 }
 
@@ -182,5 +215,5 @@ fn success(responses: Value<'_>) -> (Option<u16>, Value<'_>) {
 fn name_for(method: &str, path: &str) -> String {
     let path = path.replace('{', "/by/");
     let words = path.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
-    words.fold(method.to_owned(), |name, word| name + "_" + word)
+    words.fold(method.to_ascii_lowercase(), |name, word| name + "_" + word)
 }

@@ -17,15 +17,22 @@ const MAX_DEPTH: usize = 48;
 /// Long text counts as many values.
 const BYTES_PER_VALUE: usize = 64;
 
-/// `not`, `if` and overlapping `oneOf` branches are not reasoned about. For a sample that they rule out, later
-/// attempts leave out what is optional and start at other branches.
+/// The first attempt takes the schema's examples on trust, and the rest only those that can be checked here. `not`,
+/// `if` and overlapping `oneOf` branches are not reasoned about. For a sample that they rule out, the odd attempts
+/// leave out what is optional, and later ones start at other branches and choices.
 pub(crate) fn sample(schema: &Schema, attempt: usize) -> Tree {
-    let mut sampler =
-        Sampler { is_lean: attempt % 2 == 1, first_form: attempt / 2, made: 0, above: Vec::new() };
+    let mut sampler = Sampler {
+        trusts_examples: attempt == 0,
+        is_lean: attempt % 2 == 1,
+        first_form: attempt.saturating_sub(2) / 2,
+        made: 0,
+        above: Vec::new(),
+    };
     sampler.value(&schema.shape(), "", 0).unwrap_or_else(|| Value::NULL.into())
 }
 
 struct Sampler {
+    trusts_examples: bool,
     is_lean: bool,
     first_form: usize,
     made: usize,
@@ -38,10 +45,13 @@ fn count(form: &Form<'_>, keyword: &'static str) -> Option<usize> {
     if keyword.starts_with("min") { counts.max() } else { counts.min() }
 }
 
+fn examples<'a>(form: &Form<'a>) -> Vec<Value<'a>> {
+    form.get("examples").unwrap_or(Value::NULL).items().chain(form.get("example")).collect()
+}
+
 /// The schema's own examples and default.
 fn offered<'a>(form: &Form<'a>) -> Vec<Value<'a>> {
-    let mut offered: Vec<_> = form.get("examples").unwrap_or(Value::NULL).items().collect();
-    offered.extend(form.get("example"));
+    let mut offered = examples(form);
     offered.extend(form.get("default"));
     offered
 }
@@ -64,9 +74,23 @@ impl Sampler {
     /// Never null, which shows nothing.
     fn of_form<'a>(&mut self, shape: &Shape<'a>, form: &Form<'a>, name: &str, nth: usize) -> Option<Tree> {
         let types = form.types();
+        let suits = |&value: &Value<'_>| match value.as_str() {
+            _ if value.kind() == Kind::Null || !types.meets(Types::of(value)) => false,
+            Some(text) => text::fits(form, &text),
+            None => number::may_fit(form, value),
+        };
+        if self.trusts_examples
+            && nth == 0
+            && let Some(example) =
+                examples(form).into_iter().find(|example| suits(example) && !example.is_empty())
+        {
+            return Some(Tree::Verbatim(example.compact()));
+        }
         if let Some(mut choices) = form.choices() {
-            choices.retain(|&choice| choice.kind() != Kind::Null && types.meets(Types::of(choice)));
-            return choices.get(nth.checked_rem(choices.len())?).map(|&choice| choice.into());
+            choices.retain(suits);
+            return choices
+                .get((nth + self.first_form).checked_rem(choices.len())?)
+                .map(|&choice| choice.into());
         }
         let has = |keywords: &[&'static str]| keywords.iter().any(|keyword| form.get(keyword).is_some());
         // Where several types are allowed, the keywords show which is meant.

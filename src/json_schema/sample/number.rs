@@ -15,12 +15,25 @@ fn billionths(value: Value<'_>) -> Option<i128> {
     format!("{whole}{fraction:0<9.9}").parse().ok().filter(|number| (-LARGEST..LARGEST).contains(number))
 }
 
-pub(super) fn sample(form: &Form<'_>, nth: usize) -> Option<Tree> {
+/// The least, the most, and what each is a multiple of.
+fn bounds(form: &Form<'_>) -> (i128, i128, Option<i128>) {
     let all = |keyword| form.all(keyword).filter_map(billionths);
     let least =
         all("minimum").chain(all("exclusiveMinimum").map(|bound| bound + 1)).max().unwrap_or(-LARGEST);
     let most = all("maximum").chain(all("exclusiveMaximum").map(|bound| bound - 1)).min().unwrap_or(LARGEST);
-    let divisor = all("multipleOf").find(|&divisor| divisor > 0);
+    (least, most, all("multipleOf").find(|&divisor| divisor > 0))
+}
+
+/// False only for a number that the bounds rule out.
+pub(super) fn may_fit(form: &Form<'_>, value: Value<'_>) -> bool {
+    billionths(value).is_none_or(|number| {
+        let (least, most, divisor) = bounds(form);
+        (least..=most).contains(&number) && number % divisor.unwrap_or(1) == 0
+    })
+}
+
+pub(super) fn sample(form: &Form<'_>, nth: usize) -> Option<Tree> {
+    let (least, most, divisor) = bounds(form);
     let must_be_whole = !form.types().meets(Types::FRACTION);
     let fits = |number: &i128| {
         (least..=most).contains(number)

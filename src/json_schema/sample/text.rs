@@ -27,14 +27,18 @@ const FORMATS: [(&str, &str); 17] = [
     ("byte", "MTIN"),
 ];
 
+/// Whether `text` has the length and pattern.
+pub(super) fn fits(form: &Form<'_>, text: &str) -> bool {
+    let lengths = count(form, "minLength").unwrap_or(0)..=count(form, "maxLength").unwrap_or(usize::MAX);
+    lengths.contains(&text.chars().count())
+        && form.all("pattern").filter_map(Value::as_str).all(|source| pattern::finds(&source, text))
+}
+
 pub(super) fn sample(form: &Form<'_>, name: &str, nth: usize) -> String {
     let least = count(form, "minLength").unwrap_or(0).min(MAX_LETTERS);
     let most = count(form, "maxLength").unwrap_or(usize::MAX);
     let source = form.get("pattern").and_then(Value::as_str);
-    let fits = |text: &String| {
-        (least..=most).contains(&text.chars().count())
-            && source.as_ref().is_none_or(|source| pattern::finds(source, text))
-    };
+    let fits = |text: &String| fits(form, text);
     let format = FORMATS.iter().find(|row| form.all("format").any(|format| format.is_string(row.0)));
     let formatted = format.map(|row| row.1.replace('N', &((nth + 1) % 10).to_string()));
     // An example that breaks the format would not be noticed here.

@@ -1,0 +1,106 @@
+// The body that a definition gives for a response: its own example if that fits, or else a sample of its schema.
+
+import { isObject } from "../../base/objects.js";
+import type { FullDefinition } from "../../engine/definitions.js";
+import type { MockEvent, MockResponse, ToolDefinition } from "../../engine/generated/types.js";
+import { schemaParts } from "../../engine/shared-schemas.js";
+import { sampleFromSchema } from "../../schema/sample.js";
+import { misfits } from "../../schema/validator.js";
+
+const JSON_TYPE = /[/+]json\s*(;|$)/i;
+const EVENT_FIELDS = new Set(["data", "event", "id", "retry"]);
+
+export function fits(schema: object | undefined, value: unknown): boolean {
+  return !schema || !misfits(schema, value)?.length;
+}
+
+/** Nothing when the definition says nothing of the body. */
+export function definedBody(definition: ToolDefinition): MockResponse | undefined {
+  const { mediaType } = definition;
+  if (mediaType === undefined) return jsonBody(definition);
+  const body = JSON_TYPE.test(mediaType) ? jsonBody(definition) : otherBody(mediaType, definition);
+  // A range such as image/* is no content type.
+  return {
+    ...(!mediaType.includes("*") && { headers: { "content-type": mediaType } }),
+    ...(body ?? { json: { ok: true } }),
+  };
+}
+
+function jsonBody({ outputSchema: schema, examples = [] }: ToolDefinition): MockResponse | undefined {
+  const example = examples.flatMap(readings).find((value) => fits(schema, value));
+  if (example !== undefined) return { json: example };
+  // FastAPI writes {} for a response of which it knows nothing.
+  const isTelling = schema && Object.keys(schema).some((keyword) => !/^(title|description)$/.test(keyword));
+  return isTelling ? { json: sampleFromSchema(schema) } : undefined;
+}
+
+/** Many documents give a JSON example as text. */
+function readings(example: unknown): unknown[] {
+  try {
+    return typeof example === "string" && /^\s*[[{]/.test(example)
+      ? [JSON.parse(example), example]
+      : [example];
+  } catch {
+    return [example];
+  }
+}
+
+function otherBody(mediaType: string, { contentSchema, examples = [] }: ToolDefinition): MockResponse {
+  const text = examples.find((example) => typeof example === "string");
+  const isText = /^text\/|xml\b|json|yaml|javascript|urlencoded/i.test(mediaType);
+  if (!isText) return { base64: btoa("sample") };
+  if (text !== undefined) return { text };
+  const offered = examples
+    .map((example) => [example].flat())
+    .find((items) => items.length > 0 && items.every((item) => fits(contentSchema, item)));
+  const items = offered ?? [contentSchema ? sampleFromSchema(contentSchema) : "sample text"];
+  if (/^text\/event-stream/i.test(mediaType)) return { events: items.map(asEvent) };
+  if (/json/i.test(mediaType)) {
+    const start = /json-seq/i.test(mediaType) ? "\x1e" : "";
+    return { text: items.map((item) => `${start}${JSON.stringify(item)}\n`).join("") };
+  }
+  const [value] = items;
+  if (/xml\b/i.test(mediaType)) return { text: String(value).startsWith("<") ? String(value) : "<sample/>" };
+  if (/urlencoded/i.test(mediaType) && isObject(value))
+    return { text: String(new URLSearchParams(value as Record<string, string>)) };
+  return { text: typeof value === "object" ? JSON.stringify(value) : String(value) };
+}
+
+/** OpenAPI 3.2 describes the whole event, and earlier documents its data. */
+function asEvent(item: unknown): MockEvent {
+  const isWhole =
+    isObject(item) && "data" in item && Object.keys(item).every((name) => EVENT_FIELDS.has(name));
+  if (!isWhole) return { data: item };
+  return { ...(typeof item["event"] === "string" && { event: item["event"] }), data: item["data"] };
+}
+
+/** Gives each operation's own error response, if it is JSON. Most share one, which is worked out once. */
+export function failureBodies(): (definition: FullDefinition) => MockResponse | undefined {
+  const known = new Map<string, MockResponse | undefined>();
+  return ({ failure }) => {
+    if (!failure || !JSON_TYPE.test(failure.mediaType ?? "/json")) return undefined;
+    const { outputSchema, ...rest } = failure;
+    const key = JSON.stringify([
+      outputSchema && schemaParts(outputSchema).text,
+      rest.status,
+      rest.mediaType,
+      rest.examples,
+    ]);
+    if (!known.has(key)) known.set(key, failureBody(failure));
+    return structuredClone(known.get(key));
+  };
+}
+
+/** A sample leaves out the whole objects that an error may carry, such as the payment that failed. */
+function failureBody(failure: ToolDefinition): MockResponse | undefined {
+  const body = definedBody(failure);
+  if (!body) return undefined;
+  const inners = isObject(body.json) && !failure.examples ? Object.values(body.json).filter(isObject) : [];
+  for (const inner of inners) {
+    for (const [name, carried] of Object.entries(inner).filter(([, value]) => isObject(value))) {
+      delete inner[name];
+      if (!fits(failure.outputSchema, body.json)) inner[name] = carried;
+    }
+  }
+  return { status: failure.status, ...body };
+}

@@ -1,0 +1,69 @@
+//! Turns the `style` and `explode` of a parameter or of a form's field into the keywords that requests are read by.
+
+use super::{Api, member, text};
+use crate::http::keywords::{BRACKETS, KEY_SEPARATOR, PREFIX, SEPARATOR, STYLE};
+use crate::value::json::Value;
+
+/// How many parts of a schema are looked at for its types.
+const MOST_PARTS: usize = 64;
+
+pub(super) type Keywords = Vec<(&'static str, String)>;
+
+/// How a value is sent.
+pub(super) enum Sent {
+    /// Under its own name, as these say.
+    Named(Keywords),
+    /// An object whose members are fields of their own.
+    Spread,
+}
+
+impl<'a> Api<'a> {
+    /// Whether `schema`, or a part or alternative of it, is of the type `name`.
+    pub(super) fn may_be(&self, schema: Value<'a>, name: &str) -> bool {
+        let mut parts = vec![schema];
+        for next in 0..MOST_PARTS {
+            let Some(&part) = parts.get(next) else { break };
+            let stated = member(part, "type");
+            let is_implied =
+                name == "object" && part.get("type").is_none() && part.get("properties").is_some();
+            if is_implied || stated.is_string(name) || stated.items().any(|item| item.is_string(name)) {
+                return true;
+            }
+            parts.extend(member(part, "$ref").as_str().and_then(|link| self.follow(&link)));
+            for keyword in ["allOf", "anyOf", "oneOf"] {
+                parts.extend(member(part, keyword).items().take(MOST_PARTS));
+            }
+        }
+        false
+    }
+
+    /// `owner` is a Parameter Object or an Encoding Object.
+    pub(super) fn sent(&self, owner: Value<'a>, name: &str, schema: Value<'a>) -> Sent {
+        let usual = if member(owner, "in").is_string("path") { "simple" } else { "form" };
+        let style = text(owner, "style").unwrap_or_else(|| usual.to_owned());
+        let is_exploded = member(owner, "explode").as_bool().unwrap_or(style == "form");
+        let is_list = self.may_be(schema, "array");
+        let is_object = !is_list && self.may_be(schema, "object");
+        let has_pairs = is_exploded && is_object;
+        let named = format!(";{name}=");
+        let (prefix, separator) = match &*style {
+            BRACKETS => return Sent::Named(vec![(STYLE, style)]),
+            "simple" => ("", ","),
+            "label" => (".", if is_exploded { "." } else { "," }),
+            "matrix" if has_pairs => (";", ";"),
+            "matrix" => (&*named, if is_exploded { &named } else { "," }),
+            _ if has_pairs => return Sent::Spread,
+            _ if is_exploded => ("", ""),
+            "spaceDelimited" => ("", " "),
+            "pipeDelimited" => ("", "|"),
+            _ => ("", ","),
+        };
+        let keywords = [
+            (PREFIX, prefix),
+            (SEPARATOR, if is_list || is_object { separator } else { "" }),
+            (KEY_SEPARATOR, if has_pairs { "=" } else { "" }),
+        ];
+        let stated = keywords.into_iter().filter(|(_, text)| !text.is_empty());
+        Sent::Named(stated.map(|(keyword, text)| (keyword, text.to_owned())).collect())
+    }
+}

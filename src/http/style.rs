@@ -1,0 +1,131 @@
+//! How one argument is spelled in a path, query or form. Reading and writing share it, so the two agree.
+
+use std::borrow::Cow;
+
+use super::{brackets, keywords, typed};
+use crate::json_schema::{Shape, Types};
+use crate::value::json::{Json, Kind, Tree, Value};
+use crate::value::url::{Field, decode, encode};
+
+/// The [`keywords`] of one argument. Each is empty where it is not stated.
+pub(super) struct Style<'a> {
+    name: Cow<'a, str>,
+    prefix: Cow<'a, str>,
+    separator: Cow<'a, str>,
+    key_separator: Cow<'a, str>,
+}
+
+impl<'a> Style<'a> {
+    pub fn of(shape: &Shape<'a>) -> Self {
+        let text = |keyword| keywords::text(shape, keyword);
+        Self {
+            name: text(keywords::STYLE),
+            prefix: text(keywords::PREFIX),
+            separator: text(keywords::SEPARATOR),
+            key_separator: text(keywords::KEY_SEPARATOR),
+        }
+    }
+
+    /// The value of an argument that was sent once for each of `fields`.
+    pub fn read(&self, fields: &[&Field], shape: &Shape<'_>) -> Tree {
+        let types = shape.types();
+        let mut pieces = Vec::new();
+        for field in fields {
+            self.split(field, &mut pieces);
+        }
+        if let [only] = fields {
+            if let Some(Ok(json)) = (self.name == keywords::JSON).then(|| Json::parse(&only.text))
+                && (json.root().kind() == Kind::String || !shape.allows_text(&only.text))
+            {
+                return json.root().into();
+            }
+            let text = self.without_prefix(&only.text);
+            let is_whole =
+                pieces.len() < 2 || text.starts_with('{') || (types != Types::ANY && shape.allows_text(text));
+            let whole = typed::read_as(text, shape).filter(|_| is_whole);
+            if let Some(value) = whole.or_else(|| self.object(&pieces, shape)) {
+                return value;
+            }
+            if !types.meets(Types::LIST) {
+                return Tree::string(text);
+            }
+        }
+        let items = if types.meets(Types::LIST) { &shape.item(None) } else { shape };
+        Tree::List(pieces.iter().map(|text| typed::value(text, items)).collect())
+    }
+
+    /// Keys and values in turn, where the argument is an object and no list.
+    fn object(&self, pieces: &[String], shape: &Shape<'_>) -> Option<Tree> {
+        let types = shape.types();
+        (!self.separator.is_empty() && types.meets(Types::OBJECT) && !types.meets(Types::LIST))
+            .then_some(())?;
+        let mut members = Vec::new();
+        for pair in pieces.chunks(2) {
+            let [key, text] = pair else { return None };
+            members.push((key.clone(), typed::value(text, &shape.member(key))));
+        }
+        Some(Tree::Object(members))
+    }
+
+    /// An empty value in the matrix style has no `=`.
+    fn without_prefix<'t>(&self, text: &'t str) -> &'t str {
+        let is_bare = self.prefix.strip_suffix('=') == Some(text);
+        if is_bare { "" } else { text.strip_prefix(&*self.prefix).unwrap_or(text) }
+    }
+
+    /// An escaped separator is part of an item, unless none is left bare: many clients escape them all.
+    fn split(&self, field: &Field, pieces: &mut Vec<String>) {
+        if self.separator.is_empty() {
+            return pieces.push(self.without_prefix(&field.text).to_owned());
+        }
+        let delimiters = [&self.prefix, &self.separator, &self.key_separator];
+        let has_bare = |text: &&str| delimiters.iter().any(|one| !one.is_empty() && text.contains(&***one));
+        let encoded = field.encoded.as_deref().filter(has_bare);
+        let text = self.without_prefix(encoded.unwrap_or(&field.text));
+        let mut add =
+            |piece: &str| pieces.push(if encoded.is_some() { decode(piece).into() } else { piece.into() });
+        for piece in text.split(&*self.separator).filter(|_| !text.is_empty()) {
+            match piece.split_once(&*self.key_separator).filter(|_| !self.key_separator.is_empty()) {
+                Some((key, value)) => [key, value].into_iter().for_each(&mut add),
+                None => add(piece),
+            }
+        }
+    }
+
+    /// Adds the argument as encoded `name=value` pairs. By default a list repeats its name, and null is left out.
+    pub fn write_fields(&self, name: &str, value: Value<'_>, pairs: &mut Vec<String>) {
+        let mut add = |name: &str, value: Value<'_>| {
+            if value.kind() != Kind::Null {
+                pairs.push(format!("{}={}", encode(name), self.write_value(value)));
+            }
+        };
+        if self.name == keywords::BRACKETS || (name.ends_with(']') && value.kind() == Kind::Object) {
+            brackets::write(name, value, &mut add);
+        } else if value.kind() == Kind::List && self.separator.is_empty() && self.name != keywords::JSON {
+            value.items().for_each(|item| add(name, item));
+        } else {
+            add(name, value);
+        }
+    }
+
+    /// As one encoded value.
+    pub fn write_value(&self, value: Value<'_>) -> String {
+        if self.name == keywords::JSON {
+            return encode(&value.compact());
+        }
+        let piece = |value: Value<'_>| {
+            let text = encode(&value.as_str().unwrap_or_else(|| value.compact().into()));
+            if self.separator == "." { text.replace('.', "%2E") } else { text }
+        };
+        let bare = |delimiter: &str| {
+            encode(delimiter).replace('+', "%20").replace("%2C", ",").replace("%3B", ";").replace("%3D", "=")
+        };
+        if self.separator.is_empty() || !value.is_container() {
+            return bare(&self.prefix) + &piece(value);
+        }
+        let between = bare(if self.key_separator.is_empty() { &self.separator } else { &self.key_separator });
+        let mut pieces: Vec<String> = value.items().map(piece).collect();
+        pieces.extend(value.entries().map(|(key, inner)| piece(key) + &between + &piece(inner)));
+        bare(&self.prefix) + &pieces.join(&bare(&self.separator))
+    }
+}
