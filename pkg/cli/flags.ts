@@ -4,8 +4,9 @@ import { Argument, InvalidArgumentError, Option } from "commander";
 import { unusable } from "../base/errors.js";
 import type { MockOptions } from "../engine/inputs.js";
 import { checkedHeaders } from "../features/real/http.js";
-import { readMockFile, readToolsFile } from "../node/documents.js";
+import { readToolsFile } from "../node/documents.js";
 import { MockFiles } from "../node/mock-files.js";
+import { readNamedFile } from "./set-modules.js";
 
 /** The FILE... that most commands take. */
 export function filesArgument(): Argument {
@@ -19,7 +20,7 @@ export function toolsOption(): Option {
 /** Reads FILE..., and a file of tool definitions if one is named. `.load()` then gives the mocks. */
 export function openFiles(files: readonly string[], overrides?: MockOptions, toolsFile?: string): MockFiles {
   const tools = toolsFile === undefined ? undefined : readToolsFile(toolsFile);
-  return new MockFiles(files.map(readMockFile), overrides, tools);
+  return new MockFiles(files.map(readNamedFile), overrides, tools);
 }
 
 /** The message never repeats the entry, which holds a credential. */

@@ -16,6 +16,7 @@ import { addReport } from "./commands/report.js";
 import { addServe } from "./commands/serve.js";
 import { addVerify } from "./commands/verify.js";
 import { EXIT } from "./exit.js";
+import { importModules } from "./set-modules.js";
 
 // A command that needs a large library imports it inside its action, so the others start quickly.
 const commands: ((program: Command) => void)[] = [
@@ -36,6 +37,7 @@ const commands: ((program: Command) => void)[] = [
 
 const program = new Command("toolmock").description(description).version(version).exitOverride();
 program.configureOutput({ outputError: (text, write) => write(forTerminal(text)) });
+program.hook("preAction", (_program, command) => importModules(command.name(), command.args));
 for (const add of commands) add(program);
 
 // A reader such as `head` may close the pipe before the output ends.

@@ -5,10 +5,11 @@ import { type Command, Option } from "commander";
 import type { Mocks } from "../api/types.js";
 import { unusable } from "../base/errors.js";
 import type { MockOptions } from "../engine/inputs.js";
-import { readMockFile, readToolsFile } from "../node/documents.js";
+import { readToolsFile } from "../node/documents.js";
 import { loadRecordingMissing } from "../node/record-missing.js";
 import { type RedactOptions, Redactor } from "../redact/redactor.js";
 import { openFiles } from "./flags.js";
+import { readNamedFile } from "./set-modules.js";
 
 export interface RedactFlags {
   redact?: string[];
@@ -68,7 +69,7 @@ export function openRecording(
   if (file === undefined) return openFiles(files, overrides, tools).load();
   const definitions = tools === undefined ? undefined : readToolsFile(tools);
   return loadRecordingMissing(
-    files.map(readMockFile),
+    files.map(readNamedFile),
     { file, ignore, ...redactOptions(flags) },
     overrides,
     definitions,

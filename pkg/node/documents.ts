@@ -1,8 +1,10 @@
 // Reads set and scenario files from disk, remembering where each part came from.
 
 import { dirname, isAbsolute, join } from "node:path";
+import { unusable } from "../base/errors.js";
 import { parseScenario } from "../engine/documents.js";
 import type { ScenarioParts, ScenarioSource } from "../engine/generated/types.js";
+import type { SetInput } from "../engine/inputs.js";
 import { MockSetError } from "../engine/mock-set-error.js";
 import { type FileDiagnostic, type Origin, placeInFile, topOf } from "./diagnostics.js";
 import { type FilePath, pathText, readFile } from "./read-file.js";
@@ -12,6 +14,8 @@ import { isYamlFile, yamlAsJson } from "./yaml/index.js";
 export interface Document {
   bytes: Uint8Array;
   origin: Origin;
+  /** For a module: its default export, which is loaded in place of the bytes. */
+  set?: SetInput;
 }
 
 /** What one file contributes. */
@@ -28,9 +32,17 @@ export interface MockFile {
   problems: FileDiagnostic[];
 }
 
+export function isModule(file: string): boolean {
+  return /\.[cm]?[jt]s$/i.test(file);
+}
+
 /** A JSON file, or a YAML file as JSON. Throws `MockSetError` for YAML that cannot be read. */
 export function readDocument(path: FilePath, isStrict = true): Document {
   const [file, bytes] = [pathText(path), readFile(path)];
+  if (isModule(file))
+    throw unusable(
+      `${file} is code. Import it and give its set to createMocks(), or name it to match, lint, serve or mcp.`,
+    );
   return isYamlFile(file) ? yamlAsJson(bytes, file, isStrict) : { bytes, origin: topOf(file) };
 }
 

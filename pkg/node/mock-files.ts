@@ -2,7 +2,7 @@ import { createMocks } from "../api/mocks.js";
 import type { Mocks } from "../api/types.js";
 import { ToolmockError } from "../base/errors.js";
 import type { Diagnostic, Policy } from "../engine/generated/types.js";
-import type { MockOptions } from "../engine/inputs.js";
+import type { MockOptions, SetInput } from "../engine/inputs.js";
 import { MockSetError } from "../engine/mock-set-error.js";
 import { lint, type LintOptions } from "../features/authoring/lint.js";
 import { type FileDiagnostic, loadError, placeInFile } from "./diagnostics.js";
@@ -11,12 +11,12 @@ import type { Document, MockFile } from "./documents.js";
 /** The loader also takes a policy as the bytes of its JSON, which keeps the numbers of a response as written. */
 const asWritten = (json: string) => new TextEncoder().encode(json) as unknown as Policy;
 
-const bytesOf = (documents: Document[]) => documents.map(({ bytes }) => bytes);
+const setsOf = (documents: Document[]) => documents.map(({ set, bytes }) => set ?? bytes);
 
 /** Set files and at most one scenario, as one conversation. Sets are tried in the order of the files. */
 export class MockFiles {
   /** With `options`, the arguments for `createMocks` or `lint`. */
-  readonly sets: Uint8Array[];
+  readonly sets: SetInput[];
   readonly options: MockOptions;
   readonly #documents: Document[];
   readonly #steps = new Map<string, Document[]>();
@@ -40,8 +40,8 @@ export class MockFiles {
 
     const policy = scenario?.parts.policy;
     const policies = (scenario?.parts.policies ?? []).map((own) => [own.tool, asWritten(own.policy)]);
-    const steps = [...this.#steps].map(([name, sets]) => [name, bytesOf(sets)]);
-    this.sets = bytesOf(this.#documents);
+    const steps = [...this.#steps].map(([name, sets]) => [name, setsOf(sets)]);
+    this.sets = setsOf(this.#documents);
     this.options = {
       ...overrides,
       ...(this.#tools && { tools: this.#tools.bytes }),
@@ -78,7 +78,9 @@ export class MockFiles {
     const document = inTools ? this.#tools : this.documentOf(diagnostic);
     if (!document) return diagnostic;
     const pointer = inTools ? (inTools[1] ?? "") : diagnostic.pointer;
-    return placeInFile({ ...diagnostic, pointer }, document.origin);
+    // Nothing tells which line of a module made a part of its set.
+    const message = document.set ? `${diagnostic.message} (at ${pointer || "/"})` : diagnostic.message;
+    return placeInFile({ ...diagnostic, message, pointer }, document.origin);
   }
 }
 

@@ -2,10 +2,11 @@ import type { Command } from "commander";
 import { print } from "../../base/terminal.js";
 import { plural } from "../../base/wording.js";
 import { type FileDiagnostic, formatDiagnostic } from "../../node/diagnostics.js";
-import { readMockFile, readToolsFile } from "../../node/documents.js";
+import { readToolsFile } from "../../node/documents.js";
 import { lintMockFiles } from "../../node/mock-files.js";
 import { EXIT } from "../exit.js";
 import { toolsOption, wholeNumber } from "../flags.js";
+import { readNamedFile } from "../set-modules.js";
 
 interface Flags {
   tools?: string;
@@ -28,7 +29,7 @@ export function addLint(program: Command): void {
 
 function lint(files: string[], { tools, json, strict, maxAge }: Flags): void {
   const definitions = tools === undefined ? undefined : readToolsFile(tools);
-  const found = lintMockFiles(files.map(readMockFile), { maxAgeDays: maxAge }, definitions);
+  const found = lintMockFiles(files.map(readNamedFile), { maxAgeDays: maxAge }, definitions);
   print(json ? JSON.stringify(found) : [...found.map(formatDiagnostic), summary(found)].join("\n"));
   const fails = found.some(({ severity }) => severity === "error" || (strict && severity === "warning"));
   process.exitCode = fails ? EXIT.no : EXIT.ok;

@@ -4,7 +4,7 @@ import { ToolmockError } from "../../base/errors.js";
 import { briefly } from "../../base/wording.js";
 import type { TextRequest } from "../../engine/generated/types.js";
 import { mayWrite } from "../../engine/rules.js";
-import type { Call } from "../../session/call.js";
+import { type Call, isMocked } from "../../session/call.js";
 import type { Override, Session } from "../../session/session.js";
 import type { ExecutionCheck } from "./types.js";
 
@@ -102,7 +102,7 @@ function whileChecking(
       if (call.tool === check.tool && (call.via === "function" || call.via === "mcp")) inProcess.push(live);
       return live;
     }
-    if (call.decision.response && inProcess.some(({ live }) => !live)) mockedInside.add(call.tool);
+    if (isMocked(call.decision) && inProcess.some(({ live }) => !live)) mockedInside.add(call.tool);
     const why = "the running check does not name it in alsoCalls";
     return goesLiveAndMayWrite(call, request) ? blocked(call, why) : undefined;
   };
