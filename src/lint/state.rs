@@ -12,6 +12,9 @@ use crate::value::wording::{closest, preview, quoted};
 
 /// Of names or values, only so many are looked through for the one that was meant.
 const MOST_CANDIDATES: usize = 200;
+/// Each finding repeats its tool's name, however long that is, and costs a search. So they end after this much.
+const MOST_EFFORT: usize = 10_000_000;
+const EFFORT_OF_SEARCH: usize = 10_000;
 
 pub(super) fn check(plan: &Plan, report: Report<'_>) {
     let sources = || plan.tools.iter().flat_map(|tool| &tool.sources);
@@ -22,6 +25,7 @@ pub(super) fn check(plan: &Plan, report: Report<'_>) {
             stored.entry(name).or_default().insert(value.root().canonical(), value);
         }
     }
+    let mut effort = 0;
     for source in sources() {
         for case in &source.mock.cases {
             for (name, value) in case.when_state.iter().filter(|(_, value)| value.root().kind() != Kind::Null)
@@ -32,6 +36,10 @@ pub(super) fn check(plan: &Plan, report: Report<'_>) {
                     None => closest(name, stored.keys().copied().take(MOST_CANDIDATES)).map(quoted),
                 };
                 report(Some(&source.listing), finding(source, case, name, value, meant));
+                effort += EFFORT_OF_SEARCH + source.mock.name.len();
+                if effort >= MOST_EFFORT {
+                    return;
+                }
             }
         }
     }

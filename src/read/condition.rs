@@ -8,7 +8,7 @@ use crate::value::json::{Json, Kind, Value};
 use crate::value::path::Path;
 use crate::value::pattern::Pattern;
 use crate::value::text::LetterCase;
-use crate::value::wording::{closest, counted, grouped, quoted, suggestion};
+use crate::value::wording::{alternatives, closest, counted, grouped, quoted, suggestion};
 
 pub(super) const GROUPS: [&str; 3] = ["anyOf", "allOf", "not"];
 pub(super) const OVER_ITEMS: [&str; 2] = ["some", "every"];
@@ -211,9 +211,8 @@ impl Entries<'_> {
         let help = match meant {
             Some(meant) => format!("Did you mean \"{meant}\"?"),
             None => format!(
-                "In a list, write {{ \"{}\": {}, \"op\": \"is\", \"value\": ... }}.",
-                self.subject,
-                quoted(&key)
+                "Use {}. The short form is an object, with no square brackets around it.",
+                alternatives(fields)
             ),
         };
         reader.error_at(

@@ -21,7 +21,7 @@ pub(super) fn other_fields(case: Value<'_>) -> u32 {
 }
 
 fn apart_from(object: Value<'_>, known: &[&str]) -> u32 {
-    let others = object.members().filter(|(key, value)| !known.contains(&&**key));
+    let others = object.members().filter(|(key, _)| !known.contains(&&**key));
     let print = |key: &str, value: Value<'_>| match key {
         "raw" => apart_from(value, &OF_RAW_IN_ID),
         _ => key.bytes().chain(value.canonical().bytes()).fold(1, fnv_step),

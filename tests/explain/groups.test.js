@@ -68,10 +68,10 @@ test("the line break is not blamed when crossing it would not help", () => {
 
 test("a credential inside an item is hidden as it is anywhere", () => {
   const mocks = mocksOf({
-    tokens: { some: { $item: "expected-4f9a8b" } },
+    api_key: { some: { $item: "expected-4f9a8b" } },
     users: { every: { password: "wanted-77c1" } },
   });
-  mocks.call("t", { tokens: ["sent-91d2e3"], users: [{ password: "given-5b6a" }] });
+  mocks.call("t", { api_key: ["sent-91d2e3"], users: [{ password: "given-5b6a" }] });
   const shown = mocks.calls[0].explanation + JSON.stringify(mocks.report());
   expect(shown).toContain("users[0].password");
   expect(shown).not.toMatch(/4f9a8b|77c1|91d2e3|5b6a/);

@@ -8,7 +8,10 @@ const set = (cases, more) => ({
   name: "set",
   tools: { t: { cases: cases.map((it) => ({ respond: { isError: true }, ...it })), ...more } },
 });
-const found = (...input) => lint(...input).map(({ code, setIndex, pointer }) => [code, setIndex, pointer]);
+const found = (...input) =>
+  lint(...input)
+    .filter(({ code }) => code !== "unset-state")
+    .map(({ code, setIndex, pointer }) => [code, setIndex, pointer]);
 
 describe("unreachable-case", () => {
   test.each([

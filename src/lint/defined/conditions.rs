@@ -128,7 +128,7 @@ fn remedy(place: &Place<'_>) -> String {
         Some("string")
             if place.shape.get("format").is_some_and(|format| format.source().starts_with("\"date")) =>
         {
-            "Compare it with a date, such as \"2027-01-31\".".to_owned()
+            "Compare it with a date, such as \"2027-01-31\", or as text.".to_owned()
         }
         Some("string") => "Compare it as text, with \"is\", \"startsWith\" or \"matches\".".to_owned(),
         _ => "Use a comparison and a value of that type.".to_owned(),
