@@ -44,4 +44,4 @@ pub use error::{Diagnostic, Error, LoadError, Severity};
 pub use explain::{CaseTrace, Check, CheckKind, Explanation, Nearest, SetResult, SetTrace};
 pub use format::{BodyFormat, Event, Fault, RpcError};
 pub use http::Request;
-pub use mocks::{Decision, Mocks, Outcome, Policy, Reply, Setup};
+pub use mocks::{Change, ChangedRow, Decision, Mocks, Outcome, Policy, Reply, RowChange, Setup};

@@ -1,8 +1,12 @@
 import { ToolmockError } from "../base/errors.js";
-import { deepFreeze } from "../base/objects.js";
+import { toJsonText } from "../base/json-text.js";
 import { answerKey } from "./answer-key.js";
+import { Computation } from "./computation.js";
+import { asPlainData } from "./decision.js";
 import { frozenDefinition } from "./definitions.js";
+import { caseWithoutFunctions, type Functions } from "./functions.js";
 import type {
+  AddedStub,
   CaseUsage,
   Coverage,
   Decision,
@@ -12,15 +16,19 @@ import type {
   KnownTool,
   McpServerDescription,
   RoutedDecision,
+  StateValue,
   TextRequest,
   ToolDefinition,
   ValueToShow,
 } from "./generated/types.js";
 import type { Engine as Handle } from "./generated/wasm/toolmock.js";
 import type { ForkOverrides, MockOptions } from "./inputs.js";
-import { fillLoader, type Sets } from "./loader.js";
+import { fillLoader, refuseNonJson, type Sets } from "./loader.js";
+import { MockSetError, refusedValue } from "./mock-set-error.js";
+import { nonJsonInMatch } from "./non-json.js";
+import { changesOf, type RecordChange, type Records, recordsOf } from "./records.js";
 import { callEngine } from "./refusal.js";
-import { fromWireRequest, type WireRequest } from "./request.js";
+import type { MockCaseInput, MockResponseInput } from "./set-inputs.js";
 
 /**
  * Gives the text to show in place of a user's value, or its own text to leave it. It sees the whole value, before
@@ -36,37 +44,68 @@ interface ToolEntry {
   definition?: ToolDefinition;
 }
 
-/** Makes plain data of the parts that users wrote: what is for MCP comes as JSON text, and headers as a Map. */
-function asPlainData<T extends Decision>(decision: T): T {
-  const { response } = decision;
-  if (response?.content) response.content = JSON.parse(response.content as unknown as string);
-  if (response?.mcp) response.mcp = JSON.parse(response.mcp as unknown as string);
-  if (response?.rpcError?.data) response.rpcError.data = JSON.parse(response.rpcError.data as string);
-  if (response?.headers)
-    response.headers = Object.fromEntries(response.headers as unknown as Map<string, string>);
-  return deepFreeze(decision);
-}
-
 /** An explanation comes as a Map, because the crate merges its decision's fields with its own. */
 function explanationFrom(call: () => Map<string, unknown>): Explanation {
   return asPlainData(Object.fromEntries(callEngine(call)) as unknown as Explanation);
 }
 
+/** What JavaScript keeps of the loaded sets. Forks share it, and it is copied before a stub changes it. */
+interface Loaded {
+  tools: Map<string, ToolEntry>;
+  functions: Functions;
+}
+
+function loadedFrom(handle: Handle, functions: Functions): Loaded {
+  const known = handle.tools() as KnownTool[];
+  return { tools: new Map(known.map((tool) => [tool.name, { tool, decisions: new Map() }])), functions };
+}
+
+/** The nth call to the tool, counted from 1, gets the response. */
+export interface SweepFault {
+  tool: string;
+  nth: number;
+  response: MockResponseInput;
+}
+
 /** Carries calls to one `Mocks` of the Rust engine. */
 export class Engine {
+  /** What it would hide is left out of the line to paste that ends a miss. */
+  credentials: Mask | undefined;
   #handle: Handle | undefined;
-  readonly #tools: Map<string, ToolEntry>;
+  #loaded: Loaded;
+  /** As it was when these mocks were made, which `reset()` goes back to. */
+  readonly #origin: Loaded;
+  #sharesLoaded = true;
+  #blocksLive = false;
+  #records: Records | undefined;
 
-  constructor(handle: Handle, tools?: Map<string, ToolEntry>) {
+  /** `loaded` may be just the functions that `fillLoader` collected. */
+  constructor(handle: Handle, loaded: Loaded | Functions = []) {
     this.#handle = handle;
-    this.#tools =
-      tools ??
-      new Map((handle.tools() as KnownTool[]).map((tool) => [tool.name, { tool, decisions: new Map() }]));
+    this.#origin = this.#loaded = Array.isArray(loaded) ? loadedFrom(handle, loaded) : loaded;
   }
 
   /** Throws `MockSetError` with every error of the sets and options. */
   static load(sets: Sets, options: MockOptions = {}): Engine {
-    return new Engine(callEngine(() => fillLoader(sets, options).load()));
+    const functions: Functions = [];
+    return new Engine(
+      callEngine(() => fillLoader(sets, options, functions).load()),
+      functions,
+    );
+  }
+
+  get isFreed(): boolean {
+    return this.#handle === undefined;
+  }
+
+  /** Whether this is a fault sweep's fork, or a fork of one. There "live" is "block". */
+  get blocksLive(): boolean {
+    return this.#blocksLive;
+  }
+
+  /** What the test stores here counts as starting data. */
+  get records(): Records {
+    return (this.#records ??= recordsOf(this));
   }
 
   get handle(): Handle {
@@ -78,11 +117,11 @@ export class Engine {
   }
 
   tools(): KnownTool[] {
-    return Array.from(this.#tools.values(), (entry) => entry.tool);
+    return Array.from(this.#loaded.tools.values(), (entry) => entry.tool);
   }
 
   tool(name: string): KnownTool | undefined {
-    return this.#tools.get(name)?.tool;
+    return this.#loaded.tools.get(name)?.tool;
   }
 
   /** True for a tool that nothing is known of. */
@@ -91,7 +130,7 @@ export class Engine {
   }
 
   definition(name: string): ToolDefinition | undefined {
-    const entry = this.#tools.get(name);
+    const entry = this.#loaded.tools.get(name);
     if (!entry?.tool.defined) return undefined;
     entry.definition ??= frozenDefinition(this.handle.definition(name));
     return entry.definition;
@@ -103,7 +142,7 @@ export class Engine {
   }
 
   decide(tool: string, args: string): Decision {
-    const entry = this.#tools.get(tool);
+    const entry = this.#loaded.tools.get(tool);
     if (entry === undefined) return this.#decideInFull(tool, args);
     const key = answerKey(this.handle, entry.tool.id, args);
     let decision = entry.decisions.get(key);
@@ -118,31 +157,30 @@ export class Engine {
     return asPlainData(callEngine<Decision>(() => this.handle.decide(tool, args)));
   }
 
-  decideRequest(given: TextRequest | WireRequest): RoutedDecision {
-    const request = Array.isArray(given) ? fromWireRequest(given) : given;
+  decideRequest(request: TextRequest): RoutedDecision {
     const routed = callEngine<RoutedDecision>(() => this.handle.decide_request(request));
     return { ...routed, decision: asPlainData(routed.decision) };
   }
 
-  /** Advances the counters and state for the latest decision. */
+  /** Advances the counters and state, and makes the writes, for the latest decision. */
   commit(): void {
     this.handle.commit();
   }
 
   explain(tool: string, args: string): Explanation {
-    return explanationFrom(() => this.handle.explain(tool, args));
+    return explanationFrom(() => this.handle.explain(tool, args, this.credentials));
   }
 
   explainRequest(request: TextRequest): Explanation {
-    return explanationFrom(() => this.handle.explain_request(request));
+    return explanationFrom(() => this.handle.explain_request(request, this.credentials));
   }
 
   explanationText(tool: string, args: string, mask?: Mask): string {
-    return callEngine(() => this.handle.explanation_text(tool, args, mask));
+    return callEngine(() => this.handle.explanation_text(tool, args, mask, this.credentials));
   }
 
   requestExplanationText(request: TextRequest, mask?: Mask): string {
-    return callEngine(() => this.handle.request_explanation_text(request, mask));
+    return callEngine(() => this.handle.request_explanation_text(request, mask, this.credentials));
   }
 
   usage(): CaseUsage[] {
@@ -162,15 +200,73 @@ export class Engine {
     callEngine(() => this.handle.step(name));
   }
 
+  changes(): RecordChange[] {
+    return changesOf(this.handle);
+  }
+
+  state(): Readonly<Record<string, StateValue>> {
+    return Object.freeze(JSON.parse(this.handle.state()));
+  }
+
+  /** For the call that was committed last, whose decision is `computed`. */
+  computation(): Computation {
+    return new Computation(this, () => this.#loaded.functions);
+  }
+
+  /**
+   * Adds a case, or its JSON text, for a tool that is named or given by its route. `place` says where it was written.
+   * Gives the tool's name.
+   */
+  addStub(tool: string, stub: MockCaseInput | string, place: string): { tool: string; warnings: string[] } {
+    if (this.#sharesLoaded)
+      this.#loaded = { tools: new Map(this.#loaded.tools), functions: [...this.#loaded.functions] };
+    this.#sharesLoaded = false;
+    const heading = `The stub for ${JSON.stringify(tool)} cannot be added`;
+    const isText = typeof stub === "string";
+    refuseNonJson(nonJsonInMatch(stub), { setIndex: -1, pointer: "" }, heading);
+    const text = isText ? stub : toJsonText(caseWithoutFunctions(stub, this.#loaded.functions), "The stub");
+    try {
+      const added = callEngine<AddedStub>(() => this.handle.add_stub(tool, text, !isText, place));
+      const { name } = added.tool;
+      this.#loaded.tools.set(name, {
+        ...this.#loaded.tools.get(name),
+        tool: added.tool,
+        decisions: new Map(),
+      });
+      return { tool: name, warnings: added.warnings };
+    } catch (error) {
+      throw error instanceof MockSetError ? refusedValue(heading, error.diagnostics) : error;
+    }
+  }
+
   reset(): void {
     this.handle.reset();
+    this.#loaded = this.#origin;
+    this.#sharesLoaded = true;
   }
 
   fork(overrides?: ForkOverrides): Engine {
-    if (overrides === undefined) return new Engine(this.handle.fork(), this.#tools);
-    return new Engine(
-      callEngine(() => fillLoader(overrides.sets ?? [], overrides).load_as_fork(this.handle)),
-    );
+    this.#sharesLoaded = true;
+    if (overrides === undefined) return this.#child(this.handle.fork(), this.#loaded);
+    const functions = [...this.#loaded.functions];
+    const load = () => fillLoader(overrides.sets ?? [], overrides, functions).load_as_fork(this.handle);
+    return this.#child(callEngine(load), functions);
+  }
+
+  /** A fork in which "live" is "block", and one call may get a fault ahead of any stub. */
+  forkForSweep(fault?: SweepFault): Engine {
+    const response = toJsonText(fault?.response, "The fault");
+    const handle = callEngine(() => this.handle.fork_for_sweep(fault?.tool, fault?.nth ?? 0, response));
+    const fork = this.#child(handle, [...this.#loaded.functions]);
+    fork.#blocksLive = true;
+    return fork;
+  }
+
+  #child(handle: Handle, loaded: Loaded | Functions): Engine {
+    const child = new Engine(handle, loaded);
+    child.credentials = this.credentials;
+    child.#blocksLive = this.#blocksLive;
+    return child;
   }
 
   free(): void {

@@ -1,7 +1,7 @@
 import type { Mask } from "./engine.js";
-import type { Check, Diagnostic, TrialParts } from "./generated/types.js";
+import type { Check, TrialParts } from "./generated/types.js";
 import type { Expectations as Handle } from "./generated/wasm/toolmock.js";
-import { MockSetError } from "./mock-set-error.js";
+import { MockSetError, refusedValue } from "./mock-set-error.js";
 import { wasm } from "./module.js";
 import { callEngine } from "./refusal.js";
 
@@ -21,7 +21,9 @@ export class Expectations {
     try {
       this.#handle = callEngine(() => wasm().Expectations.read(new TextEncoder().encode(json)));
     } catch (error) {
-      throw error instanceof MockSetError ? unusable(error.diagnostics) : error;
+      throw error instanceof MockSetError
+        ? refusedValue("The expected calls cannot be used", error.diagnostics)
+        : error;
     }
     this.tools = this.#handle.tools();
   }
@@ -37,15 +39,6 @@ export class Expectations {
   free(): void {
     this.#handle.free();
   }
-}
-
-/** The text was made from a value, so its lines and columns would mean nothing to the caller. */
-function unusable(found: Diagnostic[]): MockSetError {
-  const diagnostics = found.map(({ line: _line, column: _column, ...diagnostic }) => diagnostic);
-  const lines = diagnostics.map(
-    ({ pointer, message, code, help }) => `  at ${pointer || "/"}: ${message} [${code}]\n    ${help}`,
-  );
-  return new MockSetError(["The expected calls cannot be used:", ...lines].join("\n"), diagnostics);
 }
 
 /** Takes apart one trial of an evaluation file, or a list of them. Throws `MockSetError`. */

@@ -1,9 +1,13 @@
 // What callers give the engine: sets, options and requests.
 
-import type { MockSet, Policy } from "./generated/types.js";
+import type { Policy } from "./generated/types.js";
+import type { MockSetInput, TableInput } from "./set-inputs.js";
+
+export type { RecordChange, RecordKey, Records, Row } from "./records.js";
+export type * from "./set-inputs.js";
 
 /** A set as an object, as JSON text, or as a file's bytes. Only text and bytes keep every number's spelling. */
-export type SetInput = MockSet | string | Uint8Array;
+export type SetInput = MockSetInput | string | Uint8Array;
 
 export interface MockOptions {
   /** Sets by step name. Those of the current step are tried before the conversation's. */
@@ -14,6 +18,18 @@ export interface MockOptions {
   policies?: Readonly<Record<string, Policy>> | undefined;
   /** The agent's tool definitions, in any form that `readToolDefinitions` takes. */
   tools?: unknown;
+  /** Tables by name. Their rows lie over those of the sets. */
+  records?: Readonly<Record<string, TableInput>> | undefined;
+  /** Where `{{$now}}` starts, whatever the sets say. Text is an ISO 8601 time. */
+  now?: string | Date | undefined;
+}
+
+/** The key under which options carry a scenario's tables, which lie below those of `records`. */
+export const SCENARIO_TABLES: unique symbol = Symbol.for("toolmock.scenarioTables");
+
+export interface WithScenarioTables {
+  /** `table` is JSON text without the rows. */
+  [SCENARIO_TABLES]?: readonly { name: string; table: string; rows?: Uint8Array | undefined }[] | undefined;
 }
 
 export interface ForkOverrides {
@@ -35,4 +51,4 @@ export interface MockRequest {
   body?: unknown;
 }
 
-export const MOCK_OPTIONS: readonly string[] = ["steps", "policy", "policies", "tools"];
+export const MOCK_OPTIONS: readonly string[] = ["steps", "policy", "policies", "tools", "records", "now"];

@@ -1,9 +1,11 @@
 import { isBytes, toJsonText } from "../base/json-text.js";
+import { isObject } from "../base/objects.js";
 import { pointerTo } from "../base/pointer.js";
 import { agentToolDefinitions } from "./agent-tools.js";
+import { type Functions, setWithoutFunctions } from "./functions.js";
 import type { Diagnostic } from "./generated/types.js";
 import type { Loader } from "./generated/wasm/toolmock.js";
-import type { MockOptions, SetInput } from "./inputs.js";
+import { type MockOptions, SCENARIO_TABLES, type SetInput, type WithScenarioTables } from "./inputs.js";
 import { MockSetError } from "./mock-set-error.js";
 import { wasm } from "./module.js";
 import { type NonJson, nonJsonInSet } from "./non-json.js";
@@ -20,20 +22,24 @@ const NOT_YET_DATA = new Map<string, [message: string, help: string]>([
   ["[object ArrayBuffer]", ["It is an ArrayBuffer.", "Pass new Uint8Array(buffer)."]],
 ]);
 
-/** Hands sets and options to the engine. Loading or linting the result uses it up. */
-export function fillLoader(sets: Sets, options: MockOptions): Loader {
+/**
+ * Hands sets and options to the engine. Loading or linting the result uses it up.
+ * The sets' functions are added to `functions`.
+ */
+export function fillLoader(sets: Sets, options: MockOptions, functions: Functions = []): Loader {
   const loader = wasm().Loader.empty();
   try {
-    addSets(loader, sets, undefined);
+    addSets(loader, sets, undefined, functions);
     for (const [step, stepSets] of byName("steps", options.steps)) {
       loader.add_step(step);
-      addSets(loader, stepSets, step);
+      addSets(loader, stepSets, step, functions);
     }
     if (options.policy !== undefined) loader.add_policy(undefined, optionText(options.policy, "/policy"));
     for (const [tool, policy] of byName("policies", options.policies)) {
       if (policy !== undefined) loader.add_policy(tool, optionText(policy, "/policies"));
     }
     if (options.tools !== undefined) loader.add_tools(toolsBytes(options.tools), isUsersText(options.tools));
+    addRecords(loader, options);
     return loader;
   } catch (error) {
     loader.free();
@@ -52,17 +58,33 @@ function byName<T>(option: string, members: Readonly<Record<string, T>> = {}): [
   ]);
 }
 
-function addSets(loader: Loader, sets: Sets, step: string | undefined): void {
+function addSets(loader: Loader, sets: Sets, step: string | undefined, functions: Functions): void {
   const list: readonly unknown[] = Array.isArray(sets) ? sets : [sets];
   for (const [setIndex, set] of list.entries()) {
     const place = { setIndex, pointer: "", ...(step !== undefined && { step }) };
-    loader.add_set(documentBytes(set, place), step, isUsersText(set));
+    const data = isUsersText(set) ? set : setWithoutFunctions(set, functions);
+    loader.add_set(documentBytes(data, place), step, isUsersText(set));
     if (!isUsersText(set)) refuseNonJson(nonJsonInSet(set), place);
   }
 }
 
+function addRecords(loader: Loader, options: MockOptions & WithScenarioTables): void {
+  for (const { name, table, rows } of options[SCENARIO_TABLES] ?? [])
+    loader.add_table(name, table, rows, true);
+  for (const [name, table] of byName("records", options.records)) {
+    const place = { setIndex: -1, pointer: pointerTo("records", name) };
+    const rows: unknown = isObject(table) ? table.rows : undefined;
+    const rest = valueText(rows === undefined ? table : { ...table, rows: undefined }, place);
+    const bytes =
+      rows === undefined ? rows : documentBytes(rows, { ...place, pointer: `${place.pointer}/rows` });
+    loader.add_table(name, rest, bytes, isUsersText(rows));
+  }
+  // A Date's JSON is its ISO time. The engine refuses any other value, and says what it found.
+  if (options.now !== undefined) loader.set_now(String(Object(options.now).toJSON?.() ?? options.now));
+}
+
 /** For what a case or an expected call matches on. `place` is where the steps of each finding start. */
-export function refuseNonJson(found: readonly NonJson[], place: Place): void {
+export function refuseNonJson(found: readonly NonJson[], place: Place, heading?: string): void {
   if (found.length === 0) return;
   const help =
     'JSON would leave it out or empty, and more calls would match. Use a JSON value, or a condition such as "isMissing" or "matches".';
@@ -71,7 +93,7 @@ export function refuseNonJson(found: readonly NonJson[], place: Place): void {
     return {
       severity: "error",
       code: "bad-value",
-      message: `${steps.slice(place.setIndex < 0 ? 1 : 4).join(".")} is ${what}, which is not JSON`,
+      message: `${steps.slice(heading ? 0 : place.setIndex < 0 ? 1 : 4).join(".")} is ${what}, which is not JSON`,
       help,
       ...place,
       pointer,
@@ -82,7 +104,7 @@ export function refuseNonJson(found: readonly NonJson[], place: Place): void {
     .map(({ pointer, message }) => `  at ${pointer}: ${message}`);
   const subject =
     place.setIndex < 0 ? "The expected calls cannot be used" : `Set ${place.setIndex} cannot be loaded`;
-  throw new MockSetError([`${subject}:`, ...lines, help].join("\n"), diagnostics);
+  throw new MockSetError([`${heading ?? subject}:`, ...lines, help].join("\n"), diagnostics);
 }
 
 export function toolsBytes(tools: unknown): Uint8Array {

@@ -12,3 +12,13 @@ export class MockSetError extends ToolmockError {
   }
 }
 brand(MockSetError, "MockSetError");
+
+/** For a value that is no set, such as a stub. Its text was made here, so lines and columns would mean nothing. */
+export function refusedValue(heading: string, found: readonly Diagnostic[]): MockSetError {
+  const diagnostics = found.map(({ line: _line, column: _column, ...diagnostic }) => diagnostic);
+  const lines = diagnostics.map(
+    ({ pointer, message, code, help }) =>
+      `  ${pointer && `at ${pointer}: `}${message} [${code}]\n    ${help}`,
+  );
+  return new MockSetError([`${heading}:`, ...lines].join("\n"), diagnostics);
+}

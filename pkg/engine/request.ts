@@ -31,12 +31,3 @@ function bodyText(body: unknown): { text: string; contentType?: string } {
   }
   return { text: toJsonText(body, "The request's body"), contentType: "application/json" };
 }
-
-/** @deprecated Use `TextRequest`. `headers` holds names and values in turn. */
-export type WireRequest = [method: string, url: string, headers: string[], body: string];
-
-/** @deprecated Only for callers that still make a `WireRequest`. */
-export function fromWireRequest([method, url, flat, body]: WireRequest): TextRequest {
-  const headers = flat.flatMap((name, index) => (index % 2 === 0 ? { name, value: flat[index + 1]! } : []));
-  return { method, url, headers, body };
-}

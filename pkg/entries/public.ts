@@ -15,7 +15,23 @@ export {
   type TemplateOptions,
 } from "../features/authoring/response-templates.js";
 export type { Mocks } from "../api/types.js";
-export type { ForkOverrides, MockOptions, MockRequest, SetInput } from "../engine/inputs.js";
+export type {
+  ForkOverrides,
+  MockCaseInput,
+  MockOptions,
+  MockRequest,
+  MockResponseInput,
+  MockSetInput,
+  MockToolInput,
+  RecordChange,
+  RecordKey,
+  Records,
+  ResponseContext,
+  ResponseFunction,
+  Row,
+  SetInput,
+  TableInput,
+} from "../engine/inputs.js";
 export type { SchemaCheck } from "../schema/validate.js";
 export type { Call, LiveResult } from "../session/call.js";
 export type { FunctionOptions } from "../features/functions/options.js";
@@ -30,6 +46,7 @@ export type {
   MockCase,
   MockResponse,
   MockSet,
+  MockTable,
   MockTool,
   Policy,
   RawMatch,
@@ -38,6 +55,8 @@ export type {
   SetTrace,
   ToolDefinition,
   ToolKind,
+  WhenInput,
+  WhereInput,
 } from "../engine/generated/types.js";
 export type { VerifyOptions } from "../features/verify/types.js";
 export { importTranscript } from "../features/recording/import.js";

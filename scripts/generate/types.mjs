@@ -40,9 +40,31 @@ function referByName(_key, node) {
   // A least length would become a tuple type, which no plain array fits.
   if (node?.minItems) return { ...node, minItems: 0 };
   if (typeof node?.$ref !== "string") return node;
-  // Programs read a response's headers as text, so only the types of what they write may allow a list.
-  if (node.$ref === "#/$defs/HeaderValue") return { type: "string" };
   return { tsType: node.$ref.replace("#/$defs/", ""), description: node.description };
+}
+
+/**
+ * Programs read a `MockSet`, so its fields keep the types that they were released with, although the schema takes
+ * more. The `…Input` types in pkg/engine/set-inputs.ts are as wide as the schema.
+ * @type {Record<string, Record<string, string>>}
+ */
+const RELEASED_TYPES = {
+  MockCase: { when: "Condition[]" },
+  MockResponse: { template: "boolean", headers: "{ [k: string]: string }" },
+};
+
+/**
+ * @param {string} name
+ * @param {{ properties?: Record<string, { description?: string }> }} type
+ */
+function asReleased(name, type) {
+  const narrowed = Object.entries(RELEASED_TYPES[name] ?? {}).map(([field, tsType]) => [
+    field,
+    { tsType, description: type.properties?.[field]?.description },
+  ]);
+  return narrowed.length > 0
+    ? { ...type, properties: { ...type.properties, ...Object.fromEntries(narrowed) } }
+    : type;
 }
 
 /** @param {Schema[]} schemas */
@@ -50,7 +72,7 @@ async function typescriptOf(schemas) {
   const declarations = [];
   for (const [name, type] of Object.entries(namedTypes(schemas)).toSorted(([a], [b]) => (a < b ? -1 : 1))) {
     const options = { bannerComment: "", additionalProperties: false, style: { printWidth: 110 } };
-    const schema = JSON.parse(JSON.stringify({ ...type, title: name }, referByName));
+    const schema = JSON.parse(JSON.stringify({ ...asReleased(name, type), title: name }, referByName));
     declarations.push(await compile(schema, name, options));
   }
   return [`${banner}\n`, ...declarations].join("\n");

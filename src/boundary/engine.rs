@@ -9,11 +9,15 @@ use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 
 use super::{JsResult, from_js, to_js, with_mask};
-use crate::explain::{explain_call, explain_request};
+use crate::error::Error;
+use crate::explain::{Explanation, explain_call, explain_request};
 use crate::http::Request;
 use crate::matching::Arguments;
-use crate::mocks::{CaseUse, Decision, Mocks, choose_answer, decide_call, decide_routed, route};
+use crate::mocks::{
+    CaseUse, Computation, Decided, Decision, Effects, Mocks, choose_answer, decide_call, decide_routed, route,
+};
 use crate::value::json::Node;
+use crate::value::mask::Mask;
 
 /// The answer differs from call to call, or is an error, so it must be asked for with `decide`.
 const NO_KEY: i32 = -1;
@@ -72,6 +76,16 @@ fn request_from(value: JsValue) -> JsResult<Request> {
     Ok(headers.iter().fold(request, |request, header| request.header(&header.name, &header.value)))
 }
 
+type Explained = Result<Explanation, Error>;
+
+fn with_masks(
+    first: Option<Function>,
+    second: Option<Function>,
+    explain: &dyn Fn(Mask<'_>, Mask<'_>) -> Explained,
+) -> Explained {
+    with_mask(first, |first| with_mask(second, |second| explain(first, second)))
+}
+
 /// A request's decision, with the arguments that it was made on.
 #[derive(Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -85,14 +99,20 @@ pub(super) struct RoutedDecision<'a> {
 
 #[wasm_bindgen]
 pub struct Engine {
-    mocks: Mocks,
-    /// The case that answered in the latest decision.
-    pending: Option<CaseUse>,
+    pub(super) mocks: Mocks,
+    /// The case that answered, when the latest decision was asked for by its key.
+    pending_use: Option<CaseUse>,
+    /// What the latest decision changes, when it was asked for in full.
+    pending: Option<Box<Effects>>,
+    /// The function that answers the call that was committed last.
+    pub(super) due_function: Option<Box<Computation>>,
+    /// The functions that have not returned, each with the number that JavaScript gave it.
+    pub(super) running: Vec<(u32, Box<Computation>)>,
 }
 
 impl Engine {
     pub(super) fn of(mocks: Mocks) -> Self {
-        Self { mocks, pending: None }
+        Self { mocks, pending_use: None, pending: None, due_function: None, running: Vec::new() }
     }
 
     pub(super) fn mocks(&self) -> &Mocks {
@@ -101,10 +121,11 @@ impl Engine {
 
     #[inline(always)]
     fn key(&mut self, tool_id: usize, utf8: &[u8], nodes: &mut Vec<Node>) -> Option<i32> {
-        let Mocks { plan, progress } = &self.mocks;
+        let Mocks { plan, progress, .. } = &self.mocks;
+        let tool = plan.tools.get(tool_id).filter(|tool| !tool.is_changeable)?;
         let arguments = Arguments::read(str::from_utf8(utf8).ok()?, nodes).ok()?;
-        let answer = choose_answer(plan, progress, Some(plan.tools.get(tool_id)?), &arguments).ok()?;
-        self.pending = answer.case_use();
+        let answer = choose_answer(plan, progress, Some(tool), &arguments).ok()?;
+        (self.pending_use, self.pending) = (answer.case_use(), None);
         i32::try_from(answer.response_number()? * 2 + usize::from(arguments.malformed().is_some())).ok()
     }
 }
@@ -133,42 +154,68 @@ impl Engine {
     }
 
     pub fn decide(&mut self, tool: &str, arguments: &str) -> JsResult {
-        let (answer, decision) = decide_call(&self.mocks.plan, &self.mocks.progress, tool, arguments)?;
-        self.pending = answer.case_use();
+        let Decided { decision, effects, .. } =
+            decide_call(&self.mocks.plan, &self.mocks.progress, tool, arguments)?;
+        (self.pending_use, self.pending) = (None, Some(Box::new(effects)));
         to_js(&decision)
     }
 
     /// Takes a [`TextRequest`], and gives a [`RoutedDecision`].
     pub fn decide_request(&mut self, request: JsValue) -> JsResult {
-        let Mocks { plan, progress } = &self.mocks;
+        let Mocks { plan, progress, .. } = &self.mocks;
         let routed = route(plan, progress, &request_from(request)?)?;
-        let (answer, decision) = decide_routed(plan, progress, &routed)?;
-        self.pending = answer.case_use();
+        let Decided { decision, effects, .. } = decide_routed(plan, progress, &routed)?;
+        (self.pending_use, self.pending) = (None, Some(Box::new(effects)));
         to_js(&RoutedDecision { decision, raw_args: &routed.arguments.text, routed: routed.tool.is_some() })
     }
 
-    /// Advances the counters and state for the latest key or decision.
+    /// Advances the counters and state, and makes the writes, for the latest key or decision.
     pub fn commit(&mut self) {
-        if let Some(case_use) = self.pending.take() {
+        if let Some(case_use) = self.pending_use.take() {
             self.mocks.progress.count_use(&case_use);
+        } else if let Some(effects) = self.pending.take() {
+            self.due_function = self.mocks.progress.make(*effects);
         }
     }
 
-    pub fn explain(&self, tool: &str, arguments: &str) -> JsResult {
-        to_js(&self.mocks.explain(tool, arguments)?)
+    /// What `credentials` would hide is left out of the line to paste.
+    pub fn explain(&self, tool: &str, arguments: &str, credentials: Option<Function>) -> JsResult {
+        to_js(&with_masks(None, credentials, &|mask, secrets| {
+            explain_call(&self.mocks, tool, arguments, mask, secrets)
+        })?)
     }
 
-    pub fn explain_request(&self, request: JsValue) -> JsResult {
-        to_js(&self.mocks.explain_request(&request_from(request)?)?)
-    }
-
-    pub fn explanation_text(&self, tool: &str, arguments: &str, mask: Option<Function>) -> JsResult<String> {
-        Ok(with_mask(mask, |mask| explain_call(&self.mocks, tool, arguments, mask))?.text)
-    }
-
-    pub fn request_explanation_text(&self, request: JsValue, mask: Option<Function>) -> JsResult<String> {
+    pub fn explain_request(&self, request: JsValue, credentials: Option<Function>) -> JsResult {
         let request = request_from(request)?;
-        Ok(with_mask(mask, |mask| explain_request(&self.mocks, &request, mask))?.text)
+        to_js(&with_masks(None, credentials, &|mask, secrets| {
+            explain_request(&self.mocks, &request, mask, secrets)
+        })?)
+    }
+
+    pub fn explanation_text(
+        &self,
+        tool: &str,
+        arguments: &str,
+        mask: Option<Function>,
+        credentials: Option<Function>,
+    ) -> JsResult<String> {
+        Ok(with_masks(mask, credentials, &|mask, secrets| {
+            explain_call(&self.mocks, tool, arguments, mask, secrets)
+        })?
+        .text)
+    }
+
+    pub fn request_explanation_text(
+        &self,
+        request: JsValue,
+        mask: Option<Function>,
+        credentials: Option<Function>,
+    ) -> JsResult<String> {
+        let request = request_from(request)?;
+        Ok(with_masks(mask, credentials, &|mask, secrets| {
+            explain_request(&self.mocks, &request, mask, secrets)
+        })?
+        .text)
     }
 
     pub fn step(&mut self, name: Option<String>) -> JsResult<()> {
@@ -177,6 +224,8 @@ impl Engine {
 
     pub fn reset(&mut self) {
         self.mocks.reset();
+        (self.pending_use, self.pending, self.due_function) = (None, None, None);
+        self.running.iter_mut().for_each(|(_, computation)| computation.is_void = true);
     }
 
     pub fn fork(&self) -> Self {

@@ -10,7 +10,7 @@ use super::engine::Engine;
 use super::{JsResult, from_js, to_js};
 use crate::error::Diagnostic;
 use crate::lint::{self, AgeLimit, SchemaMismatch, bodies_to_validate};
-use crate::mocks::{Draft, Mocks, Setup};
+use crate::mocks::{Draft, Mocks, Setup, TableInput};
 use crate::read;
 
 #[wasm_bindgen]
@@ -40,6 +40,15 @@ impl Loader {
 
     pub fn add_tools(&mut self, bytes: Vec<u8>, is_users_text: bool) {
         self.setup.add_tools(bytes, is_users_text);
+    }
+
+    /// `table` is JSON text. `rows` is a document of its own, so that a large one is read where it lies.
+    pub fn add_table(&mut self, name: String, table: String, rows: Option<Vec<u8>>, is_users_text: bool) {
+        self.setup.add_table(TableInput { name, table, rows: rows.map(|rows| (rows, is_users_text)) });
+    }
+
+    pub fn set_now(&mut self, time: String) {
+        self.setup.set_now(time);
     }
 
     pub fn limit_age(&mut self, days: u32, now_seconds: f64) {

@@ -10,6 +10,7 @@ mod definitions;
 mod engine;
 mod evidence;
 mod loader;
+mod records;
 mod rules;
 #[cfg(feature = "schema")]
 pub(crate) mod schemas;

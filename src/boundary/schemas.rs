@@ -6,13 +6,14 @@ use schemars::{JsonSchema, Schema};
 use serde_json::{Value, json};
 
 use super::engine::{MemoryRange, RoutedDecision, TextRequest};
+use super::records::{AddedStub, FunctionRun};
 use super::rules::{EngineLimits, RouteParts};
 use super::{EngineRefusal, ValueToShow};
 use crate::definitions::ToolDefinition;
 use crate::evidence::{Coverage, DescribedCase, FallbackUsed};
 use crate::explain::Explanation;
-use crate::format::MockSet;
 use crate::format::written::Scenario;
+use crate::format::{Condition, MockSet};
 use crate::http::OutgoingRequest;
 use crate::json_schema::ArgumentPath;
 use crate::lint::SchemaMismatch;
@@ -23,13 +24,16 @@ use crate::read::{CallLine, ScenarioParts, TrialParts};
 #[derive(JsonSchema)]
 #[allow(dead_code)]
 struct Results<'a> {
+    added_stub: AddedStub<'a>,
     argument_path: ArgumentPath,
     call_line: CallLine,
+    condition: Condition,
     coverage: Coverage,
     described_case: DescribedCase<'a>,
     engine_limits: EngineLimits,
     explanation: Explanation,
     fallback_used: FallbackUsed,
+    function_run: FunctionRun,
     known_tool: KnownTool<'a>,
     memory_range: MemoryRange,
     outgoing_request: OutgoingRequest,

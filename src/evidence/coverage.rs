@@ -128,6 +128,13 @@ fn mark_entries(entries: &[Entry], sent: Value<'_>, is_item: bool, leaves: &mut 
 
 fn mark_checked(case: &MockCase, sent: Value<'_>, leaves: &mut [Leaf]) {
     mark_entries(&case.when, sent, false, leaves);
+    // A look-up checks the arguments that it is made with. Those that are only stored are not checked.
+    if let Some(uses) = &case.records {
+        uses.each_template(&mut |field, template| {
+            let paths = template.placeholders().filter(|_| !matches!(field, "/create/row" | "/update"));
+            paths.filter_map(|path| find(path, sent)).for_each(|found| mark(found, &[], leaves));
+        });
+    }
     let Some(raw) = &case.raw else {
         return;
     };

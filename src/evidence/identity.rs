@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::format::{Entry, GroupKind, MockCase, each_condition};
+use crate::format::{Entry, GroupKind, MockCase, RecordUse, each_condition};
 use crate::value::json::Json;
 use crate::value::mask::Mask;
 use crate::value::path::path_in_item;
@@ -23,7 +23,7 @@ pub(super) fn fingerprint(case: &MockCase) -> u32 {
 /// A hash of all else that makes two cases differ, when the case has any of it.
 /// It stands apart from the fingerprint, which stored reports hold without it.
 pub(super) fn variant(case: &MockCase) -> Option<u32> {
-    let (mut hash, mut nth) = (0, 0_u32);
+    let (mut hash, mut nth) = (case.other_fields, 0_u32);
     let mut note = |is_so: bool| {
         nth += 1;
         if is_so {
@@ -61,6 +61,17 @@ pub(crate) fn needs(case: &MockCase, mask: Mask<'_>) -> String {
             [("subset", raw.subset.as_ref()), ("equals", raw.equals.as_ref()), ("matches", pattern)]
         {
             value.into_iter().for_each(|value| add("raw", "", verb, Some(value)));
+        }
+    }
+    if let Some(uses) = &case.records {
+        let filters = [uses.find.as_ref().map(|it| &it.filter), uses.list.as_ref().map(|it| &it.filter)];
+        for (pointer, table) in uses.tables() {
+            let field = RecordUse::field_of(pointer);
+            let filter =
+                filters.iter().flatten().find(|filter| field != "create" && !filter.entries.is_empty());
+            let words =
+                filter.map(|filter| format!(" where {}", entry_words(&filter.entries, " and ", None, mask)));
+            add(field, "", &[table, &words.unwrap_or_default()].concat(), None);
         }
     }
     for (name, value) in &case.when_state {

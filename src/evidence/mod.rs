@@ -30,6 +30,9 @@ pub(crate) struct CaseUsage<'a> {
     case: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     label: Option<&'a str>,
+    /// Where the case was written, if it is a stub.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stub: Option<&'a str>,
     uses: u64,
 }
 
@@ -77,6 +80,7 @@ impl Mocks {
             depth: source.listing.depth,
             case: case.position,
             label: case.label.as_deref(),
+            stub: source.listing.stub.as_deref(),
             uses: self.progress.uses(source, case),
         }
     }

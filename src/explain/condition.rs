@@ -47,7 +47,6 @@ pub(crate) fn argument_checks(case: &MockCase, arguments: &Arguments<'_>, mask: 
 }
 
 /// One for each entry of a `where`, held against a row.
-#[allow(dead_code)]
 pub(super) fn row_checks(bound: &Bound<'_>, row: Value<'_>, mask: Mask<'_>) -> Vec<Check> {
     let entries = bound.entries();
     let mut checks =

@@ -5,6 +5,8 @@ mod condition;
 mod group;
 mod hint;
 mod missing;
+mod records;
+mod stub_line;
 mod text;
 mod trace;
 mod unrouted;
@@ -16,9 +18,10 @@ use serde::Serialize;
 pub use trace::{CaseTrace, SetResult, SetTrace};
 
 use crate::error::Error;
+use crate::format::Route;
 use crate::http::Request;
 use crate::matching::Arguments;
-use crate::mocks::{Decision, Mocks, Outcome, decide_arguments, decide_routed, route, url_of};
+use crate::mocks::{Decided, Decision, Mocks, Outcome, decide_arguments, decide_routed, route, url_of};
 use crate::value::mask::Mask;
 
 /// A decision, and why.
@@ -53,32 +56,50 @@ pub struct Nearest {
     pub step: Option<String>,
     /// The case's index, from 0.
     pub case: usize,
+    /// Where it was written, if it is a stub.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stub: Option<String>,
 }
 
 impl Mocks {
     /// The decision of [`decide`](Self::decide), and why.
     pub fn explain(&self, tool: &str, arguments: &str) -> Result<Explanation, Error> {
-        explain_call(self, tool, arguments, Mask::NONE)
+        explain_call(self, tool, arguments, Mask::NONE, Mask::NONE)
     }
 
     /// Like [`explain`](Self::explain), for the tool whose `request` fits.
     pub fn explain_request(&self, request: &Request) -> Result<Explanation, Error> {
-        explain_request(self, request, Mask::NONE)
+        explain_request(self, request, Mask::NONE, Mask::NONE)
     }
 }
 
 /// A mask applies to the text and the trace, and not to the decision.
+/// What `credentials` would hide is left out of the line to paste.
 pub(crate) fn explain_call(
     mocks: &Mocks,
     tool: &str,
     arguments: &str,
     mask: Mask<'_>,
+    credentials: Mask<'_>,
 ) -> Result<Explanation, Error> {
-    call(mocks, tool, &Arguments::read(arguments, &mut Vec::new())?, mask)
+    let mut nodes = Vec::new();
+    let arguments = Arguments::read(arguments, &mut nodes)?;
+    Ok(call(mocks, tool, &arguments, mask)?
+        .ending_with(&|| stub_line::for_call(mocks, tool, &arguments, [mask, credentials])))
+}
+
+impl Explanation {
+    /// Only a blocked call gets the line to paste.
+    fn ending_with(mut self, line: &dyn Fn() -> Option<String>) -> Self {
+        if self.decision.outcome == Outcome::Blocked {
+            self.text.extend(line());
+        }
+        self
+    }
 }
 
 fn call(mocks: &Mocks, tool: &str, arguments: &Arguments<'_>, mask: Mask<'_>) -> Result<Explanation, Error> {
-    let (answer, decision) = decide_arguments(&mocks.plan, &mocks.progress, tool, arguments)?;
+    let Decided { answer, decision, .. } = decide_arguments(&mocks.plan, &mocks.progress, tool, arguments)?;
     let trace = trace::sets(mocks, tool, answer, arguments, mask);
     let nearest = trace::nearest(&trace).filter(|_| decision.case.is_none());
     let text = text::write(mocks, &decision, &trace, nearest, arguments, mask);
@@ -87,6 +108,7 @@ fn call(mocks: &Mocks, tool: &str, arguments: &Arguments<'_>, mask: Mask<'_>) ->
         set_index: set.set_index,
         step: set.step.clone(),
         case: case.case,
+        stub: set.stub.clone(),
     });
     Ok(Explanation { decision, trace, nearest, text })
 }
@@ -95,20 +117,33 @@ pub(crate) fn explain_request(
     mocks: &Mocks,
     request: &Request,
     mask: Mask<'_>,
+    credentials: Mask<'_>,
 ) -> Result<Explanation, Error> {
+    let masks = [mask, credentials];
     let routed = route(&mocks.plan, &mocks.progress, request)?;
     if routed.tool.is_none() {
-        let (_, decision) = decide_routed(&mocks.plan, &mocks.progress, &routed)?;
+        let Decided { decision, .. } = decide_routed(&mocks.plan, &mocks.progress, &routed)?;
         let text = match decision.outcome {
             Outcome::Blocked => unrouted::text(&mocks.plan, request.method(), &url_of(request)?, mask),
             _ => "No tool's \"request\" fits it, so the policy of its origin decides.".to_owned(),
         };
-        return Ok(Explanation { decision, trace: Vec::new(), nearest: None, text });
+        let text = text + &text::dropped_stubs(mocks, &|tool| is_route_of(tool, request)).unwrap_or_default();
+        let explanation = Explanation { decision, trace: Vec::new(), nearest: None, text };
+        return Ok(explanation.ending_with(&|| stub_line::for_unrouted(mocks, &routed, masks)));
     }
-    let mut explanation = call(mocks, &routed.name, &routed.arguments.read(&mut Vec::new())?, mask)?;
+    let mut nodes = Vec::new();
+    let own_arguments = routed.arguments.read(&mut nodes)?;
+    let mut explanation = call(mocks, &routed.name, &own_arguments, mask)?;
     for (tool, arguments) in &routed.also_tried {
         let other = call(mocks, &tool.name, &arguments.read(&mut Vec::new())?, mask)?;
         explanation.text.push_str(&text::shared_route(&tool.name, trace::nearest(&other.trace)));
     }
-    Ok(explanation)
+    Ok(explanation.ending_with(&|| stub_line::for_call(mocks, &routed.name, &own_arguments, masks)))
+}
+
+/// A tool that a stub brought has its route as its name.
+fn is_route_of(tool: &str, request: &Request) -> bool {
+    Route::parse(tool).ok().zip(url_of(request).ok()).is_some_and(|(route, url)| {
+        route.method == request.method() && route.fits_host(&url) && route.path_values(&url).is_some()
+    })
 }

@@ -43,10 +43,21 @@ pub(super) fn write(
         lines.push(no_cases(mocks, &decision.tool));
     }
     lines.extend(other_steps(mocks, &decision.tool));
+    lines
+        .extend(dropped_stubs(mocks, &|tool| tool == decision.tool).map(|line| line.trim_start().to_owned()));
     if decision.outcome == Outcome::Blocked {
         lines.push("To answer it, add a case or an \"otherwise\", or give the tool a policy.".to_owned());
     }
     lines.join("\n")
+}
+
+/// A line to add when a reset has dropped stubs of a tool that `is_meant`.
+pub(super) fn dropped_stubs(mocks: &Mocks, is_meant: &dyn Fn(&str) -> bool) -> Option<String> {
+    let (_, place) = mocks.dropped_stubs.iter().rfind(|(tool, _)| is_meant(tool))?;
+    Some(format!(
+        "\nreset() dropped this tool's stub at {}. Add a stub after the reset, or use a set.",
+        shown(place)
+    ))
 }
 
 /// What to add for another tool on the same route, which had no answer either.
@@ -59,6 +70,7 @@ fn headline(decision: &Decision, trace: &[SetTrace], winner: Option<Found<'_>>) 
     let tool = quoted(&decision.tool);
     let otherwise = trace.iter().find(|set| set.result == SetResult::Otherwise);
     match (winner, otherwise, decision.outcome) {
+        _ if decision.injected => format!("{tool} gets the sweep's fault."),
         (Some(winner), ..) => format!("{tool} is answered by {}.", case_name(winner)),
         (_, Some(set), _) => {
             format!("{tool} matches no case, so the \"otherwise\" of {} answers.", set_name(set))
@@ -80,7 +92,10 @@ fn set_name(set: &SetTrace) -> String {
 
 fn case_name((set, CaseTrace { case, label, .. }): Found<'_>) -> String {
     let label = label.as_deref().map(|label| format!(" ({})", quoted(label))).unwrap_or_default();
-    format!("case {case}{label} of {}", set_name(set))
+    match &set.stub {
+        Some(place) => format!("the stub{label} at {}", shown(place)),
+        None => format!("case {case}{label} of {}", set_name(set)),
+    }
 }
 
 fn nearest_case(nearest: Found<'_>) -> String {

@@ -1,13 +1,15 @@
 //! Tries every case in full, with no index and no stopping at the first that holds.
 
 use std::cmp::Reverse;
+use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::records::record_checks;
 use super::{Check, CheckKind, argument_checks};
 use crate::format::MockCase;
 use crate::matching::{Arguments, Extent, state_value, strictly_equal};
-use crate::mocks::{Answer, Listing, Mocks, Progress, Source};
+use crate::mocks::{Answer, Listing, Mocks, Scope, Source};
 use crate::value::json::Kind;
 use crate::value::mask::Mask;
 use crate::value::wording::counted;
@@ -32,6 +34,9 @@ pub struct SetTrace {
     /// The step whose list that is.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub step: Option<String>,
+    /// For a stub, which stands as a set of one case: where it was written.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stub: Option<String>,
     /// How the call left this set.
     pub result: SetResult,
     /// All of the tool's cases, even those after the one that answered.
@@ -66,7 +71,7 @@ pub struct CaseTrace {
     pub holds: bool,
     /// Whether it is the first that holds, and so answers.
     pub answered: bool,
-    /// One for each condition in order, then those of `raw`, `whenState` and `times`. A huge trace leaves some out.
+    /// One for each condition in order, then those of `raw`, records, `whenState` and `times`. A huge trace leaves some out.
     pub checks: Vec<Check>,
     /// How far it is from holding. Of equals, the one with more right is the nearer.
     #[serde(skip)]
@@ -87,14 +92,14 @@ pub(super) fn sets(
     // A mask is slow to ask, so with one only the cases that the text may show keep their checks.
     let room = if mask.is_none() { MOST_DETAIL } else { 0 };
     let mut detail = Detail { room, nearest: (usize::MAX, Reverse(0)) };
-    let place = |listing: &Listing| (listing.depth, listing.step, listing.index);
+    let place = |listing: &Listing| Arc::as_ptr(&listing.set);
     // The decision has been paid for; tracing gets an allowance of its own.
     arguments.pattern_work.renew();
     let mut answered_earlier = false;
     let mut trace = Vec::new();
     for listing in mocks.plan.inputs.listings_in_order_tried() {
         let source = sources.next_if(|source| place(&source.listing) == place(listing));
-        if !listing.is_tried_in(mocks.progress.step) {
+        if !listing.is_tried_in(mocks.progress.step) || (listing.stub.is_some() && source.is_none()) {
             continue;
         }
         let answers = answer.source().is_some_and(|answering| place(&answering.listing) == place(listing));
@@ -111,6 +116,7 @@ pub(super) fn sets(
             set: listing.set.name.clone(),
             set_index: listing.index,
             step: mocks.plan.step_name(listing.step).map(str::to_owned),
+            stub: listing.stub.as_deref().map(str::to_owned),
             result,
             cases: source
                 .map(|source| cases(mocks, source, winner, arguments, mask, &mut detail))
@@ -129,7 +135,7 @@ fn cases(
     detail: &mut Detail,
 ) -> Vec<CaseTrace> {
     let trace = |case: &MockCase| {
-        let checks_with = |mask| checks(case, source, &mocks.progress, arguments, mask);
+        let checks_with = |mask| checks(case, source, mocks, arguments, mask);
         let checks = checks_with(Mask::NONE);
         let right = checks.iter().filter(|check| check.holds).count();
         let mut kept = detail.kept_of(CaseTrace {
@@ -152,11 +158,15 @@ fn cases(
 fn checks(
     case: &MockCase,
     source: &Source,
-    progress: &Progress,
+    mocks: &Mocks,
     arguments: &Arguments<'_>,
     mask: Mask<'_>,
 ) -> Vec<Check> {
+    let progress = &mocks.progress;
     let mut checks = argument_checks(case, arguments, mask);
+    if let Some(uses) = &case.records {
+        checks.extend(record_checks(uses, Scope::new(&mocks.plan, progress, arguments), mask));
+    }
     for (name, expected) in &case.when_state {
         let actual = state_value(&progress.state, name);
         let holds = strictly_equal(expected.root(), actual, Extent::Whole);

@@ -1,8 +1,8 @@
 //! A case: an answer, and the calls that get it.
 
+use super::{Entry, MockResponse, RawMatch, RecordUse, Unused};
 #[cfg(feature = "schema")]
-use super::written;
-use super::{Entry, MockResponse, RawMatch, Unused};
+use super::{condition_input::WhenInput, written, written_records};
 use crate::value::json::Json;
 
 pub(crate) type StateValues = Vec<(String, Json)>;
@@ -18,10 +18,30 @@ pub(crate) struct MockCase {
     /// Shown in decisions and explanations.
     pub label: Option<String>,
     /// All must hold. Arguments without a condition are free.
-    #[cfg_attr(feature = "schema", schemars(with = "Option<Vec<super::Condition>>"))]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<WhenInput>"))]
     pub when: Vec<Entry>,
     /// A strict match on the whole arguments, checked as well as `when`.
     pub raw: Option<Box<RawMatch>>,
+    /// Takes a row, which placeholders know as `$record`.
+    #[cfg_attr(feature = "schema", schemars(rename = "find", with = "Option<written_records::RecordFind>"))]
+    pub _find: Unused,
+    /// Takes rows, which placeholders know as `$records`.
+    #[cfg_attr(feature = "schema", schemars(rename = "list", with = "Option<written_records::RecordList>"))]
+    pub _list: Unused,
+    /// Adds a row, which placeholders know as `$created`.
+    #[cfg_attr(
+        feature = "schema",
+        schemars(rename = "create", with = "Option<written_records::RecordCreate>")
+    )]
+    pub _create: Unused,
+    /// New values for the row of `find`, by path. A path that ends in `[+]` appends.
+    #[cfg_attr(feature = "schema", schemars(rename = "update", with = "Option<written::ByName<Json>>"))]
+    pub _update: Unused,
+    /// Removes the row of `find`.
+    #[cfg_attr(feature = "schema", schemars(rename = "delete", with = "Option<bool>"))]
+    pub _delete: Unused,
+    #[cfg_attr(feature = "schema", schemars(skip))]
+    pub records: Option<Box<RecordUse>>,
     /// The response. A list gives one to each call, and its last repeats.
     #[cfg_attr(feature = "schema", schemars(with = "written::Responses"))]
     pub respond: Vec<MockResponse>,
@@ -39,6 +59,9 @@ pub(crate) struct MockCase {
     /// Any JSON of your own.
     #[cfg_attr(feature = "schema", schemars(rename = "meta", with = "Option<Json>"))]
     pub _meta: Unused,
+    /// A hash of what it has beyond its conditions and bodies, for reports.
+    #[cfg_attr(feature = "schema", schemars(skip))]
+    pub other_fields: u32,
     /// Its index as written, which counts the broken cases that a tolerant load skips.
     #[cfg_attr(feature = "schema", schemars(skip))]
     pub position: usize,
@@ -47,6 +70,13 @@ pub(crate) struct MockCase {
     /// How many responses the tool's earlier cases hold.
     #[cfg_attr(feature = "schema", schemars(skip))]
     pub responses_before: usize,
+}
+
+impl MockCase {
+    /// Whether a later case may still be reached by a call that meets this one's conditions.
+    pub fn may_pass_calls_on(&self) -> bool {
+        self.times.is_some() || self.records.is_some() || self.respond.iter().any(|response| response.applied)
+    }
 }
 
 /// Where a recorded case came from.

@@ -8,21 +8,30 @@ pub(crate) mod condition_input;
 mod entry;
 mod limits;
 mod op;
+mod records;
 mod response;
 mod route;
 mod set;
+mod template;
 #[cfg(feature = "schema")]
 pub(crate) mod written;
+#[cfg(feature = "schema")]
+pub(crate) mod written_records;
 
 pub(crate) use case::{MockCase, Recorded, StateValues};
 pub(crate) use condition::{Affix, Condition, Dates, Operand, RawMatch, Test};
 pub(crate) use entry::{Entry, Group, GroupKind, Origin, each_condition, each_required};
 pub(crate) use limits::{Limits, MAX_PAYLOAD_BYTES, MAX_SET_BYTES};
 pub(crate) use op::Op;
+pub(crate) use records::{
+    Assignment, Create, Filter, Find, List, MAX_RECORD_BYTES, MAX_ROWS, NewKey, NewValue, Paging, RecordUse,
+    SPREAD, TableSource,
+};
 pub use response::{BodyFormat, Event, Fault, RpcError};
-pub(crate) use response::{Fallback, Headers, Layout, MockResponse, Piece, Template};
+pub(crate) use response::{Fallback, Headers, Layout, MockResponse};
 pub(crate) use route::{Route, may_write};
 pub(crate) use set::{MockSet, MockTool, ToolKind};
+pub(crate) use template::{Name, OuterTemplates, Piece, Placeholder, Template};
 
 pub(crate) const VERSION: i64 = 1;
 

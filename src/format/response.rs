@@ -2,11 +2,10 @@
 
 use serde::Serialize;
 
-use super::Unused;
 #[cfg(feature = "schema")]
 use super::written;
+use super::{OuterTemplates, Template, Unused};
 use crate::value::json::Json;
-use crate::value::path::Path;
 
 pub(crate) type Headers = Vec<(String, String)>;
 
@@ -43,9 +42,12 @@ pub(crate) struct MockResponse {
     pub delay_ms: u32,
     /// A failure of the transport, in place of an orderly response.
     pub fault: Option<Fault>,
-    /// Whether `{{path}}` in the body's strings takes an argument.
-    #[cfg_attr(feature = "schema", schemars(with = "Option<bool>"))]
+    /// Whether `{{path}}` in the body's strings takes an argument. In a tool that uses records it does by default.
+    #[cfg_attr(feature = "schema", schemars(with = "Option<written::Templating>"))]
     pub template: Option<Template>,
+    /// Makes the case's writes although this is an error. With none of its own, it makes those of the next case.
+    #[cfg_attr(feature = "schema", schemars(with = "Option<bool>"))]
+    pub applied: bool,
     /// The HTTP status. 200 by default.
     #[cfg_attr(feature = "schema", schemars(range(min = 200, max = 599)))]
     pub status: Option<u16>,
@@ -64,6 +66,12 @@ pub(crate) struct MockResponse {
     pub mcp: Option<Box<Json>>,
     #[cfg_attr(feature = "schema", schemars(skip))]
     pub has_json_field: bool,
+    /// With `"template": "all"`.
+    #[cfg_attr(feature = "schema", schemars(skip))]
+    pub outer_templates: Option<Box<OuterTemplates>>,
+    /// Stands for the JavaScript function that gives the response.
+    #[cfg_attr(feature = "schema", schemars(skip))]
+    pub function: Option<u32>,
 }
 
 impl MockResponse {
@@ -79,6 +87,17 @@ impl MockResponse {
             false if self.body.is_empty() => "",
             false => "/text",
         }
+    }
+
+    pub fn templates(&self) -> impl Iterator<Item = &Template> {
+        let outer = self.outer_templates.iter().flat_map(|outer| outer.headers.iter().chain(&outer.content));
+        self.template.iter().chain(outer)
+    }
+
+    /// Whether it is the same for every call, and leads to no write.
+    #[inline(always)]
+    pub fn is_fixed(&self) -> bool {
+        self.template.is_none() && self.outer_templates.is_none() && self.function.is_none() && !self.applied
     }
 
     /// Whether the agent is told of a failure, in any of the ways that one can be scripted.
@@ -113,31 +132,6 @@ pub struct Event {
     pub text: String,
     /// How long it comes after the one before.
     pub delay_ms: u32,
-}
-
-/// A body with `{{path}}` placeholders.
-#[derive(Debug)]
-pub(crate) struct Template {
-    pub pieces: Vec<Piece>,
-    pub is_json: bool,
-}
-
-#[derive(Debug)]
-pub(crate) enum Piece {
-    Literal(String),
-    /// The argument's text.
-    Text(Path),
-    /// The argument's JSON, in place of a whole string.
-    Value(Path),
-}
-
-impl Template {
-    pub fn placeholders(&self) -> impl Iterator<Item = &Path> {
-        self.pieces.iter().filter_map(|piece| match piece {
-            Piece::Text(path) | Piece::Value(path) => Some(path),
-            Piece::Literal(_) => None,
-        })
-    }
 }
 
 /// What happens to a call that no set answers.

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use serde::Serialize;
 
 #[cfg(feature = "schema")]
-use super::{Limits, written};
-use super::{MockCase, MockResponse, Route, Unused};
+use super::{Limits, written, written_records};
+use super::{MockCase, MockResponse, Route, TableSource, Unused};
 use crate::value::json::Json;
 
 /// Scripted answers for some tools.
@@ -28,6 +28,12 @@ pub(crate) struct MockSet {
     /// Raises or lowers the limits for this set.
     #[cfg_attr(feature = "schema", schemars(rename = "limits", with = "Option<Limits>"))]
     pub _limits: Unused,
+    /// Tables that the tools read and change, by name.
+    #[cfg_attr(feature = "schema", schemars(with = "Option<written::ByName<written_records::MockTable>>"))]
+    pub records: Vec<TableSource>,
+    /// An ISO 8601 time, at which `{{$now}}` starts.
+    #[cfg_attr(feature = "schema", schemars(with = "Option<String>"))]
+    pub now: Option<i64>,
     /// The mocked tools, by their exact names.
     #[cfg_attr(feature = "schema", schemars(with = "Option<written::ByName<MockTool>>"))]
     pub tools: Vec<Arc<MockTool>>,
@@ -88,6 +94,9 @@ pub(crate) struct MockTool {
     /// How many responses the cases hold in all.
     #[cfg_attr(feature = "schema", schemars(skip))]
     pub response_count: usize,
+    /// Whether any case has a look-up or a write.
+    #[cfg_attr(feature = "schema", schemars(skip))]
+    pub uses_records: bool,
 }
 
 impl MockTool {

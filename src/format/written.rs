@@ -39,6 +39,15 @@ pub(crate) enum StateValue {
     Unset,
 }
 
+/// "all" also fills header values and MCP content.
+#[derive(JsonSchema)]
+#[schemars(rename_all = "camelCase")]
+pub(crate) enum Templating {
+    All,
+    #[schemars(untagged)]
+    Flag(bool),
+}
+
 /// One value, or several.
 #[derive(JsonSchema)]
 #[schemars(untagged)]
@@ -154,6 +163,10 @@ pub(crate) struct Scenario {
     policies: Option<ByName<Policy>>,
     /// Tool definitions: a path relative to this file, or the definitions themselves.
     tools: Option<Json>,
+    /// Tables by name. Their rows lie over those of the sets.
+    records: Option<ByName<super::written_records::ScenarioTable>>,
+    /// An ISO 8601 time, at which `{{$now}}` starts.
+    now: Option<String>,
     /// Any JSON of your own.
     meta: Option<Json>,
 }

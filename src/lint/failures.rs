@@ -6,12 +6,16 @@ use crate::format::{Fallback, MockResponse};
 use crate::mocks::{Plan, ToolPlan};
 use crate::value::wording::quoted;
 
+/// What a function returns cannot be known.
+fn may_fail(response: &MockResponse) -> bool {
+    response.is_failure() || response.function.is_some()
+}
+
 pub(super) fn check(plan: &Plan, tool: &ToolPlan, report: Report<'_>) {
     let Some(first) = tool.sources.iter().find(|source| source.mock.responses().next().is_some()) else {
         return;
     };
-    let scripts_failure =
-        tool.sources.iter().flat_map(|source| source.mock.responses()).any(MockResponse::is_failure);
+    let scripts_failure = tool.sources.iter().flat_map(|source| source.mock.responses()).any(may_fail);
     if scripts_failure
         || matches!(plan.policy_for(Some(tool)), Fallback::Respond(policy) if policy.is_failure())
     {

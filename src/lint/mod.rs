@@ -3,9 +3,11 @@
 mod defined;
 mod failures;
 mod reach;
+mod records;
 mod routes;
 mod stale;
 mod state;
+mod stubs;
 
 pub(crate) use defined::{SchemaMismatch, bodies_to_validate};
 pub(crate) use stale::AgeLimit;
@@ -42,6 +44,7 @@ fn run_passes(plan: &Plan, age_limit: Option<AgeLimit>, report: Report<'_>) {
         stale::check(plan, limit, report);
     }
     defined::check(plan, report);
+    records::check(plan, report);
     state::check(plan, report);
     for tool in &plan.tools {
         reach::check(tool, report);

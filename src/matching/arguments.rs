@@ -106,6 +106,10 @@ impl<'a> Arguments<'a> {
         Self { request_parts, has_only_keys: request_parts.is_empty(), ..self }
     }
 
+    pub fn request_parts(&self) -> &'a [(&'static str, Json)] {
+        self.request_parts
+    }
+
     /// The text as it was sent.
     pub fn text(&self) -> &'a str {
         self.text

@@ -9,10 +9,10 @@ mod index;
 mod items;
 mod raw;
 mod same;
+mod setting;
 mod strict;
 
 pub(crate) use arguments::{Arguments, Malformed};
-#[allow(unused_imports)]
 pub(crate) use bind::{Bound, Filling, bind};
 pub(crate) use case::{State, case_holds, state_value};
 pub(crate) use compile::{compile_pattern, compile_test};
@@ -21,4 +21,5 @@ pub(crate) use index::Index;
 pub(crate) use items::left_over;
 pub(crate) use raw::{raw_pattern_holds, raw_structure_holds, without};
 pub(crate) use same::{reads_as_date, reads_as_number, same, text_of};
+pub(crate) use setting::{count_of, is_descending, key_text, unsuited_setting};
 pub(crate) use strict::{Difference, Extent, differences, strictly_equal};

@@ -2,10 +2,11 @@
 
 use super::plan::{Plan, Source, ToolPlan};
 use super::progress::{CaseUse, Progress};
-use super::template::fill;
-use super::{Decision, Outcome, Reply};
+use super::records::look_up;
+use super::template::Scope;
+use super::{Decision, Outcome};
 use crate::error::Error;
-use crate::format::{Fallback, MockCase, MockResponse};
+use crate::format::{Fallback, MockCase, MockResponse, RecordUse};
 use crate::matching::{Arguments, case_holds};
 use crate::value::pattern::MAX_WORK_PER_CALL;
 use crate::value::wording::grouped;
@@ -26,7 +27,7 @@ pub(crate) fn choose_answer<'p>(
 ) -> Result<Answer<'p>, Error> {
     let sources = tool.map_or(&[] as &[_], |tool| &tool.sources);
     let mut tried = sources.iter().filter(|source| source.listing.is_tried_in(progress.step));
-    let answer = tried.find_map(|source| answer_from(source, progress, arguments));
+    let answer = tried.find_map(|source| answer_from(plan, source, progress, arguments));
     if arguments.pattern_work.ran_out() {
         return Err(patterns_cost_too_much());
     }
@@ -34,9 +35,18 @@ pub(crate) fn choose_answer<'p>(
 }
 
 #[inline(always)]
-fn answer_from<'p>(source: &'p Source, progress: &Progress, arguments: &Arguments<'_>) -> Option<Answer<'p>> {
+fn answer_from<'p>(
+    plan: &Plan,
+    source: &'p Source,
+    progress: &Progress,
+    arguments: &Arguments<'_>,
+) -> Option<Answer<'p>> {
     let case_at = |index: u32| source.mock.cases.get(index as usize);
-    let answers = |case| !progress.is_used_up(source, case) && case_holds(case, arguments, &progress.state);
+    let answers = |case| {
+        !progress.is_used_up(source, case)
+            && case_holds(case, arguments, &progress.state)
+            && (case.records.is_none() || look_ups_hold(plan, progress, case, arguments))
+    };
     match source
         .case_index
         .first(arguments, usize::MAX, &mut |index| case_at(index).is_some_and(answers))
@@ -46,6 +56,27 @@ fn answer_from<'p>(source: &'p Source, progress: &Progress, arguments: &Argument
         None => source.mock.otherwise.as_ref().map(|_| Answer::Otherwise(source)),
     }
 }
+
+#[inline(never)]
+fn look_ups_hold(plan: &Plan, progress: &Progress, case: &MockCase, arguments: &Arguments<'_>) -> bool {
+    look_up(case.records.as_deref(), Scope::new(plan, progress, arguments)).is_ok()
+}
+
+/// Every case and `otherwise` of the tool that is now in use, whether or not it takes any one call.
+pub(super) fn answers_in_order<'p>(tool: Option<&'p ToolPlan>, progress: &Progress) -> Vec<Answer<'p>> {
+    let mut answers = Vec::new();
+    let sources = tool.map_or(&[] as &[_], |tool| &tool.sources);
+    for source in sources.iter().filter(|source| source.listing.is_tried_in(progress.step)) {
+        for case in &source.mock.cases {
+            answers.push(Answer::Case { source, case, response: progress.due_response(source, case) });
+        }
+        answers.extend(source.mock.otherwise.as_ref().map(|_| Answer::Otherwise(source)));
+    }
+    answers
+}
+
+/// A source's id, and a case's position in it or none for its `otherwise`. A policy has no place.
+pub(super) type Place = Option<(usize, Option<usize>)>;
 
 #[cold]
 pub(crate) fn patterns_cost_too_much() -> Error {
@@ -78,15 +109,34 @@ impl<'p> Answer<'p> {
         if let Self::Case { case, .. } = self { Some(case) } else { None }
     }
 
+    pub(super) fn place(self) -> Place {
+        Some((self.source()?.id, self.case().map(|case| case.position)))
+    }
+
+    pub(super) fn at(tool: &'p ToolPlan, place: Place, response: usize) -> Option<Self> {
+        let (id, position) = place?;
+        let source = tool.sources.iter().find(|source| source.id == id)?;
+        let case = source.mock.cases.iter().find(|case| Some(case.position) == position);
+        Some(case.map_or(Self::Otherwise(source), |case| Self::Case { source, case, response }))
+    }
+
+    pub(super) fn record_use(self) -> Option<&'p RecordUse> {
+        self.case()?.records.as_deref()
+    }
+
+    pub(super) fn has_writes(self) -> bool {
+        self.record_use().is_some_and(RecordUse::writes)
+    }
+
     #[inline(always)]
     pub fn case_use(self) -> Option<CaseUse> {
         if let Self::Case { source, case, .. } = self { Some(CaseUse::of(source, case)) } else { None }
     }
 
-    /// Tells this answer from the tool's others. A template has no number, as each call fills it differently.
+    /// Tells this answer from the tool's others. One that differs from call to call has no number.
     #[inline(always)]
     pub fn response_number(self) -> Option<usize> {
-        self.response().is_none_or(|response| response.template.is_none()).then(|| match self {
+        self.response().is_none_or(MockResponse::is_fixed).then(|| match self {
             Self::Policy(_) => 0,
             Self::Case { source, case, response } => {
                 1 + source.responses_before + case.responses_before + response
@@ -95,7 +145,8 @@ impl<'p> Answer<'p> {
         })
     }
 
-    pub fn decision(self, plan: &Plan, tool: &str, arguments: &Arguments<'_>) -> Result<Decision, Error> {
+    /// Says where the answer comes from. It has no response yet.
+    pub(super) fn decision(self, plan: &Plan, tool: &str, arguments: &Arguments<'_>) -> Decision {
         let outcome = match self {
             Self::Case { .. } => Outcome::Case,
             Self::Otherwise(_) => Outcome::Otherwise,
@@ -103,23 +154,16 @@ impl<'p> Answer<'p> {
             Self::Policy(Fallback::Live) => Outcome::Live,
             Self::Policy(Fallback::Block) => Outcome::Blocked,
         };
-        let reply = |response: &MockResponse| {
-            let body = response
-                .template
-                .as_ref()
-                .map_or_else(|| Ok(response.body.clone()), |template| fill(template, arguments))?;
-            Ok(Reply::new(response, body, plan.tool(tool).map(ToolPlan::kind).unwrap_or_default()))
-        };
         let listing = self.source().map(|source| &source.listing);
-        Ok(Decision {
+        Decision {
             set: listing.map(|listing| listing.set.name.clone()),
             set_index: listing.map(|listing| listing.index),
             step: listing.and_then(|listing| plan.step_name(listing.step)).map(str::to_owned),
             case: self.case().map(|case| case.position),
             label: self.case().and_then(|case| case.label.clone()),
             malformed_args: arguments.malformed().is_some(),
-            response: self.response().map(reply).transpose()?,
+            stub: listing.and_then(|listing| listing.stub.as_deref()).map(str::to_owned),
             ..Decision::bare(tool, outcome)
-        })
+        }
     }
 }

@@ -44,6 +44,24 @@ pub struct Decision {
     /// That case's label.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub label: Option<String>,
+    /// Where the case was written, if it is a stub.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stub: Option<String>,
+    /// A function answers. Until it has run there is no response.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<bool>", extend("const" = true)))]
+    pub computed: bool,
+    /// The answer is a fault sweep's fault.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<bool>", extend("const" = true)))]
+    pub injected: bool,
+    /// The rows that the call leaves other than it found them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<Vec<ChangedRow>>"))]
+    pub changes: Vec<ChangedRow>,
+    /// The call writes although an earlier case that would refuse it could not be checked. This says which.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub skipped_guard: Option<String>,
     /// The arguments were not a JSON object.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     #[cfg_attr(feature = "schema", schemars(with = "Option<bool>", extend("const" = true)))]
@@ -63,10 +81,39 @@ impl Decision {
             step: None,
             case: None,
             label: None,
+            stub: None,
+            computed: false,
+            injected: false,
+            changes: Vec::new(),
+            skipped_guard: None,
             malformed_args: false,
             response: None,
         }
     }
+}
+
+/// A row that one call changes.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct ChangedRow {
+    /// The table's name.
+    pub table: String,
+    /// The row's key.
+    pub key: String,
+    /// What becomes of the row.
+    pub change: RowChange,
+}
+
+/// What becomes of a row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(inline))]
+#[serde(rename_all = "lowercase")]
+#[allow(missing_docs)]
+pub enum RowChange {
+    Created,
+    Updated,
+    Deleted,
 }
 
 /// A scripted response, ready to send.
@@ -123,14 +170,31 @@ pub struct Reply {
     pub mcp: Option<String>,
 }
 
+/// The parts of a response that may hold placeholders.
+pub(super) struct FilledParts {
+    pub body: String,
+    pub headers: Option<Headers>,
+    pub content: Option<String>,
+}
+
+impl FilledParts {
+    pub fn as_written(response: &MockResponse) -> Self {
+        Self {
+            body: response.body.clone(),
+            headers: response.headers.clone(),
+            content: response.content.as_ref().map(|content| content.root().compact()),
+        }
+    }
+}
+
 impl Reply {
-    /// `body` is the response's own, or its template filled in.
-    pub(crate) fn new(response: &MockResponse, body: String, kind: ToolKind) -> Self {
-        let headers = response.headers.as_deref().map(joined);
+    pub(super) fn new(response: &MockResponse, parts: FilledParts, kind: ToolKind) -> Self {
+        let FilledParts { body, headers: lines, content } = parts;
+        let headers = lines.as_deref().map(joined);
         Self {
             base64: response.base64.clone(),
             events: response.events.clone(),
-            header_lines: response.headers.as_ref().filter(|lines| Some(*lines) != headers.as_ref()).cloned(),
+            header_lines: lines.filter(|lines| Some(lines) != headers.as_ref()),
             output: if response.status >= Some(500) { String::new() } else { body.clone() },
             body,
             format: response.format,
@@ -139,7 +203,7 @@ impl Reply {
             status: response.status.or((kind == ToolKind::Http).then_some(200)),
             headers,
             fault: response.fault,
-            content: response.content.as_ref().map(|content| content.root().compact()),
+            content,
             rpc_error: response.rpc_error.as_deref().cloned(),
             structured: response.structured,
             mcp: response.mcp.as_ref().map(|fields| fields.root().compact()),

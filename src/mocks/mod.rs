@@ -1,25 +1,34 @@
-//! Loaded sets, together with the counters and state of one conversation.
+//! Loaded sets, together with the counters, state and records of one conversation.
 
 mod answer;
+mod call;
+mod computation;
 mod decision;
 mod plan;
 mod progress;
+mod records;
 mod routing;
 mod setup;
 mod shared_route;
+mod stub;
 mod template;
 mod tools;
 
 use std::sync::Arc;
 
 pub(crate) use answer::{Answer, choose_answer, patterns_cost_too_much};
-pub use decision::{Decision, Outcome, Reply};
+use call::Call;
+pub(crate) use call::{Decided, Effects};
+pub(crate) use computation::{Computation, Finished};
+pub use decision::{ChangedRow, Decision, Outcome, Reply, RowChange};
 pub(crate) use plan::{Listing, Plan, PlanInputs, Source, ToolPlan};
 pub(crate) use progress::{CaseUse, Progress};
+pub use records::Change;
+pub(crate) use records::{Cause, Miss, Records, Slot, Staged, Table, TableInput, look_up, table_named};
 pub(crate) use routing::{Routed, route, url_of};
 pub(crate) use setup::Draft;
 pub use setup::{Policy, Setup};
-#[cfg(feature = "schema")]
+pub(crate) use template::Scope;
 pub(crate) use tools::KnownTool;
 
 use crate::error::{Error, LoadError};
@@ -36,39 +45,55 @@ use crate::value::wording::{quoted, suggestion};
 pub struct Mocks {
     pub(crate) plan: Arc<Plan>,
     pub(crate) progress: Progress,
+    origin: Origin,
+    is_fork: bool,
+    /// The tool and place of each stub that a reset has dropped.
+    pub(crate) dropped_stubs: Vec<(String, Arc<str>)>,
+}
+
+/// How the mocks were when they were made or forked.
+#[derive(Clone, Debug)]
+struct Origin {
+    plan: Arc<Plan>,
+    tables: Vec<Table>,
 }
 
 impl Mocks {
     pub(crate) fn new(plan: Arc<Plan>) -> Self {
-        Self { plan, progress: Progress::default() }
+        Self::starting(Arc::clone(&plan), &plan.inputs.tables, plan.inputs.depth > 0)
+    }
+
+    fn starting(plan: Arc<Plan>, tables: &[Table], is_fork: bool) -> Self {
+        let origin = Origin { plan: Arc::clone(&plan), tables: tables.to_vec() };
+        Self { plan, progress: Progress::starting_with(tables), origin, is_fork, dropped_stubs: Vec::new() }
     }
 
     /// The answer that the call would get. Changes nothing.
     pub fn decide(&self, tool: &str, arguments: &str) -> Result<Decision, Error> {
-        Ok(decide_call(&self.plan, &self.progress, tool, arguments)?.1)
+        Ok(decide_call(&self.plan, &self.progress, tool, arguments)?.decision)
     }
 
-    /// Answers the call, and advances sequences, `times` and state.
+    /// Answers the call, and advances sequences, `times` and state. Makes its writes, all or none.
     pub fn call(&mut self, tool: &str, arguments: &str) -> Result<Decision, Error> {
-        let (answer, decision) = decide_call(&self.plan, &self.progress, tool, arguments)?;
-        answer.case_use().inspect(|case_use| self.progress.count_use(case_use));
+        let Decided { decision, effects, .. } = decide_call(&self.plan, &self.progress, tool, arguments)?;
+        self.progress.make(effects);
         Ok(decision)
     }
 
     /// Like [`decide`](Self::decide), for the tool whose `request` fits. Without one, only a policy for its origin applies.
     pub fn decide_request(&self, request: &Request) -> Result<Decision, Error> {
-        Ok(decide_routed(&self.plan, &self.progress, &route(&self.plan, &self.progress, request)?)?.1)
+        Ok(decide_routed(&self.plan, &self.progress, &route(&self.plan, &self.progress, request)?)?.decision)
     }
 
     /// Like [`call`](Self::call), for the tool whose `request` fits.
     pub fn call_request(&mut self, request: &Request) -> Result<Decision, Error> {
         let routed = route(&self.plan, &self.progress, request)?;
-        let (answer, decision) = decide_routed(&self.plan, &self.progress, &routed)?;
-        answer.case_use().inspect(|case_use| self.progress.count_use(case_use));
+        let Decided { decision, effects, .. } = decide_routed(&self.plan, &self.progress, &routed)?;
+        self.progress.make(effects);
         Ok(decision)
     }
 
-    /// Makes a step current, or none. Counters and state stay as they are.
+    /// Makes a step current, or none. Counters, state and records stay as they are.
     pub fn step(&mut self, name: Option<&str>) -> Result<(), Error> {
         let steps: Vec<&str> = self.plan.inputs.steps.iter().map(String::as_str).collect();
         let find = |name: &str| {
@@ -88,34 +113,39 @@ impl Mocks {
         Ok(())
     }
 
-    /// Forgets the step, counters and state.
+    /// Forgets the step, counters and state. The records go back to how they were when these mocks were made.
     pub fn reset(&mut self) {
-        self.progress = Progress::default();
+        const MOST_REMEMBERED: usize = 100;
+        for added in self.plan.inputs.listings.iter().skip(self.origin.plan.inputs.listings.len()) {
+            let stub = added.set.tools.first().zip(added.stub.as_ref());
+            self.dropped_stubs.extend(stub.map(|(mock, place)| (mock.name.clone(), Arc::clone(place))));
+        }
+        self.dropped_stubs.drain(..self.dropped_stubs.len().saturating_sub(MOST_REMEMBERED));
+        self.plan = Arc::clone(&self.origin.plan);
+        self.progress = Progress::starting_with(&self.origin.tables);
     }
 
     /// Fresh mocks on the same compiled sets, with no step, counters or state.
+    /// They have the loaded rows and those that the test stored, and none of the calls' changes.
     #[must_use]
     pub fn fork(&self) -> Self {
-        Self::new(Arc::clone(&self.plan))
+        Self::starting(Arc::clone(&self.plan), &self.progress.records.starting, true)
     }
 
     /// A [`fork`](Self::fork) whose own sets are tried before all others, and whose policies replace these.
     pub fn fork_with(&self, overrides: Setup) -> Result<Self, LoadError> {
-        let inherited = &self.plan.inputs;
-        overrides.draft(PlanInputs { depth: inherited.depth + 1, ..inherited.clone() }).into_mocks()
+        let (inherited, tables) = (&self.plan.inputs, self.progress.records.starting.clone());
+        overrides.draft(PlanInputs { depth: inherited.depth + 1, tables, ..inherited.clone() }).into_mocks()
     }
 }
-
-pub(crate) type Decided<'p> = Result<(Answer<'p>, Decision), Error>;
 
 pub(crate) fn decide_arguments<'p>(
     plan: &'p Plan,
     progress: &Progress,
     tool: &str,
     arguments: &Arguments<'_>,
-) -> Decided<'p> {
-    let answer = choose_answer(plan, progress, plan.tool(tool), arguments)?;
-    Ok((answer, answer.decision(plan, tool, arguments)?))
+) -> Result<Decided<'p>, Error> {
+    Call { plan, progress, name: tool, tool: plan.tool(tool), arguments }.decide(None)
 }
 
 pub(crate) fn decide_call<'p>(
@@ -123,17 +153,21 @@ pub(crate) fn decide_call<'p>(
     progress: &Progress,
     tool: &str,
     arguments: &str,
-) -> Decided<'p> {
+) -> Result<Decided<'p>, Error> {
     decide_arguments(plan, progress, tool, &Arguments::read(arguments, &mut Vec::new())?)
 }
 
 /// A request without a route is blocked, unless its origin has a policy.
-pub(crate) fn decide_routed<'p>(plan: &'p Plan, progress: &Progress, routed: &Routed<'p>) -> Decided<'p> {
+pub(crate) fn decide_routed<'p>(
+    plan: &'p Plan,
+    progress: &Progress,
+    routed: &Routed<'p>,
+) -> Result<Decided<'p>, Error> {
     let mut nodes = Vec::new();
     let arguments = routed.arguments.read(&mut nodes)?;
     if routed.tool.is_some() {
         return decide_arguments(plan, progress, &routed.name, &arguments);
     }
-    let answer = Answer::Policy(routed.origin_policy.unwrap_or(&Fallback::Block));
-    Ok((answer, answer.decision(plan, &routed.name, &arguments)?))
+    let call = Call { plan, progress, name: &routed.name, tool: None, arguments: &arguments };
+    call.decide(Some(routed.origin_policy.unwrap_or(&Fallback::Block)))
 }

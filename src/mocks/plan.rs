@@ -1,17 +1,18 @@
-//! Loaded sets and policies, arranged by tool. A plan never changes, so forks share it.
+//! Loaded sets and policies, arranged by tool. Forks share a plan, and copy it only to add a stub.
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::records::Table;
 use crate::definitions::Definition;
 use crate::error::{Diagnostic, Severity};
-use crate::format::{Fallback, MockSet, MockTool, Route, ToolKind};
+use crate::format::{Fallback, MockCase, MockSet, MockTool, Route, ToolKind};
 use crate::json_schema::Schema;
 use crate::matching::Index;
 use crate::value::json::pointer_to;
 use crate::value::url::Url;
-use crate::value::wording::quoted;
+use crate::value::wording::{quoted, shown};
 
 /// A set at one place in one list. The same set listed twice counts its uses twice.
 #[derive(Clone, Debug)]
@@ -25,6 +26,8 @@ pub(crate) struct Listing {
     pub index: usize,
     /// How many forks deep it was added. Deeper ones are tried first.
     pub depth: usize,
+    /// For a stub, which is a set of one case: where it was written.
+    pub stub: Option<Arc<str>>,
 }
 
 /// Everything that a plan is made from.
@@ -38,18 +41,35 @@ pub(crate) struct PlanInputs {
     /// By tool or origin. A later entry replaces an earlier one.
     pub policies: Vec<(String, Arc<Fallback>)>,
     pub depth: usize,
+    pub stub_count: usize,
+    /// The tables as they were loaded.
+    pub tables: Vec<Table>,
+    /// Where `$now` starts, in seconds since 1970.
+    pub now: Option<i64>,
+    /// In a fault sweep, "live" is "block".
+    pub blocks_live: bool,
+    pub fault: Option<Arc<InjectedFault>>,
 }
 
-#[derive(Debug, Default)]
+/// What a fault sweep gives the nth call to a tool, counted from 1.
+#[derive(Debug)]
+pub(crate) struct InjectedFault {
+    pub tool: String,
+    pub nth: u64,
+    pub policy: Fallback,
+}
+
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Plan {
     pub inputs: PlanInputs,
     pub tools: Vec<ToolPlan>,
     by_name: FxHashMap<String, usize>,
     /// The policies whose key is an origin, such as `https://api.example`, and no tool's name.
     by_origin: FxHashMap<String, Arc<Fallback>>,
+    source_count: usize,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct ToolPlan {
     pub name: String,
     kind: Option<ToolKind>,
@@ -58,17 +78,21 @@ pub(crate) struct ToolPlan {
     policy: Option<Arc<Fallback>>,
     /// In the order that they are tried.
     pub sources: Vec<Source>,
+    /// How many responses they hold, with a place for each one's `otherwise`.
+    response_count: usize,
+    /// Whether its answers depend on records, or on how often it has been called.
+    pub is_changeable: bool,
 }
 
 /// One listing's answers for one tool.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Source {
     /// Unique in the plan.
     pub id: usize,
     pub listing: Listing,
     pub mock: Arc<MockTool>,
     pub case_index: Arc<Index>,
-    /// How many responses the tool's earlier sources hold.
+    /// How many responses the tool had when this was added.
     pub responses_before: usize,
 }
 
@@ -77,8 +101,12 @@ type Conflict = (&'static str, String);
 
 impl Plan {
     /// Reports each conflict with the listing that brought it.
-    pub fn new(inputs: PlanInputs, report: &mut dyn FnMut(&Listing, Diagnostic)) -> Self {
+    pub fn new(mut inputs: PlanInputs, report: &mut dyn FnMut(&Listing, Diagnostic)) -> Self {
         let mut plan = Self::default();
+        let policies = inputs.policies.iter_mut().map(|(_, policy)| policy).chain(&mut inputs.policy);
+        for policy in policies.filter(|policy| inputs.blocks_live && matches!(***policy, Fallback::Live)) {
+            *policy = Arc::new(Fallback::Block);
+        }
         for definition in &inputs.definitions {
             if let Some(tool) = plan.entry(&definition.name) {
                 (tool.kind, tool.route) = (definition.kind, definition.route.clone());
@@ -114,7 +142,30 @@ impl Plan {
                 None => plan.entry(name).into_iter().for_each(|tool| tool.policy = Some(Arc::clone(policy))),
             }
         }
-        Self { inputs, ..plan }
+        let faulty =
+            inputs.fault.as_ref().and_then(|fault| plan.tools.get_mut(*plan.by_name.get(&fault.tool)?));
+        faulty.into_iter().for_each(|tool| tool.is_changeable = true);
+        Self { inputs, source_count: id, ..plan }
+    }
+
+    /// Puts the stub before all the tool's sources, or in the first mocks before all but those of steps.
+    pub fn add_stub(&mut self, listing: Listing) {
+        let id = self.source_count;
+        for (mock, case_index) in listing.set.tools.iter().zip(&*listing.case_indexes) {
+            let awaits_fault = self.inputs.fault.as_ref().is_some_and(|fault| fault.tool == mock.name);
+            let Some(tool) = self.entry(&mock.name) else { continue };
+            tool.is_changeable |= awaits_fault;
+            // Only a new tool is given a route, so it cannot be at odds with another.
+            _ = tool.take_kind_and_route(None, mock.request.as_ref());
+            tool.add_source(id, &listing, mock, case_index);
+            let comes_first = |other: &&Source| listing.depth == 0 && other.listing.step.is_some();
+            let place = tool.sources.iter().take_while(comes_first).count();
+            let added = tool.sources.pop();
+            added.into_iter().for_each(|source| tool.sources.insert(place, source));
+        }
+        self.source_count += 1;
+        self.inputs.stub_count += 1;
+        self.inputs.listings.push(listing);
     }
 
     fn entry(&mut self, name: &str) -> Option<&mut ToolPlan> {
@@ -123,6 +174,10 @@ impl Plan {
             self.tools.push(ToolPlan { name: name.to_owned(), ..ToolPlan::default() });
         }
         self.tools.get_mut(number)
+    }
+
+    pub fn position_of(&self, name: &str) -> Option<usize> {
+        self.by_name.get(name).copied()
     }
 
     pub fn tool(&self, name: &str) -> Option<&ToolPlan> {
@@ -154,24 +209,42 @@ impl Plan {
 }
 
 impl PlanInputs {
-    /// A fork's own sets, then those of steps, then the conversation's.
+    /// A fork's stubs and sets, and the same for each fork above it. Then the sets of steps, the first mocks' stubs,
+    /// and their sets. Of stubs, the latest comes first.
     pub fn listings_in_order_tried(&self) -> impl Iterator<Item = &Listing> {
-        let by_fork = self.listings.chunk_by(|a, b| a.depth == b.depth).rev();
-        by_fork
-            .flat_map(|own| [(own, true), (own, false)])
-            .flat_map(|(own, in_step)| own.iter().filter(move |listing| listing.step.is_some() == in_step))
+        let mut tried = Vec::new();
+        for own in self.listings.chunk_by(|a, b| a.depth == b.depth).rev() {
+            let (sets, stubs) = own.split_at(own.partition_point(|listing| listing.stub.is_none()));
+            let is_fork = own.first().is_some_and(|listing| listing.depth > 0);
+            tried.extend(stubs.iter().rev().filter(|_| is_fork));
+            tried.extend(sets.iter().filter(|listing| listing.step.is_some()));
+            tried.extend(stubs.iter().rev().filter(|_| !is_fork));
+            tried.extend(sets.iter().filter(|listing| listing.step.is_none()));
+        }
+        tried.into_iter()
     }
 }
 
 impl Listing {
     pub fn new(set: MockSet, step: Option<usize>, index: usize, depth: usize) -> Self {
         let case_indexes = set.tools.iter().map(|tool| Arc::new(Index::of(&tool.cases))).collect();
-        Self { set: Arc::new(set), case_indexes, step, index, depth }
+        Self { set: Arc::new(set), case_indexes, step, index, depth, stub: None }
     }
 
     #[inline(always)]
     pub fn is_tried_in(&self, step: Option<usize>) -> bool {
         self.step.is_none() || self.step == step
+    }
+}
+
+impl Source {
+    /// One of its cases, as a message names it.
+    pub fn name_of(&self, case: &MockCase) -> String {
+        let label = case.label.as_deref().map(|label| format!(" ({})", quoted(label))).unwrap_or_default();
+        match &self.listing.stub {
+            Some(place) => format!("the stub{label} at {}", shown(place)),
+            None => format!("case {}{label} of set {}", case.position, quoted(&self.listing.set.name)),
+        }
     }
 }
 
@@ -182,6 +255,10 @@ impl ToolPlan {
 
     pub fn stated_kind(&self) -> Option<ToolKind> {
         self.kind
+    }
+
+    pub fn own_policy(&self) -> Option<&Fallback> {
+        self.policy.as_deref()
     }
 
     pub fn has_own_policy(&self) -> bool {
@@ -227,9 +304,9 @@ impl ToolPlan {
     }
 
     fn add_source(&mut self, id: usize, listing: &Listing, mock: &Arc<MockTool>, case_index: &Arc<Index>) {
-        // Each source also keeps a place for its `otherwise`.
-        let responses_before =
-            self.sources.last().map_or(0, |last| last.responses_before + last.mock.response_count + 1);
+        let responses_before = self.response_count;
+        self.response_count += mock.response_count + 1;
+        self.is_changeable |= mock.uses_records;
         self.sources.push(Source {
             id,
             listing: listing.clone(),

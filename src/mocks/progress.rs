@@ -4,7 +4,11 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::answer::Place;
+use super::call::Effects;
+use super::computation::Computation;
 use super::plan::Source;
+use super::records::{Records, Table};
 use crate::format::{MockCase, MockTool};
 use crate::matching::State;
 
@@ -13,6 +17,9 @@ pub(crate) struct Progress {
     /// The position of the current step among the plan's steps.
     pub step: Option<usize>,
     pub state: State,
+    pub records: Records,
+    /// The calls so far to the tool that is to get a sweep's fault.
+    pub calls_toward_fault: u64,
     /// By source and case.
     uses: FxHashMap<(usize, usize), u64>,
 }
@@ -32,6 +39,10 @@ impl CaseUse {
 }
 
 impl Progress {
+    pub fn starting_with(tables: &[Table]) -> Self {
+        Self { records: Records::starting_with(tables), ..Self::default() }
+    }
+
     pub fn uses(&self, source: &Source, case: &MockCase) -> u64 {
         self.uses.get(&(source.id, case.position)).copied().unwrap_or(0)
     }
@@ -47,6 +58,21 @@ impl Progress {
         match case.respond.len() {
             ..=1 => 0,
             count => self.uses(source, case).min(count as u64 - 1) as usize,
+        }
+    }
+
+    /// Makes a call's changes. If a function answers it, gives what that needs.
+    pub fn make(&mut self, effects: Effects) -> Option<Box<Computation>> {
+        effects.uses.iter().for_each(|case_use| self.count_use(case_use));
+        self.records.make(&effects.writes);
+        self.calls_toward_fault += u64::from(effects.counts_toward_fault);
+        effects.computation
+    }
+
+    /// Takes back one use of the case at `place`, if that is a case.
+    pub(super) fn uncount(&mut self, place: Place) {
+        if let Some(uses) = place.and_then(|(source, case)| self.uses.get_mut(&(source, case?))) {
+            *uses = uses.saturating_sub(1);
         }
     }
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::Mocks;
 use super::plan::{Listing, Plan, PlanInputs};
+use super::records::{TableInput, add_records};
 use crate::definitions::read_definitions;
 use crate::error::{Diagnostic, LoadError, place_in};
 use crate::format::{Fallback, Limits};
@@ -47,6 +48,9 @@ pub struct Setup {
     policies: Vec<(Option<String>, String)>,
     /// Tool definitions, and whether they are the user's own text.
     tools: Option<(Vec<u8>, bool)>,
+    /// Lowest first.
+    tables: Vec<TableInput>,
+    now: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -118,6 +122,28 @@ impl Setup {
         self
     }
 
+    /// Adds a table, as JSON just as under a set's `records`. Its rows lie over those of the sets and of earlier tables.
+    pub fn table(mut self, name: &str, table: impl Into<String>) -> Self {
+        self.add_table(TableInput { name: name.to_owned(), table: table.into(), rows: None });
+        self
+    }
+
+    /// Like [`table`](Self::table), for a file's text or bytes: a list of rows, or an object of rows by key.
+    pub fn rows(mut self, name: &str, rows: impl Into<Vec<u8>>) -> Self {
+        self.add_table(TableInput {
+            name: name.to_owned(),
+            table: "{}".to_owned(),
+            rows: Some((rows.into(), true)),
+        });
+        self
+    }
+
+    /// Starts `{{$now}}` at this ISO 8601 time, whatever the sets say.
+    pub fn now(mut self, time: &str) -> Self {
+        self.set_now(time.to_owned());
+        self
+    }
+
     /// Loads everything, or reports every error.
     pub fn load(self) -> Result<Mocks, LoadError> {
         self.draft(PlanInputs::default()).into_mocks()
@@ -140,11 +166,20 @@ impl Setup {
         self.tools = Some((bytes, is_users_text));
     }
 
+    pub(crate) fn add_table(&mut self, table: TableInput) {
+        self.tables.push(table);
+    }
+
+    pub(crate) fn set_now(&mut self, time: String) {
+        self.now = Some(time);
+    }
+
     /// Loads on top of `base`, leaving out whatever has an error.
     pub(crate) fn draft(self, mut base: PlanInputs) -> Draft {
         for step in self.steps {
             base.steps.extend((!base.steps.contains(&step)).then_some(step));
         }
+        let inherited = base.listings.len();
         let mut sets: Vec<DraftSet> = self.sets.into_iter().map(|set| set.load_into(&mut base)).collect();
         let mut in_options = Vec::new();
         if let Some((bytes, is_users_text)) = self.tools {
@@ -158,6 +193,10 @@ impl Setup {
                 (None, _) => {}
             }
         }
+        add_records(&mut base, inherited, self.tables, self.now, &mut |listing, finding| match listing {
+            Some(listing) => add_finding(&mut sets, listing, finding),
+            None => in_options.push(finding),
+        });
         let plan = Plan::new(base, &mut |listing, conflict| add_finding(&mut sets, listing, conflict));
         Draft { plan, sets, in_options }
     }
@@ -191,13 +230,21 @@ impl SetInput {
     fn load_into(self, base: &mut PlanInputs) -> DraftSet {
         let step = self.step.and_then(|name| base.steps.iter().position(|step| *step == name));
         let mut draft = DraftSet { step, index: self.index, users_text: None, findings: Vec::new() };
-        match parse_document(&self.bytes) {
+        match parse_document(self.bytes) {
             Err(error) if self.is_users_text => draft.findings.push(*error),
             Err(error) => draft.findings.push(Diagnostic { line: None, column: None, ..*error }),
             Ok(document) => {
-                drop(self.bytes);
                 let mut reader = Reader::at("", Limits::DEFAULT);
+                reader.allows_functions = !self.is_users_text;
                 let set = read::set(&mut reader, document.root());
+                for field in ["records", "now"]
+                    .into_iter()
+                    .filter(|it| step.is_some() && document.root().get(it).is_some())
+                {
+                    let message = format!("a step's set cannot have \"{field}\"");
+                    let help = "Records last across steps. Put this in a set of the whole conversation.";
+                    reader.error_at(field, "bad-value", message, help);
+                }
                 base.listings.extend(set.map(|set| Listing::new(set, step, self.index, base.depth)));
                 draft.findings = reader.diagnostics;
                 draft.users_text = self.is_users_text.then_some(document);

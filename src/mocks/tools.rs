@@ -27,6 +27,9 @@ pub(crate) struct KnownTool<'a> {
     mocked: bool,
     /// Whether the tool definitions have it.
     defined: bool,
+    /// The policy that is stated for this very tool.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    policy: Option<PolicyKind>,
     /// Whether a policy for this very tool, or for its origin, says "block".
     kept_from_real: bool,
     /// True unless its definition says that it is read-only, or it has none and its method only reads.
@@ -35,6 +38,15 @@ pub(crate) struct KnownTool<'a> {
     /// takes goes to the first tool of its route, so a write can arrive under this one's name.
     #[serde(skip_serializing_if = "Option::is_none")]
     writer_on_route: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+enum PolicyKind {
+    Block,
+    Live,
+    Response,
 }
 
 impl ToolPlan {
@@ -61,29 +73,51 @@ impl Plan {
     }
 
     pub fn known_tools(&self) -> Vec<KnownTool<'_>> {
+        let writers = self.writers_by_route();
+        self.tools.iter().enumerate().map(|(id, tool)| self.known(id, tool, &writers)).collect()
+    }
+
+    pub fn known_tool(&self, name: &str) -> Option<KnownTool<'_>> {
+        let (id, tool) = self.position_of(name).zip(self.tool(name))?;
+        let writers = tool.route.as_ref().map(|_| self.writers_by_route()).unwrap_or_default();
+        Some(self.known(id, tool, &writers))
+    }
+
+    fn writers_by_route(&self) -> FxHashMap<String, &str> {
         let mut writers = FxHashMap::default();
         for tool in self.tools.iter().filter(|tool| tool.may_write()) {
             if let Some(route) = &tool.route {
                 writers.entry(route.without_names()).or_insert(tool.name.as_str());
             }
         }
-        let known = self.tools.iter().enumerate().map(|(id, tool)| {
-            let route = tool.route.as_ref();
-            let reading_route = route.filter(|_| !tool.may_write());
-            KnownTool {
-                name: &tool.name,
-                id,
-                kind: tool.kind(),
-                request: route.map(ToString::to_string),
-                method: tool.method(),
-                origin: route.and_then(|route| route.origin.as_deref()),
-                mocked: !tool.sources.is_empty(),
-                defined: tool.definition.is_some(),
-                kept_from_real: matches!(self.stated_policy(tool), Some(Fallback::Block)),
-                may_write: tool.may_write(),
-                writer_on_route: reading_route.and_then(|route| writers.get(&route.without_names()).copied()),
-            }
-        });
-        known.collect()
+        writers
+    }
+
+    fn known<'p>(
+        &self,
+        id: usize,
+        tool: &'p ToolPlan,
+        writers: &FxHashMap<String, &'p str>,
+    ) -> KnownTool<'p> {
+        let route = tool.route.as_ref();
+        let reading_route = route.filter(|_| !tool.may_write());
+        KnownTool {
+            name: &tool.name,
+            id,
+            kind: tool.kind(),
+            request: route.map(ToString::to_string),
+            method: tool.method(),
+            origin: route.and_then(|route| route.origin.as_deref()),
+            mocked: !tool.sources.is_empty(),
+            defined: tool.definition.is_some(),
+            policy: tool.own_policy().map(|policy| match policy {
+                Fallback::Block => PolicyKind::Block,
+                Fallback::Live => PolicyKind::Live,
+                Fallback::Respond(_) => PolicyKind::Response,
+            }),
+            kept_from_real: matches!(self.stated_policy(tool), Some(Fallback::Block)),
+            may_write: tool.may_write(),
+            writer_on_route: reading_route.and_then(|route| writers.get(&route.without_names()).copied()),
+        }
     }
 }

@@ -1,20 +1,40 @@
 //! A case: its responses, state and recording.
 
 use super::condition::{conditions, raw};
+use super::document::{read_value, report_duplicate_keys};
+use super::record_use::{record_use, uses_records};
 use super::{Reader, response};
+use crate::error::LoadError;
 use crate::format::{MockCase, MockResponse, Recorded, StateValues};
 use crate::value::json::{Kind, Value};
 
 /// Gives nothing for a case with any error: a part of its conditions would take calls that it should not.
 pub(super) fn case(reader: &mut Reader, value: Value<'_>) -> Option<MockCase> {
     let errors_before = reader.diagnostics.len();
-    let fields = ["label", "when", "raw", "respond", "times", "whenState", "setState", "recorded", "meta"];
+    let fields = [
+        "label",
+        "when",
+        "raw",
+        "respond",
+        "times",
+        "whenState",
+        "setState",
+        "recorded",
+        "meta",
+        "find",
+        "list",
+        "create",
+        "update",
+        "delete",
+    ];
     reader.object(value, "a case", &fields)?;
     reader.require(value, "respond", "{ \"json\": ... }");
     let case = MockCase {
         label: reader.field(value, "label", Reader::text),
         when: reader.field(value, "when", conditions).unwrap_or_default(),
         raw: reader.field(value, "raw", raw).map(Box::new),
+        records: (reader.tool_uses_records && uses_records(value))
+            .then(|| Box::new(record_use(reader, value))),
         respond: reader.field(value, "respond", responses).unwrap_or_default(),
         responds_with_list: value.get("respond").is_some_and(|respond| respond.kind() == Kind::List),
         times: reader
@@ -23,9 +43,19 @@ pub(super) fn case(reader: &mut Reader, value: Value<'_>) -> Option<MockCase> {
         when_state: reader.field(value, "whenState", state).unwrap_or_default(),
         set_state: reader.field(value, "setState", state).unwrap_or_default(),
         recorded: reader.field(value, "recorded", recorded).map(Box::new),
+        other_fields: super::variant::other_fields(value),
         ..MockCase::default()
     };
     (reader.diagnostics.len() == errors_before).then_some(case)
+}
+
+/// A case on its own.
+pub(crate) fn read_stub(json: &[u8], allows_functions: bool) -> Result<MockCase, LoadError> {
+    read_value(json, allows_functions, |reader, value| {
+        reader.tool_uses_records = uses_records(value);
+        report_duplicate_keys(reader, value);
+        case(reader, value)
+    })
 }
 
 fn responses(reader: &mut Reader, value: Value<'_>) -> Option<Vec<MockResponse>> {
@@ -35,8 +65,8 @@ fn responses(reader: &mut Reader, value: Value<'_>) -> Option<Vec<MockResponse>>
             reader.error("bad-value", "the list of responses is empty".to_owned(), help);
             None
         }
-        Kind::List => reader.list(value, response::response),
-        _ => Some(vec![response::response(reader, value)?]),
+        Kind::List => reader.list(value, response::response_or_function),
+        _ => Some(vec![response::response_or_function(reader, value)?]),
     }
 }
 
@@ -59,7 +89,7 @@ fn recorded(reader: &mut Reader, value: Value<'_>) -> Option<Recorded> {
     Some(Recorded { at: reader.field(value, "at", time), ..Recorded::default() })
 }
 
-fn time(reader: &mut Reader, value: Value<'_>) -> Option<i64> {
+pub(crate) fn time(reader: &mut Reader, value: Value<'_>) -> Option<i64> {
     crate::value::time::seconds_since_1970(&reader.text(value)?)
         .or_else(|| reader.wrong_type(value, "an ISO 8601 time", "Write it like \"2026-01-31T09:30:00Z\"."))
 }

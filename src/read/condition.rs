@@ -35,7 +35,6 @@ pub(crate) fn conditions(reader: &mut Reader, value: Value<'_>) -> Option<Vec<En
 }
 
 /// A `where`.
-#[allow(dead_code)]
 pub(crate) fn filter(reader: &mut Reader, value: Value<'_>, slot_for: SlotFor<'_>) -> Option<Vec<Entry>> {
     whole(reader, value, "field", slot_for)
 }

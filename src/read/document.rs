@@ -8,31 +8,41 @@ use crate::format::{Limits, MAX_SET_BYTES, VERSION};
 use crate::value::json::{Json, Position, Value, positions};
 use crate::value::wording::{preview, quoted};
 
+fn error(code: &'static str, message: &str, help: &str, position: Position) -> Box<Diagnostic> {
+    let mut diagnostic = Diagnostic::new(Severity::Error, code, "", message.to_owned(), help);
+    diagnostic.place_at(position);
+    Box::new(diagnostic)
+}
+
 /// Reads UTF-8 JSON, with or without a byte order mark.
-pub(crate) fn parse_document(bytes: &[u8]) -> Result<Json, Box<Diagnostic>> {
-    let error = |code, message: &str, help, position| {
-        let mut diagnostic = Diagnostic::new(Severity::Error, code, "", message.to_owned(), help);
-        diagnostic.place_at(position);
-        Box::new(diagnostic)
-    };
-    if bytes.len() > MAX_SET_BYTES {
+pub(crate) fn parse_document(bytes: impl AsRef<[u8]> + Into<Vec<u8>>) -> Result<Json, Box<Diagnostic>> {
+    if bytes.as_ref().len() > MAX_SET_BYTES {
         let help = "This limit is fixed. Split it into several sets.";
         return Err(error("limit", "the text is larger than 64 MiB", help, Position::START));
     }
-    if is_utf16(bytes) {
+    parse_text(bytes.into())
+}
+
+/// The same, for a caller with a limit of its own.
+pub(super) fn parse_text(mut bytes: Vec<u8>) -> Result<Json, Box<Diagnostic>> {
+    if is_utf16(&bytes) {
         let help =
             "Save the file as UTF-8. In Windows PowerShell, use Out-File -Encoding utf8 in place of >.";
         return Err(error("syntax", "the text is UTF-16, not UTF-8", help, Position::START));
     }
-    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-    let text = str::from_utf8(bytes).map_err(|invalid| {
+    if bytes.starts_with("\u{feff}".as_bytes()) {
+        bytes.drain(..3);
+    }
+    let text = String::from_utf8(bytes).map_err(|invalid| {
+        let bytes = invalid.as_bytes();
         let valid = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
-        let byte = bytes.get(invalid.valid_up_to()).copied().unwrap_or_default();
+        let byte = bytes.get(valid.len()).copied().unwrap_or_default();
         let message = format!("found the byte 0x{byte:02X}, which is not valid UTF-8 here");
         let position = positions(valid, &[valid.len()]).pop().unwrap_or(Position::START);
         error("syntax", &message, "Save the file as UTF-8. It may be in Windows-1252 (\"ANSI\").", position)
     })?;
-    Json::parse(text).map_err(|syntax| {
+    Json::parse_owned(text).map_err(|(syntax, text)| {
+        let text = text.as_str();
         let (cause, mut remedy) = syntax.describe(text);
         if text.ends_with(".json") && !text.contains('{') {
             remedy =
@@ -72,13 +82,19 @@ pub(super) fn version_is_known(reader: &mut Reader, document: Value<'_>) -> bool
 }
 
 pub(super) fn report_duplicate_keys(reader: &mut Reader, value: Value<'_>) {
+    if value.may_repeat_a_key() {
+        find_duplicate_keys(reader, value);
+    }
+}
+
+fn find_duplicate_keys(reader: &mut Reader, value: Value<'_>) {
     for (index, item) in value.items().enumerate().filter(|(_, item)| item.is_container()) {
-        reader.inside(&index.to_string(), |reader| report_duplicate_keys(reader, item));
+        reader.inside(&index.to_string(), |reader| find_duplicate_keys(reader, item));
     }
     let mut seen = FxHashSet::default();
     for (key, member) in value.members() {
         if member.is_container() {
-            reader.inside(&key, |reader| report_duplicate_keys(reader, member));
+            reader.inside(&key, |reader| find_duplicate_keys(reader, member));
         }
         if let Some(key) = seen.replace(key).filter(|_| !reader.has_given_up()) {
             let message = format!("the key {} appears twice", quoted(&key));
@@ -94,6 +110,14 @@ pub(super) fn read_whole<T>(document: &Json, read: Read<T>) -> Result<T, LoadErr
         place_in(document, &mut reader.diagnostics);
         LoadError { diagnostics: reader.diagnostics }
     })
+}
+
+/// Like [`read_whole`], for a value that is no file, so that its errors need no lines.
+pub(super) fn read_value<T>(bytes: &[u8], allows_functions: bool, read: Read<T>) -> Result<T, LoadError> {
+    let mut reader = Reader::at("", Limits::MOST);
+    reader.allows_functions = allows_functions;
+    let value = read(&mut reader, parse_or_refuse(bytes)?.root()).filter(|_| reader.diagnostics.is_empty());
+    value.ok_or(LoadError { diagnostics: reader.diagnostics })
 }
 
 pub(super) fn parse_or_refuse(bytes: &[u8]) -> Result<Json, LoadError> {

@@ -22,6 +22,10 @@ pub(crate) struct Reader {
     pub pattern_size_left: usize,
     /// The `isOneOf` items that it has left.
     pub choices_left: usize,
+    /// Whether a response may stand for a function. Only a set that JavaScript made from an object has them.
+    pub allows_functions: bool,
+    /// Whether the tool that is being read uses records, which changes how its placeholders are read.
+    pub tool_uses_records: bool,
     errors_left: usize,
 }
 
@@ -36,6 +40,8 @@ impl Reader {
             limits,
             pattern_size_left: MAX_SIZE_PER_SET,
             choices_left: MOST_CHOICES,
+            allows_functions: false,
+            tool_uses_records: false,
             errors_left: MOST_ERRORS,
         }
     }

@@ -1,12 +1,16 @@
 //! A response, and a policy, which may be one.
 
+use super::document::read_value;
 use super::layout::{laid_out, layout};
+use super::template::template;
 use super::{Reader, http_response};
-use crate::format::{BodyFormat, Fallback, Fault, Limits, MockResponse, RpcError};
+use crate::error::LoadError;
+use crate::format::{BodyFormat, Fallback, Fault, Limits, MockResponse, OuterTemplates, RpcError};
+use crate::matching::count_of;
 use crate::value::json::{Json, Kind, Value};
 use crate::value::wording::counted;
 
-const FIELDS: [&str; 16] = [
+const FIELDS: [&str; 17] = [
     "json",
     "layout",
     "text",
@@ -15,6 +19,7 @@ const FIELDS: [&str; 16] = [
     "delayMs",
     "fault",
     "template",
+    "applied",
     "status",
     "headers",
     "content",
@@ -36,6 +41,13 @@ pub(crate) fn fallback(reader: &mut Reader, value: Value<'_>) -> Option<Fallback
 
 pub(super) fn response(reader: &mut Reader, value: Value<'_>) -> Option<MockResponse> {
     let errors_before = reader.diagnostics.len();
+    let (mut response, templating) = untemplated(reader, value)?;
+    add_templates(reader, &mut response, templating);
+    (reader.diagnostics.len() == errors_before).then_some(response)
+}
+
+fn untemplated(reader: &mut Reader, value: Value<'_>) -> Option<(MockResponse, Templating)> {
+    let errors_before = reader.diagnostics.len();
     if value.kind() != Kind::Object {
         return reader.wrong_type(value, "a response", "Write { \"json\": ... } or { \"text\": \"...\" }.");
     }
@@ -50,21 +62,13 @@ pub(super) fn response(reader: &mut Reader, value: Value<'_>) -> Option<MockResp
         let message = format!("a response with status {status} has no body");
         reader.error_at(body_field, "bad-value", message, "Remove the body, or use status 200.");
     }
-    let mut template = None;
-    if reader.field(value, "template", Reader::flag) == Some(true)
-        && reader.diagnostics.len() == errors_before
-    {
-        let is_json = body_field == "json" || format == BodyFormat::Json;
-        template =
-            reader.inside(body_field, |reader| reader.accept(super::template::template(&body, is_json)));
-    }
     let delay = reader.field(value, "delayMs", delay);
     let response = MockResponse {
         body,
         format,
         base64,
         events,
-        template,
+        applied: reader.field(value, "applied", Reader::flag).unwrap_or(false),
         has_json_field: body_field == "json",
         status: status.map(|status| status as u16),
         delay_ms: delay.unwrap_or(0),
@@ -77,7 +81,61 @@ pub(super) fn response(reader: &mut Reader, value: Value<'_>) -> Option<MockResp
         mcp: reader.field(value, "mcp", other_mcp_fields).map(Box::new),
         ..MockResponse::default()
     };
-    (reader.diagnostics.len() == errors_before).then_some(response)
+    let default = if reader.tool_uses_records { Templating::All } else { Templating::None };
+    let templating = reader.field(value, "template", templating).unwrap_or(default);
+    (reader.diagnostics.len() == errors_before).then_some((response, templating))
+}
+
+/// JavaScript writes each function of a set as an object with only this member, whose number stands for it.
+const FUNCTION: &str = "$function";
+
+pub(super) fn response_or_function(reader: &mut Reader, value: Value<'_>) -> Option<MockResponse> {
+    match value.get(FUNCTION).filter(|_| reader.allows_functions).and_then(count_of) {
+        Some(number) => Some(MockResponse { function: Some(number as u32), ..MockResponse::default() }),
+        None => response(reader, value),
+    }
+}
+
+/// What a function returned, or a sweep's fault. It is sent as it is, and never filled in.
+pub(crate) fn read_final_response(json: &[u8]) -> Result<MockResponse, LoadError> {
+    read_value(json, false, untemplated).map(|(response, _)| response)
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Templating {
+    None,
+    Body,
+    All,
+}
+
+fn templating(reader: &mut Reader, value: Value<'_>) -> Option<Templating> {
+    match value.as_bool() {
+        Some(is_on) => Some(if is_on { Templating::Body } else { Templating::None }),
+        None if value.is_string("all") => Some(Templating::All),
+        None => reader.wrong_type(
+            value,
+            "a boolean or \"all\"",
+            "Write true or false without quotes, or \"all\".",
+        ),
+    }
+}
+
+fn add_templates(reader: &mut Reader, response: &mut MockResponse, templating: Templating) {
+    let body_field = response.body_field().trim_start_matches('/');
+    if templating != Templating::None && matches!(body_field, "json" | "text") {
+        let is_json = response.has_json_field || response.format == BodyFormat::Json;
+        let body = reader.inside(body_field, |reader| template(reader, &response.body, is_json));
+        response.template = body.filter(|body| !body.is_constant());
+    }
+    if templating == Templating::All {
+        let mut headers = Vec::new();
+        for (name, value) in response.headers.iter().flatten() {
+            headers.extend(reader.inside("headers", |it| it.inside(name, |it| template(it, value, false))));
+        }
+        let content = response.content.as_ref().map(|content| content.root().compact());
+        let content = reader.inside("content", |reader| template(reader, &content?, true));
+        response.outer_templates = Some(Box::new(OuterTemplates { headers, content }));
+    }
 }
 
 /// The field that holds the body. A response has only one.
@@ -92,7 +150,9 @@ fn body_field(reader: &mut Reader, response: Value<'_>) -> &'static str {
             "Keep one of them.",
         );
     } else if matches!(field, "base64" | "events") {
-        let is_set = |name: &&str| response.get(name).is_some_and(|value| value.as_bool() != Some(false));
+        let is_set = |name: &&str| {
+            response.get(name).is_some_and(|value| value.as_bool() != Some(false) && !value.is_string("all"))
+        };
         for name in ["format", "template"].into_iter().filter(is_set) {
             reader.error_at(
                 name,

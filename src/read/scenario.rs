@@ -3,9 +3,9 @@
 use serde::Serialize;
 
 use super::document::{parse_or_refuse, read_whole, report_duplicate_keys, version_is_known};
-use super::{Reader, fallback};
+use super::{Reader, fallback, table, time};
 use crate::error::LoadError;
-use crate::value::json::{Kind, Position, Value, positions};
+use crate::value::json::{Kind, Position, Tree, Value, positions};
 use crate::value::wording::quoted;
 
 /// A scenario file taken apart, with its JSON left as it was written.
@@ -21,6 +21,19 @@ pub(crate) struct ScenarioParts {
     policies: Vec<ToolPolicy>,
     #[serde(skip_serializing_if = "Option::is_none")]
     tools: Option<ScenarioSource>,
+    records: Vec<ScenarioTableParts>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    now: Option<String>,
+}
+
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+struct ScenarioTableParts {
+    name: String,
+    /// JSON text, without the rows.
+    table: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rows: Option<ScenarioSource>,
 }
 
 #[derive(Debug, Serialize)]
@@ -38,7 +51,7 @@ struct ToolPolicy {
     policy: String,
 }
 
-/// A set or the tool definitions, and where they stand in the scenario file.
+/// A set, a table's rows or the tool definitions, and where they stand in the scenario file.
 #[derive(Debug, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 struct ScenarioSource {
@@ -61,7 +74,9 @@ pub(crate) fn read_scenario(bytes: &[u8]) -> Result<Option<ScenarioParts>, LoadE
     }
     let mut parts = read_whole(&document, scenario)?;
     let of_steps = parts.steps.iter_mut().flat_map(|step| &mut step.sets);
-    let sources: Vec<_> = parts.sets.iter_mut().chain(of_steps).chain(&mut parts.tools).collect();
+    let of_tables = parts.records.iter_mut().flat_map(|table| &mut table.rows);
+    let sources: Vec<_> =
+        parts.sets.iter_mut().chain(of_steps).chain(of_tables).chain(&mut parts.tools).collect();
     let offsets: Vec<usize> = sources.iter().map(|source| source.offset).collect();
     for (source, Position { line, column }) in sources.into_iter().zip(positions(document.text(), &offsets)) {
         (source.line, source.column) = (line, column);
@@ -81,6 +96,8 @@ fn scenario(reader: &mut Reader, value: Value<'_>) -> Option<ScenarioParts> {
         "policy",
         "policies",
         "tools",
+        "records",
+        "now",
         "meta",
     ];
     reader.object(value, "a scenario", &fields)?;
@@ -95,7 +112,19 @@ fn scenario(reader: &mut Reader, value: Value<'_>) -> Option<ScenarioParts> {
         policy: reader.field(value, "policy", policy),
         policies: reader.field(value, "policies", policies).unwrap_or_default(),
         tools: reader.field(value, "tools", source),
+        records: reader.field(value, "records", tables).unwrap_or_default(),
+        now: reader.field(value, "now", |reader, now| time(reader, now).and_then(|_| reader.text(now))),
     })
+}
+
+fn tables(reader: &mut Reader, object: Value<'_>) -> Option<Vec<ScenarioTableParts>> {
+    let tables = reader.named(object, |reader, value| {
+        table::table_without_rows(reader, value)?;
+        let rest = value.members().filter(|(key, _)| key != "rows").map(|(key, it)| (key.into(), it.into()));
+        let table = Tree::Object(rest.collect()).compact();
+        Some(ScenarioTableParts { name: String::new(), table, rows: reader.field(value, "rows", source) })
+    })?;
+    Some(tables.into_iter().map(|(name, table)| ScenarioTableParts { name, ..table }).collect())
 }
 
 fn policies(reader: &mut Reader, object: Value<'_>) -> Option<Vec<ToolPolicy>> {

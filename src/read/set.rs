@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::document::{report_duplicate_keys, version_is_known};
-use super::{Reader, case, mcp_server, response};
+use super::{Reader, case, mcp_server, record_use, response, table};
 use crate::format::{Limits, MockCase, MockResponse, MockSet, MockTool, Route, ToolKind};
 use crate::value::json::{Kind, Value};
 use crate::value::wording::{counted, grouped, preview};
@@ -19,7 +19,7 @@ pub(crate) fn set(reader: &mut Reader, value: Value<'_>) -> Option<MockSet> {
     reader.object(
         value,
         "a set",
-        &["$schema", "version", "name", "description", "limits", "tools", "mcp", "meta"],
+        &["$schema", "version", "name", "description", "limits", "records", "now", "tools", "mcp", "meta"],
     )?;
     report_duplicate_keys(reader, value);
     reader.require(value, "name", "\"what this set is for\"");
@@ -30,7 +30,15 @@ pub(crate) fn set(reader: &mut Reader, value: Value<'_>) -> Option<MockSet> {
     let tools = reader.field(value, "tools", |reader, tools| reader.named(tools, tool)).unwrap_or_default();
     let tools = tools.into_iter().map(|(name, tool)| Arc::new(MockTool { name, ..tool })).collect();
     let mcp = reader.field(value, "mcp", mcp_server::description);
-    Some(MockSet { name, tools, mcp, ..MockSet::default() })
+    let records = reader.field(value, "records", table::tables).unwrap_or_default();
+    Some(MockSet {
+        name,
+        tools,
+        mcp,
+        records,
+        now: reader.field(value, "now", case::time),
+        ..MockSet::default()
+    })
 }
 
 fn limits(reader: &mut Reader, value: Value<'_>) -> Option<Limits> {
@@ -63,6 +71,8 @@ fn limits(reader: &mut Reader, value: Value<'_>) -> Option<Limits> {
 fn tool(reader: &mut Reader, value: Value<'_>) -> Option<MockTool> {
     reader.object(value, "a tool", &["kind", "request", "shape", "cases", "otherwise", "meta"])?;
     reader.field(value, "shape", Reader::text);
+    let uses_records = value.get("cases").is_some_and(|cases| cases.items().any(record_use::uses_records));
+    reader.tool_uses_records = uses_records;
     let mut cases = reader.field(value, "cases", cases).unwrap_or_default();
     let mut response_count = 0;
     for case in &mut cases {
@@ -75,6 +85,7 @@ fn tool(reader: &mut Reader, value: Value<'_>) -> Option<MockTool> {
         otherwise: reader.field(value, "otherwise", otherwise),
         cases,
         response_count,
+        uses_records,
         ..MockTool::default()
     })
 }
@@ -101,7 +112,7 @@ fn cases(reader: &mut Reader, list: Value<'_>) -> Option<Vec<MockCase>> {
 
 fn otherwise(reader: &mut Reader, value: Value<'_>) -> Option<MockResponse> {
     match value.kind() {
-        Kind::Object => response::response(reader, value),
+        Kind::Object => response::response_or_function(reader, value),
         _ if value.is_string("keepLooking") => None,
         _ => reader.unknown_word(value, &["keepLooking"]),
     }

@@ -1,21 +1,23 @@
-//! Finds the `{{path}}` placeholders in a body.
+//! Finds the `{{path}}` placeholders in text or JSON.
 
+use super::Reader;
 use crate::error::Invalid;
-use crate::format::{Piece, Template};
-use crate::value::json::{Json, escape_into};
-use crate::value::path::Path;
+use crate::format::{Name, Piece, Placeholder, Template};
+use crate::value::json::{Json, Kind, escape_into};
+use crate::value::path::{Path, Step};
 use crate::value::wording::quoted;
 
-pub(super) fn template(body: &str, is_json: bool) -> Result<Template, Invalid> {
-    let pieces = match Json::parse(body) {
-        Ok(json) if is_json => json_pieces(&json)?,
-        _ => text_pieces(body)?,
+/// Reports a bad placeholder at the reader's place.
+pub(super) fn template(reader: &mut Reader, text: &str, is_json: bool) -> Option<Template> {
+    let pieces = match Json::parse(text) {
+        Ok(json) if is_json => json_pieces(&json, reader.tool_uses_records),
+        _ => text_pieces(text, reader.tool_uses_records),
     };
-    Ok(Template { pieces, is_json })
+    Some(Template { pieces: reader.accept(pieces)?, is_json })
 }
 
 /// Everything but the strings with placeholders stays as it was written.
-fn json_pieces(json: &Json) -> Result<Vec<Piece>, Invalid> {
+fn json_pieces(json: &Json, names_win: bool) -> Result<Vec<Piece>, Invalid> {
     let mut strings = Vec::new();
     json.root().strings(&mut |string| strings.push(string));
     let between =
@@ -23,10 +25,10 @@ fn json_pieces(json: &Json) -> Result<Vec<Piece>, Invalid> {
     let (mut pieces, mut copied) = (Vec::new(), 0);
     for string in strings {
         let span = string.span();
-        match text_pieces(&string.as_str().unwrap_or_default())?.as_slice() {
+        match text_pieces(&string.as_str().unwrap_or_default(), names_win)?.as_slice() {
             [] | [Piece::Literal(_)] => {}
-            [Piece::Text(path)] => {
-                pieces.extend([between(copied, span.start), Piece::Value(path.clone())]);
+            [Piece::Text(placeholder)] => {
+                pieces.extend([between(copied, span.start), Piece::Value(placeholder.clone())]);
                 copied = span.end;
             }
             parts => {
@@ -41,17 +43,15 @@ fn json_pieces(json: &Json) -> Result<Vec<Piece>, Invalid> {
 }
 
 fn escaped(piece: &Piece) -> Piece {
-    match piece {
-        Piece::Text(path) | Piece::Value(path) => Piece::Text(path.clone()),
-        Piece::Literal(text) => {
-            let mut literal = String::new();
-            escape_into(&mut literal, text);
-            Piece::Literal(literal)
-        }
-    }
+    let Piece::Literal(text) = piece else {
+        return piece.clone();
+    };
+    let mut literal = String::new();
+    escape_into(&mut literal, text);
+    Piece::Literal(literal)
 }
 
-fn text_pieces(text: &str) -> Result<Vec<Piece>, Invalid> {
+fn text_pieces(text: &str, names_win: bool) -> Result<Vec<Piece>, Invalid> {
     let (mut pieces, mut literal, mut rest) = (Vec::new(), String::new(), text);
     while let Some((before, after)) = rest.split_once("}}") {
         rest = after;
@@ -63,22 +63,48 @@ fn text_pieces(text: &str) -> Result<Vec<Piece>, Invalid> {
         if !literal.is_empty() {
             pieces.push(Piece::Literal(std::mem::take(&mut literal)));
         }
-        pieces.push(Piece::Text(placeholder(inside.trim())?));
+        pieces.push(Piece::Text(Box::new(placeholder(inside.trim(), names_win)?)));
     }
     literal.push_str(rest);
     pieces.extend((!literal.is_empty()).then_some(Piece::Literal(literal)));
     Ok(pieces)
 }
 
-fn placeholder(written: &str) -> Result<Path, Invalid> {
-    let path = Path::parse(written);
-    if written.is_empty() {
-        let help = "Write an argument's name inside it, or remove \"template\" to keep braces as text.";
+fn placeholder(written: &str, names_win: bool) -> Result<Placeholder, Invalid> {
+    let refuse =
+        |cause: &str, help| Err(Invalid::value(format!("the placeholder {} {cause}", quoted(written)), help));
+    let (named, default) = match written.split_once("??") {
+        Some((named, after)) => match default_value(after).filter(|_| !named.is_empty()) {
+            Some(default) => (named.trim_end(), Some(default)),
+            None if names_win => {
+                let help =
+                    "Write a name, ?? and then a number, text in double quotes, true, false, null or [].";
+                return refuse("has no usable default", help);
+            }
+            None => (written, None),
+        },
+        None => (written, None),
+    };
+    let optional = named.strip_suffix('?').filter(|_| names_win);
+    let path = Path::parse(optional.unwrap_or(named).trim_end());
+    if path.as_str().is_empty() {
+        let help = "Write an argument's name inside it. To keep braces as text, write \"template\": false.";
         return Err(Invalid::value("the placeholder {{}} names no argument".to_owned(), help));
     }
     if path.has_wildcard() {
-        let message = format!("the placeholder {} has [*], which can find several values", quoted(written));
-        return Err(Invalid::value(message, "Name one item, as in [0], or the whole list."));
+        return refuse(
+            "has [*], which can find several values",
+            "Name one item, as in [0], or the whole list.",
+        );
     }
-    Ok(path)
+    let first = if let Some(Step::Key(first)) = path.steps().first() { first } else { path.as_str() };
+    let name = Name::SPELLINGS.iter().find(|(_, spelling)| *spelling == first).map(|(name, _)| *name);
+    let as_argument = (!names_win && (name.is_some() || default.is_some())).then(|| Path::parse(written));
+    Ok(Placeholder { path, name, default, is_optional: optional.is_some(), as_argument })
+}
+
+fn default_value(written: &str) -> Option<Json> {
+    let json = Json::parse(written.trim()).ok()?;
+    let value = json.root();
+    (!value.is_container() || (value.kind() == Kind::List && value.is_empty())).then_some(json)
 }

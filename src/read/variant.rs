@@ -10,7 +10,6 @@ const OF_RESPONSE_IN_ID: [&str; 5] = ["json", "text", "status", "fault", "isErro
 
 /// Zero for a case with no such field. The order of the fields does not count.
 /// Reports store it, so it must stay the same for the same case.
-#[allow(dead_code)]
 pub(super) fn other_fields(case: Value<'_>) -> u32 {
     let respond = case.get("respond").unwrap_or(Value::NULL);
     let responses = respond.items().chain((respond.kind() == Kind::Object).then_some(respond));

@@ -1,6 +1,14 @@
 // Generated from the Rust types by `npm run generate`. Do not edit.
 
 /**
+ * The tool that a stub was added to.
+ */
+export interface AddedStub {
+  tool: KnownTool;
+  warnings: string[];
+}
+
+/**
  * An argument, or a part of one.
  */
 export interface ArgumentPath {
@@ -19,6 +27,11 @@ export interface ArgumentPath {
   required: boolean;
   description?: string;
 }
+
+/**
+ * The value that it is, or an object of comparisons.
+ */
+export type ArgumentTestInput = (string | number | boolean | unknown[]) | ComparisonsInput;
 
 /**
  * How a body is handed to the caller.
@@ -58,7 +71,7 @@ export interface CaseTrace {
    */
   answered: boolean;
   /**
-   * One for each condition in order, then those of `raw`, `whenState` and `times`. A huge trace leaves some out.
+   * One for each condition in order, then those of `raw`, records, `whenState` and `times`. A huge trace leaves some out.
    */
   checks: Check[];
 }
@@ -77,7 +90,29 @@ export interface CaseUsage {
   depth: number;
   case: number;
   label?: string;
+  /**
+   * Where the case was written, if it is a stub.
+   */
+  stub?: string;
   uses: number;
+}
+
+/**
+ * A row that one call changes.
+ */
+export interface ChangedRow {
+  /**
+   * The table's name.
+   */
+  table: string;
+  /**
+   * The row's key.
+   */
+  key: string;
+  /**
+   * What becomes of the row.
+   */
+  change: "created" | "updated" | "deleted";
 }
 
 /**
@@ -157,6 +192,96 @@ export type Comparison =
   | "isMissing";
 
 /**
+ * A comparison.
+ */
+export type ComparisonInput = "sameItems" | Comparison;
+
+/**
+ * Comparisons on one value. All must hold.
+ */
+export interface ComparisonsInput {
+  /**
+   * Any value but null.
+   */
+  is?: unknown;
+  /**
+   * Any value but null.
+   */
+  isNot?: unknown;
+  /**
+   * Any value but null.
+   */
+  contains?: unknown;
+  /**
+   * Any value but null.
+   */
+  startsWith?: unknown;
+  /**
+   * Any value but null.
+   */
+  endsWith?: unknown;
+  /**
+   * A pattern to find anywhere in the text.
+   */
+  matches?: string;
+  isOneOf?: unknown[] | string;
+  isEmpty?: true;
+  isNotEmpty?: true;
+  /**
+   * A number, or an ISO 8601 date with or without a time.
+   */
+  eq?: number | string;
+  /**
+   * A number, or an ISO 8601 date with or without a time.
+   */
+  ne?: number | string;
+  /**
+   * A number, or an ISO 8601 date with or without a time.
+   */
+  lt?: number | string;
+  /**
+   * A number, or an ISO 8601 date with or without a time.
+   */
+  lte?: number | string;
+  /**
+   * A number, or an ISO 8601 date with or without a time.
+   */
+  gt?: number | string;
+  /**
+   * A number, or an ISO 8601 date with or without a time.
+   */
+  gte?: number | string;
+  /**
+   * `[min, max]`, both included: numbers or ISO 8601 dates.
+   */
+  between?: (number | string)[];
+  isTrue?: true;
+  isFalse?: true;
+  isPresent?: true;
+  isMissing?: true;
+  /**
+   * A list of these items, in any order.
+   */
+  sameItems?: unknown[];
+  /**
+   * Whether letter case counts. False by default.
+   */
+  matchCase?: boolean;
+  /**
+   * This does not hold, which is also so when the value is missing.
+   */
+  not?: ArgumentTestInput;
+  /**
+   * One item of the list meets all of this. Paths start at the item, and `$item` is the item itself.
+   */
+  some?: WhenInput;
+  /**
+   * The list has items, and each meets all of this. Paths start at the item, and `$item` is the item itself.
+   */
+  every?: WhenInput;
+}
+
+/**
  * A comparison on one argument.
  */
 export interface Condition {
@@ -174,6 +299,68 @@ export interface Condition {
    */
   matchCase?: boolean;
 }
+
+/**
+ * A comparison, or a group of them.
+ */
+export type ConditionInput =
+  | {
+      /**
+       * A name, or a path such as `patient.name`, `legs[0].from` or `tags[*]`.
+       */
+      arg: string;
+      op: ComparisonInput;
+      /**
+       * What to compare with, for comparisons that take a value.
+       */
+      value?: unknown;
+      /**
+       * Whether letter case counts. False by default.
+       */
+      matchCase?: boolean;
+    }
+  | {
+      /**
+       * One of these holds.
+       *
+       * @minItems 0
+       */
+      anyOf: ConditionInput[];
+    }
+  | {
+      /**
+       * All of these hold.
+       *
+       * @minItems 0
+       */
+      allOf: ConditionInput[];
+    }
+  | {
+      /**
+       * This does not hold.
+       */
+      not: ConditionInput;
+    }
+  | {
+      /**
+       * A name, or a path such as `patient.name`, `legs[0].from` or `tags[*]`.
+       */
+      arg: string;
+      /**
+       * One item of the list meets all of this. Paths start at the item, and `$item` is the item itself.
+       */
+      some: WhenInput;
+    }
+  | {
+      /**
+       * A name, or a path such as `patient.name`, `legs[0].from` or `tags[*]`.
+       */
+      arg: string;
+      /**
+       * The list has items, and each meets all of this. Paths start at the item, and `$item` is the item itself.
+       */
+      every: WhenInput;
+    };
 
 /**
  * A block of an MCP result, such as `{ "type": "text", "text": "Done" }`.
@@ -226,6 +413,26 @@ export interface Decision {
    * That case's label.
    */
   label?: string;
+  /**
+   * Where the case was written, if it is a stub.
+   */
+  stub?: string;
+  /**
+   * A function answers. Until it has run there is no response.
+   */
+  computed?: true;
+  /**
+   * The answer is a fault sweep's fault.
+   */
+  injected?: true;
+  /**
+   * The rows that the call leaves other than it found them.
+   */
+  changes?: ChangedRow[];
+  /**
+   * The call writes although an earlier case that would refuse it could not be checked. This says which.
+   */
+  skippedGuard?: string;
   /**
    * The arguments were not a JSON object.
    */
@@ -378,6 +585,26 @@ export interface Explanation {
    */
   label?: string;
   /**
+   * Where the case was written, if it is a stub.
+   */
+  stub?: string;
+  /**
+   * A function answers. Until it has run there is no response.
+   */
+  computed?: true;
+  /**
+   * The answer is a fault sweep's fault.
+   */
+  injected?: true;
+  /**
+   * The rows that the call leaves other than it found them.
+   */
+  changes?: ChangedRow[];
+  /**
+   * The call writes although an earlier case that would refuse it could not be checked. This says which.
+   */
+  skippedGuard?: string;
+  /**
    * The arguments were not a JSON object.
    */
   malformedArgs?: true;
@@ -411,6 +638,172 @@ export interface FallbackUsed {
  * A call that hangs, a dropped connection, a corrupt payload, or an exception.
  */
 export type Fault = "timeout" | "reset" | "malformed" | "throw";
+
+/**
+ * Comparisons on one value. All must hold.
+ */
+export interface FieldComparisonsInput {
+  /**
+   * Any value but null.
+   */
+  is?: unknown;
+  /**
+   * Any value but null.
+   */
+  isNot?: unknown;
+  /**
+   * Any value but null.
+   */
+  contains?: unknown;
+  /**
+   * Any value but null.
+   */
+  startsWith?: unknown;
+  /**
+   * Any value but null.
+   */
+  endsWith?: unknown;
+  /**
+   * A pattern to find anywhere in the text.
+   */
+  matches?: string;
+  isOneOf?: unknown[] | string;
+  isEmpty?: true;
+  isNotEmpty?: true;
+  /**
+   * A number, or an ISO 8601 date with or without a time.
+   */
+  eq?: number | string;
+  /**
+   * A number, or an ISO 8601 date with or without a time.
+   */
+  ne?: number | string;
+  /**
+   * A number, or an ISO 8601 date with or without a time.
+   */
+  lt?: number | string;
+  /**
+   * A number, or an ISO 8601 date with or without a time.
+   */
+  lte?: number | string;
+  /**
+   * A number, or an ISO 8601 date with or without a time.
+   */
+  gt?: number | string;
+  /**
+   * A number, or an ISO 8601 date with or without a time.
+   */
+  gte?: number | string;
+  /**
+   * `[min, max]`, both included: numbers or ISO 8601 dates.
+   */
+  between?: (number | string)[] | string;
+  isTrue?: true;
+  isFalse?: true;
+  isPresent?: true;
+  isMissing?: true;
+  /**
+   * A list of these items, in any order.
+   */
+  sameItems?: unknown[] | string;
+  /**
+   * Whether letter case counts. False by default.
+   */
+  matchCase?: boolean;
+  /**
+   * This does not hold, which is also so when the value is missing.
+   */
+  not?: FieldTestInput;
+  /**
+   * One item of the list meets all of this. Paths start at the item, and `$item` is the item itself.
+   */
+  some?: WhereInput;
+  /**
+   * The list has items, and each meets all of this. Paths start at the item, and `$item` is the item itself.
+   */
+  every?: WhereInput;
+}
+
+/**
+ * A comparison, or a group of them.
+ */
+export type FieldConditionInput =
+  | {
+      /**
+       * A name, or a path such as `patient.name`, `legs[0].from` or `tags[*]`.
+       */
+      field: string;
+      op: ComparisonInput;
+      /**
+       * What to compare with, for comparisons that take a value.
+       */
+      value?: unknown;
+      /**
+       * Whether letter case counts. False by default.
+       */
+      matchCase?: boolean;
+    }
+  | {
+      /**
+       * One of these holds.
+       *
+       * @minItems 0
+       */
+      anyOf: FieldConditionInput[];
+    }
+  | {
+      /**
+       * All of these hold.
+       *
+       * @minItems 0
+       */
+      allOf: FieldConditionInput[];
+    }
+  | {
+      /**
+       * This does not hold.
+       */
+      not: FieldConditionInput;
+    }
+  | {
+      /**
+       * A name, or a path such as `patient.name`, `legs[0].from` or `tags[*]`.
+       */
+      field: string;
+      /**
+       * One item of the list meets all of this. Paths start at the item, and `$item` is the item itself.
+       */
+      some: WhereInput;
+    }
+  | {
+      /**
+       * A name, or a path such as `patient.name`, `legs[0].from` or `tags[*]`.
+       */
+      field: string;
+      /**
+       * The list has items, and each meets all of this. Paths start at the item, and `$item` is the item itself.
+       */
+      every: WhereInput;
+    };
+
+/**
+ * The value that it is, or an object of comparisons.
+ */
+export type FieldTestInput = (string | number | boolean | unknown[]) | FieldComparisonsInput;
+
+/**
+ * A function that is to be run.
+ */
+export interface FunctionRun {
+  /**
+   * The number that stood for it in its set.
+   */
+  function: number;
+  /**
+   * The row of its case's `find`, as JSON text.
+   */
+  record?: string;
+}
 
 export interface Header {
   name: string;
@@ -449,6 +842,10 @@ export interface KnownTool {
    * Whether the tool definitions have it.
    */
   defined: boolean;
+  /**
+   * The policy that is stated for this very tool.
+   */
+  policy?: PolicyKind;
   /**
    * Whether a policy for this very tool, or for its origin, says "block".
    */
@@ -562,6 +959,28 @@ export interface MockCase {
    */
   raw?: RawMatch;
   /**
+   * Takes a row, which placeholders know as `$record`.
+   */
+  find?: RecordFind;
+  /**
+   * Takes rows, which placeholders know as `$records`.
+   */
+  list?: RecordList;
+  /**
+   * Adds a row, which placeholders know as `$created`.
+   */
+  create?: RecordCreate;
+  /**
+   * New values for the row of `find`, by path. A path that ends in `[+]` appends.
+   */
+  update?: {
+    [k: string]: unknown;
+  };
+  /**
+   * Removes the row of `find`.
+   */
+  delete?: boolean;
+  /**
    * The response. A list gives one to each call, and its last repeats.
    */
   respond: MockResponse | MockResponse[];
@@ -662,9 +1081,13 @@ export interface MockResponse {
    */
   fault?: Fault;
   /**
-   * Whether `{{path}}` in the body's strings takes an argument.
+   * Whether `{{path}}` in the body's strings takes an argument. In a tool that uses records it does by default.
    */
   template?: boolean;
+  /**
+   * Makes the case's writes although this is an error. With none of its own, it makes those of the next case.
+   */
+  applied?: boolean;
   /**
    * The HTTP status. 200 by default.
    */
@@ -672,9 +1095,7 @@ export interface MockResponse {
   /**
    * HTTP response headers. A list of values gives a header several lines.
    */
-  headers?: {
-    [k: string]: string;
-  };
+  headers?: {[k: string]: string};
   /**
    * MCP content blocks, sent in place of the text block.
    */
@@ -720,6 +1141,16 @@ export interface MockSet {
    */
   limits?: Limits;
   /**
+   * Tables that the tools read and change, by name.
+   */
+  records?: {
+    [k: string]: MockTable;
+  };
+  /**
+   * An ISO 8601 time, at which `{{$now}}` starts.
+   */
+  now?: string;
+  /**
    * The mocked tools, by their exact names.
    */
   tools?: {
@@ -733,6 +1164,40 @@ export interface MockSet {
    * Any JSON of your own.
    */
   meta?: unknown;
+}
+
+/**
+ * Rows that tools read and change. Tables of one name, from any set or option, are one table.
+ */
+export interface MockTable {
+  /**
+   * The field that holds a row's key. For a list of rows it is "id" by default.
+   */
+  key?: string;
+  /**
+   * A list of rows, or an object of rows by key.
+   */
+  rows?:
+    | {
+        [k: string]: unknown;
+      }[]
+    | {
+        [k: string]: {
+          [k: string]: unknown;
+        };
+      };
+  /**
+   * JSON Merge Patches by key, applied once all rows are in. Null removes the row.
+   */
+  patch?: {
+    [k: string]: {
+      [k: string]: unknown;
+    } | null;
+  };
+  /**
+   * Fields that no placeholder for a whole row shows.
+   */
+  hidden?: string[];
 }
 
 /**
@@ -785,6 +1250,10 @@ export interface Nearest {
    * The case's index, from 0.
    */
   case: number;
+  /**
+   * Where it was written, if it is a stub.
+   */
+  stub?: string;
 }
 
 /**
@@ -816,6 +1285,8 @@ export interface OutgoingRequest {
  */
 export type Policy = ("block" | "live") | MockResponse;
 
+export type PolicyKind = "block" | "live" | "response";
+
 /**
  * A match with no coercion: letter case counts and null is not absence. Every key given must hold.
  */
@@ -840,6 +1311,86 @@ export interface RawMatch {
    * A pattern to find in the argument text as it was sent.
    */
   matches?: string;
+}
+
+/**
+ * Adds a row. If its key is taken, the case is passed over.
+ */
+export interface RecordCreate {
+  /**
+   * The table.
+   */
+  in: string;
+  /**
+   * The new key, such as "{{id}}", or "j{{$n}}" for the next free number.
+   */
+  key: string | number;
+  /**
+   * The row's other fields. The member "..." spreads an object.
+   */
+  row: {
+    [k: string]: unknown;
+  };
+}
+
+/**
+ * Takes the first row that fits. With none, the case is passed over.
+ */
+export interface RecordFind {
+  /**
+   * The table.
+   */
+  from: string;
+  /**
+   * The row's key, such as "{{id}}".
+   */
+  key?: string | number;
+  /**
+   * Conditions on the row's fields. Their values may hold placeholders.
+   */
+  where?: WhereInput;
+}
+
+/**
+ * Takes all the rows that fit.
+ */
+export interface RecordList {
+  /**
+   * The table.
+   */
+  from: string;
+  /**
+   * Conditions on a row's fields. One written "{{owner?}}" is left out when that argument is not given.
+   */
+  where?: WhereInput;
+  /**
+   * The field to sort by, with "-" first to descend.
+   */
+  sort?: string;
+  /**
+   * "asc" or "desc".
+   */
+  order?: string;
+  /**
+   * How many rows to skip.
+   */
+  offset?: string | number;
+  /**
+   * Counts from 1, and needs `limit`.
+   */
+  page?: string | number;
+  /**
+   * The key of the row to start behind.
+   */
+  after?: string | number;
+  /**
+   * The most rows on a page.
+   */
+  limit?: string | number;
+  /**
+   * The fields to keep.
+   */
+  pick?: string[];
 }
 
 /**
@@ -944,13 +1495,16 @@ export interface ReplyEvent {
  * Every type that crosses to or from TypeScript, directly or inside another.
  */
 export interface Results {
+  added_stub: AddedStub;
   argument_path: ArgumentPath;
   call_line: CallLine;
+  condition: Condition;
   coverage: Coverage;
   described_case: DescribedCase;
   engine_limits: EngineLimits;
   explanation: Explanation;
   fallback_used: FallbackUsed;
+  function_run: FunctionRun;
   known_tool: KnownTool;
   memory_range: MemoryRange;
   outgoing_request: OutgoingRequest;
@@ -1046,6 +1600,16 @@ export interface Scenario {
    */
   tools?: unknown;
   /**
+   * Tables by name. Their rows lie over those of the sets.
+   */
+  records?: {
+    [k: string]: ScenarioTable;
+  };
+  /**
+   * An ISO 8601 time, at which `{{$now}}` starts.
+   */
+  now?: string;
+  /**
    * Any JSON of your own.
    */
   meta?: unknown;
@@ -1064,10 +1628,12 @@ export interface ScenarioParts {
   policy?: string;
   policies: ToolPolicy[];
   tools?: ScenarioSource;
+  records: ScenarioTableParts[];
+  now?: string;
 }
 
 /**
- * A set or the tool definitions, and where they stand in the scenario file.
+ * A set, a table's rows or the tool definitions, and where they stand in the scenario file.
  */
 export interface ScenarioSource {
   /**
@@ -1096,6 +1662,52 @@ export interface ScenarioStep {
 export interface ScenarioStepParts {
   name: string;
   sets: ScenarioSource[];
+}
+
+/**
+ * A table whose rows may be in a file of their own.
+ */
+export interface ScenarioTable {
+  /**
+   * The field that holds a row's key. For a list of rows it is "id" by default.
+   */
+  key?: string;
+  /**
+   * A path relative to this file, a list of rows, or an object of rows by key.
+   */
+  rows?:
+    | string
+    | (
+        | {
+            [k: string]: unknown;
+          }[]
+        | {
+            [k: string]: {
+              [k: string]: unknown;
+            };
+          }
+      );
+  /**
+   * JSON Merge Patches by key, applied once all rows are in. Null removes the row.
+   */
+  patch?: {
+    [k: string]: {
+      [k: string]: unknown;
+    } | null;
+  };
+  /**
+   * Fields that no placeholder for a whole row shows.
+   */
+  hidden?: string[];
+}
+
+export interface ScenarioTableParts {
+  name: string;
+  /**
+   * JSON text, without the rows.
+   */
+  table: string;
+  rows?: ScenarioSource;
 }
 
 /**
@@ -1135,6 +1747,10 @@ export interface SetTrace {
    */
   step?: string;
   /**
+   * For a stub, which stands as a set of one case: where it was written.
+   */
+  stub?: string;
+  /**
    * How the call left this set.
    */
   result: SetResult;
@@ -1160,6 +1776,11 @@ export interface StepChange {
    */
   name?: string;
 }
+
+/**
+ * "all" also fills header values and MCP content.
+ */
+export type Templating = "all" | boolean;
 
 /**
  * A call that a model made.
@@ -1289,3 +1910,21 @@ export interface ValueToShow {
    */
   text: string;
 }
+
+/**
+ * An object of paths, such as `{ "city": "Oslo", "days": { "lte": 7 } }`, or a list of conditions and groups. All must hold.
+ */
+export type WhenInput =
+  | {
+      [k: string]: ArgumentTestInput;
+    }
+  | ConditionInput[];
+
+/**
+ * An object of paths, such as `{ "city": "Oslo", "days": { "lte": 7 } }`, or a list of conditions and groups. All must hold.
+ */
+export type WhereInput =
+  | {
+      [k: string]: FieldTestInput;
+    }
+  | FieldConditionInput[];

@@ -49,6 +49,11 @@ pub(super) fn check(tool: &ToolPlan, report: Report<'_>) {
 impl Checker<'_> {
     fn case(&mut self, case: &MockCase) {
         self.entries(&case.when, None, "/when");
+        if let Some(uses) = &case.records {
+            uses.each_template(&mut |field, template| {
+                template.placeholders().for_each(|path| _ = self.find(path, field))
+            });
+        }
         let Some(raw) = &case.raw else { return };
         if let Some(subset) = &raw.subset {
             self.exact(subset.root(), Places::ROOT, &mut "/raw/subset".to_owned());

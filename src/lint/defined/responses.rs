@@ -89,7 +89,7 @@ pub(crate) fn bodies_to_validate(tool: &ToolPlan) -> Vec<Body> {
             let is_usual_status =
                 response.status.is_none_or(|status| status == definition.status.unwrap_or(200));
             let is_one_text = response.base64.is_none() && response.events.is_none();
-            if response.is_failure() || !is_usual_status || !is_one_text {
+            if response.is_failure() || response.function.is_some() || !is_usual_status || !is_one_text {
                 return;
             }
             // An HTTP client reads a body as JSON whatever it is labelled as.

@@ -106,7 +106,7 @@ impl<'a> Facts<'a> {
             let mut known = self.state.iter();
             known.any(|known| known.0 == *name && strictly_equal(value.root(), known.1.root(), Extent::Whole))
         };
-        rival.times.is_none()
+        !rival.may_pass_calls_on()
             && self.evaluator.can_afford(rival.when_state.len().saturating_mul(self.state.len()))
             && rival.when_state.iter().all(state_follows)
             && self.imply_all(&rival.when)

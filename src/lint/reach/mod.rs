@@ -41,7 +41,7 @@ pub(super) fn check(tool: &ToolPlan, report: Report<'_>) {
                     cause,
                     "Correct or remove a condition. For either of two values, use \"isOneOf\".",
                 )),
-                None => hidden(source, case, &facts, &tried),
+                None => hidden(Some(source.id), case, &facts, &tried),
             };
             if let Some((code, cause, help)) = finding {
                 let pointer = format!("{}/cases/{}", tool_pointer(source), case.position);
@@ -60,12 +60,26 @@ pub(super) fn check(tool: &ToolPlan, report: Report<'_>) {
 }
 
 fn takes_all(case: &MockCase) -> bool {
-    case.when.is_empty() && case.raw.is_none() && case.when_state.is_empty() && case.times.is_none()
+    case.when.is_empty() && case.raw.is_none() && case.when_state.is_empty() && !case.may_pass_calls_on()
 }
 
-/// `tried` holds the sources that a call passes on its way to `source`, and that one, each with its first catch-all.
+/// Whether something in `earlier` provably takes every call that `case`, from another source, could.
+pub(super) fn hides(earlier: &Source, case: &MockCase) -> bool {
+    let mut nodes = Vec::new();
+    Evaluator::new(&mut nodes).is_some_and(|evaluator| {
+        let catch_all = earlier.mock.cases.iter().find(|case| takes_all(case));
+        hidden(None, case, &Facts::of(case, &evaluator), &[(earlier, catch_all)]).is_some()
+    })
+}
+
+/// Why no call can meet the case's conditions.
+pub(super) fn contradiction(case: &MockCase) -> Option<String> {
+    Facts::of(case, &Evaluator::new(&mut Vec::new())?).contradiction()
+}
+
+/// `tried` holds the sources that a call passes on its way to the case's own, and that one, each with its first catch-all.
 fn hidden(
-    source: &Source,
+    source: Option<usize>,
     case: &MockCase,
     facts: &Facts<'_>,
     tried: &[(&Source, Option<&MockCase>)],
@@ -74,7 +88,7 @@ fn hidden(
     let witness = Arguments::read(&witness, &mut nodes).ok();
     let mut rivals = 0..MOST_RIVALS;
     tried.iter().find_map(|&(earlier, catch_all)| {
-        let same_set = earlier.id == source.id;
+        let same_set = Some(earlier.id) == source;
         let comes_first = |rival: &&MockCase| !same_set || rival.position < case.position;
         let mut cover = None;
         // A case that takes every call of this one takes the witness too, so the index can name the rivals.
@@ -99,7 +113,7 @@ fn hidden(
                 format!("{} of {} takes every call that it could", case_name(rival), set()),
                 "If that is not meant as an override, put this set first or narrow that case.",
             ),
-            None if same_set || earlier.mock.otherwise.is_none() => return None,
+            None if same_set || earlier.mock.otherwise.as_ref().is_none_or(|it| it.applied) => return None,
             None => (
                 format!("the \"otherwise\" of {} answers every call first", set()),
                 "If that is not meant as an override, put this set first or make that \"keepLooking\".",

@@ -5,6 +5,7 @@ mod locate;
 mod scan;
 #[cfg(test)]
 mod scan_tests;
+mod shared;
 mod spans;
 mod tree;
 mod value;
@@ -13,6 +14,7 @@ mod write;
 pub(crate) use error::{Problem, SyntaxError};
 pub(crate) use locate::{Locator, Position, pointer_to, positions, push_segment, segments_of};
 pub(crate) use scan::{Kind, MAX_DEPTH, Node, is_space, scan};
+pub(crate) use shared::Shared;
 pub(crate) use spans::Spans;
 pub(crate) use tree::Tree;
 pub(crate) use value::Value;
@@ -31,6 +33,24 @@ impl Json {
         let mut nodes = Vec::new();
         let Value { node, below, .. } = scan(text, &mut nodes)?;
         Ok(Self { text: text.into(), root: *node, below: below.into() })
+    }
+
+    /// Like [`parse`](Self::parse), without a copy of the text or the nodes. On an error it gives the text back.
+    pub fn parse_owned(text: String) -> Result<Self, (SyntaxError, String)> {
+        // About what indented JSON needs, so that the nodes of a large text are seldom moved.
+        let mut nodes = Vec::with_capacity(text.len() / 12);
+        let root = match scan(&text, &mut nodes) {
+            Ok(root) => *root.node,
+            Err(syntax) => return Err((syntax, text)),
+        };
+        nodes.drain(..1);
+        Ok(Self { text: text.into(), root, below: nodes.into() })
+    }
+
+    pub fn number(number: impl ToString) -> Self {
+        let text = number.to_string();
+        let root = Node { kind: Kind::Number, ..Node::string(&text) };
+        Self { text: text.into(), root, below: Box::default() }
     }
 
     pub fn string(text: &str) -> Self {

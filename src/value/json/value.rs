@@ -136,6 +136,19 @@ impl<'a> Value<'a> {
         Some(Value { text: self.text, node, below: rest.get(..node.descendants as usize)? })
     }
 
+    /// False only if no object in it has a key twice. It is quick, and may be true when none has.
+    pub fn may_repeat_a_key(self) -> bool {
+        let (text, mut rest) = (self.text.as_bytes(), self.below);
+        let (mut node, mut keys) = (self.node, Vec::new());
+        loop {
+            if node.kind == Kind::Object && repeats_a_key(text, rest, node.descendants as usize, &mut keys) {
+                return true;
+            }
+            let [next, after @ ..] = rest else { return false };
+            (node, rest) = (next, after);
+        }
+    }
+
     /// Whether this is the string `text`, exactly.
     pub fn is_string(self, text: &str) -> bool {
         self.as_str().is_some_and(|decoded| decoded == text)
@@ -184,6 +197,26 @@ fn member_named<'a>(key: &str, text: &str, mut members: &'a [Node]) -> &'a [Node
         members = rest.get(value.descendants as usize..).unwrap_or(&[]);
     }
     found
+}
+
+/// For the object whose members are the first `count` of `nodes`. A key with an escape may spell any other.
+fn repeats_a_key<'a>(text: &'a [u8], nodes: &[Node], count: usize, keys: &mut Vec<&'a [u8]>) -> bool {
+    const FEW: usize = 32;
+    keys.clear();
+    let mut at = 0;
+    while let Some([name, value, ..]) = nodes.get(at..count) {
+        let key = text.get(name.start as usize..name.end as usize).unwrap_or_default();
+        let is_same = |other: &&[u8]| other.len() == key.len() && *other == key;
+        if name.escaped || (keys.len() < FEW && keys.iter().any(is_same)) {
+            return true;
+        }
+        keys.push(key);
+        at += 2 + value.descendants as usize;
+    }
+    keys.len() > FEW && {
+        let mut seen = rustc_hash::FxHashSet::default();
+        !keys.iter().all(|key| seen.insert(String::from_utf8_lossy(key)))
+    }
 }
 
 /// Decodes escapes that the scanner has checked. A lone surrogate becomes U+FFFD.

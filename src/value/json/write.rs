@@ -42,6 +42,11 @@ impl Value<'_> {
         out
     }
 
+    /// Appends the compact text.
+    pub fn push_compact(self, out: &mut String) {
+        self.write_compact(out, usize::MAX);
+    }
+
     /// The start of the compact text: at least `bytes` of it, without the cost of the rest.
     pub fn compact_start(self, bytes: usize) -> String {
         let mut out = String::new();

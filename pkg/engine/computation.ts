@@ -1,0 +1,76 @@
+import { ToolmockError } from "../base/errors.js";
+import { toJsonText } from "../base/json-text.js";
+import { asPlainData } from "./decision.js";
+import type { Functions } from "./functions.js";
+import type { Decision, FunctionRun } from "./generated/types.js";
+import type { Engine as Handle } from "./generated/wasm/toolmock.js";
+import { MockSetError, refusedValue } from "./mock-set-error.js";
+import { parseRows, type Records, recordsOf, type Row } from "./records.js";
+import { callEngine } from "./refusal.js";
+import type { ResponseFunction } from "./set-inputs.js";
+
+interface Owner {
+  readonly handle: Handle;
+  readonly isFreed: boolean;
+}
+
+/** The engine takes 32 bits, and no function runs for as long as it takes them to wrap. */
+let lastRun = 0;
+
+/** A committed call that a function answers. Its writes wait in the engine until `finish`. */
+export class Computation {
+  fn!: ResponseFunction;
+  /** The row of its case's `find`. */
+  record: Row | undefined;
+  /** Sees this function's own writes, and those of no other that is still running. */
+  readonly records: Records;
+  readonly #run = (lastRun = (lastRun + 1) >>> 0);
+  readonly #owner: Owner;
+  readonly #functions: () => Readonly<Functions>;
+
+  constructor(owner: Owner, functions: () => Readonly<Functions>) {
+    this.#owner = owner;
+    this.#functions = functions;
+    this.records = recordsOf(owner, this.#run);
+    owner.handle.start_function(this.#run);
+    this.#takeDueFunction();
+  }
+
+  /**
+   * Checks what the function returned, and makes its writes. Gives undefined when `fn`, which may now be another,
+   * must be run first: another call changed what it had read, or it left the writes to the next case.
+   * If it throws, nothing is written.
+   */
+  finish(returned: unknown): Decision | undefined {
+    try {
+      const text = toJsonText(returned, "What the function returned");
+      const decision = callEngine<Decision | undefined>(() =>
+        this.#owner.handle.finish_function(this.#run, text),
+      );
+      if (decision) return asPlainData(decision);
+    } catch (error) {
+      this.abandon();
+      throw error instanceof MockSetError
+        ? refusedValue("The function returned no valid response", error.diagnostics)
+        : error;
+    }
+    this.#takeDueFunction();
+    return undefined;
+  }
+
+  /** Drops its writes. It does nothing once the computation is over. */
+  abandon(): void {
+    if (!this.#owner.isFreed) this.#owner.handle.abandon_function(this.#run);
+  }
+
+  #takeDueFunction(): void {
+    const due = callEngine<FunctionRun>(() => this.#owner.handle.function_run(this.#run));
+    const fn = this.#functions()[due.function];
+    if (!fn) {
+      this.abandon();
+      throw new ToolmockError("bad-value", "These mocks were loaded without the functions of their sets.");
+    }
+    this.fn = fn;
+    this.record = due.record === undefined ? undefined : parseRows(due.record);
+  }
+}

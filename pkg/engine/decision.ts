@@ -1,0 +1,13 @@
+import { deepFreeze } from "../base/objects.js";
+import type { Decision } from "./generated/types.js";
+
+/** Makes plain data of the parts that users wrote: what is for MCP comes as JSON text, and headers as a Map. */
+export function asPlainData<T extends Decision>(decision: T): T {
+  const { response } = decision;
+  if (response?.content) response.content = JSON.parse(response.content as unknown as string);
+  if (response?.mcp) response.mcp = JSON.parse(response.mcp as unknown as string);
+  if (response?.rpcError?.data) response.rpcError.data = JSON.parse(response.rpcError.data as string);
+  if (response?.headers)
+    response.headers = Object.fromEntries(response.headers as unknown as Map<string, string>);
+  return deepFreeze(decision);
+}

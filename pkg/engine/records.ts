@@ -1,0 +1,92 @@
+import { ToolmockError } from "../base/errors.js";
+import { toJsonText } from "../base/json-text.js";
+import type { WhereInput } from "./generated/types.js";
+import type { Engine as Handle } from "./generated/wasm/toolmock.js";
+import { nonJsonInMatch } from "./non-json.js";
+import { callEngine } from "./refusal.js";
+
+/** A copy of a row. A whole number that a `number` would round is a BigInt. */
+// oxlint-disable-next-line typescript/no-explicit-any -- Rows are the user's own data, and have no declared type.
+export type Row = Record<string, any>;
+
+/** Keys are exact text, and a number stands for its text. */
+export type RecordKey = string | number | bigint;
+
+/** The tables. An unknown table throws. */
+export interface Records {
+  /** A copy of the row, if there is one. */
+  get(table: string, key: RecordKey): Row | undefined;
+  /** Copies of the rows, in table order. `where` has no placeholders. */
+  list(table: string, where?: WhereInput): Row[];
+  keys(table: string): string[];
+  /** Replaces the row, or adds it last. It is an object, or its JSON text. A missing key field is added. */
+  set(table: string, key: RecordKey, row: object | string): void;
+  /** Whether there was such a row. */
+  delete(table: string, key: RecordKey): boolean;
+}
+
+/** A row that the calls left other than they found it. */
+export interface RecordChange {
+  table: string;
+  key: string;
+  /** Absent if the row was created. */
+  before?: Row;
+  /** Absent if it was deleted. */
+  after?: Row;
+}
+
+/** A string, or a number with whatever follows its whole part. */
+const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|(-?\d+)([.eE][\d.eE+-]*)?/g;
+const BIG = `bigint${Math.random().toString(36).slice(2)}:`;
+
+/** Keeps long whole numbers exact, so that a row that is read and stored again keeps its ids. */
+export function parseRows<T = Row>(json: string): T {
+  if (!/\d{16}/.test(json)) return JSON.parse(json);
+  const marked = json.replace(TOKEN, (token, whole?: string, rest?: string) =>
+    whole && !rest && !Number.isSafeInteger(Number(whole)) ? `"${BIG}${whole}"` : token,
+  );
+  return JSON.parse(marked, (_key, value: unknown) =>
+    typeof value === "string" && value.startsWith(BIG) ? BigInt(value.slice(BIG.length)) : value,
+  );
+}
+
+function tableName(table: unknown): string {
+  if (typeof table === "string") return table;
+  throw new TypeError(`A table's name must be text, not ${table === null ? "null" : typeof table}.`);
+}
+
+function whereText(where: WhereInput | undefined): string | undefined {
+  const [found] = nonJsonInMatch({ where });
+  if (found)
+    throw new ToolmockError("bad-value", `${found.steps.join(".")} is ${found.what}, which is not JSON.`);
+  return where === undefined ? undefined : toJsonText(where, "The where");
+}
+
+/** For the test, or with `run` for the function that is running under that number. */
+export function recordsOf(owner: { readonly handle: Handle }, run?: number): Records {
+  const keyText = (key: RecordKey) => toJsonText(key, "The key");
+  const store = (table: string, key: RecordKey, row?: string) =>
+    callEngine(() => owner.handle.store_record(run, tableName(table), keyText(key), row));
+  return Object.freeze({
+    get(table, key) {
+      const row = callEngine(() => owner.handle.record(run, tableName(table), keyText(key)));
+      return row === undefined ? undefined : parseRows(row);
+    },
+    list: (table, where) =>
+      parseRows<Row[]>(callEngine(() => owner.handle.records(run, tableName(table), whereText(where)))),
+    keys: (table) => callEngine(() => owner.handle.record_keys(run, tableName(table))),
+    set: (table, key, row) =>
+      void store(table, key, typeof row === "string" ? row : toJsonText(row, "The row")),
+    delete: (table, key) => store(table, key),
+  } satisfies Records);
+}
+
+export function changesOf(handle: Handle): RecordChange[] {
+  const changes: { table: string; key: string; before?: string; after?: string }[] = handle.changes();
+  return changes.map(({ table, key, before, after }) => ({
+    table,
+    key,
+    ...(before !== undefined && { before: parseRows(before) }),
+    ...(after !== undefined && { after: parseRows(after) }),
+  }));
+}

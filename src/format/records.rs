@@ -1,0 +1,171 @@
+//! Tables as they are written, and what a case does with them.
+
+use super::{Entry, Template};
+use crate::value::json::{Json, Shared};
+use crate::value::path::Path;
+
+/// For all tables together.
+pub(crate) const MAX_ROWS: usize = 1_000_000;
+pub(crate) const MAX_RECORD_BYTES: usize = 256 << 20;
+
+/// What one set or option says of a table.
+#[derive(Debug, Default)]
+pub(crate) struct TableSource {
+    pub name: String,
+    pub key: Option<String>,
+    /// A list or an object. Its rows are checked once every source has been read, since any of them may name the key.
+    pub rows: Option<Shared>,
+    pub patch: Option<Json>,
+    pub hidden: Vec<String>,
+}
+
+/// A case's look-ups and writes.
+#[derive(Debug)]
+pub(crate) struct RecordUse {
+    pub find: Option<Find>,
+    pub list: Option<List>,
+    pub create: Option<Create>,
+    pub update: Option<Vec<Assignment>>,
+    pub delete: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct Find {
+    pub table: String,
+    pub key: Option<Template>,
+    pub filter: Filter,
+}
+
+#[derive(Debug)]
+pub(crate) struct List {
+    pub table: String,
+    pub filter: Filter,
+    pub sort: Option<Template>,
+    pub order: Option<Template>,
+    pub start: Option<(Paging, Template)>,
+    pub limit: Option<Template>,
+    pub pick: Option<Vec<String>>,
+}
+
+/// How a list says where its page starts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Paging {
+    Offset,
+    Page,
+    After,
+}
+
+impl Paging {
+    pub const ALL: [Self; 3] = [Self::Offset, Self::Page, Self::After];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Offset => "offset",
+            Self::Page => "page",
+            Self::After => "after",
+        }
+    }
+}
+
+/// A `where`.
+#[derive(Debug, Default)]
+pub(crate) struct Filter {
+    pub entries: Vec<Entry>,
+    /// The values that hold placeholders, by the slot numbers in `entries`.
+    pub slots: Vec<Template>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Create {
+    pub table: String,
+    pub key: NewKey,
+    pub row: Vec<(String, NewValue)>,
+}
+
+#[derive(Debug)]
+pub(crate) enum NewKey {
+    Filled(Template),
+    /// The text before `{{$n}}`, and the text after it.
+    Numbered(Template, Template),
+}
+
+/// A value in `row` or `update`.
+#[derive(Debug)]
+pub(crate) enum NewValue {
+    Scalar(Template),
+    List(Vec<NewValue>),
+    Object(Vec<(String, NewValue)>),
+}
+
+/// The name of a member whose value's members take its place.
+pub(crate) const SPREAD: &str = "...";
+
+/// One member of `update`.
+#[derive(Debug)]
+pub(crate) struct Assignment {
+    /// Without any `[+]`.
+    pub path: Path,
+    pub appends: bool,
+    pub value: NewValue,
+}
+
+/// Is given a template, and the pointer from its case to the field that holds it.
+pub(crate) type VisitTemplate<'v, 't> = &'v mut dyn FnMut(&'static str, &'t Template);
+
+impl RecordUse {
+    pub fn writes(&self) -> bool {
+        self.create.is_some() || self.update.is_some() || self.delete
+    }
+
+    /// "find" for "/find/from".
+    pub fn field_of(pointer: &str) -> &str {
+        pointer.split('/').nth(1).unwrap_or_default()
+    }
+
+    /// Each table that it names, with the pointer from its case to that name.
+    pub fn tables(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        let named = [
+            self.find.as_ref().map(|find| ("/find/from", find.table.as_str())),
+            self.list.as_ref().map(|list| ("/list/from", list.table.as_str())),
+            self.create.as_ref().map(|create| ("/create/in", create.table.as_str())),
+        ];
+        named.into_iter().flatten()
+    }
+
+    pub fn each_template<'t>(&'t self, visit: VisitTemplate<'_, 't>) {
+        if let Some(find) = &self.find {
+            find.key.iter().for_each(|key| visit("/find/key", key));
+            find.filter.slots.iter().for_each(|slot| visit("/find/where", slot));
+        }
+        if let Some(list) = &self.list {
+            list.filter.slots.iter().for_each(|slot| visit("/list/where", slot));
+            let start = list.start.as_ref().map(|(_, start)| start);
+            for setting in [list.sort.as_ref(), list.order.as_ref(), list.limit.as_ref(), start] {
+                setting.into_iter().for_each(|setting| visit("/list", setting));
+            }
+        }
+        if let Some(create) = &self.create {
+            match &create.key {
+                NewKey::Filled(key) => visit("/create/key", key),
+                NewKey::Numbered(before, after) => {
+                    visit("/create/key", before);
+                    visit("/create/key", after);
+                }
+            }
+            create.row.iter().for_each(|(_, value)| value.each_template("/create/row", visit));
+        }
+        for assignment in self.update.iter().flatten() {
+            assignment.value.each_template("/update", visit);
+        }
+    }
+}
+
+impl NewValue {
+    fn each_template<'t>(&'t self, field: &'static str, visit: VisitTemplate<'_, 't>) {
+        match self {
+            Self::Scalar(template) => visit(field, template),
+            Self::List(items) => items.iter().for_each(|item| item.each_template(field, visit)),
+            Self::Object(members) => members.iter().for_each(|(_, value)| value.each_template(field, visit)),
+        }
+    }
+}

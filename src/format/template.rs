@@ -1,0 +1,96 @@
+//! Text or JSON with `{{path}}` placeholders.
+
+use crate::value::json::Json;
+use crate::value::path::Path;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Template {
+    pub pieces: Vec<Piece>,
+    pub is_json: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Piece {
+    Literal(String),
+    /// The value's text.
+    Text(Box<Placeholder>),
+    /// The value's JSON, in place of a whole string.
+    Value(Box<Placeholder>),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Placeholder {
+    /// Without any `?` or `??` after it.
+    pub path: Path,
+    /// What the path starts at, if that is not the arguments.
+    pub name: Option<Name>,
+    /// The JSON after `??`.
+    pub default: Option<Json>,
+    /// Written `{{owner?}}`.
+    pub is_optional: bool,
+    /// Outside tools that use records, an argument wins over `name` and `default`. This is the whole text as its path.
+    pub as_argument: Option<Path>,
+}
+
+/// A value that the engine supplies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Name {
+    Record,
+    Key,
+    Records,
+    Total,
+    More,
+    Next,
+    Created,
+    Number,
+    Args,
+    State,
+    Now,
+}
+
+impl Name {
+    pub const SPELLINGS: [(Self, &'static str); 11] = [
+        (Self::Record, "$record"),
+        (Self::Key, "$key"),
+        (Self::Records, "$records"),
+        (Self::Total, "$total"),
+        (Self::More, "$more"),
+        (Self::Next, "$next"),
+        (Self::Created, "$created"),
+        (Self::Number, "$n"),
+        (Self::Args, "$args"),
+        (Self::State, "$state"),
+        (Self::Now, "$now"),
+    ];
+}
+
+/// The templates of a response besides its body's.
+#[derive(Debug)]
+pub(crate) struct OuterTemplates {
+    /// One for each header line.
+    pub headers: Vec<Template>,
+    pub content: Option<Template>,
+}
+
+impl Template {
+    pub fn all_placeholders(&self) -> impl Iterator<Item = &Placeholder> {
+        self.pieces.iter().filter_map(|piece| match piece {
+            Piece::Text(placeholder) | Piece::Value(placeholder) => Some(&**placeholder),
+            Piece::Literal(_) => None,
+        })
+    }
+
+    /// The paths that name arguments.
+    pub fn placeholders(&self) -> impl Iterator<Item = &Path> {
+        self.all_placeholders().filter(|it| it.name.is_none()).map(|placeholder| &placeholder.path)
+    }
+
+    pub fn is_constant(&self) -> bool {
+        self.all_placeholders().next().is_none()
+    }
+
+    /// Whether it is one placeholder and nothing else.
+    pub fn is_one_value(&self) -> bool {
+        matches!(self.pieces.as_slice(), [Piece::Literal(before), Piece::Value(_), _] if before.is_empty())
+    }
+}

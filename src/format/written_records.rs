@@ -1,0 +1,113 @@
+//! The written forms of tables, look-ups and writes. Only their schemas are used.
+#![allow(dead_code)]
+
+use schemars::JsonSchema;
+
+use super::condition_input::WhereInput;
+use super::written::ByName;
+use crate::value::json::Json;
+
+/// Rows that tools read and change. Tables of one name, from any set or option, are one table.
+#[derive(JsonSchema)]
+#[schemars(deny_unknown_fields)]
+pub(crate) struct MockTable {
+    /// The field that holds a row's key. For a list of rows it is "id" by default.
+    key: Option<String>,
+    /// A list of rows, or an object of rows by key.
+    rows: Option<Rows>,
+    /// JSON Merge Patches by key, applied once all rows are in. Null removes the row.
+    patch: Option<ByName<Patch>>,
+    /// Fields that no placeholder for a whole row shows.
+    hidden: Option<Vec<String>>,
+}
+
+/// A table whose rows may be in a file of their own.
+#[derive(JsonSchema)]
+#[schemars(deny_unknown_fields)]
+pub(crate) struct ScenarioTable {
+    /// The field that holds a row's key. For a list of rows it is "id" by default.
+    key: Option<String>,
+    /// A path relative to this file, a list of rows, or an object of rows by key.
+    rows: Option<RowsOrPath>,
+    /// JSON Merge Patches by key, applied once all rows are in. Null removes the row.
+    patch: Option<ByName<Patch>>,
+    /// Fields that no placeholder for a whole row shows.
+    hidden: Option<Vec<String>>,
+}
+
+#[derive(JsonSchema)]
+#[schemars(inline, untagged)]
+enum Rows {
+    List(Vec<ByName<Json>>),
+    ByKey(ByName<ByName<Json>>),
+}
+
+#[derive(JsonSchema)]
+#[schemars(inline, untagged)]
+enum RowsOrPath {
+    Path(String),
+    Inline(Rows),
+}
+
+#[derive(JsonSchema)]
+#[schemars(inline, untagged)]
+enum Patch {
+    Merge(ByName<Json>),
+    Remove,
+}
+
+/// Text may hold placeholders.
+#[derive(JsonSchema)]
+#[schemars(inline, untagged)]
+enum TextOrNumber {
+    Text(String),
+    Number(f64),
+}
+
+/// Takes the first row that fits. With none, the case is passed over.
+#[derive(JsonSchema)]
+#[schemars(deny_unknown_fields)]
+pub(crate) struct RecordFind {
+    /// The table.
+    from: String,
+    /// The row's key, such as "{{id}}".
+    key: Option<TextOrNumber>,
+    /// Conditions on the row's fields. Their values may hold placeholders.
+    r#where: Option<WhereInput>,
+}
+
+/// Takes all the rows that fit.
+#[derive(JsonSchema)]
+#[schemars(deny_unknown_fields)]
+pub(crate) struct RecordList {
+    /// The table.
+    from: String,
+    /// Conditions on a row's fields. One written "{{owner?}}" is left out when that argument is not given.
+    r#where: Option<WhereInput>,
+    /// The field to sort by, with "-" first to descend.
+    sort: Option<String>,
+    /// "asc" or "desc".
+    order: Option<String>,
+    /// How many rows to skip.
+    offset: Option<TextOrNumber>,
+    /// Counts from 1, and needs `limit`.
+    page: Option<TextOrNumber>,
+    /// The key of the row to start behind.
+    after: Option<TextOrNumber>,
+    /// The most rows on a page.
+    limit: Option<TextOrNumber>,
+    /// The fields to keep.
+    pick: Option<Vec<String>>,
+}
+
+/// Adds a row. If its key is taken, the case is passed over.
+#[derive(JsonSchema)]
+#[schemars(deny_unknown_fields)]
+pub(crate) struct RecordCreate {
+    /// The table.
+    r#in: String,
+    /// The new key, such as "{{id}}", or "j{{$n}}" for the next free number.
+    key: TextOrNumber,
+    /// The row's other fields. The member "..." spreads an object.
+    row: ByName<Json>,
+}

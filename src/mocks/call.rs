@@ -1,0 +1,169 @@
+//! One call, from its answer to its reply and to what it changes.
+
+use super::answer::{Answer, answers_in_order, choose_answer, patterns_cost_too_much};
+use super::computation::Computation;
+use super::decision::FilledParts;
+use super::plan::{Plan, ToolPlan};
+use super::progress::{CaseUse, Progress};
+use super::records::{Taken, Write, look_up};
+use super::template::Scope;
+use super::{Decision, Reply};
+use crate::error::Error;
+use crate::format::{Fallback, MockResponse, Name};
+use crate::matching::{Arguments, case_holds};
+use crate::value::wording::quoted;
+
+#[derive(Clone, Copy)]
+pub(super) struct Call<'p, 'c> {
+    pub plan: &'p Plan,
+    pub progress: &'c Progress,
+    pub name: &'c str,
+    pub tool: Option<&'p ToolPlan>,
+    pub arguments: &'c Arguments<'c>,
+}
+
+pub(crate) struct Decided<'p> {
+    pub answer: Answer<'p>,
+    pub decision: Decision,
+    pub effects: Effects,
+}
+
+/// What a call changes once it is made. All of it has been checked, so making it cannot fail.
+#[derive(Default)]
+pub(crate) struct Effects {
+    pub(super) uses: Vec<CaseUse>,
+    pub(super) writes: Vec<Write>,
+    /// It is a call to the tool that is to get the sweep's fault.
+    pub(super) counts_toward_fault: bool,
+    /// When a function answers. Its writes are staged there.
+    pub computation: Option<Box<Computation>>,
+}
+
+impl<'p, 'c> Call<'p, 'c> {
+    /// `unrouted` is the policy for a request that no tool takes.
+    pub fn decide(self, unrouted: Option<&'p Fallback>) -> Result<Decided<'p>, Error> {
+        let fault = self.plan.inputs.fault.as_deref().filter(|fault| fault.tool == self.name);
+        let due = fault.filter(|fault| self.progress.calls_toward_fault + 1 == fault.nth);
+        let answer = match due.map(|fault| &fault.policy).or(unrouted) {
+            Some(policy) => Answer::Policy(policy),
+            None => choose_answer(self.plan, self.progress, self.tool, self.arguments)?,
+        };
+        let decision =
+            Decision { injected: due.is_some(), ..answer.decision(self.plan, self.name, self.arguments) };
+        let mut decided = self.carry_out(answer, decision)?;
+        decided.effects.counts_toward_fault = fault.is_some();
+        Ok(decided)
+    }
+
+    /// Works out the writes, and the reply unless `decision` already has one.
+    pub fn carry_out(self, answer: Answer<'p>, decision: Decision) -> Result<Decided<'p>, Error> {
+        let mut decided = Decided { answer, decision, effects: Effects::default() };
+        let mut next = Some(answer);
+        while let Some((answer, response)) = next.and_then(|answer| Some((answer, answer.response()?))) {
+            // Choosing the answer has been paid for, and going through its rows again gets a new allowance.
+            self.arguments.pattern_work.renew();
+            decided.effects.uses.extend(answer.case_use());
+            self.respond(answer, response, &mut decided)?;
+            let lends_reply = response.applied && !answer.has_writes();
+            next = if lends_reply { self.next_behind(answer, decided.decision.injected) } else { None };
+            if self.arguments.pattern_work.ran_out() {
+                return Err(patterns_cost_too_much());
+            }
+        }
+        Ok(decided)
+    }
+
+    fn respond(
+        self,
+        answer: Answer<'p>,
+        response: &MockResponse,
+        decided: &mut Decided<'p>,
+    ) -> Result<(), Error> {
+        let Decided { decision, effects, .. } = decided;
+        let Some(mut taken) = self.look_up(answer) else { return Ok(()) };
+        let are_made = response.applied || !response.is_failure();
+        let writes = answer.record_use().map_or(Ok(Vec::new()), |uses| taken.writes(uses, are_made))?;
+        if let Some(function) = response.function {
+            let computation = Computation::new(self, answer, function, &taken, writes, decision.clone());
+            (decision.computed, decision.response) = (true, None);
+            effects.computation = Some(Box::new(computation));
+            return Ok(());
+        }
+        if decision.response.is_none() {
+            let mut placeholders = response.templates().flat_map(|template| template.all_placeholders());
+            taken.run_query(placeholders.any(|placeholder| placeholder.name == Some(Name::Records)))?;
+            decision.response = Some(self.reply(response, taken.scope.fill_response(response)?));
+        }
+        self.judge_writes(answer, &writes, decision)?;
+        effects.writes = writes;
+        Ok(())
+    }
+
+    pub fn reply(self, response: &MockResponse, parts: FilledParts) -> Reply {
+        Reply::new(response, parts, self.tool.map(ToolPlan::kind).unwrap_or_default())
+    }
+
+    /// Refuses writes that pass a limit, and notes on the decision what the others amount to.
+    pub fn judge_writes(
+        self,
+        answer: Answer<'p>,
+        writes: &[Write],
+        decision: &mut Decision,
+    ) -> Result<(), Error> {
+        if !writes.is_empty() {
+            decision.changes = self.progress.records.check(writes)?;
+            decision.skipped_guard = self.skipped_guard(answer);
+        }
+        Ok(())
+    }
+
+    fn scope(self) -> Scope<'c> {
+        Scope::new(self.plan, self.progress, self.arguments)
+    }
+
+    pub fn look_up<'t>(self, answer: Answer<'t>) -> Option<Taken<'t>>
+    where
+        'c: 't,
+    {
+        look_up(answer.record_use(), self.scope()).ok()
+    }
+
+    /// Whether its conditions, state and `times` let it take the call.
+    fn is_open(self, answer: Answer<'p>) -> bool {
+        let Answer::Case { source, case, .. } = answer else { return true };
+        !self.progress.is_used_up(source, case) && case_holds(case, self.arguments, &self.progress.state)
+    }
+
+    pub fn is_taken_by(self, answer: Answer<'p>) -> bool {
+        self.is_open(answer) && self.look_up(answer).is_some()
+    }
+
+    /// What would take the call if `answer` were not there. The sweep's fault stands before everything.
+    pub fn next_behind(self, answer: Answer<'p>, is_injected: bool) -> Option<Answer<'p>> {
+        let mut is_behind = is_injected && answer.source().is_none();
+        answers_in_order(self.tool, self.progress).into_iter().find(|&other| {
+            let takes = is_behind && self.is_taken_by(other);
+            is_behind |= other.place() == answer.place();
+            takes
+        })
+    }
+
+    /// An earlier case that refuses calls, and that could not tell whether to refuse this one.
+    fn skipped_guard(self, answer: Answer<'p>) -> Option<String> {
+        let all = answers_in_order(self.tool, self.progress);
+        let guard = all.iter().take_while(|other| other.place() != answer.place()).find(|other| {
+            other.record_use().is_some()
+                && other.response().is_some_and(MockResponse::is_failure)
+                && self.is_open(**other)
+                && look_up(other.record_use(), self.scope()).is_err_and(|miss| miss.is_unsure)
+        })?;
+        Some(format!(
+            "This call writes, but {}, which would refuse it, could not be checked: the call fills its \"where\" only \
+             partly, or with a value that does not suit it. Add a case before it for such arguments.",
+            guard
+                .source()
+                .zip(guard.case())
+                .map_or_else(|| quoted(self.name), |(source, case)| source.name_of(case))
+        ))
+    }
+}

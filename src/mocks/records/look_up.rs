@@ -1,0 +1,206 @@
+//! Whether a case's `find`, `list` and `create` let it take a call, and what it then writes.
+
+use std::sync::Arc;
+
+use super::page::Query;
+use super::row::RowBuilder;
+use super::table::Numbering;
+use super::{Slot, Table, Write, table_named};
+use crate::error::Error;
+use crate::format::{Create, Filter, Find, Name, NewKey, Placeholder, RecordUse, Template};
+use crate::matching::{Bound, Filling, bind, key_text};
+use crate::mocks::template::Scope;
+use crate::value::json::{Json, Kind};
+
+/// What a case that holds has found.
+pub(crate) struct Taken<'a> {
+    pub(in crate::mocks) scope: Scope<'a>,
+    /// The row of `find`, and the position of its table.
+    pub found: Option<(usize, &'a Slot)>,
+    query: Option<Query<'a>>,
+    new_row: Option<NewRow<'a>>,
+}
+
+struct NewRow<'a> {
+    table: (usize, &'a Table),
+    key: Json,
+    numbering: Option<Arc<Numbering>>,
+}
+
+/// Why a case is passed over.
+pub(crate) struct Miss<'a> {
+    /// "find", "list" or "create".
+    pub field: &'static str,
+    pub table: Option<&'a Table>,
+    pub cause: Cause<'a>,
+    /// Its `where` was only partly filled, or filled with what does not suit it, so the miss says little.
+    pub is_unsure: bool,
+}
+
+pub(crate) enum Cause<'a> {
+    Malformed,
+    /// Only when sets are loaded in spite of their errors.
+    NoTable,
+    Unfilled(&'a Placeholder),
+    /// A setting, what it needs, and what it got.
+    Unsuited(&'static str, &'static str, Filled<'a>),
+    NoSuchKey(Filled<'a>),
+    KeyTaken(Filled<'a>),
+    /// The row with the key does not fit, or with no key none does.
+    NoFit(Bound<'a>, Option<&'a Slot>),
+}
+
+/// A value, and the template that it came from.
+pub(crate) type Filled<'a> = (Json, &'a Template);
+
+const KEY: &str = "text or a number";
+
+pub(crate) fn look_up<'a>(uses: Option<&'a RecordUse>, scope: Scope<'a>) -> Result<Taken<'a>, Box<Miss<'a>>> {
+    let tables = &scope.records.tables;
+    let mut taken = Taken { scope, found: None, query: None, new_row: None };
+    let Some(uses) = uses else { return Ok(taken) };
+    for (pointer, name) in uses.tables() {
+        let field = RecordUse::field_of(pointer);
+        let (table, mut is_unsure) = (table_named(tables, name), false);
+        let outcome = table.ok_or(Cause::NoTable).and_then(|table| match (field, uses) {
+            _ if taken.scope.arguments.malformed().is_some() => Err(Cause::Malformed),
+            ("find", RecordUse { find: Some(find), .. }) => taken.find(find, table, &mut is_unsure),
+            ("create", RecordUse { create: Some(create), .. }) => taken.reserve_key(create, table),
+            (_, RecordUse { list: Some(list), .. }) => {
+                let filter = bound(&list.filter, &taken.scope, &mut is_unsure)?;
+                is_unsure = false;
+                taken.query = Some(Query::new(list, table.1, filter, &taken.scope)?);
+                Ok(())
+            }
+            _ => Ok(()),
+        });
+        outcome.map_err(|cause| Box::new(Miss { field, table: table.map(|it| it.1), cause, is_unsure }))?;
+    }
+    Ok(taken)
+}
+
+/// The `where` with its placeholders filled.
+fn bound<'a>(filter: &'a Filter, scope: &Scope<'a>, is_unsure: &mut bool) -> Result<Bound<'a>, Cause<'a>> {
+    let (mut unfilled, mut any_filled) = (None, false);
+    let bound = bind(&filter.entries, &mut |slot| {
+        let Some(template) = filter.slots.get(slot) else { return Filling::Nothing };
+        let is_not_given = |it: &Placeholder| {
+            scope.find(it).is_none_or(|value| {
+                value.kind() == Kind::Null || (value.is_empty() && value.kind() != Kind::Object)
+            })
+        };
+        if template.all_placeholders().any(|it| it.is_optional && is_not_given(it)) {
+            return Filling::LeftOut;
+        }
+        any_filled |= template.all_placeholders().any(|it| scope.find(it).is_some());
+        let lacking = scope.first_unfilled(template);
+        unfilled = unfilled.or(lacking);
+        match scope.fill(template).and_then(|filled| filled.json()) {
+            Ok(value) if lacking.is_none() => Filling::Value(value),
+            _ => Filling::Nothing,
+        }
+    });
+    *is_unsure = bound.unsuited > 0 || (bound.unfilled > 0 && any_filled);
+    unfilled.map_or(Ok(bound), |placeholder| Err(Cause::Unfilled(placeholder)))
+}
+
+/// A value with every placeholder filled.
+fn required<'a>(template: &'a Template, scope: &Scope<'a>) -> Result<Json, Cause<'a>> {
+    if let Some(placeholder) = scope.first_unfilled(template) {
+        return Err(Cause::Unfilled(placeholder));
+    }
+    let value = scope.fill(template).and_then(|filled| filled.json());
+    value.map_err(|_| Cause::Unsuited("key", "a value within the limits", (Json::string("…"), template)))
+}
+
+impl<'a> Taken<'a> {
+    fn find(
+        &mut self,
+        find: &'a Find,
+        (position, table): (usize, &'a Table),
+        is_unsure: &mut bool,
+    ) -> Result<(), Cause<'a>> {
+        let mut by_key = None;
+        if let Some(template) = &find.key {
+            let key = required(template, &self.scope)?;
+            by_key = match key_text(key.root()).map(|text| table.get(&text)) {
+                None => return Err(Cause::Unsuited("key", KEY, (key, template))),
+                Some(None) => return Err(Cause::NoSuchKey((key, template))),
+                Some(slot) => slot,
+            };
+        }
+        let filter = bound(&find.filter, &self.scope, is_unsure)?;
+        let fits = |slot: &&Slot| filter.holds(slot.row.value(), self.scope.arguments);
+        let found = if by_key.is_some() { by_key.filter(fits) } else { table.rows().find(fits) };
+        let slot = found.ok_or(Cause::NoFit(filter, by_key))?;
+        self.scope.name_row(Name::Record, table, slot.row.clone());
+        self.scope.name(Name::Key, Json::string(&slot.key));
+        self.found = Some((position, slot));
+        Ok(())
+    }
+
+    fn reserve_key(&mut self, create: &'a Create, table: (usize, &'a Table)) -> Result<(), Cause<'a>> {
+        let (key, template, numbering) = match &create.key {
+            NewKey::Filled(template) => (required(template, &self.scope)?, template, None),
+            NewKey::Numbered(before, after) => {
+                let text = |part| {
+                    required(part, &self.scope)
+                        .map(|text| text.root().as_str().unwrap_or_default().into_owned())
+                };
+                let (start, end) = (text(before)?, text(after)?);
+                let numbering = table.1.numbering(start.clone(), end.clone());
+                let number = Json::number(numbering.highest.saturating_add(1));
+                let is_bare = before.pieces.is_empty() && after.pieces.is_empty();
+                let key =
+                    if is_bare { number.clone() } else { Json::string(&(start + number.text() + &end)) };
+                self.scope.name(Name::Number, number);
+                (key, before, Some(Arc::new(numbering)))
+            }
+        };
+        let Some(text) = key_text(key.root()).filter(|text| !text.is_empty()) else {
+            return Err(Cause::Unsuited("key", KEY, (key, template)));
+        };
+        if table.1.get(&text).is_some() {
+            return Err(Cause::KeyTaken((key, template)));
+        }
+        if self.found.is_none() {
+            self.scope.name(Name::Key, Json::string(&text));
+        }
+        self.new_row = Some(NewRow { table, key, numbering });
+        Ok(())
+    }
+
+    /// The case's writes, if `are_made`. Afterwards the scope has what a response sees.
+    pub(in crate::mocks) fn writes(&mut self, uses: &RecordUse, are_made: bool) -> Result<Vec<Write>, Error> {
+        let mut writes = Vec::new();
+        if let Some((create, NewRow { table: (position, table), key, numbering })) =
+            uses.create.as_ref().zip(self.new_row.take())
+        {
+            let builder = RowBuilder::new(&self.scope, table.about.key_field.as_deref());
+            let row = builder.created(key.root(), &create.row)?;
+            let text = key_text(key.root()).unwrap_or_default();
+            writes.push(Write { numbering, ..Write::new(position, &text, Some(row.clone())) });
+            self.scope.name_row(Name::Created, table, row);
+        }
+        let found = self.found.and_then(|(at, slot)| Some((at, self.scope.records.tables.get(at)?, slot)));
+        match (found, &uses.update) {
+            _ if !are_made => writes.clear(),
+            (Some((position, table, slot)), Some(assignments)) => {
+                let builder = RowBuilder::new(&self.scope, table.about.key_field.as_deref());
+                let row = builder.updated(slot.row.value(), assignments)?;
+                writes.push(Write::new(position, &slot.key, Some(row.clone())));
+                self.scope.name_row(Name::Record, table, row);
+            }
+            (Some((position, _, slot)), None) if uses.delete => {
+                writes.push(Write::new(position, &slot.key, None));
+            }
+            _ => {}
+        }
+        Ok(writes)
+    }
+
+    /// Goes through the table for a `list`. Only a response needs that, so choosing a case leaves it undone.
+    pub(in crate::mocks) fn run_query(&mut self, needs_rows: bool) -> Result<(), Error> {
+        self.query.take().map_or(Ok(()), |query| query.run(&mut self.scope, needs_rows))
+    }
+}

@@ -1,0 +1,70 @@
+//! The writes of a function that is still running, and what it has read.
+
+use rustc_hash::FxHashMap;
+
+use super::{Records, Table, Write};
+use crate::value::json::Shared;
+
+#[derive(Debug, Default)]
+pub(crate) struct Staged {
+    pub writes: Vec<Write>,
+    /// The position of each row's latest write, by its table and key.
+    latest: FxHashMap<String, usize>,
+    /// A table, a key in it or none for all of it, and the table's version when that was read.
+    seen: Vec<(usize, Option<String>, usize)>,
+}
+
+fn row_name(table: usize, key: &str) -> String {
+    format!("{table} {key}")
+}
+
+impl Staged {
+    fn note(&mut self, records: &Records, table: usize, key: Option<&str>) {
+        let version = records.tables.get(table).map_or(0, |table| table.version);
+        self.seen.push((table, key.map(str::to_owned), version));
+    }
+
+    pub fn get(&mut self, records: &Records, table: usize, key: &str) -> Option<Shared> {
+        if let Some(write) = self.latest.get(&row_name(table, key)).and_then(|&at| self.writes.get(at)) {
+            return write.row.clone();
+        }
+        self.note(records, table, Some(key));
+        records.row(table, key).cloned()
+    }
+
+    /// The table as it would be with these writes.
+    pub(super) fn table(&mut self, records: &Records, position: usize) -> Table {
+        self.note(records, position, None);
+        let mut table = records.tables.get(position).cloned().unwrap_or_default();
+        for write in self.writes.iter().filter(|write| write.table == position) {
+            table.put(&write.key, write.row.clone());
+        }
+        table
+    }
+
+    pub fn add(&mut self, records: &Records, write: Write) {
+        // To add a row is to count on its key being free.
+        if records.row(write.table, &write.key).is_none() {
+            self.note(records, write.table, Some(&write.key));
+        }
+        let name = row_name(write.table, &write.key);
+        if let Some(earlier) = self.latest.get(&name).and_then(|&at| self.writes.get_mut(at)) {
+            if earlier.row.is_some() {
+                return earlier.row = write.row;
+            }
+            // The deletion stays, since a row that is stored after one goes last.
+            earlier.is_replaced = true;
+        }
+        self.latest.insert(name, self.writes.len());
+        self.writes.push(write);
+    }
+
+    /// Whether anything that was read has been written by another since.
+    pub fn is_stale(&self, records: &Records) -> bool {
+        self.seen.iter().any(|(table, key, version)| {
+            let Some(table) = records.tables.get(*table) else { return false };
+            let written = key.as_ref().map_or(Some(table.version), |key| Some(table.slot(key)?.version));
+            written > Some(*version)
+        })
+    }
+}

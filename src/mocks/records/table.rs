@@ -1,0 +1,156 @@
+//! One table: its loaded rows, which all forks share, and the changes that lie over them.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use crate::value::json::{Shared, Value};
+
+/// Cloning one copies no row.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Table {
+    pub about: Arc<About>,
+    loaded: Arc<Layer>,
+    changed: Arc<Layer>,
+    pub row_count: usize,
+    pub bytes: usize,
+    /// How many writes it has had.
+    pub version: usize,
+    numbering: Option<Arc<Numbering>>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct About {
+    pub name: String,
+    pub key_field: Option<String>,
+    pub hidden: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Layer {
+    /// Only ever added to, so every key that the table has had is in some layer.
+    slots: Vec<Slot>,
+    /// The latest slot of each key.
+    by_key: FxHashMap<String, usize>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Slot {
+    pub key: String,
+    pub row: Shared,
+    /// A deleted row keeps its place and fields, so that a page can still start behind it.
+    pub is_deleted: bool,
+    /// Whether it goes after the loaded rows. If not, it stands in for the loaded row with its key.
+    is_added: bool,
+    /// The table's version once it was last written.
+    pub version: usize,
+}
+
+/// The highest number in keys of one shape, so that the next `{{$n}}` need not look at every key again.
+#[derive(Debug)]
+pub(crate) struct Numbering {
+    before: String,
+    after: String,
+    pub highest: u64,
+    slots_seen: usize,
+}
+
+impl Layer {
+    fn slot(&self, key: &str) -> Option<&Slot> {
+        self.slots.get(*self.by_key.get(key)?)
+    }
+}
+
+impl Table {
+    pub fn new(about: About) -> Self {
+        Self { about: Arc::new(about), ..Self::default() }
+    }
+
+    /// The key's row, even if that is deleted.
+    pub fn slot(&self, key: &str) -> Option<&Slot> {
+        self.changed.slot(key).or_else(|| self.loaded.slot(key))
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Slot> {
+        self.slot(key).filter(|slot| !slot.is_deleted)
+    }
+
+    /// In table order, deleted rows included.
+    pub fn slots(&self) -> impl Iterator<Item = &Slot> {
+        let loaded = self.loaded.slots.iter().filter_map(|slot| match self.changed.slot(&slot.key) {
+            Some(changed) if !slot.is_deleted => (!changed.is_added).then_some(changed),
+            _ => Some(slot),
+        });
+        loaded.chain(self.changed.slots.iter().filter(|slot| slot.is_added))
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = &Slot> {
+        self.slots().filter(|slot| !slot.is_deleted)
+    }
+
+    /// The keys that were written since the table was loaded, in no order.
+    pub fn written_keys(&self) -> impl Iterator<Item = &str> {
+        self.changed.by_key.keys().map(String::as_str)
+    }
+
+    /// Replaces the key's row in its place, or adds it last. With no row, deletes it.
+    pub fn put(&mut self, key: &str, row: Option<Shared>) {
+        let old = self.get(key).map(|slot| slot.row.clone());
+        let (is_deleted, is_added) = (row.is_none(), old.is_none());
+        self.bytes = self.bytes + size_of_row(row.as_ref()) - size_of_row(old.as_ref());
+        self.row_count = self.row_count + usize::from(!is_deleted) - usize::from(!is_added);
+        let Some(row) = row.or(old) else { return };
+        self.version += 1;
+        let Layer { slots, by_key } = Arc::make_mut(&mut self.changed);
+        match by_key.get(key).filter(|_| !is_added).and_then(|&index| slots.get_mut(index)) {
+            Some(slot) => (slot.row, slot.is_deleted, slot.version) = (row, is_deleted, self.version),
+            None => {
+                by_key.insert(key.to_owned(), slots.len());
+                slots.push(Slot { key: key.to_owned(), row, is_deleted, is_added, version: self.version });
+            }
+        }
+    }
+
+    /// Makes the rows so far the loaded ones, unless it already has some.
+    pub fn finish_loading(&mut self) {
+        if self.loaded.slots.is_empty() {
+            std::mem::swap(&mut self.loaded, &mut self.changed);
+        }
+    }
+
+    /// The highest number that has ever stood between `before` and `after` in a key.
+    pub fn numbering(&self, before: String, after: String) -> Numbering {
+        let known = self.numbering.as_ref().filter(|known| known.before == before && known.after == after);
+        let (mut highest, seen) = known.map_or((0, 0), |known| (known.highest, known.slots_seen));
+        let (loaded, changed) = (&self.loaded.slots, &self.changed.slots);
+        let unseen = [loaded.get(seen..), changed.get(seen.saturating_sub(loaded.len())..)];
+        for slot in unseen.into_iter().flatten().flatten() {
+            let digits = slot.key.strip_prefix(&before).and_then(|rest| rest.strip_suffix(&after));
+            let number = digits.filter(|digits| !digits.starts_with('+')).and_then(|it| it.parse().ok());
+            highest = highest.max(number.unwrap_or(0));
+        }
+        Numbering { before, after, highest, slots_seen: loaded.len() + changed.len() }
+    }
+
+    pub fn remember(&mut self, numbering: Arc<Numbering>) {
+        self.numbering = Some(numbering);
+    }
+
+    /// Appends the row as a placeholder shows it: without hidden fields, and with only those of `pick`.
+    pub fn write_shown(&self, row: Value<'_>, pick: Option<&[String]>, out: &mut String) {
+        let is_among = |key: Value<'_>, names: &[String]| names.iter().any(|name| key.is_string(name));
+        let mut separator = "";
+        out.push('{');
+        for (key, value) in row.entries() {
+            if !is_among(key, &self.about.hidden) && pick.is_none_or(|pick| is_among(key, pick)) {
+                out.extend([std::mem::replace(&mut separator, ","), key.source(), ":"]);
+                value.push_compact(out);
+            }
+        }
+        out.push('}');
+    }
+}
+
+pub(super) fn size_of_row(row: Option<&Shared>) -> usize {
+    row.map_or(0, |row| row.value().source().len())
+}
