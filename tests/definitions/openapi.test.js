@@ -122,7 +122,7 @@ test("an odd path or operation gets a warning, and the rest are tools", () => {
     "put_c",
     "copy_c",
     "get_d_e",
-    "get_d_e_4",
+    "get_d_e_2",
   ]);
   expect(lint([], { tools }).map(({ severity, code, pointer }) => [severity, code, pointer])).toEqual(
     ["~1a", "~1b~1{id/get", "~1c/get", "~1c/additionalOperations/NO GOOD"].map((place) => [

@@ -170,7 +170,8 @@ impl<'a> Api<'a> {
         let is_free = |name: &String| !found.positions.contains_key(name.as_str());
         let name = text(own, "operationId").filter(is_free).unwrap_or_else(|| {
             let usual = name_for(method, path);
-            if is_free(&usual) { usual } else { format!("{usual}_{}", place + 1) }
+            let mut numbered = (2..100).chain(place + 100..).map(|number| format!("{usual}_{number}"));
+            if is_free(&usual) { usual.clone() } else { numbered.find(is_free).unwrap_or_default() }
         });
         let summary =
             ["summary", "description"].into_iter().filter(|name| self.requests.has_room(member(own, name)));
