@@ -4,7 +4,7 @@ import type { SharedSchemas } from "./generated/wasm/toolmock.js";
 import { isUsersText, toolsBytes } from "./loader.js";
 import { wasm } from "./module.js";
 import { callEngine } from "./refusal.js";
-import { type KnownComponents, parseSchema, schemaParts } from "./shared-schemas.js";
+import { type KnownComponents, parseSchema, SCHEMA_FIELDS, schemaParts } from "./shared-schemas.js";
 
 /** With what only a starter set uses. */
 export interface FullDefinition extends ToolDefinition {
@@ -58,7 +58,7 @@ export function frozenDefinition(given: EngineDefinition): ToolDefinition {
 
 function parsed(given: EngineDefinition, known: KnownComponents): FullDefinition {
   const { sharedByInput, sharedByOutput, failure, ...definition } = given;
-  for (const field of ["inputSchema", "outputSchema", "contentSchema"] as const) {
+  for (const field of SCHEMA_FIELDS) {
     const shared = field === "inputSchema" ? sharedByInput : sharedByOutput;
     if (definition[field])
       definition[field] = parseSchema(definition[field] as unknown as string, shared, known);

@@ -9,6 +9,7 @@ import { type MockOptions, SCENARIO_TABLES, type SetInput, type WithScenarioTabl
 import { MockSetError } from "./mock-set-error.js";
 import { wasm } from "./module.js";
 import { type NonJson, nonJsonInSet } from "./non-json.js";
+import { withSharedSchemasOnce } from "./shared-schemas.js";
 
 export type Sets = SetInput | readonly SetInput[];
 
@@ -108,7 +109,8 @@ export function refuseNonJson(found: readonly NonJson[], place: Place, heading?:
 }
 
 export function toolsBytes(tools: unknown): Uint8Array {
-  return documentBytes(agentToolDefinitions(tools) ?? tools, { setIndex: -1, pointer: "/tools" });
+  const plain = withSharedSchemasOnce(agentToolDefinitions(tools) ?? tools);
+  return documentBytes(plain, { setIndex: -1, pointer: "/tools" });
 }
 
 /** Whether the lines and columns of a document would mean anything to the user. Those of a value's JSON do not. */

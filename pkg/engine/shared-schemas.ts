@@ -7,11 +7,37 @@ import type { SharedSchemas } from "./generated/wasm/toolmock.js";
 
 export type JsonSchema = Record<string, unknown>;
 
+/** The components of one document, with those that have been parsed so far. */
+interface Components {
+  shared: SharedSchemas;
+  parsed: Map<string, unknown>;
+}
+
 /** The components that one call has met, by their `id`. */
-export type KnownComponents = Map<number, { shared: SharedSchemas; parsed: Map<string, unknown> }>;
+export type KnownComponents = Map<number, Components>;
+
+export const SCHEMA_FIELDS = ["inputSchema", "outputSchema", "contentSchema"] as const;
 
 /** By the getter of a schema's `$defs`, so that a schema whose `$defs` were replaced is an ordinary one again. */
-const sharedByGetter = new WeakMap<object, SharedSchemas>();
+const componentsByGetter = new WeakMap<object, Components>();
+
+function componentsOf(schema: unknown): Components | undefined {
+  const getter = Object.getOwnPropertyDescriptor(Object(schema), "$defs")?.get;
+  return getter && componentsByGetter.get(getter);
+}
+
+/** The `$defs` that the JSON `text` needs. */
+function defsFor(text: string, { shared, parsed }: Components): object {
+  const names = shared.needed_by(text) as string[];
+  for (const name of names)
+    if (!parsed.has(name)) parsed.set(name, JSON.parse(shared.target(`#/$defs/${name}`)!));
+  return Object.fromEntries(names.map((name) => [name, parsed.get(name)]));
+}
+
+function withoutDefs(schema: object): JsonSchema {
+  const keys = Object.keys(schema).filter((key) => key !== "$defs");
+  return Object.fromEntries(keys.map((key) => [key, (schema as JsonSchema)[key]]));
+}
 
 /** Parses a schema from the engine, and gives it `$defs` if it refers to `shared`. */
 export function parseSchema(
@@ -23,15 +49,9 @@ export function parseSchema(
   if (!shared || !text.includes('"#/$defs/')) return schema;
   const components = known.get(shared.id()) ?? { shared, parsed: new Map() };
   known.set(shared.id(), components);
-  const { parsed } = components;
-  function component(name: string): [string, unknown] {
-    if (!parsed.has(name)) parsed.set(name, JSON.parse(components.shared.target(`#/$defs/${name}`)!));
-    return [name, parsed.get(name)];
-  }
   let defs: object | undefined;
-  const get = () =>
-    (defs ??= Object.fromEntries((components.shared.needed_by(text) as string[]).map(component)));
-  sharedByGetter.set(get, components.shared);
+  const get = () => (defs ??= defsFor(text, components));
+  componentsByGetter.set(get, components);
   return Object.defineProperty(schema, "$defs", {
     enumerable: true,
     configurable: true,
@@ -44,11 +64,33 @@ export function parseSchema(
 
 /** A schema as JSON. Where its `$defs` are shared, they are left out, and `shared` has them. */
 export function schemaParts(schema: object): { text: string; shared?: SharedSchemas } {
-  const getter = Object.getOwnPropertyDescriptor(Object(schema), "$defs")?.get;
-  const shared = getter && sharedByGetter.get(getter);
-  if (!shared) return { text: toJsonText(schema, "The schema") };
-  const own = Object.keys(schema).flatMap((key) =>
-    key === "$defs" ? [] : [[key, (schema as JsonSchema)[key]]],
+  const shared = componentsOf(schema)?.shared;
+  return { text: toJsonText(shared ? withoutDefs(schema) : schema, "The schema"), ...(shared && { shared }) };
+}
+
+/**
+ * A list of tools on its way back to the engine. Their shared `$defs` go once, as `sharedSchemas` in a last item, and
+ * each schema has the number of its own in their place. Any other input is given back.
+ */
+export function withSharedSchemasOnce(tools: unknown): unknown {
+  if (!Array.isArray(tools)) return tools;
+  const groups = new Map<Components, { number: number; schemas: object[] }>();
+  const list = tools.map((given: JsonSchema | undefined) => {
+    let tool = given;
+    for (const field of SCHEMA_FIELDS) {
+      const components = componentsOf(given?.[field]);
+      if (!components) continue;
+      const group = groups.get(components) ?? { number: groups.size, schemas: [] };
+      const schema = { ...withoutDefs(given![field] as object), $defs: group.number };
+      groups.set(components, group);
+      group.schemas.push(schema);
+      tool = { ...tool, [field]: schema };
+    }
+    return tool;
+  });
+  if (groups.size === 0) return tools;
+  const sharedSchemas = Array.from(groups, ([components, { schemas }]) =>
+    defsFor(toJsonText(schemas, "The schemas"), components),
   );
-  return { text: toJsonText(Object.fromEntries(own), "The schema"), shared };
+  return [...list, { sharedSchemas }];
 }

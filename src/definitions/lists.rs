@@ -1,11 +1,13 @@
 //! The tool lists of model APIs and of MCP, and the requests and replies that hold them.
 
+use std::sync::Arc;
+
 use super::normalize::Normalizer;
 use super::{Definition, Definitions, marks_of, openapi};
 use crate::format::{Route, ToolKind, may_write};
-use crate::json_schema::Schema;
+use crate::json_schema::{Components, Schema, Shared};
 use crate::read::{self, Reader};
-use crate::value::json::{Json, Kind, Value};
+use crate::value::json::{Json, Kind, Tree, Value};
 
 pub(super) const SHAPES: &str = "These are read: an OpenAI (chat or responses), Anthropic, Gemini or Bedrock tool list, \
     an MCP tools/list result, an OpenAPI 3 document, a request that holds such a list, JSON Lines of these, \
@@ -48,7 +50,9 @@ fn read(reader: &mut Reader, value: Value<'_>, holder: Option<Value<'_>>, found:
         return reader.inside(name, |reader| list(reader, tools, found));
     }
     if is_tool(value, holder.is_some()) {
-        tool(reader, value, holder).into_iter().for_each(|definition| found.add(reader, definition));
+        tool(reader, value, holder, &found.shared)
+            .into_iter()
+            .for_each(|definition| found.add(reader, definition));
         return true;
     }
     member(&WRAPPERS, Kind::Object).is_some_and(|(name, inner)| {
@@ -60,10 +64,14 @@ fn read(reader: &mut Reader, value: Value<'_>, holder: Option<Value<'_>>, found:
 fn list(reader: &mut Reader, list: Value<'_>, found: &mut Definitions) -> bool {
     let mut holds_tools = list.is_empty();
     let mut strangers = Vec::new();
+    let tables = list.items().last().and_then(|last| last.get("sharedSchemas"));
+    if let Some(tables) = tables {
+        found.shared = tables.items().map(|table| shared_schemas(table, list.items().count())).collect();
+    }
     for (index, item) in list.items().enumerate() {
         if reader.inside(&index.to_string(), |reader| read(reader, item, Some(list), found)) {
             holds_tools = true;
-        } else if !is_run_by_provider(item) {
+        } else if !is_run_by_provider(item) && item.get("sharedSchemas").is_none() {
             strangers.push(index);
         }
     }
@@ -71,6 +79,23 @@ fn list(reader: &mut Reader, list: Value<'_>, found: &mut Definitions) -> bool {
         reader.inside(&index.to_string(), |reader| refuse(reader, "this item is not a tool definition"));
     }
     holds_tools
+}
+
+/// The package sends the `$defs` that many tools of its own list share only once, in the list's last item.
+fn shared_schemas(table: Value<'_>, users: usize) -> Shared {
+    let mut components = Components::used_by(users);
+    table
+        .members()
+        .for_each(|(name, schema)| components.push(name.into(), &Tree::Verbatim(schema.compact())));
+    Arc::new(components.into())
+}
+
+/// A schema whose `$defs` is the number of one of `shared`.
+fn sharing_schema(value: Value<'_>, shared: &[Shared]) -> Option<Schema> {
+    let shared = shared.get(value.get("$defs")?.source().parse::<usize>().ok()?)?;
+    let own =
+        value.members().filter(|(name, _)| name != "$defs").map(|(name, inner)| (name.into(), inner.into()));
+    Schema::new(&Tree::Object(own.collect()), Some(Arc::clone(shared))).ok()
 }
 
 /// Such as `{ "type": "web_search" }` or `{ "googleSearch": {} }`. The agent's code never sees their calls.
@@ -94,7 +119,12 @@ fn is_tool(value: Value<'_>, is_listed: bool) -> bool {
     (has(&INPUTS) && !is_nameless_kind) || (has(&["name"]) && is_plain)
 }
 
-fn tool(reader: &mut Reader, value: Value<'_>, holder: Option<Value<'_>>) -> Option<Definition> {
+fn tool(
+    reader: &mut Reader,
+    value: Value<'_>,
+    holder: Option<Value<'_>>,
+    shared: &[Shared],
+) -> Option<Definition> {
     let stated = |name: &str| value.get(name).filter(|inner| inner.kind() != Kind::Null);
     reader.require(value, "name", "\"the name that the model calls\"");
     let name = reader.field(value, "name", Reader::name);
@@ -113,7 +143,7 @@ fn tool(reader: &mut Reader, value: Value<'_>, holder: Option<Value<'_>>) -> Opt
     }
     let mut schema = |names: &[&'static str]| {
         let name = names.iter().find(|name| stated(name).is_some())?;
-        reader.field(value, name, schema)
+        sharing_schema(stated(name)?, shared).or_else(|| reader.field(value, name, schema))
     };
     let (input, output, content) = (schema(&INPUTS), schema(&OUTPUTS), schema(&["contentSchema"]));
     // These are what `readToolDefinitions` gives of an OpenAPI operation.

@@ -16,7 +16,7 @@ pub(crate) use source::read_definitions;
 use crate::error::{Diagnostic, Severity};
 use crate::format::{Route, ToolKind};
 use crate::http::keywords;
-use crate::json_schema::Schema;
+use crate::json_schema::{Schema, Shared};
 use crate::read::Reader;
 use crate::value::json::Json;
 use crate::value::wording::quoted;
@@ -53,6 +53,8 @@ pub(crate) struct Definition {
 pub(crate) struct Definitions {
     pub tools: Vec<Arc<Definition>>,
     positions: FxHashMap<String, usize>,
+    /// Components that the tools of a list name by number.
+    shared: Vec<Shared>,
 }
 
 impl Definitions {

@@ -213,8 +213,7 @@ impl<'a> Normalizer<'a> {
 
     /// Everything that the schemas so far refer to, directly or not.
     pub fn into_components(mut self, reader: &mut Reader, users: usize) -> Components {
-        let mut components = Components::default();
-        components.users = users;
+        let mut components = Components::used_by(users);
         while let Some((name, target, role)) = self.targets.get(components.len()).cloned() {
             components.push(name, &self.schema_as(target, role));
         }

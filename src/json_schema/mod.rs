@@ -41,10 +41,14 @@ pub(crate) struct Components {
     numbers: FxHashMap<String, usize>,
     bytes: usize,
     /// How many operations share them.
-    pub users: usize,
+    users: usize,
 }
 
 impl Components {
+    pub fn used_by(users: usize) -> Self {
+        Self { users, ..Self::default() }
+    }
+
     pub fn len(&self) -> usize {
         self.list.len()
     }

@@ -224,7 +224,9 @@ describe("a long allOf chain that every operation uses", () => {
     const [{ outputSchema: before }, last] = readToolDefinitions(tools).slice(-2);
     const copy = JSON.parse(JSON.stringify(last));
     expect([structuredClone(last), Object.keys(copy.outputSchema.$defs).length]).toEqual([copy, 399]);
-    expect(callOf([last], "POST", "/t399", { body: { f0: "x" } }).schema.valid).toBe(false);
+    for (const given of [[copy], [last], readToolDefinitions(tools)])
+      expect(callOf(given, "POST", "/t399", { body: { f0: "x" } }).schema.valid).toBe(false);
+    expect(readToolDefinitions([{ name: "other" }, last])[1]).toEqual(copy);
     expect(sampleFromSchema(last.outputSchema)).toEqual(sampleFromSchema(copy.outputSchema));
     expect(before.$defs.S0).toBe(last.outputSchema.$defs.S0);
     last.outputSchema.$defs = { S398: {} };

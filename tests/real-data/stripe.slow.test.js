@@ -45,3 +45,9 @@ test("one of Stripe's tools stands on its own", (context) => {
     { code: "response-schema", pointer: expect.stringContaining("billing_details/address") },
   ]);
 }, 180_000);
+
+test("all of Stripe's tools can be given as a list", (context) => {
+  const tools = readToolDefinitions(stripe(context));
+  const set = { name: "Set", tools: { GetChargesCharge: { otherwise: { json: {} } } } };
+  expect(lint(set, { tools }).map(({ code }) => code)).toContain("response-schema");
+}, 180_000);
