@@ -7,7 +7,7 @@ import {
   type TemplateResult,
 } from "lit";
 import { keyed } from "lit/directives/keyed.js";
-import { type Diagnostic, readToolDefinitions, type ToolDefinition } from "toolmock";
+import type { Diagnostic } from "toolmock";
 import { attempt } from "../base/attempt.js";
 import type { ToolmockEditorElement } from "../base/elements.js";
 import type { EditorHost } from "../base/host.js";
@@ -15,6 +15,7 @@ import { baseStyles, define } from "../ui/index.js";
 import type { CodeBox } from "./controls/code.js";
 import { banners, header } from "./set/header.js";
 import { jsonView } from "./set/json-view.js";
+import { NO_TOOLS, readAgentTools } from "./state/agent-tools.js";
 import { isError } from "./state/findings.js";
 import { focusAt, guardFocus } from "./state/focus.js";
 import type { TriedCall } from "./state/trial.js";
@@ -29,8 +30,6 @@ import { tryPanel } from "./try/panel.js";
 
 const INPUTS = ["value", "tools", "host", "call"] as const;
 
-const isEqual = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
-
 export class ToolmockEditor extends LitElement implements ToolmockEditorElement {
   static override styles: CSSResultGroup = [baseStyles, layoutStyles, partStyles, caseStyles, responseStyles];
 
@@ -44,8 +43,9 @@ export class ToolmockEditor extends LitElement implements ToolmockEditorElement 
 
   #workspace = this.#open("");
   #tools: unknown;
-  #definitions: readonly ToolDefinition[] = [];
-  #toolsError = "";
+  /** `tools` as JSON. A framework gives an equal object on every render. */
+  #toolsText: string | undefined;
+  #agentTools = NO_TOOLS;
   #host: EditorHost | undefined;
   /** A call given since the last render. It outlives a `value` that is set along with it. */
   #givenCall: TriedCall | undefined;
@@ -93,14 +93,14 @@ export class ToolmockEditor extends LitElement implements ToolmockEditorElement 
 
   set tools(tools: unknown) {
     if (tools === this.#tools) return;
-    const isEmpty = tools == null || (Array.isArray(tools) && tools.length === 0);
-    const { result = [], refusal = "" } = attempt(() => (isEmpty ? [] : readToolDefinitions(tools)));
-    const cameAsAttribute = typeof tools === "string" && tools.startsWith("[object ");
     this.#tools = tools;
-    this.#toolsError = cameAsAttribute
-      ? "They came as an attribute that is not JSON. Set the tools property."
-      : refusal;
-    if (!isEqual(result, this.#definitions)) this.#definitions = result;
+    const text = typeof tools === "string" ? tools : attempt(() => JSON.stringify(tools)).result;
+    if (text !== undefined && text === this.#toolsText) return;
+    this.#toolsText = text;
+    const isEmpty = tools == null || (Array.isArray(tools) && tools.length === 0);
+    this.#agentTools = text?.startsWith("[object ")
+      ? { ...NO_TOOLS, faults: ["They came as an attribute that is not JSON. Set the tools property."] }
+      : readAgentTools(...(isEmpty ? [] : [tools]));
     this.requestUpdate();
   }
 
@@ -132,7 +132,7 @@ export class ToolmockEditor extends LitElement implements ToolmockEditorElement 
   }
 
   get errors(): readonly Diagnostic[] {
-    this.#workspace.definitions = this.#definitions;
+    this.#workspace.agentTools = this.#agentTools;
     this.#workspace.settle();
     return this.#workspace.analysis.diagnostics.filter(isError);
   }
@@ -151,7 +151,7 @@ export class ToolmockEditor extends LitElement implements ToolmockEditorElement 
   protected override update(changed: PropertyValues): void {
     const root = this.shadowRoot as ShadowRoot;
     const workspace = this.#workspace;
-    workspace.definitions = this.#definitions;
+    workspace.agentTools = this.#agentTools;
     workspace.host = this.#host ?? {};
     workspace.findings.startRender();
     const keepFocus = guardFocus(root);
@@ -175,7 +175,8 @@ export class ToolmockEditor extends LitElement implements ToolmockEditorElement 
         </div>`;
     // A click on blank space focuses the frame, so that the shortcuts still reach it.
     return html`<div class="frame" tabindex="-1" @keydown=${this.#undoByKey}>
-      ${top}<slot name="notice"></slot>${banners(workspace, this.#toolsError)}${keyed(workspace, panes)}
+      ${top}<slot name="notice"></slot
+      >${banners(workspace, this.#agentTools.faults.join(" "))}${keyed(workspace, panes)}
       ${keyed(workspace.dialog, workspace.dialog?.render())}
       <div class="visually-hidden" aria-live="polite">${workspace.announcement}</div>
     </div>`;

@@ -110,8 +110,8 @@ export class ToolmockLibrary extends LitElement implements ToolmockLibraryElemen
     const frame = frameOf(library, draft, () => void this.back());
     if (draft.kind === "set" || draft.ownSet) return this.#editor(draft, frame);
     const { conversation, check } = this.#conversationOf(library, draft);
-    const { definitions, source } = library.agentTools;
-    return conversationView(conversation, frame, { definitions, host: this.host }, check(source));
+    const tools = library.agentTools;
+    return conversationView(conversation, frame, { ...tools, host: this.host }, check(tools.source));
   }
 
   #editor(draft: Draft, { start, actions, notice }: Frame): unknown {

@@ -4,7 +4,7 @@ import { messageOf } from "../base/attempt.js";
 import { memoizeLast } from "../base/memoize.js";
 import { exportDraft, exportEverything } from "./actions/export.js";
 import { bulleted, Prompts } from "./prompts.js";
-import { type AgentTools, readAgentTools } from "./store/agent-tools.js";
+import { type AgentTools, readAgentTools } from "../editor/state/agent-tools.js";
 import type { Catalog } from "./store/catalog.js";
 import { Draft } from "./store/draft.js";
 import type { Entry, Kind } from "./store/entry.js";

@@ -99,6 +99,7 @@ export class RealServices {
       baseUrl,
       headers: isTrusted ? headers : {},
       session: this.#session,
+      inputSchema: definition?.inputSchema,
       signal,
     });
   }

@@ -103,7 +103,7 @@ export class Draft {
   #check(): { refusal?: string; findings: readonly Diagnostic[] } {
     const refusal = this.#content.isJson ? syntaxError(this.#content.body) : undefined;
     if (refusal) return { refusal, findings: [] };
-    const { text, root, definitions } = this.#workspace;
+    const { text, root, agentTools } = this.#workspace;
     const { name, kind, request, place } = this.#target.tool;
     try {
       const response =
@@ -111,7 +111,7 @@ export class Draft {
       const tools = root.get("tools").set(objectJson([[name, JSON.stringify({ kind, request })]]));
       const { mocks, findings } = analyse(
         editJson(text, [tools, place.get("otherwise").set(response)]),
-        definitions,
+        agentTools.source,
       );
       mocks.dispose();
       return { findings: findings.within(place.get("otherwise")).filter(isProblem) };

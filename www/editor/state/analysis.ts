@@ -1,4 +1,4 @@
-import type { Diagnostic, Mocks, ToolDefinition } from "toolmock";
+import type { Diagnostic, Mocks } from "toolmock";
 import { loadTolerant } from "../../../pkg/entries/authoring.js";
 import { Findings } from "./findings.js";
 import { type Place, readJson } from "./place.js";
@@ -13,12 +13,8 @@ export interface Analysis {
   findings: Findings;
 }
 
-export function analyse(
-  text: string,
-  tools: readonly ToolDefinition[],
-  set: Place = readJson(text),
-): Analysis {
-  const { mocks, diagnostics } = loadTolerant(text, tools.length > 0 ? { tools } : {});
+export function analyse(text: string, tools: unknown, set: Place = readJson(text)): Analysis {
+  const { mocks, diagnostics } = loadTolerant(text, { tools });
   return {
     text,
     mocks,

@@ -2,6 +2,7 @@ import type { ToolDefinition } from "toolmock";
 import type { JsonEdit } from "../../../pkg/entries/authoring.js";
 import { messageOf } from "../../base/attempt.js";
 import type { EditorHost } from "../../base/host.js";
+import { type AgentTools, NO_TOOLS } from "./agent-tools.js";
 import { analyse, type Analysis } from "./analysis.js";
 import type { Findings } from "./findings.js";
 import { History } from "./history.js";
@@ -72,7 +73,7 @@ export class Workspace implements Editable {
   readonly #retyping = new Retyping();
   readonly #onChange: (text: string) => void;
   #text: string;
-  #definitions: readonly ToolDefinition[] = [];
+  #agentTools = NO_TOOLS;
   #root: Place | undefined;
   #analysis: Analysis | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
@@ -92,18 +93,22 @@ export class Workspace implements Editable {
   }
 
   get definitions(): readonly ToolDefinition[] {
-    return this.#definitions;
+    return this.#agentTools.definitions;
   }
 
-  set definitions(definitions: readonly ToolDefinition[]) {
-    if (definitions === this.#definitions) return;
-    this.#definitions = definitions;
+  get agentTools(): AgentTools {
+    return this.#agentTools;
+  }
+
+  set agentTools(tools: AgentTools) {
+    if (tools === this.#agentTools) return;
+    this.#agentTools = tools;
     this.release();
   }
 
   /** While the user types, this is of a slightly earlier text. */
   get analysis(): Analysis {
-    return (this.#analysis ??= analyse(this.#text, this.#definitions, this.root));
+    return (this.#analysis ??= analyse(this.#text, this.#agentTools.source, this.root));
   }
 
   get findings(): Findings {

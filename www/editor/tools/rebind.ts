@@ -42,10 +42,9 @@ export function openRebind(workspace: Workspace, from: string): void {
     byName: (name) => `Use the name “${name}”`,
     refusal: (name) => (isBlank(name) ? undefined : "Already in this set"),
     pick(to) {
-      const { definitions } = workspace;
       try {
         const text = editJson(workspace.text, [placeOf(to).remove()]);
-        plan = { to, ...rebindTool(text, from, to, definitions.length > 0 ? { tools: definitions } : {}) };
+        plan = { to, ...rebindTool(text, from, to, { tools: workspace.agentTools.source }) };
       } catch (error) {
         plan = { to, refusal: messageOf(error) };
       }

@@ -8,7 +8,7 @@ import { button } from "../../editor/controls/buttons.js";
 import { valueOf } from "../../editor/controls/fields.js";
 import { icon } from "../../ui/index.js";
 import type { LibraryState } from "../state.js";
-import type { AgentTools } from "../store/agent-tools.js";
+import type { AgentTools } from "../../editor/state/agent-tools.js";
 import type { Entry } from "../store/entry.js";
 import { chooseFiles, readIncoming } from "./incoming.js";
 

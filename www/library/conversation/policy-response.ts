@@ -2,12 +2,12 @@
 
 import { html, LitElement, type TemplateResult } from "lit";
 import { keyed } from "lit/directives/keyed.js";
-import type { ToolDefinition } from "toolmock";
 import { compactJson, formatJson } from "../../../pkg/entries/authoring.js";
 import type { EditorHost } from "../../base/host.js";
 import { button } from "../../editor/controls/buttons.js";
 import { ToolmockEditor } from "../../editor/index.js";
 import { responseEditor } from "../../editor/response/response.js";
+import type { AgentTools } from "../../editor/state/agent-tools.js";
 import { focusAt } from "../../editor/state/focus.js";
 import { objectJson, type Place, readJson } from "../../editor/state/place.js";
 import { toolFacts } from "../../editor/state/tool-facts.js";
@@ -16,8 +16,7 @@ import { define } from "../../ui/index.js";
 import type { Conversation } from "./state.js";
 
 /** What the response control needs to know of the agent. */
-export interface Agent {
-  definitions: readonly ToolDefinition[];
+export interface Agent extends AgentTools {
   host: EditorHost | undefined;
 }
 
@@ -74,7 +73,7 @@ async function editResponse(
     () => element.requestUpdate(),
     () => conversation.edit([place.set(responseIn(workspace).source)], { typing: place.pointer }),
   );
-  workspace.definitions = agent.definitions;
+  workspace.agentTools = agent;
   workspace.host = agent.host ?? {};
   element.workspace = workspace;
   element.style.background = "none";
