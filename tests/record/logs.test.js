@@ -69,6 +69,24 @@ describe("Gemini and ADK", () => {
     expect(casesOf({ id: "s", app_name: "harbour", events })).toEqual({ tide: [[{}, { json: { m: 5 } }]] });
   });
 
+  test("approvals, and the user's word on a long-running call, are not results", () => {
+    const event = (author, part, more) => ({ author, content: { role: "user", parts: [part] }, ...more });
+    const events = [
+      event("pilot", asks("moor", { berth: 4 }, "1"), { finishReason: "STOP" }),
+      event(
+        "pilot",
+        asks("adk_request_confirmation", { originalFunctionCall: { id: "1", name: "moor" } }, "2"),
+      ),
+      event("pilot", tells("moor", { error: "needs approval" }, "1"), {
+        actions: { requestedToolConfirmations: { 1: {} } },
+      }),
+      event("user", tells("adk_request_confirmation", { confirmed: true }, "2")),
+      event("pilot", tells("moor", { state: "waiting" }, "1")),
+      event("user", tells("moor", { state: "moored" }, "1")),
+    ];
+    expect(casesOf({ events })).toEqual({ moor: [[{ berth: 4 }, { json: { state: "waiting" } }]] });
+  });
+
   test("an eval set, with lists of uses or with events", () => {
     const evalCase = (eval_id, intermediate_data) => ({
       eval_id,
@@ -409,6 +427,13 @@ describe("a transcript that cannot be read", () => {
     const files = { "t.json": runs.map((transcript) => ({ expected: [], transcript })) };
     expect(toolmock(["eval", "t.json"], { files })).toMatchObject({ status: 0, stderr: "" });
   });
+
+  test.each([[{ model: "m", messages: [] }], [{ steps: [] }], [[[], []]]])(
+    "%j is a run with nothing in it",
+    (log) => {
+      expect(imported(log).warnings).toEqual([expect.stringContaining("the set is empty")]);
+    },
+  );
 
   test("is an error for import too", () => {
     expect(() => importTranscript({ error: "crashed" })).toThrow("no message in a known form");

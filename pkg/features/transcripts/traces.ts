@@ -67,6 +67,12 @@ export function unquoted(value: Span | undefined): Span | undefined {
   return (/^\s*["[{]/.test(text) && readSpans(text)) || value;
 }
 
+/** From a span's own name. Nothing for the span that ADK adds to those of parallel calls. */
+export function tracedTool(name = ""): string | undefined {
+  const tool = name.replace(/^execute_tool /, "");
+  return tool.startsWith("(merged") ? undefined : tool;
+}
+
 /** What a traced tool returned. LangChain's tracers log the message that was made of it, with the call's id. */
 export function tracedResult(output: Span): { result: Result; id?: string | undefined } {
   const value = unquoted(output);

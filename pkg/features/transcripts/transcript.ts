@@ -22,7 +22,7 @@ import { sweAgent } from "./readers/swe-agent.js";
 import { tau2 } from "./readers/tau2.js";
 import { Streams } from "./streams.js";
 import { readSteps, type Step } from "./traces.js";
-import { callInDisguise, isMessage, stoppedForCall } from "./unknown.js";
+import { callInDisguise, isEmptyRun, isMessage, stoppedForCall } from "./unknown.js";
 
 export type { TranscriptCall };
 
@@ -35,9 +35,9 @@ const READERS: readonly Reader[] = [
   tau2,
   openAiResponses,
   anthropic,
+  gemini,
   aiSdk,
   bedrock,
-  gemini,
   langChain,
   openAiChat,
 ];
@@ -68,9 +68,12 @@ export function readTranscript(input: unknown, keepText = false): Transcript {
   const log = new TranscriptLog(keepText);
   for (const document of documents) log.visit(document);
   const transcript = log.finish();
-  const isEmptyList = documents.every(({ kind, children }) => kind === "array" && children.length === 0);
-  if (log.isRecognised || isEmptyList) return transcript;
+  if (log.isRecognised || documents.every(isEmptyList)) return transcript;
   throw unusable(`The transcript has no message in a known form. Those are ${KNOWN_LOGS}.`);
+}
+
+function isEmptyList({ kind, children }: Span): boolean {
+  return kind === "array" && children.every(isEmptyList);
 }
 
 class TranscriptLog implements Log {
@@ -108,6 +111,7 @@ class TranscriptLog implements Log {
   visit(item: Span | undefined): true {
     if (!item || !isContainer(item)) return true;
     const reportsBefore = this.#reports;
+    this.isRecognised ||= isEmptyRun(item);
     if (item.kind === "array") this.#visitList(item.children);
     else if (this.#isTaken(item)) return true;
     else for (const child of item.children) this.visit(child);

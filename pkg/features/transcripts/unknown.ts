@@ -8,6 +8,7 @@ const CALL_WORDS = /(tool|function)[-_ ]?(call|use|invocation|request)s?$/i;
 const CLIENT_CALLS = /^(computer|shell|local_shell|apply_patch)_call$/;
 const PROVIDERS_CALLS = /^(server|hosted)_/;
 const MESSAGE_TYPES = /^(message|text|output_text|reasoning)\b|^(response|message|content_block)[._]/;
+const MESSAGE_LISTS = /^(messages|contents|steps|history|input|output|traj|runs)$/;
 
 /** Whether it is a message, a model's answer or a piece of one. */
 export function isMessage(item: Span): boolean {
@@ -17,6 +18,11 @@ export function isMessage(item: Span): boolean {
     field(item, "choices", "candidates", "parts")?.kind === "array" ||
     field(item, "finishReason", "stopReason") !== undefined
   );
+}
+
+/** Whether it is the list that would hold a run's messages, with none in it. */
+export function isEmptyRun({ name = "", kind, children }: Span): boolean {
+  return kind === "array" && children.length === 0 && MESSAGE_LISTS.test(name);
 }
 
 /** Words for the item, if its type or the member that holds it says that it is a call. */

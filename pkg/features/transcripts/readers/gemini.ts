@@ -6,8 +6,7 @@ import { call, failed, field, isTrue, itemsAt, type Log, type ToolEvent, typed }
 export function gemini(item: Span, log: Log): boolean {
   const isSession = field(item, "appName", "app_name") && member(item, "events");
   if (isSession || field(item, "evalId", "eval_id")) log.nextRun();
-  // ADK sends a streamed event in parts, and then whole.
-  if (isTrue(item, "partial") && member(item, "author")) return true;
+  if (member(item, "author") && member(item, "content")) return adkEvent(item, log);
 
   const uses = itemsAt(item, "toolUses", "tool_uses");
   if (uses.some((use) => stringAt(use, "name"))) {
@@ -23,6 +22,27 @@ export function gemini(item: Span, log: Log): boolean {
   }
   const answer = field(item, "functionResponse", "function_response");
   return answer?.kind === "object" && log.add(resultOf(answer));
+}
+
+function adkEvent(event: Span, log: Log): boolean {
+  // ADK sends a streamed event in parts, and then whole.
+  if (isTrue(event, "partial")) return true;
+  const content = member(event, "content");
+  const paused = field(field(event, "actions"), "requestedToolConfirmations", "requested_tool_confirmations");
+  /** Approvals, and what the user later says of a long-running call, are nothing that a tool returned. */
+  function isAside(part: Span): boolean {
+    const answer = field(part, "functionResponse", "function_response");
+    const name = stringAt(answer ?? field(part, "functionCall", "function_call"), "name");
+    if (name?.startsWith("adk_request_")) return true;
+    return Boolean(
+      answer && (stringAt(event, "author") === "user" || member(paused, stringAt(answer, "id") ?? "")),
+    );
+  }
+  const parts = itemsAt(content, "parts");
+  if (parts.length === 0) return false;
+  log.nextTurn();
+  for (const part of parts) if (!isAside(part)) log.visit(part);
+  return log.add();
 }
 
 function callOf(asked: Span): ToolEvent {

@@ -20,7 +20,10 @@ export function har(item: Span, log: Log): boolean {
     const request = requestOf(member(entry, "request"));
     if (!request) continue;
     log.nextTurn();
-    log.add({ id: undefined, ...unrouted(request), request, result: responseOf(request.method, entry) });
+    // Browsers leave out large bodies and uploads. The answer must not pass for that of an empty request.
+    if (request.body === "" && Number(member(member(entry, "request"), "bodySize")?.source) > 0)
+      log.unread("a request whose body was not saved");
+    else log.add({ id: undefined, ...unrouted(request), request, result: responseOf(request.method, entry) });
   }
   return log.add();
 }

@@ -2,7 +2,7 @@
 
 import { member, type Span, stringAt, stringOf } from "../../../engine/spans.js";
 import { call, failed, field, type Log, type Result, typed } from "../reader.js";
-import { tracedResult, unquoted } from "../traces.js";
+import { tracedResult, tracedTool, unquoted } from "../traces.js";
 
 export function langfuse(item: Span, log: Log): boolean {
   const session = stringOf(field(item, "sessionId", "session_id"));
@@ -27,7 +27,10 @@ export function langfuse(item: Span, log: Log): boolean {
     return log.add() && log.trace({ ...step, input: unquoted(input), output: unquoted(output) });
   if (type !== "TOOL" && !sdkName) return log.trace(step);
 
-  const tool = sdkName ?? stringAt(attributes, "gen_ai.tool.name") ?? stringAt(item, "name");
+  const tool = tracedTool(
+    sdkName ?? stringOf(field(attributes, "gen_ai.tool.name", "tool.name")) ?? stringAt(item, "name"),
+  );
+  if (tool === undefined) return true;
   const args = argumentsOf(unquoted(input), unquoted(field(metadata, "inputs")));
   if (args === "unknown" || (!input && !output))
     return log.unread(`an observation of ${JSON.stringify(tool)} without named arguments`);

@@ -2,7 +2,7 @@
 
 import { member, type Span, stringAt, stringOf } from "../../../engine/spans.js";
 import { call, failed, field, itemsAt, type Log, type Result, shown, typed } from "../reader.js";
-import { type Step, tracedResult, unquoted } from "../traces.js";
+import { type Step, tracedResult, tracedTool, unquoted } from "../traces.js";
 import { type Attributes, attributesOf, flattenedMessages } from "./span-attributes.js";
 
 const NAME = ["gen_ai.tool.name", "tool.name", "ai.toolCall.name"];
@@ -47,9 +47,8 @@ export function openTelemetry(item: Span, log: Log): boolean {
 }
 
 function toolSpan(span: Span, attributes: Attributes, step: Step, log: Log): true {
-  const tool = stringOf(first(attributes, NAME)) ?? stringAt(span, "name")?.replace(/^execute_tool /, "");
-  // ADK adds this span to those of parallel calls.
-  if (tool === "(merged tools)") return true;
+  const tool = tracedTool(stringOf(first(attributes, NAME)) ?? stringAt(span, "name"));
+  if (tool === undefined) return true;
   const [args, output] = [first(attributes, ARGUMENTS), first(attributes, RESULT)];
   // With content capture off, ADK writes both as "{}".
   const isBlank =
