@@ -14,12 +14,15 @@ import {
 } from "../features/recording/options.js";
 import type { RecordedCall } from "../features/recording/recorded-call.js";
 import { recordedSetText, type SetOptions } from "../features/recording/recorded-set.js";
-import { roleOf } from "../features/recording/ties.js";
+import { roleOf } from "../features/recording/roles.js";
+import { withoutAddedCases } from "../features/recording/set-text.js";
+import { REDACTED } from "../redact/redactor.js";
 import type { Call } from "../session/call.js";
 import type { JournalListener } from "../session/journal.js";
 import { type Session, sessionOf } from "../session/session.js";
 import { writeAtomically, writeError } from "./atomic-write.js";
 import { type Document, type MockFile, readMockFile } from "./documents.js";
+import { withLock } from "./file-lock.js";
 import { MockFiles } from "./mock-files.js";
 import { pathText, readFile } from "./read-file.js";
 import { refuseToRewriteYaml } from "./yaml/index.js";
@@ -62,7 +65,6 @@ export class Recorder {
   readonly #reported = new Set<string>();
   /** The live calls, in the order made. Those without an answer yet have no value. */
   readonly #calls = new Map<Call, RecordedCall | undefined>();
-  #saved: Call[] = [];
   #runs = 0;
   #replaces: boolean;
   /** The file without those calls, and as it was last written. */
@@ -104,6 +106,12 @@ export class Recorder {
           );
         }
         if (side !== "live") return;
+        if (JSON.stringify([args, request]).includes(REDACTED)) {
+          return this.#warn(
+            `left out a call of ${JSON.stringify(tool)}: it sent ${REDACTED} from a replayed answer in place of ` +
+              "a credential. Record the file afresh.",
+          );
+        }
         waiting.set(call, { call, request, time: Date.now() });
         this.#calls.set(call, undefined);
       },
@@ -123,23 +131,22 @@ export class Recorder {
   }
 
   save(): void {
+    withLock(this.#file, () => this.#rewrite());
+  }
+
+  #rewrite(): void {
     const onDisk =
       !this.#replaces && existsSync(this.#file)
         ? new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(readFile(this.#file))
         : undefined;
-    if (onDisk !== this.#written) {
-      // Someone else has written it since, on top of the calls saved so far.
-      this.#base = this.#written = onDisk;
-      for (const earlier of this.#saved) this.#calls.delete(earlier);
-    }
-    const answered = [...this.#calls].filter(([, recorded]) => recorded);
+    const base = this.#baseOf(onDisk);
     const { name = parse(this.#file).name, onRedact = printRedaction } = this.#options;
     const text = recordedSetText(
-      answered.map(([, recorded]) => recorded as RecordedCall),
+      [...this.#calls.values()].filter((recorded) => recorded !== undefined),
       {
         ...this.#options,
         name,
-        addTo: this.#base,
+        addTo: base,
         inTurn: true,
         onWarning: (message) => this.#warn(message),
         onRedact: ({ count: _count, ...place }) =>
@@ -148,9 +155,15 @@ export class Recorder {
       false,
     );
     if (text !== onDisk) writeAtomically(this.#file, text, { overwrite: true });
+    this.#base = base;
     this.#written = text;
     this.#replaces = false;
-    this.#saved = answered.map(([call]) => call);
+  }
+
+  /** Someone else may have written the file since. Our cases are still made anew, as later calls may tie them. */
+  #baseOf(onDisk: string | undefined): string | undefined {
+    if (onDisk === this.#written) return this.#base;
+    return onDisk && this.#written ? withoutAddedCases(onDisk, this.#written, this.#base) : onDisk;
   }
 
   #warn(message: string): void {

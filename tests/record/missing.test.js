@@ -1,11 +1,13 @@
 // Recording only what a file lacks.
 
-import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { execFile } from "node:child_process";
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { promisify } from "node:util";
 import { mockFetch } from "toolmock/fetch";
 import { loadMocks } from "toolmock/node";
 import { expect, test, vi } from "vitest";
-import { folderWith } from "../support/cli.js";
+import { folderWith, startCommand } from "../support/cli.js";
 import { service } from "../support/services.js";
 
 const double = () => vi.fn(({ n }) => n * 2);
@@ -56,6 +58,69 @@ test("forks, and other mocks on the same file, each add their calls", async () =
     "6",
   ]);
 });
+
+test("processes that share the file lose no call", async () => {
+  const folder = folderWith({});
+  const file = join(folder, "set.json");
+  const source = `
+    import { loadMocks } from "toolmock/node";
+    const [file, who] = process.argv.slice(1);
+    const echo = loadMocks([], { recordMissing: file }).fn("echo", ({ n }) => n);
+    for (let n = 0; n < 20; n++) await echo({ who, n });`;
+  const record = (who) =>
+    promisify(execFile)(process.execPath, ["--input-type=module", "-e", source, file, who]);
+  const ended = await Promise.all(["a", "b", "c"].map(record));
+  expect(ended.map(({ stderr }) => stderr)).toEqual(["", "", ""]);
+  expect(JSON.parse(readFileSync(file)).tools.echo.cases).toHaveLength(60);
+  expect(readdirSync(folder)).toEqual(["set.json"]);
+}, 60_000);
+
+test("a read follows its write though someone else wrote the file between them", async () => {
+  const file = join(folderWith({}), "set.json");
+  const [one, other] = [0, 1].map(() => loadMocks([], { recordMissing: file }));
+  await one.fn("get_lamp", () => "off")({});
+  await other.fn("get_lamp", () => "red")({ room: "hall" });
+  await one.fn("press", () => "ok")({});
+  await one.fn("get_lamp", () => "on")({});
+  const replay = loadMocks(file);
+  const calls = [["get_lamp"], ["get_lamp"], ["press"], ["get_lamp"], ["get_lamp", { room: "hall" }]];
+  expect(calls.map((call) => replay.call(...call).response.body)).toEqual(["off", "off", "ok", "on", "red"]);
+});
+
+test("the refusal of a replayed, redacted credential is not recorded", async () => {
+  const { url } = await service(({ method }) =>
+    method === "POST" ? { body: { access_token: "t0ps3cr3t-t0k3n" } } : { status: 401, body: {} },
+  );
+  const [file, warnings] = [join(folderWith({}), "set.json"), []];
+  const recordMissing = { file, onRedact() {}, onWarning: (message) => warnings.push(message) };
+  const open = () => mockFetch(loadMocks([], { recordMissing, policies: { [url]: "live" } }));
+  await open()(`${url}/login`, { method: "POST" });
+  const fetch = open();
+  const { access_token } = await (await fetch(`${url}/login`, { method: "POST" })).json();
+  await fetch(`${url}/me`, { headers: { authorization: `Bearer ${access_token}` } });
+  expect(Object.keys(JSON.parse(readFileSync(file)).tools)).toEqual([`POST ${url}/login`]);
+  expect(warnings.at(-1)).toContain("it sent REDACTED");
+});
+
+test("serve records a whole origin, keeps it when killed, and then replays it", async () => {
+  const { url, requests } = await service((_request, index) => ({ body: `answer ${index}` }));
+  const folder = folderWith({});
+  const serve = (...flags) => startCommand(["serve", ...flags], folder);
+  const ask = async (server, path, method) => (await fetch(server.url + path, { method })).text();
+  for (const path of ["/orders/7", "/orders/8"]) {
+    const server = await serve("--live", url, "--record-missing", "shop.json");
+    expect(await ask(server, "/orders/7")).toBe("answer 0");
+    await ask(server, path);
+    if (path.endsWith("8")) await ask(server, "/orders/8/cancel", "POST");
+    await server.stop("SIGKILL");
+  }
+  const seen = requests.length;
+  const server = await serve("shop.json");
+  expect(await ask(server, "/orders/8")).toBe("answer 2");
+  expect(await ask(server, "/orders/8/cancel", "POST")).toBe("answer 3");
+  expect(await ask(server, "/orders/8")).toContain("blocked");
+  expect([seen, requests.length]).toEqual([4, 4]);
+}, 60_000);
 
 test("a tool that the file only gives a route gets its first case", async () => {
   const { url, requests } = await service(() => ({ body: "lamp" }));

@@ -68,6 +68,40 @@ describe("reads follow writes", () => {
     expect(replay(imported(log).set, create, create)).toEqual(["1", "2"]);
   });
 
+  test("a read that was made on one side only of a write to its thing is blocked on the other", () => {
+    const before = imported(
+      chat(got(read("A7"), "open"), got(read("B8"), "open"), got(cancel("A7"), "done")),
+    );
+    expect(replay(before.set, read("A7"), cancel("A7"), read("A7"), read("B8"))).toEqual([
+      "open",
+      "done",
+      undefined,
+      "open",
+    ]);
+    const after = imported(chat(got(cancel("A7"), "done"), got(read("A7"), "cancelled")));
+    expect(replay(after.set, read("A7"), cancel("A7"), read("A7"))).toEqual([undefined, "done", "cancelled"]);
+  });
+
+  test.each([
+    ["is about another thing", got(["delete_user", { id: "A7" }], "done")],
+    ["only tells of it", got(["send_order_mail", { id: "A7" }], "done")],
+    ["failed in words", got(cancel("A7"), "Error: too late")],
+    ["failed with an error body", got(cancel("A7"), { error: "too late" })],
+    ["was seen to change nothing", got(cancel("A7"), "done"), got(read("A7"), "open")],
+  ])("a read is free of a write that %s", (_name, ...calls) => {
+    const { set: free } = imported(chat(got(read("A7"), "open"), ...calls));
+    expect(free.tools.get_order.cases.map(({ whenState }) => whenState)).toEqual([undefined]);
+  });
+
+  test.each(["change_status", "flag_as_read", "shuffle_list", "check_in", "find_and_replace", "save_search"])(
+    "%s is not taken for a read",
+    (tool) => {
+      const write = [tool, { id: "A7" }];
+      const log = chat(got(read("A7"), "old"), got(write, "done"), got(read("A7"), "new"));
+      expect(replay(imported(log).set, write, read("A7"))).toEqual(["done", "new"]);
+    },
+  );
+
   test("definitions say which tools only read", () => {
     const log = chat(got(read("A7"), "open"), got(["weather", {}], "rain"), got(read("A7"), "sent"));
     const { set: known } = imported(log, { tools: [{ name: "weather", readOnly: true }] });

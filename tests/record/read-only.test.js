@@ -209,3 +209,26 @@ describe("drift", () => {
     ]);
   });
 });
+
+test("drift repeats a case only if its conditions hold for what would be sent", async () => {
+  const { url, requests } = await service(() => ({ body: "same" }));
+  const conditions = [
+    [{ arg: "$headers.x-shop", op: "isMissing" }],
+    [{ arg: "$headers.x-shop", op: "is", value: "2" }],
+    { "$headers.x-shop": "2" },
+    [{ anyOf: [{ arg: "$query.page", op: "isPresent" }] }],
+  ];
+  const cases = conditions.map((when, n) => ({
+    when,
+    raw: { equals: { n: String(n) } },
+    respond: { text: "same" },
+    recorded: { at: "2030-01-05T10:00:00Z" },
+  }));
+  const set = { name: "Shop", tools: { list: { request: "GET /items", cases } } };
+  const { stdout } = await run(
+    ["drift", "set.json", "--base-url", `${url}/v1`],
+    folderWith({ "set.json": set }),
+  );
+  expect(requests.map((request) => request.url)).toEqual(["/v1/items?n=0", "/v1/items?n=1"]);
+  expect(stdout).toContain("list (2 cases): the case depends on a part of the request");
+});

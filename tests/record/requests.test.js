@@ -120,6 +120,35 @@ test("a header that Vary names can be ignored, and is not matched when it is a c
   expect(ignoring.set.tools.tool.cases[0].when).toBeUndefined();
 });
 
+test("a header that Vary names stays unsent, or a wildcard, where no recorded request chose it", async () => {
+  const sending = (headers) => ["/in", { headers }];
+  const { replayed } = await roundTrip("GET /in", [["/in"]], {
+    headers: { vary: "Accept, Accept-Language, X-Shop, Cookie" },
+    others: [
+      { accept: "*/*", "accept-language": "*", cookie: "a=b" },
+      { "accept-language": "fr" },
+      { "x-shop": "2" },
+    ].map(sending),
+  });
+  expect(replayed).toEqual(["answer 0", "answer 0", "blocked", "blocked"]);
+});
+
+test("a credential is in no condition, name of state or note of a request", async () => {
+  const key = `ghp_${"a1".repeat(18)}`;
+  const headers = { "x-shop": key, "content-type": "application/json" };
+  const requests = [`/in?${key}`, `/in?note=${key}`].map((to) => [
+    to,
+    { headers, body: `{"note":"${key}"}` },
+  ]);
+  const { set, warnings } = await roundTrip("POST /in", requests, { headers: { vary: "X-Shop" } });
+  const log = chat(
+    ["get_key", {}, "none"],
+    ["set_key", { value: key, pin: key }, "ok"],
+    ["get_key", {}, "set"],
+  );
+  expect(JSON.stringify([set, warnings, imported(log).set])).not.toContain("a1a1");
+});
+
 describe("calls that no case can tell apart are left out", () => {
   const upload = (name) => {
     const body = new FormData();
@@ -237,6 +266,16 @@ describe("HAR", () => {
     expect(await send(mocks, `${shop}/orders/7/cancel`, { method: "POST", body })).toBe("done");
     expect(await send(mocks, `${shop}/orders/7`)).toBe("cancelled");
     expect(warnings).toEqual([`left out 1 call of "GET ${shop}/logo" with no result`]);
+  });
+
+  test("a request whose body was not saved does not pass for an empty one", () => {
+    const { set, warnings } = imported(
+      har(entry(1, "POST", `${shop}/upload`, "ok", { bodySize: 9000 }), entry(2, "GET", `${shop}/a`, "ok")),
+    );
+    expect([Object.keys(set.tools), warnings]).toEqual([
+      [`GET ${shop}/a`],
+      ["left out a request whose body was not saved"],
+    ]);
   });
 
   test("a credential in a path is in no name, route or warning", async () => {

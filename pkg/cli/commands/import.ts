@@ -2,11 +2,12 @@ import { basename, parse } from "node:path";
 import { buffer } from "node:stream/consumers";
 import type { Command } from "commander";
 import { ToolmockError, unusable } from "../../base/errors.js";
-import { forTerminal, printNote } from "../../base/terminal.js";
+import { print, printNote } from "../../base/terminal.js";
 import { plural } from "../../base/wording.js";
 import { answeredCalls, inRun } from "../../features/recording/import.js";
 import { type ImportOptions, warnOf } from "../../features/recording/options.js";
-import { type RecordedCall, recordedSetText } from "../../features/recording/recorded-set.js";
+import type { RecordedCall } from "../../features/recording/recorded-call.js";
+import { recordedSetText } from "../../features/recording/recorded-set.js";
 import { writeAtomically } from "../../node/atomic-write.js";
 import { readFile } from "../../node/read-file.js";
 import { toolsOption, wholeNumber } from "../flags.js";
@@ -61,7 +62,7 @@ async function importFiles(files: string[], flags: Flags): Promise<void> {
     throw unusable(`found no tool call with a result in ${files.map(shownName).join(", ")}.`);
   }
   const text = recordedSetText(calls, options, false);
-  if (flags.out === undefined) return void process.stdout.write(forTerminal(text));
+  if (flags.out === undefined) return print(text.trimEnd());
   writeAtomically(flags.out, text, { overwrite: flags.force });
   const tools = new Set(calls.map(({ tool }) => tool));
   printNote(`Wrote ${flags.out} from ${plural(calls.length, "call")} of ${plural(tools.size, "tool")}.`);

@@ -8,9 +8,10 @@ import { type Matcher, matcherFor, narrowed, patternRoom } from "./matcher.js";
 import { type RecordOptions, type Redactions, warnOf } from "./options.js";
 import { type OrderOptions, scriptsFor } from "./order.js";
 import { groupBy, type RecordedCall } from "./recorded-call.js";
-import { queryNames, RequestConditions, requestLayout } from "./request-conditions.js";
+import { pathNames, queryNames, RequestConditions, requestLayout } from "./request-conditions.js";
+import { roleOf } from "./roles.js";
 import { outcomeOf, type RecordedCase } from "./set-text.js";
-import { roleOf, type Seen } from "./ties.js";
+import type { Seen } from "./ties.js";
 import { PATH_SECRET } from "./tool-names.js";
 
 export interface CaseWork extends Omit<OrderOptions, "onLeftOut"> {
@@ -52,7 +53,7 @@ export function casesOf(calls: readonly RecordedCall[], work: CaseWork): Recorde
   return [...groupBy(inOrder, ({ key }) => key)].flatMap(([key, [first]]) => {
     const { tool, call, matcher } = first as Matched;
     const recorded = { at: at ?? call.at, from: redactor.clean(options.from ?? call.from) };
-    const layout = call.request && requestLayout(call.request);
+    const layout = call.request && requestLayout(call.request, redactor);
     return (scripts.get(key) ?? []).map((script) => ({
       ...script,
       tool,
@@ -66,7 +67,7 @@ export function casesOf(calls: readonly RecordedCall[], work: CaseWork): Recorde
 
 /** The arguments that are credentials only because of where in a URL they were. */
 export function secretNames({ request, about }: RecordedCall, redactor: Redactor): string[] {
-  const inPath = about?.request?.match(/(?<=\{)[^}]+/g)?.filter((name) => PATH_SECRET.test(name)) ?? [];
+  const inPath = pathNames(about).filter((name) => PATH_SECRET.test(name));
   return [
     ...inPath,
     ...(request ? queryNames(request).filter((name) => redactor.isCredential(name, true)) : []),

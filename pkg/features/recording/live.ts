@@ -10,7 +10,7 @@ import { checkRecordOptions, type RecordOptions, warnOf, warnOfUnanswered } from
 import type { RecordedCall } from "./recorded-call.js";
 import { recordedSetText, type SetOptions } from "./recorded-set.js";
 
-export const DEFAULT_NAME = "Recording";
+const DEFAULT_NAME = "Recording";
 
 /** `mocks.recording`. */
 export function recording(session: Session, options: RecordOptions = {}): MockSet {
@@ -78,8 +78,4 @@ export function aboutTool(
   const kind = known?.kind ?? (isMcp ? "mcp" : "function");
   const writes = known?.mayWrite;
   return { about: kind === "function" ? {} : { kind, request: known?.request }, writes };
-}
-
-export function headersOf({ headers }: TextRequest): [name: string, value: string][] {
-  return headers.map(({ name, value }) => [name, value]);
 }

@@ -15,6 +15,9 @@ import {
 } from "../../engine/spans.js";
 import { type Cut, REDACTED, withoutCuts } from "../../redact/redactor.js";
 
+/** An entry of `when`. */
+export type Check = Condition | { anyOf: Condition[]; arg?: never; value?: never };
+
 export interface Matcher {
   /** The same for calls that the case cannot tell apart. */
   identity: string;
@@ -22,7 +25,7 @@ export interface Matcher {
   exact: string;
   /** Its arguments without credentials. */
   args: string;
-  when: Condition[];
+  when: Check[];
   /** `equals` is JSON text. */
   raw: { equals: string; ignore: string[] } | { matches: string };
   /** How much it leaves open. A stricter case must come first, or it would never be reached. */
@@ -112,7 +115,7 @@ export function withoutRepeatedKeys(span: Span): Span {
 }
 
 /** The matcher, narrowed to the requests that also meet these conditions. */
-export function narrowed(matcher: Matcher, when: Condition[], unmatched: string): Matcher {
+export function narrowed(matcher: Matcher, when: Check[], unmatched: string): Matcher {
   // `is` takes a number and its text as one, and so it does the ways to encode an accent.
   const asCompared = when.map(({ value, ...rest }) => ({
     ...rest,

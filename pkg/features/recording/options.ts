@@ -1,8 +1,10 @@
 import { checkOptions } from "../../base/options.js";
 import { printNote } from "../../base/terminal.js";
 import { plural } from "../../base/wording.js";
+import { member, type Span, stringOf } from "../../engine/spans.js";
 import { type RedactOptions, Redactor } from "../../redact/redactor.js";
 import type { Place } from "./clean.js";
+import { groupBy } from "./recorded-call.js";
 
 /** A place that credentials were removed from. It never holds their values. */
 export interface Redaction extends Place {
@@ -71,10 +73,22 @@ export function warnOf(options: RecordOptions): (message: string) => void {
 
 /** `tools` has a name for each call. */
 export function warnOfUnanswered(tools: readonly string[], warn: (message: string) => void): void {
-  const counts = new Map<string, number>();
-  for (const tool of tools) counts.set(tool, (counts.get(tool) ?? 0) + 1);
-  for (const [tool, count] of counts)
-    warn(`left out ${plural(count, "call")} of ${JSON.stringify(tool)} with no result`);
+  for (const [tool, { length }] of groupBy(tools, (name) => name))
+    warn(`left out ${plural(length, "call")} of ${JSON.stringify(tool)} with no result`);
+}
+
+/** A recorded set notes the names that it was told to remove and to keep. They hold for later answers too. */
+export function withNamesOf<Options extends RedactOptions>(set: Span | undefined, options: Options): Options {
+  const meta = member(set, "meta");
+  return {
+    ...options,
+    redact: [...textsAt(meta, "redact"), ...(options.redact ?? [])],
+    keep: [...textsAt(meta, "keep"), ...(options.keep ?? [])],
+  };
+}
+
+export function textsAt(span: Span | undefined, name: string): string[] {
+  return member(span, name)?.children.flatMap((item) => stringOf(item) ?? []) ?? [];
 }
 
 /** Counts removals by place. */

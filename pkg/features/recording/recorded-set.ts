@@ -7,11 +7,11 @@ import type { Diagnostic } from "../../engine/generated/types.js";
 import { callIdentity } from "../../engine/json-editing.js";
 import { MockSetError } from "../../engine/mock-set-error.js";
 import { limits } from "../../engine/rules.js";
-import { depthOf, member, readSpans, type Span, stringAt, stringOf } from "../../engine/spans.js";
+import { depthOf, member, readSpans, type Span, stringAt } from "../../engine/spans.js";
 import { Redactor } from "../../redact/redactor.js";
 import { casesOf, secretNames } from "./cases.js";
 import { cleanResponse } from "./clean.js";
-import { printRedaction, type RecordOptions, Redactions, warnOf } from "./options.js";
+import { printRedaction, type RecordOptions, Redactions, warnOf, withNamesOf } from "./options.js";
 import type { RecordedCall } from "./recorded-call.js";
 import {
   bytesNeeded,
@@ -21,6 +21,7 @@ import {
   matchText,
   newSetText,
   type RecordedCase,
+  setSpan,
   utf8Length,
 } from "./set-text.js";
 import { withToolNames } from "./tool-names.js";
@@ -70,10 +71,7 @@ export function recordedSetText(
   const cases = casesOf(calls, { options, redactor, redactions, plainNumbers, inTurn, isTaken }).filter(
     (one) => {
       if (!isInSet(one)) return true;
-      leaveOut(
-        one.tool,
-        "the set has that call already, for other state or fewer times. Record the set afresh",
-      );
+      leaveOut(one.tool, "the set has that call already. If it no longer answers it, record the set afresh");
       return false;
     },
   );
@@ -90,18 +88,7 @@ export function recordedSetText(
 
 function readSet(text: string): Span {
   Engine.load(text).free();
-  return readSpans(text.replace(/^\uFEFF/, "")) as Span;
-}
-
-/** A recorded set notes the names that it was told to remove and to keep. They hold for what is added too. */
-function withNamesOf<Options extends RecordOptions>(set: Span | undefined, options: Options): Options {
-  const noted = (list: string) =>
-    member(member(set, "meta"), list)?.children.flatMap((name) => stringOf(name) ?? []) ?? [];
-  return {
-    ...options,
-    redact: [...noted("redact"), ...(options.redact ?? [])],
-    keep: [...noted("keep"), ...(options.keep ?? [])],
-  };
+  return setSpan(text) as Span;
 }
 
 /** A second case for a call that the set has would answer in every state that the first does not. */

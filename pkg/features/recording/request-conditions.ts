@@ -7,10 +7,11 @@ import { compact, member, readSpans, scalars, type Span, stringOf } from "../../
 import { REDACTED, type Redactor } from "../../redact/redactor.js";
 import { unrouted } from "../transcripts/unrouted.js";
 import { type Place, placeOf } from "./clean.js";
+import type { Check } from "./matcher.js";
 import type { RecordedCall } from "./recorded-call.js";
 
 export interface RequestMatch {
-  when: Condition[];
+  when: Check[];
   /** What else the request held, which no condition can ask for. */
   unmatched: string;
   /** Credentials that a condition would have held. */
@@ -28,8 +29,8 @@ interface Body {
 /** They choose the answer, though no `Vary` names them. The last stands for a body that is not text. */
 const ALWAYS_VARYING = ["range", "if-match", "if-none-match", "if-modified-since", "toolmock-bytes"];
 /** Clients add these by themselves, so another client would miss a case that asked for them. */
-const CLIENTS_OWN = /^(user-agent|origin|referer|host|sec-.*)$/;
-const WILDCARD = /^\*(\/\*)?$/;
+const CLIENTS_OWN = /^(user-agent|origin|referer|host|x-requested-with|(sec|access-control)-.*)$/;
+const WILDCARDS = ["*", "*/*"];
 
 /** Reading a body takes an engine of its own, and a recorder that saves after every call would do it each time. */
 const bodies = new WeakMap<TextRequest, Body>();
@@ -55,13 +56,13 @@ export class RequestConditions {
         .toLowerCase()
         .split(/\s*,\s*/),
     );
-    for (const name of new Set([...named, ...ALWAYS_VARYING])) {
+    for (const name of new Set([...named.filter((one) => /^\w/.test(one)), ...ALWAYS_VARYING])) {
       const values = new Set(requests.map((request) => headerOf(request, name)));
       // A body is stored unpacked, whatever encoding was asked for.
       if (name !== "accept-encoding") this.#varying.set(name, values.size > 1);
     }
 
-    const inPath = new Set(calls[0]?.about?.request?.match(/(?<=\{)[^}]+/g));
+    const inPath = new Set(pathNames(calls[0]?.about));
     const inQuery = new Set(requests.flatMap(queryNames));
     const inBody = new Set(
       requests.flatMap((request) => bodyOf(request).fields?.children.map(({ name }) => name ?? "") ?? []),
@@ -87,15 +88,16 @@ export class RequestConditions {
     }
     for (const [name, differs] of this.#varying) {
       const value = headerOf(request, name);
-      const isChosen = value !== undefined && !WILDCARD.test(value) && !CLIENTS_OWN.test(name);
-      if (differs || isChosen)
-        this.#matchValue(
-          ["$headers", name],
-          value === undefined ? value : readSpans(JSON.stringify(value)),
-          match,
-        );
+      const steps: [string, string] = ["$headers", name];
+      const arg = spellPath(steps);
+      if (this.#ignored.has(arg) || (!differs && CLIENTS_OWN.test(name))) continue;
+      if (differs || (value !== undefined && !WILDCARDS.includes(value)))
+        this.#matchValue(steps, value === undefined ? value : readSpans(JSON.stringify(value)), match);
+      // A service may pass over a range or a precondition, so its whole answer is right for those too.
+      else if (!ALWAYS_VARYING.includes(name) && !this.#redactor.isCredential(name))
+        match.when.push(unchosen(arg));
     }
-    return { ...match, when: match.when.filter(({ arg }) => !this.#ignored.has(arg)) };
+    return { ...match, when: match.when.filter(({ arg = "" }) => !this.#ignored.has(arg)) };
   }
 
   /** Gives the value's JSON, if it is matched. */
@@ -131,6 +133,16 @@ export class RequestConditions {
   }
 }
 
+/** For a header that was left to the client. Some then send a wildcard, and some nothing. */
+function unchosen(arg: string): Check {
+  return {
+    anyOf: [
+      { arg, op: "isMissing" },
+      { arg, op: "isOneOf", value: WILDCARDS },
+    ],
+  };
+}
+
 /** The value goes in as text, which keeps every digit of its numbers. */
 function is(arg: string, value: Span): Condition {
   if (value.kind === "null") return { arg, op: "isMissing" };
@@ -152,6 +164,10 @@ function queryOf(request: TextRequest): Span | undefined {
   return readSpans(unrouted({ ...request, body: "" }).args);
 }
 
+export function pathNames(about: RecordedCall["about"]): string[] {
+  return about?.request?.match(/(?<=\{)[^}]+/g) ?? [];
+}
+
 export function queryNames({ url }: TextRequest): string[] {
   return [...new Set(new URL(url, "path:/").searchParams.keys())];
 }
@@ -162,8 +178,9 @@ function headerOf({ headers }: Pick<TextRequest, "headers">, header: string): st
 }
 
 /** How `drift` must send the request again, where that is not the usual way. */
-export function requestLayout(request: TextRequest): RequestLayout | undefined {
-  const query = queryNames(request);
+export function requestLayout(request: TextRequest, redactor: Redactor): RequestLayout | undefined {
+  // A key may stand in a query as a name with no value.
+  const query = queryNames(request).map((name) => redactor.clean(name));
   const isForm =
     /form-(urlencoded|data)/i.test(headerOf(request, "content-type") ?? "") && !/^\s*[[{]/.test(request.body);
   if (!methodHasBody(request.method) || (query.length === 0 && !isForm)) return undefined;

@@ -94,6 +94,24 @@ export function extendedSetText(
   return editJson(text, edits);
 }
 
+/** `text` without the cases that `written` added to `base`. One that has been edited since stays. */
+export function withoutAddedCases(text: string, written: string, base = ""): string {
+  const [now, before] = [setSpan(text), setSpan(base)];
+  const edits = member(setSpan(written), "tools")?.children.flatMap((tool) => {
+    const name = tool.name ?? "";
+    const added = member(tool, "cases")?.children.slice(casesIn(before, name).length);
+    const own = new Set(added?.map(compact));
+    return casesIn(now, name).flatMap((one, index): JsonEdit[] =>
+      own.has(compact(one)) ? [{ op: "remove", pointer: pointerTo("tools", name, "cases", index) }] : [],
+    );
+  });
+  return editJson(text, edits?.toReversed() ?? []);
+}
+
+export function setSpan(text: string): Span | undefined {
+  return readSpans(text.replace(/^\uFEFF/, ""));
+}
+
 export function casesIn(set: Span | undefined, tool: string): Span[] {
   return member(member(member(set, "tools"), tool), "cases")?.children ?? [];
 }

@@ -2,8 +2,10 @@
 
 import type { MockResponse } from "../../engine/generated/types.js";
 import { readSpans, scalars, stringOf } from "../../engine/spans.js";
-import { bodyText } from "./clean.js";
-import { groupBy, type RecordedCall } from "./recorded-call.js";
+import { notAnAnswer } from "../real/not-an-answer.js";
+import { bodyText, exactResponse } from "./clean.js";
+import { groupBy } from "./recorded-call.js";
+import { type Role, subjectOf } from "./roles.js";
 
 /** A recorded call, without its credentials. */
 export interface Seen {
@@ -18,8 +20,6 @@ export interface Seen {
   run: number;
 }
 
-export type Role = "reads" | "writes" | "either";
-
 /** One write, wherever a run makes it: such as the second `cancel` of order 7 that succeeded. */
 export interface Write {
   call: Seen;
@@ -33,32 +33,9 @@ export interface Ties {
   followed: Map<string, Map<Write, number>>;
 }
 
-const READING_WORDS =
-  /^(get|list|read|search|find|fetch|lookup|view|show|describe|check|poll|status|sleep|wait|think|calculate)$/;
-const WRITING_WORDS = /^(create|add|insert|post|send|book|update|set|edit|write|put|delete|remove|cancel)$/;
 /** How far back a change's cause is looked for, and how many writes may share it. */
 const MAX_CANDIDATES = 1000;
 const MAX_CAUSES = 20;
-
-/** A definition or a method decides. Without either, a GraphQL operation or the first verb in the tool's name does. */
-export function roleOf({
-  tool,
-  writes,
-  request,
-  args,
-}: Pick<RecordedCall, "tool" | "writes" | "request" | "args">): Role {
-  if (writes === false) return "reads";
-  if (request && request.method !== "POST") return "writes";
-  const operation = request && /"query":"(?:\s|\\[nrt])*(mutation\b|query\b|\{)/.exec(args)?.[1];
-  if (operation) return operation === "mutation" ? "writes" : "reads";
-  const words = (tool.split("/").at(-1) ?? "")
-    .split(/[^A-Za-z]+|(?<=[a-z])(?=[A-Z])/)
-    .map((word) => word.toLowerCase());
-  const verb = words.find((word) => READING_WORDS.test(word) || WRITING_WORDS.test(word));
-  if (verb) return READING_WORDS.test(verb) ? "reads" : "writes";
-  // Searches and JSON-RPC also read by POST.
-  return request && !/"(query|method)"\s*:/.test(args) ? "writes" : "either";
-}
 
 export function findTies(calls: readonly Seen[]): Ties {
   const writes = new Map<Seen, Write>();
@@ -79,9 +56,8 @@ export function findTies(calls: readonly Seen[]): Ties {
     }
   }
 
-  const changing = [...groupBy(calls, (call) => call.key)].filter(([, same]) =>
-    same.some(({ outcome }) => outcome !== same[0]?.outcome),
-  );
+  const byKey = groupBy(calls, (call) => call.key);
+  const changing = [...byKey].filter(([, same]) => same.some(({ outcome }) => outcome !== same[0]?.outcome));
   const changingKeys = new Set(changing.map(([key]) => key));
   const writesBefore = (call: Seen) => places.get(call)?.before ?? 0;
 
@@ -143,7 +119,58 @@ export function findTies(calls: readonly Seen[]): Ties {
     }
     if (numbered.size > 0) followed.set(key, numbered);
   }
+  for (const [key, unseen] of unseenWrites(byKey, writes, writesBefore)) {
+    const numbered = followed.get(key) ?? new Map<Write, number>();
+    // They share one number, since nothing shows that their order matters.
+    const number = numbered.size + 1;
+    for (const write of unseen) if (!numbered.has(write)) numbered.set(write, number);
+    followed.set(key, numbered);
+  }
   return { writes, followed };
+}
+
+/**
+ * By a read's key: the writes to the same thing that it was made on one side of only, so the other is unknown.
+ * Calls that several runs made are left free, as runs may be replayed one after another on the same mocks.
+ */
+function unseenWrites(
+  byKey: Map<string, Seen[]>,
+  writes: Ties["writes"],
+  writesBefore: (call: Seen) => number,
+): [key: string, writes: Write[]][] {
+  const ofOneRun = [...byKey.values()].filter((same) => same.every(({ run }) => run === same[0]?.run));
+  const writesTo = indexBySubject(ofOneRun.flat().flatMap((call) => writes.get(call) ?? []));
+  return ofOneRun.flatMap((reads) => {
+    const [first, last] = [reads[0], reads.at(-1)] as [Seen, Seen];
+    const isBefore = (write: Seen, read: Seen) => writesBefore(write) < writesBefore(read);
+    const unseen = writesTo(first).filter(
+      ({ call }) => call.run === first.run && isBefore(call, first) === isBefore(call, last),
+    );
+    return unseen.length > 0 ? [[first.key, unseen]] : [];
+  });
+}
+
+/** Gives a read the writes that plainly change it: `cancel_order A7` for `get_order A7`, or those to its address. */
+function indexBySubject(writes: Write[]): (read: Seen) => Write[] {
+  const entries = writes.flatMap((write) => {
+    const subject = write.call.role === "writes" && subjectOf(write.call.tool);
+    if (!subject) return [];
+    // `POST /orders/7/cancel` is about `/orders/7`.
+    const places = subject.includes("/")
+      ? [subject, subject.replace(/(?<=\d[^/]*)\/[^/\d]+$/, "")]
+      : valuesOf(write.call).map((value) => `${subject} ${value}`);
+    return Array.from(new Set(places), (place) => ({ place, write }));
+  });
+  const byPlace = groupBy(entries, ({ place }) => place);
+  return (read) => {
+    const subject = byPlace.size > 0 && read.role === "reads" && subjectOf(read.tool);
+    if (!subject) return [];
+    const wanted = subject.includes("/") ? [] : valuesOf(read);
+    return (byPlace.get([subject, ...wanted.slice(0, 1)].join(" ")) ?? [])
+      .slice(-MAX_CAUSES)
+      .map(({ write }) => write)
+      .filter(({ call }) => wanted.every((value) => valuesOf(call).includes(value)));
+  };
 }
 
 /** The writes that have no values, or have one that is in the read's arguments or in either of its results. */
@@ -177,8 +204,11 @@ export function valuesOf(call: Seen): string[] {
   return values.get(call) as string[];
 }
 
-function hasFailed({ isError, status = 200, rpcError, fault }: MockResponse): boolean {
-  return isError === true || status >= 400 || rpcError !== undefined || fault !== undefined;
+/** Most logs have no mark for an error, so what the result says counts too. */
+function hasFailed(response: MockResponse): boolean {
+  const { isError, status = 200, rpcError, fault, text = "" } = response;
+  if (isError || status >= 400 || rpcError || fault) return true;
+  return /^error\b/i.test(text) || notAnAnswer(exactResponse(response)) !== undefined;
 }
 
 /** A failure that says nothing of the data, and that a client retries. */

@@ -2,7 +2,10 @@
 
 import { unusable } from "../../base/errors.js";
 import { pointerTo } from "../../base/pointer.js";
+import { Engine } from "../../engine/engine.js";
 import type { MockResponse } from "../../engine/generated/types.js";
+import type { MockRequest } from "../../engine/inputs.js";
+import { toTextRequest } from "../../engine/request.js";
 import { spellPath } from "../../engine/rules.js";
 import {
   compact,
@@ -17,6 +20,7 @@ import {
 import type { RequestOptions } from "../../features/real/http-request.js";
 import { BYTES_HEADER } from "../../features/real/request-body.js";
 import { placeOf } from "../../features/recording/clean.js";
+import { textsAt } from "../../features/recording/options.js";
 import { REDACTED } from "../../redact/redactor.js";
 import type { Document } from "../documents.js";
 
@@ -63,7 +67,8 @@ export function recordedCases({ bytes, origin }: Document): RecordedCase[] {
 
 /** A fault or a template was written by hand, and is nothing that the service said. */
 function storedResponses(recorded: Span): StoredResponse[] {
-  const respond = member(recorded, "respond") as Span;
+  const respond = member(recorded, "respond");
+  if (respond === undefined) return [];
   const isList = respond.kind === "array";
   return (isList ? respond.children : [respond]).flatMap((span, index) => {
     const { json: _json, ...rest } = JSON.parse(span.source) as MockResponse;
@@ -85,9 +90,6 @@ export function argumentsOf(recorded: RecordedCase, credentials: ReadonlyMap<str
   const stored = storedArguments(recorded);
   const conditions = member(recorded.span, "when")?.children ?? [];
   if (stored === undefined) throw unusable("the case has no raw.equals to take the arguments from");
-  if (conditions.some((condition) => stringAt(condition, "arg")?.startsWith("$") && !headerIn(condition))) {
-    throw unusable("the case depends on a part of the request that is not an argument");
-  }
   const isNumber = (path: string, text: string) =>
     /^-?\d/.test(text) &&
     readSpans(text) &&
@@ -120,12 +122,21 @@ function headerIn(condition: Span): [name: string, value: string] | undefined {
   return name && name !== BYTES_HEADER && value !== undefined ? [name, value] : undefined;
 }
 
+/** Whether the case's `when` holds for this request. One that asks for more than drift can send does not. */
+export function takesRequest({ span }: RecordedCase, route: string, request: MockRequest): boolean {
+  const when = member(span, "when")?.source;
+  if (!when?.includes('"$')) return true;
+  const tool = `{"request":${JSON.stringify(route)},"cases":[{"when":${when},"respond":{}}]}`;
+  const engine = Engine.load(`{"name":"Case","tools":{"tool":${tool}}}`);
+  try {
+    return engine.decideRequest(toTextRequest(request)).decision.outcome === "case";
+  } finally {
+    engine.free();
+  }
+}
+
 /** Where the recorder noted that the arguments go. */
 export function layoutOf({ span }: RecordedCase): Pick<RequestOptions, "query" | "form"> {
   const request = member(member(span, "meta"), "request");
   return { query: textsAt(request, "query"), form: member(request, "form")?.source === "true" };
-}
-
-export function textsAt(span: Span | undefined, name: string): string[] {
-  return member(span, name)?.children.flatMap((item) => stringOf(item) ?? []) ?? [];
 }

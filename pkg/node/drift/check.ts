@@ -2,10 +2,11 @@
 
 import { ToolmockError } from "../../base/errors.js";
 import type { MockResponse } from "../../engine/generated/types.js";
-import { member, scalars } from "../../engine/spans.js";
+import { scalars } from "../../engine/spans.js";
 import { cleanResponse, exactResponse, type Place, placeOf } from "../../features/recording/clean.js";
+import { withNamesOf } from "../../features/recording/options.js";
 import { REDACTED, type RedactOptions, Redactor } from "../../redact/redactor.js";
-import { type RecordedCase, type RecordedSet, type StoredResponse, textsAt } from "./cases.js";
+import { type RecordedCase, type RecordedSet, type StoredResponse } from "./cases.js";
 import { bodyOf, type Change, CHANGE_KINDS, compare } from "./compare.js";
 import type { Access, Plan } from "./targets.js";
 
@@ -52,10 +53,8 @@ function redactorFor(
   { headers, credentials }: Access,
   options: RedactOptions,
 ): Redactor {
-  const meta = member(span, "meta");
   const redactor = new Redactor({
-    redact: [...(options.redact ?? []), ...textsAt(meta, "redact")],
-    keep: [...(options.keep ?? []), ...textsAt(meta, "keep")],
+    ...withNamesOf(span, options),
     secrets: [...(options.secrets ?? []), ...credentials.values()],
   });
   for (const [name, value] of Object.entries(headers)) {

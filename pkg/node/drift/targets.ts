@@ -10,7 +10,7 @@ import { callReadOnly } from "../../features/real/read-only.js";
 import { fitsDouble } from "../../features/recording/matcher.js";
 import type { Session } from "../../session/session.js";
 import type { McpConnection } from "../mcp-client.js";
-import { argumentsOf, headersOf, layoutOf, type RecordedCase } from "./cases.js";
+import { argumentsOf, headersOf, layoutOf, type RecordedCase, takesRequest } from "./cases.js";
 
 export interface Access {
   baseUrl: string | undefined;
@@ -87,8 +87,16 @@ function planHttp(
       ({ response: { status = 0 } }) => status >= 300 && status < 400,
     ),
   };
+  // The route names the recorded host, and no base URL's path.
+  const { url, contentType, ...sent } = buildRequest(route, args, {
+    ...options,
+    baseUrl: origin ?? new URL(baseUrl).origin,
+  });
+  const headers = { "content-type": contentType, ...options.headers };
+  if (!takesRequest(recorded, route, { ...sent, url, headers }))
+    return { skip: "the case depends on a part of the request that is not an argument" };
   return {
-    address: buildRequest(route, args, options).url.origin,
+    address: new URL(baseUrl).origin,
     call: () => callReadOnly(route, args, options),
   };
 }
