@@ -8,7 +8,7 @@ export type { LintOptions } from "../features/authoring/lint.js";
 export { readToolDefinitions } from "../engine/definitions.js";
 export { type Rebinding, rebindTool } from "../features/authoring/rebind.js";
 export { sampleFromSchema } from "../schema/sample.js";
-export { starterSet } from "../features/authoring/starter.js";
+export { type StarterOptions, starterSet } from "../features/authoring/starter.js";
 export {
   type ResponseTemplate,
   responseTemplates,

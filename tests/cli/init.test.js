@@ -94,3 +94,14 @@ test.for([
     stderr: expect.stringMatching(/api\.yaml:[3-9]:\d+: .*aliases written out.*\[limit\]/),
   });
 });
+
+test("init says what it skipped, what it has no sample for, and that it found no collection", () => {
+  const schema = { type: "string", not: { type: "string" } };
+  const get = { operationId: "odd", responses: { 200: { content: { "application/json": { schema } } } } };
+  const files = { "api.json": { openapi: "3.1.0", paths: { "/{a": { get: {} }, "/b": { get } } } };
+  const { status, stderr } = toolmock(["init", "--records", "--tools", "api.json"], { files });
+  expect(status).toBe(0);
+  expect(stderr).toMatch(/^api\.json:\d+:\d+: warning: .*\[skipped-operation\]/m);
+  expect(stderr).toContain("Edit /tools/odd/otherwise/json: the response does not fit");
+  expect(stderr).toContain("the set has no tables");
+});

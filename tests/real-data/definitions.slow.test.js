@@ -1,4 +1,5 @@
 import { createMocks, importTranscript, lint, readToolDefinitions, starterSet } from "toolmock";
+import { mockFetch } from "toolmock/fetch";
 import { expect, test } from "vitest";
 import { toolmock } from "../support/cli.js";
 import { dataPath, readData } from "../support/data.js";
@@ -94,4 +95,23 @@ test("faults planted in the pet store's starter set are found", (context) => {
     "unmocked-tool",
     "unreachable-case",
   ]);
+});
+
+test("after init --records, a pet that is created can be read, listed and deleted", async (context) => {
+  const tools = readData(context, "openapi/petstore-expanded.json");
+  const { stdout } = toolmock(["init", "--records", "--tools", dataPath("openapi/petstore-expanded.yaml")]);
+  expect(lint(stdout, { tools })).toEqual([]);
+  const mocks = createMocks(stdout, { tools });
+  const send = (path, init) => mockFetch(mocks)(`https://petstore.swagger.io/v2${path}`, init);
+  const read = async (path, init) => (await send(path, init)).json();
+
+  const pet = await read("/pets", { method: "POST", body: JSON.stringify({ name: "Rex", tag: "dog" }) });
+  expect(pet).toEqual({ id: 2, name: "Rex", tag: "dog" });
+  expect(await read("/pets/2")).toEqual(pet);
+  expect(await read("/pets")).toContainEqual(pet);
+  expect(await read("/pets?tags=dog&tags=cat")).toEqual([pet]);
+  expect((await send("/pets/2", { method: "DELETE" })).status).toBe(204);
+  expect((await send("/pets/2")).status).toBe(404);
+  expect(await read("/pets")).not.toContainEqual(pet);
+  mocks.verify();
 });

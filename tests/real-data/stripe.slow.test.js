@@ -5,7 +5,8 @@ import { parse } from "yaml";
 import { readData } from "../support/data.js";
 
 let json;
-const stripe = (context) => (json ??= JSON.stringify(parse(readData(context, "stripe/spec3.yaml"))));
+const stripe = (context) =>
+  (json ??= JSON.stringify(parse(readData(context, "stripe/spec3.yaml"), { uniqueKeys: false })));
 
 test("Stripe's starter set lints clean, and serves the forms that its SDK sends", async (context) => {
   const tools = stripe(context);
@@ -50,4 +51,24 @@ test("all of Stripe's tools can be given as a list", (context) => {
   const tools = readToolDefinitions(stripe(context));
   const set = { name: "Set", tools: { GetChargesCharge: { otherwise: { json: {} } } } };
   expect(lint(set, { tools }).map(({ code }) => code)).toContain("response-schema");
+}, 180_000);
+
+test("with records, a customer is created, updated, listed and deleted", (context) => {
+  const tools = stripe(context);
+  const set = starterSet(tools, { records: true });
+  expect(lint(set, { tools })).toEqual([]);
+  const mocks = createMocks(set, { tools });
+  const send = (method, path, form) =>
+    JSON.parse(
+      mocks.callRequest({ method, url: `/v1/customers${path}`, body: form && new URLSearchParams(form) })
+        .response.body,
+    );
+
+  const { id } = send("POST", "", "email=ana@example.com&metadata[plan]=free");
+  const customer = send("POST", `/${id}`, "name=Ana");
+  expect(customer).toMatchObject({ id, object: "customer", name: "Ana", metadata: { plan: "free" } });
+  expect(send("GET", "?email=ana@example.com")).toMatchObject({ data: [customer], has_more: false });
+  expect(send("DELETE", `/${id}`)).toEqual({ id, object: "customer", deleted: true });
+  expect(send("GET", `/${id}`)).toHaveProperty("error");
+  mocks.verify();
 }, 180_000);

@@ -1,8 +1,9 @@
 import type { Command } from "commander";
 import { ToolmockError, unusable } from "../../base/errors.js";
-import { plural } from "../../base/wording.js";
+import { plural, printable } from "../../base/wording.js";
 import type { MockSet } from "../../engine/generated/types.js";
 import { MockSetError } from "../../engine/mock-set-error.js";
+import { lint } from "../../features/authoring/lint.js";
 import { starterSet } from "../../features/authoring/starter.js";
 import { writeAtomically } from "../../node/atomic-write.js";
 import { formatDiagnostic, loadError } from "../../node/diagnostics.js";
@@ -14,6 +15,7 @@ interface Flags {
   tools: string;
   out?: string;
   name?: string;
+  records?: boolean;
   force?: boolean;
 }
 
@@ -24,15 +26,19 @@ export function addInit(program: Command): void {
     .addOption(toolsOption().makeOptionMandatory())
     .option("-o, --out <file>", "write the set here, not to standard output")
     .option("--name <name>", "the set's name")
+    .option("--records", "give an OpenAPI document's collections tables, so that what is created can be read")
     .option("--force", "overwrite the file if it exists")
     .action(init);
 }
 
-function init({ tools, out, name, force }: Flags): void {
+function init({ tools, out, name, records, force }: Flags): void {
   if (name?.trim() === "") throw unusable("--name is blank.");
-  const set = starterFor(tools);
+  const set = starterFor(tools, records);
   const count = Object.keys(set.tools ?? {}).length;
   if (count === 0) throw unusable(`${tools} defines no tools.`);
+  const tables = Object.keys(set.records ?? {}).length;
+  if (records && tables === 0)
+    console.error(`${tools} has no operations that plainly form a collection, so the set has no tables.`);
   const text = `${JSON.stringify({ ...set, name: name ?? set.name }, null, 2)}\n`;
   if (out === undefined) return void process.stdout.write(text);
   try {
@@ -41,15 +47,22 @@ function init({ tools, out, name, force }: Flags): void {
     const exists = error instanceof ToolmockError && error.code === "file-exists";
     throw exists ? unusable(`${error.message} Add --force to replace it.`) : error;
   }
-  console.error(`Wrote ${out} with ${plural(count, "tool")}.`);
+  console.error(
+    `Wrote ${out} with ${plural(count, "tool")}${tables > 0 ? ` and ${plural(tables, "table")}` : ""}.`,
+  );
 }
 
-function starterFor(file: string): MockSet {
+function starterFor(file: string, records?: boolean): MockSet {
   const files = new MockFiles([], {}, readToolsFile(file));
   try {
-    const set = starterSet(files.options.tools);
-    for (const finding of files.lint())
-      if (finding.severity === "warning") console.error(formatDiagnostic(finding));
+    const set = starterSet(files.options.tools, { records });
+    // What was skipped in the definitions, and any response for which no sample fits.
+    for (const finding of lint(set, files.options).filter(({ severity }) => severity === "warning")) {
+      const { setIndex, pointer, message } = finding;
+      console.error(
+        setIndex < 0 ? formatDiagnostic(files.place(finding)) : `Edit ${printable(pointer)}: ${message}.`,
+      );
+    }
     return set;
   } catch (error) {
     throw error instanceof MockSetError

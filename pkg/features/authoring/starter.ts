@@ -1,3 +1,4 @@
+import { checkOptions } from "../../base/options.js";
 import { type FullDefinition, readFullDefinitions } from "../../engine/definitions.js";
 import type {
   MockCase,
@@ -8,21 +9,37 @@ import type {
 } from "../../engine/generated/types.js";
 import { limits } from "../../engine/rules.js";
 import { misfits } from "../../schema/validator.js";
+import { type RecordCases, recordStarters, type UsualResponses } from "./collections/cases.js";
 import { failureBodies } from "./defined-body.js";
 import { FAIL, triggerOf } from "./failure-trigger.js";
 import { responseTemplates } from "./response-templates.js";
 
-/** A set in which each tool fails as its one case's label says, and otherwise succeeds. `tools` is as in the option. */
-export function starterSet(tools: unknown): MockSet {
+export interface StarterOptions {
+  /** Gives an API's collections tables, so that what is created can be read, listed, updated and deleted. */
+  records?: boolean | undefined;
+}
+
+/** A set in which each tool fails as its first case's label says, and otherwise succeeds. `tools` is as in the option. */
+export function starterSet(tools: unknown, options: StarterOptions = {}): MockSet {
+  // A program may pass this function to `map`, which adds an index.
+  const given = typeof options === "number" ? {} : options;
+  checkOptions("starterSet", given, ["records"]);
+  const definitions = readFullDefinitions(tools);
   const failureOf = failureBodies();
-  const starters = readFullDefinitions(tools).map(
-    (tool) => [tool.name, starterTool(tool, failureOf(tool))] as const,
+  const usual = new Map(definitions.map((tool) => [tool, usualResponses(tool, failureOf(tool))]));
+  const stored = given.records ? recordStarters(definitions, (tool) => usual.get(tool)!) : undefined;
+  const starters = definitions.map(
+    (tool) => [tool.name, starterTool(tool, usual.get(tool)!, stored?.tools.get(tool.name))] as const,
   );
+  const hasRecords = stored !== undefined && stored.tools.size > 0;
   return {
     version: 1,
     name: "Starter",
-    description: "Each tool has one case that fails, and otherwise succeeds.",
+    description: hasRecords
+      ? "The tools of each collection read and change its table. Any other has one case that fails, and otherwise succeeds."
+      : "Each tool has one case that fails, and otherwise succeeds.",
     ...limitsFor(starters.map(([, tool]) => tool)),
+    ...(hasRecords && { records: stored.records }),
     tools: Object.fromEntries(starters),
   };
 }
@@ -37,16 +54,29 @@ function limitsFor(tools: readonly MockTool[]): Pick<MockSet, "limits"> {
   return bodyBytes > defaults.bodyBytes ? { limits: { bodyBytes: Math.min(bodyBytes, payloadBytes) } } : {};
 }
 
-function starterTool(definition: FullDefinition, ownFailure: MockResponse | undefined): MockTool {
-  const { kind, request } = definition;
+function usualResponses(definition: FullDefinition, ownFailure: MockResponse | undefined): UsualResponses {
   const templates = responseTemplates({ definition });
-  const success = templates[0]!.response;
-  const failure = ownFailure ?? templates.find((template) => template.failure)!.response;
+  return {
+    success: templates[0]!.response,
+    failure: ownFailure ?? templates.find((template) => template.failure)!.response,
+    refusal: (status, error) =>
+      Object.assign({ status }, structuredClone(ownFailure) ?? { json: { error } }, { status }),
+  };
+}
+
+function starterTool(
+  definition: FullDefinition,
+  { success, failure }: UsualResponses,
+  stored?: RecordCases,
+): MockTool {
+  const { kind, request } = definition;
+  const failing = failingCase(definition, success, failure);
   return {
     ...(kind !== "function" && { kind }),
     ...(request !== undefined && { request }),
-    cases: [failingCase(definition, success, failure)],
-    otherwise: success,
+    // A case that counts calls would answer the first one past the table.
+    cases: [...(stored && failing.times ? [] : [failing]), ...(stored?.cases ?? [])],
+    otherwise: stored?.otherwise ?? success,
   };
 }
 

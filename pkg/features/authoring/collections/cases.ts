@@ -1,0 +1,183 @@
+// Tables for the collections of an API, and the cases that list, create, read, update and delete their rows.
+
+import { isObject } from "../../../base/objects.js";
+import { argumentPaths, type FullDefinition } from "../../../engine/definitions.js";
+import type { MockCase, MockResponse, MockSet } from "../../../engine/generated/types.js";
+import { leanSample, sampleFromSchema } from "../../../schema/sample.js";
+import { fits } from "../defined-body.js";
+import { type Collection, collectionsIn, type Operation, PLAIN_NAME, type Row } from "./find.js";
+import { listCase } from "./list-case.js";
+
+/** What the ordinary starter of a tool answers. */
+export interface UsualResponses {
+  success: MockResponse;
+  failure: MockResponse;
+  /** Its failure under another status. */
+  refusal: (status: number, error: string) => MockResponse;
+}
+
+export interface RecordCases {
+  cases: MockCase[];
+  otherwise: MockResponse;
+}
+
+export interface RecordStarters {
+  records: NonNullable<MockSet["records"]>;
+  /** By the tool's name. */
+  tools: Map<string, RecordCases>;
+}
+
+export function recordStarters(
+  definitions: readonly FullDefinition[],
+  usualFor: (definition: FullDefinition) => UsualResponses,
+): RecordStarters {
+  const tools = new Map<string, RecordCases>();
+  const tables = collectionsIn(definitions).map((collection) => {
+    const { table, keyField, firstRow, read, onAll, onOne } = collection;
+    for (const operation of [...onAll, ...onOne]) {
+      const casesFor = onAll.includes(operation) ? casesOnAll : casesOnOne;
+      const own = casesFor(collection, operation, usualFor(operation.definition));
+      if (own) tools.set(operation.definition.name, own);
+    }
+    const sample = leanSample(read.definition.inputSchema ?? {}) as Row | null;
+    const hidden = Object.keys(parentsOf(collection, read));
+    const parents = Object.fromEntries(
+      hidden.map((field, index) => [field, sample?.[read.parameters[index]!]]),
+    );
+    return [
+      table,
+      { key: keyField, ...(hidden.length > 0 && { hidden }), rows: [{ ...firstRow, ...parents }] },
+    ];
+  });
+  return { records: Object.fromEntries(tables), tools };
+}
+
+/** A row of `/users/{user}/posts` keeps its user in a hidden field, `in_user`. */
+function parentsOf({ read }: Collection, { parameters }: Operation): Record<string, string> {
+  return Object.fromEntries(
+    read.parameters.slice(0, -1).map((name, index) => [`in_${name}`, `{{${parameters[index]}}}`]),
+  );
+}
+
+function casesOnAll(
+  collection: Collection,
+  operation: Operation,
+  usual: UsualResponses,
+): RecordCases | undefined {
+  const { table, keyField, newKey } = collection;
+  const parents = parentsOf(collection, operation);
+  if (operation.method === "GET") {
+    const list = listCase(collection, operation, usual.success, parents);
+    return list && { cases: [list], otherwise: usual.failure };
+  }
+  const { [keyField]: takesKey, ...fields } = fieldsOf(collection, operation);
+  const row = { ...newRow(collection, fields), ...parents };
+  const respond = answerWith("$created", collection, operation, usual.success);
+  const create = (label: string, key: string): MockCase => ({
+    label,
+    create: { in: table, key, row },
+    respond,
+  });
+  const given = `{{${keyField}}}`;
+  const cases = takesKey
+    ? [
+        {
+          label: `Refuses a taken ${keyField}`,
+          find: { from: table, key: given },
+          respond: usual.refusal(409, "Already exists"),
+        },
+        create(`Adds to ${table} with the given ${keyField}`, given),
+      ]
+    : [];
+  return {
+    cases: takesKey?.required ? cases : [...cases, create(`Adds to ${table}`, newKey)],
+    otherwise: usual.failure,
+  };
+}
+
+function casesOnOne(
+  collection: Collection,
+  operation: Operation,
+  usual: UsualResponses,
+): RecordCases | undefined {
+  const { table, keyField } = collection;
+  const where = parentsOf(collection, operation);
+  const find = {
+    from: table,
+    key: `{{${operation.parameters.at(-1)}}}`,
+    ...(Object.keys(where).length > 0 && { where }),
+  };
+  const respond = answerWith("$record", collection, operation, usual.success);
+  const found = (label: string, change?: Partial<MockCase>): RecordCases => ({
+    cases: [{ label, find, ...change, respond }],
+    otherwise: usual.refusal(404, "Not found"),
+  });
+  if (operation.method === "GET") return found(`Reads from ${table}`);
+  if (operation.method === "DELETE") return found(`Deletes from ${table}`, { delete: true });
+  if (!["PUT", "PATCH", "POST"].includes(operation.method)) return undefined;
+  const names = Object.keys(fieldsOf(collection, operation)).filter((name) => name !== keyField);
+  const update = Object.fromEntries(names.map((name) => [name, `{{${name}}}`]));
+  return found(`Updates ${table}`, names.length > 0 ? { update } : {});
+}
+
+/** The arguments that can be stored as they come, in the row's field of the same name. */
+function fieldsOf(
+  { read, firstRow }: Collection,
+  { definition, parameters }: Operation,
+): Record<string, { required: boolean }> {
+  const schema = read.definition.outputSchema;
+  const known = new Set([
+    ...Object.keys(firstRow),
+    ...argumentPaths({ inputSchema: schema }).map(({ path }) => path),
+  ]);
+  const sample = sampleFromSchema(definition.inputSchema ?? {});
+  const lean = leanRow(read, firstRow);
+  const stored = argumentPaths(definition).filter(
+    ({ path }) =>
+      PLAIN_NAME.test(path) &&
+      known.has(path) &&
+      !parameters.includes(path) &&
+      isObject(sample) &&
+      path in sample &&
+      fits(schema, { ...lean, [path]: sample[path] }),
+  );
+  return Object.fromEntries(stored.map(({ path, required }) => [path, { required }]));
+}
+
+/** What every row must have. */
+function leanRow({ definition }: Operation, firstRow: Row): Row {
+  const lean = definition.outputSchema ? leanSample(definition.outputSchema) : {};
+  return isObject(lean) ? lean : firstRow;
+}
+
+/** What a row requires and a call leaves out has a sample's value. */
+function newRow(
+  { read, firstRow, keyField }: Collection,
+  fields: Record<string, { required: boolean }>,
+): Row {
+  const { [keyField]: _key, ...lean } = leanRow(read, firstRow);
+  const filled = Object.entries(fields).flatMap(([name, { required }]) => {
+    if (required || !Object.hasOwn(lean, name)) return [[name, `{{${name}}}`]];
+    const usual = JSON.stringify(lean[name]);
+    // Only a scalar or [] can stand after ??.
+    return typeof lean[name] !== "object" || usual === "[]" ? [[name, `{{${name} ?? ${usual}}}`]] : [];
+  });
+  return { ...lean, ...Object.fromEntries(filled) };
+}
+
+/** The row, where that is what the operation answers. A receipt, such as that of a deletion, gets the row's key. */
+function answerWith(
+  row: string,
+  { keyField, firstRow }: Collection,
+  { definition, method }: Operation,
+  success: MockResponse,
+): MockResponse {
+  const { json } = success;
+  if (!isObject(json)) return success;
+  const isDescribed = definition.outputSchema ?? definition.examples;
+  const isRow = isDescribed
+    ? keyField in json && fits(definition.outputSchema, firstRow)
+    : method !== "DELETE";
+  if (isRow) return { ...success, json: `{{${row}}}` };
+  return keyField in json ? { ...success, json: { ...json, [keyField]: `{{${row}.${keyField}}}` } } : success;
+}

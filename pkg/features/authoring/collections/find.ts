@@ -1,0 +1,103 @@
+// Finds the operations of an API that plainly work on one collection: `/pets` and `/pets/{id}`.
+
+import { isObject } from "../../../base/objects.js";
+import { pointerTo } from "../../../base/pointer.js";
+import type { FullDefinition } from "../../../engine/definitions.js";
+import { splitRoute } from "../../../engine/rules.js";
+import { misfits } from "../../../schema/validator.js";
+import { definedBody, fits } from "../defined-body.js";
+
+export type Row = Record<string, unknown>;
+
+export interface Operation {
+  definition: FullDefinition;
+  method: string;
+  /** The names in its path, in order. */
+  parameters: string[];
+}
+
+export interface Collection {
+  table: string;
+  /** Reads one row. Its output schema is that of the rows. */
+  read: Operation;
+  /** Those at `/pets`. */
+  onAll: Operation[];
+  /** Those at `/pets/{id}`, `read` among them. */
+  onOne: Operation[];
+  keyField: string;
+  /** The key of a new row, such as `pet_{{$n}}`. */
+  newKey: string;
+  firstRow: Row;
+}
+
+/** A name that a placeholder can hold as it is. */
+export const PLAIN_NAME = /^[\w-]+$/;
+/** Its last group has no leading zero, so the number keeps its width as it counts up. */
+const FIRST_UUID = "00000000-0000-4000-8000-100000000001";
+
+export function collectionsIn(definitions: readonly FullDefinition[]): Collection[] {
+  const byAddress = new Map<string, Operation[]>();
+  for (const definition of definitions) {
+    if (definition.request === undefined) continue;
+    const { method, origin = "", path } = splitRoute(definition.request);
+    const parameters = Array.from(path.matchAll(/\{(.*?)\}/g), ([, name]) => name!);
+    const address = origin + path.replace(/\{.*?\}/g, "{}").replace(/\/$/, "");
+    const others = byAddress.get(address) ?? [];
+    // Of operations that share a route, the first stands for it.
+    if (parameters.every((name) => PLAIN_NAME.test(name)) && others.every((other) => other.method !== method))
+      byAddress.set(address, [...others, { definition, method, parameters }]);
+  }
+  const tables = new Map<string, Collection>();
+  const depth = ([address]: [string, unknown]) => address.split("/").length;
+  // The least nested of one name gets it as it is, and the others have their parent's before it.
+  for (const [address, onOne] of [...byAddress].toSorted((a, b) => depth(a) - depth(b))) {
+    const [, base = "", name = ""] = /^(.*\/([\w-]+))\/\{\}$/.exec(address) ?? [];
+    const onAll = byAddress.get(base)?.filter(({ method }) => method === "GET" || method === "POST") ?? [];
+    const read = onOne.find(({ method }) => method === "GET");
+    const keyed = name && read && onAll.length > 0 ? keyedRow(read, name) : undefined;
+    const table =
+      [name, `${base.replaceAll("/{}", "").split("/").at(-2)}_${name}`].find((one) => !tables.has(one)) ??
+      `${name}_${tables.size + 1}`;
+    if (read && keyed) tables.set(table, { table, read, onAll, onOne, ...keyed });
+  }
+  return [...tables.values()];
+}
+
+/** A row with a key of a kind that can be counted up. Nothing if the schemas allow none. */
+function keyedRow(
+  { definition, parameters }: Operation,
+  name: string,
+): Pick<Collection, "keyField" | "newKey" | "firstRow"> | undefined {
+  const row = definedBody(definition)?.json;
+  if (!isObject(row)) return undefined;
+  const parameter = parameters.at(-1)!;
+  const lastWord = parameter
+    .split(/[_-]|(?=[A-Z][a-z])|(?=ID$)/)
+    .at(-1)!
+    .toLowerCase();
+  // `/promotion_codes/{promotion_code}` names the thing, and not its `code`.
+  const named = name === `${parameter}s` ? [] : [lastWord];
+  const keyField = [parameter, ...named, "id"].find((field) =>
+    ["string", "number"].includes(typeof row[field]),
+  );
+  if (keyField === undefined) return undefined;
+
+  const suitsPath = (key: unknown) =>
+    !misfits(definition.inputSchema ?? {}, { [parameter]: key })?.some(
+      ({ pointer }) => pointer === pointerTo(parameter),
+    );
+  const suits = (key: string | number) =>
+    fits(definition.outputSchema, { ...row, [keyField]: key }) && (suitsPath(key) || suitsPath(String(key)));
+  const own = row[keyField];
+  const candidates =
+    typeof own === "number" ? [own, 1] : [String(own), `${name.replace(/s$/, "")}_1`, FIRST_UUID];
+  for (const first of candidates) {
+    const [, prefix, digits] = /^(.*?)([1-9]\d{0,14})$/.exec(String(first)) ?? [];
+    // A key of only a number is a number, and never text.
+    if (digits === undefined || (prefix === "") !== (typeof first === "number")) continue;
+    const later = Number(digits) + 100;
+    if (suits(first) && suits(prefix ? prefix + later : later))
+      return { keyField, newKey: `${prefix}{{$n}}`, firstRow: { ...row, [keyField]: first } };
+  }
+  return undefined;
+}
