@@ -192,8 +192,8 @@ export class Engine {
   }
 
   /** Which of the arguments in `outline` were looked at by a case that was tried. */
-  coverage(tool: string, outline: string, fallbacks: FallbackUsed[]): Coverage {
-    return this.handle.coverage(tool, outline, fallbacks);
+  coverage(tool: string, outline: string, fallbacks: FallbackUsed[], inQuery?: string[]): Coverage {
+    return this.handle.coverage(tool, outline, fallbacks, inQuery);
   }
 
   step(name: string | null): void {

@@ -36,6 +36,26 @@ export class Expectations {
     return callEngine(() => this.#handle.failed_checks(index, args, mask));
   }
 
+  /** The failed checks, worded as an explanation words them. */
+  failureText(index: number, args: string): string[] {
+    return callEngine(() => this.#handle.failure_text(index, args));
+  }
+
+  /** What an expected call asks of the arguments. */
+  words(index: number): string {
+    return this.#handle.words(index) ?? "";
+  }
+
+  /** The first path on which it reads a part of an HTTP request. */
+  requestPart(index: number): string | undefined {
+    return this.#handle.request_part(index);
+  }
+
+  /** A path at which its subset holds only names of comparisons, and none of the calls has an object. */
+  misreadMember(index: number, calls: () => string[]): string | undefined {
+    return this.#handle.has_lookalikes(index) ? this.#handle.misread_member(index, calls()) : undefined;
+  }
+
   free(): void {
     this.#handle.free();
   }

@@ -58,3 +58,8 @@ export function compactJson(text: string): string {
 export function callIdentity(args: string, ignore: readonly string[] = []): string | undefined {
   return callEngine(() => wasm().call_identity(args, [...ignore]));
 }
+
+/** `start` changed until it meets a case's `when`, in either form, as far as that can be done. Both are JSON text. */
+export function exampleArguments(when: string, start = "{}"): string {
+  return callEngine(() => wasm().example_arguments(when, start));
+}

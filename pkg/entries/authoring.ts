@@ -9,6 +9,7 @@ export type { ToolKind } from "../engine/generated/types.js";
 export {
   compactJson,
   editJson,
+  exampleArguments,
   formatJson,
   type JsonEdit,
   type JsonNode,

@@ -103,9 +103,21 @@ impl Engine {
     }
 
     /// `sent` is the outline of the calls' arguments as JSON, and `fallbacks` is a list of [`FallbackUsed`].
-    pub fn coverage(&self, tool: &str, sent: &str, fallbacks: JsValue) -> JsResult {
+    /// `in_query` has the names in their queries, if any call was a request.
+    pub fn coverage(
+        &self,
+        tool: &str,
+        sent: &str,
+        fallbacks: JsValue,
+        in_query: Option<Vec<String>>,
+    ) -> JsResult {
         let fallbacks: Vec<FallbackUsed> = from_js(fallbacks)?;
         let sent = Json::parse(sent);
-        to_js(&self.mocks().coverage(tool, sent.as_ref().map_or(Value::EMPTY_OBJECT, Json::root), &fallbacks))
+        to_js(&self.mocks().coverage(
+            tool,
+            sent.as_ref().map_or(Value::EMPTY_OBJECT, Json::root),
+            in_query.as_deref(),
+            &fallbacks,
+        ))
     }
 }

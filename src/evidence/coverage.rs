@@ -34,15 +34,73 @@ struct Leaf {
     checked: bool,
 }
 
+/// What the paths of some conditions start at.
+#[derive(Clone, Copy)]
+enum Scope<'s> {
+    Arguments,
+    /// Arguments merged from a request's parts, with the names that its path and query gave. The rest are the body's.
+    Request {
+        in_path: &'s [&'s str],
+        in_query: &'s [String],
+    },
+    /// The item of a `some` or an `every`.
+    Item,
+}
+
+impl Scope<'_> {
+    /// All that a path names in the outline.
+    fn find<'a>(self, path: &Path, sent: Value<'a>) -> Vec<Value<'a>> {
+        let found = match (self, path.after_item(), path.request_part()) {
+            (Self::Item, Some([]), _) => Some(sent),
+            (Self::Item, Some(steps), _) => descend(steps, sent),
+            (Self::Request { in_path, in_query }, _, Some((part, rest))) => {
+                // Of a name in several parts, the argument is the path's, or else the query's.
+                let is_from_part = |key: &str| {
+                    let is_key = |name: &String| {
+                        name.strip_prefix(key).is_some_and(|rest| rest.is_empty() || rest.starts_with('['))
+                    };
+                    part == if in_path.contains(&key) {
+                        "$path"
+                    } else if in_query.iter().any(is_key) {
+                        "$query"
+                    } else {
+                        "$body"
+                    }
+                };
+                let own = sent.members().filter(|(key, _)| is_from_part(key)).map(|(_, value)| value);
+                if rest.is_empty() {
+                    return own.collect();
+                }
+                let whole = rest.strip_prefix('.').and_then(|key| sent.get(key));
+                let found = whole.or_else(|| descend(path.steps().get(1..)?, sent));
+                found.filter(|found| own.clone().any(|member| member.span().contains(&found.span().start)))
+            }
+            _ => find(path, sent),
+        };
+        found.into_iter().collect()
+    }
+}
+
 impl Mocks {
     /// The paths in `sent` that a tried case looked at, and the rest.
     ///
     /// `sent` is the outline of all the mocked calls' arguments, where a list's one item stands for every item.
-    pub(crate) fn coverage(&self, tool: &str, sent: Value<'_>, fallbacks: &[FallbackUsed]) -> Coverage {
+    /// `in_query` has the names in the requests' queries, and is absent when no call was a request.
+    pub(crate) fn coverage(
+        &self,
+        tool: &str,
+        sent: Value<'_>,
+        in_query: Option<&[String]>,
+        fallbacks: &[FallbackUsed],
+    ) -> Coverage {
         let mut leaves = Vec::new();
         collect(sent, "", &mut leaves);
+        let route = self.plan.tool(tool).and_then(|tool| tool.route.as_ref());
+        let in_path = route.map(|route| route.parameters()).unwrap_or_default();
+        let scope =
+            in_query.map_or(Scope::Arguments, |in_query| Scope::Request { in_path: &in_path, in_query });
         for case in self.tried_cases(tool, fallbacks).into_iter().flatten() {
-            mark_checked(case, sent, &mut leaves);
+            mark_checked(case, sent, scope, &mut leaves);
         }
         let (mut checked, mut unchecked) = (Vec::new(), Vec::new());
         for leaf in leaves {
@@ -98,41 +156,40 @@ fn collect(value: Value<'_>, path: &str, leaves: &mut Vec<Leaf>) {
     }
 }
 
-/// `is_item` says that `sent` is the item of a `some` or an `every`.
-fn mark_entries(entries: &[Entry], sent: Value<'_>, is_item: bool, leaves: &mut [Leaf]) {
-    let find = |path: &Path| match path.after_item().filter(|_| is_item) {
-        Some([]) => Some(sent),
-        Some(steps) => descend(steps, sent),
-        None => find(path, sent),
-    };
+fn mark_entries(entries: &[Entry], sent: Value<'_>, scope: Scope<'_>, leaves: &mut [Leaf]) {
     for entry in entries {
         match entry {
             Entry::Condition(condition) => {
                 // That an object is there says nothing of what is in it.
                 let is_shallow = matches!(condition.test, Test::Present(_) | Test::Empty(_));
-                if let Some(found) = find(&condition.arg).filter(|found| !is_shallow || !found.is_container())
-                {
-                    mark(found, &[], leaves);
+                let is_whole_part = matches!(condition.arg.request_part(), Some((_, "")));
+                for found in scope.find(&condition.arg, sent) {
+                    if !is_shallow || !found.is_container() && !is_whole_part {
+                        mark(found, &[], leaves);
+                    }
                 }
             }
             Entry::Group(group) => match group.kind.list() {
-                None => mark_entries(&group.parts, sent, is_item, leaves),
+                None => mark_entries(&group.parts, sent, scope, leaves),
                 Some(list) => {
-                    let item = find(list).and_then(|list| descend(&[Step::Each], list));
-                    item.into_iter().for_each(|item| mark_entries(&group.parts, item, true, leaves));
+                    for item in
+                        scope.find(list, sent).into_iter().filter_map(|list| descend(&[Step::Each], list))
+                    {
+                        mark_entries(&group.parts, item, Scope::Item, leaves);
+                    }
                 }
             },
         }
     }
 }
 
-fn mark_checked(case: &MockCase, sent: Value<'_>, leaves: &mut [Leaf]) {
-    mark_entries(&case.when, sent, false, leaves);
+fn mark_checked(case: &MockCase, sent: Value<'_>, scope: Scope<'_>, leaves: &mut [Leaf]) {
+    mark_entries(&case.when, sent, scope, leaves);
     // A look-up checks the arguments that it is made with. Those that are only stored are not checked.
     if let Some(uses) = &case.records {
         uses.each_template(&mut |field, template| {
             let paths = template.placeholders().filter(|_| !matches!(field, "/create/row" | "/update"));
-            paths.filter_map(|path| find(path, sent)).for_each(|found| mark(found, &[], leaves));
+            paths.flat_map(|path| scope.find(path, sent)).for_each(|found| mark(found, &[], leaves));
         });
     }
     let Some(raw) = &case.raw else {
@@ -168,20 +225,9 @@ fn mark_subset(expected: Value<'_>, sent: Value<'_>, leaves: &mut [Leaf]) {
     }
 }
 
-/// What a path names in the outline. A request's path, query and body all feed the arguments.
+/// What a path names in the outline of the arguments.
 fn find<'a>(path: &Path, sent: Value<'a>) -> Option<Value<'a>> {
-    let written = path.as_str();
-    if let Some(whole) = sent.get(written) {
-        return Some(whole);
-    }
-    match ["$path", "$query", "$body"].iter().find_map(|part| written.strip_prefix(part)) {
-        Some("") => Some(sent),
-        Some(rest) if rest.starts_with(['.', '[']) => {
-            let whole = rest.strip_prefix('.').and_then(|key| sent.get(key));
-            whole.or_else(|| descend(path.steps().get(1..)?, sent))
-        }
-        _ => descend(path.steps(), sent),
-    }
+    sent.get(path.as_str()).or_else(|| descend(path.steps(), sent))
 }
 
 fn descend<'a>(steps: &[Step], sent: Value<'a>) -> Option<Value<'a>> {

@@ -68,3 +68,33 @@ test("a condition on a request's part looks at the argument that comes from it, 
   mocks.callRequest({ method: "POST", url: "/u/7?page[size]=1&q=2", headers: { q: "1" }, body });
   expect(unchecked(mocks)).toEqual(["p.age", "q"]);
 });
+
+test.each([
+  ["$query", ["cents", "id"]],
+  ["$body", ["id", "mode"]],
+  ["$path", ["cents", "mode"]],
+  ["$query.cents", ["cents", "id", "mode"]],
+  ["$body.mode", ["cents", "id", "mode"]],
+])("a condition on %s checks only what came from there", (arg, expected) => {
+  const cases = [{ when: { [arg]: { not: "other" } } }];
+  const mocks = createMocks(setOf(cases, { request: "POST /pay/{id}" }));
+  mocks.callRequest({ method: "POST", url: "/pay/7?mode=fast", body: { cents: 5, mode: "hidden" } });
+  expect(unchecked(mocks)).toEqual(expected);
+});
+
+test("a call that is no request has no parts to check", () => {
+  const mocks = createMocks(setOf([{ when: { $body: { not: "other" } } }]));
+  mocks.call("t", { cents: 5 });
+  expect(unchecked(mocks)).toEqual(["cents"]);
+});
+
+test("groups check what their parts name, and of an item only the members that they name", () => {
+  const when = [
+    { anyOf: [{ arg: "a", op: "isPresent" }, { not: { arg: "b", op: "is", value: 2 } }] },
+    { arg: "legs", some: { from: "OSL" } },
+    { arg: "tags", every: { $item: "x" } },
+  ];
+  const mocks = createMocks(setOf([{ when }]));
+  mocks.call("t", { a: 1, b: 1, from: 1, legs: [{ from: "OSL", to: "BGO" }], tags: ["x"] });
+  expect(unchecked(mocks)).toEqual(["from", "legs[*].to"]);
+});

@@ -37,11 +37,21 @@ describe("called", () => {
     expect(mocks).not.toHaveCalledToolWith("__proto__", { id: 9007199254740992n });
   });
 
+  test("groups and the short form are judged and worded", () => {
+    const mocks = after(["fly", { legs: [{ from: "BGO" }, { from: "OSL", seats: 1 }] }]);
+    expect(mocks).toHaveCalledToolsInOrder([{ tool: "fly", when: { "legs[1].seats": { lt: 2 } } }]);
+    expect(() =>
+      expect(mocks).toHaveCalledToolWith("fly", [{ arg: "legs", some: { from: "OSL", seats: { gte: 2 } } }]),
+    ).toThrow(
+      /with legs some \(from is "OSL" and seats gte 2\)[^]*✗ legs\[1\]\.seats gte 2: the number is too low/,
+    );
+  });
+
   test("a failure gives each call's reasons", () => {
     expect(() =>
       expect(trip()).toHaveCalledToolWith("search", [{ arg: "days", op: "eq", value: 4 }]),
     ).toThrow(
-      /^Expected a call of "search" with days eq 4\.\n\nIts calls:\n {2}#1 search .*\n +✗ days eq: .*\n +expected: 4\n +actual: +"3"\n(.*\n)? {2}#2 search/,
+      /^Expected a call of "search" with days eq 4\.\n\nIts calls:\n {2}#1 search .*\n +✗ days eq 4: .*\n +expected: eq 4\n +actual: +"3"\n(.*\n)? {2}#2 search/,
     );
     expect(() => expect(trip()).toHaveCalledTool("pay")).toThrow(/never called. These were:\n {2}#1 search/);
     expect(() => expect(after()).toHaveCalledTool("pay")).toThrow("No call reached these mocks");
@@ -111,12 +121,31 @@ describe("what would check less than it seems to is refused, under .not too", ()
     expect(() => mocksPerTest(trip(), { verify: { allowEmpty: true } })).toThrow('no option "allowEmpty"');
   });
 
+  test("comparisons in a subset, unless a call has an object there", () => {
+    const mocks = after(["find", { days: 3, parcel: { kg: 2 }, filter: { gt: 1 } }]);
+    for (const [subset, path] of [
+      [{ days: { gt: 1 } }, "days"],
+      [{ parcel: { kg: { not: 2, matchCase: true } } }, "parcel.kg"],
+    ]) {
+      expect(() => expect(mocks).not.toHaveCalledToolWith("find", subset)).toThrow(
+        `${path} holds only names`,
+      );
+      expect(() => expect(mocks).toHaveCalledToolTimes("find", 0, subset)).toThrow(
+        `${path} holds only names`,
+      );
+    }
+    expect(mocks).toHaveCalledToolWith("find", { filter: { gt: 1 } });
+    expect(mocks).not.toHaveCalledToolWith("find", { filter: { gt: 0 } });
+    expect(mocks).not.toHaveCalledToolWith("find", { days: { gt: 1, unit: "day" } });
+  });
+
   test("the parts of a request", () => {
     const mocks = createMocks({ name: "Web", tools: { get: { request: "GET /items/{id}", otherwise: {} } } });
     mocks.callRequest({ method: "GET", url: "/items/7", headers: { authorization: "x" } });
     expect(mocks).toHaveCalledToolWith("get", { id: "7" });
     const authorized = [{ arg: "$headers.authorization", op: "isPresent" }];
     expect(() => expect(mocks).not.toHaveCalledToolWith("get", authorized)).toThrow("cannot read $headers");
+    expect(() => expect(mocks).toHaveCalledToolWith("get", [{ not: authorized[0] }])).toThrow("cannot read");
   });
 });
 

@@ -179,3 +179,14 @@ test("a value that is not JSON does not widen an expected call", () => {
     "/0/raw/subset/slot",
   );
 });
+
+test("expected calls take the short form and groups, and say which part failed", () => {
+  const when = { note: { not: { contains: "urgent" } }, legs: { some: { from: "OSL" } } };
+  const resultFor = (args) =>
+    scoreSelection([{ tool: "fly", when, optional: ["legs"] }], [{ tool: "fly", args }]).results[0];
+  expect(resultFor({}).verdict).toBe("right");
+  expect(resultFor({ note: "Urgent", legs: [{ from: "BGO" }] }).message).toBe(
+    'fly has wrong arguments: expected not: note contains "urgent"; ' +
+      'legs: no item meets it, and item 0 comes nearest (legs[0].from: expected is "OSL", got "BGO")',
+  );
+});

@@ -1,22 +1,20 @@
-import { createMocks } from "../../api/mocks.js";
-import type { Mocks } from "../../api/types.js";
 import { toJsonText } from "../../base/json-text.js";
 import { checkOptions } from "../../base/options.js";
-import type { Check, Condition, MockCase } from "../../engine/generated/types.js";
+import { printable } from "../../base/wording.js";
+import { Expectations } from "../../engine/expectations.js";
+import { refuseNonJson } from "../../engine/loader.js";
 import { MockSetError } from "../../engine/mock-set-error.js";
+import { nonJsonInMatch } from "../../engine/non-json.js";
 import type { Call } from "../../session/call.js";
 import type { ExpectedArguments, ExpectedCall } from "./types.js";
 
 type Wanted = Exclude<ExpectedCall, string>;
 
-/** What a condition can read of a request, but the journal does not keep. */
-const REQUEST_PART = /^\$(path|query|body|headers)(?![^.[])/;
-
-/** An expected call, loaded as a set of one case so that the core judges it as it would any case. */
+/** An expected call, which the engine judges and words as it would a case. */
 export class Expectation {
   readonly tool: string;
   readonly #wanted: Wanted;
-  readonly #judge: Mocks | undefined;
+  readonly #judge: Expectations | undefined;
 
   constructor(expected: ExpectedCall) {
     const wanted = typeof expected === "string" ? { tool: expected } : expected;
@@ -43,48 +41,48 @@ export class Expectation {
   holdsFor(call: Call): boolean {
     if (call.tool !== this.tool) return false;
     if (call.via === "http") this.#refuseRequestParts();
-    return !this.#judge || this.#judge.match("tool", call.rawArgs).outcome === "case";
+    return !this.#judge || this.#judge.fit(call.rawArgs).mismatches[0] === 0;
   }
 
   /** Why it does not hold for a call of its tool. */
-  failedChecks(call: Call): Check[] {
-    const checks = this.#judge?.explain("tool", call.rawArgs).trace[0]?.cases[0]?.checks ?? [];
-    return checks.filter((check) => !check.holds);
+  failures(call: Call): string[] {
+    return this.#judge?.failureText(0, call.rawArgs) ?? [];
+  }
+
+  /** Comparisons in a subset would be taken as data, which no call has, so they would make every `.not` pass. */
+  refuseComparisonsAsData(calls: readonly Call[]): void {
+    const own = () => calls.filter((call) => call.tool === this.tool).map((call) => call.rawArgs);
+    const path = this.#judge?.misreadMember(0, own);
+    if (path === undefined) return;
+    throw new TypeError(
+      `${printable(path)} holds only names of comparisons, but this object is a strict subset of the arguments, ` +
+        'and no call has an object there. To compare, pass a list, such as [{ arg: "days", op: "gt", value: 1 }].',
+    );
   }
 
   toString(): string {
-    const { when = [], raw = {} } = this.#wanted;
-    const matches = Object.entries(raw).map(([key, value]) => `${key} ${toJsonText(value, key)}`);
-    const demands = [...when.map(describeCondition), ...matches].join(" and ");
-    return JSON.stringify(this.tool) + (demands && ` with ${demands}`);
+    const demands = this.#judge?.words(0);
+    return JSON.stringify(this.tool) + (demands ? ` with ${printable(demands)}` : "");
   }
 
   #refuseRequestParts(): void {
-    const part = this.#wanted.when?.find(({ arg }) => REQUEST_PART.test(arg));
-    if (!part) return;
+    const part = this.#judge?.requestPart(0);
+    if (part === undefined) return;
     throw new TypeError(
-      `A matcher cannot read ${part.arg}: the journal keeps a request's arguments, not its parts. ` +
+      `A matcher cannot read ${part}: the journal keeps a request's arguments, not its parts. ` +
         "Name the argument alone, or put the condition in the case that answers.",
     );
   }
 }
 
-function describeCondition({ arg, op, value }: Condition): string {
-  return value === undefined ? `${arg} ${op}` : `${arg} ${op} ${toJsonText(value, arg)}`;
-}
-
-function load({ when, raw }: Wanted): Mocks {
-  const only = { when, raw, respond: {} } as MockCase;
+function load(wanted: Wanted): Expectations {
   try {
-    return createMocks({
-      name: "expected",
-      limits: { conditions: 1000 },
-      tools: { tool: { cases: [only] } },
-    });
+    refuseNonJson(nonJsonInMatch(wanted, [0]), { setIndex: -1, pointer: "" });
+    return new Expectations(toJsonText([wanted], "The expected call"));
   } catch (error) {
     if (!(error instanceof MockSetError)) throw error;
     const causes = error.diagnostics.map(({ pointer, message, help }) =>
-      `${pointer.replace("/tools/tool/cases/0/", "")}: ${message}. ${help ?? ""}`.trim(),
+      `${pointer.replace("/0/", "")}: ${message}. ${help ?? ""}`.trim(),
     );
     throw new TypeError(["The expected arguments cannot be used.", ...causes].join("\n  "), { cause: error });
   }

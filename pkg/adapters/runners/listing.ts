@@ -1,5 +1,4 @@
 import { briefly, indent, plural, printable } from "../../base/wording.js";
-import type { Check } from "../../engine/generated/types.js";
 import type { Call } from "../../session/call.js";
 import type { Expectation } from "./expectation.js";
 
@@ -29,15 +28,6 @@ function describeCall(call: Call, index: number): string {
 
 /** Why the expectation does not hold for a call of its tool, in the core's words. */
 export function reasons(expectation: Expectation, call: Call): string[] {
-  return call.tool === expectation.tool ? expectation.failedChecks(call).map(describeCheck) : [];
-}
-
-function describeCheck({ kind, op, arg, reason, expected, actual, hint }: Check): string {
-  const subject = kind === "when" ? `${arg} ${op}` : (arg ?? op);
-  return [
-    `✗ ${subject}: ${reason}`,
-    ...(expected === undefined ? [] : [`    expected: ${expected}`]),
-    `    actual:   ${actual ?? "(missing)"}`,
-    ...(hint === undefined ? [] : [`    ${hint}`]),
-  ].join("\n");
+  if (call.tool !== expectation.tool) return [];
+  return expectation.failures(call).map((text) => text.replaceAll(/^ {2}/gm, ""));
 }

@@ -62,7 +62,10 @@ export const matchers = {
 /** `current` throws outside a test, where an empty journal would make every `.not` pass. */
 function journalFor(mocks: Mocks, expectations: readonly Expectation[]): Journal {
   const session = sessionOf((mocks as TestMocks | undefined)?.current ?? mocks);
-  for (const { tool } of expectations) requireKnownName(session, tool);
+  for (const expectation of expectations) {
+    requireKnownName(session, expectation.tool);
+    expectation.refuseComparisonsAsData(session.journal.calls);
+  }
   return session.journal;
 }
 

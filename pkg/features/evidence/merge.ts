@@ -49,16 +49,17 @@ function addUp(parts: readonly Facts[]): Facts {
 
 function addUpCases(cases: readonly CaseEvidence[]): CaseEvidence[] {
   const byIdentity = new Map<string, CaseEvidence>();
-  for (const { set, step, case: index, label, when, id, uses } of cases) {
+  for (const { set, step, case: index, label, when, id, variant, uses } of cases) {
     // It sorts by set, step and index.
-    const identity = JSON.stringify([set, step, String(index).padStart(6, "0"), label, when, id]);
+    const identity = JSON.stringify([set, step, String(index).padStart(6, "0"), label, when, id, variant]);
     const place = {
       set,
       ...(step !== undefined && { step }),
       case: index,
       ...(label !== undefined && { label }),
     };
-    byIdentity.set(identity, { ...place, when, id, uses: uses + (byIdentity.get(identity)?.uses ?? 0) });
+    const sum = uses + (byIdentity.get(identity)?.uses ?? 0);
+    byIdentity.set(identity, { ...place, when, id, ...(variant !== undefined && { variant }), uses: sum });
   }
   return [...byIdentity.keys()].sort().map((identity) => byIdentity.get(identity)!);
 }

@@ -11,9 +11,21 @@ interface Place {
 export class ArgumentOutline {
   readonly #root: Place = { keys: new Map() };
   #names = 0;
+  #inQuery: Set<string> | undefined;
 
-  add(args: unknown): void {
+  /** `url` is that of the request which the arguments were merged from. */
+  add(args: unknown, url?: string): void {
+    if (url !== undefined) {
+      this.#inQuery ??= new Set();
+      for (const name of new URLSearchParams(/^[^?#]*(\?[^#]*)/.exec(url)?.[1]).keys())
+        if (this.#inQuery.size < MAX_NAMES) this.#inQuery.add(name);
+    }
     if (!Array.isArray(args)) this.#enter(this.#root, args, 0);
+  }
+
+  /** The names in the requests' queries. Nothing when no call was a request. */
+  get inQuery(): string[] | undefined {
+    return this.#inQuery && [...this.#inQuery];
   }
 
   /** As JSON, with 0 for each argument that has nothing inside it. */

@@ -47,6 +47,6 @@ function faultIn(tool: ToolEvidence | undefined): string | undefined {
 
 function isCase(entry: CaseEvidence): boolean {
   if (!isObject(entry)) return false;
-  const { set, when, id, step = "", label = "" } = entry;
-  return [set, when, id, step, label].every(isText) && [entry.case, entry.uses].every(isCount);
+  const { set, when, id, step = "", label = "", variant = "" } = entry;
+  return [set, when, id, step, label, variant].every(isText) && [entry.case, entry.uses].every(isCount);
 }

@@ -27,7 +27,7 @@ export function report(session: Session): EvidenceReport {
 export function describedCases(engine: Engine): (CaseUsage & CaseEvidence)[] {
   // A set made in code may compare a header with a real key.
   const cases = engine.describedCases(credentialMask(new Redactor()));
-  return cases.map(({ usage, id, when }) => ({ ...usage, id, when }));
+  return cases.map(({ usage, ...identity }) => ({ ...usage, ...identity }));
 }
 
 function casesByTool(engine: Engine): Map<string, CaseEvidence[]> {
@@ -38,5 +38,5 @@ function casesByTool(engine: Engine): Map<string, CaseEvidence[]> {
 
 export function coverage(engine: Engine, tool: string, tally: ToolTally | undefined): Facts["arguments"] {
   if (!tally?.outcomes.mocked) return { checked: [], unchecked: [] };
-  return engine.coverage(tool, tally.sent.text, [...tally.fallbacks.values()]);
+  return engine.coverage(tool, tally.sent.text, [...tally.fallbacks.values()], tally.sent.inQuery);
 }

@@ -89,13 +89,13 @@ export class Tally {
     this.#results.set(call, now);
   }
 
-  #add({ tool, via, args, decision }: Call, result: Result, count: 1 | -1): void {
+  #add({ tool, via, args, decision, request }: Call, result: Result, count: 1 | -1): void {
     const tally = this.of(tool);
     if (result === "unanswered") return void (tally.outcomes.unanswered += count);
     tally.outcomes.mocked += count;
     tally.layers[via] += count;
     tally.exercised[result] += count;
-    tally.sent.add(args);
+    tally.sent.add(args, request?.url);
     if (decision.outcome !== "case" && decision !== tally.lastFallback) {
       const { step, setIndex } = decision;
       tally.lastFallback = decision;

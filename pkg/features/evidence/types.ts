@@ -14,6 +14,8 @@ export interface CaseEvidence {
   when: string;
   /** A fingerprint of its conditions and responses, which tells it from a case in another set of the same name. */
   id: string;
+  /** A fingerprint of all else in it, such as `matchCase`, `times` or headers, when it has any. */
+  variant?: string;
   uses: number;
 }
 

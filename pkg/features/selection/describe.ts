@@ -19,9 +19,19 @@ export function describe(result: Omit<SelectionResult, "message">): string {
   return printable(outOfOrder ? `${text} (out of order)` : text);
 }
 
-function describeCheck({ kind, op, arg, expected, actual, hint }: Check): string {
+function describeCheck({ kind, op, arg, expected, actual, hint, reason, parts }: Check): string {
+  if (op === "not") return parts ? `expected not: ${parts.map(describeMet).join(" and ")}` : reason;
+  if (parts) {
+    const failed = parts.filter((part) => !part.holds).map(describeCheck);
+    return `${arg === undefined ? "" : `${arg}: `}${reason} (${failed.join(op === "anyOf" ? ", or " : "; ")})`;
+  }
+  if (op === "some" || op === "every") return `${arg}: ${reason}`;
   const demand =
     kind === "when" || arg === undefined ? [op, expected].join(" ").trim() : (expected ?? "nothing");
   const text = `${arg ?? "the text"}: expected ${demand}, got ${actual ?? "nothing"}`;
   return hint === undefined ? text : `${text} (${hint.replace(/\.$/, "")})`;
+}
+
+function describeMet({ op, arg, expected }: Check): string {
+  return [arg, op, expected].join(" ").trim();
 }
