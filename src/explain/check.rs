@@ -38,6 +38,9 @@ pub struct Check {
     /// The argument, the state value's name, or the place where a raw match differs.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub arg: Option<String>,
+    /// For `when` and `where`: the JSON Pointer to the condition or group, from its own group's pointer, or else from the `when` or `where`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pointer: Option<String>,
     /// Whether it holds.
     pub holds: bool,
     /// The case's value as JSON text, shortened when long.
@@ -70,6 +73,7 @@ impl Check {
             kind,
             op,
             arg: None,
+            pointer: None,
             holds,
             expected: None,
             actual: None,

@@ -62,9 +62,12 @@ pub(super) fn row_checks(bound: &Bound<'_>, row: Value<'_>, mask: Mask<'_>) -> V
 
 impl<'a> Scope<'_, 'a> {
     pub fn checks(&self, entries: &[Entry]) -> Vec<Check> {
-        let check = |entry: &Entry| match entry {
-            Entry::Condition(condition) => comparison(condition, self),
-            Entry::Group(group) => self.group(group),
+        let check = |entry: &Entry| {
+            let (check, origin) = match entry {
+                Entry::Condition(condition) => (comparison(condition, self), &condition.origin),
+                Entry::Group(group) => (self.group(group), &group.origin),
+            };
+            Check { pointer: Some((*origin.pointer).to_owned()), ..check }
         };
         entries.iter().map(check).collect()
     }

@@ -27,10 +27,11 @@ test("some shows the item that came nearest, and every the first that fails", ()
   const legs = [{ from: "BGO", seats: 1 }, { from: "OSL", seats: 1 }, { seats: 9 }];
   expect(checkOf({ legs: { some: demands } }, { legs })).toMatchObject({
     op: "some",
+    pointer: "/legs/some",
     item: 1,
     parts: [
       { arg: "legs[1].from", holds: true },
-      { arg: "legs[1].seats", holds: false, actual: "1" },
+      { arg: "legs[1].seats", pointer: "/seats/gte", holds: false, actual: "1" },
     ],
   });
   expect(checkOf({ n: { every: { $item: { gt: 0 } } } }, { n: [1, 0, -1] })).toMatchObject({

@@ -51,6 +51,9 @@ test("no check depends on key order or white space", () => {
 const mocksOf = (whens) =>
   createMocks(write({ name: "set", tools: { t: { cases: whens.map((when) => ({ when, respond: {} })) } } }));
 
+const explained = (mocks, call) =>
+  JSON.stringify(mocks.explain("t", call), (key, value) => (key === "pointer" ? undefined : value));
+
 test("the short form is the list form, in what it takes and in its report", () => {
   const random = seeded(1);
   for (let round = 0; round < 10; round++) {
@@ -62,7 +65,7 @@ test("the short form is the list form, in what it takes and in its report", () =
       })),
     );
     for (const call of allValuesOfX.filter(() => random.chance(0.2)).map((it) => write(it)))
-      expect(short.explain("t", call), call).toEqual(long.explain("t", call));
+      expect(explained(short, call), call).toEqual(explained(long, call));
     expect(short.report()).toEqual(long.report());
   }
 });

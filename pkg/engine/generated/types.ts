@@ -132,6 +132,10 @@ export interface Check {
    */
   arg?: string;
   /**
+   * For `when` and `where`: the JSON Pointer to the condition or group, from its own group's pointer, or else from the `when` or `where`.
+   */
+  pointer?: string;
+  /**
    * Whether it holds.
    */
   holds: boolean;
