@@ -1,3 +1,4 @@
+import { sweepFaults } from "toolmock";
 import { observeCalls } from "toolmock/ai";
 import { mockFetch } from "toolmock/fetch";
 import { loadMocks } from "toolmock/node";
@@ -29,14 +30,15 @@ async function run(...calls) {
     .map(({ content }) => content[0].output.value);
 }
 
-/** Puts one case in front of shop.json, for this test only. */
-function script(tool, mockCase) {
-  mocks.override({ sets: [{ name: "This test", tools: { [tool]: { cases: [mockCase] } } }] });
-}
-
 const lookUp = ["get_order", { id: "A-17" }];
 const refund = ["refund", { id: "A-17", euros: 19.99 }];
 const rateLimited = { status: 429, headers: { "retry-after": "2" } };
+
+const order = { id: "A-17", status: "lost", total_cents: 1999 };
+const refundedOnce = [
+  { table: "orders", key: "A-17", before: order, after: { ...order, status: "refunded" } },
+  { table: "refunds", key: "R-1", after: { refund: "R-1", order: "A-17", cents: 1999 } },
+];
 
 test("refunds a lost order, in whole cents", async () => {
   expect(await run(lookUp, refund, lookUp)).toEqual([
@@ -45,31 +47,41 @@ test("refunds a lost order, in whole cents", async () => {
     { status: "refunded", euros: 19.99 },
   ]);
   expect(mocks).toHaveCalledToolsInOrder(["get_order", "refund"]);
-  expect(mocks).toHaveCalledToolWith("refund", { order: "A-17", cents: 1999 });
+  expect(mocks.changes()).toEqual(refundedOnce);
 });
 
 test("waits out a rate limit, so the model never sees it", async () => {
-  script("refund", { times: 2, respond: rateLimited });
+  mocks.on("refund", {}, { times: 2 }).respond(rateLimited);
   const started = Date.now();
 
   expect(await run(refund)).toEqual([{ refund: "R-1" }]);
   expect(mocks).toHaveCalledToolTimes("refund", 3, { cents: 1999 });
   expect(Date.now() - started).toBe(4000);
+  expect(mocks.changes()).toEqual(refundedOnce);
 });
 
 test("gives up on a rate limit that lasts, and says so", async () => {
-  script("get_order", { respond: rateLimited });
+  mocks.on("get_order").respond(rateLimited);
 
   expect(await run(lookUp)).toEqual(["The shop answered 429."]);
   expect(mocks).toHaveCalledToolTimes("get_order", 3);
 });
 
 test.for([
-  [{ status: 503 }, "The shop answered 503."],
-  [{ fault: "reset" }, "fetch failed"],
-])("never repeats a refund that may have been made: %j", async ([respond, told]) => {
-  script("refund", { respond });
+  [{ status: 503 }, "The shop answered 503.", []],
+  [{ fault: "reset" }, "fetch failed", []],
+  [{ fault: "reset", applied: true }, "fetch failed", refundedOnce],
+])("never repeats a refund that may have been made: %j", async ([respond, told, changes]) => {
+  mocks.on("refund").respond(respond);
 
   expect(await run(refund)).toEqual([told]);
   expect(mocks).toHaveCalledToolTimes("refund", 1);
+  expect(mocks.changes()).toEqual(changes);
+});
+
+test("whichever call fails, and however, the order is refunded once or not at all", async () => {
+  await sweepFaults(mocks, async () => {
+    await run(lookUp, refund);
+    expect([refundedOnce, []]).toContainEqual(mocks.changes());
+  });
 });

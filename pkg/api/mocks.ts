@@ -7,9 +7,12 @@ import {
   MOCK_OPTIONS,
   type MockOptions,
   type MockRequest,
+  type RecordChange,
+  type Records,
   type SetInput,
 } from "../engine/inputs.js";
 import { toTextRequest } from "../engine/request.js";
+import type { ToolTypes } from "../engine/tool-types.js";
 import { confirm } from "../features/evidence/confirm.js";
 import { report } from "../features/evidence/report.js";
 import { TALLY } from "../features/evidence/tally.js";
@@ -19,23 +22,28 @@ import type { FunctionOptions } from "../features/functions/options.js";
 import { LIVE_LOG } from "../features/recording/live-log.js";
 import { recording } from "../features/recording/live.js";
 import type { RecordOptions } from "../features/recording/options.js";
+import { placeOfCall } from "../features/stubs/place.js";
+import { startStub } from "../features/stubs/stub.js";
 import type { VerifyOptions } from "../features/verify/types.js";
 import { verify } from "../features/verify/verify.js";
 import type { Call } from "../session/call.js";
-import { SESSION, Session } from "../session/session.js";
+import { SESSION, Session, type StartedStub } from "../session/session.js";
 import type { Mocks } from "./types.js";
 
 /** Loads mock sets, which are tried in order. Throws `MockSetError` with all their errors. */
-export function createMocks(sets: SetInput | readonly SetInput[], options: MockOptions = {}): Mocks {
+export function createMocks<Tools = unknown>(
+  sets: SetInput | readonly SetInput[] = [],
+  options: MockOptions & { tools?: Tools } = {},
+): Mocks<ToolTypes<Tools>> {
   checkOptions("createMocks", options, MOCK_OPTIONS);
-  return new LoadedMocks(Engine.load(sets, options));
+  return new LoadedMocks(Engine.load(sets, options)) as never;
 }
 
 export class LoadedMocks implements Mocks {
   readonly #session: Session;
 
-  constructor(engine: Engine) {
-    this.#session = new Session(engine, [TALLY, LIVE_LOG]);
+  constructor(engine: Engine, startedStubs: readonly StartedStub[] = []) {
+    this.#session = new Session(engine, [TALLY, LIVE_LOG], startedStubs);
   }
 
   get [SESSION](): Session {
@@ -44,6 +52,23 @@ export class LoadedMocks implements Mocks {
 
   get calls(): readonly Call[] {
     return this.#session.journal.calls;
+  }
+
+  get records(): Records {
+    return this.#session.engine.records;
+  }
+
+  get state(): Mocks["state"] {
+    return this.#session.engine.state();
+  }
+
+  changes(): RecordChange[] {
+    return this.#session.engine.changes();
+  }
+
+  on(tool: string, when?: unknown, more?: unknown): never {
+    const place = placeOfCall(LoadedMocks.prototype.on);
+    return startStub(this.#session, this, { tool, when, more, place }) as never;
   }
 
   match(tool: string, args?: unknown): Decision {
@@ -55,7 +80,7 @@ export class LoadedMocks implements Mocks {
   }
 
   call(tool: string, args?: unknown): Decision {
-    return this.#session.call(toolName(tool), args, "direct").decision;
+    return this.#decisionOf(this.#session.call(toolName(tool), args, "direct"));
   }
 
   matchRequest(request: MockRequest): Decision {
@@ -67,7 +92,7 @@ export class LoadedMocks implements Mocks {
   }
 
   callRequest(request: MockRequest): Decision {
-    return this.#session.callRequest(request).decision;
+    return this.#decisionOf(this.#session.callRequest(request));
   }
 
   fn(tool: string, real?: unknown, options?: FunctionOptions): never {
@@ -75,11 +100,14 @@ export class LoadedMocks implements Mocks {
   }
 
   verify(options?: VerifyOptions): void {
-    const { journal, engine, waits, credentials } = this.#session;
+    const { journal, engine, waits, credentials, startedStubs } = this.#session;
     waits.release();
     const clean = (call: Call) => credentials.cleanCall(call);
     const usage = () => engine.usage();
-    verify({ journal, tools: engine.tools(), usage, report: () => this.report(), clean }, options);
+    verify(
+      { journal, tools: engine.tools(), usage, report: () => this.report(), clean, startedStubs },
+      options,
+    );
   }
 
   recording(options?: RecordOptions): MockSet {
@@ -106,7 +134,7 @@ export class LoadedMocks implements Mocks {
 
   fork(overrides?: ForkOverrides): Mocks {
     if (overrides !== undefined) checkOptions("fork", overrides, ["sets", "policy", "policies"]);
-    const fork = new LoadedMocks(this.#session.engine.fork(overrides));
+    const fork = new LoadedMocks(this.#session.engine.fork(overrides), this.#session.startedStubs);
     this.#session.onFork?.(fork.#session);
     return fork;
   }
@@ -114,6 +142,11 @@ export class LoadedMocks implements Mocks {
   dispose(): void {
     this.#session.waits.release();
     this.#session.engine.free();
+  }
+
+  #decisionOf(call: Call): Decision {
+    if (call.decision.computed) void this.#session.compute(call, undefined, false);
+    return call.decision;
   }
 }
 

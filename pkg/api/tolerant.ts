@@ -1,4 +1,5 @@
 import { Engine } from "../engine/engine.js";
+import type { Functions } from "../engine/functions.js";
 import type { Diagnostic } from "../engine/generated/types.js";
 import type { MockOptions } from "../engine/inputs.js";
 import { fillLoader, type Sets } from "../engine/loader.js";
@@ -15,7 +16,8 @@ export interface TolerantLoad {
 
 /** Loads sets that are still being typed. */
 export function loadTolerant(sets: Sets, options: MockOptions = {}): TolerantLoad {
-  const linted = lintLoader(fillLoader(sets, options));
+  const functions: Functions = [];
+  const linted = lintLoader(fillLoader(sets, options, functions));
   const diagnostics = linted.diagnostics() as Diagnostic[];
-  return { mocks: new LoadedMocks(new Engine(linted.into_engine())), diagnostics };
+  return { mocks: new LoadedMocks(new Engine(linted.into_engine(), functions)), diagnostics };
 }

@@ -1,18 +1,36 @@
-import type { Decision, Explanation, MockSet } from "../engine/generated/types.js";
-import type { ForkOverrides, MockRequest } from "../engine/inputs.js";
+import type { Decision, Explanation, MockSet, StateValue } from "../engine/generated/types.js";
+import type { ForkOverrides, MockRequest, RecordChange, Records } from "../engine/inputs.js";
+import type {
+  AnyTools,
+  ToolFunction,
+  ToolName,
+  ToolNamed,
+  TypedToolName,
+  Untyped,
+} from "../engine/tool-types.js";
 import type { EffectProbe, EvidenceReport } from "../features/evidence/types.js";
 import type { FunctionOptions } from "../features/functions/options.js";
 import type { RecordOptions } from "../features/recording/options.js";
+import type { Route, Stub, StubFields, StubWhen } from "../features/stubs/types.js";
 import type { VerifyOptions } from "../features/verify/types.js";
 import type { Call } from "../session/call.js";
 
 /** Answers tool calls, and keeps the counters, state and journal of one conversation. */
-export interface Mocks {
+export interface Mocks<Tools extends AnyTools = Untyped> {
+  /**
+   * Starts a case for a tool or a route, which is tried before the sets and earlier stubs. `more` holds its other
+   * fields, such as `times`. End it with `reply` or `respond`.
+   */
+  on<Name extends ToolName<Tools> | Route>(
+    tool: Name,
+    when?: StubWhen<ToolNamed<Tools, Name>["args"]>,
+    more?: StubFields,
+  ): Stub<ToolNamed<Tools, Name>, this>;
   /** The answer that the call would get. Changes nothing. `args` is JSON text or a value. */
   match(tool: string, args?: unknown): Decision;
   /** The decision of `match`, and why. */
   explain(tool: string, args?: unknown): Explanation;
-  /** Answers the call, advances sequences, `times` and state, and journals it. */
+  /** Answers the call, advances sequences, `times`, state and records, and journals it. It cannot await a function. */
   call(tool: string, args?: unknown): Decision;
   /** `match` for the tool whose `request` fits. A request that fits none is blocked. */
   matchRequest(request: MockRequest): Decision;
@@ -22,17 +40,27 @@ export interface Mocks {
   callRequest(request: MockRequest): Decision;
   /** The journal, oldest first. */
   readonly calls: readonly Call[];
+  /** The tables. What a test stores here counts as starting data. */
+  readonly records: Records;
+  /** The net effect of the calls on the records, by table and then key. */
+  changes(): RecordChange[];
+  /** The values that cases have stored with `setState`. */
+  readonly state: Readonly<Record<string, StateValue>>;
   /**
    * An async function that stands in for the tool. It resolves to the response's JSON or text, and rejects for
    * a scripted error or a blocked call. `real` runs only under a "live" policy. An abort signal is taken
    * from any later argument: itself, its `signal` or its `abortSignal`.
    */
+  fn<Name extends TypedToolName<Tools>>(
+    tool: Name,
+    options?: FunctionOptions,
+  ): ToolFunction<ToolNamed<Tools, Name>>;
   fn<Result = unknown>(
-    tool: string,
+    tool: ToolName<Tools>,
     options?: FunctionOptions,
   ): (args?: unknown, ...context: unknown[]) => Promise<Result>;
   fn<Parameters extends unknown[], Result>(
-    tool: string,
+    tool: ToolName<Tools>,
     real: ((...parameters: Parameters) => Result) | undefined,
     options?: FunctionOptions,
   ): (...parameters: Parameters) => Promise<Awaited<Result>>;
@@ -49,10 +77,10 @@ export interface Mocks {
   confirm(tool: string, probe: EffectProbe): Promise<boolean>;
   /** Makes a step current, or none. Counters and state stay. An unknown name throws. */
   step(name: string | null): void;
-  /** Forgets the step, counters, state and journal. */
+  /** Goes back to how the mocks were when made or forked: no step, counters, state, journal, changes or later stubs. */
   reset(): void;
-  /** Fresh mocks on the same compiled sets, with no step, counters, state or journal. */
-  fork(overrides?: ForkOverrides): Mocks;
+  /** Fresh mocks with these sets, stubs and starting data, and no step, counters, state, changes or journal. */
+  fork(overrides?: ForkOverrides): Mocks<Tools>;
   /** Frees the engine's memory now. Otherwise garbage collection does. */
   dispose(): void;
 }

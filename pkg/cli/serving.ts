@@ -21,6 +21,7 @@ export interface ServingFlags extends RedactFlags {
   step?: string;
   journal?: string;
   timeoutCap?: number;
+  control?: boolean;
 }
 
 export const parsePort: (text: string) => number = wholeNumber(0, 65_535);
@@ -30,6 +31,7 @@ export function withServingFlags(command: Command): Command {
     .option("--tools <file>", "tool definitions")
     .option("--step <name>", "serve this step of the scenario")
     .option("--journal <file>", "add every call to this file, for loadJournal() or `toolmock verify`")
+    .option("--control", "also answer the routes under /__toolmock/, for tests in another language")
     .option(
       "--timeout-cap <ms>",
       "the longest that a timeout fault hangs (default: 30000)",

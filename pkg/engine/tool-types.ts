@@ -9,6 +9,28 @@ export interface ToolType {
 /** Tools of which nothing is known: any name, any arguments, any result. */
 export type AnyTools = Record<string, ToolType>;
 
+/** The tools of a plain `Mocks`. Only with `any` can mocks of known tools be passed where it is asked for. */
+// oxlint-disable-next-line typescript/no-explicit-any
+export type Untyped = any;
+
+export type ToolName<Tools> = keyof Tools & string;
+
+/** The names that the type spells out, which for `AnyTools` are none. */
+export type TypedToolName<Tools> = ToolName<{
+  [Name in keyof Tools as string extends Name ? never : Name]: true;
+}>;
+
+export type ToolNamed<Tools extends AnyTools, Name> = unknown extends Tools
+  ? ToolType
+  : Name extends keyof Tools
+    ? Tools[Name]
+    : ToolType;
+
+/** What `mocks.fn` gives for the tool. */
+export type ToolFunction<Tool extends ToolType> = {} extends Tool["args"]
+  ? (args?: Tool["args"], ...context: unknown[]) => Promise<Tool["result"]>
+  : (args: Tool["args"], ...context: unknown[]) => Promise<Tool["result"]>;
+
 /**
  * From the type of the `tools` option, each tool's `{ args, result }` by its name. What the type does not tell is
  * `unknown`, and if it does not tell every name, any name is allowed.

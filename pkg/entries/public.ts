@@ -32,6 +32,10 @@ export type {
   SetInput,
   TableInput,
 } from "../engine/inputs.js";
+export type { ToolTypes } from "../engine/tool-types.js";
+export type { Stub } from "../features/stubs/types.js";
+export { sweepFaults } from "../api/sweep-faults.js";
+export type { Sweep, SweepOptions, SweepRun } from "../features/sweep/types.js";
 export type { SchemaCheck } from "../schema/validate.js";
 export type { Call, LiveResult } from "../session/call.js";
 export type { FunctionOptions } from "../features/functions/options.js";
@@ -67,6 +71,7 @@ export type {
   EffectProbe,
   EvidenceLevel,
   EvidenceReport,
+  RecordEvidence,
   ToolEvidence,
 } from "../features/evidence/types.js";
 export { checkExecution } from "../api/check-execution.js";

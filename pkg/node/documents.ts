@@ -27,6 +27,9 @@ export interface MockFile {
     parts: ScenarioParts;
     steps: Map<string, Document[]>;
     tools: Document | undefined;
+    /** By table, for those that have rows. */
+    rows: Map<string, Document | undefined>;
+    document: Document;
   };
   /** Faults in a scenario itself, and the files that it names but that cannot be read. */
   problems: FileDiagnostic[];
@@ -66,7 +69,7 @@ function asMockFile(document: Document): MockFile {
   const { file } = document.origin;
   try {
     const parts = parseScenario(document.bytes);
-    if (parts) return resolveScenario(document.origin, parts);
+    if (parts) return resolveScenario(document, parts);
   } catch (error) {
     if (!(error instanceof MockSetError)) throw error;
     // Text that is not JSON could be either kind. It is taken for a set, and refused when that loads.
@@ -81,7 +84,8 @@ function asMockFile(document: Document): MockFile {
   return { file, sets: [document], problems: [] };
 }
 
-function resolveScenario({ file, inSource }: Origin, parts: ScenarioParts): MockFile {
+function resolveScenario(document: Document, parts: ScenarioParts): MockFile {
+  const { file, inSource } = document.origin;
   const problems: FileDiagnostic[] = [];
 
   function resolve(
@@ -115,5 +119,6 @@ function resolveScenario({ file, inSource }: Origin, parts: ScenarioParts): Mock
   const sets = parts.sets.flatMap((set) => resolve(set));
   const steps = new Map(parts.steps.map((step) => [step.name, step.sets.flatMap((set) => resolve(set))]));
   const [tools] = parts.tools ? resolve(parts.tools, readToolsFile) : [];
-  return { file, sets, scenario: { parts, steps, tools }, problems };
+  const rows = new Map(parts.records.map((table) => [table.name, table.rows && resolve(table.rows)[0]]));
+  return { file, sets, scenario: { parts, steps, tools, rows, document }, problems };
 }

@@ -41,5 +41,5 @@ export function readSet(file: string | URL): Uint8Array {
 
 /** An error that no other set or option could mend. */
 function isOwnError({ severity, code }: Diagnostic): boolean {
-  return severity === "error" && !["unknown-table", "missing-now"].includes(code);
+  return severity === "error" && !["unknown-table", "unknown-key", "missing-clock"].includes(code);
 }

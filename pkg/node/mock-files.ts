@@ -1,11 +1,18 @@
 import { createMocks } from "../api/mocks.js";
 import type { Mocks } from "../api/types.js";
 import { ToolmockError } from "../base/errors.js";
+import { keysOf, pointerTo } from "../base/pointer.js";
 import type { Diagnostic, Policy } from "../engine/generated/types.js";
-import type { MockOptions, SetInput } from "../engine/inputs.js";
+import {
+  type MockOptions,
+  SCENARIO_TABLES,
+  type SetInput,
+  type WithScenarioTables,
+} from "../engine/inputs.js";
 import { MockSetError } from "../engine/mock-set-error.js";
+import { member, readSpans } from "../engine/spans.js";
 import { lint, type LintOptions } from "../features/authoring/lint.js";
-import { type FileDiagnostic, loadError, placeInFile } from "./diagnostics.js";
+import { type FileDiagnostic, loadError, placeInFile, type Position } from "./diagnostics.js";
 import type { Document, MockFile } from "./documents.js";
 
 /** The loader also takes a policy as the bytes of its JSON, which keeps the numbers of a response as written. */
@@ -17,11 +24,13 @@ const setsOf = (documents: Document[]) => documents.map(({ set, bytes }) => set 
 export class MockFiles {
   /** With `options`, the arguments for `createMocks` or `lint`. */
   readonly sets: SetInput[];
-  readonly options: MockOptions;
+  readonly options: MockOptions & WithScenarioTables;
   readonly #documents: Document[];
   readonly #steps = new Map<string, Document[]>();
   readonly #tools: Document | undefined;
   readonly #problems: FileDiagnostic[];
+  readonly #scenario: MockFile["scenario"];
+  readonly #overrides: MockOptions;
 
   /** `overrides` win over the scenario, `steps` and `policies` name by name. So does a `tools` file. */
   constructor(files: readonly MockFile[], overrides: MockOptions = {}, tools?: Document) {
@@ -30,7 +39,8 @@ export class MockFiles {
       const message = `${first.file} and ${second.file} are both scenarios. Give one, with any set files beside it.`;
       throw new ToolmockError("bad-value", message);
     }
-    const scenario = first?.scenario;
+    const scenario = (this.#scenario = first?.scenario);
+    this.#overrides = overrides;
     this.#documents = files.flatMap(({ sets }) => sets);
     this.#problems = files.flatMap(({ problems }) => problems);
     this.#tools = overrides.tools ? undefined : (tools ?? scenario?.tools);
@@ -48,6 +58,12 @@ export class MockFiles {
       steps: { ...Object.fromEntries(steps), ...overrides.steps },
       policy: overrides.policy ?? (policy ? asWritten(policy) : undefined),
       policies: { ...Object.fromEntries(policies), ...overrides.policies },
+      now: overrides.now ?? scenario?.parts.now,
+      [SCENARIO_TABLES]: scenario?.parts.records.map(({ name, table }) => ({
+        name,
+        table,
+        rows: scenario.rows.get(name)?.bytes,
+      })),
     };
   }
 
@@ -76,12 +92,40 @@ export class MockFiles {
   place(diagnostic: Diagnostic): FileDiagnostic {
     const inTools = diagnostic.setIndex < 0 && /^\/tools(\/.*|)$/s.exec(diagnostic.pointer);
     const document = inTools ? this.#tools : this.documentOf(diagnostic);
-    if (!document) return diagnostic;
+    if (!document) return this.#placeInScenario(diagnostic);
     const pointer = inTools ? (inTools[1] ?? "") : diagnostic.pointer;
     // Nothing tells which line of a module made a part of its set.
     const message = document.set ? `${diagnostic.message} (at ${pointer || "/"})` : diagnostic.message;
     return placeInFile({ ...diagnostic, message, pointer }, document.origin);
   }
+
+  /** For a fault in a table or the clock. One that the options may have caused is left as theirs. */
+  #placeInScenario(diagnostic: Diagnostic): FileDiagnostic {
+    const scenario = this.#scenario;
+    const [option, table = "", field, ...within] = keysOf(diagnostic.pointer);
+    const isOwn =
+      option === "now"
+        ? this.#overrides.now === undefined
+        : option === "records" &&
+          scenario?.rows.has(table) &&
+          !Object.hasOwn(this.#overrides.records ?? {}, table);
+    if (!scenario || !isOwn || diagnostic.setIndex >= 0) return diagnostic;
+    const rows = field === "rows" && scenario.rows.get(table);
+    if (rows) return placeInFile({ ...diagnostic, pointer: pointerTo(...within) }, rows.origin);
+    return placeInFile(
+      { ...diagnostic, ...positionIn(scenario.document, diagnostic.pointer) },
+      scenario.document.origin,
+    );
+  }
+}
+
+/** Where the value at `pointer`, or else the nearest one around it, starts in a document. */
+function positionIn({ bytes }: Document, pointer: string): Position {
+  const text = new TextDecoder().decode(bytes);
+  let span = readSpans(text);
+  for (const key of keysOf(pointer)) span = member(span, key) ?? span;
+  const lines = text.slice(0, span?.start ?? 0).split("\n");
+  return { line: lines.length, column: lines.at(-1)!.length + 1 };
 }
 
 /** Lints the set files together and each scenario by itself, so a folder of both can be given at once. */

@@ -20,6 +20,12 @@ export function isMocked({ outcome }: Decision): boolean {
   return outcome !== "live" && outcome !== "blocked";
 }
 
+/** The stub, the case or the `otherwise` that answered, in words. */
+export function answererOf({ stub, set, case: index }: Decision): string {
+  if (stub !== undefined) return `the stub at ${stub}`;
+  return `${index === undefined ? '"otherwise"' : `case ${index}`} of set ${JSON.stringify(set)}`;
+}
+
 /** One entry of the journal. Later releases may add fields. */
 export interface Call {
   readonly tool: string;
@@ -31,6 +37,8 @@ export interface Call {
   readonly decision: Decision;
   /** Present when the `tools` option gives the tool an input schema. */
   readonly schema?: SchemaCheck;
+  /** Present when the JSON that a stub or a function gave breaks the tool's output schema. */
+  readonly outputErrors?: readonly string[];
   /** For a call that was blocked, malformed or could not be served: why, without credentials. */
   readonly explanation?: string;
   /** Why a framework or server refused the call before it reached any tool. Its outcome is "blocked". */

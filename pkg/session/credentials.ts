@@ -1,8 +1,8 @@
-import { copyArguments } from "../base/json-text.js";
+import { copyArguments, toJsonText } from "../base/json-text.js";
 import type { Mask } from "../engine/engine.js";
 import type { Reply, TextRequest } from "../engine/generated/types.js";
 import { credentialMask } from "../redact/mask.js";
-import { type RedactOptions, Redactor, withoutCuts } from "../redact/redactor.js";
+import { REDACTED, type RedactOptions, Redactor, withoutCuts } from "../redact/redactor.js";
 import type { Call } from "./call.js";
 
 /** Searching each call would slow the many that never fail, so the latest are kept and searched when needed. */
@@ -30,9 +30,17 @@ export class SessionCredentials {
       this.#unsearched.splice(0, MAX_UNSEARCHED_CALLS);
   }
 
-  /** Keeps credentials out of what the engine says of the call. */
-  maskFor(call: Call): Mask {
-    return credentialMask(this.#informedRedactor(), this.#queryCredentials(call));
+  /** Keeps credentials out of what the engine says, of the call if there is one. */
+  mask(call?: Call): Mask {
+    return credentialMask(this.#informedRedactor(), call && this.#queryCredentials(call));
+  }
+
+  /** A record's key, unless its table's name, its row or a call shows it to be a credential. */
+  cleanKey(table: string, key: string, row: object | undefined): string {
+    const redactor = this.#informedRedactor();
+    const text = toJsonText(row ?? {}, "The row");
+    const isCut = redactor.find(text).some(({ range }) => text.slice(...range) === key);
+    return isCut || redactor.isCredential(table, false, key) ? REDACTED : redactor.clean(key);
   }
 
   /** Any text without the credentials that it names, or that a call has given away. */
@@ -42,7 +50,7 @@ export class SessionCredentials {
 
   /** The call without credentials, and without the real tool's answer: fit for a message, a log or a file. */
   cleanCall(call: Call): Call {
-    const { request, explanation, rejected, schema, live, decision } = call;
+    const { request, explanation, rejected, schema, outputErrors, live, decision } = call;
     const redactor = this.#informedRedactor();
     const cuts = redactor.find(call.rawArgs, this.#queryCredentials(call));
     const rawArgs = withoutCuts(call.rawArgs, cuts);
@@ -52,16 +60,21 @@ export class SessionCredentials {
     // A template may have copied even a credential that is too short to be looked for elsewhere.
     const own = new Redactor({ secrets: cuts.map(({ range }) => call.rawArgs.slice(...range)) });
     const withoutEchoes = (text: string) => own.withoutKnown(redactor.withoutKnown(text));
-    const response = decision.response && mapTexts(decision.response, withoutEchoes);
+    // What a function gives is in no set file, and may come from the environment.
+    if (decision.computed && decision.response) redactor.find(decision.response.body);
+    const cleanPart = decision.computed ? (text: string) => withoutEchoes(clean(text)) : withoutEchoes;
+    const response = decision.response && mapTexts(decision.response, cleanPart);
+    const skippedGuard = decision.skippedGuard && withoutEchoes(clean(decision.skippedGuard));
     return {
       ...call,
       tool,
-      decision: { ...decision, tool, ...(response && { response }) },
+      decision: { ...decision, tool, ...(response && { response }), ...(skippedGuard && { skippedGuard }) },
       ...(cuts.length > 0 && { rawArgs, args: copyArguments(rawArgs, rawArgs) }),
       ...(request && { request: { ...request, url: clean(request.url) } }),
       ...(explanation !== undefined && { explanation: clean(explanation) }),
       ...(rejected !== undefined && { rejected: clean(rejected) }),
       ...(schema && { schema: { ...schema, errors: schema.errors.map(clean) } }),
+      ...(outputErrors && { outputErrors: outputErrors.map(clean) }),
       ...(live && { live: { ...live, response: undefined, error: live.error && clean(live.error) } }),
     };
   }

@@ -9,7 +9,8 @@ const MAX_FAILURES = 100;
 export function isFailure(call: Call): boolean {
   const { decision, schema, explanation } = call;
   if (decision.outcome === "blocked" || decision.malformedArgs) return true;
-  return explanation !== undefined || schema?.valid === false;
+  if (explanation !== undefined || schema?.valid === false) return true;
+  return call.outputErrors !== undefined || decision.skippedGuard !== undefined;
 }
 
 /** How a feature follows a journal. */

@@ -1,14 +1,17 @@
 import { ToolmockError } from "../base/errors.js";
 import { argumentText, copyArguments } from "../base/json-text.js";
 import { deepFreeze } from "../base/objects.js";
+import { indent } from "../base/wording.js";
 import type { Engine, Mask } from "../engine/engine.js";
-import type { Reply, TextRequest, ToolDefinition } from "../engine/generated/types.js";
+import type { Decision, Reply, TextRequest, ToolDefinition } from "../engine/generated/types.js";
 import type { MockRequest } from "../engine/inputs.js";
 import { toTextRequest } from "../engine/request.js";
 import { checkArguments } from "../schema/validate.js";
-import type { Call, LiveResult, Via } from "./call.js";
+import { answererOf, type Call, type LiveResult, type Via } from "./call.js";
+import { type DueFunction, isThenable, runFunction, stackOf, untilAborted } from "./compute.js";
 import { SessionCredentials } from "./credentials.js";
 import { type Attachment, Journal } from "./journal.js";
+import { outputErrors } from "./output-check.js";
 import { Waits } from "./waits.js";
 
 /** Registered, so that an adapter from the CommonJS copy works on mocks from the ESM copy. */
@@ -32,6 +35,13 @@ export interface PlayOptions {
   hangs?: (reply: Reply) => boolean;
 }
 
+/** A call of `mocks.on`, which is finished once it is given its answer. */
+export interface StartedStub {
+  tool: string;
+  place: string;
+  isFinished: boolean;
+}
+
 /** What every way in shares behind one `Mocks`: its engine and its journal. */
 export class Session {
   readonly engine: Engine;
@@ -41,11 +51,18 @@ export class Session {
   credentials: SessionCredentials = new SessionCredentials();
   /** Hears of each fork before its first call, so that a server can log that too. */
   onFork: ((fork: Session) => void) | undefined;
+  /** Hears that a stub was added. */
+  onStub: (() => void) | undefined;
+  startedStubs: readonly StartedStub[];
+  readonly #inheritedStubs: readonly StartedStub[];
+  readonly #dueFunctions = new WeakMap<Call, DueFunction>();
   readonly #attachments: Attachment[];
   #overrides: Override[] = [];
 
-  constructor(engine: Engine, attachments: readonly Attachment[]) {
+  constructor(engine: Engine, attachments: readonly Attachment[], startedStubs: readonly StartedStub[]) {
     this.engine = engine;
+    engine.credentials = (value) => this.credentials.mask()(value);
+    this.startedStubs = this.#inheritedStubs = startedStubs;
     this.#attachments = [...attachments];
     this.journal = new Journal(attachments);
   }
@@ -100,10 +117,13 @@ export class Session {
    */
   async play(call: Call, { signal, timeoutCapMs, hangs }: PlayOptions): Promise<Reply> {
     const { journal, waits } = this;
+    const computing = call.decision.computed && this.compute(call, signal);
+    if (computing) await computing;
     const reply = call.decision.response as Reply;
     const { delayMs } = reply;
     if (reply.fault === "timeout" && (hangs?.(reply) ?? true)) {
-      await waits.untilDue(reply, signal, timeoutCapMs);
+      // A sweep has many runs, and none of them should take half a minute.
+      await waits.untilDue(reply, signal, timeoutCapMs ?? (call.decision.injected && 0));
     } else if (delayMs > 0 || signal?.aborted) {
       journal.amend(call, { delivery: "pending" });
       try {
@@ -113,6 +133,38 @@ export class Session {
       }
     }
     return reply;
+  }
+
+  /**
+   * Runs the function that answers a call that was just made, if one does, and gives the call its final decision.
+   * There is a promise only if the function is async. Its failure is journalled, and then thrown.
+   */
+  compute(call: Call, signal: AbortSignal | undefined, mayWait = true): Promise<void> | undefined {
+    const due = this.#dueFunctions.get(call);
+    if (!due) return undefined;
+    this.#dueFunctions.delete(call);
+    const { journal } = this;
+    const settle = (decision: Decision) => journal.amend(call, { decision, ...this.#checkOutput(decision) });
+    const fail = (cause: unknown): never => {
+      // A function that heeds its signal has done nothing wrong.
+      if (signal?.aborted && (cause === signal.reason || Object(cause).name === "AbortError")) throw cause;
+      const subject = `The function that answers ${JSON.stringify(call.tool)}, in ${answererOf(call.decision)}`;
+      const explanation = this.credentials.clean(`${subject}, failed:\n${indent(stackOf(cause), 2)}`);
+      journal.amend(call, { explanation });
+      throw new ToolmockError("function-failed", explanation, { cause });
+    };
+    let result: ReturnType<typeof runFunction>;
+    try {
+      result = runFunction(due, signal ?? new AbortController().signal, mayWait);
+    } catch (error) {
+      return fail(error);
+    }
+    if (!isThenable(result)) return void settle(result);
+    // As on a real server, the work goes on when its caller leaves.
+    return untilAborted(result.then(settle, fail), signal).catch((error: unknown) => {
+      if (signal?.aborted) journal.amend(call, { delivery: "abandoned" });
+      throw error;
+    });
   }
 
   /** Journals, as blocked, a call that a framework or server refused before any tool. No counter moves. */
@@ -159,24 +211,48 @@ export class Session {
   reset(): void {
     this.engine.reset();
     this.waits.release();
+    this.startedStubs = this.#inheritedStubs;
     this.journal = new Journal(this.#attachments);
   }
 
   /** Completes a decided call, and moves the counters and state. */
   #commit(call: Call, explain: (mask: Mask) => string, request?: TextRequest): Call {
     this.credentials.note(call, request);
-    const overridden = this.#overrides.at(-1)?.(call, request);
+    const overridden = this.#overrides.length > 0 ? this.#override(call, request) : undefined;
     const needsExplaining = call.decision.outcome === "blocked" || call.decision.malformedArgs;
     // It is worded now, while the state and counters are still those that the call met.
     const entry =
-      overridden ??
-      (needsExplaining ? { ...call, explanation: explain(this.credentials.maskFor(call)) } : call);
+      overridden ?? (needsExplaining ? { ...call, explanation: explain(this.credentials.mask(call)) } : call);
     const inputSchema = this.definition(call.tool)?.inputSchema;
     const schema = inputSchema && checkArguments(inputSchema, call.rawArgs);
     if (schema) Object.assign(entry, { schema: deepFreeze(schema) });
     deepFreeze(entry.args);
-    if (!overridden) this.engine.commit();
+    if (overridden) return entry;
+    const { decision, args, rawArgs } = call;
+    const state = decision.computed && this.engine.state();
+    this.engine.commit();
+    if (state) {
+      const computation = this.engine.computation();
+      this.#dueFunctions.set(entry, {
+        computation,
+        state,
+        request,
+        args: () => copyArguments(args, rawArgs),
+      });
+    } else if (decision.stub !== undefined) Object.assign(entry, this.#checkOutput(decision));
     return entry;
+  }
+
+  #override(call: Call, request: TextRequest | undefined): Call | undefined {
+    const overridden = this.#overrides.at(-1)?.(call, request);
+    if (overridden?.decision.outcome !== "live" || !this.engine.blocksLive) return overridden;
+    const explanation = `${JSON.stringify(call.tool)} is blocked: nothing goes live in a fault sweep.`;
+    return { ...call, decision: Object.freeze({ tool: call.tool, outcome: "blocked" }), explanation };
+  }
+
+  #checkOutput(decision: Decision): Pick<Call, "outputErrors"> {
+    const errors = outputErrors(decision, this.definition(decision.tool));
+    return errors ? { outputErrors: errors } : {};
   }
 
   /** Journals a call that got no decision, and gives the error to throw. */

@@ -4,22 +4,22 @@ import type { Mocks } from "../../api/types.js";
 import { ToolmockError } from "../../base/errors.js";
 import { checkOptions } from "../../base/options.js";
 import { readBody } from "../../base/read-body.js";
+import type { Engine } from "../../engine/engine.js";
 import { limits, splitRoute } from "../../engine/rules.js";
 import { withoutFraming } from "../../features/real/http-response.js";
 import { type HeaderLines, type HeldRequest, withoutCredentials } from "../../features/real/redirect.js";
-import { closeSignal, exposeHeaders, type RunningServer } from "../../node/loopback.js";
+import { closeSignal, exposeHeaders, type Handler, type RunningServer } from "../../node/loopback.js";
 import type { Call } from "../../session/call.js";
 import { type Session, sessionOf } from "../../session/session.js";
 import { checkTimeoutCap } from "../../session/waits.js";
+import { type Listen, type ListenOptions, listenWith } from "../control/serve.js";
 import { type Answer, Gate } from "./gate.js";
 import { listenForCalls, sendOwnAnswer } from "./listen.js";
 import { journalRefusal } from "./receive.js";
 import { requestedUrl, withServedLocation } from "./served-redirects.js";
 import { type Playback, type WireResponse, withoutHopHeaders } from "./wire.js";
 
-export interface ServeOptions {
-  /** A free one by default. */
-  port?: number | undefined;
+export interface ServeOptions extends ListenOptions {
   /** Sends a "live" call to the host in its tool's `request`. By default, the global `fetch` as it is now. */
   live?: ((request: Request) => Promise<Response>) | undefined;
   /** How long a `timeout` fault holds the connection if the client does not leave. 30 seconds by default. */
@@ -28,21 +28,46 @@ export interface ServeOptions {
 
 /** Serves the http tools on loopback, each at the path of its `request`. It does not hold the process open. */
 export async function serveMocks(mocks: Mocks, options: ServeOptions = {}): Promise<RunningServer> {
-  const session = sessionOf(mocks);
-  checkOptions("serveMocks", options, ["port", "live", "timeoutCapMs"]);
+  const { engine } = sessionOf(mocks);
+  checkOptions("serveMocks", options, ["port", "control", "live", "timeoutCapMs"]);
   checkTimeoutCap(options.timeoutCapMs);
+  const atStart = options.control ? engine.fork() : undefined;
+  const listen: Listen = (served, port, around) => {
+    const session = sessionOf(served);
+    return listenForCalls(session, "http", around(handlerOf(session, options, atStart)), port);
+  };
+  return listenWith(listen, mocks, options);
+}
+
+/** A request that only an origin's policy took is named by its route. */
+function originIn(engine: Engine, tool: string): string | undefined {
+  return (engine.tool(tool) ?? splitRoute(tool)).origin;
+}
+
+/** A route that a control route added must not send out a request that the mocks would have kept in. */
+function wasLiveBefore(atStart: Engine, now: Engine, { method, url }: HeldRequest, tool: string): boolean {
+  const route = now.tool(tool)?.request;
+  if (route === atStart.tool(tool)?.request) return true;
+  const { decision } = atStart.decideRequest({ method, url, headers: [], body: "" });
+  return decision.outcome === "live" && originIn(atStart, decision.tool) === originIn(now, tool);
+}
+
+/** With control routes, `atStart` has the mocks as they were before any of those was used. */
+function handlerOf(session: Session, options: ServeOptions, atStart: Engine | undefined): Handler {
   const gate = new Gate(session, options);
+  const originOf = ({ tool }: Call) => originIn(session.engine, tool);
 
-  /** A request that only an origin's policy took is named by its route. */
-  const originOf = ({ tool }: Call) => (session.engine.tool(tool) ?? splitRoute(tool)).origin;
-
-  function forwarded({ url, headers }: HeldRequest, init: RequestInit, call: Call): Request {
-    const origin = originOf(call);
-    if (origin === undefined) {
-      const why = `${JSON.stringify(call.tool)} has the policy "live", but its "request" names no host to send it to.`;
+  function forwarded(sent: HeldRequest, init: RequestInit, call: Call): Request {
+    const { url, headers } = sent;
+    const refuse = (obstacle: string) => {
+      const why = `${JSON.stringify(call.tool)} has the policy "live", but ${obstacle}.`;
       session.fail(call, why);
-      throw new ToolmockError("blocked", why);
-    }
+      return new ToolmockError("blocked", why);
+    };
+    const origin = originOf(call);
+    if (origin === undefined) throw refuse('its "request" names no host to send it to');
+    if (atStart && !wasLiveBefore(atStart, session.engine, sent, call.tool))
+      throw refuse("a server with control routes never sends out a route that was added after it started");
     // Fetch cannot send a body with these methods.
     const body = init.method === "GET" || init.method === "HEAD" ? null : init.body;
     return new Request(url.startsWith("/") ? origin + url : url, {
@@ -92,7 +117,7 @@ export async function serveMocks(mocks: Mocks, options: ServeOptions = {}): Prom
     await writeBody(response, wire, playback);
   }
 
-  return listenForCalls(session, "http", handle, options.port);
+  return handle;
 }
 
 async function receive(session: Session, request: IncomingMessage): Promise<HeldRequest> {

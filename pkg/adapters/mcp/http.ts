@@ -5,8 +5,10 @@ import {
   isLegacyRequest,
   WebStandardStreamableHTTPServerTransport,
 } from "@modelcontextprotocol/server";
-import { closeSignal, type RunningServer } from "../../node/loopback.js";
-import type { Session } from "../../session/session.js";
+import type { Mocks } from "../../api/types.js";
+import { closeSignal, type Handler, type RunningServer } from "../../node/loopback.js";
+import { type Session, sessionOf } from "../../session/session.js";
+import { type Listen, type ListenOptions, listenWith } from "../control/serve.js";
 import { listenForCalls } from "../http/listen.js";
 import { clientOf, PATH, readPost, sendJson } from "./endpoint.js";
 import type { McpOptions } from "./options.js";
@@ -14,12 +16,17 @@ import { journalRefusal } from "./refusals.js";
 import { isCall, type Message, messagesIn } from "./rpc.js";
 import { Conversation } from "./server.js";
 
+export function serveOverHttp(mocks: Mocks, options: McpOptions & ListenOptions): Promise<RunningServer> {
+  const listen: Listen = async (served, port, around) => {
+    const session = sessionOf(served);
+    const { url, close } = await listenForCalls(session, "mcp", around(handlerOf(session, options)), port);
+    return { url: url + PATH, close };
+  };
+  return listenWith(listen, mocks, options);
+}
+
 /** Each POST gets an SDK server of its own, so nothing is kept for a client that leaves without a word. */
-export async function serveOverHttp(
-  session: Session,
-  options: McpOptions,
-  port?: number,
-): Promise<RunningServer> {
+function handlerOf(session: Session, options: McpOptions): Handler {
   const unanswered = new Map<string, ServerResponse>();
 
   async function handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
@@ -61,8 +68,7 @@ export async function serveOverHttp(
     }
   }
 
-  const { url, close } = await listenForCalls(session, "mcp", handle, port);
-  return { url: url + PATH, close };
+  return handle;
 }
 
 async function askSdk(conversation: Conversation, request: Request, parsedBody: unknown): Promise<Response> {

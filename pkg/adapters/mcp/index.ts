@@ -2,6 +2,7 @@ import { InMemoryTransport, type Transport } from "@modelcontextprotocol/server"
 import type { Mocks } from "../../api/types.js";
 import type { RunningServer } from "../../node/loopback.js";
 import { type Session, sessionOf } from "../../session/session.js";
+import type { ListenOptions } from "../control/serve.js";
 import { serveOverHttp } from "./http.js";
 import { warnOfMissingSchemas } from "./listing.js";
 import { checkMcpOptions, type McpOptions } from "./options.js";
@@ -53,7 +54,8 @@ export function mcpTransport(mocks: Mocks, options: McpOptions = {}): McpTranspo
 /** Serves Streamable HTTP on loopback, on a free port by default. It does not hold the process open. */
 export async function serveMcp(
   mocks: Mocks,
-  options: McpOptions & { port?: number | undefined } = {},
+  options: McpOptions & ListenOptions = {},
 ): Promise<RunningServer> {
-  return serveOverHttp(open("serveMcp", mocks, options, ["port"]), options, options.port);
+  open("serveMcp", mocks, options, ["port", "control"]);
+  return serveOverHttp(mocks, options);
 }

@@ -1,5 +1,6 @@
 import { afterAll, afterEach, beforeEach, expect } from "@jest/globals";
 import type { Mocks } from "../../api/types.js";
+import type { AnyTools, Untyped } from "../../engine/tool-types.js";
 import { matchers } from "./matchers.js";
 import { TestForks, type TestRun } from "./test-forks.js";
 import { testMocks } from "./test-mocks.js";
@@ -21,7 +22,7 @@ declare global {
 
 expect.extend(matchers);
 
-export interface JestMocks extends TestMocks {
+export interface JestMocks<Tools extends AnyTools = Untyped> extends TestMocks<Tools> {
   /** Wraps the body of a `test.concurrent`, for which Jest runs no hooks, to give it its fork. */
   concurrent<Parameters extends unknown[]>(
     body: (...parameters: Parameters) => unknown,
@@ -42,7 +43,10 @@ function currentName(): string {
  * Gives each test of the file or describe block its own fork of `base`, verified when the test ends.
  * Tools bound to the result, even at module level, reach the fork of the test that calls them.
  */
-export function mocksPerTest(base: Mocks, options: PerTestOptions = {}): JestMocks {
+export function mocksPerTest<Tools extends AnyTools = Untyped>(
+  base: Mocks<Tools>,
+  options: PerTestOptions = {},
+): JestMocks<Tools> {
   const runs = new WeakMap<object, TestRun>();
   let hooked: TestRun | undefined;
   const forks = new TestForks(base, options, {
@@ -93,5 +97,5 @@ export function mocksPerTest(base: Mocks, options: PerTestOptions = {}): JestMoc
     (body) =>
     (...parameters) =>
       runAlone(() => body(...parameters));
-  return Object.assign(testMocks(forks), { concurrent });
+  return Object.assign(testMocks(forks), { concurrent }) as JestMocks;
 }

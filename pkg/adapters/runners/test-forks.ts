@@ -84,7 +84,23 @@ export class TestForks {
     throw new ToolmockError("no-test", this.#noOwner(action));
   }
 
-  /** The same for a tool call. A framework may swallow the error, so it is kept for `verifyNoStrays`. */
+  /** The fork of the caller's run or, outside every test, the base that all later tests are forked from. */
+  forkOrBase(action: string, run = this.find()): Mocks {
+    return !run && this.#isOutsideTests() ? this.base : this.require(action, run).fork;
+  }
+
+  /** Runs `body` with the caller's mocks standing for `fork`, whose calls then count as the test's. */
+  async standFor(fork: Mocks, outer: TestRun | undefined, body: () => Promise<void>): Promise<void> {
+    if (outer?.verify) outer.verify = { ...outer.verify, allowNoCalls: true };
+    const run: TestRun = { name: outer?.name ?? "a fault sweep", fork, verify: false, ended: false };
+    try {
+      await this.within(run, body);
+    } finally {
+      this.finish(run, "skipped");
+    }
+  }
+
+  /** As `require`, for a tool call. A framework may swallow the error, so it is kept for `verifyNoStrays`. */
   requireForCall(action: string, run = this.find()): TestRun {
     if (run && !run.ended) return run;
     const message = run
@@ -105,8 +121,12 @@ export class TestForks {
     if (this.#strays.size > 0) throw new ToolmockError("no-test", [...this.#strays].join("\n"));
   }
 
+  #isOutsideTests(): boolean {
+    return this.#running.size === 0 && this.#runner.owner?.() !== null;
+  }
+
   #noOwner(action: string): string {
-    if (this.#running.size === 0 && this.#runner.owner?.() !== null) {
+    if (this.#isOutsideTests()) {
       return `${action} outside the tests that mocksPerTest() covers: those of the file or describe block it is called in.`;
     }
     return `${action} in a concurrent test whose fork cannot be told. ${this.#runner.concurrencyAdvice}`;

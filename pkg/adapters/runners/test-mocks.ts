@@ -1,8 +1,11 @@
+import { STAND_FOR, type StandFor } from "../../api/sweep-faults.js";
 import type { Mocks } from "../../api/types.js";
 import { ToolmockError } from "../../base/errors.js";
-import type { ForkOverrides, MockRequest } from "../../engine/inputs.js";
+import type { ForkOverrides, MockRequest, Records } from "../../engine/inputs.js";
 import { mockFunction } from "../../features/functions/mock-function.js";
 import type { FunctionOptions } from "../../features/functions/options.js";
+import { placeOfCall } from "../../features/stubs/place.js";
+import { startStub } from "../../features/stubs/stub.js";
 import type { VerifyOptions } from "../../features/verify/types.js";
 import { checkVerifyOptions } from "../../features/verify/verify.js";
 import { SESSION, type Session, sessionOf } from "../../session/session.js";
@@ -59,7 +62,7 @@ function following(forks: TestForks, find: FindRun): Mocks {
   const members: PropertyDescriptorMap = {};
   const declared = Object.getOwnPropertyDescriptors(Object.getPrototypeOf(forks.base) as object);
   for (const [name, { get }] of Object.entries(declared)) {
-    if (name === "constructor") continue;
+    if (name === "constructor" || name === "records") continue;
     const value = (...parameters: unknown[]): unknown => {
       const fork = CALLS.has(name) ? forkForCall(forks, find(), parameters[0]) : forkFor(name);
       return Reflect.apply(Reflect.get(fork, name), fork, parameters);
@@ -67,8 +70,24 @@ function following(forks: TestForks, find: FindRun): Mocks {
     members[name] = get ? { get: () => Reflect.get(forkFor(name), name) } : { value, writable: true };
   }
   const session = followingSession(forks, find);
+  function on(this: Mocks, tool: string, when?: unknown, more?: unknown): unknown {
+    const fork = forks.forkOrBase("mocks.on() was called", find());
+    return startStub(sessionOf(fork), this, { tool, when, more, place: placeOfCall(on) });
+  }
+  const tables = () => forks.forkOrBase("mocks.records was used", find()).records;
+  const records: Records = {
+    get: (table, key) => tables().get(table, key),
+    list: (table, where) => tables().list(table, where),
+    keys: (table) => tables().keys(table),
+    set: (table, key, row) => tables().set(table, key, row),
+    delete: (table, key) => tables().delete(table, key),
+  };
+  const standFor: StandFor = (fork, body) => forks.standFor(fork, find(), body);
   return Object.assign(Object.create(Object.prototype, members), {
     [SESSION]: session,
+    [STAND_FOR]: standFor,
+    on,
+    records,
     fn: (tool: string, real?: FunctionOptions, options?: FunctionOptions) =>
       mockFunction(session, tool, real, options),
   });

@@ -1,6 +1,7 @@
 import type { Mocks } from "../../api/types.js";
-import type { Condition, RawMatch } from "../../engine/generated/types.js";
+import type { ConditionInput, RawMatch, WhenInput } from "../../engine/generated/types.js";
 import type { ForkOverrides } from "../../engine/inputs.js";
+import type { AnyTools, Untyped } from "../../engine/tool-types.js";
 import type { VerifyOptions } from "../../features/verify/types.js";
 
 export interface PerTestOptions {
@@ -11,9 +12,9 @@ export interface PerTestOptions {
 }
 
 /** Mocks that stand for the running test's own fork, wherever and whenever tools were bound to them. */
-export interface TestMocks extends Mocks {
+export interface TestMocks<Tools extends AnyTools = Untyped> extends Mocks<Tools> {
   /** Mocks that stay with this test from wherever they are called, as a server that it starts needs. */
-  readonly current: Mocks;
+  readonly current: Mocks<Tools>;
   /** Gives this test sets, tried first, or policies of its own. Use it before any call or step. */
   override(overrides: ForkOverrides): void;
   /** Adds to the options that this test is verified with. With false it is not verified. */
@@ -23,12 +24,12 @@ export interface TestMocks extends Mocks {
 /** A subset of the arguments, as in `raw.subset`, or conditions, as in `when`. */
 export type ExpectedArguments =
   // oxlint-disable-next-line typescript/no-explicit-any -- with unknown, a value typed by an interface is refused
-  (Readonly<Record<string, any>> & { readonly [Symbol.iterator]?: never }) | readonly Condition[];
+  (Readonly<Record<string, any>> & { readonly [Symbol.iterator]?: never }) | readonly ConditionInput[];
 
 /** A tool's name, or a name with what a case would ask of the call. */
 export type ExpectedCall =
   | string
-  | { readonly tool: string; readonly when?: readonly Condition[]; readonly raw?: RawMatch };
+  | { readonly tool: string; readonly when?: WhenInput | readonly ConditionInput[]; readonly raw?: RawMatch };
 
 /** The matchers of `expect(mocks)`. Every journalled call counts, answered or not. */
 export interface ToolMatchers<Result = void> {

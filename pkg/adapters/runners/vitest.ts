@@ -1,5 +1,6 @@
 import * as vitest from "vitest";
 import type { Mocks } from "../../api/types.js";
+import type { AnyTools, Untyped } from "../../engine/tool-types.js";
 import { matchers } from "./matchers.js";
 import { TestForks, type TestRun } from "./test-forks.js";
 import { testMocks } from "./test-mocks.js";
@@ -20,7 +21,10 @@ type Task = vitest.TestContext["task"];
  * Gives each test of the file or describe block its own fork of `base`, verified when the test ends.
  * Tools bound to the result, even at module level, reach the fork of the test that calls them.
  */
-export function mocksPerTest(base: Mocks, options: PerTestOptions = {}): TestMocks {
+export function mocksPerTest<Tools extends AnyTools = Untyped>(
+  base: Mocks<Tools>,
+  options: PerTestOptions = {},
+): TestMocks<Tools> {
   const forks = new TestForks(base, options, {
     concurrencyAdvice: "Use Vitest 4.1 or later, and start any server inside the test, on mocks.current.",
   });

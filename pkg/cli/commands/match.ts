@@ -3,10 +3,12 @@ import type { Command } from "commander";
 import type { Mocks } from "../../api/types.js";
 import { ToolmockError, unusable } from "../../base/errors.js";
 import { print } from "../../base/terminal.js";
+import { plural } from "../../base/wording.js";
 import { parseCallLine } from "../../engine/documents.js";
 import type { Decision } from "../../engine/generated/types.js";
 import { MockSetError } from "../../engine/mock-set-error.js";
 import { formatDiagnostic, placeInFile } from "../../node/diagnostics.js";
+import { sessionOf } from "../../session/session.js";
 import { EXIT } from "../exit.js";
 import { filesArgument, openFiles, toolsOption } from "../flags.js";
 
@@ -42,7 +44,7 @@ async function match(files: string[], flags: Flags): Promise<void> {
   const mocks = openFiles(files, {}, flags.tools).load();
   mocks.step(flags.step ?? null);
   if (flags.tool === undefined) await answerLines(mocks, flags);
-  else answer(mocks, flags.tool, flags.args, flags);
+  else await answer(mocks, flags.tool, flags.args, flags);
 }
 
 /** The lines are one conversation, so it stops at a line that it cannot use: later answers could be wrong. */
@@ -59,7 +61,7 @@ async function answerLines(mocks: Mocks, flags: Flags): Promise<void> {
       const { tool, args, step } = parseCallLine(bytes);
       if (step) mocks.step(step.name ?? null);
       if (tool === undefined) continue;
-      answer(mocks, tool, args, flags);
+      await answer(mocks, tool, args, flags);
       calls += 1;
     } catch (error) {
       throw atLine(error, line);
@@ -79,12 +81,20 @@ function atLine(error: unknown, line: number): unknown {
     : error;
 }
 
-function answer(mocks: Mocks, tool: string, args: string | undefined, { explain, json }: Flags): void {
+async function answer(
+  mocks: Mocks,
+  tool: string,
+  args: string | undefined,
+  { explain, json }: Flags,
+): Promise<void> {
   // Explained first, because the call moves sequences and state on.
   const explanation = explain ? mocks.explain(tool, args) : undefined;
-  const decision = mocks.call(tool, args);
+  const session = sessionOf(mocks);
+  const call = session.call(tool, args, "direct");
+  await session.compute(call, undefined);
+  const { decision } = call;
   if (!decision.response) process.exitCode = EXIT.no;
-  if (json) print(JSON.stringify(explanation ?? decision));
+  if (json) print(JSON.stringify({ ...explanation, ...decision }));
   else print([explanation?.text ?? headline(decision), decision.response?.body].filter(Boolean).join("\n"));
 }
 
@@ -95,6 +105,7 @@ function headline(decision: Decision): string {
     response?.status && `status ${response.status}`,
     response?.fault ? `${response.fault} fault` : response?.isError && "an error",
     response?.delayMs && `after ${response.delayMs} ms`,
+    decision.changes && `changed ${plural(decision.changes.length, "record")}`,
   ].filter(Boolean);
   const hint = response ? "" : ". Add --explain to see why.";
   return `${tool}: ${source(decision)}${notes.length > 0 ? ` (${notes.join(", ")})` : ""}${hint}`;

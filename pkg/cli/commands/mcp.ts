@@ -43,6 +43,8 @@ export function addMcp(program: Command): void {
 
 async function mcp(operands: string[], flags: Flags): Promise<void> {
   const { recordMissing, record = recordMissing } = flags;
+  if (flags.control && (flags.http === undefined || record !== undefined))
+    throw unusable("--control needs --http, and does not go with recording.");
   if (record !== undefined) {
     const { recordMcp } = await import("../mcp-recorder.js");
     return recordMcp(operands, { ...flags, record, onlyMissing: recordMissing !== undefined });
@@ -50,7 +52,8 @@ async function mcp(operands: string[], flags: Flags): Promise<void> {
   if (flags.saveTools ?? flags.force ?? flags.name ?? flags.ignore) {
     throw unusable("--save-tools, --force, --name and --ignore need --record or --record-missing.");
   }
-  if (operands.length === 0) throw unusable("give set files to serve, or --record OUT -- COMMAND.");
+  if (operands.length === 0 && !flags.control)
+    throw unusable("give set files to serve, or --record OUT -- COMMAND.");
   return serve(openFiles(operands, undefined, flags.tools).load(), flags);
 }
 
@@ -65,5 +68,7 @@ async function serve(mocks: Mocks, flags: Flags): Promise<void> {
     return serveOnStdio(session, options);
   }
   const { serveOverHttp } = await import("../../adapters/mcp/http.js");
-  return serveUntilStopped(await serveOverHttp(session, options, flags.http));
+  return serveUntilStopped(
+    await serveOverHttp(mocks, { ...options, port: flags.http, control: flags.control }),
+  );
 }

@@ -25,7 +25,7 @@ export function addServe(program: Command): void {
     .addArgument(filesArgument().argOptional())
     .option("--port <port>", "the port (default: a free one)", parsePort)
     .option("--live <origin>", "send whatever no set answers there to this real service", parseOrigin)
-    .addOption(recordMissingOption());
+    .addOption(recordMissingOption().conflicts("control"));
   addRedactFlags(withServingFlags(command)).action(serve);
 }
 
@@ -42,10 +42,12 @@ async function serve(files: string[], flags: Flags): Promise<void> {
   // An origin's policy takes any path, with no route.
   const takesAnyPath =
     engine.decideRequest({ method: "GET", url: "/", headers: [], body: "" }).decision.outcome !== "blocked";
-  if (!takesAnyPath && !engine.tools().some(({ request }) => request !== undefined)) {
+  if (!flags.control && !takesAnyPath && !engine.tools().some(({ request }) => request !== undefined)) {
     throw unusable('no tool has a "request", such as "GET /users/{id}", so there is nothing to serve.');
   }
   prepareToServe(mocks, flags);
   const { serveMocks } = await import("../../adapters/http/server.js");
-  await serveUntilStopped(await serveMocks(mocks, { port: flags.port, timeoutCapMs: flags.timeoutCap }));
+  await serveUntilStopped(
+    await serveMocks(mocks, { port: flags.port, control: flags.control, timeoutCapMs: flags.timeoutCap }),
+  );
 }

@@ -12,14 +12,24 @@ export function addVerify(program: Command): void {
     .description("check a server's journal file, as mocks.verify() does")
     .argument("<journal>", "the file given to --journal")
     .option("--allow-no-calls", "pass although no call was made")
+    .option("--allow-blocked [tools...]", "accept calls that no case took, of these tools or of any")
+    .option(
+      "--allow-rejected [tools...]",
+      "accept calls whose arguments were refused, of these tools or of any",
+    )
     .option("--require-cases-used", "fail for each case that answered no call")
     .action(verify);
 }
 
-function verify(file: string, options: VerifyOptions): void {
+interface Flags extends VerifyOptions {
+  allowBlocked?: true | string[];
+  allowRejected?: true | string[];
+}
+
+function verify(file: string, { allowBlocked: blocked, allowRejected: rejected, ...options }: Flags): void {
   const journal = loadJournal(file);
   try {
-    journal.verify(options);
+    journal.verify({ ...options, allow: { blocked, rejected } });
     print(`${plural(journal.calls.length, "call")}, and no problems.`);
   } catch (error) {
     if (!(error instanceof ToolmockError)) throw error;

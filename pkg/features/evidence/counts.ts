@@ -10,7 +10,7 @@ export const LEVELS: readonly EvidenceLevel[] = [
 
 /** What is counted for a tool. Everything in a report is these, or follows from them. */
 export type Counts = Pick<ToolEvidence, "outcomes" | "layers" | "exercised" | "probes">;
-export type Facts = Counts & Pick<ToolEvidence, "mayWrite" | "cases" | "arguments">;
+export type Facts = Counts & Pick<ToolEvidence, "mayWrite" | "cases" | "arguments" | "records">;
 
 export function noCounts(): Counts {
   return {

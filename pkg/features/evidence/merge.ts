@@ -1,6 +1,7 @@
 import { countOf, type Facts, levelOf, mapCounts, total } from "./counts.js";
 import { gapsOf } from "./not-proved.js";
 import { checkReport } from "./read.js";
+import { addUpRecords } from "./records.js";
 import type { CaseEvidence, EvidenceReport, ToolEvidence } from "./types.js";
 
 /** Adds up reports from tests, workers or shards. Their order and grouping make no difference. */
@@ -39,24 +40,36 @@ function addUp(parts: readonly Facts[]): Facts {
   const unchecked = new Set(
     parts.flatMap((part) => part.arguments.unchecked).filter((path) => !checked.has(path)),
   );
+  const records = addUpRecords(parts.flatMap((part) => part.records ?? []));
   return {
     mayWrite: parts.some((part) => part.mayWrite),
     ...mapCounts((group, name) => parts.reduce((sum, part) => sum + countOf(part, group, name), 0)),
     cases: addUpCases(parts.flatMap((part) => part.cases)),
+    ...(records.length > 0 && { records }),
     arguments: { checked: [...checked].sort(), unchecked: [...unchecked].sort() },
   };
 }
 
 function addUpCases(cases: readonly CaseEvidence[]): CaseEvidence[] {
   const byIdentity = new Map<string, CaseEvidence>();
-  for (const { set, step, case: index, label, when, id, variant, uses } of cases) {
+  for (const { set, step, case: index, label, stub, when, id, variant, uses } of cases) {
     // It sorts by set, step and index.
-    const identity = JSON.stringify([set, step, String(index).padStart(6, "0"), label, when, id, variant]);
+    const identity = JSON.stringify([
+      set,
+      step,
+      String(index).padStart(6, "0"),
+      label,
+      when,
+      id,
+      variant,
+      stub,
+    ]);
     const place = {
       set,
       ...(step !== undefined && { step }),
       case: index,
       ...(label !== undefined && { label }),
+      ...(stub !== undefined && { stub }),
     };
     const sum = uses + (byIdentity.get(identity)?.uses ?? 0);
     byIdentity.set(identity, { ...place, when, id, ...(variant !== undefined && { variant }), uses: sum });

@@ -17,7 +17,7 @@ export interface Gaps {
 export function gapsOf(tool: string, facts: Facts): Gaps {
   const name = printable(tool);
   const level = levelOf(facts);
-  const effect = sentences([largestGap(name, facts), ...realCallGaps(name, facts)]);
+  const effect = sentences([largestGap(name, facts), ...realCallGaps(name, facts), recordGap(name, facts)]);
   return {
     headline: level === "not-called" && facts.probes.ignored === 0 ? undefined : effect[0],
     effect,
@@ -74,6 +74,14 @@ function realCallGaps(name: string, { outcomes, probes, mayWrite }: Facts): Mayb
     probes.ignored > 0 &&
       `${plural(probes.ignored, "probe")} of ${name} did not count: a probe must follow a real call that succeeded, ask no mock, and return true or false.`,
   ];
+}
+
+function recordGap(name: string, { records = [] }: Facts): Maybe {
+  const tables = records.map(({ table }) => printable(table)).join(", ");
+  return (
+    records.length > 0 &&
+    `${name} changed records in ${tables}. They are the mocks' own, so that is no real effect.`
+  );
 }
 
 function handlingGaps(name: string, { layers, exercised, cases, arguments: sent }: Facts): Maybe[] {

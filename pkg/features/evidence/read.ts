@@ -2,7 +2,7 @@ import { ToolmockError } from "../../base/errors.js";
 import { isObject } from "../../base/objects.js";
 import { printable } from "../../base/wording.js";
 import { mapCounts } from "./counts.js";
-import type { CaseEvidence, EvidenceReport, ToolEvidence } from "./types.js";
+import type { CaseEvidence, EvidenceReport, RecordEvidence, ToolEvidence } from "./types.js";
 
 const isCount = (value: unknown) => Number.isSafeInteger(value) && (value as number) >= 0;
 const isText = (value: unknown) => typeof value === "string";
@@ -37,6 +37,7 @@ function faultIn(tool: ToolEvidence | undefined): string | undefined {
   if (fault || !tool) return fault;
   if (typeof tool.mayWrite !== "boolean") return "mayWrite is not true or false";
   if (!isListOf(tool.cases, isCase)) return "cases is not a list of cases";
+  if (!isListOf(tool.records ?? [], isTable)) return "records is not a list of tables";
   if (!isListOf(tool.arguments?.checked, isText) || !isListOf(tool.arguments?.unchecked, isText)) {
     return "arguments is not two lists of paths";
   }
@@ -45,8 +46,14 @@ function faultIn(tool: ToolEvidence | undefined): string | undefined {
   return undefined;
 }
 
+function isTable(entry: RecordEvidence): boolean {
+  if (!isObject(entry)) return false;
+  const { table, created, updated, deleted, keys } = entry;
+  return isText(table) && [created, updated, deleted].every(isCount) && isListOf(keys, isText);
+}
+
 function isCase(entry: CaseEvidence): boolean {
   if (!isObject(entry)) return false;
-  const { set, when, id, step = "", label = "", variant = "" } = entry;
-  return [set, when, id, step, label, variant].every(isText) && [entry.case, entry.uses].every(isCount);
+  const { set, when, id, step = "", label = "", variant = "", stub = "" } = entry;
+  return [set, when, id, step, label, variant, stub].every(isText) && [entry.case, entry.uses].every(isCount);
 }

@@ -17,11 +17,21 @@ export function report(session: Session): EvidenceReport {
   const parts = Array.from(new Set([...named, ...tallies.keys()]), (tool): [string, Facts] => {
     const tally = tallies.get(tool);
     const own = { mayWrite: engine.mayWrite(tool), cases: cases.get(tool) ?? [] };
+    const records = tally?.records.map(({ table, keys, ...counts }) => ({
+      table,
+      ...counts,
+      keys: keys.map((key) => shownKey(session, table, key)),
+    }));
     // A request that no route took is named by its URL.
     const name = engine.tool(tool) ? tool : session.credentials.clean(tool);
-    return [name, { ...(tally ?? noCounts()), ...own, arguments: coverage(engine, tool, tally) }];
+    return [name, { ...(tally ?? noCounts()), ...own, records, arguments: coverage(engine, tool, tally) }];
   });
   return assemble(1, parts);
+}
+
+/** A changed record's key, fit for a report or a file. */
+export function shownKey({ engine, credentials }: Session, table: string, key: string): string {
+  return credentials.cleanKey(table, key, engine.records.get(table, key));
 }
 
 export function describedCases(engine: Engine): (CaseUsage & CaseEvidence)[] {

@@ -3,11 +3,14 @@ import type { Call } from "../../session/call.js";
 import type { Attachment, Journal, JournalListener } from "../../session/journal.js";
 import { type Counts, noCounts } from "./counts.js";
 import { ArgumentOutline } from "./outline.js";
+import { noteChanges } from "./records.js";
+import type { RecordEvidence } from "./types.js";
 
 type Result = keyof Counts["exercised"] | "unanswered";
 
 export interface ToolTally extends Counts {
   sent: ArgumentOutline;
+  records: RecordEvidence[];
   /** The answers that no case gave, each once. */
   fallbacks: Map<string, FallbackUsed>;
   /** Calls that get the same answer share its decision, which need not be noted again. */
@@ -52,12 +55,16 @@ export function tallyOf(journal: Journal): Tally {
 export class Tally {
   readonly tools: Map<string, ToolTally> = new Map();
   readonly #pending = new WeakSet<Call>();
+  readonly #computing = new WeakSet<Call>();
   readonly #results = new WeakMap<Call, Result>();
 
   of(tool: string): ToolTally {
     let tally = this.tools.get(tool);
     if (!tally)
-      this.tools.set(tool, (tally = { ...noCounts(), sent: new ArgumentOutline(), fallbacks: new Map() }));
+      this.tools.set(
+        tool,
+        (tally = { ...noCounts(), sent: new ArgumentOutline(), records: [], fallbacks: new Map() }),
+      );
     return tally;
   }
 
@@ -71,8 +78,11 @@ export class Tally {
     }
     const result = resultOf(call);
     this.#add(call, result, 1);
-    // Nothing is learned later of a direct call.
-    if (call.via !== "direct") this.#results.set(call, result);
+    const { changes, computed, response } = call.decision;
+    if (changes) noteChanges(this.of(call.tool).records, changes);
+    if (computed && !response) this.#computing.add(call);
+    // Nothing is learned later of a direct call that no function answers.
+    if (call.via !== "direct" || computed) this.#results.set(call, result);
   }
 
   /** For a call of which more is known than when it was counted. One from before a reset is passed over. */
@@ -82,6 +92,8 @@ export class Tally {
       outcomes.pending--;
       outcomes[call.live.ok ? "executed" : "failed"]++;
     }
+    const { changes } = call.decision;
+    if (changes && this.#computing.delete(call)) noteChanges(this.of(call.tool).records, changes);
     const [before, now] = [this.#results.get(call), resultOf(call)];
     if (before === undefined || before === now) return;
     this.#add(call, before, -1);

@@ -10,6 +10,8 @@ export interface CaseEvidence {
   /** Its index among the tool's cases, from 0. */
   case: number;
   label?: string;
+  /** For a stub: its file and line. */
+  stub?: string;
   /** What it needs, in words. Empty when it takes every call. */
   when: string;
   /** A fingerprint of its conditions and responses, which tells it from a case in another set of the same name. */
@@ -17,6 +19,19 @@ export interface CaseEvidence {
   /** A fingerprint of all else in it, such as `matchCase`, `times` or headers, when it has any. */
   variant?: string;
   uses: number;
+}
+
+/** What a tool's calls did to one table of the mocks. None of it is a real effect. */
+export interface RecordEvidence {
+  table: string;
+  /** How often a call did this to a row. */
+  created: number;
+  updated: number;
+  deleted: number;
+  /** The keys of up to 50 of those rows. */
+  keys: string[];
+  /** Whether there were more rows than that. */
+  moreKeys: boolean;
 }
 
 /** Later releases may add fields. */
@@ -53,6 +68,8 @@ export interface ToolEvidence {
     ignored: number;
   };
   cases: CaseEvidence[];
+  /** Present when its calls changed records. */
+  records?: RecordEvidence[];
   /** The paths that the mocked calls sent, by whether any condition looked at them. */
   arguments: { checked: string[]; unchecked: string[] };
   /** In plain words. The wording may change in any release. */

@@ -25,8 +25,11 @@ export function isAllowed(call: Call, { blocked, rejected }: Allow = {}): boolea
     // Without arguments, the engine never decided the call.
     return call.args !== undefined && (covers(blocked) || (hasBadArguments && covers(rejected)));
   }
-  const hasOtherFault = call.explanation !== undefined && !decision.malformedArgs;
-  return hasBadArguments && covers(rejected) && !hasOtherFault;
+  const isServed = decision.response && (call.explanation === undefined || decision.malformedArgs);
+  const isHarmless = decision.outcome === "live" ? call.explanation === undefined : isServed;
+  // A real service would have refused the call, so what it changed here shows nothing.
+  const hasWritten = decision.changes !== undefined || decision.skippedGuard !== undefined;
+  return hasBadArguments && covers(rejected) && Boolean(isHarmless) && !hasWritten && !call.outputErrors;
 }
 
 /** A request that a server or `fetch` turned away is no slip of a model's. It is named by a phrase, not by a tool. */

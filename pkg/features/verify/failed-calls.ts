@@ -1,5 +1,5 @@
 import { briefly, indent, plural } from "../../base/wording.js";
-import type { Call } from "../../session/call.js";
+import { answererOf, type Call } from "../../session/call.js";
 import { isFailure, type Journal } from "../../session/journal.js";
 import { isAllowed } from "./allowed-slips.js";
 import type { Verification } from "./types.js";
@@ -17,7 +17,7 @@ const MAX_LISTED = 100;
 /** Only the start of the arguments is shown, so the rest need not be searched for credentials. */
 const MAX_SEARCHED = 100_000;
 
-/** Calls that were blocked, refused, malformed or against their schema. Identical ones are listed once. */
+/** Calls that were blocked, refused, malformed, against a schema or past a guard. Identical ones are listed once. */
 export const failedCalls: Verification = {
   options: ["allow"],
   problems({ journal, clean }, { allow }) {
@@ -55,12 +55,23 @@ export function describeFailure(call: Call): string {
   if (call.rejected !== undefined) {
     return `${tool} was refused before it reached a tool.\n${args}\n${indent(call.rejected.trim(), 2)}`;
   }
+  const { decision, explanation, outputErrors } = call;
   // Malformed arguments break every schema, and their explanation says more.
-  const misfits = call.decision.malformedArgs ? [] : (call.schema?.errors ?? []);
-  const listed = indent(misfits.map((misfit) => `✗ ${misfit}`).join("\n"), 2);
-  if (call.explanation === undefined)
-    return `${tool} was called against its input schema.\n${args}\n${listed}`;
-  return listed
-    ? `${call.explanation}\nThe arguments also break the input schema:\n${listed}`
-    : call.explanation;
+  const misfits = decision.malformedArgs ? "" : listed(call.schema?.errors);
+  const problems = [
+    explanation,
+    misfits &&
+      (explanation === undefined
+        ? `${tool} was called against its input schema.\n${args}\n${misfits}`
+        : `The arguments also break the input schema:\n${misfits}`),
+    decision.skippedGuard &&
+      `${tool} changed records past a guard.\n${args}\n${indent(decision.skippedGuard, 2)}`,
+    outputErrors &&
+      `${tool} got JSON that breaks its output schema, from ${answererOf(decision)}:\n${listed(outputErrors)}`,
+  ];
+  return problems.filter(Boolean).join("\n");
+}
+
+function listed(errors: readonly string[] = []): string {
+  return indent(errors.map((error) => `✗ ${error}`).join("\n"), 2);
 }

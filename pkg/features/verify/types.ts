@@ -1,6 +1,7 @@
 import type { CaseUsage, KnownTool } from "../../engine/generated/types.js";
 import type { Call } from "../../session/call.js";
 import type { Journal } from "../../session/journal.js";
+import type { StartedStub } from "../../session/session.js";
 import type { EvidenceReport } from "../evidence/types.js";
 
 export interface VerifyOptions {
@@ -33,6 +34,7 @@ export interface Conversation {
   tools: readonly NamedTool[];
   /** The call without its credentials. */
   clean(call: Call): Call;
+  startedStubs?: readonly StartedStub[];
   usage(): CaseUsage[];
   report(): EvidenceReport;
 }

@@ -30,6 +30,7 @@ function list(unused: readonly CaseUsage[]): string {
 
 function describe(usage: CaseUsage): string {
   const label = usage.label === undefined ? "" : ` (${JSON.stringify(usage.label)})`;
+  if (usage.stub !== undefined) return `${JSON.stringify(usage.tool)}: the stub${label} at ${usage.stub}`;
   const step = usage.step === undefined ? "" : `, in step ${JSON.stringify(usage.step)}`;
   return `${JSON.stringify(usage.tool)}: case ${usage.case}${label} of set ${JSON.stringify(usage.set)}${step}`;
 }

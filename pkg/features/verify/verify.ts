@@ -6,9 +6,11 @@ import { emptyJournal, failedCalls } from "./failed-calls.js";
 import { misspelledPolicies } from "./misspelled-policies.js";
 import { realEvidence } from "./real-evidence.js";
 import type { Conversation, Verification, VerifyOptions } from "./types.js";
+import { unfinishedStubs } from "./unfinished-stubs.js";
 import { unusedCases } from "./unused-cases.js";
 
 const VERIFICATIONS: readonly Verification[] = [
+  unfinishedStubs,
   failedCalls,
   misspelledPolicies,
   emptyJournal,

@@ -10,7 +10,7 @@ export const VERSION = 1;
 /** How the first line starts, whatever the version. */
 export const SIGNATURE = '{"toolmock":"journal",';
 
-/** Opens a run. */
+/** Opens a run. It comes again whenever a stub is added. */
 export interface StartLine {
   toolmock: "journal";
   version: number;

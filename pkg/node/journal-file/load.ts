@@ -73,11 +73,11 @@ class JournalledRuns {
   readonly #casesByRun = new Map<string, CountedCase>();
   /** Each distinct account of which arguments were checked, as JSON. */
   readonly #coverage = new Set<string>();
-  #runs = 0;
+  readonly #runs = new Set<string>();
 
   /** Runs share a case only if it is the same one, since the sets may have changed between them. */
   start({ run, cases, tools }: StartLine): void {
-    this.#runs++;
+    this.#runs.add(run);
     for (const tool of tools) this.tools.push(tool);
     for (const listed of cases) {
       const identity = caseKey(listed.id, listed);
@@ -111,7 +111,7 @@ class JournalledRuns {
     const part = (tool: string, facts: Partial<Facts>): [string, Facts] => [tool, { ...nothing, ...facts }];
     const named = new Set(this.tools.map(({ name }) => name));
     const coverage = Array.from(this.#coverage, (json) => JSON.parse(json) as [string, Facts["arguments"]]);
-    return assemble(this.#runs, [
+    return assemble(this.#runs.size, [
       ...this.tools.map(({ name, mayWrite }) => part(name, { mayWrite })),
       ...this.usage().map((counted) => part(counted.tool, { cases: [counted] })),
       ...coverage.map(([tool, paths]) => part(tool, { arguments: paths })),
@@ -123,7 +123,9 @@ class JournalledRuns {
 
   #forget(dropped: readonly Call[]): void {
     for (const call of dropped) {
-      const isPending = call.decision.outcome === "live" ? !call.live : call.delivery === "pending";
+      const { outcome, computed, response } = call.decision;
+      const isPending =
+        outcome === "live" ? !call.live : call.delivery === "pending" || (computed && !response);
       if (!isPending && this.#keys.has(call)) this.#calls.set(this.#keys.get(call)!, null);
     }
   }

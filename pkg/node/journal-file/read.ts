@@ -92,10 +92,20 @@ function isStart(line: Line): line is StartLine {
   );
 }
 
+function areChanges(changes: unknown): boolean {
+  return (
+    Array.isArray(changes) &&
+    changes.every(
+      (one) => [one?.table, one?.key].every(isText) && /^(created|updated|deleted)$/.test(one.change),
+    )
+  );
+}
+
 function isCall(line: Line): line is CallLine {
   const { call, arguments: paths } = line;
   return (
     [call?.tool, call?.rawArgs, call?.via, call?.decision?.outcome].every(isText) &&
+    areChanges(call?.decision?.changes ?? []) &&
     [paths?.checked, paths?.unchecked].every((list) => Array.isArray(list) && list.every(isText))
   );
 }

@@ -2,7 +2,8 @@ import { randomUUID } from "node:crypto";
 import { appendFileSync, closeSync, fstatSync, mkdirSync, openSync, readSync } from "node:fs";
 import { dirname } from "node:path";
 import { ToolmockError } from "../../base/errors.js";
-import { coverage, describedCases } from "../../features/evidence/report.js";
+import type { Engine } from "../../engine/engine.js";
+import { coverage, describedCases, shownKey } from "../../features/evidence/report.js";
 import { Tally } from "../../features/evidence/tally.js";
 import type { NamedTool } from "../../features/verify/types.js";
 import type { Call } from "../../session/call.js";
@@ -15,18 +16,12 @@ import { type CallLine, SIGNATURE, type StartLine, VERSION } from "./format.js";
  * so a kill loses nothing. Earlier runs stay, since a client may start its server again for every call.
  * After a write has failed the function throws, and what it could not write goes in with the next call.
  */
-export function openJournalFile(file: string, { engine, credentials }: Session): (call?: Call) => void {
+export function openJournalFile(file: string, session: Session): (call?: Call) => void {
+  const { engine, credentials } = session;
   const run = randomUUID();
-  const cases = describedCases(engine).map(({ uses, depth, ...described }) => described);
-  const tools = engine.tools().map(({ name, mayWrite, mocked, defined, policy }: NamedTool) => ({
-    name,
-    mayWrite,
-    mocked,
-    defined,
-    policy,
-  }));
-  const start: StartLine = { toolmock: "journal", version: VERSION, run, cases, tools };
+  let start = startLine(run, engine);
   append(file, start, []);
+  session.onStub = () => append(file, (start = startLine(run, engine)), []);
 
   const ids = new WeakMap<Call, number>();
   let count = 0;
@@ -36,11 +31,17 @@ export function openJournalFile(file: string, { engine, credentials }: Session):
     ids.set(call, id);
     const alone = new Tally();
     alone.count(call);
+    // The rows come first, since they may show a part of the response to be a credential.
+    const changes = call.decision.changes?.map((one) => ({
+      ...one,
+      key: shownKey(session, one.table, one.key),
+    }));
+    const clean = credentials.cleanCall(call);
     return {
       run,
       id,
       arguments: coverage(engine, call.tool, alone.of(call.tool)),
-      call: credentials.cleanCall(call),
+      call: { ...clean, decision: { ...clean.decision, changes } },
     };
   }
 
@@ -57,6 +58,18 @@ export function openJournalFile(file: string, { engine, credentials }: Session):
       throw error;
     }
   };
+}
+
+function startLine(run: string, engine: Engine): StartLine {
+  const cases = describedCases(engine).map(({ uses, depth, ...described }) => described);
+  const tools = engine.tools().map(({ name, mayWrite, mocked, defined, policy }: NamedTool) => ({
+    name,
+    mayWrite,
+    mocked,
+    defined,
+    policy,
+  }));
+  return { toolmock: "journal", version: VERSION, run, cases, tools };
 }
 
 /** Opens the file anew each time, so a test may remove it to start afresh while the server runs. */

@@ -22,7 +22,7 @@ p { margin: 0.25rem 0; }
 ul { margin: 0.25rem 0; padding-left: 1.25rem; }
 a { color: inherit; text-decoration-color: var(--quiet); text-underline-offset: 0.2em; }
 code, .grid a { font-family: ui-monospace, monospace; }
-li, h2, .cases td, .grid a { overflow-wrap: anywhere; }
+li, h2, .cases td, .records td, .grid a { overflow-wrap: anywhere; }
 .quiet, small { color: var(--quiet); }
 small { display: block; font-weight: 400; }
 .gaps { margin-top: 1.25rem; padding: 0.75rem 1rem; border-radius: 0.5rem; background: var(--gap); }
@@ -35,7 +35,7 @@ thead { background: var(--panel); }
 colgroup + colgroup { border-left: 2px solid var(--line); }
 .grid td { text-align: center; white-space: nowrap; }
 .grid [scope="col"] { color: var(--quiet); font-size: 0.8rem; font-weight: 500; }
-.grid [scope="row"], .grid [scope="col"]:first-child, .cases th { text-align: left; }
+.grid [scope="row"], .grid [scope="col"]:first-child, .cases th, .records th { text-align: left; }
 .grid [scope="row"] { min-width: 9rem; }
 .level { display: inline-block; vertical-align: middle; padding: 0.1rem 0.6rem; border: 1px solid transparent; border-radius: 1rem; font-size: 0.8rem; font-weight: 600; white-space: nowrap; }
 .not-called { border-color: var(--line); color: var(--quiet); }

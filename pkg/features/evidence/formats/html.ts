@@ -6,9 +6,12 @@ import {
   breakdown,
   caseName,
   casesUsed,
+  changedRecords,
   EFFECT,
   figure,
   HANDLING,
+  RECORDS,
+  RECORDS_NOTE,
   SELECTION,
   SELECTION_NOTE,
   summary,
@@ -62,7 +65,7 @@ export function toHtml(report: EvidenceReport): string {
             confirmed”.
           </p>
           <p class="quiet"><strong>${SELECTION}</strong> ${SELECTION_NOTE}</p>
-          ${tools.map(details)}
+          ${records(changedRecords(report))} ${tools.map(details)}
         </main>
       </body>
     </html>`;
@@ -122,6 +125,25 @@ function gridRow([name, tool]: Entry, index: number): Markup {
     ${cell(casesUsed(tool))} ${count(outcomes.executed, "real")} ${count(outcomes.failed, "bad")}
     ${confirmed()}
   </tr>`;
+}
+
+function records([headings, ...rows]: string[][]): Markup | false {
+  if (!headings) return false;
+  return html`<section class="tool">
+    <h2>${RECORDS}</h2>
+    <p class="quiet">${RECORDS_NOTE}</p>
+    <table class="records">
+      <tr>
+        ${headings.map((heading) => html`<th scope="col">${heading}</th>`)}
+      </tr>
+      ${rows.map(
+        (row) =>
+          html`<tr>
+            ${row.map((cell) => html`<td>${cell}</td>`)}
+          </tr>`,
+      )}
+    </table>
+  </section>`;
 }
 
 function details([name, tool]: Entry, index: number): Markup {

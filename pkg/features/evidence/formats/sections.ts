@@ -5,11 +5,14 @@ import { gapsOf } from "../not-proved.js";
 import type { CaseEvidence, EvidenceReport, ToolEvidence } from "../types.js";
 
 export const EFFECT = "Did anything really happen?";
+export const RECORDS = "Which records changed?";
+export const RECORDS_NOTE = "These are the mocks' own records. No real one changed with them.";
 export const HANDLING = "Did the agent handle the results it was given?";
 export const SELECTION = "Did the model pick the right tools?";
 export const SELECTION_NOTE = "This report does not judge that. scoreSelection() and toolmock eval do.";
 
 const MAX_UNUSED_CASES = 20;
+const MAX_KEYS_SHOWN = 8;
 
 export interface Section {
   title: string;
@@ -47,8 +50,21 @@ export function casesUsed({ cases }: ToolEvidence): string {
 
 export function caseName(entry: CaseEvidence): string {
   const label = entry.label === undefined ? "" : ` "${entry.label}"`;
+  if (entry.stub !== undefined) return printable(`the stub${label} at ${entry.stub}`);
   const step = entry.step === undefined ? "" : ` in step "${entry.step}"`;
   return printable(`case ${entry.case}${label} of set "${entry.set}"${step}`);
+}
+
+/** The headings, then a row for each table that a tool changed. Empty when none did. */
+export function changedRecords({ tools }: EvidenceReport): string[][] {
+  const rows = Object.entries(tools).flatMap(([name, { records = [] }]) =>
+    records.map(({ table, created, updated, deleted, keys, moreKeys }) => {
+      const more = moreKeys || keys.length > MAX_KEYS_SHOWN ? " and more" : "";
+      const shown = keys.slice(0, MAX_KEYS_SHOWN).join(", ") + more;
+      return [name, table, breakdown({ created, updated, deleted }), shown].map(printable);
+    }),
+  );
+  return headed(["Tool", "Table", "Changes", "Keys"], rows);
 }
 
 export function sections(report: EvidenceReport): Section[] {
@@ -74,12 +90,14 @@ export function sections(report: EvidenceReport): Section[] {
   ]);
   const effectGaps = tools.filter((entry) => !uncalled.includes(entry)).flatMap(({ gaps }) => gaps.effect);
   if (uncalled.length > 0) effectGaps.push(`Never called: ${uncalled.map(({ name }) => name).join(", ")}.`);
+  const records = changedRecords(report);
   return [
     {
       title: EFFECT,
       table: headed(["Tool", "Level", "Access", "Calls", "Probes"], effects),
       lists: [["Not proved", effectGaps]],
     },
+    ...(records.length > 0 ? [{ title: RECORDS, table: records, note: RECORDS_NOTE, lists: [] }] : []),
     {
       title: HANDLING,
       table: headed(

@@ -1,9 +1,10 @@
+import { aligned } from "../../../base/table.js";
 import type { EvidenceReport } from "../types.js";
 import { sections, summary } from "./sections.js";
 
 export function toTerminal(report: EvidenceReport): string {
   const blocks = sections(report).flatMap(({ title, table, note, lists }) => [
-    [title, ...indented(note === undefined ? aligned(table) : [note])],
+    [title, ...indented([...aligned(table), ...(note === undefined ? [] : [note])])],
     ...lists
       .filter(([, items]) => items.length > 0)
       .map(([heading, items]) => indented([`${heading}:`, ...items.map((item) => `- ${item}`)])),
@@ -14,7 +15,8 @@ export function toTerminal(report: EvidenceReport): string {
 export function toMarkdown(report: EvidenceReport): string {
   const blocks = sections(report).flatMap(({ title, table, note, lists }) => [
     [`### ${title}`],
-    note === undefined ? markdownTable(table) : [note],
+    markdownTable(table),
+    note === undefined ? [] : [note],
     ...lists
       .filter(([, items]) => items.length > 0)
       .flatMap(([heading, items]) => [[`**${heading}**`], items.map((item) => `- ${escaped(item)}`)]),
@@ -29,22 +31,6 @@ const join = (blocks: string[][]) =>
     .join("\n\n")}\n`;
 
 const indented = (lines: string[]) => lines.map((line) => `  ${line}`);
-
-/** An overlong cell, such as a URL that no route took, pushes only its own row out of line. */
-function aligned(table: string[][]): string[] {
-  const MAX_WIDTH = 48;
-  const widths = (table[0] ?? []).map((_, column) =>
-    table
-      .map((row) => row[column]!.length)
-      .reduce((widest, width) => (width > MAX_WIDTH ? widest : Math.max(widest, width))),
-  );
-  return table.map((row) =>
-    row
-      .map((cell, column) => cell.padEnd(widths[column]!))
-      .join("  ")
-      .trimEnd(),
-  );
-}
 
 function markdownTable([headings, ...rows]: string[][]): string[] {
   if (!headings) return [];

@@ -1,0 +1,45 @@
+import type { ArgumentTestInput, ConditionInput, WhenInput } from "../../engine/generated/types.js";
+import type { MockCaseInput, MockResponseInput, ResponseContext } from "../../engine/inputs.js";
+import type { ToolType } from "../../engine/tool-types.js";
+
+/** Such as "GET https://shop.example/orders/{id}". */
+export type Route = `${"GET" | "HEAD" | "POST" | "PUT" | "PATCH" | "DELETE" | "OPTIONS"} ${string}`;
+
+/** The fields of a case that `on` takes beside its conditions and its answer. */
+export type StubFields = Omit<MockCaseInput, "when" | "respond">;
+
+/** A case's `when`. Where the arguments' type is known, each path must start at one of them. */
+export type StubWhen<Args> = unknown extends Args
+  ? WhenInput | readonly ConditionInput[]
+  : | { readonly [Path in PathIn<Args>]?: ArgumentTestInput }
+    | readonly (ConditionInput & EntryOn<PathIn<Args>>)[];
+
+type PathIn<Args> = Args extends unknown
+  ? (keyof Args & string) | `${keyof Args & string}${"." | "["}${string}` | `$${string}`
+  : never;
+
+interface EntryOn<Path> {
+  arg?: Path;
+  anyOf?: readonly EntryOn<Path>[];
+  allOf?: readonly EntryOn<Path>[];
+  not?: EntryOn<Path>;
+  [other: string]: unknown;
+}
+
+/** A stub that waits for its answer. Several answers are a sequence, whose last repeats. */
+export interface Stub<Tool extends ToolType = ToolType, Owner = unknown> {
+  /** Answers with values: text as `text`, and all else as `json`. */
+  reply(...values: Answer<Tool["args"], ValueOf<Tool["result"]>>[]): Owner;
+  /** Answers with whole responses, which may have a status, a delay or a fault. */
+  respond(...responses: Answer<Tool["args"], MockResponseInput>[]): Owner;
+}
+
+type Answer<Args, Value> =
+  | Exclude<Value, void>
+  | ((args: ArgumentsOf<Args>, context: ResponseContext) => Value | Promise<Value>);
+
+// oxlint-disable-next-line typescript/no-explicit-any -- with unknown, every function would have to declare its arguments
+type ArgumentsOf<Args> = unknown extends Args ? any : Args;
+
+/** Not `unknown`, which would swallow the function beside it, and with it the types of its parameters. */
+type ValueOf<Result> = unknown extends Result ? {} | null | void : Result;

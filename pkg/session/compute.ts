@@ -1,0 +1,87 @@
+// Runs the function that is a case's response.
+
+import type { Computation } from "../engine/computation.js";
+import type { Decision, TextRequest } from "../engine/generated/types.js";
+import type { ResponseContext } from "../engine/inputs.js";
+
+/** A function that itself changes its rows from outside, as with `mocks.records`, would be run again for ever. */
+const MAX_RUNS = 10_000;
+
+export function isThenable(value: unknown): value is PromiseLike<unknown> {
+  return typeof (value as PromiseLike<unknown> | undefined)?.then === "function";
+}
+
+/** A function that is due for a call. */
+export interface DueFunction {
+  computation: Computation;
+  /** Gives a copy, which the function may change. */
+  args(): unknown;
+  state: ResponseContext["state"];
+  request: TextRequest | undefined;
+}
+
+/**
+ * The final decision: at once while the functions are synchronous, so that calls write in the order made.
+ * If a function throws or gives no valid response, nothing is written.
+ */
+export function runFunction(
+  due: DueFunction,
+  signal: AbortSignal,
+  mayWait: boolean,
+  runs = 1,
+): Decision | Promise<Decision> {
+  const { computation, state, request } = due;
+  // The engine asks for another run when a call that overlapped has changed what this one read.
+  const finish = (returned: unknown) =>
+    computation.finish(returned) ?? runFunction(due, signal, mayWait, runs + 1);
+  const abandon = (error: unknown): never => {
+    computation.abandon();
+    throw error;
+  };
+  try {
+    if (runs > MAX_RUNS)
+      throw new RangeError(
+        "What it reads keeps changing while it runs. Write only through the records that it is given.",
+      );
+    const { fn, records, record } = computation;
+    const returned = fn(due.args(), {
+      records,
+      record,
+      state,
+      request: request && requestOf(request),
+      signal,
+    });
+    if (!isThenable(returned)) return finish(returned);
+    if (mayWait) return Promise.resolve(returned).then(finish).catch(abandon);
+    returned.then(undefined, () => {});
+    throw new TypeError("It is async, and mocks.call() does not wait. Call the tool through mocks.fn().");
+  } catch (error) {
+    return abandon(error);
+  }
+}
+
+/** What a function threw, with its stack down to where toolmock called it. */
+export function stackOf(thrown: unknown): string {
+  const { stack = "" } = Object(thrown) as Error;
+  const own = String(stack).replace(/\n[^\n]*\brunFunction\b.*/s, "");
+  // Only some engines start a stack with the message.
+  return own.includes(String(Object(thrown).message)) ? own : `${String(thrown)}\n${own}`.trim();
+}
+
+function requestOf({ method, url, headers, body }: TextRequest): ResponseContext["request"] {
+  const joined = new Map<string, string>();
+  for (const { name, value } of headers)
+    joined.set(name, joined.has(name) ? `${joined.get(name)}, ${value}` : value);
+  return { method, url, headers: Object.fromEntries(joined), body };
+}
+
+/** Settles as `work` does, unless the signal fires first. `work` goes on either way. */
+export function untilAborted(work: Promise<void>, signal: AbortSignal | undefined): Promise<void> {
+  if (!signal) return work;
+  return new Promise((resolve, reject) => {
+    const abort = () => reject(signal.reason);
+    if (signal.aborted) abort();
+    signal.addEventListener("abort", abort);
+    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
+  });
+}

@@ -1,0 +1,23 @@
+import type { Decision, ToolDefinition } from "../engine/generated/types.js";
+import { misfits } from "../schema/validator.js";
+
+const MOST_LISTED = 10;
+
+/** Calls that get the same answer share its decision. */
+const checked = new WeakMap<Decision, readonly string[] | undefined>();
+
+/** How the JSON of a success breaks the tool's output schema, if it does. Lint cannot see what stubs and functions give. */
+export function outputErrors(
+  decision: Decision,
+  definition: ToolDefinition | undefined,
+): readonly string[] | undefined {
+  const { format, isError, status = 200, body = "" } = decision.response ?? {};
+  const schema = definition?.outputSchema;
+  if (!schema || format !== "json" || isError || status >= 300 || decision.injected) return undefined;
+  if (!checked.has(decision)) {
+    const found = misfits(schema, JSON.parse(body))?.slice(0, MOST_LISTED) ?? [];
+    const errors = found.map(({ pointer, message }) => (pointer ? `${pointer}: ${message}` : message));
+    checked.set(decision, errors.length > 0 ? Object.freeze(errors) : undefined);
+  }
+  return checked.get(decision);
+}
