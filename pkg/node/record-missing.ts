@@ -147,7 +147,6 @@ export class Recorder {
         ...this.#options,
         name,
         addTo: base,
-        inTurn: true,
         onWarning: (message) => this.#warn(message),
         onRedact: ({ count: _count, ...place }) =>
           this.#isNew(JSON.stringify(place)) && onRedact({ ...place, count: 1 }),

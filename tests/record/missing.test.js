@@ -59,6 +59,13 @@ test("forks, and other mocks on the same file, each add their calls", async () =
   ]);
 });
 
+test("it warns of a fork whose results no replay could tell from another's", async () => {
+  const [file, warnings] = [join(folderWith({}), "set.json"), []];
+  const mocks = loadMocks([], { recordMissing: { file, onWarning: (message) => warnings.push(message) } });
+  for (const time of ["noon", "dusk"]) await mocks.fork().fn("get_time", () => time)({});
+  expect(warnings).toEqual([expect.stringContaining("an earlier run got other results")]);
+});
+
 test("processes that share the file lose no call", async () => {
   const folder = folderWith({});
   const file = join(folder, "set.json");

@@ -93,6 +93,7 @@ test.each([
     [accept("text/csv"), accept("text/html"), ["/in"]],
     [accept("image/png")],
   ],
+  ["no body", "POST /in", [["/in"]], [post("[1]", "application/json"), post("all", "text/plain")]],
   [
     "a range",
     "GET /in",

@@ -45,7 +45,7 @@ export function casesOf(calls: readonly RecordedCall[], work: CaseWork): Recorde
     const runs = [...new Set(ofTool.map(({ run }) => run + 1))].sort((a, b) => a - b);
     warn(
       `left out what ${JSON.stringify(tool)} answered in run ${runs.join(", ")}: an earlier run got other results ` +
-        "from the same calls. To replay such a run, import it alone with run (--run).",
+        "from the same calls. To replay such a run, give it a set of its own: when importing, with run (--run).",
     );
   }
 

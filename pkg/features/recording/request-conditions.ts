@@ -39,7 +39,7 @@ const bodies = new WeakMap<TextRequest, Body>();
 export class RequestConditions {
   readonly #redactor: Redactor;
   readonly #ignored: Set<string>;
-  readonly #hasOpaqueBodies: boolean;
+  readonly #hasBodies: boolean;
   /** For each header that chooses the answer: whether the calls differ in it. */
   readonly #varying = new Map<string, boolean>();
   /** Fields whose name is also that of one in the query or the path, which hides them. */
@@ -49,7 +49,7 @@ export class RequestConditions {
     this.#redactor = redactor;
     this.#ignored = new Set(ignored);
     const requests = calls.flatMap(({ request }) => request ?? []);
-    this.#hasOpaqueBodies = requests.some((request) => bodyOf(request).isOpaque);
+    this.#hasBodies = requests.some(({ body }) => body !== "");
 
     const named = calls.flatMap(({ result }) =>
       String(result.headers?.vary ?? "")
@@ -77,7 +77,8 @@ export class RequestConditions {
     // No condition holds for a malformed body, and then the arguments leave out the path and the query.
     if (!fields) return { ...match, unmatched: this.#redactor.clean(request.url) };
     if (isOpaque) this.#matchBody(request, match);
-    else if (this.#hasOpaqueBodies && fields.children.length === 0)
+    // A list or a text gives no arguments either, so a case for no body has to say so.
+    else if (fields.children.length === 0 && (this.#hasBodies || methodHasBody(request.method)))
       match.when.push({ arg: "$body", op: "isEmpty" });
     if (/^multipart\//i.test(headerOf(request, "content-type") ?? ""))
       match.unmatched += request.body.match(/; filename="[^"\r\n]*"/g)?.join() ?? "";
