@@ -32,7 +32,7 @@ export type {
   SetInput,
   TableInput,
 } from "../engine/inputs.js";
-export type { ToolTypes } from "../engine/tool-types.js";
+export type { AnyTools, ToolType, ToolTypes } from "../engine/tool-types.js";
 export type { Stub } from "../features/stubs/types.js";
 export { sweepFaults } from "../api/sweep-faults.js";
 export type { Sweep, SweepOptions, SweepRun } from "../features/sweep/types.js";

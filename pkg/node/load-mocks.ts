@@ -1,6 +1,7 @@
 import type { Mocks } from "../api/types.js";
 import type { Diagnostic } from "../engine/generated/types.js";
 import type { MockOptions } from "../engine/inputs.js";
+import type { ToolTypes } from "../engine/tool-types.js";
 import { lint, type LintOptions } from "../features/authoring/lint.js";
 import { type FileDiagnostic, loadError, placeInFile } from "./diagnostics.js";
 import { readDocument, readMockFile } from "./documents.js";
@@ -20,7 +21,10 @@ const readAll = (files: Files) => [files].flat().map(readMockFile);
  * Loads set files and at most one scenario file. Sets are tried in the order given, and `options` win
  * over the scenario's. Throws `MockSetError`, whose diagnostics name the file, line and column.
  */
-export function loadMocks(files: Files, { recordMissing, ...options }: LoadOptions = {}): Mocks {
+export function loadMocks<Tools = unknown>(
+  files: Files,
+  { recordMissing, ...options }: LoadOptions & { tools?: Tools } = {},
+): Mocks<ToolTypes<Tools>> {
   if (recordMissing) return loadRecordingMissing(readAll(files), recordMissing, options);
   return new MockFiles(readAll(files), options).load();
 }

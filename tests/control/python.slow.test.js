@@ -32,8 +32,7 @@ function pytest(flags, moreTests = "") {
 const SWALLOWS_A_MISS = `
 
 def test_swallows_a_miss(mocks):
-    with pytest.raises(ValueError):
-        cancel_order(mocks.url, "A-71")
+    assert cancel_order(mocks.url, "A-71") == "The shop is down."
 `;
 
 test("the example passes under pytest -n 2", () => {

@@ -1,8 +1,11 @@
+import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { createMocks } from "toolmock";
 import { mockFetch } from "toolmock/fetch";
 import { mocksPerTest } from "toolmock/vitest";
 import { beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
+import { fromRoot } from "../../scripts/lib/shell.mjs";
+import { folderWith } from "../support/cli.js";
 
 const bodies = (mocks, tool, ...calls) => calls.map((args) => mocks.call(tool, args).response?.body);
 const setOf = (text) => ({ name: text, tools: { t: { otherwise: { text } } } });
@@ -87,6 +90,16 @@ test("explanations, unused cases and reports name the stub's file and line", () 
   expect(mocks.explain("t", { city: "Olso" }).text).toContain(placeOf("unused"));
   expect(() => mocks.verify({ requireCasesUsed: true })).toThrow(`"t": the stub at ${placeOf("unused")}`);
   expect(mocks.report().tools.t.cases).toMatchObject([{ stub: placeOf("unused"), uses: 0 }]);
+});
+
+test("a file's name may hold brackets, spaces and an at sign", () => {
+  const file = "a (b) @c.cjs";
+  const source = `const mocks = require(${JSON.stringify(fromRoot("dist/cjs/index.js"))}).createMocks();
+    (function named() { mocks.on("t").reply(1); })();
+    [0].forEach(() => mocks.on("u").reply(1));
+    console.log(mocks.call("t").stub, mocks.call("u").stub);`;
+  const cwd = folderWith({ [file]: source });
+  expect(execFileSync(process.execPath, [file], { cwd, encoding: "utf8" })).toBe(`${file}:2 ${file}:3\n`);
 });
 
 test("an on with no answer fails verify(), in forks too, until reset()", () => {

@@ -2,11 +2,12 @@ import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { Client } from "@modelcontextprotocol/client";
 import { checkExecution, createMocks, sweepFaults } from "toolmock";
+import { mockFetch } from "toolmock/fetch";
 import { mcpTransport } from "toolmock/mcp";
 import { describe, expect, test, vi } from "vitest";
 import { fromRoot } from "../../scripts/lib/shell.mjs";
 import { changedTo, counterSet } from "../functions/support.js";
-import { closedLater } from "../support/services.js";
+import { closedLater, realServer } from "../support/services.js";
 import { waysIn } from "../transports/ways-in.js";
 
 const base = createMocks(counterSet());
@@ -108,6 +109,17 @@ test("nothing goes live: by a policy, a fork's policy or an execution check", as
   }
   await sweepFaults(live, paying, { faults: ["error"], verify: { allow: { blocked: ["pay"] } } });
   expect(real).not.toHaveBeenCalled();
+});
+
+test("an origin's policy is blocked too, and passThrough stays open", async () => {
+  const [service, model] = [await realServer(), await realServer()];
+  async function asking(mocks) {
+    const fetch = mockFetch(mocks, { passThrough: [model.url] });
+    await Promise.all([once(mocks), tried(fetch(service.url, { method: "POST" })), fetch(model.url)]);
+  }
+  const live = createMocks(counterSet(), { policies: { [service.url]: "live" } });
+  await sweepFaults(live, asking, { faults: ["error"], verify: { allow: { blocked: true } } });
+  expect([service.seen.length, model.seen.length]).toEqual([0, 2]);
 });
 
 test("tools, faults of one's own and concurrency", async () => {

@@ -108,7 +108,7 @@ export class Tally {
     tally.layers[via] += count;
     tally.exercised[result] += count;
     tally.sent.add(args, request?.url);
-    if (decision.outcome !== "case" && decision !== tally.lastFallback) {
+    if (decision.outcome !== "case" && !decision.injected && decision !== tally.lastFallback) {
       const { step, setIndex } = decision;
       tally.lastFallback = decision;
       tally.fallbacks.set(JSON.stringify([step, setIndex]), { step, setIndex });

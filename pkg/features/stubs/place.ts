@@ -1,8 +1,11 @@
+/** "at name (file:1:2)", "at file:1:2" or, outside V8, "name@file:1:2". A file's name may hold any of these signs. */
+const FRAME = /^(?: +at (?:.*? \((?=.*\)$))?|[^@\n]*@)(.+):(\d+):\d+\)?$/m;
+
 /** The file and line from which `callee` was called, relative to the working folder if it is inside. */
 export function placeOfCall(callee: Function): string {
   const trace: { stack?: unknown } = {};
   Error.captureStackTrace?.(trace, callee);
-  const [, file, line] = /(?:\(|\bat (?![^\n]*\()|@)([^\n]+?):(\d+):\d+\)?$/m.exec(String(trace.stack)) ?? [];
+  const [, file, line] = FRAME.exec(String(trace.stack)) ?? [];
   if (file === undefined) return "an unknown line";
   const path = (file.startsWith("file://") ? decodeURIComponent(new URL(file).pathname) : file)
     .replaceAll("\\", "/")

@@ -98,3 +98,15 @@ test("the tools option reads Mastra's tools, under their keys", () => {
   mocks.call("weather", { city: 5 });
   expect(mocks.calls.map((call) => call.schema.valid)).toEqual([true, false]);
 });
+
+test("a stub's function changes records, with the agent's tools as definitions", async () => {
+  const tools = { weather: weather(vi.fn(), { outputSchema: z.object({ asked: z.number() }) }) };
+  const mocks = createMocks([], { tools, records: { cities: {} } });
+  mocks.on("weather").reply(async ({ city: name }, { records }) => {
+    records.set("cities", name, {});
+    return { asked: records.keys("cities").length };
+  });
+  expect((await told(mockTools(mocks, tools), city("Oslo"))).output.value).toEqual({ asked: 1 });
+  expect(mocks.changes()).toMatchObject([{ table: "cities", key: "Oslo" }]);
+  mocks.verify();
+});
