@@ -62,7 +62,7 @@ describe.each(Object.keys(commands))("%s", (runner) => {
 
   test("a failed matcher shows the reason and the runner's diff", () => {
     const message = failure("subset");
-    expect(message).toContain("✗ to.city: the two differ");
+    expect(message).toContain("✗ raw.subset at to.city: the two differ");
     expect(message).toMatch(/- +"city": "Oslo",\n\+ +"city": "Olso",/);
     expect(message.split("Against #1")[1]).not.toContain("zip");
   });
