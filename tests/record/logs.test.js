@@ -251,7 +251,8 @@ test("Langfuse observations, newest first, from its API and from exports", () =>
     }),
     seen(4, "tide", "{'port': 'Hull'}", message, { metadata: { inputs: { port: "Hull" } } }),
     seen(3, "moor", { args: [], kwargs: { berth: 4 } }, null, { level: "ERROR", statusMessage: "Full" }),
-    seen(2, "poll", {}, { state: "done" }),
+    seen(3, "execute_tool (merged)", "N/A", {}),
+    seen(2, "execute_tool poll", {}, { state: "done" }),
     seen(1, "poll", "{}", '{"state":"wait"}'),
   ];
   expect(casesOf({ id: "t", output: chat(["poll", {}, "again"]), observations })).toEqual({
