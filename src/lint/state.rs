@@ -1,16 +1,16 @@
 //! `unset-state`: a case waits for a state value that no case stores.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 
 use super::{Report, tool_pointer};
 use crate::error::{Diagnostic, Severity};
 use crate::format::MockCase;
 use crate::matching::{Extent, strictly_equal, text_of};
 use crate::mocks::{Plan, Source};
-use crate::value::json::{Json, Kind, pointer_to};
+use crate::value::json::{Json, Kind, Value, pointer_to, quote};
 use crate::value::wording::{closest, preview, quoted};
 
-/// Of names or values, only so many are looked through for the one that was meant.
+/// Of the stored values, only so many are looked through for the one that was meant.
 const MOST_CANDIDATES: usize = 200;
 /// Each finding repeats its tool's name, however long that is, and costs a search. So they end after this much.
 const MOST_EFFORT: usize = 10_000_000;
@@ -18,23 +18,23 @@ const EFFORT_OF_SEARCH: usize = 10_000;
 
 pub(super) fn check(plan: &Plan, report: Report<'_>) {
     let sources = || plan.tools.iter().flat_map(|tool| &tool.sources);
-    // By name, and then by canonical JSON, which is the same for values that state takes as one.
-    let mut stored: FxHashMap<&str, FxHashMap<String, &Json>> = FxHashMap::default();
+    let mut stored: Vec<(&str, Value<'_>)> = Vec::new();
+    let mut known = FxHashSet::default();
     for case in sources().flat_map(|source| &source.mock.cases) {
-        for (name, value) in case.set_state.iter().filter(|(name, value)| !waits_for(case, name, value)) {
-            stored.entry(name).or_default().insert(value.root().canonical(), value);
+        for (name, value) in &case.set_state {
+            if !waits_for(case, name, value) && known.insert(identity(name, value)) {
+                stored.push((name, value.root()));
+            }
         }
     }
     let mut effort = 0;
     for source in sources() {
         for case in &source.mock.cases {
-            for (name, value) in case.when_state.iter().filter(|(_, value)| value.root().kind() != Kind::Null)
-            {
-                let meant = match stored.get(name.as_str()) {
-                    Some(values) if values.contains_key(&value.root().canonical()) => continue,
-                    Some(values) => similar_value(value, values),
-                    None => closest(name, stored.keys().copied().take(MOST_CANDIDATES)).map(quoted),
-                };
+            for (name, value) in &case.when_state {
+                if value.root().kind() == Kind::Null || known.contains(&identity(name, value)) {
+                    continue;
+                }
+                let meant = meant(name, value.root(), stored.get(..MOST_CANDIDATES).unwrap_or(&stored));
                 report(Some(&source.listing), finding(source, case, name, value, meant));
                 effort += EFFORT_OF_SEARCH + source.mock.name.len();
                 if effort >= MOST_EFFORT {
@@ -51,14 +51,19 @@ fn waits_for(case: &MockCase, name: &str, value: &Json) -> bool {
     needed.any(|needed| needed.0 == name && strictly_equal(needed.1.root(), value.root(), Extent::Whole))
 }
 
-/// A stored value that is spelled nearly so, or has the same text in another type.
-fn similar_value(value: &Json, stored: &FxHashMap<String, &Json>) -> Option<String> {
-    let texts: Vec<_> =
-        stored.values().take(MOST_CANDIDATES).map(|it| (text_of(it.root()), it.root())).collect();
-    let own = text_of(value.root());
-    let near = closest(&own, texts.iter().map(|(text, _)| &**text));
-    let with_text = |wanted: &str| texts.iter().find(|(text, _)| text == wanted);
-    with_text(&own).or_else(|| with_text(near?)).map(|(_, value)| preview(*value))
+/// The same for values that state takes as one.
+fn identity(name: &str, value: &Json) -> String {
+    quote(name) + &value.root().canonical()
+}
+
+/// A stored name or value that is spelled nearly so, or a value with the same text in another type.
+fn meant(name: &str, value: Value<'_>, stored: &[(&str, Value<'_>)]) -> Option<String> {
+    if stored.iter().all(|other| other.0 != name) {
+        return closest(name, stored.iter().map(|other| other.0)).map(quoted);
+    }
+    let own = text_of(value);
+    let is_near = |other: &str| other == own || closest(&own, [other].into_iter()).is_some();
+    stored.iter().find(|other| other.0 == name && is_near(&text_of(other.1))).map(|other| preview(other.1))
 }
 
 fn finding(source: &Source, case: &MockCase, name: &str, value: &Json, meant: Option<String>) -> Diagnostic {

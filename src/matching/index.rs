@@ -8,11 +8,12 @@ use std::cmp::Ordering;
 
 use rustc_hash::FxHashMap;
 
-use super::{Arguments, reads_as_number, text_of};
+use super::Arguments;
+use super::fingerprint::{loose_fingerprint, strict_fingerprint};
 use crate::format::{Entry, GroupKind, MockCase, Test, each_required};
-use crate::value::json::{Kind, Value, is_space};
+use crate::value::json::Value;
 use crate::value::path::Path;
-use crate::value::text::{LetterCase, comparable, fnv_step, lower};
+use crate::value::text::{LetterCase, lower};
 
 /// With fewer cases than this to tell apart, trying each is quicker than a lookup.
 const MIN_CASES: usize = 3;
@@ -295,48 +296,6 @@ fn requirements(case: &MockCase, probes: &mut FxHashMap<Probe, usize>) -> Vec<Re
         }
     }
     found
-}
-
-/// Equal for values that are the same to `is`, in either letter case mode, or equal to `eq`.
-pub(crate) fn loose_fingerprint(value: Value<'_>) -> u32 {
-    const ANY_CONTAINER: u32 = 1;
-    let of_text = |text: &[u8]| {
-        let (mut hash, mut leading) = (2, true);
-        for &byte in text {
-            // Text can be the same as a list or object by parsing to one.
-            if leading && matches!(byte, b'[' | b'{') {
-                return ANY_CONTAINER;
-            }
-            (hash, leading) = (fnv_step(hash, lower(byte)), leading && is_space(byte));
-        }
-        hash
-    };
-    if let Some(print) = reads_as_number(value, |number| number.fingerprint()) {
-        print
-    } else if let Some(plain) = value.as_plain() {
-        of_text(plain)
-    } else if value.is_container() {
-        ANY_CONTAINER
-    } else {
-        of_text(comparable(&text_of(value), LetterCase::Ignored).as_bytes())
-    }
-}
-
-/// Equal for values that are equal to `raw.equals`.
-pub(crate) fn strict_fingerprint(value: Value<'_>) -> u32 {
-    let of_text = |text: &str| text.bytes().fold(2, fnv_step);
-    let chain = |hash: u32, next: u32| (hash.rotate_left(5) ^ next).wrapping_mul(0x9e37_79b9);
-    match value.kind() {
-        Kind::List => value.items().map(strict_fingerprint).fold(3, chain),
-        Kind::Object => {
-            let members = value.sorted_members();
-            members
-                .iter()
-                .map(|(key, member)| chain(of_text(key), strict_fingerprint(*member)))
-                .fold(4, chain)
-        }
-        _ => value.as_number().map_or_else(|| of_text(&text_of(value)), |number| number.fingerprint()),
-    }
 }
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 //! "The same" does not chain: `5` is both `"5"` and `"5.0"`, which are not each other. So the first
 //! partner that fits may be needed by another item, and pairs are re-made along a chain when that is so.
 
-use super::index::loose_fingerprint;
+use super::fingerprint::loose_fingerprint;
 use super::same;
 use crate::value::json::{Kind, Value};
 use crate::value::text::LetterCase;

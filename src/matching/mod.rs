@@ -5,6 +5,7 @@ mod bind;
 mod case;
 mod compile;
 mod condition;
+mod fingerprint;
 mod index;
 mod items;
 mod raw;

@@ -1,7 +1,9 @@
+import { readFileSync } from "node:fs";
+import { Validator } from "@cfworker/json-schema";
 import { createMocks } from "toolmock";
 import { expect, test } from "vitest";
 import { seeded } from "../support/random.js";
-import { allValuesOfX, args, condition, setText, write } from "./generate.js";
+import { allValuesOfX, args, condition, entry, setText, write } from "./generate.js";
 
 const seeds = Array.from({ length: 60 }, (_, index) => index + 1);
 
@@ -127,4 +129,31 @@ test("sameItems holds exactly when some order of the items is the same", () => {
     verdicts.push(paired);
   }
   expect(verdicts.filter(Boolean).length).toBeGreaterThan(30);
+});
+
+test("the JSON Schema takes both forms and every group, and refuses the short form's slips", () => {
+  const schema = JSON.parse(readFileSync(new URL("../../schema/set.schema.json", import.meta.url), "utf8"));
+  const validator = new Validator(schema, "2020-12");
+  const isValid = (when) =>
+    validator.validate(JSON.parse(write({ name: "set", tools: { t: { cases: [{ when, respond: {} }] } } })))
+      .valid;
+  const random = seeded(1);
+  for (let round = 0; round < 100; round++) {
+    const { arg, op, value = true, matchCase } = condition(random);
+    const comparisons = { [op]: value, matchCase };
+    for (const when of [
+      [entry(random)],
+      { [arg]: { ...comparisons, not: comparisons, some: { $item: comparisons } } },
+    ])
+      expect(isValid(when), write(when)).toBe(true);
+  }
+  const slips = [
+    { x: null },
+    { x: {} },
+    { x: { k: 1 } },
+    { x: { isMissing: false } },
+    { not: 1 },
+    { arg: "x", op: "isTrue" },
+  ];
+  expect([...slips, [{ anyOf: [] }]].filter(isValid)).toEqual([]);
 });
