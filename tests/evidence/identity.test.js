@@ -19,7 +19,8 @@ test("cases that differ in anything stay apart in a merge, and each is still one
   ];
   const entries = merged(...cases, ...cases);
   expect(entries).toHaveLength(cases.length);
-  expect(new Set(entries.map(({ id }) => id)).size).toBe(1);
+  // Stored reports hold this id.
+  expect(new Set(entries.map(({ id }) => id))).toEqual(new Set(["382196792"]));
 });
 
 test("the form of a condition, key order and meta make no difference", () => {

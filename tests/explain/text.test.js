@@ -51,6 +51,7 @@ test("values that are simply different get no hint", () => {
     {
       kind: "when",
       op: "is",
+      pointer: "/0",
       arg: "city",
       holds: false,
       expected: '"Oslo"',
