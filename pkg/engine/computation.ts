@@ -14,6 +14,9 @@ interface Owner {
   readonly isFreed: boolean;
 }
 
+/** Ends the reruns of a function that itself changes, through the mocks, what it has read. */
+const MOST_RUNS = 500;
+
 /** The engine takes 32 bits, and no function runs for as long as it takes them to wrap. */
 let lastRun = 0;
 
@@ -25,6 +28,7 @@ export class Computation {
   /** Sees this function's own writes, and those of no other that is still running. */
   readonly records: Records;
   readonly #run = (lastRun = (lastRun + 1) >>> 0);
+  #runs = 0;
   readonly #owner: Owner;
   readonly #functions: () => Readonly<Functions>;
 
@@ -64,6 +68,13 @@ export class Computation {
   }
 
   #takeDueFunction(): void {
+    if (++this.#runs > MOST_RUNS) {
+      this.abandon();
+      throw new ToolmockError(
+        "conflict",
+        `The function was run ${MOST_RUNS} times, and each time the records that it had read were changed before it returned. Inside it, write only through its own records.`,
+      );
+    }
     const due = callEngine<FunctionRun>(() => this.#owner.handle.function_run(this.#run));
     const fn = this.#functions()[due.function];
     if (!fn) {

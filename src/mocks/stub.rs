@@ -79,16 +79,10 @@ fn tool_for(plan: &Plan, written: &str) -> Result<(String, Option<Route>), Box<D
         Ok(route) => route,
         Err(invalid) => return refuse(invalid.code, invalid.message, &invalid.help),
     };
-    let shape = route.without_names();
-    let mut sharing = plan.tools.iter().filter_map(|tool| {
-        Some((
-            &tool.name,
-            tool.route.as_ref().filter(|it| it.method == route.method && it.without_names() == shape)?,
-        ))
-    });
-    match (sharing.next(), sharing.next()) {
+    let sharing = tools_on(plan, &route);
+    match (sharing.first().copied(), sharing.get(1)) {
         (None, _) => Ok((route.to_string(), Some(route))),
-        (Some((name, own)), None) if *own == route => Ok((name.clone(), None)),
+        (Some((name, own)), None) if own.parameters() == route.parameters() => Ok((name.to_owned(), None)),
         (Some((name, own)), None) => {
             let message = format!("{} has this route with other parameter names", quoted(name));
             refuse("bad-value", message, &format!("Write {}, or the tool's name.", quoted(&own.to_string())))
@@ -98,4 +92,23 @@ fn tool_for(plan: &Plan, written: &str) -> Result<(String, Option<Route>), Box<D
             refuse("bad-value", message, "Write the name of the tool that you mean.")
         }
     }
+}
+
+/// The tools whose routes take the same requests, whatever their parameters are named. If none has just this host,
+/// a route with no host counts as the same as one with any: as separate tools, one would take the other's requests.
+fn tools_on<'p>(plan: &'p Plan, route: &Route) -> Vec<(&'p str, &'p Route)> {
+    let shape = |route: &Route| {
+        let mut anywhere = route.clone();
+        anywhere.origin = None;
+        anywhere.without_names()
+    };
+    let wanted = shape(route);
+    let mut tools: Vec<_> =
+        plan.tools.iter().filter_map(|tool| Some((&*tool.name, tool.route.as_ref()?))).collect();
+    tools.retain(|(_, own)| own.method == route.method && shape(own) == wanted);
+    let has_own_host = tools.iter().any(|(_, own)| own.origin == route.origin);
+    tools.retain(|(_, own)| {
+        own.origin == route.origin || (!has_own_host && (own.origin.is_none() || route.origin.is_none()))
+    });
+    tools
 }

@@ -39,6 +39,8 @@ pub struct Options {
     policy: Option<Raw>,
     policies: BTreeMap<String, Raw>,
     tools: Option<Raw>,
+    records: BTreeMap<String, Raw>,
+    now: Option<String>,
 }
 
 #[derive(Default, Deserialize)]
@@ -56,6 +58,19 @@ pub struct Action {
     pub fork: Option<Options>,
     pub leave_fork: bool,
     pub journal: Option<Vec<String>>,
+    pub store: Option<Stored>,
+    pub changes: Option<Value>,
+    pub table: Option<String>,
+    pub r#where: Option<Raw>,
+    pub rows: Option<Value>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Stored {
+    pub table: String,
+    pub key: String,
+    pub row: Option<Raw>,
 }
 
 #[derive(Deserialize)]
@@ -128,6 +143,8 @@ impl Options {
             setup = setup.tool_policy(tool, policy(written));
         }
         setup = self.tools.iter().fold(setup, |setup, tools| setup.tools(tools.get()));
+        setup = self.records.iter().fold(setup, |setup, (name, table)| setup.table(name, table.get()));
+        setup = self.now.iter().fold(setup, |setup, now| setup.now(now));
         self.policy.iter().fold(setup, |setup, written| setup.policy(policy(written)))
     }
 }

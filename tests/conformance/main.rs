@@ -2,7 +2,7 @@
 
 mod corpus;
 
-use corpus::{Action, Options, Refusal, Script, Vector, includes};
+use corpus::{Action, Options, Refusal, Script, Stored, Vector, includes};
 use serde_json::json;
 use toolmock::{Error, Mocks, Outcome};
 #[cfg(target_arch = "wasm32")]
@@ -28,6 +28,16 @@ fn responses() -> Checked {
 #[test]
 fn requests() -> Checked {
     run_all(include_str!("requests.json"), run_script)
+}
+
+#[test]
+fn records() -> Checked {
+    run_all(include_str!("records.json"), run_script)
+}
+
+#[test]
+fn record_errors() -> Checked {
+    run_all(include_str!("record-errors.json"), run_refusal)
 }
 
 #[test]
@@ -61,6 +71,14 @@ fn check(place: &str, actual: &impl serde::Serialize, expected: &serde_json::Val
         return Ok(());
     }
     Err(format!("{place}: expected {expected}, got {:.600}", actual.to_string()).into())
+}
+
+fn check_exactly(place: &str, actual: &serde_json::Value, expected: &serde_json::Value) -> Checked {
+    if actual == expected {
+        Ok(())
+    } else {
+        Err(format!("{place}: expected {expected}, got {actual}").into())
+    }
 }
 
 fn run_vector(vector: &Vector, _: &Options) -> Checked {
@@ -104,6 +122,23 @@ fn perform(place: &str, action: &Action, mocks: &mut Mocks, parents: &mut Vec<Mo
         parents.push(std::mem::replace(mocks, fork));
     } else if action.leave_fork {
         *mocks = parents.pop().ok_or("not in a fork")?;
+    } else if let Some(Stored { table, key, row }) = &action.store {
+        match row {
+            Some(row) => mocks.set_record(table, key, row.get())?,
+            None => _ = mocks.delete_record(table, key)?,
+        }
+    } else if let Some(expected) = &action.changes {
+        let mut changes = serde_json::to_value(mocks.changes())?;
+        let members =
+            changes.as_array_mut().into_iter().flatten().flat_map(|it| it.as_object_mut()).flatten();
+        for (_, row) in members.filter(|(name, _)| matches!(name.as_str(), "before" | "after")) {
+            *row = serde_json::from_str(row.as_str().unwrap_or_default())?;
+        }
+        check_exactly(place, &changes, expected)?;
+    } else if let Some(table) = &action.table {
+        let rows = mocks.records(table, action.r#where.as_deref().map(|filter| filter.get()))?;
+        let rows = serde_json::from_str(&format!("[{}]", rows.join(",")))?;
+        check_exactly(place, &rows, action.rows.as_ref().unwrap_or(&json!(null)))?;
     } else if action.journal.is_some() {
         // The journal is kept by the package, not by the crate.
     } else if let Some(written) = &action.request {

@@ -3,6 +3,8 @@
 import errors from "./errors.json" with { type: "json" };
 import matching from "./matching.json" with { type: "json" };
 import ordering from "./ordering.json" with { type: "json" };
+import recordErrors from "./record-errors.json" with { type: "json" };
+import records from "./records.json" with { type: "json" };
 import requests from "./requests.json" with { type: "json" };
 import responses from "./responses.json" with { type: "json" };
 
@@ -27,6 +29,10 @@ function check(place, actual, expected) {
   if (!includes(actual, expected)) throw mismatch(place, actual, expected);
 }
 
+function checkExactly(place, actual, expected) {
+  if (JSON.stringify(actual) !== JSON.stringify(expected)) throw mismatch(place, actual, expected);
+}
+
 function thrownBy(place, action) {
   try {
     action();
@@ -49,6 +55,11 @@ function runVector({ createMocks }, vector) {
   }
 }
 
+function store(tables, { table, key, row }) {
+  if (row) tables.set(table, key, row);
+  else tables.delete(table, key);
+}
+
 /** `stack` holds the first mocks and the forks entered since. */
 function perform(place, action, stack) {
   const mocks = stack.at(-1);
@@ -56,6 +67,9 @@ function perform(place, action, stack) {
   else if (action.reset) mocks.reset();
   else if (action.fork) stack.push(mocks.fork(action.fork));
   else if (action.leaveFork) stack.pop();
+  else if (action.store) store(mocks.records, action.store);
+  else if (action.changes) checkExactly(place, mocks.changes(), action.changes);
+  else if (action.table) checkExactly(place, mocks.records.list(action.table, action.where), action.rows);
   else if (action.journal)
     check(
       place,
@@ -74,8 +88,8 @@ function perform(place, action, stack) {
   }
 }
 
-function runScript({ createMocks }, { sets, steps, policy, policies, tools, script }) {
-  const stack = [createMocks(sets.map(expand), { steps, policy, policies, tools })];
+function runScript({ createMocks }, { rule: _, sets, script, ...options }) {
+  const stack = [createMocks(sets.map(expand), options)];
   for (const [index, action] of script.entries()) {
     const place = `action ${index}`;
     const attempt = () => perform(place, action, stack);
@@ -85,11 +99,11 @@ function runScript({ createMocks }, { sets, steps, policy, policies, tools, scri
   }
 }
 
-function runRefusal({ createMocks, lint, MockSetError }, { sets, errors: expected }) {
+function runRefusal({ createMocks, lint, MockSetError }, { rule: _, sets, errors: expected, ...options }) {
   const inputs = sets.map(expand);
-  const error = thrownBy("createMocks", () => createMocks(inputs));
+  const error = thrownBy("createMocks", () => createMocks(inputs, options));
   if (!(error instanceof MockSetError)) throw error;
-  const linted = lint(inputs).filter(({ severity }) => severity === "error");
+  const linted = lint(inputs, options).filter(({ severity }) => severity === "error");
   for (const [place, found] of Object.entries({ createMocks: error.diagnostics, lint: linted })) {
     const allFound = expected.every((one) => found.some((diagnostic) => includes(diagnostic, one)));
     if (!allFound || found.length !== expected.length) throw mismatch(place, found, expected);
@@ -105,6 +119,8 @@ export const checks = [
   ...checksOf("ordering", ordering, runScript),
   ...checksOf("responses", responses, runScript),
   ...checksOf("requests", requests, runScript),
+  ...checksOf("records", records, runScript),
+  ...checksOf("record-errors", recordErrors, runRefusal),
   ...checksOf("errors", errors, runRefusal),
 ];
 

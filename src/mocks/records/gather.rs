@@ -143,7 +143,7 @@ pub(crate) fn check_uses(
     if needs_clock && !has_clock {
         let help =
             "Give the set a \"now\", such as \"2026-01-31T09:00:00Z\", or pass the option of that name.";
-        reader.error("missing-field", "{{$now}} is used, but nothing says when that is".to_owned(), help);
+        reader.error("missing-clock", "{{$now}} is used, but nothing says when that is".to_owned(), help);
     }
     reader.diagnostics
 }

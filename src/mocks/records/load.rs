@@ -123,20 +123,21 @@ fn keyed_row(table: &Table, given: Option<Value<'_>>, row: Shared) -> Result<(St
 
 fn load_patches(table: &mut Table, source: &TableSource, reader: &mut Reader, elsewhere: Elsewhere) {
     for (key, patch) in source.patch.iter().flat_map(|patches| patches.root().members()) {
-        let mut refuse = |message, help: &str| {
-            reader.inside("patch", |reader| reader.error_at(&key, "bad-value", message, help));
+        let mut refuse = |code, message, help: &str| {
+            reader.inside("patch", |reader| reader.error_at(&key, code, message, help));
         };
         let Some(slot) = table.get(&key) else {
             let help = match closest(&key, table.rows().take(MOST_SUGGESTED).map(|slot| slot.key.as_str())) {
                 Some(meant) => format!("Did you mean {}?", quoted(meant)),
                 None => "A patch changes a row that is there. Put a new one in \"rows\".".to_owned(),
             };
-            refuse(format!("no row has the key {}", quoted(&key)), &help);
+            refuse("unknown-key", format!("no row has the key {}", quoted(&key)), &help);
             continue;
         };
         let new_key = table.about.key_field.as_ref().and_then(|field| patch.get(field));
         if new_key.is_some_and(|new_key| key_text(new_key).as_ref() != Some(&key)) {
             refuse(
+                "bad-value",
                 "the patch changes the row's key".to_owned(),
                 "Remove this row with null, and add another.",
             );
