@@ -19,6 +19,8 @@ const MOST_LISTED = 20;
 
 /** As JSON these are `{}`, whose errors would mislead. */
 const NOT_YET_DATA = new Map<string, [message: string, help: string]>([
+  ["[object Map]", ["It is a Map.", "Pass Object.fromEntries(map)."]],
+  ["[object Set]", ["It is a Set.", "Pass [...set]."]],
   ["[object Promise]", ["It is a promise.", "Await it first."]],
   ["[object ArrayBuffer]", ["It is an ArrayBuffer.", "Pass new Uint8Array(buffer)."]],
 ]);
@@ -64,9 +66,21 @@ function addSets(loader: Loader, sets: Sets, step: string | undefined, functions
   for (const [setIndex, set] of list.entries()) {
     const place = { setIndex, pointer: "", ...(step !== undefined && { step }) };
     const data = isUsersText(set) ? set : setWithoutFunctions(set, functions);
+    refuseRowsThatAreNoData(set, place);
     loader.add_set(documentBytes(data, place), step, isUsersText(set));
     if (!isUsersText(set)) refuseNonJson(nonJsonInSet(set), place);
   }
+}
+
+/** Such rows would load as an empty table. */
+function refuseRowsThatAreNoData(set: unknown, place: Place): void {
+  for (const [name, table] of Object.entries(Object(Object(set).records)))
+    refuseWhatIsNoData(Object(table).rows, { ...place, pointer: pointerTo("records", name, "rows") });
+}
+
+function refuseWhatIsNoData(value: unknown, place: Place): void {
+  const advice = NOT_YET_DATA.get(Object.prototype.toString.call(value));
+  if (advice) throw refusal(place, "bad-value", ...advice);
 }
 
 function addRecords(loader: Loader, options: MockOptions & WithScenarioTables): void {
@@ -121,8 +135,7 @@ export function isUsersText(document: unknown): boolean {
 /** The UTF-8 of a document that came as bytes, as JSON text or as a value. */
 export function documentBytes(document: unknown, place: Place): Uint8Array {
   if (isBytes(document)) return document;
-  const advice = NOT_YET_DATA.get(Object.prototype.toString.call(document));
-  if (advice) throw refusal(place, "bad-value", ...advice);
+  refuseWhatIsNoData(document, place);
   return new TextEncoder().encode(typeof document === "string" ? document : valueText(document, place));
 }
 
