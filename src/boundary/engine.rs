@@ -5,13 +5,13 @@
 use std::cell::RefCell;
 
 use js_sys::Function;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-use super::{JsResult, from_js, to_js, with_mask};
+use super::given::Given;
+use super::{JsResult, to_js, with_mask};
 use crate::error::Error;
 use crate::explain::{Explanation, explain_call, explain_request};
-use crate::http::Request;
 use crate::matching::Arguments;
 use crate::mocks::{
     CaseUse, Computation, Decided, Decision, Effects, Mocks, choose_answer, decide_call, decide_routed, route,
@@ -52,30 +52,6 @@ pub fn argument_buffer() -> JsResult {
     to_js(&MemoryRange { address, size: ARGUMENT_BUFFER_BYTES })
 }
 
-/// An HTTP request with every part as text.
-#[derive(Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-pub(super) struct TextRequest {
-    method: String,
-    url: String,
-    /// A name may repeat.
-    headers: Vec<Header>,
-    body: String,
-}
-
-#[derive(Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-struct Header {
-    name: String,
-    value: String,
-}
-
-fn request_from(value: JsValue) -> JsResult<Request> {
-    let TextRequest { method, url, headers, body } = from_js(value)?;
-    let request = Request::new(&method, &url).body(body);
-    Ok(headers.iter().fold(request, |request, header| request.header(&header.name, &header.value)))
-}
-
 type Explained = Result<Explanation, Error>;
 
 fn with_masks(
@@ -103,7 +79,9 @@ pub struct Engine {
     /// The case that answered, when the latest decision was asked for by its key.
     pending_use: Option<CaseUse>,
     /// What the latest decision changes, when it was asked for in full.
-    pending: Option<Box<Effects>>,
+    pending: Option<Effects>,
+    /// Which of those two is the latest. The other is left as it is, which spares the quick way a drop.
+    is_keyed: bool,
     /// The function that answers the call that was committed last.
     pub(super) due_function: Option<Box<Computation>>,
     /// The functions that have not returned, each with the number that JavaScript gave it.
@@ -112,7 +90,14 @@ pub struct Engine {
 
 impl Engine {
     pub(super) fn of(mocks: Mocks) -> Self {
-        Self { mocks, pending_use: None, pending: None, due_function: None, running: Vec::new() }
+        Self {
+            mocks,
+            pending_use: None,
+            pending: None,
+            is_keyed: false,
+            due_function: None,
+            running: Vec::new(),
+        }
     }
 
     pub(super) fn mocks(&self) -> &Mocks {
@@ -122,10 +107,14 @@ impl Engine {
     #[inline(always)]
     fn key(&mut self, tool_id: usize, utf8: &[u8], nodes: &mut Vec<Node>) -> Option<i32> {
         let Mocks { plan, progress, .. } = &self.mocks;
-        let tool = plan.tools.get(tool_id).filter(|tool| !tool.is_changeable)?;
+        let tool = plan.tools.get(tool_id)?;
+        if tool.is_changeable {
+            return None;
+        }
         let arguments = Arguments::read(str::from_utf8(utf8).ok()?, nodes).ok()?;
         let answer = choose_answer(plan, progress, Some(tool), &arguments).ok()?;
-        (self.pending_use, self.pending) = (answer.case_use(), None);
+        self.pending_use = answer.case_use();
+        self.is_keyed = true;
         i32::try_from(answer.response_number()? * 2 + usize::from(arguments.malformed().is_some())).ok()
     }
 }
@@ -156,25 +145,27 @@ impl Engine {
     pub fn decide(&mut self, tool: &str, arguments: &str) -> JsResult {
         let Decided { decision, effects, .. } =
             decide_call(&self.mocks.plan, &self.mocks.progress, tool, arguments)?;
-        (self.pending_use, self.pending) = (None, Some(Box::new(effects)));
+        (self.is_keyed, self.pending) = (false, Some(effects));
         to_js(&decision)
     }
 
-    /// Takes a [`TextRequest`], and gives a [`RoutedDecision`].
-    pub fn decide_request(&mut self, request: JsValue) -> JsResult {
+    /// Takes a `TextRequest`, and gives a [`RoutedDecision`].
+    pub fn decide_request(&mut self, request: &Given) -> JsResult {
         let Mocks { plan, progress, .. } = &self.mocks;
-        let routed = route(plan, progress, &request_from(request)?)?;
+        let routed = route(plan, progress, &request.request())?;
         let Decided { decision, effects, .. } = decide_routed(plan, progress, &routed)?;
-        (self.pending_use, self.pending) = (None, Some(Box::new(effects)));
+        (self.is_keyed, self.pending) = (false, Some(effects));
         to_js(&RoutedDecision { decision, raw_args: &routed.arguments.text, routed: routed.tool.is_some() })
     }
 
     /// Advances the counters and state, and makes the writes, for the latest key or decision.
     pub fn commit(&mut self) {
-        if let Some(case_use) = self.pending_use.take() {
-            self.mocks.progress.count_use(&case_use);
+        if self.is_keyed {
+            if let Some(case_use) = self.pending_use.take() {
+                self.mocks.progress.count_use(&case_use);
+            }
         } else if let Some(effects) = self.pending.take() {
-            self.due_function = self.mocks.progress.make(*effects);
+            self.due_function = self.mocks.progress.make(effects);
         }
     }
 
@@ -185,8 +176,8 @@ impl Engine {
         })?)
     }
 
-    pub fn explain_request(&self, request: JsValue, credentials: Option<Function>) -> JsResult {
-        let request = request_from(request)?;
+    pub fn explain_request(&self, request: &Given, credentials: Option<Function>) -> JsResult {
+        let request = request.request();
         to_js(&with_masks(None, credentials, &|mask, secrets| {
             explain_request(&self.mocks, &request, mask, secrets)
         })?)
@@ -207,11 +198,11 @@ impl Engine {
 
     pub fn request_explanation_text(
         &self,
-        request: JsValue,
+        request: &Given,
         mask: Option<Function>,
         credentials: Option<Function>,
     ) -> JsResult<String> {
-        let request = request_from(request)?;
+        let request = request.request();
         Ok(with_masks(mask, credentials, &|mask, secrets| {
             explain_request(&self.mocks, &request, mask, secrets)
         })?

@@ -5,7 +5,8 @@ use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
 use super::engine::Engine;
-use super::{JsResult, from_js, to_js, with_mask};
+use super::given::Given;
+use super::{JsResult, to_js, with_mask};
 use crate::evidence::{FallbackUsed, needs};
 use crate::explain::describe;
 use crate::matching::Arguments;
@@ -108,10 +109,10 @@ impl Engine {
         &self,
         tool: &str,
         sent: &str,
-        fallbacks: JsValue,
+        fallbacks: Vec<Given>,
         in_query: Option<Vec<String>>,
     ) -> JsResult {
-        let fallbacks: Vec<FallbackUsed> = from_js(fallbacks)?;
+        let fallbacks: Vec<FallbackUsed> = fallbacks.iter().map(Given::fallback).collect();
         let sent = Json::parse(sent);
         to_js(&self.mocks().coverage(
             tool,

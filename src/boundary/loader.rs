@@ -7,9 +7,10 @@ use wasm_bindgen::prelude::*;
 
 use super::definitions::kept_apart;
 use super::engine::Engine;
-use super::{JsResult, from_js, to_js};
+use super::given::Given;
+use super::{JsResult, to_js};
 use crate::error::Diagnostic;
-use crate::lint::{self, AgeLimit, SchemaMismatch, bodies_to_validate};
+use crate::lint::{self, AgeLimit, bodies_to_validate};
 use crate::mocks::{Draft, Mocks, Setup, TableInput};
 use crate::read;
 
@@ -64,7 +65,7 @@ impl Loader {
     }
 
     /// JavaScript has the JSON Schema validator. `validator_for` takes an output schema's text, and gives a function
-    /// from a body's text, and whether that is a template, to a [`SchemaMismatch`] or undefined.
+    /// from a body's text, and whether that is a template, to a `SchemaMismatch` or undefined.
     pub fn lint(self, validator_for: &Function) -> JsResult<Linted> {
         let mut draft = lint::analyse(self.setup, self.age_limit);
         validate_bodies(&mut draft, validator_for)?;
@@ -86,8 +87,8 @@ fn validate_bodies(draft: &mut Draft, validator_for: &Function) -> JsResult<()> 
         for body in bodies {
             let answer =
                 validate.call2(&JsValue::UNDEFINED, &body.json.as_str().into(), &body.is_template.into())?;
-            if let Some(mismatch) = from_js::<Option<SchemaMismatch>>(answer)? {
-                findings.push((body.finding(&tool.name, &mismatch), body.listing));
+            if answer.is_object() {
+                findings.push((body.finding(&tool.name, &Given::from(answer).mismatch()), body.listing));
             }
         }
     }

@@ -9,6 +9,7 @@
 mod definitions;
 mod engine;
 mod evidence;
+mod given;
 mod loader;
 mod records;
 mod rules;
@@ -18,7 +19,6 @@ mod text;
 
 use js_sys::Function;
 use serde::Serialize;
-use serde::de::DeserializeOwned;
 use wasm_bindgen::JsValue;
 
 use crate::error::{Diagnostic, Error, LoadError};
@@ -78,10 +78,6 @@ impl From<Thrown> for JsValue {
 
 fn to_js(value: &impl Serialize) -> JsResult {
     serde_wasm_bindgen::to_value(value).map_err(|error| Thrown(error.into()))
-}
-
-fn from_js<T: DeserializeOwned>(value: JsValue) -> JsResult<T> {
-    serde_wasm_bindgen::from_value(value).map_err(|error| Thrown(error.into()))
 }
 
 /// A user's value that the engine is about to put into words.

@@ -6,7 +6,8 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-use super::{JsResult, from_js, to_js};
+use super::given::Given;
+use super::{JsResult, to_js};
 use crate::error::Error;
 use crate::format::{self, Limits, MAX_PAYLOAD_BYTES, MAX_SET_BYTES, Route};
 use crate::http;
@@ -105,8 +106,8 @@ pub fn split_route(route: &str) -> JsResult {
 }
 
 #[wasm_bindgen]
-pub fn build_request(route: &str, arguments: &str, layout: JsValue) -> JsResult {
-    to_js(&http::build_request(route_from(route)?, arguments, &from_js::<http::RequestLayout>(layout)?)?)
+pub fn build_request(route: &str, arguments: &str, layout: &Given) -> JsResult {
+    to_js(&http::build_request(route_from(route)?, arguments, &layout.layout())?)
 }
 
 #[wasm_bindgen]

@@ -5,7 +5,8 @@ use schemars::transform::RecursiveTransform;
 use schemars::{JsonSchema, Schema};
 use serde_json::{Value, json};
 
-use super::engine::{MemoryRange, RoutedDecision, TextRequest};
+use super::engine::{MemoryRange, RoutedDecision};
+use super::given::TextRequest;
 use super::records::{AddedStub, FunctionRun};
 use super::rules::{EngineLimits, RouteParts};
 use super::{EngineRefusal, ValueToShow};

@@ -5,6 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use crate::value::json::{Json, Locator, Position, positions};
+use crate::value::order::sort_by;
 use crate::value::wording::{counted, quoted, shown};
 
 /// How much a diagnostic matters. Only an error stops a set from loading.
@@ -96,7 +97,7 @@ pub(crate) fn place_in(document: &Json, diagnostics: &mut [Diagnostic]) {
     for (diagnostic, position) in diagnostics.iter_mut().zip(positions(document.text(), &offsets)) {
         diagnostic.place_at(position);
     }
-    diagnostics.sort_by_key(|diagnostic| (diagnostic.line, diagnostic.column));
+    sort_by(diagnostics, |a, b| (a.line, a.column).cmp(&(b.line, b.column)));
 }
 
 impl fmt::Display for Diagnostic {

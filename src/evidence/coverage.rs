@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use crate::format::{Entry, MockCase, Test};
 use crate::mocks::{Mocks, Source};
@@ -19,12 +19,10 @@ pub(crate) struct Coverage {
 }
 
 /// An answer that no case gave: the `otherwise` of this set, or with no set the policy's response.
-#[derive(Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename_all = "camelCase"))]
 pub(crate) struct FallbackUsed {
-    step: Option<String>,
-    set_index: Option<usize>,
+    pub step: Option<String>,
+    pub set_index: Option<usize>,
 }
 
 /// An argument with nothing inside it to tell apart.

@@ -97,7 +97,7 @@ impl MockResponse {
     /// Whether it is the same for every call, and leads to no write.
     #[inline(always)]
     pub fn is_fixed(&self) -> bool {
-        self.template.is_none() && self.outer_templates.is_none() && self.function.is_none() && !self.applied
+        matches!(self, Self { template: None, outer_templates: None, function: None, applied: false, .. })
     }
 
     /// Whether the agent is told of a failure, in any of the ways that one can be scripted.

@@ -4,6 +4,7 @@ use super::arguments::grouped;
 use super::style::Style;
 use crate::json_schema::{Shape, Types};
 use crate::value::json::{Tree, Value};
+use crate::value::order::sort_by;
 use crate::value::url::Field;
 
 /// A name with more pairs of brackets stays flat.
@@ -61,7 +62,7 @@ fn items<'f>(steps: Vec<(&'f str, Leaf<'f>)>) -> Vec<Vec<Leaf<'f>>> {
     let mut groups = grouped(steps.into_iter());
     let mut order: Vec<(usize, usize)> =
         groups.iter().map(|group| group.0.parse().unwrap_or(usize::MAX)).zip(0..).collect();
-    order.sort_unstable();
+    sort_by(&mut order, Ord::cmp);
     let mut items = Vec::new();
     for (_, place) in order {
         match groups.get_mut(place) {

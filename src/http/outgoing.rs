@@ -1,6 +1,6 @@
 //! Turns a tool's route and arguments back into the request that would be routed to it.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::arguments::grouped;
 use super::body::{MULTIPART, URL_ENCODED, is_json_sequence, media_type};
@@ -13,15 +13,13 @@ use crate::value::json::{Json, Kind, Tree, Value, quote};
 use crate::value::url::{decode, encode, form_fields};
 
 /// Where the arguments go, and how they are spelled there.
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
 pub(crate) struct RequestLayout {
     /// For a method with a body: the arguments that go in the query instead.
-    query: Vec<String>,
+    pub query: Vec<String>,
     /// Whether the body is a form, not JSON.
-    form: bool,
+    pub form: bool,
     /// The tool's input schema as JSON, whose [`keywords`] say the rest.
-    input_schema: Option<String>,
+    pub input_schema: Option<String>,
 }
 
 /// A request to send to a real service.

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::{Schema, Shape, Types};
 use crate::value::json::{Json, Value};
+use crate::value::order::sort_by;
 use crate::value::path::{Step, push_step};
 
 const MAX_PATHS: usize = 1_000;
@@ -73,7 +74,7 @@ pub(crate) fn argument_paths(schema: &Schema) -> Vec<ArgumentPath> {
             }
         }
     }
-    found.sort_by(|a, b| a.0.cmp(&b.0));
+    sort_by(&mut found, |a, b| a.0.cmp(&b.0));
     found.into_iter().map(|(_, path)| path).collect()
 }
 

@@ -45,7 +45,10 @@ fn answer_from<'p>(
     let answers = |case| {
         !progress.is_used_up(source, case)
             && case_holds(case, arguments, &progress.state)
-            && (case.records.is_none() || look_ups_hold(plan, progress, case, arguments))
+            && match &case.records {
+                Some(uses) => look_ups_hold(plan, progress, uses, arguments),
+                None => true,
+            }
     };
     match source
         .case_index
@@ -58,8 +61,8 @@ fn answer_from<'p>(
 }
 
 #[inline(never)]
-fn look_ups_hold(plan: &Plan, progress: &Progress, case: &MockCase, arguments: &Arguments<'_>) -> bool {
-    look_up(case.records.as_deref(), Scope::new(plan, progress, arguments)).is_ok()
+fn look_ups_hold(plan: &Plan, progress: &Progress, uses: &RecordUse, arguments: &Arguments<'_>) -> bool {
+    look_up(Some(uses), Scope::new(plan, progress, arguments)).is_ok()
 }
 
 /// Every case and `otherwise` of the tool that is now in use, whether or not it takes any one call.

@@ -3,6 +3,7 @@
 pub(crate) mod json;
 pub(crate) mod mask;
 pub(crate) mod number;
+pub(crate) mod order;
 pub(crate) mod path;
 pub(crate) mod pattern;
 pub(crate) mod text;

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
+use super::order::sort_by;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum LetterCase {
     Counts,
@@ -89,14 +91,14 @@ const CASED_BLOCKS: [(char, char); 8] = [
 static CASE_PAIRS: LazyLock<Vec<(char, char)>> = LazyLock::new(|| {
     let letters = CASED_BLOCKS.into_iter().flat_map(|(first, last)| first..=last);
     let mut by_fold: Vec<_> = letters.map(|letter| (fold(letter), letter)).collect();
-    by_fold.sort_unstable();
+    sort_by(&mut by_fold, Ord::cmp);
     let mut pairs = Vec::new();
     for alike in by_fold.chunk_by(|a, b| a.0 == b.0) {
         for (_, letter) in alike {
             pairs.extend(alike.iter().filter(|other| other.1 != *letter).map(|other| (*letter, other.1)));
         }
     }
-    pairs.sort_unstable();
+    sort_by(&mut pairs, Ord::cmp);
     pairs
 });
 

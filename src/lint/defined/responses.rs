@@ -1,7 +1,5 @@
 //! `wrong-kind`, and the responses that `response-schema` is about.
 
-use serde::Deserialize;
-
 use super::{Report, tool_pointer, warning};
 use crate::error::Diagnostic;
 use crate::format::{BodyFormat, MockResponse, ToolKind};
@@ -59,14 +57,13 @@ pub(super) fn check_kind(tool: &ToolPlan, report: Report<'_>) {
 }
 
 /// How a body breaks its output schema.
-#[derive(Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub(crate) struct SchemaMismatch {
     /// JSON Pointer into the body.
-    pointer: String,
-    message: String,
+    pub pointer: String,
+    pub message: String,
     /// How many more faults the body has.
-    others: usize,
+    pub others: usize,
 }
 
 /// A scripted body that should fit its tool's output schema.

@@ -3,13 +3,14 @@
 use serde::Serialize;
 
 use super::row::keyed;
-use super::{Records, Staged, Table, Write, are_equal, sorted_positions, table_named, unknown_table};
+use super::{Records, Staged, Table, Write, are_equal, table_named, unknown_table};
 use crate::error::Error;
 use crate::format::Limits;
 use crate::matching::{Arguments, Filling, bind, key_text};
 use crate::mocks::{Mocks, patterns_cost_too_much};
 use crate::read::{self, Reader, parse_document};
 use crate::value::json::{Json, Shared, Value};
+use crate::value::order::sort_by;
 use crate::value::wording::{quoted, shown};
 
 /// A row that the calls left other than they found it.
@@ -86,9 +87,8 @@ impl Mocks {
                 }
             }
         }
-        let name = |at: usize| changes.get(at).map(|change| (&change.table, &change.key));
-        let order = sorted_positions(changes.len(), &|a, b| name(a).cmp(&name(b)));
-        order.iter().filter_map(|&at| changes.get(at).cloned()).collect()
+        sort_by(&mut changes, |a, b| (&a.table, &a.key).cmp(&(&b.table, &b.key)));
+        changes
     }
 }
 

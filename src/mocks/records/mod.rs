@@ -9,7 +9,6 @@ mod row;
 mod staged;
 mod table;
 
-use std::cmp::Ordering;
 use std::sync::Arc;
 
 pub use access::Change;
@@ -125,12 +124,4 @@ fn unknown_table(tables: &[Table], name: &str) -> (String, String) {
         false => suggestion(name, &names),
     };
     (format!("no table is named {}", quoted(name)), help)
-}
-
-/// The numbers below `count` in the order that `compare` gives them. Equal ones keep their order.
-/// Every sort of records goes through here, since each use of the library's sort adds to the wasm.
-fn sorted_positions(count: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
-    let mut positions: Vec<usize> = (0..count).collect();
-    positions.sort_unstable_by(|&a, &b| compare(a, b).then(a.cmp(&b)));
-    positions
 }

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::value::Children;
 use super::{Kind, Value};
+use crate::value::order::sort_by;
 
 /// Counted from 1. Columns are UTF-16 code units, as editors count them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,7 +20,7 @@ impl Position {
 /// The position of each offset, found in one pass over the text.
 pub(crate) fn positions(text: &str, offsets: &[usize]) -> Vec<Position> {
     let mut in_text_order: Vec<(usize, usize)> = offsets.iter().copied().zip(0..).collect();
-    in_text_order.sort_unstable();
+    sort_by(&mut in_text_order, Ord::cmp);
     let mut found = vec![Position::START; offsets.len()];
     let mut letters = text.char_indices().peekable();
     let mut position = Position::START;
