@@ -28,7 +28,6 @@ struct Results<'a> {
     added_stub: AddedStub<'a>,
     argument_path: ArgumentPath,
     call_line: CallLine,
-    condition: Condition,
     coverage: Coverage,
     described_case: DescribedCase<'a>,
     engine_limits: EngineLimits,
@@ -56,7 +55,10 @@ pub fn schemas() -> Value {
 
 fn schema<T: JsonSchema>() -> Schema {
     let settings = SchemaSettings::draft2020_12().with_transform(RecursiveTransform(tidy));
-    settings.into_generator().into_root_schema_for::<T>()
+    let mut generator = settings.into_generator();
+    // No field refers to it any more, but it was released, and users' own schemas may.
+    generator.subschema_for::<Condition>();
+    generator.into_root_schema_for::<T>()
 }
 
 /// An optional field is left out, never null. Number formats such as `uint32` mean nothing to editors.

@@ -108,6 +108,11 @@ impl Check {
         self.parts.iter_mut().for_each(|part| part.each_mut(visit));
     }
 
+    /// About how much memory it takes, with its parts.
+    pub(super) fn bytes(&self) -> usize {
+        200 + self.actual.as_ref().map_or(0, String::len) + self.parts.iter().map(Self::bytes).sum::<usize>()
+    }
+
     pub(super) fn near(self, distance: usize) -> Self {
         Self { distance: self.distance.min(distance), ..self }
     }

@@ -202,7 +202,7 @@ impl Detail {
         }
         self.nearest = self.nearest.min(case.distance);
         for check in &case.checks {
-            self.room = self.room.saturating_sub(200 + check.actual.as_ref().map_or(0, String::len));
+            self.room = self.room.saturating_sub(check.bytes());
         }
         case
     }

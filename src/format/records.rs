@@ -123,13 +123,12 @@ impl RecordUse {
     }
 
     /// Each table that it names, with the pointer from its case to that name.
-    pub fn tables(&self) -> impl Iterator<Item = (&'static str, &str)> {
-        let named = [
-            self.find.as_ref().map(|find| ("/find/from", find.table.as_str())),
-            self.list.as_ref().map(|list| ("/list/from", list.table.as_str())),
-            self.create.as_ref().map(|create| ("/create/in", create.table.as_str())),
-        ];
-        named.into_iter().flatten()
+    pub fn tables(&self) -> Vec<(&'static str, &str)> {
+        let mut named = Vec::new();
+        named.extend(self.find.as_ref().map(|find| ("/find/from", find.table.as_str())));
+        named.extend(self.list.as_ref().map(|list| ("/list/from", list.table.as_str())));
+        named.extend(self.create.as_ref().map(|create| ("/create/in", create.table.as_str())));
+        named
     }
 
     pub fn each_template<'t>(&'t self, visit: VisitTemplate<'_, 't>) {

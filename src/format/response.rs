@@ -89,9 +89,12 @@ impl MockResponse {
         }
     }
 
-    pub fn templates(&self) -> impl Iterator<Item = &Template> {
-        let outer = self.outer_templates.iter().flat_map(|outer| outer.headers.iter().chain(&outer.content));
-        self.template.iter().chain(outer)
+    pub fn each_template(&self, visit: &mut dyn FnMut(&Template)) {
+        self.template.iter().for_each(&mut *visit);
+        if let Some(outer) = &self.outer_templates {
+            outer.headers.iter().for_each(&mut *visit);
+            outer.content.iter().for_each(visit);
+        }
     }
 
     /// Whether it is the same for every call, and leads to no write.

@@ -107,7 +107,7 @@ impl<'p> Checker<'p> {
     }
 
     fn response(&mut self, response: &MockResponse, uses: Option<&RecordUse>, pointer: &str) {
-        response.templates().for_each(|template| self.template(template, uses, "/respond", pointer));
+        response.each_template(&mut |template| self.template(template, uses, "/respond", pointer));
     }
 
     /// `field` is where in a case the template stands, which decides what it can name.

@@ -9,7 +9,7 @@ use super::records::{Taken, Write, look_up};
 use super::template::Scope;
 use super::{Decision, Reply};
 use crate::error::Error;
-use crate::format::{Fallback, MockResponse, Name};
+use crate::format::{Fallback, MockResponse};
 use crate::matching::{Arguments, case_holds};
 use crate::value::wording::quoted;
 
@@ -90,8 +90,7 @@ impl<'p, 'c> Call<'p, 'c> {
             return Ok(());
         }
         if decision.response.is_none() {
-            let mut placeholders = response.templates().flat_map(|template| template.all_placeholders());
-            taken.run_query(placeholders.any(|placeholder| placeholder.name == Some(Name::Records)))?;
+            taken.run_query(response)?;
             decision.response = Some(self.reply(response, taken.scope.fill_response(response)?));
         }
         self.judge_writes(answer, &writes, decision)?;

@@ -1502,7 +1502,6 @@ export interface Results {
   added_stub: AddedStub;
   argument_path: ArgumentPath;
   call_line: CallLine;
-  condition: Condition;
   coverage: Coverage;
   described_case: DescribedCase;
   engine_limits: EngineLimits;

@@ -3,7 +3,7 @@
 use super::load::{TableOrigin, load_tables};
 use super::{Table, table_named, unknown_table};
 use crate::error::{Diagnostic, place_in};
-use crate::format::{Limits, MockCase, MockResponse, Name, TableSource, Template};
+use crate::format::{Limits, MockCase, MockResponse, Name, RecordUse, TableSource, Template};
 use crate::mocks::{Listing, PlanInputs};
 use crate::read::{self, Reader, parse_document};
 use crate::value::json::{Json, pointer_to};
@@ -121,7 +121,7 @@ pub(crate) fn check_uses(
 ) -> Vec<Diagnostic> {
     let mut reader = Reader::at("", Limits::MOST);
     let records = case.and_then(|case| case.records.as_deref());
-    for (pointer, name) in records.iter().flat_map(|records| records.tables()) {
+    for (pointer, name) in records.map(RecordUse::tables).unwrap_or_default() {
         if table_named(tables, name).is_none() {
             let (message, help) = unknown_table(tables, name);
             let mut at_name = Reader::at(pointer, Limits::MOST);
@@ -138,7 +138,7 @@ pub(crate) fn check_uses(
     };
     records.inspect(|records| records.each_template(&mut |_, template| look_at(template, false)));
     for response in responses {
-        response.templates().for_each(|template| look_at(template, response.outer_templates.is_none()));
+        response.each_template(&mut |template| look_at(template, response.outer_templates.is_none()));
     }
     if needs_clock && !has_clock {
         let help =

@@ -7,7 +7,7 @@ use super::row::RowBuilder;
 use super::table::Numbering;
 use super::{Slot, Table, Write, table_named};
 use crate::error::Error;
-use crate::format::{Create, Filter, Find, Name, NewKey, Placeholder, RecordUse, Template};
+use crate::format::{Create, Filter, Find, MockResponse, Name, NewKey, Placeholder, RecordUse, Template};
 use crate::matching::{Bound, Filling, bind, key_text};
 use crate::mocks::template::Scope;
 use crate::value::json::{Json, Kind};
@@ -200,7 +200,12 @@ impl<'a> Taken<'a> {
     }
 
     /// Goes through the table for a `list`. Only a response needs that, so choosing a case leaves it undone.
-    pub(in crate::mocks) fn run_query(&mut self, needs_rows: bool) -> Result<(), Error> {
-        self.query.take().map_or(Ok(()), |query| query.run(&mut self.scope, needs_rows))
+    pub(in crate::mocks) fn run_query(&mut self, response: &MockResponse) -> Result<(), Error> {
+        let Some(query) = self.query.take() else { return Ok(()) };
+        let mut needs_rows = false;
+        response.each_template(&mut |template| {
+            needs_rows |= template.all_placeholders().any(|it| it.name == Some(Name::Records));
+        });
+        query.run(&mut self.scope, needs_rows)
     }
 }

@@ -76,16 +76,12 @@ impl Table {
     }
 
     /// In table order, deleted rows included.
-    pub fn slots(&self) -> impl Iterator<Item = &Slot> {
-        let loaded = self.loaded.slots.iter().filter_map(|slot| match self.changed.slot(&slot.key) {
-            Some(changed) if !slot.is_deleted => (!changed.is_added).then_some(changed),
-            _ => Some(slot),
-        });
-        loaded.chain(self.changed.slots.iter().filter(|slot| slot.is_added))
+    pub fn slots(&self) -> Slots<'_> {
+        Slots { table: self, position: 0, has_deleted: true }
     }
 
-    pub fn rows(&self) -> impl Iterator<Item = &Slot> {
-        self.slots().filter(|slot| !slot.is_deleted)
+    pub fn rows(&self) -> Slots<'_> {
+        Slots { has_deleted: false, ..self.slots() }
     }
 
     /// The keys that were written since the table was loaded, in no order.
@@ -148,6 +144,34 @@ impl Table {
             }
         }
         out.push('}');
+    }
+}
+
+/// Goes through the loaded slots, and then the added ones.
+pub(crate) struct Slots<'t> {
+    table: &'t Table,
+    position: usize,
+    has_deleted: bool,
+}
+
+impl<'t> Iterator for Slots<'t> {
+    type Item = &'t Slot;
+
+    fn next(&mut self) -> Option<&'t Slot> {
+        let Table { loaded, changed, .. } = self.table;
+        loop {
+            let slot = match loaded.slots.get(self.position) {
+                Some(slot) => match changed.slot(&slot.key) {
+                    Some(newer) if !slot.is_deleted => (!newer.is_added).then_some(newer),
+                    _ => Some(slot),
+                },
+                None => Some(changed.slots.get(self.position - loaded.slots.len())?).filter(|it| it.is_added),
+            };
+            self.position += 1;
+            if slot.is_some_and(|slot| self.has_deleted || !slot.is_deleted) {
+                return slot;
+            }
+        }
     }
 }
 
