@@ -42,7 +42,9 @@ async function timeToFillRival(tables) {
 }
 
 async function airline() {
-  const texts = TABLES.map((name) => /** @type {[string, string]} */ ([name, readFileSync(fileOf(name), "utf8")]));
+  const texts = TABLES.map(
+    (name) => /** @type {[string, string]} */ ([name, readFileSync(fileOf(name), "utf8")]),
+  );
   const bytes = texts.map(([name, text]) => /** @type {[string, Buffer]} */ ([name, Buffer.from(text)]));
   const parse = () => texts.map(([, text]) => JSON.parse(text));
   const inSet = `{"name":"Data","records":{${texts.map(([name, text]) => `"${name}":{"rows":${text}}`)}}}`;

@@ -16,5 +16,13 @@ test("the runner reports an engine that reads no arguments and refuses no set", 
   };
   const { failures } = runCorpus({ ...toolmock, createMocks, lint: () => [] });
   const files = new Set(failures.map((failure) => failure.split(":")[0]));
-  expect([...files]).toEqual(["matching", "ordering", "responses", "requests", "errors"]);
+  expect([...files]).toEqual([
+    "matching",
+    "ordering",
+    "responses",
+    "requests",
+    "records",
+    "record-errors",
+    "errors",
+  ]);
 });

@@ -121,9 +121,9 @@ describe("a mask", () => {
   const secret = `hunter2${"z".repeat(300)}`;
   const logged = (tools, call) => {
     const mocks = mocksOf(tools);
-    const clean = sessionOf(mocks).redactCalls({});
     call(mocks);
-    return { plain: mocks.calls[0].explanation, clean: clean(mocks.calls[0]).explanation };
+    const [{ tool, rawArgs, explanation }] = mocks.calls;
+    return { plain: sessionOf(mocks).engine.explanationText(tool, rawArgs), clean: explanation };
   };
 
   test.each([

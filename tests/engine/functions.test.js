@@ -9,7 +9,8 @@ const rows = [
   { id: "a", balance: 10 },
   { id: "b", balance: 10 },
 ];
-const load = (...cases) => Engine.load({ name: "Bank", records: { accounts: { rows } }, tools: { t: { cases } } });
+const load = (...cases) =>
+  Engine.load({ name: "Bank", records: { accounts: { rows } }, tools: { t: { cases } } });
 const balances = (engine) => engine.records.list("accounts").map(({ balance }) => balance);
 
 function withdraw({ id, respond = {} }, { record, records }) {
@@ -35,7 +36,9 @@ function start(engine, args) {
 
 test("writes are unseen until the function returns, and made only for a success or with applied", () => {
   const engine = load({ find, respond: withdraw });
-  expect(engine.decide("t", '{"id":"a"}')).toEqual(expect.not.objectContaining({ response: expect.anything() }));
+  expect(engine.decide("t", '{"id":"a"}')).toEqual(
+    expect.not.objectContaining({ response: expect.anything() }),
+  );
   const failing = start(engine, { id: "a", respond: { status: 500 } });
   const lost = start(engine, { id: "b", respond: { fault: "reset", applied: true } });
   expect(failing.computation.records.list("accounts").map(({ balance }) => balance)).toEqual([6, 10]);
@@ -89,7 +92,9 @@ test("a function that keeps undoing its own reads is stopped", () => {
 
 test("what it returns is checked, and never filled in", () => {
   const engine = load({ find, respond: withdraw });
-  expect(start(engine, { id: "a", respond: { jsno: 1 } })).toThrow(/no valid response[^]*Did you mean "json"/);
+  expect(start(engine, { id: "a", respond: { jsno: 1 } })).toThrow(
+    /no valid response[^]*Did you mean "json"/,
+  );
   expect(start(engine, { id: "a", respond: { $function: 0 } })).toThrow("no valid response");
   expect(engine.changes()).toEqual([]);
   const text = `{{id}}{{}}${"x".repeat(100_000)}`;
@@ -118,7 +123,9 @@ test("the set that held the functions is left as it was, and forks keep their ow
   const set = { name: "A", tools: { t: { otherwise: () => ({ text: "base" }) } } };
   const engine = Engine.load(Object.freeze(set));
   const [first, second] = ["one", "two"].map((text) =>
-    engine.fork({ sets: [{ name: "F", tools: { t: { cases: [{ times: 1, respond: [() => ({ text })] }] } } }] }),
+    engine.fork({
+      sets: [{ name: "F", tools: { t: { cases: [{ times: 1, respond: [() => ({ text })] }] } } }],
+    }),
   );
   const bodies = [first, second, first].map((fork) => start(fork, {})().response.body);
   expect(bodies).toEqual(["one", "two", "base"]);

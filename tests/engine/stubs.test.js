@@ -36,12 +36,17 @@ test("the order is each fork's stubs and sets, the step's sets, then the first s
 });
 
 test("a stub moves no counter, and forks that differ in their stubs never share an answer", () => {
-  const base = Engine.load({ name: "A", tools: { t: { cases: [{ respond: [{ text: "1" }, { text: "2" }] }] } } });
+  const base = Engine.load({
+    name: "A",
+    tools: { t: { cases: [{ respond: [{ text: "1" }, { text: "2" }] }] } },
+  });
   const [first, second] = [base.fork(), base.fork()];
   expect(call(first).response.body).toBe("1");
   stub(first, "a");
   stub(second, "b");
-  expect([first, second, first, second, base].map((engine) => call(engine).response.body).join("")).toBe("ab211");
+  expect([first, second, first, second, base].map((engine) => call(engine).response.body).join("")).toBe(
+    "ab211",
+  );
 });
 
 test("reset drops the stubs added since the fork, and a later miss says so", () => {
@@ -64,7 +69,10 @@ test("explanations and usage name a stub's place", () => {
   const { text, nearest, trace } = engine.explain("t", '{"city":"Olso"}');
   expect(text).toContain("The nearest is the stub at a.test.js:7");
   expect([nearest.stub, trace.length]).toEqual(["a.test.js:7", 1]);
-  expect(engine.usage()).toMatchObject([{ stub: "a.test.js:7", case: 0 }, { stub: "a.test.js:8", case: 1 }]);
+  expect(engine.usage()).toMatchObject([
+    { stub: "a.test.js:7", case: 0 },
+    { stub: "a.test.js:8", case: 1 },
+  ]);
 });
 
 describe("a route", () => {
@@ -73,7 +81,8 @@ describe("a route", () => {
     query: { request: "POST /graphql" },
     mutation: { request: "POST /graphql" },
   };
-  const add = (route, engine = Engine.load({ name: "A", tools })) => engine.addStub(route, { respond: {} }, "").tool;
+  const add = (route, engine = Engine.load({ name: "A", tools })) =>
+    engine.addStub(route, { respond: {} }, "").tool;
 
   test("names the tool that has it, with or without its host", () => {
     expect(["get https://shop.example/orders/{id}", "GET /orders/{id}"].map((route) => add(route))).toEqual([
@@ -152,7 +161,9 @@ describe("the line to paste", () => {
   test("leaves out credentials, and is absent where a stub would be refused", () => {
     const engine = Engine.load([]);
     engine.credentials = ({ path, text }) => (path === "token" ? '"hidden"' : text);
-    expect(lineOf(engine.fork().explain("t", '{"token":"x","a":1}'))).toBe('mocks.on("t", { a: 1 }).reply("...");');
+    expect(lineOf(engine.fork().explain("t", '{"token":"x","a":1}'))).toBe(
+      'mocks.on("t", { a: 1 }).reply("...");',
+    );
     expect(Engine.load([], { tools: [{ name: "t" }] }).explain("u", "{}").text).not.toContain("mocks.on");
   });
 });
@@ -173,7 +184,11 @@ describe("a sweep's fork", () => {
     [false, ["1", "2"]],
     [true, ["1", "2", "3"]],
   ])("with applied %s leaves the rows %j", ([applied, keys]) => {
-    const fork = Engine.load(set).forkForSweep({ tool: "book", nth: 1, response: { fault: "reset", applied } });
+    const fork = Engine.load(set).forkForSweep({
+      tool: "book",
+      nth: 1,
+      response: { fault: "reset", applied },
+    });
     expect(faultsOf(fork, "book")).toEqual([true, false, false]);
     expect(fork.records.keys("trips")).toEqual(keys);
   });
@@ -182,9 +197,11 @@ describe("a sweep's fork", () => {
     const policies = { own: "live", "https://shop.example": "live" };
     const base = Engine.load([], { policy: "live", policies });
     const outcomes = (engine) =>
-      [call(engine, "any"), call(engine, "own"), engine.decideRequest(get("https://shop.example/a")).decision].map(
-        ({ outcome }) => outcome,
-      );
+      [
+        call(engine, "any"),
+        call(engine, "own"),
+        engine.decideRequest(get("https://shop.example/a")).decision,
+      ].map(({ outcome }) => outcome);
     expect(outcomes(base)).toEqual(["live", "live", "live"]);
     const fork = base.forkForSweep();
     for (const engine of [fork, fork.fork(), fork.fork({ policy: "live", policies })])

@@ -14,7 +14,8 @@ function searchOneStop({ origin, destination, date }, { records }) {
   const trips = bookable(records.list("flights", { origin }), date).flatMap((first) => {
     const arrival = first.scheduled_arrival_time_est;
     const nextDay = arrival.includes("+1") ? `2024-05-${Number(date.slice(-2)) + 1}` : date;
-    return bookable(records.list("flights", { origin: first.destination, destination }), nextDay)
+    // The real tool gives the second flight the first day's seats and prices, even when it leaves a day later.
+    return bookable(records.list("flights", { origin: first.destination, destination }), date)
       .filter((second) => arrival <= second.scheduled_departure_time_est)
       .map((second) => [
         { ...first, date },
@@ -26,7 +27,11 @@ function searchOneStop({ origin, destination, date }, { records }) {
 
 function cancel({ reservation_id: id }, { record, records }) {
   const refunds = record.payment_history.map((payment) => ({ ...payment, amount: -payment.amount }));
-  const cancelled = { ...record, payment_history: [...record.payment_history, ...refunds], status: "cancelled" };
+  const cancelled = {
+    ...record,
+    payment_history: [...record.payment_history, ...refunds],
+    status: "cancelled",
+  };
   records.set("reservations", id, cancelled);
   return { json: cancelled };
 }
@@ -40,7 +45,12 @@ const airline = {
   name: "Airline",
   tools: {
     get_user_details: byKey("users", "{{user_id}}", { json: "{{$record}}" }, "user"),
-    get_reservation_details: byKey("reservations", "{{reservation_id}}", { json: "{{$record}}" }, "reservation"),
+    get_reservation_details: byKey(
+      "reservations",
+      "{{reservation_id}}",
+      { json: "{{$record}}" },
+      "reservation",
+    ),
     cancel_reservation: byKey("reservations", "{{reservation_id}}", cancel, "reservation"),
     search_direct_flight: {
       otherwise: ({ origin, destination, date }, { records }) => ({
@@ -58,28 +68,45 @@ function callsBeforeAnotherWrite({ traj }) {
   const results = traj.filter(({ role }) => role === "tool");
   const calls = traj
     .flatMap((message) => message.tool_calls ?? [])
-    .map(({ function: { name, arguments: args } }, index) => ({ name, args, result: results[index].content }));
+    .map(({ function: { name, arguments: args } }, index) => ({
+      name,
+      args,
+      result: results[index].content,
+    }));
   const end = calls.findIndex(({ name }) => OTHER_WRITE.test(name));
   return calls.slice(0, end < 0 ? undefined : end).filter(({ name }) => name in airline.tools);
 }
 
+/**
+ * The real tools wrote spaces after commas and colons, but the order of keys must still agree.
+ * When the runs were recorded, an address's "state" was still named "province".
+ */
+const asTheTablesHaveIt = (result) => JSON.stringify(JSON.parse(result)).replace('"province":', '"state":');
+
 test("one set answers the look-ups and cancellations of all fifty runs as the real tools did", (context) => {
   const table = (name) => [name, { rows: readData(context, `tau-bench/airline-${name}.json`) }];
-  const base = createMocks(airline, { records: Object.fromEntries(["flights", "reservations", "users"].map(table)) });
+  const base = createMocks(airline, {
+    records: Object.fromEntries(["flights", "reservations", "users"].map(table)),
+  });
   const counts = {};
   for (const run of JSON.parse(readData(context, "tau-bench/airline-runs.json"))) {
     const mocks = base.fork();
     const cancelled = [];
     for (const { name, args, result } of callsBeforeAnotherWrite(run)) {
-      // The real tools wrote spaces after commas and colons. The order of keys must still agree.
       expect(mocks.call(name, args).response.body, `${name} in task ${run.task_id}`).toBe(
-        JSON.stringify(JSON.parse(result)),
+        asTheTablesHaveIt(result),
       );
       counts[name] = (counts[name] ?? 0) + 1;
       if (name === "cancel_reservation") cancelled.push(JSON.parse(args).reservation_id);
     }
     expect(mocks.changes().map(({ key }) => key)).toEqual(cancelled.toSorted());
   }
-  expect(counts).toEqual({});
+  expect(counts).toEqual({
+    get_user_details: 29,
+    get_reservation_details: 93,
+    search_direct_flight: 37,
+    search_onestop_flight: 8,
+    cancel_reservation: 11,
+  });
   expect(base.changes()).toEqual([]);
 });

@@ -24,7 +24,11 @@ const listing = (paging) => ({
 });
 const tools = {
   get: { cases: [{ find: byKey, respond: { json: "{{$record}}" } }] },
-  first: { cases: [{ find: { from: "jobs", where: { rank: { gte: "{{rank}}" } } }, respond: { json: "{{$record}}" } }] },
+  first: {
+    cases: [
+      { find: { from: "jobs", where: { rank: { gte: "{{rank}}" } } }, respond: { json: "{{$record}}" } },
+    ],
+  },
   list: listing({ offset: "{{offset}}" }),
   open: write({ create: { in: "jobs", key: "j{{$n}}", row } }, "{{$created}}"),
   put: write({ create: { in: "jobs", key: "{{id}}", row } }, "{{$created}}"),
@@ -45,15 +49,22 @@ const tableOf = (rows) => ({ rows, ever: rows.map(({ id }) => id) });
 const rowOf = (table, id) => table.rows.find((one) => one.id === id);
 const without = (table, id) => ({ ...table, rows: table.rows.filter((one) => one.id !== id) });
 const withRow = (table, added) => ({
-  rows: rowOf(table, added.id) ? table.rows.map((one) => (one.id === added.id ? added : one)) : [...table.rows, added],
+  rows: rowOf(table, added.id)
+    ? table.rows.map((one) => (one.id === added.id ? added : one))
+    : [...table.rows, added],
   ever: [...table.ever, added.id],
 });
-const given = ({ owner, rank }) => ({ ...(owner !== undefined && { owner }), ...(rank !== undefined && { rank }) });
+const given = ({ owner, rank }) => ({
+  ...(owner !== undefined && { owner }),
+  ...(rank !== undefined && { rank }),
+});
 const created = (table, added) => ({ body: added, after: withRow(table, added) });
 
 function sorted(rows, sort) {
   if (!sort) return rows;
-  const ranked = rows.filter((one) => "rank" in one).toSorted((a, b) => (sort === "rank" ? 1 : -1) * (a.rank - b.rank));
+  const ranked = rows
+    .filter((one) => "rank" in one)
+    .toSorted((a, b) => (sort === "rank" ? 1 : -1) * (a.rank - b.rank));
   return [...ranked, ...rows.filter((one) => !("rank" in one))];
 }
 
@@ -66,7 +77,10 @@ const model = {
   },
   list(table, { owner, sort, offset = 0, limit = Infinity }) {
     if (sort && table.rows.length > 0 && table.rows.every((one) => !("rank" in one))) return undefined;
-    const rows = sorted(table.rows.filter((one) => !owner || one.owner === owner), sort);
+    const rows = sorted(
+      table.rows.filter((one) => !owner || one.owner === owner),
+      sort,
+    );
     return { body: [rows.slice(offset, offset + limit), rows.length, offset + limit < rows.length] };
   },
   open(table, args) {
@@ -74,10 +88,15 @@ const model = {
     return created(table, { id: `j${highest + 1}`, ...given(args) });
   },
   put: (table, args) => (rowOf(table, args.id) ? undefined : created(table, { id: args.id, ...given(args) })),
-  edit: (table, args) => rowOf(table, args.id) && created(table, { ...rowOf(table, args.id), ...given(args) }),
+  edit: (table, args) =>
+    rowOf(table, args.id) && created(table, { ...rowOf(table, args.id), ...given(args) }),
   drop: (table, { id }) => rowOf(table, id) && { body: rowOf(table, id), after: without(table, id) },
   move(table, { id, to }) {
-    const after = withRow(without(table, id), { id: to, ...rowOf(table, id), ...(rowOf(table, id) && { id: to }) });
+    const after = withRow(without(table, id), {
+      id: to,
+      ...rowOf(table, id),
+      ...(rowOf(table, id) && { id: to }),
+    });
     return { body: after.rows.map((one) => one.id), after };
   },
 };
@@ -96,7 +115,8 @@ function call(random, world, args, taken) {
   expect(outcome === "blocked", tool).toBe(!expected);
   if (!expected) return;
   taken.add(tool);
-  if (!(expected.after && args.ends)) expect(response.body, tool).toBe(JSON.stringify(expected.body));
+  const fails = expected.after && args.ends;
+  expect(response.body, tool).toBe(fails ? "" : JSON.stringify(expected.body));
   if (expected.after && args.ends !== "error") world.now = expected.after;
 }
 
@@ -109,7 +129,11 @@ test.for([1, 2, 3, 4, 5, 6, 7, 8])("tables behave as plain lists do, with seed %
   const random = seeded(seed);
   const key = () => random.pick(["j1", "j2", "j3", "j5", "j9", "x"]);
   const maybe = (...choices) => (random.chance(0.6) ? random.pick(choices) : undefined);
-  const loaded = tableOf([{ id: "j2", owner: "ana", rank: 2 }, { id: "x" }, { id: "j1", owner: "bo", rank: 1 }]);
+  const loaded = tableOf([
+    { id: "j2", owner: "ana", rank: 2 },
+    { id: "x" },
+    { id: "j1", owner: "bo", rank: 1 },
+  ]);
   const mocks = createMocks({ name: "Jobs", records: { jobs: { rows: loaded.rows } }, tools });
   const worlds = [{ mocks, origin: loaded, start: loaded, now: loaded }];
   const taken = new Set();
@@ -132,12 +156,22 @@ test.for([1, 2, 3, 4, 5, 6, 7, 8])("tables behave as plain lists do, with seed %
       worlds.push({ mocks: world.mocks.fork(), origin: world.start, start: world.start, now: world.start });
     } else if (action < 5) {
       const stored = { id: args.id, ...given(args) };
-      store(world, (table) => withRow(table, stored), (records) => records.set("jobs", args.id, stored));
+      store(
+        world,
+        (table) => withRow(table, stored),
+        (records) => records.set("jobs", args.id, stored),
+      );
     } else if (action < 7) {
-      store(world, (table) => without(table, args.id), (records) => records.delete("jobs", args.id));
+      store(
+        world,
+        (table) => without(table, args.id),
+        (records) => records.delete("jobs", args.id),
+      );
     } else call(random, world, args, taken);
     for (const one of worlds) {
-      expect(JSON.stringify(one.mocks.records.list("jobs")), `turn ${turn}`).toBe(JSON.stringify(one.now.rows));
+      expect(JSON.stringify(one.mocks.records.list("jobs")), `turn ${turn}`).toBe(
+        JSON.stringify(one.now.rows),
+      );
       expect(one.mocks.changes(), `turn ${turn}`).toEqual(changesBetween(one.start, one.now));
     }
   }

@@ -1,7 +1,10 @@
 // What the corpus cannot hold: rows from JavaScript, wording, limits and lint.
 
+import { Validator } from "@cfworker/json-schema";
 import { createMocks, lint } from "toolmock";
 import { describe, expect, test } from "vitest";
+import setSchema from "../../schema/set.schema.json" with { type: "json" };
+import corpus from "../conformance/records.json" with { type: "json" };
 
 const byKey = { from: "jobs", key: "{{id}}" };
 const rows = [
@@ -18,6 +21,15 @@ const loadError = (load) => {
   return "it loaded";
 };
 
+test("the JSON Schema takes every set of the corpus, and refuses a slip in a look-up", () => {
+  const validator = new Validator(setSchema, "2020-12");
+  const sets = corpus
+    .flatMap((entry) => entry.sets)
+    .map((set) => (typeof set === "string" ? JSON.parse(set) : set));
+  expect(sets.filter((set) => !validator.validate(set).valid)).toEqual([]);
+  expect(validator.validate(setOf([{ find: { table: "jobs" }, respond: {} }])).valid).toBe(false);
+});
+
 describe("the option records", () => {
   const load = (given) => createMocks([], { records: { jobs: { rows: given } } });
   const text = JSON.stringify(rows, null, 2);
@@ -32,7 +44,10 @@ describe("the option records", () => {
   });
 
   test.for([
-    ['[{"id":1},\n {"id":1}]', { code: "duplicate-key", pointer: "/records/jobs/rows/1", line: 2, column: 2 }],
+    [
+      '[{"id":1},\n {"id":1}]',
+      { code: "duplicate-key", pointer: "/records/jobs/rows/1", line: 2, column: 2 },
+    ],
     ['[{"id":1,\n"n":1,"n":2}]', { code: "duplicate-key", pointer: "/records/jobs/rows/0/n", line: 2 }],
     ['[{"id":1},]', { code: "syntax", pointer: "/records/jobs/rows", line: 1 }],
     [Buffer.from("[]", "utf16le"), { code: "syntax", message: "the text is UTF-16, not UTF-8" }],
@@ -51,8 +66,12 @@ describe("the option records", () => {
 
   test("now may be a Date", () => {
     const set = setOf([{ list: { from: "jobs" }, respond: { text: "{{$now}}" } }]);
-    expect(createMocks(set, { now: new Date(86_400_000) }).call("t").response.body).toBe("1970-01-02T00:00:00Z");
-    expect(loadError(() => createMocks([], { now: new Date(Number.NaN) }))).toMatchObject([{ pointer: "/now" }]);
+    expect(createMocks(set, { now: new Date(86_400_000) }).call("t").response.body).toBe(
+      "1970-01-02T00:00:00Z",
+    );
+    expect(loadError(() => createMocks([], { now: new Date(Number.NaN) }))).toMatchObject([
+      { pointer: "/now" },
+    ]);
   });
 });
 
@@ -67,7 +86,9 @@ test("a row that is read and stored again keeps a long id, and a member named __
 });
 
 test("a where from a test refuses what JSON would drop", () => {
-  expect(() => createMocks(setOf([])).records.list("jobs", { owner: undefined })).toThrow("where.owner is undefined");
+  expect(() => createMocks(setOf([])).records.list("jobs", { owner: undefined })).toThrow(
+    "where.owner is undefined",
+  );
 });
 
 test("a list past 16 MiB is refused, and its count is still given", () => {
@@ -99,9 +120,21 @@ describe("explain says why a look-up failed", () => {
     [{ find: byKey }, { id: "job-10O" }, /no row has the key "job-10O"\n +The nearest key is "job-100"/],
     [{ find: byKey }, { ID: "job-100" }, /the call has no "id" to fill in/],
     [{ find: byKey }, { id: [1] }, /"key" needs text or a number, not \[1\]/],
-    [{ find: { ...byKey, where: open } }, { id: "job-200" }, /row "job-200" does not fit[^]*actual: +"closed"/],
-    [{ find: { from: "jobs", where: { owner: "{{owner}}" } } }, { owner: "bo " }, /nearest is "job-200"[^]*Only spaces/],
-    [{ list: { from: "jobs", sort: "{{by}}" } }, { by: "age" }, /"sort" needs a field that some row has, not "age"/],
+    [
+      { find: { ...byKey, where: open } },
+      { id: "job-200" },
+      /row "job-200" does not fit[^]*actual: +"closed"/,
+    ],
+    [
+      { find: { from: "jobs", where: { owner: "{{owner}}" } } },
+      { owner: "bo " },
+      /nearest is "job-200"[^]*Only spaces/,
+    ],
+    [
+      { list: { from: "jobs", sort: "{{by}}" } },
+      { by: "age" },
+      /"sort" needs a field that some row has, not "age"/,
+    ],
     [{ create: { in: "jobs", key: "{{id}}", row: {} } }, { id: "job-100" }, /already has the key "job-100"/],
   ])("%j with %j", ([lookUp, args, expected]) => {
     const { text, trace } = createMocks(setOf([{ ...lookUp, respond: {} }])).explain("t", args);
@@ -149,7 +182,9 @@ describe("lint", () => {
   });
 
   test("holds the arguments of a look-up against the tool's definition", () => {
-    const tools = [{ name: "t", input_schema: { type: "object", properties: { job_id: { type: "string" } } } }];
+    const tools = [
+      { name: "t", input_schema: { type: "object", properties: { job_id: { type: "string" } } } },
+    ];
     expect(warnings([find({}, { json: ["{{$record}}", "{{$args}}"] })], { tools })).toEqual([
       "unknown-argument /0/find/key",
     ]);
@@ -158,9 +193,15 @@ describe("lint", () => {
   test.for([
     ["a case behind find", [find({ where: { status: "open" } }), find(), { respond: {} }]],
     ["a case behind another key", [find({ key: "{{other}}" }), find()]],
-    ["a case behind create", [{ create: { in: "jobs", key: "{{id}}", row: {} }, respond: {} }, { respond: {} }]],
+    [
+      "a case behind create",
+      [{ create: { in: "jobs", key: "{{id}}", row: {} }, respond: {} }, { respond: {} }],
+    ],
     ["a write behind applied", [{ respond: { fault: "reset", applied: true } }, { ...find(), delete: true }]],
-    ["a field that a case writes", [{ ...find({ where: { note: { isMissing: true } } }), update: { note: "x" } }]],
+    [
+      "a field that a case writes",
+      [{ ...find({ where: { note: { isMissing: true } } }), update: { note: "x" } }],
+    ],
     ["a field that a spread may write", [{ ...find({ where: { a: 1 } }), update: { "...": "{{$args}}" } }]],
     ["a field that a function may write", [find({ where: { a: 1 } }, () => ({}))]],
   ])("says nothing of %s", ([, cases]) => {
