@@ -1,7 +1,7 @@
 import { pathToFileURL } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
 import { capture, root } from "../../scripts/lib/shell.mjs";
-import { createConsumer, firstExample } from "../support/consumer.js";
+import { createConsumer, standaloneExample } from "../support/consumer.js";
 
 // npm clones the last commit and builds it from nothing, so changes that are not committed play no part.
 test(
@@ -12,7 +12,7 @@ test(
     onTestFinished(() => consumer.remove());
     await consumer.install(`git+${pathToFileURL(root)}#${capture("git", ["rev-parse", "HEAD"]).trim()}`);
 
-    const { code, output } = firstExample();
+    const { code, output } = standaloneExample();
     consumer.write("example.mjs", code);
     expect(await consumer.run(process.execPath, ["example.mjs"])).toEqual({ stdout: output, stderr: "" });
   },

@@ -42,9 +42,16 @@ export function createConsumer() {
   };
 }
 
-/** The README's first JavaScript example, and the output that it shows below it. */
-export function firstExample() {
+/** The README's code blocks in one language. */
+export function readmeBlocks(language) {
   const readme = readFileSync(join(root, "README.md"), "utf8");
-  const [, code, output] = /^```js\n(.*?)^```\n.*?^```text\n(.*?)^```/ms.exec(readme);
-  return { code, output };
+  return Array.from(
+    readme.matchAll(new RegExp(`^\`\`\`${language}\\n(.*?)^\`\`\``, "gms")),
+    ([, block]) => block,
+  );
+}
+
+/** The README's last example, which needs only toolmock, and the output that it shows. */
+export function standaloneExample() {
+  return { code: readmeBlocks("js").at(-1), output: readmeBlocks("text").at(-1) };
 }
