@@ -333,3 +333,21 @@ test("--update lays out what it adds like the file, in each of a scenario's sets
   const { cwd } = await drift(scenario({ old: 1 }), ["--update"]);
   expect(read(cwd).replace(/"at": "[^"]*"/g, '"at": "2020-01-01"')).toBe(scenario({ note }));
 });
+
+test("a request is spelled as the OpenAPI document says", async () => {
+  const sent = [];
+  const { url } = await service((request) => (sent.push(request.url), { body: [] }));
+  const schema = { type: "array", items: { type: "integer" } };
+  const parameters = [
+    { name: "shelf", in: "path", style: "matrix", schema },
+    { name: "ids", in: "query", explode: false, schema },
+  ];
+  const api = {
+    openapi: "3.1.0",
+    servers: [{ url }],
+    paths: { "/books{shelf}": { get: { operationId: "books", parameters } } },
+  };
+  const set = setOf({ books: { cases: [recordedCase({ shelf: [7, 8], ids: [1, 2] }, { json: [] })] } });
+  const { status } = await drift(set, ["--tools", "api.json"], { "api.json": api });
+  expect([status, sent]).toEqual([0, ["/books;shelf=7,8?ids=1,2"]]);
+});

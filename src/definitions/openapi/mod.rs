@@ -56,6 +56,7 @@ pub(super) fn read(reader: &mut Reader, document: Value<'_>, found: &mut Definit
         let message = format!("this is version {} of OpenAPI, and only version 3 is read", preview(version));
         return reader.error_at(field, "version", message, "Convert it, as swagger2openapi does.");
     }
+    grow_memory_for(document);
     let direction = |absent_if| Direction {
         normalizer: Normalizer::within(document, absent_if),
         shared: Arc::default(),
@@ -72,6 +73,16 @@ pub(super) fn read(reader: &mut Reader, document: Value<'_>, found: &mut Definit
     for Direction { normalizer, shared, .. } in [api.requests, api.responses] {
         shared.get_or_init(|| normalizer.into_components(reader, found.tools.len() - known));
     }
+}
+
+/// The wasm's memory grows 64 KiB at a time, and once it is large V8 collects garbage at nearly every step. Taking
+/// the room at once and freeing it leaves it with the allocator.
+fn grow_memory_for(document: Value<'_>) {
+    const BYTES_PER_BYTE: usize = 16;
+    const MOST_BYTES: usize = 512 << 20;
+    let mut room = Vec::<u8>::new();
+    _ = room.try_reserve_exact(document.source().len().saturating_mul(BYTES_PER_BYTE).min(MOST_BYTES));
+    std::hint::black_box(room);
 }
 
 /// Null where there is none, which in turn has no members or items.
