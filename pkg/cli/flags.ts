@@ -14,7 +14,10 @@ export function filesArgument(): Argument {
 }
 
 export function toolsOption(): Option {
-  return new Option("--tools <file>", "tool definitions: OpenAI, Anthropic, Gemini, MCP or OpenAPI 3");
+  return new Option(
+    "--tools <file>",
+    "tool definitions: OpenAI, Anthropic, Gemini, Bedrock, MCP or OpenAPI 3",
+  );
 }
 
 /** Reads FILE..., and a file of tool definitions if one is named. `.load()` then gives the mocks. */

@@ -4,7 +4,7 @@ declare function mockTools<Tools extends ToolSet>(
   options?: FunctionOptions,
 ): Tools;
 declare function observeCalls(mocks: Mocks): (step: ObservedStep) => void;
-export { ObservedStep, mockTools, observeCalls };
+export { type ObservedStep, mockTools, observeCalls };
 import { ToolSet } from "ai";
 interface ObservedStep {
   readonly toolCalls: readonly {

@@ -14,16 +14,20 @@ export {
   type ToolmockEditorElement,
   type ToolmockLibraryElement,
 };
-import { Diagnostic, MockResponse } from "toolmock";
+import { Diagnostic } from "toolmock";
 interface EditorHost {
   suggest?: ((request: SuggestRequest) => Promise<string>) | undefined;
-  realResponse?: ((call: RealCall) => Promise<MockResponse>) | undefined;
-  fetchSample?: ((call: RealCall) => Promise<MockResponse>) | undefined;
+  realResponse?: ((call: RealCall) => Promise<RealAnswer>) | undefined;
+  fetchSample?: ((call: RealCall) => Promise<RealAnswer>) | undefined;
+  realRequest?: ((request: string) => string) | undefined;
 }
 interface LibraryStorage {
   list(): Promise<StoredFile[]>;
   write(path: string, text: string, revision: string | null): Promise<StoredFile | "conflict">;
   remove(path: string, revision: string): Promise<"removed" | "conflict">;
+}
+interface RealAnswer extends MockResponse {
+  redactions?: readonly Pick<Redaction, "part" | "path">[] | undefined;
 }
 interface RealCall {
   tool: string;
@@ -54,6 +58,8 @@ interface ToolmockEditorElement extends HTMLElement {
       }
     | undefined;
   readonly errors: readonly Diagnostic[];
+  addEventListener: ChangeListening<AddEventListenerOptions> & HTMLElement["addEventListener"];
+  removeEventListener: ChangeListening<EventListenerOptions> & HTMLElement["removeEventListener"];
 }
 interface ToolmockLibraryElement extends HTMLElement {
   storage: LibraryStorage | undefined;
@@ -62,6 +68,11 @@ interface ToolmockLibraryElement extends HTMLElement {
   readonly dirty: boolean;
   refresh(): Promise<void>;
 }
+type ChangeListening<Options> = (
+  type: "change",
+  listener: (event: EditorChangeEvent) => void,
+  options?: boolean | Options,
+) => void;
 type EditorChangeEvent = CustomEvent<{
   value: string;
 }>;

@@ -11,7 +11,12 @@ declare function checkExecution<const Outputs extends readonly unknown[]>(
   checks: { [Index in keyof Outputs]: ExecutionCheck<Outputs[Index]> },
   options?: ExecutionOptions,
 ): Promise<ExecutionReport>;
-declare function createMocks(sets: SetInput | readonly SetInput[], options?: MockOptions): Mocks;
+declare function createMocks<Tools = unknown>(
+  sets?: SetInput | readonly SetInput[],
+  options?: MockOptions & {
+    tools?: Tools;
+  },
+): Mocks<ToolTypes<Tools>>;
 declare function importTranscript(messages: unknown, options?: ImportOptions): MockSet;
 declare function lint(sets: SetInput | readonly SetInput[], options?: LintOptions): Diagnostic[];
 declare function mergeReports(reports: readonly EvidenceReport[]): EvidenceReport;
@@ -31,8 +36,14 @@ declare function scoreSelection(
   calls: readonly SelectedCall[],
   options?: SelectionOptions,
 ): SelectionScore;
-declare function starterSet(tools: unknown): MockSet;
+declare function starterSet(tools: unknown, options?: StarterOptions): MockSet;
+declare function sweepFaults<Tools extends AnyTools>(
+  base: Mocks<Tools>,
+  test: (mocks: Mocks<Tools>) => unknown,
+  options?: SweepOptions,
+): Promise<Sweep>;
 export {
+  AnyTools,
   Call,
   CaseEvidence,
   CaseTrace,
@@ -58,20 +69,32 @@ export {
   LintOptions,
   LiveResult,
   MockCase,
+  MockCaseInput,
   MockOptions,
   MockRequest,
   MockResponse,
+  MockResponseInput,
   MockSet,
   MockSetError,
+  MockSetInput,
+  MockTable,
   MockTool,
+  MockToolInput,
   Mocks,
   Policy,
   RawMatch,
   Rebinding,
+  type RecordChange,
+  RecordEvidence,
+  type RecordKey,
   RecordOptions,
+  type Records,
   Redaction,
   Reply,
+  ResponseContext,
+  ResponseFunction,
   ResponseTemplate,
+  type Row,
   Scenario,
   SchemaCheck,
   SelectedCall,
@@ -82,12 +105,22 @@ export {
   SelectionVerdict,
   SetInput,
   SetTrace,
+  StarterOptions,
+  Stub,
+  Sweep,
+  SweepOptions,
+  SweepRun,
+  TableInput,
   TemplateOptions,
   ToolDefinition,
   ToolEvidence,
   ToolKind,
+  ToolType,
+  ToolTypes,
   ToolmockError,
   VerifyOptions,
+  WhenInput,
+  WhereInput,
   checkExecution,
   createMocks,
   importTranscript,
@@ -99,6 +132,7 @@ export {
   sampleFromSchema,
   scoreSelection,
   starterSet,
+  sweepFaults,
 };
 interface Call {
   readonly tool: string;
@@ -107,12 +141,14 @@ interface Call {
   readonly via: Via;
   readonly decision: Decision;
   readonly schema?: SchemaCheck;
+  readonly outputErrors?: readonly string[];
   readonly explanation?: string;
   readonly rejected?: string;
   readonly request?: {
     readonly method: string;
     readonly url: string;
   };
+  readonly delivery?: "pending" | "delivered" | "abandoned";
   readonly live?: LiveResult;
 }
 interface CaseEvidence {
@@ -120,8 +156,10 @@ interface CaseEvidence {
   step?: string;
   case: number;
   label?: string;
+  stub?: string;
   when: string;
   id: string;
+  variant?: string;
   uses: number;
 }
 interface CaseTrace {
@@ -131,15 +169,50 @@ interface CaseTrace {
   answered: boolean;
   checks: Check[];
 }
+interface ChangedRow {
+  table: string;
+  key: string;
+  change: "created" | "updated" | "deleted";
+}
 interface Check {
   kind: CheckKind;
   op: string;
   arg?: string;
+  pointer?: string;
   holds: boolean;
   expected?: string;
   actual?: string;
   reason: string;
   hint?: string;
+  item?: number;
+  parts?: Check[];
+}
+interface ComparisonsInput {
+  is?: unknown;
+  isNot?: unknown;
+  contains?: unknown;
+  startsWith?: unknown;
+  endsWith?: unknown;
+  matches?: string;
+  isOneOf?: unknown[] | string;
+  isEmpty?: true;
+  isNotEmpty?: true;
+  eq?: number | string;
+  ne?: number | string;
+  lt?: number | string;
+  lte?: number | string;
+  gt?: number | string;
+  gte?: number | string;
+  between?: (number | string)[];
+  isTrue?: true;
+  isFalse?: true;
+  isPresent?: true;
+  isMissing?: true;
+  sameItems?: unknown[];
+  matchCase?: boolean;
+  not?: ArgumentTestInput;
+  some?: WhenInput;
+  every?: WhenInput;
 }
 interface Condition {
   arg: string;
@@ -159,6 +232,11 @@ interface Decision {
   step?: string;
   case?: number;
   label?: string;
+  stub?: string;
+  computed?: true;
+  injected?: true;
+  changes?: ChangedRow[];
+  skippedGuard?: string;
   malformedArgs?: true;
   response?: Reply;
 }
@@ -172,6 +250,13 @@ interface Diagnostic {
   pointer: string;
   line?: number;
   column?: number;
+}
+interface EntryOn<Path> {
+  arg?: Path;
+  anyOf?: readonly EntryOn<Path>[];
+  allOf?: readonly EntryOn<Path>[];
+  not?: EntryOn<Path>;
+  [other: string]: unknown;
 }
 interface EvidenceReport {
   version: 1;
@@ -224,7 +309,7 @@ interface ExecutionResult {
 }
 interface ExpectedCall {
   tool: string;
-  when?: readonly Condition[] | undefined;
+  when?: WhenInput | readonly ConditionInput[] | undefined;
   raw?: RawMatch | undefined;
   optional?: readonly string[] | undefined;
 }
@@ -236,11 +321,43 @@ interface Explanation {
   step?: string;
   case?: number;
   label?: string;
+  stub?: string;
+  computed?: true;
+  injected?: true;
+  changes?: ChangedRow[];
+  skippedGuard?: string;
   malformedArgs?: true;
   response?: Reply;
   trace: SetTrace[];
   nearest?: Nearest;
   text: string;
+}
+interface FieldComparisonsInput {
+  is?: unknown;
+  isNot?: unknown;
+  contains?: unknown;
+  startsWith?: unknown;
+  endsWith?: unknown;
+  matches?: string;
+  isOneOf?: unknown[] | string;
+  isEmpty?: true;
+  isNotEmpty?: true;
+  eq?: number | string;
+  ne?: number | string;
+  lt?: number | string;
+  lte?: number | string;
+  gt?: number | string;
+  gte?: number | string;
+  between?: (number | string)[] | string;
+  isTrue?: true;
+  isFalse?: true;
+  isPresent?: true;
+  isMissing?: true;
+  sameItems?: unknown[] | string;
+  matchCase?: boolean;
+  not?: FieldTestInput;
+  some?: WhereInput;
+  every?: WhereInput;
 }
 interface ForkOverrides {
   sets?: readonly SetInput[] | undefined;
@@ -253,6 +370,15 @@ interface FunctionOptions {
 }
 interface ImportOptions extends RecordOptions {
   keepText?: boolean | undefined;
+  run?: number | undefined;
+  tools?: unknown;
+}
+interface Layout {
+  indent?: string;
+  newline?: string;
+  colon?: string;
+  comma?: string;
+  end?: string;
 }
 interface Limits {
   conditions?: number;
@@ -268,10 +394,39 @@ interface LiveResult {
   response?: MockResponse;
   error?: string;
 }
+interface McpServerDescription {
+  serverInfo?: {
+    name: string;
+    version: string;
+    [k: string]: unknown;
+  };
+  instructions?: string;
+  resources?: {
+    uri: string;
+    name: string;
+    [k: string]: unknown;
+  }[];
+  resourceTemplates?: {
+    uriTemplate: string;
+    name: string;
+    [k: string]: unknown;
+  }[];
+  prompts?: {
+    name: string;
+    [k: string]: unknown;
+  }[];
+}
 interface MockCase {
   label?: string;
   when?: Condition[];
   raw?: RawMatch;
+  find?: RecordFind;
+  list?: RecordList;
+  create?: RecordCreate;
+  update?: {
+    [k: string]: unknown;
+  };
+  delete?: boolean;
   respond: MockResponse | MockResponse[];
   times?: number;
   whenState?: {
@@ -283,11 +438,21 @@ interface MockCase {
   recorded?: Recorded;
   meta?: unknown;
 }
+interface MockEvent {
+  event?: string;
+  id?: string;
+  retry?: number;
+  data?: unknown;
+  raw?: string;
+  delayMs?: number;
+}
 interface MockOptions {
   steps?: Readonly<Record<string, readonly SetInput[]>> | undefined;
   policy?: Policy | undefined;
   policies?: Readonly<Record<string, Policy>> | undefined;
   tools?: unknown;
+  records?: Readonly<Record<string, TableInput>> | undefined;
+  now?: string | Date | undefined;
 }
 interface MockRequest {
   method: string;
@@ -304,18 +469,26 @@ interface MockRequest {
 }
 interface MockResponse {
   json?: unknown;
+  layout?: Layout;
   text?: string;
+  base64?: string;
+  events?: MockEvent[];
   format?: BodyFormat;
   isError?: boolean;
   delayMs?: number;
   fault?: Fault;
   template?: boolean;
+  applied?: boolean;
   status?: number;
   headers?: {
     [k: string]: string;
   };
   content?: ContentBlock[];
   rpcError?: RpcError;
+  structured?: boolean;
+  mcp?: {
+    [k: string]: unknown;
+  };
 }
 interface MockSet {
   $schema?: string;
@@ -323,10 +496,33 @@ interface MockSet {
   name: string;
   description?: string;
   limits?: Limits;
+  records?: {
+    [k: string]: MockTable;
+  };
+  now?: string;
   tools?: {
     [k: string]: MockTool;
   };
+  mcp?: McpServerDescription;
   meta?: unknown;
+}
+interface MockTable {
+  key?: string;
+  rows?:
+    | {
+        [k: string]: unknown;
+      }[]
+    | {
+        [k: string]: {
+          [k: string]: unknown;
+        };
+      };
+  patch?: {
+    [k: string]: {
+      [k: string]: unknown;
+    } | null;
+  };
+  hidden?: string[];
 }
 interface MockTool {
   kind?: ToolKind;
@@ -336,7 +532,12 @@ interface MockTool {
   otherwise?: "keepLooking" | MockResponse;
   meta?: unknown;
 }
-interface Mocks {
+interface Mocks<Tools extends AnyTools = Untyped> {
+  on<Name extends ToolName<Tools> | Route>(
+    tool: Name,
+    when?: StubWhen<ToolNamed<Tools, Name>["args"]>,
+    more?: StubFields,
+  ): Stub<ToolNamed<Tools, Name>, this>;
   match(tool: string, args?: unknown): Decision;
   explain(tool: string, args?: unknown): Explanation;
   call(tool: string, args?: unknown): Decision;
@@ -344,12 +545,19 @@ interface Mocks {
   explainRequest(request: MockRequest): Explanation;
   callRequest(request: MockRequest): Decision;
   readonly calls: readonly Call[];
+  readonly records: Records;
+  changes(): RecordChange[];
+  readonly state: Readonly<Record<string, StateValue>>;
+  fn<Name extends TypedToolName<Tools>>(
+    tool: Name,
+    options?: FunctionOptions,
+  ): ToolFunction<ToolNamed<Tools, Name>>;
   fn<Result = unknown>(
-    tool: string,
+    tool: ToolName<Tools>,
     options?: FunctionOptions,
   ): (args?: unknown, ...context: unknown[]) => Promise<Result>;
   fn<Parameters extends unknown[], Result>(
-    tool: string,
+    tool: ToolName<Tools>,
     real: ((...parameters: Parameters) => Result) | undefined,
     options?: FunctionOptions,
   ): (...parameters: Parameters) => Promise<Awaited<Result>>;
@@ -359,7 +567,7 @@ interface Mocks {
   confirm(tool: string, probe: EffectProbe): Promise<boolean>;
   step(name: string | null): void;
   reset(): void;
-  fork(overrides?: ForkOverrides): Mocks;
+  fork(overrides?: ForkOverrides): Mocks<Tools>;
   dispose(): void;
 }
 interface Nearest {
@@ -367,6 +575,7 @@ interface Nearest {
   setIndex: number;
   step?: string;
   case: number;
+  stub?: string;
 }
 interface Place {
   part: "arguments" | "result" | "headers";
@@ -386,6 +595,43 @@ interface Rebinding {
   text: string;
   misfits: Diagnostic[];
 }
+interface RecordChange {
+  table: string;
+  key: string;
+  before?: Row;
+  after?: Row;
+}
+interface RecordCreate {
+  in: string;
+  key: string | number;
+  row: {
+    [k: string]: unknown;
+  };
+}
+interface RecordEvidence {
+  table: string;
+  created: number;
+  updated: number;
+  deleted: number;
+  keys: string[];
+  moreKeys: boolean;
+}
+interface RecordFind {
+  from: string;
+  key?: string | number;
+  where?: WhereInput;
+}
+interface RecordList {
+  from: string;
+  where?: WhereInput;
+  sort?: string;
+  order?: string;
+  offset?: string | number;
+  page?: string | number;
+  after?: string | number;
+  limit?: string | number;
+  pick?: string[];
+}
 interface RecordOptions extends RedactOptions {
   name?: string | undefined;
   from?: string | undefined;
@@ -398,6 +644,13 @@ interface Recorded {
   at?: string;
   from?: string;
 }
+interface Records {
+  get(table: string, key: RecordKey): Row | undefined;
+  list(table: string, where?: WhereInput): Row[];
+  keys(table: string): string[];
+  set(table: string, key: RecordKey, row: object | string): void;
+  delete(table: string, key: RecordKey): boolean;
+}
 interface RedactOptions {
   redact?: readonly (string | RegExp)[] | undefined;
   secrets?: readonly (string | undefined)[] | undefined;
@@ -409,6 +662,8 @@ interface Redaction extends Place {
 }
 interface Reply {
   body: string;
+  base64?: string;
+  events?: ReplyEvent[];
   format: BodyFormat;
   output: string;
   isError: boolean;
@@ -417,9 +672,32 @@ interface Reply {
   headers?: {
     [k: string]: string;
   };
+  headerLines?: [string, string][];
   fault?: Fault;
   content?: ContentBlock[];
   rpcError?: RpcError;
+  structured?: boolean;
+  mcp?: {
+    [k: string]: unknown;
+  };
+}
+interface ReplyEvent {
+  text: string;
+  delayMs: number;
+}
+interface ResponseContext {
+  records: Records;
+  record: Row | undefined;
+  state: Readonly<Record<string, StateValue>>;
+  request:
+    | {
+        method: string;
+        url: string;
+        headers: Readonly<Record<string, string>>;
+        body: string;
+      }
+    | undefined;
+  signal: AbortSignal;
 }
 interface ResponseTemplate {
   id: string;
@@ -430,6 +708,7 @@ interface ResponseTemplate {
 interface RpcError {
   code: number;
   message: string;
+  data?: unknown;
 }
 interface Scenario {
   $schema?: string;
@@ -443,11 +722,36 @@ interface Scenario {
     [k: string]: Policy;
   };
   tools?: unknown;
+  records?: {
+    [k: string]: ScenarioTable;
+  };
+  now?: string;
   meta?: unknown;
 }
 interface ScenarioStep {
   name: string;
   sets?: (string | MockSet)[];
+}
+interface ScenarioTable {
+  key?: string;
+  rows?:
+    | string
+    | (
+        | {
+            [k: string]: unknown;
+          }[]
+        | {
+            [k: string]: {
+              [k: string]: unknown;
+            };
+          }
+      );
+  patch?: {
+    [k: string]: {
+      [k: string]: unknown;
+    } | null;
+  };
+  hidden?: string[];
 }
 interface SchemaCheck {
   readonly valid: boolean;
@@ -486,8 +790,37 @@ interface SetTrace {
   set: string;
   setIndex: number;
   step?: string;
+  stub?: string;
   result: SetResult;
   cases: CaseTrace[];
+}
+interface StarterOptions {
+  records?: boolean | undefined;
+}
+interface Stub<Tool extends ToolType = ToolType, Owner = unknown> {
+  reply(...values: Answer<Tool["args"], ValueOf<Tool["result"]>>[]): Owner;
+  respond(...responses: Answer<Tool["args"], MockResponseInput>[]): Owner;
+}
+interface Sweep {
+  ok: boolean;
+  runs: SweepRun[];
+  text: string;
+}
+interface SweepOptions {
+  faults?: readonly SweepFault[] | Readonly<Record<string, MockResponseInput>> | undefined;
+  tools?: readonly string[] | undefined;
+  concurrency?: number | undefined;
+  onProgress?: ((progress: { run: SweepRun; done: number; total: number }) => void) | undefined;
+  verify?: VerifyOptions | undefined;
+  throw?: boolean | undefined;
+}
+interface SweepRun {
+  tool: string;
+  nth: number;
+  fault: string;
+  outcome: "passed" | "failed" | "notReached";
+  error?: unknown;
+  changes: RecordChange[];
 }
 interface TemplateOptions {
   kind?: ToolKind | undefined;
@@ -499,6 +832,7 @@ interface ToolDefinition {
   description?: string;
   kind: ToolKind;
   request?: string;
+  otherRequests?: string[];
   status?: number;
   inputSchema?: {
     [k: string]: unknown;
@@ -506,7 +840,15 @@ interface ToolDefinition {
   outputSchema?: {
     [k: string]: unknown;
   };
+  mediaType?: string;
+  contentSchema?: {
+    [k: string]: unknown;
+  };
+  examples?: unknown[];
   readOnly: boolean;
+  mcp?: {
+    [k: string]: unknown;
+  };
 }
 interface ToolEvidence {
   level: EvidenceLevel;
@@ -532,20 +874,37 @@ interface ToolEvidence {
     ignored: number;
   };
   cases: CaseEvidence[];
+  records?: RecordEvidence[];
   arguments: {
     checked: string[];
     unchecked: string[];
   };
   notProved: string[];
 }
+interface ToolType {
+  args: unknown;
+  result: unknown;
+}
 interface VerifyOptions {
+  allow?:
+    | {
+        blocked?: boolean | readonly string[] | undefined;
+        rejected?: boolean | readonly string[] | undefined;
+      }
+    | undefined;
   allowNoCalls?: boolean | undefined;
   requireCasesUsed?: boolean | readonly string[] | undefined;
   requireEffects?: boolean | readonly string[] | undefined;
   requireExecuted?: readonly string[] | undefined;
 }
+type Answer<Args, Value> =
+  | Exclude<Value, void>
+  | ((args: ArgumentsOf<Args>, context: ResponseContext) => Value | Promise<Value>);
+type AnyTools = Record<string, ToolType>;
+type ArgumentTestInput = (string | number | boolean | unknown[]) | ComparisonsInput;
+type ArgumentsOf<Args> = unknown extends Args ? any : Args;
 type BodyFormat = "json" | "text";
-type CheckKind = "when" | "raw" | "whenState" | "times";
+type CheckKind = "when" | "raw" | "whenState" | "times" | "where" | "records";
 type Comparison =
   | "is"
   | "isNot"
@@ -567,16 +926,236 @@ type Comparison =
   | "isFalse"
   | "isPresent"
   | "isMissing";
+type ComparisonInput = "sameItems" | Comparison;
+type ConditionInput =
+  | {
+      arg: string;
+      op: ComparisonInput;
+      value?: unknown;
+      matchCase?: boolean;
+    }
+  | {
+      anyOf: ConditionInput[];
+    }
+  | {
+      allOf: ConditionInput[];
+    }
+  | {
+      not: ConditionInput;
+    }
+  | {
+      arg: string;
+      some: WhenInput;
+    }
+  | {
+      arg: string;
+      every: WhenInput;
+    };
+type DeclaresExecute<Tool> = Tool extends unknown ? ("execute" extends keyof Tool ? true : false) : never;
 type EffectProbe = () => boolean | Promise<boolean>;
 type EvidenceLevel = "not-called" | "unanswered" | "mocked" | "executed" | "effect-confirmed";
 type Fault = "timeout" | "reset" | "malformed" | "throw";
+type FieldConditionInput =
+  | {
+      field: string;
+      op: ComparisonInput;
+      value?: unknown;
+      matchCase?: boolean;
+    }
+  | {
+      anyOf: FieldConditionInput[];
+    }
+  | {
+      allOf: FieldConditionInput[];
+    }
+  | {
+      not: FieldConditionInput;
+    }
+  | {
+      field: string;
+      some: WhereInput;
+    }
+  | {
+      field: string;
+      every: WhereInput;
+    };
+type FieldTestInput = (string | number | boolean | unknown[]) | FieldComparisonsInput;
+type Keyed<Tools> = [keyof Tools] extends [never]
+  ? AnyTools
+  : false extends DeclaresExecute<Tools[keyof Tools]>
+    ? AnyTools
+    : {
+        -readonly [Name in keyof Tools & string]: {
+          args: Known<
+            SchemaInput<
+              Member<Tools[Name], "inputSchema">,
+              Member<Member<Tools[Name], "inputSchema">, "_type">
+            >
+          >;
+          result: Known<KeyedResult<Tools[Name]>>;
+        };
+      };
+type KeyedResult<Tool> = "suspendSchema" extends keyof Tool
+  ? SchemaInput<Member<Tool, "outputSchema">, unknown>
+  : LastYielded<Awaited<Returned<Member<Tool, "execute">>>>;
+type Known<Type> = [Type] extends [never] ? unknown : unknown extends Type ? unknown : Type;
+type LastYielded<Result> = Result extends AsyncIterable<infer Part> ? Part : Result;
+type Listed<Tool> = [Tool] extends [never]
+  ? AnyTools
+  : {
+      [Each in Tool as string extends NameOf<Each> ? never : NameOf<Each>]: {
+        args: Known<TextAsInput<SchemaInput<Member<Each, "schema">, unknown>>>;
+        result: Known<ListedResult<Awaited<Returned<Member<Each, "func">>>>>;
+      };
+    } & (string extends NameOf<Tool> ? AnyTools : unknown);
+type ListedResult<Result> =
+  Exclude<Result, AsyncIterable<unknown>> extends infer Value
+    ? [
+        Extract<
+          Value,
+          | readonly unknown[]
+          | {
+              lc_direct_tool_output: boolean;
+            }
+        >,
+      ] extends [never]
+      ? Value
+      : unknown
+    : never;
+type Member<Tool, Key extends string> = Tool extends unknown
+  ? Key extends keyof Tool
+    ? NonNullable<Tool[Key]>
+    : never
+  : never;
+type MockCaseInput = Widened<
+  MockCase,
+  {
+    when?: WhenInput | undefined;
+    respond: Respond | readonly Respond[];
+  }
+>;
+type MockResponseInput = Widened<
+  MockResponse,
+  {
+    template?: Templating | undefined;
+    headers?: Readonly<Record<string, string | readonly string[]>> | undefined;
+  }
+>;
+type MockSetInput = Widened<
+  MockSet,
+  {
+    tools?: Readonly<Record<string, MockToolInput>> | undefined;
+    records?:
+      | Readonly<
+          Record<
+            string,
+            Widened<
+              MockTable,
+              {
+                rows?: Rows | undefined;
+              }
+            >
+          >
+        >
+      | undefined;
+  }
+>;
+type MockToolInput = Widened<
+  MockTool,
+  {
+    cases?: readonly MockCaseInput[] | undefined;
+    otherwise?: "keepLooking" | Respond | undefined;
+  }
+>;
+type NameOf<Tool> = Tool extends {
+  name: infer Name extends string;
+  invoke: unknown;
+}
+  ? Name
+  : string;
 type Outcome = "case" | "otherwise" | "policy" | "live" | "blocked";
+type PathIn<Args> = Args extends unknown
+  ? (keyof Args & string) | `${keyof Args & string}${"." | "["}${string}` | `$${string}`
+  : never;
 type Policy = ("block" | "live") | MockResponse;
+type RecordKey = string | number | bigint;
+type Respond = MockResponseInput | ResponseFunction;
+type ResponseFunction<Args = any> = (
+  args: Args,
+  context: ResponseContext,
+) => MockResponseInput | Promise<MockResponseInput>;
+type Returned<Callable> = Callable extends (...parameters: never[]) => infer Result ? Result : never;
+type Route = `${"GET" | "HEAD" | "POST" | "PUT" | "PATCH" | "DELETE" | "OPTIONS"} ${string}`;
+type Row = Record<string, any>;
+type Rows = readonly object[] | Readonly<Record<string, object>>;
+type SchemaInput<Schema, Otherwise> = [Schema] extends [
+  {
+    "~standard": {
+      types?:
+        | {
+            input: infer Input;
+          }
+        | undefined;
+    };
+  },
+]
+  ? Input
+  : Otherwise;
 type SelectionOrder = "exact" | "subsequence" | "any";
 type SelectionVerdict = "right" | "wrong-tool" | "wrong-arguments" | "schema-invalid" | "missing" | "extra";
-type SetInput = MockSet | string | Uint8Array;
+type SetInput = MockSetInput | string | Uint8Array;
 type SetResult = "case" | "otherwise" | "keepLooking" | "noTool" | "notReached";
 type Severity = "error" | "warning" | "info";
 type StateValue = string | number | boolean | null;
+type StubFields = Omit<MockCaseInput, "when" | "respond">;
+type StubWhen<Args> = unknown extends Args
+  ? WhenInput | readonly ConditionInput[]
+  : | { readonly [Path in PathIn<Args>]?: ArgumentTestInput }
+    | readonly (ConditionInput & EntryOn<PathIn<Args>>)[];
+type SweepFault = "error" | "timeout" | "reset" | "malformed" | "lostReply";
+type TableInput = Widened<
+  MockTable,
+  {
+    rows?: Rows | string | Uint8Array | undefined;
+  }
+>;
+type Templating = "all" | boolean;
+type TextAsInput<Input> = [Input] extends [string]
+  ? {
+      input: Input;
+    }
+  : Input;
+type ToolFunction<Tool extends ToolType> = {} extends Tool["args"]
+  ? (args?: Tool["args"], ...context: unknown[]) => Promise<Tool["result"]>
+  : (args: Tool["args"], ...context: unknown[]) => Promise<Tool["result"]>;
 type ToolKind = "function" | "http" | "mcp";
+type ToolName<Tools> = keyof Tools & string;
+type ToolNamed<Tools extends AnyTools, Name> = unknown extends Tools
+  ? ToolType
+  : Name extends keyof Tools
+    ? Tools[Name]
+    : ToolType;
+type ToolTypes<Tools> = unknown extends Tools
+  ? AnyTools
+  : [Tools] extends [readonly (infer Tool)[]]
+    ? Listed<Tool>
+    : [Tools] extends [object]
+      ? Keyed<Tools>
+      : AnyTools;
+type TypedToolName<Tools> = ToolName<{ [Name in keyof Tools as string extends Name ? never : Name]: true }>;
+type Untyped = any;
+type ValueOf<Result> = unknown extends Result ? {} | null | void : Result;
 type Via = "direct" | "function" | "http" | "mcp";
+type WhenInput =
+  | {
+      [k: string]: ArgumentTestInput;
+    }
+  | ConditionInput[];
+type WhereInput =
+  | {
+      [k: string]: FieldTestInput;
+    }
+  | FieldConditionInput[];
+type Widened<T, Fields> = Fields & {
+  [Name in keyof T as Exclude<Name, keyof Fields>]: T[Name] | (undefined extends T[Name] ? undefined : never);
+};

@@ -1,4 +1,7 @@
-declare function mocksPerTest(base: Mocks, options?: PerTestOptions): JestMocks;
+declare function mocksPerTest<Tools extends AnyTools = Untyped>(
+  base: Mocks<Tools>,
+  options?: PerTestOptions,
+): JestMocks<Tools>;
 declare global {
   namespace jest {
     interface Matchers<R, T = {}> extends ToolMatchers<R> {}
@@ -16,7 +19,7 @@ export {
   type ToolMatchers,
   mocksPerTest,
 };
-interface JestMocks extends TestMocks {
+interface JestMocks<Tools extends AnyTools = Untyped> extends TestMocks<Tools> {
   concurrent<Parameters extends unknown[]>(
     body: (...parameters: Parameters) => unknown,
   ): (...parameters: Parameters) => Promise<void>;
@@ -25,8 +28,8 @@ interface PerTestOptions {
   verify?: VerifyOptions | false | undefined;
   reportDir?: string | URL | false | undefined;
 }
-interface TestMocks extends Mocks {
-  readonly current: Mocks;
+interface TestMocks<Tools extends AnyTools = Untyped> extends Mocks<Tools> {
+  readonly current: Mocks<Tools>;
   override(overrides: ForkOverrides): void;
   verifyWith(options: VerifyOptions | false): void;
 }
@@ -45,11 +48,11 @@ type ExpectedArguments =
   | (Readonly<Record<string, any>> & {
       readonly [Symbol.iterator]?: never;
     })
-  | readonly Condition[];
+  | readonly ConditionInput[];
 type ExpectedCall =
   | string
   | {
       readonly tool: string;
-      readonly when?: readonly Condition[];
+      readonly when?: WhenInput | readonly ConditionInput[];
       readonly raw?: RawMatch;
     };

@@ -3,6 +3,6 @@ declare function mockTools<const Tools extends readonly object[]>(
   tools: Tools,
   options?: FunctionOptions,
 ): { -readonly [Index in keyof Tools]: Tools[Index] };
-declare function observeCalls(mocks: Mocks): BaseCallbackHandler;
+declare function observeCalls(mocks: Mocks, tools?: readonly object[]): BaseCallbackHandler;
 export { mockTools, observeCalls };
 import { BaseCallbackHandler } from "@langchain/core/callbacks/base";

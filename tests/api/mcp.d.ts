@@ -1,11 +1,6 @@
 declare function createMcpServer(mocks: Mocks, options?: McpOptions): McpMockServer;
 declare function mcpTransport(mocks: Mocks, options?: McpOptions): McpTransport;
-declare function serveMcp(
-  mocks: Mocks,
-  options?: McpOptions & {
-    port?: number | undefined;
-  },
-): Promise<RunningServer>;
+declare function serveMcp(mocks: Mocks, options?: McpOptions & ListenOptions): Promise<RunningServer>;
 export {
   McpMockServer,
   type McpOptions,
@@ -15,6 +10,10 @@ export {
   mcpTransport,
   serveMcp,
 };
+interface ListenOptions {
+  port?: number | undefined;
+  control?: boolean | undefined;
+}
 interface McpMockServer {
   connect(transport: McpTransport): Promise<void>;
   close(): Promise<void>;

@@ -1,6 +1,14 @@
 declare function lintFiles(files: Files, options?: LintOptions): FileDiagnostic[];
 declare function loadJournal(file: string | URL): LoadedJournal;
-declare function loadMocks(files: Files, options?: MockOptions): Mocks;
+declare function loadMocks<Tools = unknown>(
+  files: Files,
+  {
+    recordMissing,
+    ...options
+  }?: LoadOptions & {
+    tools?: Tools;
+  },
+): Mocks<ToolTypes<Tools>>;
 declare function readSet(file: string | URL): Uint8Array;
 declare function saveRecording(
   file: string | URL,
@@ -10,7 +18,9 @@ declare function saveRecording(
 declare function serveMocks(mocks: Mocks, options?: ServeOptions): Promise<RunningServer>;
 export {
   type FileDiagnostic,
+  type LoadOptions,
   type LoadedJournal,
+  type RecordMissingOptions,
   type RunningServer,
   type SaveRecordingOptions,
   type ServeOptions,
@@ -24,6 +34,16 @@ export {
 interface FileDiagnostic extends Diagnostic {
   file?: string;
 }
+interface ListenOptions {
+  port?: number | undefined;
+  control?: boolean | undefined;
+}
+interface LoadOptions extends MockOptions {
+  recordMissing?: string | URL | RecordMissingOptions | undefined;
+}
+interface RecordMissingOptions extends RecordOptions {
+  file: string | URL;
+}
 interface RunningServer {
   readonly url: string;
   close(): Promise<void>;
@@ -31,8 +51,7 @@ interface RunningServer {
 interface SaveRecordingOptions extends RecordOptions {
   overwrite?: boolean | undefined;
 }
-interface ServeOptions {
-  port?: number | undefined;
+interface ServeOptions extends ListenOptions {
   live?: ((request: Request) => Promise<Response>) | undefined;
   timeoutCapMs?: number | undefined;
 }

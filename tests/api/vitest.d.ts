@@ -1,6 +1,9 @@
-declare function mocksPerTest(base: Mocks, options?: PerTestOptions): TestMocks;
+declare function mocksPerTest<Tools extends AnyTools = Untyped>(
+  base: Mocks<Tools>,
+  options?: PerTestOptions,
+): TestMocks<Tools>;
 declare module "vitest" {
-  interface Assertion<T = any> extends ToolMatchers {}
+  interface Assertion extends ToolMatchers {}
 }
 export {
   type ExpectedArguments,
@@ -14,8 +17,8 @@ interface PerTestOptions {
   verify?: VerifyOptions | false | undefined;
   reportDir?: string | URL | false | undefined;
 }
-interface TestMocks extends Mocks {
-  readonly current: Mocks;
+interface TestMocks<Tools extends AnyTools = Untyped> extends Mocks<Tools> {
+  readonly current: Mocks<Tools>;
   override(overrides: ForkOverrides): void;
   verifyWith(options: VerifyOptions | false): void;
 }
@@ -34,11 +37,11 @@ type ExpectedArguments =
   | (Readonly<Record<string, any>> & {
       readonly [Symbol.iterator]?: never;
     })
-  | readonly Condition[];
+  | readonly ConditionInput[];
 type ExpectedCall =
   | string
   | {
       readonly tool: string;
-      readonly when?: readonly Condition[];
+      readonly when?: WhenInput | readonly ConditionInput[];
       readonly raw?: RawMatch;
     };

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { ToolmockError, unusable } from "../../base/errors.js";
+import { forTerminal, printNote } from "../../base/terminal.js";
 import { plural, printable } from "../../base/wording.js";
 import type { MockSet } from "../../engine/generated/types.js";
 import { MockSetError } from "../../engine/mock-set-error.js";
@@ -38,16 +39,16 @@ function init({ tools, out, name, records, force }: Flags): void {
   if (count === 0) throw unusable(`${tools} defines no tools.`);
   const tables = Object.keys(set.records ?? {}).length;
   if (records && tables === 0)
-    console.error(`${tools} has no operations that plainly form a collection, so the set has no tables.`);
+    printNote(`${tools} has no operations that plainly form a collection, so the set has no tables.`);
   const text = `${JSON.stringify({ ...set, name: name ?? set.name }, null, 2)}\n`;
-  if (out === undefined) return void process.stdout.write(text);
+  if (out === undefined) return void process.stdout.write(forTerminal(text));
   try {
     writeAtomically(out, text, { overwrite: force });
   } catch (error) {
     const exists = error instanceof ToolmockError && error.code === "file-exists";
     throw exists ? unusable(`${error.message} Add --force to replace it.`) : error;
   }
-  console.error(
+  printNote(
     `Wrote ${out} with ${plural(count, "tool")}${tables > 0 ? ` and ${plural(tables, "table")}` : ""}.`,
   );
 }
@@ -59,7 +60,7 @@ function starterFor(file: string, records?: boolean): MockSet {
     // What was skipped in the definitions, and any response for which no sample fits.
     for (const finding of lint(set, files.options).filter(({ severity }) => severity === "warning")) {
       const { setIndex, pointer, message } = finding;
-      console.error(
+      printNote(
         setIndex < 0 ? formatDiagnostic(files.place(finding)) : `Edit ${printable(pointer)}: ${message}.`,
       );
     }

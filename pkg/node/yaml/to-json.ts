@@ -2,7 +2,7 @@
 // and the order of keys.
 
 import type * as Yaml from "yaml";
-import { limits } from "../../engine/rules.js";
+import { aliasTargets } from "./aliases.js";
 import { QUOTE_IT, YamlFault } from "./errors.js";
 
 const JSON_NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?$/;
@@ -18,24 +18,13 @@ export class JsonWriter {
   readonly offsets: number[] = [];
   readonly #yaml: typeof Yaml;
   readonly #isStrict: boolean;
-  readonly #targets = new Map<Yaml.Alias, Yaml.Node | undefined>();
-  /** The collections that are being written. An alias to one of them has no end. */
-  readonly #open = new Set<Yaml.Node>();
-  #size = 0;
-  #lastAlias = 0;
+  readonly #targets: Map<Yaml.Alias, Yaml.Node>;
 
   /** With `isStrict`, a number that JSON would change is refused. */
   constructor(yaml: typeof Yaml, document: Yaml.Document, isStrict: boolean) {
     this.#yaml = yaml;
     this.#isStrict = isStrict;
-    // The library's own way to resolve an alias searches the whole document each time.
-    const anchors = new Map<string, Yaml.Node>();
-    yaml.visit(document, {
-      Node: (_key, node) => {
-        if (yaml.isAlias(node)) this.#targets.set(node, anchors.get(node.source));
-        else if (node.anchor) anchors.set(node.anchor, node);
-      },
-    });
+    this.#targets = aliasTargets(yaml, document);
     this.#write(document.contents, 0);
   }
 
@@ -43,7 +32,6 @@ export class JsonWriter {
     const node = this.#resolved(written);
     if (!node) return this.#startLine("null", near);
     if (this.#yaml.isScalar(node)) return this.#startLine(this.#scalar(node), offsetOf(node));
-    this.#open.add(node);
     const isMap = this.#yaml.isMap(node);
     this.#startLine(isMap ? "{" : "[", offsetOf(node));
     const first = this.lines.length;
@@ -61,7 +49,6 @@ export class JsonWriter {
       }
     }
     this.#append(isMap ? "}" : "]");
-    this.#open.delete(node);
   }
 
   /** With those of `<<` merged in, where the map does not have them itself. */
@@ -95,24 +82,13 @@ export class JsonWriter {
       const source = this.#resolved(item);
       if (!this.#yaml.isMap(source))
         throw new YamlFault(offsetOf(key), "<< takes an object, or a list of them", "Write <<: *name.");
-      this.#open.add(source);
-      const members = [...this.#members(source)];
-      this.#open.delete(source);
-      this.#spend(8 * (members.length + 1));
-      return members;
+      return [...this.#members(source)];
     });
   }
 
   #resolved(node: unknown): Yaml.Node | undefined {
-    if (!this.#yaml.isAlias(node)) return this.#yaml.isNode(node) ? node : undefined;
-    const target = this.#targets.get(node);
-    this.#lastAlias = offsetOf(node);
-    if (!target) {
-      const message = `*${node.source} is an alias, but no anchor &${node.source} comes before it`;
-      throw new YamlFault(offsetOf(node), message, QUOTE_IT);
-    }
-    if (this.#open.has(target)) this.#spend(Infinity);
-    return target;
+    if (this.#yaml.isAlias(node)) return this.#targets.get(node);
+    return this.#yaml.isNode(node) ? node : undefined;
   }
 
   #scalar(node: Yaml.Scalar): string {
@@ -133,22 +109,12 @@ export class JsonWriter {
   }
 
   #startLine(json: string, offset: number): void {
-    // Each line costs memory beyond its text, and an alias can repeat millions of short ones.
-    this.#spend(json.length + 8);
     this.lines.push(json);
     this.offsets.push(offset);
   }
 
   #append(json: string): void {
     this.lines[this.lines.length - 1] += json;
-  }
-
-  #spend(size: number): void {
-    this.#size += size;
-    if (this.#size <= limits().documentBytes) return;
-    const message = `with its aliases written out, the document is over ${limits().documentBytes / 2 ** 20} MiB or has no end`;
-    const help = "This limit is fixed. In OpenAPI, name a shared or recursive part with $ref.";
-    throw new YamlFault(this.#lastAlias, message, help, "limit");
   }
 }
 
