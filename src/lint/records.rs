@@ -115,7 +115,16 @@ impl<'p> Checker<'p> {
         for placeholder in template.all_placeholders() {
             if let Some(help) = self.lack(placeholder, uses, field) {
                 let message = format!("nothing can fill {} here", quoted(placeholder.path.as_str()));
-                self.warn("unfilled-placeholder", pointer, message, &help);
+                // Outside tools that use records, an argument of that name would fill it.
+                let severity =
+                    if placeholder.as_argument.is_some() { Severity::Info } else { Severity::Warning };
+                self.findings.push(Diagnostic::new(
+                    severity,
+                    "unfilled-placeholder",
+                    pointer,
+                    message,
+                    &help,
+                ));
                 continue;
             }
             let table = match placeholder.name {
@@ -139,7 +148,9 @@ impl<'p> Checker<'p> {
         let (is_filled, help) = match placeholder.name {
             None => {
                 let spellings = Name::SPELLINGS.iter().map(|(_, spelling)| *spelling);
-                let meant = closest(first, spellings).filter(|_| uses.is_some() && first.starts_with('$'))?;
+                let meant = closest(first, spellings).filter(|meant| {
+                    uses.is_some() && first.starts_with('$') && meant.len().abs_diff(first.len()) <= 1
+                })?;
                 return Some(format!("Did you mean {}?", quoted(meant)));
             }
             Some(Name::Args | Name::State) => return None,

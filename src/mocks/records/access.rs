@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::row::keyed;
-use super::{Records, Staged, Table, Write, are_equal, table_named, unknown_table};
+use super::{Records, Staged, Table, Write, are_equal, past_limit, table_named, unknown_table};
 use crate::error::Error;
 use crate::format::Limits;
 use crate::matching::{Arguments, Filling, bind, key_text};
@@ -178,6 +178,7 @@ impl Records {
             None => was_there = self.get(name, key, staged.as_deref_mut())?.is_some(),
         }
         match staged {
+            Some(staged) if staged.is_full() => return Err(past_limit()),
             Some(staged) if was_there || row.is_some() => staged.add(self, write),
             Some(_) => {}
             None => {

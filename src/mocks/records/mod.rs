@@ -89,7 +89,7 @@ impl Records {
             changed.push(ChangedRow { table, key: write.key.clone(), change });
         }
         if rows > MAX_ROWS || bytes > MAX_RECORD_BYTES {
-            return Err(Error::limit(format!("With this write, {LIMIT}. This limit is fixed.")));
+            return Err(past_limit());
         }
         Ok(changed)
     }
@@ -99,6 +99,10 @@ impl Records {
         writes.iter().for_each(|write| write.make_in(&mut self.tables));
         self.writing_calls += i64::from(!writes.is_empty());
     }
+}
+
+fn past_limit() -> Error {
+    Error::limit(format!("With this write, {LIMIT}. This limit is fixed."))
 }
 
 fn size_of_all(tables: &[Table]) -> (usize, usize) {

@@ -2,12 +2,15 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Records, Table, Write};
+use super::{Records, Table, Write, size_of_row};
+use crate::format::{MAX_RECORD_BYTES, MAX_ROWS};
 use crate::value::json::Shared;
 
 #[derive(Debug, Default)]
 pub(crate) struct Staged {
     pub writes: Vec<Write>,
+    /// Of the rows in `writes`.
+    bytes: usize,
     /// The position of each row's latest write, by its table and key.
     latest: FxHashMap<String, usize>,
     /// A table, a key in it or none for all of it, and the table's version when that was read.
@@ -47,9 +50,11 @@ impl Staged {
         if records.row(write.table, &write.key).is_none() {
             self.note(records, write.table, Some(&write.key));
         }
+        self.bytes += size_of_row(write.row.as_ref());
         let name = row_name(write.table, &write.key);
         if let Some(earlier) = self.latest.get(&name).and_then(|&at| self.writes.get_mut(at)) {
             if earlier.row.is_some() {
+                self.bytes -= size_of_row(earlier.row.as_ref());
                 return earlier.row = write.row;
             }
             // The deletion stays, since a row that is stored after one goes last.
@@ -57,6 +62,11 @@ impl Staged {
         }
         self.latest.insert(name, self.writes.len());
         self.writes.push(write);
+    }
+
+    /// Whether it holds more than any tables may, even if it deletes every row first.
+    pub(super) fn is_full(&self) -> bool {
+        self.writes.len() > 2 * MAX_ROWS || self.bytes > MAX_RECORD_BYTES
     }
 
     /// Whether anything that was read has been written by another since.
