@@ -12,7 +12,7 @@ import {
   type SetInput,
 } from "../engine/inputs.js";
 import { toTextRequest } from "../engine/request.js";
-import type { ToolTypes } from "../engine/tool-types.js";
+import type { ToolsOf } from "../engine/tool-types.js";
 import { confirm } from "../features/evidence/confirm.js";
 import { report } from "../features/evidence/report.js";
 import { TALLY } from "../features/evidence/tally.js";
@@ -34,7 +34,7 @@ import type { Mocks } from "./types.js";
 export function createMocks<Tools = unknown>(
   sets: SetInput | readonly SetInput[] = [],
   options: MockOptions & { tools?: Tools } = {},
-): Mocks<ToolTypes<Tools>> {
+): Mocks<ToolsOf<Tools>> {
   checkOptions("createMocks", options, MOCK_OPTIONS);
   return new LoadedMocks(Engine.load(sets, options)) as never;
 }

@@ -5,6 +5,7 @@ import type {
   ToolFunction,
   ToolName,
   ToolNamed,
+  ToolType,
   TypedToolName,
   Untyped,
 } from "../engine/tool-types.js";
@@ -18,10 +19,12 @@ import type { Call } from "../session/call.js";
 /** Answers tool calls, and keeps the counters, state and journal of one conversation. */
 export interface Mocks<Tools extends AnyTools = Untyped> {
   /**
-   * Starts a case for a tool or a route, which is tried before the sets and earlier stubs. `more` holds its other
-   * fields, such as `times`. End it with `reply` or `respond`.
+   * Starts a case for the tool that has the route. It is tried before the sets and earlier stubs. `more` holds its
+   * other fields, such as `times`. End it with `reply` or `respond`.
    */
-  on<Name extends ToolName<Tools> | Route>(
+  on(route: Route, when?: StubWhen<unknown>, more?: StubFields): Stub<ToolType, this>;
+  /** The same for a tool by its name. */
+  on<Name extends ToolName<Tools>>(
     tool: Name,
     when?: StubWhen<ToolNamed<Tools, Name>["args"]>,
     more?: StubFields,

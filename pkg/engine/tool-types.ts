@@ -13,6 +13,9 @@ export type AnyTools = Record<string, ToolType>;
 // oxlint-disable-next-line typescript/no-explicit-any
 export type Untyped = any;
 
+/** The type argument of the mocks for a `tools` option. One that tells nothing gives exactly `Mocks`. */
+export type ToolsOf<Option> = AnyTools extends ToolTypes<Option> ? Untyped : ToolTypes<Option>;
+
 export type ToolName<Tools> = keyof Tools & string;
 
 /** The names that the type spells out, which for `AnyTools` are none. */

@@ -1,7 +1,7 @@
 import type { Mocks } from "../api/types.js";
 import type { Diagnostic } from "../engine/generated/types.js";
 import type { MockOptions } from "../engine/inputs.js";
-import type { ToolTypes } from "../engine/tool-types.js";
+import type { ToolsOf } from "../engine/tool-types.js";
 import { lint, type LintOptions } from "../features/authoring/lint.js";
 import { type FileDiagnostic, loadError, placeInFile } from "./diagnostics.js";
 import { readDocument, readMockFile } from "./documents.js";
@@ -24,7 +24,7 @@ const readAll = (files: Files) => [files].flat().map(readMockFile);
 export function loadMocks<Tools = unknown>(
   files: Files,
   { recordMissing, ...options }: LoadOptions & { tools?: Tools } = {},
-): Mocks<ToolTypes<Tools>> {
+): Mocks<ToolsOf<Tools>> {
   if (recordMissing) return loadRecordingMissing(readAll(files), recordMissing, options);
   return new MockFiles(readAll(files), options).load();
 }

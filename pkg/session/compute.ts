@@ -4,9 +4,6 @@ import type { Computation } from "../engine/computation.js";
 import type { Decision, TextRequest } from "../engine/generated/types.js";
 import type { ResponseContext } from "../engine/inputs.js";
 
-/** A function that itself changes its rows from outside, as with `mocks.records`, would be run again for ever. */
-const MAX_RUNS = 10_000;
-
 export function isThenable(value: unknown): value is PromiseLike<unknown> {
   return typeof (value as PromiseLike<unknown> | undefined)?.then === "function";
 }
@@ -28,21 +25,15 @@ export function runFunction(
   due: DueFunction,
   signal: AbortSignal,
   mayWait: boolean,
-  runs = 1,
 ): Decision | Promise<Decision> {
   const { computation, state, request } = due;
   // The engine asks for another run when a call that overlapped has changed what this one read.
-  const finish = (returned: unknown) =>
-    computation.finish(returned) ?? runFunction(due, signal, mayWait, runs + 1);
+  const finish = (returned: unknown) => computation.finish(returned) ?? runFunction(due, signal, mayWait);
   const abandon = (error: unknown): never => {
     computation.abandon();
     throw error;
   };
   try {
-    if (runs > MAX_RUNS)
-      throw new RangeError(
-        "What it reads keeps changing while it runs. Write only through the records that it is given.",
-      );
     const { fn, records, record } = computation;
     const returned = fn(due.args(), {
       records,

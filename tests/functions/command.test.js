@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { loadJournal, loadMocks } from "toolmock/node";
+import { createMocks } from "toolmock";
+import { loadJournal, loadMocks, readSet } from "toolmock/node";
 import { expect, test } from "vitest";
 import { SDKS } from "../mcp/support.js";
 import { cliPath, folderWith, startCommand, toolmock } from "../support/cli.js";
@@ -129,4 +130,14 @@ test.for([
   expect(toolmock(["lint", "scenario.json"], { files: { ...scenarioFiles, ...changed } }).stdout).toMatch(
     placed,
   );
+});
+
+test("readSet leaves a YAML set's table and clock for others to give", () => {
+  const cwd = folderWith({
+    "set.yaml": JSON.stringify({ ...scenarioFiles["set.json"], records: { notes: { patch: { n: {} } } } }),
+  });
+  const records = { jobs: {}, notes: { rows: [{ id: "n" }] } };
+  expect(
+    createMocks(readSet(join(cwd, "set.yaml")), { records, now: new Date() }).records.keys("notes"),
+  ).toEqual(["n"]);
 });
