@@ -12,6 +12,22 @@ const names = indexes(20).map((index) => `tool_${index}`);
 const tools = names.map((name) => ({ name, inputSchema: { type: "object", properties } }));
 const set = { name: "bench", tools: Object.fromEntries(names.map((name) => [name, { cases: casesOf(50) }])) };
 
+const rows = indexes(10_000).map((index) => ({
+  id: `o${index}`,
+  customer: `Customer ${index % 977}`,
+  zip: String(index).padStart(5, "0"),
+  total: index / 4,
+  paid: index % 3 === 0,
+  status: "open",
+}));
+const shop = {
+  name: "shop",
+  records: { orders: { rows } },
+  tools: {
+    get_order: { cases: [{ find: { from: "orders", key: "{{id}}" }, respond: { json: "{{$record}}" } }] },
+  },
+};
+
 /**
  * Runs in the page. Notes the time from each key press, as the browser stamped it, until the next frame is painted.
  * @param {object} inputs
@@ -36,7 +52,7 @@ function watch(inputs) {
  * @param {string} [caret] The keys that put the caret in place.
  */
 async function typeInto(page, title, name, caret = "End") {
-  const field = page.getByRole("textbox", { name, exact: true }).first();
+  const field = page.getByLabel(name, { exact: true }).first();
   for (const key of caret.split(" ")) await field.press(key);
   await page.evaluate("times.length = 0");
   for (let count = 1; count <= KEYS; count++) {
@@ -81,6 +97,19 @@ export default async function editorKeystrokes() {
       await page.evaluate("document.querySelector('toolmock-editor').value"),
     );
     assert.deepEqual([name, edited.tool_0.cases[0].label], [`bench${typed}`, typed]);
+
+    await page.reload();
+    await page.evaluate(watch, {
+      value: JSON.stringify(shop, null, 2),
+      call: { tool: "get_order", args: '{"id":"o7"}' },
+    });
+    console.log(`\nThe same, in a set with a table of 10,000 rows and 6 columns`);
+    await typeInto(page, "a case's label", "Label");
+    await page.getByTitle("orders", { exact: true }).click();
+    await typeInto(page, "a cell of the grid", "customer, row 3");
+    await typeInto(page, "the search for rows", "Search the rows");
+    const { records } = JSON.parse(await page.evaluate("document.querySelector('toolmock-editor').value"));
+    assert.equal(records.orders.rows[2].customer, `Customer 2${typed}`);
   } finally {
     await Promise.all([browser.close(), site.close()]);
   }

@@ -6,6 +6,7 @@ export { readBody } from "../base/read-body.js";
 export { plural } from "../base/wording.js";
 export { argumentPaths } from "../engine/definitions.js";
 export type { ToolKind } from "../engine/generated/types.js";
+export type { RecordChange } from "../engine/inputs.js";
 export {
   compactJson,
   editJson,
@@ -15,13 +16,14 @@ export {
   type JsonNode,
   outline,
 } from "../engine/json-editing.js";
-export { limits, mayWrite, pathSteps, type PathStep, splitRoute } from "../engine/rules.js";
+export { limits, mayWrite, pathSteps, type PathStep, spellPath, splitRoute } from "../engine/rules.js";
 export {
   decodeFile,
   describeError,
   fileErrors,
   roughFields,
   IMPORTED_TOOLS,
+  isLeftToOthers,
   isScenario,
   isToolsFile,
   membersOf,

@@ -18,7 +18,8 @@ async function bundle(input, dir, conditions) {
     // Its `paths` would give "toolmock" the loader for Node.
     tsconfig: false,
     resolve: {
-      alias: { toolmock: fromRoot("pkg/entries/browser.ts") },
+      // Papa Parse's build for browsers leaves out Node's streams.
+      alias: { toolmock: fromRoot("pkg/entries/browser.ts"), papaparse: "papaparse/papaparse.min.js" },
       conditionNames: [...conditions, "import", "default"],
       mainFields: ["module", "main"],
     },

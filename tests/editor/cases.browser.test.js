@@ -128,9 +128,9 @@ test("comparisons are offered by the argument's type", async () => {
     days: number,
     "patient.age": number,
     urgent: ["is true", "is false", ...any],
-    tags: text,
+    tags: [...text.slice(0, -2), "has the same items as", ...any],
     patient: text,
-    city: text,
+    city: [...text, "Dates…"],
   };
   for (const [arg, expected] of Object.entries(offered)) {
     await editor.select("Argument").selectOption(arg);
@@ -138,7 +138,11 @@ test("comparisons are offered by the argument's type", async () => {
   }
   await editor.select("Argument").selectOption({ label: "Another argument…" });
   await editor.field("Argument").fill("$headers.x-count");
-  expect(await optionsOf(editor.select("Comparison"))).toEqual([...text, "Numbers, true or false…"]);
+  expect(await optionsOf(editor.select("Comparison"))).toEqual([
+    ...text,
+    "Numbers, true or false…",
+    "Dates…",
+  ]);
   await editor.select("Comparison").selectOption({ label: "Numbers, true or false…" });
   await editor.field("Value").fill("3");
   expect(await conditionOf(editor)).toEqual({ arg: "$headers.x-count", op: "eq", value: 3 });

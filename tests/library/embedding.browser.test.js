@@ -1,25 +1,29 @@
 import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
+import { createElement } from "react";
+import { renderToString } from "react-dom/server";
 import { build } from "rolldown";
 import { describe, expect, test } from "vitest";
 import { fromRoot } from "../../scripts/lib/shell.mjs";
 import { eventually, pageWith, useBrowser } from "../support/www.js";
 import { folderWith, runScript } from "../support/cli.js";
+import { SetEditor } from "./fixtures/react-props.js";
 import { button, dialogOf, field, listed, save } from "./support.js";
 
 const fixture = (name) => fromRoot("tests/library/fixtures", name);
 const memoryStorage = readFileSync(fixture("memory-storage.js"), "utf8");
 
-const { output: bundled } = await build({
-  input: fixture("react-app.js"),
-  platform: "browser",
-  transform: { define: { "process.env.NODE_ENV": '"development"' } },
-  write: false,
-});
+async function bundled(name) {
+  const transform = { define: { "process.env.NODE_ENV": '"development"' } };
+  return (await build({ input: fixture(name), platform: "browser", transform, write: false })).output[0].code;
+}
 
 const { open } = useBrowser({
   "/react.html": pageWith('<div id="root"></div>', "/react-app.js"),
-  "/react-app.js": bundled[0].code,
+  "/react-app.js": await bundled("react-app.js"),
+  "/props.html": pageWith('<div id="root"></div>', "/props.js"),
+  "/hydrated.html": pageWith(`<div id="root">${renderToString(createElement(SetEditor))}</div>`, "/props.js"),
+  "/props.js": await bundled("react-props-app.js"),
   "/plain.html": pageWith(
     '<link rel="stylesheet" href="/theme.css"><p class="button">Of the page</p><toolmock-library></toolmock-library>',
     "/plain.js",
@@ -106,6 +110,28 @@ test("in React, bundled, under the same policy, both elements keep their state a
   await button(page, "Render again").click();
   await save(library);
   expect(await storedNames(page)).toEqual(["Draft"]);
+});
+
+describe("given props by React before it is loaded, the editor", () => {
+  async function typeInto(path) {
+    const page = await open(path);
+    // React marks the elements that it has rendered or hydrated.
+    await page.waitForFunction(() => Object.keys(document.querySelector("output") ?? {}).length > 0);
+    await page.evaluate(() => globalThis.loadEditor().then(() => {}));
+    await field(page, "Set name").press("End");
+    await page.keyboard.type("!");
+    return page;
+  }
+
+  test("shows the set and reports edits", async () => {
+    const page = await typeInto("/props.html");
+    await eventually(() => page.locator("output").textContent()).toContain("From props!");
+  });
+
+  // React adds no listener for an onchange prop when it hydrates, so the manual uses a ref.
+  test("shows the set and takes edits after hydration", async () => {
+    expect(await field(await typeInto("/hydrated.html"), "Set name").inputValue()).toBe("From props!");
+  });
 });
 
 test("the editor takes what it was given before it was defined, has a width in a row, and ignores an equal call", async () => {

@@ -72,6 +72,18 @@ test("it opens on the example with a call answered, and asks no other host for a
   expect(toolmock(args, { cwd: folderWith(unzipSync(bytes)) })).toMatchObject({ status: 0 });
 });
 
+test("the example creates a booking, reads it back and shows the change", async () => {
+  const page = await open(PAGE);
+  await button(page, "Send this call").click();
+  const changed = page.getByRole("group", { name: "Changed records" });
+  expect(await changed.innerText()).toMatch(/Created\s+B2 in bookings[^]*"Ada"/);
+  await button(page, "Read it back: B2").click();
+  await page.getByText("Case 1 answers: Found").waitFor();
+  expect(JSON.parse(await output(page))).toMatchObject({ id: "B2", name: "Ada", status: "booked" });
+  await button(page, "Start over").click();
+  expect(await output(page)).toBe("No booking B2.");
+});
+
 test("saves, the open set and the theme outlast a reload, and a deleted example stays deleted", async () => {
   const page = await open(PAGE);
   await choose(page, "Theme: System", "Dark");
@@ -162,7 +174,7 @@ describe("a link", () => {
     const reader = await open(link);
     expect(await field(reader, "Set name").inputValue()).toBe("Züge 🚆");
     expect(await output(reader)).toContain("Groups of five");
-    await reader.getByText("Finds night trains between two cities.").waitFor();
+    await reader.getByText("Books places on a train, and charges the traveller.").waitFor();
     expect((await stored(reader)).files).toEqual([]);
   });
 

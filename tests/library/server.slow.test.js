@@ -270,6 +270,26 @@ describe("real calls", () => {
     expect([status, real.requests]).toEqual([403, []]);
   });
 
+  test("a GET is refused if the folder's own definitions mark its tool, or its route, as writing", async () => {
+    const real = await service(() => ({ body: {} }));
+    const tools = [{ name: "logout", kind: "http", request: `GET ${real.url}/logout`, readOnly: false }];
+    for (const files of [
+      { "defs.json": tools, "talk.json": { scenario: "Talk", tools: "defs.json" } },
+      { "talk.json": { scenario: "Talk", tools } },
+      { "imported-tools.json": tools },
+    ]) {
+      const { ask } = await started(files);
+      const statusOf = async (tool, path) =>
+        (await ask("real-response", { tool, args: "{}", request: `GET ${real.url}${path}` })).status;
+      expect([
+        await statusOf("logout", "/out"),
+        await statusOf("other", "/logout"),
+        await statusOf("other", "/see"),
+      ]).toEqual([403, 403, 200]);
+    }
+    expect(real.requests.map(({ url }) => url)).toEqual(["/see", "/see", "/see"]);
+  });
+
   test("credentials go from wherever an answer repeats them, ordinary headers stay, and the command says so", async () => {
     const [token, session, password] = ["T0k3n9f8e7d6c5b4a", "S3ss10n5b4a39281706", "pa55-w0rd-of-ada"];
     const body = {

@@ -13,16 +13,19 @@ import type { ToolmockEditorElement } from "../base/elements.js";
 import type { EditorHost } from "../base/host.js";
 import { baseStyles, define } from "../ui/index.js";
 import type { CodeBox } from "./controls/code.js";
+import { tablePane } from "./records/table-pane.js";
 import { banners, header } from "./set/header.js";
 import { jsonView } from "./set/json-view.js";
 import { NO_TOOLS, readAgentTools } from "./state/agent-tools.js";
 import { isError } from "./state/findings.js";
 import { focusAt, guardFocus } from "./state/focus.js";
+import { lockFields } from "./state/lock.js";
 import type { TriedCall } from "./state/trial.js";
 import { Workspace } from "./state/workspace.js";
 import { caseStyles } from "./styles/cases.js";
 import { layoutStyles } from "./styles/layout.js";
 import { partStyles } from "./styles/parts.js";
+import { recordStyles } from "./styles/records.js";
 import { responseStyles } from "./styles/response.js";
 import { toolList } from "./tools/list.js";
 import { toolPane } from "./tools/pane.js";
@@ -31,7 +34,14 @@ import { tryPanel } from "./try/panel.js";
 const INPUTS = ["value", "tools", "host", "call"] as const;
 
 export class ToolmockEditor extends LitElement implements ToolmockEditorElement {
-  static override styles: CSSResultGroup = [baseStyles, layoutStyles, partStyles, caseStyles, responseStyles];
+  static override styles: CSSResultGroup = [
+    baseStyles,
+    layoutStyles,
+    partStyles,
+    caseStyles,
+    responseStyles,
+    recordStyles,
+  ];
 
   /** Until the element is defined, and on a server, a framework can only write attributes. */
   static override get observedAttributes(): string[] {
@@ -40,6 +50,11 @@ export class ToolmockEditor extends LitElement implements ToolmockEditorElement 
 
   declare addEventListener: ToolmockEditorElement["addEventListener"];
   declare removeEventListener: ToolmockEditorElement["removeEventListener"];
+
+  static override properties = { lock: { attribute: false } };
+
+  /** Why the set cannot be changed, if it cannot. Only the library sets it, and it is not public. */
+  declare lock: string | undefined;
 
   #workspace = this.#open("");
   #tools: unknown;
@@ -81,7 +96,7 @@ export class ToolmockEditor extends LitElement implements ToolmockEditorElement 
     previous.dropDialog();
     previous.release();
     this.#workspace = this.#open(text ?? "");
-    this.#workspace.view = { ...this.#workspace.view, tool: previous.view.tool };
+    this.#workspace.view = { ...this.#workspace.view, tool: previous.view.tool, table: previous.view.table };
     this.#workspace.trial.isShown = previous.trial.isShown;
     this.#lastCall = undefined;
     if (this.#givenCall) this.call = this.#givenCall;
@@ -153,9 +168,11 @@ export class ToolmockEditor extends LitElement implements ToolmockEditorElement 
     const workspace = this.#workspace;
     workspace.agentTools = this.#agentTools;
     workspace.host = this.#host ?? {};
+    workspace.readOnly = this.lock;
     workspace.findings.startRender();
     const keepFocus = guardFocus(root);
     super.update(changed);
+    if (this.lock !== undefined) lockFields(root);
     const at = workspace.pendingFocus;
     workspace.pendingFocus = this.#givenCall = undefined;
     if (at?.startsWith("#line:")) {
@@ -171,10 +188,15 @@ export class ToolmockEditor extends LitElement implements ToolmockEditorElement 
     const panes = workspace.showsJson
       ? jsonView(workspace)
       : html`<div class="panes ${workspace.trial.isShown ? "trying" : ""}">
-          ${toolList(workspace)}${toolPane(workspace)}${workspace.trial.isShown ? tryPanel(workspace) : nothing}
+          ${toolList(workspace)}${workspace.table ? tablePane(workspace, workspace.table) : toolPane(workspace)}${workspace.trial.isShown ? tryPanel(workspace) : nothing}
         </div>`;
     // A click on blank space focuses the frame, so that the shortcuts still reach it.
-    return html`<div class="frame" tabindex="-1" @keydown=${this.#undoByKey}>
+    return html`<div
+      class="frame"
+      ?data-locked=${this.lock !== undefined}
+      tabindex="-1"
+      @keydown=${this.#undoByKey}
+    >
       ${top}<slot name="notice"></slot
       >${banners(workspace, this.#agentTools.faults.join(" "))}${keyed(workspace, panes)}
       ${keyed(workspace.dialog, workspace.dialog?.render())}

@@ -18,7 +18,7 @@ export interface Frame {
 function actions(library: LibraryState, draft: Draft): unknown {
   const { base, kind, status } = draft;
   const isSaved = status === "saved";
-  const words = isSaved ? "Saved" : status === "saving" ? "Saving…" : "Save";
+  const words = draft.readOnly ? "Read-only" : isSaved ? "Saved" : status === "saving" ? "Saving…" : "Save";
   const duplicate: MenuItem[] = base
     ? [{ label: "Duplicate", icon: "copy", run: () => void duplicateOpen(library, base.path) }]
     : [];
@@ -31,11 +31,11 @@ function actions(library: LibraryState, draft: Draft): unknown {
           )
         : nothing
     }
-    ${menu({ label: `More for this ${kind}`, items: [...duplicate, ...exportItems(library, kind, () => draft)] })}
+    ${menu({ label: `More for this ${kind}`, items: [...duplicate, ...exportItems(library, kind, () => (base?.readOnly ? base : { path: draft.path, text: draft.text }))] })}
     ${button(words, () => void save(library, draft), {
       look: isSaved ? "save" : "save primary",
-      disabled: isSaved,
-      ...(isSaved && { icon: "check" }),
+      disabled: isSaved || draft.readOnly !== undefined,
+      ...(isSaved && { icon: draft.readOnly ? "lock" : "check" }),
     })} <span class="visually-hidden" aria-live="polite">${words === "Save" ? "" : words}</span>`;
 }
 
@@ -54,6 +54,10 @@ function notice(library: LibraryState, draft: Draft): unknown {
       `This ${kind} was ${status} elsewhere since you opened it.`,
       status === "changed" ? again : nothing,
     );
+  }
+  if (base && draft.readOnly) {
+    const copy = button("Edit a JSON copy", () => void duplicateOpen(library, base.path), { look: "small" });
+    return banner("accent", draft.readOnly, copy);
   }
   if (ownSet)
     return banner(

@@ -6,6 +6,7 @@ import type { ToolmockLibraryElement } from "../base/elements.js";
 import type { EditorChangeEvent, EditorHost } from "../base/host.js";
 import { memoizeLast } from "../base/memoize.js";
 import { focusAt, guardFocus } from "../editor/state/focus.js";
+import { lockFields } from "../editor/state/lock.js";
 import { baseStyles, define } from "../ui/index.js";
 import { goBack, save } from "./actions/save.js";
 import { checker } from "./conversation/findings.js";
@@ -98,6 +99,8 @@ export class ToolmockLibrary extends LitElement implements ToolmockLibraryElemen
     if (before.draft !== draft) this.dispatchEvent(new Event("navigate"));
     const conversation =
       draft?.kind === "conversation" ? this.#conversationOf(library, draft).conversation : undefined;
+    const screen = this.shadowRoot?.querySelector(".conversation");
+    if (screen && draft?.readOnly) lockFields(screen);
     if (conversation?.pendingFocus !== undefined) {
       focusAt(this.shadowRoot as ShadowRoot, conversation.pendingFocus);
       conversation.pendingFocus = undefined;
@@ -125,6 +128,7 @@ export class ToolmockLibrary extends LitElement implements ToolmockLibraryElemen
       .value=${draft.ownSet?.text ?? draft.text}
       .tools=${this.state?.agentTools.source}
       .host=${this.host}
+      .lock=${draft.readOnly}
       .call=${guard([draft.call], () => draft.call)}
       @change=${take}
     >

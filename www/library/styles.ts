@@ -100,7 +100,11 @@ export const libraryStyles = css`
     cursor: default;
   }
   .banner {
+    flex-wrap: wrap;
     align-items: center;
+  }
+  .banner > .grow {
+    flex-basis: 220px;
   }
   .banner > .icon {
     margin: 0;

@@ -1,8 +1,10 @@
 // What the playground holds on a first visit: an agent that books night trains.
 
-import type { MockSet, Scenario } from "toolmock";
+import type { MockSetInput, Scenario } from "toolmock";
 
 const text = (description: string) => ({ type: "string", description });
+
+const booking = { type: "object", required: ["id"], properties: { id: text("A booking's number.") } };
 
 const tools = [
   {
@@ -16,8 +18,6 @@ const tools = [
       properties: {
         from: text("The city of departure."),
         to: text("The city of arrival."),
-        travellers: { type: "integer", minimum: 1 },
-        berth: { type: "string", enum: ["seat", "couchette", "sleeper"] },
       },
     },
     outputSchema: {
@@ -27,7 +27,7 @@ const tools = [
           type: "array",
           items: {
             type: "object",
-            properties: { train: { type: "string" }, departs: { type: "string" }, euros: { type: "number" } },
+            properties: { id: { type: "string" }, departs: { type: "string" }, euros: { type: "number" } },
           },
         },
       },
@@ -41,9 +41,29 @@ const tools = [
     readOnly: false,
     inputSchema: {
       type: "object",
-      required: ["train"],
-      properties: { train: text("A number from find_trains."), travellers: { type: "integer", minimum: 1 } },
+      required: ["train", "name"],
+      properties: {
+        train: text("A number from find_trains."),
+        name: text("Whom the booking is for."),
+        travellers: { type: "integer", minimum: 1 },
+      },
     },
+  },
+  {
+    name: "get_booking",
+    description: "Looks up a booking.",
+    kind: "http",
+    request: "GET https://rail.example/v1/bookings/{id}",
+    readOnly: true,
+    inputSchema: booking,
+  },
+  {
+    name: "cancel_booking",
+    description: "Cancels a booking, and refunds it.",
+    kind: "http",
+    request: "POST https://rail.example/v1/bookings/{id}/cancel",
+    readOnly: false,
+    inputSchema: booking,
   },
   {
     name: "train_status",
@@ -55,49 +75,81 @@ const tools = [
   },
 ];
 
-const usual: MockSet = {
+const NO_BOOKING = { status: 404, text: "No booking {{id}}." };
+
+const usual: MockSetInput = {
   version: 1,
   name: "Night trains",
-  description: "An example. Change the call in Try it and see what answers.",
-  tools: {
-    find_trains: {
-      cases: [
-        {
-          label: "Vienna to Venice, small party",
-          when: [
-            { arg: "from", op: "isOneOf", value: ["Vienna", "Wien"] },
-            { arg: "to", op: "is", value: "Venice" },
-            { arg: "travellers", op: "between", value: [1, 4] },
-          ],
-          respond: { json: { trains: [{ train: "N466", departs: "21:39", euros: 89 }] } },
-        },
-        {
-          label: "Too many for one compartment",
-          when: [{ arg: "travellers", op: "gt", value: 4 }],
-          respond: { text: "Groups of five or more must book by phone.", isError: true },
-        },
+  description: "An example. Press Send this call in Try it, then read the new booking back.",
+  records: {
+    trains: {
+      rows: [
+        { id: "N466", from: "Vienna", to: "Venice", departs: "21:39", euros: 89 },
+        { id: "N490", from: "Vienna", to: "Hamburg", departs: "20:10", euros: 119 },
+        { id: "N295", from: "Munich", to: "Rome", departs: "20:09", euros: 104 },
       ],
-      otherwise: { json: { trains: [] } },
     },
+    bookings: { rows: [{ id: "B1", train: "N490", name: "Kim", travellers: 1, status: "booked" }] },
+  },
+  tools: {
     book_berth: {
       kind: "http",
       request: "POST https://rail.example/v1/bookings",
       cases: [
         {
-          label: "Busy once, then booked",
-          when: [{ arg: "train", op: "is", value: "N466" }],
-          respond: [
-            { status: 429, text: "Too many requests. Try again." },
-            { status: 201, json: { booking: "B-2041", train: "N466" } },
-          ],
+          label: "Too many for one compartment",
+          when: { travellers: { gt: 4 } },
+          respond: { status: 422, text: "Groups of five or more must book by phone." },
+        },
+        {
+          label: "Booked",
+          find: { from: "trains", key: "{{train}}" },
+          create: { in: "bookings", key: "B{{$n}}", row: { "...": "{{$args}}", status: "booked" } },
+          respond: { status: 201, json: "{{$created}}" },
         },
       ],
       otherwise: { status: 404, text: "No such train." },
     },
+    get_booking: {
+      kind: "http",
+      request: "GET https://rail.example/v1/bookings/{id}",
+      cases: [
+        { label: "Found", find: { from: "bookings", key: "{{id}}" }, respond: { json: "{{$record}}" } },
+      ],
+      otherwise: NO_BOOKING,
+    },
+    cancel_booking: {
+      kind: "http",
+      request: "POST https://rail.example/v1/bookings/{id}/cancel",
+      cases: [
+        {
+          label: "Cancelled",
+          find: { from: "bookings", key: "{{id}}", where: { status: "booked" } },
+          update: { status: "cancelled" },
+          respond: { json: "{{$record}}" },
+        },
+        {
+          label: "Cancelled before",
+          find: { from: "bookings", key: "{{id}}" },
+          respond: { status: 409, text: "{{id}} is already {{$record.status}}." },
+        },
+      ],
+      otherwise: NO_BOOKING,
+    },
+    find_trains: {
+      cases: [
+        {
+          label: "On this route",
+          list: { from: "trains", where: { from: "{{from}}", to: "{{to}}" }, sort: "departs" },
+          respond: { json: { trains: "{{$records}}" } },
+        },
+      ],
+      otherwise: { text: "Name both cities.", isError: true },
+    },
   },
 };
 
-const storm: MockSet = {
+const storm: MockSetInput = {
   version: 1,
   name: "Storm in the Alps",
   description: "Goes in front of the usual answers, and cancels the train to Venice.",
@@ -108,7 +160,7 @@ const storm: MockSet = {
       cases: [
         {
           label: "Cancelled",
-          when: [{ arg: "train", op: "is", value: "N466" }],
+          when: { train: "N466" },
           respond: { json: { status: "cancelled", reason: "Storm damage near Villach" } },
         },
       ],
@@ -136,7 +188,7 @@ export const EXAMPLE = {
   path: "night-trains.json",
   text: file(usual),
   tools: file(tools),
-  call: { tool: "find_trains", args: '{\n  "from": "wien",\n  "to": "Venice",\n  "travellers": 2\n}' },
+  call: { tool: "book_berth", args: '{ "train": "N466", "name": "Ada", "travellers": 2 }' },
   files: {
     "night-trains.json": file(usual),
     "storm-in-the-alps.json": file(storm),

@@ -86,14 +86,17 @@ async function edit(operands: string[], flags: Flags): Promise<void> {
   try {
     const listed = await mcp?.reach();
     const toolsText = givenTools ?? (listed && JSON.stringify({ tools: listed.tools }));
-    const real = new RealServices({
-      toolsText,
-      baseUrl: flags.baseUrl,
-      headers,
-      model,
-      mcp,
-      redaction,
-    });
+    const real = new RealServices(
+      {
+        toolsText,
+        baseUrl: flags.baseUrl,
+        headers,
+        model,
+        mcp,
+        redaction,
+      },
+      folder,
+    );
     const server = await serveEditor(folder, real, flags.port);
     if (flags.open) openBrowser(server.url);
     printNote(`Editing ${folder.root}. Press Ctrl+C to stop.`);

@@ -40,8 +40,14 @@ export function isToolsFile(text: string): boolean {
   }
 }
 
+/** Whether it is about a table, a row or a clock that the set lacks, and that another set or a test may give. */
+export function isLeftToOthers({ code }: Diagnostic): boolean {
+  return ["unknown-table", "unknown-key", "missing-clock"].includes(code);
+}
+
+/** What stops the set from loading, whatever it is loaded with. */
 export function setErrors(set: string | Uint8Array): Diagnostic[] {
-  return errorsOf(() => Engine.load(set).free());
+  return errorsOf(() => Engine.load(set).free()).filter((error) => !isLeftToOthers(error));
 }
 
 /** The errors of a scenario's own fields. The sets that it lists are not loaded. */

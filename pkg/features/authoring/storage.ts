@@ -9,6 +9,8 @@ export interface StoredFile {
   updated: number;
   /** Why the file cannot be read. It is listed with this message, and left alone. */
   error?: string | undefined;
+  /** For a file that is shown but never changed: why, and the file as it is stored. `text` is then its content as JSON. */
+  readOnly?: { reason: string; source: string } | undefined;
 }
 
 /**

@@ -19,10 +19,19 @@ export function isMockFile(text: string): boolean {
   if (typeof fields.$schema === "string" && OUR_SCHEMA.test(fields.$schema)) return true;
   if (isScenario(text)) return typeof fields.scenario === "string" || Array.isArray(fields.sets);
   // A fixture such as {"name": "Alice"} also loads, as a set with no tools.
-  if (("tools" in fields || fields.version === 1) && setErrors(text).length === 0) return true;
+  if (("tools" in fields || "records" in fields || fields.version === 1) && setErrors(text).length === 0)
+    return true;
   const hasTools = membersOf(fields.tools) === fields.tools;
   const hasCases = /"(cases|otherwise)"\s*:/.test(text);
   return "name" in fields ? hasTools || hasCases : hasTools && hasCases;
+}
+
+/** A first look, which spares parsing a project's other YAML. It also tells a broken set from those. */
+export function mayBeMockYaml(source: string): boolean {
+  const hasField = (name: string): boolean => new RegExp(`^\\uFEFF?["']?(${name})["']? *:`, "m").test(source);
+  return (
+    hasField("scenario") || (hasField("tools|records") && /\b(cases|otherwise|rows)["']? *:/.test(source))
+  );
 }
 
 /** The paths that a scenario names, as written. */

@@ -4,6 +4,8 @@ import { createHash } from "node:crypto";
 import { lstatSync, mkdirSync, readdirSync, realpathSync, rmSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { ToolmockError } from "../../base/errors.js";
+import { formatJson } from "../../engine/json-editing.js";
+import { MockSetError } from "../../engine/mock-set-error.js";
 import { limits } from "../../engine/rules.js";
 import {
   decodeFile,
@@ -15,12 +17,16 @@ import {
 } from "../../features/authoring/files.js";
 import type { LibraryStorage, StoredFile } from "../../features/authoring/storage.js";
 import { writeAtomically, writeError } from "../atomic-write.js";
+import { placeInFile } from "../diagnostics.js";
 import { readFile, systemReason } from "../read-file.js";
 import { isYamlFile, yamlAsJson } from "../yaml/index.js";
-import { isForeignName, isMockFile, isSkipped, referencesIn } from "./file-kinds.js";
+import { isForeignName, isMockFile, isSkipped, mayBeMockYaml, referencesIn } from "./file-kinds.js";
 
 /** On Windows these separate folders, drives and streams. Elsewhere a file's name may hold them. */
 const NOT_IN_A_NAME = process.platform === "win32" ? /[\\:\0]/ : /\0/;
+
+const YAML_IS_READ_ONLY =
+  "This is a YAML file, and saving it from here would lose its comments and layout. Change it in a text editor.";
 
 const refused = (message: string) => new ToolmockError("refused", message);
 
@@ -39,9 +45,13 @@ export class Folder implements LibraryStorage {
 
   /** Sets and scenarios, and the tool definitions that were imported or that a scenario names. */
   async list(): Promise<StoredFile[]> {
-    const paths = this.#walk("");
-    const files = paths.flatMap((path) => (isYamlFile(path) ? [] : (this.#read(path) ?? [])));
-    const mocks = new Set(files.filter(({ text }) => isMockFile(text)));
+    const all = this.#walk("").flatMap((path) => this.#read(path) ?? []);
+    const [yaml, files] = [
+      all.filter(({ path }) => isYamlFile(path)),
+      all.filter(({ path }) => !isYamlFile(path)),
+    ];
+    const likely = yaml.filter(({ text }) => mayBeMockYaml(text)).map((file) => fromYaml(file, "mocks"));
+    const mocks = [...files, ...likely].filter(({ text }) => isMockFile(text));
     const named = { sets: new Set<string>(), tools: new Set([IMPORTED_TOOLS]) };
     for (const { path, text } of mocks) {
       const references = referencesIn(text);
@@ -50,10 +60,14 @@ export class Folder implements LibraryStorage {
     }
     const isNamed = ({ path, text }: StoredFile): boolean =>
       (named.tools.has(path) && isToolsFile(text)) || (named.sets.has(path) && fileErrors(text).length === 0);
-    const inYaml = paths.filter((path) => isYamlFile(path) && named.tools.has(path));
+    const listed = new Set(mocks.map(({ path }) => path));
+    const namedYaml = yaml
+      .filter(({ path }) => !listed.has(path) && (named.tools.has(path) || named.sets.has(path)))
+      .map((file) => fromYaml(file, named.tools.has(file.path) ? "tools" : "mocks"));
     return [
-      ...files.filter((file) => mocks.has(file) || isNamed(file)),
-      ...inYaml.flatMap((path) => this.#readYaml(path) ?? []),
+      ...files.filter((file) => listed.has(file.path) || isNamed(file)),
+      ...likely.filter(({ path }) => listed.has(path)),
+      ...namedYaml,
     ];
   }
 
@@ -119,17 +133,6 @@ export class Folder implements LibraryStorage {
     }
   }
 
-  /** Tool definitions in YAML, with their text as JSON. The page cannot write such a file. */
-  #readYaml(path: string): StoredFile | undefined {
-    const file = this.#read(path);
-    if (!file || file.error) return file;
-    try {
-      return { ...file, ...decodeFile(yamlAsJson(new TextEncoder().encode(file.text), path, false).bytes) };
-    } catch (error) {
-      return { ...file, text: "", error: (error as Error).message };
-    }
-  }
-
   /** The file for a path from the page, which is not trusted. */
   #locate(path: string): string {
     const segments = path.split("/");
@@ -144,6 +147,27 @@ export class Folder implements LibraryStorage {
       if (!lstatSync(place, { throwIfNoEntry: false })?.isSymbolicLink()) return place;
       throw refused(`${path} leads through a symbolic link, which toolmock edit does not follow.`);
     }, this.root);
+  }
+}
+
+/** A YAML file with its content as JSON. The page cannot write it. Its errors are placed in the YAML. */
+function fromYaml(file: StoredFile, holds: "mocks" | "tools"): StoredFile {
+  if (file.error) return file;
+  const readOnly = { reason: YAML_IS_READ_ONLY, source: file.text };
+  try {
+    const { bytes, origin } = yamlAsJson(new TextEncoder().encode(file.text), file.path, holds === "mocks");
+    const { text } = decodeFile(bytes);
+    const errors =
+      holds === "mocks" ? fileErrors(text).map((each) => describeError(placeInFile(each, origin))) : [];
+    return {
+      ...file,
+      text: formatJson(text),
+      readOnly,
+      ...(errors.length > 0 && { error: errors.join(" ") }),
+    };
+  } catch (error) {
+    if (!(error instanceof MockSetError)) throw error;
+    return { ...file, text: "", readOnly, error: error.diagnostics.map(describeError).join(" ") };
   }
 }
 

@@ -5,14 +5,16 @@ import { ToolmockError } from "../../base/errors.js";
 import { readToolDefinitions } from "../../engine/definitions.js";
 import type { MockResponse, ToolDefinition } from "../../engine/generated/types.js";
 import { mayWrite, splitRoute } from "../../engine/rules.js";
+import { fileErrors, isScenario, isToolsFile, roughFields } from "../../features/authoring/files.js";
 import { type RealAnswer, withoutCredentials } from "../../features/authoring/real-answer.js";
+import type { LibraryStorage } from "../../features/authoring/storage.js";
 import { scriptedMcpResult } from "../../features/real/mcp-result.js";
 import { askModel, type ModelEndpoint } from "../../features/real/model.js";
 import { readOnlyGet } from "../../features/real/read-only-get.js";
 import { bodyText } from "../../features/recording/clean.js";
 import { printRedaction } from "../../features/recording/options.js";
 import type { RedactOptions } from "../../redact/redactor.js";
-import { type Session, sessionOf } from "../../session/session.js";
+import { sessionOf } from "../../session/session.js";
 import type { McpSource } from "./mcp-source.js";
 
 export interface ServiceSettings {
@@ -41,13 +43,12 @@ export class RealServices {
   readonly baseUrl: string | undefined;
   readonly #settings: ServiceSettings;
   readonly #definitions: ToolDefinition[];
-  /** Tells the gate which routes belong to tools that may write. */
-  readonly #session: Session;
+  readonly #folder: LibraryStorage;
 
-  constructor(settings: ServiceSettings) {
+  constructor(settings: ServiceSettings, folder: LibraryStorage) {
+    this.#folder = folder;
     this.#settings = settings;
     this.#definitions = settings.toolsText === undefined ? [] : readToolDefinitions(settings.toolsText);
-    this.#session = sessionOf(createMocks([], { tools: settings.toolsText }));
     this.toolsText = settings.toolsText;
     this.baseUrl = settings.baseUrl;
     this.canSuggest = settings.model !== undefined;
@@ -83,6 +84,22 @@ export class RealServices {
     return answer;
   }
 
+  /** The tools that a file of the folder says may write. Such a file can only forbid a call, never allow one. */
+  async #writersInFolder(): Promise<ToolDefinition[]> {
+    const texts = (await this.#folder.list()).map(({ text }) =>
+      isScenario(text)
+        ? JSON.stringify(roughFields(text)?.tools ?? null)
+        : fileErrors(text).length > 0
+          ? text
+          : "",
+    );
+    const writers = texts
+      .filter(isToolsFile)
+      .flatMap((text) => readToolDefinitions(text))
+      .filter(({ readOnly }) => !readOnly);
+    return writers.filter(({ name }) => !this.#definitions.some((given) => given.name === name));
+  }
+
   /** A tool's definition overrules what the page says of it. */
   async #get({ tool, args, request }: AskedCall, signal: AbortSignal): Promise<MockResponse> {
     const { baseUrl, headers } = this.#settings;
@@ -95,13 +112,21 @@ export class RealServices {
       throw refused(`${route} names no host. Start toolmock edit with --base-url.`);
     // A set is only a file, and could name any host.
     const isTrusted = baseUrl !== undefined || definition?.request !== undefined;
+    const writers = await this.#writersInFolder();
+    if (writers.some(({ name }) => name === tool)) throw notReadOnly(tool);
+    // The gate needs only the routes, and which of them belong to tools that may write.
+    const routes = [...writers, ...this.#definitions].map(
+      ({ name, kind, request: own, otherRequests, readOnly }) =>
+        [name, { name, kind, request: own, otherRequests, readOnly }] as const,
+    );
+    const mocks = createMocks([], routes.length > 0 ? { tools: [...new Map(routes).values()] } : {});
     return readOnlyGet(tool, route, args, {
       baseUrl,
       headers: isTrusted ? headers : {},
-      session: this.#session,
+      session: sessionOf(mocks),
       inputSchema: definition?.inputSchema,
       signal,
-    });
+    }).finally(() => mocks.dispose());
   }
 
   async #sample(call: AskedCall, signal: AbortSignal): Promise<MockResponse> {

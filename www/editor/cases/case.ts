@@ -1,18 +1,22 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { CaseTrace, Check } from "toolmock";
 import { icon, menu } from "../../ui/index.js";
+import { checkOf, type Clause, clausesOf } from "../conditions/clauses.js";
+import { clauseWords } from "../conditions/words.js";
 import { captioned, textField } from "../controls/fields.js";
 import { otherFields } from "../controls/json-field.js";
 import { badge, notes, notesFor, problemBadge } from "../controls/notes.js";
+import { recordsSection } from "../records/case-section.js";
+import { RECORD_FIELDS, usesRecords } from "../records/uses.js";
 import type { Place } from "../state/place.js";
 import type { ToolFacts } from "../state/tool-facts.js";
 import type { Workspace } from "../state/workspace.js";
 import { checkChip, checkNote } from "../try/checks.js";
 import { advanced, ADVANCED_FIELDS } from "./advanced.js";
-import { conditions } from "./condition.js";
 import { startDrag } from "./reorder.js";
 import { caseResponse } from "./sequence.js";
-import { advancedWords, caseTitle, conditionWords, rawWords, responseWords, shortened } from "./summary.js";
+import { advancedWords, caseTitle, rawWords, recordWords, responseWords, shortened } from "./summary.js";
+import { whenSection } from "./when.js";
 
 /** A recording can have thousands of cases. Only this many are on screen at once. */
 export const PAGE = 50;
@@ -84,22 +88,38 @@ function verdictBadge(trace: CaseState["trace"]): unknown {
   return badge("plain", trace.holds ? "Fits, but comes later" : "No match");
 }
 
+/** The checks that no condition or part of the records has a place for. */
+function otherChecks(checks: readonly Check[]): TemplateResult[] {
+  return checks
+    .filter(({ kind }) => !["when", "where", "records"].includes(kind))
+    .map((check) => checkNote(check));
+}
+
 function summary(mockCase: Place, checks: readonly Check[]): TemplateResult {
-  const written = mockCase.get("when");
-  const when = written.kind === "object" ? [written] : written.items;
+  const when = mockCase.get("when");
+  const clauses = clausesOf(when, "arg");
   const raw = rawWords(mockCase);
-  const chip = (condition: Place, index: number): TemplateResult => {
-    const [arg, comparison, value] = conditionWords(condition);
-    const words = html`<b>${shortened(arg, 60) || "…"}</b> ${comparison} <b>${shortened(value, 60)}</b>`;
-    return checkChip(words, checks[index]?.kind === "when" ? checks[index] : undefined);
+  const ofWhen = checks.filter(({ kind }) => kind === "when");
+  const chip = (clause: Clause): TemplateResult => {
+    const [arg, comparison, value] = clauseWords(clause);
+    const words = html`<b>${shortened(arg, 60)}</b> ${comparison}
+      <b>${shortened(value, "parts" in clause ? 160 : 60)}</b>`;
+    return checkChip(words, checkOf(clause, when, ofWhen));
   };
-  const isFree = when.length === 0 && !mockCase.get("raw").exists && !mockCase.get("whenState").exists;
+  const recordChip = ([field, words]: [string, string]): TemplateResult =>
+    checkChip(
+      words,
+      checks.find(({ kind, op }) => kind === "records" && op === field),
+    );
+  const isFree = clauses.length === 0 && !mockCase.get("raw").exists && !mockCase.get("whenState").exists;
   return html`<div class="case-summary">
     <div class="chips">
-      ${isFree ? checkChip("Every call") : when.map(chip)}
+      ${isFree && !usesRecords(mockCase) ? checkChip("Every call") : clauses.map(chip)}
+      ${recordWords(mockCase).map(recordChip)}
       ${advancedWords(mockCase).map((words) => checkChip(words === "raw match" ? (raw ?? words) : words))}
     </div>
-    ${checks.filter(({ kind }) => kind !== "when").map(checkNote)}
+    ${checks.filter(({ kind, holds }) => kind === "records" && !holds).map((check) => checkNote(check))}
+    ${otherChecks(checks)}
     <p class="muted mono clip">→ ${responseWords(mockCase.get("respond"))}</p>
   </div>`;
 }
@@ -123,10 +143,10 @@ function body(
     recorded.get("at").typed,
   ];
   const sections = html`${captioned("Label", labelField)} ${notesFor(workspace, label)}
-  ${conditions(workspace, tool, mockCase, checks)}
-  ${checks.filter(({ kind }) => kind !== "when").map(checkNote)} ${caseResponse(workspace, tool, mockCase)}
+  ${whenSection(workspace, tool, mockCase, checks)} ${otherChecks(checks)}
+  ${recordsSection(workspace, tool, mockCase, checks)} ${caseResponse(workspace, tool, mockCase)}
   ${recorded.exists ? html`<p class="muted small">Recorded ${origin.filter(Boolean).join(", ")}</p>` : nothing}
-  ${otherFields(workspace, mockCase, ["label", "when", "respond", "recorded", "meta", ...ADVANCED_FIELDS])}
+  ${otherFields(workspace, mockCase, ["label", "when", "respond", "recorded", "meta", ...RECORD_FIELDS, ...ADVANCED_FIELDS])}
   ${advanced(workspace, mockCase)}`;
   return html`<div class="case-body">${notesFor(workspace, mockCase)}${sections}</div>`;
 }

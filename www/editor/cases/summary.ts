@@ -1,6 +1,7 @@
 import { plural } from "../../../pkg/entries/authoring.js";
+import { clausesOf } from "../conditions/clauses.js";
+import { clauseText } from "../conditions/words.js";
 import type { Place } from "../state/place.js";
-import { comparisonNamed, COMPARISONS } from "./comparisons.js";
 
 export const FAULTS: Record<string, string> = {
   timeout: "Times out",
@@ -25,6 +26,9 @@ export const RESPONSE_FIELDS = [
   "template",
   "content",
   "rpcError",
+  "applied",
+  "structured",
+  "mcp",
 ];
 
 export function shortened(text: string, most: number): string {
@@ -33,14 +37,6 @@ export function shortened(text: string, most: number): string {
 
 export function caseTitle(label: string | undefined): string {
   return label?.trim() || "Untitled case";
-}
-
-/** Whether a row of argument, comparison and value can show it. Any other condition is shown as JSON. */
-export function isPlainCondition(condition: Place): boolean {
-  const { kind, members } = condition;
-  return (
-    kind === "object" && (members.length === 0 || condition.get("arg").exists || condition.get("op").exists)
-  );
 }
 
 /** What a raw match compares the arguments with, as a clause. */
@@ -53,15 +49,22 @@ export function rawWords(mockCase: Place): string | undefined {
   return subset.isContainer ? `arguments include ${shortened(subset.typed, 120)}` : undefined;
 }
 
-/** A condition in three parts: "days", "is between", "1 and 14". */
-export function conditionWords(condition: Place): [arg: string, comparison: string, value: string] {
-  if (!isPlainCondition(condition)) return [condition.typed, "", ""];
-  const [op, value] = [condition.get("op").typed, condition.get("value")];
-  const name = comparisonNamed(op);
-  const joint = name === "between" ? " and " : name === "isOneOf" ? ", " : undefined;
-  const shown =
-    joint && value.kind === "array" ? value.items.map(({ typed }) => typed).join(joint) : value.typed;
-  return [condition.get("arg").typed, name ? COMPARISONS[name].words : op, shown];
+/** What a case does with records, by the field that says so. */
+export function recordWords(mockCase: Place): [field: string, words: string][] {
+  const [find, list, create] = [mockCase.get("find"), mockCase.get("list"), mockCase.get("create")];
+  const filter = (lookUp: Place): string => {
+    const words = clausesOf(lookUp.get("where"), "field").map(clauseText).join(" and ");
+    return words && ` where ${shortened(words, 100)}`;
+  };
+  const updated = mockCase.get("update").members.map(({ key }) => (key === "..." ? "its fields" : key));
+  const all: [string, string][] = [
+    ["find", `finds ${find.get("key").typed || "a row"} in ${find.get("from").typed}${filter(find)}`],
+    ["list", `lists ${list.get("from").typed}${filter(list)}`],
+    ["create", `creates a row in ${create.get("in").typed}`],
+    ["update", `updates ${shortened(updated.join(", "), 60) || "nothing"}`],
+    ["delete", "deletes it"],
+  ];
+  return all.filter(([field]) => !["", "false"].includes(mockCase.get(field).source));
 }
 
 /** What a case needs apart from its conditions, and what else it does. */

@@ -36,6 +36,7 @@ const faults = StateField.define<DecorationSet>({
 // Typing over coloured text, Chromium carries the colour on in a style attribute, which a strict policy refuses.
 const typeOverSelection = EditorView.domEventHandlers({
   beforeinput(event, view) {
+    if (view.state.readOnly) return true;
     // The view can hear of a new selection after the key, so the browser is asked. Only Chromium has this method.
     const selection = (view.root as Partial<Document>).getSelection?.();
     const range = selection?.rangeCount ? selection.getRangeAt(0) : undefined;
@@ -88,6 +89,7 @@ export class CodeBox extends LitElement {
     invalid: { type: Boolean },
     numbered: { type: Boolean },
     scratch: { type: Boolean },
+    readonly: { type: Boolean },
   };
 
   static override styles = css`
@@ -120,6 +122,7 @@ export class CodeBox extends LitElement {
   declare numbered: boolean;
   /** Its text is not part of the set, so it keeps an undo history of its own. */
   declare scratch: boolean;
+  declare readonly: boolean;
 
   #view: EditorView | undefined;
   readonly #settings = new Compartment();
@@ -169,7 +172,7 @@ export class CodeBox extends LitElement {
   protected override updated(changed: PropertyValues): void {
     if (!this.isConnected) return;
     this.#view ??= this.#createView();
-    if (["label", "placeholder", "plain", "invalid"].some((name) => changed.has(name))) {
+    if (["label", "placeholder", "plain", "invalid", "readonly"].some((name) => changed.has(name))) {
       this.#view.dispatch({ effects: this.#settings.reconfigure(this.#currentSettings()) });
     }
     // The set lays JSON out its own way. What comes back after a keystroke must not replace what was typed.
@@ -203,6 +206,7 @@ export class CodeBox extends LitElement {
   #currentSettings(): Extension {
     return [
       this.plain ? [] : [json(), bracketMatching(), indentOnInput()],
+      EditorState.readOnly.of(Boolean(this.readonly)),
       this.placeholder ? placeholder(this.placeholder) : [],
       EditorView.contentAttributes.of({
         "aria-label": this.label,

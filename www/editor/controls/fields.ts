@@ -76,7 +76,13 @@ export function textField(target: Editable, place: Place, options: FieldOptions)
 let naming: { at: string; original: string; refused?: string | undefined } | undefined;
 
 /** A field for the name of `member`. While it shows a name that a sibling has, the member keeps its original one. */
-export function keyField(target: Editable, parent: Place, member: Place, label: string): TemplateResult {
+export function keyField(
+  target: Editable,
+  parent: Place,
+  member: Place,
+  label: string,
+  { placeholder, list }: Pick<FieldOptions, "placeholder" | "list"> = {},
+): TemplateResult {
   const at = `${parent.pointer}#key${parent.members.indexOf(member)}`;
   const input = (event: Event): void => {
     const field = event.target as HTMLInputElement;
@@ -96,6 +102,8 @@ export function keyField(target: Editable, parent: Place, member: Place, label: 
   };
   return html`<input
     class="key"
+    placeholder=${placeholder ?? nothing}
+    list=${list ?? nothing}
     aria-label=${label}
     autocomplete="off"
     spellcheck="false"
@@ -104,6 +112,11 @@ export function keyField(target: Editable, parent: Place, member: Place, label: 
     @input=${input}
     @blur=${leave}
   />`;
+}
+
+/** Suggestions for the fields whose `list` is `id`. */
+export function datalist(id: string, values: readonly string[]): TemplateResult {
+  return html`<datalist id=${id}>${values.map((value) => html`<option value=${value}></option>`)}</datalist>`;
 }
 
 export interface Choice {

@@ -11,6 +11,8 @@ interface JsonFieldOptions {
   placeholder: string;
   /** What goes when the field is emptied. */
   emptied?: Place;
+  /** It stands in a row of controls, with no caption. */
+  isBare?: boolean;
 }
 
 /** A list or object typed as JSON. Until it is one, it is kept in the set as a string, which the engine refuses. */
@@ -25,17 +27,17 @@ export function jsonField(workspace: Workspace, place: Place, options: JsonField
     workspace.edit(changesBetween(before ? readJsonAt(before, place.pointer) : place, value), { typing });
   };
   return html`<div class="field">
-    <span>${options.label}</span>
+    ${options.isBare ? nothing : html`<span>${options.label}</span>`}
     <toolmock-code
       class="short"
       label=${options.label}
       placeholder=${options.placeholder}
       data-at=${place.pointer}
       ?invalid=${workspace.findings.hasError(place)}
-      .value=${place.string ?? formatted(place.source)}
+      .value=${place.string ?? (options.isBare ? place.typed : formatted(place.source))}
       @edit=${edit}
     ></toolmock-code>
-    ${notesFor(workspace, place)}
+    ${options.isBare ? nothing : notesFor(workspace, place)}
   </div>`;
 }
 

@@ -17,8 +17,9 @@ export function toneOf(finding: Diagnostic): Tone {
   return isMistake(finding) ? "bad" : isProblem(finding) ? "warn" : "plain";
 }
 
-export function needsJsonView({ code }: Diagnostic): boolean {
-  return TEXT_FAULTS.includes(code);
+export function needsJsonView({ code, pointer }: Diagnostic): boolean {
+  // A row whose key is repeated is mended in the grid.
+  return TEXT_FAULTS.includes(code) && !/^\/records\/[^/]*\/rows\/\d+(\/|$)/.test(pointer);
 }
 
 /** The engine words a cause as a clause. */

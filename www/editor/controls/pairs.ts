@@ -1,5 +1,5 @@
 import { html, nothing, type TemplateResult } from "lit";
-import type { Place } from "../state/place.js";
+import type { Place, ValueType } from "../state/place.js";
 import type { Workspace } from "../state/workspace.js";
 import { addButton, iconButton } from "./buttons.js";
 import { keyField, textField } from "./fields.js";
@@ -14,13 +14,20 @@ export interface PairWords {
   stem: string;
   /** The values can only be text, so they have no choice of type. */
   isText?: boolean;
+  types?: readonly ValueType[];
+  /** The object stays when its last pair goes. */
+  staysEmpty?: boolean;
+  /** The ids of datalists, for the names and for the values. */
+  lists?: { paths: string; values: string };
+  /** Buttons that add a particular pair. */
+  offers?: unknown;
 }
 
-/** Names and values: a response's headers, or state. The object goes with its last pair. */
+/** Names and values: a response's headers, state, or the fields of a row. */
 export function pairs(
   workspace: Workspace,
   object: Place,
-  { noun, stem, isText }: PairWords,
+  { noun, stem, isText, types = SCALAR_TYPES, staysEmpty, lists, offers }: PairWords,
 ): TemplateResult {
   const { members } = object;
   const addAt = `${object.pointer}#add`;
@@ -30,7 +37,7 @@ export function pairs(
     });
   const row = (member: Place, index: number): TemplateResult => {
     const remove = (): void =>
-      workspace.edit([(members.length > 1 ? member : object).remove()], { focus: addAt });
+      workspace.edit([(members.length > 1 || staysEmpty ? member : object).remove()], { focus: addAt });
     const invalid = workspace.findings.hasError(member);
     const label = `Value of ${noun} ${index + 1}`;
     // A header that is sent several times has a list of values.
@@ -38,13 +45,13 @@ export function pairs(
       return jsonField(workspace, member, { label: `${member.key}, as JSON`, placeholder: "" });
     const { input, type, warning } = isText
       ? { input: textField(workspace, member, { label, placeholder: "Value", reading: "string", invalid }) }
-      : typedField(workspace, workspace, member, { label, types: SCALAR_TYPES });
+      : typedField(workspace, workspace, member, { label, types, list: lists?.values });
     return html`<div class="pair ${isText ? "" : "typed"}">
-        ${keyField(workspace, object, member, `Name of ${noun} ${index + 1}`)} ${input} ${type ?? nothing}
-        ${iconButton(`Remove ${noun} ${index + 1}`, "close", remove)}
+        ${keyField(workspace, object, member, `Name of ${noun} ${index + 1}`, { list: lists?.paths })}
+        ${input} ${type ?? nothing} ${iconButton(`Remove ${noun} ${index + 1}`, "close", remove)}
       </div>
       ${warning}${notesFor(workspace, member)}`;
   };
   return html`${members.map(row)}
-    <div>${addButton(`Add ${noun}`, add, { at: addAt })}</div>`;
+    <div class="row wrap adders">${offers}${addButton(`Add ${noun}`, add, { at: addAt })}</div>`;
 }

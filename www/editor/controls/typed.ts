@@ -18,6 +18,7 @@ const TYPES: Record<ValueType, { label: string; blank: string }> = {
 
 export const ALL_TYPES = Object.keys(TYPES) as ValueType[];
 export const SCALAR_TYPES: readonly ValueType[] = ["string", "number", "boolean", "null"];
+export const COLUMN_TYPES: readonly ValueType[] = ["string", "number", "boolean"];
 
 /** JSON for a new value of a JSON Schema type. */
 export function blankOfType(type: string): string {
@@ -31,6 +32,12 @@ export function converted(place: Place, type: ValueType): string | undefined {
   if (type === "string") return JSON.stringify(place.kind === "null" ? "" : place.typed);
   if (type === "number" && isJsonNumber(place.typed)) return place.typed;
   return type === "boolean" && /^(true|false)$/.test(place.typed) ? place.typed : undefined;
+}
+
+/** A cell in its column's new type. One that would lose something stays as it is, and is marked. */
+export function retyped(cell: Place, type: ValueType): string {
+  if (cell.kind === "null" || (cell.string === "" && type !== "string")) return "null";
+  return (!cell.isContainer && converted(cell, type)) || cell.source;
 }
 
 export function typeSelect(
@@ -56,6 +63,7 @@ export interface TypedInput {
   edits: (json: string) => JsonEdit[];
   multiline?: boolean | undefined;
   invalid?: boolean;
+  list?: string | undefined;
 }
 
 /** Whether the value is not of the type that its control has. Null stands for an empty field of any type. */
@@ -65,12 +73,12 @@ export function misfits(place: Place, type: ValueType): boolean {
 
 /** The control for a scalar of a given type, with no means to change that: a form's field, or a grid's cell. */
 export function typedInput(target: Editable, place: Place, options: TypedInput): TemplateResult {
-  const { label, type, edits, multiline } = options;
+  const { label, type, edits, multiline, list } = options;
   const isEmpty = !place.exists || place.kind === "null";
   if (type === "null") return html`<span class="muted null" data-at=${place.pointer}>null</span>`;
   if (type === "boolean" && !misfits(place, type)) {
     const words = html`<span class="visually-hidden">${label}:</span>
-      ${isEmpty ? "null" : place.isTrue ? "Yes" : "No"}`;
+      ${isEmpty ? place.source : place.isTrue ? "Yes" : "No"}`;
     return html`<div class="yes-no" data-at=${place.pointer}>
       ${checkbox(words, place.isTrue, (on) => target.edit(edits(String(on))))}
     </div>`;
@@ -78,7 +86,8 @@ export function typedInput(target: Editable, place: Place, options: TypedInput):
   return textField(target, place, {
     label,
     reading: type === "number" ? "number" : "string",
-    placeholder: isEmpty ? "null" : undefined,
+    placeholder: place.kind === "null" ? "null" : undefined,
+    list,
     ...(isEmpty && { shown: "" }),
     multiline,
     invalid: options.invalid || misfits(place, type),
@@ -90,6 +99,7 @@ interface TypedField {
   label: string;
   types: readonly ValueType[];
   multiline?: boolean;
+  list?: string | undefined;
 }
 
 /** A value's control, the choice of its type, and a line for under the two. A list or group has no control. */
@@ -97,7 +107,7 @@ export function typedField(
   workspace: Workspace,
   target: Editable,
   place: Place,
-  { label, types, multiline }: TypedField,
+  { label, types, multiline, list }: TypedField,
 ): { input: TemplateResult; type: TemplateResult; warning: unknown } {
   const type = workspace.heldTypes.get(place.pointer) ?? place.kind ?? "string";
   const edits = (json: string): JsonEdit[] => {
@@ -110,7 +120,7 @@ export function typedField(
   return {
     input: place.isContainer
       ? html`<span></span>`
-      : typedInput(target, place, { label, type, edits, multiline, invalid }),
+      : typedInput(target, place, { label, type, edits, multiline, invalid, list }),
     type: typeSelect(label, type, types, choose),
     warning: misfits(place, type) ? note("warn", "This is not a number, so it is stored as text.") : nothing,
   };

@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { menu, type MenuItem } from "../../ui/index.js";
-import { enumChoices, enumSelect } from "../cases/condition-value.js";
+import { enumChoices, enumSelect } from "../conditions/value.js";
 import { addButton } from "../controls/buttons.js";
 import { keyField } from "../controls/fields.js";
 import { notesFor } from "../controls/notes.js";

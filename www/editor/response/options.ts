@@ -2,14 +2,26 @@ import { html, nothing, type TemplateResult } from "lit";
 import { FAULTS } from "../cases/summary.js";
 import { foldButton } from "../controls/buttons.js";
 import { captioned, checkbox, flagEdit, select, textField, wordSelect } from "../controls/fields.js";
-import { jsonField } from "../controls/json-field.js";
+import { jsonField, otherFields } from "../controls/json-field.js";
 import { note, notesFor, problemBadge } from "../controls/notes.js";
 import { pairs } from "../controls/pairs.js";
+import { usesRecords } from "../records/uses.js";
 import type { Place } from "../state/place.js";
 import type { ResponseTarget } from "../state/tool-facts.js";
 import type { Workspace } from "../state/workspace.js";
 
-export const MORE_FIELDS = ["template", "headers", "content"];
+/** The fields under More options, and what its title says of each that is in use. */
+const IN_USE = {
+  template: "fills in arguments",
+  applied: "writes all the same",
+  headers: "headers",
+  layout: "white space",
+  content: "content blocks",
+  structured: "structured content",
+  mcp: "MCP fields",
+};
+
+export const MORE_FIELDS = Object.keys(IN_USE);
 
 const FAULT_CHOICES = [
   { value: "", label: "None" },
@@ -49,34 +61,66 @@ function protocolError(workspace: Workspace, rpcError: Place): TemplateResult {
       ${numberField(workspace, rpcError.get("code"), "Error code", "-32603")}
       <div class="wide-option">${captioned("Error message", message)}</div>
     </div>
+    ${otherFields(workspace, rpcError, ["code", "message"])}
     ${note("plain", "A protocol error is sent in place of the body.")}`;
 }
 
-function more(workspace: Workspace, { tool, response }: ResponseTarget): TemplateResult {
-  const [template, headers, content] = [
-    response.get("template"),
-    response.get("headers"),
-    response.get("content"),
-  ];
-  const isOpen = workspace.marks.get("more") === true;
-  const inUse = [
-    template.isTrue && "fills in arguments",
-    headers.exists && "headers",
-    content.exists && "content blocks",
-  ];
-  const hidden = isOpen ? [] : MORE_FIELDS.flatMap((key) => workspace.findings.take(response.get(key)));
-  const title = html`More options
-    <span class="muted light clip">${inUse.filter(Boolean).join(" · ")}</span>${problemBadge(hidden)}`;
-  const fold = foldButton(title, isOpen, (open) => workspace.mark("more", open));
-  const fillsIn = html`<span
+function placeholders(workspace: Workspace, { tool, response }: ResponseTarget): TemplateResult {
+  const template = response.get("template");
+  // A tool that uses records fills in everything unless it says otherwise.
+  const usual = tool.place.get("cases").items.some(usesRecords) ? '"all"' : "false";
+  const level = template.exists ? template.source : usual;
+  const choose = (json: string): void =>
+    workspace.edit([json === usual ? template.remove() : template.set(json)]);
+  const inBody = html`<span
     >Replace <code>{{name}}</code> in the body with the call's argument of that name</span
   >`;
-  const blocks = {
-    label: "Content blocks, sent in place of the body",
-    placeholder: '[{ "type": "text", "text": "Done" }]',
-  };
+  const hasMore = level === '"all"' || (level === "true" && tool.kind !== "function");
+  return html`${checkbox(inBody, level !== "false", (on) => choose(!on ? "false" : usual === "false" ? "true" : usual))}
+  ${hasMore ? checkbox("Replace them in headers and content blocks too", level === '"all"', (on) => choose(on ? '"all"' : "true")) : nothing}`;
+}
+
+function mcpOptions(workspace: Workspace, { tool, response }: ResponseTarget): TemplateResult {
+  const [content, structured, mcp] = [
+    response.get("content"),
+    response.get("structured"),
+    response.get("mcp"),
+  ];
+  const shows = ({ exists }: Place): boolean => tool.kind === "mcp" || exists;
+  const label = "Send a JSON body as structured content too";
+  const choices = [
+    { value: "", label: "If the tool's definition says so" },
+    { value: "true", label: "Yes" },
+    { value: "false", label: "No" },
+  ];
+  const choose = (json: string): void => workspace.edit([json ? structured.set(json) : structured.remove()]);
+  return html`${shows(content) ? jsonField(workspace, content, { label: "Content blocks, sent in place of the body", placeholder: '[{ "type": "text", "text": "Done" }]' }) : nothing}
+  ${shows(structured) ? captioned(label, select({ label, choices, current: structured.source, choose, at: structured.pointer })) : nothing}
+  ${shows(mcp) ? jsonField(workspace, mcp, { label: "Other fields of the MCP result", placeholder: '{ "_meta": {} }' }) : nothing}`;
+}
+
+function more(workspace: Workspace, target: ResponseTarget): TemplateResult {
+  const { tool, response } = target;
+  const [applied, headers, layout] = [
+    response.get("applied"),
+    response.get("headers"),
+    response.get("layout"),
+  ];
+  const isOpen = workspace.marks.get("more") === true;
+  const inUse = Object.entries(IN_USE).filter(([key]) => !["", "false"].includes(response.get(key).source));
+  const hidden = isOpen ? [] : MORE_FIELDS.flatMap((key) => workspace.findings.take(response.get(key)));
+  const title = html`More options
+    <span class="muted light clip">${inUse.map(([, words]) => words).join(" · ")}</span
+    >${problemBadge(hidden)}`;
+  const fold = foldButton(title, isOpen, (open) => workspace.mark("more", open));
+  const mayApply = applied.exists || tool.place.get("cases").items.some(usesRecords);
+  const hasLayout = workspace.showsAsJson(
+    layout,
+    layout.exists || (tool.kind === "http" && response.get("json").exists),
+  );
   const unfolded = (): TemplateResult =>
-    html`${checkbox(fillsIn, template.isTrue, (on) => workspace.edit([flagEdit(template, on)]))}
+    html`${placeholders(workspace, target)}
+    ${mayApply ? checkbox("Change the records even if this is an error or a fault, as when a reply is lost", applied.isTrue, (on) => workspace.edit([flagEdit(applied, on)])) : nothing}
     ${
       tool.kind === "http" || headers.exists
         ? html`<div class="field">
@@ -85,7 +129,8 @@ function more(workspace: Workspace, { tool, response }: ResponseTarget): Templat
           </div>`
         : nothing
     }
-    ${tool.kind === "mcp" || content.exists ? jsonField(workspace, content, blocks) : nothing}`;
+    ${hasLayout ? jsonField(workspace, layout, { label: "White space of the JSON that is sent", placeholder: '{ "indent": "  " }' }) : nothing}
+    ${mcpOptions(workspace, target)}`;
   return html`${fold}${isOpen ? unfolded() : nothing}`;
 }
 

@@ -1,6 +1,8 @@
 import { html, nothing } from "lit";
 import { closeDialog, dialog } from "../../ui/index.js";
-import { conditionWords, shortened } from "../cases/summary.js";
+import { shortened } from "../cases/summary.js";
+import { clausesOf } from "../conditions/clauses.js";
+import { clauseText } from "../conditions/words.js";
 import { button } from "../controls/buttons.js";
 import { formatted, syntaxError } from "../state/place.js";
 import type { ResponseTarget } from "../state/tool-facts.js";
@@ -14,7 +16,7 @@ const MOST_QUOTED = 6000;
 
 function promptFor({ tool, mockCase, response }: ResponseTarget, body: Body): string {
   const { name, request, definition } = tool;
-  const conditions = mockCase?.get("when").items.map((each) => conditionWords(each).join(" ").trim()) ?? [];
+  const conditions = mockCase ? clausesOf(mockCase.get("when"), "arg").map(clauseText) : [];
   const facts: [string, string | undefined][] = [
     ["Tool", name],
     ["What it does", definition?.description],

@@ -3,7 +3,7 @@ import { type JsonEdit, plural } from "../../../pkg/entries/authoring.js";
 import { addButton, iconButton } from "../controls/buttons.js";
 import { textField } from "../controls/fields.js";
 import { note } from "../controls/notes.js";
-import { converted, misfits, typedInput, typeSelect } from "../controls/typed.js";
+import { COLUMN_TYPES, misfits, retyped, typedInput, typeSelect } from "../controls/typed.js";
 import type { Place, ValueType } from "../state/place.js";
 import type { EditOptions, Workspace } from "../state/workspace.js";
 import type { Body } from "./body.js";
@@ -21,20 +21,12 @@ export function isTable(value: Place): boolean {
   );
 }
 
-const COLUMN_TYPES: readonly ValueType[] = ["string", "number", "boolean"];
-
 /** The one type of a column's cells. Null stands for an empty cell of any type. */
 function typeOfCells(cells: readonly Place[]): ValueType | "mixed" {
   const [type = "string", other] = new Set(
     cells.flatMap(({ kind }) => (kind && kind !== "null" ? kind : [])),
   );
   return other ? "mixed" : type;
-}
-
-/** A cell that would lose something in the new type stays as it is, and is marked. */
-function retyped(cell: Place, type: ValueType): string {
-  if (cell.kind === "null" || (cell.string === "" && type !== "string")) return "null";
-  return (!cell.isContainer && converted(cell, type)) || cell.source;
 }
 
 export function tableForm(workspace: Workspace, body: Body): TemplateResult {

@@ -3,6 +3,7 @@ import { responseTemplates, type ToolDefinition } from "toolmock";
 import type { ToolKind } from "../../../pkg/entries/authoring.js";
 import { memoizeLast } from "../../base/memoize.js";
 import { icon, menu } from "../../ui/index.js";
+import { recordResponses } from "../records/uses.js";
 import type { ResponseTarget, ToolFacts } from "../state/tool-facts.js";
 import type { Workspace } from "../state/workspace.js";
 
@@ -20,15 +21,22 @@ export function firstResponse(tool: ToolFacts): string {
   return JSON.stringify(templatesOf(tool)[0]?.response ?? {});
 }
 
-export function templateMenu(workspace: Workspace, { tool, response }: ResponseTarget): TemplateResult {
-  const items = templatesOf(tool).map((template, index, all) => ({
-    label: template.label,
-    heading:
-      all[index - 1]?.failure === template.failure ? undefined : template.failure ? "Errors" : "Success",
-    run: () =>
-      workspace.edit([response.set(JSON.stringify(template.response))], {
-        say: `Response replaced with: ${template.label}`,
-      }),
+export function templateMenu(
+  workspace: Workspace,
+  { tool, mockCase, response }: ResponseTarget,
+): TemplateResult {
+  const templates = [
+    ...(mockCase ? recordResponses(mockCase) : []).map((each) => ({ ...each, heading: "Records" })),
+    ...templatesOf(tool).map(({ label, failure, response: scripted }) => ({
+      label,
+      json: JSON.stringify(scripted),
+      heading: failure ? "Errors" : "Success",
+    })),
+  ];
+  const items = templates.map(({ label, json, heading }, index) => ({
+    label,
+    heading: templates[index - 1]?.heading === heading ? undefined : heading,
+    run: () => workspace.edit([response.set(json)], { say: `Response replaced with: ${label}` }),
   }));
   return menu({ label: "Templates", content: html`${icon("layers")}Templates`, items });
 }

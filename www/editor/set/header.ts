@@ -7,6 +7,7 @@ import { isMistake } from "../state/findings.js";
 import type { Workspace } from "../state/workspace.js";
 import { openLimits } from "./limits.js";
 import { openProblems } from "./problems.js";
+import { openSetSettings } from "./settings.js";
 
 function title(workspace: Workspace): TemplateResult {
   if (!workspace.isSet) return html`<h2 class="set-name">Not a mock set yet</h2>`;
@@ -29,7 +30,10 @@ function title(workspace: Workspace): TemplateResult {
 function toolbar(workspace: Workspace): TemplateResult {
   const { history, trial, showsJson } = workspace;
   const count = problemCount(workspace.findings.all);
-  const toggleTrial = (): void => {
+  const toggleTrial = ({ currentTarget }: Event): void => {
+    // On a phone the panel is under the cases, and a press is meant to get there.
+    const panel = (currentTarget as Element).closest(".frame")?.querySelector(".try");
+    if (panel && panel.getBoundingClientRect().top > innerHeight) return panel.scrollIntoView();
     trial.isShown = !trial.isShown;
     workspace.refresh();
   };
@@ -65,6 +69,7 @@ function toolbar(workspace: Workspace): TemplateResult {
           run: () => openLimits(workspace),
           disabled: !workspace.isSet,
         },
+        { label: "Clock and MCP server…", run: () => openSetSettings(workspace), disabled: !workspace.isSet },
       ],
     })}
   </div>`;
@@ -89,7 +94,7 @@ export function banners(workspace: Workspace, toolsError: string): TemplateResul
     ? []
     : workspace.findings.take(
         workspace.root,
-        (each) => isMistake(each) && !each.pointer.startsWith("/tools/"),
+        (each) => isMistake(each) && !/^\/(tools\/|records\/|now$|mcp(\/|$))/.test(each.pointer),
       );
   const alert = (words: string, action: unknown = nothing): TemplateResult =>
     html`<div class="notice bad" role="alert">
@@ -100,7 +105,7 @@ export function banners(workspace: Workspace, toolsError: string): TemplateResul
     ${
       workspace.refusal
         ? alert(
-            `That change was not made. ${workspace.refusal} The JSON view shows what is there.`,
+            `That change was not made. ${workspace.refusal} ${workspace.readOnly ? "" : "The JSON view shows what is there."}`,
             button("Dismiss", dismiss, { look: "small" }),
           )
         : nothing

@@ -5,9 +5,11 @@ import { closeDialog, dialog } from "../../ui/index.js";
 import { ADVANCED_FIELDS } from "../cases/advanced.js";
 import { caseTitle } from "../cases/summary.js";
 import { findingNote, needsJsonView, showInJson } from "../controls/notes.js";
+import { showRow } from "../records/grid.js";
 import { MORE_FIELDS } from "../response/options.js";
 import type { Workspace } from "../state/workspace.js";
 import { openLimits } from "./limits.js";
+import { openSetSettings } from "./settings.js";
 
 const MOST_LISTED = 100;
 const ORDER = { error: 0, warning: 1, info: 2 };
@@ -15,6 +17,7 @@ const ORDER = { error: 0, warning: 1, info: 2 };
 function placeWords(workspace: Workspace, finding: Diagnostic): string {
   const [top, tool, part, index] = keysOf(finding.pointer);
   if (workspace.showsJson && finding.line) return `Line ${finding.line}, column ${finding.column}`;
+  if (top === "records" && tool !== undefined) return `Table ${tool}`;
   if (top !== "tools" || tool === undefined) return "This set";
   if (part !== "cases" || index === undefined) return part === "otherwise" ? `${tool} › Otherwise` : tool;
   const label = workspace.root.get("tools").get(tool).get("cases").get(Number(index)).get("label").string;
@@ -26,6 +29,15 @@ function reveal(workspace: Workspace, finding: Diagnostic): void {
   const [top, tool, part, index, field, ...inner] = keysOf(finding.pointer);
   if (workspace.showsJson || needsJsonView(finding)) return showInJson(workspace, finding);
   if (top === "limits") return openLimits(workspace);
+  if (top === "now" || top === "mcp") return openSetSettings(workspace);
+  if (top === "records" && tool !== undefined) {
+    const rows = workspace.root.get(top).get(tool).get("rows");
+    workspace.show({ table: tool }, finding.pointer);
+    return showRow(
+      workspace,
+      rows.children.findIndex(({ key }) => part === "rows" && key === index),
+    );
+  }
   if (top !== "tools" || tool === undefined) return workspace.show({}, finding.pointer);
   const open =
     part === "otherwise" ? part : part === "cases" && index !== undefined ? Number(index) : undefined;

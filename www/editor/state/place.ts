@@ -1,8 +1,10 @@
 import {
   compactJson,
+  editJson,
   formatJson,
   type JsonEdit,
   type JsonNode,
+  keysOf,
   outline,
   pointerTo,
 } from "../../../pkg/entries/authoring.js";
@@ -17,6 +19,11 @@ export class Outlines {
   /** The whole of `text`. It is absent when the text is not JSON. `pointer` starts the pointers of its parts. */
   read(text: string, pointer = ""): Place {
     [this.#previous, this.#current] = [this.#current, new Map()];
+    const known = this.#previous.get(text);
+    if (known?.[0]?.key !== undefined) {
+      this.#current.set(text, known);
+      return new Place(this, pointer, { kind: "object", source: text });
+    }
     try {
       const { kind, source, children = [] } = outline(text, "", 1) as JsonNode;
       this.#current.set(text, children);
@@ -24,6 +31,29 @@ export class Outlines {
     } catch {
       return new Place(this, pointer, undefined);
     }
+  }
+
+  /** `editJson`. A keystroke changes one scalar, and then only the object that holds it is read, however large the text. */
+  edit(text: string, edits: readonly JsonEdit[]): string {
+    const [edit] = edits;
+    const setsScalar = edits.length === 1 && edit?.op === "set" && !/^\s*[[{]/.test(edit.json);
+    return (setsScalar && this.#withScalar(text, keysOf(edit.pointer), edit.json)) || editJson(text, edits);
+  }
+
+  /** Undefined unless a scalar is there, and each part on the way to it can be told from its siblings by its text. */
+  #withScalar(source: string, [key, ...rest]: string[], json: string): string | undefined {
+    const children = this.#current.get(source) ?? [];
+    const index = children.findIndex((node, at) => (node.key ?? String(at)) === key);
+    const child = children[index];
+    if (key === undefined || !child?.source || children.some((node, at) => at > index && node.key === key))
+      return undefined;
+    if (rest.length === 0) return editJson(source, [{ op: "set", pointer: pointerTo(key), json }]);
+    const start = source.indexOf(child.source);
+    const inner = !source.includes(child.source, start + 1) && this.#withScalar(child.source, rest, json);
+    if (!inner) return undefined;
+    const changed = source.slice(0, start) + inner + source.slice(start + child.source.length);
+    this.#current.set(changed, children.with(index, { ...child, source: inner }));
+    return changed;
   }
 
   childrenOf(source: string): JsonNode[] {
@@ -86,6 +116,11 @@ export class Place {
       .map((node, index) => this.#child(node.key ?? String(index), node)));
   }
 
+  /** How many items or members it has. */
+  get size(): number {
+    return this.isContainer ? this.#outlines.childrenOf(this.source).length : 0;
+  }
+
   get items(): Place[] {
     return this.kind === "array" ? this.children : [];
   }
@@ -126,6 +161,20 @@ export class Place {
     return { op: "insert", pointer: `${this.pointer}/${index ?? "-"}`, json };
   }
 
+  /** Follows the edit that makes the member `key`, and moves it before the first of `later`. Nothing if it is there already. */
+  placeBefore(key: string, later: readonly string[]): JsonEdit[] {
+    const to = this.members.findIndex((member) => later.includes(member.key));
+    return to < 0 || this.get(key).exists ? [] : [this.get(key).move(to)];
+  }
+
+  /** This place, for a value that cannot be left out: null reads as nothing, and removing it leaves null. */
+  nullForNothing(): Place {
+    const node = this.kind && this.kind !== "null" ? { kind: this.kind, source: this.source } : undefined;
+    return Object.assign(new Place(this.#outlines, this.pointer, node, this.key), {
+      remove: () => this.set("null"),
+    });
+  }
+
   /** A name that no member here has. */
   freeKey(stem: string): string {
     let key = stem;
@@ -156,6 +205,13 @@ export function syntaxError(text: string): string | undefined {
 /** The value at `pointer` in `text`, with the pointers that it has there. */
 export function readJsonAt(text: string, pointer: string): Place {
   return readJson(outline(text, pointer, 0)?.source ?? "", pointer);
+}
+
+/** The text before and after the value at `pointer`. What is put between them keeps its layout, as no edit's JSON does. */
+export function textAround(text: string, pointer: string): [before: string, after: string] {
+  const marker = JSON.stringify(crypto.getRandomValues(new Uint32Array(4)).join("-"));
+  const [before = "", after = ""] = editJson(text, [{ op: "set", pointer, json: marker }]).split(marker);
+  return [before, after];
 }
 
 /** Laid out over lines, if it is JSON. */

@@ -16,6 +16,11 @@ export interface Keystroke {
  */
 export class Retyping {
   #paused: { field: string | undefined; before: string; now: string } | undefined;
+  readonly #edit: typeof editJson;
+
+  constructor(edit: typeof editJson = editJson) {
+    this.#edit = edit;
+  }
 
   /** The text from before `field` became unfinished, if nothing else has changed since. */
   before(text: string, field: string | undefined): string | undefined {
@@ -25,7 +30,7 @@ export class Retyping {
 
   apply(text: string, edits: readonly JsonEdit[], { typing, unfinished }: Keystroke): string {
     const before = this.before(text, typing) ?? text;
-    const now = editJson(unfinished ? text : before, edits);
+    const now = this.#edit(unfinished ? text : before, edits);
     this.#paused = unfinished ? { field: typing, before, now } : undefined;
     return now;
   }

@@ -1,4 +1,5 @@
 import type { Decision, Explanation } from "toolmock";
+import { type RecordChange, sessionOf } from "../../../pkg/entries/authoring.js";
 import { attempt, type Attempt } from "../../base/attempt.js";
 import { memoizeLast } from "../../base/memoize.js";
 import type { Analysis } from "./analysis.js";
@@ -12,8 +13,14 @@ function replay({ mocks }: Analysis, calls: readonly TriedCall[], last?: TriedCa
   const fork = mocks.fork();
   const decisions = calls.map(({ tool, args }) => attempt(() => fork.call(tool, args)));
   const explanation = last && attempt(() => fork.explain(last.tool, last.args));
+  const changes = sessionOf(fork).engine.changes();
   fork.dispose();
-  return { decisions, explanation };
+  return { decisions, changes, explanation };
+}
+
+interface Played {
+  decisions: Attempt<Decision>[];
+  changes: RecordChange[];
 }
 
 /** The state of the Try it panel. */
@@ -27,7 +34,7 @@ export class Trial {
   otherTool: string | undefined;
   /** The arguments typed so far, by tool. */
   readonly args = new Map<string, string>();
-  /** Calls made before the one being tried. They advance sequences, counts and state. */
+  /** Calls made before the one being tried. They advance sequences, counts, state and records. */
   earlier: readonly TriedCall[] = [];
 
   readonly #explain = memoizeLast(
@@ -35,9 +42,9 @@ export class Trial {
       replay(analysis, earlier, { tool, args }).explanation,
   );
 
-  /** The engine's decision on each call, when they are made in order. */
-  readonly decisions: (analysis: Analysis, calls: readonly TriedCall[]) => Attempt<Decision>[] = memoizeLast(
-    (analysis: Analysis, calls: readonly TriedCall[]) => replay(analysis, calls).decisions,
+  /** The engine's decision on each call when they are made in order, and the records that they leave changed. */
+  readonly played: (analysis: Analysis, calls: readonly TriedCall[]) => Played = memoizeLast(
+    (analysis: Analysis, calls: readonly TriedCall[]) => replay(analysis, calls),
   );
 
   load({ tool, args }: TriedCall, earlier: readonly TriedCall[] = []): void {

@@ -1,14 +1,15 @@
 // The engine speaks to someone who writes JSON. This says the same to someone who fills in a form.
 
 import type { Diagnostic } from "toolmock";
-import { keysOf } from "../../../pkg/entries/authoring.js";
-import { COMPARISONS } from "../cases/comparisons.js";
+import { isLeftToOthers, keysOf } from "../../../pkg/entries/authoring.js";
+import { COMPARISONS } from "../conditions/comparisons.js";
 import { UNFINISHED } from "./findings.js";
 import { type Place, syntaxError } from "./place.js";
 
 const QUOTED_OR_CASE = /"(?:\\.|[^"\\])*"|\b(case) (\d+)/gi;
-const IN_CONDITION = /^\/tools\/[^/]*\/cases\/\d+\/when\/\d+/;
-const TYPED_JSON = /\/(raw\/(subset|equals)|(otherwise|respond(\/\d+)?)\/(text|content))$/;
+const IN_CONDITION = /^\/tools\/[^/]*\/cases\/\d+\/(when|(find|list)\/where)\//;
+const TYPED_JSON =
+  /\/(raw\/(subset|equals)|(otherwise|respond(\/\d+)?)\/(text|content|events|layout|mcp))$|^\/(mcp|records\/[^/]*\/(patch|rows\/[^/]*))$/;
 const REMEDIES = new Map([
   ["no-failure-case", "Add a case, and pick one of the errors under Templates."],
   [
@@ -20,7 +21,7 @@ const REMEDIES = new Map([
 ]);
 
 /** The engine counts cases from 0, as code does. On screen they count from 1. */
-function renumbered(text: string): string {
+export function inScreenNumbers(text: string): string {
   return text.replace(QUOTED_OR_CASE, (found, word?: string, index?: string) =>
     word ? `${word} ${Number(index) + 1}` : found,
   );
@@ -54,26 +55,23 @@ export function inControlWords(advice: string): string {
 /** What is left to do, where an error is only about something that has not been filled in yet. */
 function leftToDo({ pointer, code }: Diagnostic, set: Place): string | undefined {
   if (code !== "bad-value" && code !== "missing-field") return undefined;
-  const at = (path: string): Place => keysOf(path).reduce((place, step) => place.get(step), set);
-  const { string } = at(pointer);
+  const place = keysOf(pointer).reduce((parent, step) => parent.get(step), set);
+  const { string } = place;
   if (pointer === "/name" && string?.trim() === "") return "Unfinished: give the set a name.";
   const notJson = TYPED_JSON.test(pointer) && string !== undefined && syntaxError(string);
   if (notJson) return `Unfinished. ${notJson}`;
-  const condition = IN_CONDITION.exec(pointer)?.[0];
-  if (condition === undefined) return undefined;
-  const [arg, op, value] = ["arg", "op", "value"].map((key) => at(condition).get(key)) as [
-    Place,
-    Place,
-    Place,
-  ];
-  const lacksValue = pointer === condition && arg.exists && op.exists && !value.exists;
-  const lacksBound = pointer === value.pointer && value.items.some((bound) => bound.string === "");
-  const lacksArg = pointer === arg.pointer && string === "";
-  const lacking = lacksArg
-    ? "choose an argument"
+  if (!IN_CONDITION.test(pointer)) return undefined;
+  const isNamed = place.get("arg").exists || place.get("field").exists;
+  // The short form has its path as a name, and null for a value that is still to come.
+  const lacksPath = place.key === "" || (/\/\d+(\/not)*\/(arg|field)$/.test(pointer) && string === "");
+  const lacksValue =
+    place.kind === "null" || (isNamed && place.get("op").exists && !place.get("value").exists);
+  const ends = place.items.map(({ typed }) => typed);
+  const lacking = lacksPath
+    ? `choose ${pointer.includes("/when/") ? "an argument" : "a field"}`
     : lacksValue
       ? "fill in a value"
-      : lacksBound && "fill in both numbers";
+      : ends.includes("") && `fill in both ${ends.some((end) => /^\d{4}-/.test(end)) ? "dates" : "numbers"}`;
   return lacking ? `Unfinished: ${lacking}. Until then this case is skipped.` : undefined;
 }
 
@@ -82,14 +80,22 @@ const FOLLOW_A_RENAME =
 
 /** `all` are the findings of the same set. */
 export function forTheScreen(finding: Diagnostic, set: Place, all: readonly Diagnostic[]): Diagnostic {
+  if (isLeftToOthers(finding)) {
+    const help = `${finding.help ?? ""} This set loads only together with a set, conversation or test that gives it.`;
+    return { ...finding, severity: "warning", help };
+  }
   if (finding.severity === "error") {
     const message = leftToDo(finding, set);
-    return message ? { ...finding, code: UNFINISHED, message, help: undefined } : finding;
+    if (message) return { ...finding, code: UNFINISHED, message, help: undefined };
+    const [top, table = "", part, row] = keysOf(finding.pointer);
+    const isInList =
+      top === "records" && part === "rows" && row && set.get(top).get(table).get(part).kind === "array";
+    return isInList ? { ...finding, message: `row ${Number(row) + 1}: ${finding.message}` } : finding;
   }
   const mayBeRenamed = finding.code === "unmocked-tool" && all.some(({ code }) => code === "unknown-tool");
   // These quote the names of arguments and tools, which may be spelled like a field.
   const quotesNames = finding.code.startsWith("unknown-") || finding.code === "not-in-enum";
   const advice = quotesNames ? finding.help : finding.help && inControlWords(finding.help);
   const help = mayBeRenamed ? FOLLOW_A_RENAME : (REMEDIES.get(finding.code) ?? advice);
-  return { ...finding, message: renumbered(finding.message), help: help && renumbered(help) };
+  return { ...finding, message: inScreenNumbers(finding.message), help: help && inScreenNumbers(help) };
 }

@@ -18,6 +18,8 @@ const ANALYSIS_DELAY_MS = 200;
 export interface View {
   json: boolean;
   tool: string | undefined;
+  /** The table that is shown in place of the tool. Try it stays with the tool. */
+  table: string | undefined;
   /** The one case that is open. Left out, `openCase` picks. */
   open: number | "otherwise" | "none" | undefined;
   /** Which response of a sequence is shown. */
@@ -45,7 +47,9 @@ export interface Editable {
 /** One set being edited: its text, which is the only state that matters, and all that follows from it. */
 export class Workspace implements Editable {
   host: EditorHost = {};
-  view: View = { json: false, tool: undefined, open: undefined, turn: 0 };
+  /** Why the set cannot be changed, if it cannot. */
+  readOnly: string | undefined;
+  view: View = { json: false, tool: undefined, table: undefined, open: undefined, turn: 0 };
   /** Choices of view inside the open case, such as which sections are unfolded. Opening another case clears them. */
   readonly marks = new Map<string, string | number | boolean>();
   /**
@@ -55,6 +59,8 @@ export class Workspace implements Editable {
   readonly heldTypes = new Map<string, ValueType>();
   /** By pointer: a response that Keep looking took out of the set, which Respond puts back. */
   readonly setAside = new Map<string, string>();
+  /** By `columnId`: the columns that were added before any row had a value for them. */
+  readonly newColumns = new Map<string, ValueType>();
   /** Whether a JSON body is shown as a form. */
   prefersForm = true;
   /** The case that was open last, which picks the page of a long list. */
@@ -70,9 +76,11 @@ export class Workspace implements Editable {
   readonly refresh: () => void;
 
   readonly #outlines = new Outlines();
-  readonly #retyping = new Retyping();
+  readonly #retyping = new Retyping((text, edits) => this.#outlines.edit(text, edits));
   readonly #onChange: (text: string) => void;
   #text: string;
+  /** The field that the last edit was typed into. */
+  #typedInto: string | undefined;
   #agentTools = NO_TOOLS;
   #root: Place | undefined;
   #analysis: Analysis | undefined;
@@ -133,6 +141,12 @@ export class Workspace implements Editable {
     return tools.findLast(({ key }) => key === this.view.tool) ?? tools[0];
   }
 
+  /** The table on screen. A set of tables alone starts on its first. */
+  get table(): Place | undefined {
+    const tables = this.root.get("records").members;
+    return tables.findLast(({ key }) => key === this.view.table) ?? (this.tool ? undefined : tables[0]);
+  }
+
   /** The name of the tool in Try it. */
   get triedTool(): string | undefined {
     return this.trial.otherTool ?? this.tool?.key;
@@ -174,9 +188,9 @@ export class Workspace implements Editable {
     return this.#retyping.before(this.#text, field);
   }
 
-  /** Whether a place gets a JSON box: when it `needs` one, and while what is typed into that box is not yet JSON. */
+  /** Whether a place gets a JSON box: when it `needs` one, and for as long as the user types into that box. */
   showsAsJson({ pointer }: Place, needs: boolean): boolean {
-    return needs || this.textBefore(`${pointer}#json`) !== undefined;
+    return needs || this.#typedInto === `${pointer}#json`;
   }
 
   refuse(error: unknown): void {
@@ -185,7 +199,9 @@ export class Workspace implements Editable {
   }
 
   replace(text: string, { typing, show = {}, focus, say, notice }: EditOptions = {}): void {
+    if (this.readOnly !== undefined) return this.refuse(this.readOnly);
     const before = { text: this.#text, view: this.view };
+    this.#typedInto = typing;
     this.show(show, focus);
     if (typing === undefined) this.heldTypes.clear();
     if (text === this.#text) return;
@@ -198,6 +214,7 @@ export class Workspace implements Editable {
   travel(direction: "undo" | "redo"): void {
     const step = this.history[direction](this.#text);
     if (!step) return;
+    this.#typedInto = undefined;
     this.show({ ...step.view, json: this.view.json });
     this.announcement = direction === "undo" ? "Undone" : "Redone";
     this.notice = "";
@@ -208,7 +225,8 @@ export class Workspace implements Editable {
     const movesTool = "tool" in change && change.tool !== this.view.tool;
     const movesCase = movesTool || ("open" in change && change.open !== this.view.open);
     if (movesTool) this.caseInView = 0;
-    if (movesCase) this.marks.clear();
+    const table = "table" in change || change.tool !== undefined ? change.table : this.view.table;
+    if (movesCase || table !== this.view.table) this.marks.clear();
     if ("json" in change) this.heldTypes.clear();
     if (change.tool !== undefined) this.trial.otherTool = undefined;
     this.view = {
@@ -216,6 +234,7 @@ export class Workspace implements Editable {
       ...(movesTool && { open: undefined }),
       ...(movesCase && { turn: 0 }),
       ...change,
+      table,
     };
     this.pendingFocus = focus ?? this.pendingFocus;
     this.refresh();

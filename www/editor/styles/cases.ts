@@ -130,6 +130,7 @@ export const caseStyles = css`
 
   .condition {
     display: grid;
+    grid-template-columns: minmax(0, 1fr);
     gap: 4px;
   }
   .condition-row {
@@ -145,7 +146,7 @@ export const caseStyles = css`
     gap: 6px;
     min-height: 34px;
   }
-  .condition-value > :is(input, select, textarea) {
+  .condition-value > :is(input, select, textarea, .field) {
     flex: 1;
     width: 0;
   }
@@ -158,6 +159,30 @@ export const caseStyles = css`
   }
   .condition > :is(.note, .notes) {
     margin: 0 2px 4px;
+  }
+  .same-subject {
+    padding: 7px 11px;
+  }
+  .group-head {
+    display: flex;
+    align-items: center;
+    gap: 6px;
+  }
+  .group-head > :is(input, select) {
+    flex: 0 1 190px;
+    width: 190px;
+  }
+  .group-head > b {
+    padding-left: 2px;
+  }
+  .group-head > :last-child {
+    margin-left: auto;
+  }
+  .group-parts {
+    container: column / inline-size;
+    margin-left: 8px;
+    padding: 2px 0 0 10px;
+    border-left: 2px solid var(--line-strong);
   }
   .ticks {
     display: flex;
@@ -172,7 +197,7 @@ export const caseStyles = css`
     padding: 4px 0 4px 22px;
   }
 
-  @container column (width < 600px) {
+  @container column (width < 560px) {
     .condition-row {
       grid-template-columns: minmax(0, 1fr) minmax(0, 1fr) 60px;
     }

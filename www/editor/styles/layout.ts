@@ -137,6 +137,9 @@ export const layoutStyles = css`
   .tools > h2 {
     padding-left: 10px;
   }
+  .tools > ul:not(:last-child) {
+    margin-bottom: 10px;
+  }
   .tools > ul {
     display: grid;
     grid-column: 1 / -1;
@@ -194,18 +197,21 @@ export const layoutStyles = css`
       padding: 16px 16px 40px;
     }
     .tools {
-      display: flex;
       grid-column: 1 / -1;
-      padding: 0 12px 0 8px;
+      grid-template-columns: auto auto minmax(0, 1fr);
+      justify-items: start;
+      gap: 0 8px;
+      padding: 3px 12px 3px 8px;
       overflow: hidden;
       border-right: 0;
       border-bottom: 1px solid var(--line);
     }
-    .tools > ul {
+    .tools > ul.bare-list {
       display: flex;
-      flex: 1;
-      min-width: 0;
-      padding: 6px 0;
+      grid-column: auto;
+      width: 100%;
+      margin: 0;
+      padding: 3px 0;
       overflow-x: auto;
     }
     .tools li {
@@ -224,6 +230,18 @@ export const layoutStyles = css`
     }
     .status {
       margin-right: auto;
+    }
+  }
+  @container editor (width < 440px) {
+    .header {
+      padding-inline: 8px;
+    }
+    .toolbar > [aria-pressed] > .icon {
+      display: none;
+    }
+    .tools > .button.add {
+      gap: 0;
+      font-size: 0;
     }
   }
   @container editor (width < 700px) {

@@ -35,8 +35,12 @@ export const partStyles = css`
   .narrow {
     width: 120px;
   }
-  .button.add {
+  .button.add,
+  .add-menu > .button {
     color: var(--accent);
+  }
+  [data-locked] :is(.add, .add-menu, .fillers, .undo) {
+    display: none;
   }
   .link {
     flex: none;

@@ -109,7 +109,7 @@ export const responseStyles = css`
     gap: 0;
     padding-right: 2px;
   }
-  .form .grid table :is(input:not([type="checkbox"]), textarea) {
+  .grid > table > * > tr :is(input:not([type="checkbox"]), textarea) {
     display: block;
     width: 100%;
     min-width: 96px;
@@ -118,7 +118,7 @@ export const responseStyles = css`
     outline-offset: -2px;
     background: none;
   }
-  th > select.type {
+  th select.type {
     display: block;
     min-height: 26px;
     padding-block: 0;

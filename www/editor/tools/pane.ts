@@ -5,7 +5,7 @@ import { closeDialog, dialog, icon, menu } from "../../ui/index.js";
 import { caseList, otherwiseCard } from "../cases/list.js";
 import { shortened } from "../cases/summary.js";
 import { button } from "../controls/buttons.js";
-import { captioned, textField, wordSelect } from "../controls/fields.js";
+import { captioned, datalist, textField, wordSelect } from "../controls/fields.js";
 import { otherFields } from "../controls/json-field.js";
 import { badge, findingNote, notes } from "../controls/notes.js";
 import { SHAPE_CHOICES } from "../response/shapes.js";
@@ -138,9 +138,10 @@ export function toolPane(workspace: Workspace): TemplateResult {
         ${toolHead(workspace, tool)} ${caseList(workspace, tool, tried)}
         ${otherwiseCard(workspace, tool, tried)} ${notes(workspace, tips)}
         ${otherFields(workspace, place, ["kind", "request", "shape", "cases", "otherwise", "meta"])}
-        <datalist id="argument-paths">
-          ${tool.paths.map(({ path }) => html`<option value=${path}></option>`)}
-        </datalist>
+        ${datalist(
+          "argument-paths",
+          tool.paths.map(({ path }) => path),
+        )}
       </div>
     </div>`,
   )}`;

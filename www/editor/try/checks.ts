@@ -10,8 +10,8 @@ const SUBJECTS: Record<Check["kind"], string> = {
   raw: "Raw match",
   whenState: "State",
   times: "Times",
-  where: "Row",
-  records: "Records",
+  where: "",
+  records: "Table",
 };
 
 /** A hint on an argument that the call lacks quotes the call's own names, which must stay as they are. */
@@ -19,11 +19,11 @@ function hintOf({ hint = "", actual }: Check): string {
   return actual === undefined ? hint : inControlWords(hint);
 }
 
-/** A check's verdict in full, with the value that the call had. */
-export function checkNote(check: Check): TemplateResult {
-  const subject =
-    check.kind === "when" ? "" : `${[SUBJECTS[check.kind], check.arg].filter(Boolean).join(" ")}: `;
-  const showsActual = check.actual !== undefined && check.kind !== "times";
+/** A check's verdict in full, with the value that the call had unless its parts show that. */
+export function checkNote(check: Check, withValue = true): TemplateResult {
+  const isCondition = check.kind === "when" || check.kind === "where";
+  const subject = isCondition ? "" : `${[SUBJECTS[check.kind], check.arg].filter(Boolean).join(" ")}: `;
+  const showsActual = withValue && check.actual !== undefined && check.kind !== "times";
   const showsExpected = showsActual && !check.holds && check.kind !== "when" && check.expected !== undefined;
   return html`<p class="note verdict ${check.holds ? "good" : "bad"}">
     ${icon(check.holds ? "check" : "close")}
@@ -46,9 +46,7 @@ export function checkChip(words: unknown, check?: Check): TemplateResult {
       >${check.holds ? "Held:" : "Failed:"}</span
     >
     ${words}
-    <span class="actual"
-      >${check.actual === undefined ? "not given" : html`got <code>${check.actual}</code>`}</span
-    >
+    ${check.parts || check.kind === "records" ? nothing : html`<span class="actual">${check.actual === undefined ? "not given" : html`got <code>${check.actual}</code>`}</span>`}
   </span>`;
 }
 

@@ -6,41 +6,36 @@ import { attempt } from "../../base/attempt.js";
 import { icon } from "../../ui/index.js";
 import { openCase } from "../cases/case.js";
 import { FAULTS, shortened } from "../cases/summary.js";
-import { button, segmented } from "../controls/buttons.js";
+import { segmented } from "../controls/buttons.js";
 import type { CodeEdit } from "../controls/code.js";
 import { badge, note } from "../controls/notes.js";
 import { formatted, type Place, readJson, syntaxError } from "../state/place.js";
 import { toolFacts } from "../state/tool-facts.js";
 import type { TriedCall } from "../state/trial.js";
+import { inScreenNumbers } from "../state/wording.js";
 import type { Workspace } from "../state/workspace.js";
 import { outcomeWords } from "./checks.js";
 import { exampleArguments } from "./example.js";
 import { newCaseButton } from "./new-case.js";
+import { sending } from "./sent.js";
 import { transcriptTab } from "./transcript.js";
 import "../controls/code.js";
 
 const MOST_SHOWN = 4000;
 
-function reply({
-  body,
-  output,
-  format,
-  status,
-  headers,
-  isError,
-  delayMs,
-  fault,
-  content,
-  rpcError,
-}: Reply): TemplateResult {
+function reply(
+  caption: string,
+  { body, base64, output, format, status, headers, isError, delayMs, fault, content, rpcError }: Reply,
+): TemplateResult {
   const seen = rpcError ?? content;
-  const text = seen ? JSON.stringify(seen, null, 2) : format === "json" ? formatted(body) : body;
+  const text = seen ? JSON.stringify(seen, null, 2) : format === "json" ? formatted(body) : (base64 ?? body);
   const lines = Object.entries(headers ?? {}).map(([name, value]) => `${name}: ${value}`);
   return html`<div class="field">
-    <span>The agent gets</span>
+    <span>${caption}</span>
     <div class="row wrap">
       ${status ? badge("plain", `Status ${status}`) : nothing}
       ${fault ? badge("bad", FAULTS[fault] ?? fault) : isError ? badge("bad", "Error") : nothing}
+      ${base64 ? badge("plain", "Binary, shown in base64") : nothing}
       ${delayMs > 0 ? badge("plain", `After ${delayMs.toLocaleString("en")} ms`) : nothing}
     </div>
     ${!fault && lines.length > 0 ? html`<pre class="headers muted">${lines.join("\n")}</pre>` : nothing}
@@ -71,28 +66,10 @@ function verdict(workspace: Workspace, tool: Place, call: TriedCall, tried: Expl
       </div>
     </div>
     ${tried.malformedArgs ? note("warn", `${syntaxError(call.args) ?? "The arguments are not a JSON object."} No condition can hold.`) : nothing}
+    ${tried.skippedGuard ? note("warn", inScreenNumbers(tried.skippedGuard)) : nothing}
     ${skipped > 0 ? note("warn", `${plural(skipped, "case")} with errors ${skipped === 1 ? "was" : "were"} skipped.`) : nothing}
     ${tried.outcome === "case" ? nothing : newCaseButton(workspace, { call, run: workspace.trial.earlier }, tried)}
-    ${tried.response ? reply(tried.response) : nothing}`;
-}
-
-/** Sequences, counts and state only move once a call is really made. */
-function progress(workspace: Workspace, call: TriedCall, canSend: boolean): TemplateResult {
-  const { trial } = workspace;
-  const setEarlier = (earlier: TriedCall[]) => (): void => {
-    trial.earlier = earlier;
-    workspace.refresh();
-  };
-  const count = trial.earlier.length;
-  return html`<div class="stack tight progress">
-    <p class="muted small">
-      ${count > 0 ? `This call comes after ${plural(count, "earlier call")}.` : "Send a call to move sequences and state on, and see what the next one gets."}
-    </p>
-    <div class="row wrap">
-      ${button("Send this call", setEarlier([...trial.earlier, call]), { look: "small", disabled: !canSend })}
-      ${button("Start over", setEarlier([]), { look: "quiet small", disabled: count === 0 })}
-    </div>
-  </div>`;
+    ${tried.response ? reply(workspace.trial.earlier.length > 0 ? "Sent next, it gets" : "The agent gets", tried.response) : nothing}`;
 }
 
 /** A whole call as a model or a log has it, in place of bare arguments. */
@@ -138,7 +115,7 @@ function callTab(workspace: Workspace): TemplateResult {
       exampleArguments(
         workspace,
         toolFacts(workspace, tool.key),
-        typeof open === "number" ? tool.get("cases").get(open) : undefined,
+        tool.get("cases").items[typeof open === "number" ? open : 0],
       ),
     );
   };
@@ -169,7 +146,7 @@ function callTab(workspace: Workspace): TemplateResult {
           ? verdict(workspace, tool, call, tried.result)
           : note("bad", tried.refusal)
     }
-    ${tried || trial.earlier.length > 0 ? progress(workspace, call, tried?.result !== undefined) : nothing}`;
+    ${tried || trial.earlier.length > 0 ? sending(workspace, call, tried?.result) : nothing}`;
 }
 
 export function tryPanel(workspace: Workspace): TemplateResult {

@@ -13,6 +13,7 @@ import { outcomeWords } from "./checks.js";
 import { newCaseButton } from "./new-case.js";
 import "../controls/code.js";
 import { differsFromTranscript } from "./recording.js";
+import { changedRecords, changeWords } from "./sent.js";
 
 const PAGE = 100;
 
@@ -48,6 +49,7 @@ function callItem(
     </div>
     <code class="muted clip" title=${shortened(call.args, 600)}>${shortened(call.args, 200)}</code>
     ${note(verdict.tone, result?.outcome === "blocked" && !isMocked ? "This set does not have the tool" : verdict.words)}
+    ${result?.changes ? note("plain", `It ${changeWords(result)}.`) : nothing}
     ${result?.malformedArgs ? note("warn", "Its arguments are not a JSON object.") : nothing}
     ${isDifferent ? note("warn", "That is not what the tool answered in the transcript.") : nothing}
     ${result && (result.outcome !== "case" || isDifferent) ? newCaseButton(workspace, { call, run: calls }, result, `Make it a case: call ${index + 1}`) : nothing}
@@ -65,7 +67,8 @@ function callList(workspace: Workspace): unknown {
   const { result: calls, refusal } = callsIn(trial.transcript);
   if (!calls) return note("bad", refusal);
   if (calls.length === 0) return note("warn", "No tool calls were found in this text.");
-  const all = trial.decisions(workspace.analysis, calls).map((decision, index) => ({ decision, index }));
+  const { decisions, changes } = trial.played(workspace.analysis, calls);
+  const all = decisions.map((decision, index) => ({ decision, index }));
   const unmatched = all.filter(({ decision }) => decision.result?.outcome !== "case");
   const different = all.filter(
     ({ decision, index }) => decision.result?.outcome === "case" && differs(calls, index, decision),
@@ -87,7 +90,8 @@ function callList(workspace: Workspace): unknown {
     <ol class="bare-list calls" aria-label="Calls">
       ${listed.slice(0, trial.pagesShown * PAGE).map(({ decision, index }) => callItem(workspace, calls, index, decision))}
     </ol>
-    ${listed.length > trial.pagesShown * PAGE ? button("Show more calls", more) : nothing}`;
+    ${listed.length > trial.pagesShown * PAGE ? button("Show more calls", more) : nothing}
+    ${changedRecords(workspace, changes, calls)}`;
 }
 
 export function transcriptTab(workspace: Workspace): TemplateResult {

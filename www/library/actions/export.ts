@@ -1,5 +1,5 @@
 import { zipSync } from "fflate/browser";
-import { editJson, roughFields } from "../../../pkg/entries/authoring.js";
+import { editJson, membersOf, roughFields, type StoredFile } from "../../../pkg/entries/authoring.js";
 import type { Catalog } from "../store/catalog.js";
 import type { Draft } from "../store/draft.js";
 import { linksIn, toolsLinkIn } from "../store/entry.js";
@@ -13,6 +13,10 @@ function download(name: string, content: BlobPart, type: string): void {
   setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_GRACE_MS);
 }
 
+/** The text as it is stored, which for a YAML file has its comments. */
+export const storedText = ({ text, readOnly }: Pick<StoredFile, "text" | "readOnly">): string =>
+  readOnly?.source ?? text;
+
 export function exportFile(path: string, text: string): void {
   download(fileNameOf(path), text, "application/json");
 }
@@ -24,6 +28,9 @@ export function exportDraft({ path, text }: Draft): void {
 /** A conversation with its sets and tool definitions written into it. One that names no definitions gets `agentTools`. */
 export function selfContained(catalog: Catalog, path: string, text: string, agentTools?: unknown): string {
   const tools = toolsLinkIn(text, path);
+  for (const { rows } of Object.values(membersOf(roughFields(text)?.records)).map(membersOf))
+    if (typeof rows === "string")
+      throw new Error(`It uses the rows in ${rows}, which is not in the library.`);
   const edits = [...linksIn(text, path), ...(tools ? [tools] : [])].map((link) => {
     const entry = catalog.get(link.path);
     if (!entry) throw new Error(`It uses ${link.path}, which is not in the library.`);
@@ -39,7 +46,7 @@ export function selfContained(catalog: Catalog, path: string, text: string, agen
 /** Every file at its path, and the open draft beside the file that it came from. */
 export function exportEverything(catalog: Catalog, draft?: Draft): void {
   const texts = new Map(
-    catalog.all.filter(({ file }) => !file.error).map(({ path, file }) => [path, file.text]),
+    catalog.all.filter(({ file }) => !file.error).map(({ path, file }) => [path, storedText(file)]),
   );
   if (draft && (draft.isDirty || !draft.base)) {
     const wanted = draft.path.replace(/\.json$/i, "-draft.json");

@@ -1,7 +1,7 @@
 // Duplicating, deleting and exporting stored files, and showing where a set is used.
 
 import { html, nothing, type TemplateResult } from "lit";
-import { editJson, roughFields, plural } from "../../../pkg/entries/authoring.js";
+import { editJson, roughFields, plural, type StoredFile } from "../../../pkg/entries/authoring.js";
 import { messageOf } from "../../base/attempt.js";
 import { icon, type MenuItem } from "../../ui/index.js";
 import type { LibraryState } from "../state.js";
@@ -9,7 +9,7 @@ import type { Use } from "../store/catalog.js";
 import { renamed } from "../store/draft.js";
 import type { Entry } from "../store/entry.js";
 import { fileNameFor, fileNameOf, folderOf } from "../store/paths.js";
-import { exportFile, selfContained } from "./export.js";
+import { exportFile, selfContained, storedText } from "./export.js";
 import { goTo, mayLeave } from "./save.js";
 
 export function duplicate(
@@ -91,7 +91,9 @@ function confirmDeletion(
   isAgain: boolean,
 ): Promise<true | undefined> {
   const noteOn = ({ conversation }: Use) =>
-    conversation.isValid ? nothing : ". It has errors, and is left as it is.";
+    conversation.isChangeable
+      ? nothing
+      : `. It ${conversation.isValid ? "is read-only" : "has errors"}, and is left as it is.`;
   return library.prompts.ask({
     title: `Delete “${entry.name}”?`,
     body: html`${isAgain ? html`<p class="notice warn">${icon("alert")}Something changed in the meantime. Please look again.</p>` : nothing}
@@ -142,7 +144,7 @@ async function detachAndRemove(
   if (store.catalog.get(entry.path) !== entry || !isAsShown) return "conflict";
   const detached = new Map<Entry, Entry>();
   async function work(): Promise<"removed" | "conflict"> {
-    for (const { conversation, links } of uses.filter((use) => use.conversation.isValid)) {
+    for (const { conversation, links } of uses.filter((use) => use.conversation.isChangeable)) {
       const { path, text, revision } = conversation.file;
       const edits = links.toReversed().map(({ pointer }) => ({ op: "remove", pointer }) as const);
       const written = await store.write(path, editJson(text, edits), revision);
@@ -177,17 +179,18 @@ async function remove(library: LibraryState, path: string, isAgain = false): Pro
 export function exportItems(
   library: LibraryState,
   kind: Entry["kind"],
-  read: () => { path: string; text: string },
+  read: () => Pick<StoredFile, "path" | "text" | "readOnly">,
 ): MenuItem[] {
   const asItIs: MenuItem = {
     label: "Export",
     icon: "download",
-    run: () => exportFile(read().path, read().text),
+    run: () => exportFile(read().path, storedText(read())),
   };
   if (kind === "set") return [asItIs];
   const withSets = async (): Promise<void> => {
     const { path, text } = read();
-    exportFile(path, selfContained(library.catalog, path, text, library.toolsFor(kind, path, text).source));
+    const whole = selfContained(library.catalog, path, text, library.toolsFor(kind, path, text).source);
+    exportFile(path.replace(/\.ya?ml$/i, ".json"), whole);
   };
   return [
     {
@@ -206,10 +209,17 @@ export function menuItemsOf(library: LibraryState, entry: Entry): MenuItem[] {
     const exports = entry.file.error ? [] : exportItems(library, "set", () => entry.file);
     return [{ label: "Show errors", icon: "error", run: open }, ...exports];
   }
+  const { readOnly } = entry.file;
   return [
-    { label: "Edit", icon: "edit", run: open },
+    { label: readOnly ? "View" : "Edit", icon: readOnly ? "lock" : "edit", run: open },
     { label: "Duplicate", icon: "copy", run: () => void duplicate(library, entry) },
     ...exportItems(library, entry.kind, () => entry.file),
-    { label: "Delete", icon: "trash", danger: true, run: () => void remove(library, entry.path) },
+    {
+      label: "Delete",
+      icon: "trash",
+      danger: true,
+      disabled: readOnly !== undefined,
+      run: () => void remove(library, entry.path),
+    },
   ];
 }

@@ -15,7 +15,9 @@ export function checker(conversation: Conversation): (tools: unknown) => Finding
     const own = scenarioErrors(draft.text).filter(
       ({ pointer }) => pointer !== "/scenario" && !pointer.startsWith("/polic"),
     );
-    const parts = [...lists, root.get("policy"), root.get("policies")].map(({ source }) => source).join("\0");
+    const parts = [...lists, ...["policy", "policies", "records", "now"].map((key) => root.get(key))]
+      .map(({ source }) => source)
+      .join("\0");
     return [...own.map((error) => findingOf(error)), ...together(parts, library.catalog, tools)];
   };
 }

@@ -67,6 +67,8 @@ export class Conversation implements Editable {
   }
 
   edit(edits: readonly JsonEdit[], { typing, unfinished, focus, say }: EditOptions = {}): void {
+    if (this.draft.readOnly)
+      return this.library.prompts.say(`That change was not made. ${this.draft.readOnly}`);
     let text: string;
     try {
       text = this.#retyping.apply(this.draft.text, edits, { typing, unfinished });

@@ -77,6 +77,19 @@ function section(title: string, words: string, content: unknown): TemplateResult
   </section>`;
 }
 
+/** A conversation's own tables and clock have no form. */
+function recordsNote(root: Place): unknown {
+  const now = root.get("now");
+  const parts = [
+    ...root.get("records").members.map(({ key }) => `the table “${key}”`),
+    ...(now.exists ? [`a clock at ${now.typed}`] : []),
+  ];
+  if (parts.length === 0) return nothing;
+  return html`<p class="notice">
+    ${icon("info")}Its file also gives ${new Intl.ListFormat("en").format(parts)}, kept as written.
+  </p>`;
+}
+
 export function conversationView(
   conversation: Conversation,
   frame: Frame,
@@ -101,7 +114,7 @@ export function conversationView(
           "Sets",
           "Tried from the top. The first set with an answer for a call gives it.",
           html`<div class="card">${setList(conversation, root.get("sets"))}</div>
-            ${findingList(findings)}`,
+            ${recordsNote(root)}${findingList(findings)}`,
         )}
         ${section(
           "Steps",

@@ -50,9 +50,9 @@ function trouble({ catalog }: LibraryState, entry: Entry): TemplateResult | type
   if (!entry.isValid)
     return html`<span class="badge bad">${icon("error")}${plural(entry.errors.length, "error")}</span>`;
   const { length } = entry.links.filter(({ path }) => !catalog.get(path));
-  return length === 0
-    ? nothing
-    : html`<span class="badge warn">${icon("alert")}${plural(length, "set")} not found</span>`;
+  if (length > 0)
+    return html`<span class="badge warn">${icon("alert")}${plural(length, "set")} not found</span>`;
+  return entry.file.readOnly ? html`<span class="badge">${icon("lock")}Read-only</span>` : nothing;
 }
 
 function opener(library: LibraryState, entry: Entry): TemplateResult {

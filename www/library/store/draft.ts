@@ -6,7 +6,7 @@ import {
   setErrors,
   type StoredFile,
 } from "../../../pkg/entries/authoring.js";
-import { readJson } from "../../editor/state/place.js";
+import { readJson, textAround } from "../../editor/state/place.js";
 import { type Kind, nameIn } from "./entry.js";
 import { fileNameFor, folderOf } from "./paths.js";
 import { Saving } from "./saving.js";
@@ -59,6 +59,11 @@ export class Draft extends Saving {
     return this.base?.path ?? this.#wanted ?? fileNameFor(this.name);
   }
 
+  /** Why it cannot be changed, if it cannot. */
+  get readOnly(): string | undefined {
+    return this.base?.readOnly?.reason;
+  }
+
   /** What would stop a test from loading it by itself. */
   get errors(): string[] {
     if (this.kind === "set") return setErrors(this.text).map(describeError);
@@ -97,10 +102,7 @@ export class Draft extends Saving {
   /** A "set" edit would lay the whole set out anew, so its text is cut out and put back as it is. */
   enterOwnSet(pointer: string): void {
     const text = outline(this.text, pointer, 0)?.source ?? "";
-    const marker = JSON.stringify(crypto.getRandomValues(new Uint32Array(4)).join("-"));
-    const [before = "", after = ""] = editJson(this.text, [{ op: "set", pointer, json: marker }]).split(
-      marker,
-    );
+    const [before, after] = textAround(this.text, pointer);
     this.ownSet = { before, after, text };
   }
 

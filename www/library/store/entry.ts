@@ -113,4 +113,8 @@ export class Entry {
   get isValid(): boolean {
     return this.errors.length === 0;
   }
+
+  get isChangeable(): boolean {
+    return this.isValid && !this.file.readOnly;
+  }
 }

@@ -1,7 +1,7 @@
 // What is wrong with files only when they are loaded together: with the agent's tools, or in one conversation.
 
 import { type Diagnostic, lint, type Policy } from "toolmock";
-import { resolvePath } from "../../../pkg/entries/authoring.js";
+import { isLeftToOthers, resolvePath } from "../../../pkg/entries/authoring.js";
 import { type Place, readJson } from "../../editor/state/place.js";
 import type { Catalog } from "./catalog.js";
 import { type Kind, nameIn } from "./entry.js";
@@ -14,10 +14,25 @@ export interface Finding {
 /** The loader takes a policy as the bytes of its JSON too. */
 const asWritten = ({ source }: Place) => new TextEncoder().encode(source) as unknown as Policy;
 
-export function findingOf({ severity, message, help }: Diagnostic, where?: string): Finding {
+export function findingOf(diagnostic: Diagnostic, where?: string): Finding {
+  const { message, help } = diagnostic;
+  const severity = isLeftToOthers(diagnostic) ? "warning" : diagnostic.severity;
   const cause =
     where === undefined ? message.charAt(0).toUpperCase() + message.slice(1) : `${where}: ${message}`;
   return { severity, words: `${cause}.${help ? ` ${help}` : ""}` };
+}
+
+/** A conversation's own tables. Rows in a file of their own are not in the library. */
+function tablesOf(root: Place): Record<string, { key?: string; rows?: string }> {
+  return Object.fromEntries(
+    root.get("records").members.map((table) => {
+      const [key, rows] = [table.get("key").string, table.get("rows")];
+      return [
+        table.key,
+        { ...(key !== undefined && { key }), ...(rows.isContainer && { rows: rows.source }) },
+      ];
+    }),
+  );
 }
 
 /** The errors and warnings of the conversation at `path`. A set that `textAt` does not give is left out. */
@@ -42,6 +57,8 @@ export function lintTogether(
     policies: Object.fromEntries(
       root.get("policies").members.map((policy) => [policy.key, asWritten(policy)]),
     ),
+    records: tablesOf(root),
+    now: root.get("now").string,
     tools,
   });
   // Notes on a single set are for its own screen.

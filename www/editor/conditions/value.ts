@@ -1,13 +1,13 @@
 import { html, nothing, type TemplateResult } from "lit";
-import type { Comparison } from "toolmock";
 import { checkbox, select, textField } from "../controls/fields.js";
 import { jsonField } from "../controls/json-field.js";
 import type { Place } from "../state/place.js";
 import type { ArgumentPath } from "../state/tool-facts.js";
 import type { Workspace } from "../state/workspace.js";
-import { COMPARISONS, familyOf } from "./comparisons.js";
+import type { ComparisonClause } from "./clauses.js";
+import { type ComparisonName, COMPARISONS, familiesOf } from "./comparisons.js";
 
-const PICKS_ONE: readonly Comparison[] = ["is", "isNot", "eq", "ne"];
+const PICKS_ONE: readonly ComparisonName[] = ["is", "isNot", "eq", "ne"];
 
 interface EnumChoice {
   /** As JSON. */
@@ -41,7 +41,22 @@ export function enumSelect(
   });
 }
 
-function bounds(workspace: Workspace, value: Place, invalid: boolean): TemplateResult {
+/** What is known of a comparison's subject, and offered for its value. */
+interface Offer {
+  known: ArgumentPath | undefined;
+  isDate: boolean;
+  /** The id of a datalist of placeholders, where the value may be one. */
+  list: string | undefined;
+}
+
+const DATE_HINT = "2027-01-31";
+
+function bounds(
+  workspace: Workspace,
+  value: Place,
+  invalid: boolean,
+  { isDate, list }: Offer,
+): TemplateResult {
   const bound = (index: number, label: string): TemplateResult => {
     const pair = (json: string): string => (index === 0 ? `[${json},""]` : `["",${json}]`);
     const edits = (json: string) => [
@@ -49,7 +64,8 @@ function bounds(workspace: Workspace, value: Place, invalid: boolean): TemplateR
     ];
     return textField(workspace, value.get(index), {
       label,
-      placeholder: label,
+      placeholder: isDate ? DATE_HINT : label,
+      list,
       reading: "number",
       invalid,
       edits,
@@ -63,7 +79,8 @@ function ticks(workspace: Workspace, value: Place, choices: EnumChoice[]): Templ
   const all = [...choices, ...strays.map(({ source, typed }) => ({ value: source, label: typed }))];
   const tick = (choice: EnumChoice): TemplateResult => {
     const item = value.items.find(({ typed }) => typed === choice.label);
-    const toggled = item ? (value.items.length > 1 ? item : value).remove() : value.insert(choice.value);
+    const added = value.exists ? value.insert(choice.value) : value.set(`[${choice.value}]`);
+    const toggled = item ? (value.items.length > 1 ? item : value).remove() : added;
     return checkbox(choice.label, item !== undefined, () => workspace.edit([toggled]));
   };
   return html`<div class="ticks" role="group" aria-label="Values" data-at=${value.pointer}>
@@ -79,21 +96,26 @@ function listText(value: Place): string {
 }
 
 /** The control that fits the comparison and the argument. */
-export function valueControl(
-  workspace: Workspace,
-  value: Place,
-  op?: Comparison,
-  argument?: ArgumentPath,
-): unknown {
+export function valueControl(workspace: Workspace, clause: ComparisonClause, offer: Offer): unknown {
+  const { op, value, place } = clause;
+  const { known: argument, isDate, list } = offer;
   const takes = op ? COMPARISONS[op].takes : "text";
   const invalid = workspace.findings.hasError(value);
   const choices = enumChoices(argument?.enum);
-  const common = { label: "Value", optional: true, invalid };
-  if (takes === "none")
+  const common = { label: "Value", optional: true, invalid, list };
+  if (takes === "none") {
+    // In the short form such a comparison takes `true`.
+    if (place.pointer === value.pointer)
+      return value.isTrue ? nothing : checkbox("Holds", false, () => workspace.edit([value.set("true")]));
     return value.exists ? textField(workspace, value, { ...common, reading: "string" }) : nothing;
-  if (workspace.showsAsJson(value, value.kind === "object"))
-    return jsonField(workspace, value, { label: "Value, as JSON", placeholder: "" });
-  if (takes === "range") return bounds(workspace, value, invalid);
+  }
+  const isJson = takes === "items" || value.kind === "object" || (value.kind === "array" && takes === "text");
+  if (workspace.showsAsJson(value, isJson))
+    return jsonField(workspace, value, { label: "Value, as JSON", placeholder: '["a", "b"]', isBare: true });
+  // One placeholder can stand for both ends.
+  if (takes === "range" && value.kind === "string")
+    return textField(workspace, value, { ...common, reading: "string" });
+  if (takes === "range") return bounds(workspace, value, invalid, offer);
   if (takes === "list") {
     if (choices.length > 0 && (!value.exists || value.kind === "array"))
       return ticks(workspace, value, choices);
@@ -117,9 +139,10 @@ export function valueControl(
       look: "mono",
     });
   }
-  const isNumber = takes === "number" || familyOf(argument?.type) === "number";
+  const isNumber = takes === "number" || familiesOf(argument?.type).includes("number");
   // Text stays text here: "007" or "null" must not turn into another value.
   const reading = isNumber || (value.kind === "number" && argument?.type !== "string") ? "number" : "string";
-  const placeholder = value.string === "" ? "Empty text" : isNumber ? "Number" : "Value";
+  const placeholder =
+    value.string === "" ? "Empty text" : isNumber ? (isDate ? DATE_HINT : "Number") : "Value";
   return textField(workspace, value, { ...common, placeholder, reading });
 }

@@ -1,0 +1,149 @@
+// One comparison: a path, how it is compared, and with what.
+
+import { html, nothing, type TemplateResult } from "lit";
+import type { Check } from "toolmock";
+import type { JsonEdit } from "../../../pkg/entries/authoring.js";
+import { iconButton } from "../controls/buttons.js";
+import { keyField, select, textField } from "../controls/fields.js";
+import { otherFields } from "../controls/json-field.js";
+import { notesFor } from "../controls/notes.js";
+import type { ArgumentPath } from "../state/tool-facts.js";
+import { checkNote } from "../try/checks.js";
+import { type Clause, type ComparisonClause, demandsIn, type Subject } from "./clauses.js";
+import {
+  ALL_COMPARISONS,
+  comparisonNamed,
+  type ComparisonName,
+  COMPARISONS,
+  comparisonsOf,
+  comparisonWords,
+  familiesOf,
+  firstComparison,
+  hasLetters,
+} from "./comparisons.js";
+import { comparisonEdits, isShort, matchCaseEdits } from "./edits.js";
+import { NOUNS, type Scope } from "./scope.js";
+import { valueControl } from "./value.js";
+import { comparesDates } from "./words.js";
+
+/** The values of the last choices in a list, which open it up. No path or comparison is written like these. */
+const [OTHER, DATES] = ["\u0001", "\u0002"];
+
+/** `refit` gives what else must change for a path that was picked. */
+export function subjectControl(
+  { workspace, key, paths, lists }: Scope,
+  { path, place, among, isRepeated }: Subject,
+  refit: (chosen: ArgumentPath | undefined) => JsonEdit[] = () => [],
+): TemplateResult {
+  if (isRepeated) return html`<span class="muted clip same-subject">${path}</span>`;
+  const label = NOUNS[key].subject;
+  const at = among ? `${among.pointer}#key${among.members.indexOf(place)}` : place.pointer;
+  const invalid = !among && workspace.findings.hasError(place);
+  if (path !== "" && !paths.some((each) => each.path === path)) workspace.marks.set(at, true);
+  if (paths.length === 0 || workspace.marks.get(at)) {
+    const options = { placeholder: label, list: lists?.paths };
+    return among
+      ? keyField(workspace, among, place, label, options)
+      : textField(workspace, place, { ...options, label, invalid, reading: "string" });
+  }
+  const choose = (next: string): void => {
+    if (next === OTHER) return workspace.mark(at, true, at);
+    const chosen = paths.find((each) => each.path === next);
+    workspace.edit([...refit(chosen), among ? place.rename(next) : place.write(next)]);
+  };
+  const choices = [
+    // The short form names a path once.
+    ...paths
+      .filter((each) => each.path === path || !among?.get(each.path).exists)
+      .map((each) => ({ value: each.path, label: each.path })),
+    { value: OTHER, label: `Another ${label.toLowerCase()}…` },
+  ];
+  return select({ label, choices, current: path, currentLabel: "Choose…", choose, at, invalid });
+}
+
+function comparisonControl(
+  { workspace }: Scope,
+  clause: ComparisonClause,
+  type: string,
+  isDate: boolean,
+): TemplateResult {
+  const { op, holder, place } = clause;
+  const [at, mark] = [`${place.pointer}${isShort(clause) ? "#" : "/"}op`, `${holder.pointer}#offers`];
+  const offersAll = workspace.marks.get(mark) === OTHER;
+  const taken = isShort(clause) ? demandsIn(holder).map(({ key }) => comparisonNamed(key)) : [];
+  const offered = (
+    offersAll ? ALL_COMPARISONS : comparisonsOf(...familiesOf(type), op ? COMPARISONS[op].family : "any")
+  ).filter((name) => name === op || !taken.includes(name));
+  const choices = offered.map((name) => ({ value: name as string, label: comparisonWords(name, isDate) }));
+  if (type === "unknown" && !offersAll) choices.push({ value: OTHER, label: "Numbers, true or false…" });
+  if ((type === "unknown" || type === "string") && !isDate) choices.push({ value: DATES, label: "Dates…" });
+  const choose = (name: string): void => {
+    const opensUp = name === OTHER || name === DATES;
+    if (opensUp) workspace.marks.set(mark, name);
+    const free = comparisonsOf("number").find((each) => each === op || !taken.includes(each));
+    workspace.edit(comparisonEdits(clause, (opensUp ? free : name) as ComparisonName));
+  };
+  const invalid = !isShort(clause) && workspace.findings.hasError(place.get("op"));
+  return select({ label: "Comparison", choices, current: op ?? clause.written, choose, at, invalid });
+}
+
+/** `name` is such as "Condition 2.1", and `addAt` the `data-at` of the button that adds one. */
+export function removeButton(
+  { workspace }: Scope,
+  clause: Clause,
+  name: string,
+  addAt: string,
+): TemplateResult {
+  const remove = (): void => {
+    // Marks are kept by pointer, and the conditions behind this one move up.
+    const around = clause.goesWith.pointer.replace(/\/[^/]*$/, "");
+    for (const mark of workspace.marks.keys())
+      if (mark.startsWith(around) && !mark.endsWith("#short")) workspace.marks.delete(mark);
+    workspace.edit([clause.goesWith.remove()], { focus: addAt, say: `${name} removed` });
+  };
+  return iconButton(`Remove ${name.toLowerCase()}`, "close", remove);
+}
+
+export function comparisonRow(
+  scope: Scope,
+  clause: ComparisonClause,
+  { name, addAt, check }: { name: string; addAt: string; check: Check | undefined },
+): TemplateResult {
+  const { workspace, key, paths, lists } = scope;
+  const { op, place, holder, subject } = clause;
+  const known = paths.find(({ path }) => path === subject.path);
+  // A date that is being typed does not look like one yet.
+  if (comparesDates(clause)) workspace.marks.set(`${holder.pointer}#offers`, DATES);
+  const isDate = workspace.marks.get(`${holder.pointer}#offers`) === DATES;
+  const refit = (chosen: ArgumentPath | undefined): JsonEdit[] => {
+    workspace.marks.delete(`${holder.pointer}#offers`);
+    const stillFits = op && comparisonsOf(...familiesOf(chosen?.type)).includes(op);
+    const isShared = isShort(clause) && demandsIn(holder).length > 1;
+    return stillFits || isShared ? [] : comparisonEdits(clause, firstComparison(chosen?.type), true);
+  };
+  return html`<div class="condition" role="group" aria-label=${name} data-at=${place.pointer}>
+    <div class="condition-row">
+      ${subjectControl(scope, subject, refit)}
+      ${comparisonControl(scope, clause, known?.type ?? "unknown", isDate)}
+      <div class="condition-value">
+        ${valueControl(workspace, clause, { known, isDate, list: lists?.values })}
+      </div>
+      <div class="condition-actions">
+        <button
+          type="button"
+          class="button quiet small icon-only"
+          aria-label="Aa: match case"
+          title="Match case: tell capitals from small letters"
+          aria-pressed=${clause.matchCase}
+          ?hidden=${!op || !hasLetters(op)}
+          @click=${() => workspace.edit(matchCaseEdits(clause))}
+        >
+          Aa
+        </button>
+        ${removeButton(scope, clause, name, addAt)}
+      </div>
+    </div>
+    ${isShort(clause) ? nothing : otherFields(workspace, place, [key, "op", "value", "matchCase"])}
+    ${notesFor(workspace, place)} ${check ? checkNote(check) : nothing}
+  </div>`;
+}

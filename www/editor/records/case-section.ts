@@ -1,0 +1,166 @@
+// The "Records" section of an open case.
+
+import { html, nothing, type TemplateResult } from "lit";
+import type { Check } from "toolmock";
+import type { JsonEdit } from "../../../pkg/entries/authoring.js";
+import { icon, menu, type MenuItem } from "../../ui/index.js";
+import { iconButton } from "../controls/buttons.js";
+import { datalist } from "../controls/fields.js";
+import { jsonField } from "../controls/json-field.js";
+import { notesFor } from "../controls/notes.js";
+import { BODY_FIELDS, takeFields } from "../response/body.js";
+import { firstResponse } from "../response/templates.js";
+import { type Place, readJson } from "../state/place.js";
+import { changesBetween } from "../state/retyping.js";
+import type { ToolFacts } from "../state/tool-facts.js";
+import type { Workspace } from "../state/workspace.js";
+import { checkNote } from "../try/checks.js";
+import { RECORD_FORMS } from "./case-forms.js";
+import { fieldPaths, keyFieldOf } from "./columns.js";
+import { RECORD_FIELDS, type RecordField, recordResponses, tableNameAt, usesRecords } from "./uses.js";
+
+const WORDS: Record<RecordField, { title: string; about: string; excludes: RecordField[] }> = {
+  find: {
+    title: "Find a row",
+    about: "With none, the case is passed over. The response has it as {{$record}}.",
+    excludes: ["list"],
+  },
+  list: {
+    title: "List rows",
+    about: "The response has them as {{$records}}, with {{$total}}, {{$more}} and {{$next}}.",
+    excludes: ["find", "create"],
+  },
+  create: { title: "Create a row", about: "The response has it as {{$created}}.", excludes: ["list"] },
+  update: {
+    title: "Update the row",
+    about: "A field whose argument is not given stays as it is.",
+    excludes: ["list", "delete"],
+  },
+  delete: {
+    title: "Delete the row",
+    about: "The row that was found is removed.",
+    excludes: ["list", "update"],
+  },
+};
+
+/** A first version of the part, on the table that the case already uses or that the tool is named after. */
+function startOf({ root }: Workspace, tool: ToolFacts, mockCase: Place, field: RecordField): string {
+  const tables = root.get("records").members;
+  const used = tableNameAt(mockCase, "find").string;
+  const table =
+    tables.find(({ key }) => key === used) ??
+    tables.find(({ key }) => tool.name.toLowerCase().includes(key.toLowerCase().replace(/s$/, ""))) ??
+    tables[0];
+  const [name, keyField] = [table?.key ?? "", (table && keyFieldOf(table)) ?? "id"];
+  const argument =
+    tool.paths.find(({ path }) => path === keyField) ?? tool.paths.find(({ required }) => required);
+  const lastKey = table?.get("rows").items.at(-1)?.get(keyField).typed ?? "";
+  const starts = {
+    find: { from: name, key: `{{${argument?.path ?? keyField}}}` },
+    list: { from: name },
+    create: { in: name, key: `${/^(\D*)\d+$/.exec(lastKey)?.[1] ?? ""}{{$n}}`, row: { "...": "{{$args}}" } },
+    update: {},
+    delete: true,
+  };
+  return JSON.stringify(starts[field]);
+}
+
+function addPart(workspace: Workspace, tool: ToolFacts, mockCase: Place, field: RecordField): void {
+  const needsFind = (field === "update" || field === "delete") && !mockCase.get("find").exists;
+  const fields: RecordField[] = needsFind ? ["find", field] : [field];
+  const respond = mockCase.get("respond");
+  const at = mockCase.members.indexOf(respond);
+  const edits = fields.flatMap((each, index): JsonEdit[] => [
+    mockCase.get(each).set(startOf(workspace, tool, mockCase, each)),
+    ...(at < 0 || mockCase.get(each).exists ? [] : [mockCase.get(each).move(at + index)]),
+  ]);
+  // A response that is still the template's would show nothing of the records.
+  const [fitting] = recordResponses(readJson(`{"${fields[0]}":1}`));
+  const isUntouched = changesBetween(respond, readJson(firstResponse(tool))).length === 0;
+  const answer = fitting && isUntouched ? takeFields(respond, readJson(fitting.json), BODY_FIELDS) : [];
+  workspace.edit([...edits, ...answer], { focus: mockCase.get(fields[0] ?? field).pointer });
+}
+
+function part(
+  workspace: Workspace,
+  tool: ToolFacts,
+  mockCase: Place,
+  field: RecordField,
+  checks: readonly Check[],
+) {
+  const [place, { title, about }] = [mockCase.get(field), WORDS[field]];
+  const table = workspace.root.get("records").get(tableNameAt(mockCase, field).typed);
+  const paths = fieldPaths(workspace, table);
+  const lists = { paths: `${field}-fields`, values: "placeholders" };
+  const form = workspace.showsAsJson(place, field !== "delete" && place.kind !== "object")
+    ? jsonField(workspace, place, { label: `${title}, as JSON`, placeholder: "" })
+    : RECORD_FORMS[field]({
+        workspace,
+        tool,
+        place,
+        table,
+        paths,
+        lists,
+        checks: checks.filter(({ kind }) => kind === "where"),
+      });
+  // An update or a delete has no row without the look-up.
+  const gone = field === "find" ? [place, mockCase.get("update"), mockCase.get("delete")] : [place];
+  const remove = (): void =>
+    workspace.edit(
+      gone.map((each) => each.remove()),
+      { focus: `${mockCase.pointer}#records` },
+    );
+  return html`<div class="stack tight record-part" role="group" aria-label=${title}>
+    <div class="row">
+      <h4 class="grow">${title} <span class="muted light">${about}</span></h4>
+      ${iconButton(`Remove: ${title}`, "close", remove)}
+    </div>
+    <div class="stack tight" data-at=${place.pointer}>${form}</div>
+    ${notesFor(workspace, place)}
+    ${checks.filter(({ kind, op }) => kind === "records" && op === field).map((check) => checkNote(check))}
+    ${datalist(
+      lists.paths,
+      paths.map(({ path }) => path),
+    )}
+  </div>`;
+}
+
+export function recordsSection(
+  workspace: Workspace,
+  tool: ToolFacts,
+  mockCase: Place,
+  checks: readonly Check[],
+): TemplateResult {
+  const has = (field: RecordField): boolean => mockCase.get(field).exists;
+  const items = RECORD_FIELDS.map((field): MenuItem => {
+    const other = WORDS[field].excludes.find(has);
+    return {
+      label: WORDS[field].title,
+      hint: other && `Not together with “${WORDS[other].title}”`,
+      disabled: has(field) || other !== undefined,
+      run: () => addPart(workspace, tool, mockCase, field),
+    };
+  });
+  const given = tool.paths.filter(({ path }) => !path.includes("[*]")).map(({ path }) => path);
+  const names = [...given, ...(has("list") ? given.map((path) => `${path}?`) : []), "$now"];
+  const lists = [
+    datalist(
+      "placeholders",
+      names.map((name) => `{{${name}}}`),
+    ),
+    datalist(
+      "table-names",
+      workspace.root.get("records").members.map(({ key }) => key),
+    ),
+    datalist("sort-orders", ["asc", "desc"]),
+  ];
+  return html`<div class="stack case-records">
+    ${RECORD_FIELDS.map((field) => (has(field) ? part(workspace, tool, mockCase, field, checks) : nothing))}
+    <div class="row wrap">
+      <span class="add-menu" data-at="${mockCase.pointer}#records"
+        >${menu({ label: "Use records", content: html`${icon("grid")}Use records`, items })}</span
+      >
+      ${usesRecords(mockCase) ? lists : html`<span class="muted small">Find, list, create, update or delete rows of a table.</span>`}
+    </div>
+  </div>`;
+}

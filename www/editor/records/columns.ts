@@ -1,0 +1,95 @@
+// What a table's rows have in common. Finding it reads every row, so it is not done again while the user types.
+
+import { membersOf, spellPath } from "../../../pkg/entries/authoring.js";
+import type { Analysis } from "../state/analysis.js";
+import type { Place, ValueType } from "../state/place.js";
+import type { ArgumentPath } from "../state/tool-facts.js";
+import type { Workspace } from "../state/workspace.js";
+
+export interface Column {
+  name: string;
+  type: ValueType | "mixed";
+  /** How many of its values are of each type. Null stands for an empty cell of any type, and is not counted. */
+  counts: Map<ValueType, number>;
+}
+
+interface Survey {
+  counts: Map<string, Column["counts"]>;
+  /** The first rows, with their numbers rounded. */
+  sample: Record<string, unknown>[];
+}
+
+const SAMPLE_ROWS = 100;
+const MOST_PATHS = 200;
+const MOST_DEPTH = 4;
+
+const surveys = new WeakMap<Analysis, Map<string, Survey>>();
+
+function typeOf(value: unknown): ValueType {
+  return value === null ? "null" : Array.isArray(value) ? "array" : (typeof value as ValueType);
+}
+
+function survey(rows: Place): Survey {
+  const all = rows.isContainer ? Object.values(JSON.parse(rows.source) as object).map(membersOf) : [];
+  // Parsing puts names that are numbers first, so the order comes from the text.
+  const counts: Survey["counts"] = new Map(rows.children[0]?.members.map(({ key }) => [key, new Map()]));
+  for (const row of all) {
+    for (const name of Object.keys(row)) {
+      const [types = new Map<ValueType, number>(), type] = [counts.get(name), typeOf(row[name])];
+      if (type !== "null") types.set(type, (types.get(type) ?? 0) + 1);
+      counts.set(name, types);
+    }
+  }
+  return { counts, sample: all.slice(0, SAMPLE_ROWS) };
+}
+
+function surveyOf({ analysis }: Workspace, table: Place): Survey {
+  const byTable = surveys.get(analysis) ?? new Map<string, Survey>();
+  const found = byTable.get(table.pointer) ?? survey(table.get("rows"));
+  surveys.set(analysis, byTable.set(table.pointer, found));
+  return found;
+}
+
+/** The field that holds a row's key. Rows that are written by key may have none. */
+export function keyFieldOf(table: Place): string | undefined {
+  return table.get("key").string ?? (table.get("rows").kind === "object" ? undefined : "id");
+}
+
+/** Names a column among the workspace's held types and new columns. */
+export const columnId = (table: Place, name: string): string => `${table.pointer}#column:${name}`;
+
+export function columnsOf(workspace: Workspace, table: Place): Column[] {
+  const { counts } = surveyOf(workspace, table);
+  const [keyField, prefix] = [keyFieldOf(table), columnId(table, "")];
+  const added = [...workspace.newColumns.keys()].flatMap((id) =>
+    id.startsWith(prefix) ? id.slice(prefix.length) : [],
+  );
+  const lacked = keyField === undefined || counts.has(keyField) ? [] : [keyField];
+  // A new column keeps its place when its first value is typed.
+  const names = new Set([...lacked, ...[...counts.keys()].filter((name) => !added.includes(name)), ...added]);
+  return [...names].map((name) => {
+    const [id, types] = [columnId(table, name), counts.get(name) ?? new Map<ValueType, number>()];
+    const [only = workspace.newColumns.get(id) ?? "string"] = types.keys();
+    return { name, counts: types, type: workspace.heldTypes.get(id) ?? (types.size > 1 ? "mixed" : only) };
+  });
+}
+
+/** The table's fields, and the paths into them, as conditions name them. */
+export function fieldPaths(workspace: Workspace, table: Place): ArgumentPath[] {
+  const types = new Map<string, string>();
+  const visitParts = (value: unknown, steps: (string | null)[]): void => {
+    if (steps.length >= MOST_DEPTH || types.size >= MOST_PATHS) return;
+    const parts = Array.isArray(value) ? [[null, value[0]] as const] : Object.entries(membersOf(value));
+    for (const [step, part] of parts) {
+      if (part == null) continue;
+      types.set(spellPath([...steps, step]), typeOf(part));
+      visitParts(part, [...steps, step]);
+    }
+  };
+  for (const { name, type } of table.exists ? columnsOf(workspace, table) : []) {
+    types.set(name, type === "mixed" ? "unknown" : type);
+    if (type !== "array" && type !== "object") continue;
+    for (const row of surveyOf(workspace, table).sample) visitParts(row[name], [name]);
+  }
+  return [...types].map(([path, type]) => ({ path, type, required: false }));
+}

@@ -1,0 +1,181 @@
+// A table's rows, a page at a time. A keystroke reads and draws only that page.
+
+import { html, nothing, type TemplateResult } from "lit";
+import { live } from "lit/directives/live.js";
+import { type JsonEdit, plural } from "../../../pkg/entries/authoring.js";
+import { memoizeLast } from "../../base/memoize.js";
+import { closeDialog, dialog } from "../../ui/index.js";
+import { shortened } from "../cases/summary.js";
+import { addButton, button, iconButton } from "../controls/buttons.js";
+import { keyField, valueOf } from "../controls/fields.js";
+import { jsonField } from "../controls/json-field.js";
+import { COLUMN_TYPES, typedInput } from "../controls/typed.js";
+import { objectJson, type Place, type ValueType } from "../state/place.js";
+import type { Workspace } from "../state/workspace.js";
+import { type Column, columnId, columnsOf, keyFieldOf } from "./columns.js";
+import { heading, openAddColumn, strayNote } from "./heading.js";
+import { openPaste } from "./paste-dialog.js";
+import { freeRowKey } from "./rows.js";
+
+const PAGE = 25;
+/** Past this many, the other fields are edited in each row's JSON. */
+const MOST_COLUMNS = 40;
+
+const rowsOf = ({ root }: Workspace, table: string): Place => root.get("records").get(table).get("rows");
+
+/** The indexes of the rows that have the text. A row that is edited stays among them, so it does not vanish mid-word. */
+const rowsWith = memoizeLast((workspace: Workspace, table: string, query: string, _count: number) => {
+  const rows = rowsOf(workspace, table);
+  const wanted = query.trim().toLowerCase();
+  const has = ({ key, source }: Place): boolean =>
+    ((rows.kind === "object" ? key : "") + source).toLowerCase().includes(wanted);
+  return rows.children.flatMap((row, index) => (wanted === "" || has(row) ? index : []));
+});
+
+/** Turns to the page that has this row. */
+export function showRow(workspace: Workspace, index: number): void {
+  workspace.marks.delete("rows#query");
+  workspace.marks.set("rows#page", Math.floor(Math.max(0, index) / PAGE));
+}
+
+function openRow(workspace: Workspace, table: string, row: Place, number: number): void {
+  workspace.openDialog((onClose) => {
+    const place = rowsOf(workspace, table).get(row.key);
+    // Emptied, it must not give its place to the next row.
+    const body = jsonField(workspace, place.nullForNothing(), {
+      label: "The row, as JSON",
+      placeholder: "{}",
+    });
+    return dialog({
+      title: `Row ${number}`,
+      wide: true,
+      body,
+      actions: button("Done", closeDialog, { look: "primary" }),
+      onClose,
+    });
+  });
+}
+
+function line(workspace: Workspace, table: Place, columns: readonly Column[], index: number): TemplateResult {
+  const rows = table.get("rows");
+  const [row, number] = [rows.children[index] as Place, index + 1];
+  const open = (): void => openRow(workspace, table.key, row, number);
+  const cell = ({ name, type: ofColumn }: Column): TemplateResult => {
+    const [place, label] = [row.get(name), `${name}, row ${number}`];
+    const isNested = ofColumn === "array" || ofColumn === "object";
+    if (place.isContainer || row.kind !== "object" || (isNested && (place.kind ?? "null") === "null")) {
+      return html`<td>
+        <button
+          type="button"
+          class="cell nested clip mono"
+          aria-label="${label}: edit as JSON"
+          @click=${open}
+        >
+          ${shortened(place.typed, 40)}
+        </button>
+      </td>`;
+    }
+    const own =
+      workspace.heldTypes.get(place.pointer) ?? COLUMN_TYPES.find((each) => each === place.kind) ?? "string";
+    const type: ValueType = COLUMN_TYPES.find((each) => each === ofColumn) ?? own;
+    const edits = (json: string): JsonEdit[] => {
+      workspace.heldTypes.set(type === ofColumn ? columnId(table, name) : place.pointer, type);
+      return [place.set(json)];
+    };
+    return html`<td>
+      ${typedInput(workspace, place, { label, type, edits, invalid: workspace.findings.hasError(place) })}
+    </td>`;
+  };
+  const remove = (): void =>
+    workspace.edit([row.remove()], { focus: `${rows.pointer}#add`, say: `Row ${number} removed` });
+  return html`<tr data-at=${row.pointer}>
+    <th scope="row" class="row-number ${workspace.findings.hasError(row) ? "over-limit" : "muted"}">
+      ${number}
+    </th>
+    ${rows.kind === "object" ? html`<td>${keyField(workspace, rows, row, `Key of row ${number}`)}</td>` : nothing}
+    ${columns.map(cell)}
+    <td class="row-end">
+      <div class="row">
+        ${iconButton(`Edit row ${number} as JSON`, "braces", open)}${iconButton(`Remove row ${number}`, "trash", remove)}
+      </div>
+    </td>
+  </tr>`;
+}
+
+function addRow(workspace: Workspace, table: Place, columns: readonly Column[]): void {
+  const [rows, field] = [table.get("rows"), keyFieldOf(table)];
+  const key = freeRowKey(
+    rows,
+    field,
+    rows.kind !== "object" && columns.some(({ name, type }) => name === field && type === "number"),
+  );
+  const json = objectJson(field === undefined ? [] : [[field, key]]);
+  const row = rows.get(rows.kind === "object" ? (JSON.parse(key) as string) : String(rows.size));
+  showRow(workspace, rows.size);
+  workspace.edit([rows.kind === "object" ? row.set(json) : rows.insert(json)], {
+    focus: row.pointer,
+    say: "Row added",
+  });
+}
+
+export function grid(workspace: Workspace, table: Place): TemplateResult {
+  const { marks } = workspace;
+  const rows = table.get("rows");
+  const all = columnsOf(workspace, table);
+  const columns = all.slice(0, MOST_COLUMNS);
+  const query = String(marks.get("rows#query") ?? "");
+  const found = rowsWith(workspace, table.key, query, rows.size);
+  const lastPage = Math.max(0, Math.ceil(found.length / PAGE) - 1);
+  const page = Math.min(Number(marks.get("rows#page") ?? 0), lastPage);
+  const shown = found.slice(page * PAGE, (page + 1) * PAGE);
+  const search = (event: Event): void => {
+    marks.delete("rows#page");
+    workspace.mark("rows#query", valueOf(event));
+  };
+  const paste = (event: ClipboardEvent): void => {
+    const text = event.clipboardData?.getData("text/plain") ?? "";
+    // One line, or lines of prose, are meant for the cell.
+    if (!/\t.*\n.*\t|^\s*\[\s*\{|^\w+([,;])\w.*\r?\n.*\1/.test(text)) return;
+    event.preventDefault();
+    openPaste(workspace, table.key, text);
+  };
+  const turn = (to: number) => (): void => workspace.mark("rows#page", to);
+  const range = `${(page * PAGE + 1).toLocaleString("en")} to ${(page * PAGE + shown.length).toLocaleString("en")} of `;
+  return html`<div class="row wrap">
+      <input
+        scratch
+        type="search"
+        class="row-search"
+        aria-label="Search the rows"
+        placeholder="Search"
+        .value=${live(query)}
+        @input=${search}
+      />
+      <span class="muted small grow row-count" role="status"
+        >${lastPage > 0 ? range : ""}${plural(found.length, "row")}</span
+      >
+      ${lastPage > 0 ? [iconButton("Earlier rows", "up", turn(page - 1), page === 0), iconButton("Later rows", "down", turn(page + 1), page === lastPage)] : nothing}
+    </div>
+    <div class="grid records" @paste=${paste}>
+      <table aria-label="Rows of ${table.key}">
+        <thead>
+          <tr>
+            <td class="row-number"></td>
+            ${rows.kind === "object" ? html`<th scope="col"><span class="cell">Key</span></th>` : nothing}
+            ${columns.map((column) => heading(workspace, table, column))}
+            <td class="row-end"></td>
+          </tr>
+        </thead>
+        <tbody>
+          ${shown.map((index) => line(workspace, table, columns, index))}
+        </tbody>
+      </table>
+    </div>
+    ${all.length > columns.length ? html`<p class="muted small">The other ${plural(all.length - columns.length, "field")} are in each row's JSON.</p>` : nothing}
+    ${columns.map(strayNote)}
+    <div class="row wrap adders">
+      ${addButton("Add row", () => addRow(workspace, table, all), { at: `${rows.pointer}#add` })}
+      ${addButton("Add column", () => openAddColumn(workspace, table))}
+      ${addButton("Paste rows", () => openPaste(workspace, table.key), { icon: "upload" })}
+    </div>`;
+}

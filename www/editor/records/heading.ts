@@ -1,0 +1,136 @@
+// A column's name and type, and what can be done to all of it.
+
+import { html, nothing, type TemplateResult } from "lit";
+import { editJson, type JsonEdit, plural } from "../../../pkg/entries/authoring.js";
+import { attempt } from "../../base/attempt.js";
+import { menu, type MenuItem } from "../../ui/index.js";
+import { badge, note } from "../controls/notes.js";
+import { COLUMN_TYPES, retyped, typeSelect } from "../controls/typed.js";
+import type { Place, ValueType } from "../state/place.js";
+import type { Workspace } from "../state/workspace.js";
+import { type Column, columnId, columnsOf, keyFieldOf } from "./columns.js";
+import { askName } from "./naming.js";
+import { withRowsChanged } from "./rows.js";
+
+/** Changes one field in every row that has it. `ofTable` follows, on the table's own settings. */
+function changeCells(
+  workspace: Workspace,
+  table: Place,
+  name: string,
+  change: (cell: Place) => JsonEdit[],
+  ofTable: JsonEdit[] = [],
+): void {
+  const inRow = (row: Place): JsonEdit[] => (row.get(name).exists ? change(row.get(name)) : []);
+  const { result, refusal } = attempt(() =>
+    editJson(withRowsChanged(workspace.text, table.get("rows"), inRow), ofTable),
+  );
+  if (result === undefined) workspace.refuse(refusal);
+  else workspace.replace(result);
+}
+
+export function openAddColumn(workspace: Workspace, table: Place): void {
+  askName(workspace, {
+    title: "Add a column",
+    action: "Add column",
+    name: "",
+    taken: columnsOf(workspace, table).map(({ name }) => name),
+    about: "A row gets the field once you fill in its cell.",
+    take(name) {
+      workspace.newColumns.set(columnId(table, name), "string");
+      workspace.show({}, columnId(table, name));
+    },
+  });
+}
+
+function columnActions(workspace: Workspace, table: Place, { name }: Column): MenuItem[] {
+  const { newColumns } = workspace;
+  const [id, key, hidden] = [columnId(table, name), table.get("key"), table.get("hidden")];
+  const [isKey, listed] = [keyFieldOf(table) === name, hidden.items.find(({ string }) => string === name)];
+  const unhide = listed ? [(hidden.size > 1 ? listed : hidden).remove()] : [];
+  const patched = table
+    .get("patch")
+    .members.map((patch) => patch.get(name))
+    .filter(({ exists }) => exists);
+  const asKey = (field: string): JsonEdit[] => [key.write(field), ...table.placeBefore("key", ["rows"])];
+  const rename = (to: string): void => {
+    const type = newColumns.get(id);
+    if (type && newColumns.delete(id)) newColumns.set(columnId(table, to), type);
+    const mentions = [
+      ...(isKey ? asKey(to) : []),
+      ...(listed ? [listed.write(to)] : []),
+      ...patched.map((each) => each.rename(to)),
+    ];
+    changeCells(workspace, table, name, (cell) => [cell.rename(to)], mentions);
+  };
+  const remove = (): void => {
+    newColumns.delete(id);
+    changeCells(workspace, table, name, (cell) => [cell.remove()], [
+      ...unhide,
+      ...patched.map((each) => each.remove()),
+    ]);
+  };
+  const naming = {
+    title: `Rename ${name}`,
+    action: "Rename",
+    name,
+    about: "Cases that name the field are not changed.",
+    take: rename,
+  };
+  return [
+    {
+      label: "Rename…",
+      icon: "edit",
+      run: () =>
+        askName(workspace, { ...naming, taken: columnsOf(workspace, table).map((each) => each.name) }),
+    },
+    {
+      label: "Use as the key",
+      icon: "search",
+      hint: "Rows are found by it",
+      disabled: isKey,
+      run: () => workspace.edit(asKey(name)),
+    },
+    {
+      label: listed ? "Show in responses" : "Hide from responses",
+      icon: "lock",
+      hint: "Cases can write a hidden field and look up by it",
+      run: () =>
+        workspace.edit(
+          listed ? unhide : [hidden.insert(JSON.stringify(name)), ...table.placeBefore("hidden", ["rows"])],
+        ),
+    },
+    { label: "Remove column", icon: "trash", danger: true, disabled: isKey, run: remove },
+  ];
+}
+
+export function heading(workspace: Workspace, table: Place, column: Column): TemplateResult {
+  const { name } = column;
+  const id = columnId(table, name);
+  const retype = (type: ValueType): void => {
+    if (column.counts.size === 0) workspace.newColumns.set(id, type);
+    changeCells(workspace, table, name, (cell) =>
+      retyped(cell, type) === cell.source ? [] : [cell.set(retyped(cell, type))],
+    );
+    workspace.heldTypes.set(id, type);
+  };
+  const isHidden = table.get("hidden").items.some(({ string }) => string === name);
+  return html`<th scope="col">
+    <div class="row">
+      <span class="cell clip" title=${name}>${name}</span>
+      ${keyFieldOf(table) === name ? badge("plain", "Key") : nothing}${isHidden ? badge("plain", "Hidden") : nothing}
+      <span class="grow"></span
+      >${menu({ label: `Actions for column ${name}`, items: columnActions(workspace, table, column) })}
+    </div>
+    <div data-at=${id}>${typeSelect(name, column.type, COLUMN_TYPES, retype)}</div>
+  </th>`;
+}
+
+/** Says when a column's values are not all of its type. */
+export function strayNote({ name, type, counts }: Column): unknown {
+  if (type === "mixed")
+    return note("warn", `“${name}” has values of several types. Pick one under its name.`);
+  const strays = [...counts].reduce((sum, [each, count]) => sum + (each === type ? 0 : count), 0);
+  return strays > 0
+    ? note("warn", `“${name}” has ${plural(strays, "value")} of another type, stored as typed.`)
+    : nothing;
+}

@@ -1,0 +1,42 @@
+import { html, nothing } from "lit";
+import { closeDialog, dialog } from "../../ui/index.js";
+import { button } from "../controls/buttons.js";
+import { captioned, valueOf } from "../controls/fields.js";
+import { note } from "../controls/notes.js";
+import type { Workspace } from "../state/workspace.js";
+
+export interface Naming {
+  title: string;
+  /** The words of the button that takes the name. */
+  action: string;
+  name: string;
+  taken: readonly string[];
+  about?: string;
+  take: (name: string) => void;
+}
+
+/** Asks for a name. One that stands in many places is changed once, and not at each keystroke. */
+export function askName(workspace: Workspace, { title, action, name, taken, about, take }: Naming): void {
+  let typed = name;
+  const type = (event: Event): void => {
+    typed = valueOf(event).trim();
+    workspace.refresh();
+  };
+  workspace.openDialog((onClose) => {
+    const isTaken = typed !== name && taken.includes(typed);
+    const disabled = isTaken || typed === "";
+    const confirm = (event: Event): void => {
+      event.preventDefault();
+      if (disabled) return;
+      closeDialog(event);
+      if (typed !== name) take(typed);
+    };
+    const body = html`<form class="stack" @submit=${confirm}>
+      ${captioned("Name", html`<input autofocus autocomplete="off" spellcheck="false" value=${name} @input=${type} />`)}
+      ${isTaken ? note("bad", "This name is already used here.") : nothing}
+      ${about ? html`<p class="muted small">${about}</p>` : nothing}
+    </form>`;
+    const actions = [button("Cancel", closeDialog), button(action, confirm, { look: "primary", disabled })];
+    return dialog({ title, body, actions, onClose });
+  });
+}

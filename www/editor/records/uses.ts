@@ -1,0 +1,41 @@
+// What a case does with records, as far as its layout shows.
+
+import type { Place } from "../state/place.js";
+
+export const RECORD_FIELDS = ["find", "list", "create", "update", "delete"] as const;
+
+export type RecordField = (typeof RECORD_FIELDS)[number];
+
+export function usesRecords(mockCase: Place): boolean {
+  return RECORD_FIELDS.some((field) => mockCase.get(field).exists);
+}
+
+/** Where the table of this part is named. An update or a delete is on the row of `find`. */
+export function tableNameAt(mockCase: Place, field: RecordField): Place {
+  return field === "create"
+    ? mockCase.get(field).get("in")
+    : mockCase.get(field === "list" ? field : "find").get("from");
+}
+
+export function tablesNamedIn(mockCase: Place): Place[] {
+  return (["find", "list", "create"] as const).map((field) => tableNameAt(mockCase, field));
+}
+
+/** The argument that a value stands for, if it is one placeholder and nothing else. */
+export function argumentOf(value: Place): string | undefined {
+  return /^\{\{\s*([^${}?\s][^{}?]*?)\s*(\?[^{}]*)?\}\}$/.exec(value.string ?? "")?.[1];
+}
+
+/** The responses that give back what the case found, listed or created. */
+export function recordResponses(mockCase: Place): { label: string; json: string }[] {
+  return [
+    { field: "create", label: "The new row", json: '{"json":"{{$created}}"}' },
+    { field: "find", label: "The row that was found", json: '{"json":"{{$record}}"}' },
+    { field: "list", label: "The rows", json: '{"json":"{{$records}}"}' },
+    {
+      field: "list",
+      label: "A page of rows",
+      json: '{"json":{"items":"{{$records}}","total":"{{$total}}","next":"{{$next}}"}}',
+    },
+  ].filter(({ field }) => mockCase.get(field).exists);
+}
