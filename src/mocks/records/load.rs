@@ -78,6 +78,7 @@ fn load_rows(table: &mut Table, source: &TableSource, reader: &mut Reader, elsew
     let Some(rows) = &source.rows else { return };
     let (earlier, all) = (table.version, rows.value());
     let entries = all.items().map(|row| (None, row)).chain(all.entries().map(|(key, row)| (Some(key), row)));
+    table.reserve((all.items().count() + all.entries().count()).min(MAX_ROWS));
     for (index, (given, row)) in entries.enumerate() {
         match keyed_row(table, given, rows.share(row)) {
             Ok((key, row)) if table.slot(&key).is_none_or(|slot| slot.version <= earlier) => {

@@ -107,6 +107,13 @@ impl Table {
         }
     }
 
+    /// Makes room for rows that are about to be loaded, so that no key is hashed again as the table grows.
+    pub fn reserve(&mut self, rows: usize) {
+        let Layer { slots, by_key } = Arc::make_mut(&mut self.changed);
+        slots.reserve(rows);
+        by_key.reserve(rows);
+    }
+
     /// Makes the rows so far the loaded ones, unless it already has some.
     pub fn finish_loading(&mut self) {
         if self.loaded.slots.is_empty() {
