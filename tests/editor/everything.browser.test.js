@@ -105,7 +105,8 @@ test("on a phone no part is wider than the screen, and the new forms pass axe", 
           .map(({ className }) => className),
       );
     expect(overflows, label).toEqual([]);
-    if (["Paged", "Gone", undefined].includes(label))
-      expect(await accessibilityFaults(editor.page)).toEqual([]);
+    // The scan is slow, so it runs on the tables and on two cases that have most kinds of control.
+    const isScanned = ["Paged", "Gone", undefined].includes(label);
+    expect(isScanned ? await accessibilityFaults(editor.page) : []).toEqual([]);
   });
 }, 120_000);

@@ -65,13 +65,8 @@ function line(workspace: Workspace, table: Place, columns: readonly Column[], in
     const isNested = ofColumn === "array" || ofColumn === "object";
     if (place.isContainer || row.kind !== "object" || (isNested && (place.kind ?? "null") === "null")) {
       return html`<td>
-        <button
-          type="button"
-          class="cell nested clip mono"
-          aria-label="${label}: edit as JSON"
-          @click=${open}
-        >
-          ${shortened(place.typed, 40)}
+        <button type="button" class="cell nested clip mono" @click=${open}>
+          <span class="visually-hidden">${label}, edit as JSON:</span> ${shortened(place.typed, 40)}
         </button>
       </td>`;
     }
