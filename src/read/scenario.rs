@@ -167,7 +167,7 @@ fn source(reader: &mut Reader, value: Value<'_>) -> Option<ScenarioSource> {
 fn steps(reader: &mut Reader, list: Value<'_>) -> Option<Vec<ScenarioStepParts>> {
     let steps = reader.numbered(list, step)?;
     let mut seen = rustc_hash::FxHashSet::default();
-    for (index, step) in steps.iter().filter(|(_, step)| !seen.insert(&step.name)) {
+    for (index, step) in steps.iter().filter(|(_, step)| !seen.insert(std::borrow::Cow::from(&step.name))) {
         let message = format!("an earlier step is also named {}", quoted(&step.name));
         reader.inside(&index.to_string(), |reader| {
             reader.error_at("name", "bad-value", message, "Rename one.")

@@ -85,7 +85,12 @@ fn without_separators(name: &str) -> String {
 }
 
 /// The candidate that `name` most likely stands for, if any is close.
-pub(crate) fn closest<'a>(name: &str, candidates: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+pub(crate) fn closest<'a>(name: &str, mut candidates: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    closest_among(name, &mut candidates)
+}
+
+/// Not generic, so that the wasm holds it once.
+fn closest_among<'a>(name: &str, candidates: &mut dyn Iterator<Item = &'a str>) -> Option<&'a str> {
     if name.len() > MAX_COMPARED_BYTES {
         return None;
     }
@@ -101,10 +106,17 @@ pub(crate) fn closest<'a>(name: &str, candidates: impl Iterator<Item = &'a str>)
             short.len() >= 4 && (long.starts_with(short.as_str()) || long.ends_with(short.as_str()));
         slips.filter(|&slips| slips <= allowed).or(is_part.then_some(extra + 3))
     };
-    let near = candidates.filter(|&candidate| candidate != name && candidate.len() <= MAX_COMPARED_BYTES);
-    near.filter_map(|candidate| Some((distance(candidate)?, candidate)))
-        .min_by_key(|near| near.0)
-        .map(|near| near.1)
+    let mut nearest = None;
+    for candidate in candidates {
+        if candidate != name
+            && candidate.len() <= MAX_COMPARED_BYTES
+            && let Some(distance) = distance(candidate)
+            && nearest.is_none_or(|(least, _)| distance < least)
+        {
+            nearest = Some((distance, candidate));
+        }
+    }
+    nearest.map(|(_, candidate)| candidate)
 }
 
 /// "Did you mean …?" when a known name is close, and otherwise the known names.

@@ -61,12 +61,12 @@ impl<'a> Value<'a> {
     }
 
     /// Where the value stands in the text that was scanned, in bytes.
+    #[inline(always)]
     pub fn span(self) -> Range<usize> {
         self.node.start as usize..self.node.end as usize
     }
 
     /// The value as it was written.
-    #[inline(always)]
     pub fn source(self) -> &'a str {
         self.text.get(self.span()).unwrap_or_default()
     }
@@ -97,7 +97,11 @@ impl<'a> Value<'a> {
 
     #[inline(always)]
     pub fn as_number(self) -> Option<Decimal<'a>> {
-        if self.kind() == Kind::Number { Decimal::parse(self.source().as_bytes()) } else { None }
+        if self.kind() == Kind::Number {
+            Decimal::parse(self.text.as_bytes().get(self.span())?)
+        } else {
+            None
+        }
     }
 
     #[inline(always)]
@@ -130,7 +134,7 @@ impl<'a> Value<'a> {
     }
 
     /// The member named `key`. Of duplicate keys the last wins.
-    #[inline(always)]
+    #[inline(never)]
     pub fn get(self, key: &str) -> Option<Value<'a>> {
         let (node, rest) = member_named(key, self.text, self.children_if(Kind::Object).rest).split_first()?;
         Some(Value { text: self.text, node, below: rest.get(..node.descendants as usize)? })
@@ -179,6 +183,7 @@ impl<'a> Value<'a> {
 
 /// The nodes from the value of the last member named `key` on; none if there is no such member.
 /// Every call runs this several times, so it steps through the nodes itself.
+#[inline(always)]
 fn member_named<'a>(key: &str, text: &str, mut members: &'a [Node]) -> &'a [Node] {
     let mut found: &[Node] = &[];
     while let [name, from_value @ ..] = members

@@ -56,6 +56,7 @@ impl Work {
     }
 
     /// Once this is so, a pattern that found nothing may not have looked.
+    #[inline(always)]
     pub fn ran_out(&self) -> bool {
         self.0.get().is_none()
     }
