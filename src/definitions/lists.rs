@@ -25,12 +25,8 @@ pub(super) const OUTPUTS: [&str; 5] =
 pub(super) fn read_document(reader: &mut Reader, root: Value<'_>, found: &mut Definitions) {
     let holds_tools = read(reader, root, None, found);
     if !holds_tools && reader.diagnostics.is_empty() {
-        refuse(reader, "this is not a list of tool definitions");
+        reader.error("bad-value", "this is not a list of tool definitions".to_owned(), SHAPES);
     }
-}
-
-fn refuse(reader: &mut Reader, cause: &str) {
-    reader.error("bad-value", cause.to_owned(), SHAPES);
 }
 
 /// Whether `value` is a tool or holds a list of tools, even an empty one.
@@ -39,20 +35,20 @@ fn read(reader: &mut Reader, value: Value<'_>, holder: Option<Value<'_>>, found:
     if value.kind() == Kind::List {
         return list(reader, value, found);
     }
-    if value.get("openapi").or(value.get("swagger")).is_some() {
+    if value.has_any(&["openapi", "swagger"]) {
         openapi::read(reader, value, found);
         return true;
     }
     let member = |names: &[&'static str], kind| {
-        names.iter().find_map(|&name| Some((name, value.get(name).filter(|inner| inner.kind() == kind)?)))
+        names.iter().find_map(|&name| Some((name, value.find(name).filter(|inner| inner.kind() == kind)?)))
     };
     if let Some((name, tools)) = member(&LISTS, Kind::List) {
         return reader.inside(name, |reader| list(reader, tools, found));
     }
     if is_tool(value, holder.is_some()) {
-        tool(reader, value, holder, &found.shared)
-            .into_iter()
-            .for_each(|definition| found.add(reader, definition));
+        if let Some(definition) = tool(reader, value, holder, &found.shared) {
+            found.add(reader, definition);
+        }
         return true;
     }
     member(&WRAPPERS, Kind::Object).is_some_and(|(name, inner)| {
@@ -63,20 +59,27 @@ fn read(reader: &mut Reader, value: Value<'_>, holder: Option<Value<'_>>, found:
 
 fn list(reader: &mut Reader, list: Value<'_>, found: &mut Definitions) -> bool {
     let mut holds_tools = list.is_empty();
-    let mut strangers = Vec::new();
-    let tables = list.items().last().and_then(|last| last.get("sharedSchemas"));
-    if let Some(tables) = tables {
-        found.shared = tables.items().map(|table| shared_schemas(table, list.items().count())).collect();
+    let (items, mut strangers) = (list.to_list(), Vec::new());
+    if let Some(tables) = items.last().and_then(|last| last.find("sharedSchemas")) {
+        found.shared = Vec::new();
+        for &table in &tables.to_list() {
+            found.shared.push(shared_schemas(table, items.len()));
+        }
     }
-    for (index, item) in list.items().enumerate() {
+    for (index, &item) in items.iter().enumerate() {
         if reader.inside(&index.to_string(), |reader| read(reader, item, Some(list), found)) {
             holds_tools = true;
-        } else if !is_run_by_provider(item) && item.get("sharedSchemas").is_none() {
+        } else if !is_run_by_provider(item) && !item.has("sharedSchemas") {
             strangers.push(index);
         }
     }
-    for index in strangers.into_iter().filter(|_| holds_tools) {
-        reader.inside(&index.to_string(), |reader| refuse(reader, "this item is not a tool definition"));
+    for index in strangers.iter().filter(|_| holds_tools) {
+        reader.error_at(
+            &index.to_string(),
+            "bad-value",
+            "this item is not a tool definition".to_owned(),
+            SHAPES,
+        );
     }
     holds_tools
 }
@@ -92,7 +95,7 @@ fn shared_schemas(table: Value<'_>, users: usize) -> Shared {
 
 /// A schema whose `$defs` is the number of one of `shared`.
 fn sharing_schema(value: Value<'_>, shared: &[Shared]) -> Option<Schema> {
-    let shared = shared.get(value.get("$defs")?.source().parse::<usize>().ok()?)?;
+    let shared = shared.get(value.member("$defs").source().parse::<usize>().ok()?)?;
     let own =
         value.members().filter(|(name, _)| name != "$defs").map(|(name, inner)| (name.into(), inner.into()));
     Schema::new(&Tree::Object(own.collect()), Some(Arc::clone(shared))).ok()
@@ -100,7 +103,7 @@ fn sharing_schema(value: Value<'_>, shared: &[Shared]) -> Option<Schema> {
 
 /// Such as `{ "type": "web_search" }` or `{ "googleSearch": {} }`. The agent's code never sees their calls.
 fn is_run_by_provider(item: Value<'_>) -> bool {
-    match item.get("type") {
+    match item.find("type") {
         Some(label) => !label.is_string("function"),
         None => {
             item.entries().any(|(_, inner)| inner.kind() == Kind::Object)
@@ -111,12 +114,11 @@ fn is_run_by_provider(item: Value<'_>) -> bool {
 
 /// Much that is no tool has a name, so it takes more than that, and most of all outside a list.
 fn is_tool(value: Value<'_>, is_listed: bool) -> bool {
-    let has = |names: &[&str]| names.iter().any(|name| value.get(name).is_some());
-    let hints = ["description", "type", "kind", "request", "readOnly", "outputSchema"];
-    let is_plain = is_listed && (has(&hints) || value.entries().count() == 1);
+    let hints = &["description", "type", "kind", "request", "readOnly", "outputSchema"];
+    let is_plain = is_listed && (value.has_any(hints) || value.entries().count() == 1);
     // Such as OpenAI's `tool_search`, which has parameters but is never called by a name.
-    let is_nameless_kind = is_listed && !has(&["name"]) && has(&["type"]) && is_run_by_provider(value);
-    (has(&INPUTS) && !is_nameless_kind) || (has(&["name"]) && is_plain)
+    let is_nameless_kind = is_listed && !value.has("name") && value.has("type") && is_run_by_provider(value);
+    (value.has_any(&INPUTS) && !is_nameless_kind) || (value.has("name") && is_plain)
 }
 
 fn tool(
@@ -125,12 +127,14 @@ fn tool(
     holder: Option<Value<'_>>,
     shared: &[Shared],
 ) -> Option<Definition> {
-    let stated = |name: &str| value.get(name).filter(|inner| inner.kind() != Kind::Null);
+    let stated = |name: &str| value.find(name).filter(|inner| inner.kind() != Kind::Null);
+    let is_stated = |name: &str| stated(name).is_some();
     reader.require(value, "name", "\"the name that the model calls\"");
     let name = reader.field(value, "name", Reader::name);
-    let route = stated("request").and_then(|_| reader.field(value, "request", read::request));
-    let is_mcp = stated("inputSchema").is_some_and(|schema| schema.get("json").is_none())
-        && stated("type").or(stated("readOnly")).is_none();
+    let route = is_stated("request").then(|| reader.field(value, "request", read::request)).flatten();
+    let is_mcp = stated("inputSchema").is_some_and(|schema| !schema.has("json"))
+        && !is_stated("type")
+        && !is_stated("readOnly");
     let kind = match stated("kind") {
         Some(_) => reader.field(value, "kind", read::kind),
         None if route.is_some() => Some(ToolKind::Http),
@@ -142,7 +146,7 @@ fn tool(
         return None;
     }
     let mut schema = |names: &[&'static str]| {
-        let name = names.iter().find(|name| stated(name).is_some())?;
+        let name = names.iter().find(|name| is_stated(name))?;
         sharing_schema(stated(name)?, shared).or_else(|| reader.field(value, name, schema))
     };
     let (input, output, content) = (schema(&INPUTS), schema(&OUTPUTS), schema(&["contentSchema"]));
@@ -152,14 +156,14 @@ fn tool(
         .and_then(|_| reader.field(value, "otherRequests", |reader, list| reader.list(list, other_route)));
     let media_type = of_http("mediaType").and_then(|_| reader.field(value, "mediaType", Reader::text));
     let examples = of_http("examples").filter(|list| list.kind() == Kind::List).map(Json::from);
-    let hint = stated("annotations").and_then(|annotations| annotations.get("readOnlyHint")?.as_bool());
+    let hint = value.member("annotations").member("readOnlyHint").as_bool();
     let flag = stated("readOnly").and_then(|_| reader.field(value, "readOnly", Reader::flag));
-    let claims = [flag, hint, holder.and_then(|holder| holder.get("readOnly")?.as_bool())];
+    let claims = [flag, hint, holder.and_then(|holder| holder.member("readOnly").as_bool())];
     let read_only = !may_write(&claims, route.as_ref().map(|route| &*route.method));
     let status = reader.field(value, "status", |reader, status| reader.integer(status, 200..=299));
     Some(Definition {
         name: name?,
-        description: stated("description").and_then(Value::as_str).map(String::from),
+        description: value.member("description").as_str().map(String::from),
         kind: kind.filter(|&kind| kind != ToolKind::Function),
         status: status.filter(|&status| status != 200).map(|status| status as u16),
         // What `readToolDefinitions` gave has the other fields apart.
@@ -184,15 +188,15 @@ fn other_route(reader: &mut Reader, value: Value<'_>) -> Option<Route> {
 
 /// What JSON.stringify makes of a zod schema, in its versions 3 and 4.
 fn is_zod(value: Value<'_>) -> bool {
-    value.get("_def").or(value.get("def")).is_some()
+    value.has_any(&["_def", "def"])
 }
 
 pub(crate) fn schema(reader: &mut Reader, value: Value<'_>) -> Option<Schema> {
     // The AI SDK's `jsonSchema()` wraps one, and so does Bedrock.
-    let in_bedrock = value.get("json").filter(|_| value.entries().count() == 1);
-    let value = value.get("jsonSchema").or(in_bedrock).unwrap_or(value);
+    let in_bedrock = value.find("json").filter(|_| value.entries().count() == 1);
+    let value = value.find("jsonSchema").or(in_bedrock).unwrap_or(value);
     // The MCP SDK takes a plain object of zod schemas.
-    let is_zod_shape = value.get("properties").is_none() && value.entries().any(|(_, inner)| is_zod(inner));
+    let is_zod_shape = !value.has("properties") && value.entries().any(|(_, inner)| is_zod(inner));
     if is_zod(value) || is_zod_shape {
         let help = "Convert it first, as z.toJSONSchema(z.object({ ... })) does.";
         reader.error("bad-value", "this is a zod schema, not a JSON Schema".to_owned(), help);

@@ -11,14 +11,13 @@ const OWN_FIELDS: [&str; 8] = ["name", "description", "type", "kind", "request",
 pub(super) fn other_fields(listed: Value<'_>, input: Option<&Json>, output: Option<&Json>) -> Option<Json> {
     let is_changed = |schema: Value<'_>, read: Option<&Json>| {
         // The AI SDK's wrapper is no schema.
-        schema.get("jsonSchema").is_none()
-            && read.is_some_and(|read| read.root().compact() != schema.compact())
+        !schema.has("jsonSchema") && read.is_some_and(|read| read.root().compact() != schema.compact())
     };
     let others = listed.members().filter(|(name, value)| match &**name {
         "inputSchema" => is_changed(*value, input),
         "outputSchema" => is_changed(*value, output),
         "annotations" => value.compact() != r#"{"readOnlyHint":true}"#,
-        name => !OWN_FIELDS.iter().chain(&INPUTS).chain(&OUTPUTS).any(|own| *own == name),
+        name => !(OWN_FIELDS.contains(&name) || INPUTS.contains(&name) || OUTPUTS.contains(&name)),
     });
     let fields: Vec<(String, Tree)> = others.map(|(name, value)| (name.into(), value.into())).collect();
     if fields.is_empty() {

@@ -9,7 +9,7 @@ mod source;
 use std::sync::Arc;
 
 pub(crate) use lists::schema as read_schema;
-use rustc_hash::FxHashMap;
+
 use serde::Serialize;
 pub(crate) use source::read_definitions;
 
@@ -19,6 +19,7 @@ use crate::http::keywords;
 use crate::json_schema::{Schema, Shared};
 use crate::read::Reader;
 use crate::value::json::Json;
+use crate::value::names::Names;
 use crate::value::wording::quoted;
 
 #[derive(Debug, Default)]
@@ -52,7 +53,7 @@ pub(crate) struct Definition {
 #[derive(Debug, Default)]
 pub(crate) struct Definitions {
     pub tools: Vec<Arc<Definition>>,
-    positions: FxHashMap<String, usize>,
+    positions: Names,
     /// Components that the tools of a list name by number.
     shared: Vec<Shared>,
 }
@@ -60,10 +61,10 @@ pub(crate) struct Definitions {
 impl Definitions {
     /// Of several definitions with one name, the first counts. It only reads if they all do.
     fn add(&mut self, reader: &mut Reader, definition: Definition) {
-        let Some(&position) = self.positions.get(definition.name.as_str()) else {
-            self.positions.insert(definition.name.clone(), self.tools.len());
+        let position = self.positions.number(&definition.name, self.tools.len());
+        if position == self.tools.len() {
             return self.tools.push(Arc::new(definition));
-        };
+        }
         if let Some(first) = self.tools.get_mut(position).and_then(Arc::get_mut) {
             first.read_only &= definition.read_only;
         }

@@ -2,12 +2,11 @@
 
 use std::cell::RefCell;
 
-use rustc_hash::FxHashMap;
-
 use super::note;
 use crate::json_schema::Components;
 use crate::read::Reader;
 use crate::value::json::{Kind, Locator, Tree, Value};
+use crate::value::names::Names;
 use crate::value::url::decode;
 use crate::value::wording::quoted;
 
@@ -58,7 +57,7 @@ pub(super) struct Normalizer<'a> {
     /// `readOnly` in requests and `writeOnly` in responses: such a property is never required.
     absent_if: &'static str,
     /// By the target's place in the document and its role.
-    numbers: FxHashMap<String, usize>,
+    numbers: Names,
     /// By number: the name under `$defs` and what it stands for.
     targets: Vec<(String, Value<'a>, Role)>,
     unresolved: Option<String>,
@@ -71,7 +70,7 @@ impl<'a> Normalizer<'a> {
             locator: RefCell::new(Locator::new(root)),
             is_document: false,
             absent_if: "",
-            numbers: FxHashMap::default(),
+            numbers: Names::default(),
             targets: Vec::new(),
             unresolved: None,
         }
@@ -99,20 +98,29 @@ impl<'a> Normalizer<'a> {
     pub fn schema_as(&mut self, value: Value<'a>, role: Role) -> Tree {
         match value.kind() {
             Kind::Object => {}
-            Kind::List => return Tree::List(value.items().map(|item| self.schema_as(item, role)).collect()),
+            Kind::List => {
+                let mut items = Vec::new();
+                for &item in &value.to_list() {
+                    items.push(self.schema_as(item, role));
+                }
+                return Tree::List(items);
+            }
             Kind::False => return value.into(),
             _ => return Tree::Verbatim("true".to_owned()),
         }
-        let has = |names: &[&str]| names.iter().any(|name| value.get(name).is_some());
-        let is_nullable = is_set(value, "nullable");
-        let needs_wrapping =
-            is_nullable && has(&["$ref", "allOf", "anyOf", "oneOf"]) && !has(&["$defs", "definitions"]);
+
+        let is_nullable = value.is_set("nullable");
+        let needs_wrapping = is_nullable
+            && value.has_any(&["$ref", "allOf", "anyOf", "oneOf"])
+            && !value.has_any(&["$defs", "definitions"]);
         let mut members = Vec::new();
         for (key, inner) in value.members() {
             let key = match &*key {
                 "any_of" => "anyOf",
                 // A discriminator picks one branch even where several fit.
-                "oneOf" if (has(&["discriminator"]) || role != Role::Whole) && !has(&["anyOf"]) => "anyOf",
+                "oneOf" if (value.has("discriminator") || role != Role::Whole) && !value.has("anyOf") => {
+                    "anyOf"
+                }
                 key => key,
             };
             let rewritten = match key {
@@ -124,13 +132,14 @@ impl<'a> Normalizer<'a> {
                 "unevaluatedProperties" | "maxProperties" | "propertyNames" if role != Role::Whole => None,
                 _ => self.keyword(value, key, inner, is_nullable && !needs_wrapping),
             };
-            members.extend(rewritten.map(|tree| (key.to_owned(), tree)));
+            if let Some(tree) = rewritten {
+                members.push((key.to_owned(), tree));
+            }
         }
         if !needs_wrapping {
             return Tree::Object(members);
         }
-        let choices = vec![Tree::Object(members), Tree::Verbatim(r#"{"type":"null"}"#.to_owned())];
-        Tree::Object(vec![("anyOf".to_owned(), Tree::List(choices))])
+        either(Tree::Object(members), r#"{"type":"null"}"#)
     }
 
     /// What becomes of one keyword of `schema`. Nothing drops it.
@@ -142,24 +151,30 @@ impl<'a> Normalizer<'a> {
             "enum" if choices_of_items(schema).is_some() => return None,
             "items" => {
                 let mut items = self.schema(value);
-                if let (Tree::Object(members), Some(listed)) = (&mut items, choices_of_items(schema)) {
-                    members.extend(value.get("enum").is_none().then(|| ("enum".to_owned(), listed.into())));
+                if let (Tree::Object(members), Some(listed)) = (&mut items, choices_of_items(schema))
+                    && !value.has("enum")
+                {
+                    members.push(("enum".to_owned(), listed.into()));
                 }
                 items
             }
             "enum" => choices(schema, value, add_null)?,
             "required" if value.kind() != Kind::List => return None,
             "required" => Tree::List(self.required(schema).into_iter().map(Tree::from).collect()),
-            "minimum" if is_set(schema, "exclusiveMinimum") => return None,
-            "maximum" if is_set(schema, "exclusiveMaximum") => return None,
+            "minimum" if schema.is_set("exclusiveMinimum") => return None,
+            "maximum" if schema.is_set("exclusiveMaximum") => return None,
             "exclusiveMinimum" | "exclusiveMaximum" if value.as_bool().is_some() => {
                 let bound = if key == "exclusiveMinimum" { "minimum" } else { "maximum" };
-                schema.get(bound).filter(|_| value.kind() == Kind::True)?.into()
+                schema.find(bound).filter(|_| value.kind() == Kind::True)?.into()
             }
             _ if COUNTS.contains(&key) => unquoted_number(value),
             _ if HOLD_SCHEMAS.contains(&key) => self.schema(value),
             _ if HOLD_NAMED_SCHEMAS.contains(&key) => {
-                Tree::Object(value.members().map(|(name, inner)| (name.into(), self.schema(inner))).collect())
+                let mut named = Vec::new();
+                for (name, inner) in value.members() {
+                    named.push((name.into(), self.schema(inner)));
+                }
+                Tree::Object(named)
             }
             _ => value.into(),
         })
@@ -167,13 +182,19 @@ impl<'a> Normalizer<'a> {
 
     /// The names that `schema` requires in this direction.
     pub fn required(&self, schema: Value<'a>) -> Vec<Value<'a>> {
-        let is_absent = |name: Value<'_>| {
-            let property = schema.get("properties").filter(|_| self.is_document)?.get(&name.as_str()?)?;
-            let target = property.get("$ref").and_then(|link| self.follow(&link.as_str()?));
-            Some(is_set(property, self.absent_if) || is_set(target?, self.absent_if))
-        };
-        let names = schema.get("required").unwrap_or(Value::NULL).items();
-        names.filter(|&name| name.kind() == Kind::String && is_absent(name) != Some(true)).collect()
+        let mut names = Vec::new();
+        for &name in &schema.list("required") {
+            let Some(text) = name.as_str() else { continue };
+            if !self.is_document || !self.is_absent(schema.member("properties").member(&text)) {
+                names.push(name);
+            }
+        }
+        names
+    }
+
+    fn is_absent(&self, property: Value<'a>) -> bool {
+        let target = property.member("$ref").as_str().and_then(|link| self.follow(&link));
+        property.is_set(self.absent_if) || target.is_some_and(|target| target.is_set(self.absent_if))
     }
 
     fn reference(&mut self, link: &str, role: Role) -> Tree {
@@ -187,13 +208,13 @@ impl<'a> Normalizer<'a> {
 
     /// A schema that only refers to `target`, which becomes a component.
     pub fn by_reference(&mut self, target: Value<'a>, role: Role) -> Tree {
-        Tree::Object(vec![("$ref".to_owned(), self.link_to(target, role, ""))])
+        object("$ref", self.link_to(target, role, ""))
     }
 
     /// `written` is the document's own link, from which the component takes its name if it can.
     fn link_to(&mut self, target: Value<'a>, role: Role, written: &str) -> Tree {
         let place = format!("{}:{}", target.span().start, role as usize);
-        let number = *self.numbers.entry(place).or_insert(self.targets.len());
+        let number = self.numbers.number(&place, self.targets.len());
         if number == self.targets.len() {
             let is_plain =
                 |name: &&str| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._-".contains(&byte));
@@ -208,7 +229,9 @@ impl<'a> Normalizer<'a> {
     }
 
     pub fn note_unresolved(&mut self, reader: &mut Reader) {
-        self.unresolved.take().into_iter().for_each(|link| note_unresolved(reader, &link));
+        if let Some(link) = self.unresolved.take() {
+            note_unresolved(reader, &link);
+        }
     }
 
     /// Everything that the schemas so far refer to, directly or not.
@@ -222,6 +245,15 @@ impl<'a> Normalizer<'a> {
     }
 }
 
+pub(super) fn object(name: &str, value: Tree) -> Tree {
+    Tree::Object(vec![(name.to_owned(), value)])
+}
+
+/// A schema that allows what `schema` does, and what `other`, which is JSON, does.
+pub(super) fn either(schema: Tree, other: &str) -> Tree {
+    object("anyOf", Tree::List(vec![schema, Tree::Verbatim(other.to_owned())]))
+}
+
 pub(super) fn note_unresolved(reader: &mut Reader, link: &str) {
     let message = format!(
         "the $ref {} does not point into this document, so what it describes is not checked",
@@ -230,42 +262,44 @@ pub(super) fn note_unresolved(reader: &mut Reader, link: &str) {
     note(reader, "unresolved-ref", message, "Nothing is fetched. Bundle the definitions into one file.");
 }
 
-pub(super) fn is_set(object: Value<'_>, flag: &str) -> bool {
-    object.get(flag).is_some_and(|value| value.kind() == Kind::True)
-}
-
 fn type_name(written: Value<'_>) -> Option<&'static str> {
     let written = written.as_str()?.to_ascii_lowercase();
     TYPES.iter().find(|(name, others)| *name == written || others.contains(&&*written)).map(|row| row.0)
 }
 
-fn types(value: Value<'_>, add_null: bool) -> Option<Tree> {
+fn types(value: Value<'_>, mut add_null: bool) -> Option<Tree> {
     let mut names = Vec::new();
-    for written in value.items().chain((value.kind() != Kind::List).then_some(value)) {
-        names.push(type_name(written)?);
+    for &written in &if value.kind() == Kind::List { value.to_list() } else { vec![value] } {
+        let name = type_name(written)?;
+        add_null &= name != "null";
+        names.push(Tree::string(name));
     }
-    names.extend((add_null && !names.contains(&"null")).then_some("null"));
-    match names.as_slice() {
-        [] => None,
-        [only] => Some(Tree::string(only)),
-        _ => Some(Tree::List(names.into_iter().map(Tree::string).collect())),
+    if add_null {
+        names.push(Tree::string("null"));
     }
+    if names.len() > 1 { Some(Tree::List(names)) } else { names.pop() }
 }
 
 /// Written by hand, a list's schema often has the choices that are meant for its items. No value would fit that.
 fn choices_of_items(schema: Value<'_>) -> Option<Value<'_>> {
-    let is_list = schema.get("type").and_then(type_name) == Some("array");
-    let listed = schema.get("enum").filter(|listed| is_list && listed.items().next().is_some())?;
-    listed.items().all(|item| item.kind() != Kind::List).then_some(listed)
+    (type_name(schema.member("type"))? == "array").then_some(())?;
+    let listed = schema.list("enum");
+    (!listed.is_empty() && listed.iter().all(|item| item.kind() != Kind::List)).then(|| schema.member("enum"))
 }
 
 /// Gemini writes the choices of a number as text.
-fn choices(schema: Value<'_>, list: Value<'_>, add_null: bool) -> Option<Tree> {
-    list.items().next()?;
-    let is_number = matches!(schema.get("type").and_then(type_name), Some("integer" | "number"));
-    let items = list.items().map(|item| if is_number { unquoted_number(item) } else { item.into() });
-    let lacks_null = add_null && list.items().all(|item| item.kind() != Kind::Null);
-    Some(Tree::List(items.chain(lacks_null.then(|| Value::NULL.into())).collect()))
+fn choices(schema: Value<'_>, list: Value<'_>, mut add_null: bool) -> Option<Tree> {
+    let is_number = matches!(type_name(schema.member("type")), Some("integer" | "number"));
+    let mut items = Vec::new();
+    for &item in &list.to_list() {
+        add_null &= item.kind() != Kind::Null;
+        items.push(if is_number { unquoted_number(item) } else { item.into() });
+    }
+    (!items.is_empty()).then_some(())?;
+    if add_null {
+        items.push(Value::NULL.into());
+    }
+    Some(Tree::List(items))
 }
 
 fn unquoted_number(value: Value<'_>) -> Tree {

@@ -8,18 +8,26 @@ use crate::value::url::Url;
 use crate::value::wording::{quoted, shown, typing_distance};
 
 pub(super) fn text(plan: &Plan, method: &str, url: &Url<'_>, mask: Mask<'_>) -> String {
-    let routes = plan.tools.iter().filter_map(|tool| Some((tool.name.as_str(), tool.route.as_ref()?)));
-    let everywhere =
-        plan.tools.iter().flat_map(|tool| tool.routes().map(|route| (tool.name.as_str(), route)));
-    let misses = everywhere.filter_map(|(tool, route)| Some((near_miss(route, method, url)?, tool, route)));
-    let detail = match misses.min_by_key(|((distance, _), ..)| *distance) {
-        Some(((_, cause), tool, route)) => {
-            format!("The nearest is {} of {}: {cause}.", shown(&route.to_string()), quoted(tool))
+    let (mut nearest, mut least, mut routes) = (None, usize::MAX, Vec::new());
+    for tool in &plan.tools {
+        for route in tool.routes() {
+            if let Some((distance, cause)) = near_miss(route, method, url).filter(|miss| miss.0 < least) {
+                least = distance;
+                nearest = Some(format!(
+                    "The nearest is {} of {}: {cause}.",
+                    shown(&route.to_string()),
+                    quoted(&tool.name)
+                ));
+            }
         }
-        None if routes.clone().next().is_none() => "No tool has a \"request\".".to_owned(),
-        None => {
-            format!("The routes are {}.", listed(routes.map(|(_, route)| shown(&route.to_string()))))
+        if let Some(route) = &tool.route {
+            routes.push(route);
         }
+    }
+    let detail = match nearest {
+        Some(nearest) => nearest,
+        None if routes.is_empty() => "No tool has a \"request\".".to_owned(),
+        None => format!("The routes are {}.", listed(routes.iter().map(|route| shown(&route.to_string())))),
     };
     format!(
         "{} {} is blocked: no tool's \"request\" fits it.\n{detail}\nTo answer it, give a tool this \"request\".",

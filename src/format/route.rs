@@ -76,9 +76,11 @@ impl Route {
                 "Name the host, or write the path alone for any host.",
             ));
         }
-        let segments = url.segments().map(Segment::parse).collect::<Option<_>>();
-        let segments =
-            segments.ok_or_else(|| refuse("has a brace that is no parameter", "Write each as {name}."))?;
+        let mut segments = Vec::new();
+        for segment in url.segments() {
+            let no_parameter = || refuse("has a brace that is no parameter", "Write each as {name}.");
+            segments.push(Segment::parse(segment).ok_or_else(no_parameter)?);
+        }
         Ok(Self {
             method: method.to_ascii_uppercase(),
             path: url.path.to_owned(),
@@ -89,14 +91,26 @@ impl Route {
     }
 
     pub fn parameters(&self) -> Vec<&str> {
-        self.segments.iter().flat_map(|segment| &segment.parameters).map(|one| one.name.as_str()).collect()
+        let mut names = Vec::new();
+        for segment in &self.segments {
+            for parameter in &segment.parameters {
+                names.push(parameter.name.as_str());
+            }
+        }
+        names
     }
 
     /// The same for routes that differ only in the names of their parameters, and so take the same requests.
     pub fn without_names(&self) -> String {
-        let parts = self.path.split('{').map(|part| part.split_once('}').map_or(part, |(_, after)| after));
-        let path = parts.collect::<Vec<_>>().join("{}");
-        format!("{} {}{path}", self.method, self.origin.as_deref().unwrap_or_default())
+        let mut text = [&self.method, " ", self.origin.as_deref().unwrap_or_default()].concat();
+        let mut before = "";
+        for part in self.path.split('{') {
+            text.extend([
+                std::mem::replace(&mut before, "{}"),
+                part.split_once('}').map_or(part, |(_, after)| after),
+            ]);
+        }
+        text
     }
 
     pub fn fits_host(&self, url: &Url<'_>) -> bool {
@@ -181,13 +195,14 @@ impl Segment {
         let literal = |text: &str| (!text.contains('}')).then(|| decode(text).into_owned());
         let mut parts = written.split('{');
         let prefix = literal(parts.next()?)?;
-        let parameter = |part: &str| {
+        let mut parameters = Vec::new();
+        for part in parts {
             let (inside, after) = part.split_once('}').filter(|(inside, _)| !inside.is_empty())?;
             let wide = inside.strip_prefix('+').or(inside.strip_suffix('+')).filter(|name| !name.is_empty());
             let name = decode(wide.unwrap_or(inside)).into_owned();
-            Some(Parameter { name, spans: wide.is_some(), after: literal(after)? })
-        };
-        Some(Self { prefix, parameters: parts.map(parameter).collect::<Option<_>>()? })
+            parameters.push(Parameter { name, spans: wide.is_some(), after: literal(after)? });
+        }
+        Some(Self { prefix, parameters })
     }
 
     fn spans(&self) -> bool {

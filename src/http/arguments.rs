@@ -1,15 +1,15 @@
 //! Merges a request's body, query and path into a tool's arguments.
 
-use rustc_hash::FxHashMap;
-
+use super::Request;
 use super::body::{Body, is_json_sequence, json_sequence};
+use super::brackets::{self, Groups};
 use super::keywords::{self, BODY};
-use super::{Request, brackets};
 use crate::error::Error;
 use crate::format::MAX_PAYLOAD_BYTES;
 use crate::json_schema::{Schema, Shape, Types};
 use crate::matching::Arguments;
 use crate::value::json::{Json, Kind, Node, Tree, quote};
+use crate::value::names::Names;
 use crate::value::url::{Field, Url, decode, form_fields};
 
 type Members = Vec<(String, Tree)>;
@@ -55,12 +55,16 @@ impl<'a> RequestParts<'a> {
     /// Whether the query, the form or a header has this field. One with no value stands for any.
     pub fn has(&self, wanted: &Field) -> bool {
         let fits = |text: &str| wanted.text.is_empty() || wanted.text == text;
-        self.query.iter().chain(self.form()).any(|field| field.name == wanted.name && fits(&field.text))
+        self.has_field(&|field| field.name == wanted.name && fits(&field.text))
             || self
                 .request
                 .headers
                 .iter()
                 .any(|(name, text)| name.eq_ignore_ascii_case(&wanted.name) && fits(text))
+    }
+
+    fn has_field(&self, test: &dyn Fn(&Field) -> bool) -> bool {
+        self.query.iter().any(test) || self.form().iter().any(test)
     }
 
     pub fn arguments(&self, path_values: &[Field], input: Option<&Schema>) -> RequestArguments {
@@ -78,7 +82,7 @@ impl<'a> RequestParts<'a> {
         let body_members = if let Tree::Object(members) = &body { members.as_slice() } else { &[] };
         let whole_body = input.and_then(|input| self.whole_body(input));
         let whole_query = input.and_then(|input| self.whole_query(input));
-        let has_brackets = self.query.iter().chain(self.form()).any(|field| field.name.contains('['));
+        let has_brackets = self.has_field(&|field| field.name.contains('['));
         let is_reshaped = whole_body.is_some() || whole_query.is_some() || (has_brackets && input.is_some());
         let query = whole_query.unwrap_or_else(|| members(&self.query, input, true));
         let path = members(path_values, input, false);
@@ -87,20 +91,29 @@ impl<'a> RequestParts<'a> {
         let mut flat_paths = Vec::new();
         let flat_text = is_reshaped.then(|| {
             let (form, query) = (members(self.form(), input, false), members(&self.query, input, false));
-            flat_paths = paths_as_sent(&[("$body", &form), ("$query", &query)]);
+            add_paths_as_sent("$body", &form, &mut flat_paths);
+            add_paths_as_sent("$query", &query, &mut flat_paths);
             merged([if form.is_empty() { body_members } else { &form }, &query, &path])
         });
-        let headers = self.request.headers.iter().map(|(name, value)| (name.clone(), Tree::string(value)));
-        let mut parts = vec![
-            ("$path", Tree::Object(path)),
-            ("$query", Tree::Object(query)),
-            ("$body", body),
-            ("$headers", Tree::Object(headers.collect())),
-        ];
-        parts.extend((!flat_paths.is_empty()).then_some(("$flat", Tree::Object(flat_paths))));
-        let parts = parts.iter().filter_map(|(name, tree)| Some((*name, Json::parse(&tree.compact()).ok()?)));
+        let mut headers = Vec::new();
+        for (name, value) in &self.request.headers {
+            headers.push((name.clone(), Tree::string(value)));
+        }
+        let mut parts = Vec::new();
+        let mut add = |name, tree: Tree| {
+            if let Ok(json) = Json::parse(&tree.compact()) {
+                parts.push((name, json));
+            }
+        };
+        add("$path", Tree::Object(path));
+        add("$query", Tree::Object(query));
+        add("$body", body);
+        add("$headers", Tree::Object(headers));
+        if !flat_paths.is_empty() {
+            add("$flat", Tree::Object(flat_paths));
+        }
         let flat_text = flat_text.filter(|flat| *flat != text);
-        RequestArguments { text, flat_text, reads_flat: false, parts: parts.collect() }
+        RequestArguments { text, flat_text, reads_flat: false, parts }
     }
 
     /// A list has no fields to merge, so it is one argument where the schema has a place for it.
@@ -134,56 +147,32 @@ impl RequestArguments {
 
 /// One object as compact JSON. A later member replaces an earlier one of its name.
 fn merged(layers: [&[(String, Tree)]; 3]) -> String {
-    let by_name = grouped(layers.into_iter().flatten().map(|(name, value)| (name.as_str(), value)));
-    let winners = by_name.into_iter().filter_map(|(name, values)| {
-        let winner: &Tree = values.last()?;
-        Some((name.to_owned(), winner.clone()))
-    });
-    Tree::Object(winners.collect()).compact()
+    let (mut members, mut places) = (Members::new(), Names::default());
+    for layer in &layers {
+        for member in *layer {
+            places.put(&member.0, member.clone(), &mut members);
+        }
+    }
+    Tree::Object(members).compact()
 }
 
 /// Fields as JSON members. A repeated name is a list.
 fn members(fields: &[Field], input: Option<&Shape<'_>>, nests: bool) -> Members {
-    let mut leaves = Vec::new();
+    let mut groups = Groups::default();
     for field in fields {
         let split = input.filter(|_| nests).and_then(|input| brackets::split(&field.name, input));
         let (name, rest) = split.unwrap_or((&field.name, ""));
-        leaves.push((name, (rest, field)));
+        groups.add(name, (rest, field));
     }
-    let member = |(name, leaves): (&str, Vec<brackets::Leaf<'_>>)| {
-        let value = match (input, leaves.as_slice()) {
-            (Some(input), _) => brackets::read(&leaves, &input.member(name)),
-            (None, [(_, only)]) => Tree::string(&only.text),
-            (None, _) => Tree::List(leaves.iter().map(|(_, field)| Tree::string(&field.text)).collect()),
-        };
-        (name.to_owned(), value)
-    };
-    grouped(leaves.into_iter()).into_iter().map(member).collect()
+    groups.members(input)
 }
 
-/// Each field with brackets under every path that would name it, had it not been nested.
-fn paths_as_sent(parts: &[(&str, &Members)]) -> Members {
-    let mut paths = Vec::new();
-    for (part, members) in parts {
-        for (name, value) in members.iter().filter(|(name, _)| name.contains('[')) {
-            for path in [name.clone(), format!("{part}.{name}"), format!("{part}[{}]", quote(name))] {
-                paths.push((path, value.clone()));
-            }
-        }
+/// Adds each field with brackets under every path that would name it, had it not been nested.
+fn add_paths_as_sent(part: &str, members: &Members, paths: &mut Members) {
+    for (name, value) in members.iter().filter(|(name, _)| name.contains('[')) {
+        let mut add = |pieces: &[&str]| paths.push((pieces.concat(), value.clone()));
+        add(&[name]);
+        add(&[part, ".", name]);
+        add(&[part, "[", &quote(name), "]"]);
     }
-    paths
-}
-
-/// Each name with all its values, in the order that the names first appear.
-pub(super) fn grouped<'a, T>(pairs: impl Iterator<Item = (&'a str, T)>) -> Vec<(&'a str, Vec<T>)> {
-    let mut places = FxHashMap::default();
-    let mut groups: Vec<(&str, Vec<T>)> = Vec::new();
-    for (name, value) in pairs {
-        let place = *places.entry(name).or_insert(groups.len());
-        match groups.get_mut(place) {
-            Some(group) => group.1.push(value),
-            None => groups.push((name, vec![value])),
-        }
-    }
-    groups
 }

@@ -60,18 +60,24 @@ pub(crate) fn is_json_sequence(content_type: &str) -> bool {
 /// The values of such a body as one list.
 pub(super) fn json_sequence(text: &str) -> Option<Json> {
     let separator = if text.starts_with('\x1e') { '\x1e' } else { '\n' };
-    let values: Vec<&str> = text.split(separator).filter(|value| !value.trim().is_empty()).collect();
-    Json::parse(&format!("[{}]", values.join(","))).ok()
+    let mut list = "[".to_owned();
+    for value in text.split(separator).filter(|value| !value.trim().is_empty()) {
+        list.extend([if list.len() > 1 { "," } else { "" }, value]);
+    }
+    Json::parse(&(list + "]")).ok()
 }
 
 fn multipart(text: &str, content_type: &str) -> Option<Vec<Field>> {
     let delimiter = format!("\r\n--{}", parameter(content_type, "boundary")?);
-    let field = |part: &str| {
-        let (headers, value) = part.split_once("\r\n\r\n")?;
-        let name = headers.lines().find_map(|header| parameter(header, "name"))?;
-        Some(Field::new(name, value))
-    };
-    Some(text.split(delimiter.as_str()).filter_map(field).collect())
+    let mut fields = Vec::new();
+    for part in text.split(delimiter.as_str()) {
+        if let Some((headers, value)) = part.split_once("\r\n\r\n")
+            && let Some(name) = headers.split('\n').find_map(|header| parameter(header, "name"))
+        {
+            fields.push(Field::new(name, value));
+        }
+    }
+    Some(fields)
 }
 
 /// The value of `name=value` or `name="value"` among a header's parameters.

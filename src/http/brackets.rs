@@ -1,10 +1,10 @@
 //! Fields that nest with brackets, as Stripe's SDK, Rails and PHP send them: `items[0][price]=5&expand[]=payer`.
 
-use super::arguments::grouped;
 use super::style::Style;
 use crate::json_schema::{Shape, Types};
 use crate::value::json::{Tree, Value};
-use crate::value::order::sort_by;
+use crate::value::names::Names;
+use crate::value::order::sorted_positions;
 use crate::value::url::Field;
 
 /// A name with more pairs of brackets stays flat.
@@ -25,7 +25,7 @@ pub(super) fn split<'n>(name: &'n str, input: &Shape<'_>) -> Option<(&'n str, &'
         if input.names(start) {
             let shape = input.member(start);
             let nests = match shape.types() {
-                Types::ANY => shape.get("properties").or(shape.get("items")).is_some(),
+                Types::ANY => shape.has_any(&["properties", "items"]),
                 types => types.meets(Types::OBJECT) || types.meets(Types::LIST),
             };
             return name.split_at_checked(start.len()).filter(|_| nests);
@@ -34,58 +34,80 @@ pub(super) fn split<'n>(name: &'n str, input: &Shape<'_>) -> Option<(&'n str, &'
     None
 }
 
-/// The first key, and the leaf below it. A field with no brackets left has the empty key.
-fn step<'f>(&(rest, field): &Leaf<'f>) -> (&'f str, Leaf<'f>) {
-    let (key, below) = rest.strip_prefix('[').and_then(|rest| rest.split_once(']')).unwrap_or_default();
-    (key, (below, field))
+/// Each name with all its leaves, in the order that the names first appear.
+#[derive(Default)]
+pub(super) struct Groups<'f> {
+    list: Vec<(&'f str, Vec<Leaf<'f>>)>,
+    places: Names,
 }
 
-/// The value that `leaves` make together.
-pub(super) fn read(leaves: &[Leaf<'_>], shape: &Shape<'_>) -> Tree {
-    if leaves.iter().all(|(rest, _)| rest.is_empty()) {
-        let fields: Vec<&Field> = leaves.iter().map(|leaf| leaf.1).collect();
-        return Style::of(shape).read(&fields, shape);
-    }
-    let steps: Vec<_> = leaves.iter().map(step).collect();
-    if shape.types().meets(Types::LIST)
-        && steps.iter().all(|(key, _)| key.bytes().all(|byte| byte.is_ascii_digit()))
-    {
-        let item = shape.item(None);
-        return Tree::List(items(steps).iter().map(|leaves| read(leaves, &item)).collect());
-    }
-    let member = |(key, leaves): (&str, Vec<_>)| (key.to_owned(), read(&leaves, &shape.member(key)));
-    Tree::Object(grouped(steps.into_iter()).into_iter().map(member).collect())
-}
-
-/// The leaves of each item: those with a number in its order, then those of `[]` as they came.
-fn items<'f>(steps: Vec<(&'f str, Leaf<'f>)>) -> Vec<Vec<Leaf<'f>>> {
-    let mut groups = grouped(steps.into_iter());
-    let mut order: Vec<(usize, usize)> =
-        groups.iter().map(|group| group.0.parse().unwrap_or(usize::MAX)).zip(0..).collect();
-    sort_by(&mut order, Ord::cmp);
-    let mut items = Vec::new();
-    for (_, place) in order {
-        match groups.get_mut(place) {
-            Some(("", leaves)) => appended(leaves, &mut items),
-            Some((_, leaves)) => items.push(std::mem::take(leaves)),
-            None => {}
+impl<'f> Groups<'f> {
+    pub fn add(&mut self, name: &'f str, leaf: Leaf<'f>) {
+        let place = self.places.number(name, self.list.len());
+        if place == self.list.len() {
+            self.list.push((name, Vec::new()));
+        }
+        if let Some((_, leaves)) = self.list.get_mut(place) {
+            leaves.push(leaf);
         }
     }
-    items
+
+    /// As the members of an object of that shape. With none, all is text.
+    pub fn members(&self, shape: Option<&Shape<'_>>) -> Vec<(String, Tree)> {
+        let mut members = Vec::new();
+        for (name, leaves) in &self.list {
+            let value = match (shape, leaves.as_slice()) {
+                (Some(shape), _) => read(leaves, &shape.member(name)),
+                (None, [(_, only)]) => Tree::string(&only.text),
+                (None, _) => Tree::List(leaves.iter().map(|(_, field)| Tree::string(&field.text)).collect()),
+            };
+            members.push(((*name).to_owned(), value));
+        }
+        members
+    }
+
+    /// As the items of a list: those with a number in its order, then those of `[]` as they came.
+    fn items(&self, item: &Shape<'_>) -> Vec<Tree> {
+        let number =
+            |place: usize| self.list.get(place).and_then(|group| group.0.parse().ok()).unwrap_or(usize::MAX);
+        let mut items = Vec::new();
+        for &place in &sorted_positions(self.list.len(), &|a, b| number(a).cmp(&number(b))) {
+            let Some((key, leaves)) = self.list.get(place) else { continue };
+            let mut rest = leaves.as_slice();
+            while !rest.is_empty() {
+                let own;
+                (own, rest) =
+                    rest.split_at(if key.is_empty() { first_item_length(rest) } else { rest.len() });
+                items.push(read(own, item));
+            }
+        }
+        items
+    }
 }
 
 /// In `legs[][from]=A&legs[][to]=B&legs[][from]=C`, a key that comes again starts the next item.
-fn appended<'f>(leaves: &[Leaf<'f>], items: &mut Vec<Vec<Leaf<'f>>>) {
-    let mut item_of_key = rustc_hash::FxHashMap::<&str, usize>::default();
-    let before = items.len();
-    for &leaf in leaves {
-        let rest = leaf.0;
-        let comes_again = item_of_key.get(rest) == Some(&items.len()) && !rest.ends_with("[]");
-        if items.len() == before || rest.is_empty() || comes_again {
-            items.push(Vec::new());
-        }
-        item_of_key.insert(rest, items.len());
-        items.last_mut().into_iter().for_each(|item| item.push(leaf));
+fn first_item_length(leaves: &[Leaf<'_>]) -> usize {
+    let mut seen = Names::default();
+    let starts_next = |(rest, _): &Leaf<'_>| (!seen.add(rest) && !rest.ends_with("[]")) || rest.is_empty();
+    leaves.iter().position(starts_next).unwrap_or(leaves.len()).max(1)
+}
+
+/// The value that `leaves` make together.
+fn read(leaves: &[Leaf<'_>], shape: &Shape<'_>) -> Tree {
+    if leaves.iter().all(|(rest, _)| rest.is_empty()) {
+        return Style::of(shape).read(leaves, shape);
+    }
+    let (mut groups, mut is_list) = (Groups::default(), shape.types().meets(Types::LIST));
+    for &(rest, field) in leaves {
+        // A field with no brackets left has the empty key.
+        let (key, below) = rest.strip_prefix('[').and_then(|rest| rest.split_once(']')).unwrap_or_default();
+        is_list &= key.bytes().all(|byte| byte.is_ascii_digit());
+        groups.add(key, (below, field));
+    }
+    if is_list {
+        Tree::List(groups.items(&shape.item(None)))
+    } else {
+        Tree::Object(groups.members(Some(shape)))
     }
 }
 
@@ -94,8 +116,8 @@ pub(super) fn write(name: &str, value: Value<'_>, add: &mut dyn FnMut(&str, Valu
     if !value.is_container() {
         return add(name, value);
     }
-    for (index, item) in value.items().enumerate() {
-        write(&format!("{name}[{index}]"), item, add);
+    for (index, item) in value.to_list().iter().enumerate() {
+        write(&format!("{name}[{index}]"), *item, add);
     }
     for (key, inner) in value.members() {
         write(&format!("{name}[{key}]"), inner, add);

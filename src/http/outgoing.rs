@@ -1,8 +1,9 @@
 //! Turns a tool's route and arguments back into the request that would be routed to it.
 
+use std::borrow::Cow;
+
 use serde::Serialize;
 
-use super::arguments::grouped;
 use super::body::{MULTIPART, URL_ENCODED, is_json_sequence, media_type};
 use super::keywords::{self, BODY};
 use super::style::Style;
@@ -10,7 +11,8 @@ use crate::error::Error;
 use crate::format::Route;
 use crate::json_schema::{Schema, Shape};
 use crate::value::json::{Json, Kind, Tree, Value, quote};
-use crate::value::url::{decode, encode, form_fields};
+use crate::value::names::Names;
+use crate::value::url::{decode, encode, form_fields, push_pair, with_escaped_spaces};
 
 /// Where the arguments go, and how they are spelled there.
 pub(crate) struct RequestLayout {
@@ -40,7 +42,7 @@ pub(crate) struct OutgoingRequest {
     content_type: Option<String>,
 }
 
-type Member<'a> = (&'a str, Value<'a>);
+type Member<'a> = (Cow<'a, str>, Value<'a>);
 
 pub(crate) fn has_body(method: &str) -> bool {
     !matches!(method, "GET" | "HEAD" | "DELETE" | "OPTIONS")
@@ -65,29 +67,25 @@ pub(crate) fn build_request(
     let is_in_query = |name: &str| {
         // A recording lists the names as they were sent, such as `expand[0]`.
         let is_part = |sent: &String| sent.strip_prefix(name).is_some_and(|rest| rest.starts_with('['));
-        !has_body
-            || layout.query.iter().any(|sent| sent == name || is_part(sent))
-            || listed.items().any(|item| item.is_string(name))
+        !has_body || layout.query.iter().any(|sent| sent == name || is_part(sent)) || listed.lists(name)
     };
-    let members: Vec<_> = object.root().members().collect();
-    let (in_query, in_body): (Vec<Member<'_>>, Vec<_>) =
-        grouped(members.iter().map(|(name, value)| (&**name, *value)))
-            .into_iter()
-            .filter(|(name, _)| !in_path.contains(name))
-            .filter_map(|(name, values)| Some((name, *values.last()?)))
-            .partition(|(name, _)| is_in_query(name));
+    let (mut in_query, mut in_body, mut places) = (Vec::new(), Vec::new(), Names::default());
+    for member in object.root().members().filter(|(name, _)| !in_path.contains(&&**name)) {
+        let members = if is_in_query(&member.0) { &mut in_query } else { &mut in_body };
+        places.put(&member.0.clone(), member, members);
+    }
     let (body, content_type) = has_body.then(|| body(&in_body, layout.form, &input)).unzip();
     let query = query(&in_query, &input);
     Ok(OutgoingRequest { method: route.method, origin: route.origin, path, query, body, content_type })
 }
 
 fn path_value(name: &str, spans: bool, arguments: Value<'_>, input: &Shape<'_>) -> Result<String, Error> {
-    let value = arguments.get(name).filter(|value| value.kind() != Kind::Null);
+    let value = arguments.find(name).filter(|value| value.kind() != Kind::Null);
     let text = value.map(|value| Style::of(&input.member(name)).write_value(value)).unwrap_or_default();
     if text.is_empty() {
         return Err(Error::bad_value(format!("the path needs the argument {}", quote(name))));
     }
-    let text = text.replace('+', "%20");
+    let text = with_escaped_spaces(&text);
     let text = if spans { text.replace("%2F", "/") } else { text };
     // A URL resolves these even when they are encoded, and the call would reach another route.
     match text.split('/').map(decode).find(|segment| segment == "." || segment == "..") {
@@ -98,22 +96,26 @@ fn path_value(name: &str, spans: bool, arguments: Value<'_>, input: &Shape<'_>) 
 
 fn query(members: &[Member<'_>], input: &Shape<'_>) -> String {
     let whole = keywords::text(input, keywords::WHOLE_QUERY);
-    if let Some(&(name, value)) = members.iter().find(|(name, _)| *name == whole && !whole.is_empty()) {
-        return Style::of(&input.member(name)).write_value(value).replace('+', "%20");
+    if let Some(value) = value_of(members, &whole).filter(|_| !whole.is_empty()) {
+        return with_escaped_spaces(&Style::of(&input.member(&whole)).write_value(value));
     }
     let mut pairs = encoded_pairs(members, input);
-    for mark in form_fields(&keywords::text(input, keywords::MARKS)) {
-        if members.iter().all(|(name, _)| *name != mark.name) {
-            pairs.push(format!("{}={}", encode(&mark.name), encode(&mark.text)));
+    for mark in &form_fields(&keywords::text(input, keywords::MARKS)) {
+        if value_of(members, &mark.name).is_none() {
+            push_pair(&mut pairs, &mark.name, &encode(&mark.text));
         }
     }
-    pairs.join("&")
+    pairs
 }
 
-fn encoded_pairs(members: &[Member<'_>], input: &Shape<'_>) -> Vec<String> {
-    let mut pairs = Vec::new();
-    for &(name, value) in members {
-        Style::of(&input.member(name)).write_fields(name, value, &mut pairs);
+fn value_of<'a>(members: &[Member<'a>], name: &str) -> Option<Value<'a>> {
+    Some(members.iter().find(|member| member.0 == name)?.1)
+}
+
+fn encoded_pairs(members: &[Member<'_>], input: &Shape<'_>) -> String {
+    let mut pairs = String::new();
+    for (name, value) in members {
+        Style::of(&input.member(name)).write_fields(name, *value, &mut pairs);
     }
     pairs
 }
@@ -122,33 +124,36 @@ fn encoded_pairs(members: &[Member<'_>], input: &Shape<'_>) -> Vec<String> {
 fn body(members: &[Member<'_>], is_form: bool, input: &Shape<'_>) -> (String, String) {
     let stated = media_type(&keywords::text(input, keywords::MEDIA_TYPE));
     if is_form || stated == URL_ENCODED {
-        return (encoded_pairs(members, input).join("&"), URL_ENCODED.to_owned());
+        return (encoded_pairs(members, input), URL_ENCODED.to_owned());
     }
     if stated == MULTIPART {
-        return multipart(&encoded_pairs(members, input).join("&"));
+        return multipart(&encoded_pairs(members, input));
     }
-    let json = match members.iter().find(|(name, _)| *name == BODY && input.names(BODY)) {
-        Some((_, list)) if is_json_sequence(&stated) => {
+    let json = match value_of(members, BODY).filter(|_| input.names(BODY)) {
+        Some(list) if is_json_sequence(&stated) => {
             let start = if stated.ends_with("seq") { "\x1e" } else { "" };
-            list.items().fold(String::new(), |text, item| text + start + &item.compact() + "\n")
+            list.to_list().iter().fold(String::new(), |text, item| text + start + &item.compact() + "\n")
         }
-        Some((_, whole)) => whole.compact(),
-        None => {
-            Tree::Object(members.iter().map(|&(name, value)| (name.into(), value.into())).collect()).compact()
-        }
+        Some(whole) => whole.compact(),
+        None => Tree::Object(
+            members.iter().map(|(name, value)| (String::from(&**name), (*value).into())).collect(),
+        )
+        .compact(),
     };
     (json, if stated.is_empty() { "application/json".to_owned() } else { stated })
 }
 
 fn multipart(form: &str) -> (String, String) {
-    // Longer than any run of z in the fields, so that none of them holds it.
-    let longest_run = form.split(|letter| letter != 'z').map(str::len).max().unwrap_or(0);
-    let boundary = format!("toolmock-{}", "z".repeat(longest_run + 1));
+    let mut boundary = "toolmock-z".to_owned();
+    // Doubling the run of z, it is soon longer than any in the fields.
+    while form.contains(&boundary) {
+        boundary.push_str(&"z".repeat(boundary.len()));
+    }
     let mut body = String::new();
-    for field in form_fields(form) {
+    for field in &form_fields(form) {
         let name = field.name.replace('"', "%22").replace('\r', "%0D").replace('\n', "%0A");
         let head = "\r\nContent-Disposition: form-data; name=\"";
-        body.extend(["--", &boundary, head, &name, "\"\r\n\r\n", &field.text, "\r\n"]);
+        body.push_str(&["--", &boundary, head, &name, "\"\r\n\r\n", &field.text, "\r\n"].concat());
     }
-    (body + "--" + &boundary + "--\r\n", format!("{MULTIPART}; boundary={boundary}"))
+    (body + "--" + &boundary + "--\r\n", [MULTIPART, "; boundary=", &boundary].concat())
 }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::{brackets, keywords, typed};
 use crate::json_schema::{Shape, Types};
 use crate::value::json::{Json, Kind, Tree, Value};
-use crate::value::url::{Field, decode, encode};
+use crate::value::url::{Field, decode, encode, push_pair, with_escaped_spaces};
 
 /// The [`keywords`] of one argument. Each is empty where it is not stated.
 pub(super) struct Style<'a> {
@@ -27,13 +27,13 @@ impl<'a> Style<'a> {
     }
 
     /// The value of an argument that was sent once for each of `fields`.
-    pub fn read(&self, fields: &[&Field], shape: &Shape<'_>) -> Tree {
+    pub fn read(&self, fields: &[brackets::Leaf<'_>], shape: &Shape<'_>) -> Tree {
         let types = shape.types();
         let mut pieces = Vec::new();
-        for field in fields {
+        for (_, field) in fields {
             self.split(field, &mut pieces);
         }
-        if let [only] = fields {
+        if let [(_, only)] = fields {
             if let Some(Ok(json)) = (self.name == keywords::JSON).then(|| Json::parse(&only.text))
                 && (json.root().kind() == Kind::String || !shape.allows_text(&only.text))
             {
@@ -86,23 +86,26 @@ impl<'a> Style<'a> {
             |piece: &str| pieces.push(if encoded.is_some() { decode(piece).into() } else { piece.into() });
         for piece in text.split(&*self.separator).filter(|_| !text.is_empty()) {
             match piece.split_once(&*self.key_separator).filter(|_| !self.key_separator.is_empty()) {
-                Some((key, value)) => [key, value].into_iter().for_each(&mut add),
+                Some((key, value)) => {
+                    add(key);
+                    add(value);
+                }
                 None => add(piece),
             }
         }
     }
 
     /// Adds the argument as encoded `name=value` pairs. By default a list repeats its name, and null is left out.
-    pub fn write_fields(&self, name: &str, value: Value<'_>, pairs: &mut Vec<String>) {
+    pub fn write_fields(&self, name: &str, value: Value<'_>, pairs: &mut String) {
         let mut add = |name: &str, value: Value<'_>| {
             if value.kind() != Kind::Null {
-                pairs.push(format!("{}={}", encode(name), self.write_value(value)));
+                push_pair(pairs, name, &self.write_value(value));
             }
         };
         if self.name == keywords::BRACKETS || (name.ends_with(']') && value.kind() == Kind::Object) {
             brackets::write(name, value, &mut add);
         } else if value.kind() == Kind::List && self.separator.is_empty() && self.name != keywords::JSON {
-            value.items().for_each(|item| add(name, item));
+            value.to_list().iter().for_each(|&item| add(name, item));
         } else {
             add(name, value);
         }
@@ -118,14 +121,25 @@ impl<'a> Style<'a> {
             if self.separator == "." { text.replace('.', "%2E") } else { text }
         };
         let bare = |delimiter: &str| {
-            encode(delimiter).replace('+', "%20").replace("%2C", ",").replace("%3B", ";").replace("%3D", "=")
+            with_escaped_spaces(&encode(delimiter))
+                .replace("%2C", ",")
+                .replace("%3B", ";")
+                .replace("%3D", "=")
         };
+        let mut text = bare(&self.prefix);
         if self.separator.is_empty() || !value.is_container() {
-            return bare(&self.prefix) + &piece(value);
+            return text + &piece(value);
         }
+        let separator = bare(&self.separator);
         let between = bare(if self.key_separator.is_empty() { &self.separator } else { &self.key_separator });
-        let mut pieces: Vec<String> = value.items().map(piece).collect();
-        pieces.extend(value.entries().map(|(key, inner)| piece(key) + &between + &piece(inner)));
-        bare(&self.prefix) + &pieces.join(&bare(&self.separator))
+        let mut before = "";
+        for &item in &value.to_list() {
+            text.extend([std::mem::replace(&mut before, &separator), &piece(item)]);
+        }
+        for (key, inner) in value.entries() {
+            text.extend([std::mem::replace(&mut before, &separator), &piece(key)]);
+            text.extend([&*between, &piece(inner)]);
+        }
+        text
     }
 }

@@ -7,9 +7,6 @@ mod types;
 
 use std::sync::{Arc, OnceLock};
 
-use percent_encoding::percent_decode_str;
-use rustc_hash::FxHashMap;
-
 #[cfg(feature = "schema")]
 pub(crate) use paths::ArgumentPath;
 pub(crate) use paths::argument_paths;
@@ -19,6 +16,8 @@ pub(crate) use types::Types;
 
 use crate::error::Invalid;
 use crate::value::json::{Json, Tree, Value, quote_into, segments_of};
+use crate::value::names::Names;
+use crate::value::url::decode;
 
 /// The schemas that the operations of an API share. They are kept once: copied into each tool, those of a
 /// large API would fill gigabytes. They are only known when all operations have been read.
@@ -38,7 +37,7 @@ pub(crate) struct Schema {
 #[derive(Debug, Default)]
 pub(crate) struct Components {
     list: Vec<(String, Json)>,
-    numbers: FxHashMap<String, usize>,
+    numbers: Names,
     bytes: usize,
     /// How many operations share them.
     users: usize,
@@ -56,12 +55,12 @@ impl Components {
     pub fn push(&mut self, name: String, schema: &Tree) {
         let schema = Json::parse(&schema.compact()).unwrap_or_else(|_| Value::EMPTY_OBJECT.into());
         self.bytes += schema.text().len();
-        self.numbers.insert(name.clone(), self.list.len());
+        self.numbers.number(&name, self.list.len());
         self.list.push((name, schema));
     }
 
     fn number_of(&self, link: &str) -> Option<usize> {
-        self.numbers.get(link.strip_prefix(DEFS)?).copied()
+        self.numbers.get(link.strip_prefix(DEFS)?)
     }
 
     /// What a `$ref` names.
@@ -110,7 +109,7 @@ impl Schema {
 
     /// One that stands at the very top.
     pub fn keyword(&self, name: &str) -> Option<Value<'_>> {
-        self.own.root().get(name)
+        self.own.root().find(name)
     }
 
     fn resolve(&self, link: &str) -> Option<Value<'_>> {
@@ -150,9 +149,9 @@ impl Schema {
 
 /// What a `$ref` such as `#/$defs/Seat` names within `root`. Any other leads nowhere.
 fn follow_ref<'a>(root: Value<'a>, link: &str) -> Option<Value<'a>> {
-    let pointer = percent_decode_str(link.strip_prefix('#')?).decode_utf8_lossy();
+    let pointer = decode(link.strip_prefix('#')?);
     (pointer.is_empty() || pointer.starts_with('/')).then_some(())?;
     segments_of(&pointer).try_fold(root, |parent, segment| {
-        parent.get(&segment).or_else(|| parent.items().nth(segment.parse().ok()?))
+        parent.find(&segment).or_else(|| parent.items().nth(segment.parse().ok()?))
     })
 }

@@ -1,12 +1,12 @@
 //! Every argument that a condition can name.
 
-use std::collections::VecDeque;
+use std::ops::Range;
 
 use serde::Serialize;
 
 use super::{Schema, Shape, Types};
 use crate::value::json::{Json, Value};
-use crate::value::order::sort_by;
+
 use crate::value::path::{Step, push_step};
 
 const MAX_PATHS: usize = 1_000;
@@ -34,75 +34,99 @@ struct Visit<'a> {
     shape: Shape<'a>,
     path: String,
     required: bool,
-    /// The positions among their siblings of the steps that lead here.
-    trail: Vec<usize>,
-    /// What the shapes on the way are made of. Meeting one again is recursion.
-    above: Vec<Vec<usize>>,
+    depth: usize,
+    /// The place of its parent among the visits. The root is its own.
+    parent: usize,
+    children: Range<usize>,
+    /// What it is made of. Meeting that again further down is recursion.
+    structure: Vec<usize>,
 }
 
 /// In the schema's order, each argument before its parts. Where there are too many, the deepest are left out.
 pub(crate) fn argument_paths(schema: &Schema) -> Vec<ArgumentPath> {
-    let root = Visit {
-        shape: schema.shape(),
-        path: String::new(),
-        required: true,
-        trail: Vec::new(),
-        above: Vec::new(),
-    };
-    let mut queue = VecDeque::from([root]);
-    let mut found: Vec<(Vec<usize>, ArgumentPath)> = Vec::new();
-    while let Some(mut parent) = queue.pop_front() {
-        let structure: Vec<usize> = parent.shape.forms.iter().flat_map(|form| form.structure()).collect();
-        if parent.above.len() >= MAX_DEPTH || parent.above.contains(&structure) {
-            continue;
-        }
-        parent.above.push(structure);
-        let has_items = !parent.path.is_empty()
-            && parent.shape.get("items").or(parent.shape.get("prefixItems")).is_some();
-        let keys = parent.shape.keys().into_iter().map(|key| Step::Key(key.into()));
-        for (position, step) in
-            keys.chain(has_items.then_some(Step::Each)).enumerate().take(MAX_PATHS - found.len())
-        {
-            let child = parent.child(&step, position);
-            if child.shape.forms.is_empty() || child.path.is_empty() {
-                continue;
-            }
-            found.push((child.trail.clone(), child.described()));
-            // No path can start with a key that has to be taken whole.
-            if !parent.path.is_empty() || !child.path.contains(['.', '[', ']']) {
-                queue.push_back(child);
+    let mut visits = vec![Visit::new(schema.shape(), String::new(), true, 0, 0)];
+    let mut place = 0;
+    while let Some(visit) = visits.get(place) {
+        let (first, mut children) = (visits.len(), Vec::new());
+        for step in &visit.steps(&visits) {
+            let child = visit.child(step, place);
+            if !child.shape.forms.is_empty() && !child.path.is_empty() {
+                children.push(child);
             }
         }
+        if let Some(visit) = visits.get_mut(place) {
+            visit.children = first..first + children.len();
+        }
+        visits.append(&mut children);
+        place += 1;
     }
-    sort_by(&mut found, |a, b| a.0.cmp(&b.0));
-    found.into_iter().map(|(_, path)| path).collect()
+    let mut found = Vec::new();
+    if let Some(root) = visits.first() {
+        describe_below(&visits, root, &mut found);
+    }
+    found
 }
 
-impl Visit<'_> {
-    fn child(&self, step: &Step, position: usize) -> Self {
+fn describe_below(visits: &[Visit<'_>], parent: &Visit<'_>, found: &mut Vec<ArgumentPath>) {
+    for child in visits.get(parent.children.clone()).unwrap_or_default() {
+        found.push(child.described());
+        describe_below(visits, child, found);
+    }
+}
+
+impl<'a> Visit<'a> {
+    fn new(shape: Shape<'a>, path: String, required: bool, depth: usize, parent: usize) -> Self {
+        let mut structure = Vec::new();
+        shape.forms.iter().for_each(|form| form.add_structure(&mut structure));
+        Self { shape, path, required, depth, parent, children: 0..0, structure }
+    }
+
+    /// The steps to its parts, as far as there is room for them among `visits`.
+    fn steps(&self, visits: &[Self]) -> Vec<Step> {
+        let (room, mut steps) = (MAX_PATHS + 1 - visits.len(), Vec::new());
+        // No path can start with a key that has to be taken whole.
+        let is_whole_key = self.depth == 1 && self.path.bytes().any(|byte| b".[]".contains(&byte));
+        if room == 0 || self.depth >= MAX_DEPTH || is_whole_key || self.recurs(visits) {
+            return steps;
+        }
+        for key in self.shape.keys().iter().take(room) {
+            steps.push(Step::Key(key.as_str().into()));
+        }
+        if steps.len() < room && self.depth > 0 && self.shape.has_any(&["items", "prefixItems"]) {
+            steps.push(Step::Each);
+        }
+        steps
+    }
+
+    fn recurs(&self, visits: &[Self]) -> bool {
+        let mut above = self;
+        while let Some(parent) = visits.get(above.parent).filter(|_| above.depth > 0) {
+            if parent.structure == self.structure {
+                return true;
+            }
+            above = parent;
+        }
+        false
+    }
+
+    /// `place` is that of `self`.
+    fn child(&self, step: &Step, place: usize) -> Self {
         let mut path = self.path.clone();
         push_step(&mut path, step);
         let required =
             matches!(step, Step::Key(key) if self.shape.forms.iter().all(|form| form.requires(key)));
-        Self {
-            shape: self.shape.after(step),
-            path,
-            required: self.required && required,
-            trail: [&*self.trail, &[position]].concat(),
-            above: self.above.clone(),
-        }
+        Self::new(self.shape.after(step), path, self.required && required, self.depth + 1, place)
     }
 
     fn described(&self) -> ArgumentPath {
-        let implied =
-            self.shape.get("properties").map(|_| "object").or(self.shape.get("items").map(|_| "array"));
         let type_name = match self.shape.types() {
-            Types::ANY => implied,
-            types => types.only_name(),
+            Types::ANY if self.shape.has_any(&["properties"]) => "object",
+            Types::ANY if self.shape.has_any(&["items"]) => "array",
+            types => types.only_name().unwrap_or("unknown"),
         };
         ArgumentPath {
             path: self.path.clone(),
-            type_name: type_name.unwrap_or("unknown"),
+            type_name,
             choices: self.shape.choices().map(|choices| choices.into_iter().map(Json::from).collect()),
             required: self.required,
             description: self.shape.get("description").and_then(Value::as_str).map(String::from),

@@ -3,10 +3,9 @@
 //! The view errs on the side of allowing more, so whatever it rules out, the schema rules out too.
 //! The one exception is a key that an object does not list: JSON Schema allows it, but no model is told of it.
 
-use rustc_hash::FxHashSet;
-
 use super::{Schema, Types};
 use crate::value::json::{Kind, Value};
+use crate::value::names::Names;
 use crate::value::path::Step;
 
 /// How many schemas are looked at for one place. Past that, anything is allowed there.
@@ -30,74 +29,125 @@ pub(crate) struct Shape<'a> {
 
 impl<'a> Form<'a> {
     /// The keyword's value in each part that has it.
-    pub fn all(&self, keyword: &'static str) -> impl Iterator<Item = Value<'a>> {
-        self.parts.iter().filter_map(move |part| part.get(keyword))
+    pub fn all(&self, keyword: &str) -> Vec<Value<'a>> {
+        let mut found = Vec::new();
+        for part in &self.parts {
+            if let Some(value) = part.find(keyword) {
+                found.push(value);
+            }
+        }
+        found
     }
 
-    pub fn get(&self, keyword: &'static str) -> Option<Value<'a>> {
-        self.all(keyword).next()
+    pub fn get(&self, keyword: &str) -> Option<Value<'a>> {
+        self.parts.iter().find_map(|part| part.find(keyword))
+    }
+
+    pub fn has_any(&self, keywords: &[&str]) -> bool {
+        self.parts.iter().any(|part| part.has_any(keywords))
+    }
+
+    /// Whether a part has the string `text` for the keyword.
+    pub fn says(&self, keyword: &str, text: &str) -> bool {
+        self.parts.iter().any(|part| part.says(keyword, text))
     }
 
     pub fn types(&self) -> Types {
-        let stated = self.all("type").fold(Types::ANY.0, |all, keyword| all & Types::stated(keyword).0);
-        let listed =
-            self.choices().map(|choices| choices.iter().fold(0, |all, &item| all | Types::of(item).0));
-        Types(listed.map(|listed| listed & stated).filter(|&both| both != 0).unwrap_or(stated))
+        let (mut stated, mut listed) = (Types::ANY.0, 0);
+        for &keyword in &self.all("type") {
+            stated &= Types::stated(keyword).0;
+        }
+        for &choice in &self.choices().unwrap_or_default() {
+            listed |= Types::of(choice).0;
+        }
+        Types(if listed & stated == 0 { stated } else { listed & stated })
     }
 
     /// The only values allowed, where the form lists them.
     pub fn choices(&self) -> Option<Vec<Value<'a>>> {
-        let single = self.all("const").map(|only| vec![only]);
-        single.chain(self.all("enum").map(|list| list.items().collect())).reduce(|mut kept, others| {
-            let others: FxHashSet<String> = others.into_iter().map(Value::canonical).collect();
-            kept.retain(|choice| others.contains(&choice.canonical()));
-            kept
-        })
+        let mut kept = None;
+        for &only in &self.all("const") {
+            narrow(&mut kept, vec![only]);
+        }
+        for list in &self.all("enum") {
+            narrow(&mut kept, list.to_list());
+        }
+        kept
     }
 
     pub fn requires(&self, key: &str) -> bool {
-        self.all("required").any(|names| names.items().any(|name| name.is_string(key)))
+        self.parts.iter().any(|part| part.member("required").lists(key))
     }
 
-    /// Tells lists and objects apart by where their members are described. Empty for any other form.
-    pub fn structure(&self) -> Vec<usize> {
-        let keywords = ["properties", "additionalProperties", "items", "prefixItems"];
-        let described = keywords.into_iter().flat_map(|keyword| self.all(keyword));
-        described.map(|schema| schema.source().as_ptr().addr()).collect()
+    /// Tells lists and objects apart by where their members are described. It adds nothing for any other form.
+    pub fn add_structure(&self, structure: &mut Vec<usize>) {
+        for keyword in &["properties", "additionalProperties", "items", "prefixItems"] {
+            for &schema in &self.all(keyword) {
+                structure.push(address_of(schema));
+            }
+        }
+    }
+
+    /// What each part says of the property `key`.
+    fn named(&self, key: &str) -> Vec<Value<'a>> {
+        Form { parts: self.all("properties"), is_partial: false }.all(key)
     }
 
     /// The schemas that a member must fit, or nothing when the form has no place for it.
     fn member(&self, key: &str, is_root: bool) -> Option<Vec<Value<'a>>> {
-        let named: Vec<_> = self.all("properties").filter_map(|properties| properties.get(key)).collect();
-        let may_name_more = ["patternProperties", "if", "dependentSchemas", "dependencies"];
-        if !named.is_empty() || self.is_partial || may_name_more.iter().any(|name| self.get(name).is_some()) {
+        let mut named = self.named(key);
+        let may_name_more = &["patternProperties", "if", "dependentSchemas", "dependencies"];
+        if !named.is_empty() || self.is_partial || self.has_any(may_name_more) {
             return Some(named);
         }
-        match self.get("additionalProperties").or(self.get("unevaluatedProperties")) {
-            Some(others) => Some(vec![others]),
-            None => {
-                // With no properties, a tool takes no arguments but an inner object takes any.
-                let lists_keys = self.all("properties").any(|properties| is_root || !properties.is_empty());
-                (!lists_keys || self.requires(key)).then_some(named)
-            }
+        if let Some(others) = self.get("additionalProperties").or_else(|| self.get("unevaluatedProperties")) {
+            named.push(others);
+            return Some(named);
         }
+        // With no properties, a tool takes no arguments but an inner object takes any.
+        let lists_keys = self.all("properties").iter().any(|properties| is_root || !properties.is_empty());
+        (!lists_keys || self.requires(key)).then_some(named)
     }
 
     fn item(&self, index: usize) -> Vec<Value<'a>> {
-        let of_part = |part: &Value<'a>| match (part.get("prefixItems"), part.get("items")) {
-            (Some(first), rest) => first.items().nth(index).or(rest),
-            (_, Some(first)) if first.kind() == Kind::List => {
-                first.items().nth(index).or(part.get("additionalItems"))
+        let mut schemas = Vec::new();
+        for part in &self.parts {
+            let is_old_tuple = !part.has("prefixItems") && part.member("items").kind() == Kind::List;
+            let (first, rest) =
+                if is_old_tuple { ("items", "additionalItems") } else { ("prefixItems", "items") };
+            if let Some(schema) = part.member(first).items().nth(index).or_else(|| part.find(rest)) {
+                schemas.push(schema);
             }
-            (_, every) => every,
-        };
-        self.parts.iter().filter_map(of_part).collect()
+        }
+        schemas
     }
 
     /// How many items have a schema of their own.
     pub fn tuple_length(&self) -> usize {
-        self.all("prefixItems").chain(self.all("items")).map(|first| first.items().count()).max().unwrap_or(0)
+        let mut longest = 0;
+        for part in &self.parts {
+            longest = longest.max(part.list("prefixItems").len()).max(part.list("items").len());
+        }
+        longest
     }
+}
+
+/// Keeps those of the choices so far that are among `others` too.
+fn narrow<'a>(kept: &mut Option<Vec<Value<'a>>>, others: Vec<Value<'a>>) {
+    let Some(choices) = kept else { return *kept = Some(others) };
+    let mut allowed = Names::default();
+    for other in &others {
+        allowed.add(&other.canonical());
+    }
+    for &choice in &std::mem::take(choices) {
+        if allowed.get(&choice.canonical()).is_some() {
+            choices.push(choice);
+        }
+    }
+}
+
+fn address_of(schema: Value<'_>) -> usize {
+    schema.source().as_ptr().addr()
 }
 
 /// A form in the making.
@@ -113,71 +163,72 @@ struct Branch<'a> {
 
 impl<'a> Shape<'a> {
     pub(super) fn of(schema: &'a Schema, root: Value<'a>) -> Self {
-        Self { is_root: true, ..Self::of_any(schema, vec![vec![root]]) }
+        let empty = Self { schema, forms: Vec::new(), is_root: false };
+        Self { is_root: true, ..empty.beside(root) }
     }
 
-    /// What fits all the schemas of any one of `ways`.
-    fn of_any(schema: &'a Schema, ways: Vec<Vec<Value<'a>>>) -> Self {
+    /// What fits any one of `ways`, in the same schema.
+    fn of_any(&self, ways: Vec<Branch<'a>>) -> Self {
         let unknown = || vec![Form { parts: Vec::new(), is_partial: true }];
-        Self { schema, forms: expand(schema, ways).unwrap_or_else(unknown), is_root: false }
+        Self { schema: self.schema, forms: expand(self.schema, ways).unwrap_or_else(unknown), is_root: false }
     }
 
     pub fn types(&self) -> Types {
         Types(self.forms.iter().fold(0, |all, form| all | form.types().0))
     }
 
-    pub fn get(&self, keyword: &'static str) -> Option<Value<'a>> {
+    pub fn get(&self, keyword: &str) -> Option<Value<'a>> {
         self.forms.iter().find_map(|form| form.get(keyword))
+    }
+
+    pub fn has_any(&self, keywords: &[&str]) -> bool {
+        self.forms.iter().any(|form| form.has_any(keywords))
     }
 
     /// Whether `text` may stand here, as far as types and choices tell.
     pub fn allows_text(&self, text: &str) -> bool {
-        let is_listed = |choices: Vec<Value<'_>>| choices.iter().any(|choice| choice.is_string(text));
-        self.forms_of(Types::TEXT).any(|form| form.choices().is_none_or(is_listed))
+        self.forms.iter().any(|form| form.types().meets(Types::TEXT) && admits(form.choices(), text))
     }
 
     /// Whether the schema has a property of this name.
     pub fn names(&self, key: &str) -> bool {
-        self.forms.iter().any(|form| form.all("properties").any(|properties| properties.get(key).is_some()))
-    }
-
-    fn forms_of(&self, types: Types) -> impl Iterator<Item = &Form<'a>> {
-        self.forms.iter().filter(move |form| form.types().meets(types))
+        self.forms.iter().any(|form| !form.named(key).is_empty())
     }
 
     /// The only values allowed apart from null, if every form lists them.
     pub fn choices(&self) -> Option<Vec<Value<'a>>> {
-        let (mut choices, mut seen) = (Vec::new(), FxHashSet::default());
-        for form in self.forms.iter().filter(|form| form.types() != Types::NULL) {
+        let (mut choices, mut seen) = (Vec::new(), Names::default());
+        for form in &self.forms {
             let types = form.types();
-            let is_allowed =
-                |&choice: &Value<'_>| choice.kind() != Kind::Null && types.meets(Types::of(choice));
-            choices.extend(
-                form.choices()?
-                    .into_iter()
-                    .filter(is_allowed)
-                    .filter(|choice| seen.insert(choice.source().to_owned())),
-            );
+            if types == Types::NULL {
+                continue;
+            }
+            for &choice in &form.choices()? {
+                if choice.kind() != Kind::Null && types.meets(Types::of(choice)) && seen.add(choice.source())
+                {
+                    choices.push(choice);
+                }
+            }
         }
         (!choices.is_empty()).then_some(choices)
     }
 
     /// The members that the schema names, in the schema's order.
     pub fn keys(&self) -> Vec<String> {
-        let (mut keys, mut seen) = (Vec::new(), FxHashSet::default());
-        let mut add = |name: Value<'_>| {
-            if let Some(name) = name.as_str().map(String::from).filter(|name| seen.insert(name.clone())) {
-                keys.push(name);
+        let (mut keys, mut seen) = (Vec::new(), Names::default());
+        let mut add = |name: &Value<'_>| {
+            if let Some(name) = name.as_str().filter(|name| seen.add(name)) {
+                keys.push(name.into());
             }
         };
-        for form in self.forms_of(Types::OBJECT) {
-            for properties in form.all("properties") {
-                properties.entries().for_each(|(name, _)| add(name));
+        for form in self.forms.iter().filter(|form| form.types().meets(Types::OBJECT)) {
+            for properties in &form.all("properties") {
+                properties.entries().for_each(|(name, _)| add(&name));
             }
-            for names in form.all("required") {
-                names.items().for_each(&mut add);
+            for names in &form.all("required") {
+                names.to_list().iter().for_each(&mut add);
             }
-            self.only_keys(form).into_iter().flatten().for_each(&mut add);
+            self.only_keys(form).unwrap_or_default().iter().for_each(&mut add);
         }
         keys
     }
@@ -193,7 +244,7 @@ impl<'a> Shape<'a> {
 
     /// What another part of the same schema allows.
     pub fn beside(&self, part: Value<'a>) -> Self {
-        Self::of_any(self.schema, vec![vec![part]])
+        self.of_any(vec![Branch::of(vec![part])])
     }
 
     pub fn after(&self, step: &Step) -> Self {
@@ -205,65 +256,92 @@ impl<'a> Shape<'a> {
     }
 
     pub fn member(&self, key: &str) -> Self {
-        let may_have = |form: &&Form<'a>| {
-            self.only_keys(form).is_none_or(|keys| keys.iter().any(|name| name.is_string(key)))
-        };
-        let ways =
-            self.forms_of(Types::OBJECT).filter(may_have).filter_map(|form| form.member(key, self.is_root));
-        Self::of_any(self.schema, ways.collect())
+        let mut ways = Vec::new();
+        for form in &self.forms {
+            if form.types().meets(Types::OBJECT)
+                && admits(self.only_keys(form), key)
+                && let Some(schemas) = form.member(key, self.is_root)
+            {
+                ways.push(Branch::of(schemas));
+            }
+        }
+        self.of_any(ways)
     }
 
     /// The item at `index`, or any item.
     pub fn item(&self, index: Option<usize>) -> Self {
         let mut ways = Vec::new();
-        for form in self.forms_of(Types::LIST) {
-            let indexes = index.map_or(0..=form.tuple_length(), |index| index..=index);
-            ways.extend(indexes.map(|index| form.item(index)));
+        for form in self.forms.iter().filter(|form| form.types().meets(Types::LIST)) {
+            let (first, count) = index.map_or_else(|| (0, form.tuple_length() + 1), |index| (index, 1));
+            for step in 0..count {
+                ways.push(Branch::of(form.item(first + step)));
+            }
         }
-        Self::of_any(self.schema, ways)
+        self.of_any(ways)
+    }
+}
+
+/// Whether `text` is among the choices, if there are any.
+fn admits(choices: Option<Vec<Value<'_>>>, text: &str) -> bool {
+    choices.is_none_or(|choices| choices.iter().any(|choice| choice.is_string(text)))
+}
+
+impl<'a> Branch<'a> {
+    /// One in which all of `schemas` hold.
+    fn of(schemas: Vec<Value<'a>>) -> Self {
+        Self { pending: schemas, ..Self::default() }
+    }
+
+    /// Makes `part` one of the form's, with what it refers to still to come.
+    fn add(&mut self, schema: &'a Schema, part: Value<'a>) {
+        // A bare `$ref` says nothing itself, and every look-up would go through it.
+        if !part.has("$ref") || part.entries().nth(1).is_some() {
+            self.form.parts.push(part);
+        }
+        for &inner in part.list("allOf").iter().rev() {
+            self.pending.push(inner);
+        }
+        if let Some(link) = part.first_of(&["$ref", "$dynamicRef", "$recursiveRef"]) {
+            let target = schema.resolve(&link.as_str().unwrap_or_default());
+            self.form.is_partial |= target.is_none();
+            if let Some(target) = target
+                && let Err(place) = self.followed.binary_search(&address_of(target))
+            {
+                self.followed.insert(place, address_of(target));
+                self.pending.push(target);
+            }
+        }
+        for keyword in &["anyOf", "oneOf"] {
+            if let Some(choices) = part.find(keyword) {
+                self.choices.push(choices);
+            }
+        }
     }
 }
 
 /// Each `$ref` is followed once for a form, which ends cycles and repeats. Nothing when it takes too much work.
-fn expand<'a>(schema: &'a Schema, ways: Vec<Vec<Value<'a>>>) -> Option<Vec<Form<'a>>> {
-    let mut branches: Vec<_> =
-        ways.into_iter().rev().map(|pending| Branch { pending, ..Branch::default() }).collect();
-    let (mut forms, mut work_left) = (Vec::new(), MAX_WORK);
+fn expand<'a>(schema: &'a Schema, ways: Vec<Branch<'a>>) -> Option<Vec<Form<'a>>> {
+    let (mut branches, mut forms, mut work_left) = (ways, Vec::new(), MAX_WORK);
     'branches: while let Some(mut branch) = branches.pop() {
         while let Some(part) = branch.pending.pop() {
             work_left = work_left.checked_sub(1)?;
             if part.kind() == Kind::False {
                 continue 'branches;
             }
-            // A bare `$ref` says nothing itself, and every look-up would go through it.
-            let is_bare = part.get("$ref").is_some() && part.entries().nth(1).is_none();
-            branch.form.parts.extend((!is_bare).then_some(part));
-            let first = branch.pending.len();
-            if let Some(link) = part.get("$ref").or(part.get("$dynamicRef")).or(part.get("$recursiveRef")) {
-                let target = schema.resolve(&link.as_str().unwrap_or_default());
-                branch.form.is_partial |= target.is_none();
-                if let Some(target) = target
-                    && let address = target.source().as_ptr().addr()
-                    && let Err(place) = branch.followed.binary_search(&address)
-                {
-                    branch.followed.insert(place, address);
-                    branch.pending.push(target);
-                }
-            }
-            branch.pending.extend(part.get("allOf").unwrap_or(Value::NULL).items());
-            branch.pending.get_mut(first..)?.reverse();
-            branch.choices.extend(part.get("anyOf").into_iter().chain(part.get("oneOf")));
+            branch.add(schema, part);
         }
         let Some(choices) = branch.choices.pop() else {
             forms.push(branch.form);
             continue;
         };
-        let first = branches.len();
-        for choice in choices.items() {
+        for &choice in &choices.to_list() {
             work_left = work_left.checked_sub(1)?;
-            branches.push(Branch { pending: vec![choice], ..branch.clone() });
+            let mut picked = branch.clone();
+            picked.pending.push(choice);
+            branches.push(picked);
         }
-        branches.get_mut(first..)?.reverse();
     }
+    // The last way and the last choice were taken first.
+    forms.reverse();
     Some(forms)
 }

@@ -62,7 +62,7 @@ impl Types {
 
     /// As a `type` keyword names them.
     pub(super) fn stated(keyword: Value<'_>) -> Self {
-        let is_named = |name| keyword.is_string(name) || keyword.items().any(|item| item.is_string(name));
+        let is_named = |name| keyword.is_string(name) || keyword.lists(name);
         Self(Self::NAMES.iter().filter(|row| is_named(row.1)).fold(0, |all, row| all | row.0.0))
     }
 }

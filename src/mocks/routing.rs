@@ -1,5 +1,7 @@
 //! Turns an HTTP request into a call of one tool.
 
+use std::cmp::Ordering;
+
 use super::answer::{Answer, choose_answer};
 use super::plan::{Plan, ToolPlan};
 use super::progress::Progress;
@@ -114,11 +116,19 @@ fn is_answered(
 pub(crate) fn route<'p>(plan: &'p Plan, progress: &Progress, request: &Request) -> Result<Routed<'p>, Error> {
     let url = url_of(request)?;
     let parts = RequestParts::read(request, &url)?;
-    let fitting: Vec<_> = plan.tools.iter().filter_map(|tool| fit(tool, request, &url, &parts)).collect();
-    let best = fitting.iter().map(|fit| &fit.precedence).max();
+    let mut best: Vec<Fit<'p>> = Vec::new();
+    for tool in &plan.tools {
+        let Some(fit) = fit(tool, request, &url, &parts) else { continue };
+        match best.first().map(|first| fit.precedence.cmp(&first.precedence)) {
+            Some(Ordering::Less) => continue,
+            Some(Ordering::Greater) => best = Vec::new(),
+            _ => {}
+        }
+        best.push(fit);
+    }
 
     let mut unanswered = Vec::new();
-    for fit in fitting.iter().filter(|fit| Some(&fit.precedence) == best) {
+    for fit in &best {
         let tool = fit.tool;
         let mut arguments = parts.arguments(&fit.path_values, tool.input_schema());
         if is_answered(plan, progress, tool, &mut arguments)? {

@@ -3,6 +3,7 @@
 mod casing;
 pub(crate) mod json;
 pub(crate) mod mask;
+pub(crate) mod names;
 pub(crate) mod number;
 pub(crate) mod order;
 pub(crate) mod path;

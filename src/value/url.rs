@@ -88,12 +88,26 @@ fn in_ascii(host: &str) -> String {
 
 /// The fields of a query or a URL-encoded form, in the order sent. A name may repeat.
 pub(crate) fn form_fields(text: &str) -> Vec<Field> {
-    let sent = text.split('&').filter(|pair| !pair.is_empty());
-    let field = |((name, text), sent): ((String, String), &str)| {
-        let encoded = sent.split_once('=').filter(|(_, value)| value.contains('%'));
-        Field { name, text, encoded: encoded.map(|(_, value)| value.replace('+', "%20")) }
-    };
-    form_urlencoded::parse(text.as_bytes()).into_owned().zip(sent).map(field).collect()
+    let mut fields = Vec::new();
+    for pair in text.split('&').filter(|pair| !pair.is_empty()) {
+        let (name, sent) = pair.split_once('=').unwrap_or((pair, ""));
+        let encoded = sent.contains('%').then(|| with_escaped_spaces(sent));
+        fields.push(Field {
+            encoded,
+            ..Field::new(&decode(&with_escaped_spaces(name)), &decode(&with_escaped_spaces(sent)))
+        });
+    }
+    fields
+}
+
+/// A form's `+` as a path has it.
+pub(crate) fn with_escaped_spaces(encoded: &str) -> String {
+    encoded.replace('+', "%20")
+}
+
+/// Adds a field to a query or form. Its value is encoded already.
+pub(crate) fn push_pair(pairs: &mut String, name: &str, encoded: &str) {
+    pairs.push_str(&[if pairs.is_empty() { "" } else { "&" }, &encode(name), "=", encoded].concat());
 }
 
 /// As a form has it, with `+` for a space.

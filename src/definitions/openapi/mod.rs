@@ -7,8 +7,6 @@ mod styles;
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
 use super::normalize::{Normalizer, Role, note_unresolved};
 use super::{Definition, Definitions, marks_of};
 use crate::error::{Diagnostic, Severity};
@@ -16,6 +14,7 @@ use crate::format::{ToolKind, may_write};
 use crate::json_schema::{Schema, Shared};
 use crate::read::Reader;
 use crate::value::json::{Kind, Tree, Value};
+use crate::value::names::Names;
 use crate::value::wording::{preview, quoted};
 
 const METHODS: [&str; 9] = ["get", "put", "post", "delete", "options", "head", "patch", "trace", "query"];
@@ -28,7 +27,7 @@ struct Api<'a> {
     requests: Direction<'a>,
     responses: Direction<'a>,
     /// The place in the list of the first tool on each route.
-    routes: FxHashMap<String, usize>,
+    routes: Names,
 }
 
 /// The schemas of requests or of responses, which differ in what they require.
@@ -50,8 +49,8 @@ struct Operation<'a, 'p> {
 }
 
 pub(super) fn read(reader: &mut Reader, document: Value<'_>, found: &mut Definitions) {
-    let field = if document.get("openapi").is_some() { "openapi" } else { "swagger" };
-    let version = member(document, field);
+    let field = if document.has("openapi") { "openapi" } else { "swagger" };
+    let version = document.member(field);
     if !version.source().trim_start_matches('"').starts_with('3') {
         let message = format!("this is version {} of OpenAPI, and only version 3 is read", preview(version));
         return reader.error_at(field, "version", message, "Convert it, as swagger2openapi does.");
@@ -63,16 +62,15 @@ pub(super) fn read(reader: &mut Reader, document: Value<'_>, found: &mut Definit
         room: SPARE_BYTES + 3 * document.source().len(),
     };
     let (requests, responses) = (direction("readOnly"), direction("writeOnly"));
-    let mut api = Api { document, requests, responses, routes: FxHashMap::default() };
+    let mut api = Api { document, requests, responses, routes: Names::default() };
     let known = found.tools.len();
     reader.inside("paths", |reader| {
-        for (path, item) in member(document, "paths").members().filter(|(path, _)| !path.starts_with("x-")) {
+        for (path, item) in document.member("paths").members().filter(|(path, _)| !path.starts_with("x-")) {
             reader.inside(&path, |reader| api.path(reader, &path, item, found));
         }
     });
-    for Direction { normalizer, shared, .. } in [api.requests, api.responses] {
-        shared.get_or_init(|| normalizer.into_components(reader, found.tools.len() - known));
-    }
+    api.requests.share(reader, found.tools.len() - known);
+    api.responses.share(reader, found.tools.len() - known);
 }
 
 /// The wasm's memory grows 64 KiB at a time, and once it is large V8 collects garbage at nearly every step. Taking
@@ -85,13 +83,8 @@ fn grow_memory_for(document: Value<'_>) {
     std::hint::black_box(room);
 }
 
-/// Null where there is none, which in turn has no members or items.
-fn member<'a>(object: Value<'a>, name: &str) -> Value<'a> {
-    object.get(name).unwrap_or(Value::NULL)
-}
-
 fn text(object: Value<'_>, name: &str) -> Option<String> {
-    member(object, name).as_str().filter(|text| !text.trim().is_empty()).map(String::from)
+    object.member(name).as_str().filter(|text| !text.trim().is_empty()).map(String::from)
 }
 
 fn warn(reader: &mut Reader, code: &'static str, message: String, help: &str) {
@@ -111,7 +104,7 @@ impl<'a> Api<'a> {
     /// What stands at the end of a chain of `$ref`s, if that is in the document.
     fn resolved(&self, mut value: Value<'a>) -> Option<Value<'a>> {
         for _ in 0..MAX_REF_CHAIN {
-            let Some(link) = member(value, "$ref").as_str() else {
+            let Some(link) = value.member("$ref").as_str() else {
                 return Some(value);
             };
             value = self.follow(&link)?;
@@ -128,29 +121,41 @@ impl<'a> Api<'a> {
 
     /// The name and description of the media type of a body, response or parameter that passes the earliest of `tests`.
     fn media(&self, owner: Value<'a>, tests: &[fn(&str) -> bool]) -> Option<(String, Value<'a>)> {
-        let offered = member(owner, "content").members();
-        let (name, media) = tests.iter().find_map(|test| offered.clone().find(|(name, _)| test(name)))?;
-        Some((name.into(), self.resolved(media).unwrap_or(Value::NULL)))
+        for test in tests {
+            for (name, media) in owner.member("content").members() {
+                if test(&name) {
+                    return Some((name.into(), self.resolved(media).unwrap_or(Value::NULL)));
+                }
+            }
+        }
+        None
     }
 
     fn path(&mut self, reader: &mut Reader, path: &str, written: Value<'a>, found: &mut Definitions) {
         let target = self.resolved(written);
         if target.is_none() {
-            let cause = format!("the $ref {} is not in this document", preview(member(written, "$ref")));
+            let cause = format!("the $ref {} is not in this document", preview(written.member("$ref")));
             skip(reader, &cause, "Nothing is fetched. Bundle the definitions into one file.");
         }
-        for item in target.filter(|_| written.get("$ref").is_some()).into_iter().chain([written]) {
-            let mut add = |reader: &mut Reader, method: &str, own| {
-                reader.inside(method, |reader| {
-                    self.operation(reader, Operation { method, path, item, own }, found)
-                });
-            };
-            for (method, own) in item.members().filter(|(method, _)| METHODS.contains(&&**method)) {
+        if let Some(target) = target.filter(|_| written.has("$ref")) {
+            self.operations(reader, path, target, found);
+        }
+        self.operations(reader, path, written, found);
+    }
+
+    fn operations(&mut self, reader: &mut Reader, path: &str, item: Value<'a>, found: &mut Definitions) {
+        let mut add = |reader: &mut Reader, method: &str, own| {
+            reader.inside(method, |reader| {
+                self.operation(reader, Operation { method, path, item, own }, found)
+            });
+        };
+        for (method, own) in item.members() {
+            if METHODS.contains(&&*method) {
                 add(reader, &method, own);
             }
-            for (method, own) in member(item, "additionalOperations").members() {
-                reader.inside("additionalOperations", |reader| add(reader, &method, own));
-            }
+        }
+        for (method, own) in item.member("additionalOperations").members() {
+            reader.inside("additionalOperations", |reader| add(reader, &method, own));
         }
     }
 
@@ -164,13 +169,13 @@ impl<'a> Api<'a> {
             Ok(routes) => routes,
             Err(invalid) => return skip(reader, &invalid.message, "Correct the path or its server."),
         };
-        let read_only = !may_write(&[member(own, "readOnly").as_bool()], Some(&route.method));
+        let read_only = !may_write(&[own.member("readOnly").as_bool()], Some(&route.method));
         let input = self.input(reader, operation, &parameters, &route, read_only);
         let input = self.requests.finish(reader, &input);
         let marks = input.as_ref().map(marks_of).unwrap_or_default();
 
         let place = found.tools.len();
-        let first = *self.routes.entry(format!("{}?{marks}", route.without_names())).or_insert(place);
+        let first = self.routes.number(&(route.without_names() + "?" + &marks), place);
         if let Some(first) = found.tools.get(first) {
             let message = format!("no request tells this operation from {}", quoted(&first.name));
             let help =
@@ -178,25 +183,26 @@ impl<'a> Api<'a> {
             warn(reader, "shared-route", message, help);
         }
         // FastAPI gives all the methods of one handler the same id.
-        let is_free = |name: &String| !found.positions.contains_key(name.as_str());
-        let name = text(own, "operationId").filter(is_free).unwrap_or_else(|| {
-            let usual = name_for(method, path);
-            let mut numbered = (2..100).chain(place + 100..).map(|number| format!("{usual}_{number}"));
-            if is_free(&usual) { usual.clone() } else { numbered.find(is_free).unwrap_or_default() }
-        });
-        let summary =
-            ["summary", "description"].into_iter().filter(|name| self.requests.has_room(member(own, name)));
-        let summary: Vec<String> = summary.filter_map(|name| text(own, name)).collect();
+        let id = text(own, "operationId").filter(|id| found.positions.get(id).is_none());
+        let name = id.unwrap_or_else(|| free_name(&name_for(method, path), found));
+        let mut description: Option<String> = None;
+        for field in &["summary", "description"] {
+            if self.requests.has_room(own.member(field))
+                && let Some(text) = text(own, field)
+            {
+                description = Some(description.map_or_else(String::new, |summary| summary + "\n\n") + &text);
+            }
+        }
         let definition = Definition {
             name,
-            description: (!summary.is_empty()).then(|| summary.join("\n\n")),
+            description,
             kind: Some(ToolKind::Http),
             route: Some(route),
             other_routes,
             marks,
             input,
             read_only,
-            ..self.outcomes(reader, member(own, "responses"))
+            ..self.outcomes(reader, own.member("responses"))
         };
         found.add(reader, definition);
     }
@@ -216,6 +222,11 @@ impl<'a> Direction<'a> {
         }
     }
 
+    /// Gives the tools' schemas what they refer to.
+    fn share(self, reader: &mut Reader, users: usize) {
+        _ = self.shared.set(self.normalizer.into_components(reader, users));
+    }
+
     fn finish(&mut self, reader: &mut Reader, schema: &Tree) -> Option<Schema> {
         self.normalizer.note_unresolved(reader);
         let schema = Schema::new(schema, Some(Arc::clone(&self.shared)));
@@ -223,9 +234,26 @@ impl<'a> Direction<'a> {
     }
 }
 
+/// `usual`, with a number after it if that is taken.
+fn free_name(usual: &str, found: &Definitions) -> String {
+    let (mut name, mut number) = (usual.to_owned(), 1);
+    while found.positions.get(&name).is_some() {
+        // Counting from 2 for each of thousands would take too long.
+        number += if number == 99 { found.tools.len() + 1 } else { 1 };
+        name = format!("{usual}_{number}");
+    }
+    name
+}
+
 /// `get_pets_by_id` for `get /pets/{id}`.
 fn name_for(method: &str, path: &str) -> String {
-    let path = path.replace('{', "/by/");
-    let words = path.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
-    words.fold(method.to_ascii_lowercase(), |name, word| name + "_" + word)
+    let (mut name, mut is_word_start) = (method.to_ascii_lowercase(), true);
+    for letter in path.replace('{', "/by/").chars() {
+        if letter.is_alphanumeric() {
+            name.push_str(if is_word_start { "_" } else { "" });
+            name.push(letter);
+        }
+        is_word_start = !letter.is_alphanumeric();
+    }
+    name
 }

@@ -1,6 +1,6 @@
 //! What an operation answers: one success, and one failure for a starter set to use.
 
-use super::{Api, member};
+use super::Api;
 use crate::definitions::Definition;
 use crate::http::{is_json, is_json_sequence};
 use crate::read::Reader;
@@ -14,7 +14,7 @@ impl<'a> Api<'a> {
     /// The parts of a definition that `responses` gives.
     pub(super) fn outcomes(&mut self, reader: &mut Reader, responses: Value<'a>) -> Definition {
         // `default` stands for the success only where nothing else is listed.
-        let (only, besides) = match responses.get("default") {
+        let (only, besides) = match responses.find("default") {
             default if responses.entries().count() == 1 => (default, None),
             default => (None, default),
         };
@@ -36,13 +36,13 @@ impl<'a> Api<'a> {
         };
         let is_whole_json = is_json(&name) || name == "*/*";
         let written =
-            media.get("itemSchema").or(media.get("schema")).filter(|schema| schema.kind() == Kind::Object);
+            media.first_of(&["itemSchema", "schema"]).filter(|schema| schema.kind() == Kind::Object);
         // Without its `$ref` the schema shows its type, which MCP clients look for.
         let schema = written.map(|schema| {
             self.resolved(schema).filter(|target| target.kind() == Kind::Object).unwrap_or(schema)
         });
         let is_stream = is_json_sequence(&name) || name.starts_with("text/event-stream");
-        let schema = schema.map(|schema| schema.get("items").filter(|_| is_stream).unwrap_or(schema));
+        let schema = schema.map(|schema| schema.find("items").filter(|_| is_stream).unwrap_or(schema));
         let schema = schema.map(|schema| self.responses.copy_or_reference(schema));
         let schema = schema.and_then(|schema| self.responses.finish(reader, &schema));
         *(if is_whole_json { &mut found.output } else { &mut found.content }) = schema;
@@ -52,24 +52,37 @@ impl<'a> Api<'a> {
     }
 
     fn examples(&mut self, media: Value<'a>, is_whole_json: bool) -> Option<Json> {
-        let named = member(media, "examples").entries().take(MOST_EXAMPLES).filter_map(|(_, example)| {
-            let example = self.resolved(example)?;
-            let serialized = example.get("serializedValue").filter(|_| !is_whole_json);
-            serialized.or(example.get("dataValue")).or(example.get("value"))
-        });
-        let mut values: Vec<Value<'a>> = media.get("example").into_iter().chain(named).collect();
-        values.retain(|&value| self.responses.has_room(value));
-        let list = Tree::List(values.iter().map(|value| Tree::Verbatim(value.compact())).collect());
-        Json::parse(&list.compact()).ok().filter(|_| !values.is_empty())
+        let fields: &[&str] =
+            if is_whole_json { &["dataValue", "value"] } else { &["serializedValue", "dataValue", "value"] };
+        let mut offered = Vec::new();
+        offered.extend(media.find("example"));
+        for (_, example) in media.member("examples").entries().take(MOST_EXAMPLES) {
+            offered.extend(self.resolved(example).and_then(|example| example.first_of(fields)));
+        }
+        let mut kept = Vec::new();
+        for &value in &offered {
+            if self.responses.has_room(value) {
+                kept.push(Tree::Verbatim(value.compact()));
+            }
+        }
+        (!kept.is_empty()).then_some(())?;
+        Json::parse(&Tree::List(kept).compact()).ok()
     }
 }
 
 /// The lowest response of the hundred that starts at `first`, or else the one for them all, such as `2XX`.
 fn lowest(responses: Value<'_>, first: u16) -> Option<(u16, Value<'_>)> {
-    let numbered = responses.members().filter_map(|(code, response)| Some((code.parse().ok()?, response)));
-    let range = format!("{}XX", first / 100);
-    let of_range = || responses.members().find(|(code, _)| code.eq_ignore_ascii_case(&range));
-    let found =
-        numbered.filter(|(code, _)| (first..first + 100).contains(code)).min_by_key(|(code, _)| *code);
-    found.or_else(|| Some((first, of_range()?.1)))
+    let (mut found, mut least) = (None, 101);
+    for (code, response) in responses.members() {
+        let rank = match *code.as_bytes() {
+            [hundreds, ..] if u16::from(hundreds) != u16::from(b'0') + first / 100 => continue,
+            [_, b'X' | b'x', b'X' | b'x'] => 100,
+            [_, tens @ b'0'..=b'9', ones @ b'0'..=b'9'] => (tens - b'0') * 10 + (ones - b'0'),
+            _ => continue,
+        };
+        if rank < least {
+            (found, least) = (Some((first + u16::from(rank % 100), response)), rank);
+        }
+    }
+    found
 }

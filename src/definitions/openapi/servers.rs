@@ -1,8 +1,8 @@
 //! Where an operation is reached: its path at each of its servers.
 
 use super::input::Parameters;
-use super::{Api, Operation, member, text};
-use crate::definitions::normalize::is_set;
+use super::{Api, Operation, text};
+
 use crate::error::Invalid;
 use crate::format::Route;
 use crate::matching::text_of;
@@ -19,9 +19,18 @@ impl<'a> Api<'a> {
         operation: Operation<'a, '_>,
         parameters: &Parameters<'a>,
     ) -> Result<(Route, Vec<Route>), Invalid> {
-        let lists = [operation.own, operation.item, self.document].map(|owner| member(owner, "servers"));
-        let servers = lists.into_iter().find(|list| list.items().next().is_some()).unwrap_or(Value::NULL);
-        let addresses: Vec<String> = servers.items().flat_map(addresses).take(MOST_ADDRESSES).collect();
+        let mut servers = Vec::new();
+        for owner in &[operation.own, operation.item, self.document] {
+            if servers.is_empty() {
+                servers = owner.list("servers");
+            }
+        }
+        let mut addresses = Vec::new();
+        for &server in &servers {
+            if addresses.len() < MOST_ADDRESSES {
+                add_addresses(server, &mut addresses);
+            }
+        }
         let request = |base: &str, path: &str| {
             let url = format!("{}/{}", base.trim_end_matches('/'), path.trim_start_matches('/'));
             format!("{} {}", operation.method, url.replace(' ', "%20"))
@@ -31,47 +40,65 @@ impl<'a> Api<'a> {
         let route = Route::parse(&request(&first, path))?;
 
         // GitHub marks the parameters that take a file's path or a branch's name.
-        let wide = parameters.list.iter().filter(|&&parameter| is_set(parameter, "x-multi-segment"));
-        let path =
-            wide.filter_map(|&parameter| text(parameter, "name")).fold(path.to_owned(), |path, name| {
-                path.replace(&format!("{{{name}}}"), &format!("{{+{name}}}"))
-            });
+        let mut path = path.to_owned();
+        for &parameter in &parameters.list {
+            if let Some(name) = text(parameter, "name").filter(|_| parameter.is_set("x-multi-segment")) {
+                path = path.replace(&*["{", &name, "}"].concat(), &["{+", &name, "}"].concat());
+            }
+        }
         let mut others = Vec::new();
-        for base in
-            [first].into_iter().chain(addresses.iter().skip(1).filter_map(|address| other_base(address)))
-        {
-            let other = Route::parse_with_host_parameters(&request(&base, &path)).ok();
-            others.extend(other.filter(|other| *other != route));
+        let mut add = |base: &str| {
+            if let Ok(other) = Route::parse_with_host_parameters(&request(base, &path))
+                && other != route
+            {
+                others.push(other);
+            }
+        };
+        add(&first);
+        for address in addresses.get(1..addresses.len().min(MOST_ADDRESSES)).unwrap_or_default() {
+            if let Some(base) = other_base(address) {
+                add(&base);
+            }
         }
         Ok((route, others))
     }
 }
 
 fn without_query(url: &str) -> &str {
-    url.split(['?', '#']).next().unwrap_or_default()
+    url.split_once(['?', '#']).map_or(url, |(before, _)| before)
 }
 
-/// The server's URL with each value of its variables, the defaults first. One that takes any value also stays `{name}`.
-fn addresses(server: Value<'_>) -> Vec<String> {
+/// Adds the server's URL with each value of its variables, the defaults first. One that takes any value also stays
+/// `{name}`.
+fn add_addresses(server: Value<'_>, addresses: &mut Vec<String>) {
     let mut urls = vec![without_query(text(server, "url").unwrap_or_default().trim()).to_owned()];
-    for (name, variable) in member(server, "variables").members() {
-        let place = format!("{{{name}}}");
-        let default = variable.get("default").filter(|_| urls.iter().any(|url| url.contains(&place)));
+    for (name, variable) in server.member("variables").members() {
+        let place = ["{", &name, "}"].concat();
+        let default = variable.find("default").filter(|_| urls.iter().any(|url| url.contains(&*place)));
         let Some(default) = default.map(text_of) else { continue };
-        let listed = member(variable, "enum").items().take(MOST_PER_SERVER + 1).map(text_of);
-        let mut others: Vec<String> = listed.filter(|value| *value != default).map(String::from).collect();
-        if member(variable, "enum").items().next().is_none()
-            || urls.len() * (1 + others.len()) > MOST_PER_SERVER
-        {
-            others = vec![place.clone()];
+        let mut filled = Vec::new();
+        let mut fill = |value: &str| {
+            for url in &urls {
+                if filled.len() < 2 * MOST_PER_SERVER {
+                    filled.push(url.replace(&*place, value));
+                }
+            }
+        };
+        fill(&default);
+        let listed = variable.list("enum");
+        if listed.is_empty() || urls.len() * listed.len() > MOST_PER_SERVER {
+            fill(&place);
+        } else {
+            for &value in &listed {
+                let value = text_of(value);
+                if value != default {
+                    fill(&value);
+                }
+            }
         }
-        let filled = |value: &str| urls.iter().map(|url| url.replace(&place, value)).collect::<Vec<_>>();
-        let mut all = filled(&default);
-        others.iter().for_each(|value| all.extend(filled(value)));
-        all.truncate(2 * MOST_PER_SERVER);
-        urls = all;
+        urls = filled;
     }
-    urls
+    addresses.append(&mut urls);
 }
 
 /// Where the host is not known, it is the path alone, which fits any.

@@ -1,13 +1,13 @@
 //! Turns the `style` and `explode` of a parameter or of a form's field into the keywords that requests are read by.
 
-use super::{Api, member, text};
+use super::{Api, text};
 use crate::http::keywords::{BRACKETS, KEY_SEPARATOR, PREFIX, SEPARATOR, STYLE};
-use crate::value::json::Value;
+use crate::value::json::{Tree, Value};
 
 /// How many parts of a schema are looked at for its types.
 const MOST_PARTS: usize = 64;
 
-pub(super) type Keywords = Vec<(&'static str, String)>;
+pub(super) type Keywords = Vec<(String, Tree)>;
 
 /// How a value is sent.
 pub(super) enum Sent {
@@ -23,15 +23,14 @@ impl<'a> Api<'a> {
         let mut parts = vec![schema];
         for next in 0..MOST_PARTS {
             let Some(&part) = parts.get(next) else { break };
-            let stated = member(part, "type");
-            let is_implied =
-                name == "object" && part.get("type").is_none() && part.get("properties").is_some();
-            if is_implied || stated.is_string(name) || stated.items().any(|item| item.is_string(name)) {
+            let stated = part.member("type");
+            let is_implied = name == "object" && !part.has("type") && part.has("properties");
+            if is_implied || stated.is_string(name) || stated.lists(name) {
                 return true;
             }
-            parts.extend(member(part, "$ref").as_str().and_then(|link| self.follow(&link)));
-            for keyword in ["allOf", "anyOf", "oneOf"] {
-                parts.extend(member(part, keyword).items().take(MOST_PARTS));
+            parts.extend(part.member("$ref").as_str().and_then(|link| self.follow(&link)));
+            for keyword in &["allOf", "anyOf", "oneOf"] {
+                parts.append(&mut part.list(keyword));
             }
         }
         false
@@ -39,15 +38,15 @@ impl<'a> Api<'a> {
 
     /// `owner` is a Parameter Object or an Encoding Object.
     pub(super) fn sent(&self, owner: Value<'a>, name: &str, schema: Value<'a>) -> Sent {
-        let usual = if member(owner, "in").is_string("path") { "simple" } else { "form" };
+        let usual = if owner.says("in", "path") { "simple" } else { "form" };
         let style = text(owner, "style").unwrap_or_else(|| usual.to_owned());
-        let is_exploded = member(owner, "explode").as_bool().unwrap_or(style == "form");
+        let is_exploded = owner.member("explode").as_bool().unwrap_or(style == "form");
         let is_list = self.may_be(schema, "array");
         let is_object = !is_list && self.may_be(schema, "object");
         let has_pairs = is_exploded && is_object;
         let named = format!(";{name}=");
         let (prefix, separator) = match &*style {
-            BRACKETS => return Sent::Named(vec![(STYLE, style)]),
+            BRACKETS => return Sent::in_style(BRACKETS),
             "simple" => ("", ","),
             "label" => (".", if is_exploded { "." } else { "," }),
             "matrix" if has_pairs => (";", ";"),
@@ -58,12 +57,25 @@ impl<'a> Api<'a> {
             "pipeDelimited" => ("", "|"),
             _ => ("", ","),
         };
-        let keywords = [
-            (PREFIX, prefix),
-            (SEPARATOR, if is_list || is_object { separator } else { "" }),
-            (KEY_SEPARATOR, if has_pairs { "=" } else { "" }),
-        ];
-        let stated = keywords.into_iter().filter(|(_, text)| !text.is_empty());
-        Sent::Named(stated.map(|(keyword, text)| (keyword, text.to_owned())).collect())
+        let mut keywords = Vec::new();
+        state(&mut keywords, PREFIX, prefix);
+        state(&mut keywords, SEPARATOR, if is_list || is_object { separator } else { "" });
+        state(&mut keywords, KEY_SEPARATOR, if has_pairs { "=" } else { "" });
+        Sent::Named(keywords)
+    }
+}
+
+impl Sent {
+    pub fn in_style(style: &str) -> Self {
+        let mut keywords = Vec::new();
+        state(&mut keywords, STYLE, style);
+        Self::Named(keywords)
+    }
+}
+
+/// Adds a keyword, unless its text is empty.
+pub(super) fn state(keywords: &mut Keywords, name: &str, text: &str) {
+    if !text.is_empty() {
+        keywords.push((name.to_owned(), Tree::string(text)));
     }
 }

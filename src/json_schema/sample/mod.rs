@@ -17,6 +17,18 @@ const MAX_DEPTH: usize = 48;
 /// Long text counts as many values.
 const BYTES_PER_VALUE: usize = 64;
 
+/// The first type that is allowed is taken, if the schema has one of the keywords beside it.
+const MEANT: [(Types, &[&str]); 8] = [
+    (Types::OBJECT, &["properties", "required", "additionalProperties"]),
+    (Types::LIST, &["items", "prefixItems"]),
+    (Types::NUMBER, number::KEYWORDS),
+    (Types::TEXT, &[]),
+    (Types::NUMBER, &[]),
+    (Types::BOOLEAN, &[]),
+    (Types::OBJECT, &[]),
+    (Types::LIST, &[]),
+];
+
 /// The first attempt takes the schema's examples on trust, and the rest only those that can be checked here. `not`,
 /// `if` and overlapping `oneOf` branches are not reasoned about. For a sample that they rule out, the odd attempts
 /// leave out what is optional, and later ones start at other branches and choices.
@@ -40,13 +52,22 @@ struct Sampler {
     above: Vec<Vec<usize>>,
 }
 
-fn count(form: &Form<'_>, keyword: &'static str) -> Option<usize> {
-    let counts = form.all(keyword).filter_map(|value| usize::try_from(value.as_number()?.as_integer()?).ok());
-    if keyword.starts_with("min") { counts.max() } else { counts.min() }
+/// The tightest of the bounds that `keyword` states. With none, it is 0 for a minimum, and `usize::MAX` for a maximum.
+fn count(form: &Form<'_>, keyword: &str) -> usize {
+    let is_least = keyword.starts_with("min");
+    let mut tightest = if is_least { 0 } else { usize::MAX };
+    for value in &form.all(keyword) {
+        if let Ok(count) = value.canonical().parse() {
+            tightest = if is_least { tightest.max(count) } else { tightest.min(count) };
+        }
+    }
+    tightest
 }
 
 fn examples<'a>(form: &Form<'a>) -> Vec<Value<'a>> {
-    form.get("examples").unwrap_or(Value::NULL).items().chain(form.get("example")).collect()
+    let mut examples = form.get("examples").unwrap_or(Value::NULL).to_list();
+    examples.extend(form.get("example"));
+    examples
 }
 
 /// The schema's own examples and default.
@@ -61,9 +82,10 @@ impl Sampler {
     fn value(&mut self, shape: &Shape<'_>, name: &str, nth: usize) -> Option<Tree> {
         self.made += 1;
         (self.made < MAX_VALUES && self.above.len() < MAX_DEPTH).then_some(())?;
-        let forms = &shape.forms;
-        let mut in_turn = forms.iter().cycle().skip(self.first_form).take(forms.len());
-        let value = in_turn.find_map(|form| self.of_form(shape, form, name, nth));
+        let count = shape.forms.len();
+        let value = (0..count).find_map(|turn| {
+            self.of_form(shape, shape.forms.get((self.first_form + turn) % count)?, name, nth)
+        });
         if let Some(Tree::Verbatim(json)) = &value {
             self.made += json.len() / BYTES_PER_VALUE;
         }
@@ -77,12 +99,11 @@ impl Sampler {
         let suits = |&value: &Value<'_>| match value.as_str() {
             _ if value.kind() == Kind::Null || !types.meets(Types::of(value)) => false,
             Some(text) => text::fits(form, &text),
-            None => number::may_fit(form, value),
+            None => number::Bounds::of(form).may_allow(value),
         };
         if self.trusts_examples
             && nth == 0
-            && let Some(example) =
-                examples(form).into_iter().find(|example| suits(example) && !example.is_empty())
+            && let Some(example) = examples(form).iter().find(|example| suits(example) && !example.is_empty())
         {
             return Some(Tree::Verbatim(example.compact()));
         }
@@ -92,21 +113,18 @@ impl Sampler {
                 .get((nth + self.first_form).checked_rem(choices.len())?)
                 .map(|&choice| choice.into());
         }
-        let has = |keywords: &[&'static str]| keywords.iter().any(|keyword| form.get(keyword).is_some());
-        // Where several types are allowed, the keywords show which is meant.
-        let meant = [
-            (Types::OBJECT, has(&["properties", "required", "additionalProperties"])),
-            (Types::LIST, has(&["items", "prefixItems"])),
-            (Types::NUMBER, has(&["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"])),
-        ];
-        let meant = meant.into_iter().filter(|row| row.1).map(|row| row.0);
-        let others = [Types::TEXT, Types::NUMBER, Types::BOOLEAN, Types::OBJECT, Types::LIST];
-        match meant.chain(others).find(|&kind| types.meets(kind))? {
+        let meant = MEANT
+            .iter()
+            .find(|(kind, keywords)| types.meets(*kind) && (keywords.is_empty() || form.has_any(keywords)));
+        match meant?.0 {
             Types::TEXT => Some(Tree::string(&text::sample(form, name, nth))),
             Types::NUMBER => number::sample(form, nth),
-            Types::BOOLEAN => Some(Tree::Verbatim(nth.is_multiple_of(2).to_string())),
+            Types::BOOLEAN => {
+                Some(Tree::Verbatim(if nth.is_multiple_of(2) { "true" } else { "false" }.to_owned()))
+            }
             container => {
-                let structure = form.structure();
+                let mut structure = Vec::new();
+                form.add_structure(&mut structure);
                 (structure.is_empty() || !self.above.contains(&structure)).then_some(())?;
                 self.above.push(structure);
                 let shape = shape.only(form);
@@ -127,10 +145,10 @@ impl Sampler {
     }
 
     fn list(&mut self, shape: &Shape<'_>, form: &Form<'_>, name: &str) -> Option<Tree> {
-        let least = count(form, "minItems").unwrap_or(0);
-        let wanted = form.tuple_length().max(usize::from(self.has_room() || form.get("contains").is_some()));
+        let least = count(form, "minItems");
+        let wanted = form.tuple_length().max(usize::from(self.has_room() || form.has_any(&["contains"])));
         let mut items = Vec::new();
-        for index in 0..wanted.min(count(form, "maxItems").unwrap_or(usize::MAX)).max(least) {
+        for index in 0..wanted.min(count(form, "maxItems")).max(least) {
             let wanted = form.get("contains").filter(|_| index == 0).map(|wanted| shape.beside(wanted));
             match self.value(&wanted.unwrap_or_else(|| shape.item(Some(index))), name, index) {
                 Some(item) => items.push(item),
@@ -142,25 +160,27 @@ impl Sampler {
     }
 
     fn object(&mut self, shape: &Shape<'_>, form: &Form<'_>, nth: usize) -> Option<Tree> {
-        let (least, most) = (count(form, "minProperties").unwrap_or(0), count(form, "maxProperties"));
+        let (least, most) = (count(form, "minProperties"), count(form, "maxProperties"));
         let mut keys = shape.keys();
         let is_map = keys.is_empty() && form.get("additionalProperties").is_some_and(Value::is_container);
         let unnamed = least.saturating_sub(keys.len()).max(usize::from(is_map)).min(MAX_VALUES);
-        keys.extend((1..=unnamed).map(|number| format!("key{number}")));
+        for index in 0..unnamed {
+            keys.push(format!("key{}", index + 1));
+        }
         let mut required_left = keys.iter().filter(|key| form.requires(key)).count();
         let mut members = Vec::new();
-        for key in keys {
-            let is_required = form.requires(&key);
+        for key in &keys {
+            let is_required = form.requires(key);
             required_left -= usize::from(is_required);
             let size = members.len() + required_left;
-            let is_wanted = size < least || (self.has_room() && most.is_none_or(|most| size < most));
+            let is_wanted = size < least || (self.has_room() && size < most);
             if !is_required && !is_wanted {
                 continue;
             }
-            let member = shape.member(&key);
+            let member = shape.member(key);
             let is_secret = member.get("writeOnly").is_some_and(|flag| flag.kind() == Kind::True);
-            match self.value(&member, &key, nth) {
-                Some(value) if is_required || !is_secret => members.push((key, value)),
+            match self.value(&member, key, nth) {
+                Some(value) if is_required || !is_secret => members.push((key.clone(), value)),
                 None if is_required => return None,
                 _ => {}
             }

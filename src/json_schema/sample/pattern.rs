@@ -90,10 +90,13 @@ impl<'a> Writer<'a> {
             return Some(source.to_owned());
         }
         let pattern = Pattern::compile(source, LetterCase::Counts).ok()?;
-        let letters = LETTERS.chars().chain(source.chars()).map(String::from);
-        let taken: Vec<String> =
-            letters.filter(|letter| pattern.is_found_in(letter, &Work::new())).take(self.nth + 1).collect();
-        taken.last().cloned()
+        let (mut taken, mut left) = (None, self.nth + 1);
+        for letter in [LETTERS, source].concat().chars().map(String::from) {
+            if left > 0 && pattern.is_found_in(&letter, &Work::new()) {
+                (taken, left) = (Some(letter), left - 1);
+            }
+        }
+        taken
     }
 
     fn repetition(&mut self) -> Option<(usize, usize)> {

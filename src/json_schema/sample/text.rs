@@ -29,31 +29,42 @@ const FORMATS: [(&str, &str); 17] = [
 
 /// Whether `text` has the length and pattern.
 pub(super) fn fits(form: &Form<'_>, text: &str) -> bool {
-    let lengths = count(form, "minLength").unwrap_or(0)..=count(form, "maxLength").unwrap_or(usize::MAX);
+    let lengths = count(form, "minLength")..=count(form, "maxLength");
     lengths.contains(&text.chars().count())
-        && form.all("pattern").filter_map(Value::as_str).all(|source| pattern::finds(&source, text))
+        && form
+            .all("pattern")
+            .iter()
+            .all(|source| source.as_str().is_none_or(|source| pattern::finds(&source, text)))
 }
 
 pub(super) fn sample(form: &Form<'_>, name: &str, nth: usize) -> String {
-    let least = count(form, "minLength").unwrap_or(0).min(MAX_LETTERS);
-    let most = count(form, "maxLength").unwrap_or(usize::MAX);
-    let source = form.get("pattern").and_then(Value::as_str);
-    let fits = |text: &String| fits(form, text);
-    let format = FORMATS.iter().find(|row| form.all("format").any(|format| format.is_string(row.0)));
-    let formatted = format.map(|row| row.1.replace('N', &((nth + 1) % 10).to_string()));
-    // An example that breaks the format would not be noticed here.
-    for example in offered(form).into_iter().filter(|_| nth == 0 && format.is_none()) {
-        if let Some(text) = example.as_str().map(String::from).filter(|text| !text.is_empty() && fits(text)) {
-            return text;
+    let least = count(form, "minLength").min(MAX_LETTERS);
+    let most = count(form, "maxLength");
+    if let Some((_, example)) = FORMATS.iter().find(|row| form.says("format", row.0)) {
+        let formatted = example.replace('N', &((nth + 1) % 10).to_string());
+        if fits(form, &formatted) {
+            return formatted;
+        }
+    } else if nth == 0 {
+        // An example that breaks a format would not be noticed here.
+        for example in &offered(form) {
+            if let Some(text) = example.as_str().filter(|text| !text.is_empty() && fits(form, text)) {
+                return text.into();
+            }
         }
     }
     let plain = plain(name, nth, least, most);
-    let from_pattern = |length| {
-        let text = pattern::sample(source.as_ref()?, nth, length)?;
-        Some(filled(text, least)).filter(fits)
-    };
-    let usual = formatted.filter(fits).or_else(|| Some(plain.clone()).filter(fits));
-    usual.or_else(|| [1, least, 0].into_iter().find_map(from_pattern)).unwrap_or(plain)
+    if let Some(source) = form.get("pattern").and_then(Value::as_str)
+        && !fits(form, &plain)
+    {
+        for &length in &[1, least, 0] {
+            let text = pattern::sample(&source, nth, length).map(|text| filled(text, least));
+            if let Some(text) = text.filter(|text| fits(form, text)) {
+                return text;
+            }
+        }
+    }
+    plain
 }
 
 /// Such as "sample title 2", cut from the left so that the number stays.

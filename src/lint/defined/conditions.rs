@@ -79,8 +79,7 @@ fn comparison(condition: &Condition, place: &Place<'_>) -> Option<Diagnostic> {
         _ => (true, ""),
     };
     let is_wordy = |form: &Form<'_>| {
-        !form.types().meets(Types::TEXT)
-            || form.all("format").any(|format| WORDY_FORMATS.iter().any(|name| format.is_string(name)))
+        !form.types().meets(Types::TEXT) || WORDY_FORMATS.iter().any(|name| form.says("format", name))
     };
     if !fits_type && place.shape.forms.iter().all(is_wordy) {
         let format = place

@@ -2,6 +2,7 @@
 
 mod error;
 mod locate;
+mod look_up;
 mod scan;
 #[cfg(test)]
 mod scan_tests;

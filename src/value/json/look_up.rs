@@ -1,0 +1,62 @@
+//! Looking into an object, for all that is not on a call's hot path. Each use of [`Value::get`] or of
+//! [`Value::items`] is copied into the wasm, and these are there once.
+
+use super::{Kind, Value};
+
+impl<'a> Value<'a> {
+    /// As [`get`](Self::get).
+    #[inline(never)]
+    pub fn find(&self, key: &str) -> Option<Self> {
+        self.get(key)
+    }
+
+    /// The member of the earliest of `keys` that there is.
+    pub fn first_of(&self, keys: &[&str]) -> Option<Self> {
+        keys.iter().find_map(|key| self.find(key))
+    }
+
+    /// Null where there is none, which in turn has no members or items.
+    #[inline(never)]
+    pub fn member(&self, key: &str) -> Self {
+        self.find(key).unwrap_or(Value::NULL)
+    }
+
+    #[inline(never)]
+    pub fn has(&self, key: &str) -> bool {
+        self.find(key).is_some()
+    }
+
+    #[inline(never)]
+    pub fn has_any(&self, keys: &[&str]) -> bool {
+        self.first_of(keys).is_some()
+    }
+
+    /// Whether the member is `true`.
+    pub fn is_set(&self, key: &str) -> bool {
+        self.member(key).kind() == Kind::True
+    }
+
+    /// Whether the member is the string `text`.
+    #[inline(never)]
+    pub fn says(&self, key: &str, text: &str) -> bool {
+        self.member(key).is_string(text)
+    }
+
+    /// Whether this is a list with the string `text` in it.
+    #[inline(never)]
+    pub fn lists(&self, text: &str) -> bool {
+        self.items().any(|item| item.is_string(text))
+    }
+
+    /// As [`items`](Self::items).
+    #[inline(never)]
+    pub fn to_list(self) -> Vec<Self> {
+        self.items().collect()
+    }
+
+    /// The items of the member.
+    #[inline(never)]
+    pub fn list(&self, key: &str) -> Vec<Self> {
+        self.member(key).to_list()
+    }
+}
