@@ -249,11 +249,26 @@ fn free_name(usual: &str, found: &Definitions) -> String {
 fn name_for(method: &str, path: &str) -> String {
     let (mut name, mut is_word_start) = (method.to_ascii_lowercase(), true);
     for letter in path.replace('{', "/by/").chars() {
-        if letter.is_alphanumeric() {
+        let is_in_word = is_letter_or_digit(letter);
+        if is_in_word {
             name.push_str(if is_word_start { "_" } else { "" });
             name.push(letter);
         }
-        is_word_start = !letter.is_alphanumeric();
+        is_word_start = !is_in_word;
     }
     name
+}
+
+/// JavaScript has the Unicode tables, which would add 2 KB to the gzipped wasm.
+#[cfg(target_os = "unknown")]
+fn is_letter_or_digit(letter: char) -> bool {
+    if letter.is_ascii() {
+        return letter.is_ascii_alphanumeric();
+    }
+    js_sys::RegExp::new(r"[\p{Alphabetic}\p{N}]", "u").test(letter.encode_utf8(&mut [0; 4]))
+}
+
+#[cfg(not(target_os = "unknown"))]
+fn is_letter_or_digit(letter: char) -> bool {
+    letter.is_alphanumeric()
 }
