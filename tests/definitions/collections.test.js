@@ -125,3 +125,29 @@ test("what is no plain collection keeps its ordinary starter", () => {
   const tools = { openapi: "3.1.0", paths };
   expect(starterSet(tools, { records: true })).toEqual([tools].map(starterSet)[0]);
 });
+
+test.each([
+  ["data", false],
+  ["story", true],
+])(
+  "a row in the envelope %s is stored bare, and answered in its envelope",
+  async (wrapper, wrapsRequests) => {
+    const story = object({ id: integer, ...fields }, "id", "title", "done");
+    const answer = answering(object({ ok: { const: true }, [wrapper]: story }, "ok", wrapper));
+    const sent = (value) => (wrapsRequests ? { [wrapper]: value } : value);
+    const change = taking(wrapsRequests ? object(sent(object(fields)), wrapper) : object(fields));
+    const { mocks, send } = apiOf({
+      "/stories": { get: answering({ type: "array", items: story }), post: { ...change, ...answer } },
+      "/stories/{id}": { parameters: inPath("id"), get: answer, put: { ...change, ...answer } },
+    });
+    const made = { id: 2, title: "Milk", done: true };
+    expect(await send("POST", "/stories", sent({ title: "Milk" }))).toEqual([
+      200,
+      { ok: true, [wrapper]: made },
+    ]);
+    await send("PUT", "/stories/2", sent({ done: false }));
+    expect(await send("GET", "/stories/2")).toEqual([200, { ok: true, [wrapper]: { ...made, done: false } }]);
+    expect((await send("GET", "/stories"))[1].at(-1)).toEqual({ ...made, done: false });
+    mocks.verify();
+  },
+);

@@ -331,3 +331,8 @@ describe("a body with alternatives", () => {
     expect(lint({ name: "Set", tools: { book: { cases } } }, { tools: document(true) })).toEqual([]);
   });
 });
+
+test("a name made from a path keeps the letters and digits of any script", () => {
+  const [{ name }] = readToolDefinitions({ openapi: "3.1.0", paths: { "/bücher–٣/書/{id}": { get: {} } } });
+  expect(name).toBe("get_bücher_٣_書_by_id");
+});

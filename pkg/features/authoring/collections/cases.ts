@@ -5,7 +5,7 @@ import { argumentPaths, type FullDefinition } from "../../../engine/definitions.
 import type { MockCase, MockResponse, MockSet } from "../../../engine/generated/types.js";
 import { leanSample, sampleFromSchema } from "../../../schema/sample.js";
 import { fits } from "../defined-body.js";
-import { type Collection, collectionsIn, type Operation, PLAIN_NAME, type Row } from "./find.js";
+import { type Collection, collectionsIn, type Operation, PLAIN_NAME, type Row, unwrapped } from "./find.js";
 import { listCase } from "./list-case.js";
 
 /** What the ordinary starter of a tool answers. */
@@ -20,6 +20,9 @@ export interface RecordCases {
   cases: MockCase[];
   otherwise: MockResponse;
 }
+
+/** By the name of a row's field: the argument that gives it. */
+type Fields = Record<string, { path: string; required: boolean }>;
 
 export interface RecordStarters {
   records: NonNullable<MockSet["records"]>;
@@ -78,7 +81,7 @@ function casesOnAll(
     create: { in: table, key, row },
     respond,
   });
-  const given = `{{${keyField}}}`;
+  const given = `{{${takesKey?.path}}}`;
   const cases = takesKey
     ? [
         {
@@ -115,52 +118,57 @@ function casesOnOne(
   if (operation.method === "GET") return found(`Reads from ${table}`);
   if (operation.method === "DELETE") return found(`Deletes from ${table}`, { delete: true });
   if (!["PUT", "PATCH", "POST"].includes(operation.method)) return undefined;
-  const names = Object.keys(fieldsOf(collection, operation)).filter((name) => name !== keyField);
-  const update = Object.fromEntries(names.map((name) => [name, `{{${name}}}`]));
-  return found(`Updates ${table}`, names.length > 0 ? { update } : {});
+  const fields = Object.entries(fieldsOf(collection, operation)).filter(([name]) => name !== keyField);
+  const update = Object.fromEntries(fields.map(([name, { path }]) => [name, `{{${path}}}`]));
+  return found(`Updates ${table}`, fields.length > 0 ? { update } : {});
+}
+
+/** The members of the row that `schema` describes, under `wrapper` if there is one. */
+function membersOf(schema: object | undefined, wrapper: string | undefined): [string, Fields[string]][] {
+  const prefix = wrapper ? `${wrapper}.` : "";
+  return argumentPaths({ inputSchema: schema }).flatMap(({ path, required }) => {
+    const name = path.slice(prefix.length);
+    return path.startsWith(prefix) && PLAIN_NAME.test(name) ? [[name, { path, required }]] : [];
+  });
 }
 
 /** The arguments that can be stored as they come, in the row's field of the same name. */
 function fieldsOf(
-  { read, firstRow }: Collection,
-  { definition, parameters }: Operation,
-): Record<string, { required: boolean }> {
-  const schema = read.definition.outputSchema;
-  const known = new Set([
-    ...Object.keys(firstRow),
-    ...argumentPaths({ inputSchema: schema }).map(({ path }) => path),
-  ]);
-  const sample = sampleFromSchema(definition.inputSchema ?? {});
-  const lean = leanRow(read, firstRow);
-  const stored = argumentPaths(definition).filter(
-    ({ path }) =>
-      PLAIN_NAME.test(path) &&
-      known.has(path) &&
+  collection: Collection,
+  { definition: { inputSchema = {} }, parameters }: Operation,
+): Fields {
+  const { read, firstRow, wrapper, allows } = collection;
+  const known = { ...firstRow, ...Object.fromEntries(membersOf(read.definition.outputSchema, wrapper)) };
+  const call = sampleFromSchema(inputSchema);
+  // A request may or may not wrap its row as the response does.
+  const sentIn = unwrapped(call, wrapper) && wrapper;
+  const sample = unwrapped(call, sentIn) ?? {};
+  const lean = leanRow(collection);
+  const stored = membersOf(inputSchema, sentIn).filter(
+    ([name, { path }]) =>
+      Object.hasOwn(known, name) &&
       !parameters.includes(path) &&
-      isObject(sample) &&
-      path in sample &&
-      fits(schema, { ...lean, [path]: sample[path] }),
+      name in sample &&
+      allows({ ...lean, [name]: sample[name] }),
   );
-  return Object.fromEntries(stored.map(({ path, required }) => [path, { required }]));
+  return Object.fromEntries(stored);
 }
 
 /** What every row must have. */
-function leanRow({ definition }: Operation, firstRow: Row): Row {
-  const lean = definition.outputSchema ? leanSample(definition.outputSchema) : {};
-  return isObject(lean) ? lean : firstRow;
+function leanRow({ read, firstRow, wrapper, allows }: Collection): Row {
+  const { outputSchema } = read.definition;
+  const lean = (outputSchema && unwrapped(leanSample(outputSchema), wrapper)) ?? {};
+  return allows(lean) ? lean : firstRow;
 }
 
 /** What a row requires and a call leaves out has a sample's value. */
-function newRow(
-  { read, firstRow, keyField }: Collection,
-  fields: Record<string, { required: boolean }>,
-): Row {
-  const { [keyField]: _key, ...lean } = leanRow(read, firstRow);
-  const filled = Object.entries(fields).flatMap(([name, { required }]) => {
-    if (required || !Object.hasOwn(lean, name)) return [[name, `{{${name}}}`]];
+function newRow(collection: Collection, fields: Fields): Row {
+  const { [collection.keyField]: _key, ...lean } = leanRow(collection);
+  const filled = Object.entries(fields).flatMap(([name, { path, required }]) => {
+    if (required || !Object.hasOwn(lean, name)) return [[name, `{{${path}}}`]];
     const usual = JSON.stringify(lean[name]);
     // Only a scalar or [] can stand after ??.
-    return typeof lean[name] !== "object" || usual === "[]" ? [[name, `{{${name} ?? ${usual}}}`]] : [];
+    return typeof lean[name] !== "object" || usual === "[]" ? [[name, `{{${path} ?? ${usual}}}`]] : [];
   });
   return { ...lean, ...Object.fromEntries(filled) };
 }
@@ -168,16 +176,20 @@ function newRow(
 /** The row, where that is what the operation answers. A receipt, such as that of a deletion, gets the row's key. */
 function answerWith(
   row: string,
-  { keyField, firstRow }: Collection,
+  { keyField, firstRow, wrapper }: Collection,
   { definition, method }: Operation,
   success: MockResponse,
 ): MockResponse {
   const { json } = success;
   if (!isObject(json)) return success;
+  const sentIn = unwrapped(json, wrapper) && wrapper;
+  const usual = unwrapped(json, sentIn)!;
+  const bodyWith = (inner: unknown) => (sentIn ? { ...json, [sentIn]: inner } : inner);
   const isDescribed = definition.outputSchema ?? definition.examples;
   const isRow = isDescribed
-    ? keyField in json && fits(definition.outputSchema, firstRow)
+    ? keyField in usual && fits(definition.outputSchema, bodyWith(firstRow))
     : method !== "DELETE";
-  if (isRow) return { ...success, json: `{{${row}}}` };
-  return keyField in json ? { ...success, json: { ...json, [keyField]: `{{${row}.${keyField}}}` } } : success;
+  if (isRow) return { ...success, json: bodyWith(`{{${row}}}`) };
+  if (!(keyField in usual)) return success;
+  return { ...success, json: bodyWith({ ...usual, [keyField]: `{{${row}.${keyField}}}` }) };
 }

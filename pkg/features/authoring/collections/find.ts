@@ -18,8 +18,12 @@ export interface Operation {
 
 export interface Collection {
   table: string;
-  /** Reads one row. Its output schema is that of the rows. */
+  /** Reads one row. Its output schema describes the rows. */
   read: Operation;
+  /** The member that holds the row, where it comes in an envelope such as `{ "data": { ... } }`. */
+  wrapper: string | undefined;
+  /** Whether `read` may answer this row. */
+  allows: (row: Row) => boolean;
   /** Those at `/pets`. */
   onAll: Operation[];
   /** Those at `/pets/{id}`, `read` among them. */
@@ -54,7 +58,8 @@ export function collectionsIn(definitions: readonly FullDefinition[]): Collectio
     const [, base = "", name = ""] = /^(.*\/([\w-]+))\/\{\}$/.exec(address) ?? [];
     const onAll = byAddress.get(base)?.filter(({ method }) => method === "GET" || method === "POST") ?? [];
     const read = onOne.find(({ method }) => method === "GET");
-    const keyed = name && read && onAll.length > 0 ? keyedRow(read, name) : undefined;
+    const keyed =
+      name && read && onAll.length > 0 ? (keyedRow(read, name) ?? wrappedRow(read, name)) : undefined;
     const table =
       [name, `${base.replaceAll("/{}", "").split("/").at(-2)}_${name}`].find((one) => !tables.has(one)) ??
       `${name}_${tables.size + 1}`;
@@ -63,13 +68,36 @@ export function collectionsIn(definitions: readonly FullDefinition[]): Collectio
   return [...tables.values()];
 }
 
+type KeyedRow = Omit<Collection, "table" | "read" | "onAll" | "onOne">;
+
+/** The row in `value`, which is a body or an envelope. */
+export function unwrapped(value: unknown, wrapper: string | undefined): Row | undefined {
+  const row = wrapper !== undefined && isObject(value) ? value[wrapper] : value;
+  return isObject(row) ? row : undefined;
+}
+
+/** An envelope calls the row `data`, `result` or `item`, or by the collection's name in the singular. */
+function wrappedRow(read: Operation, name: string): KeyedRow | undefined {
+  const body = unwrapped(definedBody(read.definition)?.json, undefined) ?? {};
+  const isSingular = (member: string) =>
+    [`${member}s`, `${member}es`, member.replace(/y$/, "ies")].includes(name);
+  const wrapper = Object.keys(body).find(
+    (member) => /^(data|result|item)$/.test(member) || isSingular(member),
+  );
+  return wrapper === undefined ? undefined : keyedRow(read, name, wrapper);
+}
+
 /** A row with a key of a kind that can be counted up. Nothing if the schemas allow none. */
 function keyedRow(
   { definition, parameters }: Operation,
   name: string,
-): Pick<Collection, "keyField" | "newKey" | "firstRow"> | undefined {
-  const row = definedBody(definition)?.json;
-  if (!isObject(row)) return undefined;
+  wrapper?: string,
+): KeyedRow | undefined {
+  const body = definedBody(definition)?.json as Row | undefined;
+  const row = unwrapped(body, wrapper);
+  if (!row) return undefined;
+  const allows = (other: Row) =>
+    fits(definition.outputSchema, wrapper ? { ...body, [wrapper]: other } : other);
   const parameter = parameters.at(-1)!;
   const lastWord = parameter
     .split(/[_-]|(?=[A-Z][a-z])|(?=ID$)/)
@@ -87,7 +115,7 @@ function keyedRow(
       ({ pointer }) => pointer === pointerTo(parameter),
     );
   const suits = (key: string | number) =>
-    fits(definition.outputSchema, { ...row, [keyField]: key }) && (suitsPath(key) || suitsPath(String(key)));
+    allows({ ...row, [keyField]: key }) && (suitsPath(key) || suitsPath(String(key)));
   const own = row[keyField];
   const candidates =
     typeof own === "number" ? [own, 1] : [String(own), `${name.replace(/s$/, "")}_1`, FIRST_UUID];
@@ -97,7 +125,13 @@ function keyedRow(
     if (digits === undefined || (prefix === "") !== (typeof first === "number")) continue;
     const later = Number(digits) + 100;
     if (suits(first) && suits(prefix ? prefix + later : later))
-      return { keyField, newKey: `${prefix}{{$n}}`, firstRow: { ...row, [keyField]: first } };
+      return {
+        wrapper,
+        allows,
+        keyField,
+        newKey: `${prefix}{{$n}}`,
+        firstRow: { ...row, [keyField]: first },
+      };
   }
   return undefined;
 }
