@@ -40,7 +40,7 @@ fn read(reader: &mut Reader, value: Value<'_>, holder: Option<Value<'_>>, found:
         return true;
     }
     let member = |names: &[&'static str], kind| {
-        names.iter().find_map(|&name| Some((name, value.find(name).filter(|inner| inner.kind() == kind)?)))
+        names.iter().find_map(|&name| Some((name, value.get(name).filter(|inner| inner.kind() == kind)?)))
     };
     if let Some((name, tools)) = member(&LISTS, Kind::List) {
         return reader.inside(name, |reader| list(reader, tools, found));
@@ -60,7 +60,7 @@ fn read(reader: &mut Reader, value: Value<'_>, holder: Option<Value<'_>>, found:
 fn list(reader: &mut Reader, list: Value<'_>, found: &mut Definitions) -> bool {
     let mut holds_tools = list.is_empty();
     let (items, mut strangers) = (list.to_list(), Vec::new());
-    if let Some(tables) = items.last().and_then(|last| last.find("sharedSchemas")) {
+    if let Some(tables) = items.last().and_then(|last| last.get("sharedSchemas")) {
         found.shared = Vec::new();
         for &table in &tables.to_list() {
             found.shared.push(shared_schemas(table, items.len()));
@@ -103,7 +103,7 @@ fn sharing_schema(value: Value<'_>, shared: &[Shared]) -> Option<Schema> {
 
 /// Such as `{ "type": "web_search" }` or `{ "googleSearch": {} }`. The agent's code never sees their calls.
 fn is_run_by_provider(item: Value<'_>) -> bool {
-    match item.find("type") {
+    match item.get("type") {
         Some(label) => !label.is_string("function"),
         None => {
             item.entries().any(|(_, inner)| inner.kind() == Kind::Object)
@@ -127,7 +127,7 @@ fn tool(
     holder: Option<Value<'_>>,
     shared: &[Shared],
 ) -> Option<Definition> {
-    let stated = |name: &str| value.find(name).filter(|inner| inner.kind() != Kind::Null);
+    let stated = |name: &str| value.get(name).filter(|inner| inner.kind() != Kind::Null);
     let is_stated = |name: &str| stated(name).is_some();
     reader.require(value, "name", "\"the name that the model calls\"");
     let name = reader.field(value, "name", Reader::name);
@@ -193,8 +193,8 @@ fn is_zod(value: Value<'_>) -> bool {
 
 pub(crate) fn schema(reader: &mut Reader, value: Value<'_>) -> Option<Schema> {
     // The AI SDK's `jsonSchema()` wraps one, and so does Bedrock.
-    let in_bedrock = value.find("json").filter(|_| value.entries().count() == 1);
-    let value = value.find("jsonSchema").or(in_bedrock).unwrap_or(value);
+    let in_bedrock = value.get("json").filter(|_| value.entries().count() == 1);
+    let value = value.get("jsonSchema").or(in_bedrock).unwrap_or(value);
     // The MCP SDK takes a plain object of zod schemas.
     let is_zod_shape = !value.has("properties") && value.entries().any(|(_, inner)| is_zod(inner));
     if is_zod(value) || is_zod_shape {

@@ -165,7 +165,7 @@ impl<'a> Normalizer<'a> {
             "maximum" if schema.is_set("exclusiveMaximum") => return None,
             "exclusiveMinimum" | "exclusiveMaximum" if value.as_bool().is_some() => {
                 let bound = if key == "exclusiveMinimum" { "minimum" } else { "maximum" };
-                schema.find(bound).filter(|_| value.kind() == Kind::True)?.into()
+                schema.get(bound).filter(|_| value.kind() == Kind::True)?.into()
             }
             _ if COUNTS.contains(&key) => unquoted_number(value),
             _ if HOLD_SCHEMAS.contains(&key) => self.schema(value),

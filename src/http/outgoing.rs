@@ -80,7 +80,7 @@ pub(crate) fn build_request(
 }
 
 fn path_value(name: &str, spans: bool, arguments: Value<'_>, input: &Shape<'_>) -> Result<String, Error> {
-    let value = arguments.find(name).filter(|value| value.kind() != Kind::Null);
+    let value = arguments.get(name).filter(|value| value.kind() != Kind::Null);
     let text = value.map(|value| Style::of(&input.member(name)).write_value(value)).unwrap_or_default();
     if text.is_empty() {
         return Err(Error::bad_value(format!("the path needs the argument {}", quote(name))));

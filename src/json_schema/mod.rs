@@ -109,7 +109,7 @@ impl Schema {
 
     /// One that stands at the very top.
     pub fn keyword(&self, name: &str) -> Option<Value<'_>> {
-        self.own.root().find(name)
+        self.own.root().get(name)
     }
 
     fn resolve(&self, link: &str) -> Option<Value<'_>> {
@@ -152,6 +152,6 @@ fn follow_ref<'a>(root: Value<'a>, link: &str) -> Option<Value<'a>> {
     let pointer = decode(link.strip_prefix('#')?);
     (pointer.is_empty() || pointer.starts_with('/')).then_some(())?;
     segments_of(&pointer).try_fold(root, |parent, segment| {
-        parent.find(&segment).or_else(|| parent.items().nth(segment.parse().ok()?))
+        parent.get(&segment).or_else(|| parent.items().nth(segment.parse().ok()?))
     })
 }

@@ -32,7 +32,7 @@ impl<'a> Form<'a> {
     pub fn all(&self, keyword: &str) -> Vec<Value<'a>> {
         let mut found = Vec::new();
         for part in &self.parts {
-            if let Some(value) = part.find(keyword) {
+            if let Some(value) = part.get(keyword) {
                 found.push(value);
             }
         }
@@ -40,7 +40,7 @@ impl<'a> Form<'a> {
     }
 
     pub fn get(&self, keyword: &str) -> Option<Value<'a>> {
-        self.parts.iter().find_map(|part| part.find(keyword))
+        self.parts.iter().find_map(|part| part.get(keyword))
     }
 
     pub fn has_any(&self, keywords: &[&str]) -> bool {
@@ -115,7 +115,7 @@ impl<'a> Form<'a> {
             let is_old_tuple = !part.has("prefixItems") && part.member("items").kind() == Kind::List;
             let (first, rest) =
                 if is_old_tuple { ("items", "additionalItems") } else { ("prefixItems", "items") };
-            if let Some(schema) = part.member(first).items().nth(index).or_else(|| part.find(rest)) {
+            if let Some(schema) = part.member(first).items().nth(index).or_else(|| part.get(rest)) {
                 schemas.push(schema);
             }
         }
@@ -312,7 +312,7 @@ impl<'a> Branch<'a> {
             }
         }
         for keyword in &["anyOf", "oneOf"] {
-            if let Some(choices) = part.find(keyword) {
+            if let Some(choices) = part.get(keyword) {
                 self.choices.push(choices);
             }
         }

@@ -262,7 +262,7 @@ impl<'a> Api<'a> {
                 });
             }
             for keyword in &["anyOf", "oneOf"] {
-                let Some(choices) = part.find(keyword) else { continue };
+                let Some(choices) = part.get(keyword) else { continue };
                 says_nothing = false;
                 merged.conditions.push(object("anyOf", normalizer.schema_as(choices, role(is_required))));
             }
@@ -302,7 +302,7 @@ impl<'a> Api<'a> {
 
     fn parameter(&mut self, reader: &mut Reader, parameter: Value<'a>, name: &str, merged: &mut Merged<'a>) {
         let media = self.media(parameter, &[|_| true]).filter(|_| !parameter.has("schema"));
-        let schema = media.as_ref().map_or(parameter, |(_, media)| *media).find("schema");
+        let schema = media.as_ref().map_or(parameter, |(_, media)| *media).get("schema");
         let schema = schema.unwrap_or(Value::EMPTY_OBJECT);
         let is_required = parameter.says("in", "path") || parameter.is_set("required");
         if parameter.says("in", "querystring") {

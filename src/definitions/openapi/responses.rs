@@ -14,7 +14,7 @@ impl<'a> Api<'a> {
     /// The parts of a definition that `responses` gives.
     pub(super) fn outcomes(&mut self, reader: &mut Reader, responses: Value<'a>) -> Definition {
         // `default` stands for the success only where nothing else is listed.
-        let (only, besides) = match responses.find("default") {
+        let (only, besides) = match responses.get("default") {
             default if responses.entries().count() == 1 => (default, None),
             default => (None, default),
         };
@@ -42,7 +42,7 @@ impl<'a> Api<'a> {
             self.resolved(schema).filter(|target| target.kind() == Kind::Object).unwrap_or(schema)
         });
         let is_stream = is_json_sequence(&name) || name.starts_with("text/event-stream");
-        let schema = schema.map(|schema| schema.find("items").filter(|_| is_stream).unwrap_or(schema));
+        let schema = schema.map(|schema| schema.get("items").filter(|_| is_stream).unwrap_or(schema));
         let schema = schema.map(|schema| self.responses.copy_or_reference(schema));
         let schema = schema.and_then(|schema| self.responses.finish(reader, &schema));
         *(if is_whole_json { &mut found.output } else { &mut found.content }) = schema;
@@ -55,7 +55,7 @@ impl<'a> Api<'a> {
         let fields: &[&str] =
             if is_whole_json { &["dataValue", "value"] } else { &["serializedValue", "dataValue", "value"] };
         let mut offered = Vec::new();
-        offered.extend(media.find("example"));
+        offered.extend(media.get("example"));
         for (_, example) in media.member("examples").entries().take(MOST_EXAMPLES) {
             offered.extend(self.resolved(example).and_then(|example| example.first_of(fields)));
         }

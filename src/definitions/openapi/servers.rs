@@ -74,7 +74,7 @@ fn add_addresses(server: Value<'_>, addresses: &mut Vec<String>) {
     let mut urls = vec![without_query(text(server, "url").unwrap_or_default().trim()).to_owned()];
     for (name, variable) in server.member("variables").members() {
         let place = ["{", &name, "}"].concat();
-        let default = variable.find("default").filter(|_| urls.iter().any(|url| url.contains(&*place)));
+        let default = variable.get("default").filter(|_| urls.iter().any(|url| url.contains(&*place)));
         let Some(default) = default.map(text_of) else { continue };
         let mut filled = Vec::new();
         let mut fill = |value: &str| {

@@ -1,29 +1,22 @@
-//! Looking into an object, for all that is not on a call's hot path. Each use of [`Value::get`] or of
-//! [`Value::items`] is copied into the wasm, and these are there once.
+//! Short ways to look into an object, for all that is not on a call's hot path. Each is in the wasm once.
 
 use super::{Kind, Value};
 
 impl<'a> Value<'a> {
-    /// As [`get`](Self::get).
-    #[inline(never)]
-    pub fn find(&self, key: &str) -> Option<Self> {
-        self.get(key)
-    }
-
     /// The member of the earliest of `keys` that there is.
     pub fn first_of(&self, keys: &[&str]) -> Option<Self> {
-        keys.iter().find_map(|key| self.find(key))
+        keys.iter().find_map(|key| self.get(key))
     }
 
     /// Null where there is none, which in turn has no members or items.
     #[inline(never)]
     pub fn member(&self, key: &str) -> Self {
-        self.find(key).unwrap_or(Value::NULL)
+        self.get(key).unwrap_or(Value::NULL)
     }
 
     #[inline(never)]
     pub fn has(&self, key: &str) -> bool {
-        self.find(key).is_some()
+        self.get(key).is_some()
     }
 
     #[inline(never)]
