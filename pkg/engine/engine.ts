@@ -159,7 +159,8 @@ export class Engine {
 
   decideRequest(request: TextRequest): RoutedDecision {
     const routed = callEngine<RoutedDecision>(() => this.handle.decide_request(request));
-    return { ...routed, decision: asPlainData(routed.decision) };
+    asPlainData(routed.decision);
+    return routed;
   }
 
   /** Advances the counters and state, and makes the writes, for the latest decision. */

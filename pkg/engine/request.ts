@@ -16,9 +16,13 @@ export function toTextRequest(request: MockRequest): TextRequest {
 /** One entry for each value, with its name in lower case. */
 function headerList(headers: NonNullable<MockRequest["headers"]>): TextRequest["headers"] {
   const pairs = Symbol.iterator in headers ? Array.from(headers) : Object.entries(headers);
-  return pairs.flatMap(([name, values]) =>
-    [values ?? []].flat().map((value) => ({ name: name.toLowerCase(), value: String(value) })),
-  );
+  const list: TextRequest["headers"] = [];
+  for (const [name, given] of pairs) {
+    const values = given ?? [];
+    for (const value of Array.isArray(values) ? values : [values])
+      list.push({ name: name.toLowerCase(), value: String(value) });
+  }
+  return list;
 }
 
 /** The body as text, with the content type that its JavaScript type implies. */

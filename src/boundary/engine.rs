@@ -111,8 +111,10 @@ impl Engine {
         if tool.is_changeable {
             return None;
         }
-        let arguments = Arguments::read(str::from_utf8(utf8).ok()?, nodes).ok()?;
-        let answer = choose_answer(plan, progress, Some(tool), &arguments).ok()?;
+        // `ok()` would copy each of these, as the wasm is compiled for size.
+        let Ok(text) = str::from_utf8(utf8) else { return None };
+        let Ok(arguments) = &Arguments::read(text, nodes) else { return None };
+        let Ok(answer) = choose_answer(plan, progress, Some(tool), arguments) else { return None };
         self.pending_use = answer.case_use();
         self.is_keyed = true;
         i32::try_from(answer.response_number()? * 2 + usize::from(arguments.malformed().is_some())).ok()

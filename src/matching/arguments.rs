@@ -143,9 +143,14 @@ impl<'a> Arguments<'a> {
     /// What a path without `[*]` finds.
     #[inline(always)]
     pub fn first(&self, path: &Path) -> Option<Value<'a>> {
-        if let Some(found) = self.top_level(path) {
-            return found;
+        match self.holder_of(path) {
+            Some(object) => object.get(path.as_str()),
+            None => self.first_by_steps(path),
         }
+    }
+
+    #[inline(never)]
+    fn first_by_steps(&self, path: &Path) -> Option<Value<'a>> {
         let mut found = None;
         self.any(path, &mut |value| {
             found = value;
@@ -154,11 +159,11 @@ impl<'a> Arguments<'a> {
         found
     }
 
-    /// What `path` finds, in the common case that it is just an argument's name. Nothing when it takes `any` to tell.
+    /// The object to look in, in the common case that `path` is just an argument's name. Otherwise it takes `any`.
     #[inline(always)]
-    pub fn top_level(&self, path: &Path) -> Option<Option<Value<'a>>> {
+    pub fn holder_of(&self, path: &Path) -> Option<&Value<'a>> {
         match &self.object {
-            Ok(object) if path.steps().is_empty() && self.has_only_keys => Some(object.get(path.as_str())),
+            Ok(object) if path.steps().is_empty() && self.has_only_keys => Some(object),
             _ => None,
         }
     }

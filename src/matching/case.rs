@@ -15,8 +15,10 @@ pub(crate) fn state_value<'s>(state: &'s State, name: &str) -> Value<'s> {
 
 #[inline(always)]
 pub(crate) fn case_holds(case: &MockCase, arguments: &Arguments<'_>, state: &State) -> bool {
-    case.when_state
-        .iter()
-        .all(|(name, value)| strictly_equal(value.root(), state_value(state, name), Extent::Whole))
-        && arguments_fit(&case.when, case.raw.as_deref(), arguments)
+    for (name, value) in &case.when_state {
+        if !strictly_equal(value.root(), state_value(state, name), Extent::Whole) {
+            return false;
+        }
+    }
+    arguments_fit(&case.when, case.raw.as_deref(), arguments)
 }

@@ -14,10 +14,21 @@ const SHORT_TEXT: usize = 128;
 /// Patterns run last, as they cost the most.
 #[inline(always)]
 pub(super) fn arguments_fit(when: &[Entry], raw: Option<&RawMatch>, arguments: &Arguments<'_>) -> bool {
-    when.iter().all(|entry| entry.has_pattern() || entry_holds(entry, arguments))
-        && raw.is_none_or(|raw| raw_structure_holds(raw, arguments))
-        && when.iter().all(|entry| !entry.has_pattern() || entry_holds(entry, arguments))
-        && raw.is_none_or(|raw| raw_pattern_holds(raw, arguments))
+    let mut has_pattern = false;
+    for entry in when {
+        if entry.has_pattern() {
+            has_pattern = true;
+        } else if !entry_holds(entry, arguments) {
+            return false;
+        }
+    }
+    let patterns_hold = || when.iter().all(|entry| !entry.has_pattern() || entry_holds(entry, arguments));
+    match raw {
+        None => !has_pattern || patterns_hold(),
+        Some(raw) => {
+            raw_structure_holds(raw, arguments) && patterns_hold() && raw_pattern_holds(raw, arguments)
+        }
+    }
 }
 
 pub(crate) fn all_hold(entries: &[Entry], arguments: &Arguments<'_>) -> bool {
@@ -57,8 +68,8 @@ pub(crate) fn items_hold(list: Value<'_>, every: bool, parts: &[Entry], argument
 
 fn condition_holds(condition: &Condition, arguments: &Arguments<'_>) -> bool {
     let Condition { arg, test, case, .. } = condition;
-    match arguments.top_level(arg) {
-        Some(found) => test_holds(test, *case, found, arguments),
+    match arguments.holder_of(arg) {
+        Some(object) => test_holds(test, *case, object.get(arg.as_str()), arguments),
         None => arguments.any(arg, &mut |found| test_holds(test, *case, found, arguments)),
     }
 }

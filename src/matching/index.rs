@@ -175,7 +175,9 @@ impl Table {
             }
             Probe::InItems(list, path) => prints_in(list, Some(path), arguments).into_iter().for_each(report),
             Probe::Argument(path) => {
-                arguments.first(path).map(loose_fingerprint).into_iter().for_each(report)
+                if let Some(value) = &arguments.first(path) {
+                    report(loose_fingerprint(*value));
+                }
             }
             Probe::Text(path) => self.stretches_in(path, arguments).into_iter().for_each(report),
             Probe::Key(key) => {

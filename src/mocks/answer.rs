@@ -26,12 +26,17 @@ pub(crate) fn choose_answer<'p>(
     arguments: &Arguments<'_>,
 ) -> Result<Answer<'p>, Error> {
     let sources = tool.map_or(&[] as &[_], |tool| &tool.sources);
-    let mut tried = sources.iter().filter(|source| source.listing.is_tried_in(progress.step));
-    let answer = tried.find_map(|source| answer_from(plan, source, progress, arguments));
-    if arguments.pattern_work.ran_out() {
-        return Err(patterns_cost_too_much());
-    }
-    Ok(answer.unwrap_or_else(|| Answer::Policy(plan.policy_for(tool))))
+    let answer = 'found: {
+        for source in sources {
+            if source.listing.is_tried_in(progress.step)
+                && let Some(answer) = answer_from(plan, source, progress, arguments)
+            {
+                break 'found answer;
+            }
+        }
+        Answer::Policy(plan.policy_for(tool))
+    };
+    if arguments.pattern_work.ran_out() { Err(patterns_cost_too_much()) } else { Ok(answer) }
 }
 
 #[inline(always)]
@@ -56,7 +61,8 @@ fn answer_from<'p>(
         .and_then(case_at)
     {
         Some(case) => Some(Answer::Case { source, case, response: progress.due_response(source, case) }),
-        None => source.mock.otherwise.as_ref().map(|_| Answer::Otherwise(source)),
+        None if source.mock.otherwise.is_some() => Some(Answer::Otherwise(source)),
+        None => None,
     }
 }
 
@@ -139,7 +145,10 @@ impl<'p> Answer<'p> {
     /// Tells this answer from the tool's others. One that differs from call to call has no number.
     #[inline(always)]
     pub fn response_number(self) -> Option<usize> {
-        self.response().is_none_or(MockResponse::is_fixed).then(|| match self {
+        if matches!(self.response(), Some(response) if !response.is_fixed()) {
+            return None;
+        }
+        Some(match self {
             Self::Policy(_) => 0,
             Self::Case { source, case, response } => {
                 1 + source.responses_before + case.responses_before + response

@@ -134,8 +134,9 @@ impl<'a> Value<'a> {
     }
 
     /// The member named `key`. Of duplicate keys the last wins.
+    // Inlined at its hundreds of uses, it would add 8 KB to the gzipped wasm.
     #[inline(never)]
-    pub fn get(self, key: &str) -> Option<Value<'a>> {
+    pub fn get(&self, key: &str) -> Option<Value<'a>> {
         let (node, rest) = member_named(key, self.text, self.children_if(Kind::Object).rest).split_first()?;
         Some(Value { text: self.text, node, below: rest.get(..node.descendants as usize)? })
     }
