@@ -64,9 +64,10 @@ export function columnsOf(workspace: Workspace, table: Place): Column[] {
   const added = [...workspace.newColumns.keys()].flatMap((id) =>
     id.startsWith(prefix) ? id.slice(prefix.length) : [],
   );
-  const lacked = keyField === undefined || counts.has(keyField) ? [] : [keyField];
+  const first =
+    keyField === undefined || (counts.has(keyField) && !added.includes(keyField)) ? [] : [keyField];
   // A new column keeps its place when its first value is typed.
-  const names = new Set([...lacked, ...[...counts.keys()].filter((name) => !added.includes(name)), ...added]);
+  const names = new Set([...first, ...[...counts.keys()].filter((name) => !added.includes(name)), ...added]);
   return [...names].map((name) => {
     const [id, types] = [columnId(table, name), counts.get(name) ?? new Map<ValueType, number>()];
     const [only = workspace.newColumns.get(id) ?? "string"] = types.keys();

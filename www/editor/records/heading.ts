@@ -107,7 +107,7 @@ export function heading(workspace: Workspace, table: Place, column: Column): Tem
   const { name } = column;
   const id = columnId(table, name);
   const retype = (type: ValueType): void => {
-    if (column.counts.size === 0) workspace.newColumns.set(id, type);
+    if (workspace.newColumns.has(id) || table.get("rows").size === 0) workspace.newColumns.set(id, type);
     changeCells(workspace, table, name, (cell) =>
       retyped(cell, type) === cell.source ? [] : [cell.set(retyped(cell, type))],
     );
