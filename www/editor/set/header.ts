@@ -33,7 +33,7 @@ function toolbar(workspace: Workspace): TemplateResult {
   const toggleTrial = ({ currentTarget }: Event): void => {
     // On a phone the panel is under the cases, and a press is meant to get there.
     const panel = (currentTarget as Element).closest(".frame")?.querySelector(".try");
-    if (panel && panel.getBoundingClientRect().top > innerHeight) return panel.scrollIntoView();
+    if (panel && panel.getBoundingClientRect().top > innerHeight * 0.75) return panel.scrollIntoView();
     trial.isShown = !trial.isShown;
     workspace.refresh();
   };
