@@ -33,6 +33,7 @@ export const entries = {
  */
 export const otherModules = {
   browser: "pkg/entries/browser.ts",
+  "from-disk": "pkg/entries/from-disk.ts",
   workerd: "pkg/entries/workerd.ts",
   cli: "pkg/entries/cli.ts",
 };

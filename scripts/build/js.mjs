@@ -55,6 +55,9 @@ async function bundle(format, input) {
       // Jest can run import() only behind a flag.
       dynamicImportInCjs: false,
       minifyInternalExports: false,
+      // A shorter file of one byte a character is quicker to parse. The declarations keep the comments.
+      comments: false,
+      charset: "ascii",
       // One file for the API and all that it imports: each further file slows a cold start.
       codeSplitting: { groups: [{ name: "core", test: /entries[\\/]public\.ts$/ }] },
     },

@@ -37,7 +37,13 @@ function conditions(name) {
   return {
     types,
     workerd: "./dist/esm/workerd.js",
-    node: byFormat(`${esm}.js`),
+    // Node sets `node-addons` and bundlers do not, so it marks a package that still lies on disk as it was installed.
+    node: {
+      module: `${esm}.js`,
+      require: `${cjs}.js`,
+      "node-addons": "./dist/esm/from-disk.js",
+      default: `${esm}.js`,
+    },
     ...byFormat("./dist/esm/browser.js"),
   };
 }

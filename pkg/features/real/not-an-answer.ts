@@ -10,7 +10,10 @@ export type NonAnswer = "a sign-in page" | "an error body";
 const SEARCHED_CHARACTERS = 200_000;
 const SIGN_IN_WORDS = String.raw`(?:(?:sign|log)[ -]?(?:in|on)|single sign-on|session (?:has )?expired|authentication required)`;
 /** One of a title's parts, as in "Sign in to Shop" or "Shop | Login". An article about signing in has other words first. */
-const SIGN_IN_TITLE = new RegExp(String.raw`(?:^|[|·•:–—-] )\s*(?:please )?${SIGN_IN_WORDS}\b`, "i");
+const SIGN_IN_TITLE = new RegExp(
+  String.raw`(?:^|[|\u00b7\u2022:\u2013\u2014-] )\s*(?:please )?${SIGN_IN_WORDS}\b`,
+  "i",
+);
 const SIGN_IN_ADDRESS =
   /(?:\/\/|\/|^)(?:log[-_]?(?:in|on)|sign[-_]?(?:in|on)|sso|saml2?|authorize|authenticate|sessions?\/new)(?:[/.?#;]|$)/i;
 const ERROR_TITLE =
