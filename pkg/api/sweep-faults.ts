@@ -1,6 +1,7 @@
 import { ToolmockError } from "../base/errors.js";
 import type { AnyTools } from "../engine/tool-types.js";
 import { sweepText } from "../features/sweep/grid.js";
+import { withNothingLive } from "../features/sweep/nothing-live.js";
 import { checkSweepOptions, type PlannedRun, planRuns } from "../features/sweep/plan.js";
 import type { Sweep, SweepOptions, SweepRun } from "../features/sweep/types.js";
 import type { SessionCredentials } from "../session/credentials.js";
@@ -32,14 +33,16 @@ export async function sweepFaults<Tools extends AnyTools>(
   const fork = (fault?: PlannedRun) => new LoadedMocks(start.forkForSweep(fault), startedStubs);
 
   function runOn(mocks: Mocks): Promise<void> {
-    return standFor(mocks, async () => {
-      try {
-        await test(mocks);
-      } finally {
-        sessionOf(mocks).waits.release();
-      }
-      mocks.verify(options.verify);
-    });
+    return withNothingLive(session, () =>
+      standFor(mocks, async () => {
+        try {
+          await test(mocks);
+        } finally {
+          sessionOf(mocks).waits.release();
+        }
+        mocks.verify(options.verify);
+      }),
+    );
   }
 
   const clean = fork();

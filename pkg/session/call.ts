@@ -26,6 +26,13 @@ export function answererOf({ stub, set, case: index }: Decision): string {
   return `${index === undefined ? '"otherwise"' : `case ${index}`} of set ${JSON.stringify(set)}`;
 }
 
+/** The call as a fault sweep answers it, in place of going live. */
+export function blockedBySweep(call: Call, remedy = ""): Call {
+  const explanation =
+    `${JSON.stringify(call.tool)} is blocked: nothing goes live in a fault sweep. ${remedy}`.trim();
+  return { ...call, decision: Object.freeze({ tool: call.tool, outcome: "blocked" }), explanation };
+}
+
 /** One entry of the journal. Later releases may add fields. */
 export interface Call {
   readonly tool: string;

@@ -53,10 +53,19 @@ export function runFunction(
 
 /** What a function threw, with its stack down to where toolmock called it. */
 export function stackOf(thrown: unknown): string {
-  const { stack = "" } = Object(thrown) as Error;
+  const { stack = "", message } = Object(thrown) as Error;
   const own = String(stack).replace(/\n[^\n]*\brunFunction\b.*/s, "");
   // Only some engines start a stack with the message.
-  return own.includes(String(Object(thrown).message)) ? own : `${String(thrown)}\n${own}`.trim();
+  return own.includes(String(message)) ? own : `${textOfThrown(thrown)}\n${own}`.trim();
+}
+
+/** `String()` throws for an object with no prototype, and hides the members of a plain one. */
+function textOfThrown(thrown: unknown): string {
+  if (Object.prototype.toString.call(thrown) !== "[object Object]") return String(thrown);
+  const { message } = thrown as Error;
+  return typeof message === "string"
+    ? message
+    : `An object with ${JSON.stringify(Object.keys(thrown as {}))}`;
 }
 
 function requestOf({ method, url, headers, body }: TextRequest): ResponseContext["request"] {

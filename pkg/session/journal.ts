@@ -21,6 +21,8 @@ export interface JournalListener {
   changed?(call: Call): void;
   /** The journal is about to drop these calls. */
   dropping?(calls: readonly Call[]): void;
+  /** What `verify()` must report that no journalled call shows. */
+  problems?(): string[];
 }
 
 /** Attaches a feature to journals. Each journal gets a listener of its own, so `reset()` starts the feature afresh. */
@@ -53,6 +55,10 @@ export class Journal {
   listener<Listener extends JournalListener>(attachment: Attachment<Listener>): Listener {
     if (!this.#listeners.has(attachment.name)) this.#listeners.set(attachment.name, attachment.create(this));
     return this.#listeners.get(attachment.name) as Listener;
+  }
+
+  listenersProblems(): string[] {
+    return [...this.#listeners.values()].flatMap((listener) => listener.problems?.() ?? []);
   }
 
   get calls(): readonly Call[] {

@@ -7,7 +7,7 @@ import type { Decision, Reply, TextRequest, ToolDefinition } from "../engine/gen
 import type { MockRequest } from "../engine/inputs.js";
 import { toTextRequest } from "../engine/request.js";
 import { checkArguments } from "../schema/validate.js";
-import { answererOf, type Call, type LiveResult, type Via } from "./call.js";
+import { answererOf, blockedBySweep, type Call, type LiveResult, type Via } from "./call.js";
 import { type DueFunction, isThenable, runFunction, stackOf, untilAborted } from "./compute.js";
 import { SessionCredentials } from "./credentials.js";
 import { type Attachment, Journal } from "./journal.js";
@@ -245,9 +245,9 @@ export class Session {
 
   #override(call: Call, request: TextRequest | undefined): Call | undefined {
     const overridden = this.#overrides.at(-1)?.(call, request);
-    if (overridden?.decision.outcome !== "live" || !this.engine.blocksLive) return overridden;
-    const explanation = `${JSON.stringify(call.tool)} is blocked: nothing goes live in a fault sweep.`;
-    return { ...call, decision: Object.freeze({ tool: call.tool, outcome: "blocked" }), explanation };
+    return overridden?.decision.outcome === "live" && this.engine.blocksLive
+      ? blockedBySweep(call)
+      : overridden;
   }
 
   #checkOutput(decision: Decision): Pick<Call, "outputErrors"> {

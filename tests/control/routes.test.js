@@ -102,6 +102,8 @@ test.for([
   ["POST forks", { sets: [{}] }, 400, "name"],
   ["POST forks", { policy: "live" }, 400, '"live"'],
   ["POST forks", { policies: { close: "live" } }, 400, '"live"'],
+  ["PUT records/jobs/j1", undefined, 400, "not JSON"],
+  ["POST reset", { keep: true }, 400, "no options"],
   ["GET records/job", undefined, 400, "jobs"],
   ["GET records/%E0", undefined, 400, "URI"],
   ["DELETE fork", undefined, 400, "no fork"],

@@ -133,3 +133,21 @@ test("a refusal that two observers see is journalled once", async () => {
   await generateText({ ...loop, model: calling("wether", "{}", "{}"), tools: {}, onStepFinish });
   expect(mocks.calls.map((call) => call.tool)).toEqual(["wether", "wether"]);
 });
+
+test("an observer that is never called warns, and fails verify() once a schema refuses a call", async () => {
+  const warn = vi.spyOn(console, "error").mockImplementation(() => {});
+  const mocks = weatherMocks();
+  const tools = mockTools(mocks, { weather: weather(vi.fn()) });
+  const observer = observeCalls(mocks);
+  await told(tools, city("Oslo"));
+  mocks.verify();
+  expect(warn.mock.calls).toEqual([[expect.stringContaining("was never called")]]);
+  await told(tools, city(7));
+  expect(() => mocks.verify()).toThrow('never called, and the schema of "weather" refused a call');
+
+  mocks.reset();
+  await told(tools, city("Oslo"), { onStepFinish: observer });
+  mocks.verify();
+  expect(warn).toHaveBeenCalledOnce();
+  warn.mockRestore();
+});

@@ -139,3 +139,38 @@ test("the options give rows and a clock, and what a test stores is starting data
   expect(mocks.call("now").response.body).toMatch(/^2027-01-31T09:30:00/);
   expect([mocks.fork().records.keys("counters"), mocks.changes()]).toEqual([["c", "d", "e"], []]);
 });
+
+test("verify fails while a function is running, unless its caller has aborted", async () => {
+  let finish;
+  const mocks = answering(() => new Promise((resolve) => (finish = resolve)));
+  const pending = mocks.fn("t")({});
+  expect(() => mocks.verify({ allow: { blocked: true, rejected: true } })).toThrow(/"t".* has not returned/);
+  finish({ text: "done" });
+  await pending;
+  mocks.verify();
+
+  const caller = new AbortController();
+  const abandoned = mocks.fn("t")({}, caller.signal);
+  caller.abort(new Error("gave up"));
+  await expect(abandoned).rejects.toThrow("gave up");
+  mocks.verify();
+});
+
+test.each([
+  [null, "null"],
+  [{ message: "no stock" }, "no stock"],
+  [Object.assign(Object.create(null), { code: 7 }), 'An object with ["code"]'],
+])("a function that throws %j fails verify", (thrown, words) => {
+  const mocks = answering(() => {
+    throw thrown;
+  });
+  expect(() => mocks.call("t")).toThrow(words);
+  expect(() => mocks.verify()).toThrow(words);
+});
+
+test("verify names the call whose write could not be made", () => {
+  const mocks = createMocks(counterSet());
+  mocks.on("log", {}, { find: { from: "counters", key: "c" }, update: { "n[+]": 1 } }).reply("ok");
+  expect(() => mocks.call("log", { a: 1 })).toThrow("no list");
+  expect(() => mocks.verify()).toThrow(/"log" could not be answered.*\{"a":1\}.*no list/s);
+});

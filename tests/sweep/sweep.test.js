@@ -176,3 +176,14 @@ describe("every fault reaches the client as a failure", () => {
     expect(await sweeping(base, call)).toEqual(due);
   });
 });
+
+test("a live tool that is bound to the swept mocks is blocked, and fails the sweep", async () => {
+  const mocks = createMocks(counterSet(), { policies: { mail: "live" } });
+  const real = vi.fn();
+  const mail = mocks.fn("mail", real);
+  const sweep = sweepFaults(mocks, (fork) => Promise.all([once(fork), tried(mail({}))]));
+  await expect(sweep).rejects.toThrow(/"mail" is blocked.*bound to the mocks that are swept/);
+  expect(real).not.toHaveBeenCalled();
+  await mail({});
+  expect(real).toHaveBeenCalledOnce();
+});

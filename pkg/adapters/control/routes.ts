@@ -32,14 +32,17 @@ export const ROUTES: Record<string, (request: ControlRequest) => unknown> = {
     checkOptions("step", body, ["name"]);
     mocks.step(body.name as string | null);
   },
-  "POST reset": ({ mocks }) => mocks.reset(),
+  "POST reset"({ mocks, body }) {
+    if (Object.keys(body).length > 0) throw unusable("reset takes no options.");
+    mocks.reset();
+  },
   "POST verify": verify,
   "GET calls": ({ mocks }) => mocks.calls,
   "GET changes": ({ mocks }) => mocks.changes(),
   "GET report": ({ mocks }) => mocks.report(),
   "GET records/TABLE": ({ mocks, parameters: [table = ""] }) => mocks.records.list(table),
   "PUT records/TABLE/KEY"({ mocks, parameters: [table = "", key = ""], text }) {
-    mocks.records.set(table, key, text as never);
+    mocks.records.set(table, key, text);
   },
   "DELETE records/TABLE/KEY": ({ mocks, parameters: [table = "", key = ""] }) => ({
     deleted: mocks.records.delete(table, key),

@@ -135,9 +135,11 @@ class Controlled {
 
 async function bodyOf(request: IncomingMessage): Promise<Pick<ControlRequest, "body" | "text">> {
   const bytes = await readBody(request, limits().payloadBytes);
+  // Taken as {}, a forgotten body would wipe the row.
+  const missing = request.method === "PUT" ? "" : "{}";
   let text: string, body: unknown;
   try {
-    text = new TextDecoder("utf-8", { fatal: true }).decode(bytes).trim() || "{}";
+    text = new TextDecoder("utf-8", { fatal: true }).decode(bytes).trim() || missing;
     body = JSON.parse(text);
   } catch (error) {
     throw unusable(`The body is not JSON in UTF-8: ${(error as Error).message}`);

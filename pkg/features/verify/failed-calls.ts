@@ -55,13 +55,16 @@ export function describeFailure(call: Call): string {
   if (call.rejected !== undefined) {
     return `${tool} was refused before it reached a tool.\n${args}\n${indent(call.rejected.trim(), 2)}`;
   }
-  const { decision, explanation, outputErrors } = call;
+  const { decision, explanation = "", outputErrors } = call;
+  // The engine threw, and its words need not name the call.
+  if (call.args === undefined && call.rawArgs !== "")
+    return `${tool} could not be answered.\n${args}\n${indent(explanation, 2)}`;
   // Malformed arguments break every schema, and their explanation says more.
   const misfits = decision.malformedArgs ? "" : listed(call.schema?.errors);
   const problems = [
     explanation,
     misfits &&
-      (explanation === undefined
+      (explanation === ""
         ? `${tool} was called against its input schema.\n${args}\n${misfits}`
         : `The arguments also break the input schema:\n${misfits}`),
     decision.skippedGuard &&

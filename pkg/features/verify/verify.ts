@@ -5,6 +5,7 @@ import { checkAllow } from "./allowed-slips.js";
 import { emptyJournal, failedCalls } from "./failed-calls.js";
 import { misspelledPolicies } from "./misspelled-policies.js";
 import { realEvidence } from "./real-evidence.js";
+import { runningFunctions } from "./running-functions.js";
 import type { Conversation, Verification, VerifyOptions } from "./types.js";
 import { unfinishedStubs } from "./unfinished-stubs.js";
 import { unusedCases } from "./unused-cases.js";
@@ -12,6 +13,8 @@ import { unusedCases } from "./unused-cases.js";
 const VERIFICATIONS: readonly Verification[] = [
   unfinishedStubs,
   failedCalls,
+  runningFunctions,
+  { options: [], problems: ({ journal }) => journal.listenersProblems() },
   misspelledPolicies,
   emptyJournal,
   unusedCases,

@@ -6,6 +6,7 @@ import type { FunctionOptions } from "../../../features/functions/options.js";
 import { type Session, sessionOf } from "../../../session/session.js";
 import { boundMethods, copyWith } from "../copy.js";
 import { isMastraTool, mockMastraTool } from "../mastra/mock-tools.js";
+import { noteParse } from "./idle-observer.js";
 import { SentArguments } from "./sent-arguments.js";
 
 /** In SDK 7, what makes a tool a caller of others. The SDK runs the tool that a local one binds, in its place. */
@@ -40,7 +41,7 @@ function mockTool(session: Session, name: string, tool: Tool, options: FunctionO
   if (!execute) return tool;
   // Mastra would not validate against the SDK's schema.
   if (isMastraTool(tool)) return mockMastraTool(session, name, tool as never, options) as Tool;
-  const sent = new SentArguments(tool.inputSchema);
+  const sent = new SentArguments(tool.inputSchema, (isValid) => noteParse(session, name, isValid));
   return copyWith(tool, {
     ...boundMethods(tool),
     inputSchema: sent.schema,

@@ -1,6 +1,7 @@
 import type { Mocks } from "../../../api/types.js";
 import { sessionOf } from "../../../session/session.js";
 import { journalRefusal } from "../refusals.js";
+import { noteObserver } from "./idle-observer.js";
 
 /** The part of a finished step that the observer reads. */
 export interface ObservedStep {
@@ -19,7 +20,9 @@ export interface ObservedStep {
  */
 export function observeCalls(mocks: Mocks): (step: ObservedStep) => void {
   const session = sessionOf(mocks);
+  noteObserver(session, false);
   return ({ toolCalls }) => {
+    noteObserver(session, true);
     for (const call of toolCalls.filter(({ invalid }) => invalid)) {
       const reason = String((call.error as Error)?.message ?? call.error);
       journalRefusal(session, { tool: call.toolName, args: call.input, reason, turn: call, id: undefined });

@@ -31,7 +31,7 @@ export class SentArguments {
   readonly #byCall = new Map<string, string>();
   #offers = 0;
 
-  constructor(inputSchema: Tool["inputSchema"]) {
+  constructor(inputSchema: Tool["inputSchema"], onParse: (isValid: boolean) => void) {
     const schema = asSchema(inputSchema);
     const offer = () => (this.#offers++, schema.jsonSchema);
     this.schema = copyWith(schema, {
@@ -41,6 +41,7 @@ export class SentArguments {
       validate: async (value: unknown) => {
         const sent = toJsonText(value, "The arguments");
         const result = (await schema.validate?.(value)) ?? { success: true, value };
+        onParse(result.success);
         if (result.success) this.#note({ sent, parsed: result.value, offer: this.#offers });
         return result;
       },

@@ -1,0 +1,25 @@
+import { answererOf, type Call } from "../../session/call.js";
+import type { Verification } from "./types.js";
+
+/** Such a function may yet throw or write, after every assertion has passed. */
+export const runningFunctions: Verification = {
+  options: [],
+  problems: ({ journal, clean }) => [
+    ...new Set(
+      journal.calls
+        .filter(isAwaitingFunction)
+        .map(
+          (call) =>
+            `The function that answers ${JSON.stringify(clean(call).tool)}, in ${answererOf(call.decision)}, has not returned.\n` +
+            'Await the agent before verify(). For a tool that never answers, respond with { fault: "timeout" }.',
+        ),
+    ),
+  ],
+};
+
+/** A caller that gave up has met a timeout, whatever the function goes on to do. */
+function isAwaitingFunction({ decision, explanation, delivery }: Call): boolean {
+  return (
+    decision.computed === true && !decision.response && explanation === undefined && delivery !== "abandoned"
+  );
+}
