@@ -130,6 +130,12 @@ impl Route {
 
     /// The parameters' values, if the path fits.
     pub fn path_values(&self, url: &Url<'_>) -> Option<Vec<Field>> {
+        // Every tool's route is tried, and most differ before their first parameter or escape.
+        let pairs = self.path.bytes().zip(url.path.bytes());
+        pairs
+            .take_while(|&(own, sent)| own != b'{' && own != b'%' && sent != b'%')
+            .all(|(own, sent)| own == sent)
+            .then_some(())?;
         let mut values = Vec::new();
         let mut rest = url.path;
         for (segment, width) in self.widths(url) {

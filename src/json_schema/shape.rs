@@ -12,11 +12,13 @@ use crate::value::path::Step;
 const MAX_WORK: usize = 2_000;
 
 /// One way to fit: plain schemas that all hold.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(crate) struct Form<'a> {
     parts: Vec<Value<'a>>,
     /// Whether there is more to it that could not be read.
     is_partial: bool,
+    /// Every look at a member asks for these, and a long `allOf` chain has many parts.
+    types: Types,
 }
 
 /// Every way to fit. With none, nothing can stand at the place.
@@ -28,15 +30,22 @@ pub(crate) struct Shape<'a> {
 }
 
 impl<'a> Form<'a> {
+    fn new(parts: Vec<Value<'a>>, is_partial: bool) -> Self {
+        let mut form = Self { parts, is_partial, types: Types::ANY };
+        let (mut stated, mut listed) = (Types::ANY.0, 0);
+        for &keyword in &form.all("type") {
+            stated &= Types::stated(keyword).0;
+        }
+        for &choice in &form.choices().unwrap_or_default() {
+            listed |= Types::of(choice).0;
+        }
+        form.types = Types(if listed & stated == 0 { stated } else { listed & stated });
+        form
+    }
+
     /// The keyword's value in each part that has it.
     pub fn all(&self, keyword: &str) -> Vec<Value<'a>> {
-        let mut found = Vec::new();
-        for part in &self.parts {
-            if let Some(value) = part.get(keyword) {
-                found.push(value);
-            }
-        }
-        found
+        members_named(keyword, &self.parts)
     }
 
     pub fn get(&self, keyword: &str) -> Option<Value<'a>> {
@@ -53,14 +62,7 @@ impl<'a> Form<'a> {
     }
 
     pub fn types(&self) -> Types {
-        let (mut stated, mut listed) = (Types::ANY.0, 0);
-        for &keyword in &self.all("type") {
-            stated &= Types::stated(keyword).0;
-        }
-        for &choice in &self.choices().unwrap_or_default() {
-            listed |= Types::of(choice).0;
-        }
-        Types(if listed & stated == 0 { stated } else { listed & stated })
+        self.types
     }
 
     /// The only values allowed, where the form lists them.
@@ -90,7 +92,7 @@ impl<'a> Form<'a> {
 
     /// What each part says of the property `key`.
     fn named(&self, key: &str) -> Vec<Value<'a>> {
-        Form { parts: self.all("properties"), is_partial: false }.all(key)
+        members_named(key, &self.all("properties"))
     }
 
     /// The schemas that a member must fit, or nothing when the form has no place for it.
@@ -132,6 +134,16 @@ impl<'a> Form<'a> {
     }
 }
 
+fn members_named<'a>(name: &str, objects: &[Value<'a>]) -> Vec<Value<'a>> {
+    let mut found = Vec::new();
+    for object in objects {
+        if let Some(value) = object.get(name) {
+            found.push(value);
+        }
+    }
+    found
+}
+
 /// Keeps those of the choices so far that are among `others` too.
 fn narrow<'a>(kept: &mut Option<Vec<Value<'a>>>, others: Vec<Value<'a>>) {
     let Some(choices) = kept else { return *kept = Some(others) };
@@ -153,7 +165,8 @@ fn address_of(schema: Value<'_>) -> usize {
 /// A form in the making.
 #[derive(Clone, Default)]
 struct Branch<'a> {
-    form: Form<'a>,
+    parts: Vec<Value<'a>>,
+    is_partial: bool,
     pending: Vec<Value<'a>>,
     /// Lists of which one is still to be picked.
     choices: Vec<Value<'a>>,
@@ -169,7 +182,7 @@ impl<'a> Shape<'a> {
 
     /// What fits any one of `ways`, in the same schema.
     fn of_any(&self, ways: Vec<Branch<'a>>) -> Self {
-        let unknown = || vec![Form { parts: Vec::new(), is_partial: true }];
+        let unknown = || vec![Form::new(Vec::new(), true)];
         Self { schema: self.schema, forms: expand(self.schema, ways).unwrap_or_else(unknown), is_root: false }
     }
 
@@ -294,16 +307,16 @@ impl<'a> Branch<'a> {
 
     /// Makes `part` one of the form's, with what it refers to still to come.
     fn add(&mut self, schema: &'a Schema, part: Value<'a>) {
-        // A bare `$ref` says nothing itself, and every look-up would go through it.
-        if !part.has("$ref") || part.entries().nth(1).is_some() {
-            self.form.parts.push(part);
+        // A bare `$ref` or `allOf` says nothing itself, and every look-up would go through it.
+        if !part.has_any(&["$ref", "allOf"]) || part.entries().nth(1).is_some() {
+            self.parts.push(part);
         }
         for &inner in part.list("allOf").iter().rev() {
             self.pending.push(inner);
         }
         if let Some(link) = part.first_of(&["$ref", "$dynamicRef", "$recursiveRef"]) {
             let target = schema.resolve(&link.as_str().unwrap_or_default());
-            self.form.is_partial |= target.is_none();
+            self.is_partial |= target.is_none();
             if let Some(target) = target
                 && let Err(place) = self.followed.binary_search(&address_of(target))
             {
@@ -331,7 +344,7 @@ fn expand<'a>(schema: &'a Schema, ways: Vec<Branch<'a>>) -> Option<Vec<Form<'a>>
             branch.add(schema, part);
         }
         let Some(choices) = branch.choices.pop() else {
-            forms.push(branch.form);
+            forms.push(Form::new(branch.parts, branch.is_partial));
             continue;
         };
         for &choice in &choices.to_list() {
