@@ -1,6 +1,5 @@
 //! JSON, numbers, text, times, paths, URLs and patterns. Nothing here knows what a mock is.
 
-mod casing;
 pub(crate) mod json;
 pub(crate) mod mask;
 pub(crate) mod names;

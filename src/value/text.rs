@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
-pub(crate) use super::casing::{fold, lower_case};
 use super::order::sort_by;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -53,6 +52,27 @@ pub(crate) fn starts_alike(mut text: &[u8], mut comparable: &[u8], case: LetterC
 #[inline(always)]
 pub(crate) fn lower(byte: u8) -> u8 {
     if byte.is_ascii_uppercase() { byte | 0x20 } else { byte }
+}
+
+/// One letter for all that differ only in case.
+pub(crate) fn fold(letter: char) -> char {
+    match letter {
+        '\0'..='\x7f' => letter.to_ascii_lowercase(),
+        // Only Turkic folding, which is not the simple one, takes dotless i to i.
+        'ı' => letter,
+        // These fold together although their upper case is several letters.
+        '\u{1fd3}' => '\u{390}',
+        '\u{1fe3}' => '\u{3b0}',
+        '\u{fb05}' => '\u{fb06}',
+        _ => {
+            let upper = only(letter.to_uppercase()).unwrap_or(letter);
+            only(upper.to_lowercase()).unwrap_or(letter)
+        }
+    }
+}
+
+fn only(mut letters: impl ExactSizeIterator<Item = char>) -> Option<char> {
+    if letters.len() == 1 { letters.next() } else { None }
 }
 
 /// The blocks of Unicode that hold letters with a case.

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 
 use percent_encoding::percent_decode_str;
 
-use super::text::{lower_case, nfc};
+use super::text::nfc;
 
 /// DNS allows less, and the time to encode a label grows with the square of its length.
 const MAX_LABEL_BYTES: usize = 255;
@@ -75,7 +75,7 @@ fn in_ascii(host: &str) -> String {
     let mut spelled = String::new();
     for part in nfc(host).split_inclusive(['.', ':']) {
         let label = part.trim_end_matches(['.', ':']);
-        let lower = lower_case(label);
+        let lower: String = label.chars().flat_map(char::to_lowercase).collect();
         let needs_encoding = !lower.is_ascii() && lower.len() <= MAX_LABEL_BYTES;
         match needs_encoding.then(|| punycode::encode(&lower)) {
             Some(Ok(encoded)) => spelled.extend(["xn--", &encoded]),
