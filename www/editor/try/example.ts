@@ -23,12 +23,26 @@ const MOST_ROWS = 50;
 /** `args` with the argument that `value` stands for set to `json`. */
 export function withArgument(args: string, value: Place, json: string | undefined): string {
   const path = argumentOf(value);
-  if (path === undefined || !json) return args;
+  return path === undefined || !json ? args : withValue(args, path, json);
+}
+
+function withValue(args: string, path: string, json: string): string {
   const pointer = pathSteps(path)
     .map((step) => pointerTo(String(step ?? 0)))
     .join("");
   const edit: JsonEdit = { op: "set", pointer, json };
   return attempt(() => editJson(args, [edit])).result ?? args;
+}
+
+/** The engine tries whole numbers beside a bound, and none of those may lie between two bounds. */
+function withMidpoints(when: Place, args: string): string {
+  const bounds = comparisonsIn(clausesOf(when, "arg")).filter(({ value }) => value.kind === "number");
+  return bounds.reduce((filled, { subject: { path }, value }, index) => {
+    const other = bounds.slice(0, index).find(({ subject }) => subject.path === path);
+    return other
+      ? withValue(filled, path, String((Number(value.source) + Number(other.value.source)) / 2))
+      : filled;
+  }, args);
 }
 
 /** For each of the table's first rows, the arguments that ask for it. */
@@ -68,9 +82,11 @@ export function exampleArguments(
       : editJson(JSON.stringify(Object.fromEntries(required)), members);
   const start = withArgument(plain, mockCase.get("create").get("key"), '"example"');
   const lookUp = mockCase.get(mockCase.get("list").exists ? "list" : "find");
-  const proposals = [...askingForRows(workspace, lookUp, start), start].map((args) =>
-    argumentsMeeting(mockCase.get("when").source, args),
-  );
+  const proposals = [
+    ...askingForRows(workspace, lookUp, start),
+    start,
+    withMidpoints(mockCase.get("when"), start),
+  ].map((args) => argumentsMeeting(mockCase.get("when").source, args));
   workspace.settle();
   const traceOf = (args: string) =>
     workspace.analysis.mocks
