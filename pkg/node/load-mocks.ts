@@ -1,7 +1,7 @@
 import type { Mocks } from "../api/types.js";
-import type { Diagnostic } from "../engine/generated/types.js";
 import type { MockOptions } from "../engine/inputs.js";
 import type { ToolsOf } from "../engine/tool-types.js";
+import { isLeftToOthers } from "../features/authoring/files.js";
 import { lint, type LintOptions } from "../features/authoring/lint.js";
 import { type FileDiagnostic, loadError, placeInFile } from "./diagnostics.js";
 import { readDocument, readMockFile } from "./documents.js";
@@ -38,12 +38,9 @@ export function lintFiles(files: Files, options?: LintOptions): FileDiagnostic[]
 export function readSet(file: string | URL): Uint8Array {
   const document = readDocument(file);
   // The lines of the JSON that YAML becomes would mean nothing in a later error, so its errors are found now.
-  const errors = document.origin.inSource ? lint(document.bytes).filter(isOwnError) : [];
+  const errors = document.origin.inSource
+    ? lint(document.bytes).filter((found) => found.severity === "error" && !isLeftToOthers(found))
+    : [];
   if (errors.length > 0) throw loadError(errors.map((found) => placeInFile(found, document.origin)));
   return document.bytes;
-}
-
-/** An error that no other set or option could mend. */
-function isOwnError({ severity, code }: Diagnostic): boolean {
-  return severity === "error" && !["unknown-table", "unknown-key", "missing-clock"].includes(code);
 }

@@ -26,7 +26,14 @@ async function bundle(input, dir, conditions) {
     transform: { target: "es2023" },
     checks: { pluginTimings: false },
     onLog: (level, log, handle) => handle(level === "warn" ? "error" : level, log),
-    output: { dir: fromRoot(dir), chunkFileNames: "shared.js", minify: true, comments: false },
+    output: {
+      dir: fromRoot(dir),
+      chunkFileNames: "shared.js",
+      minify: true,
+      comments: false,
+      // With no export at all, tools take the file for CommonJS by a text inside the CSV library.
+      postFooter: "export {};",
+    },
   });
   return output.flatMap((file) => (file.type === "chunk" ? file.moduleIds : []));
 }

@@ -41,6 +41,12 @@ interface StoredFile {
   revision: string;
   updated: number;
   error?: string | undefined;
+  readOnly?:
+    | {
+        reason: string;
+        source: string;
+      }
+    | undefined;
 }
 interface SuggestRequest {
   tool: string;

@@ -16,7 +16,7 @@ declare function createMocks<Tools = unknown>(
   options?: MockOptions & {
     tools?: Tools;
   },
-): Mocks<ToolTypes<Tools>>;
+): Mocks<ToolsOf<Tools>>;
 declare function importTranscript(messages: unknown, options?: ImportOptions): MockSet;
 declare function lint(sets: SetInput | readonly SetInput[], options?: LintOptions): Diagnostic[];
 declare function mergeReports(reports: readonly EvidenceReport[]): EvidenceReport;
@@ -533,7 +533,8 @@ interface MockTool {
   meta?: unknown;
 }
 interface Mocks<Tools extends AnyTools = Untyped> {
-  on<Name extends ToolName<Tools> | Route>(
+  on(route: Route, when?: StubWhen<unknown>, more?: StubFields): Stub<ToolType, this>;
+  on<Name extends ToolName<Tools>>(
     tool: Name,
     when?: StubWhen<ToolNamed<Tools, Name>["args"]>,
     more?: StubFields,
@@ -1142,6 +1143,7 @@ type ToolTypes<Tools> = unknown extends Tools
     : [Tools] extends [object]
       ? Keyed<Tools>
       : AnyTools;
+type ToolsOf<Option> = AnyTools extends ToolTypes<Option> ? Untyped : ToolTypes<Option>;
 type TypedToolName<Tools> = ToolName<{ [Name in keyof Tools as string extends Name ? never : Name]: true }>;
 type Untyped = any;
 type ValueOf<Result> = unknown extends Result ? {} | null | void : Result;

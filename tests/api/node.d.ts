@@ -8,7 +8,7 @@ declare function loadMocks<Tools = unknown>(
   }?: LoadOptions & {
     tools?: Tools;
   },
-): Mocks<ToolTypes<Tools>>;
+): Mocks<ToolsOf<Tools>>;
 declare function readSet(file: string | URL): Uint8Array;
 declare function saveRecording(
   file: string | URL,
