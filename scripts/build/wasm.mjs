@@ -47,6 +47,11 @@ function compile(quick) {
   const rustflags = [
     `--remap-path-prefix=${process.env["CARGO_HOME"] ?? join(homedir(), ".cargo")}=cargo`,
     `--remap-path-prefix=${capture("rustc", ["--print", "sysroot"]).trim()}=rust`,
+    // Node compiles a wrapper at start-up for each signature that has a reference in it, so objects cross as numbers.
+    // wasm-bindgen goes by the linker's list of features, which has the standard library's, so that list is dropped.
+    "-Ctarget-feature=-reference-types",
+    "-Clink-arg=--strip-all",
+    "-Clink-arg=--keep-section=name",
   ];
   const settings = [
     `target.${wasmTarget}.rustflags=${JSON.stringify(rustflags)}`,
