@@ -1,3 +1,4 @@
+import type { Layout } from "./generated/types.js";
 import { wasm } from "./module.js";
 import { callEngine } from "./refusal.js";
 import { limits } from "./rules.js";
@@ -44,14 +45,22 @@ export function jsonSyntaxError(text: string): { code: string; message: string }
   return wasm().json_syntax_error(text);
 }
 
-/** Indented by two spaces, with key order and number spellings kept. */
-export function formatJson(text: string): string {
-  return callEngine(() => wasm().lay_out_json(text, false));
+/** The same JSON with other white space. Key order and number spellings are kept. */
+export function layOutJson(text: string, layout: Layout): string {
+  return callEngine(() => wasm().lay_out_json(text, layout));
 }
 
-/** Without white space, with key order and number spellings kept. */
+export function formatJson(text: string): string {
+  return layOutJson(text, { indent: "  " });
+}
+
 export function compactJson(text: string): string {
-  return callEngine(() => wasm().lay_out_json(text, true));
+  return layOutJson(text, {});
+}
+
+/** The layout with which a response's `json` is sent as `text`, if there is one. It is empty for compact text. */
+export function jsonLayout(text: string): Layout | undefined {
+  return callEngine(() => wasm().json_layout(text));
 }
 
 /** Canonical JSON that two calls share exactly when `raw.equals` takes them as one. Nothing when malformed. */

@@ -2,25 +2,21 @@
 
 use crate::value::json::{Kind, Value};
 
+/// Lists and objects whose compact text is no longer than this stay on one line.
+const INLINE_BYTES: usize = 64;
+
 /// How a document is laid out, so that what is added looks like the rest.
 pub(super) struct Style<'a> {
     pub newline: &'a str,
     /// One level of indentation.
     pub unit: &'a str,
-    /// Lists and objects whose compact text is no longer than this stay on one line.
-    pub inline_bytes: usize,
-}
-
-/// One member or item to a line, indented by two spaces.
-pub(crate) fn pretty(value: Value<'_>) -> String {
-    Style { newline: "\n", unit: "  ", inline_bytes: 0 }.lay_out(value, "")
 }
 
 impl<'a> Style<'a> {
     pub fn of(text: &'a str) -> Self {
         let mut indents = text.lines().map(indentation).filter(|indent| !indent.is_empty());
         let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
-        Self { newline, unit: indents.next().unwrap_or("  "), inline_bytes: 64 }
+        Self { newline, unit: indents.next().unwrap_or("  ") }
     }
 
     /// `value` as it would stand on a line that starts with `indent`.
@@ -36,7 +32,7 @@ impl<'a> Style<'a> {
         }
         let is_list = value.kind() == Kind::List;
         let inner = [indent, self.unit].concat();
-        let (first, between, last) = if value.compact_start(self.inline_bytes).len() <= self.inline_bytes {
+        let (first, between, last) = if value.compact_start(INLINE_BYTES).len() <= INLINE_BYTES {
             let padding = if is_list { "" } else { " " };
             (padding.to_owned(), ", ".to_owned(), padding.to_owned())
         } else {

@@ -10,7 +10,8 @@ pub(crate) use example::example_arguments;
 pub(crate) use outline::outline;
 
 use crate::error::Error;
-use crate::format::MAX_SET_BYTES;
+use crate::format::{Layout, MAX_SET_BYTES};
+use crate::read::laid_out;
 use crate::value::json::{Json, Kind, Value};
 use crate::value::wording::quoted;
 
@@ -24,10 +25,10 @@ pub(crate) fn syntax_error(text: &str) -> Option<Error> {
     parse_saying(text, "").err()
 }
 
-/// The text with no white space, or with one member or item to a line.
-pub(crate) fn lay_out(text: &str, compact: bool) -> Result<String, Error> {
+/// The same JSON with other white space.
+pub(crate) fn lay_out(text: &str, layout: &Layout) -> Result<String, Error> {
     let (_, json) = parse(text)?;
-    Ok(if compact { json.root().compact() } else { layout::pretty(json.root()) })
+    Ok(laid_out(&json.root().compact(), layout, usize::MAX))
 }
 
 fn parse_saying(text: &str, opening: &str) -> Result<(&'static str, Json), Error> {

@@ -5,6 +5,7 @@ use js_sys::Array;
 use wasm_bindgen::prelude::*;
 
 use crate::evidence::FallbackUsed;
+use crate::format::Layout;
 use crate::http::{Request, RequestLayout};
 use crate::lint::SchemaMismatch;
 
@@ -33,6 +34,17 @@ extern "C" {
     fn form(this: &Given) -> JsValue;
     #[wasm_bindgen(method, getter = inputSchema)]
     fn input_schema(this: &Given) -> JsValue;
+
+    #[wasm_bindgen(method, getter)]
+    fn indent(this: &Given) -> JsValue;
+    #[wasm_bindgen(method, getter)]
+    fn newline(this: &Given) -> JsValue;
+    #[wasm_bindgen(method, getter)]
+    fn colon(this: &Given) -> JsValue;
+    #[wasm_bindgen(method, getter)]
+    fn comma(this: &Given) -> JsValue;
+    #[wasm_bindgen(method, getter)]
+    fn end(this: &Given) -> JsValue;
 
     #[wasm_bindgen(method, getter)]
     fn step(this: &Given) -> JsValue;
@@ -92,6 +104,16 @@ impl Given {
             query: items(self.query()).into_iter().map(text).collect(),
             form: self.form().is_truthy(),
             input_schema: self.input_schema().as_string(),
+        }
+    }
+
+    pub(super) fn json_layout(&self) -> Layout {
+        Layout {
+            indent: self.indent().as_string(),
+            newline: self.newline().as_string(),
+            colon: self.colon().as_string(),
+            comma: self.comma().as_string(),
+            end: self.end().as_string(),
         }
     }
 

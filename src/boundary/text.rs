@@ -4,9 +4,11 @@ use js_sys::Uint32Array;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
+use super::given::Given;
 use super::{JsResult, Thrown, to_js};
 use crate::authoring::{self, Edit};
 use crate::matching::Arguments;
+use crate::read::layout_of;
 use crate::value::json::Spans;
 use crate::value::path::Path;
 
@@ -29,8 +31,14 @@ pub fn outline_json(text: &str, pointer: &str, depth: usize) -> JsResult<String>
 }
 
 #[wasm_bindgen]
-pub fn lay_out_json(text: &str, compact: bool) -> JsResult<String> {
-    Ok(authoring::lay_out(text, compact)?)
+pub fn lay_out_json(text: &str, layout: &Given) -> JsResult<String> {
+    Ok(authoring::lay_out(text, &layout.json_layout())?)
+}
+
+/// Undefined when no layout gives the text.
+#[wasm_bindgen]
+pub fn json_layout(text: &str) -> JsResult {
+    to_js(&layout_of(text))
 }
 
 /// A refusal that says why the text is not JSON, or undefined if it is.

@@ -110,18 +110,23 @@ impl MockResponse {
 }
 
 /// The white space of a JSON body.
-#[derive(Debug)]
+#[derive(Debug, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(deny_unknown_fields))]
 pub(crate) struct Layout {
     /// One level of indentation. With it, each member and item has a line of its own.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub indent: Option<String>,
     /// What ends those lines. A line feed by default.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub newline: Option<String>,
     /// What follows a key: ": " by default with an `indent`, and otherwise ":".
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub colon: Option<String>,
     /// What follows a member or an item. "," by default.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub comma: Option<String>,
     /// What follows the whole value, such as a line feed.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub end: Option<String>,
 }
 

@@ -2,7 +2,7 @@
 
 use super::Reader;
 use crate::format::Layout;
-use crate::value::json::{Value, is_space};
+use crate::value::json::{Json, Value, is_space};
 
 const MAX_PART_BYTES: usize = 16;
 
@@ -30,7 +30,7 @@ pub(super) fn layout(reader: &mut Reader, value: Value<'_>) -> Option<Layout> {
 }
 
 /// Stops once it has more than `most` bytes, since indentation can make a deep value far larger.
-pub(super) fn laid_out(compact: &str, layout: &Layout, most: usize) -> String {
+pub(crate) fn laid_out(compact: &str, layout: &Layout, most: usize) -> String {
     let colon = layout.colon.as_deref().unwrap_or(if layout.indent.is_some() { ": " } else { ":" });
     let break_line = |out: &mut String, depth: usize| {
         if let Some(indent) = &layout.indent {
@@ -64,4 +64,32 @@ pub(super) fn laid_out(compact: &str, layout: &Layout, most: usize) -> String {
         is_escaped = letter == '\\' && !is_escaped;
     }
     out + layout.end.as_deref().unwrap_or_default()
+}
+
+/// The layout with which a `json` body is sent as `text`, if there is one. That of compact text has no parts.
+pub(crate) fn layout_of(text: &str) -> Option<Layout> {
+    let compact = Json::parse(text).ok()?.root().compact();
+    let inside = text.strip_prefix(['[', '{']).unwrap_or_default();
+    let newline = ["\n", "\r\n"].into_iter().find(|newline| inside.starts_with(newline));
+    let indent = newline.and_then(|newline| inside[newline.len()..].split(|c| c != ' ' && c != '\t').next());
+    let end = &text[text.trim_end().len()..];
+    if end.len().max(indent.map_or(0, str::len)) > MAX_PART_BYTES {
+        return None;
+    }
+    let colons = [None, Some(if indent.is_some() { ":" } else { ": " }), Some(" : ")];
+    for comma in [None, Some(", ")] {
+        for colon in colons {
+            let layout = Layout {
+                indent: indent.map(str::to_owned),
+                newline: newline.filter(|&newline| newline != "\n").map(str::to_owned),
+                colon: colon.map(str::to_owned),
+                comma: comma.map(str::to_owned),
+                end: (!end.is_empty()).then(|| end.to_owned()),
+            };
+            if laid_out(&compact, &layout, text.len()) == text {
+                return Some(layout);
+            }
+        }
+    }
+    None
 }

@@ -21,11 +21,10 @@ mod variant;
 #[cfg(feature = "schema")]
 pub(crate) use call_line::CallLine;
 pub(crate) use call_line::read_call_line;
-#[allow(unused_imports)]
 pub(crate) use case::{read_stub, time};
-pub(crate) use condition::conditions;
-pub(crate) use condition::filter;
+pub(crate) use condition::{conditions, filter};
 pub(crate) use document::parse_document;
+pub(crate) use layout::{laid_out, layout_of};
 pub(crate) use reader::Reader;
 pub(crate) use response::{fallback, read_final_response};
 #[cfg(feature = "schema")]

@@ -3,11 +3,11 @@
 import { base64Of, bytesOf } from "../../base/base64.js";
 import { toJsonText } from "../../base/json-text.js";
 import type { Layout, MockResponse } from "../../engine/generated/types.js";
+import { jsonLayout, layOutJson } from "../../engine/json-editing.js";
 import { spellPath } from "../../engine/rules.js";
 import { compact, depthOf, readSpans, type Span, type Steps } from "../../engine/spans.js";
 import { Redactor, withoutCuts } from "../../redact/redactor.js";
 import { headerValues } from "../real/http-response.js";
-import { laidOut, layoutOf } from "./layout.js";
 
 /** Where a credential was. `path` is empty for a text that is not JSON, and has `[*]` for any list position. */
 export interface Place {
@@ -27,8 +27,7 @@ export function placeOf(part: Place["part"], steps: Steps): Place {
 export function bodyText(response: MockResponse): string {
   if (!("json" in response)) return response.text ?? "";
   const text = toJsonText(response.json, "The result");
-  const span = response.layout && readSpans(text);
-  return span ? laidOut(span, response.layout ?? {}) : text;
+  return response.layout ? layOutJson(text, response.layout) : text;
 }
 
 /** The same response with its body as `text`. */
@@ -121,5 +120,5 @@ export function storedBody(text: string, isJson: boolean): MockResponse {
 export function inlineLayout(text: string, span: Span): Layout | undefined {
   // The engine reads a lone surrogate as U+FFFD, but leaves its escape alone inside `text`.
   const hasLoneSurrogate = /\\ud/i.test(text) && JSON.stringify(JSON.parse(text)).includes("\\ud");
-  return depthOf(span) > MAX_INLINE_DEPTH || hasLoneSurrogate ? undefined : layoutOf(text, span);
+  return depthOf(span) > MAX_INLINE_DEPTH || hasLoneSurrogate ? undefined : jsonLayout(text);
 }
