@@ -226,6 +226,41 @@ describe("OpenTelemetry", () => {
     });
   });
 
+  test("the function response that OpenInference logs for ADK is taken for what it holds", () => {
+    const logged = (output) => otlp(1, { ...run("tide", "{}"), "output.value": JSON.stringify(output) });
+    expect(casesOf(batch(logged({ id: "adk-1", name: "tide", response: { m: 5 } })))).toEqual({
+      tide: [[{}, { json: { m: 5 } }]],
+    });
+    const own = { name: "Hull", response: { m: 5 } };
+    expect(casesOf(batch(logged(own)))).toEqual({ tide: [[{}, { json: own }]] });
+  });
+
+  test("Strands logs Bedrock's blocks, in attributes or in events", () => {
+    const [args, blocks] = ['{"port":"Hull"}', '[{"text":"5 m"}]'];
+    const events = [otlp(1, { role: "tool", content: args }), otlp(1, { message: blocks })].map(
+      ({ attributes }) => ({ attributes }),
+    );
+    for (const span of [
+      otlp(1, { ...run("tide", args, blocks), "gen_ai.provider.name": "strands-agents" }),
+      otlp(1, { ...run("tide"), "gen_ai.system": "strands-agents" }, { events }),
+    ]) {
+      expect(casesOf(batch(span))).toEqual({ tide: [[{ port: "Hull" }, { text: "5 m" }]] });
+    }
+    expect(imported(batch(otlp(1, run("tide", args, blocks)))).body("tide", args)).toBe(blocks);
+  });
+
+  test("spans as the console exporter prints them: indented, one after another", () => {
+    const spans = [otlp(1, run("poll", "{}", "wait")), otlp(2, run("poll", "{}", "done"))];
+    const printed = spans.map((span) => `${JSON.stringify(span, null, 4)}\n`).join("");
+    for (const text of [printed, printed.replaceAll("\n", "\r\n")]) {
+      expect(casesOf(text)).toEqual({ poll: [[{}, [{ text: "wait" }, { text: "done" }]]] });
+    }
+    const next = printed.split("\n").length;
+    expect(() => casesOf(`${printed}{\n    "name":`)).toThrow(
+      `The value from line ${next} of the transcript`,
+    );
+  });
+
   test("a span without its content is no call with no arguments", () => {
     const { set, warnings } = imported(batch(otlp(1, run("tide"))));
     expect([set.tools, warnings[0]]).toEqual([{}, expect.stringContaining("turn on content capture")]);

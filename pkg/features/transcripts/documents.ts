@@ -4,7 +4,7 @@ import { jsonSyntaxError } from "../../engine/json-editing.js";
 import { isContainer, readSpans, type Span } from "../../engine/spans.js";
 import { withSentInput } from "./readers/ai-sdk.js";
 
-/** A transcript's JSON values: one, or one for each line of JSON Lines. */
+/** A transcript's JSON values: one, or several in a row. */
 export function readDocuments(input: unknown): Span[] {
   const text = transcriptText(input);
   const whole = readSpans(text);
@@ -15,15 +15,26 @@ export function readDocuments(input: unknown): Span[] {
     );
   }
   if (whole) return [whole];
-  const lines = text.split(/\r\n?|\n/).map((source, index) => ({ source, number: index + 1 }));
-  const filled = lines.filter(({ source }) => source.trim() !== "");
+  const filled = valuesInRow(text).filter(({ source }) => source.trim() !== "");
   if (filled.length === 0) throw new ToolmockError("syntax", "The transcript is empty.");
   if (!readSpans(filled[0]?.source ?? "")) throw refusal("The transcript is not JSON or JSON Lines", text);
-  return filled.map(({ source, number }) => {
-    const line = readSpans(source);
-    if (line) return line;
-    throw refusal(`Line ${number} of the transcript is not JSON`, "\n".repeat(number - 1) + source);
+  return filled.map(({ source, line }) => {
+    const value = readSpans(source);
+    if (value) return value;
+    const subject = source.includes("\n") ? "The value from line" : "Line";
+    throw refusal(`${subject} ${line} of the transcript is not JSON`, "\n".repeat(line - 1) + source);
   });
+}
+
+/** A line each, or indented as jq and OpenTelemetry's console exporter print them, with only the brackets at the margin. */
+function valuesInRow(text: string): { source: string; line: number }[] {
+  const lines = text.split(/\r\n?|\n/);
+  const isIndented = /^\s*[[{] *[\r\n]/.test(text);
+  const ends = lines.flatMap((line, index) => (!isIndented || /^[\]}] *$/.test(line) ? index + 1 : []));
+  return [0, ...ends].map((start, index) => ({
+    source: lines.slice(start, ends[index]).join("\n"),
+    line: start + 1,
+  }));
 }
 
 function transcriptText(input: unknown): string {

@@ -1,8 +1,9 @@
 // Puts the steps of traces in order. An exporter writes them as they end, or newest first, with runs mixed.
 
-import { readSpans, type Span, stringOf } from "../../engine/spans.js";
+import { member, readSpans, type Span, stringAt, stringOf } from "../../engine/spans.js";
 import type { TranscriptCall } from "./pairing.js";
 import { type Log, type Result, type ToolEvent, typed } from "./reader.js";
+import { functionResponse } from "./readers/gemini.js";
 import { toolMessageIn } from "./readers/langchain.js";
 
 /** A span or an observation. */
@@ -73,11 +74,12 @@ export function tracedTool(name = ""): string | undefined {
   return tool.startsWith("(merged") ? undefined : tool;
 }
 
-/** What a traced tool returned. LangChain's tracers log the message that was made of it, with the call's id. */
-export function tracedResult(output: Span): { result: Result; id?: string | undefined } {
+/** What a traced tool returned. Tracers of LangChain and ADK log the message that was made of it, with the call's id. */
+export function tracedResult(tool: string, output: Span): { result: Result; id?: string | undefined } {
   const value = unquoted(output);
   const message = toolMessageIn(value);
   if (message) return message;
+  if (value && stringAt(value, "name") === tool && member(value, "response")) return functionResponse(value);
   const text = stringOf(value) ?? stringOf(output);
   return { result: text === undefined ? typed(output) : { text, untyped: true } };
 }

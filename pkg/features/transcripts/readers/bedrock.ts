@@ -21,7 +21,7 @@ export function bedrock(item: Span, log: Log): boolean {
       ...call(id, stringAt(use, "name"), member(use, "input")),
       isProviders: isProviders(use),
     });
-  const result = failed(resultOf(itemsAt(answer, "content")), stringAt(answer, "status") === "error");
+  const result = failed(resultOfBlocks(itemsAt(answer, "content")), stringAt(answer, "status") === "error");
   return log.add({ id, tool: undefined, result });
 }
 
@@ -30,7 +30,7 @@ function isProviders(use: Span): boolean {
 }
 
 /** One `json` block is that JSON. Blocks that are not all text stay the list they are. */
-function resultOf(blocks: Span[]): Result {
+export function resultOfBlocks(blocks: Span[]): Result {
   const json = blocks.length === 1 && field(blocks[0], "json");
   if (json) return jsonBody(compact(json));
   const texts = blocks.map((block) => stringAt(block, "text"));

@@ -1,7 +1,17 @@
 // Gemini's parts, and the sessions and eval sets of Google's ADK. Python writes their names in snake case.
 
 import { member, type Span, stringAt } from "../../../engine/spans.js";
-import { call, failed, field, isTrue, itemsAt, type Log, type ToolEvent, typed } from "../reader.js";
+import {
+  call,
+  failed,
+  field,
+  isTrue,
+  itemsAt,
+  type Log,
+  type Result,
+  type ToolEvent,
+  typed,
+} from "../reader.js";
 
 export function gemini(item: Span, log: Log): boolean {
   const isSession = field(item, "appName", "app_name") && member(item, "events");
@@ -11,7 +21,10 @@ export function gemini(item: Span, log: Log): boolean {
   const uses = itemsAt(item, "toolUses", "tool_uses");
   if (uses.some((use) => stringAt(use, "name"))) {
     log.nextTurn();
-    return log.add(...uses.map(callOf), ...itemsAt(item, "toolResponses", "tool_responses").map(resultOf));
+    return log.add(
+      ...uses.map(callOf),
+      ...itemsAt(item, "toolResponses", "tool_responses").map(functionResponse),
+    );
   }
   // With a role it is an OpenAI message, whose older `function_call` has `arguments`.
   const asked = member(item, "role") ? undefined : field(item, "functionCall", "function_call");
@@ -21,7 +34,7 @@ export function gemini(item: Span, log: Log): boolean {
       : log.add(callOf(asked));
   }
   const answer = field(item, "functionResponse", "function_response");
-  return answer?.kind === "object" && log.add(resultOf(answer));
+  return answer?.kind === "object" && log.add(functionResponse(answer));
 }
 
 function adkEvent(event: Span, log: Log): boolean {
@@ -50,7 +63,7 @@ function callOf(asked: Span): ToolEvent {
 }
 
 /** Gemini has no mark for a failure but a response that holds only an `error`. */
-function resultOf(answer: Span): ToolEvent {
+export function functionResponse(answer: Span): ToolEvent & { result: Result } {
   const response = field(answer, "response");
   const isError = response?.children.length === 1 && field(response, "error") !== undefined;
   return {

@@ -34,7 +34,7 @@ export function langfuse(item: Span, log: Log): boolean {
   const args = argumentsOf(unquoted(input), unquoted(field(metadata, "inputs")));
   if (args === "unknown" || (!input && !output))
     return log.unread(`an observation of ${JSON.stringify(tool)} without named arguments`);
-  const returned = output && tracedResult(output);
+  const returned = output && tracedResult(tool, output);
   const id = returned?.id ?? stringOf(field(attributes, "ai.toolCall.id", "gen_ai.tool.call.id"));
   const result = stringAt(item, "level") === "ERROR" ? failureOf(item, returned?.result) : returned?.result;
   return log.trace({ ...step, event: { ...call(id, tool, args), result } });

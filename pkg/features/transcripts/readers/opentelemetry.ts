@@ -1,8 +1,9 @@
-// OpenTelemetry spans, with the attribute names of its GenAI conventions, OpenInference, the AI SDK or ADK.
+// OpenTelemetry spans, with the attribute names of its GenAI conventions, OpenInference, the AI SDK, ADK or Strands.
 
 import { member, type Span, stringAt, stringOf } from "../../../engine/spans.js";
 import { call, failed, field, itemsAt, type Log, type Result, shown, typed } from "../reader.js";
 import { type Step, tracedResult, tracedTool, unquoted } from "../traces.js";
+import { resultOfBlocks } from "./bedrock.js";
 import { type Attributes, attributesOf, flattenedMessages } from "./span-attributes.js";
 
 const NAME = ["gen_ai.tool.name", "tool.name", "ai.toolCall.name"];
@@ -19,6 +20,7 @@ const RESULT = [
   "gcp.vertex.agent.tool_response",
   "output.value",
 ];
+const PROVIDER = ["gen_ai.provider.name", "gen_ai.system"];
 const MODEL_OPERATIONS = /^(chat|generate_content|text_completion|LLM)$/;
 
 export function openTelemetry(item: Span, log: Log): boolean {
@@ -49,13 +51,21 @@ export function openTelemetry(item: Span, log: Log): boolean {
 function toolSpan(span: Span, attributes: Attributes, step: Step, log: Log): true {
   const tool = tracedTool(stringOf(first(attributes, NAME)) ?? stringAt(span, "name"));
   if (tool === undefined) return true;
-  const [args, output] = [first(attributes, ARGUMENTS), first(attributes, RESULT)];
+  // Strands logs a result as Bedrock's blocks, and by default puts it and the arguments in events.
+  const isStrands = stringOf(first(attributes, PROVIDER)) === "strands-agents";
+  const inEvent = (name: string) => (isStrands ? lastInEvents(span, name) : undefined);
+  const args = first(attributes, ARGUMENTS) ?? inEvent("content");
+  const output = first(attributes, RESULT) ?? inEvent("message");
   // With content capture off, ADK writes both as "{}".
   const isBlank =
     attributes.has("gcp.vertex.agent.tool_response") && stringOf(args) === "{}" && stringOf(output) === "{}";
   if ((!args && !output) || isBlank)
     return log.unread(`a span of ${JSON.stringify(tool)} without its arguments (turn on content capture)`);
-  const returned = output && tracedResult(output);
+  const blocks = isStrands ? unquoted(output) : undefined;
+  const returned =
+    blocks?.kind === "array"
+      ? { result: resultOfBlocks(blocks.children) }
+      : output && tracedResult(tool, output);
   const id = returned?.id ?? stringOf(first(attributes, ID));
   const result = failureOf(span, attributes, returned?.result) ?? returned?.result;
   return log.trace({ ...step, event: { ...call(id, tool, args), result } });
@@ -66,9 +76,10 @@ function failureOf(span: Span, attributes: Attributes, returned: Result | undefi
   const code = field(status, "code", "status_code") ?? field(span, "status_code");
   const type = attributes.get("error.type");
   if (!type && !/^2$|ERROR/.test(code?.source ?? "")) return undefined;
-  const thrown = itemsAt(span, "events").map((event) => attributesOf(event).get("exception.message"));
   const said =
-    thrown.findLast(Boolean) ?? field(status, "message", "description") ?? field(span, "status_message");
+    lastInEvents(span, "exception.message") ??
+    field(status, "message", "description") ??
+    field(span, "status_message");
   return failed(returned ?? typed(said ?? type));
 }
 
@@ -80,6 +91,12 @@ function messagePart(part: Span, log: Log): boolean {
   if (type !== "tool_call_response") return false;
   const response = member(part, "response") ?? member(part, "result");
   return log.add({ id, tool, result: response?.kind === "string" ? shown(response) : typed(response) });
+}
+
+function lastInEvents(span: Span, attribute: string): Span | undefined {
+  return itemsAt(span, "events")
+    .map((event) => attributesOf(event).get(attribute))
+    .findLast(Boolean);
 }
 
 function first(attributes: Attributes, names: string[]): Span | undefined {
