@@ -16,9 +16,10 @@ import { which } from "./shell.mjs";
 export const chromium = {
   name: "Chromium or Chrome",
   setting: "CHROMIUM_PATH",
-  programs: ["chromium", "chromium-browser", "google-chrome"],
+  // The headless shell opens a page in about half the time, since it draws no window around it.
+  programs: ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"],
   macPath: "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
-  debianPackage: "chromium",
+  debianPackage: "chromium-headless-shell",
 };
 
 /** @type {Browser} */
