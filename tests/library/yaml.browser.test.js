@@ -55,6 +55,16 @@ test("a YAML set can be tried but not changed, says why, and exports with its co
   expect([read("cold.yaml"), names().length]).toEqual([cold, 6]);
 });
 
+test("on a phone, a read-only set has its tools and its tables on a line each", async () => {
+  const { page } = await openProject({ "cold.yaml": `${cold}records: { cities: {} }\n` });
+  await page.setViewportSize({ width: 390, height: 800 });
+  await button(page, "Cold week").click();
+  const strip = page.getByRole("navigation", { name: "Tools and tables" });
+  const leftOf = async (role, index) => (await strip.getByRole(role).nth(index).boundingBox()).x;
+  expect(await leftOf("heading", 1)).toBe(await leftOf("heading", 0));
+  expect(await leftOf("list", 1)).toBe(await leftOf("list", 0));
+});
+
 test("a YAML conversation is shown with its sets, and left as it is", async () => {
   const { page, read, names } = await openProject(files);
   await tab(page, "Conversations").click();

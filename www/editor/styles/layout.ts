@@ -135,6 +135,8 @@ export const layoutStyles = css`
     background: var(--surface);
   }
   .tools > h2 {
+    /* Stated, since a read-only set has no Add button to fill the row. */
+    grid-column: 1;
     padding-left: 10px;
   }
   .tools > ul:not(:last-child) {
@@ -208,7 +210,7 @@ export const layoutStyles = css`
     }
     .tools > ul.bare-list {
       display: flex;
-      grid-column: auto;
+      grid-column: 3;
       width: 100%;
       margin: 0;
       padding: 3px 0;

@@ -117,6 +117,7 @@ export const responseStyles = css`
     border-radius: 0;
     outline-offset: -2px;
     background: none;
+    text-overflow: ellipsis;
   }
   th select.type {
     display: block;
