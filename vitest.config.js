@@ -12,6 +12,8 @@ export default defineConfig({
     server: { deps: { external: [/\/dist\/(esm|cjs)\//] } },
     // Many tests wait on a browser or a child process, and by default two cores would get one worker.
     maxWorkers: "100%",
+    // Files that share a worker load and warm up the package once, which nearly halves a quick run.
+    isolate: !isQuickRun,
     testTimeout: 60_000,
     hookTimeout: 120_000,
   },

@@ -1,5 +1,6 @@
 import { createMocks } from "toolmock";
 import { expect, test } from "vitest";
+import { chat, imported } from "./support.js";
 
 test("a recording that is too large for a set loses its largest cases, and says so", async () => {
   const mocks = createMocks([], { policy: "live" });
@@ -9,4 +10,23 @@ test("a recording that is too large for a set loses its largest cases, and says 
   const { tools } = mocks.recording({ onWarning: (message) => warnings.push(message) });
   expect([tools.large.cases.length, tools.small.cases.length]).toEqual([4, 1]);
   expect(warnings).toEqual([expect.stringContaining("64 MiB")]);
+}, 120_000);
+
+test("long runs of anything are scanned for credentials without a stall or an overflow", () => {
+  for (const unit of [
+    "a",
+    "token=",
+    "://",
+    "a:",
+    "<a>",
+    "eyJ",
+    "Bearer ",
+    "\\",
+    " ",
+    '"token":"',
+    "sk-",
+    "cookie: ",
+  ]) {
+    expect(imported(chat(["get", {}, unit.repeat(200_000)])).body("get").length).toBeGreaterThan(0);
+  }
 }, 120_000);

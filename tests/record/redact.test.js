@@ -110,25 +110,6 @@ describe("results", () => {
     expect(written).not.toContain("9f8e7d6c5b");
     expect([body("open"), body("close", { handle: "another" })]).toEqual(["Your key is REDACTED.", "bye"]);
   });
-
-  test("long runs of anything are scanned without a stall or an overflow", () => {
-    for (const unit of [
-      "a",
-      "token=",
-      "://",
-      "a:",
-      "<a>",
-      "eyJ",
-      "Bearer ",
-      "\\",
-      " ",
-      '"token":"',
-      "sk-",
-      "cookie: ",
-    ]) {
-      expect(cleaned(unit.repeat(200_000)).length).toBeGreaterThan(0);
-    }
-  });
 });
 
 describe("arguments", () => {
