@@ -42,8 +42,12 @@ async function editing(set, ...flags) {
 test("in Firefox a call is tried, made a case, changed, undone and saved", async () => {
   const { url, stored } = await editing({ name: "Weather", tools: { forecast: {} } });
   const { page, errors } = await openInFirefox(url);
-  const click = (selector) => page.locator(`>>> ${selector}`).click();
-  const withText = (words) => page.locator(`>>> ::-p-text(${words})`);
+  // With `visible`, Puppeteer looks on every frame. Otherwise it waits for a mutation, and sees none in a shadow root.
+  const shown = (selector) => page.waitForSelector(`>>> ${selector}`, { visible: true });
+  async function click(selector) {
+    await shown(selector);
+    await page.locator(`>>> ${selector}`).click();
+  }
   async function withControl(key) {
     await page.keyboard.down("Control");
     await page.keyboard.press(key);
@@ -52,8 +56,8 @@ test("in Firefox a call is tried, made a case, changed, undone and saved", async
   await click(".opener");
   await click('[aria-label="Arguments"]');
   await page.keyboard.type('{"city":"Oslo"}');
-  await withText("Make it a case").click();
-  await withText("Case 1 answers").wait();
+  await click("::-p-text(Make it a case)");
+  await shown("::-p-text(Case 1 answers)");
   await click('[aria-label="Templates"][aria-haspopup]');
   await page.keyboard.press("Escape");
   await click('.case-body [aria-label="Body"] > button:last-child');
@@ -67,7 +71,7 @@ test("in Firefox a call is tried, made a case, changed, undone and saved", async
   await eventually(() => stored().tools.forecast.cases).toEqual([
     { label: "city Oslo", raw: { equals: { city: "Oslo" } }, respond: { text: "Rain" } },
   ]);
-  await page.locator('>>> .save[aria-disabled="true"]').wait();
+  await shown('.save[aria-disabled="true"]');
   expect(errors).toEqual([]);
 });
 
