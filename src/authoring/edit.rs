@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use super::layout::{Style, indentation};
+use super::layout::Style;
 use super::{child, parse, refusal, segments};
 use crate::error::Error;
+use crate::read::indentation;
 use crate::value::json::{Kind, Value, quote};
 
 #[derive(Clone, Copy)]

@@ -1,5 +1,6 @@
 //! Lays JSON out over lines, with its keys, strings and numbers as they were written.
 
+use crate::read::indentation;
 use crate::value::json::{Kind, Value};
 
 /// Lists and objects whose compact text is no longer than this stay on one line.
@@ -51,8 +52,4 @@ impl<'a> Style<'a> {
         }
         out.extend([last.as_str(), if is_list { "]" } else { "}" }]);
     }
-}
-
-pub(super) fn indentation(line: &str) -> &str {
-    line.split(|letter| letter != ' ' && letter != '\t').next().unwrap_or_default()
 }

@@ -71,9 +71,7 @@ pub(crate) fn layout_of(text: &str) -> Option<Layout> {
     let compact = Json::parse(text).ok()?.root().compact();
     let inside = text.strip_prefix(['[', '{']).unwrap_or_default();
     let newline = ["\n", "\r\n"].into_iter().find(|newline| inside.starts_with(newline));
-    let indent = newline.and_then(|newline| {
-        inside.strip_prefix(newline)?.split(|letter| letter != ' ' && letter != '\t').next()
-    });
+    let indent = newline.and_then(|newline| inside.strip_prefix(newline)).map(indentation);
     let end = text.strip_prefix(text.trim_end())?;
     if end.len().max(indent.map_or(0, str::len)) > MAX_PART_BYTES {
         return None;
@@ -94,4 +92,8 @@ pub(crate) fn layout_of(text: &str) -> Option<Layout> {
         }
     }
     None
+}
+
+pub(crate) fn indentation(line: &str) -> &str {
+    line.split(|letter| letter != ' ' && letter != '\t').next().unwrap_or_default()
 }

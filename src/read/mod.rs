@@ -24,7 +24,7 @@ pub(crate) use call_line::read_call_line;
 pub(crate) use case::{read_stub, time};
 pub(crate) use condition::{conditions, filter};
 pub(crate) use document::parse_document;
-pub(crate) use layout::{laid_out, layout_of};
+pub(crate) use layout::{indentation, laid_out, layout_of};
 pub(crate) use reader::Reader;
 pub(crate) use response::{fallback, read_final_response};
 #[cfg(feature = "schema")]
