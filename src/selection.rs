@@ -17,8 +17,10 @@ impl Expectation {
     /// How many of its demands the arguments break. None, exactly when they fit.
     pub fn mismatches(&self, arguments: &Arguments<'_>) -> Result<u8, Error> {
         arguments.pattern_work.renew();
-        let breaks = |when: &&Entry| !entry_holds(when, arguments) && !self.excuses(when, arguments);
-        let mut count = self.case.when.iter().filter(breaks).count();
+        let mut count = 0;
+        for when in &self.case.when {
+            count += usize::from(!entry_holds(when, arguments) && !self.excuses(when, arguments));
+        }
         if let Some(raw) = &self.case.raw {
             count += count_differences(raw.subset.as_ref(), &[], Extent::Subset, arguments);
             count += count_differences(raw.equals.as_ref(), &raw.ignore, Extent::Whole, arguments);
@@ -58,7 +60,8 @@ impl Expectation {
             arguments
                 .any(arg, &mut |found| test_holds(&Test::Present(true), LetterCase::Counts, found, arguments))
         };
-        arguments.malformed().is_none()
+        !self.optional.is_empty()
+            && arguments.malformed().is_none()
             && entry.arg().is_some_and(|arg| self.optional.contains(arg) && !is_given(arg))
     }
 }

@@ -71,6 +71,8 @@ export function* bracketedParts(text: string): Generator<[start: number, part: s
 
 /** `pattern` has the flags `d` and `g`. */
 export function rangesOf(text: string, pattern: RegExp): Range[] {
+  // Most text has none, and `matchAll` copies its pattern.
+  if (text.search(pattern) < 0) return [];
   return Array.from(text.matchAll(pattern), ({ indices }) => (indices?.[1] ?? indices?.[0]) as Range);
 }
 

@@ -11,6 +11,8 @@ import { crateNotices } from "./notices.mjs";
 const out = "pkg/engine/generated/wasm";
 const wasmFile = `${out}/toolmock_bg.wasm`;
 
+const crateFeatures = ["--features", "allocator"];
+
 const quickProfile = [
   'inherits="release"',
   'lto="off"',
@@ -59,7 +61,15 @@ function compile(quick) {
   ].flatMap((setting) => ["--config", setting]);
   // As a cdylib alone: beside an rlib, Cargo would leave out link-time optimisation.
   const what = ["--lib", "--crate-type", "cdylib", "--target", wasmTarget, "--profile", profile];
-  run("cargo", ["rustc", "--locked", ...what, ...settings, "--", ...(quick ? [] : compactCopies())]);
+  run("cargo", [
+    "rustc",
+    "--locked",
+    ...what,
+    ...crateFeatures,
+    ...settings,
+    "--",
+    ...(quick ? [] : compactCopies()),
+  ]);
   const metadata = JSON.parse(capture("cargo", ["metadata", "--no-deps", "--format-version", "1"]));
   return join(metadata.target_directory, wasmTarget, profile, "toolmock.wasm");
 }
@@ -104,6 +114,6 @@ export function buildWasm({ quick }) {
     bind(compile(quick));
     if (!quick) optimise();
     inline();
-    writeFileSync(fromRoot(out, "notices.txt"), crateNotices());
+    writeFileSync(fromRoot(out, "notices.txt"), crateNotices(crateFeatures));
   });
 }

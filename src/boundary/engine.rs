@@ -141,7 +141,8 @@ impl Engine {
 
     /// The same, for arguments too long for the buffer.
     pub fn key_for(&mut self, tool_id: usize, utf8: &[u8]) -> i32 {
-        self.key(tool_id, utf8, &mut Vec::new()).unwrap_or(NO_KEY)
+        // About what compact JSON needs, so that the nodes are seldom moved.
+        self.key(tool_id, utf8, &mut Vec::with_capacity(utf8.len() / 8)).unwrap_or(NO_KEY)
     }
 
     pub fn decide(&mut self, tool: &str, arguments: &str) -> JsResult {

@@ -41,9 +41,11 @@ impl Expectations {
     pub fn fit(&self, arguments: &str) -> JsResult {
         let mut nodes = Vec::new();
         let arguments = Arguments::read(arguments, &mut nodes)?;
-        let counts = self.0.iter().map(|expectation| expectation.mismatches(&arguments));
-        let mismatches = counts.collect::<Result<Vec<_>, _>>()?.as_slice().into();
-        to_js(&Fit { mismatches, malformed: arguments.malformed().is_some() })
+        let mut counts = vec![0; self.0.len()];
+        for (count, expectation) in counts.iter_mut().zip(&self.0) {
+            *count = expectation.mismatches(&arguments)?;
+        }
+        to_js(&Fit { mismatches: counts.as_slice().into(), malformed: arguments.malformed().is_some() })
     }
 
     /// `index` is the expected call's place in the caller's own list.

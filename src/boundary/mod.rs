@@ -25,6 +25,11 @@ use crate::error::{Diagnostic, Error, LoadError};
 use crate::value::mask::Mask;
 use crate::value::path::names_in;
 
+/// Quicker and smaller than the standard library's.
+#[cfg(all(feature = "allocator", target_arch = "wasm32"))]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
 type JsResult<T = JsValue> = Result<T, Thrown>;
 
 /// What JavaScript catches: a [`EngineRefusal`], or an exception of its own that is passed on.

@@ -1,6 +1,6 @@
 //! One thing that a case needs, beside what the call has.
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::hint::Hint;
 use crate::value::json::Value;
@@ -34,6 +34,7 @@ pub struct Check {
     pub kind: CheckKind,
     /// The name of the comparison or group; for `raw`, "subset", "equals" or "matches".
     #[cfg_attr(feature = "schema", schemars(with = "String"))]
+    #[serde(serialize_with = "as_known_name")]
     pub op: &'static str,
     /// The argument, the state value's name, or the place where a raw match differs.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -64,6 +65,11 @@ pub struct Check {
     /// How far it is from holding.
     #[serde(skip)]
     pub(super) distance: usize,
+}
+
+/// As text. Given as a variant's name, it is decoded only the first time that it crosses to JavaScript.
+fn as_known_name<S: Serializer>(name: &&'static str, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_unit_variant("Op", 0, name)
 }
 
 impl Check {

@@ -160,7 +160,10 @@ fn is_blank(letter: char) -> bool {
 pub(super) fn between_texts(expected: &str, actual: &str, case: LetterCase) -> Option<Hint> {
     (expected.len().max(actual.len()) <= MAX_VALUE_BYTES).then_some(())?;
     let forms = |case| (comparable(expected, case), comparable(actual, case));
-    let agree_without_spaces = |(a, b): &(String, String)| a.replace(is_blank, "") == b.replace(is_blank, "");
+    let agree_without_spaces = |(a, b): &(String, String)| {
+        let is_seen = |letter: &char| !is_blank(*letter);
+        a.chars().filter(is_seen).eq(b.chars().filter(is_seen))
+    };
     let (strict, folded) = (forms(case), forms(LetterCase::Ignored));
     if nfc(expected) == nfc(actual) {
         return hint("The two look the same, but their accents are encoded differently.");

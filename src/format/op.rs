@@ -60,6 +60,9 @@ impl Op {
 
     /// Reads a comparison as people type it: letter case, spaces, `_` and `-` do not count.
     pub fn parse(typed: &str) -> Option<Self> {
+        if let Some(row) = Self::SPELLINGS.iter().find(|row| row.1.len() == typed.len() && row.1 == typed) {
+            return Some(row.0);
+        }
         let bare: String =
             typed.chars().filter(|&letter| !letter.is_whitespace() && !"_-".contains(letter)).collect();
         let spelled = |spelling: &&str| spelling.eq_ignore_ascii_case(&bare);

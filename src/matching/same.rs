@@ -17,7 +17,7 @@ pub(crate) fn text_of(value: Value<'_>) -> Cow<'_, str> {
 pub(crate) fn reads_as_number<T>(value: Value<'_>, then: impl FnOnce(Decimal<'_>) -> T) -> Option<T> {
     let decoded;
     let spelling = match (value.kind(), value.as_plain()) {
-        (Kind::Number, _) => value.source().as_bytes(),
+        (Kind::Number, _) => value.source_bytes(),
         (_, Some(plain)) => plain,
         _ if !may_spell_number(value.source()) => return None,
         _ => {
@@ -25,7 +25,7 @@ pub(crate) fn reads_as_number<T>(value: Value<'_>, then: impl FnOnce(Decimal<'_>
             decoded.as_bytes()
         }
     };
-    Decimal::parse(spelling).map(then)
+    Some(then(Decimal::parse(spelling)?))
 }
 
 pub(crate) fn reads_as_date(value: Value<'_>) -> Option<Moment> {

@@ -82,7 +82,8 @@ impl Entries<'_> {
 
     fn entry(&mut self, reader: &mut Reader, object: Value<'_>) -> Option<Entry> {
         let has = |name: &&str| object.get(name).is_some();
-        let Some(name) = GROUPS.into_iter().chain(OVER_ITEMS).find(has).filter(|_| !has(&"op")) else {
+        let group = if has(&"op") { None } else { GROUPS.into_iter().chain(OVER_ITEMS).find(has) };
+        let Some(name) = group else {
             return self.condition(reader, object);
         };
         let what = format!("a group with \"{name}\"");

@@ -9,6 +9,9 @@ const MAX_COMPARED_BYTES: usize = 80;
 
 /// `text` on one line, shortened, with characters that would act on a terminal or not show spelled out.
 pub(crate) fn shown(text: &str) -> String {
+    if text.len() <= MAX_SHOWN_LETTERS && text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
+        return text.to_owned();
+    }
     let mut out = String::new();
     let mut letters = text.chars();
     for letter in letters.by_ref().take(MAX_SHOWN_LETTERS) {

@@ -22,7 +22,7 @@ export interface ToolTally extends Counts {
 /** Counts a journal's calls only when asked or when calls are dropped, which keeps each call quick. */
 class LazyTally implements JournalListener {
   readonly #journal: Journal;
-  readonly #tally = new Tally();
+  #tally: Tally | undefined;
   #counted = 0;
 
   constructor(journal: Journal) {
@@ -30,6 +30,7 @@ class LazyTally implements JournalListener {
   }
 
   upToDate(): Tally {
+    this.#tally ??= new Tally();
     for (const call of this.#journal.after(this.#counted)) this.#tally.count(call);
     this.#counted = this.#journal.total;
     return this.#tally;

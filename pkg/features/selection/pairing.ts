@@ -11,12 +11,10 @@ export function pairInOrder(rows: number, columns: number, weight: Weight): Pair
   const from = (row: number, column: number) => best[row * width + column]!;
   const pairing = (row: number, column: number) => weight(row, column) + from(row + 1, column + 1);
   for (let row = rows - 1; row >= 0; row--) {
+    const [here, below] = [row * width, (row + 1) * width];
     for (let column = columns - 1; column >= 0; column--) {
-      best[row * width + column] = Math.max(
-        pairing(row, column),
-        from(row + 1, column),
-        from(row, column + 1),
-      );
+      const paired = weight(row, column) + best[below + column + 1]!;
+      best[here + column] = Math.max(paired, best[below + column]!, best[here + column + 1]!);
     }
   }
   const pairs: Pair[] = [];

@@ -120,11 +120,13 @@ function weigh(tools: readonly string[], calls: readonly ReadCall[]): Weight {
   const base = Math.min(tools.length, calls.length) + 1;
   const paired = (limits().mismatches + 1) * base;
   const weights = new Float64Array(tools.length * calls.length);
-  for (const [index, tool] of tools.entries()) {
-    for (const [column, call] of calls.entries()) {
-      const sameTool = call.tool === tool ? paired * base : 0;
-      const right = isRight(tool, index, call) ? paired * base ** 2 : 0;
-      weights[index * calls.length + column] = right + sameTool + paired - call.mismatches[index]!;
+  const [sameTool, right] = [paired * base, paired * base ** 2];
+  for (let index = 0; index < tools.length; index++) {
+    const tool = tools[index]!;
+    for (let column = 0; column < calls.length; column++) {
+      const call = calls[column]!;
+      const rank = call.tool !== tool ? 0 : sameTool + (isRight(tool, index, call) ? right : 0);
+      weights[index * calls.length + column] = rank + paired - call.mismatches[index]!;
     }
   }
   return (row, column) => weights[row * calls.length + column]!;

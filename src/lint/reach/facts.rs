@@ -73,7 +73,7 @@ impl<'a> Facts<'a> {
         {
             return Some(cause);
         }
-        let raw = self.raw?;
+        let raw = self.raw.filter(|raw| raw.subset.is_some())?;
         let consistent = self.with_the_only_call(&|call| Some(raw_structure_holds(raw, call)))?;
         (!consistent).then(|| "its \"equals\" does not include its \"subset\"".to_owned())
     }

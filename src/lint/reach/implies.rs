@@ -119,7 +119,9 @@ fn no_date_meets(first: i128, last: i128, dates: &Dates) -> bool {
 
 fn is_repeated(known: &Condition, goal: &Condition) -> bool {
     let values = known.value.as_ref().zip(goal.value.as_ref());
-    known.op == goal.op
+    // Ranges of numbers have a quicker comparison of their own.
+    !matches!(goal.test, Test::Between(_))
+        && known.op == goal.op
         && known.case == goal.case
         && values.is_none_or(|(known, goal)| strictly_equal(known.root(), goal.root(), Extent::Whole))
 }

@@ -22,15 +22,19 @@ pub(crate) fn positions(text: &str, offsets: &[usize]) -> Vec<Position> {
     let mut in_text_order: Vec<(usize, usize)> = offsets.iter().copied().zip(0..).collect();
     sort_by(&mut in_text_order, Ord::cmp);
     let mut found = vec![Position::START; offsets.len()];
-    let mut letters = text.char_indices().peekable();
-    let mut position = Position::START;
+    let (bytes, mut at, mut position) = (text.as_bytes(), 0, Position::START);
     for (offset, index) in in_text_order {
-        while let Some((_, letter)) = letters.next_if(|&(at, _)| at < offset) {
-            let ends_line = letter == '\n' || (letter == '\r' && !matches!(letters.peek(), Some((_, '\n'))));
-            if ends_line {
-                position = Position { line: position.line + 1, column: 1 };
-            } else {
-                position.column += letter.len_utf16();
+        while at < offset
+            && let Some(&byte) = bytes.get(at)
+        {
+            at += 1;
+            match byte {
+                b'\r' if bytes.get(at) == Some(&b'\n') => position.column += 1,
+                b'\n' | b'\r' => position = Position { line: position.line + 1, column: 1 },
+                // A letter is counted at its first byte. One of four bytes is two code units.
+                0x80..0xc0 => {}
+                0xf0.. => position.column += 2,
+                _ => position.column += 1,
             }
         }
         if let Some(slot) = found.get_mut(index) {
@@ -42,12 +46,10 @@ pub(crate) fn positions(text: &str, offsets: &[usize]) -> Vec<Position> {
 
 pub(crate) fn push_segment(pointer: &mut String, segment: &str) {
     pointer.push('/');
-    for letter in segment.chars() {
-        match letter {
-            '~' => pointer.push_str("~0"),
-            '/' => pointer.push_str("~1"),
-            _ => pointer.push(letter),
-        }
+    if segment.bytes().any(|byte| matches!(byte, b'~' | b'/')) {
+        pointer.push_str(&segment.replace('~', "~0").replace('/', "~1"));
+    } else {
+        pointer.push_str(segment);
     }
 }
 

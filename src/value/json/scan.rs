@@ -102,11 +102,21 @@ impl Scanner<'_> {
     #[inline(always)]
     fn push(&mut self, kind: Kind, start: usize, end: usize, escaped: bool, ascii: bool) {
         let (start, end) = (start as u32, end as u32);
-        match self.nodes.get_mut(self.count) {
-            Some(slot) => *slot = Node { kind, escaped, ascii, start, end, descendants: 0 },
-            None => self.nodes.push(Node { kind, escaped, ascii, start, end, descendants: 0 }),
+        if self.count == self.nodes.len() {
+            self.make_room();
+        }
+        if let Some(slot) = self.nodes.get_mut(self.count) {
+            *slot = Node { kind, escaped, ascii, start, end, descendants: 0 };
         }
         self.count += 1;
+    }
+
+    /// Adding nodes one by one would take a third of a long scan.
+    #[cold]
+    fn make_room(&mut self) {
+        const BLANK: Node =
+            Node { kind: Kind::Null, escaped: false, ascii: false, start: 0, end: 0, descendants: 0 };
+        self.nodes.extend_from_slice(&[BLANK; 16]);
     }
 
     #[inline(always)]

@@ -71,6 +71,12 @@ impl<'a> Value<'a> {
         self.text.get(self.span()).unwrap_or_default()
     }
 
+    /// The same, with no check that it starts and ends between letters.
+    #[inline(always)]
+    pub fn source_bytes(self) -> &'a [u8] {
+        if let Some(bytes) = self.text.as_bytes().get(self.span()) { bytes } else { &[] }
+    }
+
     #[inline(always)]
     fn between_quotes(self) -> Range<usize> {
         self.node.start as usize + 1..self.node.end as usize - 1
@@ -97,11 +103,7 @@ impl<'a> Value<'a> {
 
     #[inline(always)]
     pub fn as_number(self) -> Option<Decimal<'a>> {
-        if self.kind() == Kind::Number {
-            Decimal::parse(self.text.as_bytes().get(self.span())?)
-        } else {
-            None
-        }
+        if self.kind() == Kind::Number { Decimal::parse(self.source_bytes()) } else { None }
     }
 
     #[inline(always)]
