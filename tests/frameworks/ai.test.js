@@ -134,20 +134,31 @@ test("a refusal that two observers see is journalled once", async () => {
   expect(mocks.calls.map((call) => call.tool)).toEqual(["wether", "wether"]);
 });
 
-test("an observer that is never called warns, and fails verify() once a schema refuses a call", async () => {
-  const warn = vi.spyOn(console, "error").mockImplementation(() => {});
+/** With this, SDK 7 has no other way to tell an observer of steps. */
+const unheard = { telemetry: { isEnabled: false } };
+
+test("an observer that is never called fails verify() once a model has called a tool", async () => {
   const mocks = weatherMocks();
   const tools = mockTools(mocks, { weather: weather(vi.fn()) });
   const observer = observeCalls(mocks);
-  await told(tools, city("Oslo"));
+  await tools.weather.execute({ city: "Oslo" }, {});
   mocks.verify();
-  expect(warn.mock.calls).toEqual([[expect.stringContaining("was never called")]]);
-  await told(tools, city(7));
+  await told(tools, city("Oslo"), unheard);
+  expect(() => mocks.verify()).toThrow("never called, so any call that the SDK refused went unseen");
+  await told(tools, city(7), unheard);
   expect(() => mocks.verify()).toThrow('never called, and the schema of "weather" refused a call');
 
   mocks.reset();
-  await told(tools, city("Oslo"), { onStepFinish: observer });
+  await told(tools, city("Oslo"), { ...unheard, onStepFinish: observer });
   mocks.verify();
-  expect(warn).toHaveBeenCalledOnce();
-  warn.mockRestore();
+});
+
+test("a run that is aborted before its step ends is not blamed on the observer", async () => {
+  const [mocks, controller] = [weatherMocks(), new AbortController()];
+  const onInputAvailable = () => controller.abort();
+  const tools = mockTools(mocks, { weather: weather(vi.fn(), { onInputAvailable }) });
+  observeCalls(mocks);
+  const run = told(tools, city("Oslo"), { ...unheard, abortSignal: controller.signal });
+  await expect(run).rejects.toThrow("abort");
+  mocks.verify({ allowNoCalls: true });
 });

@@ -4,7 +4,7 @@ import { serveMocks } from "toolmock/node";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { fromRoot, root } from "../../scripts/lib/shell.mjs";
 import { launchChromium, serveFolder } from "../support/browser.js";
-import { closedLater } from "../support/services.js";
+import { closedLater, realServer } from "../support/services.js";
 import { routes } from "./support.js";
 
 const set = {
@@ -60,3 +60,27 @@ test("through MSW's worker, a fault or a blocked request is a network error and 
     "TypeError",
   ]);
 });
+
+test.each(["fetch", "msw"])(
+  "%s: a no-cors request goes out once, and its redirect is not followed",
+  async (way) => {
+    const target = await realServer();
+    const listed = await realServer(({ url }, response) => {
+      if (url === "/moved") return response.writeHead(307, { location: target.url }).end();
+      response.setHeader("content-type", "image/svg+xml");
+      response.end('<svg xmlns="http://www.w3.org/2000/svg" width="7" height="7"/>');
+    });
+    const own = await (await browser.newContext()).newPage();
+    await own.goto(site.url);
+    const image = way === "msw" ? [7] : [];
+    const ends = await own.evaluate((given) => window.opaquely(...given), [way, listed.url]);
+    expect(ends).toEqual(["sent", "sent", "sent", ...image]);
+    expect(listed.seen.map(({ method, url }) => `${method} ${url}`)).toEqual([
+      "POST /ping",
+      "POST /moved",
+      "GET /moved",
+      ...image.map(() => "GET /logo.svg"),
+    ]);
+    expect(target.seen).toEqual([]);
+  },
+);

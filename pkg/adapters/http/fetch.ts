@@ -3,7 +3,7 @@ import { failureText, fetchFailed } from "../../features/real/network-errors.js"
 import { type HeldRequest, redirected } from "../../features/real/redirect.js";
 import { sessionOf } from "../../session/session.js";
 import { checkIntegrity, isStream, plainRequest, unsendable } from "./fetch-rules.js";
-import { type Caller, Gate } from "./gate.js";
+import { type Caller, Gate, isOpaque } from "./gate.js";
 import { checkFetchOptions, type MockFetchOptions } from "./options.js";
 import { REAL_FETCH } from "./real-fetch.js";
 import { type RequestLine, unroutedName } from "./receive.js";
@@ -85,7 +85,8 @@ export function mockFetch(mocks: Mocks, options: MockFetchOptions = {}): typeof 
     const settings = { ...init, cache, credentials, keepalive, mode, referrer, referrerPolicy };
     const outgoing: Caller["outgoing"] = (sent, hop) =>
       new Request(sent === first ? request : sent.url, { ...settings, ...hop });
-    const response = await follow(first, { signal, outgoing }, request.redirect, isStream(init?.body));
+    const caller = { signal, outgoing, isOpaque: isOpaque(request) };
+    const response = await follow(first, caller, request.redirect, isStream(init?.body));
     if (request.integrity) await checkIntegrity(response, request.integrity);
     return response;
   };

@@ -19,6 +19,8 @@ import { type Playback, toWire, type WireResponse } from "./wire.js";
 export interface Caller {
   /** Absent when the client can never abort. */
   signal: AbortSignal | undefined;
+  /** See `isOpaque`. */
+  isOpaque?: boolean;
   /** Makes the request that leaves. It must have all of `init`. `call` is absent for `passThrough`. */
   outgoing(sent: HeldRequest, init: RequestInit, call: Call | undefined): Request;
 }
@@ -27,6 +29,17 @@ export type Answer =
   /** A scripted response, whose delay has passed. */
   | { call: Call; reply: Reply; wire: WireResponse; playback: Playback; real?: undefined }
   | { call: Call | undefined; real: Response };
+
+/** Whether it is a page's `no-cors` request to another origin, whose response the page cannot read. */
+export function isOpaque({ mode, url }: Request): boolean {
+  return mode === "no-cors" && globalThis.origin !== undefined && new URL(url).origin !== globalThis.origin;
+}
+
+/** An opaque request is sent under CORS, which fails it afterwards unless its origin allows that. Its caller reads nothing either way. */
+function orEmpty(sending: Promise<Response>, caller: Caller): Promise<Response> {
+  if (!caller.isOpaque) return sending;
+  return sending.catch((error) => (error instanceof TypeError ? new Response() : Promise.reject(error)));
+}
 
 export class Gate {
   readonly real: RealFetch;
@@ -55,7 +68,8 @@ export class Gate {
    */
   async answer(sent: HeldRequest, caller: Caller): Promise<Answer> {
     const { signal } = caller;
-    if (this.passesThrough(sent)) return { call: undefined, real: await this.#send(sent, caller, undefined) };
+    if (this.passesThrough(sent))
+      return { call: undefined, real: await orEmpty(this.#send(sent, caller, undefined), caller) };
     const session = this.#session;
     const isPacked = headerOf(sent.headers, "content-encoding") !== undefined;
     const readable = isPacked
@@ -63,10 +77,8 @@ export class Gate {
       : sent;
     const call = session.callRequest(withTextBody(readable));
     if (call.decision.outcome === "live") {
-      return {
-        call,
-        real: await goLive(session, call, { method: sent.method, signal }, this.#send(sent, caller, call)),
-      };
+      const sending = goLive(session, call, { method: sent.method, signal }, this.#send(sent, caller, call));
+      return { call, real: await orEmpty(sending, caller) };
     }
     if (!isMocked(call.decision))
       throw new ToolmockError("blocked", call.explanation ?? `${call.tool} is blocked.`);
@@ -81,11 +93,17 @@ export class Gate {
     return { call, reply, wire: toWire(reply, sent.method), playback };
   }
 
-  #send(sent: HeldRequest, { signal, outgoing }: Caller, call: Call | undefined): Promise<Response> {
-    const { method, headers, body } = sent;
+  #send(sent: HeldRequest, caller: Caller, call: Call | undefined): Promise<Response> {
+    const [{ method, headers, body }, { signal, outgoing }] = [sent, caller];
+    // In `no-cors` mode a browser follows every redirect.
+    const mode = caller.isOpaque && { mode: "cors" as const };
     let request: Request;
     try {
-      request = outgoing(sent, { method, headers, body, signal, redirect: "manual", integrity: "" }, call);
+      request = outgoing(
+        sent,
+        { method, headers, body, signal, redirect: "manual", integrity: "", ...mode },
+        call,
+      );
     } catch (error) {
       // A refusal means that nothing was tried. Any other error is the real call's failure.
       if (error instanceof ToolmockError) throw error;

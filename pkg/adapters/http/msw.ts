@@ -4,7 +4,7 @@ import { printNote } from "../../base/terminal.js";
 import { withoutFraming } from "../../features/real/http-response.js";
 import { type HeldRequest, redirected } from "../../features/real/redirect.js";
 import { sessionOf } from "../../session/session.js";
-import { type Caller, Gate } from "./gate.js";
+import { type Caller, Gate, isOpaque } from "./gate.js";
 import { checkFetchOptions, type MockFetchOptions } from "./options.js";
 import { toResponse } from "./respond.js";
 import { withoutHopHeaders } from "./wire.js";
@@ -21,12 +21,12 @@ export function mockHandler(mocks: Mocks, options: MockFetchOptions = {}): HttpH
     // A Host header shows that MSW caught it at the socket, as with node:http. Redirects are then the client's
     // to follow, and the signal never fires.
     const isAtSocket = request.headers.has("host");
-    // A page's images and scripts cannot be read, so only the browser can fetch them.
-    if ((isAtSocket || request.mode === "no-cors") && gate.passesThrough(request)) return passthrough();
+    if ((isAtSocket || isPageAsset(request)) && gate.passesThrough(request)) return passthrough();
     const signal = isAtSocket ? undefined : request.signal;
     const first = await gate.hold(request.clone(), signal);
     const caller: Caller = {
       signal,
+      isOpaque: isOpaque(request),
       outgoing(sent, hop) {
         const { headers } = bypass(sent.url, { headers: withoutHopHeaders(sent.headers) });
         // Only a copy keeps the settings that a Request does not show, such as the dispatcher of Node's.
@@ -59,6 +59,11 @@ export function mockHandler(mocks: Mocks, options: MockFetchOptions = {}): HttpH
   }
 
   return http.all(/^https?:/, ({ request }) => answer(request).catch((error) => failRequest(error, request)));
+}
+
+/** An image, script or style sheet of another origin. No code may read it, so only the browser can fetch it. */
+function isPageAsset(request: Request): boolean {
+  return isOpaque(request) && request.method === "GET" && request.credentials === "include";
 }
 
 /** Fetch has already decoded a real answer's body. */

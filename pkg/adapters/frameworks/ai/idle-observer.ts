@@ -1,7 +1,8 @@
-// SDK 7 drops an `onStepFinish` that stands beside an `onStepEnd`, and says nothing. This makes that show.
+// An observer that the SDK never calls sees nothing, and a test must not pass on that.
 // A tool's schema cannot take the observer's place: it sees no unknown tool or broken JSON, and no repair.
 
 import { printNote } from "../../../base/terminal.js";
+import type { Call } from "../../../session/call.js";
 import type { Attachment, JournalListener } from "../../../session/journal.js";
 import type { Session } from "../../../session/session.js";
 
@@ -16,33 +17,41 @@ export function noteObserver(session: Session, wasCalled: boolean): void {
   hasObserved.set(session, wasCalled || hasObserved.get(session) === true);
 }
 
-/** Hears each time that a tool's schema has judged some arguments. */
-export function noteParse(session: Session, tool: string, isValid: boolean): void {
-  const parses = session.journal.listener(PARSES);
-  parses.session = session;
-  if (!isValid) parses.refusing.add(tool);
+export function hasObserver(session: Session): boolean {
+  return hasObserved.has(session);
 }
 
-class Parses implements JournalListener {
-  session!: Session;
-  readonly refusing = new Set<string>();
+/** What the mocked tools have seen of runs since the last reset. */
+export function toolUse(session: Session): ToolUse {
+  return Object.assign(session.journal.listener(TOOL_USE), { session });
+}
 
-  /** A run that is aborted during a call ends no step, and so calls no observer. */
-  #mayHaveAborted(): boolean {
-    return this.session.journal.calls.some(
-      ({ delivery, decision }) => delivery === "abandoned" || decision.response?.fault === "timeout",
-    );
-  }
+export class ToolUse implements JournalListener {
+  session!: Session;
+  /** The tools whose schemas refused some arguments. */
+  readonly refusing: Set<string> = new Set();
+  /** The signal of each run in which a model's call reached a tool. */
+  readonly runs: Set<AbortSignal | undefined> = new Set();
 
   problems(): string[] {
     if (hasObserved.get(this.session) !== false) return [];
-    if (this.refusing.size === 0 && !this.#mayHaveAborted())
-      printNote(`toolmock: ${IDLE}, so refused calls went unseen. ${REMEDY}`);
-    return Array.from(
+    const refusals = Array.from(
       this.refusing,
       (tool) => `${IDLE}, and the schema of ${JSON.stringify(tool)} refused a call.\n${REMEDY}`,
     );
+    // A run that is aborted or left waiting ends no step, and so calls no observer.
+    if (refusals.length > 0 || this.session.journal.calls.some(mayHoldUpItsStep)) return refusals;
+    const unseen = `${IDLE}, so any call that the SDK refused went unseen.`;
+    if ([...this.runs].some((signal) => !signal?.aborted)) return [`${unseen}\n${REMEDY}`];
+    // No call reached a tool. The model may have failed before it gave any.
+    if (this.runs.size === 0) printNote(`toolmock: ${unseen} ${REMEDY}`);
+    return [];
   }
 }
 
-const PARSES: Attachment<Parses> = { name: "ai-parses", create: () => new Parses() };
+function mayHoldUpItsStep({ delivery, decision, live }: Call): boolean {
+  const isWaiting = delivery === "pending" || (decision.outcome === "live" && !live);
+  return isWaiting || delivery === "abandoned" || decision.response?.fault === "timeout";
+}
+
+const TOOL_USE: Attachment<ToolUse> = { name: "ai tool use", create: () => new ToolUse() };

@@ -6,7 +6,8 @@ import type { FunctionOptions } from "../../../features/functions/options.js";
 import { type Session, sessionOf } from "../../../session/session.js";
 import { boundMethods, copyWith } from "../copy.js";
 import { isMastraTool, mockMastraTool } from "../mastra/mock-tools.js";
-import { noteParse } from "./idle-observer.js";
+import { toolUse } from "./idle-observer.js";
+import { sessionsByExecute } from "./observer.js";
 import { SentArguments } from "./sent-arguments.js";
 
 /** In SDK 7, what makes a tool a caller of others. The SDK runs the tool that a local one binds, in its place. */
@@ -41,11 +42,12 @@ function mockTool(session: Session, name: string, tool: Tool, options: FunctionO
   if (!execute) return tool;
   // Mastra would not validate against the SDK's schema.
   if (isMastraTool(tool)) return mockMastraTool(session, name, tool as never, options) as Tool;
-  const sent = new SentArguments(tool.inputSchema, (isValid) => noteParse(session, name, isValid));
-  return copyWith(tool, {
+  const sent = new SentArguments(tool.inputSchema, () => toolUse(session).refusing.add(name));
+  const mocked = copyWith(tool, {
     ...boundMethods(tool),
     inputSchema: sent.schema,
     onInputAvailable(call) {
+      toolUse(session).runs.add(call.abortSignal);
       sent.claim(call.toolCallId, call.input);
       return tool.onInputAvailable?.(call);
     },
@@ -56,6 +58,8 @@ function mockTool(session: Session, name: string, tool: Tool, options: FunctionO
       return answer(session, { tool: name, args, signal: context?.abortSignal, live }, options);
     },
   } satisfies Partial<Tool>);
+  sessionsByExecute.set(mocked.execute!, session);
+  return mocked;
 }
 
 function mockCaller(session: Session, name: string, tool: Tool, options: FunctionOptions): Tool {

@@ -31,7 +31,7 @@ export class SentArguments {
   readonly #byCall = new Map<string, string>();
   #offers = 0;
 
-  constructor(inputSchema: Tool["inputSchema"], onParse: (isValid: boolean) => void) {
+  constructor(inputSchema: Tool["inputSchema"], onRefusal: () => void) {
     const schema = asSchema(inputSchema);
     const offer = () => (this.#offers++, schema.jsonSchema);
     this.schema = copyWith(schema, {
@@ -41,8 +41,8 @@ export class SentArguments {
       validate: async (value: unknown) => {
         const sent = toJsonText(value, "The arguments");
         const result = (await schema.validate?.(value)) ?? { success: true, value };
-        onParse(result.success);
         if (result.success) this.#note({ sent, parsed: result.value, offer: this.#offers });
+        else onRefusal();
         return result;
       },
     });

@@ -65,3 +65,38 @@ test("a tool that calls others is refused, mocked, or live on the mocked tools",
   expect((await ask({ plan: "live" })).value).toEqual({ sky: "rain" });
   expect(real).not.toHaveBeenCalled();
 });
+
+test.each(generators)(
+  "%s: an observer that the SDK drops still journals what was refused",
+  async (_, generate) => {
+    const [mocks, unobserved] = [weatherMocks(), weatherMocks()];
+    const callbacks = { onStepEnd() {}, onStepFinish: observeCalls(mocks) };
+    for (const [name, input] of [
+      ["wether", "{}"],
+      ["weather", "{"],
+      ["weather", city("Oslo")],
+    ]) {
+      for (const owner of [mocks, unobserved]) {
+        const tools = mockTools(owner, { weather: weather(vi.fn()) });
+        await generate({ prompt: "Weather?", model: calling(name, input), tools, ...callbacks });
+      }
+    }
+    expect(mocks.calls.map(({ tool, rejected }) => [tool, rejected !== undefined])).toEqual([
+      ["wether", true],
+      ["weather", true],
+      ["weather", false],
+    ]);
+    expect(() => mocks.verify()).toThrow("wether");
+    expect(unobserved.calls).toHaveLength(1);
+  },
+);
+
+test.each([{ integrations: [] }, { recordInputs: false }, { recordOutputs: false }])(
+  "with the telemetry %j, a dropped observer fails verify()",
+  async (telemetry) => {
+    const mocks = weatherMocks();
+    const settings = { onStepEnd() {}, onStepFinish: observeCalls(mocks), telemetry };
+    await told(mockTools(mocks, { weather: weather(vi.fn()) }), city("Oslo"), settings);
+    expect(() => mocks.verify()).toThrow("was never called");
+  },
+);
