@@ -41,8 +41,8 @@ impl SharedSchemas {
         to_js(&json_schema::argument_paths(&self.complete(schema)?))
     }
 
-    pub fn sample_from_schema(&self, schema: &str, attempt: usize) -> JsResult<String> {
-        Ok(json_schema::sample(&self.complete(schema)?, attempt).compact())
+    pub fn sample_from_schema(&self, schema: &str, attempt: usize) -> JsResult {
+        to_js(&json_schema::sample(&self.complete(schema)?, attempt))
     }
 }
 
@@ -101,10 +101,9 @@ pub fn argument_paths(schema: &str) -> JsResult {
     to_js(&json_schema::argument_paths(&load_schema(schema)?))
 }
 
-/// As JSON text.
 #[wasm_bindgen]
-pub fn sample_from_schema(schema: &str, attempt: usize) -> JsResult<String> {
-    Ok(json_schema::sample(&load_schema(schema)?, attempt).compact())
+pub fn sample_from_schema(schema: &str, attempt: usize) -> JsResult {
+    to_js(&json_schema::sample(&load_schema(schema)?, attempt))
 }
 
 #[wasm_bindgen]

@@ -16,7 +16,7 @@ use crate::explain::Explanation;
 use crate::format::written::Scenario;
 use crate::format::{Condition, MockSet};
 use crate::http::OutgoingRequest;
-use crate::json_schema::ArgumentPath;
+use crate::json_schema::{ArgumentPath, SampleAttempt};
 use crate::lint::SchemaMismatch;
 use crate::mocks::KnownTool;
 use crate::read::{CallLine, ScenarioParts, TrialParts};
@@ -36,6 +36,7 @@ struct Results<'a> {
     function_run: FunctionRun,
     known_tool: KnownTool<'a>,
     memory_range: MemoryRange,
+    sample_attempt: SampleAttempt,
     outgoing_request: OutgoingRequest,
     refusal: EngineRefusal,
     route_parts: RouteParts,

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 
 use super::note;
+use crate::http::keywords::XML_NAME;
 use crate::json_schema::Components;
 use crate::read::Reader;
 use crate::value::json::{Kind, Locator, Tree, Value};
@@ -237,8 +238,18 @@ impl<'a> Normalizer<'a> {
     /// Everything that the schemas so far refer to, directly or not.
     pub fn into_components(mut self, reader: &mut Reader, users: usize) -> Components {
         let mut components = Components::used_by(users);
+        // From OpenAPI 3.2 on, an XML element is named after its component, and no longer after its property.
+        let version = self.root.member("openapi").source().trim_start_matches('"');
+        let names_elements = version >= "3.2" && self.root.source().contains("xml\"");
         while let Some((name, target, role)) = self.targets.get(components.len()).cloned() {
-            components.push(name, &self.schema_as(target, role));
+            let mut schema = self.schema_as(target, role);
+            if let Tree::Object(members) = &mut schema
+                && names_elements
+                && !name.contains(':')
+            {
+                members.push((XML_NAME.to_owned(), Tree::string(&name)));
+            }
+            components.push(name, &schema);
         }
         reader.inside("components", |reader| self.note_unresolved(reader));
         components

@@ -1,9 +1,9 @@
 //! Merges a request's body, query and path into a tool's arguments.
 
-use super::Request;
-use super::body::{Body, is_json_sequence, json_sequence};
+use super::body::{Body, is_json_sequence, is_multipart, is_xml, json_sequence};
 use super::brackets::{self, Groups};
 use super::keywords::{self, BODY};
+use super::{Request, headers, multipart, xml};
 use crate::error::Error;
 use crate::format::MAX_PAYLOAD_BYTES;
 use crate::json_schema::{Schema, Shape, Types};
@@ -32,7 +32,8 @@ pub(crate) struct RequestArguments {
     pub flat_text: Option<String>,
     /// Whether matching sees `flat_text`.
     pub reads_flat: bool,
-    /// `$path`, `$query`, `$body` and `$headers`, and `$flat` for the paths that spell a nested field as it was sent.
+    /// `$path`, `$query`, `$body`, `$headers` and `$cookies`. `$flat` has the paths that spell a nested field as it was
+    /// sent, and `$parsed` what is inside a body or header that those have as text.
     parts: Vec<(&'static str, Json)>,
 }
 
@@ -41,8 +42,7 @@ impl<'a> RequestParts<'a> {
         if request.body.len() + request.url.len() > MAX_PAYLOAD_BYTES {
             return Err(Arguments::too_large());
         }
-        let content_type = request.headers.iter().find(|header| header.0 == "content-type");
-        let content_type = content_type.map_or("", |header| &header.1);
+        let content_type = request.header_value("content-type").unwrap_or_default();
         let query_text = url.query.unwrap_or_default();
         let body = Body::read(&request.body, content_type)?;
         Ok(Self { request, content_type, body, query_text, query: form_fields(query_text) })
@@ -80,7 +80,8 @@ impl<'a> RequestParts<'a> {
             Body::Text(text) => Tree::string(text),
         };
         let body_members = if let Tree::Object(members) = &body { members.as_slice() } else { &[] };
-        let whole_body = input.and_then(|input| self.whole_body(input));
+        let whole_body =
+            input.and_then(|input| self.whole_body(input).or_else(|| self.fields_in_text(input)));
         let whole_query = input.and_then(|input| self.whole_query(input));
         let has_brackets = self.has_field(&|field| field.name.contains('['));
         let is_reshaped = whole_body.is_some() || whole_query.is_some() || (has_brackets && input.is_some());
@@ -95,9 +96,14 @@ impl<'a> RequestParts<'a> {
             add_paths_as_sent("$query", &query, &mut flat_paths);
             merged([if form.is_empty() { body_members } else { &form }, &query, &path])
         });
-        let mut headers = Vec::new();
+        let mut header_texts = Vec::new();
         for (name, value) in &self.request.headers {
-            headers.push((name.clone(), Tree::string(value)));
+            header_texts.push((name.clone(), Tree::string(value)));
+        }
+        let mut parsed = headers::structured(self.request, input);
+        if let (Some(mut members), Body::Text(_) | Body::Form(_)) = (whole_body, &self.body) {
+            let whole = members.pop_if(|(name, _)| name == BODY);
+            parsed.push(whole.unwrap_or((BODY.to_owned(), Tree::Object(members))));
         }
         let mut parts = Vec::new();
         let mut add = |name, tree: Tree| {
@@ -108,7 +114,13 @@ impl<'a> RequestParts<'a> {
         add("$path", Tree::Object(path));
         add("$query", Tree::Object(query));
         add("$body", body);
-        add("$headers", Tree::Object(headers));
+        add("$headers", Tree::Object(header_texts));
+        if let Some(cookies) = headers::cookies(self.request, input) {
+            add("$cookies", cookies);
+        }
+        if !parsed.is_empty() {
+            add("$parsed", Tree::Object(parsed));
+        }
         if !flat_paths.is_empty() {
             add("$flat", Tree::Object(flat_paths));
         }
@@ -121,6 +133,10 @@ impl<'a> RequestParts<'a> {
         input.names(BODY).then_some(())?;
         let whole = match &self.body {
             _ if is_json_sequence(self.content_type) => json_sequence(&self.request.body)?.root().into(),
+            _ if is_multipart(self.content_type) && !input.member(BODY).types().meets(Types::OBJECT) => {
+                multipart::items(&self.request.body, self.content_type, &input.member(BODY), 0)?
+            }
+            Body::Text(text) if self.is_xml_for(input) => xml::read(text, &input.member(BODY))?,
             Body::Json(json) => {
                 let has_fields =
                     json.root().kind() == Kind::Object && input.member(BODY).types().meets(Types::OBJECT);
@@ -128,7 +144,27 @@ impl<'a> RequestParts<'a> {
             }
             _ => return None,
         };
-        Some(vec![(BODY.to_owned(), whole)])
+        let mut members = members(self.form(), Some(input), true);
+        members.push((BODY.to_owned(), whole));
+        Some(members)
+    }
+
+    /// The fields of XML, or of parts that have names and are no form.
+    fn fields_in_text(&self, input: &Shape<'_>) -> Option<Members> {
+        let Body::Text(text) = self.body else { return None };
+        if is_multipart(self.content_type) {
+            let mut fields = multipart::fields(text, self.content_type)?;
+            fields.retain(|field| input.names(&field.name));
+            return Some(members(&fields, Some(input), true));
+        }
+        match self.is_xml_for(input).then(|| xml::read(text, input))?? {
+            Tree::Object(members) => Some(members),
+            _ => None,
+        }
+    }
+
+    fn is_xml_for(&self, input: &Shape<'_>) -> bool {
+        is_xml(self.content_type) && input.has_any(&[keywords::XML_NAME])
     }
 
     fn whole_query(&self, input: &Shape<'_>) -> Option<Members> {

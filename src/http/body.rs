@@ -1,12 +1,13 @@
 //! Tells a request's body apart as JSON, a form or plain text.
 
+use super::multipart;
 use crate::error::Error;
 use crate::matching::Arguments;
 use crate::value::json::{Json, is_space};
 use crate::value::url::{Field, form_fields};
 
 pub(super) const URL_ENCODED: &str = "application/x-www-form-urlencoded";
-pub(super) const MULTIPART: &str = "multipart/form-data";
+const MULTIPART: &str = "multipart/form-data";
 
 pub(super) enum Body<'a> {
     Absent,
@@ -35,7 +36,7 @@ impl<'a> Body<'a> {
         }
         Ok(match media_type.as_str() {
             URL_ENCODED => Self::Form(form_fields(text)),
-            MULTIPART => multipart(text, content_type).map_or(Self::Text(text), Self::Form),
+            MULTIPART => multipart::fields(text, content_type).map_or(Self::Text(text), Self::Form),
             _ => Self::Text(text),
         })
     }
@@ -49,6 +50,15 @@ pub(crate) fn media_type(content_type: &str) -> String {
 pub(crate) fn is_json(content_type: &str) -> bool {
     let media_type = media_type(content_type);
     media_type.ends_with("/json") || media_type.ends_with("+json")
+}
+
+pub(crate) fn is_xml(content_type: &str) -> bool {
+    let media_type = media_type(content_type);
+    media_type.ends_with("/xml") || media_type.ends_with("+xml")
+}
+
+pub(crate) fn is_multipart(content_type: &str) -> bool {
+    media_type(content_type).starts_with("multipart/")
 }
 
 /// Whether it is JSON Lines, or a JSON text sequence. OpenAPI describes these as a list.
@@ -65,29 +75,4 @@ pub(super) fn json_sequence(text: &str) -> Option<Json> {
         list.extend([if list.len() > 1 { "," } else { "" }, value]);
     }
     Json::parse(&(list + "]")).ok()
-}
-
-fn multipart(text: &str, content_type: &str) -> Option<Vec<Field>> {
-    let delimiter = format!("\r\n--{}", parameter(content_type, "boundary")?);
-    let mut fields = Vec::new();
-    for part in text.split(delimiter.as_str()) {
-        if let Some((headers, value)) = part.split_once("\r\n\r\n")
-            && let Some(name) = headers.split('\n').find_map(|header| parameter(header, "name"))
-        {
-            fields.push(Field::new(name, value));
-        }
-    }
-    Some(fields)
-}
-
-/// The value of `name=value` or `name="value"` among a header's parameters.
-fn parameter<'h>(header: &'h str, name: &str) -> Option<&'h str> {
-    let mut parameters = header.split(';').skip(1).filter_map(|parameter| parameter.split_once('='));
-    Some(
-        parameters
-            .find(|parameter| parameter.0.trim().eq_ignore_ascii_case(name))?
-            .1
-            .trim()
-            .trim_matches('"'),
-    )
 }

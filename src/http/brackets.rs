@@ -42,6 +42,13 @@ pub(super) struct Groups<'f> {
 }
 
 impl<'f> Groups<'f> {
+    /// Each field under its whole name.
+    pub fn of(fields: &'f [Field]) -> Self {
+        let mut groups = Self::default();
+        fields.iter().for_each(|field| groups.add(&field.name, ("", field)));
+        groups
+    }
+
     pub fn add(&mut self, name: &'f str, leaf: Leaf<'f>) {
         let place = self.places.number(name, self.list.len());
         if place == self.list.len() {

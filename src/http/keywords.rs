@@ -13,11 +13,13 @@ pub(crate) const SEPARATOR: &str = "x-separator";
 pub(crate) const KEY_SEPARATOR: &str = "x-key-separator";
 /// What comes before its value in a path: `.5` or `;id=5`.
 pub(crate) const PREFIX: &str = "x-prefix";
-/// [`BRACKETS`] or [`JSON`].
+/// [`BRACKETS`], [`JSON`] or [`COOKIE_STYLE`].
 pub(crate) const STYLE: &str = "x-style";
 /// Each part is a field of its own: `items[0][price]=5`.
 pub(crate) const BRACKETS: &str = "deepObject";
 pub(crate) const JSON: &str = "json";
+/// A cookie whose value is not percent-encoded.
+pub(crate) const COOKIE_STYLE: &str = "cookie";
 
 // On the whole schema.
 
@@ -29,6 +31,11 @@ pub(crate) const WHOLE_QUERY: &str = "x-querystring";
 pub(crate) const MARKS: &str = "x-query";
 /// Lists the arguments that go in the query, for a method with a body.
 pub(crate) const IN_QUERY: &str = "x-in-query";
+/// Schemas of objects whose properties are the header parameters that have parts, and the cookie parameters.
+pub(crate) const HEADERS: &str = "x-headers";
+pub(crate) const COOKIES: &str = "x-cookies";
+/// The name of an XML element whose `xml` states none. On the whole schema, it says that the body may be XML.
+pub(crate) const XML_NAME: &str = "x-xml";
 /// That of the body, unless it is `application/json`.
 pub(crate) const MEDIA_TYPE: &str = "x-media-type";
 

@@ -3,13 +3,16 @@
 mod arguments;
 mod body;
 mod brackets;
+mod headers;
 pub(crate) mod keywords;
+mod multipart;
 mod outgoing;
 mod style;
 mod typed;
+mod xml;
 
 pub(crate) use arguments::{RequestArguments, RequestParts};
-pub(crate) use body::{is_json, is_json_sequence};
+pub(crate) use body::{is_json, is_json_sequence, is_multipart, is_xml};
 #[cfg(feature = "schema")]
 pub(crate) use outgoing::OutgoingRequest;
 pub(crate) use outgoing::{RequestLayout, build_request, has_body};
@@ -49,6 +52,11 @@ impl Request {
     #[must_use]
     pub fn body(self, body: impl Into<String>) -> Self {
         Self { body: body.into(), ..self }
+    }
+
+    /// `name` is in lower case.
+    fn header_value(&self, name: &str) -> Option<&str> {
+        Some(&self.headers.iter().find(|header| header.0 == name)?.1)
     }
 
     pub(crate) fn method(&self) -> &str {

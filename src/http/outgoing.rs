@@ -4,15 +4,19 @@ use std::borrow::Cow;
 
 use serde::Serialize;
 
-use super::body::{MULTIPART, URL_ENCODED, is_json_sequence, media_type};
+use super::body::{URL_ENCODED, is_json_sequence, is_multipart, is_xml, media_type};
 use super::keywords::{self, BODY};
+use super::multipart::{self, Part};
 use super::style::Style;
+use super::xml;
 use crate::error::Error;
 use crate::format::Route;
-use crate::json_schema::{Schema, Shape};
+use crate::json_schema::{Schema, Shape, Types};
 use crate::value::json::{Json, Kind, Tree, Value, quote};
 use crate::value::names::Names;
-use crate::value::url::{decode, encode, form_fields, push_pair, with_escaped_spaces};
+use crate::value::url::{Field, decode, encode, form_fields, push_pair, with_escaped_spaces};
+
+const JSON_TYPE: &str = "application/json";
 
 /// Where the arguments go, and how they are spelled there.
 pub(crate) struct RequestLayout {
@@ -126,10 +130,11 @@ fn body(members: &[Member<'_>], is_form: bool, input: &Shape<'_>) -> (String, St
     if is_form || stated == URL_ENCODED {
         return (encoded_pairs(members, input), URL_ENCODED.to_owned());
     }
-    if stated == MULTIPART {
-        return multipart(&encoded_pairs(members, input));
+    let whole = value_of(members, BODY).filter(|_| input.names(BODY));
+    if is_multipart(&stated) {
+        return in_parts(members, whole, input, &stated);
     }
-    let json = match value_of(members, BODY).filter(|_| input.names(BODY)) {
+    let json = match whole {
         Some(list) if is_json_sequence(&stated) => {
             let start = if stated.ends_with("seq") { "\x1e" } else { "" };
             list.to_list().iter().fold(String::new(), |text, item| text + start + &item.compact() + "\n")
@@ -140,20 +145,35 @@ fn body(members: &[Member<'_>], is_form: bool, input: &Shape<'_>) -> (String, St
         )
         .compact(),
     };
-    (json, if stated.is_empty() { "application/json".to_owned() } else { stated })
+    if let Some(Ok(value)) = is_xml(&stated).then(|| Json::parse(&json)) {
+        let shape = if whole.is_some() { &input.member(BODY) } else { input };
+        return (xml::write(value.root(), shape, &keywords::text(input, keywords::XML_NAME)), stated);
+    }
+    (json, if stated.is_empty() { JSON_TYPE.to_owned() } else { stated })
 }
 
-fn multipart(form: &str) -> (String, String) {
-    let mut boundary = "toolmock-z".to_owned();
-    // Doubling the run of z, it is soon longer than any in the fields.
-    while form.contains(&boundary) {
-        boundary.push_str(&"z".repeat(boundary.len()));
+/// A list has a part for each item, and an object one for each field. A part that is an object is JSON.
+fn in_parts(
+    members: &[Member<'_>],
+    list: Option<Value<'_>>,
+    input: &Shape<'_>,
+    media_type: &str,
+) -> (String, String) {
+    let items = list.unwrap_or(Value::NULL).to_list();
+    let fields = match list {
+        Some(_) => items
+            .iter()
+            .map(|item| Field::new("", &item.as_str().unwrap_or_else(|| item.compact().into())))
+            .collect(),
+        None => form_fields(&encoded_pairs(members, input)),
+    };
+    let mut parts = Vec::new();
+    for Field { name, text, .. } in &fields {
+        let is_json = match items.get(parts.len()) {
+            Some(item) => item.is_container(),
+            None => text.starts_with('{') && !input.member(name).types().meets(Types::TEXT),
+        };
+        parts.push(Part { name, content_type: if is_json { JSON_TYPE } else { "" }, text });
     }
-    let mut body = String::new();
-    for field in &form_fields(form) {
-        let name = field.name.replace('"', "%22").replace('\r', "%0D").replace('\n', "%0A");
-        let head = "\r\nContent-Disposition: form-data; name=\"";
-        body.push_str(&["--", &boundary, head, &name, "\"\r\n\r\n", &field.text, "\r\n"].concat());
-    }
-    (body + "--" + &boundary + "--\r\n", [MULTIPART, "; boundary=", &boundary].concat())
+    multipart::write(&parts, media_type)
 }

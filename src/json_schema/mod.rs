@@ -10,6 +10,8 @@ use std::sync::{Arc, OnceLock};
 #[cfg(feature = "schema")]
 pub(crate) use paths::ArgumentPath;
 pub(crate) use paths::argument_paths;
+#[cfg(feature = "schema")]
+pub(crate) use sample::SampleAttempt;
 pub(crate) use sample::sample;
 pub(crate) use shape::{Form, Shape};
 pub(crate) use types::Types;

@@ -48,6 +48,10 @@ impl<'a> Form<'a> {
         members_named(keyword, &self.parts)
     }
 
+    pub fn parts(&self) -> &[Value<'a>] {
+        &self.parts
+    }
+
     pub fn get(&self, keyword: &str) -> Option<Value<'a>> {
         self.parts.iter().find_map(|part| part.get(keyword))
     }
@@ -258,6 +262,12 @@ impl<'a> Shape<'a> {
     /// What another part of the same schema allows.
     pub fn beside(&self, part: Value<'a>) -> Self {
         self.of_any(vec![Branch::of(vec![part])])
+    }
+
+    /// What fits all of `more` too. The parts that a form had stay its first.
+    pub fn and(&self, more: &[Value<'a>]) -> Self {
+        let narrowed = |form: &Form<'a>| Branch { parts: form.parts.clone(), ..Branch::of(more.to_vec()) };
+        self.of_any(self.forms.iter().map(narrowed).collect())
     }
 
     pub fn after(&self, step: &Step) -> Self {

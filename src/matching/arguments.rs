@@ -22,7 +22,7 @@ pub(crate) enum Malformed<'a> {
 pub(crate) struct Arguments<'a> {
     text: &'a str,
     object: Result<Value<'a>, Malformed<'a>>,
-    /// `$path`, `$query`, `$body` and `$headers`, when the call is an HTTP request.
+    /// `$path`, `$query`, `$body`, `$headers` and `$cookies`, when the call is an HTTP request.
     request_parts: &'a [(&'static str, Json)],
     /// Whether this stands for an item of a list, which `$item` names.
     is_item: bool,
@@ -192,10 +192,9 @@ impl<'a> Arguments<'a> {
 
 /// Whether `visit` holds for what `path` finds in a request's parts. Nothing when it names no part.
 fn find_in_parts<'a>(parts: &'a [(&'static str, Json)], path: &Path, visit: Visit<'_, 'a>) -> Option<bool> {
+    let inside = |name: &str, key: &str| parts.iter().find(|part| part.0 == name)?.1.root().get(key);
     // A form's field that was nested is still found by the name that it was sent with.
-    if let Some(found) =
-        parts.iter().find(|part| part.0 == "$flat").and_then(|flat| flat.1.root().get(path.as_str()))
-    {
+    if let Some(found) = inside("$flat", path.as_str()) {
         return Some(visit(Some(found)));
     }
     let (name, part, rest) = parts
@@ -208,11 +207,22 @@ fn find_in_parts<'a>(parts: &'a [(&'static str, Json)], path: &Path, visit: Visi
         _ => Some(rest.strip_prefix('.')?),
     };
     // As with an argument, the rest is first tried as one key: `$query.page[size]`.
-    let whole =
-        |key: &str| if name == "$headers" { part.get(&key.to_ascii_lowercase()) } else { part.get(key) };
-    let found: Option<Value<'a>> = key.and_then(whole);
-    Some(match path.steps().split_first() {
-        Some((_, steps)) if found.is_none() => follow(steps, part, visit),
-        _ => visit(found),
+    let get = |part: Value<'a>| {
+        if name == "$headers" { part.get(&key?.to_ascii_lowercase()) } else { part.get(key?) }
+    };
+    let parsed = inside("$parsed", name);
+    let found = get(part).or_else(|| get(parsed?));
+    let (start, steps) = match path.steps() {
+        _ if found.is_some() => (found, &[] as &[Step]),
+        [_, Step::Key(header), steps @ ..] if name == "$headers" => {
+            (inside("$parsed", &header.to_ascii_lowercase()), steps)
+        }
+        [_, steps @ ..] if matches!(steps, [Step::Key(key), ..] if part.has(key)) => (Some(part), steps),
+        [_, steps @ ..] => (parsed.or(Some(part)), steps),
+        [] => (None, &[] as &[Step]),
+    };
+    Some(match start {
+        Some(start) => follow(steps, start, visit),
+        None => visit(None),
     })
 }

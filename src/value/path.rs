@@ -43,7 +43,7 @@ impl Path {
 
     /// The part of an HTTP request that the path starts at, if it is spelled so, and the text after that.
     pub fn request_part(&self) -> Option<(&'static str, &str)> {
-        ["$path", "$query", "$body", "$headers"].into_iter().find_map(|part| {
+        ["$path", "$query", "$body", "$headers", "$cookies"].into_iter().find_map(|part| {
             let rest = self.written.strip_prefix(part)?;
             (rest.is_empty() || rest.starts_with(['.', '['])).then_some((part, rest))
         })

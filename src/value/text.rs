@@ -54,25 +54,19 @@ pub(crate) fn lower(byte: u8) -> u8 {
     if byte.is_ascii_uppercase() { byte | 0x20 } else { byte }
 }
 
-/// One letter for all that differ only in case.
+/// One letter for all that differ only in case, by Unicode's simple case folding.
 pub(crate) fn fold(letter: char) -> char {
     match letter {
         '\0'..='\x7f' => letter.to_ascii_lowercase(),
-        // Only Turkic folding, which is not the simple one, takes dotless i to i.
-        'ı' => letter,
-        // These fold together although their upper case is several letters.
-        '\u{1fd3}' => '\u{390}',
-        '\u{1fe3}' => '\u{3b0}',
-        '\u{fb05}' => '\u{fb06}',
-        _ => {
-            let upper = only(letter.to_uppercase()).unwrap_or(letter);
-            only(upper.to_lowercase()).unwrap_or(letter)
-        }
+        // The crate's table is that of Unicode 16. These pairs came with 17.
+        '\u{a7ce}' | '\u{a7d2}' | '\u{a7d4}' => shifted(letter, 1),
+        '\u{16ea0}'..='\u{16eb8}' => shifted(letter, 27),
+        _ => casefold::simple_fold_char(letter),
     }
 }
 
-fn only(mut letters: impl ExactSizeIterator<Item = char>) -> Option<char> {
-    if letters.len() == 1 { letters.next() } else { None }
+fn shifted(letter: char, by: u32) -> char {
+    char::from_u32(u32::from(letter) + by).unwrap_or(letter)
 }
 
 /// The blocks of Unicode that hold letters with a case.
@@ -130,6 +124,18 @@ pub(crate) fn fnv_step(hash: u32, byte: u8) -> u32 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_letter_folds_as_its_other_cases_do() {
+        // Only Turkic folding takes dotless i to i.
+        for letter in ('\0'..=char::MAX).filter(|&letter| letter != 'ı') {
+            for other in [letter.to_uppercase().collect::<Vec<_>>(), letter.to_lowercase().collect()] {
+                if let [other] = *other {
+                    assert_eq!(fold(other), fold(letter), "{letter:?}");
+                }
+            }
+        }
+    }
 
     #[test]
     fn every_letter_knows_the_one_it_folds_to() {

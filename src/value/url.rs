@@ -5,7 +5,7 @@ use std::borrow::Cow;
 
 use percent_encoding::percent_decode_str;
 
-use super::text::nfc;
+use super::text::{fold, nfc};
 
 /// DNS allows less, and the time to encode a label grows with the square of its length.
 const MAX_LABEL_BYTES: usize = 255;
@@ -75,7 +75,9 @@ fn in_ascii(host: &str) -> String {
     let mut spelled = String::new();
     for part in nfc(host).split_inclusive(['.', ':']) {
         let label = part.trim_end_matches(['.', ':']);
-        let lower: String = label.chars().flat_map(char::to_lowercase).collect();
+        // Hosts are folded, but keep a final sigma and the dot of a capital I.
+        let folded = |letter| if letter == 'ς' { letter } else { fold(letter) };
+        let lower: String = label.replace('İ', "i\u{307}").chars().map(folded).collect();
         let needs_encoding = !lower.is_ascii() && lower.len() <= MAX_LABEL_BYTES;
         match needs_encoding.then(|| punycode::encode(&lower)) {
             Some(Ok(encoded)) => spelled.extend(["xn--", &encoded]),

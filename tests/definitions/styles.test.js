@@ -158,3 +158,37 @@ test("what is written is read back", () => {
     expect(read(sent), JSON.stringify([parameters, requestBody, sent])).toEqual(args);
   }
 });
+
+const titled = objectOf({ title: text, size });
+const book = { title: 'A & "B"', size: { w: 3 } };
+
+test.for([
+  [
+    "application/xml",
+    { ...titled, xml: { name: "book" } },
+    book,
+    "<book><title>A &amp; &quot;B&quot;</title><size><w>3</w>",
+  ],
+  [
+    "application/xml",
+    listOf({ ...integer, xml: { name: "n" } }),
+    { $body: [3, 4] },
+    "<body><n>3</n><n>4</n></body>",
+  ],
+  ["multipart/form-data", titled, book, 'name="size"\r\nContent-Type: application/json\r\n\r\n{"w":3}'],
+  ["multipart/mixed", titled, book, 'name="title"\r\n\r\nA & "B"\r\n'],
+  [
+    "multipart/mixed",
+    { type: "array", prefixItems: [titled, integer] },
+    { $body: [book, 3] },
+    "\r\n\r\n3\r\n--",
+  ],
+])("a body of %s is written as it is read: %$", ([mediaType, schema, args, part]) => {
+  const { read, write } = operation("/a", { requestBody: as(mediaType, schema) }, "post");
+  const sent = write(args);
+  expect(sent).toMatchObject({
+    body: expect.stringContaining(part),
+    headers: { "content-type": expect.stringContaining(mediaType) },
+  });
+  expect(read(sent)).toEqual(args);
+});

@@ -11,7 +11,9 @@ const RUST_LEFT_OUT =
 const indented = (lines) => lines.map((line) => `  ${line}`);
 
 function leftOut() {
-  const files = readdirSync(fromRoot("tests"), { recursive: true }).toSorted();
+  const files = readdirSync(fromRoot("tests"), { recursive: true })
+    .filter((file) => !file.startsWith("newest"))
+    .toSorted();
   return leftOutOfQuick.flatMap(({ suffix, reason }) => [
     `Left out, because ${reason} (tests/**/*${suffix}):`,
     ...indented(files.filter((file) => file.endsWith(suffix))),

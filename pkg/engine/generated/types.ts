@@ -1510,6 +1510,7 @@ export interface Results {
   function_run: FunctionRun;
   known_tool: KnownTool;
   memory_range: MemoryRange;
+  sample_attempt: SampleAttempt;
   outgoing_request: OutgoingRequest;
   refusal: EngineRefusal;
   route_parts: RouteParts;
@@ -1559,6 +1560,17 @@ export interface RpcError {
    * Any JSON that says more. In Rust, its text.
    */
   data?: unknown;
+}
+
+/**
+ * One try at a value that fits a schema.
+ */
+export interface SampleAttempt {
+  json: string;
+  /**
+   * About how many values it took, those given up included. It lets the caller bound a search.
+   */
+  effort: number;
 }
 
 /**

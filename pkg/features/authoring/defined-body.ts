@@ -3,6 +3,7 @@
 import { isObject } from "../../base/objects.js";
 import type { FullDefinition } from "../../engine/definitions.js";
 import type { MockEvent, MockResponse, ToolDefinition } from "../../engine/generated/types.js";
+import { outgoingRequest } from "../../engine/rules.js";
 import { schemaParts } from "../../engine/shared-schemas.js";
 import { sampleFromSchema } from "../../schema/sample.js";
 import { misfits } from "../../schema/validator.js";
@@ -50,6 +51,10 @@ function otherBody(mediaType: string, { contentSchema, examples = [] }: ToolDefi
   const isText = /^text\/|xml\b|json|yaml|javascript|urlencoded/i.test(mediaType);
   if (!isText) return { base64: btoa("sample") };
   if (text !== undefined) return { text };
+  if (/xml\b/i.test(mediaType)) {
+    const example = examples.find((value) => fits(contentSchema, value));
+    return { text: asXml(example ?? (contentSchema && sampleFromSchema(contentSchema)), contentSchema) };
+  }
   const offered = examples
     .map((example) => [example].flat())
     .find((items) => items.length > 0 && items.every((item) => fits(contentSchema, item)));
@@ -60,10 +65,17 @@ function otherBody(mediaType: string, { contentSchema, examples = [] }: ToolDefi
     return { text: items.map((item) => `${start}${JSON.stringify(item)}\n`).join("") };
   }
   const [value] = items;
-  if (/xml\b/i.test(mediaType)) return { text: String(value).startsWith("<") ? String(value) : "<sample/>" };
   if (/urlencoded/i.test(mediaType) && isObject(value))
     return { text: String(new URLSearchParams(value as Record<string, string>)) };
   return { text: typeof value === "object" ? JSON.stringify(value) : String(value) };
+}
+
+/** A response is laid out as a request's body would be, so the engine writes it as one. */
+function asXml(value: unknown, schema: object | undefined): string {
+  if (typeof value !== "object") return String(value).startsWith("<") ? String(value) : "<sample/>";
+  const { $defs, "x-xml": root = "body", ...$body } = Object(schema) as Record<string, unknown>;
+  const inputSchema = { properties: { $body }, $defs, "x-xml": root, "x-media-type": "application/xml" };
+  return outgoingRequest("POST /", JSON.stringify({ $body: value }), { inputSchema }).body!;
 }
 
 /** OpenAPI 3.2 describes the whole event, and earlier documents its data. */

@@ -1,13 +1,14 @@
 //! An operation's body, query and path as one schema, merged as the engine merges a request.
 
-use std::mem::{swap, take};
+use std::mem::swap;
 
-use super::styles::{Keywords, Sent, state};
+use super::merged::Merged;
+use super::styles::{Sent, state};
 use super::{Api, Operation, text};
 use crate::definitions::normalize::{Role, either, note_unresolved, object};
 use crate::format::Route;
 use crate::http::keywords::{self, BODY, BRACKETS, JSON};
-use crate::http::{has_body, is_json, is_json_sequence};
+use crate::http::{has_body, is_json, is_json_sequence, is_multipart, is_xml};
 use crate::read::Reader;
 use crate::value::json::{Kind, Tree, Value};
 use crate::value::names::Names;
@@ -23,110 +24,8 @@ pub(super) struct Parameters<'a> {
     is_partial: bool,
 }
 
-struct Argument<'a> {
-    name: String,
-    /// All of them hold. With none, it is only required.
-    schemas: Vec<Tree>,
-    /// The first of them in the document.
-    written: Value<'a>,
-    keywords: Keywords,
-    is_required: bool,
-    is_in_query: bool,
-}
-
-#[derive(Default)]
-struct Merged<'a> {
-    arguments: Vec<Argument<'a>>,
-    places: Names,
-    /// What cannot be merged, such as the body's `anyOf`.
-    conditions: Vec<Tree>,
-    /// Whether there are more arguments than are named.
-    is_open: bool,
-    /// Whether what is added now goes in the query.
-    is_in_query: bool,
-    keywords: Keywords,
-}
-
 fn is_form(media_type: &str) -> bool {
     media_type.contains("form")
-}
-
-impl<'a> Merged<'a> {
-    /// The argument is added if it is new.
-    fn change(&mut self, name: &str, change: &mut dyn FnMut(&mut Argument<'a>)) {
-        let place = self.places.number(name, self.arguments.len());
-        if place == self.arguments.len() {
-            self.arguments.push(Argument {
-                name: name.to_owned(),
-                schemas: Vec::new(),
-                written: Value::NULL,
-                keywords: Vec::new(),
-                is_required: false,
-                is_in_query: false,
-            });
-        }
-        if let Some(argument) = self.arguments.get_mut(place) {
-            argument.is_in_query |= self.is_in_query;
-            change(argument);
-        }
-    }
-
-    /// A parameter takes the place of a field of its name.
-    fn replace(&mut self, name: &str, schema: Tree, mut keywords: Keywords, is_required: bool) {
-        let mut schemas = vec![schema];
-        self.change(name, &mut |argument| {
-            swap(&mut argument.schemas, &mut schemas);
-            swap(&mut argument.keywords, &mut keywords);
-            argument.is_required = is_required;
-        });
-    }
-
-    /// `lists_query` is whether the schema says which arguments go in the query.
-    fn take_schema(&mut self, lists_query: bool) -> Tree {
-        let (mut properties, mut required, mut in_query) = (Vec::new(), Vec::new(), Vec::new());
-        for argument in &mut self.arguments {
-            if argument.is_required {
-                required.push(Tree::string(&argument.name));
-            }
-            if argument.is_in_query && lists_query {
-                in_query.push(Tree::string(&argument.name));
-            }
-            if let Some(schema) = argument.take_schema() {
-                properties.push((argument.name.clone(), schema));
-            }
-        }
-        let mut members = Vec::new();
-        let mut add = |name: &str, value: Tree| {
-            if !matches!(&value, Tree::List(items) if items.is_empty()) {
-                members.push((name.to_owned(), value));
-            }
-        };
-        add("type", Tree::string("object"));
-        add("properties", Tree::Object(properties));
-        add("required", Tree::List(required));
-        add("allOf", Tree::List(take(&mut self.conditions)));
-        if self.is_open {
-            add("additionalProperties", Tree::Verbatim("true".to_owned()));
-        }
-        add(keywords::IN_QUERY, Tree::List(in_query));
-        members.append(&mut self.keywords);
-        Tree::Object(members)
-    }
-}
-
-impl Argument<'_> {
-    fn take_schema(&mut self) -> Option<Tree> {
-        let mut schema = match self.schemas.len() {
-            0 if self.keywords.is_empty() => return None,
-            0 => Tree::Object(Vec::new()),
-            1 => self.schemas.pop()?,
-            _ => object("allOf", Tree::List(take(&mut self.schemas))),
-        };
-        if let Tree::Object(members) = &mut schema {
-            members.append(&mut self.keywords);
-        }
-        Some(schema)
-    }
 }
 
 impl<'a> Api<'a> {
@@ -169,6 +68,10 @@ impl<'a> Api<'a> {
                 }
             }
         }
+        for (place, keyword) in [("header", keywords::HEADERS), ("cookie", keywords::COOKIES)] {
+            let schema = self.outside_arguments(reader, parameters, place);
+            merged.keywords.extend(schema.map(|schema| (keyword.to_owned(), schema)));
+        }
         let marks = marks(operation.path, &merged);
         state(&mut merged.keywords, keywords::MARKS, &marks);
         // Some keywords only say how to write a request, and none is ever written for an operation that may write.
@@ -181,20 +84,54 @@ impl<'a> Api<'a> {
         merged.take_schema(is_written)
     }
 
+    /// The schema of the header or cookie parameters. A header that is one plain value needs none to be read.
+    fn outside_arguments(
+        &mut self,
+        reader: &mut Reader,
+        parameters: &Parameters<'a>,
+        place: &str,
+    ) -> Option<Tree> {
+        let mut merged = Merged::default();
+        for &parameter in parameters.list.iter().filter(|&&one| one.says("in", place)) {
+            let Some(name) = text(parameter, "name") else { continue };
+            if place == "cookie" {
+                self.parameter(reader, parameter, &name, &mut merged);
+            } else if parameter.has("content") || self.has_parts(parameter.member("schema")) {
+                self.parameter(reader, parameter, &name.to_ascii_lowercase(), &mut merged);
+            }
+        }
+        (!merged.arguments.is_empty()).then(|| merged.take_schema(false))
+    }
+
+    fn has_parts(&self, schema: Value<'a>) -> bool {
+        self.may_be(schema, "object") || self.may_be(schema, "array")
+    }
+
     /// Gives the media type that was read.
     fn body(&mut self, reader: &mut Reader, body: Value<'a>, merged: &mut Merged<'a>) -> Option<String> {
-        let tests = [is_json, is_form, is_json_sequence, |name: &str| name == "*/*"];
-        let found = self.media(body, &tests).and_then(|(name, media)| {
+        let described = |tests: &[fn(&str) -> bool]| {
+            let (name, media) = self.media(body, tests)?;
             let schema = media.first_of(&["schema", "itemSchema"]);
             Some((name, media, schema.filter(|schema| schema.kind() == Kind::Object)?))
-        });
-        let Some((media_type, media, schema)) = found else {
-            merged.is_open |= body.kind() != Kind::Null;
-            return None;
         };
-        let is_required = body.is_set("required");
+        let structured =
+            |test| described(&[test]).filter(|found| found.1.has("itemSchema") || self.has_parts(found.2));
+        let (usual, xml) =
+            (described(&[is_json, is_form, is_json_sequence, |name| name == "*/*"]), structured(is_xml));
+        if let Some(&(_, _, schema)) = xml.as_ref() {
+            state(&mut merged.keywords, keywords::XML_NAME, &xml_name(schema));
+            let own = schema.get("xml").or_else(|| self.resolved(schema)?.get("xml"));
+            merged.keywords.extend(own.map(|own| ("xml".to_owned(), own.into())));
+        }
+        // A tool may take XML or parts as one text, so a call need not have their fields.
+        let is_required = body.is_set("required") && usual.is_some();
+        merged.is_open |= usual.is_none() && body.kind() != Kind::Null;
+        let found = usual.or(xml).or_else(|| structured(is_multipart));
+        let (media_type, media, schema) = found?;
         let is_list = self.may_be(schema, "array");
-        if is_json_sequence(&media_type) || (is_list && !is_form(&media_type)) {
+        let is_sequence = is_json_sequence(&media_type) || !media.has("schema");
+        let has_places = media.has_any(&["prefixEncoding", "itemEncoding"]);
+        if is_sequence || (is_list && (has_places || !is_form(&media_type))) {
             let mut whole = self.requests.copy_or_reference(schema);
             if !is_list || !media.has("schema") {
                 whole = Tree::Object(vec![
@@ -202,7 +139,7 @@ impl<'a> Api<'a> {
                     ("items".to_owned(), whole),
                 ]);
             }
-            let may_have_fields = !is_json_sequence(&media_type) && self.may_be(schema, "object");
+            let may_have_fields = !is_sequence && self.may_be(schema, "object");
             merged.replace(BODY, whole, Vec::new(), is_required && !may_have_fields);
             if may_have_fields {
                 let as_fields = self.requests.normalizer.by_reference(schema, role(is_required));
@@ -210,7 +147,7 @@ impl<'a> Api<'a> {
             }
         } else {
             self.fields(reader, schema, is_required, merged);
-            let form = self.media(body, &[is_form]);
+            let form = self.media(body, &[is_form, is_multipart]);
             self.encodings(reader, form.map_or(Value::NULL, |(_, media)| media), merged);
         }
         Some(media_type)
@@ -358,6 +295,11 @@ impl<'a> Api<'a> {
         }
         merged.replace(name, property, keywords, is_required);
     }
+}
+
+/// For the root of an XML body: that of its component.
+pub(super) fn xml_name(schema: Value<'_>) -> String {
+    text(schema, "$ref").unwrap_or_default().rsplit_once('/').map_or("body", |(_, name)| name).to_owned()
 }
 
 fn role(is_required: bool) -> Role {

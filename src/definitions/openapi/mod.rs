@@ -1,6 +1,7 @@
 //! OpenAPI 3: each operation is an http tool.
 
 mod input;
+mod merged;
 mod responses;
 mod servers;
 mod styles;

@@ -1,8 +1,10 @@
 //! What an operation answers: one success, and one failure for a starter set to use.
 
 use super::Api;
+use super::input::xml_name;
 use crate::definitions::Definition;
-use crate::http::{is_json, is_json_sequence};
+use crate::http::keywords::XML_NAME;
+use crate::http::{is_json, is_json_sequence, is_xml};
 use crate::read::Reader;
 use crate::value::json::{Json, Kind, Tree, Value};
 
@@ -43,7 +45,11 @@ impl<'a> Api<'a> {
         });
         let is_stream = is_json_sequence(&name) || name.starts_with("text/event-stream");
         let schema = schema.map(|schema| schema.get("items").filter(|_| is_stream).unwrap_or(schema));
-        let schema = schema.map(|schema| self.responses.copy_or_reference(schema));
+        let mut schema = schema.map(|schema| self.responses.copy_or_reference(schema));
+        if let (Some(Tree::Object(members)), Some(written)) = (&mut schema, written.filter(|_| is_xml(&name)))
+        {
+            members.push((XML_NAME.to_owned(), Tree::string(&xml_name(written))));
+        }
         let schema = schema.and_then(|schema| self.responses.finish(reader, &schema));
         *(if is_whole_json { &mut found.output } else { &mut found.content }) = schema;
         found.examples = self.examples(media, is_whole_json);

@@ -1,7 +1,7 @@
 //! Turns the `style` and `explode` of a parameter or of a form's field into the keywords that requests are read by.
 
 use super::{Api, text};
-use crate::http::keywords::{BRACKETS, KEY_SEPARATOR, PREFIX, SEPARATOR, STYLE};
+use crate::http::keywords::{BRACKETS, COOKIE_STYLE, KEY_SEPARATOR, PREFIX, SEPARATOR, STYLE};
 use crate::value::json::{Tree, Value};
 
 /// How many parts of a schema are looked at for its types.
@@ -38,9 +38,10 @@ impl<'a> Api<'a> {
 
     /// `owner` is a Parameter Object or an Encoding Object.
     pub(super) fn sent(&self, owner: Value<'a>, name: &str, schema: Value<'a>) -> Sent {
-        let usual = if owner.says("in", "path") { "simple" } else { "form" };
+        let usual = if owner.says("in", "path") || owner.says("in", "header") { "simple" } else { "form" };
         let style = text(owner, "style").unwrap_or_else(|| usual.to_owned());
-        let is_exploded = owner.member("explode").as_bool().unwrap_or(style == "form");
+        let is_exploded =
+            owner.member("explode").as_bool().unwrap_or(style == "form" || style == COOKIE_STYLE);
         let is_list = self.may_be(schema, "array");
         let is_object = !is_list && self.may_be(schema, "object");
         let has_pairs = is_exploded && is_object;
@@ -58,6 +59,7 @@ impl<'a> Api<'a> {
             _ => ("", ","),
         };
         let mut keywords = Vec::new();
+        state(&mut keywords, STYLE, if style == COOKIE_STYLE { COOKIE_STYLE } else { "" });
         state(&mut keywords, PREFIX, prefix);
         state(&mut keywords, SEPARATOR, if is_list || is_object { separator } else { "" });
         state(&mut keywords, KEY_SEPARATOR, if has_pairs { "=" } else { "" });

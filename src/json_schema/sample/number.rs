@@ -1,5 +1,6 @@
 //! A number within a schema's bounds. It is worked out in billionths, as floats would make 0.3 no multiple of 0.1.
 
+use super::luck::Luck;
 use super::offered;
 use crate::json_schema::{Form, Types};
 use crate::value::json::{Kind, Tree, Value};
@@ -99,13 +100,14 @@ impl Bounds {
     }
 }
 
-pub(super) fn sample(form: &Form<'_>, nth: usize) -> Option<Tree> {
+pub(super) fn sample(form: &Form<'_>, nth: usize, luck: &mut Luck) -> Option<Tree> {
     let bounds = Bounds::of(form);
     let example = offered(form)
         .iter()
         .find_map(|&value| billionths(value).filter(|&number| nth == 0 && bounds.hold(number)));
     let first = example.or_else(|| bounds.roundest())?;
-    let step = bounds.divisor.unwrap_or(ONE) * nth as i128;
+    let unit = if luck.strikes(4) { ONE / 8 } else { bounds.divisor.unwrap_or(ONE) };
+    let step = unit * (nth + luck.amount(16)) as i128 * if luck.strikes(2) { -1 } else { 1 };
     let number =
         [first + step, first - step].into_iter().find(|&number| bounds.hold(number)).unwrap_or(first);
     Tree::number(&format!("{number}e-9"))

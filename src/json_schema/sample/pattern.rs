@@ -1,10 +1,14 @@
-//! Text that a pattern matches: the first of its alternatives, and the first letter that each part takes.
+//! Text that a pattern matches: the first of its alternatives and the first letter that each part takes, or any by chance.
 
+use super::luck::Luck;
 use crate::value::pattern::{Pattern, Work};
 use crate::value::text::LetterCase;
 
 const MAX_BYTES: usize = 100_000;
-const LETTERS: &str = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ1234567890_-./:@+ ";
+const MAX_SOURCE_BYTES: usize = 10_000;
+/// Each may lie within the one before, and is written by recursion.
+const MAX_GROUPS: usize = 250;
+const LETTERS: &str = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ1234567890_-./:@+ !#$%&*";
 
 /// A pattern that cannot be run here, as with a look-ahead, gets the benefit of the doubt.
 pub(super) fn finds(source: &str, text: &str) -> bool {
@@ -14,12 +18,28 @@ pub(super) fn finds(source: &str, text: &str) -> bool {
 }
 
 /// Parts that may repeat do so until the text is `length` bytes long. At 0 nothing optional is written.
-pub(super) fn sample(source: &str, nth: usize, length: usize) -> Option<String> {
-    // This also bounds its size and nesting.
-    Pattern::compile(source, LetterCase::Counts).ok()?;
-    let write = |missing| Writer { rest: source, nth, is_lean: length == 0, missing }.sequence();
+pub(super) fn sample(source: &str, nth: usize, length: usize, luck: &mut Luck) -> Option<String> {
+    let source = &with_a_letter_for_each_category(source);
+    (source.len() <= MAX_SOURCE_BYTES && source.matches('(').count() <= MAX_GROUPS).then_some(())?;
+    let writes_look_ahead = luck.strikes(2);
+    let mut write = |missing| {
+        let (is_lean, groups) = (length == 0, Vec::new());
+        Writer { rest: source, nth, is_lean, missing, writes_look_ahead, groups, luck }.sequence()
+    };
     let shortest = write(0)?;
     if shortest.len() >= length { Some(shortest) } else { write(length - shortest.len()) }
+}
+
+/// The engine has no tables for `\p{..}`. A letter of the category can stand for it, in a class or outside.
+fn with_a_letter_for_each_category(source: &str) -> String {
+    const LETTERS: [(&str, &str); 6] =
+        [("Lu", "A"), ("Upper", "A"), ("N", "1"), ("Z", " "), ("P", "!"), ("S", "~")];
+    let mut pieces = source.split("\\p{");
+    let mut plain = pieces.next().unwrap_or_default().to_owned();
+    for (category, rest) in pieces.filter_map(|piece| piece.split_once('}')) {
+        plain.extend([LETTERS.iter().find(|row| category.starts_with(row.0)).map_or("a", |row| row.1), rest]);
+    }
+    plain
 }
 
 struct Writer<'a> {
@@ -28,6 +48,11 @@ struct Writer<'a> {
     is_lean: bool,
     /// How many bytes repetitions should still add.
     missing: usize,
+    /// Whether what a look-around asks for is written where it stands. Otherwise the rest must have it by chance.
+    writes_look_ahead: bool,
+    /// The text of each numbered group, for a back-reference.
+    groups: Vec<String>,
+    luck: &'a mut Luck,
 }
 
 impl<'a> Writer<'a> {
@@ -43,20 +68,35 @@ impl<'a> Writer<'a> {
 
     /// Up to the end of the pattern or of the group.
     fn sequence(&mut self) -> Option<String> {
-        let (mut text, mut is_first_alternative) = (String::new(), true);
+        let (mut text, mut is_chosen, mut alternatives) = (String::new(), true, 1);
         while !self.rest.is_empty() && !self.skip(')') {
             if self.skip('|') {
-                is_first_alternative = false;
+                alternatives += 1;
+                is_chosen = self.luck.strikes(alternatives);
+                if is_chosen {
+                    text.clear();
+                }
                 continue;
             }
+            let before = self.rest;
             let part = self.part()?;
+            let source = before.get(..before.len() - self.rest.len())?;
             let (least, most) = self.repetition().unwrap_or((1, 1));
-            if is_first_alternative && !part.is_empty() {
-                let usual = least.max(usize::from(!self.is_lean && most > 1));
+            if is_chosen && !part.is_empty() {
+                let usual = least
+                    .max(usize::from(!self.is_lean && most > 1))
+                    .saturating_add(self.luck.amount(2))
+                    .min(most);
                 let more = self.missing.div_ceil(part.len()).min(most.saturating_sub(usual));
                 self.missing = self.missing.saturating_sub(more * part.len());
-                ((usual + more).checked_mul(part.len())? + text.len() <= MAX_BYTES).then_some(())?;
-                text.push_str(&part.repeat(usual + more));
+                ((usual + more).checked_mul(part.len())? <= MAX_BYTES.saturating_sub(text.len()))
+                    .then_some(())?;
+                // By chance, each repetition of a class takes another letter.
+                let is_varied = self.luck.is_on() && usual + more > 1 && source.starts_with(['[', '.']);
+                let letters = if is_varied { letters_of(source) } else { Vec::new() };
+                for _ in 0..usual + more {
+                    text.push_str(letters.get(self.luck.pick(letters.len())).unwrap_or(&part));
+                }
             }
         }
         Some(text)
@@ -65,15 +105,7 @@ impl<'a> Writer<'a> {
     fn part(&mut self) -> Option<String> {
         let first = self.rest.chars().next()?;
         let length = match first {
-            '(' => {
-                let opening =
-                    if self.rest.starts_with("(?") { self.rest.find([':', '>', ')'])? + 1 } else { 1 };
-                return if self.take(opening)?.ends_with(')') {
-                    Some(String::new())
-                } else {
-                    self.sequence()
-                };
-            }
+            '(' => return self.group(),
             '[' => class_length(self.rest)?,
             '\\' => match self.rest.chars().nth(1)? {
                 'u' => 6,
@@ -89,14 +121,42 @@ impl<'a> Writer<'a> {
         if !matches!(first, '[' | '\\' | '.') {
             return Some(source.to_owned());
         }
-        let pattern = Pattern::compile(source, LetterCase::Counts).ok()?;
-        let (mut taken, mut left) = (None, self.nth + 1);
-        for letter in [LETTERS, source].concat().chars().map(String::from) {
-            if left > 0 && pattern.is_found_in(&letter, &Work::new()) {
-                (taken, left) = (Some(letter), left - 1);
-            }
+        match source.strip_prefix('\\').and_then(|number| number.parse::<usize>().ok()) {
+            Some(number) => self.groups.get(number.checked_sub(1)?).cloned(),
+            None => self.letter(source),
         }
-        taken
+    }
+
+    fn group(&mut self) -> Option<String> {
+        let sign = self.rest.strip_prefix("(?").map(|rest| rest.strip_prefix('<').unwrap_or(rest));
+        let looks_for = sign.and_then(|rest| rest.bytes().next()).filter(|sign| b"=!".contains(sign));
+        let length = if sign.is_some() { self.rest.find([':', '>', ')', '=', '!'])? + 1 } else { 1 };
+        let opening = self.take(length)?;
+        if opening.ends_with(')') {
+            return Some(String::new());
+        }
+        let number = self.groups.len();
+        let is_numbered = opening.ends_with(['(', '>']);
+        self.groups.extend(is_numbered.then(String::new));
+        // A look-around takes up none of the text's length.
+        let missing = if looks_for.is_some() { std::mem::take(&mut self.missing) } else { 0 };
+        let text = self.sequence()?;
+        self.missing += missing;
+        if let Some(group) = self.groups.get_mut(number).filter(|_| is_numbered) {
+            group.clone_from(&text);
+        }
+        Some(if looks_for.is_none_or(|sign| sign == b'=' && self.writes_look_ahead) {
+            text
+        } else {
+            String::new()
+        })
+    }
+
+    /// One that the class or escape `source` takes.
+    fn letter(&mut self, source: &str) -> Option<String> {
+        let letters = letters_of(source);
+        let place = if self.luck.is_on() { self.luck.pick(letters.len()) } else { self.nth };
+        letters.get(place).or(letters.last()).cloned()
     }
 
     fn repetition(&mut self) -> Option<(usize, usize)> {
@@ -114,6 +174,13 @@ impl<'a> Writer<'a> {
         self.skip('?');
         Some(range)
     }
+}
+
+fn letters_of(class: &str) -> Vec<String> {
+    let pattern = Pattern::compile(class, LetterCase::Counts);
+    let mut letters: Vec<String> = [LETTERS, class].concat().chars().map(String::from).collect();
+    letters.retain(|letter| pattern.as_ref().is_ok_and(|pattern| pattern.is_found_in(letter, &Work::new())));
+    letters
 }
 
 fn class_length(source: &str) -> Option<usize> {

@@ -1,5 +1,6 @@
 //! Text with a schema's format, pattern and length.
 
+use super::luck::Luck;
 use super::{count, offered, pattern};
 use crate::json_schema::Form;
 use crate::value::json::Value;
@@ -37,9 +38,26 @@ pub(super) fn fits(form: &Form<'_>, text: &str) -> bool {
             .all(|source| source.as_str().is_none_or(|source| pattern::finds(&source, text)))
 }
 
-pub(super) fn sample(form: &Form<'_>, name: &str, nth: usize) -> String {
-    let least = count(form, "minLength").min(MAX_LETTERS);
+pub(super) fn sample(form: &Form<'_>, name: &str, nth: usize, luck: &mut Luck) -> String {
     let most = count(form, "maxLength");
+    let least = count(form, "minLength").saturating_add(luck.amount(6)).min(most).min(MAX_LETTERS);
+    if luck.strikes(2) {
+        // Patterns that are not anchored are all found in their samples joined.
+        let sources = form.all("pattern");
+        let mut text = if luck.strikes(4) { "a".to_owned() } else { String::new() };
+        for source in sources.iter().filter_map(|source| source.as_str()) {
+            text.extend(
+                (text.is_empty() || luck.strikes(2))
+                    .then(|| pattern::sample(&source, nth, least, luck))
+                    .flatten(),
+            );
+        }
+        return if sources.is_empty() {
+            pattern::sample("\\w*", nth, least, luck).unwrap_or(text)
+        } else {
+            text
+        };
+    }
     if let Some((_, example)) = FORMATS.iter().find(|row| form.says("format", row.0)) {
         let formatted = example.replace('N', &((nth + 1) % 10).to_string());
         if fits(form, &formatted) {
@@ -58,7 +76,7 @@ pub(super) fn sample(form: &Form<'_>, name: &str, nth: usize) -> String {
         && !fits(form, &plain)
     {
         for &length in &[1, least, 0] {
-            let text = pattern::sample(&source, nth, length).map(|text| filled(text, least));
+            let text = pattern::sample(&source, nth, length, luck).map(|text| filled(text, least));
             if let Some(text) = text.filter(|text| fits(form, text)) {
                 return text;
             }

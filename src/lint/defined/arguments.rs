@@ -139,7 +139,7 @@ impl Checker<'_> {
         let found = match part {
             None if self.is_in_route(written) => return self.follow(path).ok(),
             None => self.follow(path),
-            Some(("$headers", _) | (_, None)) => return None,
+            Some(("$headers" | "$cookies", _) | (_, None)) => return None,
             Some(("$path", Some(name))) => return self.in_route(name, pointer),
             // The schema describes the path's value, which hides one of its name in the query or body.
             Some((_, Some(name))) if self.is_in_route(name) => return None,

@@ -1,0 +1,111 @@
+//! The schema of an object, put together from parameters and the fields of a body.
+
+use std::mem::{swap, take};
+
+use super::styles::Keywords;
+use crate::definitions::normalize::object;
+use crate::http::keywords;
+use crate::value::json::{Tree, Value};
+use crate::value::names::Names;
+
+pub(super) struct Argument<'a> {
+    name: String,
+    /// All of them hold. With none, it is only required.
+    pub schemas: Vec<Tree>,
+    /// The first of them in the document.
+    pub written: Value<'a>,
+    pub keywords: Keywords,
+    pub is_required: bool,
+    is_in_query: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Merged<'a> {
+    pub arguments: Vec<Argument<'a>>,
+    pub places: Names,
+    /// What cannot be merged, such as the body's `anyOf`.
+    pub conditions: Vec<Tree>,
+    /// Whether there are more arguments than are named.
+    pub is_open: bool,
+    /// Whether what is added now goes in the query.
+    pub is_in_query: bool,
+    pub keywords: Keywords,
+}
+
+impl<'a> Merged<'a> {
+    /// The argument is added if it is new.
+    pub fn change(&mut self, name: &str, change: &mut dyn FnMut(&mut Argument<'a>)) {
+        let place = self.places.number(name, self.arguments.len());
+        if place == self.arguments.len() {
+            self.arguments.push(Argument {
+                name: name.to_owned(),
+                schemas: Vec::new(),
+                written: Value::NULL,
+                keywords: Vec::new(),
+                is_required: false,
+                is_in_query: false,
+            });
+        }
+        if let Some(argument) = self.arguments.get_mut(place) {
+            argument.is_in_query |= self.is_in_query;
+            change(argument);
+        }
+    }
+
+    /// A parameter takes the place of a field of its name.
+    pub fn replace(&mut self, name: &str, schema: Tree, mut keywords: Keywords, is_required: bool) {
+        let mut schemas = vec![schema];
+        self.change(name, &mut |argument| {
+            swap(&mut argument.schemas, &mut schemas);
+            swap(&mut argument.keywords, &mut keywords);
+            argument.is_required = is_required;
+        });
+    }
+
+    /// `lists_query` is whether the schema says which arguments go in the query.
+    pub fn take_schema(&mut self, lists_query: bool) -> Tree {
+        let (mut properties, mut required, mut in_query) = (Vec::new(), Vec::new(), Vec::new());
+        for argument in &mut self.arguments {
+            if argument.is_required {
+                required.push(Tree::string(&argument.name));
+            }
+            if argument.is_in_query && lists_query {
+                in_query.push(Tree::string(&argument.name));
+            }
+            if let Some(schema) = argument.take_schema() {
+                properties.push((argument.name.clone(), schema));
+            }
+        }
+        let mut members = Vec::new();
+        let mut add = |name: &str, value: Tree| {
+            if !matches!(&value, Tree::List(items) if items.is_empty()) {
+                members.push((name.to_owned(), value));
+            }
+        };
+        add("type", Tree::string("object"));
+        add("properties", Tree::Object(properties));
+        add("required", Tree::List(required));
+        add("allOf", Tree::List(take(&mut self.conditions)));
+        if self.is_open {
+            add("additionalProperties", Tree::Verbatim("true".to_owned()));
+        }
+        add(keywords::IN_QUERY, Tree::List(in_query));
+        members.append(&mut self.keywords);
+        Tree::Object(members)
+    }
+}
+
+impl Argument<'_> {
+    fn take_schema(&mut self) -> Option<Tree> {
+        let mut schema = match self.schemas.len() {
+            0 if self.keywords.is_empty() => return None,
+            0 => Tree::Object(Vec::new()),
+            1 => self.schemas.pop()?,
+            _ => object("allOf", Tree::List(take(&mut self.schemas))),
+        };
+        if let Tree::Object(members) = &mut schema {
+            members.append(&mut self.keywords);
+        }
+        Some(schema)
+    }
+}

@@ -1,0 +1,91 @@
+//! Bodies of several parts: a form, or a list whose parts have only a place.
+
+use super::body::{is_json, is_multipart};
+use super::typed;
+use crate::json_schema::Shape;
+use crate::value::json::{Json, Tree};
+use crate::value::url::Field;
+
+/// How deep lists of parts may lie in one another.
+const MAX_DEPTH: usize = 4;
+
+pub(super) struct Part<'a> {
+    /// Empty where it has none.
+    pub name: &'a str,
+    pub content_type: &'a str,
+    pub text: &'a str,
+}
+
+/// Nothing when `content_type` names no boundary.
+fn parts<'a>(text: &'a str, content_type: &str) -> Option<Vec<Part<'a>>> {
+    let delimiter = format!("\r\n--{}", parameter(content_type, "boundary")?);
+    let mut parts = Vec::new();
+    // The first delimiter needs no line before it, so it may still stand at the start of the first piece.
+    let has_preamble = !text.starts_with(delimiter.trim_ascii_start());
+    for piece in text.split(delimiter.as_str()).skip(has_preamble.into()) {
+        let Some((headers, text)) = piece.split_once("\r\n\r\n") else { continue };
+        let mut part = Part { name: "", content_type: "", text };
+        for (name, value) in headers.split('\n').filter_map(|header| header.split_once(':')) {
+            if name.eq_ignore_ascii_case("content-disposition") {
+                part.name = parameter(value, "name").unwrap_or_default();
+            } else if name.eq_ignore_ascii_case("content-type") {
+                part.content_type = value;
+            }
+        }
+        parts.push(part);
+    }
+    Some(parts)
+}
+
+/// The parts that have a name.
+pub(super) fn fields(text: &str, content_type: &str) -> Option<Vec<Field>> {
+    let mut parts = parts(text, content_type)?;
+    parts.retain(|part| !part.name.is_empty());
+    Some(parts.iter().map(|part| Field::new(part.name, part.text)).collect())
+}
+
+/// Every part, as an item of the list `shape`. `depth` starts at 0.
+pub(super) fn items(text: &str, content_type: &str, shape: &Shape<'_>, depth: usize) -> Option<Tree> {
+    let mut values = Vec::new();
+    for Part { text, content_type, .. } in &parts(text, content_type)? {
+        let shape = shape.item(Some(values.len()));
+        let value = match Json::parse(text) {
+            Ok(json) if is_json(content_type) => Some(json.root().into()),
+            _ if is_multipart(content_type) && depth < MAX_DEPTH => {
+                items(text, content_type, &shape, depth + 1)
+            }
+            _ => None,
+        };
+        values.push(value.unwrap_or_else(|| typed::value(text, &shape)));
+    }
+    Some(Tree::List(values))
+}
+
+/// The value of `name=value` or `name="value"` among a header's parameters.
+fn parameter<'h>(header: &'h str, name: &str) -> Option<&'h str> {
+    let mut parameters = header.split(';').skip(1).filter_map(|parameter| parameter.split_once('='));
+    let (_, value) = parameters.find(|parameter| parameter.0.trim().eq_ignore_ascii_case(name))?;
+    Some(value.trim().trim_matches('"'))
+}
+
+/// The body, and its content type.
+pub(super) fn write(parts: &[Part<'_>], media_type: &str) -> (String, String) {
+    let mut boundary = "toolmock-z".to_owned();
+    // Doubling the run of z, it is soon longer than any in the parts.
+    while parts.iter().any(|part| part.text.contains(&boundary)) {
+        boundary.push_str(&"z".repeat(boundary.len()));
+    }
+    let mut body = String::new();
+    for Part { name, content_type, text } in parts {
+        body += &["--", &boundary, "\r\n"].concat();
+        if !name.is_empty() {
+            let name = name.replace('"', "%22").replace('\r', "%0D").replace('\n', "%0A");
+            body += &["Content-Disposition: form-data; name=\"", &name, "\"\r\n"].concat();
+        }
+        if !content_type.is_empty() {
+            body += &["Content-Type: ", content_type, "\r\n"].concat();
+        }
+        body += &["\r\n", text, "\r\n"].concat();
+    }
+    (body + "--" + &boundary + "--\r\n", [media_type, "; boundary=", &boundary].concat())
+}

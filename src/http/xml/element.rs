@@ -1,0 +1,84 @@
+//! XML text as a tree. No DTD is read, so no entity expands and nothing is fetched.
+
+use quick_xml::Reader;
+use quick_xml::escape::unescape;
+use quick_xml::events::{BytesStart, Event};
+
+use super::local_name;
+
+/// Each level may become a list and an object, and JSON nests only so deep.
+const MAX_DEPTH: usize = 48;
+/// Each is looked up in the schema, which is slow.
+const MAX_ELEMENTS: usize = 50_000;
+
+#[derive(Default)]
+pub(super) struct Element {
+    /// Without its prefix. Empty for a run of text between elements.
+    pub name: String,
+    pub text: String,
+    pub is_attribute: bool,
+    pub is_nil: bool,
+    /// Its attributes, then what it holds in order.
+    pub children: Vec<Element>,
+}
+
+impl Element {
+    /// The root. Nothing unless the document is well formed, and within the limits.
+    pub fn parse(text: &str) -> Option<Self> {
+        let mut reader = Reader::from_str(text);
+        reader.config_mut().expand_empty_elements = true;
+        let (mut open, mut room) = (Vec::<Self>::new(), MAX_ELEMENTS);
+        loop {
+            let text = match &reader.read_event().ok()? {
+                Event::Start(tag) if open.len() < MAX_DEPTH => {
+                    open.last_mut().into_iter().for_each(Self::end_text);
+                    let element = Self::started(tag)?;
+                    room = room.checked_sub(1 + element.children.len())?;
+                    open.push(element);
+                    continue;
+                }
+                Event::End(_) => {
+                    let mut ended = open.pop()?;
+                    if ended.children.iter().any(|child| !child.is_attribute) {
+                        ended.end_text();
+                    }
+                    let Some(parent) = open.last_mut() else { return Some(ended) };
+                    parent.children.push(ended);
+                    continue;
+                }
+                Event::Text(text) => text.replace("\r\n", "\n"),
+                Event::CData(text) => text.replace("\r\n", "\n"),
+                Event::GeneralRef(name) => unescape(&["&", name, ";"].concat()).ok()?.into_owned(),
+                Event::Start(_) | Event::Eof => return None,
+                _ => continue,
+            };
+            open.last_mut().into_iter().for_each(|element| element.text.push_str(&text));
+        }
+    }
+
+    fn started(tag: &BytesStart<'_>) -> Option<Self> {
+        let mut element = Self { name: local_name(tag.name().0).to_owned(), ..Self::default() };
+        for attribute in tag.attributes().with_checks(false) {
+            let attribute = attribute.ok()?;
+            let (name, text) = (attribute.key.0, unescape(&attribute.value).ok()?.into_owned());
+            match name {
+                "xsi:nil" => element.is_nil = text == "true",
+                "xmlns" | "xsi:schemaLocation" => {}
+                _ if name.starts_with("xmlns:") => {}
+                _ => {
+                    let name = local_name(name).to_owned();
+                    element.children.push(Self { name, text, is_attribute: true, ..Self::default() });
+                }
+            }
+        }
+        Some(element)
+    }
+
+    /// Text beside elements is a child of its own, unless it is only indentation.
+    fn end_text(&mut self) {
+        let text = std::mem::take(&mut self.text);
+        if !text.trim_ascii().is_empty() {
+            self.children.push(Self { text, ..Self::default() });
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! From an XML body to the value that its schema describes.
+
+use std::mem::take;
+
+use super::element::Element;
+use super::{Kind, Node, is_list, local_name};
+use crate::http::typed;
+use crate::json_schema::{Shape, Types};
+use crate::value::json::{Tree, Value};
+use crate::value::names::Names;
+
+const MAX_UNWRAPPED: usize = 2;
+
+/// Nothing unless `text` is well formed. The root may have any name.
+pub(in crate::http) fn read(text: &str, shape: &Shape<'_>) -> Option<Tree> {
+    Some(value(&Element::parse(text)?, shape))
+}
+
+fn value(element: &Element, shape: &Shape<'_>) -> Tree {
+    if element.is_nil {
+        return Value::NULL.into();
+    }
+    if is_list(shape) && !element.is_attribute {
+        let items: Vec<&Element> = element.children.iter().filter(|child| !child.is_attribute).collect();
+        return list(&items, shape);
+    }
+    let types = shape.types();
+    let has_elements = element.children.iter().any(|child| !child.is_attribute);
+    if !has_elements
+        && (!types.meets(Types::OBJECT) || types.meets(Types::TEXT) && element.children.is_empty())
+    {
+        return typed::value(&element.text, shape);
+    }
+    let mut unread = Unread { text: &element.text, groups: Vec::new(), places: Names::default() };
+    for child in &element.children {
+        let place = unread.places.number(&Unread::key(&child.name, child.is_attribute), unread.groups.len());
+        unread.groups.resize_with(unread.groups.len().max(place + 1), Vec::new);
+        unread.groups.get_mut(place).into_iter().for_each(|group| group.push(child));
+    }
+    let mut members = unread.members(shape, 0);
+    // What the schema does not name keeps its own name, and is a list if it repeats.
+    for group in &unread.groups {
+        if let Some(first) = group.first().filter(|first| !first.name.is_empty()) {
+            members.push((first.name.clone(), one_or_all(group, &shape.member(&first.name))));
+        }
+    }
+    Tree::Object(members)
+}
+
+fn list(items: &[&Element], shape: &Shape<'_>) -> Tree {
+    let mut values = Vec::new();
+    for item in items {
+        values.push(value(item, &shape.item(Some(values.len()))));
+    }
+    Tree::List(values)
+}
+
+fn one_or_all(group: &[&Element], shape: &Shape<'_>) -> Tree {
+    match group {
+        [only] => value(only, shape),
+        _ => Tree::List(group.iter().map(|element| value(element, shape)).collect()),
+    }
+}
+
+/// The children of one element that no property has taken yet, by name.
+struct Unread<'e> {
+    text: &'e str,
+    groups: Vec<Vec<&'e Element>>,
+    places: Names,
+}
+
+impl<'e> Unread<'e> {
+    fn key(name: &str, is_attribute: bool) -> String {
+        [if is_attribute { "@" } else { "" }, local_name(name)].concat()
+    }
+
+    fn take(&mut self, node: &Node<'_>) -> Vec<&'e Element> {
+        let name = if node.kind == Kind::Text { "" } else { &node.name };
+        let place = self.places.get(&Self::key(name, node.kind == Kind::Attribute));
+        place.and_then(|place| self.groups.get_mut(place)).map(take).unwrap_or_default()
+    }
+
+    /// `depth` counts the unwrapped objects above, as one may hold itself.
+    fn members(&mut self, shape: &Shape<'_>, depth: usize) -> Vec<(String, Tree)> {
+        let mut members = Vec::new();
+        for key in &shape.keys() {
+            let member = shape.member(key);
+            let node = Node::of(&member, key);
+            let found = match node.kind {
+                Kind::Text if !self.text.is_empty() => Some(typed::value(self.text, &member)),
+                Kind::Unwrapped if is_list(&member) => {
+                    let items = self.take(&Node::of(&member.item(None), key));
+                    (!items.is_empty()).then(|| list(&items, &member))
+                }
+                Kind::Unwrapped if depth < MAX_UNWRAPPED => {
+                    Some(self.members(&member, depth + 1)).filter(|inner| !inner.is_empty()).map(Tree::Object)
+                }
+                _ => Some(self.take(&node))
+                    .filter(|group| !group.is_empty())
+                    .map(|group| one_or_all(&group, &member)),
+            };
+            members.extend(found.map(|value| (key.clone(), value)));
+        }
+        members
+    }
+}
