@@ -36,7 +36,7 @@ pub(crate) const HEADERS: &str = "x-headers";
 pub(crate) const COOKIES: &str = "x-cookies";
 /// The name of an XML element whose `xml` states none. On the whole schema, it says that the body may be XML.
 pub(crate) const XML_NAME: &str = "x-xml";
-/// That of the body, unless it is `application/json`.
+/// That of the body, unless it is `application/json`. On an argument, those that its part may have.
 pub(crate) const MEDIA_TYPE: &str = "x-media-type";
 
 /// Empty where the schema does not have the keyword.

@@ -169,11 +169,16 @@ fn in_parts(
     };
     let mut parts = Vec::new();
     for Field { name, text, .. } in &fields {
+        let field = input.member(name);
         let is_json = match items.get(parts.len()) {
             Some(item) => item.is_container(),
-            None => text.starts_with('{') && !input.member(name).types().meets(Types::TEXT),
+            None => text.starts_with('{') && !field.types().meets(Types::TEXT),
         };
-        parts.push(Part { name, content_type: if is_json { JSON_TYPE } else { "" }, text });
+        // Neither a range such as image/* nor a type with an escape, such as a line break, can label a part.
+        let stated = field.get(keywords::MEDIA_TYPE).map_or("", |types| types.source().trim_matches('"'));
+        let stated =
+            stated.split(',').map(str::trim).find(|one| !one.is_empty() && !one.contains(['*', '\\']));
+        parts.push(Part { name, content_type: stated.unwrap_or(if is_json { JSON_TYPE } else { "" }), text });
     }
     multipart::write(&parts, media_type)
 }

@@ -1,4 +1,5 @@
 // Schemas whose samples must be mended, as no first attempt reasons about these keywords.
+/* oxlint-disable unicorn/no-thenable -- `then` is a keyword of JSON Schema. */
 
 import { Validator } from "@cfworker/json-schema";
 import { sampleFromSchema } from "toolmock";

@@ -192,3 +192,16 @@ test.for([
   });
   expect(read(sent)).toEqual(args);
 });
+
+test.for([
+  ["text/markdown", "Content-Type: text/markdown\r\n\r\nA"],
+  ["image/*, text/csv; header=absent", "Content-Type: text/csv; header=absent\r\n\r\nA"],
+  ["application/json", 'Content-Type: application/json\r\n\r\n"A"'],
+  ["text/plain\r\nX-More: 1", "\r\nA"],
+])("a part whose encoding is %j is labelled so", ([contentType, part]) => {
+  const content = { "multipart/form-data": { schema: titled, encoding: { title: { contentType } } } };
+  const { read, write } = operation("/a", { requestBody: { content } }, "post");
+  const sent = write({ title: "A" });
+  expect(sent.body).toContain(`name="title"\r\n${part}\r\n--`);
+  expect(read(sent)).toEqual({ title: "A" });
+});

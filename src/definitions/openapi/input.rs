@@ -218,11 +218,12 @@ impl<'a> Api<'a> {
                 continue;
             };
             let has_style = encoding.has_any(&["style", "explode", "allowReserved"]);
-            let is_json = text(encoding, "contentType").is_some_and(|media_type| is_json(&media_type));
+            let stated = text(encoding, "contentType").filter(|_| !has_style).unwrap_or_default();
+            merged.change(&name, &mut |argument| argument.media_type.clone_from(&stated));
             let sent = match has_style {
                 true => self.sent(encoding, &name, schema),
                 // A list is sent as one field for each item, whatever their media type.
-                false if is_json && !self.may_be(schema, "array") => Sent::in_style(JSON),
+                false if is_json(&stated) && !self.may_be(schema, "array") => Sent::in_style(JSON),
                 false => continue,
             };
             match sent {

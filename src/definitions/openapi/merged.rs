@@ -2,7 +2,7 @@
 
 use std::mem::{swap, take};
 
-use super::styles::Keywords;
+use super::styles::{Keywords, state};
 use crate::definitions::normalize::object;
 use crate::http::keywords;
 use crate::value::json::{Tree, Value};
@@ -15,6 +15,8 @@ pub(super) struct Argument<'a> {
     /// The first of them in the document.
     pub written: Value<'a>,
     pub keywords: Keywords,
+    /// That of its part in a multipart body, if the document states one.
+    pub media_type: String,
     pub is_required: bool,
     is_in_query: bool,
 }
@@ -42,6 +44,7 @@ impl<'a> Merged<'a> {
                 schemas: Vec::new(),
                 written: Value::NULL,
                 keywords: Vec::new(),
+                media_type: String::new(),
                 is_required: false,
                 is_in_query: false,
             });
@@ -62,15 +65,16 @@ impl<'a> Merged<'a> {
         });
     }
 
-    /// `lists_query` is whether the schema says which arguments go in the query.
-    pub fn take_schema(&mut self, lists_query: bool) -> Tree {
+    /// `is_written` is whether the schema gets the keywords that only say how to write a request.
+    pub fn take_schema(&mut self, is_written: bool) -> Tree {
         let (mut properties, mut required, mut in_query) = (Vec::new(), Vec::new(), Vec::new());
         for argument in &mut self.arguments {
             if argument.is_required {
                 required.push(Tree::string(&argument.name));
             }
-            if argument.is_in_query && lists_query {
-                in_query.push(Tree::string(&argument.name));
+            if is_written {
+                in_query.extend(argument.is_in_query.then(|| Tree::string(&argument.name)));
+                state(&mut argument.keywords, keywords::MEDIA_TYPE, &argument.media_type);
             }
             if let Some(schema) = argument.take_schema() {
                 properties.push((argument.name.clone(), schema));

@@ -234,6 +234,7 @@ impl Sampler {
         let mut required_left = keys.iter().filter(|key| requires(key)).count();
         // By chance it keeps all that is optional, half of it, a little or none.
         let kept_one_in = [1, 2, keys.len(), 1 << 20].get(self.luck.pick(4)).map_or(1, |&count| count);
+        let by_pattern = form.all("patternProperties");
         let mut members = Vec::new();
         for key in &keys {
             let is_required = requires(key);
@@ -249,7 +250,7 @@ impl Sampler {
             if member.forms.is_empty() && self.luck.is_on() {
                 member = shape.beside(Value::EMPTY_OBJECT);
             }
-            for patterns in &form.all("patternProperties") {
+            for patterns in &by_pattern {
                 for (_, schema) in patterns.members().filter(|(source, _)| pattern::finds(source, key)) {
                     member = member.and(&[schema]);
                 }

@@ -29,7 +29,7 @@ const sessionsByRun = new Map<string, Set<Session>>();
 /** SDK 7 drops an `onStepFinish` that stands beside an `onStepEnd`. Its telemetry hears of steps whatever the callbacks. */
 const TELEMETRY = {
   onStart({ callId, tools = {}, recordOutputs }: Run) {
-    const sessions = Object.values(tools).flatMap((tool) => sessionsByExecute.get(tool?.execute!) ?? []);
+    const sessions = Object.values(tools).flatMap((tool) => sessionsByExecute.get(tool?.execute ?? {}) ?? []);
     // Without outputs, each step would seem to have no calls.
     if (sessions.length > 0 && recordOutputs !== false) sessionsByRun.set(callId, new Set(sessions));
   },
