@@ -31,7 +31,17 @@ pub(crate) fn loose_fingerprint(value: Value<'_>) -> u32 {
 
 /// Equal for values that are equal to `raw.equals`.
 pub(crate) fn strict_fingerprint(value: Value<'_>) -> u32 {
-    let of_text = |text: &str| text.bytes().fold(2, fnv_step);
+    let of_text = |text: &[u8]| {
+        // Built for size, `fold` would call a function for each byte.
+        let mut hash = 2;
+        for &byte in text {
+            hash = fnv_step(hash, byte);
+        }
+        hash
+    };
+    if let Some(plain) = value.as_plain() {
+        return of_text(plain);
+    }
     let chain = |hash: u32, next: u32| (hash.rotate_left(5) ^ next).wrapping_mul(0x9e37_79b9);
     match value.kind() {
         Kind::List => value.items().map(strict_fingerprint).fold(3, chain),
@@ -39,9 +49,11 @@ pub(crate) fn strict_fingerprint(value: Value<'_>) -> u32 {
             let members = value.sorted_members();
             members
                 .iter()
-                .map(|(key, member)| chain(of_text(key), strict_fingerprint(*member)))
+                .map(|(key, member)| chain(of_text(key.as_bytes()), strict_fingerprint(*member)))
                 .fold(4, chain)
         }
-        _ => value.as_number().map_or_else(|| of_text(&text_of(value)), |number| number.fingerprint()),
+        _ => value
+            .as_number()
+            .map_or_else(|| of_text(text_of(value).as_bytes()), |number| number.fingerprint()),
     }
 }

@@ -79,6 +79,7 @@ impl Walk<'_> {
                 );
             }
             (Kind::List, _) => false,
+            _ if expected.source_bytes() == actual.source_bytes() => true,
             (Kind::Number, Kind::Number) => expected.as_number() == actual.as_number(),
             (Kind::String, Kind::String) => expected.as_str() == actual.as_str(),
             (expected, actual) => expected == actual,
@@ -107,7 +108,7 @@ impl Walk<'_> {
                 }),
             }
         });
-        if !finished || self.extent == Extent::Subset {
+        if !finished || self.extent == Extent::Subset || has_keys_in_order(expected, actual) {
             return finished;
         }
         let expected_members = Members::of(expected, both_large);
@@ -116,6 +117,14 @@ impl Walk<'_> {
             (self.report)(Difference { trail, expected: None, actual: Some(extra), lacking_in: None })
         })
     }
+}
+
+/// Whether `expected` starts with all the keys of `actual`. Most calls have them so, and then none is extra.
+fn has_keys_in_order(expected: Value<'_>, actual: Value<'_>) -> bool {
+    let mut wanted = expected.entries();
+    actual
+        .entries()
+        .all(|(key, _)| wanted.next().is_some_and(|own| own.0.source_bytes() == key.source_bytes()))
 }
 
 /// Looks keys up without going quadratic when two large objects meet.
