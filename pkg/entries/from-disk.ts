@@ -1,10 +1,9 @@
 // `toolmock` when Node itself imports it. Reading the wasm's own file is quicker than parsing it inlined in a script.
 
-import { createRequire } from "node:module";
 import { provideModule } from "../engine/module.js";
 
 // An import of node:fs would also load its streams and promises.
-const { readFileSync } = createRequire(import.meta.url)("node:fs") as typeof import("node:fs");
+const { readFileSync } = process.getBuiltinModule("node:fs");
 
 provideModule(() => new WebAssembly.Module(readFileSync(new URL("../toolmock.wasm", import.meta.url))));
 

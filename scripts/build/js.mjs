@@ -58,6 +58,12 @@ async function bundle(format, input) {
       // A shorter file of one byte a character is quicker to parse. The declarations keep the comments.
       comments: false,
       charset: "ascii",
+      // Functions and classes keep their names, and statements their lines, so that a stack trace can be read.
+      minify: {
+        compress: false,
+        mangle: { toplevel: false, keepNames: true },
+        codegen: { removeWhitespace: false },
+      },
       // One file for the API and all that it imports: each further file slows a cold start.
       codeSplitting: { groups: [{ name: "core", test: /entries[\\/]public\.ts$/ }] },
     },

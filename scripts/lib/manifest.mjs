@@ -41,7 +41,8 @@ function conditions(name) {
     node: {
       module: `${esm}.js`,
       require: `${cjs}.js`,
-      "node-addons": "./dist/esm/from-disk.js",
+      // Every Node that sets `module-sync` also has the `process.getBuiltinModule` that this entry needs.
+      "node-addons": { "module-sync": "./dist/esm/from-disk.js", default: `${esm}.js` },
       default: `${esm}.js`,
     },
     ...byFormat("./dist/esm/browser.js"),
