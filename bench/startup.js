@@ -26,7 +26,7 @@ const nanosecondsFor = (start) =>
   );
 
 export default async function startup() {
-  const rounds = Array.from({ length: 11 }, () => Object.values(starts).map(nanosecondsFor));
+  const rounds = Array.from({ length: 41 }, () => Object.values(starts).map(nanosecondsFor));
   const best = Object.keys(starts).map((name, index) => [
     name,
     Math.min(...rounds.map((round) => round[index] ?? Infinity)),

@@ -148,6 +148,7 @@ impl<'p, 'c> Call<'p, 'c> {
     }
 
     /// An earlier case that refuses calls, and that could not tell whether to refuse this one.
+    #[inline(never)]
     fn skipped_guard(self, answer: Answer<'p>) -> Option<String> {
         let all = answers_in_order(self.tool, self.progress);
         let guard = all.iter().take_while(|other| other.place() != answer.place()).find(|other| {

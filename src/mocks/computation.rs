@@ -35,6 +35,7 @@ pub(crate) enum Finished {
 }
 
 impl Computation {
+    #[inline(never)]
     pub(super) fn new(
         call: Call<'_, '_>,
         answer: Answer<'_>,

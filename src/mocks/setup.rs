@@ -212,6 +212,7 @@ impl Policy {
     }
 }
 
+#[inline(never)]
 fn read_policy(tool: Option<&str>, json: &str, errors: &mut Vec<Diagnostic>) -> Option<Fallback> {
     let pointer = tool.map_or_else(|| pointer_to(&["policy"]), |tool| pointer_to(&["policies", tool]));
     let mut reader = Reader::at(&pointer, Limits::MOST);

@@ -58,6 +58,7 @@ pub(crate) fn add_records(
 
 impl TableInput {
     /// Gives too whether its rows are the user's own text.
+    #[inline(never)]
     fn read(self, report: Report<'_>) -> (TableSource, bool) {
         let mut reader = Reader::at(&pointer_to(&["records", &self.name]), Limits::MOST);
         let table = match parse_document(self.table) {

@@ -114,6 +114,7 @@ fn required<'a>(template: &'a Template, scope: &Scope<'a>) -> Result<Json, Cause
 }
 
 impl<'a> Taken<'a> {
+    #[inline(never)]
     fn find(
         &mut self,
         find: &'a Find,
@@ -139,6 +140,7 @@ impl<'a> Taken<'a> {
         Ok(())
     }
 
+    #[inline(never)]
     fn reserve_key(&mut self, create: &'a Create, table: (usize, &'a Table)) -> Result<(), Cause<'a>> {
         let (key, template, numbering) = match &create.key {
             NewKey::Filled(template) => (required(template, &self.scope)?, template, None),
@@ -171,6 +173,7 @@ impl<'a> Taken<'a> {
     }
 
     /// The case's writes, if `are_made`. Afterwards the scope has what a response sees.
+    #[inline(never)]
     pub(in crate::mocks) fn writes(&mut self, uses: &RecordUse, are_made: bool) -> Result<Vec<Write>, Error> {
         let mut writes = Vec::new();
         if let Some((create, NewRow { table: (position, table), key, numbering })) =

@@ -71,6 +71,7 @@ impl Records {
     }
 
     /// The rows that would differ after the writes. Fails if they would pass a limit.
+    #[inline(never)]
     pub fn check(&self, writes: &[Write]) -> Result<Vec<ChangedRow>, Error> {
         let (mut rows, mut bytes) = size_of_all(&self.tables);
         let mut changed = Vec::new();

@@ -45,6 +45,7 @@ fn setting<'a>(
 }
 
 impl<'a> Query<'a> {
+    #[inline(never)]
     pub fn new(
         list: &'a List,
         table: &'a Table,
@@ -88,6 +89,7 @@ impl<'a> Query<'a> {
     }
 
     /// Gives the scope `$total`, `$more`, `$next` and, if they are needed, `$records`.
+    #[inline(never)]
     pub fn run(self, scope: &mut Scope<'a>, needs_rows: bool) -> Result<(), Error> {
         let (rows, behind) = self.rows_in_order(scope);
         let (paging, limit) =
