@@ -34,14 +34,19 @@ export interface RequestLayout {
   query?: readonly string[] | undefined;
   /** Sends the body as a form, not as JSON. */
   form?: boolean | undefined;
+  /** Sends the body as XML or in parts, whatever the input schema prefers. */
+  mediaType?: string | undefined;
   /** The tool's own. One from an OpenAPI document says how each argument is spelled. */
   inputSchema?: object | undefined;
 }
 
 /** The request that the engine would route to the tool with these arguments. Throws `bad-value`. */
 export function outgoingRequest(route: string, args: string, layout: RequestLayout): OutgoingRequest {
-  const { query = [], form = false } = layout;
-  const inputSchema = layout.inputSchema && JSON.stringify(layout.inputSchema);
+  const { query = [], form = false, mediaType } = layout;
+  const inputSchema = JSON.stringify({
+    ...layout.inputSchema,
+    ...(mediaType && { "x-media-type": mediaType }),
+  });
   return callEngine(() => wasm().build_request(route, args, { query, form, inputSchema }));
 }
 

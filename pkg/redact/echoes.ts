@@ -3,7 +3,7 @@ import type { Range } from "./prose.js";
 /** Keys of one service start alike, so values are filed by how they end. */
 const ENDING_LENGTH = 8;
 
-/** Finds known values in text, as they are or escaped for a URL or JSON, in time that does not grow with their number. */
+/** Finds known values in text, as they are or escaped for a URL, JSON or XML, in time that does not grow with their number. */
 export class Echoes {
   readonly #spellings = new Set<string>();
   readonly #short: string[] = [];
@@ -21,7 +21,9 @@ export class Echoes {
     if (this.has(value)) return;
     const encoded = new URLSearchParams({ "": value }).toString().slice(1);
     const escaped = JSON.stringify(value).slice(1, -1);
-    for (const spelling of [value, encoded, encoded.replaceAll("+", "%20"), escaped]) {
+    const inXml = value.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+    const inAttribute = inXml.replaceAll('"', "&quot;").replaceAll("'", "&apos;");
+    for (const spelling of [value, encoded, encoded.replaceAll("+", "%20"), escaped, inXml, inAttribute]) {
       if (this.has(spelling)) continue;
       this.#spellings.add(spelling);
       const ending = spelling.slice(-ENDING_LENGTH);

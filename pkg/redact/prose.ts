@@ -1,4 +1,4 @@
-// Credentials in text that is not JSON: headers, settings, XML, and JSON that is cut short or quoted.
+// Credentials in text that is not JSON: headers, settings, XML, multipart bodies, and JSON that is cut short or quoted.
 
 export type Range = [start: number, end: number];
 
@@ -21,7 +21,14 @@ const NAMED =
   /(?<![\w.-])([\w.-]{1,64})(?:\]|%5D)?(\\*["'])?(%3D|=(?![=>])|[ \t]{0,4}(?:=>|:|=(?!=))[ \t]{0,4})/gi;
 const XML_ELEMENT =
   /<(?:[\w.-]{1,40}:)?([\w.-]{1,64})(?:\s[^<>]{0,500})?>(?:<!\[CDATA\[)?([^<]+?)(?:\]\]>)?<\//dg;
+const XML_START = /<((?:[\w.-]{1,40}:)?([\w.-]{1,64}))(?:\s[^<>]{0,500})?(?<!\/)>/g;
+/** `<entry key="password">…</entry>`, or `<add name="password" value="…"/>`. In a link the name is only a place. */
+const XML_LABELLED = /(?<!<a)\s(?:name|key)=["']([\w.-]{1,64})["'][^<>]{0,500}>([^<]+)<\//dgi;
+const XML_PAIR = /\s(?:name|key)=["']([\w.-]{1,64})["']\s{1,40}value=["']([^"'<]+)/dgi;
+const NAMED_PART =
+  /(?<=\n)content-disposition:[^\r\n]{0,200}?[; ]name="?([^"\r\n;]{1,64})[^\r\n]{0,500}(?:\r?\n[^\r\n]{1,500}){0,8}\r?\n\r?\n(?!\r?\n--)([^]+?)(?=\r?\n--|$)/dgi;
 const FLAG = /(?<![\w-])--([\w-]{1,64}) +["']?((?=[^\s"']{0,60}\d)[^\s"'$<-][^\s"']{5,})/dg;
+const MAX_UNCLOSED = 32;
 const NO_VALUE = /^(true|false|null|none|string)$|^\$/i;
 const QUOTE = /\\*["']/y;
 const ASSIGNED = /[^\s&;,#"'<>\\)\]}$={][^\s&;,#"'<>\\)\]}]*/y;
@@ -50,11 +57,31 @@ export function credentialsInProse(
     found.push(range);
     covered = range[1];
   }
-  for (const { 1: name = "", 2: value = "", indices } of [
-    ...text.matchAll(XML_ELEMENT),
-    ...text.matchAll(FLAG),
-  ]) {
-    if (value.trim() !== "" && isCredential(name, value, false)) found.push(indices![2]!);
+  for (const pattern of [XML_ELEMENT, XML_LABELLED, XML_PAIR, NAMED_PART, FLAG]) {
+    for (const { 1: name = "", 2: value = "", indices } of matchesOf(text, pattern))
+      if (value.trim() !== "" && isCredential(name, value, false)) found.push(indices![2]!);
+  }
+  return found;
+}
+
+/** The XML elements of plain text that stand inside one whose name passes `isHolder`. */
+export function valuesInside(
+  text: string,
+  isHolder: (name: string) => boolean,
+): { name: string; range: Range }[] {
+  const found = [];
+  // A placeholder such as <token> is never closed. Each is looked for once, which keeps the search linear.
+  const unclosed = new Set<string>();
+  let covered = 0;
+  for (const { 0: tag, 1: written = "", 2: holder = "", index } of matchesOf(text, XML_START)) {
+    if (index < covered || unclosed.has(written) || unclosed.size > MAX_UNCLOSED || !isHolder(holder))
+      continue;
+    const start = index + tag.length;
+    const end = text.indexOf(`</${written}>`, start);
+    if (end < 0) unclosed.add(written);
+    covered = Math.max(start, end);
+    for (const { 1: name = "", 2: value = "", indices } of matchesOf(text.slice(start, covered), XML_ELEMENT))
+      if (value.trim() !== "") found.push({ name, range: indices![2]!.map((at) => start + at) as Range });
   }
   return found;
 }
@@ -71,9 +98,12 @@ export function* bracketedParts(text: string): Generator<[start: number, part: s
 
 /** `pattern` has the flags `d` and `g`. */
 export function rangesOf(text: string, pattern: RegExp): Range[] {
+  return Array.from(matchesOf(text, pattern), ({ indices }) => (indices?.[1] ?? indices?.[0]) as Range);
+}
+
+function matchesOf(text: string, pattern: RegExp): Iterable<RegExpExecArray> {
   // Most text has none, and `matchAll` copies its pattern.
-  if (text.search(pattern) < 0) return [];
-  return Array.from(text.matchAll(pattern), ({ indices }) => (indices?.[1] ?? indices?.[0]) as Range);
+  return text.search(pattern) < 0 ? [] : text.matchAll(pattern);
 }
 
 function valueAfter(text: string, match: RegExpExecArray): Range | undefined {

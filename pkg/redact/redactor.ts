@@ -9,7 +9,14 @@ import {
   type ValueTest,
   valueTestFor,
 } from "./names.js";
-import { bracketedParts, credentialsInProse, type CredentialTest, type Range, rangesOf } from "./prose.js";
+import {
+  bracketedParts,
+  credentialsInProse,
+  type CredentialTest,
+  type Range,
+  rangesOf,
+  valuesInside,
+} from "./prose.js";
 import { credentialsInUrls } from "./urls.js";
 import { isPlainFact } from "./values.js";
 
@@ -53,7 +60,7 @@ const MAX_VERDICTS = 10_000;
 const PLACEHOLDERS = /^(password|required|optional|undefined|disabled|redacted|(.)\2*)$/i;
 const SCHEME = /^(?:(?:bearer|basic|token) +|[a-z-]+ +(?=[^\s\d]*\d))/i;
 const BASIC = /^basic +(?:[a-z\d+/]{4}){1,500}(?:[a-z\d+/]{2}==|[a-z\d+/]{3}=)?$/i;
-const COOKIE_VALUE = /(?:^|[;,] ?)(?!domain=|path=)[^\s=;,]+=([^\s;,]{16,})/gi;
+const COOKIE_VALUE = /(?:^|[;,] ?)(?!domain=|path=)[^\s=;,]+="?([^\s;,"]{16,})/gi;
 /** Each level of JSON inside a string doubles its backslashes, so real text stops well before this. */
 const MAX_EMBEDDING = 8;
 
@@ -85,7 +92,10 @@ export class Redactor {
   learn(value: string, shortest = 8): void {
     const bare = value.replace(SCHEME, "");
     if (isTelling(bare, shortest)) this.#echoes.add(bare);
-    for (const { 1: cookie = "" } of value.slice(0, 8192).matchAll(COOKIE_VALUE)) this.#echoes.add(cookie);
+    for (const { 1: cookie = "" } of value.slice(0, 8192).matchAll(COOKIE_VALUE)) {
+      this.#echoes.add(cookie);
+      this.#echoes.add(new URLSearchParams(`=${cookie.replace(/[+&]/g, encodeURIComponent)}`).get("")!);
+    }
     if (BASIC.test(value)) this.#learnBasic(atob(bare));
   }
 
@@ -128,12 +138,19 @@ export class Redactor {
     const isPossible = (name: string) => this.#reasonFor(name) !== undefined || isQueryCredential(name);
     const isCredential: CredentialTest = (name, value, inQuery) => this.isCredential(name, inQuery, value);
     const inUrls = credentialsInUrls(text, isCredential);
-    const named = [...credentialsInProse(text, isPossible, isCredential), ...inUrls];
+    const named = [...credentialsInProse(text, isPossible, isCredential), ...this.#inXml(text), ...inUrls];
     for (const range of named) this.learn(text.slice(...range), 12);
     for (const range of inUrls) this.learn(new URLSearchParams(`=${text.slice(...range)}`).get("") ?? "");
     const listed = this.#patterns.flatMap((pattern) => rangesOf(text, pattern));
     const ranges = [...named, ...listed, ...this.#echoes.in(text)];
     return [...this.#inBrackets(text, level), ...ranges.map(inProse)];
+  }
+
+  /** The values inside an element that holds credentials. */
+  #inXml(text: string): Range[] {
+    return valuesInside(text, (name) => this.#reasonFor(name)?.spreads === true).flatMap(({ name, range }) =>
+      !this.#isKept(name) && !describesCredential(name) && INSIDE.test(text.slice(...range)) ? [range] : [],
+    );
   }
 
   #inBrackets(text: string, level: number): Cut[] {

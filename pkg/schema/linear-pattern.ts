@@ -4,6 +4,7 @@
 import { schemaPatternMatches } from "../engine/rules.js";
 
 const MAX_BACKTRACKING_STEPS = 1e9;
+const TOKEN = /\\.|\[(?:\\.|[^\\\]])*\]|\(\?<?[=!]|./gsu;
 
 export class LinearPattern {
   readonly #source: string;
@@ -12,13 +13,35 @@ export class LinearPattern {
     this.#source = source;
   }
 
-  /** A pattern that neither the engine nor `RegExp` can run in bounded time is taken to hold. */
   test(text: string): boolean {
     const source = this.#source;
     return (
-      schemaPatternMatches(source, text) ?? (!isBounded(source, text) || new RegExp(source, "u").test(text))
+      schemaPatternMatches(source, text) ??
+      (isBounded(source, text) ? new RegExp(source, "u").test(text) : fitsParts(source, text))
     );
   }
+}
+
+/**
+ * Tests the pattern without its look-arounds, and by itself each look-ahead that comes right after its `^`.
+ * What the engine cannot run even so is taken to hold.
+ */
+function fitsParts(source: string, text: string): boolean {
+  let [rest, depth, hasBranches] = ["", 0, false];
+  let open: { index: number; depth: number } | undefined;
+  const leading: string[] = [];
+  for (const { 0: token, index } of source.matchAll(TOKEN)) {
+    if (/^\(\?<?[=!]/.test(token)) open ??= { index, depth };
+    if (!open) rest += token;
+    depth += token.startsWith("(") ? 1 : token === ")" ? -1 : 0;
+    hasBranches ||= token === "|" && depth === 0;
+    if (!open || depth > open.depth) continue;
+    if (rest === "^" && source[open.index + 2] !== "<") leading.push(source.slice(open.index + 2, index));
+    open = undefined;
+  }
+  const fails = (part: string, wanted: boolean) => schemaPatternMatches(part, text) === !wanted;
+  if (fails(rest, true)) return false;
+  return hasBranches || !leading.some((part) => fails(`^(?:${part.slice(1)})`, part[0] === "="));
 }
 
 /** With no repeated group, each choice in a pattern multiplies the steps by at most the text's length. */

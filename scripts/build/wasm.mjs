@@ -90,8 +90,9 @@ function bind(compiled) {
 
 function optimise() {
   const features = wasmFeatures.map((feature) => `--enable-${feature}`);
-  // Inlining every function that has one caller saves nothing, and compresses worse.
+  // A second round still finds a little. Inlining every function that has one caller saves nothing, and compresses worse.
   const passes = [
+    "-Oz",
     "-Oz",
     "--one-caller-inline-max-function-size=20",
     "--reorder-functions-by-name",

@@ -13,11 +13,12 @@ pub(crate) const SEPARATOR: &str = "x-separator";
 pub(crate) const KEY_SEPARATOR: &str = "x-key-separator";
 /// What comes before its value in a path: `.5` or `;id=5`.
 pub(crate) const PREFIX: &str = "x-prefix";
-/// [`BRACKETS`], [`JSON`] or [`COOKIE_STYLE`].
+/// [`BRACKETS`], [`JSON`], [`XML`] or [`COOKIE_STYLE`].
 pub(crate) const STYLE: &str = "x-style";
 /// Each part is a field of its own: `items[0][price]=5`.
 pub(crate) const BRACKETS: &str = "deepObject";
 pub(crate) const JSON: &str = "json";
+pub(crate) const XML: &str = "xml";
 /// A cookie whose value is not percent-encoded.
 pub(crate) const COOKIE_STYLE: &str = "cookie";
 

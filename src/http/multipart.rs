@@ -1,7 +1,7 @@
 //! Bodies of several parts: a form, or a list whose parts have only a place.
 
-use super::body::{is_json, is_multipart};
-use super::typed;
+use super::body::{is_json, is_multipart, is_xml};
+use super::{typed, xml};
 use crate::json_schema::Shape;
 use crate::value::json::{Json, Tree};
 use crate::value::url::Field;
@@ -20,9 +20,10 @@ pub(super) struct Part<'a> {
 fn parts<'a>(text: &'a str, content_type: &str) -> Option<Vec<Part<'a>>> {
     let delimiter = format!("\r\n--{}", parameter(content_type, "boundary")?);
     let mut parts = Vec::new();
-    // The first delimiter needs no line before it, so it may still stand at the start of the first piece.
-    let has_preamble = !text.starts_with(delimiter.trim_ascii_start());
-    for piece in text.split(delimiter.as_str()).skip(has_preamble.into()) {
+    // The first delimiter needs no line before it, and the last is followed by `--`.
+    let rest = text.strip_prefix(delimiter.trim_ascii_start());
+    let pieces = rest.unwrap_or(text).split(delimiter.as_str()).skip(rest.is_none().into());
+    for piece in pieces.take_while(|piece| !piece.starts_with("--")) {
         let Some((headers, text)) = piece.split_once("\r\n\r\n") else { continue };
         let mut part = Part { name: "", content_type: "", text };
         for (name, value) in headers.split('\n').filter_map(|header| header.split_once(':')) {
@@ -51,6 +52,7 @@ pub(super) fn items(text: &str, content_type: &str, shape: &Shape<'_>, depth: us
         let shape = shape.item(Some(values.len()));
         let value = match Json::parse(text) {
             Ok(json) if is_json(content_type) => Some(json.root().into()),
+            _ if is_xml(content_type) && !shape.allows_text(text) => xml::read(text, &shape),
             _ if is_multipart(content_type) && depth < MAX_DEPTH => {
                 items(text, content_type, &shape, depth + 1)
             }
@@ -63,9 +65,17 @@ pub(super) fn items(text: &str, content_type: &str, shape: &Shape<'_>, depth: us
 
 /// The value of `name=value` or `name="value"` among a header's parameters.
 fn parameter<'h>(header: &'h str, name: &str) -> Option<&'h str> {
-    let mut parameters = header.split(';').skip(1).filter_map(|parameter| parameter.split_once('='));
-    let (_, value) = parameters.find(|parameter| parameter.0.trim().eq_ignore_ascii_case(name))?;
-    Some(value.trim().trim_matches('"'))
+    let mut rest = header;
+    loop {
+        let (key, after) = rest.split_once('=')?;
+        let (after, end) =
+            after.trim_ascii_start().strip_prefix('"').map_or((after, ';'), |quoted| (quoted, '"'));
+        let value;
+        (value, rest) = after.split_once(end).unwrap_or((after, ""));
+        if key.rsplit_once(';').map_or(key, |(_, own)| own).trim().eq_ignore_ascii_case(name) {
+            return Some(value.trim());
+        }
+    }
 }
 
 /// The body, and its content type.

@@ -127,7 +127,8 @@ fn encoded_pairs(members: &[Member<'_>], input: &Shape<'_>) -> String {
 /// The body, and its content type.
 fn body(members: &[Member<'_>], is_form: bool, input: &Shape<'_>) -> (String, String) {
     let stated = media_type(&keywords::text(input, keywords::MEDIA_TYPE));
-    if is_form || stated == URL_ENCODED {
+    // The first release noted a multipart form as any other.
+    if is_form && !is_multipart(&stated) || stated == URL_ENCODED {
         return (encoded_pairs(members, input), URL_ENCODED.to_owned());
     }
     let whole = value_of(members, BODY).filter(|_| input.names(BODY));

@@ -2,13 +2,14 @@
 
 use std::borrow::Cow;
 
-use super::{brackets, keywords, typed};
+use super::{brackets, keywords, typed, xml};
 use crate::json_schema::{Shape, Types};
 use crate::value::json::{Json, Kind, Tree, Value};
 use crate::value::url::{Field, decode, encode, push_pair, with_escaped_spaces};
 
 /// The [`keywords`] of one argument. Each is empty where it is not stated.
 pub(super) struct Style<'a> {
+    shape: &'a Shape<'a>,
     name: Cow<'a, str>,
     prefix: Cow<'a, str>,
     separator: Cow<'a, str>,
@@ -16,9 +17,10 @@ pub(super) struct Style<'a> {
 }
 
 impl<'a> Style<'a> {
-    pub fn of(shape: &Shape<'a>) -> Self {
+    pub fn of(shape: &'a Shape<'a>) -> Self {
         let text = |keyword| keywords::text(shape, keyword);
         Self {
+            shape,
             name: text(keywords::STYLE),
             prefix: text(keywords::PREFIX),
             separator: text(keywords::SEPARATOR),
@@ -38,6 +40,9 @@ impl<'a> Style<'a> {
                 && (json.root().kind() == Kind::String || !shape.allows_text(&only.text))
             {
                 return json.root().into();
+            }
+            if let Some(Some(value)) = (self.name == keywords::XML).then(|| xml::read(&only.text, shape)) {
+                return value;
             }
             let text = self.without_prefix(&only.text);
             let is_whole =
@@ -115,6 +120,9 @@ impl<'a> Style<'a> {
     pub fn write_value(&self, value: Value<'_>) -> String {
         if self.name == keywords::JSON {
             return encode(&value.compact());
+        }
+        if self.name == keywords::XML && value.is_container() {
+            return encode(&xml::write(value, self.shape, "value"));
         }
         let piece = |value: Value<'_>| {
             let text = encode(&value.as_str().unwrap_or_else(|| value.compact().into()));

@@ -101,6 +101,32 @@ test.each([
   expect(sent(books, xml, body).args).toEqual({});
 });
 
+const instance = '"http://www.w3.org/2001/XMLSchema-instance"';
+
+test.each([
+  [{ type: text }, `<r xmlns:xsi=${instance} xsi:type="Dog"><type>real</type></r>`, { type: "real" }],
+  [
+    {},
+    '<r><price in="EUR">12</price><p>a<b>c</b></p></r>',
+    { price: { in: "EUR", "#text": "12" }, p: { "#text": "a", b: "c" } },
+  ],
+  [{ type: text }, '<r type="other"><type>real</type></r>', { type: "real" }],
+  [{ n: { type: ["integer", "null"] } }, `<r xmlns:i=${instance}><n i:nil="1"/></r>`, { n: null }],
+  [
+    { on: list({ type: "boolean" }), n: integer },
+    "<r><on>1</on><on>0</on><n>1</n></r>",
+    { on: [true, false], n: 1 },
+  ],
+  [
+    { link: text, feed: { ...text, xml: { name: "link", prefix: "atom" } } },
+    '<r xmlns:atom="urn:a"><atom:link>A</atom:link><link>B</link></r>',
+    { link: "B", feed: "A" },
+  ],
+])("with the properties %j, %s is read", (properties, body, args) => {
+  const document = taking({ "application/xml": { schema: object(properties) } });
+  expect(sent(document, xml, body)).toEqual({ args, valid: true, held: true });
+});
+
 test("OpenAPI 3.2 has node types, and names an element after its component", () => {
   const price = object({
     currency: { ...text, xml: { nodeType: "attribute" } },
@@ -144,7 +170,10 @@ test("a starter writes XML that reads back as its value", () => {
   expect(
     bodyOf({ schema: list(ref("Person"), { xml: { name: "all", wrapped: true } }), example: [{}, {}] }),
   ).toBe("<all><all></all><all></all></all>");
-  expect(bodyOf({ schema: object({}), example: { "a><b": 1 } })).toBe("<body><a__b>1</a__b></body>");
+  expect(bodyOf({ schema: object({}), example: { "a><b": 1, "2x": 2, "": 3 } })).toBe(
+    "<body><a__b>1</a__b><_2x>2</_2x><_>3</_></body>",
+  );
+  expect(bodyOf({ schema: { ...ref("Book"), xml: { name: "kept" } } })).toMatch(/^<kept /);
 });
 
 const parts = (boundary, ...all) =>
@@ -169,6 +198,31 @@ test("the parts of a multipart list are its items, in the types of their places"
       valid: true,
       held: true,
     });
+});
+
+test.each([
+  [object({ n: integer }), { n: 1 }],
+  [list(object({ n: integer })), { $body: [{ n: 1 }] }],
+])("a starter writes parts that read back as its value: %$", (schema, args) => {
+  const content = { "multipart/mixed": { schema } };
+  const { headers, text } = starterSet(api({ responses: { 200: { content } } })).tools.add.otherwise;
+  expect(sent(taking(content), headers, text).args).toEqual(args);
+});
+
+test("a part may be XML, and nothing after the last delimiter is a part", () => {
+  const document = taking({ "multipart/mixed": { schema: list(object({ n: integer })) } });
+  const body = `${parts("x", ["Content-Type: text/xml\r\n", "<a><n>1</n></a>"])}\r\nThe end.`;
+  expect(sent(document, { "content-type": "multipart/mixed;boundary=x" }, body).args).toEqual({
+    $body: [{ n: 1 }],
+  });
+});
+
+test("a field's name may hold the signs that part a header's parameters", () => {
+  const document = taking({ "multipart/form-data": { schema: object({}) } });
+  const body = parts("x", ['Content-Disposition: form-data; filename="f; name=g"; name="a;b=c"\r\n', "1"]);
+  expect(
+    sent(document, { "content-type": "multipart/form-data; charset=utf-8; boundary=x" }, body).args,
+  ).toEqual({ "a;b=c": "1" });
 });
 
 test("named parts are fields in any multipart type", () => {

@@ -26,6 +26,8 @@ test.each([
   "^([a-z]{2})-\\d-\\1$",
   "^\\p{Lu}\\p{Ll}+ \\p{Nd}{3}$",
   "^(?!cat)(?:cat|dog)s$",
+  "^(?!-)([a-z0-9-]{1,63}\\.)+[a-z]{2,}$",
+  "^[\\u4e00-\\u9fa5]{2,4}$",
 ])("text for the pattern %s", (pattern) => {
   expect(sampleFromSchema({ ...text, pattern })).toMatch(new RegExp(pattern, "u"));
 });
@@ -41,6 +43,11 @@ test.each([
   ["a forbidden start", { ...text, not: { pattern: "^sample" } }],
   ["forbidden types", { not: { type: ["string", "number", "boolean"] } }],
   ["two patterns", { ...text, allOf: [{ pattern: "\\d{3}" }, { pattern: "XY" }] }],
+  ["anchored patterns", { ...text, allOf: [{ pattern: "\\.z$" }, { pattern: "^a_" }, { pattern: "mid" }] }],
+  ...["uuid", "date", "email"].map((format) => [
+    `many of the format ${format}`,
+    { type: "array", items: { ...text, format }, minItems: 25, uniqueItems: true },
+  ]),
   ["a format with a pattern", { ...text, format: "email", pattern: "@shop\\.example$" }],
   ["two divisors", { ...integer, minimum: 1, allOf: [{ multipleOf: 4 }, { multipleOf: 7 }] }],
   [

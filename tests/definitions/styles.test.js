@@ -205,3 +205,12 @@ test.for([
   expect(sent.body).toContain(`name="title"\r\n${part}\r\n--`);
   expect(read(sent)).toEqual({ title: "A" });
 });
+
+test("a part whose encoding is XML is written as it is read", () => {
+  const encoding = { size: { contentType: "application/xml" } };
+  const requestBody = { content: { "multipart/form-data": { schema: titled, encoding } } };
+  const { read, write } = operation("/a", { requestBody }, "post");
+  const sent = write(book);
+  expect(sent.body).toContain("Content-Type: application/xml\r\n\r\n<value><w>3</w></value>");
+  expect(read(sent)).toEqual(book);
+});

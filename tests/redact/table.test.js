@@ -33,6 +33,10 @@ const SECRETS = [
   '<wsse:Password Type="PasswordText">§</wsse:Password>',
   "<apiKey><![CDATA[§]]></apiKey>",
   '<login user="ann" password="§"/>',
+  "<r><s:Credentials>\n <type>bearer</type>\n <value>§</value>\n</s:Credentials><name>shop7front4desk</name></r>",
+  '<entry key="password">§</entry>',
+  '<add key="ApiKey" value="§"/>',
+  '--b\r\nContent-Disposition: form-data; name="api_key"\r\nContent-Type: text/plain\r\n\r\n§\r\n--b--\r\n',
 ];
 
 const LOOK_ALIKES = [
@@ -55,6 +59,10 @@ const LOOK_ALIKES = [
   "Password: must have 8 characters.",
   "class Login:\n  password: str = field()\n",
   "<password></password><passenger>§</passenger>",
+  "Send <token> as in <b>§</b>",
+  "<token/><order>§</order><token></token>",
+  '<a name="token">§</a>',
+  '--b\r\nContent-Disposition: form-data; name="token"\r\n\r\n\r\n--b\r\nContent-Disposition: form-data; name="title"\r\n\r\n§\r\n--b--',
 ];
 
 async function recorded(result) {
@@ -90,6 +98,11 @@ test.each([
   ['{"said":"Wrong: s3cr3t","password":"s3cr3t"}', "a short one of letters and digits"],
   [`{"said":"Wrong: s3cr3t","authorization":"Basic ${btoa("ann:s3cr3t")}"}`, "a Basic password, decoded"],
   ['{"said":"Wrong: p@ss/word","url":"db://ann:p%40ss%2Fword@db.example"}', "a URL's password, decoded"],
+  [
+    '{"said":"Wrong: s:madeup7value+4tests","cookie":"a=b; sid=s%3Amadeup7value%2B4tests"}',
+    "a cookie, decoded",
+  ],
+  ['{"said":"Wrong: s3&amp;cr3t&lt;","password":"s3&cr3t<"}', "a password, escaped for XML"],
 ])("%s loses its echo: %s", async (text) => {
   expect(JSON.parse(await recorded(text)).said).toBe("Wrong: REDACTED");
 });

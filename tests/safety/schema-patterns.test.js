@@ -14,6 +14,11 @@ test.each([
   ["^([a-z]+ ?)*$", "two words", LONG],
   ["^(a|a)*$", "aa", LONG],
   ["^(?=.*[A-Z])(?=.*\\d).{8,}$", "Tr0ndheim", "trondheim"],
+  ["^(?!b)(a+)+$", "aa", LONG],
+  ["^(?!-)([a-z-]{1,63}\\.)+[a-z]{2,}$", "a-b.example", "-b.example"],
+  ["^(?=.{1,9}$)(?=.*[(|])(\\S+ ?)+$", "a (b", "a (bcdefghi"],
+  ["^(?!b)(a+)+$|^(b+)+$", "b", LONG],
+  ["^(a+(?<!b))+$", "aa", LONG],
   ["^\\p{L}+$", "Tromsø", "Troms0"],
 ])("the pattern %s takes %j, and refuses %j", (pattern, good, bad) => {
   expect([good, bad].map((value) => fits({ type: "string", pattern }, value))).toEqual([true, false]);
@@ -25,6 +30,6 @@ test("a pattern for property names does not backtrack either", () => {
 });
 
 test("one that only backtracking could run is left unchecked, and the rest of its schema is not", () => {
-  const schema = { type: "string", pattern: "^(?!b)(a+)+$", maxLength: 61 };
+  const schema = { type: "string", pattern: "^(a+)+\\1$", maxLength: 61 };
   expect([LONG, `${LONG}!`].map((value) => fits(schema, value))).toEqual([true, false]);
 });

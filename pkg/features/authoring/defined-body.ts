@@ -48,13 +48,14 @@ function readings(example: unknown): unknown[] {
 
 function otherBody(mediaType: string, { contentSchema, examples = [] }: ToolDefinition): MockResponse {
   const text = examples.find((example) => typeof example === "string");
+  const whole = () =>
+    examples.find((one) => fits(contentSchema, one)) ?? (contentSchema && sampleFromSchema(contentSchema));
+  if (/^multipart\/\w/i.test(mediaType) && contentSchema && text === undefined)
+    return asParts(whole(), contentSchema, mediaType);
   const isText = /^text\/|xml\b|json|yaml|javascript|urlencoded/i.test(mediaType);
   if (!isText) return { base64: btoa("sample") };
   if (text !== undefined) return { text };
-  if (/xml\b/i.test(mediaType)) {
-    const example = examples.find((value) => fits(contentSchema, value));
-    return { text: asXml(example ?? (contentSchema && sampleFromSchema(contentSchema)), contentSchema) };
-  }
+  if (/xml\b/i.test(mediaType)) return { text: asXml(whole(), contentSchema) };
   const offered = examples
     .map((example) => [example].flat())
     .find((items) => items.length > 0 && items.every((item) => fits(contentSchema, item)));
@@ -74,8 +75,19 @@ function otherBody(mediaType: string, { contentSchema, examples = [] }: ToolDefi
 function asXml(value: unknown, schema: object | undefined): string {
   if (typeof value !== "object") return String(value).startsWith("<") ? String(value) : "<sample/>";
   const { $defs, "x-xml": root = "body", ...$body } = Object(schema) as Record<string, unknown>;
-  const inputSchema = { properties: { $body }, $defs, "x-xml": root, "x-media-type": "application/xml" };
-  return outgoingRequest("POST /", JSON.stringify({ $body: value }), { inputSchema }).body!;
+  const inputSchema = { properties: { $body }, $defs, "x-xml": root };
+  return outgoingRequest("POST /", JSON.stringify({ $body: value }), {
+    inputSchema,
+    mediaType: "application/xml",
+  }).body!;
+}
+
+/** The content type comes with them, as it names their boundary. */
+function asParts(value: unknown, schema: object, mediaType: string): MockResponse {
+  const args = isObject(value) ? value : { $body: [value].flat() };
+  const inputSchema = isObject(value) ? schema : { properties: { $body: {} } };
+  const { body, contentType } = outgoingRequest("POST /", JSON.stringify(args), { inputSchema, mediaType });
+  return { headers: { "content-type": contentType! }, text: body! };
 }
 
 /** OpenAPI 3.2 describes the whole event, and earlier documents its data. */

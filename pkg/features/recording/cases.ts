@@ -96,7 +96,7 @@ function matchAll(
       value: args.slice(...range),
     }));
     if (request) {
-      const { when, unmatched, removed } = conditions.of(request);
+      const { when, unmatched, removed } = conditions.of(request, args);
       matcher = narrowed(matcher, when, unmatched);
       secrets.push(...removed);
     }

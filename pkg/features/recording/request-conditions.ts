@@ -40,6 +40,7 @@ export class RequestConditions {
   readonly #redactor: Redactor;
   readonly #ignored: Set<string>;
   readonly #hasBodies: boolean;
+  readonly #inPath: Set<string>;
   /** For each header that chooses the answer: whether the calls differ in it. */
   readonly #varying = new Map<string, boolean>();
   /** Fields whose name is also that of one in the query or the path, which hides them. */
@@ -62,7 +63,7 @@ export class RequestConditions {
       if (name !== "accept-encoding") this.#varying.set(name, values.size > 1);
     }
 
-    const inPath = new Set(pathNames(calls[0]?.about));
+    const inPath = (this.#inPath = new Set(pathNames(calls[0]?.about)));
     const inQuery = new Set(requests.flatMap(queryNames));
     const inBody = new Set(
       requests.flatMap((request) => bodyOf(request).fields?.children.map(({ name }) => name ?? "") ?? []),
@@ -71,16 +72,18 @@ export class RequestConditions {
     for (const name of inQuery) if (inPath.has(name)) this.#hidden.push(["$query", name]);
   }
 
-  of(request: TextRequest): RequestMatch {
+  /** `args` are those that the request gave its tool. */
+  of(request: TextRequest, args: string): RequestMatch {
     const match: RequestMatch = { when: [], unmatched: "", removed: [] };
     const { fields, isOpaque } = bodyOf(request);
     // No condition holds for a malformed body, and then the arguments leave out the path and the query.
     if (!fields) return { ...match, unmatched: this.#redactor.clean(request.url) };
-    if (isOpaque) this.#matchBody(request, match);
+    if (isOpaque && this.#isShownBy(args, request)) match.unmatched += this.#attributesOf(request);
+    else if (isOpaque) this.#matchBody(request, match);
     // A list or a text gives no arguments either, so a case for no body has to say so.
     else if (fields.children.length === 0 && (this.#hasBodies || methodHasBody(request.method)))
       match.when.push({ arg: "$body", op: "isEmpty" });
-    if (/^multipart\//i.test(headerOf(request, "content-type") ?? ""))
+    if (mediaTypeOf(request).startsWith("multipart/"))
       match.unmatched += request.body.match(/; filename="[^"\r\n]*"/g)?.join() ?? "";
 
     for (const [part, name] of this.#hidden.filter(([, name]) => !this.#ignored.has(name))) {
@@ -99,6 +102,26 @@ export class RequestConditions {
         match.when.push(unchosen(arg));
     }
     return { ...match, when: match.when.filter(({ arg = "" }) => !this.#ignored.has(arg)) };
+  }
+
+  /** Whether definitions made arguments of all of an XML or multipart body. Its layout then does not count. */
+  #isShownBy(args: string, request: TextRequest): boolean {
+    const mediaType = mediaTypeOf(request);
+    const names = readSpans(args)?.children.map(({ name }) => name ?? "") ?? [];
+    if (mediaType.startsWith("multipart/")) return names.includes("$body");
+    const inUrl = new Set([...this.#inPath, ...queryNames(request).map((name) => name.split("[")[0])]);
+    return mediaType.endsWith("xml") && names.some((name) => !inUrl.has(name.split("[")[0]));
+  }
+
+  /** XML's arguments lack an attribute that stands on a plain value, such as `xml:lang`. */
+  #attributesOf({ body }: TextRequest): string {
+    if (this.#ignored.size > 0) return "";
+    return (
+      this.#redactor
+        .clean(body)
+        .match(/(?<=\s)[\w:.-]{1,64}="[^"<]*"/g)
+        ?.join() ?? ""
+    );
   }
 
   /** Gives the value's JSON, if it is matched. */
@@ -178,12 +201,20 @@ function headerOf({ headers }: Pick<TextRequest, "headers">, header: string): st
   return values.length > 0 ? values.join(", ") : undefined;
 }
 
+function mediaTypeOf(request: TextRequest): string {
+  return (headerOf(request, "content-type") ?? "").split(";")[0]!.trim().toLowerCase();
+}
+
 /** How `drift` must send the request again, where that is not the usual way. */
 export function requestLayout(request: TextRequest, redactor: Redactor): RequestLayout | undefined {
   // A key may stand in a query as a name with no value.
   const query = queryNames(request).map((name) => redactor.clean(name));
-  const isForm =
-    /form-(urlencoded|data)/i.test(headerOf(request, "content-type") ?? "") && !/^\s*[[{]/.test(request.body);
-  if (!methodHasBody(request.method) || (query.length === 0 && !isForm)) return undefined;
-  return { ...(query.length > 0 && { query }), ...(isForm && { form: true }) };
+  // Some clients label JSON as a form.
+  const mediaType = /^\s*[[{]/.test(request.body) ? "" : mediaTypeOf(request);
+  const layout = {
+    ...(query.length > 0 && { query }),
+    ...(mediaType.endsWith("form-urlencoded") && { form: true }),
+    ...(/^multipart\/|xml$/.test(mediaType) && { mediaType }),
+  };
+  return methodHasBody(request.method) && Object.keys(layout).length > 0 ? layout : undefined;
 }

@@ -136,7 +136,11 @@ export function takesRequest({ span }: RecordedCase, route: string, request: Moc
 }
 
 /** Where the recorder noted that the arguments go. */
-export function layoutOf({ span }: RecordedCase): Pick<RequestOptions, "query" | "form"> {
+export function layoutOf({ span }: RecordedCase): Pick<RequestOptions, "query" | "form" | "mediaType"> {
   const request = member(member(span, "meta"), "request");
-  return { query: textsAt(request, "query"), form: member(request, "form")?.source === "true" };
+  return {
+    query: textsAt(request, "query"),
+    form: member(request, "form")?.source === "true",
+    mediaType: stringAt(request, "mediaType"),
+  };
 }

@@ -7,7 +7,7 @@ use super::styles::{Sent, state};
 use super::{Api, Operation, text};
 use crate::definitions::normalize::{Role, either, note_unresolved, object};
 use crate::format::Route;
-use crate::http::keywords::{self, BODY, BRACKETS, JSON};
+use crate::http::keywords::{self, BODY, BRACKETS};
 use crate::http::{has_body, is_json, is_json_sequence, is_multipart, is_xml};
 use crate::read::Reader;
 use crate::value::json::{Kind, Tree, Value};
@@ -223,8 +223,8 @@ impl<'a> Api<'a> {
             let sent = match has_style {
                 true => self.sent(encoding, &name, schema),
                 // A list is sent as one field for each item, whatever their media type.
-                false if is_json(&stated) && !self.may_be(schema, "array") => Sent::in_style(JSON),
-                false => continue,
+                false if self.may_be(schema, "array") => continue,
+                false => Sent::in_style(self.style_for(&stated, schema)),
             };
             match sent {
                 Sent::Named(mut keywords) => {
@@ -251,7 +251,7 @@ impl<'a> Api<'a> {
             state(&mut merged.keywords, keywords::WHOLE_QUERY, name);
         }
         let sent = match media {
-            Some((media_type, _)) => Sent::in_style(if is_json(&media_type) { JSON } else { "" }),
+            Some((media_type, _)) => Sent::in_style(self.style_for(&media_type, schema)),
             None => self.sent(parameter, name, schema),
         };
         let mut keywords = match sent {

@@ -41,7 +41,10 @@ impl<'a> Api<'a> {
             media.first_of(&["itemSchema", "schema"]).filter(|schema| schema.kind() == Kind::Object);
         // Without its `$ref` the schema shows its type, which MCP clients look for.
         let schema = written.map(|schema| {
-            self.resolved(schema).filter(|target| target.kind() == Kind::Object).unwrap_or(schema)
+            let names_its_element = is_xml(&name) && schema.has("xml");
+            self.resolved(schema)
+                .filter(|target| target.kind() == Kind::Object && !names_its_element)
+                .unwrap_or(schema)
         });
         let is_stream = is_json_sequence(&name) || name.starts_with("text/event-stream");
         let schema = schema.map(|schema| schema.get("items").filter(|_| is_stream).unwrap_or(schema));

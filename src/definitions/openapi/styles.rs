@@ -1,7 +1,8 @@
 //! Turns the `style` and `explode` of a parameter or of a form's field into the keywords that requests are read by.
 
 use super::{Api, text};
-use crate::http::keywords::{BRACKETS, COOKIE_STYLE, KEY_SEPARATOR, PREFIX, SEPARATOR, STYLE};
+use crate::http::keywords::{BRACKETS, COOKIE_STYLE, JSON, KEY_SEPARATOR, PREFIX, SEPARATOR, STYLE, XML};
+use crate::http::{is_json, is_xml};
 use crate::value::json::{Tree, Value};
 
 /// How many parts of a schema are looked at for its types.
@@ -34,6 +35,17 @@ impl<'a> Api<'a> {
             }
         }
         false
+    }
+
+    /// The style of a value that is sent as a document of `media_type`. Empty where that is only its text.
+    pub(super) fn style_for(&self, media_type: &str, schema: Value<'a>) -> &'static str {
+        if is_json(media_type) {
+            JSON
+        } else if is_xml(media_type) && self.may_be(schema, "object") {
+            XML
+        } else {
+            ""
+        }
     }
 
     /// `owner` is a Parameter Object or an Encoding Object.

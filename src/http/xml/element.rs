@@ -4,17 +4,20 @@ use quick_xml::Reader;
 use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
 
-use super::local_name;
+use crate::value::names::Names;
 
 /// Each level may become a list and an object, and JSON nests only so deep.
 const MAX_DEPTH: usize = 48;
 /// Each is looked up in the schema, which is slow.
 const MAX_ELEMENTS: usize = 50_000;
+/// Its attributes, such as `xsi:type`, speak of an element and are no part of its value.
+pub(super) const INSTANCE_NAMESPACE: &str = "http://www.w3.org/2001/XMLSchema-instance";
 
 #[derive(Default)]
 pub(super) struct Element {
     /// Without its prefix. Empty for a run of text between elements.
     pub name: String,
+    pub prefix: String,
     pub text: String,
     pub is_attribute: bool,
     pub is_nil: bool,
@@ -28,11 +31,12 @@ impl Element {
         let mut reader = Reader::from_str(text);
         reader.config_mut().expand_empty_elements = true;
         let (mut open, mut room) = (Vec::<Self>::new(), MAX_ELEMENTS);
+        let mut instance_prefixes = Names::default();
         loop {
             let text = match &reader.read_event().ok()? {
                 Event::Start(tag) if open.len() < MAX_DEPTH => {
                     open.last_mut().into_iter().for_each(Self::end_text);
-                    let element = Self::started(tag)?;
+                    let element = Self::started(tag, &mut instance_prefixes)?;
                     room = room.checked_sub(1 + element.children.len())?;
                     open.push(element);
                     continue;
@@ -56,21 +60,28 @@ impl Element {
         }
     }
 
-    fn started(tag: &BytesStart<'_>) -> Option<Self> {
-        let mut element = Self { name: local_name(tag.name().0).to_owned(), ..Self::default() };
+    fn named(written: &str) -> Self {
+        let (prefix, name) = written.rsplit_once(':').unwrap_or(("", written));
+        Self { name: name.to_owned(), prefix: prefix.to_owned(), ..Self::default() }
+    }
+
+    fn started(tag: &BytesStart<'_>, instance_prefixes: &mut Names) -> Option<Self> {
+        let mut element = Self::named(tag.name().0);
         for attribute in tag.attributes().with_checks(false) {
             let attribute = attribute.ok()?;
-            let (name, text) = (attribute.key.0, unescape(&attribute.value).ok()?.into_owned());
-            match name {
-                "xsi:nil" => element.is_nil = text == "true",
-                "xmlns" | "xsi:schemaLocation" => {}
-                _ if name.starts_with("xmlns:") => {}
-                _ => {
-                    let name = local_name(name).to_owned();
-                    element.children.push(Self { name, text, is_attribute: true, ..Self::default() });
-                }
+            let mut child = Self::named(attribute.key.0);
+            (child.text, child.is_attribute) = (unescape(&attribute.value).ok()?.into_owned(), true);
+            if child.prefix != "xmlns" && child.name != "xmlns" {
+                element.children.push(child);
+            } else if child.text == INSTANCE_NAMESPACE {
+                instance_prefixes.add(&child.name);
             }
         }
+        element.children.retain(|child| {
+            let is_about = child.prefix == "xsi" || instance_prefixes.get(&child.prefix).is_some();
+            element.is_nil |= is_about && child.name == "nil" && matches!(&*child.text, "true" | "1");
+            !is_about
+        });
         Some(element)
     }
 

@@ -10,6 +10,8 @@ use crate::value::json::{Tree, Value};
 use crate::value::names::Names;
 
 const MAX_UNWRAPPED: usize = 2;
+/// The member for an object's own text, where no property stands for that.
+const TEXT: &str = "#text";
 
 /// Nothing unless `text` is well formed. The root may have any name.
 pub(in crate::http) fn read(text: &str, shape: &Shape<'_>) -> Option<Tree> {
@@ -29,7 +31,7 @@ fn value(element: &Element, shape: &Shape<'_>) -> Tree {
     if !has_elements
         && (!types.meets(Types::OBJECT) || types.meets(Types::TEXT) && element.children.is_empty())
     {
-        return typed::value(&element.text, shape);
+        return scalar(&element.text, shape);
     }
     let mut unread = Unread { text: &element.text, groups: Vec::new(), places: Names::default() };
     for child in &element.children {
@@ -38,13 +40,31 @@ fn value(element: &Element, shape: &Shape<'_>) -> Tree {
         unread.groups.get_mut(place).into_iter().for_each(|group| group.push(child));
     }
     let mut members = unread.members(shape, 0);
-    // What the schema does not name keeps its own name, and is a list if it repeats.
+    // What the schema does not name keeps its own name, unless that is taken. It is a list if it repeats.
+    let named = members.len();
     for group in &unread.groups {
-        if let Some(first) = group.first().filter(|first| !first.name.is_empty()) {
-            members.push((first.name.clone(), one_or_all(group, &shape.member(&first.name))));
+        let Some(first) = group.first() else { continue };
+        let name = if first.name.is_empty() { TEXT } else { &first.name };
+        if !members.iter().take(named).any(|member| member.0 == name) {
+            members.push((name.to_owned(), one_or_all(group, &shape.member(name))));
         }
     }
+    if !unread.text.trim_ascii().is_empty() {
+        members.push((TEXT.to_owned(), Tree::string(unread.text)));
+    }
     Tree::Object(members)
+}
+
+/// XML Schema also spells a boolean as 1 or 0.
+fn scalar(text: &str, shape: &Shape<'_>) -> Tree {
+    let spelled = match text.trim_ascii() {
+        "1" => "true",
+        "0" => "false",
+        _ => text,
+    };
+    typed::read_as(text, shape)
+        .or_else(|| typed::read_as(spelled, shape))
+        .unwrap_or_else(|| Tree::string(text))
 }
 
 fn list(items: &[&Element], shape: &Shape<'_>) -> Tree {
@@ -77,7 +97,15 @@ impl<'e> Unread<'e> {
     fn take(&mut self, node: &Node<'_>) -> Vec<&'e Element> {
         let name = if node.kind == Kind::Text { "" } else { &node.name };
         let place = self.places.get(&Self::key(name, node.kind == Kind::Attribute));
-        place.and_then(|place| self.groups.get_mut(place)).map(take).unwrap_or_default()
+        let Some(group) = place.and_then(|place| self.groups.get_mut(place)) else { return Vec::new() };
+        // A prefix counts only where it tells two of one name apart, as in `link` and `atom:link`.
+        let prefix = node.xml.member("prefix").as_str().unwrap_or_default();
+        let is_told_apart = group.iter().any(|element| element.prefix == prefix);
+        let mut taken = Vec::new();
+        for &element in &take(group) {
+            if is_told_apart && element.prefix != prefix { &mut *group } else { &mut taken }.push(element);
+        }
+        taken
     }
 
     /// `depth` counts the unwrapped objects above, as one may hold itself.
@@ -87,7 +115,7 @@ impl<'e> Unread<'e> {
             let member = shape.member(key);
             let node = Node::of(&member, key);
             let found = match node.kind {
-                Kind::Text if !self.text.is_empty() => Some(typed::value(self.text, &member)),
+                Kind::Text if !self.text.is_empty() => Some(scalar(take(&mut self.text), &member)),
                 Kind::Unwrapped if is_list(&member) => {
                     let items = self.take(&Node::of(&member.item(None), key));
                     (!items.is_empty()).then(|| list(&items, &member))

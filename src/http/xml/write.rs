@@ -1,5 +1,6 @@
 //! From a value to the XML body that its schema describes.
 
+use super::element::INSTANCE_NAMESPACE;
 use super::{Kind, Node};
 use crate::json_schema::Shape;
 use crate::value::json::{self, Value};
@@ -23,7 +24,7 @@ impl Content {
         let [prefix, namespace] =
             ["prefix", "namespace"].map(|key| node.xml.member(key).as_str().unwrap_or_default());
         let colon = if prefix.is_empty() { "" } else { ":" };
-        let name = [&prefix, colon, &node.name].concat().replace(|letter: char| !is_in_name(letter), "_");
+        let name = as_name(&[&prefix, colon, &node.name].concat());
         let declare = |content: &mut Self| {
             let start = [" xmlns", colon, &prefix, "=\""].concat();
             if !namespace.is_empty() && !content.attributes.contains(&start) {
@@ -36,7 +37,7 @@ impl Content {
                 declare(&mut content);
                 if value.kind() == json::Kind::Null {
                     content.attributes +=
-                        r#" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance" xsi:nil="true""#;
+                        &[" xmlns:xsi=\"", INSTANCE_NAMESPACE, "\" xsi:nil=\"true\""].concat();
                 }
                 content.add_parts(&node.name, value, shape);
                 self.inner +=
@@ -76,8 +77,13 @@ impl Content {
 }
 
 /// A map's key may be any text, and must not become markup.
-fn is_in_name(letter: char) -> bool {
-    !letter.is_ascii() || letter.is_ascii_alphanumeric() || "_-.:".contains(letter)
+fn as_name(text: &str) -> String {
+    let may_start = |letter: char| !letter.is_ascii() || letter.is_ascii_alphabetic() || letter == '_';
+    let mut name = if text.chars().next().is_some_and(may_start) { "" } else { "_" }.to_owned();
+    for letter in text.chars() {
+        name.push(if may_start(letter) || matches!(letter, '-' | '.' | '0'..=':') { letter } else { '_' });
+    }
+    name
 }
 
 fn text_of(value: Value<'_>) -> String {

@@ -178,7 +178,11 @@ impl<'a> Writer<'a> {
 
 fn letters_of(class: &str) -> Vec<String> {
     let pattern = Pattern::compile(class, LetterCase::Counts);
-    let mut letters: Vec<String> = [LETTERS, class].concat().chars().map(String::from).collect();
+    let mut offered = [LETTERS, class].concat();
+    // A range may be given by its codes, as in `[\u4e00-\u9fa5]`.
+    let code = class.split_once("\\u").and_then(|(_, rest)| u32::from_str_radix(rest.get(..4)?, 16).ok());
+    offered.extend(code.and_then(char::from_u32));
+    let mut letters: Vec<String> = offered.chars().map(String::from).collect();
     letters.retain(|letter| pattern.as_ref().is_ok_and(|pattern| pattern.is_found_in(letter, &Work::new())));
     letters
 }

@@ -7,11 +7,12 @@ use crate::value::json::Value;
 
 const MAX_LETTERS: usize = 100_000;
 
-/// `N` becomes a digit. The addresses are those reserved for examples.
+/// `N` becomes a number, `~` that in twelve digits, `#` its last digit, and `Y` a year that counts its tens.
+/// The addresses are those reserved for examples.
 const FORMATS: [(&str, &str); 17] = [
-    ("date-time", "2030-01-1NT09:30:00Z"),
-    ("date", "2030-01-1N"),
-    ("time", "09:3N:00Z"),
+    ("date-time", "Y-01-1#T09:30:00Z"),
+    ("date", "Y-01-1#"),
+    ("time", "09:3#:00Z"),
     ("duration", "PND"),
     ("email", "userN@example.com"),
     ("hostname", "hostN.example.com"),
@@ -21,11 +22,11 @@ const FORMATS: [(&str, &str); 17] = [
     ("url", "https://example.com/N"),
     ("uri-reference", "/example/N"),
     ("uri-template", "/example/N/{id}"),
-    ("uuid", "00000000-0000-4000-8000-00000000000N"),
-    ("uuid4", "00000000-0000-4000-8000-00000000000N"),
+    ("uuid", "00000000-0000-4000-8000-~"),
+    ("uuid4", "00000000-0000-4000-8000-~"),
     ("json-pointer", "/example/N"),
     ("relative-json-pointer", "0/example/N"),
-    ("byte", "MTIN"),
+    ("byte", "MTI#"),
 ];
 
 /// Whether `text` has the length and pattern.
@@ -42,10 +43,12 @@ pub(super) fn sample(form: &Form<'_>, name: &str, nth: usize, luck: &mut Luck) -
     let most = count(form, "maxLength");
     let least = count(form, "minLength").saturating_add(luck.amount(6)).min(most).min(MAX_LETTERS);
     if luck.strikes(2) {
-        // Patterns that are not anchored are all found in their samples joined.
+        // Several patterns are all found in their samples joined, if the anchored ones stand at their ends.
         let sources = form.all("pattern");
         let mut text = if luck.strikes(4) { "a".to_owned() } else { String::new() };
-        for source in sources.iter().filter_map(|source| source.as_str()) {
+        let in_turn = (0..3).flat_map(|turn| sources.iter().map(move |source| (turn, source.as_str())));
+        for (turn, source) in in_turn {
+            let Some(source) = source.filter(|source| turn == place_of(source)) else { continue };
             text.extend(
                 (text.is_empty() || luck.strikes(2))
                     .then(|| pattern::sample(&source, nth, least, luck))
@@ -59,7 +62,7 @@ pub(super) fn sample(form: &Form<'_>, name: &str, nth: usize, luck: &mut Luck) -
         };
     }
     if let Some((_, example)) = FORMATS.iter().find(|row| form.says("format", row.0)) {
-        let formatted = example.replace('N', &((nth + 1) % 10).to_string());
+        let formatted = numbered(example, nth + 1);
         if fits(form, &formatted) {
             return formatted;
         }
@@ -83,6 +86,24 @@ pub(super) fn sample(form: &Form<'_>, name: &str, nth: usize, luck: &mut Luck) -
         }
     }
     plain
+}
+
+fn place_of(pattern: &str) -> usize {
+    if pattern.starts_with('^') { 0 } else { 1 + usize::from(pattern.ends_with('$')) }
+}
+
+fn numbered(example: &str, number: usize) -> String {
+    let mut text = String::new();
+    for sign in example.chars() {
+        match sign {
+            'N' => text += &number.to_string(),
+            '#' => text += &(number % 10).to_string(),
+            'Y' => text += &(2030 + number / 10).to_string(),
+            '~' => text += &format!("{number:012}"),
+            _ => text.push(sign),
+        }
+    }
+    text
 }
 
 /// Such as "sample title 2", cut from the left so that the number stays.
