@@ -23,10 +23,10 @@ const XML_ELEMENT =
   /<(?:[\w.-]{1,40}:)?([\w.-]{1,64})(?:\s[^<>]{0,500})?>(?:<!\[CDATA\[)?([^<]+?)(?:\]\]>)?<\//dg;
 const XML_START = /<((?:[\w.-]{1,40}:)?([\w.-]{1,64}))(?:\s[^<>]{0,500})?(?<!\/)>/g;
 /** `<entry key="password">…</entry>`, or `<add name="password" value="…"/>`. In a link the name is only a place. */
-const XML_LABELLED = /(?<!<a)\s(?:name|key)=["']([\w.-]{1,64})["'][^<>]{0,500}>([^<]+)<\//dgi;
+const XML_LABELLED = /<(?!a\s)[^<>]{1,200}?\s(?:name|key)=["']([\w.-]{1,64})["'][^<>]{0,500}>([^<]+)<\//dgi;
 const XML_PAIR = /\s(?:name|key)=["']([\w.-]{1,64})["']\s{1,40}value=["']([^"'<]+)/dgi;
 const NAMED_PART =
-  /(?<=\n)content-disposition:[^\r\n]{0,200}?[; ]name="?([^"\r\n;]{1,64})[^\r\n]{0,500}(?:\r?\n[^\r\n]{1,500}){0,8}\r?\n\r?\n(?!\r?\n--)([^]+?)(?=\r?\n--|$)/dgi;
+  /(?<=\n)content-disposition:[^\r\n]{0,200}?[; ]name="?([^"\r\n;]{1,64})(?:[";][^\r\n]{0,500})?(?:\r?\n[^\r\n]{1,500}){0,8}\r?\n\r?\n(?!\r?\n--)([^]+?)(?=\r?\n--|$)/dgi;
 const FLAG = /(?<![\w-])--([\w-]{1,64}) +["']?((?=[^\s"']{0,60}\d)[^\s"'$<-][^\s"']{5,})/dg;
 const MAX_UNCLOSED = 32;
 const NO_VALUE = /^(true|false|null|none|string)$|^\$/i;

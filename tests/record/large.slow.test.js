@@ -26,6 +26,9 @@ test("long runs of anything are scanned for credentials without a stall or an ov
     '"token":"',
     "sk-",
     "cookie: ",
+    "<token>",
+    ' name="a">x',
+    "\ncontent-disposition: a; name=a",
   ]) {
     expect(imported(chat(["get", {}, unit.repeat(200_000)])).body("get").length).toBeGreaterThan(0);
   }
