@@ -1,7 +1,7 @@
 //! Merges a request's body, query and path into a tool's arguments.
 
 use super::body::{Body, is_json_sequence, is_multipart, is_xml, json_sequence};
-use super::brackets::{self, Groups};
+use super::brackets::members;
 use super::keywords::{self, BODY};
 use super::{Request, headers, multipart, xml};
 use crate::error::Error;
@@ -190,17 +190,6 @@ fn merged(layers: [&[(String, Tree)]; 3]) -> String {
         }
     }
     Tree::Object(members).compact()
-}
-
-/// Fields as JSON members. A repeated name is a list.
-fn members(fields: &[Field], input: Option<&Shape<'_>>, nests: bool) -> Members {
-    let mut groups = Groups::default();
-    for field in fields {
-        let split = input.filter(|_| nests).and_then(|input| brackets::split(&field.name, input));
-        let (name, rest) = split.unwrap_or((&field.name, ""));
-        groups.add(name, (rest, field));
-    }
-    groups.members(input)
 }
 
 /// Adds each field with brackets under every path that would name it, had it not been nested.

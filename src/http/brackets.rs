@@ -15,7 +15,7 @@ pub(super) type Leaf<'f> = (&'f str, &'f Field);
 
 /// The argument that the field `name` is a part of, and the brackets after it. Nothing unless the schema has that
 /// object or list, or if it has the whole name.
-pub(super) fn split<'n>(name: &'n str, input: &Shape<'_>) -> Option<(&'n str, &'n str)> {
+fn split<'n>(name: &'n str, input: &Shape<'_>) -> Option<(&'n str, &'n str)> {
     (name.ends_with(']') && !input.names(name)).then_some(())?;
     let mut start = name;
     for _ in 0..MAX_DEPTH {
@@ -36,20 +36,13 @@ pub(super) fn split<'n>(name: &'n str, input: &Shape<'_>) -> Option<(&'n str, &'
 
 /// Each name with all its leaves, in the order that the names first appear.
 #[derive(Default)]
-pub(super) struct Groups<'f> {
+struct Groups<'f> {
     list: Vec<(&'f str, Vec<Leaf<'f>>)>,
     places: Names,
 }
 
 impl<'f> Groups<'f> {
-    /// Each field under its whole name.
-    pub fn of(fields: &'f [Field]) -> Self {
-        let mut groups = Self::default();
-        fields.iter().for_each(|field| groups.add(&field.name, ("", field)));
-        groups
-    }
-
-    pub fn add(&mut self, name: &'f str, leaf: Leaf<'f>) {
+    fn add(&mut self, name: &'f str, leaf: Leaf<'f>) {
         let place = self.places.number(name, self.list.len());
         if place == self.list.len() {
             self.list.push((name, Vec::new()));
@@ -60,7 +53,7 @@ impl<'f> Groups<'f> {
     }
 
     /// As the members of an object of that shape. With none, all is text.
-    pub fn members(&self, shape: Option<&Shape<'_>>) -> Vec<(String, Tree)> {
+    fn members(&self, shape: Option<&Shape<'_>>) -> Vec<(String, Tree)> {
         let mut members = Vec::new();
         for (name, leaves) in &self.list {
             let value = match (shape, leaves.as_slice()) {
@@ -99,10 +92,21 @@ fn first_item_length(leaves: &[Leaf<'_>]) -> usize {
     leaves.iter().position(starts_next).unwrap_or(leaves.len()).max(1)
 }
 
+/// Fields as JSON members. A repeated name is a list.
+pub(super) fn members(fields: &[Field], input: Option<&Shape<'_>>, nests: bool) -> Vec<(String, Tree)> {
+    let mut groups = Groups::default();
+    for field in fields {
+        let nested = input.filter(|_| nests).and_then(|input| split(&field.name, input));
+        let (name, rest) = nested.unwrap_or((&field.name, ""));
+        groups.add(name, (rest, field));
+    }
+    groups.members(input)
+}
+
 /// The value that `leaves` make together.
 fn read(leaves: &[Leaf<'_>], shape: &Shape<'_>) -> Tree {
     if leaves.iter().all(|(rest, _)| rest.is_empty()) {
-        return Style::of(shape).read(leaves, shape);
+        return Style::of(shape).read(leaves);
     }
     let (mut groups, mut is_list) = (Groups::default(), shape.types().meets(Types::LIST));
     for &(rest, field) in leaves {

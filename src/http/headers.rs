@@ -1,7 +1,7 @@
 //! Header and cookie parameters, read in the styles that the input schema states.
 
 use super::Request;
-use super::brackets::Groups;
+use super::brackets::members;
 use super::keywords::{self, COOKIE_STYLE, COOKIES, HEADERS, SEPARATOR, STYLE};
 use crate::json_schema::Shape;
 use crate::value::json::Tree;
@@ -16,7 +16,7 @@ pub(super) fn structured(request: &Request, input: Option<&Shape<'_>>) -> Vec<(S
         let is_list = shape.member(name).has_any(&[SEPARATOR]);
         fields.push(Field::new(name, &if is_list { text.replace(", ", ",") } else { text.clone() }));
     }
-    Groups::of(&fields).members(Some(&shape))
+    members(&fields, Some(&shape), false)
 }
 
 /// Nothing for a request with no cookies. One that the schema does not describe stays as it was sent.
@@ -33,7 +33,7 @@ pub(super) fn cookies(request: &Request, input: Option<&Shape<'_>>) -> Option<Tr
             false => Field::new(name, text),
         });
     }
-    Some(Tree::Object(Groups::of(&fields).members(shape.as_ref())))
+    Some(Tree::Object(members(&fields, shape.as_ref(), false)))
 }
 
 fn described<'a>(input: Option<&Shape<'a>>, keyword: &str) -> Option<Shape<'a>> {

@@ -50,13 +50,14 @@ pub(super) fn items(text: &str, content_type: &str, shape: &Shape<'_>, depth: us
     let mut values = Vec::new();
     for Part { text, content_type, .. } in &parts(text, content_type)? {
         let shape = shape.item(Some(values.len()));
-        let value = match Json::parse(text) {
-            Ok(json) if is_json(content_type) => Some(json.root().into()),
-            _ if is_xml(content_type) && !shape.allows_text(text) => xml::read(text, &shape),
-            _ if is_multipart(content_type) && depth < MAX_DEPTH => {
-                items(text, content_type, &shape, depth + 1)
-            }
-            _ => None,
+        let value = if is_json(content_type) {
+            Json::parse(text).ok().map(|json| json.root().into())
+        } else if is_xml(content_type) && !shape.allows_text(text) {
+            xml::read(text, &shape)
+        } else if is_multipart(content_type) && depth < MAX_DEPTH {
+            items(text, content_type, &shape, depth + 1)
+        } else {
+            None
         };
         values.push(value.unwrap_or_else(|| typed::value(text, &shape)));
     }

@@ -127,7 +127,7 @@ fn encoded_pairs(members: &[Member<'_>], input: &Shape<'_>) -> String {
 /// The body, and its content type.
 fn body(members: &[Member<'_>], is_form: bool, input: &Shape<'_>) -> (String, String) {
     let stated = media_type(&keywords::text(input, keywords::MEDIA_TYPE));
-    // The first release noted a multipart form as any other.
+    // A stored recording may note a multipart form only as a form.
     if is_form && !is_multipart(&stated) || stated == URL_ENCODED {
         return (encoded_pairs(members, input), URL_ENCODED.to_owned());
     }
@@ -162,10 +162,7 @@ fn in_parts(
 ) -> (String, String) {
     let items = list.unwrap_or(Value::NULL).to_list();
     let fields = match list {
-        Some(_) => items
-            .iter()
-            .map(|item| Field::new("", &item.as_str().unwrap_or_else(|| item.compact().into())))
-            .collect(),
+        Some(_) => items.iter().map(|item| Field::new("", &item.as_text())).collect(),
         None => form_fields(&encoded_pairs(members, input)),
     };
     let mut parts = Vec::new();

@@ -29,8 +29,8 @@ impl<'a> Style<'a> {
     }
 
     /// The value of an argument that was sent once for each of `fields`.
-    pub fn read(&self, fields: &[brackets::Leaf<'_>], shape: &Shape<'_>) -> Tree {
-        let types = shape.types();
+    pub fn read(&self, fields: &[brackets::Leaf<'_>]) -> Tree {
+        let (shape, types) = (self.shape, self.shape.types());
         let mut pieces = Vec::new();
         for (_, field) in fields {
             self.split(field, &mut pieces);
@@ -48,7 +48,7 @@ impl<'a> Style<'a> {
             let is_whole =
                 pieces.len() < 2 || text.starts_with('{') || (types != Types::ANY && shape.allows_text(text));
             let whole = typed::read_as(text, shape).filter(|_| is_whole);
-            if let Some(value) = whole.or_else(|| self.object(&pieces, shape)) {
+            if let Some(value) = whole.or_else(|| self.object(&pieces)) {
                 return value;
             }
             if !types.meets(Types::LIST) {
@@ -60,14 +60,14 @@ impl<'a> Style<'a> {
     }
 
     /// Keys and values in turn, where the argument is an object and no list.
-    fn object(&self, pieces: &[String], shape: &Shape<'_>) -> Option<Tree> {
-        let types = shape.types();
+    fn object(&self, pieces: &[String]) -> Option<Tree> {
+        let types = self.shape.types();
         (!self.separator.is_empty() && types.meets(Types::OBJECT) && !types.meets(Types::LIST))
             .then_some(())?;
         let mut members = Vec::new();
         for pair in pieces.chunks(2) {
             let [key, text] = pair else { return None };
-            members.push((key.clone(), typed::value(text, &shape.member(key))));
+            members.push((key.clone(), typed::value(text, &self.shape.member(key))));
         }
         Some(Tree::Object(members))
     }
@@ -125,7 +125,7 @@ impl<'a> Style<'a> {
             return encode(&xml::write(value, self.shape, "value"));
         }
         let piece = |value: Value<'_>| {
-            let text = encode(&value.as_str().unwrap_or_else(|| value.compact().into()));
+            let text = encode(&value.as_text());
             if self.separator == "." { text.replace('.', "%2E") } else { text }
         };
         let bare = |delimiter: &str| {

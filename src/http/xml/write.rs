@@ -47,7 +47,7 @@ impl Content {
                 if !prefix.is_empty() {
                     declare(self);
                 }
-                self.attributes += &[" ", &name, "=\"", &text_of(value), "\""].concat();
+                self.attributes += &[" ", &name, "=\"", &escaped(&value.as_text()), "\""].concat();
             }
             _ => self.add_parts(&node.name, value, shape),
         }
@@ -71,7 +71,7 @@ impl Content {
             );
         }
         if !value.is_container() && value.kind() != json::Kind::Null {
-            self.inner += &text_of(value);
+            self.inner += &escaped(&value.as_text());
         }
     }
 }
@@ -84,10 +84,6 @@ fn as_name(text: &str) -> String {
         name.push(if may_start(letter) || matches!(letter, '-' | '.' | '0'..=':') { letter } else { '_' });
     }
     name
-}
-
-fn text_of(value: Value<'_>) -> String {
-    escaped(&value.as_str().unwrap_or_else(|| value.compact().into()))
 }
 
 fn escaped(text: &str) -> String {

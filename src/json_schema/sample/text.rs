@@ -43,23 +43,7 @@ pub(super) fn sample(form: &Form<'_>, name: &str, nth: usize, luck: &mut Luck) -
     let most = count(form, "maxLength");
     let least = count(form, "minLength").saturating_add(luck.amount(6)).min(most).min(MAX_LETTERS);
     if luck.strikes(2) {
-        // Several patterns are all found in their samples joined, if the anchored ones stand at their ends.
-        let sources = form.all("pattern");
-        let mut text = if luck.strikes(4) { "a".to_owned() } else { String::new() };
-        let in_turn = (0..3).flat_map(|turn| sources.iter().map(move |source| (turn, source.as_str())));
-        for (turn, source) in in_turn {
-            let Some(source) = source.filter(|source| turn == place_of(source)) else { continue };
-            text.extend(
-                (text.is_empty() || luck.strikes(2))
-                    .then(|| pattern::sample(&source, nth, least, luck))
-                    .flatten(),
-            );
-        }
-        return if sources.is_empty() {
-            pattern::sample("\\w*", nth, least, luck).unwrap_or(text)
-        } else {
-            text
-        };
+        return by_chance(form, nth, least, luck);
     }
     if let Some((_, example)) = FORMATS.iter().find(|row| form.says("format", row.0)) {
         let formatted = numbered(example, nth + 1);
@@ -86,6 +70,23 @@ pub(super) fn sample(form: &Form<'_>, name: &str, nth: usize, luck: &mut Luck) -
         }
     }
     plain
+}
+
+/// Several patterns are all found in their samples joined, if the anchored ones stand at their ends.
+fn by_chance(form: &Form<'_>, nth: usize, least: usize, luck: &mut Luck) -> String {
+    let sources = form.all("pattern");
+    let mut text = if luck.strikes(4) { "a".to_owned() } else { String::new() };
+    if sources.is_empty() {
+        return pattern::sample("\\w*", nth, least, luck).unwrap_or(text);
+    }
+    for place in 0..3 {
+        for source in sources.iter().filter_map(|source| source.as_str()) {
+            if place_of(&source) == place && (text.is_empty() || luck.strikes(2)) {
+                text.extend(pattern::sample(&source, nth, least, luck));
+            }
+        }
+    }
+    text
 }
 
 fn place_of(pattern: &str) -> usize {

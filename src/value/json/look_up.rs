@@ -1,8 +1,16 @@
-//! Short ways to look into an object, for all that is not on a call's hot path. Each is in the wasm once.
+//! Short ways to look into a value, for all that is not on a call's hot path. Each is in the wasm once.
+
+use std::borrow::Cow;
 
 use super::{Kind, Value};
 
 impl<'a> Value<'a> {
+    /// A string's text, or else the value as JSON.
+    #[inline(never)]
+    pub fn as_text(self) -> Cow<'a, str> {
+        self.as_str().unwrap_or_else(|| self.compact().into())
+    }
+
     /// The member of the earliest of `keys` that there is.
     pub fn first_of(&self, keys: &[&str]) -> Option<Self> {
         keys.iter().find_map(|key| self.get(key))
