@@ -60,7 +60,7 @@ const MAX_VERDICTS = 10_000;
 const PLACEHOLDERS = /^(password|required|optional|undefined|disabled|redacted|(.)\2*)$/i;
 const SCHEME = /^(?:(?:bearer|basic|token) +|[a-z-]+ +(?=[^\s\d]*\d))/i;
 const BASIC = /^basic +(?:[a-z\d+/]{4}){1,500}(?:[a-z\d+/]{2}==|[a-z\d+/]{3}=)?$/i;
-const COOKIE_VALUE = /(?:^|[;,] ?)(?!domain=|path=)[^\s=;,]+="?([^\s;,"]{16,})/gi;
+const COOKIE_VALUE = /(?:^|[;,] ?)(?!domain=|path=)[^\s=;,]+=([^\s;,]{16,})/gi;
 /** Each level of JSON inside a string doubles its backslashes, so real text stops well before this. */
 const MAX_EMBEDDING = 8;
 
@@ -92,7 +92,8 @@ export class Redactor {
   learn(value: string, shortest = 8): void {
     const bare = value.replace(SCHEME, "");
     if (isTelling(bare, shortest)) this.#echoes.add(bare);
-    for (const { 1: cookie = "" } of value.slice(0, 8192).matchAll(COOKIE_VALUE)) {
+    for (const { 1: sent = "" } of value.slice(0, 8192).matchAll(COOKIE_VALUE)) {
+      const cookie = sent.replace(/^"(.*)"$/, "$1");
       this.#echoes.add(cookie);
       this.#echoes.add(new URLSearchParams(`=${cookie.replace(/[+&]/g, encodeURIComponent)}`).get("")!);
     }

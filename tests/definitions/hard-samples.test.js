@@ -144,3 +144,8 @@ test("a sample fits generated schemas that some value is known to fit", () => {
     expect.soft(fits(schema, sampleFromSchema(schema)), JSON.stringify(schema)).toBe(true);
   }
 });
+
+test("a long list of addresses stays within their format", () => {
+  const schema = { type: "array", items: { ...text, format: "ipv4" }, minItems: 600 };
+  expect(fits(schema, sampleFromSchema(schema))).toBe(true);
+});

@@ -214,3 +214,10 @@ test("a part whose encoding is XML is written as it is read", () => {
   expect(sent.body).toContain("Content-Type: application/xml\r\n\r\n<value><w>3</w></value>");
   expect(read(sent)).toEqual(book);
 });
+
+test("XML text that no property stands for is written back as text", () => {
+  const { read, write } = operation("/a", { requestBody: as("application/xml", titled) }, "post");
+  const args = { "#text": "note", title: "A" };
+  expect(write(args).body).toBe("<body>note<title>A</title></body>");
+  expect(read(write(args))).toEqual(args);
+});

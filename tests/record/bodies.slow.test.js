@@ -62,11 +62,22 @@ test.each([
   },
 );
 
-test("XML that differs only in what its arguments lack is not made one case", async () => {
-  const inLanguage = (language) => xml(`<find><q xml:lang="${language}">a</q></find>`);
+test.each([
+  (language) => `<find><q xml:lang="${language}">a</q></find>`,
+  (language) => `<find><q xml:lang='${language}'>a</q></find>`,
+  (language) => `<find q="${language}"><q>a</q></find>`,
+  (language) => `<${language}><q>a</q></${language}>`,
+])("XML that differs only in what its arguments lack is not made one case: %$", async (inLanguage) => {
   const content = { "application/xml": { schema: query } };
-  const { warnings } = await recorded(content, ["en", "de"].map(inLanguage), ({ body }) => body);
+  const { warnings } = await recorded(content, ["en", "de"].map(inLanguage).map(xml), ({ body }) => body);
   expect(warnings).toEqual([expect.stringContaining("left out")]);
+});
+
+test("XML that differs only in its layout is one case, with each answer in turn", async () => {
+  const bodies = ["<find><q>a</q></find>", '<?xml version="1.0"?>\n<find>\n <q>a</q>\n</find>\n'];
+  const content = { "application/xml": { schema: query } };
+  const { set, warnings } = await recorded(content, bodies.map(xml), ({ body }) => body);
+  expect([warnings, set.tools.find.cases.map(({ respond }) => respond.length)]).toEqual([[], [2]]);
 });
 
 test("a multipart form that the first release noted as any form is sent as its document says", async () => {

@@ -102,6 +102,10 @@ test.each([
     '{"said":"Wrong: s:madeup7value+4tests","cookie":"a=b; sid=s%3Amadeup7value%2B4tests"}',
     "a cookie, decoded",
   ],
+  ...['"madeup7value4tests"', 'j:"madeup7"value4tests'].map((sent) => [
+    JSON.stringify({ said: `Wrong: ${sent.replace(/^"|"$/g, "")}`, cookie: `a=b; sid=${sent}` }),
+    "a cookie with quotes",
+  ]),
   ['{"said":"Wrong: s3&amp;cr3t&lt;","password":"s3&cr3t<"}', "a password, escaped for XML"],
 ])("%s loses its echo: %s", async (text) => {
   expect(JSON.parse(await recorded(text)).said).toBe("Wrong: REDACTED");

@@ -78,7 +78,7 @@ export class RequestConditions {
     const { fields, isOpaque } = bodyOf(request);
     // No condition holds for a malformed body, and then the arguments leave out the path and the query.
     if (!fields) return { ...match, unmatched: this.#redactor.clean(request.url) };
-    if (isOpaque && this.#isShownBy(args, request)) match.unmatched += this.#attributesOf(request);
+    if (isOpaque && this.#isShownBy(args, request)) match.unmatched += this.#bareXml(request);
     else if (isOpaque) this.#matchBody(request, match);
     // A list or a text gives no arguments either, so a case for no body has to say so.
     else if (fields.children.length === 0 && (this.#hasBodies || methodHasBody(request.method)))
@@ -113,15 +113,11 @@ export class RequestConditions {
     return mediaType.endsWith("xml") && names.some((name) => !inUrl.has(name.split("[")[0]));
   }
 
-  /** XML's arguments lack an attribute that stands on a plain value, such as `xml:lang`. */
-  #attributesOf({ body }: TextRequest): string {
-    if (this.#ignored.size > 0) return "";
-    return (
-      this.#redactor
-        .clean(body)
-        .match(/(?<=\s)[\w:.-]{1,64}="[^"<]*"/g)
-        ?.join() ?? ""
-    );
+  /** XML without its layout. Its arguments may lack some of it, such as a field that the query hides. */
+  #bareXml(request: TextRequest): string {
+    // What is ignored cannot be taken out of the text.
+    if (this.#ignored.size > 0 || !mediaTypeOf(request).endsWith("xml")) return "";
+    return this.#redactor.clean(request.body).replace(/^\s*<\?xml[^>]*>\s*|(?<=>)\s+(?=<|$)/g, "");
   }
 
   /** Gives the value's JSON, if it is matched. */

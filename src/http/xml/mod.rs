@@ -13,6 +13,9 @@ use super::keywords;
 use crate::json_schema::{Shape, Types};
 use crate::value::json::Value;
 
+/// The member for an object's own text, where no property stands for that.
+const TEXT: &str = "#text";
+
 /// What a value is in the document.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
@@ -39,6 +42,7 @@ impl<'a> Node<'a> {
             Some("attribute") => Kind::Attribute,
             Some("text" | "cdata") => Kind::Text,
             Some("none") => Kind::Unwrapped,
+            None if inherited == TEXT => Kind::Text,
             None if xml.is_set("attribute") => Kind::Attribute,
             None if is_list(shape) && !xml.is_set("wrapped") => Kind::Unwrapped,
             _ => Kind::Element,

@@ -3,15 +3,13 @@
 use std::mem::take;
 
 use super::element::Element;
-use super::{Kind, Node, is_list, local_name};
+use super::{Kind, Node, TEXT, is_list, local_name};
 use crate::http::typed;
 use crate::json_schema::{Shape, Types};
 use crate::value::json::{Tree, Value};
 use crate::value::names::Names;
 
 const MAX_UNWRAPPED: usize = 2;
-/// The member for an object's own text, where no property stands for that.
-const TEXT: &str = "#text";
 
 /// Nothing unless `text` is well formed. The root may have any name.
 pub(in crate::http) fn read(text: &str, shape: &Shape<'_>) -> Option<Tree> {

@@ -7,8 +7,8 @@ use crate::value::json::Value;
 
 const MAX_LETTERS: usize = 100_000;
 
-/// `N` becomes a number, `~` that in twelve digits, `#` its last digit, and `Y` a year that counts its tens.
-/// The addresses are those reserved for examples.
+/// `N` becomes a number, `~` that in twelve digits, `B` its last byte, `#` its last digit, and `Y` a year that
+/// counts its tens. The addresses are those reserved for examples.
 const FORMATS: [(&str, &str); 17] = [
     ("date-time", "Y-01-1#T09:30:00Z"),
     ("date", "Y-01-1#"),
@@ -16,8 +16,8 @@ const FORMATS: [(&str, &str); 17] = [
     ("duration", "PND"),
     ("email", "userN@example.com"),
     ("hostname", "hostN.example.com"),
-    ("ipv4", "192.0.2.N"),
-    ("ipv6", "2001:db8::N"),
+    ("ipv4", "192.0.2.B"),
+    ("ipv6", "2001:db8::B"),
     ("uri", "https://example.com/N"),
     ("url", "https://example.com/N"),
     ("uri-reference", "/example/N"),
@@ -98,6 +98,7 @@ fn numbered(example: &str, number: usize) -> String {
     for sign in example.chars() {
         match sign {
             'N' => text += &number.to_string(),
+            'B' => text += &(number % 256).to_string(),
             '#' => text += &(number % 10).to_string(),
             'Y' => text += &(2030 + number / 10).to_string(),
             '~' => text += &format!("{number:012}"),
