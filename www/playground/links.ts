@@ -1,12 +1,11 @@
 // Sharing what is open, and opening what was shared.
 
 import { html } from "lit";
-import { describeError, fileErrors, roughFields, isScenario } from "../../pkg/entries/authoring.js";
+import { describeError, fileErrors, isScenario, roughFields } from "../../pkg/entries/authoring.js";
 import { messageOf } from "../base/attempt.js";
 import { button } from "../editor/controls/buttons.js";
-
-import { selfContained } from "../library/actions/export.js";
 import { mayLeave } from "../library/actions/save.js";
+import { selfContained } from "../library/export.js";
 import type { LibraryState } from "../library/state.js";
 import { Draft } from "../library/store/draft.js";
 import { hashFor, readShareLink, type Shared } from "../page/packed-link.js";

@@ -3,19 +3,19 @@ import type { CaseTrace, Check } from "toolmock";
 import { icon, menu } from "../../ui/index.js";
 import { checkOf, type Clause, clausesOf } from "../conditions/clauses.js";
 import { clauseWords } from "../conditions/words.js";
+import { checkChip, checkNote } from "../controls/checks.js";
 import { captioned, textField } from "../controls/fields.js";
 import { otherFields } from "../controls/json-field.js";
-import { badge, notes, notesFor, problemBadge } from "../controls/notes.js";
+import { badge, notes, notesFor, problemBadge, shortened } from "../controls/notes.js";
 import { recordsSection } from "../records/case-section.js";
-import { RECORD_FIELDS, usesRecords } from "../records/uses.js";
 import type { Place } from "../state/place.js";
+import { RECORD_FIELDS, usesRecords } from "../state/record-uses.js";
 import type { ToolFacts } from "../state/tool-facts.js";
 import type { Workspace } from "../state/workspace.js";
-import { checkChip, checkNote } from "../try/checks.js";
 import { advanced, ADVANCED_FIELDS } from "./advanced.js";
 import { startDrag } from "./reorder.js";
 import { caseResponse } from "./sequence.js";
-import { advancedWords, caseTitle, rawWords, recordWords, responseWords, shortened } from "./summary.js";
+import { advancedWords, caseTitle, rawWords, recordWords, responseWords } from "./summary.js";
 import { whenSection } from "./when.js";
 
 /** A recording can have thousands of cases. Only this many are on screen at once. */

@@ -1,39 +1,10 @@
 import { plural } from "../../../pkg/entries/authoring.js";
 import { clausesOf } from "../conditions/clauses.js";
 import { clauseText } from "../conditions/words.js";
+import { shortened } from "../controls/notes.js";
+import { FAULTS } from "../response/options.js";
+import { RESPONSE_FIELDS } from "../response/response.js";
 import type { Place } from "../state/place.js";
-
-export const FAULTS: Record<string, string> = {
-  timeout: "Times out",
-  reset: "Connection drops",
-  malformed: "Arrives corrupt",
-  throw: "Throws an exception",
-};
-
-/** The fields of a response that the form has controls for. */
-export const RESPONSE_FIELDS = [
-  "json",
-  "text",
-  "format",
-  "layout",
-  "base64",
-  "events",
-  "isError",
-  "status",
-  "headers",
-  "delayMs",
-  "fault",
-  "template",
-  "content",
-  "rpcError",
-  "applied",
-  "structured",
-  "mcp",
-];
-
-export function shortened(text: string, most: number): string {
-  return text.length > most ? `${text.slice(0, most).replace(/[\ud800-\udbff]$/, "")}…` : text;
-}
 
 export function caseTitle(label: string | undefined): string {
   return label?.trim() || "Untitled case";

@@ -2,7 +2,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import type { Check } from "toolmock";
 import { clausesOf, comparisonsIn } from "../conditions/clauses.js";
 import { conditionTree } from "../conditions/tree.js";
-import { roomLeft } from "../set/limits.js";
+import { roomLeft } from "../controls/limits.js";
 import type { Place } from "../state/place.js";
 import type { ToolFacts } from "../state/tool-facts.js";
 import type { Workspace } from "../state/workspace.js";

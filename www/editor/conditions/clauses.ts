@@ -1,8 +1,8 @@
 // A `when` or a `where`, in the short form or the list form, as one tree. Only its layout is read here.
 
 import type { Check } from "toolmock";
+import { type ComparisonName, comparisonNamed } from "../state/comparisons.js";
 import type { Place } from "../state/place.js";
-import { comparisonNamed, type ComparisonName } from "./comparisons.js";
 
 /** What the list form calls a condition's path. */
 export type SubjectKey = "arg" | "field";

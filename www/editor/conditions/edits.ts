@@ -1,10 +1,10 @@
 // Changes to conditions. Each keeps to the form that the condition is written in.
 
 import type { JsonEdit } from "../../../pkg/entries/authoring.js";
+import { type ComparisonName, COMPARISONS, firstComparison, hasLetters } from "../state/comparisons.js";
 import { objectJson, type Place } from "../state/place.js";
 import type { ArgumentPath } from "../state/tool-facts.js";
 import { type Clause, type ComparisonClause, demandsIn, type SubjectKey } from "./clauses.js";
-import { type ComparisonName, COMPARISONS, firstComparison, hasLetters } from "./comparisons.js";
 
 export const isShort = ({ subject }: ComparisonClause): boolean => subject.among !== undefined;
 

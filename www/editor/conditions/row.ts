@@ -4,23 +4,23 @@ import { html, nothing, type TemplateResult } from "lit";
 import type { Check } from "toolmock";
 import type { JsonEdit } from "../../../pkg/entries/authoring.js";
 import { iconButton } from "../controls/buttons.js";
+import { checkNote } from "../controls/checks.js";
 import { keyField, select, textField } from "../controls/fields.js";
 import { otherFields } from "../controls/json-field.js";
 import { notesFor } from "../controls/notes.js";
-import type { ArgumentPath } from "../state/tool-facts.js";
-import { checkNote } from "../try/checks.js";
-import { type Clause, type ComparisonClause, demandsIn, type Subject } from "./clauses.js";
 import {
   ALL_COMPARISONS,
-  comparisonNamed,
   type ComparisonName,
+  comparisonNamed,
   COMPARISONS,
   comparisonsOf,
   comparisonWords,
   familiesOf,
   firstComparison,
   hasLetters,
-} from "./comparisons.js";
+} from "../state/comparisons.js";
+import type { ArgumentPath } from "../state/tool-facts.js";
+import { type Clause, type ComparisonClause, demandsIn, type Subject } from "./clauses.js";
 import { comparisonEdits, isShort, matchCaseEdits } from "./edits.js";
 import { NOUNS, type Scope } from "./scope.js";
 import { valueControl } from "./value.js";

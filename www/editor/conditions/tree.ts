@@ -3,12 +3,12 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Check } from "toolmock";
 import type { JsonEdit } from "../../../pkg/entries/authoring.js";
+import { checkNote } from "../controls/checks.js";
 import { select } from "../controls/fields.js";
 import { jsonField } from "../controls/json-field.js";
+import { limitNote } from "../controls/limits.js";
 import { notesFor } from "../controls/notes.js";
-import { limitNote } from "../set/limits.js";
 import type { Place } from "../state/place.js";
-import { checkNote } from "../try/checks.js";
 import { adders } from "./adding.js";
 import { checkOf, type Clause, type GroupClause, type GroupName, isOverItems } from "./clauses.js";
 import { comparisonRow, removeButton, subjectControl } from "./row.js";

@@ -1,45 +1,13 @@
 import { html, nothing, type TemplateResult } from "lit";
-import { checkbox, select, textField } from "../controls/fields.js";
+import { checkbox, type Choice, enumChoices, enumSelect, textField } from "../controls/fields.js";
 import { jsonField } from "../controls/json-field.js";
+import { type ComparisonName, COMPARISONS, familiesOf } from "../state/comparisons.js";
 import type { Place } from "../state/place.js";
 import type { ArgumentPath } from "../state/tool-facts.js";
 import type { Workspace } from "../state/workspace.js";
 import type { ComparisonClause } from "./clauses.js";
-import { type ComparisonName, COMPARISONS, familiesOf } from "./comparisons.js";
 
 const PICKS_ONE: readonly ComparisonName[] = ["is", "isNot", "eq", "ne"];
-
-interface EnumChoice {
-  /** As JSON. */
-  value: string;
-  label: string;
-}
-
-export function enumChoices(values: readonly unknown[] | undefined): EnumChoice[] {
-  return (values ?? [])
-    .filter((each) => each !== null)
-    .map((each) => ({
-      value: JSON.stringify(each),
-      label: typeof each === "string" ? each : JSON.stringify(each),
-    }));
-}
-
-export function enumSelect(
-  place: Place,
-  choices: EnumChoice[],
-  label: string,
-  choose: (json: string) => void,
-) {
-  const current = choices.find((each) => each.label === place.typed && place.exists)?.value ?? place.source;
-  return select({
-    label,
-    choices,
-    current,
-    currentLabel: place.typed || "Choose…",
-    choose,
-    at: place.pointer,
-  });
-}
 
 /** What is known of a comparison's subject, and offered for its value. */
 interface Offer {
@@ -74,10 +42,10 @@ function bounds(
   return html`${bound(0, "From")}<span class="muted">and</span>${bound(1, "To")}`;
 }
 
-function ticks(workspace: Workspace, value: Place, choices: EnumChoice[]): TemplateResult {
+function ticks(workspace: Workspace, value: Place, choices: Choice[]): TemplateResult {
   const strays = value.items.filter(({ typed }) => !choices.some(({ label }) => label === typed));
   const all = [...choices, ...strays.map(({ source, typed }) => ({ value: source, label: typed }))];
-  const tick = (choice: EnumChoice): TemplateResult => {
+  const tick = (choice: Choice): TemplateResult => {
     const item = value.items.find(({ typed }) => typed === choice.label);
     const added = value.exists ? value.insert(choice.value) : value.set(`[${choice.value}]`);
     const toggled = item ? (value.items.length > 1 ? item : value).remove() : added;

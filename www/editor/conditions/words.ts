@@ -1,5 +1,5 @@
-import { type Clause, type ComparisonClause, type GroupName } from "./clauses.js";
-import { COMPARISONS, comparisonWords } from "./comparisons.js";
+import { COMPARISONS, comparisonWords } from "../state/comparisons.js";
+import type { Clause, ComparisonClause, GroupName } from "./clauses.js";
 
 export const GROUP_WORDS: Record<GroupName, string> = {
   anyOf: "Any of these",

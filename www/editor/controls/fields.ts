@@ -180,3 +180,25 @@ export function flagEdit(place: Place, on: boolean): JsonEdit {
 export function captioned(caption: string, control: unknown): TemplateResult {
   return html`<label class="field"><span>${caption}</span>${control}</label>`;
 }
+
+/** The choices for a schema's `enum`. Each `value` is JSON. */
+export function enumChoices(values: readonly unknown[] | undefined): Choice[] {
+  return (values ?? [])
+    .filter((each) => each !== null)
+    .map((each) => ({
+      value: JSON.stringify(each),
+      label: typeof each === "string" ? each : JSON.stringify(each),
+    }));
+}
+
+export function enumSelect(place: Place, choices: Choice[], label: string, choose: (json: string) => void) {
+  const current = choices.find((each) => each.label === place.typed && place.exists)?.value ?? place.source;
+  return select({
+    label,
+    choices,
+    current,
+    currentLabel: place.typed || "Choose…",
+    choose,
+    at: place.pointer,
+  });
+}

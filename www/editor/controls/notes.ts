@@ -83,3 +83,7 @@ export function problemBadge(findings: readonly Diagnostic[]): unknown {
   const count = problemCount(findings);
   return count ? badge(count.tone, count.words) : nothing;
 }
+
+export function shortened(text: string, most: number): string {
+  return text.length > most ? `${text.slice(0, most).replace(/[\ud800-\udbff]$/, "")}…` : text;
+}

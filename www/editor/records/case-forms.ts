@@ -7,14 +7,14 @@ import { conditionTree } from "../conditions/tree.js";
 import { addButton } from "../controls/buttons.js";
 import { captioned, checkbox, select, textField, wordSelect } from "../controls/fields.js";
 import { otherFields } from "../controls/json-field.js";
+import { roomLeft } from "../controls/limits.js";
 import { pairs } from "../controls/pairs.js";
 import { ALL_TYPES, blankOfType } from "../controls/typed.js";
-import { roomLeft } from "../set/limits.js";
 import type { Place } from "../state/place.js";
+import { keyFieldOf, type RecordField } from "../state/record-uses.js";
 import type { ArgumentPath, ToolFacts } from "../state/tool-facts.js";
 import type { Workspace } from "../state/workspace.js";
-import { columnsOf, keyFieldOf } from "./columns.js";
-import type { RecordField } from "./uses.js";
+import { columnsOf } from "./columns.js";
 
 /** One part of a case, and what it can offer. */
 export interface Part {

@@ -5,19 +5,26 @@ import type { Check } from "toolmock";
 import type { JsonEdit } from "../../../pkg/entries/authoring.js";
 import { icon, menu, type MenuItem } from "../../ui/index.js";
 import { iconButton } from "../controls/buttons.js";
+import { checkNote } from "../controls/checks.js";
 import { datalist } from "../controls/fields.js";
 import { jsonField } from "../controls/json-field.js";
 import { notesFor } from "../controls/notes.js";
 import { BODY_FIELDS, takeFields } from "../response/body.js";
 import { firstResponse } from "../response/templates.js";
 import { type Place, readJson } from "../state/place.js";
+import {
+  keyFieldOf,
+  RECORD_FIELDS,
+  type RecordField,
+  recordResponses,
+  tableNameAt,
+  usesRecords,
+} from "../state/record-uses.js";
 import { changesBetween } from "../state/retyping.js";
 import type { ToolFacts } from "../state/tool-facts.js";
 import type { Workspace } from "../state/workspace.js";
-import { checkNote } from "../try/checks.js";
 import { RECORD_FORMS } from "./case-forms.js";
-import { fieldPaths, keyFieldOf } from "./columns.js";
-import { RECORD_FIELDS, type RecordField, recordResponses, tableNameAt, usesRecords } from "./uses.js";
+import { fieldPaths } from "./columns.js";
 
 const WORDS: Record<RecordField, { title: string; about: string; excludes: RecordField[] }> = {
   find: {

@@ -3,6 +3,7 @@
 import { membersOf, spellPath } from "../../../pkg/entries/authoring.js";
 import type { Analysis } from "../state/analysis.js";
 import type { Place, ValueType } from "../state/place.js";
+import { keyFieldOf } from "../state/record-uses.js";
 import type { ArgumentPath } from "../state/tool-facts.js";
 import type { Workspace } from "../state/workspace.js";
 
@@ -48,11 +49,6 @@ function surveyOf({ analysis }: Workspace, table: Place): Survey {
   const found = byTable.get(table.pointer) ?? survey(table.get("rows"));
   surveys.set(analysis, byTable.set(table.pointer, found));
   return found;
-}
-
-/** The field that holds a row's key. Rows that are written by key may have none. */
-export function keyFieldOf(table: Place): string | undefined {
-  return table.get("key").string ?? (table.get("rows").kind === "object" ? undefined : "id");
 }
 
 /** Names a column among the workspace's held types and new columns. */

@@ -7,8 +7,9 @@ import { menu, type MenuItem } from "../../ui/index.js";
 import { badge, note } from "../controls/notes.js";
 import { COLUMN_TYPES, retyped, typeSelect } from "../controls/typed.js";
 import type { Place, ValueType } from "../state/place.js";
+import { keyFieldOf } from "../state/record-uses.js";
 import type { Workspace } from "../state/workspace.js";
-import { type Column, columnId, columnsOf, keyFieldOf } from "./columns.js";
+import { type Column, columnId, columnsOf } from "./columns.js";
 import { askName } from "./naming.js";
 import { withRowsChanged } from "./rows.js";
 

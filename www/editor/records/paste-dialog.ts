@@ -5,15 +5,15 @@ import { editJson, plural } from "../../../pkg/entries/authoring.js";
 import { attempt } from "../../base/attempt.js";
 import { memoizeLast } from "../../base/memoize.js";
 import { closeDialog, dialog } from "../../ui/index.js";
-import { shortened } from "../cases/summary.js";
 import { button } from "../controls/buttons.js";
 import type { CodeEdit } from "../controls/code.js";
 import { captioned, select, valueOf } from "../controls/fields.js";
-import { note } from "../controls/notes.js";
+import { note, shortened } from "../controls/notes.js";
 import { COLUMN_TYPES, typeSelect } from "../controls/typed.js";
 import { objectJson, type Place, type ValueType } from "../state/place.js";
+import { keyFieldOf } from "../state/record-uses.js";
 import type { Workspace } from "../state/workspace.js";
-import { columnId, columnsOf, keyFieldOf } from "./columns.js";
+import { columnId, columnsOf } from "./columns.js";
 import {
   likelyType,
   looksLikeJson,

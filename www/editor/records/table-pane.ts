@@ -5,10 +5,10 @@ import { foldButton } from "../controls/buttons.js";
 import { jsonField, otherFields } from "../controls/json-field.js";
 import { badge, notesFor } from "../controls/notes.js";
 import type { Place } from "../state/place.js";
+import { tablesNamedIn } from "../state/record-uses.js";
 import type { Workspace } from "../state/workspace.js";
 import { grid } from "./grid.js";
 import { askName } from "./naming.js";
-import { tablesNamedIn } from "./uses.js";
 
 /** The places where the set's cases name the table, by tool. */
 function mentionsOf({ root }: Workspace, table: Place): [tool: string, places: Place[]][] {

@@ -1,8 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { menu, type MenuItem } from "../../ui/index.js";
-import { enumChoices, enumSelect } from "../conditions/value.js";
 import { addButton } from "../controls/buttons.js";
-import { keyField } from "../controls/fields.js";
+import { enumChoices, enumSelect, keyField } from "../controls/fields.js";
 import { notesFor } from "../controls/notes.js";
 import { ALL_TYPES, typedField } from "../controls/typed.js";
 import type { Place } from "../state/place.js";

@@ -1,12 +1,11 @@
 import { html, nothing, type TemplateResult } from "lit";
-import { FAULTS } from "../cases/summary.js";
 import { foldButton } from "../controls/buttons.js";
 import { captioned, checkbox, flagEdit, select, textField, wordSelect } from "../controls/fields.js";
 import { jsonField, otherFields } from "../controls/json-field.js";
 import { note, notesFor, problemBadge } from "../controls/notes.js";
 import { pairs } from "../controls/pairs.js";
-import { usesRecords } from "../records/uses.js";
 import type { Place } from "../state/place.js";
+import { usesRecords } from "../state/record-uses.js";
 import type { ResponseTarget } from "../state/tool-facts.js";
 import type { Workspace } from "../state/workspace.js";
 
@@ -22,6 +21,13 @@ const IN_USE = {
 };
 
 export const MORE_FIELDS = Object.keys(IN_USE);
+
+export const FAULTS: Record<string, string> = {
+  timeout: "Times out",
+  reset: "Connection drops",
+  malformed: "Arrives corrupt",
+  throw: "Throws an exception",
+};
 
 const FAULT_CHOICES = [
   { value: "", label: "None" },

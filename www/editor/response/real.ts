@@ -7,13 +7,13 @@ import {
   withoutCredentials,
 } from "../../../pkg/entries/authoring.js";
 import { closeDialog, dialog, icon, menu, type MenuItem } from "../../ui/index.js";
+import { exampleArguments } from "../conditions/example.js";
 import { button } from "../controls/buttons.js";
 import type { CodeEdit } from "../controls/code.js";
 import { note } from "../controls/notes.js";
 import { formatted, readJson, syntaxError } from "../state/place.js";
 import type { ResponseTarget, ToolFacts } from "../state/tool-facts.js";
 import type { Workspace } from "../state/workspace.js";
-import { exampleArguments } from "../try/example.js";
 import { blankLike } from "./blank.js";
 import { Draft, type DraftContent } from "./draft.js";
 import { HostRequest } from "./host-request.js";

@@ -1,13 +1,12 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import { formatJson } from "../../../pkg/entries/authoring.js";
-import { RESPONSE_FIELDS } from "../cases/summary.js";
 import { button, segmented } from "../controls/buttons.js";
 import type { CodeBox, CodeEdit } from "../controls/code.js";
 import { captioned, textField } from "../controls/fields.js";
 import { jsonField, otherFields } from "../controls/json-field.js";
+import { limitNote, roomLeft } from "../controls/limits.js";
 import { note, notes, notesFor } from "../controls/notes.js";
-import { limitNote, roomLeft } from "../set/limits.js";
 import { UNFINISHED } from "../state/findings.js";
 import { type Place, syntaxError } from "../state/place.js";
 import type { ResponseTarget } from "../state/tool-facts.js";
@@ -21,6 +20,27 @@ import { templateMenu } from "./templates.js";
 import "../controls/code.js";
 
 type BodyView = "form" | "json" | "text";
+
+/** The fields of a response that the form has controls for. */
+export const RESPONSE_FIELDS = [
+  "json",
+  "text",
+  "format",
+  "layout",
+  "base64",
+  "events",
+  "isError",
+  "status",
+  "headers",
+  "delayMs",
+  "fault",
+  "template",
+  "content",
+  "rpcError",
+  "applied",
+  "structured",
+  "mcp",
+];
 
 const VIEWS = [
   ["form", "Form"],

@@ -1,9 +1,9 @@
 import { html, nothing } from "lit";
 import { closeDialog, dialog } from "../../ui/index.js";
-import { shortened } from "../cases/summary.js";
 import { clausesOf } from "../conditions/clauses.js";
 import { clauseText } from "../conditions/words.js";
 import { button } from "../controls/buttons.js";
+import { shortened } from "../controls/notes.js";
 import { formatted, syntaxError } from "../state/place.js";
 import type { ResponseTarget } from "../state/tool-facts.js";
 import type { Workspace } from "../state/workspace.js";

@@ -3,7 +3,7 @@ import { responseTemplates, type ToolDefinition } from "toolmock";
 import type { ToolKind } from "../../../pkg/entries/authoring.js";
 import { memoizeLast } from "../../base/memoize.js";
 import { icon, menu } from "../../ui/index.js";
-import { recordResponses } from "../records/uses.js";
+import { recordResponses } from "../state/record-uses.js";
 import type { ResponseTarget, ToolFacts } from "../state/tool-facts.js";
 import type { Workspace } from "../state/workspace.js";
 

@@ -2,10 +2,10 @@ import { html, nothing, type TemplateResult } from "lit";
 import { icon, menu } from "../../ui/index.js";
 import { button, iconButton, segmented } from "../controls/buttons.js";
 import { textField } from "../controls/fields.js";
+import { openLimits } from "../controls/limits.js";
 import { badge, notes, problemCount } from "../controls/notes.js";
 import { isMistake } from "../state/findings.js";
 import type { Workspace } from "../state/workspace.js";
-import { openLimits } from "./limits.js";
 import { openProblems } from "./problems.js";
 import { openSetSettings } from "./settings.js";
 

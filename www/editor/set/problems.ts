@@ -4,11 +4,11 @@ import { keysOf } from "../../../pkg/entries/authoring.js";
 import { closeDialog, dialog } from "../../ui/index.js";
 import { ADVANCED_FIELDS } from "../cases/advanced.js";
 import { caseTitle } from "../cases/summary.js";
+import { openLimits } from "../controls/limits.js";
 import { findingNote, needsJsonView, showInJson } from "../controls/notes.js";
 import { showRow } from "../records/grid.js";
 import { MORE_FIELDS } from "../response/options.js";
 import type { Workspace } from "../state/workspace.js";
-import { openLimits } from "./limits.js";
 import { openSetSettings } from "./settings.js";
 
 const MOST_LISTED = 100;

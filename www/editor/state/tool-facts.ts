@@ -51,3 +51,9 @@ export function toolFacts(workspace: Workspace, name: string): ToolFacts {
     paths: pathsOf(definition),
   };
 }
+
+/** A new tool states its kind and request, so that the set also works where the definitions are not given. */
+export function newToolJson(workspace: Workspace, name: string, route?: string): string {
+  const { kind, request = route } = workspace.definitions.find((each) => each.name === name) ?? {};
+  return JSON.stringify({ kind: kind === "function" ? undefined : kind, request, cases: [] });
+}

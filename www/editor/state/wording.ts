@@ -2,7 +2,7 @@
 
 import type { Diagnostic } from "toolmock";
 import { isLeftToOthers, keysOf } from "../../../pkg/entries/authoring.js";
-import { COMPARISONS } from "../conditions/comparisons.js";
+import { COMPARISONS } from "./comparisons.js";
 import { UNFINISHED } from "./findings.js";
 import { type Place, syntaxError } from "./place.js";
 

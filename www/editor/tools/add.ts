@@ -1,12 +1,7 @@
 import { closeDialog, dialog } from "../../ui/index.js";
+import { newToolJson } from "../state/tool-facts.js";
 import type { Workspace } from "../state/workspace.js";
 import { toolPicker } from "./picker.js";
-
-/** A new tool states its kind and request, so that the set also works where the definitions are not given. */
-export function newToolJson(workspace: Workspace, name: string, route?: string): string {
-  const { kind, request = route } = workspace.definitions.find((each) => each.name === name) ?? {};
-  return JSON.stringify({ kind: kind === "function" ? undefined : kind, request, cases: [] });
-}
 
 export function openAddTool(workspace: Workspace): void {
   const place = (name: string) => workspace.root.get("tools").get(name);

@@ -2,15 +2,13 @@ import { html, nothing } from "lit";
 import type { Decision } from "toolmock";
 import { editJson, type JsonEdit, REDACTED, redactionWords } from "../../../pkg/entries/authoring.js";
 import { attempt } from "../../base/attempt.js";
-import { shortened } from "../cases/summary.js";
 import { button } from "../controls/buttons.js";
-import { sentence } from "../controls/notes.js";
+import { limitNote, roomLeft } from "../controls/limits.js";
+import { sentence, shortened } from "../controls/notes.js";
 import { firstResponse } from "../response/templates.js";
-import { limitNote, roomLeft } from "../set/limits.js";
 import { type Place, readJson } from "../state/place.js";
-import { type ToolFacts, toolFacts } from "../state/tool-facts.js";
+import { newToolJson, toolFacts, type ToolFacts } from "../state/tool-facts.js";
 import type { Workspace } from "../state/workspace.js";
-import { newToolJson } from "../tools/add.js";
 import { record, type SeenCall } from "./recording.js";
 
 /** A call, and the run that it is part of. */

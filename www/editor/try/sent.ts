@@ -4,16 +4,14 @@ import { html, nothing, type TemplateResult } from "lit";
 import type { Decision } from "toolmock";
 import { compactJson, plural, type RecordChange } from "../../../pkg/entries/authoring.js";
 import { attempt } from "../../base/attempt.js";
-import { shortened } from "../cases/summary.js";
+import { caseTitle } from "../cases/summary.js";
+import { withArgument } from "../conditions/example.js";
 import { button } from "../controls/buttons.js";
-import { badge } from "../controls/notes.js";
-import { keyFieldOf } from "../records/columns.js";
-import { argumentOf } from "../records/uses.js";
+import { badge, shortened, type Tone } from "../controls/notes.js";
 import { formatted } from "../state/place.js";
+import { argumentOf, keyFieldOf } from "../state/record-uses.js";
 import type { TriedCall } from "../state/trial.js";
 import type { Workspace } from "../state/workspace.js";
-import { outcomeWords } from "./checks.js";
-import { withArgument } from "./example.js";
 
 const MOST_LISTED = 20;
 
@@ -143,4 +141,13 @@ export function sending(
       </div>
     </div>
     ${count > 0 ? history(workspace) : nothing}`;
+}
+
+/** What became of a call, in a few words. */
+export function outcomeWords(decision: Decision): { tone: Tone; words: string } {
+  if (decision.outcome === "case") {
+    return { tone: "good", words: `Case ${(decision.case ?? 0) + 1} answers: ${caseTitle(decision.label)}` };
+  }
+  if (decision.outcome === "otherwise") return { tone: "plain", words: "No case fits, so Otherwise answers" };
+  return { tone: "warn", words: "This set has no answer" };
 }

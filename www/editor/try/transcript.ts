@@ -3,17 +3,15 @@ import type { Decision } from "toolmock";
 import { plural, readTranscriptCalls, type TranscriptCall } from "../../../pkg/entries/authoring.js";
 import { attempt, type Attempt } from "../../base/attempt.js";
 import { memoizeLast } from "../../base/memoize.js";
-import { shortened } from "../cases/summary.js";
 import { button } from "../controls/buttons.js";
 import type { CodeEdit } from "../controls/code.js";
 import { checkbox } from "../controls/fields.js";
-import { note } from "../controls/notes.js";
+import { note, shortened } from "../controls/notes.js";
 import type { Workspace } from "../state/workspace.js";
-import { outcomeWords } from "./checks.js";
 import { newCaseButton } from "./new-case.js";
-import "../controls/code.js";
 import { differsFromTranscript } from "./recording.js";
-import { changedRecords, changeWords } from "./sent.js";
+import { changedRecords, changeWords, outcomeWords } from "./sent.js";
+import "../controls/code.js";
 
 const PAGE = 100;
 

@@ -1,15 +1,15 @@
 // Duplicating, deleting and exporting stored files, and showing where a set is used.
 
 import { html, nothing, type TemplateResult } from "lit";
-import { editJson, roughFields, plural, type StoredFile } from "../../../pkg/entries/authoring.js";
+import { editJson, plural, roughFields, type StoredFile } from "../../../pkg/entries/authoring.js";
 import { messageOf } from "../../base/attempt.js";
 import { icon, type MenuItem } from "../../ui/index.js";
+import { exportFile, selfContained, storedText } from "../export.js";
 import type { LibraryState } from "../state.js";
 import type { Use } from "../store/catalog.js";
 import { renamed } from "../store/draft.js";
 import type { Entry } from "../store/entry.js";
 import { fileNameFor, fileNameOf, folderOf } from "../store/paths.js";
-import { exportFile, selfContained, storedText } from "./export.js";
 import { goTo, mayLeave } from "./save.js";
 
 export function duplicate(

@@ -1,10 +1,10 @@
 // The questions and messages around saving and leaving. store/saving.ts does the saving itself.
 
 import { html, nothing } from "lit";
+import { exportDraft } from "../export.js";
 import { bulleted } from "../prompts.js";
 import type { LibraryState } from "../state.js";
 import type { Draft } from "../store/draft.js";
-import { exportDraft } from "./export.js";
 
 /** Leaving waits this long for a write before it asks. */
 const WRITE_WAIT_MS = 1500;

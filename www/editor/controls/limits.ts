@@ -1,10 +1,10 @@
 import { html, type TemplateResult } from "lit";
 import { limits } from "../../../pkg/entries/authoring.js";
 import { closeDialog, dialog } from "../../ui/index.js";
-import { button } from "../controls/buttons.js";
-import { captioned, textField } from "../controls/fields.js";
-import { findingNote } from "../controls/notes.js";
 import type { Workspace } from "../state/workspace.js";
+import { button } from "./buttons.js";
+import { captioned, textField } from "./fields.js";
+import { findingNote } from "./notes.js";
 
 const LIMITS = {
   cases: "Cases for one tool",

@@ -1,9 +1,9 @@
 import { zipSync } from "fflate/browser";
-import { editJson, membersOf, roughFields, type StoredFile } from "../../../pkg/entries/authoring.js";
-import type { Catalog } from "../store/catalog.js";
-import type { Draft } from "../store/draft.js";
-import { linksIn, toolsLinkIn } from "../store/entry.js";
-import { fileNameOf, numbered } from "../store/paths.js";
+import { editJson, membersOf, roughFields, type StoredFile } from "../../pkg/entries/authoring.js";
+import type { Catalog } from "./store/catalog.js";
+import type { Draft } from "./store/draft.js";
+import { linksIn, toolsLinkIn } from "./store/entry.js";
+import { fileNameOf, numbered } from "./store/paths.js";
 
 const DOWNLOAD_GRACE_MS = 60_000;
 

@@ -1,6 +1,6 @@
 // What a case does with records, as far as its layout shows.
 
-import type { Place } from "../state/place.js";
+import type { Place } from "./place.js";
 
 export const RECORD_FIELDS = ["find", "list", "create", "update", "delete"] as const;
 
@@ -38,4 +38,9 @@ export function recordResponses(mockCase: Place): { label: string; json: string 
       json: '{"json":{"items":"{{$records}}","total":"{{$total}}","next":"{{$next}}"}}',
     },
   ].filter(({ field }) => mockCase.get(field).exists);
+}
+
+/** The field that holds a row's key. Rows that are written by key may have none. */
+export function keyFieldOf(table: Place): string | undefined {
+  return table.get("key").string ?? (table.get("rows").kind === "object" ? undefined : "id");
 }

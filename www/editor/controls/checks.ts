@@ -1,9 +1,8 @@
 import { html, nothing, type TemplateResult } from "lit";
-import type { Check, Decision } from "toolmock";
+import type { Check } from "toolmock";
 import { icon } from "../../ui/index.js";
-import { caseTitle } from "../cases/summary.js";
-import { sentence, type Tone } from "../controls/notes.js";
 import { inControlWords } from "../state/wording.js";
+import { sentence } from "./notes.js";
 
 const SUBJECTS: Record<Check["kind"], string> = {
   when: "",
@@ -48,13 +47,4 @@ export function checkChip(words: unknown, check?: Check): TemplateResult {
     ${words}
     ${check.parts || check.kind === "records" ? nothing : html`<span class="actual">${check.actual === undefined ? "not given" : html`got <code>${check.actual}</code>`}</span>`}
   </span>`;
-}
-
-/** What became of a call, in a few words. */
-export function outcomeWords(decision: Decision): { tone: Tone; words: string } {
-  if (decision.outcome === "case") {
-    return { tone: "good", words: `Case ${(decision.case ?? 0) + 1} answers: ${caseTitle(decision.label)}` };
-  }
-  if (decision.outcome === "otherwise") return { tone: "plain", words: "No case fits, so Otherwise answers" };
-  return { tone: "warn", words: "This set has no answer" };
 }

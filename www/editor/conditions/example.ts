@@ -10,12 +10,11 @@ import {
   pointerTo,
 } from "../../../pkg/entries/authoring.js";
 import { attempt } from "../../base/attempt.js";
-import { clausesOf, comparisonsIn } from "../conditions/clauses.js";
-import { keyFieldOf } from "../records/columns.js";
-import { argumentOf } from "../records/uses.js";
 import { type Place, readJson } from "../state/place.js";
+import { argumentOf, keyFieldOf } from "../state/record-uses.js";
 import type { ToolFacts } from "../state/tool-facts.js";
 import type { Workspace } from "../state/workspace.js";
+import { clausesOf, comparisonsIn } from "./clauses.js";
 
 /** So many rows are tried for one that the case takes. */
 const MOST_ROWS = 50;
