@@ -8,13 +8,13 @@ import { LoadedMocks } from "./mocks.js";
 import type { Mocks } from "./types.js";
 
 export interface TolerantLoad {
-  /** Answers from the cases that have no error. They keep their indexes. */
+  /** These mocks answer from the cases that have no error. Those cases keep their indexes. */
   mocks: Mocks;
   /** The load errors and lint's findings. */
   diagnostics: Diagnostic[];
 }
 
-/** Loads sets that are still being typed. */
+/** Loads sets that may have errors, as they do while someone types in the editor. */
 export function loadTolerant(sets: Sets, options: MockOptions = {}): TolerantLoad {
   const functions: Functions = [];
   const linted = lintLoader(fillLoader(sets, options, functions));

@@ -23,7 +23,7 @@ export interface Mocks<Tools extends AnyTools = Untyped> {
    * other fields, such as `times`. End it with `reply` or `respond`.
    */
   on(route: Route, when?: StubWhen<unknown>, more?: StubFields): Stub<ToolType, this>;
-  /** The same for a tool by its name. */
+  /** Starts a case for the tool that has this name. */
   on<Name extends ToolName<Tools>>(
     tool: Name,
     when?: StubWhen<ToolNamed<Tools, Name>["args"]>,
@@ -33,7 +33,7 @@ export interface Mocks<Tools extends AnyTools = Untyped> {
   match(tool: string, args?: unknown): Decision;
   /** The decision of `match`, and why. */
   explain(tool: string, args?: unknown): Explanation;
-  /** Answers the call, advances sequences, `times`, state and records, and journals it. It cannot await a function. */
+  /** Answers the call, advances sequences, `times`, state and records, and journals it. It cannot await an async response function. */
   call(tool: string, args?: unknown): Decision;
   /** `match` for the tool whose `request` fits. A request that fits none is blocked. */
   matchRequest(request: MockRequest): Decision;
@@ -80,7 +80,7 @@ export interface Mocks<Tools extends AnyTools = Untyped> {
   confirm(tool: string, probe: EffectProbe): Promise<boolean>;
   /** Makes a step current, or none. Counters and state stay. An unknown name throws. */
   step(name: string | null): void;
-  /** Goes back to how the mocks were when made or forked: no step, counters, state, journal, changes or later stubs. */
+  /** Puts the mocks back as they were when made or forked. It drops the step, counters, state, journal, changes and later stubs. */
   reset(): void;
   /** Fresh mocks with these sets, stubs and starting data, and no step, counters, state, changes or journal. */
   fork(overrides?: ForkOverrides): Mocks<Tools>;

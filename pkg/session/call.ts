@@ -1,7 +1,7 @@
 import type { Decision, MockResponse } from "../engine/generated/types.js";
 import type { SchemaCheck } from "../schema/validate.js";
 
-/** The layer that was faked. */
+/** How the call reached the mocks. */
 export type Via = "direct" | "function" | "http" | "mcp";
 
 /** What the real tool did with a call that a "live" policy let through. */
@@ -9,7 +9,7 @@ export interface LiveResult {
   /** False when it threw, could not be reached, or answered with an error. */
   ok: boolean;
   durationMs: number;
-  /** Its answer, as a set would script it. Absent when it gave none. */
+  /** The real tool's answer, in the form of a set's response. Absent when it gave none. */
   response?: MockResponse;
   /** The message of what it threw, or of the failure that a function returned. */
   error?: string;
@@ -26,7 +26,7 @@ export function answererOf({ stub, set, case: index }: Decision): string {
   return `${index === undefined ? '"otherwise"' : `case ${index}`} of set ${JSON.stringify(set)}`;
 }
 
-/** The call as a fault sweep answers it, in place of going live. */
+/** Blocks a call that would have gone live, since a fault sweep would repeat it in every run. */
 export function blockedBySweep(call: Call, remedy = ""): Call {
   const explanation =
     `${JSON.stringify(call.tool)} is blocked: nothing goes live in a fault sweep. ${remedy}`.trim();

@@ -8,17 +8,17 @@ export function isThenable(value: unknown): value is PromiseLike<unknown> {
   return typeof (value as PromiseLike<unknown> | undefined)?.then === "function";
 }
 
-/** A function that is due for a call. */
+/** A response function that has yet to run for a call. */
 export interface DueFunction {
   computation: Computation;
-  /** Gives a copy, which the function may change. */
+  /** Gives a copy of the arguments, which the function may change. */
   args(): unknown;
   state: ResponseContext["state"];
   request: TextRequest | undefined;
 }
 
 /**
- * The final decision: at once while the functions are synchronous, so that calls write in the order made.
+ * Gives the call's final decision. A synchronous function gets no promise, so calls write in the order they were made.
  * If a function throws or gives no valid response, nothing is written.
  */
 export function runFunction(
@@ -55,7 +55,7 @@ export function runFunction(
 export function stackOf(thrown: unknown): string {
   const { stack = "", message } = Object(thrown) as Error;
   const own = String(stack).replace(/\n[^\n]*\brunFunction\b.*/s, "");
-  // Only some engines start a stack with the message.
+  // Only some JavaScript engines start a stack with the message.
   return own.includes(String(message)) ? own : `${textOfThrown(thrown)}\n${own}`.trim();
 }
 

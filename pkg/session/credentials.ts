@@ -5,11 +5,11 @@ import { credentialMask } from "../redact/mask.js";
 import { REDACTED, type RedactOptions, Redactor, withoutCuts } from "../redact/redactor.js";
 import type { Call } from "./call.js";
 
-/** Searching each call would slow the many that never fail, so the latest are kept and searched when needed. */
+/** Searching every call for credentials is slow, so the latest calls are kept, and searched only when text is shown. */
 const MAX_UNSEARCHED_CALLS = 1_000;
 const MAX_SEARCHED_CHARACTERS = 2 ** 20;
 
-/** What one session's calls have shown to be credentials. A value that one call gave away is hidden in all. */
+/** What one session's calls have shown to be credentials. A credential seen in one call is hidden in every call. */
 export class SessionCredentials {
   readonly #options: RedactOptions;
   #lazyRedactor: Redactor | undefined;
@@ -23,14 +23,14 @@ export class SessionCredentials {
     return (this.#lazyRedactor ??= new Redactor(this.#options));
   }
 
-  /** Hears of each call, and again when its real tool has answered. The journal does not keep a request's headers. */
+  /** Called for each call, and again when its real tool has answered. Headers are searched now, as they are not kept. */
   note(call: Call, request?: TextRequest): void {
     if (request) this.#redactor.learnHeaders(request.headers.map(({ name, value }) => [name, value]));
     if (this.#unsearched.push(call) > 2 * MAX_UNSEARCHED_CALLS)
       this.#unsearched.splice(0, MAX_UNSEARCHED_CALLS);
   }
 
-  /** Keeps credentials out of what the engine says, of the call if there is one. */
+  /** A mask that keeps credentials out of the engine's messages. `call` is the call that a message is about. */
   mask(call?: Call): Mask {
     return credentialMask(this.#informedRedactor(), call && this.#queryCredentials(call));
   }
@@ -43,7 +43,7 @@ export class SessionCredentials {
     return isCut || redactor.isCredential(table, false, key) ? REDACTED : redactor.clean(key);
   }
 
-  /** Any text without the credentials that it names, or that a call has given away. */
+  /** Any text without the credentials that it names, or that appeared in a call. */
   clean(text: string): string {
     return this.#informedRedactor().clean(text);
   }
@@ -60,7 +60,7 @@ export class SessionCredentials {
     // A template may have copied even a credential that is too short to be looked for elsewhere.
     const own = new Redactor({ secrets: cuts.map(({ range }) => call.rawArgs.slice(...range)) });
     const withoutEchoes = (text: string) => own.withoutKnown(redactor.withoutKnown(text));
-    // What a function gives is in no set file, and may come from the environment.
+    // A function's response may hold a real credential, such as one from the environment.
     if (decision.computed && decision.response) redactor.find(decision.response.body);
     const cleanPart = decision.computed ? (text: string) => withoutEchoes(clean(text)) : withoutEchoes;
     const response = decision.response && mapTexts(decision.response, cleanPart);

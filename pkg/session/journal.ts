@@ -21,7 +21,7 @@ export interface JournalListener {
   changed?(call: Call): void;
   /** The journal is about to drop these calls. */
   dropping?(calls: readonly Call[]): void;
-  /** What `verify()` must report that no journalled call shows. */
+  /** Problems for `verify()` to report, beyond those of the journalled calls. */
   problems?(): string[];
 }
 
@@ -32,7 +32,7 @@ export interface Attachment<Listener extends JournalListener = JournalListener> 
   create(journal: Journal): Listener;
 }
 
-/** The calls so far. At its cap the older half goes, but failures are kept and counted apart. */
+/** The calls so far. A full journal drops its older half, but still counts every failure and keeps the first ones. */
 export class Journal {
   /** How many calls were made, dropped ones included. */
   total = 0;
@@ -51,7 +51,7 @@ export class Journal {
     for (const attachment of attachments) this.listener(attachment);
   }
 
-  /** The attachment's listener on this journal. One that is new hears only of later calls. */
+  /** The attachment's listener on this journal. If it has to be created now, it hears only of later calls. */
   listener<Listener extends JournalListener>(attachment: Attachment<Listener>): Listener {
     if (!this.#listeners.has(attachment.name)) this.#listeners.set(attachment.name, attachment.create(this));
     return this.#listeners.get(attachment.name) as Listener;
@@ -92,7 +92,7 @@ export class Journal {
     if (++this.failureCount <= MAX_FAILURES) this.failures.push(call);
   }
 
-  /** The calls that it still holds, of those made after the first `count`. */
+  /** The calls after the first `count`, without any that were dropped. */
   after(count: number): Call[] {
     return this.#calls.slice(Math.max(0, count - this.dropped));
   }

@@ -1,4 +1,4 @@
-// Taken before a test can fake them.
+// The timers are saved before a test can fake them.
 const { setTimeout: realSetTimeout, clearTimeout: realClearTimeout } = globalThis;
 
 const POLL_MS = 50;
@@ -35,7 +35,7 @@ function check(): void {
   const withPoll = activeCount();
   poll?.unref?.();
   const others = activeCount();
-  // A list that does not show the poll, as in Bun, proves nothing.
+  // Bun does not list timers, so there the count cannot tell whether the process is idle.
   if (others === withPoll) return void process.once("beforeExit", tellWaiting);
   if (others === 0) tellWaiting();
   else poll = realSetTimeout(check, POLL_MS);

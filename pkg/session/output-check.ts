@@ -3,10 +3,10 @@ import { misfits } from "../schema/validator.js";
 
 const MOST_LISTED = 10;
 
-/** Calls that get the same answer share its decision. */
+/** Calls that get the same answer share one decision object, so each answer is checked once. */
 const checked = new WeakMap<Decision, readonly string[] | undefined>();
 
-/** How the JSON of a success breaks the tool's output schema, if it does. Lint cannot see what stubs and functions give. */
+/** How a successful JSON response breaks the tool's output schema. It is for stubs and functions, which lint cannot see. */
 export function outputErrors(
   decision: Decision,
   definition: ToolDefinition | undefined,

@@ -14,7 +14,7 @@ import { type Attachment, Journal } from "./journal.js";
 import { outputErrors } from "./output-check.js";
 import { Waits } from "./waits.js";
 
-/** Registered, so that an adapter from the CommonJS copy works on mocks from the ESM copy. */
+/** The symbol is registered, so that an adapter from the CommonJS copy works on mocks from the ESM copy. */
 export const SESSION: unique symbol = Symbol.for("toolmock.session");
 
 /** How features and adapters reach what is behind a `Mocks`. */
@@ -24,7 +24,7 @@ export function sessionOf(mocks: object): Session {
   return session;
 }
 
-/** Gives the call with another decision than the engine's, or nothing to leave it as it is. */
+/** Gives the call with a decision that replaces the engine's, or undefined to keep the engine's. */
 export type Override = (call: Call, request: TextRequest | undefined) => Call | undefined;
 
 export interface PlayOptions {
@@ -47,11 +47,11 @@ export class Session {
   readonly engine: Engine;
   readonly waits: Waits = new Waits();
   journal: Journal;
-  /** A server replaces it before its first call, to go by its own flags. */
+  /** A server replaces this before its first call, so that its redaction flags apply. */
   credentials: SessionCredentials = new SessionCredentials();
-  /** Hears of each fork before its first call, so that a server can log that too. */
+  /** Called with each new fork, so that a server can log the fork's calls too. */
   onFork: ((fork: Session) => void) | undefined;
-  /** Hears that a stub was added. */
+  /** Called when a stub was added. */
   onStub: (() => void) | undefined;
   startedStubs: readonly StartedStub[];
   readonly #inheritedStubs: readonly StartedStub[];
@@ -73,7 +73,7 @@ export class Session {
     this.journal.listener(attachment);
   }
 
-  /** Answers and journals a call. One that the engine refuses or fails on is journalled as blocked, and then thrown. */
+  /** Answers and journals a call. If the engine throws, the call is journalled as blocked and the error is thrown on. */
   call(tool: string, args: unknown, via: Via): Call {
     let rawArgs = "";
     let call: Call;
@@ -89,7 +89,7 @@ export class Session {
     return call;
   }
 
-  /** The same for an HTTP request. */
+  /** Answers and journals an HTTP request, as `call` does. */
   callRequest(request: MockRequest): Call {
     const text = toTextRequest(request);
     const sent = { via: "http", request: Object.freeze({ method: text.method, url: text.url }) } as const;
@@ -146,7 +146,7 @@ export class Session {
     const { journal } = this;
     const settle = (decision: Decision) => journal.amend(call, { decision, ...this.#checkOutput(decision) });
     const fail = (cause: unknown): never => {
-      // A function that heeds its signal has done nothing wrong.
+      // A function that stops because its caller aborted has not failed.
       if (signal?.aborted && (cause === signal.reason || Object(cause).name === "AbortError")) throw cause;
       const subject = `The function that answers ${JSON.stringify(call.tool)}, in ${answererOf(call.decision)}`;
       const explanation = this.credentials.clean(`${subject}, failed:\n${indent(stackOf(cause), 2)}`);
@@ -199,7 +199,7 @@ export class Session {
     return () => void (this.#overrides = this.#overrides.filter((other) => other !== override));
   }
 
-  /** From the `tools` option, with the kind and request that the sets add. Frozen. */
+  /** The tool's frozen definition from the `tools` option, with the kind and request that the sets add. */
   definition(tool: string): ToolDefinition | undefined {
     return this.engine.definition(tool);
   }
@@ -220,7 +220,7 @@ export class Session {
     this.credentials.note(call, request);
     const overridden = this.#overrides.length > 0 ? this.#override(call, request) : undefined;
     const needsExplaining = call.decision.outcome === "blocked" || call.decision.malformedArgs;
-    // It is worded now, while the state and counters are still those that the call met.
+    // The explanation is written now, while the state and counters are still those that the call met.
     const entry =
       overridden ?? (needsExplaining ? { ...call, explanation: explain(this.credentials.mask(call)) } : call);
     const inputSchema = this.definition(call.tool)?.inputSchema;

@@ -4,7 +4,7 @@ import { holdFor, holdUntilIdle } from "./keep-alive.js";
 /** How long a `timeout` fault hangs when nothing aborts it. */
 const DEFAULT_TIMEOUT_CAP_MS = 30_000;
 
-/** How long a released wait still holds the process, in case its caller has not left after all. */
+/** How long a released wait still holds the process open, in case something is still awaiting it. */
 const GRACE_MS = 500;
 
 /** Timers overflow past this, and fire at once. */
@@ -18,14 +18,14 @@ export function checkTimeoutCap(capMs: unknown): void {
 
 /**
  * The delays and hangs of one conversation. Nothing shows whether a promise is still awaited, and the timer of
- * `AbortSignal.timeout()` does not hold the process open, so each of these holds it until the test is over.
+ * `AbortSignal.timeout()` does not hold the process open, so each wait holds the process open until the test is over.
  */
 export class Waits {
   readonly #releases = new Set<() => void>();
 
   /**
    * Resolves when the reply is due, or rejects with the signal's reason. A `timeout` fault is due at the cap, where
-   * the transport gives up in its own way. With no signal and no cap of the user's, an idle process need not wait.
+   * the transport gives up in its own way. Without a signal or a `capMs`, the hang also ends once the process is idle.
    */
   untilDue(
     reply: Pick<Reply, "delayMs" | "fault">,
@@ -37,7 +37,7 @@ export class Waits {
     return this.#wait(ms, signal, !signal && capMs === undefined);
   }
 
-  /** The test is over. What is pending goes on, but lets the process end. */
+  /** Called when the test is over. Pending waits go on, but no longer keep the process from ending. */
   release(): void {
     for (const release of this.#releases) release();
     this.#releases.clear();
@@ -45,7 +45,7 @@ export class Waits {
 
   #wait(ms: number, signal: AbortSignal | undefined, endsWhenIdle: boolean): Promise<void> {
     if (signal?.aborted) return Promise.reject(signal.reason);
-    // No timer, so fake ones need no advancing.
+    // A reply without a delay sets no timer, so a test with fake timers need not advance them.
     if (ms === 0) return Promise.resolve();
     return new Promise((resolve, reject) => {
       const end = () => {
