@@ -27,7 +27,8 @@ import { startStub } from "../features/stubs/stub.js";
 import type { VerifyOptions } from "../features/verify/types.js";
 import { verify } from "../features/verify/verify.js";
 import type { Call } from "../session/call.js";
-import { SESSION, Session, type StartedStub } from "../session/session.js";
+import type { Run } from "../session/run.js";
+import { type Inheritance, SESSION, Session } from "../session/session.js";
 import type { Mocks } from "./types.js";
 
 /** Loads mock sets, which are tried in order. Throws `MockSetError` with all their errors. */
@@ -42,8 +43,8 @@ export function createMocks<Tools = unknown>(
 export class LoadedMocks implements Mocks {
   readonly #session: Session;
 
-  constructor(engine: Engine, startedStubs: readonly StartedStub[] = []) {
-    this.#session = new Session(engine, [TALLY, LIVE_LOG], startedStubs);
+  constructor(engine: Engine, inherited?: Inheritance) {
+    this.#session = new Session(engine, [TALLY, LIVE_LOG], inherited);
   }
 
   get [SESSION](): Session {
@@ -134,7 +135,7 @@ export class LoadedMocks implements Mocks {
 
   fork(overrides?: ForkOverrides): Mocks {
     if (overrides !== undefined) checkOptions("fork", overrides, ["sets", "policy", "policies"]);
-    const fork = new LoadedMocks(this.#session.engine.fork(overrides), this.#session.startedStubs);
+    const fork = new LoadedMocks(this.#session.engine.fork(overrides), this.#session.inheritance());
     this.#session.onFork?.(fork.#session);
     return fork;
   }
@@ -148,6 +149,11 @@ export class LoadedMocks implements Mocks {
     if (call.decision.computed) void this.#session.compute(call, undefined, false);
     return call.decision;
   }
+}
+
+/** A fork of the session that belongs to `run`. */
+export function forkForRun(session: Session, run: Run): Mocks {
+  return new LoadedMocks(session.engine.fork(), { ...session.inheritance(), run });
 }
 
 function toolName(tool: unknown): string {

@@ -29,8 +29,16 @@ export async function sweepFaults<Tools extends AnyTools>(
   checkSweepOptions(options);
   const standFor = (base as { [STAND_FOR]?: StandFor })[STAND_FOR] ?? ((_fork, body) => body());
   // Every run starts from the mocks as they are now.
-  const [start, startedStubs] = [session.engine.forkForSweep(), session.startedStubs];
-  const fork = (fault?: PlannedRun) => new LoadedMocks(start.forkForSweep(fault), startedStubs);
+  const start = session.engine.forkForSweep();
+  const inherited = session.inheritance();
+  function fork(planned?: PlannedRun): Mocks {
+    const fault = planned && { tool: planned.tool, nth: planned.nth, fault: planned.fault };
+    const trials = [...(inherited.run?.trials ?? []), { kind: "sweep", fault } as const];
+    return new LoadedMocks(start.forkForSweep(planned), {
+      ...inherited,
+      run: { test: inherited.run?.test, trials },
+    });
+  }
 
   function runOn(mocks: Mocks): Promise<void> {
     return withNothingLive(session, () =>

@@ -1,5 +1,6 @@
 import type { TextRequest } from "../engine/generated/types.js";
 import type { Call } from "./call.js";
+import type { JournalledTurn, Turn } from "./turn.js";
 
 const MAX_CALLS = 100_000;
 const MAX_CHARACTERS = 128 * 2 ** 20;
@@ -39,6 +40,8 @@ export class Journal {
   failureCount = 0;
   /** The first of the failures. */
   readonly failures: Call[] = [];
+  /** The model's turns, oldest first. */
+  readonly turns: JournalledTurn[] = [];
   readonly #listeners = new Map<string, JournalListener>();
   readonly #sizeOf: (call: Call) => number;
   #calls: Call[] = [];
@@ -58,7 +61,13 @@ export class Journal {
   }
 
   listenersProblems(): string[] {
-    return [...this.#listeners.values()].flatMap((listener) => listener.problems?.() ?? []);
+    const ofTurns = new Set(this.turns.flatMap(({ turn }) => turn.problem ?? []));
+    return [...ofTurns, ...[...this.#listeners.values()].flatMap((listener) => listener.problems?.() ?? [])];
+  }
+
+  /** Add a turn when its request is made, so that it keeps its place among the calls. Its fields may be set later. */
+  addTurn(turn: Turn): void {
+    this.turns.push({ turn, callsBefore: this.total });
   }
 
   get calls(): readonly Call[] {

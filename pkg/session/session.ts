@@ -12,6 +12,7 @@ import { type DueFunction, isThenable, runFunction, stackOf, untilAborted } from
 import { SessionCredentials } from "./credentials.js";
 import { type Attachment, Journal } from "./journal.js";
 import { outputErrors } from "./output-check.js";
+import type { Run } from "./run.js";
 import { Waits } from "./waits.js";
 
 /** The symbol is registered, so that an adapter from the CommonJS copy works on mocks from the ESM copy. */
@@ -42,6 +43,16 @@ export interface StartedStub {
   isFinished: boolean;
 }
 
+/** What a fork takes over from the session that it was made of. */
+export interface Inheritance {
+  readonly startedStubs: readonly StartedStub[];
+  /** What features keep with the mocks, such as a recorded model, by the feature's name. */
+  readonly shared: ReadonlyMap<string, unknown>;
+  readonly run: Run | undefined;
+}
+
+const NO_INHERITANCE: Inheritance = { startedStubs: [], shared: new Map(), run: undefined };
+
 /** What every way in shares behind one `Mocks`: its engine and its journal. */
 export class Session {
   readonly engine: Engine;
@@ -53,18 +64,44 @@ export class Session {
   onFork: ((fork: Session) => void) | undefined;
   /** Called when a stub was added. */
   onStub: (() => void) | undefined;
+  /** The run of a test, sweep or pass rate that these mocks belong to, if any. */
+  readonly run: Run | undefined;
   startedStubs: readonly StartedStub[];
+  #shared: Inheritance["shared"];
   readonly #inheritedStubs: readonly StartedStub[];
   readonly #dueFunctions = new WeakMap<Call, DueFunction>();
   readonly #attachments: Attachment[];
   #overrides: Override[] = [];
 
-  constructor(engine: Engine, attachments: readonly Attachment[], startedStubs: readonly StartedStub[]) {
+  constructor(engine: Engine, attachments: readonly Attachment[], inherited: Inheritance = NO_INHERITANCE) {
     this.engine = engine;
     engine.credentials = (value) => this.credentials.mask()(value);
-    this.startedStubs = this.#inheritedStubs = startedStubs;
+    this.startedStubs = this.#inheritedStubs = inherited.startedStubs;
+    this.#shared = inherited.shared;
+    this.run = inherited.run;
     this.#attachments = [...attachments];
     this.journal = new Journal(attachments);
+  }
+
+  /**
+   * Under `mocksPerTest`, `sessionOf` gives a stand-in that follows whichever test is calling. This gives the real
+   * session that it stands for now, which is safe to keep and to compare.
+   */
+  current(): Session {
+    return this;
+  }
+
+  inheritance(): Inheritance {
+    return { startedStubs: this.startedStubs, shared: this.#shared, run: this.run };
+  }
+
+  /** Keeps a value with these mocks and with every later fork of them. `reset()` does not drop it. */
+  share(name: string, value: unknown): void {
+    this.#shared = new Map(this.#shared).set(name, value);
+  }
+
+  shared(name: string): unknown {
+    return this.#shared.get(name);
   }
 
   /** Attaches a feature to this journal, and to each that `reset()` starts. */

@@ -63,7 +63,7 @@ export function mocksPerTest<Tools extends AnyTools = Untyped>(
   });
 
   beforeEach(() => {
-    hooked = forks.start(currentName());
+    hooked = forks.start(expect.getState().testPath!, currentName());
     runs.set(currentTest() ?? {}, hooked);
   });
   afterEach(() => {
@@ -78,7 +78,7 @@ export function mocksPerTest<Tools extends AnyTools = Untyped>(
 
   async function runAlone(body: () => unknown): Promise<void> {
     if (hooked && runs.get(currentTest() ?? {}) === hooked) return void (await body());
-    const run = forks.start(currentName());
+    const run = forks.start(expect.getState().testPath!, currentName());
     try {
       await forks.within(run, body);
     } catch (failure) {

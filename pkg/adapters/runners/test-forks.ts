@@ -1,9 +1,11 @@
 import { AsyncLocalStorage } from "node:async_hooks";
+import { forkForRun } from "../../api/mocks.js";
 import type { Mocks } from "../../api/types.js";
 import { ToolmockError } from "../../base/errors.js";
 import { checkOptions } from "../../base/options.js";
 import type { VerifyOptions } from "../../features/verify/types.js";
 import { checkVerifyOptions } from "../../features/verify/verify.js";
+import type { TestOutcome } from "../../session/run.js";
 import { sessionOf } from "../../session/session.js";
 import { ReportFile } from "./report-file.js";
 import type { PerTestOptions } from "./types.js";
@@ -14,6 +16,7 @@ export interface TestRun {
   fork: Mocks;
   verify: VerifyOptions | false;
   ended: boolean;
+  readonly endListeners: ((outcome: TestOutcome) => void)[];
 }
 
 /** What differs between test runners. */
@@ -48,9 +51,12 @@ export class TestForks {
     this.#runner = runner;
   }
 
-  start(name: string): TestRun {
+  start(file: string, name: string): TestRun {
     this.#straysVerified = false;
-    const run = { name, fork: this.base.fork(), verify: this.#options.verify ?? {}, ended: false };
+    const endListeners: TestRun["endListeners"] = [];
+    const test = { file, name, onEnd: endListeners.push.bind(endListeners) };
+    const fork = forkForRun(sessionOf(this.base), { test, trials: [] });
+    const run = { name, fork, verify: this.#options.verify ?? {}, ended: false, endListeners };
     this.#running.add(run);
     return run;
   }
@@ -61,14 +67,21 @@ export class TestForks {
   }
 
   /** Ends the run and verifies its fork. A test that failed early is not also blamed for its missing calls. */
-  finish(run: TestRun, outcome: "passed" | "failed" | "skipped"): void {
+  finish(run: TestRun, outcome: TestOutcome): void {
     run.ended = true;
     this.#running.delete(run);
     sessionOf(run.fork).waits.release();
     // A test that failed or skipped itself may have made real calls all the same.
     this.reportFile.add(run.fork);
-    if (outcome === "skipped" || run.verify === false) return;
-    run.fork.verify(outcome === "failed" ? { allowNoCalls: true } : run.verify);
+    try {
+      if (outcome === "skipped" || run.verify === false) return;
+      run.fork.verify(outcome === "failed" ? { allowNoCalls: true } : run.verify);
+    } catch (error) {
+      outcome = "failed";
+      throw error;
+    } finally {
+      for (const listener of run.endListeners) listener(outcome);
+    }
   }
 
   /** A server's handlers run outside every test's context, so a test that runs alone takes their calls. */
@@ -92,7 +105,13 @@ export class TestForks {
   /** Runs `body` with the caller's mocks standing for `fork`, whose calls then count as the test's. */
   async standFor(fork: Mocks, outer: TestRun | undefined, body: () => Promise<void>): Promise<void> {
     if (outer?.verify) outer.verify = { ...outer.verify, allowNoCalls: true };
-    const run: TestRun = { name: outer?.name ?? "a fault sweep", fork, verify: false, ended: false };
+    const run: TestRun = {
+      name: outer?.name ?? "a fault sweep",
+      fork,
+      verify: false,
+      ended: false,
+      endListeners: [],
+    };
     try {
       await this.within(run, body);
     } finally {

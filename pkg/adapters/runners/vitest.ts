@@ -30,14 +30,14 @@ export function mocksPerTest<Tools extends AnyTools = Untyped>(
   });
   if (vitest.aroundEach) {
     vitest.aroundEach(async (runTest, { task }) => {
-      const run = forks.start(task.name);
+      const run = forks.start(task.file.filepath, fullName(task));
       await forks.within(run, runTest);
       forks.finish(run, outcomeOf(task));
     });
   } else {
     // Before 4.1 no hook encloses a test, so only a test that runs alone can be told.
     const runs = new WeakMap<Task, TestRun>();
-    vitest.beforeEach(({ task }) => void runs.set(task, forks.start(task.name)));
+    vitest.beforeEach(({ task }) => void runs.set(task, forks.start(task.file.filepath, fullName(task))));
     vitest.afterEach(({ task }) => {
       const run = runs.get(task);
       if (run) forks.finish(run, outcomeOf(task));
@@ -48,6 +48,12 @@ export function mocksPerTest<Tools extends AnyTools = Untyped>(
     forks.verifyNoStrays();
   });
   return testMocks(forks);
+}
+
+function fullName(task: Task): string {
+  const names = [task.name];
+  for (let suite = task.suite; suite; suite = suite.suite) names.unshift(suite.name);
+  return names.join(" > ");
 }
 
 function outcomeOf({ result }: Task): "passed" | "failed" | "skipped" {
