@@ -1,3 +1,4 @@
+import { encodeUtf8 } from "../base/text.js";
 import type { Mask } from "./engine.js";
 import type { Check, TrialParts } from "./generated/types.js";
 import type { Expectations as Handle } from "./generated/wasm/toolmock.js";
@@ -19,7 +20,7 @@ export class Expectations {
 
   constructor(json: string) {
     try {
-      this.#handle = callEngine(() => wasm().Expectations.read(new TextEncoder().encode(json)));
+      this.#handle = callEngine(() => wasm().Expectations.read(encodeUtf8(json)));
     } catch (error) {
       throw error instanceof MockSetError
         ? refusedValue("The expected calls cannot be used", error.diagnostics)

@@ -1,7 +1,6 @@
 import type { Layout } from "./generated/types.js";
 import { wasm } from "./module.js";
 import { callEngine } from "./refusal.js";
-import { limits } from "./rules.js";
 
 // Everything here throws a ToolmockError with the code "syntax" for text that is not JSON.
 
@@ -22,22 +21,6 @@ export function editJson(text: string, edits: readonly JsonEdit[]): string {
       wasm().edit_json(document, edit.op, edit.pointer, operand, "to" in edit ? edit.to : 0),
     );
   }, text);
-}
-
-export interface JsonNode {
-  kind: "object" | "array" | "string" | "number" | "boolean" | "null";
-  /** For a member of an object. */
-  key?: string;
-  /** The JSON as written, for a scalar, and for a list or object at the depth where the outline stops. */
-  source?: string;
-  /** In the order written. */
-  children?: JsonNode[];
-}
-
-/** The value at `pointer`, if there is one. At `depth` 0 only its source is given. */
-export function outline(text: string, pointer = "", depth: number = Infinity): JsonNode | undefined {
-  const json = callEngine(() => wasm().outline_json(text, pointer, Math.min(depth, limits().nesting)));
-  return (JSON.parse(json) as JsonNode | null) ?? undefined;
 }
 
 /** The cause, place and remedy, for a caller that names the text itself. Nothing for text that is JSON. */

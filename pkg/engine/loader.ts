@@ -1,6 +1,7 @@
 import { isBytes, toJsonText } from "../base/json-text.js";
 import { isObject } from "../base/objects.js";
 import { pointerTo } from "../base/pointer.js";
+import { decodeUtf8, encodeUtf8 } from "../base/text.js";
 import { agentToolDefinitions } from "./agent-tools.js";
 import { type Functions, setWithoutFunctions } from "./functions.js";
 import type { Diagnostic } from "./generated/types.js";
@@ -136,12 +137,12 @@ export function isUsersText(document: unknown): boolean {
 export function documentBytes(document: unknown, place: Place): Uint8Array {
   if (isBytes(document)) return document;
   refuseWhatIsNoData(document, place);
-  return new TextEncoder().encode(typeof document === "string" ? document : valueText(document, place));
+  return encodeUtf8(typeof document === "string" ? document : valueText(document, place));
 }
 
 /** A scenario file's policies come as bytes, so that their numbers stay as written. */
 function optionText(value: unknown, pointer: string): string {
-  return isBytes(value) ? new TextDecoder().decode(value) : valueText(value, { setIndex: -1, pointer });
+  return isBytes(value) ? decodeUtf8(value) : valueText(value, { setIndex: -1, pointer });
 }
 
 function valueText(value: unknown, place: Place): string {

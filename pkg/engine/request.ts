@@ -1,4 +1,5 @@
 import { isBytes, toJsonText } from "../base/json-text.js";
+import { decodeUtf8 } from "../base/text.js";
 import type { TextRequest } from "./generated/types.js";
 import type { MockRequest } from "./inputs.js";
 
@@ -29,7 +30,7 @@ function headerList(headers: NonNullable<MockRequest["headers"]>): TextRequest["
 function bodyText(body: unknown): { text: string; contentType?: string } {
   if (body === undefined || body === null) return { text: "" };
   if (typeof body === "string") return { text: body };
-  if (isBytes(body)) return { text: new TextDecoder().decode(body) };
+  if (isBytes(body)) return { text: decodeUtf8(body) };
   if (Object.prototype.toString.call(body) === "[object URLSearchParams]") {
     return { text: (body as URLSearchParams).toString(), contentType: "application/x-www-form-urlencoded" };
   }

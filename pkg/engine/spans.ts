@@ -1,21 +1,21 @@
-// JSON read in place. Unlike an outline, each value knows where it stands in the text and repeated keys are
-// all there, so a credential can be cut out without touching the bytes around it.
+// Reads JSON without losing what `JSON.parse` loses: each value's place in the text, the order of keys, repeated
+// keys and the spelling of numbers. One value can then be replaced without touching the text around it.
 
+import { keysOf } from "../base/pointer.js";
+import { hasBom, withoutBom } from "../base/text.js";
 import { wasm } from "./module.js";
 
-export interface Span {
-  kind: "object" | "array" | "string" | "number" | "boolean" | "null";
-  start: number;
-  /** The value as written. */
-  source: string;
-  /** For a member of an object: its key, and the key as written. */
-  name?: string;
-  key?: Span;
-  children: Span[];
+/** Where each key and value starts and ends in `text`, in the order written. */
+interface Scan {
+  text: string;
+  starts: Uint32Array;
+  ends: Uint32Array;
 }
 
-/** By a value's first character. Any other starts a number. */
-const KINDS: Record<string, Span["kind"]> = {
+type Kind = "object" | "array" | "string" | "number" | "boolean" | "null";
+
+/** The kind of a value, by its first character. Any other character starts a number. */
+const KINDS: Record<string, Kind> = {
   "{": "object",
   "[": "array",
   '"': "string",
@@ -24,34 +24,68 @@ const KINDS: Record<string, Span["kind"]> = {
   n: "null",
 };
 
-/** Nothing for text that is not JSON, or that nests too deeply to walk. The engine's scanner does the reading. */
-export function readSpans(text: string): Span | undefined {
-  const found: { starts: Uint32Array; ends: Uint32Array } | undefined = wasm().json_spans(text);
-  if (!found) return undefined;
-  const { starts, ends } = found;
-  let next = 0;
-  // Keys and values come in the order written, so whatever starts before a value's end is inside it.
-  function take(): Span {
-    const start = starts[next]!;
-    const end = ends[next++]!;
-    const kind = KINDS[text.charAt(start)] ?? "number";
-    const span: Span = { kind, start, source: text.slice(start, end), children: [] };
-    while (next < starts.length && starts[next]! < end) {
-      const key = kind === "object" ? take() : undefined;
-      const child = take();
-      if (key) Object.assign(child, { key, name: stringOf(key) });
-      span.children.push(child);
-    }
-    return span;
+/** A JSON value with its place in the text. Its children are made on first use, so a large text is cheap to open. */
+export class Span {
+  readonly kind: Kind;
+  readonly start: number;
+  /** The value as written. */
+  readonly source: string;
+  /** For a member of an object, its name. */
+  readonly name: string | undefined;
+  /** For a member of an object, its name as written. */
+  readonly key: Span | undefined;
+  readonly #scan: Scan;
+  readonly #index: number;
+  #children: Span[] | undefined;
+
+  constructor(scan: Scan, index: number, key?: Span) {
+    this.#scan = scan;
+    this.#index = index;
+    this.start = scan.starts[index]!;
+    this.source = scan.text.slice(this.start, scan.ends[index]);
+    this.kind = KINDS[scan.text.charAt(this.start)] ?? "number";
+    this.key = key;
+    this.name = stringOf(key);
   }
-  return take();
+
+  /** A list's items or an object's members, in the order written. */
+  get children(): Span[] {
+    if (this.#children) return this.#children;
+    const { starts, ends } = this.#scan;
+    const children: Span[] = [];
+    let next = this.#index + 1;
+    const startsBefore = (end: number) => next < starts.length && starts[next]! < end;
+    while (startsBefore(ends[this.#index]!)) {
+      const key = this.kind === "object" ? new Span(this.#scan, next++) : undefined;
+      children.push(new Span(this.#scan, next, key));
+      const childEnd = ends[next]!;
+      while (startsBefore(childEnd)) next++;
+    }
+    this.#children = children;
+    return children;
+  }
+}
+
+/** Undefined for text that is not JSON, starts with a byte order mark, or nests too deeply to walk. */
+export function readSpans(text: string): Span | undefined {
+  const found: Omit<Scan, "text"> | undefined = wasm().json_spans(text);
+  return found && new Span({ text, starts: found.starts, ends: found.ends }, 0);
+}
+
+/** The value at a JSON Pointer in a file's text, which may start with a byte order mark. */
+export function spanAt(text: string, pointer = ""): Span | undefined {
+  // A space in place of the mark keeps every offset true of `text`.
+  let span = readSpans(hasBom(text) ? ` ${withoutBom(text)}` : text);
+  for (const key of keysOf(pointer))
+    span = span?.kind === "array" ? span.children[Number(key)] : member(span, key);
+  return span;
 }
 
 export function isContainer(span: Span | undefined): boolean {
   return span?.kind === "object" || span?.kind === "array";
 }
 
-/** Of repeated keys the last, as everywhere. */
+/** An object's member. If the name is repeated, the last one counts, as it does in `JSON.parse`. */
 export function member(span: Span | undefined, name: string): Span | undefined {
   return span?.children.findLast((child) => child.name === name);
 }
@@ -64,7 +98,7 @@ export function stringAt(span: Span | undefined, name: string): string | undefin
   return stringOf(member(span, name));
 }
 
-/** Without white space. Key order and spellings stay. */
+/** The value as JSON text without white space. Key order and spellings stay. */
 export function compact(span: Span): string {
   if (!isContainer(span)) return span.source;
   const inner = span.children.map((child) => (child.key ? `${child.key.source}:` : "") + compact(child));
@@ -85,8 +119,10 @@ export function* scalars(span: Span, steps: Steps = []): Generator<[Span, Steps]
     yield* scalars(child, [...steps, child.name ?? index]);
 }
 
-/** `text` with other JSON in place of some of its values, which are given in order. */
-export function spliced(text: string, changes: readonly [value: Span, json: string][]): string {
+export type Stretch = Pick<Span, "start" | "source">;
+
+/** `text` with other JSON in place of some of its values. The changes must be in the order of the text. */
+export function spliced(text: string, changes: readonly [value: Stretch, json: string][]): string {
   let from = 0;
   const parts = changes.map(([{ start, source }, json]) => {
     const kept = text.slice(from, start);

@@ -3,6 +3,7 @@
 export { loadTolerant } from "../api/tolerant.js";
 export { keysOf, pointerTo } from "../base/pointer.js";
 export { readBody } from "../base/read-body.js";
+export { decodeUtf8, hasBom, withoutBom } from "../base/text.js";
 export { plural } from "../base/wording.js";
 export { argumentPaths } from "../engine/definitions.js";
 export type { ToolKind } from "../engine/generated/types.js";
@@ -13,10 +14,10 @@ export {
   exampleArguments,
   formatJson,
   type JsonEdit,
-  type JsonNode,
-  outline,
+  jsonSyntaxError,
 } from "../engine/json-editing.js";
 export { limits, mayWrite, pathSteps, type PathStep, spellPath, splitRoute } from "../engine/rules.js";
+export { type Span, spanAt } from "../engine/spans.js";
 export {
   decodeFile,
   describeError,

@@ -2,6 +2,7 @@
 
 import { dirname, isAbsolute, join } from "node:path";
 import { unusable } from "../base/errors.js";
+import { encodeUtf8 } from "../base/text.js";
 import { parseScenario } from "../engine/documents.js";
 import type { ScenarioParts, ScenarioSource } from "../engine/generated/types.js";
 import type { SetInput } from "../engine/inputs.js";
@@ -93,7 +94,7 @@ function resolveScenario(document: Document, parts: ScenarioParts): MockFile {
     read: (path: string) => Document = readDocument,
   ): Document[] {
     const origin = { file, inSource, ...place };
-    if (inline) return [{ bytes: new TextEncoder().encode(text), origin }];
+    if (inline) return [{ bytes: encodeUtf8(text), origin }];
     try {
       return [read(isAbsolute(text) ? text : join(dirname(file), text))];
     } catch (error) {

@@ -2,6 +2,7 @@ import { createMocks } from "../api/mocks.js";
 import type { Mocks } from "../api/types.js";
 import { ToolmockError } from "../base/errors.js";
 import { keysOf, pointerTo } from "../base/pointer.js";
+import { decodeUtf8, encodeUtf8 } from "../base/text.js";
 import type { Diagnostic, Policy } from "../engine/generated/types.js";
 import {
   type MockOptions,
@@ -16,7 +17,7 @@ import { type FileDiagnostic, loadError, placeInFile, type Position } from "./di
 import type { Document, MockFile } from "./documents.js";
 
 /** The loader also takes a policy as the bytes of its JSON, which keeps the numbers of a response as written. */
-const asWritten = (json: string) => new TextEncoder().encode(json) as unknown as Policy;
+const asWritten = (json: string) => encodeUtf8(json) as unknown as Policy;
 
 const setsOf = (documents: Document[]) => documents.map(({ set, bytes }) => set ?? bytes);
 
@@ -121,7 +122,7 @@ export class MockFiles {
 
 /** Where the value at `pointer`, or else the nearest one around it, starts in a document. */
 function positionIn({ bytes }: Document, pointer: string): Position {
-  const text = new TextDecoder().decode(bytes);
+  const text = decodeUtf8(bytes);
   let span = readSpans(text);
   for (const key of keysOf(pointer)) span = member(span, key) ?? span;
   const lines = text.slice(0, span?.start ?? 0).split("\n");

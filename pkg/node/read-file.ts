@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { getSystemErrorMap } from "node:util";
 import { ToolmockError } from "../base/errors.js";
+import { exactUtf8 } from "../base/text.js";
 
 export type FilePath = string | URL;
 
@@ -17,6 +18,13 @@ export function readFile(path: FilePath): Uint8Array {
   } catch (cause) {
     throw readError(file, cause);
   }
+}
+
+/** A file's text, for a caller that writes it back: a byte order mark stays, and bytes that are not UTF-8 are refused. */
+export function readExactText(path: FilePath): string {
+  const text = exactUtf8(readFile(path));
+  if (text !== undefined) return text;
+  throw new ToolmockError("syntax", `${pathText(path)} is not UTF-8 text. Save it as UTF-8.`);
 }
 
 export function readError(file: string, cause: unknown): ToolmockError {

@@ -24,7 +24,7 @@ import { writeAtomically, writeError } from "./atomic-write.js";
 import { type Document, type MockFile, readMockFile } from "./documents.js";
 import { withLock } from "./file-lock.js";
 import { MockFiles } from "./mock-files.js";
-import { pathText, readFile } from "./read-file.js";
+import { pathText, readExactText } from "./read-file.js";
 import { refuseToRewriteYaml } from "./yaml/index.js";
 
 export interface RecordMissingOptions extends RecordOptions {
@@ -135,10 +135,7 @@ export class Recorder {
   }
 
   #rewrite(): void {
-    const onDisk =
-      !this.#replaces && existsSync(this.#file)
-        ? new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(readFile(this.#file))
-        : undefined;
+    const onDisk = !this.#replaces && existsSync(this.#file) ? readExactText(this.#file) : undefined;
     const base = this.#baseOf(onDisk);
     const { name = parse(this.#file).name, onRedact = printRedaction } = this.#options;
     const text = recordedSetText(

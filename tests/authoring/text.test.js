@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import "../../pkg/entries/index.ts";
-import { callIdentity, compactJson, editJson, formatJson, outline } from "../../pkg/engine/json-editing.ts";
+import { callIdentity, compactJson, editJson, formatJson } from "../../pkg/engine/json-editing.ts";
+import { spanAt } from "../../pkg/engine/spans.ts";
 import { loadTolerant } from "../../pkg/api/tolerant.ts";
 import { seeded } from "../support/random.js";
 
@@ -60,14 +61,15 @@ describe("an edit leaves the rest as written", () => {
   });
 });
 
-test("an outline keeps key order and spellings", () => {
-  expect(outline(odd, "", 1).children).toEqual([
-    { kind: "number", key: "10", source: "1.50" },
-    { kind: "array", key: "2", source: '[ 9007199254740993,  "\\u00e9" ]' },
-    { kind: "object", key: "a/b", source: "{}" },
+test("spans keep key order, spellings and places", () => {
+  expect(spanAt(odd).children).toMatchObject([
+    { kind: "number", name: "10", source: "1.50" },
+    { kind: "array", name: "2", source: '[ 9007199254740993,  "\\u00e9" ]' },
+    { kind: "object", name: "a/b", source: "{}" },
   ]);
-  expect(outline(odd, "/2/0")).toEqual({ kind: "number", source: "9007199254740993" });
-  expect(outline(odd, "/2/9")).toBeUndefined();
+  expect(spanAt(odd, "/2/0")).toMatchObject({ source: "9007199254740993", start: odd.indexOf("9007") });
+  expect(spanAt(odd, "/a~1b").children).toEqual([]);
+  expect(spanAt(odd, "/2/9")).toBeUndefined();
 });
 
 test("formatting changes only white space", () => {

@@ -6,6 +6,7 @@ import { ToolmockError, unusable } from "../../base/errors.js";
 import { toJsonText } from "../../base/json-text.js";
 import { isObject } from "../../base/objects.js";
 import { readBody } from "../../base/read-body.js";
+import { exactUtf8, withoutBom } from "../../base/text.js";
 import { limits } from "../../engine/rules.js";
 import { closeSignal, type Handler, type RunningServer } from "../../node/loopback.js";
 import { type ControlRequest, ROUTES } from "./routes.js";
@@ -137,9 +138,11 @@ async function bodyOf(request: IncomingMessage): Promise<Pick<ControlRequest, "b
   const bytes = await readBody(request, limits().payloadBytes);
   // Taken as {}, a forgotten body would wipe the row.
   const missing = request.method === "PUT" ? "" : "{}";
-  let text: string, body: unknown;
+  const sent = exactUtf8(bytes);
+  if (sent === undefined) throw unusable("The body is not JSON in UTF-8.");
+  const text = withoutBom(sent).trim() || missing;
+  let body: unknown;
   try {
-    text = new TextDecoder("utf-8", { fatal: true }).decode(bytes).trim() || missing;
     body = JSON.parse(text);
   } catch (error) {
     throw unusable(`The body is not JSON in UTF-8: ${(error as Error).message}`);

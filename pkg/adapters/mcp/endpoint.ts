@@ -4,6 +4,7 @@ import { randomUUID } from "node:crypto";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { ToolmockError } from "../../base/errors.js";
 import { readBody } from "../../base/read-body.js";
+import { decodeUtf8 } from "../../base/text.js";
 import { limits } from "../../engine/rules.js";
 import { exposeHeaders, sendText } from "../../node/loopback.js";
 import { messageText, parseMessage, Unreadable } from "./exact-json.js";
@@ -33,7 +34,7 @@ export async function readPost(
 ): Promise<Message | Message[] | undefined> {
   let text: string;
   try {
-    text = new TextDecoder().decode(await readBody(request, limits().payloadBytes));
+    text = decodeUtf8(await readBody(request, limits().payloadBytes));
   } catch (error) {
     if (!(error instanceof ToolmockError)) throw error;
     const reason = error.message;

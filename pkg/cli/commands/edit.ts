@@ -1,6 +1,7 @@
 import { type Command, Option } from "commander";
 import { unusable } from "../../base/errors.js";
 import { printNote } from "../../base/terminal.js";
+import { decodeUtf8 } from "../../base/text.js";
 import type { ModelEndpoint } from "../../features/real/model.js";
 import { openFiles, parseHeaders, toolsOption } from "../flags.js";
 import {
@@ -60,7 +61,7 @@ function modelOf({ suggestUrl: url, suggestModel: model }: Flags): ModelEndpoint
 function readToolsText(file: string): string {
   const files = openFiles([], undefined, file);
   files.load().dispose();
-  return new TextDecoder().decode(files.options.tools as Uint8Array);
+  return decodeUtf8(files.options.tools as Uint8Array);
 }
 
 async function edit(operands: string[], flags: Flags): Promise<void> {

@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { ToolmockError, unusable } from "../../base/errors.js";
 import { print } from "../../base/terminal.js";
+import { decodeUtf8 } from "../../base/text.js";
 import { printable } from "../../base/wording.js";
 import { parseTrials } from "../../engine/expectations.js";
 import type { TextCall, TrialParts } from "../../engine/generated/types.js";
@@ -127,7 +128,7 @@ function splitLines(bytes: Uint8Array): [bytes: Uint8Array, line: number][] {
 
 function isWholeJson(bytes: Uint8Array): boolean {
   try {
-    JSON.parse(new TextDecoder().decode(bytes));
+    JSON.parse(decodeUtf8(bytes));
     return true;
   } catch {
     return false;

@@ -1,6 +1,7 @@
 // What the library and `toolmock edit` both need to know about a file's text.
 
 import { isObject } from "../../base/objects.js";
+import { encodeUtf8, exactUtf8, withoutBom } from "../../base/text.js";
 import { readToolDefinitions } from "../../engine/definitions.js";
 import { parseScenario } from "../../engine/documents.js";
 import { Engine } from "../../engine/engine.js";
@@ -20,7 +21,7 @@ function errorsOf(load: () => unknown): Diagnostic[] {
   }
 }
 
-const readScenario = (text: string) => parseScenario(new TextEncoder().encode(text));
+const readScenario = (text: string) => parseScenario(encodeUtf8(text));
 
 /** Whether the text is meant as a scenario, valid or not. Text that is not JSON is not. */
 export function isScenario(text: string): boolean {
@@ -65,17 +66,14 @@ export function describeError({ line, column, message, help }: Diagnostic): stri
 
 /** A file's text with its byte order mark. Bytes that are not UTF-8 would not survive a save, and give an `error`. */
 export function decodeFile(bytes: Uint8Array): { text: string; error?: string } {
-  try {
-    return { text: new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes) };
-  } catch {
-    return { text: "", error: setErrors(bytes).map(describeError).join(" ") };
-  }
+  const text = exactUtf8(bytes);
+  return text === undefined ? { text: "", error: setErrors(bytes).map(describeError).join(" ") } : { text };
 }
 
 /** The top-level fields of JSON text, for a summary. Numbers are rounded, so never write them back. Undefined if it is not JSON. */
 export function roughFields(text: string): Record<string, unknown> | undefined {
   try {
-    return membersOf(JSON.parse(text.replace(/^\uFEFF/, "")));
+    return membersOf(JSON.parse(withoutBom(text)));
   } catch {
     return undefined;
   }

@@ -3,7 +3,8 @@ import { checkOptions } from "../../base/options.js";
 import { pointerTo } from "../../base/pointer.js";
 import { Engine } from "../../engine/engine.js";
 import type { Diagnostic, KnownTool } from "../../engine/generated/types.js";
-import { editJson, type JsonEdit, outline } from "../../engine/json-editing.js";
+import { editJson, type JsonEdit, jsonSyntaxError } from "../../engine/json-editing.js";
+import { spanAt } from "../../engine/spans.js";
 import { lint } from "./lint.js";
 
 export interface Rebinding {
@@ -33,7 +34,9 @@ export function rebindTool(
   if ([setText, from, to].some((given) => typeof given !== "string"))
     throw new TypeError("rebindTool takes a set as JSON text, then the old and the new name as text.");
   const [before, after] = [pointerTo("tools", from), pointerTo("tools", to)];
-  const has = (pointer: string) => outline(setText, pointer, 0) !== undefined;
+  const fault = jsonSyntaxError(setText);
+  if (fault) throw new ToolmockError(fault.code, `Not JSON: ${fault.message}`);
+  const has = (pointer: string) => spanAt(setText, pointer) !== undefined;
   if (!has(before))
     throw new ToolmockError("unknown-tool", `The set has no tool named ${JSON.stringify(from)}.`);
   if (from !== to && has(after)) {

@@ -1,4 +1,5 @@
 import { checkOptions } from "../../base/options.js";
+import { encodeUtf8 } from "../../base/text.js";
 import { type FullDefinition, readFullDefinitions } from "../../engine/definitions.js";
 import type {
   MockCase,
@@ -46,10 +47,7 @@ export function starterSet(tools: unknown, options: StarterOptions = {}): MockSe
 
 /** A document's example may be larger than a set allows by default. */
 function limitsFor(tools: readonly MockTool[]): Pick<MockSet, "limits"> {
-  const bodyBytes = tools.reduce(
-    (most, tool) => Math.max(most, new TextEncoder().encode(JSON.stringify(tool)).length),
-    0,
-  );
+  const bodyBytes = tools.reduce((most, tool) => Math.max(most, encodeUtf8(JSON.stringify(tool)).length), 0);
   const { defaults, payloadBytes } = limits();
   return bodyBytes > defaults.bodyBytes ? { limits: { bodyBytes: Math.min(bodyBytes, payloadBytes) } } : {};
 }

@@ -4,7 +4,7 @@ import type { Condition } from "../../engine/generated/types.js";
 import { callIdentity } from "../../engine/json-editing.js";
 import { pathSteps, spellPath } from "../../engine/rules.js";
 import {
-  compact,
+  isContainer,
   member,
   readSpans,
   scalars,
@@ -81,7 +81,7 @@ export function matcherFor(
     else when.push({ arg, op: "matches", value: patternFor(text.normalize(), gap, room), matchCase: true });
   }
   const ignore = [...volatile, ...loosened];
-  const equals = compact(withoutRepeatedKeys(readSpans(clean.trim() || "{}") as Span));
+  const equals = withoutRepeatedKeys(readSpans(clean.trim() || "{}") as Span);
   return {
     identity: JSON.stringify([
       loosened.size > 0 ? callIdentity(clean, ignore) : compared.source,
@@ -108,10 +108,15 @@ function byText(args: string, matches: string): Matcher {
   };
 }
 
-/** Of a repeated key the last counts in a call, but a set may not have one. */
-export function withoutRepeatedKeys(span: Span): Span {
+/** Compact JSON in which only the last of a repeated key is left. A call may repeat a key, but a set may not. */
+export function withoutRepeatedKeys(span: Span): string {
+  if (!isContainer(span)) return span.source;
   const last = new Map(span.children.map((child, index) => [child.name ?? index, child]));
-  return { ...span, children: Array.from(last.values(), withoutRepeatedKeys) };
+  const inner = Array.from(
+    last.values(),
+    (child) => (child.key ? `${child.key.source}:` : "") + withoutRepeatedKeys(child),
+  );
+  return span.kind === "object" ? `{${inner.join(",")}}` : `[${inner.join(",")}]`;
 }
 
 /** The matcher, narrowed to the requests that also meet these conditions. */

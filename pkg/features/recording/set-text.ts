@@ -1,6 +1,7 @@
 // Writes recorded cases as a set, or into one. It builds text, since objects would round numbers and reorder keys.
 
 import { pointerTo } from "../../base/pointer.js";
+import { encodeUtf8, withoutBom } from "../../base/text.js";
 import type { Limits, MockResponse, MockTool, Recorded } from "../../engine/generated/types.js";
 import { editJson, formatJson, type JsonEdit } from "../../engine/json-editing.js";
 import { limits } from "../../engine/rules.js";
@@ -30,7 +31,7 @@ export interface SetHead extends RedactOptions {
 
 /** Past the fixed limit it gives any number that is too. */
 export function utf8Length(text: string): number {
-  return text.length > limits().payloadBytes ? text.length : new TextEncoder().encode(text).length;
+  return text.length > limits().payloadBytes ? text.length : encodeUtf8(text).length;
 }
 
 /** What `limits.bodyBytes` must be for the response. Each of its parts is counted by itself. */
@@ -109,7 +110,7 @@ export function withoutAddedCases(text: string, written: string, base = ""): str
 }
 
 export function setSpan(text: string): Span | undefined {
-  return readSpans(text.replace(/^\uFEFF/, ""));
+  return readSpans(withoutBom(text));
 }
 
 export function casesIn(set: Span | undefined, tool: string): Span[] {
@@ -164,7 +165,7 @@ function caseText({ matcher, responses, layout, ...rest }: RecordedCase, { plain
 function inlinedAsSpelled({ text = "", format, ...rest }: MockResponse): string | undefined {
   const span = format === "json" && text.trim().includes("\n") ? readSpans(text) : undefined;
   const layout = span && inlineLayout(text, span);
-  if (!span || !layout || compact(withoutRepeatedKeys(span)) !== compact(span)) return undefined;
+  if (!span || !layout || withoutRepeatedKeys(span) !== compact(span)) return undefined;
   for (const [{ kind, source }] of scalars(span))
     if (kind === "number" && !fitsDouble(source)) return undefined;
   return `{"json":${compact(span)},${JSON.stringify({ layout, ...rest }).slice(1)}`;

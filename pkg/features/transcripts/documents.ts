@@ -1,5 +1,6 @@
 import { ToolmockError } from "../../base/errors.js";
 import { isBytes, toJsonText } from "../../base/json-text.js";
+import { exactUtf8, withoutBom } from "../../base/text.js";
 import { jsonSyntaxError } from "../../engine/json-editing.js";
 import { isContainer, readSpans, type Span } from "../../engine/spans.js";
 import { withSentInput } from "./readers/ai-sdk.js";
@@ -38,13 +39,11 @@ function valuesInRow(text: string): { source: string; line: number }[] {
 }
 
 function transcriptText(input: unknown): string {
-  if (typeof input === "string") return input.replace(/^\uFEFF/, "");
-  if (!isBytes(input)) return toJsonText(input, "The transcript", asLogged);
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(input);
-  } catch (cause) {
-    throw new ToolmockError("syntax", "The transcript is not UTF-8 text. Save it as UTF-8.", { cause });
-  }
+  if (typeof input !== "string" && !isBytes(input)) return toJsonText(input, "The transcript", asLogged);
+  const text = typeof input === "string" ? input : exactUtf8(input);
+  if (text === undefined)
+    throw new ToolmockError("syntax", "The transcript is not UTF-8 text. Save it as UTF-8.");
+  return withoutBom(text);
 }
 
 /** An AI SDK step holds the error that a tool threw, which JSON would write as `{}`. */

@@ -2,6 +2,7 @@
 
 import { unusable } from "../../base/errors.js";
 import { pointerTo } from "../../base/pointer.js";
+import { decodeUtf8 } from "../../base/text.js";
 import { Engine } from "../../engine/engine.js";
 import type { MockResponse } from "../../engine/generated/types.js";
 import type { MockRequest } from "../../engine/inputs.js";
@@ -53,7 +54,7 @@ export interface StoredResponse {
 
 /** The document must be one that loads. */
 export function recordedCases({ bytes, origin }: Document): RecordedCase[] {
-  const set = { ...origin, span: readSpans(new TextDecoder().decode(bytes)) as Span };
+  const set = { ...origin, span: readSpans(decodeUtf8(bytes)) as Span };
   return (member(set.span, "tools")?.children ?? []).flatMap((mock) =>
     (member(mock, "cases")?.children ?? []).flatMap((span, index) => {
       if (member(span, "recorded")?.kind !== "object") return [];

@@ -1,5 +1,6 @@
 // Tells how a real answer differs from a recorded one.
 
+import { hasBom } from "../../base/text.js";
 import type { MockResponse } from "../../engine/generated/types.js";
 import { callIdentity } from "../../engine/json-editing.js";
 import { spellPath } from "../../engine/rules.js";
@@ -40,7 +41,7 @@ export function compare(was: MockResponse, now: MockResponse, typed: boolean): C
     return [{ kind: "status", path: "", was: from, now: nonAnswer }];
   const [before, after] = [bodyOf(was), bodyOf(now)];
   const shapes = shapeChanges(before, after, []);
-  if (typed && shapes.length === 0 && formOf(was) !== formOf(now) && !now.text?.startsWith("\uFEFF")) {
+  if (typed && shapes.length === 0 && formOf(was) !== formOf(now) && !hasBom(now.text ?? "")) {
     shapes.push({ kind: "shape", path: "", was: formOf(was), now: formOf(now) });
   }
   const reshaped = new Set(shapes.map(({ path }) => path));

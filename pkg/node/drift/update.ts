@@ -6,16 +6,24 @@ import { pointerTo } from "../../base/pointer.js";
 import type { MockResponse } from "../../engine/generated/types.js";
 import { editJson, type JsonEdit } from "../../engine/json-editing.js";
 import { limits } from "../../engine/rules.js";
-import { compact, isContainer, member, readSpans, type Span } from "../../engine/spans.js";
+import {
+  compact,
+  isContainer,
+  member,
+  readSpans,
+  type Span,
+  spanAt,
+  type Stretch,
+} from "../../engine/spans.js";
 import { notAnAnswer } from "../../features/real/not-an-answer.js";
 import { exactResponse, storedBody } from "../../features/recording/clean.js";
 import { bytesNeeded } from "../../features/recording/set-text.js";
 import { writeAtomically } from "../atomic-write.js";
-import { readFile } from "../read-file.js";
+import { readExactText } from "../read-file.js";
 import type { RecordedSet, StoredResponse } from "./cases.js";
 import type { Finding } from "./check.js";
 import { isFailing } from "./compare.js";
-import { editParts, spanAt } from "./edit-parts.js";
+import { editParts } from "./edit-parts.js";
 
 const ANSWER_FIELDS = [
   "status",
@@ -58,8 +66,7 @@ export function updateFiles(findings: readonly Finding[], acceptErrors: boolean)
   // Every file is made and checked before the first is written.
   const texts = new Map<string, string>();
   for (const [set, { cases, bytes }] of bySet) {
-    const text =
-      texts.get(set.file) ?? new TextDecoder("utf-8", { ignoreBOM: true }).decode(readFile(set.file));
+    const text = texts.get(set.file) ?? readExactText(set.file);
     const inFile = spanAt(text, set.pointer);
     if (inFile?.source !== set.span.source) {
       throw new ToolmockError(
@@ -68,8 +75,8 @@ export function updateFiles(findings: readonly Finding[], acceptErrors: boolean)
       );
     }
     const shift = inFile.start - set.span.start;
-    const parts = cases.map(([span, edits]): [Span, JsonEdit[]] => [
-      { ...span, start: span.start + shift },
+    const parts = cases.map(([span, edits]): [Stretch, JsonEdit[]] => [
+      { source: span.source, start: span.start + shift },
       edits,
     ]);
     const edited = editJson(editParts(text, parts), limitEdits(set, bytes));

@@ -1,5 +1,6 @@
 // Tells a project's set and scenario files from its other JSON.
 
+import { withoutBom } from "../../base/text.js";
 import { roughFields, isScenario, membersOf, setErrors } from "../../features/authoring/files.js";
 
 /** Other tools' files, which may look like a set or have comments. */
@@ -28,7 +29,8 @@ export function isMockFile(text: string): boolean {
 
 /** A first look, which spares parsing a project's other YAML. It also tells a broken set from those. */
 export function mayBeMockYaml(source: string): boolean {
-  const hasField = (name: string): boolean => new RegExp(`^\\uFEFF?["']?(${name})["']? *:`, "m").test(source);
+  const text = withoutBom(source);
+  const hasField = (name: string): boolean => new RegExp(`^["']?(${name})["']? *:`, "m").test(text);
   return (
     hasField("scenario") || (hasField("tools|records") && /\b(cases|otherwise|rows)["']? *:/.test(source))
   );

@@ -4,6 +4,7 @@ import { createHash } from "node:crypto";
 import { lstatSync, mkdirSync, readdirSync, realpathSync, rmSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { ToolmockError } from "../../base/errors.js";
+import { encodeUtf8 } from "../../base/text.js";
 import { formatJson } from "../../engine/json-editing.js";
 import { MockSetError } from "../../engine/mock-set-error.js";
 import { limits } from "../../engine/rules.js";
@@ -155,7 +156,7 @@ function fromYaml(file: StoredFile, holds: "mocks" | "tools"): StoredFile {
   if (file.error) return file;
   const readOnly = { reason: YAML_IS_READ_ONLY, source: file.text };
   try {
-    const { bytes, origin } = yamlAsJson(new TextEncoder().encode(file.text), file.path, holds === "mocks");
+    const { bytes, origin } = yamlAsJson(encodeUtf8(file.text), file.path, holds === "mocks");
     const { text } = decodeFile(bytes);
     const errors =
       holds === "mocks" ? fileErrors(text).map((each) => describeError(placeInFile(each, origin))) : [];

@@ -4,6 +4,7 @@ import { randomBytes, timingSafeEqual } from "node:crypto";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { ToolmockError } from "../../base/errors.js";
 import { readBody } from "../../base/read-body.js";
+import { decodeUtf8 } from "../../base/text.js";
 import { limits } from "../../engine/rules.js";
 import type { Project, Refusal } from "../../features/authoring/storage.js";
 import { closeSignal, listenOnLoopback, type RunningServer, sendText } from "../loopback.js";
@@ -54,7 +55,7 @@ async function readFields(request: IncomingMessage): Promise<Fields> {
   // A file's text about doubles, at worst, as a JSON string.
   const body = await readBody(request, 2 * limits().documentBytes);
   try {
-    return Object(JSON.parse(new TextDecoder().decode(body))) as Fields;
+    return Object(JSON.parse(decodeUtf8(body))) as Fields;
   } catch {
     throw new ToolmockError("bad-value", "The request's body is not JSON.");
   }

@@ -1,5 +1,6 @@
 import { createRequire } from "node:module";
 import { unusable } from "../../base/errors.js";
+import { encodeUtf8, exactUtf8, withoutBom } from "../../base/text.js";
 import { loadError, type Origin, type Position, topOf } from "../diagnostics.js";
 import { helpFor, YamlFault } from "./errors.js";
 import { JsonWriter } from "./to-json.js";
@@ -40,7 +41,7 @@ export function yamlAsJson(
     if (error) throw new YamlFault(error.pos[0], messageOf(error), helpFor(error.code));
     const { lines, offsets } = new JsonWriter(yaml, document, isStrict);
     const origin = { ...topOf(file), inSource: (line: number) => positionAt(offsets[line - 1]) };
-    return { bytes: new TextEncoder().encode(lines.join("\n")), origin };
+    return { bytes: encodeUtf8(lines.join("\n")), origin };
   } catch (error) {
     // The library and the writer both descend by recursion.
     const tooDeep = new YamlFault(0, "the document nests too deeply", "Nest it less deeply.", "limit");
@@ -59,9 +60,7 @@ function messageOf({ code, message }: Yaml.YAMLError): string {
 }
 
 function utf8(bytes: Uint8Array): string {
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    throw new YamlFault(0, "the file is not UTF-8", "Save it as UTF-8.");
-  }
+  const text = exactUtf8(bytes);
+  if (text === undefined) throw new YamlFault(0, "the file is not UTF-8", "Save it as UTF-8.");
+  return withoutBom(text);
 }

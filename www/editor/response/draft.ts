@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Diagnostic } from "toolmock";
-import { editJson, type JsonEdit, outline } from "../../../pkg/entries/authoring.js";
+import { editJson, type JsonEdit, spanAt } from "../../../pkg/entries/authoring.js";
 import { messageOf } from "../../base/attempt.js";
 import type { CodeEdit } from "../controls/code.js";
 import { findingNote, note, sentence } from "../controls/notes.js";
@@ -106,8 +106,7 @@ export class Draft {
     const { text, root, agentTools } = this.#workspace;
     const { name, kind, request, place } = this.#target.tool;
     try {
-      const response =
-        outline(editJson(text, this.#edits()), this.#target.response.pointer, 0)?.source ?? "{}";
+      const response = spanAt(editJson(text, this.#edits()), this.#target.response.pointer)?.source ?? "{}";
       const tools = root.get("tools").set(objectJson([[name, JSON.stringify({ kind, request })]]));
       const { mocks, findings } = analyse(
         editJson(text, [tools, place.get("otherwise").set(response)]),

@@ -3,34 +3,36 @@ import {
   editJson,
   formatJson,
   type JsonEdit,
-  type JsonNode,
+  jsonSyntaxError,
   keysOf,
-  outline,
   pointerTo,
+  type Span,
+  spanAt,
 } from "../../../pkg/entries/authoring.js";
 
-export type ValueType = JsonNode["kind"];
+export type ValueType = Span["kind"];
+
+/** What the editor needs of a span. An edit moves the values after it, so their offsets are left out. */
+type Value = Pick<Span, "kind" | "source" | "name">;
 
 /** Remembers the outlines of this version of a text and the one before, so an edit re-reads only what it changed. */
 export class Outlines {
-  #current = new Map<string, JsonNode[]>();
-  #previous = new Map<string, JsonNode[]>();
+  #current = new Map<string, Value[]>();
+  #previous = new Map<string, Value[]>();
 
   /** The whole of `text`. It is absent when the text is not JSON. `pointer` starts the pointers of its parts. */
   read(text: string, pointer = ""): Place {
     [this.#previous, this.#current] = [this.#current, new Map()];
     const known = this.#previous.get(text);
-    if (known?.[0]?.key !== undefined) {
+    if (known?.[0]?.name !== undefined) {
       this.#current.set(text, known);
       return new Place(this, pointer, { kind: "object", source: text });
     }
-    try {
-      const { kind, source, children = [] } = outline(text, "", 1) as JsonNode;
-      this.#current.set(text, children);
-      return new Place(this, pointer, { kind, source: source ?? text });
-    } catch {
-      return new Place(this, pointer, undefined);
-    }
+    const root = jsonSyntaxError(text) ? undefined : spanAt(text);
+    if (!root) return new Place(this, pointer, undefined);
+    this.#current.set(text, root.children);
+    const isContainer = root.kind === "object" || root.kind === "array";
+    return new Place(this, pointer, { kind: root.kind, source: isContainer ? text : root.source });
   }
 
   /** `editJson`. A keystroke changes one scalar, and then only the object that holds it is read, however large the text. */
@@ -43,9 +45,9 @@ export class Outlines {
   /** Undefined unless a scalar is there, and each part on the way to it can be told from its siblings by its text. */
   #withScalar(source: string, [key, ...rest]: string[], json: string): string | undefined {
     const children = this.#current.get(source) ?? [];
-    const index = children.findIndex((node, at) => (node.key ?? String(at)) === key);
+    const index = children.findIndex((node, at) => (node.name ?? String(at)) === key);
     const child = children[index];
-    if (key === undefined || !child?.source || children.some((node, at) => at > index && node.key === key))
+    if (key === undefined || !child?.source || children.some((node, at) => at > index && node.name === key))
       return undefined;
     if (rest.length === 0) return editJson(source, [{ op: "set", pointer: pointerTo(key), json }]);
     const start = source.indexOf(child.source);
@@ -56,9 +58,9 @@ export class Outlines {
     return changed;
   }
 
-  childrenOf(source: string): JsonNode[] {
+  childrenOf(source: string): Value[] {
     const children =
-      this.#current.get(source) ?? this.#previous.get(source) ?? outline(source, "", 1)?.children ?? [];
+      this.#current.get(source) ?? this.#previous.get(source) ?? spanAt(source)?.children ?? [];
     this.#current.set(source, children);
     return children;
   }
@@ -79,7 +81,7 @@ export class Place {
   readonly #outlines: Outlines;
   #children: Place[] | undefined;
 
-  constructor(outlines: Outlines, pointer: string, node: JsonNode | undefined, key = "") {
+  constructor(outlines: Outlines, pointer: string, node: Omit<Value, "name"> | undefined, key = "") {
     this.#outlines = outlines;
     this.pointer = pointer;
     this.key = key;
@@ -113,7 +115,7 @@ export class Place {
     if (!this.isContainer) return [];
     return (this.#children ??= this.#outlines
       .childrenOf(this.source)
-      .map((node, index) => this.#child(node.key ?? String(index), node)));
+      .map((node, index) => this.#child(node.name ?? String(index), node)));
   }
 
   /** How many items or members it has. */
@@ -182,7 +184,7 @@ export class Place {
     return key;
   }
 
-  #child(key: string, node: JsonNode | undefined): Place {
+  #child(key: string, node: Omit<Value, "name"> | undefined): Place {
     return new Place(this.#outlines, this.pointer + pointerTo(key), node, key);
   }
 }
@@ -204,7 +206,7 @@ export function syntaxError(text: string): string | undefined {
 
 /** The value at `pointer` in `text`, with the pointers that it has there. */
 export function readJsonAt(text: string, pointer: string): Place {
-  return readJson(outline(text, pointer, 0)?.source ?? "", pointer);
+  return readJson(spanAt(text, pointer)?.source ?? "", pointer);
 }
 
 /** The text before and after the value at `pointer`. What is put between them keeps its layout, as no edit's JSON does. */

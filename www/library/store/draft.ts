@@ -1,9 +1,9 @@
 import {
   describeError,
   editJson,
-  outline,
   scenarioErrors,
   setErrors,
+  spanAt,
   type StoredFile,
 } from "../../../pkg/entries/authoring.js";
 import { readJson, textAround } from "../../editor/state/place.js";
@@ -101,7 +101,7 @@ export class Draft extends Saving {
 
   /** A "set" edit would lay the whole set out anew, so its text is cut out and put back as it is. */
   enterOwnSet(pointer: string): void {
-    const text = outline(this.text, pointer, 0)?.source ?? "";
+    const text = spanAt(this.text, pointer)?.source ?? "";
     const [before, after] = textAround(this.text, pointer);
     this.ownSet = { before, after, text };
   }

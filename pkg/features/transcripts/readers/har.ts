@@ -1,6 +1,7 @@
 // HAR files, as browsers and proxies save them. Each request is a call of the tool that its address names.
 
 import { bytesOf } from "../../../base/base64.js";
+import { encodeUtf8 } from "../../../base/text.js";
 import type { MockResponse, TextRequest } from "../../../engine/generated/types.js";
 import { toTextRequest } from "../../../engine/request.js";
 import { member, type Span, stringAt } from "../../../engine/spans.js";
@@ -65,7 +66,7 @@ function responseOf(method: string, entry: Span): MockResponse | undefined {
       : undefined;
   }
   // Text was decoded when it was saved, so it is no longer in the character set that its header names.
-  const bytes = new TextEncoder().encode(text);
+  const bytes = encodeUtf8(text);
   for (const header of headers)
     if (header[0] === "content-type" && bytes.length > text.length)
       header[1] = header[1].replace(/charset=(?!"?utf-8)[^;]+/i, "charset=utf-8");

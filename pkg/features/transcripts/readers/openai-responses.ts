@@ -1,6 +1,6 @@
 // The items and events of OpenAI's Responses API, and the history of its Agents SDK.
 
-import { compact, member, type Span, stringAt, stringOf } from "../../../engine/spans.js";
+import { compact, member, readSpans, type Span, spliced, stringAt, stringOf } from "../../../engine/spans.js";
 import { jsonBody } from "../../real/bodies.js";
 import { call, failed, field, type Log, type Result, shown, type ToolEvent } from "../reader.js";
 
@@ -60,11 +60,12 @@ function mcpCall(item: Span, output: Span | undefined): ToolEvent {
 function agentsResult(output: Span | undefined): Result {
   const result = shown(output);
   if (output?.kind !== "array" || result.format !== "json") return result;
-  const blocks = output.children.map((block) => {
-    const children = block.children.map((child) =>
-      child.name === "type" ? { ...child, source: child.source.replace(/^"input_/, '"') } : child,
-    );
-    return { ...block, children };
-  });
-  return jsonBody(compact({ ...output, children: blocks }));
+  const text = compact(output);
+  const types = readSpans(text)!.children.flatMap((block) => member(block, "type") ?? []);
+  return jsonBody(
+    spliced(
+      text,
+      types.map((type) => [type, type.source.replace(/^"input_/, '"')]),
+    ),
+  );
 }
