@@ -16,7 +16,7 @@ function testNatively() {
 
 function testAsWasm() {
   ensureWasmTarget();
-  run("cargo", ["test", "--locked", "--target", wasmTarget, "--test", "conformance"], {
+  run("cargo", ["test", "--locked", "--target", wasmTarget, "--package=toolmock", "--test=conformance"], {
     env: {
       CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUNNER: join(ensureWasmBindgen(), "wasm-bindgen-test-runner"),
     },

@@ -21,25 +21,28 @@
 //! ```
 
 // A module uses only those in the layers below its own. `tests/layers.rs` has the table, and holds it.
-mod authoring;
-mod boundary;
-mod definitions;
-mod error;
-mod evidence;
-mod explain;
-mod format;
-mod http;
-mod json_schema;
-mod lint;
-mod matching;
-mod mocks;
-mod read;
-mod selection;
-mod value;
-
-#[cfg(feature = "schema")]
+// The modules are public for the crates in `crates/` alone, and may change in any release.
 #[doc(hidden)]
-pub use boundary::schemas::schemas;
+pub mod definitions;
+#[doc(hidden)]
+pub mod error;
+#[doc(hidden)]
+pub mod explain;
+#[doc(hidden)]
+pub mod format;
+#[doc(hidden)]
+pub mod http;
+#[doc(hidden)]
+pub mod json_schema;
+#[doc(hidden)]
+pub mod matching;
+#[doc(hidden)]
+pub mod mocks;
+#[doc(hidden)]
+pub mod read;
+#[doc(hidden)]
+pub mod value;
+
 pub use error::{Diagnostic, Error, LoadError, Severity};
 pub use explain::{CaseTrace, Check, CheckKind, Explanation, Nearest, SetResult, SetTrace};
 pub use format::{BodyFormat, Event, Fault, RpcError};

@@ -5,10 +5,8 @@ use std::path::Path;
 use std::{fs, io};
 
 /// From the top down. A module may name only itself and the modules in the rows below its own.
-const LAYERS: [&[&str]; 10] = [
-    &["boundary"],
-    &["selection"],
-    &["explain", "lint", "evidence", "authoring"],
+const LAYERS: [&[&str]; 8] = [
+    &["explain"],
     &["mocks"],
     &["definitions"],
     &["read", "http"],

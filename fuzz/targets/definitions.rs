@@ -2,6 +2,7 @@
 #![no_main]
 
 use toolmock::{Request, Setup};
+use toolmock_analysis::Lint;
 
 const SET: &str = r#"{ "name": "fuzz", "tools": { "t": { "cases": [
     { "when": [{ "arg": "x", "op": "is", "value": 2 }, { "arg": "y[*].y[0]", "op": "gt", "value": 1 }], "respond": {} },

@@ -3,6 +3,7 @@
 #![no_main]
 
 use toolmock::{BodyFormat, Setup};
+use toolmock_analysis::Lint;
 
 const TABLE: &str = r#"{ "hidden": ["h"], "rows": [
     { "id": 1, "a": "x", "n": 1.50, "tags": ["p"], "o": { "k": null }, "h": 0 },

@@ -2,6 +2,7 @@
 #![no_main]
 
 use toolmock::{Setup, Severity};
+use toolmock_analysis::Lint;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let findings = Setup::new().set(bytes).lint();

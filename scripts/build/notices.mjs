@@ -19,13 +19,12 @@ function notice({ name, version, license, authors, folder }) {
   return `${"=".repeat(80)}\n${name} ${version} (${license})\n\n${texts.join("\n\n") || credit}\n\n`;
 }
 
-/** @param {string[]} features The flags that the wasm was compiled with. */
-export function crateNotices(features) {
+export function crateNotices() {
   const tree = ["tree", "--target", wasmTarget, "--edges", "normal,no-proc-macro", "--prefix", "none"];
-  const linked = capture("cargo", [...tree, ...features]).split("\n");
+  const linked = capture("cargo", [...tree, "--package", "toolmock-wasm"]).split("\n");
   /** @type {{ packages: (Work & { source: string | null, manifest_path: string })[] }} */
   const { packages } = JSON.parse(
-    capture("cargo", ["metadata", "--format-version", "1", "--filter-platform", wasmTarget, ...features]),
+    capture("cargo", ["metadata", "--format-version", "1", "--filter-platform", wasmTarget]),
   );
   return packages
     .filter(({ name, version, source }) => source && linked.includes(`${name} v${version}`))

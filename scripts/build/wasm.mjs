@@ -1,4 +1,4 @@
-// Compiles the crate into pkg/engine/generated/wasm.
+// Compiles crates/wasm into pkg/engine/generated/wasm.
 
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
@@ -11,16 +11,6 @@ import { crateNotices } from "./notices.mjs";
 const out = "pkg/engine/generated/wasm";
 const wasmFile = `${out}/toolmock_bg.wasm`;
 
-const crateFeatures = ["--features", "allocator"];
-
-const quickProfile = [
-  'inherits="release"',
-  'lto="off"',
-  "opt-level=1",
-  "codegen-units=256",
-  "incremental=true",
-];
-
 // What rustc turns on for this target. wasm-opt must accept these and use nothing newer.
 const wasmFeatures = [
   "bulk-memory",
@@ -30,14 +20,6 @@ const wasmFeatures = [
   "reference-types",
   "sign-ext",
 ];
-
-/** Copying a struct with one instruction, not word by word, saves a twentieth of the size. Older compilers cannot. */
-function compactCopies() {
-  const known = capture("rustc", ["-Cllvm-args=--help-hidden"]);
-  return ["--max-store-memcpy", "--max-store-memmove"]
-    .filter((flag) => known.includes(flag))
-    .map((flag) => `-Cllvm-args=${flag}=1`);
-}
 
 /**
  * Returns the path of the compiled module.
@@ -55,23 +37,22 @@ function compile(quick) {
     "-Clink-arg=--strip-all",
     "-Clink-arg=--keep-section=name",
   ];
-  const settings = [
-    `target.${wasmTarget}.rustflags=${JSON.stringify(rustflags)}`,
-    ...(quick ? quickProfile.map((setting) => `profile.quick.${setting}`) : []),
-  ].flatMap((setting) => ["--config", setting]);
-  // As a cdylib alone: beside an rlib, Cargo would leave out link-time optimisation.
-  const what = ["--lib", "--crate-type", "cdylib", "--target", wasmTarget, "--profile", profile];
+  const config = `target.${wasmTarget}.rustflags=${JSON.stringify(rustflags)}`;
+  // The crate is built as a cdylib alone: beside an rlib, Cargo would leave out link-time optimisation.
+  const library = ["--package", "toolmock-wasm", "--lib", "--crate-type", "cdylib"];
   run("cargo", [
     "rustc",
     "--locked",
-    ...what,
-    ...crateFeatures,
-    ...settings,
-    "--",
-    ...(quick ? [] : compactCopies()),
+    ...library,
+    "--target",
+    wasmTarget,
+    "--profile",
+    profile,
+    "--config",
+    config,
   ]);
   const metadata = JSON.parse(capture("cargo", ["metadata", "--no-deps", "--format-version", "1"]));
-  return join(metadata.target_directory, wasmTarget, profile, "toolmock.wasm");
+  return join(metadata.target_directory, wasmTarget, profile, "toolmock_wasm.wasm");
 }
 
 /** @param {string} compiled */
@@ -79,7 +60,16 @@ function bind(compiled) {
   rmSync(fromRoot(out), { recursive: true, force: true });
   // --debug makes the glue check its arguments, so that a value of the wrong type throws instead of trapping.
   const flags = ["--debug", "--omit-default-module-path", "--remove-producers-section"];
-  run(join(ensureWasmBindgen(), "wasm-bindgen"), [compiled, "--target", "web", "--out-dir", out, ...flags]);
+  run(join(ensureWasmBindgen(), "wasm-bindgen"), [
+    compiled,
+    "--target",
+    "web",
+    "--out-dir",
+    out,
+    "--out-name",
+    "toolmock",
+    ...flags,
+  ]);
   // The one entry that imports the file gets a module, not the instance that wasm-bindgen describes.
   rmSync(fromRoot(`${wasmFile}.d.ts`));
   writeFileSync(
@@ -90,15 +80,7 @@ function bind(compiled) {
 
 function optimise() {
   const features = wasmFeatures.map((feature) => `--enable-${feature}`);
-  // A second round still finds a little. Inlining every function that has one caller saves nothing, and compresses worse.
-  const passes = [
-    "-Oz",
-    "-Oz",
-    "--one-caller-inline-max-function-size=20",
-    "--reorder-functions-by-name",
-    "--strip-debug",
-  ];
-  run("wasm-opt", [wasmFile, ...passes, ...features, "--output", wasmFile]);
+  run("wasm-opt", [wasmFile, "-O2", "--strip-debug", ...features, "--output", wasmFile]);
 }
 
 function inline() {
@@ -109,12 +91,19 @@ function inline() {
 
 /** @param {{ quick: boolean }} options Quick is for development: bigger and slower, but built in seconds. */
 export function buildWasm({ quick }) {
-  const inputs = ["src", "Cargo.toml", "Cargo.lock", "scripts/build/wasm.mjs", "scripts/build/notices.mjs"];
+  const inputs = [
+    "src",
+    "crates",
+    "Cargo.toml",
+    "Cargo.lock",
+    "scripts/build/wasm.mjs",
+    "scripts/build/notices.mjs",
+  ];
   unlessFresh({ stamp: `${out}/.stamp`, inputs, settings: `quick=${quick}` }, () => {
     ensureWasmTarget();
     bind(compile(quick));
     if (!quick) optimise();
     inline();
-    writeFileSync(fromRoot(out, "notices.txt"), crateNotices(crateFeatures));
+    writeFileSync(fromRoot(out, "notices.txt"), crateNotices());
   });
 }

@@ -81,7 +81,16 @@ async function typescriptOf(schemas) {
 export async function generateTypes() {
   /** @type {{ set: Schema, scenario: Schema, results: Schema }} */
   const { set, scenario, results } = JSON.parse(
-    capture("cargo", ["run", "--quiet", "--locked", "--example", "schemas", "--features", "schema"]),
+    capture("cargo", [
+      "run",
+      "--quiet",
+      "--locked",
+      "--package=toolmock-wasm",
+      "--example",
+      "schemas",
+      "--features",
+      "schema",
+    ]),
   );
   return {
     "schema/set.schema.json": `${JSON.stringify(set, null, 2)}\n`,

@@ -191,7 +191,7 @@ fn is_zod(value: Value<'_>) -> bool {
     value.has_any(&["_def", "def"])
 }
 
-pub(crate) fn schema(reader: &mut Reader, value: Value<'_>) -> Option<Schema> {
+pub fn schema(reader: &mut Reader, value: Value<'_>) -> Option<Schema> {
     // The AI SDK's `jsonSchema()` wraps one, and so does Bedrock.
     let in_bedrock = value.get("json").filter(|_| value.entries().count() == 1);
     let value = value.get("jsonSchema").or(in_bedrock).unwrap_or(value);

@@ -6,12 +6,12 @@ mod normalize;
 mod openapi;
 mod source;
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
-pub(crate) use lists::schema as read_schema;
-
+pub use lists::schema as read_schema;
 use serde::Serialize;
-pub(crate) use source::read_definitions;
+pub use source::read_definitions;
 
 use crate::error::{Diagnostic, Severity};
 use crate::format::{Route, ToolKind};
@@ -19,11 +19,10 @@ use crate::http::keywords;
 use crate::json_schema::{Schema, Shared};
 use crate::read::Reader;
 use crate::value::json::Json;
-use crate::value::names::Names;
 use crate::value::wording::quoted;
 
 #[derive(Debug, Default)]
-pub(crate) struct Definition {
+pub struct Definition {
     pub name: String,
     pub description: Option<String>,
     /// Never `Function`: to a model every tool is one, so that leaves a set free to say how it is reached.
@@ -51,9 +50,9 @@ pub(crate) struct Definition {
 
 /// The definitions found in one document.
 #[derive(Debug, Default)]
-pub(crate) struct Definitions {
+pub struct Definitions {
     pub tools: Vec<Arc<Definition>>,
-    positions: Names,
+    positions: HashMap<String, usize>,
     /// Components that the tools of a list name by number.
     shared: Vec<Shared>,
 }
@@ -61,7 +60,7 @@ pub(crate) struct Definitions {
 impl Definitions {
     /// Of several definitions with one name, the first counts. It only reads if they all do.
     fn add(&mut self, reader: &mut Reader, definition: Definition) {
-        let position = self.positions.number(&definition.name, self.tools.len());
+        let position = *self.positions.entry(definition.name.clone()).or_insert(self.tools.len());
         if position == self.tools.len() {
             return self.tools.push(Arc::new(definition));
         }
@@ -87,7 +86,7 @@ fn note(reader: &mut Reader, code: &'static str, message: String, help: &str) {
 #[derive(Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct ToolDefinition<'a> {
+pub struct ToolDefinition<'a> {
     name: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
     description: Option<String>,

@@ -2,12 +2,13 @@
 
 use std::cell::RefCell;
 
+use indexmap::IndexMap;
+
 use super::note;
 use crate::http::keywords::XML_NAME;
 use crate::json_schema::Components;
 use crate::read::Reader;
 use crate::value::json::{Kind, Locator, Tree, Value};
-use crate::value::names::Names;
 use crate::value::url::decode;
 use crate::value::wording::quoted;
 
@@ -57,10 +58,8 @@ pub(super) struct Normalizer<'a> {
     is_document: bool,
     /// `readOnly` in requests and `writeOnly` in responses: such a property is never required.
     absent_if: &'static str,
-    /// By the target's place in the document and its role.
-    numbers: Names,
-    /// By number: the name under `$defs` and what it stands for.
-    targets: Vec<(String, Value<'a>, Role)>,
+    /// Each component's name under `$defs` and what it stands for, by the target's offset in the document and its role.
+    targets: IndexMap<(usize, usize), (String, Value<'a>, Role)>,
     unresolved: Option<String>,
 }
 
@@ -71,8 +70,7 @@ impl<'a> Normalizer<'a> {
             locator: RefCell::new(Locator::new(root)),
             is_document: false,
             absent_if: "",
-            numbers: Names::default(),
-            targets: Vec::new(),
+            targets: IndexMap::new(),
             unresolved: None,
         }
     }
@@ -214,9 +212,8 @@ impl<'a> Normalizer<'a> {
 
     /// `written` is the document's own link, from which the component takes its name if it can.
     fn link_to(&mut self, target: Value<'a>, role: Role, written: &str) -> Tree {
-        let place = format!("{}:{}", target.span().start, role as usize);
-        let number = self.numbers.number(&place, self.targets.len());
-        if number == self.targets.len() {
+        let number = self.targets.len();
+        let (name, ..) = self.targets.entry((target.span().start, role as usize)).or_insert_with(|| {
             let is_plain =
                 |name: &&str| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._-".contains(&byte));
             // No component's name has a colon.
@@ -224,9 +221,9 @@ impl<'a> Normalizer<'a> {
                 .strip_prefix("#/components/schemas/")
                 .filter(is_plain)
                 .filter(|_| role == Role::Whole);
-            self.targets.push((name.map_or_else(|| format!("part:{number}"), String::from), target, role));
-        }
-        Tree::string(&format!("#/$defs/{}", self.targets.get(number).map_or("", |target| &target.0)))
+            (name.map_or_else(|| format!("part:{number}"), String::from), target, role)
+        });
+        Tree::string(&format!("#/$defs/{name}"))
     }
 
     pub fn note_unresolved(&mut self, reader: &mut Reader) {
@@ -241,7 +238,9 @@ impl<'a> Normalizer<'a> {
         // From OpenAPI 3.2 on, an XML element is named after its component, and no longer after its property.
         let version = self.root.member("openapi").source().trim_start_matches('"');
         let names_elements = version >= "3.2" && self.root.source().contains("xml\"");
-        while let Some((name, target, role)) = self.targets.get(components.len()).cloned() {
+        while let Some((name, target, role)) =
+            self.targets.get_index(components.len()).map(|(_, target)| target.clone())
+        {
             let mut schema = self.schema_as(target, role);
             if let Tree::Object(members) = &mut schema
                 && names_elements

@@ -7,8 +7,7 @@ use crate::read::{Reader, parse_document};
 use crate::value::json::Json;
 
 /// Reads as many definitions as are sound. The findings' pointers start with `/tools`, the option's name.
-#[inline(never)]
-pub(crate) fn read_definitions(bytes: &[u8], is_users_text: bool) -> (Definitions, Vec<Diagnostic>) {
+pub fn read_definitions(bytes: &[u8], is_users_text: bool) -> (Definitions, Vec<Diagnostic>) {
     let mut definitions = Definitions::default();
     let mut reader = Reader::at("", Limits::MOST);
     let lines = json_lines_as_list(bytes);

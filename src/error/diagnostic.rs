@@ -5,7 +5,6 @@ use std::fmt;
 use serde::Serialize;
 
 use crate::value::json::{Json, Locator, Position, positions};
-use crate::value::order::sort_by;
 use crate::value::wording::{counted, quoted, shown};
 
 /// How much a diagnostic matters. Only an error stops a set from loading.
@@ -54,13 +53,8 @@ impl Diagnostic {
     pub(crate) const NO_SET: i32 = -1;
 
     /// A diagnostic that belongs to no set yet.
-    pub(crate) fn new(
-        severity: Severity,
-        code: &'static str,
-        pointer: &str,
-        message: String,
-        help: &str,
-    ) -> Self {
+    #[doc(hidden)]
+    pub fn new(severity: Severity, code: &'static str, pointer: &str, message: String, help: &str) -> Self {
         Self {
             severity,
             code,
@@ -74,7 +68,8 @@ impl Diagnostic {
         }
     }
 
-    pub(crate) fn is_error(&self) -> bool {
+    #[doc(hidden)]
+    pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }
 
@@ -97,7 +92,7 @@ pub(crate) fn place_in(document: &Json, diagnostics: &mut [Diagnostic]) {
     for (diagnostic, position) in diagnostics.iter_mut().zip(positions(document.text(), &offsets)) {
         diagnostic.place_at(position);
     }
-    sort_by(diagnostics, |a, b| (a.line, a.column).cmp(&(b.line, b.column)));
+    diagnostics.sort_by_key(|diagnostic| (diagnostic.line, diagnostic.column));
 }
 
 impl fmt::Display for Diagnostic {
@@ -122,6 +117,13 @@ impl fmt::Display for Diagnostic {
 pub struct LoadError {
     /// Never empty.
     pub diagnostics: Vec<Diagnostic>,
+}
+
+impl LoadError {
+    #[doc(hidden)]
+    pub fn new(diagnostics: Vec<Diagnostic>) -> Self {
+        Self { diagnostics }
+    }
 }
 
 impl fmt::Display for LoadError {

@@ -18,11 +18,18 @@ pub struct Error {
 }
 
 impl Error {
-    pub(crate) fn bad_value(message: String) -> Self {
+    #[doc(hidden)]
+    pub fn bad_value(message: String) -> Self {
         Self { code: "bad-value", message }
     }
 
-    pub(crate) fn limit(message: String) -> Self {
+    #[doc(hidden)]
+    pub fn syntax(message: String) -> Self {
+        Self { code: "syntax", message }
+    }
+
+    #[doc(hidden)]
+    pub fn limit(message: String) -> Self {
         Self { code: "limit", message }
     }
 }
@@ -37,7 +44,7 @@ impl std::error::Error for Error {}
 
 /// Why a value cannot be used, said by code that does not know where the value stands.
 #[derive(Debug)]
-pub(crate) struct Invalid {
+pub struct Invalid {
     pub code: &'static str,
     pub message: String,
     pub help: String,

@@ -132,7 +132,7 @@ impl Check {
 }
 
 /// A check as a person reads it, with a group's parts indented below it.
-pub(crate) fn describe(check: &Check) -> String {
+pub fn describe(check: &Check) -> String {
     let arg = shown(check.arg.as_deref().unwrap_or_default());
     let expected = check.expected.as_deref().unwrap_or_default();
     let subject = match check.kind {

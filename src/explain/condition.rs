@@ -30,7 +30,7 @@ pub(super) struct Scope<'s, 'a> {
 }
 
 /// One for each condition or group in order, then those of `raw`.
-pub(crate) fn argument_checks(case: &MockCase, arguments: &Arguments<'_>, mask: Mask<'_>) -> Vec<Check> {
+pub fn argument_checks(case: &MockCase, arguments: &Arguments<'_>, mask: Mask<'_>) -> Vec<Check> {
     let mut checks = Scope { entries: &case.when, arguments, mask, holder: "call" }.checks(&case.when);
     if let Some(raw) = &case.raw {
         checks.extend(

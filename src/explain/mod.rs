@@ -11,9 +11,8 @@ mod text;
 mod trace;
 mod unrouted;
 
-pub(crate) use check::describe;
-pub use check::{Check, CheckKind};
-pub(crate) use condition::argument_checks;
+pub use check::{Check, CheckKind, describe};
+pub use condition::argument_checks;
 use serde::Serialize;
 pub use trace::{CaseTrace, SetResult, SetTrace};
 
@@ -75,7 +74,7 @@ impl Mocks {
 
 /// A mask applies to the text and the trace, and not to the decision.
 /// What `credentials` would hide is left out of the line to paste.
-pub(crate) fn explain_call(
+pub fn explain_call(
     mocks: &Mocks,
     tool: &str,
     arguments: &str,
@@ -113,7 +112,7 @@ fn call(mocks: &Mocks, tool: &str, arguments: &Arguments<'_>, mask: Mask<'_>) ->
     Ok(Explanation { decision, trace, nearest, text })
 }
 
-pub(crate) fn explain_request(
+pub fn explain_request(
     mocks: &Mocks,
     request: &Request,
     mask: Mask<'_>,

@@ -5,7 +5,7 @@ use super::{Entry, MockResponse, RawMatch, RecordUse, Unused};
 use super::{condition_input::WhenInput, written, written_records};
 use crate::value::json::Json;
 
-pub(crate) type StateValues = Vec<(String, Json)>;
+pub type StateValues = Vec<(String, Json)>;
 
 /// An answer and the calls that get it. With no conditions it answers every call.
 #[derive(Debug, Default)]
@@ -14,7 +14,7 @@ pub(crate) type StateValues = Vec<(String, Json)>;
     derive(schemars::JsonSchema),
     schemars(deny_unknown_fields, rename_all = "camelCase")
 )]
-pub(crate) struct MockCase {
+pub struct MockCase {
     /// Shown in decisions and explanations.
     pub label: Option<String>,
     /// All must hold. Arguments without a condition are free.
@@ -82,7 +82,7 @@ impl MockCase {
 /// Where a recorded case came from.
 #[derive(Debug, Default)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(deny_unknown_fields))]
-pub(crate) struct Recorded {
+pub struct Recorded {
     /// An ISO 8601 time.
     #[cfg_attr(feature = "schema", schemars(with = "Option<String>"))]
     pub at: Option<i64>,

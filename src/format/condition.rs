@@ -16,7 +16,7 @@ use crate::value::text::LetterCase;
 /// A comparison on one argument.
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(deny_unknown_fields))]
-pub(crate) struct Condition {
+pub struct Condition {
     /// An argument's name, or a path such as `patient.name`, `legs[0].from` or `tags[*]`.
     #[cfg_attr(feature = "schema", schemars(with = "String", length(min = 1)))]
     pub arg: Path,
@@ -35,7 +35,7 @@ pub(crate) struct Condition {
 /// A match with no coercion: letter case counts and null is not absence. Every key given must hold.
 #[derive(Debug, Default)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(deny_unknown_fields))]
-pub(crate) struct RawMatch {
+pub struct RawMatch {
     /// The arguments include this. Objects may have more keys; lists match by position.
     #[cfg_attr(feature = "schema", schemars(with = "Option<written::ByName<Json>>"))]
     pub subset: Option<Json>,
@@ -52,7 +52,7 @@ pub(crate) struct RawMatch {
 
 /// A condition's comparison, with its value checked and ready to use.
 #[derive(Clone, Debug)]
-pub(crate) enum Test {
+pub enum Test {
     /// `is` and `isOneOf`.
     OneOf(Box<[Operand]>),
     IsNot(Box<Operand>),
@@ -80,7 +80,7 @@ pub(crate) enum Test {
 
 /// The dates that a comparison takes.
 #[derive(Clone, Debug)]
-pub(crate) struct Dates {
+pub struct Dates {
     /// Whether instants are compared, and not calendar dates.
     pub with_time: bool,
     /// On the scale of `Moment::tick`.
@@ -91,7 +91,7 @@ pub(crate) struct Dates {
 
 /// Where in a text a part must stand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Affix {
+pub enum Affix {
     Anywhere,
     Start,
     End,
@@ -99,7 +99,7 @@ pub(crate) enum Affix {
 
 /// A value that an argument may be the same as.
 #[derive(Clone, Debug)]
-pub(crate) struct Operand {
+pub struct Operand {
     pub json: Json,
     /// Its text, in comparable form.
     pub text: Box<str>,

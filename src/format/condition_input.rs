@@ -8,11 +8,11 @@ use serde_json::{Map, json};
 
 use super::Op;
 
-pub(crate) type WhenInput = Entries<false>;
+pub type WhenInput = Entries<false>;
 /// Its list form has `field` for `arg`, and its values may hold placeholders.
-pub(crate) type WhereInput = Entries<true>;
+pub type WhereInput = Entries<true>;
 
-pub(crate) struct Entries<const OF_ROW: bool>;
+pub struct Entries<const OF_ROW: bool>;
 struct Entry<const OF_ROW: bool>;
 /// What a member of the short form holds.
 struct Member<const OF_ROW: bool>;

@@ -4,13 +4,13 @@ use super::{Condition, Test};
 use crate::value::path::Path;
 
 #[derive(Clone, Debug)]
-pub(crate) enum Entry {
+pub enum Entry {
     Condition(Condition),
     Group(Box<Group>),
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Group {
+pub struct Group {
     pub kind: GroupKind,
     pub parts: Vec<Entry>,
     pub has_pattern: bool,
@@ -18,7 +18,7 @@ pub(crate) struct Group {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum GroupKind {
+pub enum GroupKind {
     AnyOf,
     AllOf,
     /// Holds unless all its parts do.
@@ -32,7 +32,7 @@ pub(crate) enum GroupKind {
 
 /// Where an entry was written, so that lint can point there.
 #[derive(Clone, Debug)]
-pub(crate) struct Origin {
+pub struct Origin {
     /// A JSON Pointer from its group's, or from the `when`.
     pub pointer: Box<str>,
     /// In the short form, how much of that leads to the member that names the argument.
@@ -71,7 +71,6 @@ impl Entry {
         Self::Group(Box::new(Group { has_pattern: parts.iter().any(Self::has_pattern), kind, parts, origin }))
     }
 
-    #[inline(always)]
     pub fn has_pattern(&self) -> bool {
         match self {
             Self::Condition(condition) => matches!(condition.test, Test::Matches(_)),
@@ -102,7 +101,7 @@ impl Entry {
 }
 
 /// Visits every condition in the tree. Those inside `some` and `every` have paths that start at an item.
-pub(crate) fn each_condition<'e>(entries: &'e [Entry], visit: &mut dyn FnMut(&'e Condition)) {
+pub fn each_condition<'e>(entries: &'e [Entry], visit: &mut dyn FnMut(&'e Condition)) {
     for entry in entries {
         match entry {
             Entry::Condition(condition) => visit(condition),
@@ -112,7 +111,7 @@ pub(crate) fn each_condition<'e>(entries: &'e [Entry], visit: &mut dyn FnMut(&'e
 }
 
 /// Visits the entries that must all hold, with each `allOf` opened.
-pub(crate) fn each_required<'e>(entries: &'e [Entry], visit: &mut dyn FnMut(&'e Entry)) {
+pub fn each_required<'e>(entries: &'e [Entry], visit: &mut dyn FnMut(&'e Entry)) {
     for entry in entries {
         match entry {
             Entry::Group(group) if group.kind == GroupKind::AllOf => each_required(&group.parts, visit),

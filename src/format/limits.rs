@@ -1,9 +1,9 @@
 //! How large sets and calls may be.
 
 /// For the text of a set, a scenario or tool definitions.
-pub(crate) const MAX_SET_BYTES: usize = 64 << 20;
+pub const MAX_SET_BYTES: usize = 64 << 20;
 /// For arguments, and for a body after templating.
-pub(crate) const MAX_PAYLOAD_BYTES: usize = 16 << 20;
+pub const MAX_PAYLOAD_BYTES: usize = 16 << 20;
 
 /// How large a set's parts may be.
 #[derive(Clone, Copy, Debug)]
@@ -12,7 +12,7 @@ pub(crate) const MAX_PAYLOAD_BYTES: usize = 16 << 20;
     derive(schemars::JsonSchema),
     schemars(deny_unknown_fields, rename_all = "camelCase")
 )]
-pub(crate) struct Limits {
+pub struct Limits {
     /// Conditions in a case. 20 by default.
     #[cfg_attr(feature = "schema", schemars(with = "Option<u32>", range(min = 1, max = Limits::MOST.conditions)))]
     pub conditions: usize,

@@ -14,27 +14,26 @@ mod route;
 mod set;
 mod template;
 #[cfg(feature = "schema")]
-pub(crate) mod written;
+pub mod written;
 #[cfg(feature = "schema")]
 pub(crate) mod written_records;
 
-pub(crate) use case::{MockCase, Recorded, StateValues};
-pub(crate) use condition::{Affix, Condition, Dates, Operand, RawMatch, Test};
-pub(crate) use entry::{Entry, Group, GroupKind, Origin, each_condition, each_required};
-pub(crate) use limits::{Limits, MAX_PAYLOAD_BYTES, MAX_SET_BYTES};
-pub(crate) use op::Op;
-pub(crate) use records::{
-    Assignment, Create, Filter, Find, List, MAX_RECORD_BYTES, MAX_ROWS, NewKey, NewValue, Paging, RecordUse,
-    SPREAD, TableSource,
+pub use case::{MockCase, Recorded, StateValues};
+pub use condition::{Affix, Condition, Dates, Operand, RawMatch, Test};
+pub use entry::{Entry, Group, GroupKind, Origin, each_condition, each_required};
+pub use limits::{Limits, MAX_PAYLOAD_BYTES, MAX_SET_BYTES};
+pub use op::Op;
+pub use records::{
+    Assignment, Create, Filter, Find, List, NewKey, NewValue, Paging, RecordUse, SPREAD, TableSource,
 };
-pub use response::{BodyFormat, Event, Fault, RpcError};
-pub(crate) use response::{Fallback, Headers, Layout, MockResponse};
-pub(crate) use route::{Route, may_write};
-pub(crate) use set::{MockSet, MockTool, ToolKind};
-pub(crate) use template::{Name, OuterTemplates, Piece, Placeholder, Template};
+pub(crate) use records::{MAX_RECORD_BYTES, MAX_ROWS};
+pub use response::{BodyFormat, Event, Fallback, Fault, Headers, Layout, MockResponse, RpcError};
+pub use route::{Route, may_write};
+pub use set::{MockSet, MockTool, ToolKind};
+pub use template::{Name, OuterTemplates, Piece, Placeholder, Template};
 
 pub(crate) const VERSION: i64 = 1;
 
 /// Stands for a field that is checked on load and has no effect on matching.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Unused;
+pub struct Unused;

@@ -6,7 +6,7 @@ use serde::Serialize;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "Comparison"))]
 #[serde(rename_all = "camelCase")]
-pub(crate) enum Op {
+pub enum Op {
     Is,
     IsNot,
     Contains,

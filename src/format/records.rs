@@ -10,7 +10,7 @@ pub(crate) const MAX_RECORD_BYTES: usize = 256 << 20;
 
 /// What one set or option says of a table.
 #[derive(Debug, Default)]
-pub(crate) struct TableSource {
+pub struct TableSource {
     pub name: String,
     pub key: Option<String>,
     /// A list or an object. Its rows are checked once every source has been read, since any of them may name the key.
@@ -21,7 +21,7 @@ pub(crate) struct TableSource {
 
 /// A case's look-ups and writes.
 #[derive(Debug)]
-pub(crate) struct RecordUse {
+pub struct RecordUse {
     pub find: Option<Find>,
     pub list: Option<List>,
     pub create: Option<Create>,
@@ -30,14 +30,14 @@ pub(crate) struct RecordUse {
 }
 
 #[derive(Debug)]
-pub(crate) struct Find {
+pub struct Find {
     pub table: String,
     pub key: Option<Template>,
     pub filter: Filter,
 }
 
 #[derive(Debug)]
-pub(crate) struct List {
+pub struct List {
     pub table: String,
     pub filter: Filter,
     pub sort: Option<Template>,
@@ -49,7 +49,7 @@ pub(crate) struct List {
 
 /// How a list says where its page starts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Paging {
+pub enum Paging {
     Offset,
     Page,
     After,
@@ -69,21 +69,21 @@ impl Paging {
 
 /// A `where`.
 #[derive(Debug, Default)]
-pub(crate) struct Filter {
+pub struct Filter {
     pub entries: Vec<Entry>,
     /// The values that hold placeholders, by the slot numbers in `entries`.
     pub slots: Vec<Template>,
 }
 
 #[derive(Debug)]
-pub(crate) struct Create {
+pub struct Create {
     pub table: String,
     pub key: NewKey,
     pub row: Vec<(String, NewValue)>,
 }
 
 #[derive(Debug)]
-pub(crate) enum NewKey {
+pub enum NewKey {
     Filled(Template),
     /// The text before `{{$n}}`, and the text after it.
     Numbered(Template, Template),
@@ -91,18 +91,18 @@ pub(crate) enum NewKey {
 
 /// A value in `row` or `update`.
 #[derive(Debug)]
-pub(crate) enum NewValue {
+pub enum NewValue {
     Scalar(Template),
     List(Vec<NewValue>),
     Object(Vec<(String, NewValue)>),
 }
 
 /// The name of a member whose value's members take its place.
-pub(crate) const SPREAD: &str = "...";
+pub const SPREAD: &str = "...";
 
 /// One member of `update`.
 #[derive(Debug)]
-pub(crate) struct Assignment {
+pub struct Assignment {
     /// Without any `[+]`.
     pub path: Path,
     pub appends: bool,
@@ -110,7 +110,7 @@ pub(crate) struct Assignment {
 }
 
 /// Is given a template, and the pointer from its case to the field that holds it.
-pub(crate) type VisitTemplate<'v, 't> = &'v mut dyn FnMut(&'static str, &'t Template);
+pub type VisitTemplate<'v, 't> = &'v mut dyn FnMut(&'static str, &'t Template);
 
 impl RecordUse {
     pub fn writes(&self) -> bool {

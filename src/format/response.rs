@@ -7,7 +7,7 @@ use super::written;
 use super::{OuterTemplates, Template, Unused};
 use crate::value::json::Json;
 
-pub(crate) type Headers = Vec<(String, String)>;
+pub type Headers = Vec<(String, String)>;
 
 /// What a tool gives back. With no `json`, `text`, `base64` or `events` it is empty text.
 #[derive(Debug, Default)]
@@ -16,7 +16,7 @@ pub(crate) type Headers = Vec<(String, String)>;
     derive(schemars::JsonSchema),
     schemars(deny_unknown_fields, rename_all = "camelCase")
 )]
-pub(crate) struct MockResponse {
+pub struct MockResponse {
     /// A JSON body. Its key order and number spellings are kept.
     #[cfg_attr(feature = "schema", schemars(rename = "json", with = "Option<Json>"))]
     pub _json: Unused,
@@ -98,7 +98,6 @@ impl MockResponse {
     }
 
     /// Whether it is the same for every call, and leads to no write.
-    #[inline(always)]
     pub fn is_fixed(&self) -> bool {
         matches!(self, Self { template: None, outer_templates: None, function: None, applied: false, .. })
     }
@@ -112,7 +111,7 @@ impl MockResponse {
 /// The white space of a JSON body.
 #[derive(Debug, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(deny_unknown_fields))]
-pub(crate) struct Layout {
+pub struct Layout {
     /// One level of indentation. With it, each member and item has a line of its own.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub indent: Option<String>,
@@ -144,7 +143,7 @@ pub struct Event {
 
 /// What happens to a call that no set answers.
 #[derive(Debug)]
-pub(crate) enum Fallback {
+pub enum Fallback {
     Block,
     Live,
     Respond(Box<MockResponse>),

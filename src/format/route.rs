@@ -7,7 +7,7 @@ use crate::value::url::{Field, Url, decode};
 use crate::value::wording::quoted;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Route {
+pub struct Route {
     pub method: String,
     /// None fits any host.
     pub origin: Option<String>,
@@ -34,7 +34,7 @@ struct Parameter {
 
 /// Whether a tool may change something. Each claim says whether it is read-only, and comes from a definition or
 /// a server. As this allows real calls, one "no" outweighs the rest. With no claim, only a GET or HEAD is safe.
-pub(crate) fn may_write(read_only_claims: &[Option<bool>], method: Option<&str>) -> bool {
+pub fn may_write(read_only_claims: &[Option<bool>], method: Option<&str>) -> bool {
     read_only_claims.contains(&Some(false))
         || !(read_only_claims.contains(&Some(true)) || matches!(method, Some("GET" | "HEAD")))
 }

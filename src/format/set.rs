@@ -12,7 +12,7 @@ use crate::value::json::Json;
 /// Scripted answers for some tools.
 #[derive(Debug, Default)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(deny_unknown_fields))]
-pub(crate) struct MockSet {
+pub struct MockSet {
     /// Where editors find this schema.
     #[cfg_attr(feature = "schema", schemars(rename = "$schema", with = "Option<String>"))]
     pub _schema: Unused,
@@ -49,7 +49,7 @@ pub(crate) struct MockSet {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum ToolKind {
+pub enum ToolKind {
     #[default]
     Function,
     Http,
@@ -71,7 +71,7 @@ impl ToolKind {
 /// One tool's answers in a set.
 #[derive(Debug, Default)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(deny_unknown_fields))]
-pub(crate) struct MockTool {
+pub struct MockTool {
     #[cfg_attr(feature = "schema", schemars(skip))]
     pub name: String,
     /// Stated once, it holds for all sets. Stated nowhere, it is "http" with a request and else "function".

@@ -4,13 +4,13 @@ use crate::value::json::Json;
 use crate::value::path::Path;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Template {
+pub struct Template {
     pub pieces: Vec<Piece>,
     pub is_json: bool,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum Piece {
+pub enum Piece {
     Literal(String),
     /// The value's text.
     Text(Box<Placeholder>),
@@ -19,7 +19,7 @@ pub(crate) enum Piece {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Placeholder {
+pub struct Placeholder {
     /// Without any `?` or `??` after it.
     pub path: Path,
     /// What the path starts at, if that is not the arguments.
@@ -34,7 +34,7 @@ pub(crate) struct Placeholder {
 
 /// A value that the engine supplies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Name {
+pub enum Name {
     Record,
     Key,
     Records,
@@ -66,7 +66,7 @@ impl Name {
 
 /// The templates of a response besides its body's.
 #[derive(Debug)]
-pub(crate) struct OuterTemplates {
+pub struct OuterTemplates {
     /// One for each header line.
     pub headers: Vec<Template>,
     pub content: Option<Template>,

@@ -8,15 +8,15 @@ use schemars::JsonSchema;
 use super::{MockResponse, MockSet};
 use crate::value::json::Json;
 
-pub(crate) type ByName<T> = BTreeMap<String, T>;
+pub type ByName<T> = BTreeMap<String, T>;
 
 #[derive(JsonSchema)]
 #[schemars(inline)]
-pub(crate) struct Version(#[schemars(range(min = 1, max = super::VERSION))] u8);
+pub struct Version(#[schemars(range(min = 1, max = super::VERSION))] u8);
 
 #[derive(JsonSchema)]
 #[schemars(inline, rename_all = "camelCase")]
-pub(crate) enum Otherwise {
+pub enum Otherwise {
     KeepLooking,
     #[schemars(untagged)]
     Respond(Box<MockResponse>),
@@ -24,7 +24,7 @@ pub(crate) enum Otherwise {
 
 #[derive(JsonSchema)]
 #[schemars(inline, untagged)]
-pub(crate) enum Responses {
+pub enum Responses {
     One(Box<MockResponse>),
     Sequence(#[schemars(length(min = 1))] Vec<MockResponse>),
 }
@@ -32,7 +32,7 @@ pub(crate) enum Responses {
 /// A value of the state that all tools share.
 #[derive(JsonSchema)]
 #[schemars(untagged)]
-pub(crate) enum StateValue {
+pub enum StateValue {
     Text(String),
     Number(f64),
     Flag(bool),
@@ -42,7 +42,7 @@ pub(crate) enum StateValue {
 /// "all" also fills header values and MCP content.
 #[derive(JsonSchema)]
 #[schemars(rename_all = "camelCase")]
-pub(crate) enum Templating {
+pub enum Templating {
     All,
     #[schemars(untagged)]
     Flag(bool),
@@ -51,7 +51,7 @@ pub(crate) enum Templating {
 /// One value, or several.
 #[derive(JsonSchema)]
 #[schemars(untagged)]
-pub(crate) enum HeaderValue {
+pub enum HeaderValue {
     One(String),
     Several(Vec<String>),
 }
@@ -59,7 +59,7 @@ pub(crate) enum HeaderValue {
 /// A server-sent event.
 #[derive(JsonSchema)]
 #[schemars(deny_unknown_fields, rename_all = "camelCase")]
-pub(crate) struct MockEvent {
+pub struct MockEvent {
     /// Its type. Clients take "message" by default.
     event: Option<String>,
     /// What a client that reconnects sends as Last-Event-ID.
@@ -79,14 +79,14 @@ pub(crate) struct MockEvent {
 /// A block of an MCP result, such as `{ "type": "text", "text": "Done" }`.
 #[derive(JsonSchema)]
 #[schemars(extend("additionalProperties" = true))]
-pub(crate) struct ContentBlock {
+pub struct ContentBlock {
     r#type: String,
 }
 
 /// Each part is as an MCP server sends it, with any further fields.
 #[derive(JsonSchema)]
 #[schemars(deny_unknown_fields, rename_all = "camelCase")]
-pub(crate) struct McpServerDescription {
+pub struct McpServerDescription {
     server_info: Option<McpServerInfo>,
     /// Hosts put them in the model's prompt.
     instructions: Option<String>,
@@ -125,7 +125,7 @@ struct McpPrompt {
 /// What happens to a call that no set answers: it is blocked, goes to the real tool, or gets this response.
 #[derive(JsonSchema)]
 #[schemars(rename_all = "camelCase")]
-pub(crate) enum Policy {
+pub enum Policy {
     Block,
     Live,
     #[schemars(untagged)]
@@ -143,7 +143,7 @@ enum SetOrPath {
 /// The sets, steps and policies of one conversation.
 #[derive(JsonSchema)]
 #[schemars(deny_unknown_fields)]
-pub(crate) struct Scenario {
+pub struct Scenario {
     /// Where editors find this schema.
     #[schemars(rename = "$schema")]
     schema: Option<String>,

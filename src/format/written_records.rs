@@ -10,7 +10,7 @@ use crate::value::json::Json;
 /// Rows that tools read and change. Tables of one name, from any set or option, are one table.
 #[derive(JsonSchema)]
 #[schemars(deny_unknown_fields)]
-pub(crate) struct MockTable {
+pub struct MockTable {
     /// The field that holds a row's key. For a list of rows it is "id" by default.
     key: Option<String>,
     /// A list of rows, or an object of rows by key.
@@ -24,7 +24,7 @@ pub(crate) struct MockTable {
 /// A table whose rows may be in a file of their own.
 #[derive(JsonSchema)]
 #[schemars(deny_unknown_fields)]
-pub(crate) struct ScenarioTable {
+pub struct ScenarioTable {
     /// The field that holds a row's key. For a list of rows it is "id" by default.
     key: Option<String>,
     /// A path relative to this file, a list of rows, or an object of rows by key.
@@ -67,7 +67,7 @@ enum TextOrNumber {
 /// Takes the first row that fits. With none, the case is passed over.
 #[derive(JsonSchema)]
 #[schemars(deny_unknown_fields)]
-pub(crate) struct RecordFind {
+pub struct RecordFind {
     /// The table.
     from: String,
     /// The row's key, such as "{{id}}".
@@ -79,7 +79,7 @@ pub(crate) struct RecordFind {
 /// Takes all the rows that fit.
 #[derive(JsonSchema)]
 #[schemars(deny_unknown_fields)]
-pub(crate) struct RecordList {
+pub struct RecordList {
     /// The table.
     from: String,
     /// Conditions on a row's fields. One written "{{owner?}}" is left out when that argument is not given.
@@ -103,7 +103,7 @@ pub(crate) struct RecordList {
 /// Adds a row. If its key is taken, the case is passed over.
 #[derive(JsonSchema)]
 #[schemars(deny_unknown_fields)]
-pub(crate) struct RecordCreate {
+pub struct RecordCreate {
     /// The table.
     r#in: String,
     /// The new key, such as "{{id}}", or "j{{$n}}" for the next free number.

@@ -1,5 +1,7 @@
 //! Merges a request's body, query and path into a tool's arguments.
 
+use indexmap::IndexMap;
+
 use super::body::{Body, is_json_sequence, is_multipart, is_xml, json_sequence};
 use super::brackets::members;
 use super::keywords::{self, BODY};
@@ -9,13 +11,12 @@ use crate::format::MAX_PAYLOAD_BYTES;
 use crate::json_schema::{Schema, Shape, Types};
 use crate::matching::Arguments;
 use crate::value::json::{Json, Kind, Node, Tree, quote};
-use crate::value::names::Names;
 use crate::value::url::{Field, Url, decode, form_fields};
 
 type Members = Vec<(String, Tree)>;
 
 /// What a request holds, whichever tool it is for.
-pub(crate) struct RequestParts<'a> {
+pub struct RequestParts<'a> {
     request: &'a Request,
     content_type: &'a str,
     body: Body<'a>,
@@ -25,7 +26,7 @@ pub(crate) struct RequestParts<'a> {
 
 /// A request as one tool's call.
 #[derive(Default)]
-pub(crate) struct RequestArguments {
+pub struct RequestArguments {
     /// The merged compact JSON, or the body as sent when that is malformed.
     pub text: String,
     /// The same with each field under the name that was sent, where the input schema made the two differ.
@@ -183,13 +184,8 @@ impl RequestArguments {
 
 /// One object as compact JSON. A later member replaces an earlier one of its name.
 fn merged(layers: [&[(String, Tree)]; 3]) -> String {
-    let (mut members, mut places) = (Members::new(), Names::default());
-    for layer in &layers {
-        for member in *layer {
-            places.put(&member.0, member.clone(), &mut members);
-        }
-    }
-    Tree::Object(members).compact()
+    let members: IndexMap<String, Tree> = layers.into_iter().flatten().cloned().collect();
+    Tree::Object(members.into_iter().collect()).compact()
 }
 
 /// Adds each field with brackets under every path that would name it, had it not been nested.

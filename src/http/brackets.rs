@@ -1,10 +1,12 @@
 //! Fields that nest with brackets, as Stripe's SDK, Rails and PHP send them: `items[0][price]=5&expand[]=payer`.
 
+use std::collections::HashSet;
+
+use indexmap::IndexMap;
+
 use super::style::Style;
 use crate::json_schema::{Shape, Types};
 use crate::value::json::{Tree, Value};
-use crate::value::names::Names;
-use crate::value::order::sorted_positions;
 use crate::value::url::Field;
 
 /// A name with more pairs of brackets stays flat.
@@ -37,25 +39,18 @@ fn split<'n>(name: &'n str, input: &Shape<'_>) -> Option<(&'n str, &'n str)> {
 /// Each name with all its leaves, in the order that the names first appear.
 #[derive(Default)]
 struct Groups<'f> {
-    list: Vec<(&'f str, Vec<Leaf<'f>>)>,
-    places: Names,
+    by_name: IndexMap<&'f str, Vec<Leaf<'f>>>,
 }
 
 impl<'f> Groups<'f> {
     fn add(&mut self, name: &'f str, leaf: Leaf<'f>) {
-        let place = self.places.number(name, self.list.len());
-        if place == self.list.len() {
-            self.list.push((name, Vec::new()));
-        }
-        if let Some((_, leaves)) = self.list.get_mut(place) {
-            leaves.push(leaf);
-        }
+        self.by_name.entry(name).or_default().push(leaf);
     }
 
     /// As the members of an object of that shape. With none, all is text.
     fn members(&self, shape: Option<&Shape<'_>>) -> Vec<(String, Tree)> {
         let mut members = Vec::new();
-        for (name, leaves) in &self.list {
+        for (name, leaves) in &self.by_name {
             let value = match (shape, leaves.as_slice()) {
                 (Some(shape), _) => read(leaves, &shape.member(name)),
                 (None, [(_, only)]) => Tree::string(&only.text),
@@ -68,11 +63,10 @@ impl<'f> Groups<'f> {
 
     /// As the items of a list: those with a number in its order, then those of `[]` as they came.
     fn items(&self, item: &Shape<'_>) -> Vec<Tree> {
-        let number =
-            |place: usize| self.list.get(place).and_then(|group| group.0.parse().ok()).unwrap_or(usize::MAX);
+        let mut groups: Vec<_> = self.by_name.iter().collect();
+        groups.sort_by_key(|(key, _)| key.parse().unwrap_or(usize::MAX));
         let mut items = Vec::new();
-        for &place in &sorted_positions(self.list.len(), &|a, b| number(a).cmp(&number(b))) {
-            let Some((key, leaves)) = self.list.get(place) else { continue };
+        for (key, leaves) in groups {
             let mut rest = leaves.as_slice();
             while !rest.is_empty() {
                 let own;
@@ -86,9 +80,10 @@ impl<'f> Groups<'f> {
 }
 
 /// In `legs[][from]=A&legs[][to]=B&legs[][from]=C`, a key that comes again starts the next item.
-fn first_item_length(leaves: &[Leaf<'_>]) -> usize {
-    let mut seen = Names::default();
-    let starts_next = |(rest, _): &Leaf<'_>| (!seen.add(rest) && !rest.ends_with("[]")) || rest.is_empty();
+fn first_item_length<'f>(leaves: &[Leaf<'f>]) -> usize {
+    let mut seen = HashSet::new();
+    let starts_next =
+        |&(rest, _): &Leaf<'f>| (!seen.insert(rest) && !rest.ends_with("[]")) || rest.is_empty();
     leaves.iter().position(starts_next).unwrap_or(leaves.len()).max(1)
 }
 

@@ -17,7 +17,7 @@ pub(crate) const PREFIX: &str = "x-prefix";
 pub(crate) const STYLE: &str = "x-style";
 /// Each part is a field of its own: `items[0][price]=5`.
 pub(crate) const BRACKETS: &str = "deepObject";
-pub(crate) const JSON: &str = "json";
+pub const JSON: &str = "json";
 pub(crate) const XML: &str = "xml";
 /// A cookie whose value is not percent-encoded.
 pub(crate) const COOKIE_STYLE: &str = "cookie";

@@ -4,18 +4,17 @@ mod arguments;
 mod body;
 mod brackets;
 mod headers;
-pub(crate) mod keywords;
+pub mod keywords;
 mod multipart;
 mod outgoing;
 mod style;
 mod typed;
 mod xml;
 
-pub(crate) use arguments::{RequestArguments, RequestParts};
-pub(crate) use body::{is_json, is_json_sequence, is_multipart, is_xml};
-#[cfg(feature = "schema")]
-pub(crate) use outgoing::OutgoingRequest;
-pub(crate) use outgoing::{RequestLayout, build_request, has_body};
+pub use arguments::{RequestArguments, RequestParts};
+pub use body::is_json;
+pub(crate) use body::{is_json_sequence, is_multipart, is_xml};
+pub use outgoing::{OutgoingRequest, RequestLayout, build_request, has_body};
 
 /// An HTTP request to route to a tool.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::body::{URL_ENCODED, is_json_sequence, is_multipart, is_xml, media_type};
@@ -13,13 +14,12 @@ use crate::error::Error;
 use crate::format::Route;
 use crate::json_schema::{Schema, Shape, Types};
 use crate::value::json::{Json, Kind, Tree, Value, quote};
-use crate::value::names::Names;
 use crate::value::url::{Field, decode, encode, form_fields, push_pair, with_escaped_spaces};
 
 const JSON_TYPE: &str = "application/json";
 
 /// Where the arguments go, and how they are spelled there.
-pub(crate) struct RequestLayout {
+pub struct RequestLayout {
     /// For a method with a body: the arguments that go in the query instead.
     pub query: Vec<String>,
     /// Whether the body is a form, not JSON.
@@ -32,7 +32,7 @@ pub(crate) struct RequestLayout {
 #[derive(Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct OutgoingRequest {
+pub struct OutgoingRequest {
     method: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     origin: Option<String>,
@@ -48,11 +48,11 @@ pub(crate) struct OutgoingRequest {
 
 type Member<'a> = (Cow<'a, str>, Value<'a>);
 
-pub(crate) fn has_body(method: &str) -> bool {
+pub fn has_body(method: &str) -> bool {
     !matches!(method, "GET" | "HEAD" | "DELETE" | "OPTIONS")
 }
 
-pub(crate) fn build_request(
+pub fn build_request(
     route: Route,
     arguments: &str,
     layout: &RequestLayout,
@@ -73,11 +73,10 @@ pub(crate) fn build_request(
         let is_part = |sent: &String| sent.strip_prefix(name).is_some_and(|rest| rest.starts_with('['));
         !has_body || layout.query.iter().any(|sent| sent == name || is_part(sent)) || listed.lists(name)
     };
-    let (mut in_query, mut in_body, mut places) = (Vec::new(), Vec::new(), Names::default());
-    for member in object.root().members().filter(|(name, _)| !in_path.contains(&&**name)) {
-        let members = if is_in_query(&member.0) { &mut in_query } else { &mut in_body };
-        places.put(&member.0.clone(), member, members);
-    }
+    // Of members with one name, the last counts.
+    let members: IndexMap<_, _> =
+        object.root().members().filter(|(name, _)| !in_path.contains(&&**name)).collect();
+    let (in_query, in_body): (Vec<_>, Vec<_>) = members.into_iter().partition(|(name, _)| is_in_query(name));
     let (body, content_type) = has_body.then(|| body(&in_body, layout.form, &input)).unzip();
     let query = query(&in_query, &input);
     Ok(OutgoingRequest { method: route.method, origin: route.origin, path, query, body, content_type })

@@ -1,45 +1,37 @@
 //! A tool's input or output schema: what it allows at each place, and what its `$ref`s lead to.
 
-mod paths;
-mod sample;
 mod shape;
 mod types;
 
 use std::sync::{Arc, OnceLock};
 
-#[cfg(feature = "schema")]
-pub(crate) use paths::ArgumentPath;
-pub(crate) use paths::argument_paths;
-#[cfg(feature = "schema")]
-pub(crate) use sample::SampleAttempt;
-pub(crate) use sample::sample;
-pub(crate) use shape::{Form, Shape};
-pub(crate) use types::Types;
+pub use shape::{Form, Shape};
+pub use types::Types;
+
+use indexmap::IndexMap;
 
 use crate::error::Invalid;
 use crate::value::json::{Json, Tree, Value, quote_into, segments_of};
-use crate::value::names::Names;
 use crate::value::url::decode;
 
 /// The schemas that the operations of an API share. They are kept once: copied into each tool, those of a
 /// large API would fill gigabytes. They are only known when all operations have been read.
-pub(crate) type Shared = Arc<OnceLock<Components>>;
+pub type Shared = Arc<OnceLock<Components>>;
 
 /// Up to this much, over all of a document's operations, each is given its own copy of the components that it needs.
 const MOST_COPIED_BYTES: usize = 4 << 20;
 const DEFS: &str = "#/$defs/";
 
 #[derive(Debug)]
-pub(crate) struct Schema {
-    own: Json,
+pub struct Schema {
+    pub own: Json,
     shared: Option<Shared>,
 }
 
 /// Schemas by their names under `$defs`.
 #[derive(Debug, Default)]
-pub(crate) struct Components {
-    list: Vec<(String, Json)>,
-    numbers: Names,
+pub struct Components {
+    by_name: IndexMap<String, Json>,
     bytes: usize,
     /// How many operations share them.
     users: usize,
@@ -50,39 +42,36 @@ impl Components {
         Self { users, ..Self::default() }
     }
 
-    pub fn len(&self) -> usize {
-        self.list.len()
+    pub(crate) fn len(&self) -> usize {
+        self.by_name.len()
     }
 
     pub fn push(&mut self, name: String, schema: &Tree) {
         let schema = Json::parse(&schema.compact()).unwrap_or_else(|_| Value::EMPTY_OBJECT.into());
         self.bytes += schema.text().len();
-        self.numbers.number(&name, self.list.len());
-        self.list.push((name, schema));
-    }
-
-    fn number_of(&self, link: &str) -> Option<usize> {
-        self.numbers.get(link.strip_prefix(DEFS)?)
+        self.by_name.insert(name, schema);
     }
 
     /// What a `$ref` names.
     pub fn target(&self, link: &str) -> Option<&Json> {
-        Some(&self.list.get(self.number_of(link)?)?.1)
+        self.by_name.get(link.strip_prefix(DEFS)?)
     }
 
     /// Those that `schema` refers to, directly or not.
-    pub fn needed_by(&self, schema: Value<'_>) -> Vec<&(String, Json)> {
-        let (mut needed, mut is_needed) = (Vec::<&(String, Json)>::new(), vec![false; self.len()]);
-        let (mut next, mut visited) = (Some(schema), 0);
+    pub fn needed_by(&self, schema: Value<'_>) -> IndexMap<&str, &Json> {
+        let mut needed = IndexMap::<&str, &Json>::new();
+        let mut next = Some(schema);
+        let mut visited = 0;
         while let Some(schema) = next {
             schema.strings(&mut |text| {
-                if let Some(number) = text.as_str().and_then(|link| self.number_of(&link))
-                    && is_needed.get_mut(number).is_some_and(|flag| !std::mem::replace(flag, true))
+                if let Some(link) = text.as_str()
+                    && let Some(name) = link.strip_prefix(DEFS)
+                    && let Some((name, component)) = self.by_name.get_key_value(name)
                 {
-                    needed.extend(self.list.get(number));
+                    needed.insert(name, component);
                 }
             });
-            next = needed.get(visited).map(|component| component.1.root());
+            next = needed.get_index(visited).map(|(_, component)| component.root());
             visited += 1;
         }
         needed

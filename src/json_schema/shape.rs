@@ -3,9 +3,10 @@
 //! The view errs on the side of allowing more, so whatever it rules out, the schema rules out too.
 //! The one exception is a key that an object does not list: JSON Schema allows it, but no model is told of it.
 
+use std::collections::HashSet;
+
 use super::{Schema, Types};
 use crate::value::json::{Kind, Value};
-use crate::value::names::Names;
 use crate::value::path::Step;
 
 /// How many schemas are looked at for one place. Past that, anything is allowed there.
@@ -13,7 +14,7 @@ const MAX_WORK: usize = 2_000;
 
 /// One way to fit: plain schemas that all hold.
 #[derive(Clone)]
-pub(crate) struct Form<'a> {
+pub struct Form<'a> {
     parts: Vec<Value<'a>>,
     /// Whether there is more to it that could not be read.
     is_partial: bool,
@@ -23,7 +24,7 @@ pub(crate) struct Form<'a> {
 
 /// Every way to fit. With none, nothing can stand at the place.
 #[derive(Clone)]
-pub(crate) struct Shape<'a> {
+pub struct Shape<'a> {
     schema: &'a Schema,
     pub forms: Vec<Form<'a>>,
     is_root: bool,
@@ -151,15 +152,8 @@ fn members_named<'a>(name: &str, objects: &[Value<'a>]) -> Vec<Value<'a>> {
 /// Keeps those of the choices so far that are among `others` too.
 fn narrow<'a>(kept: &mut Option<Vec<Value<'a>>>, others: Vec<Value<'a>>) {
     let Some(choices) = kept else { return *kept = Some(others) };
-    let mut allowed = Names::default();
-    for other in &others {
-        allowed.add(&other.canonical());
-    }
-    for &choice in &std::mem::take(choices) {
-        if allowed.get(&choice.canonical()).is_some() {
-            choices.push(choice);
-        }
-    }
+    let allowed: HashSet<String> = others.iter().map(|other| other.canonical()).collect();
+    choices.retain(|choice| allowed.contains(&choice.canonical()));
 }
 
 fn address_of(schema: Value<'_>) -> usize {
@@ -214,14 +208,16 @@ impl<'a> Shape<'a> {
 
     /// The only values allowed apart from null, if every form lists them.
     pub fn choices(&self) -> Option<Vec<Value<'a>>> {
-        let (mut choices, mut seen) = (Vec::new(), Names::default());
+        let (mut choices, mut seen) = (Vec::new(), HashSet::new());
         for form in &self.forms {
             let types = form.types();
             if types == Types::NULL {
                 continue;
             }
             for &choice in &form.choices()? {
-                if choice.kind() != Kind::Null && types.meets(Types::of(choice)) && seen.add(choice.source())
+                if choice.kind() != Kind::Null
+                    && types.meets(Types::of(choice))
+                    && seen.insert(choice.source())
                 {
                     choices.push(choice);
                 }
@@ -232,9 +228,9 @@ impl<'a> Shape<'a> {
 
     /// The members that the schema names, in the schema's order.
     pub fn keys(&self) -> Vec<String> {
-        let (mut keys, mut seen) = (Vec::new(), Names::default());
+        let (mut keys, mut seen) = (Vec::new(), HashSet::new());
         let mut add = |name: &Value<'_>| {
-            if let Some(name) = name.as_str().filter(|name| seen.add(name)) {
+            if let Some(name) = name.as_str().filter(|name| seen.insert(name.to_string())) {
                 keys.push(name.into());
             }
         };

@@ -4,7 +4,7 @@ use crate::value::json::{Kind, Value};
 
 /// A set of JSON types.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Types(pub(super) u8);
+pub struct Types(pub(super) u8);
 
 impl Types {
     pub const TEXT: Self = Self(1);

@@ -14,12 +14,12 @@ use crate::value::text::{LetterCase, comparable};
 
 /// Why arguments are malformed.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Malformed<'a> {
+pub enum Malformed<'a> {
     Syntax,
     NotAnObject(Value<'a>),
 }
 
-pub(crate) struct Arguments<'a> {
+pub struct Arguments<'a> {
     text: &'a str,
     object: Result<Value<'a>, Malformed<'a>>,
     /// `$path`, `$query`, `$body`, `$headers` and `$cookies`, when the call is an HTTP request.
@@ -53,10 +53,9 @@ impl<'a> Arguments<'a> {
             Err(syntax) if syntax.is_limit() => return Err(Self::past_limit(syntax, text)),
             Err(_) => Err(Malformed::Syntax),
         };
-        Ok(Self::new(text, object, false, Work::new()))
+        Ok(Self::new(text, object, false, Work::default()))
     }
 
-    #[inline(always)]
     fn new(
         text: &'a str,
         object: Result<Value<'a>, Malformed<'a>>,
@@ -69,12 +68,12 @@ impl<'a> Arguments<'a> {
 
     /// A row of a table, to be asked what arguments are asked.
     pub fn of_row(row: Value<'a>) -> Self {
-        Self::new(row.source(), Ok(row), false, Work::new())
+        Self::new(row.source(), Ok(row), false, Work::default())
     }
 
     /// Asks about an item of a list as if it were the arguments. Its patterns spend this call's allowance.
     pub fn in_item(&self, item: Value<'_>, ask: &mut dyn FnMut(&Arguments<'_>) -> bool) -> bool {
-        self.lend_work(&Arguments::new(item.source(), Ok(item), true, Work::new()), ask)
+        self.lend_work(&Arguments::new(item.source(), Ok(item), true, Work::default()), ask)
     }
 
     pub(super) fn lend_work(
@@ -141,7 +140,6 @@ impl<'a> Arguments<'a> {
     }
 
     /// What a path without `[*]` finds.
-    #[inline(always)]
     pub fn first(&self, path: &Path) -> Option<Value<'a>> {
         match self.holder_of(path) {
             Some(object) => object.get(path.as_str()),
@@ -149,7 +147,6 @@ impl<'a> Arguments<'a> {
         }
     }
 
-    #[inline(never)]
     fn first_by_steps(&self, path: &Path) -> Option<Value<'a>> {
         let mut found = None;
         self.any(path, &mut |value| {
@@ -160,7 +157,6 @@ impl<'a> Arguments<'a> {
     }
 
     /// The object to look in, in the common case that `path` is just an argument's name. Otherwise it takes `any`.
-    #[inline(always)]
     pub fn holder_of(&self, path: &Path) -> Option<&Value<'a>> {
         match &self.object {
             Ok(object) if path.steps().is_empty() && self.has_only_keys => Some(object),

@@ -7,7 +7,7 @@ use crate::format::{Condition, Entry, Test, each_condition};
 use crate::value::json::{Json, Kind, Value};
 
 /// What a call has for a comparison's value.
-pub(crate) enum Filling {
+pub enum Filling {
     /// `null` counts as nothing.
     Value(Json),
     Nothing,
@@ -16,7 +16,7 @@ pub(crate) enum Filling {
 }
 
 /// The counts are of the comparisons with placeholders. One that is unfilled or unsuited is false.
-pub(crate) struct Bound<'e> {
+pub struct Bound<'e> {
     entries: Cow<'e, [Entry]>,
     pub filled: usize,
     pub unfilled: usize,

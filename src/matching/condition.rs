@@ -12,7 +12,6 @@ const SHORT_TEXT: usize = 128;
 
 /// Whether all the conditions and the raw match hold.
 /// Patterns run last, as they cost the most.
-#[inline(always)]
 pub(super) fn arguments_fit(when: &[Entry], raw: Option<&RawMatch>, arguments: &Arguments<'_>) -> bool {
     let mut has_pattern = false;
     for entry in when {
@@ -35,8 +34,7 @@ pub(crate) fn all_hold(entries: &[Entry], arguments: &Arguments<'_>) -> bool {
     arguments_fit(entries, None, arguments)
 }
 
-#[inline(always)]
-pub(crate) fn entry_holds(entry: &Entry, arguments: &Arguments<'_>) -> bool {
+pub fn entry_holds(entry: &Entry, arguments: &Arguments<'_>) -> bool {
     match entry {
         Entry::Condition(condition) => condition_holds(condition, arguments),
         Entry::Group(group) => group_holds(group, arguments),
@@ -75,7 +73,7 @@ fn condition_holds(condition: &Condition, arguments: &Arguments<'_>) -> bool {
 }
 
 /// Whether `test` holds for one value that was `found` in `arguments`.
-pub(crate) fn test_holds<'a>(
+pub fn test_holds<'a>(
     test: &Test,
     case: LetterCase,
     found: Option<Value<'a>>,
@@ -125,7 +123,6 @@ pub(crate) fn test_holds<'a>(
     }
 }
 
-#[inline(always)]
 fn is<'a>(operand: &Operand, value: Value<'a>, case: LetterCase, arguments: &Arguments<'a>) -> bool {
     let expected = operand.text.as_bytes();
     match (same_apart_from_text(operand.json.root(), value, case, 0), value.as_plain()) {

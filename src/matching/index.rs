@@ -22,7 +22,7 @@ const MIN_CASES: usize = 3;
 const STRETCH_BYTES: usize = 3;
 
 #[derive(Debug, Default)]
-pub(crate) struct Index {
+pub struct Index {
     tables: Vec<Table>,
     /// Cases that every call must try.
     unindexed: Vec<u32>,
@@ -103,7 +103,6 @@ impl Index {
 
     /// The first case for which `holds` is true. Cases are asked in order, and each at most once.
     /// Only the first `most` that are asked can be relied on.
-    #[inline(always)]
     pub fn first(
         &self,
         arguments: &Arguments<'_>,
@@ -166,7 +165,6 @@ impl Table {
         found.into_inner()
     }
 
-    #[inline(always)]
     fn look_up<'t>(&'t self, arguments: &Arguments<'_>, found: &mut dyn FnMut(&'t [u32])) {
         let mut report = |print: u32| self.cases.get(&print).into_iter().for_each(|cases| found(cases));
         match &self.probe {
@@ -199,7 +197,6 @@ impl Table {
 }
 
 /// Visits every stretch of the text as a number, with ASCII in lower case.
-#[inline(always)]
 fn each_stretch(text: &[u8], visit: &mut dyn FnMut(u32)) {
     let mut stretch = 0;
     for (count, &byte) in (1..).zip(text) {

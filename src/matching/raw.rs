@@ -5,7 +5,7 @@ use crate::format::RawMatch;
 use crate::value::json::{Json, Tree, Value};
 use crate::value::path::{Path, Step};
 
-pub(crate) fn raw_structure_holds(raw: &RawMatch, arguments: &Arguments<'_>) -> bool {
+pub fn raw_structure_holds(raw: &RawMatch, arguments: &Arguments<'_>) -> bool {
     let holds = |expected: &Option<Json>, ignore, extent| {
         expected.as_ref().is_none_or(|expected| {
             arguments.apart_from(ignore, &mut |actual| strictly_equal(expected.root(), actual, extent))
@@ -14,14 +14,14 @@ pub(crate) fn raw_structure_holds(raw: &RawMatch, arguments: &Arguments<'_>) -> 
     holds(&raw.subset, &[], Extent::Subset) && holds(&raw.equals, &raw.ignore, Extent::Whole)
 }
 
-pub(crate) fn raw_pattern_holds(raw: &RawMatch, arguments: &Arguments<'_>) -> bool {
+pub fn raw_pattern_holds(raw: &RawMatch, arguments: &Arguments<'_>) -> bool {
     raw.matches
         .as_ref()
         .is_none_or(|(_, pattern)| pattern.is_found_in(arguments.text(), &arguments.pattern_work))
 }
 
 /// `object` with each path's key dropped, or its list position made null. Nothing when there are no paths.
-pub(crate) fn without(object: Value<'_>, paths: &[Path]) -> Option<Json> {
+pub fn without(object: Value<'_>, paths: &[Path]) -> Option<Json> {
     paths.first()?;
     let mut tree = Tree::from(object);
     for path in paths {

@@ -8,13 +8,12 @@ use crate::value::text::{LetterCase, comparable};
 use crate::value::time::Moment;
 
 /// A string is itself; anything else is its canonical JSON.
-pub(crate) fn text_of(value: Value<'_>) -> Cow<'_, str> {
+pub fn text_of(value: Value<'_>) -> Cow<'_, str> {
     value.as_str().unwrap_or_else(|| value.canonical().into())
 }
 
 /// Passes on the number that a JSON number is, or that text spells.
-#[inline(always)]
-pub(crate) fn reads_as_number<T>(value: Value<'_>, then: impl FnOnce(Decimal<'_>) -> T) -> Option<T> {
+pub fn reads_as_number<T>(value: Value<'_>, then: impl FnOnce(Decimal<'_>) -> T) -> Option<T> {
     let decoded;
     let spelling = match (value.kind(), value.as_plain()) {
         (Kind::Number, _) => value.source_bytes(),
@@ -28,7 +27,7 @@ pub(crate) fn reads_as_number<T>(value: Value<'_>, then: impl FnOnce(Decimal<'_>
     Some(then(Decimal::parse(spelling)?))
 }
 
-pub(crate) fn reads_as_date(value: Value<'_>) -> Option<Moment> {
+pub fn reads_as_date(value: Value<'_>) -> Option<Moment> {
     // Spares long prose from being decoded for every date that it is compared with.
     matches!(value.source().as_bytes(), [b'"', b'0'..=b'9' | b'\\', ..]).then_some(())?;
     Moment::parse(&value.as_str()?)
@@ -39,7 +38,7 @@ fn may_spell_number(written: &str) -> bool {
     written.bytes().all(|byte| byte.is_ascii_hexdigit() || b"\" +-.\\nrtu".contains(&byte))
 }
 
-pub(crate) fn same(a: Value<'_>, b: Value<'_>, case: LetterCase) -> bool {
+pub fn same(a: Value<'_>, b: Value<'_>, case: LetterCase) -> bool {
     same_at(a, b, case, 0)
 }
 
@@ -49,7 +48,6 @@ fn same_at(a: Value<'_>, b: Value<'_>, case: LetterCase, depth: usize) -> bool {
 }
 
 /// The verdict by shape or by number, or nothing when it is the two texts that decide.
-#[inline(always)]
 pub(super) fn same_apart_from_text(
     a: Value<'_>,
     b: Value<'_>,

@@ -6,14 +6,14 @@ use crate::value::json::{Kind, Value};
 use crate::value::path::{Step, spell};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Extent {
+pub enum Extent {
     /// The actual objects may have more keys.
     Subset,
     Whole,
 }
 
 /// A place where two values part. A side is absent where it lacks the key.
-pub(crate) struct Difference<'d> {
+pub struct Difference<'d> {
     trail: Option<&'d Trail<'d>>,
     pub expected: Option<Value<'d>>,
     pub actual: Option<Value<'d>>,
@@ -48,12 +48,12 @@ impl Difference<'_> {
     }
 }
 
-pub(crate) fn strictly_equal(expected: Value<'_>, actual: Value<'_>, extent: Extent) -> bool {
+pub fn strictly_equal(expected: Value<'_>, actual: Value<'_>, extent: Extent) -> bool {
     differences(expected, actual, extent, &mut |_| false)
 }
 
 /// Tells `report` each difference until it answers false. Returns whether it got to the end.
-pub(crate) fn differences(
+pub fn differences(
     expected: Value<'_>,
     actual: Value<'_>,
     extent: Extent,

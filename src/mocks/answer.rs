@@ -12,14 +12,13 @@ use crate::value::pattern::MAX_WORK_PER_CALL;
 use crate::value::wording::grouped;
 
 #[derive(Clone, Copy)]
-pub(crate) enum Answer<'p> {
+pub enum Answer<'p> {
     Case { source: &'p Source, case: &'p MockCase, response: usize },
     Otherwise(&'p Source),
     Policy(&'p Fallback),
 }
 
-#[inline(always)]
-pub(crate) fn choose_answer<'p>(
+pub fn choose_answer<'p>(
     plan: &'p Plan,
     progress: &Progress,
     tool: Option<&'p ToolPlan>,
@@ -39,7 +38,6 @@ pub(crate) fn choose_answer<'p>(
     if arguments.pattern_work.ran_out() { Err(patterns_cost_too_much()) } else { Ok(answer) }
 }
 
-#[inline(always)]
 fn answer_from<'p>(
     plan: &Plan,
     source: &'p Source,
@@ -66,7 +64,6 @@ fn answer_from<'p>(
     }
 }
 
-#[inline(never)]
 fn look_ups_hold(plan: &Plan, progress: &Progress, uses: &RecordUse, arguments: &Arguments<'_>) -> bool {
     look_up(Some(uses), Scope::new(plan, progress, arguments)).is_ok()
 }
@@ -88,7 +85,7 @@ pub(super) fn answers_in_order<'p>(tool: Option<&'p ToolPlan>, progress: &Progre
 pub(super) type Place = Option<(usize, Option<usize>)>;
 
 #[cold]
-pub(crate) fn patterns_cost_too_much() -> Error {
+pub fn patterns_cost_too_much() -> Error {
     Error::limit(format!(
         "The tool's patterns cost too much on arguments this long: their size times the text's length is over {}. \
          This limit is fixed: use contains or startsWith, or smaller repetition counts.",
@@ -97,7 +94,6 @@ pub(crate) fn patterns_cost_too_much() -> Error {
 }
 
 impl<'p> Answer<'p> {
-    #[inline(always)]
     pub fn response(self) -> Option<&'p MockResponse> {
         match self {
             Self::Case { case, response, .. } => case.respond.get(response),
@@ -137,13 +133,11 @@ impl<'p> Answer<'p> {
         self.record_use().is_some_and(RecordUse::writes)
     }
 
-    #[inline(always)]
     pub fn case_use(self) -> Option<CaseUse> {
         if let Self::Case { source, case, .. } = self { Some(CaseUse::of(source, case)) } else { None }
     }
 
     /// Tells this answer from the tool's others. One that differs from call to call has no number.
-    #[inline(always)]
     pub fn response_number(self) -> Option<usize> {
         if matches!(self.response(), Some(response) if !response.is_fixed()) {
             return None;

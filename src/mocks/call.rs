@@ -22,7 +22,7 @@ pub(super) struct Call<'p, 'c> {
     pub arguments: &'c Arguments<'c>,
 }
 
-pub(crate) struct Decided<'p> {
+pub struct Decided<'p> {
     pub answer: Answer<'p>,
     pub decision: Decision,
     pub effects: Effects,
@@ -30,7 +30,7 @@ pub(crate) struct Decided<'p> {
 
 /// What a call changes once it is made. All of it has been checked, so making it cannot fail.
 #[derive(Default)]
-pub(crate) struct Effects {
+pub struct Effects {
     pub(super) uses: Vec<CaseUse>,
     pub(super) writes: Vec<Write>,
     /// It is a call to the tool that is to get the sweep's fault.
@@ -148,7 +148,6 @@ impl<'p, 'c> Call<'p, 'c> {
     }
 
     /// An earlier case that refuses calls, and that could not tell whether to refuse this one.
-    #[inline(never)]
     fn skipped_guard(self, answer: Answer<'p>) -> Option<String> {
         let all = answers_in_order(self.tool, self.progress);
         let guard = all.iter().take_while(|other| other.place() != answer.place()).find(|other| {

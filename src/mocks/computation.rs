@@ -10,7 +10,7 @@ use crate::format::MockResponse;
 use crate::matching::Arguments;
 use crate::value::json::{Json, Shared};
 
-pub(crate) struct Computation {
+pub struct Computation {
     /// Stands for the function, which only JavaScript has.
     pub function: u32,
     /// The row of the case's `find`.
@@ -28,14 +28,13 @@ pub(crate) struct Computation {
 }
 
 /// What comes of a function's return.
-pub(crate) enum Finished {
+pub enum Finished {
     Done(Box<Decision>),
     /// Nothing was written, and this function must run next.
     Again(Box<Computation>),
 }
 
 impl Computation {
-    #[inline(never)]
     pub(super) fn new(
         call: Call<'_, '_>,
         answer: Answer<'_>,
@@ -113,11 +112,8 @@ fn answer_now<'p>(call: Call<'p, '_>, own: Answer<'p>) -> Result<Answer<'p>, Err
 
 impl Mocks {
     /// Makes the function's writes, all or none.
-    pub(crate) fn finish(
-        &mut self,
-        computation: &Computation,
-        returned: &MockResponse,
-    ) -> Result<Finished, Error> {
+    #[doc(hidden)]
+    pub fn finish(&mut self, computation: &Computation, returned: &MockResponse) -> Result<Finished, Error> {
         let mut nodes = Vec::new();
         let arguments = Arguments::read(&computation.arguments, &mut nodes)?
             .with_request_parts(&computation.request_parts);

@@ -16,20 +16,20 @@ mod tools;
 
 use std::sync::Arc;
 
-pub(crate) use answer::{Answer, choose_answer, patterns_cost_too_much};
+pub use answer::{Answer, choose_answer, patterns_cost_too_much};
 use call::Call;
-pub(crate) use call::{Decided, Effects};
-pub(crate) use computation::{Computation, Finished};
+pub use call::{Decided, Effects};
+pub use computation::{Computation, Finished};
 pub use decision::{ChangedRow, Decision, Outcome, Reply, RowChange};
-pub(crate) use plan::{Listing, Plan, PlanInputs, Source, ToolPlan};
-pub(crate) use progress::{CaseUse, Progress};
-pub use records::Change;
-pub(crate) use records::{Cause, Miss, Records, Slot, Staged, Table, TableInput, look_up, table_named};
-pub(crate) use routing::{Routed, route, url_of};
-pub(crate) use setup::Draft;
-pub use setup::{Policy, Setup};
-pub(crate) use template::Scope;
-pub(crate) use tools::KnownTool;
+pub use plan::{Listing, Plan, PlanInputs, Source, ToolPlan};
+pub use progress::{CaseUse, Progress};
+pub(crate) use records::look_up;
+pub use records::{Cause, Change, Miss, Records, Slot, Staged, Table, TableInput, table_named};
+pub(crate) use routing::url_of;
+pub use routing::{Routed, route};
+pub use setup::{Draft, Policy, Setup};
+pub use template::Scope;
+pub use tools::KnownTool;
 
 use crate::error::{Error, LoadError};
 use crate::format::Fallback;
@@ -43,8 +43,10 @@ use crate::value::wording::{quoted, suggestion};
 /// says that it was malformed. The errors are arguments past a limit, and a request with no usable URL.
 #[derive(Clone, Debug)]
 pub struct Mocks {
-    pub(crate) plan: Arc<Plan>,
-    pub(crate) progress: Progress,
+    #[doc(hidden)]
+    pub plan: Arc<Plan>,
+    #[doc(hidden)]
+    pub progress: Progress,
     origin: Origin,
     is_fork: bool,
     /// The tool and place of each stub that a reset has dropped.
@@ -59,7 +61,8 @@ struct Origin {
 }
 
 impl Mocks {
-    pub(crate) fn new(plan: Arc<Plan>) -> Self {
+    #[doc(hidden)]
+    pub fn new(plan: Arc<Plan>) -> Self {
         Self::starting(Arc::clone(&plan), &plan.inputs.tables, plan.inputs.depth > 0)
     }
 
@@ -148,7 +151,7 @@ pub(crate) fn decide_arguments<'p>(
     Call { plan, progress, name: tool, tool: plan.tool(tool), arguments }.decide(None)
 }
 
-pub(crate) fn decide_call<'p>(
+pub fn decide_call<'p>(
     plan: &'p Plan,
     progress: &Progress,
     tool: &str,
@@ -158,7 +161,7 @@ pub(crate) fn decide_call<'p>(
 }
 
 /// A request without a route is blocked, unless its origin has a policy.
-pub(crate) fn decide_routed<'p>(
+pub fn decide_routed<'p>(
     plan: &'p Plan,
     progress: &Progress,
     routed: &Routed<'p>,

@@ -16,7 +16,7 @@ use crate::value::wording::{quoted, shown};
 
 /// A set at one place in one list. The same set listed twice counts its uses twice.
 #[derive(Clone, Debug)]
-pub(crate) struct Listing {
+pub struct Listing {
     pub set: Arc<MockSet>,
     /// For each of the set's tools, the index of its cases.
     case_indexes: Arc<[Arc<Index>]>,
@@ -32,7 +32,7 @@ pub(crate) struct Listing {
 
 /// Everything that a plan is made from.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct PlanInputs {
+pub struct PlanInputs {
     /// Earliest stated first, so a conflict is blamed on the newcomer.
     pub listings: Vec<Listing>,
     pub definitions: Vec<Arc<Definition>>,
@@ -53,14 +53,14 @@ pub(crate) struct PlanInputs {
 
 /// What a fault sweep gives the nth call to a tool, counted from 1.
 #[derive(Debug)]
-pub(crate) struct InjectedFault {
+pub struct InjectedFault {
     pub tool: String,
     pub nth: u64,
     pub policy: Fallback,
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Plan {
+pub struct Plan {
     pub inputs: PlanInputs,
     pub tools: Vec<ToolPlan>,
     by_name: FxHashMap<String, usize>,
@@ -70,7 +70,7 @@ pub(crate) struct Plan {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct ToolPlan {
+pub struct ToolPlan {
     pub name: String,
     kind: Option<ToolKind>,
     pub route: Option<Route>,
@@ -86,7 +86,7 @@ pub(crate) struct ToolPlan {
 
 /// One listing's answers for one tool.
 #[derive(Clone, Debug)]
-pub(crate) struct Source {
+pub struct Source {
     /// Unique in the plan.
     pub id: usize,
     pub listing: Listing,
@@ -231,7 +231,6 @@ impl Listing {
         Self { set: Arc::new(set), case_indexes, step, index, depth, stub: None }
     }
 
-    #[inline(always)]
     pub fn is_tried_in(&self, step: Option<usize>) -> bool {
         self.step.is_none() || self.step == step
     }

@@ -13,7 +13,7 @@ use crate::format::{MockCase, MockTool};
 use crate::matching::State;
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Progress {
+pub struct Progress {
     /// The position of the current step among the plan's steps.
     pub step: Option<usize>,
     pub state: State,
@@ -25,14 +25,13 @@ pub(crate) struct Progress {
 }
 
 /// One use of a case, before it is counted.
-pub(crate) struct CaseUse {
+pub struct CaseUse {
     source: usize,
     mock: Arc<MockTool>,
     case: usize,
 }
 
 impl CaseUse {
-    #[inline(always)]
     pub fn of(source: &Source, case: &MockCase) -> Self {
         Self { source: source.id, mock: Arc::clone(&source.mock), case: case.position }
     }
@@ -47,13 +46,11 @@ impl Progress {
         self.uses.get(&(source.id, case.position)).copied().unwrap_or(0)
     }
 
-    #[inline(always)]
     pub fn is_used_up(&self, source: &Source, case: &MockCase) -> bool {
         case.times.is_some_and(|times| self.uses(source, case) >= times)
     }
 
     /// Which response of the case's sequence is due. The last repeats.
-    #[inline(always)]
     pub fn due_response(&self, source: &Source, case: &MockCase) -> usize {
         match case.respond.len() {
             ..=1 => 0,

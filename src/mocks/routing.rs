@@ -13,7 +13,7 @@ use crate::matching::{raw_pattern_holds, raw_structure_holds};
 use crate::value::url::{Field, Url, form_fields};
 use crate::value::wording::{quoted, shown};
 
-pub(crate) struct Routed<'p> {
+pub struct Routed<'p> {
     /// The tool whose answer counts. None when no route fits.
     pub tool: Option<&'p ToolPlan>,
     /// The tool's name, or else the method and address.
@@ -113,7 +113,7 @@ fn is_answered(
     Ok(arguments.reads_flat || nested.source().is_some())
 }
 
-pub(crate) fn route<'p>(plan: &'p Plan, progress: &Progress, request: &Request) -> Result<Routed<'p>, Error> {
+pub fn route<'p>(plan: &'p Plan, progress: &Progress, request: &Request) -> Result<Routed<'p>, Error> {
     let url = url_of(request)?;
     let parts = RequestParts::read(request, &url)?;
     let mut best: Vec<Fit<'p>> = Vec::new();

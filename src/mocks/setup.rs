@@ -63,7 +63,7 @@ struct SetInput {
 }
 
 /// Sets loaded as far as they are sound, with what was found in them so far.
-pub(crate) struct Draft {
+pub struct Draft {
     pub plan: Plan,
     sets: Vec<DraftSet>,
     in_options: Vec<Diagnostic>,
@@ -109,14 +109,6 @@ impl Setup {
     }
 
     /// Sets the tool definitions: an OpenAI, Anthropic, Gemini or MCP tool list, or OpenAPI 3, as JSON.
-    ///
-    /// ```
-    /// let findings = toolmock::Setup::new()
-    ///     .set(r#"{ "name": "Usual", "tools": { "getTime": {} } }"#)
-    ///     .tools(r#"[{ "name": "get_time", "input_schema": { "type": "object" } }]"#)
-    ///     .lint();
-    /// assert_eq!(findings[0].code, "unknown-tool");
-    /// ```
     pub fn tools(mut self, definitions: impl Into<Vec<u8>>) -> Self {
         self.add_tools(definitions.into(), true);
         self
@@ -149,33 +141,40 @@ impl Setup {
         self.draft(PlanInputs::default()).into_mocks()
     }
 
-    pub(crate) fn add_set(&mut self, bytes: Vec<u8>, step: Option<String>, is_users_text: bool) {
+    #[doc(hidden)]
+    pub fn add_set(&mut self, bytes: Vec<u8>, step: Option<String>, is_users_text: bool) {
         let index = self.sets.iter().rfind(|set| set.step == step).map_or(0, |previous| previous.index + 1);
         self.sets.push(SetInput { bytes, step, index, is_users_text });
     }
 
-    pub(crate) fn add_step(&mut self, name: &str) {
+    #[doc(hidden)]
+    pub fn add_step(&mut self, name: &str) {
         self.steps.push(name.to_owned());
     }
 
-    pub(crate) fn add_policy(&mut self, tool: Option<String>, json: String) {
+    #[doc(hidden)]
+    pub fn add_policy(&mut self, tool: Option<String>, json: String) {
         self.policies.push((tool, json));
     }
 
-    pub(crate) fn add_tools(&mut self, bytes: Vec<u8>, is_users_text: bool) {
+    #[doc(hidden)]
+    pub fn add_tools(&mut self, bytes: Vec<u8>, is_users_text: bool) {
         self.tools = Some((bytes, is_users_text));
     }
 
-    pub(crate) fn add_table(&mut self, table: TableInput) {
+    #[doc(hidden)]
+    pub fn add_table(&mut self, table: TableInput) {
         self.tables.push(table);
     }
 
-    pub(crate) fn set_now(&mut self, time: String) {
+    #[doc(hidden)]
+    pub fn set_now(&mut self, time: String) {
         self.now = Some(time);
     }
 
     /// Loads on top of `base`, leaving out whatever has an error.
-    pub(crate) fn draft(self, mut base: PlanInputs) -> Draft {
+    #[doc(hidden)]
+    pub fn draft(self, mut base: PlanInputs) -> Draft {
         for step in self.steps {
             base.steps.extend((!base.steps.contains(&step)).then_some(step));
         }
@@ -212,7 +211,6 @@ impl Policy {
     }
 }
 
-#[inline(never)]
 fn read_policy(tool: Option<&str>, json: &str, errors: &mut Vec<Diagnostic>) -> Option<Fallback> {
     let pointer = tool.map_or_else(|| pointer_to(&["policy"]), |tool| pointer_to(&["policies", tool]));
     let mut reader = Reader::at(&pointer, Limits::MOST);

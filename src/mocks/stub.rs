@@ -12,7 +12,8 @@ use crate::value::wording::{closest, quoted};
 impl Mocks {
     /// Adds a case for a tool, which may be named by its route. `place` says where it was written.
     /// Gives the tool's name.
-    pub(crate) fn add_stub(&mut self, tool: &str, case: MockCase, place: &str) -> Result<String, LoadError> {
+    #[doc(hidden)]
+    pub fn add_stub(&mut self, tool: &str, case: MockCase, place: &str) -> Result<String, LoadError> {
         let refuse = |error: Box<Diagnostic>| LoadError { diagnostics: vec![*error] };
         let (name, request) = tool_for(&self.plan, tool).map_err(refuse)?;
         let has_clock = self.plan.inputs.now.is_some();
@@ -43,12 +44,14 @@ impl Mocks {
     }
 
     /// Whether the stub was added to these mocks, and not to those that they were forked from.
-    pub(crate) fn owns(&self, stub: &MockCase) -> bool {
+    #[doc(hidden)]
+    pub fn owns(&self, stub: &MockCase) -> bool {
         !self.is_fork || stub.position >= self.origin.plan.inputs.stub_count
     }
 
     /// A fork in which nothing goes live. With `fault`, the nth call to that tool gets that response.
-    pub(crate) fn fork_for_sweep(&self, fault: Option<(String, u64, MockResponse)>) -> Self {
+    #[doc(hidden)]
+    pub fn fork_for_sweep(&self, fault: Option<(String, u64, MockResponse)>) -> Self {
         let fault = fault.map(|(tool, nth, response)| {
             Arc::new(InjectedFault { tool, nth, policy: Fallback::Respond(Box::new(response)) })
         });

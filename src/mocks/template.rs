@@ -15,7 +15,7 @@ use crate::value::json::{Json, Kind, Shared, Value, escape_into};
 use crate::value::path::{Step, follow};
 
 /// All that a placeholder can name during one call.
-pub(crate) struct Scope<'a> {
+pub struct Scope<'a> {
     pub(super) arguments: &'a Arguments<'a>,
     pub(super) records: &'a Records,
     state: &'a State,

@@ -10,7 +10,7 @@ use crate::format::{Fallback, ToolKind, may_write};
 #[derive(Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct KnownTool<'a> {
+pub struct KnownTool<'a> {
     name: &'a str,
     /// Stands for the tool in a call, where its name would take longer to pass.
     id: usize,

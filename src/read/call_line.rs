@@ -4,14 +4,13 @@ use serde::Serialize;
 
 use super::Reader;
 use super::document::{parse_or_refuse, read_whole};
-use super::trial::as_written;
 use crate::error::LoadError;
 use crate::value::json::{Kind, Value};
 
 /// A call, a change of step, or both.
 #[derive(Debug, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-pub(crate) struct CallLine {
+pub struct CallLine {
     #[serde(skip_serializing_if = "Option::is_none")]
     tool: Option<String>,
     /// The argument text as written.
@@ -28,7 +27,7 @@ struct StepChange {
     name: Option<String>,
 }
 
-pub(crate) fn read_call_line(line: &[u8]) -> Result<CallLine, LoadError> {
+pub fn read_call_line(line: &[u8]) -> Result<CallLine, LoadError> {
     read_whole(&parse_or_refuse(line)?, call_line)
 }
 
@@ -46,4 +45,9 @@ fn call_line(reader: &mut Reader, line: Value<'_>) -> Option<CallLine> {
             Some(StepChange { name: if step.kind() == Kind::Null { None } else { Some(reader.text(step)?) } })
         }),
     })
+}
+
+/// A string is its text, and any other value is its JSON.
+pub fn as_written(value: Value<'_>) -> String {
+    value.as_str().map_or_else(|| value.source().to_owned(), String::from)
 }

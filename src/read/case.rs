@@ -50,7 +50,7 @@ pub(super) fn case(reader: &mut Reader, value: Value<'_>) -> Option<MockCase> {
 }
 
 /// A case on its own.
-pub(crate) fn read_stub(json: &[u8], allows_functions: bool) -> Result<MockCase, LoadError> {
+pub fn read_stub(json: &[u8], allows_functions: bool) -> Result<MockCase, LoadError> {
     read_value(json, allows_functions, |reader, value| {
         reader.tool_uses_records = uses_records(value);
         report_duplicate_keys(reader, value);
@@ -89,7 +89,7 @@ fn recorded(reader: &mut Reader, value: Value<'_>) -> Option<Recorded> {
     Some(Recorded { at: reader.field(value, "at", time), ..Recorded::default() })
 }
 
-pub(crate) fn time(reader: &mut Reader, value: Value<'_>) -> Option<i64> {
+pub fn time(reader: &mut Reader, value: Value<'_>) -> Option<i64> {
     crate::value::time::seconds_since_1970(&reader.text(value)?)
         .or_else(|| reader.wrong_type(value, "an ISO 8601 time", "Write it like \"2026-01-31T09:30:00Z\"."))
 }

@@ -15,7 +15,7 @@ pub(super) const OVER_ITEMS: [&str; 2] = ["some", "every"];
 
 /// Is shown each comparison's value, and whether that comparison is outside every group.
 /// For a value with placeholders, it gives the number of the slot that will fill it.
-pub(crate) type SlotFor<'s> = &'s mut dyn FnMut(&mut Reader, Value<'_>, bool) -> Option<usize>;
+pub type SlotFor<'s> = &'s mut dyn FnMut(&mut Reader, Value<'_>, bool) -> Option<usize>;
 
 /// Reads the entries of one `when` or `where`.
 pub(super) struct Entries<'s> {
@@ -30,12 +30,12 @@ pub(super) struct Entries<'s> {
     pub case: LetterCase,
 }
 
-pub(crate) fn conditions(reader: &mut Reader, value: Value<'_>) -> Option<Vec<Entry>> {
+pub fn conditions(reader: &mut Reader, value: Value<'_>) -> Option<Vec<Entry>> {
     whole(reader, value, "arg", &mut |_, _, _| None)
 }
 
 /// A `where`.
-pub(crate) fn filter(reader: &mut Reader, value: Value<'_>, slot_for: SlotFor<'_>) -> Option<Vec<Entry>> {
+pub fn filter(reader: &mut Reader, value: Value<'_>, slot_for: SlotFor<'_>) -> Option<Vec<Entry>> {
     whole(reader, value, "field", slot_for)
 }
 
@@ -260,7 +260,7 @@ fn count_choices(reader: &mut Reader, choices: Value<'_>) -> Option<()> {
     Some(())
 }
 
-pub(super) fn path(reader: &mut Reader, value: Value<'_>) -> Option<Path> {
+pub fn path(reader: &mut Reader, value: Value<'_>) -> Option<Path> {
     let written = reader.text(value)?;
     Some(written_path(reader, &written))
 }
@@ -294,7 +294,7 @@ pub(super) fn usual_slip(typed: &str) -> Option<&'static str> {
     })
 }
 
-pub(super) fn raw(reader: &mut Reader, value: Value<'_>) -> Option<RawMatch> {
+pub fn raw(reader: &mut Reader, value: Value<'_>) -> Option<RawMatch> {
     reader.object(value, "a raw match", &["subset", "equals", "ignore", "matches"])?;
     let ignore = reader.field(value, "ignore", |reader, list| reader.list(list, path)).unwrap_or_default();
     if !ignore.is_empty() && value.get("equals").is_none() {

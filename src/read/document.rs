@@ -15,7 +15,7 @@ fn error(code: &'static str, message: &str, help: &str, position: Position) -> B
 }
 
 /// Reads UTF-8 JSON, with or without a byte order mark.
-pub(crate) fn parse_document(bytes: impl AsRef<[u8]> + Into<Vec<u8>>) -> Result<Json, Box<Diagnostic>> {
+pub fn parse_document(bytes: impl AsRef<[u8]> + Into<Vec<u8>>) -> Result<Json, Box<Diagnostic>> {
     if bytes.as_ref().len() > MAX_SET_BYTES {
         let help = "This limit is fixed. Split it into several sets.";
         return Err(error("limit", "the text is larger than 64 MiB", help, Position::START));
@@ -60,7 +60,7 @@ fn is_utf16(bytes: &[u8]) -> bool {
 }
 
 /// Whether this release can read the document. If not, nothing else in it should be judged.
-pub(super) fn version_is_known(reader: &mut Reader, document: Value<'_>) -> bool {
+pub fn version_is_known(reader: &mut Reader, document: Value<'_>) -> bool {
     let Some(version) = document.get("version") else {
         return true;
     };
@@ -104,7 +104,7 @@ fn find_duplicate_keys(reader: &mut Reader, value: Value<'_>) {
 }
 
 /// Reads a whole document with `read`, or gives all its errors with their lines and columns.
-pub(super) fn read_whole<T>(document: &Json, read: Read<T>) -> Result<T, LoadError> {
+pub fn read_whole<T>(document: &Json, read: Read<T>) -> Result<T, LoadError> {
     let mut reader = Reader::at("", Limits::MOST);
     read(&mut reader, document.root()).filter(|_| reader.diagnostics.is_empty()).ok_or_else(|| {
         place_in(document, &mut reader.diagnostics);
@@ -120,6 +120,6 @@ pub(super) fn read_value<T>(bytes: &[u8], allows_functions: bool, read: Read<T>)
     value.ok_or(LoadError { diagnostics: reader.diagnostics })
 }
 
-pub(super) fn parse_or_refuse(bytes: &[u8]) -> Result<Json, LoadError> {
+pub fn parse_or_refuse(bytes: &[u8]) -> Result<Json, LoadError> {
     parse_document(bytes).map_err(|error| LoadError { diagnostics: vec![*error] })
 }

@@ -30,7 +30,7 @@ pub(super) fn layout(reader: &mut Reader, value: Value<'_>) -> Option<Layout> {
 }
 
 /// Stops once it has more than `most` bytes, since indentation can make a deep value far larger.
-pub(crate) fn laid_out(compact: &str, layout: &Layout, most: usize) -> String {
+pub fn laid_out(compact: &str, layout: &Layout, most: usize) -> String {
     let colon = layout.colon.as_deref().unwrap_or(if layout.indent.is_some() { ": " } else { ":" });
     let break_line = |out: &mut String, depth: usize| {
         if let Some(indent) = &layout.indent {
@@ -67,7 +67,7 @@ pub(crate) fn laid_out(compact: &str, layout: &Layout, most: usize) -> String {
 }
 
 /// The layout with which a `json` body is sent as `text`, if there is one. That of compact text has no parts.
-pub(crate) fn layout_of(text: &str) -> Option<Layout> {
+pub fn layout_of(text: &str) -> Option<Layout> {
     let compact = Json::parse(text).ok()?.root().compact();
     let inside = text.strip_prefix(['[', '{']).unwrap_or_default();
     let newline = ["\n", "\r\n"].into_iter().find(|newline| inside.starts_with(newline));
@@ -94,6 +94,6 @@ pub(crate) fn layout_of(text: &str) -> Option<Layout> {
     None
 }
 
-pub(crate) fn indentation(line: &str) -> &str {
+pub fn indentation(line: &str) -> &str {
     line.split(|letter| letter != ' ' && letter != '\t').next().unwrap_or_default()
 }

@@ -2,7 +2,7 @@
 
 mod call_line;
 mod case;
-mod condition;
+pub mod condition;
 mod document;
 mod http_response;
 mod layout;
@@ -15,23 +15,16 @@ mod set;
 mod short_form;
 mod table;
 mod template;
-mod trial;
 mod variant;
 
-#[cfg(feature = "schema")]
-pub(crate) use call_line::CallLine;
-pub(crate) use call_line::read_call_line;
-pub(crate) use case::{read_stub, time};
-pub(crate) use condition::{conditions, filter};
-pub(crate) use document::parse_document;
-pub(crate) use layout::{indentation, laid_out, layout_of};
-pub(crate) use reader::Reader;
-pub(crate) use response::{fallback, read_final_response};
-#[cfg(feature = "schema")]
-pub(crate) use scenario::ScenarioParts;
-pub(crate) use scenario::read_scenario;
-pub(crate) use set::{kind, request, set};
-pub(crate) use table::{rows_document, table};
-#[cfg(feature = "schema")]
-pub(crate) use trial::TrialParts;
-pub(crate) use trial::{Expectation, read_expectations, read_trials};
+pub use call_line::{CallLine, as_written, read_call_line};
+pub use case::{read_stub, time};
+pub use condition::{conditions, filter};
+pub use document::{parse_document, parse_or_refuse, read_whole, version_is_known};
+pub use layout::{indentation, laid_out, layout_of};
+pub use reader::Reader;
+pub use response::{fallback, read_final_response};
+pub use scenario::{ScenarioParts, read_scenario};
+pub use set::{kind, request, set};
+pub(crate) use table::rows_document;
+pub use table::table;

@@ -14,7 +14,7 @@ const MOST_ERRORS: usize = 10_000;
 /// An error whose pointer is longer counts as several.
 const POINTER_BYTES: usize = 1000;
 
-pub(crate) struct Reader {
+pub struct Reader {
     pointer: String,
     pub diagnostics: Vec<Diagnostic>,
     pub limits: Limits,

@@ -30,7 +30,7 @@ const FIELDS: [&str; 17] = [
     "events",
 ];
 
-pub(crate) fn fallback(reader: &mut Reader, value: Value<'_>) -> Option<Fallback> {
+pub fn fallback(reader: &mut Reader, value: Value<'_>) -> Option<Fallback> {
     match value.kind() {
         Kind::Object => response(reader, value).map(|response| Fallback::Respond(Box::new(response))),
         _ if value.is_string("block") => Some(Fallback::Block),
@@ -97,7 +97,7 @@ pub(super) fn response_or_function(reader: &mut Reader, value: Value<'_>) -> Opt
 }
 
 /// What a function returned, or a sweep's fault. It is sent as it is, and never filled in.
-pub(crate) fn read_final_response(json: &[u8]) -> Result<MockResponse, LoadError> {
+pub fn read_final_response(json: &[u8]) -> Result<MockResponse, LoadError> {
     read_value(json, false, untemplated).map(|(response, _)| response)
 }
 

@@ -11,7 +11,7 @@ use crate::value::wording::quoted;
 /// A scenario file taken apart, with its JSON left as it was written.
 #[derive(Debug, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-pub(crate) struct ScenarioParts {
+pub struct ScenarioParts {
     name: String,
     sets: Vec<ScenarioSource>,
     steps: Vec<ScenarioStepParts>,
@@ -66,7 +66,7 @@ struct ScenarioSource {
 }
 
 /// Gives nothing for JSON that is no scenario, which is then taken for a set.
-pub(crate) fn read_scenario(bytes: &[u8]) -> Result<Option<ScenarioParts>, LoadError> {
+pub fn read_scenario(bytes: &[u8]) -> Result<Option<ScenarioParts>, LoadError> {
     let document = parse_or_refuse(bytes)?;
     let has = |field| document.root().get(field).is_some();
     if !(has("scenario") || (has("sets") || has("steps")) && !has("name")) {

@@ -9,7 +9,7 @@ use crate::value::json::{Kind, Value};
 use crate::value::wording::{counted, grouped, preview};
 
 /// Reads as much of a set as is sound. Whatever it leaves out has a diagnostic.
-pub(crate) fn set(reader: &mut Reader, value: Value<'_>) -> Option<MockSet> {
+pub fn set(reader: &mut Reader, value: Value<'_>) -> Option<MockSet> {
     version_is_known(reader, value).then_some(())?;
     if value.get("scenario").is_some() && value.get("name").is_none() {
         let help = "Load it with loadMocks from toolmock/node. If it is meant as a set, write \"name\".";
@@ -90,11 +90,11 @@ fn tool(reader: &mut Reader, value: Value<'_>) -> Option<MockTool> {
     })
 }
 
-pub(crate) fn kind(reader: &mut Reader, value: Value<'_>) -> Option<ToolKind> {
+pub fn kind(reader: &mut Reader, value: Value<'_>) -> Option<ToolKind> {
     ToolKind::ALL.get(reader.choice(value, &ToolKind::ALL.map(ToolKind::name))?).copied()
 }
 
-pub(crate) fn request(reader: &mut Reader, value: Value<'_>) -> Option<Route> {
+pub fn request(reader: &mut Reader, value: Value<'_>) -> Option<Route> {
     let route = Route::parse(&reader.text(value)?);
     reader.accept(route)
 }

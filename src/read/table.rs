@@ -12,7 +12,7 @@ pub(super) fn tables(reader: &mut Reader, object: Value<'_>) -> Option<Vec<Table
     )
 }
 
-pub(crate) fn table(reader: &mut Reader, value: Value<'_>) -> Option<TableSource> {
+pub fn table(reader: &mut Reader, value: Value<'_>) -> Option<TableSource> {
     let table = table_without_rows(reader, value)?;
     let rows = reader.field(value, "rows", |reader, rows| are_rows(reader, rows).map(|()| Json::from(rows)));
     Some(TableSource { rows: rows.map(Into::into), ..table })

@@ -9,10 +9,10 @@ type Replace<'m> = &'m dyn Fn(&str, &str) -> Option<String>;
 
 /// Sees each value whole, before it is cut short. The empty path stands for all the arguments, or for no one place.
 #[derive(Clone, Copy)]
-pub(crate) struct Mask<'m>(pub Option<Replace<'m>>);
+pub struct Mask<'m>(pub Option<Replace<'m>>);
 
 /// A value as it may be shown.
-pub(crate) enum Masked<'a> {
+pub enum Masked<'a> {
     Unchanged(Value<'a>),
     Replaced(Json),
 }

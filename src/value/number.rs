@@ -14,7 +14,7 @@ const EXPONENT_CEILING: i64 = 4_000_000_000_000_000_000;
 /// The number `0.{head}{tail} × 10^magnitude`, whose digits neither start nor end with a zero.
 /// They are borrowed from both sides of the decimal point. Zero has none.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Decimal<'a> {
+pub struct Decimal<'a> {
     negative: bool,
     head: &'a [u8],
     tail: &'a [u8],
@@ -23,14 +23,13 @@ pub(crate) struct Decimal<'a> {
 
 /// A decimal that owns its digits.
 #[derive(Clone, Debug)]
-pub(crate) struct Number {
+pub struct Number {
     negative: bool,
     digits: Box<[u8]>,
     magnitude: i64,
 }
 
 impl Number {
-    #[inline(always)]
     pub fn decimal(&self) -> Decimal<'_> {
         Decimal { negative: self.negative, head: &self.digits, tail: &[], magnitude: self.magnitude }
     }
@@ -89,7 +88,6 @@ impl<'a> Decimal<'a> {
     }
 
     /// Zero past the last digit, which sorts before every digit's character.
-    #[inline(always)]
     fn digit(&self, place: usize) -> u8 {
         let digit = if place < self.head.len() {
             self.head.get(place)
@@ -103,7 +101,6 @@ impl<'a> Decimal<'a> {
         (self.head.len() + self.tail.len()) as i64
     }
 
-    #[inline(always)]
     fn signum(&self) -> i8 {
         if self.negative { -1 } else { i8::from(!self.head.is_empty()) }
     }
@@ -185,7 +182,6 @@ impl PartialEq for Decimal<'_> {
 
 impl Eq for Decimal<'_> {}
 
-#[inline(always)]
 fn skip_while(mut bytes: &[u8], skip: impl Fn(u8) -> bool) -> &[u8] {
     while let [first, rest @ ..] = bytes
         && skip(*first)
@@ -195,7 +191,6 @@ fn skip_while(mut bytes: &[u8], skip: impl Fn(u8) -> bool) -> &[u8] {
     bytes
 }
 
-#[inline(always)]
 fn without_trailing_zeros(mut digits: &[u8]) -> &[u8] {
     while let [rest @ .., b'0'] = digits {
         digits = rest;
@@ -203,7 +198,6 @@ fn without_trailing_zeros(mut digits: &[u8]) -> &[u8] {
     digits
 }
 
-#[inline(always)]
 fn sign(text: &[u8]) -> (bool, &[u8]) {
     match text {
         [b'-', rest @ ..] => (true, rest),
@@ -213,7 +207,6 @@ fn sign(text: &[u8]) -> (bool, &[u8]) {
 }
 
 /// One digit or more, and what follows.
-#[inline(always)]
 fn digits(text: &[u8]) -> Option<(&[u8], &[u8])> {
     let rest = skip_while(text, |byte| byte.is_ascii_digit());
     if rest.len() == text.len() { None } else { Some((text.get(..text.len() - rest.len())?, rest)) }

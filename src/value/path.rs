@@ -3,14 +3,14 @@
 use crate::value::json::{Json, Value, quote_into};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Step {
+pub enum Step {
     Key(Box<str>),
     Index(usize),
     Each,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Path {
+pub struct Path {
     written: Box<str>,
     /// Empty when the text can only be a whole key.
     steps: Box<[Step]>,
@@ -19,7 +19,7 @@ pub(crate) struct Path {
 const ITEM: &str = "$item";
 
 /// Is asked about each value that a path finds, or about `None` where it finds nothing.
-pub(crate) type Visit<'v, 'a> = &'v mut dyn FnMut(Option<Value<'a>>) -> bool;
+pub type Visit<'v, 'a> = &'v mut dyn FnMut(Option<Value<'a>>) -> bool;
 
 impl Path {
     pub fn parse(written: &str) -> Self {
@@ -67,7 +67,7 @@ impl Path {
 }
 
 /// Whether `visit` holds for anything that `steps` lead to from `value`.
-pub(crate) fn follow<'a>(steps: &[Step], value: Value<'a>, visit: Visit<'_, 'a>) -> bool {
+pub fn follow<'a>(steps: &[Step], value: Value<'a>, visit: Visit<'_, 'a>) -> bool {
     let Some((step, rest)) = steps.split_first() else {
         return visit(Some(value));
     };
@@ -84,7 +84,7 @@ pub(crate) fn follow<'a>(steps: &[Step], value: Value<'a>, visit: Visit<'_, 'a>)
 }
 
 /// The steps as a path spells them, such as `legs[0].from` or `meta["x.y"]`.
-pub(crate) fn spell(steps: &[Step]) -> String {
+pub fn spell(steps: &[Step]) -> String {
     let mut path = String::new();
     for step in steps {
         push_step(&mut path, step);
@@ -93,7 +93,7 @@ pub(crate) fn spell(steps: &[Step]) -> String {
 }
 
 /// The whole path of what `inner` names in the list item at `item`.
-pub(crate) fn path_in_item(item: &str, inner: &str) -> String {
+pub fn path_in_item(item: &str, inner: &str) -> String {
     match inner.strip_prefix(ITEM).filter(|rest| rest.is_empty() || rest.starts_with(['.', '['])) {
         Some(rest) => [item, rest].concat(),
         None if inner.is_empty() => item.to_owned(),
@@ -102,13 +102,13 @@ pub(crate) fn path_in_item(item: &str, inner: &str) -> String {
 }
 
 /// Every name in a path, however it is spelled: `a`, `b` and `c` for `a[b].c`. List positions are no names.
-pub(crate) fn names_in(path: &str) -> Vec<&str> {
+pub fn names_in(path: &str) -> Vec<&str> {
     let is_name = |part: &&str| !part.bytes().all(|byte| byte.is_ascii_digit() || byte == b'*');
     path.split(['.', '[', ']', '"']).filter(is_name).collect()
 }
 
 /// Appends a step as a path spells it.
-pub(crate) fn push_step(path: &mut String, step: &Step) {
+pub fn push_step(path: &mut String, step: &Step) {
     match step {
         Step::Key(key) if path.is_empty() => path.push_str(key),
         Step::Key(key) if key.is_empty() || key.contains(['.', '[', ']']) => {

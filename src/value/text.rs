@@ -3,29 +3,17 @@
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
-use super::order::sort_by;
+use unicode_normalization::UnicodeNormalization;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum LetterCase {
+pub enum LetterCase {
     Counts,
     Ignored,
 }
 
 pub(crate) fn nfc(text: &str) -> Cow<'_, str> {
     // Nothing below U+0300, whose UTF-8 starts with 0xCC, is changed by normalising.
-    if text.bytes().all(|byte| byte < 0xcc) { text.into() } else { normalized(text).into() }
-}
-
-/// Every JavaScript runtime has these tables, which would be a tenth of the wasm. Unicode never changes
-/// how an assigned character normalises, so runtimes agree.
-#[cfg(target_os = "unknown")]
-fn normalized(text: &str) -> String {
-    js_sys::JsString::from(text).normalize("NFC").into()
-}
-
-#[cfg(not(target_os = "unknown"))]
-fn normalized(text: &str) -> String {
-    unicode_normalization::UnicodeNormalization::nfc(text).collect()
+    if text.bytes().all(|byte| byte < 0xcc) { text.into() } else { text.nfc().collect() }
 }
 
 /// Two texts are equal under `case` when this gives the same for both.
@@ -38,7 +26,6 @@ pub(crate) fn comparable(text: &str, case: LetterCase) -> String {
 }
 
 /// Whether ASCII `text` starts as `comparable` does, for as long as both last.
-#[inline(always)]
 pub(crate) fn starts_alike(mut text: &[u8], mut comparable: &[u8], case: LetterCase) -> bool {
     while let ([byte, text_rest @ ..], [wanted, comparable_rest @ ..]) = (text, comparable) {
         if *byte != *wanted && (case == LetterCase::Counts || lower(*byte) != *wanted) {
@@ -49,13 +36,12 @@ pub(crate) fn starts_alike(mut text: &[u8], mut comparable: &[u8], case: LetterC
     true
 }
 
-#[inline(always)]
 pub(crate) fn lower(byte: u8) -> u8 {
     if byte.is_ascii_uppercase() { byte | 0x20 } else { byte }
 }
 
 /// One letter for all that differ only in case, by Unicode's simple case folding.
-pub(crate) fn fold(letter: char) -> char {
+pub fn fold(letter: char) -> char {
     match letter {
         '\0'..='\x7f' => letter.to_ascii_lowercase(),
         // The crate's table is that of Unicode 16. These pairs came with 17.
@@ -85,14 +71,14 @@ const CASED_BLOCKS: [(char, char); 8] = [
 static CASE_PAIRS: LazyLock<Vec<(char, char)>> = LazyLock::new(|| {
     let letters = CASED_BLOCKS.into_iter().flat_map(|(first, last)| first..=last);
     let mut by_fold: Vec<_> = letters.map(|letter| (fold(letter), letter)).collect();
-    sort_by(&mut by_fold, Ord::cmp);
+    by_fold.sort_unstable();
     let mut pairs = Vec::new();
     for alike in by_fold.chunk_by(|a, b| a.0 == b.0) {
         for (_, letter) in alike {
             pairs.extend(alike.iter().filter(|other| other.1 != *letter).map(|other| (*letter, other.1)));
         }
     }
-    sort_by(&mut pairs, Ord::cmp);
+    pairs.sort_unstable();
     pairs
 });
 
@@ -116,8 +102,7 @@ pub(crate) fn other_cases(first: char, last: char) -> Vec<char> {
 
 /// One step of the FNV-1a hash, which is quick on the short texts that cases differ by.
 /// Reports store these hashes, so it must never change.
-#[inline(always)]
-pub(crate) fn fnv_step(hash: u32, byte: u8) -> u32 {
+pub fn fnv_step(hash: u32, byte: u8) -> u32 {
     (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193)
 }
 

@@ -7,7 +7,7 @@ const NANOSECONDS: i64 = 1_000_000_000;
 
 /// A date, with or without a time. The earlier instant is the lesser.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Moment {
+pub struct Moment {
     seconds: i64,
     nanoseconds: u32,
     /// The date as written, whatever the zone, in days since 1970.

@@ -12,7 +12,7 @@ const MAX_LABEL_BYTES: usize = 255;
 
 /// A name and its value in a path, query or form.
 #[derive(Clone, Debug)]
-pub(crate) struct Field {
+pub struct Field {
     pub name: String,
     pub text: String,
     /// The value as it was sent, if that has escapes. An escaped comma separates nothing.
@@ -20,7 +20,7 @@ pub(crate) struct Field {
 }
 
 #[derive(Debug)]
-pub(crate) struct Url<'a> {
+pub struct Url<'a> {
     /// Scheme, host and port in lower case, without credentials or a default port. None for a path alone.
     pub origin: Option<String>,
     /// Starts with a slash.

@@ -8,7 +8,7 @@ const MAX_SHOWN_LETTERS: usize = 160;
 const MAX_COMPARED_BYTES: usize = 80;
 
 /// `text` on one line, shortened, with characters that would act on a terminal or not show spelled out.
-pub(crate) fn shown(text: &str) -> String {
+pub fn shown(text: &str) -> String {
     if text.len() <= MAX_SHOWN_LETTERS && text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
         return text.to_owned();
     }
@@ -32,12 +32,12 @@ pub(crate) fn is_invisible(letter: char) -> bool {
 }
 
 /// `text` shown in double quotes.
-pub(crate) fn quoted(text: &str) -> String {
+pub fn quoted(text: &str) -> String {
     shown(&quote(&text.chars().take(MAX_SHOWN_LETTERS).collect::<String>()))
 }
 
 /// A value shown as compact JSON.
-pub(crate) fn preview(value: Value<'_>) -> String {
+pub fn preview(value: Value<'_>) -> String {
     shown(&value.compact_start(MAX_SHOWN_LETTERS * 4))
 }
 
@@ -58,7 +58,7 @@ pub(crate) fn previews_from_difference(a: Value<'_>, b: Value<'_>) -> Option<(St
 }
 
 /// "1 case", "1,000 cases".
-pub(crate) fn counted(count: usize, noun: &str) -> String {
+pub fn counted(count: usize, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
 }
 
@@ -68,7 +68,7 @@ pub(crate) fn grouped(count: usize) -> String {
 }
 
 /// `"a", "b" or "c"`.
-pub(crate) fn alternatives(names: &[&str]) -> String {
+pub fn alternatives(names: &[&str]) -> String {
     let mut names: Vec<String> = names.iter().map(|name| quoted(name)).collect();
     let last = names.pop().unwrap_or_default();
     if names.is_empty() { last } else { format!("{} or {last}", names.join(", ")) }
@@ -88,12 +88,7 @@ fn without_separators(name: &str) -> String {
 }
 
 /// The candidate that `name` most likely stands for, if any is close.
-pub(crate) fn closest<'a>(name: &str, mut candidates: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    closest_among(name, &mut candidates)
-}
-
-/// Not generic, so that the wasm holds it once.
-fn closest_among<'a>(name: &str, candidates: &mut dyn Iterator<Item = &'a str>) -> Option<&'a str> {
+pub fn closest<'a>(name: &str, candidates: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     if name.len() > MAX_COMPARED_BYTES {
         return None;
     }
@@ -123,7 +118,7 @@ fn closest_among<'a>(name: &str, candidates: &mut dyn Iterator<Item = &'a str>) 
 }
 
 /// "Did you mean …?" when a known name is close, and otherwise the known names.
-pub(crate) fn suggestion(name: &str, known: &[&str]) -> String {
+pub fn suggestion(name: &str, known: &[&str]) -> String {
     match closest(name, known.iter().copied()) {
         Some(meant) => format!("Did you mean {}?", quoted(meant)),
         None => format!("Use {}.", alternatives(known)),

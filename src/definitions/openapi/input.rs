@@ -2,6 +2,8 @@
 
 use std::mem::swap;
 
+use indexmap::IndexMap;
+
 use super::merged::Merged;
 use super::styles::{Sent, state};
 use super::{Api, Operation, text};
@@ -11,7 +13,6 @@ use crate::http::keywords::{self, BODY, BRACKETS};
 use crate::http::{has_body, is_json, is_json_sequence, is_multipart, is_xml};
 use crate::read::Reader;
 use crate::value::json::{Kind, Tree, Value};
-use crate::value::names::Names;
 use crate::value::url::decode;
 
 /// How many schemas of one body are merged. The rest are referred to.
@@ -30,19 +31,19 @@ fn is_form(media_type: &str) -> bool {
 
 impl<'a> Api<'a> {
     pub(super) fn parameters(&self, reader: &mut Reader, operation: Operation<'a, '_>) -> Parameters<'a> {
-        let mut found = Parameters { list: Vec::new(), is_partial: false };
-        let mut places = Names::default();
+        let mut by_identity = IndexMap::new();
+        let mut is_partial = false;
         let mut listed = operation.item.list("parameters");
         listed.append(&mut operation.own.list("parameters"));
         for &written in &listed {
             let Some(parameter) = self.resolved_or_noted(reader, written) else {
-                found.is_partial = true;
+                is_partial = true;
                 continue;
             };
             let identity = [parameter.member("in").source(), parameter.member("name").source()].concat();
-            places.put(&identity, parameter, &mut found.list);
+            by_identity.insert(identity, parameter);
         }
-        found
+        Parameters { list: by_identity.into_values().collect(), is_partial }
     }
 
     pub(super) fn input(
@@ -213,7 +214,7 @@ impl<'a> Api<'a> {
     /// What a form's Encoding Objects say of its fields.
     fn encodings(&mut self, reader: &mut Reader, media: Value<'a>, merged: &mut Merged<'a>) {
         for (name, encoding) in media.member("encoding").members() {
-            let known = merged.places.get(&name).and_then(|place| merged.arguments.get(place));
+            let known = merged.arguments.get(&*name);
             let Some((schema, is_required)) = known.map(|known| (known.written, known.is_required)) else {
                 continue;
             };
@@ -315,7 +316,7 @@ fn marks(path: &str, merged: &Merged<'_>) -> String {
     let mut marks = String::new();
     for &(pairs, is_fragment) in &[(query, false), (fragment, true)] {
         for pair in pairs.split('&') {
-            let counts = !is_fragment || pair.contains('=') || merged.places.get(&decode(pair)).is_some();
+            let counts = !is_fragment || pair.contains('=') || merged.arguments.contains_key(&*decode(pair));
             // `id={id}` stands for any value.
             let pair = pair.split_once("={").map_or(pair, |(name, _)| name);
             if counts && !pair.is_empty() {

@@ -2,14 +2,14 @@
 
 use std::mem::{swap, take};
 
+use indexmap::IndexMap;
+
 use super::styles::{Keywords, state};
 use crate::definitions::normalize::object;
 use crate::http::keywords;
 use crate::value::json::{Tree, Value};
-use crate::value::names::Names;
 
 pub(super) struct Argument<'a> {
-    name: String,
     /// All of them hold. With none, it is only required.
     pub schemas: Vec<Tree>,
     /// The first of them in the document.
@@ -23,8 +23,7 @@ pub(super) struct Argument<'a> {
 
 #[derive(Default)]
 pub(super) struct Merged<'a> {
-    pub arguments: Vec<Argument<'a>>,
-    pub places: Names,
+    pub arguments: IndexMap<String, Argument<'a>>,
     /// What cannot be merged, such as the body's `anyOf`.
     pub conditions: Vec<Tree>,
     /// Whether there are more arguments than are named.
@@ -37,22 +36,16 @@ pub(super) struct Merged<'a> {
 impl<'a> Merged<'a> {
     /// The argument is added if it is new.
     pub fn change(&mut self, name: &str, change: &mut dyn FnMut(&mut Argument<'a>)) {
-        let place = self.places.number(name, self.arguments.len());
-        if place == self.arguments.len() {
-            self.arguments.push(Argument {
-                name: name.to_owned(),
-                schemas: Vec::new(),
-                written: Value::NULL,
-                keywords: Vec::new(),
-                media_type: String::new(),
-                is_required: false,
-                is_in_query: false,
-            });
-        }
-        if let Some(argument) = self.arguments.get_mut(place) {
-            argument.is_in_query |= self.is_in_query;
-            change(argument);
-        }
+        let argument = self.arguments.entry(name.to_owned()).or_insert_with(|| Argument {
+            schemas: Vec::new(),
+            written: Value::NULL,
+            keywords: Vec::new(),
+            media_type: String::new(),
+            is_required: false,
+            is_in_query: false,
+        });
+        argument.is_in_query |= self.is_in_query;
+        change(argument);
     }
 
     /// A parameter takes the place of a field of its name.
@@ -68,16 +61,16 @@ impl<'a> Merged<'a> {
     /// `is_written` is whether the schema gets the keywords that only say how to write a request.
     pub fn take_schema(&mut self, is_written: bool) -> Tree {
         let (mut properties, mut required, mut in_query) = (Vec::new(), Vec::new(), Vec::new());
-        for argument in &mut self.arguments {
+        for (name, argument) in &mut self.arguments {
             if argument.is_required {
-                required.push(Tree::string(&argument.name));
+                required.push(Tree::string(name));
             }
             if is_written {
-                in_query.extend(argument.is_in_query.then(|| Tree::string(&argument.name)));
+                in_query.extend(argument.is_in_query.then(|| Tree::string(name)));
                 state(&mut argument.keywords, keywords::MEDIA_TYPE, &argument.media_type);
             }
             if let Some(schema) = argument.take_schema() {
-                properties.push((argument.name.clone(), schema));
+                properties.push((name.clone(), schema));
             }
         }
         let mut members = Vec::new();

@@ -6,6 +6,7 @@ mod responses;
 mod servers;
 mod styles;
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::normalize::{Normalizer, Role, note_unresolved};
@@ -15,7 +16,6 @@ use crate::format::{ToolKind, may_write};
 use crate::json_schema::{Schema, Shared};
 use crate::read::Reader;
 use crate::value::json::{Kind, Tree, Value};
-use crate::value::names::Names;
 use crate::value::wording::{preview, quoted};
 
 const METHODS: [&str; 9] = ["get", "put", "post", "delete", "options", "head", "patch", "trace", "query"];
@@ -28,7 +28,7 @@ struct Api<'a> {
     requests: Direction<'a>,
     responses: Direction<'a>,
     /// The place in the list of the first tool on each route.
-    routes: Names,
+    routes: HashMap<String, usize>,
 }
 
 /// The schemas of requests or of responses, which differ in what they require.
@@ -63,7 +63,7 @@ pub(super) fn read(reader: &mut Reader, document: Value<'_>, found: &mut Definit
         room: SPARE_BYTES + 3 * document.source().len(),
     };
     let (requests, responses) = (direction("readOnly"), direction("writeOnly"));
-    let mut api = Api { document, requests, responses, routes: Names::default() };
+    let mut api = Api { document, requests, responses, routes: HashMap::new() };
     let known = found.tools.len();
     reader.inside("paths", |reader| {
         for (path, item) in document.member("paths").members().filter(|(path, _)| !path.starts_with("x-")) {
@@ -176,7 +176,7 @@ impl<'a> Api<'a> {
         let marks = input.as_ref().map(marks_of).unwrap_or_default();
 
         let place = found.tools.len();
-        let first = self.routes.number(&(route.without_names() + "?" + &marks), place);
+        let first = *self.routes.entry(route.without_names() + "?" + &marks).or_insert(place);
         if let Some(first) = found.tools.get(first) {
             let message = format!("no request tells this operation from {}", quoted(&first.name));
             let help =
@@ -184,7 +184,7 @@ impl<'a> Api<'a> {
             warn(reader, "shared-route", message, help);
         }
         // FastAPI gives all the methods of one handler the same id.
-        let id = text(own, "operationId").filter(|id| found.positions.get(id).is_none());
+        let id = text(own, "operationId").filter(|id| !found.positions.contains_key(id));
         let name = id.unwrap_or_else(|| free_name(&name_for(method, path), found));
         let mut description: Option<String> = None;
         for field in &["summary", "description"] {
@@ -238,7 +238,7 @@ impl<'a> Direction<'a> {
 /// `usual`, with a number after it if that is taken.
 fn free_name(usual: &str, found: &Definitions) -> String {
     let (mut name, mut number) = (usual.to_owned(), 1);
-    while found.positions.get(&name).is_some() {
+    while found.positions.contains_key(&name) {
         // Counting from 2 for each of thousands would take too long.
         number += if number == 99 { found.tools.len() + 1 } else { 1 };
         name = format!("{usual}_{number}");
@@ -250,7 +250,7 @@ fn free_name(usual: &str, found: &Definitions) -> String {
 fn name_for(method: &str, path: &str) -> String {
     let (mut name, mut is_word_start) = (method.to_ascii_lowercase(), true);
     for letter in path.replace('{', "/by/").chars() {
-        let is_in_word = is_letter_or_digit(letter);
+        let is_in_word = letter.is_alphanumeric();
         if is_in_word {
             name.push_str(if is_word_start { "_" } else { "" });
             name.push(letter);
@@ -258,18 +258,4 @@ fn name_for(method: &str, path: &str) -> String {
         is_word_start = !is_in_word;
     }
     name
-}
-
-/// JavaScript has the Unicode tables, which would add 2 KB to the gzipped wasm.
-#[cfg(target_os = "unknown")]
-fn is_letter_or_digit(letter: char) -> bool {
-    if letter.is_ascii() {
-        return letter.is_ascii_alphanumeric();
-    }
-    js_sys::RegExp::new(r"[\p{Alphabetic}\p{N}]", "u").test(letter.encode_utf8(&mut [0; 4]))
-}
-
-#[cfg(not(target_os = "unknown"))]
-fn is_letter_or_digit(letter: char) -> bool {
-    letter.is_alphanumeric()
 }

@@ -1,10 +1,10 @@
 //! XML text as a tree. No DTD is read, so no entity expands and nothing is fetched.
 
+use std::collections::HashSet;
+
 use quick_xml::Reader;
 use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
-
-use crate::value::names::Names;
 
 /// Each level may become a list and an object, and JSON nests only so deep.
 const MAX_DEPTH: usize = 48;
@@ -31,7 +31,7 @@ impl Element {
         let mut reader = Reader::from_str(text);
         reader.config_mut().expand_empty_elements = true;
         let (mut open, mut room) = (Vec::<Self>::new(), MAX_ELEMENTS);
-        let mut instance_prefixes = Names::default();
+        let mut instance_prefixes = HashSet::new();
         loop {
             let text = match &reader.read_event().ok()? {
                 Event::Start(tag) if open.len() < MAX_DEPTH => {
@@ -65,7 +65,7 @@ impl Element {
         Self { name: name.to_owned(), prefix: prefix.to_owned(), ..Self::default() }
     }
 
-    fn started(tag: &BytesStart<'_>, instance_prefixes: &mut Names) -> Option<Self> {
+    fn started(tag: &BytesStart<'_>, instance_prefixes: &mut HashSet<String>) -> Option<Self> {
         let mut element = Self::named(tag.name().0);
         for attribute in tag.attributes().with_checks(false) {
             let attribute = attribute.ok()?;
@@ -74,11 +74,11 @@ impl Element {
             if child.prefix != "xmlns" && child.name != "xmlns" {
                 element.children.push(child);
             } else if child.text == INSTANCE_NAMESPACE {
-                instance_prefixes.add(&child.name);
+                instance_prefixes.insert(child.name.clone());
             }
         }
         element.children.retain(|child| {
-            let is_about = child.prefix == "xsi" || instance_prefixes.get(&child.prefix).is_some();
+            let is_about = child.prefix == "xsi" || instance_prefixes.contains(&child.prefix);
             element.is_nil |= is_about && child.name == "nil" && matches!(&*child.text, "true" | "1");
             !is_about
         });

@@ -2,12 +2,13 @@
 
 use std::mem::take;
 
+use indexmap::IndexMap;
+
 use super::element::Element;
 use super::{Kind, Node, TEXT, is_list, local_name};
 use crate::http::typed;
 use crate::json_schema::{Shape, Types};
 use crate::value::json::{Tree, Value};
-use crate::value::names::Names;
 
 const MAX_UNWRAPPED: usize = 2;
 
@@ -31,16 +32,14 @@ fn value(element: &Element, shape: &Shape<'_>) -> Tree {
     {
         return scalar(&element.text, shape);
     }
-    let mut unread = Unread { text: &element.text, groups: Vec::new(), places: Names::default() };
+    let mut unread = Unread { text: &element.text, groups: IndexMap::new() };
     for child in &element.children {
-        let place = unread.places.number(&Unread::key(&child.name, child.is_attribute), unread.groups.len());
-        unread.groups.resize_with(unread.groups.len().max(place + 1), Vec::new);
-        unread.groups.get_mut(place).into_iter().for_each(|group| group.push(child));
+        unread.groups.entry(Unread::key(&child.name, child.is_attribute)).or_default().push(child);
     }
     let mut members = unread.members(shape, 0);
     // What the schema does not name keeps its own name, unless that is taken. It is a list if it repeats.
     let named = members.len();
-    for group in &unread.groups {
+    for group in unread.groups.values() {
         let Some(first) = group.first() else { continue };
         let name = if first.name.is_empty() { TEXT } else { &first.name };
         if !members.iter().take(named).any(|member| member.0 == name) {
@@ -83,8 +82,7 @@ fn one_or_all(group: &[&Element], shape: &Shape<'_>) -> Tree {
 /// The children of one element that no property has taken yet, by name.
 struct Unread<'e> {
     text: &'e str,
-    groups: Vec<Vec<&'e Element>>,
-    places: Names,
+    groups: IndexMap<String, Vec<&'e Element>>,
 }
 
 impl<'e> Unread<'e> {
@@ -94,8 +92,8 @@ impl<'e> Unread<'e> {
 
     fn take(&mut self, node: &Node<'_>) -> Vec<&'e Element> {
         let name = if node.kind == Kind::Text { "" } else { &node.name };
-        let place = self.places.get(&Self::key(name, node.kind == Kind::Attribute));
-        let Some(group) = place.and_then(|place| self.groups.get_mut(place)) else { return Vec::new() };
+        let key = Self::key(name, node.kind == Kind::Attribute);
+        let Some(group) = self.groups.get_mut(&key) else { return Vec::new() };
         // A prefix counts only where it tells two of one name apart, as in `link` and `atom:link`.
         let prefix = node.xml.member("prefix").as_str().unwrap_or_default();
         let is_told_apart = group.iter().any(|element| element.prefix == prefix);

@@ -10,7 +10,6 @@ use crate::matching::{Arguments, Filling, bind, key_text};
 use crate::mocks::{Mocks, patterns_cost_too_much};
 use crate::read::{self, Reader, parse_document};
 use crate::value::json::{Json, Shared, Value};
-use crate::value::order::sort_by;
 use crate::value::wording::{quoted, shown};
 
 /// A row that the calls left other than they found it.
@@ -87,7 +86,7 @@ impl Mocks {
                 }
             }
         }
-        sort_by(&mut changes, |a, b| (&a.table, &a.key).cmp(&(&b.table, &b.key)));
+        changes.sort_by(|a, b| (&a.table, &a.key).cmp(&(&b.table, &b.key)));
         changes
     }
 }

@@ -10,7 +10,7 @@ use crate::value::json::{Json, pointer_to};
 
 /// A table from the options or a scenario.
 #[derive(Clone, Debug)]
-pub(crate) struct TableInput {
+pub struct TableInput {
     pub name: String,
     /// JSON text.
     pub table: String,
@@ -58,7 +58,6 @@ pub(crate) fn add_records(
 
 impl TableInput {
     /// Gives too whether its rows are the user's own text.
-    #[inline(never)]
     fn read(self, report: Report<'_>) -> (TableSource, bool) {
         let mut reader = Reader::at(&pointer_to(&["records", &self.name]), Limits::MOST);
         let table = match parse_document(self.table) {

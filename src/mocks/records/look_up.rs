@@ -13,7 +13,7 @@ use crate::mocks::template::Scope;
 use crate::value::json::{Json, Kind};
 
 /// What a case that holds has found.
-pub(crate) struct Taken<'a> {
+pub struct Taken<'a> {
     pub(in crate::mocks) scope: Scope<'a>,
     /// The row of `find`, and the position of its table.
     pub found: Option<(usize, &'a Slot)>,
@@ -28,7 +28,7 @@ struct NewRow<'a> {
 }
 
 /// Why a case is passed over.
-pub(crate) struct Miss<'a> {
+pub struct Miss<'a> {
     /// "find", "list" or "create".
     pub field: &'static str,
     pub table: Option<&'a Table>,
@@ -37,7 +37,7 @@ pub(crate) struct Miss<'a> {
     pub is_unsure: bool,
 }
 
-pub(crate) enum Cause<'a> {
+pub enum Cause<'a> {
     Malformed,
     /// Only when sets are loaded in spite of their errors.
     NoTable,
@@ -51,7 +51,7 @@ pub(crate) enum Cause<'a> {
 }
 
 /// A value, and the template that it came from.
-pub(crate) type Filled<'a> = (Json, &'a Template);
+pub type Filled<'a> = (Json, &'a Template);
 
 const KEY: &str = "text or a number";
 
@@ -114,7 +114,6 @@ fn required<'a>(template: &'a Template, scope: &Scope<'a>) -> Result<Json, Cause
 }
 
 impl<'a> Taken<'a> {
-    #[inline(never)]
     fn find(
         &mut self,
         find: &'a Find,
@@ -140,7 +139,6 @@ impl<'a> Taken<'a> {
         Ok(())
     }
 
-    #[inline(never)]
     fn reserve_key(&mut self, create: &'a Create, table: (usize, &'a Table)) -> Result<(), Cause<'a>> {
         let (key, template, numbering) = match &create.key {
             NewKey::Filled(template) => (required(template, &self.scope)?, template, None),
@@ -173,7 +171,6 @@ impl<'a> Taken<'a> {
     }
 
     /// The case's writes, if `are_made`. Afterwards the scope has what a response sees.
-    #[inline(never)]
     pub(in crate::mocks) fn writes(&mut self, uses: &RecordUse, are_made: bool) -> Result<Vec<Write>, Error> {
         let mut writes = Vec::new();
         if let Some((create, NewRow { table: (position, table), key, numbering })) =

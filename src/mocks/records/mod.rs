@@ -12,12 +12,13 @@ mod table;
 use std::sync::Arc;
 
 pub use access::Change;
-pub(crate) use gather::TableInput;
+pub use gather::TableInput;
 pub(super) use gather::{add_records, check_uses};
-pub(crate) use look_up::{Cause, Miss, Taken, look_up};
-pub(crate) use staged::Staged;
+pub(crate) use look_up::look_up;
+pub use look_up::{Cause, Miss, Taken};
+pub use staged::Staged;
 use table::{Numbering, size_of_row};
-pub(crate) use table::{Slot, Table};
+pub use table::{Slot, Table};
 
 use super::{ChangedRow, RowChange};
 use crate::error::Error;
@@ -29,7 +30,7 @@ use crate::value::wording::{quoted, suggestion};
 const LIMIT: &str = "the records would have over a million rows or 256 MiB in all";
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Records {
+pub struct Records {
     pub tables: Vec<Table>,
     /// The loaded rows and what the test stored, without the writes of calls.
     pub starting: Vec<Table>,
@@ -39,7 +40,7 @@ pub(crate) struct Records {
 
 /// A row to store, or with none a key to delete.
 #[derive(Clone, Debug)]
-pub(crate) struct Write {
+pub struct Write {
     pub table: usize,
     pub key: String,
     pub row: Option<Shared>,
@@ -71,7 +72,6 @@ impl Records {
     }
 
     /// The rows that would differ after the writes. Fails if they would pass a limit.
-    #[inline(never)]
     pub fn check(&self, writes: &[Write]) -> Result<Vec<ChangedRow>, Error> {
         let (mut rows, mut bytes) = size_of_all(&self.tables);
         let mut changed = Vec::new();
@@ -117,7 +117,7 @@ fn are_equal(a: Option<&Shared>, b: Option<&Shared>) -> bool {
     }
 }
 
-pub(crate) fn table_named<'t>(tables: &'t [Table], name: &str) -> Option<(usize, &'t Table)> {
+pub fn table_named<'t>(tables: &'t [Table], name: &str) -> Option<(usize, &'t Table)> {
     tables.iter().enumerate().find(|(_, table)| table.about.name == name)
 }
 

@@ -10,7 +10,6 @@ use crate::matching::{Bound, count_of, is_descending, key_text, reads_as_number,
 use crate::mocks::template::{Scope, parse_filled, too_large};
 use crate::value::json::{Json, Kind, Value};
 use crate::value::number::Number;
-use crate::value::order::sorted_positions;
 use crate::value::path::Path;
 use crate::value::time::Moment;
 
@@ -45,7 +44,6 @@ fn setting<'a>(
 }
 
 impl<'a> Query<'a> {
-    #[inline(never)]
     pub fn new(
         list: &'a List,
         table: &'a Table,
@@ -89,7 +87,6 @@ impl<'a> Query<'a> {
     }
 
     /// Gives the scope `$total`, `$more`, `$next` and, if they are needed, `$records`.
-    #[inline(never)]
     pub fn run(self, scope: &mut Scope<'a>, needs_rows: bool) -> Result<(), Error> {
         let (rows, behind) = self.rows_in_order(scope);
         let (paging, limit) =
@@ -123,16 +120,15 @@ impl<'a> Query<'a> {
         let is_mark = |slot: &Slot| self.after.is_some_and(|after| std::ptr::eq(after, slot));
         let mut rows: Vec<&Slot> = self.table.slots().filter(|slot| is_mark(slot) || fits(slot)).collect();
         if let Some(path) = &self.sort {
-            let ranks: Vec<_> = rows.iter().map(|slot| Rank::of(path, slot.row.value())).collect();
-            let compare = |a: usize, b: usize| match (ranks.get(a), ranks.get(b)) {
-                (Some(Some(a)), Some(Some(b))) if self.descends => b.compare(a),
-                (Some(Some(a)), Some(Some(b))) => a.compare(b),
-                (a, b) => matches!(b, Some(Some(_))).cmp(&matches!(a, Some(Some(_)))),
-            };
-            rows = sorted_positions(rows.len(), &compare)
-                .iter()
-                .filter_map(|&at| rows.get(at).copied())
-                .collect();
+            let mut ranked: Vec<_> =
+                rows.iter().map(|&slot| (Rank::of(path, slot.row.value()), slot)).collect();
+            ranked.sort_by(|(a, _), (b, _)| match (a, b) {
+                (Some(a), Some(b)) if self.descends => b.compare(a),
+                (Some(a), Some(b)) => a.compare(b),
+                // Rows without the field come last in either direction.
+                _ => a.is_none().cmp(&b.is_none()),
+            });
+            rows = ranked.into_iter().map(|(_, slot)| slot).collect();
         }
         match rows.iter().position(|slot| is_mark(slot)) {
             None => (rows, 0),

@@ -7,7 +7,7 @@ use crate::format::{MAX_RECORD_BYTES, MAX_ROWS};
 use crate::value::json::Shared;
 
 #[derive(Debug, Default)]
-pub(crate) struct Staged {
+pub struct Staged {
     pub writes: Vec<Write>,
     /// Of the rows in `writes`.
     bytes: usize,

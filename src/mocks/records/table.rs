@@ -8,7 +8,7 @@ use crate::value::json::{Shared, Value};
 
 /// Cloning one copies no row.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Table {
+pub struct Table {
     pub about: Arc<About>,
     loaded: Arc<Layer>,
     changed: Arc<Layer>,
@@ -20,7 +20,7 @@ pub(crate) struct Table {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct About {
+pub struct About {
     pub name: String,
     pub key_field: Option<String>,
     pub hidden: Vec<String>,
@@ -35,7 +35,7 @@ struct Layer {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Slot {
+pub struct Slot {
     pub key: String,
     pub row: Shared,
     /// A deleted row keeps its place and fields, so that a page can still start behind it.
@@ -48,7 +48,7 @@ pub(crate) struct Slot {
 
 /// The highest number in keys of one shape, so that the next `{{$n}}` need not look at every key again.
 #[derive(Debug)]
-pub(crate) struct Numbering {
+pub struct Numbering {
     before: String,
     after: String,
     pub highest: u64,
@@ -155,7 +155,7 @@ impl Table {
 }
 
 /// Goes through the loaded slots, and then the added ones.
-pub(crate) struct Slots<'t> {
+pub struct Slots<'t> {
     table: &'t Table,
     position: usize,
     has_deleted: bool,

@@ -5,7 +5,7 @@ use crate::value::number::MAX_EXPONENT_DIGITS;
 use crate::value::wording::quoted;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Problem {
+pub enum Problem {
     ExpectedValue,
     ExpectedKey,
     ExpectedColon,
@@ -22,7 +22,7 @@ pub(crate) enum Problem {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct SyntaxError {
+pub struct SyntaxError {
     pub offset: u32,
     pub problem: Problem,
 }

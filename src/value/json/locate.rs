@@ -4,11 +4,10 @@ use rustc_hash::FxHashMap;
 
 use super::value::Children;
 use super::{Kind, Value};
-use crate::value::order::sort_by;
 
 /// Counted from 1. Columns are UTF-16 code units, as editors count them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Position {
+pub struct Position {
     pub line: usize,
     pub column: usize,
 }
@@ -20,7 +19,7 @@ impl Position {
 /// The position of each offset, found in one pass over the text.
 pub(crate) fn positions(text: &str, offsets: &[usize]) -> Vec<Position> {
     let mut in_text_order: Vec<(usize, usize)> = offsets.iter().copied().zip(0..).collect();
-    sort_by(&mut in_text_order, Ord::cmp);
+    in_text_order.sort_unstable();
     let mut found = vec![Position::START; offsets.len()];
     let (bytes, mut at, mut position) = (text.as_bytes(), 0, Position::START);
     for (offset, index) in in_text_order {
@@ -44,7 +43,7 @@ pub(crate) fn positions(text: &str, offsets: &[usize]) -> Vec<Position> {
     found
 }
 
-pub(crate) fn push_segment(pointer: &mut String, segment: &str) {
+pub fn push_segment(pointer: &mut String, segment: &str) {
     pointer.push('/');
     if segment.bytes().any(|byte| matches!(byte, b'~' | b'/')) {
         pointer.push_str(&segment.replace('~', "~0").replace('/', "~1"));
@@ -53,13 +52,13 @@ pub(crate) fn push_segment(pointer: &mut String, segment: &str) {
     }
 }
 
-pub(crate) fn pointer_to(segments: &[&str]) -> String {
+pub fn pointer_to(segments: &[&str]) -> String {
     let mut pointer = String::new();
     segments.iter().for_each(|segment| push_segment(&mut pointer, segment));
     pointer
 }
 
-pub(crate) fn segments_of(pointer: &str) -> impl Iterator<Item = String> {
+pub fn segments_of(pointer: &str) -> impl Iterator<Item = String> {
     pointer.split('/').skip(1).map(|segment| segment.replace("~1", "/").replace("~0", "~"))
 }
 
@@ -67,7 +66,7 @@ pub(crate) fn segments_of(pointer: &str) -> impl Iterator<Item = String> {
 type Member<'a> = (Value<'a>, Value<'a>);
 
 /// Follows many pointers through one document without reading a list or object anew for each.
-pub(crate) struct Locator<'a> {
+pub struct Locator<'a> {
     root: Value<'a>,
     /// By where the object starts.
     members: FxHashMap<usize, FxHashMap<String, Member<'a>>>,

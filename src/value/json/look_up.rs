@@ -1,4 +1,4 @@
-//! Short ways to look into a value, for all that is not on a call's hot path. Each is in the wasm once.
+//! Short ways to look into a value.
 
 use std::borrow::Cow;
 
@@ -6,7 +6,6 @@ use super::{Kind, Value};
 
 impl<'a> Value<'a> {
     /// A string's text, or else the value as JSON.
-    #[inline(never)]
     pub fn as_text(self) -> Cow<'a, str> {
         self.as_str().unwrap_or_else(|| self.compact().into())
     }
@@ -17,17 +16,14 @@ impl<'a> Value<'a> {
     }
 
     /// Null where there is none, which in turn has no members or items.
-    #[inline(never)]
     pub fn member(&self, key: &str) -> Self {
         self.get(key).unwrap_or(Value::NULL)
     }
 
-    #[inline(never)]
     pub fn has(&self, key: &str) -> bool {
         self.get(key).is_some()
     }
 
-    #[inline(never)]
     pub fn has_any(&self, keys: &[&str]) -> bool {
         self.first_of(keys).is_some()
     }
@@ -38,25 +34,21 @@ impl<'a> Value<'a> {
     }
 
     /// Whether the member is the string `text`.
-    #[inline(never)]
     pub fn says(&self, key: &str, text: &str) -> bool {
         self.member(key).is_string(text)
     }
 
     /// Whether this is a list with the string `text` in it.
-    #[inline(never)]
     pub fn lists(&self, text: &str) -> bool {
         self.items().any(|item| item.is_string(text))
     }
 
     /// As [`items`](Self::items).
-    #[inline(never)]
     pub fn to_list(self) -> Vec<Self> {
         self.items().collect()
     }
 
     /// The items of the member.
-    #[inline(never)]
     pub fn list(&self, key: &str) -> Vec<Self> {
         self.member(key).to_list()
     }

@@ -12,18 +12,21 @@ mod tree;
 mod value;
 mod write;
 
-pub(crate) use error::{Problem, SyntaxError};
-pub(crate) use locate::{Locator, Position, pointer_to, positions, push_segment, segments_of};
-pub(crate) use scan::{Kind, MAX_DEPTH, Node, is_space, scan};
-pub(crate) use shared::Shared;
-pub(crate) use spans::Spans;
-pub(crate) use tree::Tree;
-pub(crate) use value::Value;
-pub(crate) use write::{escape_into, quote, quote_into};
+pub use error::{Problem, SyntaxError};
+pub(crate) use locate::positions;
+pub use locate::{Locator, Position, pointer_to, push_segment, segments_of};
+pub(crate) use scan::scan;
+pub use scan::{Kind, MAX_DEPTH, Node, is_space};
+pub use shared::Shared;
+pub use spans::Spans;
+pub use tree::Tree;
+pub use value::Value;
+pub(crate) use write::escape_into;
+pub use write::{quote, quote_into};
 
 /// An owned JSON value, exactly as it was written.
 #[derive(Clone, Debug)]
-pub(crate) struct Json {
+pub struct Json {
     text: Box<str>,
     root: Node,
     below: Box<[Node]>,
@@ -61,7 +64,6 @@ impl Json {
         Self { text: quoted.into(), root, below: Box::default() }
     }
 
-    #[inline(always)]
     pub fn root(&self) -> Value<'_> {
         Value { text: &self.text, node: &self.root, below: &self.below }
     }

@@ -3,12 +3,12 @@
 use super::{Problem, SyntaxError, Value};
 use crate::value::number::Decimal;
 
-pub(crate) const MAX_DEPTH: usize = 128;
+pub const MAX_DEPTH: usize = 128;
 /// For text that is only taken apart, such as a transcript, which holds calls some levels down.
 const MAX_LENIENT_DEPTH: usize = 512;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub enum Kind {
     Null,
     True,
     False,
@@ -20,7 +20,7 @@ pub(crate) enum Kind {
 
 /// One value or key. What a list or object holds follows it directly.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Node {
+pub struct Node {
     pub(super) kind: Kind,
     pub(super) escaped: bool,
     pub(super) ascii: bool,
@@ -36,14 +36,12 @@ impl Node {
     }
 }
 
-#[inline(always)]
-pub(crate) fn is_space(byte: u8) -> bool {
+pub fn is_space(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t' | b'\n' | b'\r')
 }
 
 /// Reads `text` into `nodes`, which the caller may reuse to avoid allocating.
 /// Callers cap the size of `text`, so offsets fit in 32 bits.
-#[inline(always)]
 pub(crate) fn scan<'a>(text: &'a str, nodes: &'a mut Vec<Node>) -> Result<Value<'a>, SyntaxError> {
     scan_with(text, nodes, false)
 }
@@ -86,12 +84,10 @@ struct Scanner<'a> {
 
 impl Scanner<'_> {
     /// Zero past the end, which no rule accepts.
-    #[inline(always)]
     fn byte(&self, at: usize) -> u8 {
         if let Some(byte) = self.bytes.get(at) { *byte } else { 0 }
     }
 
-    #[inline(always)]
     fn skip_space(&self, mut at: usize) -> usize {
         while is_space(self.byte(at)) {
             at += 1;
@@ -99,7 +95,6 @@ impl Scanner<'_> {
         at
     }
 
-    #[inline(always)]
     fn push(&mut self, kind: Kind, start: usize, end: usize, escaped: bool, ascii: bool) {
         let (start, end) = (start as u32, end as u32);
         if self.count == self.nodes.len() {
@@ -119,7 +114,6 @@ impl Scanner<'_> {
         self.nodes.extend_from_slice(&[BLANK; 16]);
     }
 
-    #[inline(always)]
     fn value(&mut self, at: usize, depth: usize) -> Scanned {
         match self.byte(at) {
             b'"' => self.string(at),
@@ -177,7 +171,6 @@ impl Scanner<'_> {
     }
 
     /// Reads a key and its colon, and stops at the value.
-    #[inline(always)]
     fn key(&mut self, at: usize) -> Scanned {
         if self.byte(at) != b'"' {
             return fail(at, Problem::ExpectedKey);
@@ -190,7 +183,6 @@ impl Scanner<'_> {
         Ok(self.skip_space(colon + 1))
     }
 
-    #[inline(always)]
     fn string(&mut self, start: usize) -> Scanned {
         let (mut at, mut escaped, mut ascii) = (start + 1, false, true);
         loop {
@@ -213,7 +205,6 @@ impl Scanner<'_> {
     }
 
     /// Skips printable ASCII other than `"` and `\`, eight bytes at a time.
-    #[inline(always)]
     fn skip_plain(&self, mut at: usize) -> usize {
         const ONES: u64 = u64::from_le_bytes([1; 8]);
         while let Some(&[a, b, c, d, e, f, g, h, ..]) = self.bytes.get(at..) {
@@ -238,7 +229,6 @@ impl Scanner<'_> {
         }
     }
 
-    #[inline(always)]
     fn digits(&self, start: usize) -> Scanned {
         let mut at = start;
         while self.byte(at).is_ascii_digit() {

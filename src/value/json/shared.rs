@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Json, Node, Value};
 
 #[derive(Clone)]
-pub(crate) struct Shared {
+pub struct Shared {
     document: Arc<Json>,
     node: Node,
     /// Where its descendants start among the document's nodes.

@@ -5,7 +5,7 @@ use super::scan::scan_leniently;
 
 /// The start and end of every key and value, in the order written and in UTF-16 code units.
 #[derive(Default)]
-pub(crate) struct Spans {
+pub struct Spans {
     pub starts: Vec<u32>,
     pub ends: Vec<u32>,
 }

@@ -4,7 +4,7 @@ use super::{Kind, Value, quote, quote_into};
 use crate::value::number::Decimal;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Tree {
+pub enum Tree {
     /// Finished JSON text, written as it is.
     Verbatim(String),
     List(Vec<Tree>),

@@ -8,7 +8,7 @@ use crate::value::number::Decimal;
 use crate::value::text::{LetterCase, starts_alike};
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Value<'a> {
+pub struct Value<'a> {
     pub(super) text: &'a str,
     pub(super) node: &'a Node,
     pub(super) below: &'a [Node],
@@ -16,7 +16,7 @@ pub(crate) struct Value<'a> {
 
 /// The values directly inside a list, or the keys and values of an object in turn.
 #[derive(Clone)]
-pub(crate) struct Children<'a> {
+pub struct Children<'a> {
     text: &'a str,
     rest: &'a [Node],
 }
@@ -24,7 +24,6 @@ pub(crate) struct Children<'a> {
 impl<'a> Iterator for Children<'a> {
     type Item = Value<'a>;
 
-    #[inline(always)]
     fn next(&mut self) -> Option<Value<'a>> {
         let (node, rest) = self.rest.split_first()?;
         let (below, rest) = rest.split_at_checked(node.descendants as usize)?;
@@ -46,7 +45,6 @@ impl<'a> Value<'a> {
         below: &[],
     };
 
-    #[inline(always)]
     pub fn kind(self) -> Kind {
         self.node.kind
     }
@@ -61,7 +59,6 @@ impl<'a> Value<'a> {
     }
 
     /// Where the value stands in the text that was scanned, in bytes.
-    #[inline(always)]
     pub fn span(self) -> Range<usize> {
         self.node.start as usize..self.node.end as usize
     }
@@ -72,12 +69,10 @@ impl<'a> Value<'a> {
     }
 
     /// The same, with no check that it starts and ends between letters.
-    #[inline(always)]
     pub fn source_bytes(self) -> &'a [u8] {
         if let Some(bytes) = self.text.as_bytes().get(self.span()) { bytes } else { &[] }
     }
 
-    #[inline(always)]
     fn between_quotes(self) -> Range<usize> {
         self.node.start as usize + 1..self.node.end as usize - 1
     }
@@ -95,18 +90,15 @@ impl<'a> Value<'a> {
     }
 
     /// A string of unescaped ASCII, which needs neither decoding nor normalising.
-    #[inline(always)]
     pub fn as_plain(self) -> Option<&'a [u8]> {
         let plain = self.kind() == Kind::String && self.node.ascii && !self.node.escaped;
         if plain { self.text.as_bytes().get(self.between_quotes()) } else { None }
     }
 
-    #[inline(always)]
     pub fn as_number(self) -> Option<Decimal<'a>> {
         if self.kind() == Kind::Number { Decimal::parse(self.source_bytes()) } else { None }
     }
 
-    #[inline(always)]
     pub(super) fn children_if(self, kind: Kind) -> Children<'a> {
         Children { text: self.text, rest: if self.kind() == kind { self.below } else { &[] } }
     }
@@ -136,8 +128,6 @@ impl<'a> Value<'a> {
     }
 
     /// The member named `key`. Of duplicate keys the last wins.
-    // Inlined at its hundreds of uses, it would add 8 KB to the gzipped wasm.
-    #[inline(never)]
     pub fn get(&self, key: &str) -> Option<Value<'a>> {
         let (node, rest) = member_named(key, self.text, self.children_if(Kind::Object).rest).split_first()?;
         Some(Value { text: self.text, node, below: rest.get(..node.descendants as usize)? })
@@ -186,7 +176,6 @@ impl<'a> Value<'a> {
 
 /// The nodes from the value of the last member named `key` on; none if there is no such member.
 /// Every call runs this several times, so it steps through the nodes itself.
-#[inline(always)]
 fn member_named<'a>(key: &str, text: &str, mut members: &'a [Node]) -> &'a [Node] {
     let mut found: &[Node] = &[];
     while let [name, from_value @ ..] = members

@@ -21,14 +21,14 @@ pub(crate) fn escape_into(out: &mut String, text: &str) {
     }
 }
 
-pub(crate) fn quote_into(out: &mut String, text: &str) {
+pub fn quote_into(out: &mut String, text: &str) {
     out.push('"');
     escape_into(out, text);
     out.push('"');
 }
 
 /// `text` as a JSON string.
-pub(crate) fn quote(text: &str) -> String {
+pub fn quote(text: &str) -> String {
     let mut out = String::with_capacity(text.len() + 2);
     quote_into(&mut out, text);
     out

@@ -16,14 +16,14 @@ use crate::value::text::LetterCase;
 
 /// A pattern's size is about one for each character or class, with repetitions written out.
 pub(crate) const MAX_SIZE: usize = 10_000;
-pub(crate) const MAX_SIZE_PER_SET: usize = 1_000_000;
+pub const MAX_SIZE_PER_SET: usize = 1_000_000;
 /// Size times bytes searched, summed over the patterns that one call runs.
 pub(crate) const MAX_WORK_PER_CALL: usize = 100_000_000;
 /// Looking for plain text is this much cheaper per byte than one step of a pattern.
 const PLAIN_SEARCH_DISCOUNT: usize = 16;
 
 #[derive(Debug)]
-pub(crate) struct Pattern {
+pub struct Pattern {
     regex: Regex,
     size: usize,
     /// Most misses end at the lack of this.
@@ -31,7 +31,7 @@ pub(crate) struct Pattern {
 }
 
 #[derive(Debug)]
-pub(crate) struct PatternError {
+pub struct PatternError {
     pub cause: String,
     pub remedy: &'static str,
     pub is_limit: bool,
@@ -39,13 +39,15 @@ pub(crate) struct PatternError {
 
 /// What the patterns of one call may still cost.
 #[derive(Debug)]
-pub(crate) struct Work(Cell<Option<usize>>);
+pub struct Work(Cell<Option<usize>>);
 
-impl Work {
-    pub fn new() -> Self {
+impl Default for Work {
+    fn default() -> Self {
         Self(Cell::new(Some(MAX_WORK_PER_CALL)))
     }
+}
 
+impl Work {
     pub fn renew(&self) {
         self.0.set(Some(MAX_WORK_PER_CALL));
     }
@@ -56,7 +58,6 @@ impl Work {
     }
 
     /// Once this is so, a pattern that found nothing may not have looked.
-    #[inline(always)]
     pub fn ran_out(&self) -> bool {
         self.0.get().is_none()
     }
@@ -86,7 +87,7 @@ impl Pattern {
 
     /// Whether the pattern is found in `text`. Nothing when that would cost more than one call may.
     pub fn search(&self, text: &str) -> Option<bool> {
-        let work = Work::new();
+        let work = Work::default();
         Some(self.is_found_in(text, &work)).filter(|_| !work.ran_out())
     }
 

@@ -1,0 +1,64 @@
+//! What is wrong with sets that do load. Findings are warnings or info, and never stop a load.
+
+mod defined;
+mod failures;
+mod reach;
+mod records;
+mod routes;
+mod stale;
+mod state;
+mod stubs;
+
+pub use defined::{SchemaMismatch, bodies_to_validate};
+pub use stale::AgeLimit;
+pub use stubs::stub_warnings;
+
+use toolmock::error::Diagnostic;
+use toolmock::mocks::{Draft, Listing, Plan, PlanInputs, Setup, Source};
+use toolmock::value::json::pointer_to;
+
+/// Takes a finding with the set that it is in. Its line and column are added later, from its pointer.
+/// A finding that concerns no one set has no listing.
+pub type Report<'r> = &'r mut dyn FnMut(Option<&Listing>, Diagnostic);
+
+/// Adds `lint` to [`Setup`].
+pub trait Lint {
+    /// Everything that is wrong with the sets, without failing. Only `response-schema` is left out:
+    /// it needs the JSON Schema validator of the npm package.
+    fn lint(self) -> Vec<Diagnostic>;
+}
+
+impl Lint for Setup {
+    fn lint(self) -> Vec<Diagnostic> {
+        analyse(self, None).finish().1
+    }
+}
+
+/// Loads whatever has no error, and adds lint's findings to the errors.
+pub fn analyse(setup: Setup, age_limit: Option<AgeLimit>) -> Draft {
+    let mut draft = setup.draft(PlanInputs::default());
+    let mut findings = Vec::new();
+    run_passes(&draft.plan, age_limit, &mut |listing, finding| findings.push((listing.cloned(), finding)));
+    for (listing, finding) in findings {
+        draft.add_finding(listing.as_ref(), finding);
+    }
+    draft
+}
+
+fn run_passes(plan: &Plan, age_limit: Option<AgeLimit>, report: Report<'_>) {
+    if let Some(limit) = age_limit {
+        stale::check(plan, limit, report);
+    }
+    defined::check(plan, report);
+    records::check(plan, report);
+    state::check(plan, report);
+    for tool in &plan.tools {
+        reach::check(tool, report);
+        failures::check(plan, tool, report);
+        routes::check(tool, report);
+    }
+}
+
+fn tool_pointer(source: &Source) -> String {
+    pointer_to(&["tools", &source.mock.name])
+}

@@ -1,0 +1,116 @@
+//! How well a call's arguments fit what an evaluation expects of them.
+
+mod trial;
+
+pub use trial::{Expectation, TrialParts, read_expectations, read_trials};
+
+use toolmock::error::Error;
+use toolmock::explain::{Check, argument_checks};
+use toolmock::format::{Entry, Op, Test};
+use toolmock::matching::{Arguments, Extent, differences, entry_holds, raw_pattern_holds, test_holds};
+use toolmock::value::json::{Json, Kind, Value};
+use toolmock::value::mask::Mask;
+use toolmock::value::path::{Path, Step, follow, spell};
+use toolmock::value::text::LetterCase;
+
+/// Counting stops here: past it, one mismatch is as bad as another.
+pub const MOST_MISMATCHES: usize = 15;
+
+impl Expectation {
+    /// How many of its demands the arguments break. None, exactly when they fit.
+    pub fn mismatches(&self, arguments: &Arguments<'_>) -> Result<u8, Error> {
+        arguments.pattern_work.renew();
+        let mut count = 0;
+        for when in &self.case.when {
+            count += usize::from(!entry_holds(when, arguments) && !self.excuses(when, arguments));
+        }
+        if let Some(raw) = &self.case.raw {
+            count += count_differences(raw.subset.as_ref(), &[], Extent::Subset, arguments);
+            count += count_differences(raw.equals.as_ref(), &raw.ignore, Extent::Whole, arguments);
+            count += usize::from(!raw_pattern_holds(raw, arguments));
+        }
+        if arguments.pattern_work.ran_out() {
+            return Err(toolmock::mocks::patterns_cost_too_much());
+        }
+        Ok(count.min(MOST_MISMATCHES) as u8)
+    }
+
+    /// The demands that the arguments break, and why.
+    pub fn failed_checks(&self, arguments: &Arguments<'_>, mask: Mask<'_>) -> Vec<Check> {
+        let mut conditions = self.case.when.iter();
+        let mut checks = argument_checks(&self.case, arguments, mask);
+        checks
+            .retain(|check| !conditions.next().is_some_and(|it| self.excuses(it, arguments)) && !check.holds);
+        checks
+    }
+
+    /// The first path that reads a part of an HTTP request, which a journal does not keep.
+    pub fn request_part(&self) -> Option<&Path> {
+        self.case.when.iter().find_map(|entry| entry.find_path(|path| path.request_part().is_some()))
+    }
+
+    /// The paths at which the subset holds only names of comparisons, as the short form would.
+    pub fn lookalikes(&self) -> Vec<Vec<Step>> {
+        let mut found = Vec::new();
+        if let Some(subset) = self.case.raw.as_ref().and_then(|raw| raw.subset.as_ref()) {
+            find_lookalikes(subset.root(), &mut Vec::new(), &mut found);
+        }
+        found
+    }
+
+    fn excuses(&self, entry: &Entry, arguments: &Arguments<'_>) -> bool {
+        let is_given = |arg| {
+            arguments
+                .any(arg, &mut |found| test_holds(&Test::Present(true), LetterCase::Counts, found, arguments))
+        };
+        !self.optional.is_empty()
+            && arguments.malformed().is_none()
+            && entry.arg().is_some_and(|arg| self.optional.contains(arg) && !is_given(arg))
+    }
+}
+
+fn find_lookalikes(value: Value<'_>, steps: &mut Vec<Step>, found: &mut Vec<Vec<Step>>) {
+    let is_comparison = |key: &str| Op::parse(key).is_some() || ["not", "some", "every"].contains(&key);
+    let mut keys = value.members().map(|(key, _)| key).filter(|key| key != "matchCase").peekable();
+    if !steps.is_empty() && keys.peek().is_some() && keys.all(|key| is_comparison(&key)) {
+        return found.push(steps.clone());
+    }
+    let members = value.members().map(|(key, member)| (Step::Key(key.into()), member));
+    for (step, inner) in
+        members.chain(value.items().enumerate().map(|(index, item)| (Step::Index(index), item)))
+    {
+        steps.push(step);
+        find_lookalikes(inner, steps, found);
+        steps.pop();
+    }
+}
+
+/// The first of the `lookalikes` at which no call has an object. Then it was meant as comparisons, and not as data.
+pub fn first_misread(mut lookalikes: Vec<Vec<Step>>, calls: &[String]) -> Option<String> {
+    for call in calls.iter().filter_map(|call| Json::parse(call).ok()) {
+        let is_object =
+            &mut |found: Option<Value<'_>>| found.is_some_and(|found| found.kind() == Kind::Object);
+        lookalikes.retain(|steps| !follow(steps, call.root(), is_object));
+    }
+    lookalikes.first().map(|steps| spell(steps))
+}
+
+fn count_differences(
+    expected: Option<&Json>,
+    ignore: &[Path],
+    extent: Extent,
+    arguments: &Arguments<'_>,
+) -> usize {
+    let Some(expected) = expected else {
+        return 0;
+    };
+    let mut count = 0;
+    let is_object = arguments.apart_from(ignore, &mut |actual| {
+        differences(expected.root(), actual, extent, &mut |_| {
+            count += 1;
+            count < MOST_MISMATCHES
+        });
+        true
+    });
+    if is_object { count } else { 1 }
+}

@@ -1,0 +1,126 @@
+//! What evidence reports and selection scores ask of the matching rules.
+
+use js_sys::{Function, Uint8Array};
+use serde::Serialize;
+use toolmock::explain::describe;
+use toolmock::matching::Arguments;
+use toolmock::value::json::{Json, Value};
+use toolmock::value::mask::Mask;
+use toolmock_analysis::evidence::{self, FallbackUsed, needs};
+use toolmock_analysis::selection::{self, Expectation, first_misread};
+use wasm_bindgen::prelude::*;
+
+use crate::engine::Engine;
+use crate::given::Given;
+use crate::{JsResult, to_js, with_mask};
+
+/// How one call's arguments fit the expected calls.
+#[derive(Serialize)]
+struct Fit {
+    /// For each expected call, how many of its demands they break.
+    #[serde(with = "serde_wasm_bindgen::preserve")]
+    mismatches: Uint8Array,
+    malformed: bool,
+}
+
+#[wasm_bindgen]
+pub struct Expectations(Vec<Expectation>);
+
+#[wasm_bindgen]
+impl Expectations {
+    pub fn read(bytes: &[u8]) -> JsResult<Self> {
+        Ok(Self(selection::read_expectations(bytes)?))
+    }
+
+    /// The tool of each expected call.
+    pub fn tools(&self) -> Vec<String> {
+        self.0.iter().map(|expectation| expectation.tool.clone()).collect()
+    }
+
+    pub fn fit(&self, arguments: &str) -> JsResult {
+        let mut nodes = Vec::new();
+        let arguments = Arguments::read(arguments, &mut nodes)?;
+        let mut counts = vec![0; self.0.len()];
+        for (count, expectation) in counts.iter_mut().zip(&self.0) {
+            *count = expectation.mismatches(&arguments)?;
+        }
+        to_js(&Fit { mismatches: counts.as_slice().into(), malformed: arguments.malformed().is_some() })
+    }
+
+    /// `index` is the expected call's place in the caller's own list.
+    pub fn failed_checks(&self, index: usize, arguments: &str, mask: Option<Function>) -> JsResult {
+        let mut nodes = Vec::new();
+        let arguments = Arguments::read(arguments, &mut nodes)?;
+        let checks = with_mask(mask, |mask| Some(self.0.get(index)?.failed_checks(&arguments, mask)));
+        to_js(&checks.unwrap_or_default())
+    }
+
+    /// The failed checks as an explanation words them.
+    pub fn failure_text(&self, index: usize, arguments: &str) -> JsResult<Vec<String>> {
+        let mut nodes = Vec::new();
+        let arguments = Arguments::read(arguments, &mut nodes)?;
+        let checks = self.0.get(index).map(|expectation| expectation.failed_checks(&arguments, Mask::NONE));
+        Ok(checks.iter().flatten().map(describe).collect())
+    }
+
+    /// What it asks of the arguments, in words.
+    pub fn words(&self, index: usize) -> Option<String> {
+        Some(needs(&self.0.get(index)?.case, Mask::NONE))
+    }
+
+    pub fn request_part(&self, index: usize) -> Option<String> {
+        Some(self.0.get(index)?.request_part()?.as_str().to_owned())
+    }
+
+    /// Whether `misread_member` can find anything, which spares it the calls when not.
+    pub fn has_lookalikes(&self, index: usize) -> bool {
+        self.0.get(index).is_some_and(|expectation| !expectation.lookalikes().is_empty())
+    }
+
+    /// A path at which the subset holds only names of comparisons, and none of the `calls` has an object.
+    pub fn misread_member(&self, index: usize, calls: Vec<String>) -> Option<String> {
+        first_misread(self.0.get(index)?.lookalikes(), &calls)
+    }
+}
+
+/// `start` changed until it meets a case's `when`, as far as that can be done. Both are JSON text.
+#[wasm_bindgen]
+pub fn example_arguments(when: &str, start: &str) -> String {
+    toolmock_analysis::authoring::example_arguments(when, start)
+}
+
+#[wasm_bindgen]
+pub fn read_trials(bytes: &[u8]) -> JsResult {
+    to_js(&selection::read_trials(bytes)?)
+}
+
+#[wasm_bindgen]
+impl Engine {
+    pub fn usage(&self) -> JsResult {
+        to_js(&evidence::usage(self.mocks()))
+    }
+
+    pub fn described_cases(&self, mask: Option<Function>) -> JsResult {
+        to_js(&with_mask(mask, |mask| evidence::described_cases(self.mocks(), mask)))
+    }
+
+    /// `sent` is the outline of the calls' arguments as JSON, and `fallbacks` is a list of [`FallbackUsed`].
+    /// `in_query` has the names in their queries, if any call was a request.
+    pub fn coverage(
+        &self,
+        tool: &str,
+        sent: &str,
+        fallbacks: Vec<Given>,
+        in_query: Option<Vec<String>>,
+    ) -> JsResult {
+        let fallbacks: Vec<FallbackUsed> = fallbacks.iter().map(Given::fallback).collect();
+        let sent = Json::parse(sent);
+        to_js(&evidence::coverage(
+            self.mocks(),
+            tool,
+            sent.as_ref().map_or(Value::EMPTY_OBJECT, Json::root),
+            in_query.as_deref(),
+            &fallbacks,
+        ))
+    }
+}

@@ -1,0 +1,154 @@
+//! The engine's small rules, for TypeScript that needs one outside a call.
+
+use std::cell::RefCell;
+
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+use toolmock::error::Error;
+use toolmock::format::{self, Limits, MAX_PAYLOAD_BYTES, MAX_SET_BYTES, Route};
+use toolmock::http;
+use toolmock::value::json::{Json, MAX_DEPTH, Tree, Value};
+use toolmock::value::path::{self, Path, Step};
+use toolmock::value::pattern::Pattern;
+use toolmock::value::wording::closest;
+use toolmock_analysis::selection::MOST_MISMATCHES;
+use wasm_bindgen::prelude::*;
+
+use crate::given::Given;
+use crate::{JsResult, to_js};
+
+/// The limits that the engine holds.
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct EngineLimits {
+    /// For a set with no `limits` of its own.
+    defaults: DefaultLimits,
+    /// For the text of a set, a scenario or tool definitions.
+    document_bytes: usize,
+    /// For a call's arguments, and the most that a set may allow a body.
+    payload_bytes: usize,
+    /// How deep lists and objects may nest.
+    nesting: usize,
+    /// The most mismatches that are counted between a call and an expected call.
+    mismatches: usize,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+struct DefaultLimits {
+    conditions: usize,
+    cases: usize,
+    body_bytes: usize,
+}
+
+#[wasm_bindgen]
+pub fn limits() -> JsResult {
+    let Limits { conditions, cases, body_bytes } = Limits::DEFAULT;
+    to_js(&EngineLimits {
+        defaults: DefaultLimits { conditions, cases, body_bytes },
+        document_bytes: MAX_SET_BYTES,
+        payload_bytes: MAX_PAYLOAD_BYTES,
+        nesting: MAX_DEPTH,
+        mismatches: MOST_MISMATCHES,
+    })
+}
+
+/// From a JSON list of keys, positions, and null for any position.
+fn steps_from(json: &str) -> Vec<Step> {
+    let step = |value: Value<'_>| match (value.as_str(), value.source().parse()) {
+        (Some(key), _) => Step::Key(key.into()),
+        (None, Ok(index)) => Step::Index(index),
+        (None, Err(_)) => Step::Each,
+    };
+    Json::parse(json).map(|list| list.root().items().map(step).collect()).unwrap_or_default()
+}
+
+#[wasm_bindgen]
+pub fn spell_path(steps: &str) -> String {
+    path::spell(&steps_from(steps))
+}
+
+/// The steps of a path as `spell_path` takes them. Text that is no path is one key.
+#[wasm_bindgen]
+pub fn path_steps(written: &str) -> String {
+    let step = |step: &Step| match step {
+        Step::Key(key) => Tree::string(key),
+        Step::Index(index) => Tree::Verbatim(index.to_string()),
+        Step::Each => Value::NULL.into(),
+    };
+    let steps = match Path::parse(written).steps() {
+        [] => vec![Tree::string(written)],
+        steps => steps.iter().map(step).collect(),
+    };
+    Tree::List(steps).compact()
+}
+
+/// The parts of a tool's `request`.
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub(crate) struct RouteParts {
+    method: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    origin: Option<String>,
+    path: String,
+}
+
+fn route_from(written: &str) -> Result<Route, Error> {
+    Route::parse(written).map_err(|invalid| Error::bad_value(invalid.message))
+}
+
+#[wasm_bindgen]
+pub fn split_route(route: &str) -> JsResult {
+    let Route { method, origin, path, .. } = route_from(route)?;
+    to_js(&RouteParts { method, origin, path })
+}
+
+#[wasm_bindgen]
+pub fn build_request(route: &str, arguments: &str, layout: &Given) -> JsResult {
+    to_js(&http::build_request(route_from(route)?, arguments, &layout.layout())?)
+}
+
+#[wasm_bindgen]
+pub fn method_has_body(method: &str) -> bool {
+    http::has_body(&method.to_ascii_uppercase())
+}
+
+/// For a tool or request that is not among the known tools, or of which a server has more to say.
+#[wasm_bindgen]
+pub fn may_write(
+    defined_read_only: Option<bool>,
+    hinted_read_only: Option<bool>,
+    method: Option<String>,
+) -> bool {
+    format::may_write(&[defined_read_only, hinted_read_only], method.as_deref())
+}
+
+/// The name among `known` that `name` most likely stands for.
+#[wasm_bindgen]
+pub fn nearest_name(name: &str, known: Vec<String>) -> Option<String> {
+    closest(name, known.iter().map(String::as_str)).map(str::to_owned)
+}
+
+const MOST_CACHED_PATTERNS: usize = 256;
+
+thread_local! {
+    /// A validator asks about the same few patterns again and again. One that does not compile is `None`.
+    static PATTERNS: RefCell<FxHashMap<String, Option<Pattern>>> = RefCell::default();
+}
+
+/// Whether a JSON Schema `pattern` is found in `text`. Nothing when the engine cannot run it, or not on so much text.
+#[wasm_bindgen]
+pub fn schema_pattern_matches(pattern: String, text: &str) -> Option<bool> {
+    PATTERNS.with_borrow_mut(|cache| {
+        if cache.len() >= MOST_CACHED_PATTERNS {
+            cache.clear();
+        }
+        cache
+            .entry(pattern)
+            .or_insert_with_key(|source| Pattern::compile_ecma(source).ok())
+            .as_ref()?
+            .search(text)
+    })
+}
