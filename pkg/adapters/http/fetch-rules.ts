@@ -2,8 +2,8 @@
 
 import { sha256, sha384, sha512 } from "@noble/hashes/sha2";
 import { base64Of } from "../../base/base64.js";
-import { fetchFailed } from "../../features/real/network-errors.js";
-import { type HeldRequest, withoutFragment } from "../../features/real/redirect.js";
+import { fetchFailed } from "../../http/network-errors.js";
+import { type HttpRequest, withoutFragment } from "../../http/request.js";
 
 const PLAIN_OPTIONS = ["method", "headers", "body", "signal"];
 const PLAIN_METHODS = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"];
@@ -14,7 +14,7 @@ const HASHES = { sha512, sha384, sha256 };
  * The usual request, read without making a `Request`, which would take most of a call's time.
  * Nothing for any other, valid or not, and in a browser, whose `Request` drops some headers.
  */
-export function plainRequest(input: RequestInfo | URL, init: RequestInit = {}): HeldRequest | undefined {
+export function plainRequest(input: RequestInfo | URL, init: RequestInit = {}): HttpRequest | undefined {
   if (!globalThis.process?.versions?.node || init === null || typeof init !== "object") return undefined;
   if (typeof input !== "string" && !(input instanceof URL)) return undefined;
   for (const option in init) if (!PLAIN_OPTIONS.includes(option)) return undefined;
@@ -37,7 +37,7 @@ export function plainRequest(input: RequestInfo | URL, init: RequestInit = {}): 
 }
 
 /** The error with which Node's fetch refuses to send these headers, if it does. */
-export function unsendable({ headers, body }: HeldRequest): TypeError | undefined {
+export function unsendable({ headers, body }: HttpRequest): TypeError | undefined {
   for (const [name, value] of headers) {
     if (name === "expect")
       return fetchFailed("expect header not supported", {

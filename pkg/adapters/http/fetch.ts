@@ -1,12 +1,12 @@
 import type { Mocks } from "../../api/types.js";
-import { failureText, fetchFailed } from "../../features/real/network-errors.js";
-import { type HeldRequest, redirected } from "../../features/real/redirect.js";
+import { failureText, fetchFailed } from "../../http/network-errors.js";
+import { type HttpRequest, type RequestLine, unroutedName } from "../../http/request.js";
+import { redirected } from "../../http/redirect.js";
 import { sessionOf } from "../../session/session.js";
 import { checkIntegrity, isStream, plainRequest, unsendable } from "./fetch-rules.js";
 import { type Caller, Gate, isOpaque } from "./gate.js";
 import { checkFetchOptions, type MockFetchOptions } from "./options.js";
 import { REAL_FETCH } from "./real-fetch.js";
-import { type RequestLine, unroutedName } from "./receive.js";
 import { asFetched, toResponse } from "./respond.js";
 
 export type { MockFetchOptions };
@@ -44,7 +44,7 @@ export function mockFetch(mocks: Mocks, options: MockFetchOptions = {}): typeof 
   }
 
   async function follow(
-    first: HeldRequest,
+    first: HttpRequest,
     caller: Caller,
     mode: RequestRedirect,
     isStreamed: boolean,

@@ -3,16 +3,16 @@
 import { ToolmockError } from "../../base/errors.js";
 import type { Reply } from "../../engine/generated/types.js";
 import { limits } from "../../engine/rules.js";
-import { headerOf } from "../../features/real/http-response.js";
-import { type HeldRequest, withoutFragment } from "../../features/real/redirect.js";
-import { unpacked, withTextBody } from "../../features/real/request-body.js";
+import { headerOf } from "../../http/headers.js";
+import { type HttpRequest, type RequestLine, unroutedName, withoutFragment } from "../../http/request.js";
+import { unpacked, withTextBody } from "../../http/request-body.js";
 import { type Call, isMocked } from "../../session/call.js";
 import type { Session } from "../../session/session.js";
 import { goLive } from "./live.js";
 import type { MockFetchOptions } from "./options.js";
 import { passThroughTest } from "./pass-through.js";
 import { RealFetch } from "./real-fetch.js";
-import { heldBody, journalRefusal, type RequestLine, unroutedName } from "./receive.js";
+import { heldBody, journalRefusal } from "./receive.js";
 import { type Playback, toWire, type WireResponse } from "./wire.js";
 
 /** What a way in knows of the client. */
@@ -22,7 +22,7 @@ export interface Caller {
   /** See `isOpaque`. */
   isOpaque?: boolean;
   /** Makes the request that leaves. It must have all of `init`. `call` is absent for `passThrough`. */
-  outgoing(sent: HeldRequest, init: RequestInit, call: Call | undefined): Request;
+  outgoing(sent: HttpRequest, init: RequestInit, call: Call | undefined): Request;
 }
 
 export type Answer =
@@ -56,7 +56,7 @@ export class Gate {
   }
 
   /** Reads a request whole. One that passes through may have any size. */
-  async hold(request: Request, signal: AbortSignal | undefined): Promise<HeldRequest> {
+  async hold(request: Request, signal: AbortSignal | undefined): Promise<HttpRequest> {
     const head = { method: request.method, url: withoutFragment(request.url), headers: [...request.headers] };
     const limit = this.passesThrough(head) ? Infinity : limits().payloadBytes;
     return { ...head, body: await heldBody(this.#session, request, signal, limit) };
@@ -66,7 +66,7 @@ export class Gate {
    * Answers one request and never follows a redirect, so each hop comes here again.
    * A request that is blocked or cannot be read is journalled, and then thrown as a `ToolmockError`.
    */
-  async answer(sent: HeldRequest, caller: Caller): Promise<Answer> {
+  async answer(sent: HttpRequest, caller: Caller): Promise<Answer> {
     const { signal } = caller;
     if (this.passesThrough(sent))
       return { call: undefined, real: await orEmpty(this.#send(sent, caller, undefined), caller) };
@@ -93,7 +93,7 @@ export class Gate {
     return { call, reply, wire: toWire(reply, sent.method), playback };
   }
 
-  #send(sent: HeldRequest, caller: Caller, call: Call | undefined): Promise<Response> {
+  #send(sent: HttpRequest, caller: Caller, call: Call | undefined): Promise<Response> {
     const [{ method, headers, body }, { signal, outgoing }] = [sent, caller];
     // In `no-cors` mode a browser follows every redirect.
     const mode = caller.isOpaque && { mode: "cors" as const };

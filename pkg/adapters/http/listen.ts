@@ -4,7 +4,7 @@ import { printNote } from "../../base/terminal.js";
 import { type Handler, listenOnLoopback, type RunningServer, sendText } from "../../node/loopback.js";
 import type { Via } from "../../session/call.js";
 import type { Session } from "../../session/session.js";
-import { unroutedName } from "./receive.js";
+import { unroutedName } from "../../http/request.js";
 
 const STATUS_BY_CODE: Record<string, number> = { blocked: 501, limit: 413, "bad-request": 400 };
 

@@ -2,15 +2,15 @@
 
 import type { MockResponse } from "../../engine/generated/types.js";
 import { limits } from "../../engine/rules.js";
-import { eventsOf, type TimedText } from "../../features/real/events.js";
+import { eventsOf, type TimedText } from "../../http/events.js";
 import {
   isEventStream,
   responseBytes,
   type ResponseHead,
   scriptedHttpResponse,
   withHead,
-} from "../../features/real/http-response.js";
-import { failureText } from "../../features/real/network-errors.js";
+} from "../../http/response.js";
+import { failureText } from "../../http/network-errors.js";
 import type { Call } from "../../session/call.js";
 import type { Session } from "../../session/session.js";
 import { asFetched } from "./respond.js";

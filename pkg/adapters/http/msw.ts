@@ -1,13 +1,13 @@
 import { bypass, http, type HttpHandler, passthrough } from "msw";
 import type { Mocks } from "../../api/types.js";
 import { printNote } from "../../base/terminal.js";
-import { withoutFraming } from "../../features/real/http-response.js";
-import { type HeldRequest, redirected } from "../../features/real/redirect.js";
+import { withoutFraming, withoutHopHeaders } from "../../http/headers.js";
+import type { HttpRequest } from "../../http/request.js";
+import { redirected } from "../../http/redirect.js";
 import { sessionOf } from "../../session/session.js";
 import { type Caller, Gate, isOpaque } from "./gate.js";
 import { checkFetchOptions, type MockFetchOptions } from "./options.js";
 import { toResponse } from "./respond.js";
-import { withoutHopHeaders } from "./wire.js";
 
 export type { MockFetchOptions };
 
@@ -41,7 +41,7 @@ export function mockHandler(mocks: Mocks, options: MockFetchOptions = {}): HttpH
   }
 
   async function follow(
-    sent: HeldRequest,
+    sent: HttpRequest,
     caller: Caller,
     mode: RequestRedirect,
     followed: number,

@@ -1,5 +1,5 @@
 import type { Session } from "../../session/session.js";
-import type { RequestLine } from "./receive.js";
+import type { RequestLine } from "../../http/request.js";
 
 /** Whether a request is none of the mocks' business: its origin is listed and no tool's route fits it. */
 export function passThroughTest(

@@ -1,17 +1,8 @@
 import { ToolmockError } from "../../base/errors.js";
 import { readBody } from "../../base/read-body.js";
-import { chunksOf } from "../../features/real/streams.js";
+import { chunksOf } from "../../http/streams.js";
+import { type RequestLine, unroutedName } from "../../http/request.js";
 import type { Session } from "../../session/session.js";
-
-export interface RequestLine {
-  method: string;
-  url: string;
-}
-
-/** How the journal names a request that reached no tool. The query may hold secrets. */
-export function unroutedName({ method, url }: RequestLine): string {
-  return `${method} ${url.split("?")[0]}`;
-}
 
 /** Throws `error`. If that is a refusal of ours it is journalled first, so that `verify()` fails. */
 export function journalRefusal(session: Session, request: RequestLine, error: unknown): never {

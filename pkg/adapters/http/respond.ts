@@ -1,9 +1,4 @@
-import {
-  bodyTerminated,
-  bodyTimeout,
-  connectionReset,
-  headersTimeout,
-} from "../../features/real/network-errors.js";
+import { bodyTerminated, bodyTimeout, connectionReset, headersTimeout } from "../../http/network-errors.js";
 import type { Answer } from "./gate.js";
 import type { Playback, WireResponse } from "./wire.js";
 

@@ -1,6 +1,7 @@
 // A server's client follows redirects by itself, so each one must lead back to the server.
 
-import { type HeaderLines, locationUrl } from "../../features/real/redirect.js";
+import type { HeaderLines } from "../../http/headers.js";
+import { locationUrl } from "../../http/redirect.js";
 
 /** Another origin is served under this path, followed by that origin as one segment. */
 const ELSEWHERE = "/__toolmock-origin/";

@@ -6,8 +6,13 @@ import { checkOptions } from "../../base/options.js";
 import { readBody } from "../../base/read-body.js";
 import type { Engine } from "../../engine/engine.js";
 import { limits, splitRoute } from "../../engine/rules.js";
-import { withoutFraming } from "../../features/real/http-response.js";
-import { type HeaderLines, type HeldRequest, withoutCredentials } from "../../features/real/redirect.js";
+import {
+  type HeaderLines,
+  withoutCredentials,
+  withoutFraming,
+  withoutHopHeaders,
+} from "../../http/headers.js";
+import type { HttpRequest } from "../../http/request.js";
 import { closeSignal, exposeHeaders, type Handler, type RunningServer } from "../../node/loopback.js";
 import type { Call } from "../../session/call.js";
 import { type Session, sessionOf } from "../../session/session.js";
@@ -17,7 +22,7 @@ import { type Answer, Gate } from "./gate.js";
 import { listenForCalls, sendOwnAnswer } from "./listen.js";
 import { journalRefusal } from "./receive.js";
 import { requestedUrl, withServedLocation } from "./served-redirects.js";
-import { type Playback, type WireResponse, withoutHopHeaders } from "./wire.js";
+import { type Playback, type WireResponse } from "./wire.js";
 
 export interface ServeOptions extends ListenOptions {
   /** Sends a "live" call to the host in its tool's `request`. By default, the global `fetch` as it is now. */
@@ -45,7 +50,7 @@ function originIn(engine: Engine, tool: string): string | undefined {
 }
 
 /** A route that a control route added must not send out a request that the mocks would have kept in. */
-function wasLiveBefore(atStart: Engine, now: Engine, { method, url }: HeldRequest, tool: string): boolean {
+function wasLiveBefore(atStart: Engine, now: Engine, { method, url }: HttpRequest, tool: string): boolean {
   const route = now.tool(tool)?.request;
   if (route === atStart.tool(tool)?.request) return true;
   const { decision } = atStart.decideRequest({ method, url, headers: [], body: "" });
@@ -57,7 +62,7 @@ function handlerOf(session: Session, options: ServeOptions, atStart: Engine | un
   const gate = new Gate(session, options);
   const originOf = ({ tool }: Call) => originIn(session.engine, tool);
 
-  function forwarded(sent: HeldRequest, init: RequestInit, call: Call): Request {
+  function forwarded(sent: HttpRequest, init: RequestInit, call: Call): Request {
     const { url, headers } = sent;
     const refuse = (obstacle: string) => {
       const why = `${JSON.stringify(call.tool)} has the policy "live", but ${obstacle}.`;
@@ -120,7 +125,7 @@ function handlerOf(session: Session, options: ServeOptions, atStart: Engine | un
   return handle;
 }
 
-async function receive(session: Session, request: IncomingMessage): Promise<HeldRequest> {
+async function receive(session: Session, request: IncomingMessage): Promise<HttpRequest> {
   const { method = "GET", url = "/", headersDistinct } = request;
   const head = { method, url: requestedUrl(url) };
   const headers = Object.entries(headersDistinct).flatMap(([name, values = []]) =>

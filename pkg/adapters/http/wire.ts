@@ -3,8 +3,7 @@
 import statusTexts from "statuses/codes.json";
 import { bytesOf } from "../../base/base64.js";
 import type { Reply } from "../../engine/generated/types.js";
-import { headerOf, withoutFraming } from "../../features/real/http-response.js";
-import type { HeaderLines } from "../../features/real/redirect.js";
+import { type HeaderLines, headerOf, withoutFraming } from "../../http/headers.js";
 import { corrupt } from "../../session/reply-text.js";
 
 interface BodyPart {
@@ -91,11 +90,4 @@ function contentTypeOf({ events, base64, format }: Reply): string {
   if (events) return "text/event-stream";
   if (base64 !== undefined) return "application/octet-stream";
   return format === "json" ? "application/json" : "text/plain; charset=utf-8";
-}
-
-/** A request's headers for sending it on. Fetch sets these itself, and refuses some of them. */
-export function withoutHopHeaders(headers: HeaderLines): HeaderLines {
-  const hop =
-    /^(accept-encoding|connection|content-length|expect|host|keep-alive|te|transfer-encoding|upgrade)$/i;
-  return headers.filter(([name]) => !hop.test(name));
 }

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import type { Command } from "commander";
 import { unusable } from "../../base/errors.js";
 import { print, printNote } from "../../base/terminal.js";
-import { baseOf } from "../../features/real/http-request.js";
+import { baseOf } from "../../features/real/build-request.js";
 import { DEFAULT_TIMEOUT_MS } from "../../features/real/http.js";
 import { printRedaction, Redactions } from "../../features/recording/options.js";
 import { type RecordedCase, recordedCases } from "../../node/drift/cases.js";

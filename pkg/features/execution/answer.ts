@@ -1,7 +1,7 @@
 import type { MockResponse } from "../../engine/generated/types.js";
 import type { Call } from "../../session/call.js";
 import { isFetchResponse } from "../functions/returned.js";
-import { readableText } from "../real/http-response.js";
+import { readableText } from "../../http/response.js";
 import { type NonAnswer, notAnAnswer } from "../real/not-an-answer.js";
 import type { Attempt } from "./attempt.js";
 

@@ -5,7 +5,7 @@ import { mayWrite } from "../../engine/rules.js";
 import { misfits } from "../../schema/validator.js";
 import type { Call } from "../../session/call.js";
 import type { Session } from "../../session/session.js";
-import { readableText } from "../real/http-response.js";
+import { readableText } from "../../http/response.js";
 import type { RealAnswer } from "./answer.js";
 import type { Attempt } from "./attempt.js";
 import type { ExecutionCheck, ExecutionFinding } from "./types.js";

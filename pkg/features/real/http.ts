@@ -3,9 +3,10 @@
 import { ToolmockError } from "../../base/errors.js";
 import type { MockResponse } from "../../engine/generated/types.js";
 import { limits, mayWrite } from "../../engine/rules.js";
-import { buildRequest, type RequestOptions } from "./http-request.js";
-import { responseBytes, scriptedHttpResponse } from "./http-response.js";
-import { type HeldRequest, redirected } from "./redirect.js";
+import { buildRequest, type RequestOptions } from "./build-request.js";
+import { responseBytes, scriptedHttpResponse } from "../../http/response.js";
+import type { HttpRequest } from "../../http/request.js";
+import { redirected } from "../../http/redirect.js";
 
 export interface HttpCallOptions extends RequestOptions {
   /** Sent to the request's own origin, and never on to another. */
@@ -18,7 +19,7 @@ export interface HttpCallOptions extends RequestOptions {
 }
 
 /** Throws to keep a request from being sent. It is told how many redirects led to it. */
-type Admit = (request: HeldRequest, followed: number) => Promise<void>;
+type Admit = (request: HttpRequest, followed: number) => Promise<void>;
 
 export const DEFAULT_TIMEOUT_MS = 10_000;
 // Taken now, so that a mocked `fetch` installed later cannot pass for the real service.
@@ -36,21 +37,21 @@ export async function callHttp(
   admit?: Admit,
 ): Promise<MockResponse> {
   const { timeoutMs = DEFAULT_TIMEOUT_MS, followRedirects = true } = options;
-  const { method, url, body, contentType } = buildRequest(route, args, options);
-  const headers = checkedHeaders(options.headers ?? {});
-  if (contentType && !headers.has("content-type")) headers.set("content-type", contentType);
+  const built = buildRequest(route, args, options);
+  const { origin } = new URL(built.url);
+  const headers = new Headers(built.headers);
+  for (const [name, value] of checkedHeaders(options.headers ?? {})) headers.set(name, value);
   const timeout = AbortSignal.timeout(timeoutMs);
   const signal = options.signal ? AbortSignal.any([timeout, options.signal]) : timeout;
   try {
-    const request = { method, url: url.href, headers: [...headers], body: body ?? null };
-    return await scripted(method, await send(request, { signal, follows: followRedirects, admit }));
+    const request = { ...built, headers: [...headers] };
+    return await scripted(request.method, await send(request, { signal, follows: followRedirects, admit }));
   } catch (cause) {
     if (cause instanceof ToolmockError || options.signal?.aborted) throw cause;
-    if (timeout.aborted)
-      throw new ToolmockError("timeout", `${url.origin} gave no answer in ${timeoutMs} ms`);
+    if (timeout.aborted) throw new ToolmockError("timeout", `${origin} gave no answer in ${timeoutMs} ms`);
     const { message, cause: inner } = cause as Error & { cause?: { code?: string; message?: string } };
     const reason = inner?.code ?? inner?.message ?? message;
-    throw new ToolmockError("unreachable", `the request to ${url.origin} failed: ${reason}`, { cause });
+    throw new ToolmockError("unreachable", `the request to ${origin} failed: ${reason}`, { cause });
   }
 }
 
@@ -72,7 +73,7 @@ export function checkedHeaders(given: Readonly<Record<string, string>>): Headers
 
 /** Unlike `fetch`, it carries no header such as X-Api-Key on to another origin. */
 async function send(
-  request: HeldRequest,
+  request: HttpRequest,
   trip: { signal: AbortSignal; follows: boolean; admit: Admit | undefined },
   followed = 0,
 ): Promise<Response> {

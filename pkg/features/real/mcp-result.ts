@@ -1,7 +1,7 @@
 // A real MCP server's answers, as a set would script them.
 
 import type { MockResponse, ToolDefinition } from "../../engine/generated/types.js";
-import { jsonBody } from "./bodies.js";
+import { jsonBody } from "../../http/bodies.js";
 
 type Fields = Record<string, unknown>;
 /** Gives the JSON that a value was parsed from, where that is known. It keeps big numbers whole. */

@@ -2,7 +2,7 @@
 
 import { isObject } from "../../base/objects.js";
 import type { MockResponse } from "../../engine/generated/types.js";
-import { headerValues, readableText } from "./http-response.js";
+import { headerValues, readableText } from "../../http/response.js";
 
 export type NonAnswer = "a sign-in page" | "an error body";
 

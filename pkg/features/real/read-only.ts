@@ -5,9 +5,9 @@ import type { MockResponse } from "../../engine/generated/types.js";
 import { toTextRequest } from "../../engine/request.js";
 import { mayWrite, splitRoute } from "../../engine/rules.js";
 import type { Session } from "../../session/session.js";
-import { baseOf } from "./http-request.js";
+import { baseOf } from "./build-request.js";
 import { callHttp, type HttpCallOptions } from "./http.js";
-import type { HeldRequest } from "./redirect.js";
+import type { HttpRequest } from "../../http/request.js";
 
 export interface ReadOnlyOptions extends HttpCallOptions {
   /** The known tools. A request is refused if it fits the route of one that may write, or whose own policy is "block". */
@@ -35,7 +35,7 @@ export function callReadOnly(route: string, args: string, options: ReadOnlyOptio
   });
 }
 
-async function whyNotCalled(request: HeldRequest, session: Session | undefined): Promise<string | undefined> {
+async function whyNotCalled(request: HttpRequest, session: Session | undefined): Promise<string | undefined> {
   const { method } = request;
   const asText = toTextRequest(request);
   const { graphQlMayWrite } = await import("./graphql.js");

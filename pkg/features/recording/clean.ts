@@ -7,7 +7,7 @@ import { jsonLayout, layOutJson } from "../../engine/json-editing.js";
 import { spellPath } from "../../engine/rules.js";
 import { compact, depthOf, readSpans, type Span, type Steps } from "../../engine/spans.js";
 import { Redactor, withoutCuts } from "../../redact/redactor.js";
-import { headerValues } from "../real/http-response.js";
+import { headerValues } from "../../http/response.js";
 
 /** Where a credential was. `path` is empty for a text that is not JSON, and has `[*]` for any list position. */
 export interface Place {

@@ -2,7 +2,7 @@
 
 import type { MockResponse, TextRequest } from "../../engine/generated/types.js";
 import { compact, member, type Span, stringAt, stringOf } from "../../engine/spans.js";
-import { jsonBody } from "../real/bodies.js";
+import { jsonBody } from "../../http/bodies.js";
 import type { Streams } from "./streams.js";
 import type { Step } from "./traces.js";
 

@@ -3,7 +3,7 @@
 import { unusable } from "../../base/errors.js";
 import { plural } from "../../base/wording.js";
 import { isContainer, member, type Span } from "../../engine/spans.js";
-import { textOrJsonBody } from "../real/bodies.js";
+import { textOrJsonBody } from "../../http/bodies.js";
 import { readDocuments } from "./documents.js";
 import { continues, isHistory } from "./history.js";
 import { Pairing, type TranscriptCall } from "./pairing.js";

@@ -18,8 +18,8 @@ import {
   stringAt,
   stringOf,
 } from "../../engine/spans.js";
-import type { RequestOptions } from "../../features/real/http-request.js";
-import { BYTES_HEADER } from "../../features/real/request-body.js";
+import type { RequestOptions } from "../../features/real/build-request.js";
+import { BYTES_HEADER } from "../../http/request-body.js";
 import { placeOf } from "../../features/recording/clean.js";
 import { textsAt } from "../../features/recording/options.js";
 import { REDACTED } from "../../redact/redactor.js";

@@ -5,7 +5,7 @@ import type { MockResponse } from "../../engine/generated/types.js";
 import { callIdentity } from "../../engine/json-editing.js";
 import { spellPath } from "../../engine/rules.js";
 import { compact, isContainer, readSpans, type Span, type Steps } from "../../engine/spans.js";
-import { readableText } from "../../features/real/http-response.js";
+import { readableText } from "../../http/response.js";
 import { notAnAnswer } from "../../features/real/not-an-answer.js";
 import { placeOf } from "../../features/recording/clean.js";
 

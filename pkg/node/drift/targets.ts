@@ -4,7 +4,7 @@ import { ToolmockError } from "../../base/errors.js";
 import type { KnownTool, MockResponse } from "../../engine/generated/types.js";
 import { mayWrite } from "../../engine/rules.js";
 import { member, readSpans, scalars, type Span, stringAt } from "../../engine/spans.js";
-import { buildRequest } from "../../features/real/http-request.js";
+import { buildRequest } from "../../features/real/build-request.js";
 import { isMcpRead, scriptedMcpResult } from "../../features/real/mcp-result.js";
 import { callReadOnly } from "../../features/real/read-only.js";
 import { fitsDouble } from "../../features/recording/matcher.js";
@@ -88,12 +88,12 @@ function planHttp(
     ),
   };
   // The route names the recorded host, and no base URL's path.
-  const { url, contentType, ...sent } = buildRequest(route, args, {
+  const request = buildRequest(route, args, {
     ...options,
     baseUrl: origin ?? new URL(baseUrl).origin,
   });
-  const headers = { "content-type": contentType, ...options.headers };
-  if (!takesRequest(recorded, route, { ...sent, url, headers }))
+  const headers = { ...Object.fromEntries(request.headers), ...options.headers };
+  if (!takesRequest(recorded, route, { ...request, headers }))
     return { skip: "the case depends on a part of the request that is not an argument" };
   return {
     address: new URL(baseUrl).origin,

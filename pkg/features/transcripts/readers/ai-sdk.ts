@@ -1,7 +1,7 @@
 // The AI SDK's steps, model messages, UI messages and streams. Before version 5 it wrote `args` and `result`.
 
 import { compact, member, type Span, stringAt } from "../../../engine/spans.js";
-import { jsonBody } from "../../real/bodies.js";
+import { jsonBody } from "../../../http/bodies.js";
 import {
   argumentsText,
   failed,

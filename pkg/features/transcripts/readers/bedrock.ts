@@ -1,7 +1,7 @@
 // The content blocks and stream events of Amazon Bedrock's Converse API.
 
 import { compact, member, type Span, stringAt } from "../../../engine/spans.js";
-import { jsonBody } from "../../real/bodies.js";
+import { jsonBody } from "../../../http/bodies.js";
 import { call, failed, field, itemsAt, type Log, type Result } from "../reader.js";
 
 export function bedrock(item: Span, log: Log): boolean {

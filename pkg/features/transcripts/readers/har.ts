@@ -5,7 +5,7 @@ import { encodeUtf8 } from "../../../base/text.js";
 import type { MockResponse, TextRequest } from "../../../engine/generated/types.js";
 import { toTextRequest } from "../../../engine/request.js";
 import { member, type Span, stringAt } from "../../../engine/spans.js";
-import { scriptedHttpResponse } from "../../real/http-response.js";
+import { scriptedHttpResponse } from "../../../http/response.js";
 import { field, itemsAt, type Log } from "../reader.js";
 import { unrouted } from "../unrouted.js";
 

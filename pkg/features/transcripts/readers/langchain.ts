@@ -1,7 +1,7 @@
 // What LangChain adds to OpenAI's chat messages: chunks, invalid calls, artifacts and the events of a run.
 
 import { compact, member, type Span, stringAt, stringOf } from "../../../engine/spans.js";
-import { jsonBody } from "../../real/bodies.js";
+import { jsonBody } from "../../../http/bodies.js";
 import { failed, field, itemsAt, type Log, type Result, shown } from "../reader.js";
 import { chatCall } from "./openai-chat.js";
 

@@ -1,7 +1,7 @@
 // The items and events of OpenAI's Responses API, and the history of its Agents SDK.
 
 import { compact, member, readSpans, type Span, spliced, stringAt, stringOf } from "../../../engine/spans.js";
-import { jsonBody } from "../../real/bodies.js";
+import { jsonBody } from "../../../http/bodies.js";
 import { call, failed, field, type Log, type Result, shown, type ToolEvent } from "../reader.js";
 
 /** The logs whose current response has been streamed item by item. */

@@ -2,11 +2,12 @@
 
 import { sha256 } from "@noble/hashes/sha2";
 import { bytesToHex } from "@noble/hashes/utils";
-import { ToolmockError } from "../../base/errors.js";
-import { readBody } from "../../base/read-body.js";
-import { limits } from "../../engine/rules.js";
-import { decodeText, headerOf } from "./http-response.js";
-import type { HeldRequest } from "./redirect.js";
+import { ToolmockError } from "../base/errors.js";
+import { readBody } from "../base/read-body.js";
+import { limits } from "../engine/rules.js";
+import { headerOf } from "./headers.js";
+import type { HttpRequest } from "./request.js";
+import { decodeText } from "./response.js";
 import { chunksOf } from "./streams.js";
 
 /**
@@ -39,7 +40,7 @@ function unpackerFor(coding: string): Unpack | undefined {
 }
 
 /** Undoes each `content-encoding`, as far as they are known. Throws `limit`, or `bad-request` for a broken one. */
-export async function unpacked(request: HeldRequest): Promise<HeldRequest> {
+export async function unpacked(request: HttpRequest): Promise<HttpRequest> {
   const codings = request.headers.flatMap(([name, value]) =>
     name === "content-encoding" ? value.toLowerCase().split(/\s*,\s*/) : [],
   );
@@ -61,7 +62,7 @@ export async function unpacked(request: HeldRequest): Promise<HeldRequest> {
   return { ...request, body };
 }
 
-export function withTextBody(request: HeldRequest): HeldRequest {
+export function withTextBody(request: HttpRequest): HttpRequest {
   const { body, headers } = request;
   if (body === null || typeof body === "string") return request;
   try {

@@ -1,6 +1,6 @@
-import type { MockResponse } from "../../engine/generated/types.js";
-import { limits } from "../../engine/rules.js";
-import { depthOf, isContainer, readSpans } from "../../engine/spans.js";
+import type { MockResponse } from "../engine/generated/types.js";
+import { limits } from "../engine/rules.js";
+import { depthOf, isContainer, readSpans } from "../engine/spans.js";
 
 /** Text that is known to be JSON keeps that type, unless the engine would refuse it as such. */
 export function jsonBody(text: string): MockResponse {

@@ -1,7 +1,7 @@
 // Reads an event stream's text into the `events` of a response, which give the very same text back.
 
-import type { MockEvent } from "../../engine/generated/types.js";
-import { depthOf, readSpans } from "../../engine/spans.js";
+import type { MockEvent } from "../engine/generated/types.js";
+import { depthOf, readSpans } from "../engine/spans.js";
 
 /** A part of a stream, and how long after the response's head it came. */
 export interface TimedText {

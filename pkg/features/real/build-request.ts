@@ -2,26 +2,20 @@
 
 import { unusable } from "../../base/errors.js";
 import { outgoingRequest, type RequestLayout } from "../../engine/rules.js";
+import type { HttpRequest } from "../../http/request.js";
 
 export interface RequestOptions extends RequestLayout {
   /** Replaces the route's origin. Its path, if it has one, goes before the route's. */
   baseUrl?: string | undefined;
 }
 
-export interface BuiltRequest {
-  method: string;
-  url: URL;
-  body?: string;
-  contentType?: string;
-}
-
-export function buildRequest(route: string, args: string, options: RequestOptions): BuiltRequest {
-  const { origin, path, query, ...request } = outgoingRequest(route, args, options);
+export function buildRequest(route: string, args: string, options: RequestOptions): HttpRequest {
+  const { origin, path, query, method, body = null, contentType } = outgoingRequest(route, args, options);
   const base = options.baseUrl ?? origin;
   if (base === undefined) throw unusable(`"${route}" names no host, so it needs a base URL`);
   const url = new URL(baseOf(base) + path);
   url.search = query;
-  return { ...request, url };
+  return { method, url: url.href, headers: contentType ? [["content-type", contentType]] : [], body };
 }
 
 export function baseOf(base: string): string {

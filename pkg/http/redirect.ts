@@ -1,30 +1,20 @@
 // Toolmock follows every redirect itself, so that each hop can be checked before it is sent.
 
+import { withoutCredentials } from "./headers.js";
 import { fetchFailed } from "./network-errors.js";
-
-export type HeaderLines = [name: string, value: string][];
-
-/** A request that is held whole, so that it can be checked and then sent, again after a redirect. */
-export interface HeldRequest {
-  method: string;
-  url: string;
-  /** With names in lower case. */
-  headers: HeaderLines;
-  body: Uint8Array<ArrayBuffer> | string | null;
-}
+import { type HttpRequest, withoutFragment } from "./request.js";
 
 const REDIRECT_STATUSES = [301, 302, 303, 307, 308];
 const MAX_REDIRECTS = 20;
 const BODY_HEADERS = /^content-(encoding|language|length|location|type)$/;
-const CREDENTIALS = /^(authorization|cookie|host|proxy-authorization)$/;
 
 /** The request that fetch makes next, by the Fetch standard's rules. Nothing when `response` is the answer. */
 export function redirected(
-  sent: HeldRequest,
+  sent: HttpRequest,
   response: Response,
   mode: RequestRedirect,
   followed: number,
-): HeldRequest | undefined {
+): HttpRequest | undefined {
   if (mode === "manual") return undefined;
   if (response.type === "opaqueredirect")
     throw fetchFailed("it redirects, and a browser does not say where to");
@@ -54,13 +44,4 @@ export function locationUrl(location: string, base: string): URL | undefined {
     (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`,
   );
   return URL.canParse(encoded, base) ? new URL(encoded, base) : undefined;
-}
-
-/** What is left of a request's headers once a redirect has led to another origin. */
-export function withoutCredentials(headers: HeaderLines): HeaderLines {
-  return headers.filter(([name]) => !CREDENTIALS.test(name));
-}
-
-export function withoutFragment(url: string): string {
-  return url.replace(/#.*/s, "");
 }

@@ -1,13 +1,13 @@
 // A real HTTP response as a set would script it, so that it replays as it came.
 
-import { base64Of, bytesOf } from "../../base/base64.js";
-import { ToolmockError } from "../../base/errors.js";
-import { readBody } from "../../base/read-body.js";
-import type { MockResponse } from "../../engine/generated/types.js";
-import { limits } from "../../engine/rules.js";
+import { base64Of, bytesOf } from "../base/base64.js";
+import { ToolmockError } from "../base/errors.js";
+import { readBody } from "../base/read-body.js";
+import type { MockResponse } from "../engine/generated/types.js";
+import { limits } from "../engine/rules.js";
 import { jsonBody } from "./bodies.js";
 import { eventsOf } from "./events.js";
-import type { HeaderLines } from "./redirect.js";
+import { type HeaderLines, headerOf, withoutFraming } from "./headers.js";
 import { chunksOf } from "./streams.js";
 
 export interface ResponseHead {
@@ -15,20 +15,6 @@ export interface ResponseHead {
   method: string;
   status: number;
   headers: HeaderLines;
-}
-
-/** These describe how some other server sent its bytes. Ours go whole and unencoded. */
-const FRAMING = /^(connection|content-encoding|content-length|keep-alive|trailer|transfer-encoding)$/i;
-
-/** The length that answers a HEAD is the answer itself, and stays. */
-export function withoutFraming(headers: Iterable<[string, string]>, method: string): HeaderLines {
-  return Array.from(headers).filter(
-    ([name]) => !FRAMING.test(name) || (method === "HEAD" && name.toLowerCase() === "content-length"),
-  );
-}
-
-export function headerOf(headers: HeaderLines, wanted: string): string | undefined {
-  return headers.find(([name]) => name.toLowerCase() === wanted)?.[1];
 }
 
 /** A set may give a header a list of values, which the public type leaves out for the programs that read it. */
