@@ -43,3 +43,8 @@ function resolves(page, link) {
 test.for(pages)("every relative link in %s leads to a file and a heading that exist", (page) => {
   expect(relativeLinksOf(page).filter((link) => !resolves(page, link))).toEqual([]);
 });
+
+test("the manual's contents page links to every other page", () => {
+  const listed = relativeLinksOf("docs/README.md").map((link) => join("docs", link));
+  expect(markdownIn("docs").filter((page) => !listed.includes(page))).toEqual(["docs/README.md"]);
+});

@@ -1,0 +1,36 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { fromRoot } from "../../scripts/lib/shell.mjs";
+import { folderWith, runScript } from "../support/cli.js";
+
+const blocksOf = (page, language) =>
+  Array.from(
+    readFileSync(fromRoot(`docs/${page}.md`), "utf8").matchAll(
+      new RegExp(`^\`\`\`${language}\\n(.*?)^\`\`\``, "gms"),
+    ),
+    ([, block]) => block,
+  );
+
+/** The output that an example states, in a comment after each `console.log`. */
+const statedOutput = (code) =>
+  Array.from(code.matchAll(/^console\.log.*; \/\/ (.*\n)/gm), ([, line]) => line).join("");
+
+function expectExamplesToHold(examples) {
+  const printing = examples.filter((code) => code.startsWith("import ") && statedOutput(code) !== "");
+  expect(printing).not.toEqual([]);
+  for (const code of printing)
+    expect(runScript(code)).toEqual({ status: 0, stdout: statedOutput(code), stderr: "" });
+}
+
+test.for(["api", "stubs", "functions", "evidence", "matching", "tools", "lint", "selection", "runtimes"])(
+  "the examples of docs/%s.md print what they say",
+  (page) => expectExamplesToHold(blocksOf(page, "js")),
+);
+
+test("the examples of docs/files.md print what they say, with the page's own YAML", () => {
+  const file = join(folderWith({ "weather.yaml": blocksOf("files", "yaml")[0] }), "weather.yaml");
+  expectExamplesToHold(
+    blocksOf("files", "js").map((code) => code.replace('"weather.yaml"', JSON.stringify(file))),
+  );
+});
