@@ -6,10 +6,14 @@ const usage = { inputTokens: {}, outputTokens: {} };
 
 /** Makes a call for each input, and then ends its turn. Like a real provider, it fails once the run is aborted. */
 export function calling(toolName, ...inputs) {
-  const turns = [
+  return giving(
     inputs.map((input, index) => ({ type: "tool-call", toolCallId: `${index + 1}`, toolName, input })),
-    [],
-  ];
+  );
+}
+
+/** Gives these parts in its first turn, and nothing in its second. */
+export function giving(parts) {
+  const turns = [parts, []];
   const turn = ({ abortSignal }) => {
     abortSignal?.throwIfAborted();
     const content = turns.shift();

@@ -3,8 +3,8 @@ import { createMocks } from "toolmock";
 import { mockTools, observeCalls } from "toolmock/ai";
 import { describe, expect, test, vi } from "vitest";
 import { z } from "zod";
-import { calling, generators, loop, told, weather } from "./ai-support.js";
-import { behavesLikeTheRealTool, city, schema, weatherMocks } from "./shared.js";
+import { calling, generators, giving, loop, told, weather } from "./ai-support.js";
+import { behavesLikeTheRealTool, city, hostedMcp, schema, weatherMocks } from "./shared.js";
 
 describe.each(generators)("%s", (_name, generate) => {
   behavesLikeTheRealTool(async (mocks, real, name, args, { signal, options } = {}) => {
@@ -161,4 +161,56 @@ test("a run that is aborted before its step ends is not blamed on the observer",
   const run = told(tools, city("Oslo"), { ...unheard, abortSignal: controller.signal });
   await expect(run).rejects.toThrow("abort");
   mocks.verify({ allowNoCalls: true });
+});
+
+describe.each(generators)("%s: verify() fails for a mocked tool", (_name, generate) => {
+  async function verdict(mocks, model, tools) {
+    await generate({ ...loop, model, tools, onStepFinish: observeCalls(mocks) });
+    return () => mocks.verify({ allowNoCalls: true });
+  }
+
+  test.each([
+    ["returns", () => "real", {}],
+    ["throws", () => Promise.reject(new Error("down")), {}],
+    ["waits for approval", () => "real", { needsApproval: true }],
+  ])("that was left unwrapped, and %s", async (_kind, execute, more) => {
+    const mocks = weatherMocks();
+    const run = (tools) => verdict(mocks, calling("weather", city("Oslo")), tools);
+    const tools = { weather: weather(execute, more) };
+    (await run(mockTools(mocks, tools)))();
+    expect(await run(tools)).toThrow('"weather" is mocked, but');
+  });
+
+  test.each(["weather", "mcp.weather"])("that the provider ran as %s", async (toolName) => {
+    const call = { toolCallId: "1", toolName, providerExecuted: true, dynamic: true };
+    const model = giving([
+      { type: "tool-call", input: "{}", ...call },
+      { type: "tool-result", result: "sun", ...call },
+    ]);
+    expect(await verdict(weatherMocks(), model, {})).toThrow("provider ran the real tool");
+  });
+});
+
+test("a tool that is built on mocks.fn, or that the mocks lack, needs no wrapping", async () => {
+  const mocks = weatherMocks();
+  const fn = mocks.fn("weather");
+  const tools = {
+    ...mockTools(mocks, { other: weather(vi.fn()) }),
+    weather: weather(() => fn({ city: "Oslo" })),
+    add: weather(() => 3),
+  };
+  const onStepFinish = observeCalls(mocks);
+  expect((await told(tools, city("Oslo"), { onStepFinish })).value).toEqual({ sky: "rain" });
+  expect((await told(tools, city("Oslo"), { onStepFinish, name: "add" })).value).toBe(3);
+  mocks.verify();
+});
+
+test("mockTools refuses a hosted MCP server that is not live, and a provider's tool that is mocked", () => {
+  const mocks = weatherMocks({ policies: { search: "live" } });
+  for (const allowed of [undefined, ["weather"], { readOnly: true }])
+    expect(() => mockTools(mocks, { mcp: hostedMcp(allowed) })).toThrow('"sky" is a hosted MCP server');
+  const builtIn = { ...hostedMcp(), id: "openai.web_search" };
+  expect(() => mockTools(mocks, { weather: builtIn })).toThrow("no mock can answer");
+  const passed = { mcp: hostedMcp({ toolNames: ["search"] }), web: builtIn };
+  expect(mockTools(mocks, passed)).toEqual(passed);
 });

@@ -295,3 +295,79 @@ test.each([
   expect(mocks.recording({ onWarning }).tools).toEqual({});
   expect(onWarning).toHaveBeenCalledWith(expect.stringContaining("odd"));
 });
+
+describe("the observer stops a mocked tool that mockTools did not wrap", () => {
+  const subclass = (real) =>
+    new (class extends StructuredTool {
+      name = "weather";
+      schema = schema;
+      _call = real;
+    })();
+  const asked = () => calling(["weather", city("Oslo")]);
+
+  test.each(
+    Object.entries({
+      "in the agent's list": (real) => ({ tools: [weather(real)] }),
+      "of a class of its own": (real) => ({ tools: [subclass(real)] }),
+      "made of a runnable": (real) => ({
+        tools: [RunnableLambda.from(real).asTool({ name: "weather", schema })],
+      }),
+      "that middleware brings": (real) => ({
+        middleware: [createMiddleware({ name: "sky", tools: [weather(real)] })],
+      }),
+      "that middleware swaps in": (real, mocks) => ({
+        tools: mockTools(mocks, [weather(real)]),
+        middleware: [
+          createMiddleware({
+            name: "sky",
+            wrapToolCall: (request, next) => next({ ...request, tool: weather(real) }),
+          }),
+        ],
+      }),
+      "of an agent that a tool runs": (real) => ({
+        model: calling(["delegate", city("Oslo")]),
+        tools: [
+          weather(
+            async (_input, config) => void (await ask({ model: asked(), tools: [weather(real)] }, config)),
+            { name: "delegate" },
+          ),
+        ],
+      }),
+    }),
+  )("%s", async (_name, settings) => {
+    const mocks = weatherMocks();
+    const real = vi.fn();
+    const { tools = [], ...others } = settings(real, mocks);
+    const wrapped = mockTools(mocks, [weather(real, { name: "other" })]);
+    await ask(
+      { model: asked(), tools: [...wrapped, ...tools], ...others },
+      { callbacks: [observeCalls(mocks)] },
+    ).catch(() => {});
+    expect(real).not.toHaveBeenCalled();
+    expect(() => mocks.verify()).toThrow(/"weather" is mocked.*was stopped/);
+  });
+
+  test("but not the wrapped tools of middleware, of any class", async () => {
+    const mocks = weatherMocks();
+    const sky = createMiddleware({ name: "sky", tools: [subclass(vi.fn())] });
+    const middleware = [{ ...sky, tools: mockTools(mocks, sky.tools) }];
+    await ask({ model: asked(), middleware }, { callbacks: [observeCalls(mocks)] });
+    expect(mocks.calls).toMatchObject([{ tool: "weather" }]);
+    mocks.verify();
+  });
+});
+
+test("a hosted MCP server is refused by mockTools, stops a request, or fails verify()", async () => {
+  const hosted = { type: "mcp", server_label: "sky", server_url: "https://sky.example/mcp" };
+  expect(() => mockTools(weatherMocks(), [hosted])).toThrow('"sky" is a hosted MCP server');
+  for (const offer of [{ tools: [hosted] }, { mcp_servers: [{ name: "sky" }] }]) {
+    const callbacks = [observeCalls(weatherMocks())];
+    await expect(calling().invoke("Weather?", { ...offer, callbacks })).rejects.toThrow(
+      'server "sky" could run',
+    );
+  }
+  const mocks = weatherMocks();
+  const model = fakeModel().respond(new AIMessage({ content: [{ type: "mcp_tool_use", name: "weather" }] }));
+  await model.invoke("Weather?", { callbacks: [observeCalls(mocks)] });
+  expect(() => mocks.verify()).toThrow("provider ran the real tool");
+});

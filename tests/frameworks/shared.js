@@ -114,3 +114,11 @@ export function behavesLikeTheRealTool(run) {
     ]);
   });
 }
+
+/** An AI SDK provider tool, as `openai.tools.mcp()` makes it. */
+export const hostedMcp = (allowedTools) => ({
+  type: "provider",
+  id: "openai.mcp",
+  args: { serverLabel: "sky", serverUrl: "https://sky.example/mcp", allowedTools },
+  inputSchema: z.object({}),
+});

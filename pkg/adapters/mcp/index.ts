@@ -1,6 +1,7 @@
 import { InMemoryTransport, type Transport } from "@modelcontextprotocol/server";
 import type { Mocks } from "../../api/types.js";
 import type { RunningServer } from "../../node/loopback.js";
+import { noteBinding } from "../../session/bindings.js";
 import { type Session, sessionOf } from "../../session/session.js";
 import type { ListenOptions } from "../control/serve.js";
 import { serveOverHttp } from "./http.js";
@@ -26,6 +27,7 @@ export interface McpMockServer {
 function open(owner: string, mocks: Mocks, options: McpOptions, others?: readonly string[]): Session {
   const session = sessionOf(mocks);
   checkMcpOptions(owner, options, others);
+  noteBinding(session, "mcp");
   warnOfMissingSchemas(session, options);
   return session;
 }

@@ -1,3 +1,4 @@
+import { noteBinding } from "../../session/bindings.js";
 import type { Session } from "../../session/session.js";
 import { answer, checkFunctionOptions } from "./answer.js";
 import { isAsyncIterable, lastYielded, type LiveRun, type Reading } from "./live.js";
@@ -15,6 +16,7 @@ export function mockFunction(
   const real = typeof second === "function" ? second : undefined;
   const options = (typeof second === "function" ? third : (second ?? third)) ?? {};
   checkFunctionOptions("fn", options);
+  noteBinding(session, `fn ${tool}`);
   function mocked(this: unknown, ...parameters: unknown[]): Promise<unknown> {
     const [args, ...context] = parameters;
     const signal = context.flatMap(signalsIn).find(isSignal);

@@ -3,12 +3,15 @@ import type { Mocks } from "../../../api/types.js";
 import { answer, checkFunctionOptions } from "../../../features/functions/answer.js";
 import { lastYielded, type LiveRun } from "../../../features/functions/live.js";
 import type { FunctionOptions } from "../../../features/functions/options.js";
+import { noteBinding } from "../../../session/bindings.js";
 import { type Session, sessionOf } from "../../../session/session.js";
 import { boundMethods, copyWith } from "../copy.js";
-import { isMastraTool, mockMastraTool } from "../mastra/mock-tools.js";
+import { isMastraTool, mockMastraTool } from "../mastra/mock-tool.js";
+import { passOn } from "../provider-tools.js";
+import { mustNotRun, noteWrappedCall } from "../unwrapped.js";
 import { toolUse } from "./idle-observer.js";
-import { sessionsByExecute } from "./observer.js";
 import { SentArguments } from "./sent-arguments.js";
+import { listenToRuns, sessionOfTool, sessionsByFunction } from "./telemetry.js";
 
 /** In SDK 7, what makes a tool a caller of others. The SDK runs the tool that a local one binds, in its place. */
 interface Caller {
@@ -30,6 +33,8 @@ export function mockTools<Tools extends ToolSet>(
   if (typeof tools !== "object" || tools === null || Array.isArray(tools) || "inputSchema" in tools) {
     throw new TypeError("mockTools from toolmock/ai takes an object of tools by name, such as { weather }.");
   }
+  noteBinding(session, "mockTools");
+  listenToRuns();
   const mocked = Object.entries(tools).map(([name, tool]) => [
     name,
     mockCaller(session, name, mockTool(session, name, tool as Tool, options), options),
@@ -39,26 +44,34 @@ export function mockTools<Tools extends ToolSet>(
 
 function mockTool(session: Session, name: string, tool: Tool, options: FunctionOptions): Tool {
   const { execute } = tool;
-  if (!execute) return tool;
+  if (!execute) return passOn(session, name, tool);
   // Mastra would not validate against the SDK's schema.
-  if (isMastraTool(tool)) return mockMastraTool(session, name, tool as never, options) as Tool;
+  if (isMastraTool(tool))
+    return ownedBy(session, mockMastraTool(session, name, tool as never, options) as Tool);
   const sent = new SentArguments(tool.inputSchema, () => toolUse(session).refusing.add(name));
   const mocked = copyWith(tool, {
     ...boundMethods(tool),
     inputSchema: sent.schema,
     onInputAvailable(call) {
       toolUse(session).runs.add(call.abortSignal);
+      noteWrappedCall(session, name, call.toolCallId);
       sent.claim(call.toolCallId, call.input);
       return tool.onInputAvailable?.(call);
     },
     execute(input: unknown, context) {
+      noteWrappedCall(session, name, context?.toolCallId);
       const args = sent.of(input, context);
       const live = (run: LiveRun) =>
         run.watch(() => execute.call(tool, input, context), { ofStream: lastYielded });
       return answer(session, { tool: name, args, signal: context?.abortSignal, live }, options);
     },
   } satisfies Partial<Tool>);
-  sessionsByExecute.set(mocked.execute!, session);
+  return ownedBy(session, mocked);
+}
+
+/** Both functions are noted, so that the tool is still known when the user's code has wrapped one of them. */
+function ownedBy(session: Session, mocked: Tool): Tool {
+  sessionsByFunction.set(mocked.execute!, session).set(mocked.onInputAvailable!, session);
   return mocked;
 }
 
@@ -71,6 +84,14 @@ function mockCaller(session: Session, name: string, tool: Tool, options: Functio
         'Give it the policy "live" to run it on the mocked tools, or give it a mock.',
     );
   }
-  const bind = (tools: ToolSet) => mockTool(session, name, caller.bind(tools), options);
+  // The caller runs these tools itself, where neither telemetry nor an observer hears of it.
+  const guarded = ([key, inner]: [string, Tool]) => {
+    const isExposed = !sessionOfTool(inner) && mustNotRun(session, key);
+    return [key, isExposed ? mockTool(session, key, inner, options) : inner];
+  };
+  const bind = (tools: ToolSet) => {
+    const bound = caller.bind(Object.fromEntries(Object.entries(tools as Record<string, Tool>).map(guarded)));
+    return mockTool(session, name, bound, options);
+  };
   return copyWith(tool, { experimental_toolCaller: copyWith(caller, { bind }) });
 }

@@ -3,14 +3,18 @@ import type { Mocks } from "../../../api/types.js";
 import { answer, checkFunctionOptions } from "../../../features/functions/answer.js";
 import type { LiveRun } from "../../../features/functions/live.js";
 import type { FunctionOptions } from "../../../features/functions/options.js";
+import { noteBinding } from "../../../session/bindings.js";
 import { type Session, sessionOf } from "../../../session/session.js";
 import { copyWith } from "../copy.js";
+import { hostedServer, requireLiveServer, requireUnmocked } from "../provider-tools.js";
+import { builtInName, isHostedServer, mockedDescriptions } from "./guard.js";
 import { refuse, SCHEMA_REFUSAL } from "./refusal.js";
 import { Results } from "./results.js";
 
 /** What every `StructuredTool` has, whether `tool()` made it or a subclass did. `call` parses, and runs `_call`. */
 interface Structured {
   name: string;
+  toJSON?(): object;
   responseFormat?: string;
   call(input: unknown, config?: ToolRunnableConfig, ...more: unknown[]): Promise<unknown>;
   _call(input: unknown, runManager: unknown, config?: ToolRunnableConfig): unknown;
@@ -28,8 +32,9 @@ export function mockTools<const Tools extends readonly object[]>(
   const session = sessionOf(mocks);
   checkFunctionOptions("mockTools", options);
   if (!Array.isArray(tools)) throw new TypeError("mockTools from toolmock/langchain takes a list of tools.");
+  noteBinding(session, "mockTools");
   return tools.map((tool: object) => {
-    if (!("_call" in tool || "invoke" in tool)) return tool;
+    if (!("_call" in tool || "invoke" in tool)) return passOn(session, tool);
     const obstacle = "_call" in tool ? boundEntry(tool) : "is a runnable";
     if (!obstacle) return mockTool(session, tool as Structured, options);
     const name = JSON.stringify((tool as { name?: string }).name);
@@ -37,6 +42,13 @@ export function mockTools<const Tools extends readonly object[]>(
       `${name} ${obstacle}, which cannot be mocked. Wrap it with tool() from @langchain/core/tools.`,
     );
   }) as never;
+}
+
+function passOn(session: Session, tool: object): object {
+  const name = builtInName(tool);
+  if (isHostedServer(tool)) requireLiveServer(session, hostedServer(tool));
+  else if (name !== undefined) requireUnmocked(session, name);
+  return tool;
 }
 
 /** An arrow or a bound function, which has no prototype, would run the original from any copy. */
@@ -60,7 +72,10 @@ function mockTool(session: Session, tool: Structured, options: FunctionOptions):
     const toolCall = given ?? (config?.toolCall?.args === input ? config?.toolCall : undefined);
     const sent = given ? given.args : input;
     let isParsed = false;
-    const _call: Structured["_call"] = (...parsed) => ((isParsed = true), run(sent, ...parsed));
+    const _call: Structured["_call"] = (...parsed) => {
+      isParsed = true;
+      return run(sent, ...parsed);
+    };
     try {
       return await tool.call.call(Object.create(this, { _call: { value: _call } }), input, config, ...more);
     } catch (error) {
@@ -76,7 +91,12 @@ function mockTool(session: Session, tool: Structured, options: FunctionOptions):
 
   // For code that goes round the parsing.
   const direct: Structured["_call"] = (...parameters) => run(parameters[0], ...parameters);
-  return copyWith(tool, { call, _call: direct, ...("func" in tool && { func: direct }) });
+  function toJSON(): object {
+    const description = { ...tool.toJSON?.() };
+    mockedDescriptions.add(description);
+    return description;
+  }
+  return copyWith(tool, { call, toJSON, _call: direct, ...("func" in tool && { func: direct }) });
 }
 
 /** A tool that takes text is sent `{ input }`. */

@@ -4,11 +4,14 @@ import type { ChatGeneration, LLMResult } from "@langchain/core/outputs";
 import type { Mocks } from "../../../api/types.js";
 import { type Session, sessionOf } from "../../../session/session.js";
 import { journalRefusal } from "../refusals.js";
+import { beforeUnwrappedCall } from "../unwrapped.js";
+import { checkRequest, checkResponse, mockedDescriptions } from "./guard.js";
 import { refuse, SCHEMA_REFUSAL, schemaRefusal } from "./refusal.js";
 
 /**
  * A callback handler that journals the calls LangChain refuses itself: a wrong type, broken JSON or an unknown
- * tool. It is not middleware, because any `wrapToolCall` makes a tool's exception reject the whole run.
+ * tool. It also stops a mocked tool that `mockTools` did not wrap, such as one that middleware brings.
+ * It is not middleware, because any `wrapToolCall` makes a tool's exception reject the whole run.
  * With all the agent's `tools`, it also knows a refusal that middleware has reworded. Mocked tools need no such help.
  */
 export function observeCalls(mocks: Mocks, tools?: readonly object[]): BaseCallbackHandler {
@@ -21,6 +24,7 @@ export function observeCalls(mocks: Mocks, tools?: readonly object[]): BaseCallb
 const REFUSAL = new RegExp(`is not a valid tool|Tool ".*" not found|${SCHEMA_REFUSAL.source}`);
 
 type ToolStart = Parameters<NonNullable<BaseCallbackHandler["handleToolStart"]>>;
+type ModelStart = Parameters<NonNullable<BaseCallbackHandler["handleChatModelStart"]>>;
 type ChainStart = Parameters<NonNullable<BaseCallbackHandler["handleChainStart"]>>;
 
 interface NodeRun {
@@ -33,6 +37,8 @@ class Observer extends BaseCallbackHandler {
   readonly name = "toolmock";
   // Handlers otherwise run in the background, maybe after verify() and outside the test's context.
   override awaitHandlers = true;
+  // An error from a handler then stops the tool or the request that it was told of.
+  override raiseError = true;
   readonly #session: Session;
   readonly #tools: readonly { name?: string }[] | undefined;
   /** By run id. Call ids alone may repeat. */
@@ -50,17 +56,27 @@ class Observer extends BaseCallbackHandler {
     return this;
   }
 
+  override handleChatModelStart(...[, , , , extra]: ModelStart): void {
+    checkRequest(this.#session, extra?.["invocation_params"]);
+    checkRequest(this.#session, extra?.["options"]);
+  }
+
   override handleLLMEnd({ generations }: LLMResult, runId: string): void {
-    const calls = (generations.flat() as Partial<ChatGeneration>[]).flatMap(
-      ({ message }) => (message as AIMessage | undefined)?.invalid_tool_calls ?? [],
+    const messages = (generations.flat() as Partial<ChatGeneration>[]).flatMap(
+      ({ message }) => (message as AIMessage | undefined) ?? [],
     );
+    for (const message of messages) checkResponse(this.#session, message);
+    const calls = messages.flatMap((message) => message.invalid_tool_calls ?? []);
     for (const [id, { name, args, error }] of calls.entries()) {
       const reason = `The arguments are not valid JSON. ${error ?? ""}`.trim();
       journalRefusal(this.#session, { tool: name ?? "", args, reason, turn: runId, id });
     }
   }
 
-  override handleChainStart(...[, inputs, runId, , , metadata]: ChainStart): void {
+  override handleChainStart(...[, inputs, runId, , , metadata, , runName]: ChainStart): void {
+    // A runnable's `asTool()` starts as a chain of the tool's name, and never as a tool.
+    if (inputs?.["type"] === "tool_call" && inputs["name"] === runName)
+      beforeUnwrappedCall(this.#session, inputs["name"], undefined);
     const sent = (inputs as { lg_tool_call?: ToolCall } | undefined)?.lg_tool_call;
     const latest = messagesIn(inputs).findLast((message) => message?.type === "ai") as AIMessage | undefined;
     const unstarted = sent ? [sent] : latest?.tool_calls;
@@ -68,9 +84,13 @@ class Observer extends BaseCallbackHandler {
     for (const result of latestResults(inputs)) this.#seen.add(result);
   }
 
-  override handleToolStart(...[, , , nodeRun = "", , , , callId]: ToolStart): void {
+  override handleToolStart(...[description, , , nodeRun = "", , , runName, callId]: ToolStart): void {
     const node = this.#nodes.get(nodeRun);
+    // A subclass of StructuredTool does not tell its name, so the model's call has to.
+    const name = runName ?? node?.unstarted.find(({ id }) => id === callId)?.name;
     if (node) node.unstarted = node.unstarted.filter(({ id }) => id !== callId);
+    if (name !== undefined && !mockedDescriptions.has(description))
+      beforeUnwrappedCall(this.#session, name, undefined);
   }
 
   override async handleChainEnd(outputs: unknown, runId: string): Promise<void> {

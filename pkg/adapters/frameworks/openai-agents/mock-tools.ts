@@ -11,8 +11,11 @@ import type { Mocks } from "../../../api/types.js";
 import { answer, checkFunctionOptions } from "../../../features/functions/answer.js";
 import type { LiveRun } from "../../../features/functions/live.js";
 import type { FunctionOptions } from "../../../features/functions/options.js";
+import { noteBinding } from "../../../session/bindings.js";
 import { type Session, sessionOf } from "../../../session/session.js";
 import { copyWith } from "../copy.js";
+import { hostedServer, requireLiveServer, requireUnmocked } from "../provider-tools.js";
+import { installGuards, mockers, sessionsByInvoke } from "./guard.js";
 import { READING } from "./media.js";
 import { noteRefusal, schemaRefusal } from "./refusal.js";
 import * as sdk from "./sdk-tool.js";
@@ -21,7 +24,7 @@ type Invoke = FunctionTool["invoke"];
 
 /**
  * Copies of OpenAI Agents function tools that the mocks answer, under the names that the SDK gave them.
- * A hosted tool, which runs nothing here, is returned as it is. The tools that a client-side search loads are mocked.
+ * In a run with these copies, the mocks also answer any tool of theirs that a handoff or an MCP server brings.
  */
 export function mockTools<const Tools extends readonly { type: string; name: string }[]>(
   mocks: Mocks,
@@ -32,11 +35,12 @@ export function mockTools<const Tools extends readonly { type: string; name: str
   checkFunctionOptions("mockTools", options);
   if (!Array.isArray(tools))
     throw new TypeError("mockTools from toolmock/openai-agents takes a list of tools.");
-  return tools.map(mocker(session, options)) as never;
+  noteBinding(session, "mockTools");
+  installGuards();
+  const mock = mocker(session, options);
+  mockers.set(session, mock);
+  return tools.map(mock) as never;
 }
-
-/** The `invoke` of every mocked tool, which the SDK's own copies of it keep. */
-const mockedInvokes = new WeakSet<Invoke>();
 
 /** Mocks tools of any type. A tool gets the same copy each time, since the SDK tells tools apart by identity. */
 function mocker(session: Session, options: FunctionOptions): (tool: Tool) => Tool {
@@ -46,8 +50,16 @@ function mocker(session: Session, options: FunctionOptions): (tool: Tool) => Too
     return copies.get(tool)!;
   }
   function copyOf(tool: Tool): Tool {
-    if (tool.type === "function") return mockTool(session, tool as FunctionTool, options);
-    if (tool.type === "hosted_tool") return mockSearch(tool, mock);
+    if (tool.type === "function") {
+      const copy = mockTool(session, tool as FunctionTool, options);
+      sessionsByInvoke.set(copy.invoke, session);
+      return copy;
+    }
+    if (tool.type === "hosted_tool") {
+      if (tool.providerData?.["type"] === "mcp") requireLiveServer(session, hostedServer(tool.providerData));
+      else requireUnmocked(session, tool.name);
+      return mockSearch(tool, mock);
+    }
     throw new TypeError(
       `${JSON.stringify(tool.name)} is a ${tool.type} tool, which cannot be mocked and would really run. ` +
         "Leave it out of mockTools, and give it a fake implementation.",
@@ -62,7 +74,7 @@ function mockSearch(hosted: HostedTool, mock: (tool: Tool) => Tool): HostedTool 
   if (!search) return hosted;
   return attachClientToolSearchExecutor(copyWith(hosted, {}), async (request) => {
     const isSettled = (tool: Tool) =>
-      request.availableTools.includes(tool) || mockedInvokes.has((tool as FunctionTool).invoke);
+      request.availableTools.includes(tool) || sessionsByInvoke.has((tool as FunctionTool).invoke);
     return [(await search(request)) ?? []].flat().map((tool) => (isSettled(tool) ? tool : mock(tool)));
   });
 }
@@ -75,7 +87,6 @@ function mockTool(session: Session, original: FunctionTool, options: FunctionOpt
     if (!isMadeBySdk) return replacingInvoke(session, original, name, options)(...call);
     return underTimeout(original, replacingExecute(session, original, name, options))(...call);
   }
-  mockedInvokes.add(invoke);
   const approval = isMadeBySdk && sdk.decidesApproval(original) && parsingFirst(original);
   const copy = copyWith(original, { invoke, ...approval });
   return isAgentTool(original) ? asAgentTool(original as unknown as AgentTool, copy) : copy;
@@ -95,7 +106,10 @@ function asAgentTool(original: AgentTool, copy: FunctionTool): FunctionTool {
   const standIn = new Agent({ name: `toolmock ${original.name}`, tools: [original] });
   const listed = standIn.asTool({ toolName: original.name, toolDescription: original.description });
   // The original's `on` returns the original, for chaining.
-  const on: AgentTool["on"] = (...parameters) => (original.on(...parameters), listed);
+  const on: AgentTool["on"] = (...parameters) => {
+    original.on(...parameters);
+    return listed;
+  };
   return Object.defineProperties(listed, Object.getOwnPropertyDescriptors(copyWith(copy, { on }))) as never;
 }
 

@@ -5,7 +5,7 @@ import { createMocks } from "toolmock";
 import { mockTools, observeCalls } from "toolmock/ai";
 import { expect, test, vi } from "vitest";
 import { calling, generators, loop, told, weather } from "./ai-support.js";
-import { city, schema, weatherMocks } from "./shared.js";
+import { city, hostedMcp, schema, weatherMocks } from "./shared.js";
 
 const experimental_refineToolInput = { weather: (input) => ({ ...input, city: input.city.trim() }) };
 
@@ -100,3 +100,52 @@ test.each([{ integrations: [] }, { recordInputs: false }, { recordOutputs: false
     expect(() => mocks.verify()).toThrow("was never called");
   },
 );
+
+test.each(generators)(
+  "%s: with no observer, an unwrapped tool is stopped, also in an inner run",
+  async (_, generate) => {
+    const real = vi.fn();
+    const inner = () =>
+      generate({ ...loop, model: calling("weather", city("Oslo")), tools: { weather: weather(real) } });
+    for (const name of ["weather", "delegate"]) {
+      const mocks = weatherMocks();
+      const tools = {
+        ...mockTools(mocks, { other: weather(real) }),
+        weather: weather(real),
+        delegate: weather(inner),
+      };
+      await generate({ ...loop, model: calling(name, city("Oslo")), tools });
+      expect(() => mocks.verify({ allowNoCalls: true })).toThrow(
+        /found 1 problem.*"weather" is mocked.*was stopped/s,
+      );
+    }
+    expect(real).not.toHaveBeenCalled();
+    await inner();
+    expect(real).toHaveBeenCalledOnce();
+  },
+);
+
+test.each(generators)(
+  "%s: an unwrapped hosted server stops the run before the model is asked",
+  async (_, generate) => {
+    const mocks = weatherMocks();
+    const model = calling("weather");
+    const tools = { ...mockTools(mocks, { other: weather(vi.fn()) }), mcp: hostedMcp() };
+    await generate({ ...loop, model, tools, onError() {} }).catch(() => {});
+    expect([...model.doGenerateCalls, ...model.doStreamCalls]).toEqual([]);
+    expect(() => mocks.verify()).toThrow('could run the mocked tool "weather"');
+  },
+);
+
+test("the mocks answer an unwrapped tool that a live caller calls", async () => {
+  const real = vi.fn();
+  const mocks = weatherMocks({ policies: { plan: "live" } });
+  const bind = (tools) => weather((_, options) => tools.weather.execute({ city: "Oslo" }, options));
+  const tools = {
+    ...mockTools(mocks, { plan: toolCaller(weather(real), { type: "local", bind }) }),
+    weather: weather(real),
+  };
+  const settings = { name: "plan", experimental_toolCallers: { weather: ["plan"] } };
+  expect((await told(tools, city("Rome"), settings)).value).toEqual({ sky: "rain" });
+  expect(real).not.toHaveBeenCalled();
+});

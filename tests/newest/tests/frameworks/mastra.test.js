@@ -1,12 +1,13 @@
 import { Agent } from "@mastra/core/agent";
 import { createTool } from "@mastra/core/tools";
+import { createStep, createWorkflow } from "@mastra/core/workflows";
 import { createMocks } from "toolmock";
 import { mockTools as mockAiTools } from "toolmock/ai";
 import { mockTools, observeCalls } from "toolmock/mastra";
 import { describe, expect, test, vi } from "vitest";
 import { z } from "zod";
 import { calling, weather as aiWeather } from "./ai-support.js";
-import { city, schema, weatherMocks } from "./shared.js";
+import { city, hostedMcp, schema, weatherMocks } from "./shared.js";
 
 vi.stubEnv("MASTRA_TELEMETRY_DISABLED", "1");
 
@@ -109,4 +110,123 @@ test("a stub's function changes records, with the agent's tools as definitions",
   expect((await told(mockTools(mocks, tools), city("Oslo"))).output.value).toEqual({ asked: 1 });
   expect(mocks.changes()).toMatchObject([{ table: "cities", key: "Oslo" }]);
   mocks.verify();
+});
+
+describe.each(["generate", "stream"])("%s: a tool that mockTools did not wrap", (method) => {
+  const agent = (id, settings) => new Agent({ id, name: id, instructions: "Answer.", ...settings });
+  const expert = (real) =>
+    agent("expert", { model: calling("weather", city("Oslo")), tools: { weather: weather(real) } });
+  const asking = (name) => calling(name, '{"prompt":"Weather?"}');
+  const shapes = { inputSchema: schema, outputSchema: z.any() };
+  const flow = (id, step) =>
+    createWorkflow({ id, ...shapes })
+      .then(step)
+      .commit();
+  const starting = () => calling("workflow-report", `{"inputData":${city("Oslo")}}`);
+
+  async function run(mocks, settings, options) {
+    const tools = { ...mockTools(mocks, { other: weather(vi.fn()) }), ...settings.tools };
+    await (await agent("a", { ...settings, tools })[method]("Weather?", options)).consumeStream?.();
+  }
+
+  test.each(
+    Object.entries({
+      "beside the mocked ones": (real) => [
+        { model: calling("weather", city("Oslo")), tools: { weather: weather(real) } },
+      ],
+      "in a toolset": (real) => [
+        { model: calling("weather", city("Oslo")) },
+        { toolsets: { sky: { weather: weather(real) } } },
+      ],
+      "two sub-agents down": (real) => [
+        {
+          model: asking("agent-middle"),
+          agents: {
+            middle: agent("middle", { model: asking("agent-expert"), agents: { expert: expert(real) } }),
+          },
+        },
+      ],
+      "as a step of a nested workflow": (real) => [
+        {
+          model: starting(),
+          workflows: {
+            report: flow("report", flow("inner", createStep(weather(real, { id: "weather", ...shapes })))),
+          },
+        },
+      ],
+      "in an agent that a workflow runs": (real) => [
+        {
+          model: starting(),
+          workflows: {
+            report: flow(
+              "report",
+              createStep({
+                id: "ask",
+                ...shapes,
+                execute: async () => (await expert(real).generate("Go.")).text,
+              }),
+            ),
+          },
+        },
+      ],
+    }),
+  )("is stopped %s", async (_name, settings) => {
+    const mocks = weatherMocks();
+    const real = vi.fn();
+    await run(mocks, ...settings(real));
+    expect(real).not.toHaveBeenCalled();
+    expect(() => mocks.verify()).toThrow(/"weather" is mocked.*was stopped/);
+  });
+
+  test("runs in an agent that has no mocked tool, where only the observer fails verify()", async () => {
+    const mocks = weatherMocks();
+    const real = vi.fn(() => "real");
+    await (await expert(real)[method]("Weather?", { onStepFinish: observeCalls(mocks) })).consumeStream?.();
+    expect(real).toHaveBeenCalledOnce();
+    expect(() => mocks.verify()).toThrow("never reached the mocks");
+  });
+
+  test("is answered by a stub, if it is a whole sub-agent", async () => {
+    const mocks = createMocks().on("agent-expert").reply({ text: "It rains." });
+    const real = vi.fn();
+    const model = asking("agent-expert");
+    await run(mocks, { model, agents: { expert: expert(real) } }, { onStepFinish: observeCalls(mocks) });
+    expect(JSON.stringify([...model.doGenerateCalls, ...model.doStreamCalls][1].prompt.at(-1))).toContain(
+      "It rains.",
+    );
+    expect(real).not.toHaveBeenCalled();
+    mocks.verify();
+  });
+
+  test("stops the run, if it is a hosted MCP server", async () => {
+    const mocks = weatherMocks();
+    await run(mocks, { model: calling("weather"), tools: { mcp: hostedMcp() } }).catch(() => {});
+    expect(() => mocks.verify()).toThrow('could run the mocked tool "weather"');
+  });
+
+  test("is not mistaken for the wrapped tools of a sub-agent or a workflow", async () => {
+    const mocks = weatherMocks();
+    const tools = mockTools(mocks, {
+      weather: weather(vi.fn(), {
+        id: "weather",
+        inputSchema: z.object({ city: z.string() }),
+        outputSchema: z.any(),
+      }),
+    });
+    const options = { onStepFinish: observeCalls(mocks) };
+    await run(
+      mocks,
+      {
+        model: asking("agent-expert"),
+        agents: { expert: agent("expert", { model: calling("weather", city("Oslo")), tools }) },
+      },
+      options,
+    );
+    const report = createWorkflow({ id: "report", inputSchema: z.any(), outputSchema: z.any() })
+      .then(createStep(tools.weather))
+      .commit();
+    await run(mocks, { model: starting(), workflows: { report } }, options);
+    expect(mocks.calls).toHaveLength(2);
+    mocks.verify();
+  });
 });
