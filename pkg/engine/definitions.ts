@@ -13,7 +13,9 @@ export interface FullDefinition extends ToolDefinition {
 }
 
 /** As the wasm gives it, with the user's JSON as text. */
-interface EngineDefinition extends FullDefinition {
+interface EngineDefinition {
+  definition: ToolDefinition;
+  failure?: EngineDefinition | undefined;
   sharedByInput?: SharedSchemas;
   sharedByOutput?: SharedSchemas;
 }
@@ -57,7 +59,7 @@ export function frozenDefinition(given: EngineDefinition): ToolDefinition {
 }
 
 function parsed(given: EngineDefinition, known: KnownComponents): FullDefinition {
-  const { sharedByInput, sharedByOutput, failure, ...definition } = given;
+  const { sharedByInput, sharedByOutput, failure, definition } = given;
   for (const field of SCHEMA_FIELDS) {
     const shared = field === "inputSchema" ? sharedByInput : sharedByOutput;
     if (definition[field])

@@ -15,12 +15,7 @@ export type JsonEdit =
 
 /** Applies the edits in order. All else stays byte for byte, a byte order mark and CRLF included. */
 export function editJson(text: string, edits: readonly JsonEdit[]): string {
-  return edits.reduce((document, edit) => {
-    const operand = "json" in edit ? edit.json : "key" in edit ? edit.key : "";
-    return callEngine(() =>
-      wasm().edit_json(document, edit.op, edit.pointer, operand, "to" in edit ? edit.to : 0),
-    );
-  }, text);
+  return edits.reduce((document, edit) => callEngine(() => wasm().edit_json(document, edit)), text);
 }
 
 /** The cause, place and remedy, for a caller that names the text itself. Nothing for text that is JSON. */

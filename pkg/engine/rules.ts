@@ -16,12 +16,12 @@ export type PathStep = string | number | null;
 
 /** As a set spells a path, such as `legs[0].from`, `legs[*]` or `meta["x.y"]`. */
 export function spellPath(steps: readonly PathStep[]): string {
-  return wasm().spell_path(JSON.stringify(steps));
+  return callEngine(() => wasm().spell_path(steps));
 }
 
 /** The steps of a path. Text that is no path is one key. */
 export function pathSteps(path: string): PathStep[] {
-  return JSON.parse(wasm().path_steps(path));
+  return wasm().path_steps(path);
 }
 
 /** Takes apart a tool's `request`. Throws `bad-value` for one that no set could hold. */

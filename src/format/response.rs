@@ -1,6 +1,6 @@
 //! A scripted response, its template, and the policy that stands behind all sets.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 #[cfg(feature = "schema")]
 use super::written;
@@ -109,7 +109,7 @@ impl MockResponse {
 }
 
 /// The white space of a JSON body.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Deserialize, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(deny_unknown_fields))]
 pub struct Layout {
     /// One level of indentation. With it, each member and item has a line of its own.

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use indexmap::IndexMap;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::body::{URL_ENCODED, is_json_sequence, is_multipart, is_xml, media_type};
 use super::keywords::{self, BODY};
@@ -19,6 +19,8 @@ use crate::value::url::{Field, decode, encode, form_fields, push_pair, with_esca
 const JSON_TYPE: &str = "application/json";
 
 /// Where the arguments go, and how they are spelled there.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct RequestLayout {
     /// For a method with a body: the arguments that go in the query instead.
     pub query: Vec<String>,

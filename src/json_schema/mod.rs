@@ -24,7 +24,7 @@ const DEFS: &str = "#/$defs/";
 
 #[derive(Debug)]
 pub struct Schema {
-    pub own: Json,
+    own: Json,
     shared: Option<Shared>,
 }
 

@@ -49,10 +49,6 @@ impl<'a> Form<'a> {
         members_named(keyword, &self.parts)
     }
 
-    pub fn parts(&self) -> &[Value<'a>] {
-        &self.parts
-    }
-
     pub fn get(&self, keyword: &str) -> Option<Value<'a>> {
         self.parts.iter().find_map(|part| part.get(keyword))
     }
@@ -260,7 +256,7 @@ impl<'a> Shape<'a> {
         self.of_any(vec![Branch::of(vec![part])])
     }
 
-    /// What fits all of `more` too. The parts that a form had stay its first.
+    /// What fits all of `more` too.
     pub fn and(&self, more: &[Value<'a>]) -> Self {
         let narrowed = |form: &Form<'a>| Branch { parts: form.parts.clone(), ..Branch::of(more.to_vec()) };
         self.of_any(self.forms.iter().map(narrowed).collect())

@@ -48,6 +48,18 @@ test.for([
   { ...text, pattern: "^[A-Z]{2}-\\d{3,}(?:\\.(x|y))?$" },
   { ...text, pattern: "^id_[^\\W\\d]+$", minLength: 12 },
   { ...text, pattern: "^\\+?[1-9]\\d*$", maxLength: 1 },
+  { ...text, pattern: "^[\\u4e00-\\u9fa5]{2,4}$" },
+  { ...text, pattern: "^\\p{Lu}\\p{Ll}+ \\p{Nd}{3}$" },
+  { ...text, pattern: "^([a-z]{2})-\\d-\\1$" },
+  { ...text, pattern: "^(?!-)([a-z0-9-]{1,63}\\.)+[a-z]{2,}$" },
+  ...["uuid", "date", "email", "ipv4"].map((format) => ({
+    type: "array",
+    items: { ...text, format },
+    minItems: 25,
+    uniqueItems: true,
+  })),
+  { type: "array", items: { ...text, format: "ipv4" }, minItems: 600 },
+  { type: "array", items: integer, contains: { minimum: 50 }, minContains: 3 },
   { type: "array", items: text, minItems: 12, uniqueItems: true },
   { type: "array", items: { ...integer, minimum: 5 }, minItems: 3, uniqueItems: true },
   { type: "array", prefixItems: [integer, text], items: false, minItems: 2 },
@@ -131,6 +143,12 @@ test("random schemas give samples that fit", () => {
   }
   const schemas = Array.from({ length: 300 }, () => schemaOf(4));
   expect(schemas.filter((schema) => faultsOf(schema).length > 0)).toEqual([]);
+});
+
+test("a schema that nothing fits gets the closest attempt", () => {
+  const properties = { title: text, never: { ...integer, not: { type: "number" } } };
+  const sample = sampleFromSchema({ properties, required: ["title", "never"] });
+  expect(sample).toEqual({ title: "sample title", never: 1 });
 });
 
 test("a sample of a schema in another dialect is as full", () => {

@@ -40,6 +40,17 @@ test("a path is spelled, and read back", () => {
   expect(pathSteps("page[size]")).toEqual(["page[size]"]);
 });
 
+test("a value of the wrong type is refused by its place, and the engine stays usable", () => {
+  expect(() => outgoingRequest("POST /a", "{}", { query: ["a", 7] })).toThrow(
+    /^The request's layout cannot be read: query\[1\]: .*expected a string/,
+  );
+  expect(() => spellPath(["a", -1])).toThrow("The path cannot be read: [1]");
+
+  const mocks = mocksOf({ t: { otherwise: {} } });
+  expect(() => sessionOf(mocks).engine.coverage("t", "{}", [{ setIndex: "0" }])).toThrow("[0].setIndex");
+  expect(mocks.call("t").outcome).toBe("otherwise");
+});
+
 test("the limits given are the limits held", () => {
   const cases = (count) => ({ t: { cases: Array.from({ length: count }, () => ({ respond: {} })) } });
   expect(mocksOf(cases(limits().defaults.cases)).match("t").outcome).toBe("case");

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use js_sys::{Array, Reflect};
-use toolmock::definitions::{self, Definition};
+use serde::Serialize;
+use toolmock::definitions::{self, Definition, ToolDefinition};
 use toolmock::error::{Diagnostic, LoadError};
 use toolmock::format::{Limits, Route, ToolKind};
 use toolmock::json_schema::{Schema, Shared};
@@ -16,13 +16,13 @@ use wasm_bindgen::prelude::*;
 use crate::engine::Engine;
 use crate::{JsResult, to_js};
 
-/// The components of a large OpenAPI document. They stay here, and JavaScript asks for those that it needs.
+/// The components of a large OpenAPI document. They stay in the wasm, and JavaScript asks for those that it needs.
 #[wasm_bindgen]
 pub struct SharedSchemas(Shared);
 
 #[wasm_bindgen]
 impl SharedSchemas {
-    /// The same for all that hold the same components.
+    /// A number that is equal for two `SharedSchemas` exactly when they hold the same components.
     pub fn id(&self) -> usize {
         Arc::as_ptr(&self.0).addr()
     }
@@ -43,8 +43,8 @@ impl SharedSchemas {
         to_js(&paths_in(&self.complete(schema)?))
     }
 
-    pub fn sample_from_schema(&self, schema: &str, attempt: usize) -> JsResult {
-        to_js(&sample(&self.complete(schema)?, attempt))
+    pub fn sample_from_schema(&self, schema: &str, attempt: usize) -> JsResult<String> {
+        Ok(sample(&self.complete(schema)?, attempt))
     }
 }
 
@@ -59,18 +59,29 @@ pub(crate) fn kept_apart(schema: Option<&Schema>) -> JsValue {
     schema.and_then(Schema::kept_apart).map(|shared| SharedSchemas(Arc::clone(shared))).into()
 }
 
-/// A `ToolDefinition`, with `sharedByInput` and `sharedByOutput` for what its schemas lack, and its `failure`.
-fn described(tool: &Definition, kind: Option<ToolKind>, route: Option<&Route>) -> JsResult {
-    let object = to_js(&tool.described(kind, route))?;
-    let failure = tool.failure.as_deref().map(|failure| described(failure, kind, None)).transpose()?;
-    for (name, value) in [
-        ("sharedByInput", kept_apart(tool.input.as_ref())),
-        ("sharedByOutput", kept_apart(tool.output.as_ref().or(tool.content.as_ref()))),
-        ("failure", failure.unwrap_or(JsValue::UNDEFINED)),
-    ] {
-        Reflect::set(&object, &name.into(), &value)?;
+/// `EngineDefinition` in pkg/engine/definitions.ts.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct EngineDefinition<'a> {
+    definition: ToolDefinition<'a>,
+    #[serde(with = "serde_wasm_bindgen::preserve")]
+    shared_by_input: JsValue,
+    #[serde(with = "serde_wasm_bindgen::preserve")]
+    shared_by_output: JsValue,
+    failure: Option<Box<Self>>,
+}
+
+fn described<'a>(
+    tool: &'a Definition,
+    kind: Option<ToolKind>,
+    route: Option<&Route>,
+) -> EngineDefinition<'a> {
+    EngineDefinition {
+        definition: tool.described(kind, route),
+        shared_by_input: kept_apart(tool.input.as_ref()),
+        shared_by_output: kept_apart(tool.output.as_ref().or(tool.content.as_ref())),
+        failure: tool.failure.as_deref().map(|failure| Box::new(described(failure, kind, None))),
     }
-    Ok(object)
 }
 
 #[wasm_bindgen]
@@ -80,11 +91,8 @@ pub fn read_definitions(bytes: &[u8], is_users_text: bool) -> JsResult {
     if !diagnostics.is_empty() {
         return Err(LoadError::new(diagnostics).into());
     }
-    let list = Array::new();
-    for tool in &definitions.tools {
-        list.push(&described(tool, tool.kind, tool.route.as_ref())?);
-    }
-    Ok(list.into())
+    let tools = definitions.tools.iter().map(|tool| described(tool, tool.kind, tool.route.as_ref()));
+    to_js(&tools.collect::<Vec<_>>())
 }
 
 fn parse(json: &str) -> Result<Json, LoadError> {
@@ -103,18 +111,17 @@ pub fn argument_paths(schema: &str) -> JsResult {
 }
 
 #[wasm_bindgen]
-pub fn sample_from_schema(schema: &str, attempt: usize) -> JsResult {
-    to_js(&sample(&load_schema(schema)?, attempt))
+pub fn sample_from_schema(schema: &str, attempt: usize) -> JsResult<String> {
+    Ok(sample(&load_schema(schema)?, attempt))
 }
 
 #[wasm_bindgen]
 impl Engine {
-    /// Undefined for a tool that has none.
+    /// Returns undefined for a tool that has no definition.
     pub fn definition(&self, name: &str) -> JsResult {
-        let tool = self.mocks().plan.tool(name);
-        match tool.and_then(|tool| Some((tool, tool.definition.as_deref()?))) {
-            Some((tool, definition)) => described(definition, Some(tool.kind()), tool.route.as_ref()),
-            None => Ok(JsValue::UNDEFINED),
-        }
+        let definition = self.mocks.plan.tool(name).and_then(|tool| {
+            Some(described(tool.definition.as_deref()?, Some(tool.kind()), tool.route.as_ref()))
+        });
+        to_js(&definition)
     }
 }

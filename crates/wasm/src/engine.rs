@@ -1,13 +1,14 @@
-//! One `Mocks`, as JavaScript drives it.
+//! `Engine` wraps one `Mocks`, and has its methods for deciding and explaining calls.
 //!
-//! A call is decided first and committed after, so that JavaScript can explain it in between.
+//! JavaScript first has a call decided and then commits it, so that it can ask for an explanation in between.
 
 use std::cell::RefCell;
 
 use js_sys::Function;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use toolmock::error::Error;
-use toolmock::explain::{Explanation, explain_call, explain_request};
+use toolmock::explain::{explain_call, explain_request};
+use toolmock::http::Request;
 use toolmock::matching::Arguments;
 use toolmock::mocks::{
     CaseUse, Computation, Decided, Decision, Effects, Mocks, choose_answer, decide_call, decide_routed, route,
@@ -16,10 +17,9 @@ use toolmock::value::json::Node;
 use toolmock::value::mask::Mask;
 use wasm_bindgen::prelude::*;
 
-use crate::given::Given;
-use crate::{JsResult, to_js, with_mask};
+use crate::{JsResult, from_js, to_js, with_mask};
 
-/// The answer differs from call to call, or is an error, so it must be asked for with `decide`.
+/// Returned in place of a key when the answer differs from call to call, or is an error. JavaScript then calls `decide`.
 const NO_KEY: i32 = -1;
 const ARGUMENT_BUFFER_BYTES: usize = 16 * 1024;
 
@@ -52,14 +52,36 @@ pub fn argument_buffer() -> JsResult {
     to_js(&MemoryRange { address, size: ARGUMENT_BUFFER_BYTES })
 }
 
-type Explained = Result<Explanation, Error>;
+/// An HTTP request with every part as text.
+#[derive(Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub(crate) struct TextRequest {
+    method: String,
+    url: String,
+    /// A name may repeat.
+    headers: Vec<Header>,
+    body: String,
+}
 
-fn with_masks(
+#[derive(Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+struct Header {
+    name: String,
+    value: String,
+}
+
+fn request_from(value: JsValue) -> Result<Request, Error> {
+    let TextRequest { method, url, headers, body } = from_js("The request", value)?;
+    let request = Request::new(&method, &url).body(body);
+    Ok(headers.iter().fold(request, |request, header| request.header(&header.name, &header.value)))
+}
+
+fn with_masks<T>(
     first: Option<Function>,
     second: Option<Function>,
-    explain: &dyn Fn(Mask<'_>, Mask<'_>) -> Explained,
-) -> Explained {
-    with_mask(first, |first| with_mask(second, |second| explain(first, second)))
+    work: impl FnOnce(Mask<'_>, Mask<'_>) -> T,
+) -> T {
+    with_mask(first, |first| with_mask(second, |second| work(first, second)))
 }
 
 /// A request's decision, with the arguments that it was made on.
@@ -73,15 +95,17 @@ pub(crate) struct RoutedDecision<'a> {
     routed: bool,
 }
 
+/// What committing the latest call will change.
+enum Pending {
+    /// The call was answered by key, so it only counts as a use of this case.
+    Use(CaseUse),
+    Effects(Effects),
+}
+
 #[wasm_bindgen]
 pub struct Engine {
     pub(crate) mocks: Mocks,
-    /// The case that answered, when the latest decision was asked for by its key.
-    pending_use: Option<CaseUse>,
-    /// What the latest decision changes, when it was asked for in full.
-    pending: Option<Effects>,
-    /// Which of those two is the latest. The other is left as it is, which spares the quick way a drop.
-    is_keyed: bool,
+    pending: Option<Pending>,
     /// The function that answers the call that was committed last.
     pub(crate) due_function: Option<Box<Computation>>,
     /// The functions that have not returned, each with the number that JavaScript gave it.
@@ -90,18 +114,7 @@ pub struct Engine {
 
 impl Engine {
     pub(crate) fn of(mocks: Mocks) -> Self {
-        Self {
-            mocks,
-            pending_use: None,
-            pending: None,
-            is_keyed: false,
-            due_function: None,
-            running: Vec::new(),
-        }
-    }
-
-    pub(crate) fn mocks(&self) -> &Mocks {
-        &self.mocks
+        Self { mocks, pending: None, due_function: None, running: Vec::new() }
     }
 
     fn key(&mut self, tool_id: usize, utf8: &[u8], nodes: &mut Vec<Node>) -> Option<i32> {
@@ -110,12 +123,10 @@ impl Engine {
         if tool.is_changeable {
             return None;
         }
-        // `ok()` would copy each of these, as the wasm is compiled for size.
-        let Ok(text) = str::from_utf8(utf8) else { return None };
-        let Ok(arguments) = &Arguments::read(text, nodes) else { return None };
-        let Ok(answer) = choose_answer(plan, progress, Some(tool), arguments) else { return None };
-        self.pending_use = answer.case_use();
-        self.is_keyed = true;
+        let arguments = Arguments::read(str::from_utf8(utf8).ok()?, nodes).ok()?;
+        let answer = choose_answer(plan, progress, Some(tool), &arguments).ok()?;
+        self.pending = answer.case_use().map(Pending::Use);
+        // The same response is another decision when the arguments are malformed, so the lowest bit records that.
         i32::try_from(answer.response_number()? * 2 + usize::from(arguments.malformed().is_some())).ok()
     }
 }
@@ -130,7 +141,7 @@ impl Engine {
         to_js(&self.mocks.plan.mcp_descriptions(self.mocks.progress.step))
     }
 
-    /// A number that is the same for the tool's calls that get the same decision.
+    /// Decides a call and returns its key: a number that is the same for all of the tool's calls that get this decision.
     /// The arguments are the first `length` bytes of the argument buffer.
     pub fn key_for_buffer(&mut self, tool_id: usize, length: usize) -> i32 {
         ARGUMENT_BUFFER
@@ -138,49 +149,47 @@ impl Engine {
             .unwrap_or(NO_KEY)
     }
 
-    /// The same, for arguments too long for the buffer.
+    /// Like `key_for_buffer`, for arguments that are too long for the buffer.
     pub fn key_for(&mut self, tool_id: usize, utf8: &[u8]) -> i32 {
-        // About what compact JSON needs, so that the nodes are seldom moved.
+        // Compact JSON has about one node for every eight bytes, so the list seldom has to grow.
         self.key(tool_id, utf8, &mut Vec::with_capacity(utf8.len() / 8)).unwrap_or(NO_KEY)
     }
 
     pub fn decide(&mut self, tool: &str, arguments: &str) -> JsResult {
         let Decided { decision, effects, .. } =
             decide_call(&self.mocks.plan, &self.mocks.progress, tool, arguments)?;
-        (self.is_keyed, self.pending) = (false, Some(effects));
+        self.pending = Some(Pending::Effects(effects));
         to_js(&decision)
     }
 
     /// Takes a `TextRequest`, and gives a [`RoutedDecision`].
-    pub fn decide_request(&mut self, request: &Given) -> JsResult {
+    pub fn decide_request(&mut self, request: JsValue) -> JsResult {
         let Mocks { plan, progress, .. } = &self.mocks;
-        let routed = route(plan, progress, &request.request())?;
+        let routed = route(plan, progress, &request_from(request)?)?;
         let Decided { decision, effects, .. } = decide_routed(plan, progress, &routed)?;
-        (self.is_keyed, self.pending) = (false, Some(effects));
+        self.pending = Some(Pending::Effects(effects));
         to_js(&RoutedDecision { decision, raw_args: &routed.arguments.text, routed: routed.tool.is_some() })
     }
 
     /// Advances the counters and state, and makes the writes, for the latest key or decision.
     pub fn commit(&mut self) {
-        if self.is_keyed {
-            if let Some(case_use) = self.pending_use.take() {
-                self.mocks.progress.count_use(&case_use);
-            }
-        } else if let Some(effects) = self.pending.take() {
-            self.due_function = self.mocks.progress.make(effects);
+        match self.pending.take() {
+            Some(Pending::Use(case_use)) => self.mocks.progress.count_use(&case_use),
+            Some(Pending::Effects(effects)) => self.due_function = self.mocks.progress.make(effects),
+            None => {}
         }
     }
 
-    /// What `credentials` would hide is left out of the line to paste.
+    /// An explanation ends with a stub to paste. Values that `credentials` would hide are left out of that stub.
     pub fn explain(&self, tool: &str, arguments: &str, credentials: Option<Function>) -> JsResult {
-        to_js(&with_masks(None, credentials, &|mask, secrets| {
+        to_js(&with_masks(None, credentials, |mask, secrets| {
             explain_call(&self.mocks, tool, arguments, mask, secrets)
         })?)
     }
 
-    pub fn explain_request(&self, request: &Given, credentials: Option<Function>) -> JsResult {
-        let request = request.request();
-        to_js(&with_masks(None, credentials, &|mask, secrets| {
+    pub fn explain_request(&self, request: JsValue, credentials: Option<Function>) -> JsResult {
+        let request = request_from(request)?;
+        to_js(&with_masks(None, credentials, |mask, secrets| {
             explain_request(&self.mocks, &request, mask, secrets)
         })?)
     }
@@ -192,7 +201,7 @@ impl Engine {
         mask: Option<Function>,
         credentials: Option<Function>,
     ) -> JsResult<String> {
-        Ok(with_masks(mask, credentials, &|mask, secrets| {
+        Ok(with_masks(mask, credentials, |mask, secrets| {
             explain_call(&self.mocks, tool, arguments, mask, secrets)
         })?
         .text)
@@ -200,12 +209,12 @@ impl Engine {
 
     pub fn request_explanation_text(
         &self,
-        request: &Given,
+        request: JsValue,
         mask: Option<Function>,
         credentials: Option<Function>,
     ) -> JsResult<String> {
-        let request = request.request();
-        Ok(with_masks(mask, credentials, &|mask, secrets| {
+        let request = request_from(request)?;
+        Ok(with_masks(mask, credentials, |mask, secrets| {
             explain_request(&self.mocks, &request, mask, secrets)
         })?
         .text)
@@ -217,7 +226,8 @@ impl Engine {
 
     pub fn reset(&mut self) {
         self.mocks.reset();
-        (self.pending_use, self.pending, self.due_function) = (None, None, None);
+        self.pending = None;
+        self.due_function = None;
         self.running.iter_mut().for_each(|(_, computation)| computation.is_void = true);
     }
 

@@ -1,4 +1,4 @@
-//! What evidence reports and selection scores ask of the matching rules.
+//! The functions behind evidence reports and tool selection scores.
 
 use js_sys::{Function, Uint8Array};
 use serde::Serialize;
@@ -11,13 +11,12 @@ use toolmock_analysis::selection::{self, Expectation, first_misread};
 use wasm_bindgen::prelude::*;
 
 use crate::engine::Engine;
-use crate::given::Given;
-use crate::{JsResult, to_js, with_mask};
+use crate::{JsResult, from_js, to_js, with_mask};
 
 /// How one call's arguments fit the expected calls.
 #[derive(Serialize)]
 struct Fit {
-    /// For each expected call, how many of its demands they break.
+    /// For each expected call, how many of its conditions the arguments break.
     #[serde(with = "serde_wasm_bindgen::preserve")]
     mismatches: Uint8Array,
     malformed: bool,
@@ -40,10 +39,8 @@ impl Expectations {
     pub fn fit(&self, arguments: &str) -> JsResult {
         let mut nodes = Vec::new();
         let arguments = Arguments::read(arguments, &mut nodes)?;
-        let mut counts = vec![0; self.0.len()];
-        for (count, expectation) in counts.iter_mut().zip(&self.0) {
-            *count = expectation.mismatches(&arguments)?;
-        }
+        let counts = self.0.iter().map(|expectation| expectation.mismatches(&arguments));
+        let counts = counts.collect::<Result<Vec<u8>, _>>()?;
         to_js(&Fit { mismatches: counts.as_slice().into(), malformed: arguments.malformed().is_some() })
     }
 
@@ -63,7 +60,7 @@ impl Expectations {
         Ok(checks.iter().flatten().map(describe).collect())
     }
 
-    /// What it asks of the arguments, in words.
+    /// What the expected call asks of the arguments, in words.
     pub fn words(&self, index: usize) -> Option<String> {
         Some(needs(&self.0.get(index)?.case, Mask::NONE))
     }
@@ -72,12 +69,13 @@ impl Expectations {
         Some(self.0.get(index)?.request_part()?.as_str().to_owned())
     }
 
-    /// Whether `misread_member` can find anything, which spares it the calls when not.
+    /// Whether `misread_member` can find anything. If it cannot, JavaScript need not copy the calls in.
     pub fn has_lookalikes(&self, index: usize) -> bool {
         self.0.get(index).is_some_and(|expectation| !expectation.lookalikes().is_empty())
     }
 
-    /// A path at which the subset holds only names of comparisons, and none of the `calls` has an object.
+    /// The first path at which `raw.subset` looks like a condition, such as `{ "gt": 5 }`, and none of the `calls` has
+    /// an object. The user probably meant to write it under `when`.
     pub fn misread_member(&self, index: usize, calls: Vec<String>) -> Option<String> {
         first_misread(self.0.get(index)?.lookalikes(), &calls)
     }
@@ -97,11 +95,11 @@ pub fn read_trials(bytes: &[u8]) -> JsResult {
 #[wasm_bindgen]
 impl Engine {
     pub fn usage(&self) -> JsResult {
-        to_js(&evidence::usage(self.mocks()))
+        to_js(&evidence::usage(&self.mocks))
     }
 
     pub fn described_cases(&self, mask: Option<Function>) -> JsResult {
-        to_js(&with_mask(mask, |mask| evidence::described_cases(self.mocks(), mask)))
+        to_js(&with_mask(mask, |mask| evidence::described_cases(&self.mocks, mask)))
     }
 
     /// `sent` is the outline of the calls' arguments as JSON, and `fallbacks` is a list of [`FallbackUsed`].
@@ -110,13 +108,13 @@ impl Engine {
         &self,
         tool: &str,
         sent: &str,
-        fallbacks: Vec<Given>,
+        fallbacks: JsValue,
         in_query: Option<Vec<String>>,
     ) -> JsResult {
-        let fallbacks: Vec<FallbackUsed> = fallbacks.iter().map(Given::fallback).collect();
+        let fallbacks: Vec<FallbackUsed> = from_js("The fallbacks", fallbacks)?;
         let sent = Json::parse(sent);
         to_js(&evidence::coverage(
-            self.mocks(),
+            &self.mocks,
             tool,
             sent.as_ref().map_or(Value::EMPTY_OBJECT, Json::root),
             in_query.as_deref(),

@@ -1,15 +1,15 @@
-//! What JavaScript calls. It only forwards.
+//! The functions that the npm package calls. Each one forwards to `toolmock` or `toolmock-analysis`.
 //!
-//! Arguments cross as text, and a call's answer as a number. Other results of a fixed shape become plain objects
-//! through serde-wasm-bindgen. Users' JSON stays text inside them, which keeps big numbers exact, and what
-//! users have keyed becomes a `Map`, in which `__proto__` is only a name.
-// Only in the wasm does anything call these.
+//! A tool call's arguments come in as text, and its usual answer goes out as a number. Other values cross in both
+//! directions as plain objects, through serde-wasm-bindgen. JSON that a user wrote stays text inside those objects,
+//! which keeps big numbers exact. A map with a user's keys becomes a `Map`, in which `__proto__` is only a name.
+
+// In a native build nothing calls the exported functions.
 #![cfg_attr(not(target_arch = "wasm32"), allow(dead_code))]
 
 mod definitions;
 mod engine;
 mod evidence;
-mod given;
 mod loader;
 mod records;
 mod rules;
@@ -19,6 +19,7 @@ mod text;
 
 use js_sys::Function;
 use serde::Serialize;
+use serde::de::DeserializeOwned;
 use toolmock::error::{Diagnostic, Error, LoadError};
 use toolmock::value::mask::Mask;
 use toolmock::value::path::names_in;
@@ -31,7 +32,7 @@ static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_all
 
 type JsResult<T = JsValue> = Result<T, Thrown>;
 
-/// What JavaScript catches: a [`EngineRefusal`], or an exception of its own that is passed on.
+/// What JavaScript catches: an `EngineRefusal`, or the exception that one of its own callbacks threw.
 pub struct Thrown(JsValue);
 
 /// Why the engine would not do what it was asked.
@@ -39,11 +40,11 @@ pub struct Thrown(JsValue);
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 struct EngineRefusal {
-    /// Tells it from anything else that is thrown.
+    /// Always true. It tells a refusal from any other thrown value.
     is_refusal: bool,
     code: String,
     message: String,
-    /// For sets or options that cannot be loaded.
+    /// The errors, when sets or options cannot be loaded.
     #[serde(skip_serializing_if = "Option::is_none")]
     diagnostics: Option<Vec<Diagnostic>>,
 }
@@ -84,12 +85,19 @@ fn to_js(value: &impl Serialize) -> JsResult {
     serde_wasm_bindgen::to_value(value).map_err(|error| Thrown(error.into()))
 }
 
+/// Reads a plain JavaScript value. If it has the wrong shape, the error starts with `name` and says which field is wrong.
+fn from_js<T: DeserializeOwned>(name: &str, value: JsValue) -> Result<T, Error> {
+    serde_path_to_error::deserialize(serde_wasm_bindgen::Deserializer::from(value))
+        .map_err(|error| Error::bad_value(format!("{name} cannot be read: {error}")))
+}
+
 /// A user's value that the engine is about to put into words.
 #[derive(Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 struct ValueToShow<'a> {
-    /// As a condition's `arg`, or a state value's name. Empty for all the arguments, or for no one place.
+    /// The value's path, spelled as a condition's `arg` is, or the name of a state value. It is empty when the value is
+    /// the whole arguments or has no single place.
     path: &'a str,
     /// The names along the path.
     names: Vec<&'a str>,
@@ -99,7 +107,8 @@ struct ValueToShow<'a> {
     text: &'a str,
 }
 
-/// Runs `work` with a mask that asks `function` about each [`ValueToShow`]. If that fails, the value is hidden.
+/// Runs `work` with a mask that asks `function` about each [`ValueToShow`]. If `function` throws or returns
+/// no string, the value is hidden.
 fn with_mask<T>(function: Option<Function>, work: impl FnOnce(Mask<'_>) -> T) -> T {
     let Some(function) = function else {
         return work(Mask::NONE);

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use js_sys::Function;
 use toolmock::error::Diagnostic;
+use toolmock::json_schema::Schema;
 use toolmock::mocks::{Draft, Mocks, Setup, TableInput};
 use toolmock::read;
 use toolmock_analysis::lint::{self, AgeLimit, bodies_to_validate};
@@ -11,8 +12,7 @@ use wasm_bindgen::prelude::*;
 
 use crate::definitions::kept_apart;
 use crate::engine::Engine;
-use crate::given::Given;
-use crate::{JsResult, to_js};
+use crate::{JsResult, from_js, to_js};
 
 #[wasm_bindgen]
 #[derive(Default)]
@@ -43,7 +43,7 @@ impl Loader {
         self.setup.add_tools(bytes, is_users_text);
     }
 
-    /// `table` is JSON text. `rows` is a document of its own, so that a large one is read where it lies.
+    /// `table` is JSON text. `rows` is a document of its own, so that large rows are not copied into that text.
     pub fn add_table(&mut self, name: String, table: String, rows: Option<Vec<u8>>, is_users_text: bool) {
         self.setup.add_table(TableInput { name, table, rows: rows.map(|rows| (rows, is_users_text)) });
     }
@@ -61,11 +61,11 @@ impl Loader {
     }
 
     pub fn load_as_fork(self, parent: &Engine) -> JsResult<Engine> {
-        Ok(Engine::of(parent.mocks().fork_with(self.setup)?))
+        Ok(Engine::of(parent.mocks.fork_with(self.setup)?))
     }
 
-    /// JavaScript has the JSON Schema validator. `validator_for` takes an output schema's text, and gives a function
-    /// from a body's text, and whether that is a template, to a `SchemaMismatch` or undefined.
+    /// Lints the sets with JavaScript's JSON Schema validator. `validator_for(schemaText, sharedSchemas)` returns a
+    /// function, which is called with `(bodyText, isTemplate)` and returns a `SchemaMismatch` or undefined.
     pub fn lint(self, validator_for: &Function) -> JsResult<Linted> {
         let mut draft = lint::analyse(self.setup, self.age_limit);
         validate_bodies(&mut draft, validator_for)?;
@@ -78,17 +78,18 @@ fn validate_bodies(draft: &mut Draft, validator_for: &Function) -> JsResult<()> 
     let mut findings = Vec::new();
     for tool in &draft.plan.tools {
         let bodies = bodies_to_validate(tool);
-        let Some(schema) = bodies.first().and_then(|_| tool.output_schema()?.exported()) else {
+        if bodies.is_empty() {
             continue;
-        };
+        }
+        let Some(schema) = tool.output_schema().and_then(Schema::exported) else { continue };
         let shared = kept_apart(tool.output_schema());
         let validate: Function =
             validator_for.call2(&JsValue::UNDEFINED, &schema.text().into(), &shared)?.into();
         for body in bodies {
             let answer =
                 validate.call2(&JsValue::UNDEFINED, &body.json.as_str().into(), &body.is_template.into())?;
-            if answer.is_object() {
-                findings.push((body.finding(&tool.name, &Given::from(answer).mismatch()), body.listing));
+            if let Some(mismatch) = from_js("The validator's result", answer)? {
+                findings.push((body.finding(&tool.name, &mismatch), body.listing));
             }
         }
     }
@@ -116,13 +117,13 @@ impl Linted {
     }
 }
 
-/// Undefined for JSON that is no scenario.
+/// Returns undefined for JSON that is not a scenario.
 #[wasm_bindgen]
 pub fn read_scenario(bytes: &[u8]) -> JsResult {
     to_js(&read::read_scenario(bytes)?)
 }
 
-/// One line of JSON Lines of calls, with its arguments as they were written.
+/// Reads one line of a JSON Lines file of calls. The arguments keep their spelling.
 #[wasm_bindgen]
 pub fn read_call_line(line: &[u8]) -> JsResult {
     to_js(&read::read_call_line(line)?)

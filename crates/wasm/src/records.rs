@@ -1,6 +1,7 @@
 //! Records, functions and stubs, as JavaScript drives them.
 //!
-//! `run` is the number of a function that is running, whose writes are staged. Without it, the test is asking.
+//! In the methods here, `run` is the number of a response function that is running. That function's writes are staged
+//! until it returns. Without a `run`, the test itself is reading or writing, and writes take effect at once.
 
 use serde::Serialize;
 use toolmock::error::Error;
@@ -17,7 +18,7 @@ use crate::{JsResult, to_js};
 #[derive(Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub(crate) struct FunctionRun {
-    /// The number that stood for it in its set.
+    /// The number that replaced the function when its set was turned into JSON.
     function: u32,
     /// The row of its case's `find`, as JSON text.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -58,7 +59,7 @@ fn key_from(json: &str) -> Json {
 
 #[wasm_bindgen]
 impl Engine {
-    /// A key is JSON text, here and below. So is the row.
+    /// Keys and rows are JSON text in all of these methods.
     pub fn record(&mut self, run: Option<u32>, table: &str, key: &str) -> JsResult<Option<String>> {
         let (records, staged) = self.records_for(run)?;
         Ok(records.get(table, key_from(key).root(), staged)?)
@@ -75,7 +76,7 @@ impl Engine {
         Ok(records.keys(table, staged)?)
     }
 
-    /// With no row it deletes one, and says whether there was one.
+    /// Stores `row`, or deletes the row with this key if `row` is absent. Returns whether the key had a row.
     pub fn store_record(
         &mut self,
         run: Option<u32>,
@@ -91,7 +92,7 @@ impl Engine {
         to_js(&self.mocks.changes())
     }
 
-    /// A JSON object.
+    /// The state values, as the text of a JSON object.
     pub fn state(&self) -> String {
         let values =
             self.mocks.progress.state.iter().map(|(name, value)| (name.clone(), value.root().into()));
@@ -133,7 +134,7 @@ impl Engine {
         to_js(&known.map(|tool| AddedStub { tool, warnings: stub_warnings(&self.mocks, &name) }))
     }
 
-    /// With `tool`, its nth call gets `response`, which is JSON text.
+    /// A fork for one run of a fault sweep. If `tool` is given, its `nth` call gets `response`, which is JSON text.
     pub fn fork_for_sweep(&self, tool: Option<String>, nth: u32, response: &str) -> JsResult<Self> {
         let fault = match tool {
             Some(tool) => Some((tool, nth.into(), read::read_final_response(response.as_bytes())?)),

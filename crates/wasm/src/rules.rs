@@ -3,30 +3,29 @@
 use std::cell::RefCell;
 
 use rustc_hash::FxHashMap;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use toolmock::error::Error;
 use toolmock::format::{self, Limits, MAX_PAYLOAD_BYTES, MAX_SET_BYTES, Route};
 use toolmock::http;
-use toolmock::value::json::{Json, MAX_DEPTH, Tree, Value};
+use toolmock::value::json::MAX_DEPTH;
 use toolmock::value::path::{self, Path, Step};
 use toolmock::value::pattern::Pattern;
 use toolmock::value::wording::closest;
 use toolmock_analysis::selection::MOST_MISMATCHES;
 use wasm_bindgen::prelude::*;
 
-use crate::given::Given;
-use crate::{JsResult, to_js};
+use crate::{JsResult, from_js, to_js};
 
 /// The limits that the engine holds.
 #[derive(Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct EngineLimits {
-    /// For a set with no `limits` of its own.
+    /// The limits of a set that has no `limits` of its own.
     defaults: DefaultLimits,
-    /// For the text of a set, a scenario or tool definitions.
+    /// The largest size of a set, a scenario or tool definitions.
     document_bytes: usize,
-    /// For a call's arguments, and the most that a set may allow a body.
+    /// The largest size of a call's arguments, and the highest limit that a set may give a body.
     payload_bytes: usize,
     /// How deep lists and objects may nest.
     nesting: usize,
@@ -55,34 +54,32 @@ pub fn limits() -> JsResult {
     })
 }
 
-/// From a JSON list of keys, positions, and null for any position.
-fn steps_from(json: &str) -> Vec<Step> {
-    let step = |value: Value<'_>| match (value.as_str(), value.source().parse()) {
-        (Some(key), _) => Step::Key(key.into()),
-        (None, Ok(index)) => Step::Index(index),
-        (None, Err(_)) => Step::Each,
-    };
-    Json::parse(json).map(|list| list.root().items().map(step).collect()).unwrap_or_default()
+/// A [`Step`] as JavaScript has it: a key, a position in a list, or null for any position.
+#[derive(Deserialize, Serialize)]
+#[serde(remote = "Step", untagged)]
+enum JsStep {
+    Key(Box<str>),
+    Index(usize),
+    Each,
 }
 
+#[derive(Deserialize, Serialize)]
+struct PathStep(#[serde(with = "JsStep")] Step);
+
 #[wasm_bindgen]
-pub fn spell_path(steps: &str) -> String {
-    path::spell(&steps_from(steps))
+pub fn spell_path(steps: JsValue) -> JsResult<String> {
+    let steps: Vec<PathStep> = from_js("The path", steps)?;
+    Ok(path::spell(&steps.into_iter().map(|step| step.0).collect::<Vec<_>>()))
 }
 
-/// The steps of a path as `spell_path` takes them. Text that is no path is one key.
+/// The steps of a path, as `spell_path` takes them. Text that is not a path is one key.
 #[wasm_bindgen]
-pub fn path_steps(written: &str) -> String {
-    let step = |step: &Step| match step {
-        Step::Key(key) => Tree::string(key),
-        Step::Index(index) => Tree::Verbatim(index.to_string()),
-        Step::Each => Value::NULL.into(),
-    };
+pub fn path_steps(written: &str) -> Result<JsValue, serde_wasm_bindgen::Error> {
     let steps = match Path::parse(written).steps() {
-        [] => vec![Tree::string(written)],
-        steps => steps.iter().map(step).collect(),
+        [] => vec![PathStep(Step::Key(written.into()))],
+        steps => steps.iter().cloned().map(PathStep).collect(),
     };
-    Tree::List(steps).compact()
+    steps.serialize(&serde_wasm_bindgen::Serializer::json_compatible())
 }
 
 /// The parts of a tool's `request`.
@@ -106,8 +103,8 @@ pub fn split_route(route: &str) -> JsResult {
 }
 
 #[wasm_bindgen]
-pub fn build_request(route: &str, arguments: &str, layout: &Given) -> JsResult {
-    to_js(&http::build_request(route_from(route)?, arguments, &layout.layout())?)
+pub fn build_request(route: &str, arguments: &str, layout: JsValue) -> JsResult {
+    to_js(&http::build_request(route_from(route)?, arguments, &from_js("The request's layout", layout)?)?)
 }
 
 #[wasm_bindgen]
@@ -115,7 +112,7 @@ pub fn method_has_body(method: &str) -> bool {
     http::has_body(&method.to_ascii_uppercase())
 }
 
-/// For a tool or request that is not among the known tools, or of which a server has more to say.
+/// Whether a call may change something, judged by its definition, its MCP server's hint and its HTTP method.
 #[wasm_bindgen]
 pub fn may_write(
     defined_read_only: Option<bool>,

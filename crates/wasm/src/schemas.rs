@@ -14,11 +14,9 @@ use toolmock::read::{CallLine, ScenarioParts};
 use toolmock_analysis::argument_paths::ArgumentPath;
 use toolmock_analysis::evidence::{Coverage, DescribedCase, FallbackUsed};
 use toolmock_analysis::lint::SchemaMismatch;
-use toolmock_analysis::sample::SampleAttempt;
 use toolmock_analysis::selection::TrialParts;
 
-use crate::engine::{MemoryRange, RoutedDecision};
-use crate::given::TextRequest;
+use crate::engine::{MemoryRange, RoutedDecision, TextRequest};
 use crate::records::{AddedStub, FunctionRun};
 use crate::rules::{EngineLimits, RouteParts};
 use crate::{EngineRefusal, ValueToShow};
@@ -38,7 +36,6 @@ struct Results<'a> {
     function_run: FunctionRun,
     known_tool: KnownTool<'a>,
     memory_range: MemoryRange,
-    sample_attempt: SampleAttempt,
     outgoing_request: OutgoingRequest,
     refusal: EngineRefusal,
     route_parts: RouteParts,

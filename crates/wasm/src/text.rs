@@ -1,7 +1,7 @@
 //! Lossless reading and editing of JSON text.
 
 use js_sys::Uint32Array;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use toolmock::matching::Arguments;
 use toolmock::read::layout_of;
 use toolmock::value::json::Spans;
@@ -9,20 +9,28 @@ use toolmock::value::path::Path;
 use toolmock_analysis::authoring::{self, Edit};
 use wasm_bindgen::prelude::*;
 
-use crate::given::Given;
-use crate::{JsResult, Thrown, to_js};
+use crate::{JsResult, Thrown, from_js, to_js};
 
-/// `text` is the JSON to set or insert, or the new key.
+/// `JsonEdit` in pkg/engine/json-editing.ts.
+#[derive(Deserialize)]
+#[serde(tag = "op", rename_all = "lowercase")]
+enum JsonEdit {
+    Set { pointer: String, json: String },
+    Insert { pointer: String, json: String },
+    Remove { pointer: String },
+    Move { pointer: String, to: usize },
+    Rename { pointer: String, key: String },
+}
+
 #[wasm_bindgen]
-pub fn edit_json(document: &str, op: &str, pointer: &str, text: &str, to: usize) -> JsResult<String> {
-    let change = match op {
-        "set" => Edit::Set(text),
-        "insert" => Edit::Insert(text),
-        "rename" => Edit::Rename(text),
-        "move" => Edit::Move(to),
-        _ => Edit::Remove,
-    };
-    Ok(authoring::edit(document, pointer, change)?)
+pub fn edit_json(document: &str, edit: JsValue) -> JsResult<String> {
+    Ok(match from_js("The edit", edit)? {
+        JsonEdit::Set { pointer, json } => authoring::edit(document, &pointer, Edit::Set(&json)),
+        JsonEdit::Insert { pointer, json } => authoring::edit(document, &pointer, Edit::Insert(&json)),
+        JsonEdit::Remove { pointer } => authoring::edit(document, &pointer, Edit::Remove),
+        JsonEdit::Move { pointer, to } => authoring::edit(document, &pointer, Edit::Move(to)),
+        JsonEdit::Rename { pointer, key } => authoring::edit(document, &pointer, Edit::Rename(&key)),
+    }?)
 }
 
 #[wasm_bindgen]
@@ -31,11 +39,11 @@ pub fn outline_json(text: &str, pointer: &str, depth: usize) -> JsResult<String>
 }
 
 #[wasm_bindgen]
-pub fn lay_out_json(text: &str, layout: &Given) -> JsResult<String> {
-    Ok(authoring::lay_out(text, &layout.json_layout())?)
+pub fn lay_out_json(text: &str, layout: JsValue) -> JsResult<String> {
+    Ok(authoring::lay_out(text, &from_js("The layout", layout)?)?)
 }
 
-/// Undefined when no layout gives the text.
+/// The `layout` with which a response's `json` is sent as exactly this text, or undefined if there is none.
 #[wasm_bindgen]
 pub fn json_layout(text: &str) -> JsResult {
     to_js(&layout_of(text))
@@ -66,7 +74,7 @@ pub fn json_spans(text: &str) -> JsResult {
     to_js(&Spans::of(text).map(arrays))
 }
 
-/// Nothing for malformed arguments.
+/// Canonical JSON of the arguments without the paths in `ignore`. Returns undefined for malformed arguments.
 #[wasm_bindgen]
 pub fn call_identity(arguments: &str, ignore: Vec<String>) -> JsResult<Option<String>> {
     let ignore: Vec<Path> = ignore.iter().map(|path| Path::parse(path)).collect();

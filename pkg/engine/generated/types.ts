@@ -519,15 +519,15 @@ export interface Diagnostic {
  */
 export interface EngineLimits {
   /**
-   * For a set with no `limits` of its own.
+   * The limits of a set that has no `limits` of its own.
    */
   defaults: DefaultLimits;
   /**
-   * For the text of a set, a scenario or tool definitions.
+   * The largest size of a set, a scenario or tool definitions.
    */
   documentBytes: number;
   /**
-   * For a call's arguments, and the most that a set may allow a body.
+   * The largest size of a call's arguments, and the highest limit that a set may give a body.
    */
   payloadBytes: number;
   /**
@@ -545,13 +545,13 @@ export interface EngineLimits {
  */
 export interface EngineRefusal {
   /**
-   * Tells it from anything else that is thrown.
+   * Always true. It tells a refusal from any other thrown value.
    */
   isRefusal: boolean;
   code: string;
   message: string;
   /**
-   * For sets or options that cannot be loaded.
+   * The errors, when sets or options cannot be loaded.
    */
   diagnostics?: Diagnostic[];
 }
@@ -800,7 +800,7 @@ export type FieldTestInput = (string | number | boolean | unknown[]) | FieldComp
  */
 export interface FunctionRun {
   /**
-   * The number that stood for it in its set.
+   * The number that replaced the function when its set was turned into JSON.
    */
   function: number;
   /**
@@ -1510,7 +1510,6 @@ export interface Results {
   function_run: FunctionRun;
   known_tool: KnownTool;
   memory_range: MemoryRange;
-  sample_attempt: SampleAttempt;
   outgoing_request: OutgoingRequest;
   refusal: EngineRefusal;
   route_parts: RouteParts;
@@ -1560,17 +1559,6 @@ export interface RpcError {
    * Any JSON that says more. In Rust, its text.
    */
   data?: unknown;
-}
-
-/**
- * One try at a value that fits a schema.
- */
-export interface SampleAttempt {
-  json: string;
-  /**
-   * About how many values it took, those given up included. It lets the caller bound a search.
-   */
-  effort: number;
 }
 
 /**
@@ -1909,7 +1897,8 @@ export interface TrialParts {
  */
 export interface ValueToShow {
   /**
-   * As a condition's `arg`, or a state value's name. Empty for all the arguments, or for no one place.
+   * The value's path, spelled as a condition's `arg` is, or the name of a state value. It is empty when the value is
+   * the whole arguments or has no single place.
    */
   path: string;
   /**

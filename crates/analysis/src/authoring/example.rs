@@ -166,8 +166,7 @@ fn values_for(condition: &Condition, own: Option<Json>) -> Vec<Tree> {
                 ("type".to_owned(), Tree::string("string")),
                 ("pattern".to_owned(), value.into()),
             ]);
-            let sampled =
-                Schema::new(&schema, None).ok().map(|schema| Tree::Verbatim(sample(&schema, 0).json));
+            let sampled = Schema::new(&schema, None).ok().map(|schema| Tree::Verbatim(sample(&schema, 0)));
             sampled.into_iter().chain([Tree::string(pattern.literal())]).collect()
         }
         Test::Order { .. } | Test::Between(_) | Test::Dates(_) => {

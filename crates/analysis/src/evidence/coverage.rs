@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use toolmock::format::{Entry, MockCase, Test};
 use toolmock::mocks::{Mocks, Source};
 use toolmock::value::json::{Kind, Value};
@@ -18,7 +18,9 @@ pub struct Coverage {
 }
 
 /// An answer that no case gave: the `otherwise` of this set, or with no set the policy's response.
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename_all = "camelCase"))]
+#[derive(Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
 pub struct FallbackUsed {
     pub step: Option<String>,
     pub set_index: Option<usize>,

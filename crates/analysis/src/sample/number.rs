@@ -3,34 +3,26 @@
 use toolmock::json_schema::{Form, Types};
 use toolmock::value::json::{Kind, Tree, Value};
 
-use super::luck::Luck;
 use super::offered;
 
-const BILLION: u32 = 1_000_000_000;
-const ONE: i128 = BILLION as i128;
-/// Leaves room to add and multiply.
+const ONE: i128 = 1_000_000_000;
+/// This bound leaves room in an `i128` for the sums and products below.
 const LARGEST: i128 = ONE * 10_i128.pow(24);
 pub(super) const KEYWORDS: &[&str] =
     &["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"];
 
+/// A JSON number in billionths, without any further digits. Gives `None` for other values and for extreme numbers.
 fn billionths(value: Value<'_>) -> Option<i128> {
-    (value.kind() == Kind::Number).then_some(())?;
-    let (mut number, mut is_negative, mut is_fraction, mut unit) = (0, false, false, BILLION);
-    for byte in value.canonical().bytes() {
-        let digit = u32::from(byte.wrapping_sub(b'0'));
-        match byte {
-            b'-' => is_negative = true,
-            b'.' => is_fraction = true,
-            b'e' => return None,
-            _ if is_fraction => unit /= 10,
-            _ => number *= 10,
-        }
-        if digit < 10 {
-            number += i128::from(u64::from(digit) * u64::from(unit));
-        }
-        (number < LARGEST).then_some(())?;
+    if value.kind() != Kind::Number {
+        return None;
     }
-    Some(if is_negative { -number } else { number })
+    let text = value.canonical();
+    if text.contains('e') {
+        return None;
+    }
+    let (whole, fraction) = text.split_once('.').unwrap_or((&text, ""));
+    let number: i128 = format!("{whole}{fraction:0<9.9}").parse().ok()?;
+    (-LARGEST < number && number < LARGEST).then_some(number)
 }
 
 pub(super) struct Bounds {
@@ -67,7 +59,7 @@ impl Bounds {
             && (!self.must_be_whole || number % ONE == 0)
     }
 
-    /// False only for a number that they rule out.
+    /// False only for a number that the bounds rule out.
     pub fn may_allow(&self, value: Value<'_>) -> bool {
         billionths(value).is_none_or(|number| self.hold(number))
     }
@@ -88,26 +80,20 @@ impl Bounds {
         None
     }
 
+    /// Prefers a multiple of the divisor or a whole number, then tenths, hundredths and so on.
     fn roundest(&self) -> Option<i128> {
-        let (mut step, mut next) = (self.divisor.unwrap_or(ONE), BILLION);
-        while step > 0 {
-            if let Some(number) = self.stepped(step) {
-                return Some(number);
-            }
-            (step, next) = (next.into(), next / 10);
-        }
-        None
+        let powers_of_ten = (0..=9).map(|digits| ONE / 10_i128.pow(digits));
+        self.divisor.into_iter().chain(powers_of_ten).find_map(|step| self.stepped(step))
     }
 }
 
-pub(super) fn sample(form: &Form<'_>, nth: usize, luck: &mut Luck) -> Option<Tree> {
+pub(super) fn sample(form: &Form<'_>, nth: usize) -> Option<Tree> {
     let bounds = Bounds::of(form);
     let example = offered(form)
         .iter()
         .find_map(|&value| billionths(value).filter(|&number| nth == 0 && bounds.hold(number)));
     let first = example.or_else(|| bounds.roundest())?;
-    let unit = if luck.strikes(4) { ONE / 8 } else { bounds.divisor.unwrap_or(ONE) };
-    let step = unit * (nth + luck.amount(16)) as i128 * if luck.strikes(2) { -1 } else { 1 };
+    let step = bounds.divisor.unwrap_or(ONE) * nth as i128;
     let number =
         [first + step, first - step].into_iter().find(|&number| bounds.hold(number)).unwrap_or(first);
     Tree::number(&format!("{number}e-9"))

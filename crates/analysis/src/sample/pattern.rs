@@ -1,32 +1,34 @@
-//! Text that a pattern matches: the first of its alternatives and the first letter that each part takes, or any by chance.
+//! Text that a pattern matches: the first of its alternatives, with the first letter that each class accepts.
 
 use toolmock::value::pattern::{Pattern, Work};
 use toolmock::value::text::LetterCase;
 
-use super::luck::Luck;
-
 const MAX_BYTES: usize = 100_000;
 const MAX_SOURCE_BYTES: usize = 10_000;
-/// Each may lie within the one before, and is written by recursion.
+/// Nested groups are written by recursion, so their number is limited to protect the stack.
 const MAX_GROUPS: usize = 250;
 const LETTERS: &str = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ1234567890_-./:@+ !#$%&*";
 
-/// A pattern that cannot be run here, as with a look-ahead, gets the benefit of the doubt.
+/// The engine cannot run look-arounds, back-references or `\p{..}`.
+pub(super) fn can_run(source: &str) -> bool {
+    Pattern::compile(source, LetterCase::Counts).is_ok()
+}
+
+/// A pattern that the engine cannot run is taken to match.
 pub(super) fn finds(source: &str, text: &str) -> bool {
     Pattern::compile(source, LetterCase::Counts)
         .ok()
         .is_none_or(|pattern| pattern.is_found_in(text, &Work::default()))
 }
 
-/// Parts that may repeat do so until the text is `length` bytes long. At 0 nothing optional is written.
-pub(super) fn sample(source: &str, nth: usize, length: usize, luck: &mut Luck) -> Option<String> {
+/// Parts that may repeat do so until the text is `length` bytes long. With a `length` of 0, nothing optional is written.
+pub(super) fn sample(source: &str, nth: usize, length: usize) -> Option<String> {
     let source = &with_a_letter_for_each_category(source);
-    (source.len() <= MAX_SOURCE_BYTES && source.matches('(').count() <= MAX_GROUPS).then_some(())?;
-    let writes_look_ahead = luck.strikes(2);
-    let mut write = |missing| {
-        let (is_lean, groups) = (length == 0, Vec::new());
-        Writer { rest: source, nth, is_lean, missing, writes_look_ahead, groups, luck }.sequence()
-    };
+    if source.len() > MAX_SOURCE_BYTES || source.matches('(').count() > MAX_GROUPS {
+        return None;
+    }
+    let write =
+        |missing| Writer { rest: source, nth, is_lean: length == 0, missing, groups: Vec::new() }.sequence();
     let shortest = write(0)?;
     if shortest.len() >= length { Some(shortest) } else { write(length - shortest.len()) }
 }
@@ -49,11 +51,8 @@ struct Writer<'a> {
     is_lean: bool,
     /// How many bytes repetitions should still add.
     missing: usize,
-    /// Whether what a look-around asks for is written where it stands. Otherwise the rest must have it by chance.
-    writes_look_ahead: bool,
     /// The text of each numbered group, for a back-reference.
     groups: Vec<String>,
-    luck: &'a mut Luck,
 }
 
 impl<'a> Writer<'a> {
@@ -67,37 +66,25 @@ impl<'a> Writer<'a> {
         self.rest.strip_prefix(prefix).map(|rest| self.rest = rest).is_some()
     }
 
-    /// Up to the end of the pattern or of the group.
+    /// Writes text for everything up to the end of the pattern, or of the current group.
     fn sequence(&mut self) -> Option<String> {
-        let (mut text, mut is_chosen, mut alternatives) = (String::new(), true, 1);
+        let mut text = String::new();
+        let mut is_first_alternative = true;
         while !self.rest.is_empty() && !self.skip(')') {
             if self.skip('|') {
-                alternatives += 1;
-                is_chosen = self.luck.strikes(alternatives);
-                if is_chosen {
-                    text.clear();
-                }
+                is_first_alternative = false;
                 continue;
             }
-            let before = self.rest;
             let part = self.part()?;
-            let source = before.get(..before.len() - self.rest.len())?;
             let (least, most) = self.repetition().unwrap_or((1, 1));
-            if is_chosen && !part.is_empty() {
-                let usual = least
-                    .max(usize::from(!self.is_lean && most > 1))
-                    .saturating_add(self.luck.amount(2))
-                    .min(most);
+            if is_first_alternative && !part.is_empty() {
+                let usual = least.max(usize::from(!self.is_lean && most > 1)).min(most);
                 let more = self.missing.div_ceil(part.len()).min(most.saturating_sub(usual));
                 self.missing = self.missing.saturating_sub(more * part.len());
-                ((usual + more).checked_mul(part.len())? <= MAX_BYTES.saturating_sub(text.len()))
-                    .then_some(())?;
-                // By chance, each repetition of a class takes another letter.
-                let is_varied = self.luck.is_on() && usual + more > 1 && source.starts_with(['[', '.']);
-                let letters = if is_varied { letters_of(source) } else { Vec::new() };
-                for _ in 0..usual + more {
-                    text.push_str(letters.get(self.luck.pick(letters.len())).unwrap_or(&part));
+                if (usual + more).checked_mul(part.len())? > MAX_BYTES.saturating_sub(text.len()) {
+                    return None;
                 }
+                text.push_str(&part.repeat(usual + more));
             }
         }
         Some(text)
@@ -130,7 +117,7 @@ impl<'a> Writer<'a> {
 
     fn group(&mut self) -> Option<String> {
         let sign = self.rest.strip_prefix("(?").map(|rest| rest.strip_prefix('<').unwrap_or(rest));
-        let looks_for = sign.and_then(|rest| rest.bytes().next()).filter(|sign| b"=!".contains(sign));
+        let is_look_around = sign.is_some_and(|rest| rest.starts_with(['=', '!']));
         let length = if sign.is_some() { self.rest.find([':', '>', ')', '=', '!'])? + 1 } else { 1 };
         let opening = self.take(length)?;
         if opening.ends_with(')') {
@@ -140,26 +127,22 @@ impl<'a> Writer<'a> {
         let is_numbered = opening.ends_with(['(', '>']);
         self.groups.extend(is_numbered.then(String::new));
         // A look-around takes up none of the text's length.
-        let missing = if looks_for.is_some() { std::mem::take(&mut self.missing) } else { 0 };
+        let missing = if is_look_around { std::mem::take(&mut self.missing) } else { 0 };
         let text = self.sequence()?;
         self.missing += missing;
         if let Some(group) = self.groups.get_mut(number).filter(|_| is_numbered) {
             group.clone_from(&text);
         }
-        Some(if looks_for.is_none_or(|sign| sign == b'=' && self.writes_look_ahead) {
-            text
-        } else {
-            String::new()
-        })
+        Some(if is_look_around { String::new() } else { text })
     }
 
-    /// One that the class or escape `source` takes.
-    fn letter(&mut self, source: &str) -> Option<String> {
+    /// A letter that the class or escape `source` accepts.
+    fn letter(&self, source: &str) -> Option<String> {
         let letters = letters_of(source);
-        let place = if self.luck.is_on() { self.luck.pick(letters.len()) } else { self.nth };
-        letters.get(place).or(letters.last()).cloned()
+        letters.get(self.nth).or(letters.last()).cloned()
     }
 
+    /// Reads a quantifier, and gives the least and the most repetitions that it allows.
     fn repetition(&mut self) -> Option<(usize, usize)> {
         let (length, range) = match self.rest.chars().next()? {
             '?' => (1, (0, 1)),

@@ -3,13 +3,13 @@
 use toolmock::json_schema::Form;
 use toolmock::value::json::Value;
 
-use super::luck::Luck;
 use super::{count, offered, pattern};
 
 const MAX_LETTERS: usize = 100_000;
 
-/// `N` becomes a number, `~` that in twelve digits, `B` its last byte, `#` its last digit, and `Y` a year that
-/// counts its tens. The addresses are those reserved for examples.
+/// An example of each format. So that the items of a list differ, `numbered` replaces `N` with the item's number, `~`
+/// with that number in twelve digits, `B` with its lowest byte, `#` with its last digit, and `Y` with a year that
+/// advances every ten items. The addresses are those reserved for examples.
 const FORMATS: [(&str, &str); 17] = [
     ("date-time", "Y-01-1#T09:30:00Z"),
     ("date", "Y-01-1#"),
@@ -30,7 +30,7 @@ const FORMATS: [(&str, &str); 17] = [
     ("byte", "MTI#"),
 ];
 
-/// Whether `text` has the length and pattern.
+/// Whether `text` satisfies the form's lengths and patterns.
 pub(super) fn fits(form: &Form<'_>, text: &str) -> bool {
     let lengths = count(form, "minLength")..=count(form, "maxLength");
     lengths.contains(&text.chars().count())
@@ -40,19 +40,18 @@ pub(super) fn fits(form: &Form<'_>, text: &str) -> bool {
             .all(|source| source.as_str().is_none_or(|source| pattern::finds(&source, text)))
 }
 
-pub(super) fn sample(form: &Form<'_>, name: &str, nth: usize, luck: &mut Luck) -> String {
+/// Plain text such as "sample title" is preferred. For a pattern that the engine cannot run, the first attempt hopes
+/// that plain text matches, and later attempts write text from the pattern.
+pub(super) fn sample(form: &Form<'_>, name: &str, nth: usize, is_first_attempt: bool) -> String {
     let most = count(form, "maxLength");
-    let least = count(form, "minLength").saturating_add(luck.amount(6)).min(most).min(MAX_LETTERS);
-    if luck.strikes(2) {
-        return by_chance(form, nth, least, luck);
-    }
+    let least = count(form, "minLength").min(most).min(MAX_LETTERS);
     if let Some((_, example)) = FORMATS.iter().find(|row| form.says("format", row.0)) {
         let formatted = numbered(example, nth + 1);
         if fits(form, &formatted) {
             return formatted;
         }
     } else if nth == 0 {
-        // An example that breaks a format would not be noticed here.
+        // Examples are used only where there is no known format, because `fits` cannot check a format.
         for example in &offered(form) {
             if let Some(text) = example.as_str().filter(|text| !text.is_empty() && fits(form, text)) {
                 return text.into();
@@ -61,37 +60,16 @@ pub(super) fn sample(form: &Form<'_>, name: &str, nth: usize, luck: &mut Luck) -
     }
     let plain = plain(name, nth, least, most);
     if let Some(source) = form.get("pattern").and_then(Value::as_str)
-        && !fits(form, &plain)
+        && !(fits(form, &plain) && (is_first_attempt || pattern::can_run(&source)))
     {
-        for &length in &[1, least, 0] {
-            let text = pattern::sample(&source, nth, length, luck).map(|text| filled(text, least));
+        for length in [1, least, 0] {
+            let text = pattern::sample(&source, nth, length).map(|text| filled(text, least));
             if let Some(text) = text.filter(|text| fits(form, text)) {
                 return text;
             }
         }
     }
     plain
-}
-
-/// Several patterns are all found in their samples joined, if the anchored ones stand at their ends.
-fn by_chance(form: &Form<'_>, nth: usize, least: usize, luck: &mut Luck) -> String {
-    let sources = form.all("pattern");
-    let mut text = if luck.strikes(4) { "a".to_owned() } else { String::new() };
-    if sources.is_empty() {
-        return pattern::sample("\\w*", nth, least, luck).unwrap_or(text);
-    }
-    for place in 0..3 {
-        for source in sources.iter().filter_map(|source| source.as_str()) {
-            if place_of(&source) == place && (text.is_empty() || luck.strikes(2)) {
-                text.extend(pattern::sample(&source, nth, least, luck));
-            }
-        }
-    }
-    text
-}
-
-fn place_of(pattern: &str) -> usize {
-    if pattern.starts_with('^') { 0 } else { 1 + usize::from(pattern.ends_with('$')) }
 }
 
 fn numbered(example: &str, number: usize) -> String {

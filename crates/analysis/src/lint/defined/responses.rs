@@ -1,5 +1,6 @@
 //! `wrong-kind`, and the responses that `response-schema` is about.
 
+use serde::Deserialize;
 use toolmock::error::Diagnostic;
 use toolmock::format::{BodyFormat, MockResponse, ToolKind};
 use toolmock::mocks::{Listing, Source, ToolPlan};
@@ -58,6 +59,7 @@ pub(super) fn check_kind(tool: &ToolPlan, report: Report<'_>) {
 }
 
 /// How a body breaks its output schema.
+#[derive(Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct SchemaMismatch {
     /// JSON Pointer into the body.
