@@ -26,7 +26,7 @@ import type { ForkOverrides, MockOptions } from "./inputs.js";
 import { fillLoader, refuseNonJson, type Sets } from "./loader.js";
 import { MockSetError, refusedValue } from "./mock-set-error.js";
 import { nonJsonInMatch } from "./non-json.js";
-import { changesOf, type RecordChange, type Records, recordsOf } from "./records.js";
+import { parseChanges, type RecordChange, type Records, recordsOf } from "./records.js";
 import { callEngine } from "./refusal.js";
 import type { MockCaseInput, MockResponseInput } from "./set-inputs.js";
 
@@ -202,7 +202,17 @@ export class Engine {
   }
 
   changes(): RecordChange[] {
-    return changesOf(this.handle);
+    return parseChanges(this.handle.changes());
+  }
+
+  /** How many calls have written to the records. */
+  writingCalls(): number {
+    return this.handle.writing_calls();
+  }
+
+  /** What the nth writing call changed. The engine remembers only the latest writes. */
+  changesBy(writingCall: number): RecordChange[] {
+    return parseChanges(this.handle.changes_by(writingCall));
   }
 
   state(): Readonly<Record<string, StateValue>> {

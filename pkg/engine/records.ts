@@ -81,8 +81,8 @@ export function recordsOf(owner: { readonly handle: Handle }, run?: number): Rec
   } satisfies Records);
 }
 
-export function changesOf(handle: Handle): RecordChange[] {
-  const changes: { table: string; key: string; before?: string; after?: string }[] = handle.changes();
+/** The engine gives rows as JSON text. */
+export function parseChanges(changes: { table: string; key: string; before?: string; after?: string }[]): RecordChange[] {
   return changes.map(({ table, key, before, after }) => ({
     table,
     key,

@@ -1,9 +1,12 @@
 //! One call, from its answer to its reply and to what it changes.
 
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
 use super::answer::{Answer, answers_in_order, choose_answer, patterns_cost_too_much};
 use super::computation::Computation;
 use super::decision::FilledParts;
-use super::plan::{Plan, ToolPlan};
+use super::plan::{InjectedFault, Plan, ToolPlan};
 use super::progress::{CaseUse, Progress};
 use super::records::{Taken, Write, look_up};
 use super::template::Scope;
@@ -33,8 +36,8 @@ pub struct Decided<'p> {
 pub struct Effects {
     pub(super) uses: Vec<CaseUse>,
     pub(super) writes: Vec<Write>,
-    /// It is a call to the tool that is to get the sweep's fault.
-    pub(super) counts_toward_fault: bool,
+    /// The sweep's fault, if this is a call to the tool that is to get it.
+    pub(super) counts_toward: Option<Arc<InjectedFault>>,
     /// When a function answers. Its writes are staged there.
     pub computation: Option<Box<Computation>>,
 }
@@ -42,8 +45,8 @@ pub struct Effects {
 impl<'p, 'c> Call<'p, 'c> {
     /// `unrouted` is the policy for a request that no tool takes.
     pub fn decide(self, unrouted: Option<&'p Fallback>) -> Result<Decided<'p>, Error> {
-        let fault = self.plan.inputs.fault.as_deref().filter(|fault| fault.tool == self.name);
-        let due = fault.filter(|fault| self.progress.calls_toward_fault + 1 == fault.nth);
+        let fault = self.plan.inputs.fault.as_ref().filter(|fault| fault.tool == self.name);
+        let due = fault.filter(|fault| fault.calls.load(Ordering::Relaxed) + 1 == fault.nth);
         let answer = match due.map(|fault| &fault.policy).or(unrouted) {
             Some(policy) => Answer::Policy(policy),
             None => choose_answer(self.plan, self.progress, self.tool, self.arguments)?,
@@ -51,7 +54,7 @@ impl<'p, 'c> Call<'p, 'c> {
         let decision =
             Decision { injected: due.is_some(), ..answer.decision(self.plan, self.name, self.arguments) };
         let mut decided = self.carry_out(answer, decision)?;
-        decided.effects.counts_toward_fault = fault.is_some();
+        decided.effects.counts_toward = fault.cloned();
         Ok(decided)
     }
 

@@ -1,6 +1,7 @@
 //! Loaded sets and policies, arranged by tool. Forks share a plan, and copy it only to add a stub.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
 
 use rustc_hash::FxHashMap;
 
@@ -57,6 +58,8 @@ pub struct InjectedFault {
     pub tool: String,
     pub nth: u64,
     pub policy: Fallback,
+    /// The tool's calls so far. Forks share the count and a reset keeps it, so only one call of a run gets the fault.
+    pub calls: AtomicU64,
 }
 
 #[derive(Clone, Debug, Default)]

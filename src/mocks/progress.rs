@@ -1,6 +1,7 @@
 //! What changes as a conversation goes on.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use rustc_hash::FxHashMap;
 
@@ -18,8 +19,6 @@ pub struct Progress {
     pub step: Option<usize>,
     pub state: State,
     pub records: Records,
-    /// The calls so far to the tool that is to get a sweep's fault.
-    pub calls_toward_fault: u64,
     /// By source and case.
     uses: FxHashMap<(usize, usize), u64>,
 }
@@ -62,7 +61,9 @@ impl Progress {
     pub fn make(&mut self, effects: Effects) -> Option<Box<Computation>> {
         effects.uses.iter().for_each(|case_use| self.count_use(case_use));
         self.records.make(&effects.writes);
-        self.calls_toward_fault += u64::from(effects.counts_toward_fault);
+        if let Some(fault) = effects.counts_toward {
+            fault.calls.fetch_add(1, Ordering::Relaxed);
+        }
         effects.computation
     }
 

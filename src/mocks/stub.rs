@@ -53,7 +53,12 @@ impl Mocks {
     #[doc(hidden)]
     pub fn fork_for_sweep(&self, fault: Option<(String, u64, MockResponse)>) -> Self {
         let fault = fault.map(|(tool, nth, response)| {
-            Arc::new(InjectedFault { tool, nth, policy: Fallback::Respond(Box::new(response)) })
+            Arc::new(InjectedFault {
+                tool,
+                nth,
+                policy: Fallback::Respond(Box::new(response)),
+                calls: 0.into(),
+            })
         });
         let inputs = PlanInputs { blocks_live: true, fault, ..self.plan.inputs.clone() };
         Self::starting(Arc::new(Plan::new(inputs, &mut |_, _| {})), &self.progress.records.starting, true)

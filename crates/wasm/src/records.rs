@@ -92,6 +92,16 @@ impl Engine {
         to_js(&self.mocks.changes())
     }
 
+    /// How many calls have written to the records.
+    pub fn writing_calls(&self) -> f64 {
+        self.mocks.progress.records.writing_calls as f64
+    }
+
+    /// What the nth of those calls changed.
+    pub fn changes_by(&self, call: f64) -> JsResult {
+        to_js(&self.mocks.progress.records.changes_by(call as i64))
+    }
+
     /// The state values, as the text of a JSON object.
     pub fn state(&self) -> String {
         let values =

@@ -2,6 +2,7 @@
 
 mod access;
 mod gather;
+mod history;
 mod load;
 mod look_up;
 mod page;
@@ -36,6 +37,7 @@ pub struct Records {
     pub starting: Vec<Table>,
     /// How many calls have written. `$now` gains a second with each.
     pub writing_calls: i64,
+    history: history::History,
 }
 
 /// A row to store, or with none a key to delete.
@@ -64,7 +66,7 @@ impl Write {
 
 impl Records {
     pub fn starting_with(tables: &[Table]) -> Self {
-        Self { tables: tables.to_vec(), starting: tables.to_vec(), writing_calls: 0 }
+        Self { tables: tables.to_vec(), starting: tables.to_vec(), ..Self::default() }
     }
 
     fn row(&self, table: usize, key: &str) -> Option<&Shared> {
@@ -97,6 +99,7 @@ impl Records {
 
     /// Makes one call's writes, which have been checked.
     pub fn make(&mut self, writes: &[Write]) {
+        self.remember(writes);
         writes.iter().for_each(|write| write.make_in(&mut self.tables));
         self.writing_calls += i64::from(!writes.is_empty());
     }
