@@ -24,11 +24,14 @@ import { recording } from "../features/recording/live.js";
 import type { RecordOptions } from "../features/recording/options.js";
 import { placeOfCall } from "../features/stubs/place.js";
 import { startStub } from "../features/stubs/stub.js";
+import { eventsOf, sourceOf } from "../features/timeline/events.js";
+import { timelineOf } from "../features/timeline/timeline.js";
+import type { Timeline } from "../features/timeline/types.js";
 import type { VerifyOptions } from "../features/verify/types.js";
 import { verify } from "../features/verify/verify.js";
 import type { Call } from "../session/call.js";
-import type { Run } from "../session/run.js";
 import { type Inheritance, SESSION, Session } from "../session/session.js";
+import { conversationOf } from "./runs.js";
 import type { Mocks } from "./types.js";
 
 /** Loads mock sets, which are tried in order. Throws `MockSetError` with all their errors. */
@@ -101,14 +104,13 @@ export class LoadedMocks implements Mocks {
   }
 
   verify(options?: VerifyOptions): void {
-    const { journal, engine, waits, credentials, startedStubs } = this.#session;
-    waits.release();
-    const clean = (call: Call) => credentials.cleanCall(call);
-    const usage = () => engine.usage();
-    verify(
-      { journal, tools: engine.tools(), usage, report: () => this.report(), clean, startedStubs },
-      options,
-    );
+    this.#session.waits.release();
+    this.#session.journal.isVerified = true;
+    verify(conversationOf(this.#session), options);
+  }
+
+  timeline(): Timeline {
+    return timelineOf(eventsOf(sourceOf(this.#session)));
   }
 
   recording(options?: RecordOptions): MockSet {
@@ -126,7 +128,7 @@ export class LoadedMocks implements Mocks {
   step(name: string | null): void {
     if (typeof name !== "string" && name !== null)
       throw new TypeError("step() takes a step's name, or null.");
-    this.#session.engine.step(name);
+    this.#session.step(name);
   }
 
   reset(): void {
@@ -151,9 +153,11 @@ export class LoadedMocks implements Mocks {
   }
 }
 
-/** A fork of the session that belongs to `run`. */
-export function forkForRun(session: Session, run: Run): Mocks {
-  return new LoadedMocks(session.engine.fork(), { ...session.inheritance(), run });
+/** The mocks that a run starts with. Unlike other forks, they stay in their base's step. */
+export function mocksForRun(engine: Engine, inherited: Inheritance, step: string | null): Mocks {
+  const mocks = new LoadedMocks(engine, inherited);
+  mocks.step(step);
+  return mocks;
 }
 
 function toolName(tool: unknown): string {

@@ -1,18 +1,16 @@
 import { ToolmockError } from "../base/errors.js";
 import type { AnyTools } from "../engine/tool-types.js";
-import { sweepText } from "../features/sweep/grid.js";
+import { noteResult } from "../features/evidence/run-results.js";
+import type { SweepEvidence, SweepRunEvidence } from "../features/evidence/types.js";
+import { changesInWords, fingerprint } from "../features/sweep/changes.js";
 import { withNothingLive } from "../features/sweep/nothing-live.js";
-import { checkSweepOptions, type PlannedRun, planRuns } from "../features/sweep/plan.js";
+import { CallLog, checkSweepOptions, type PlannedRun, planRuns } from "../features/sweep/plan.js";
+import { sweepText } from "../features/sweep/text.js";
 import type { Sweep, SweepOptions, SweepRun } from "../features/sweep/types.js";
-import type { SessionCredentials } from "../session/credentials.js";
-import { sessionOf } from "../session/session.js";
-import { LoadedMocks } from "./mocks.js";
+import { addTimelineToError } from "../features/timeline/failure.js";
+import { reportedEvents } from "../features/timeline/shorten.js";
+import { type EndedTrial, runAll, TrialRunner } from "./trials.js";
 import type { Mocks } from "./types.js";
-
-/** On mocks that stand for a test's fork: runs `body` with them standing for another fork. */
-export const STAND_FOR: unique symbol = Symbol.for("toolmock.standFor");
-
-export type StandFor = (fork: Mocks, body: () => Promise<void>) => Promise<void>;
 
 /**
  * Runs `test` on a fork, and then again for each fault of each call that it made. No policy is "live" in any run.
@@ -23,73 +21,55 @@ export async function sweepFaults<Tools extends AnyTools>(
   test: (mocks: Mocks<Tools>) => unknown,
   options: SweepOptions = {},
 ): Promise<Sweep> {
-  const session = sessionOf(base);
-  if (typeof test !== "function")
-    throw new TypeError("sweepFaults takes the mocks, then the test as a function.");
+  const runner = new TrialRunner("sweepFaults", base, test);
   checkSweepOptions(options);
-  const standFor = (base as { [STAND_FOR]?: StandFor })[STAND_FOR] ?? ((_fork, body) => body());
-  // Every run starts from the mocks as they are now.
-  const start = session.engine.forkForSweep();
-  const inherited = session.inheritance();
-  function fork(planned?: PlannedRun): Mocks {
+  const { ignore = [] } = options;
+  const start = runner.base.engine.forkForSweep();
+
+  function runWith(planned: PlannedRun | undefined, log: CallLog): Promise<EndedTrial> {
     const fault = planned && { tool: planned.tool, nth: planned.nth, fault: planned.fault };
-    const trials = [...(inherited.run?.trials ?? []), { kind: "sweep", fault } as const];
-    return new LoadedMocks(start.forkForSweep(planned), {
-      ...inherited,
-      run: { test: inherited.run?.test, trials },
-    });
+    const around = (run: () => Promise<void>) => withNothingLive(runner.base, run);
+    const engine = start.forkForSweep(planned);
+    return runner.run({ trial: { kind: "sweep", fault }, engine, attachment: log, around }, options.verify);
   }
 
-  function runOn(mocks: Mocks): Promise<void> {
-    return withNothingLive(session, () =>
-      standFor(mocks, async () => {
-        try {
-          await test(mocks);
-        } finally {
-          sessionOf(mocks).waits.release();
-        }
-        mocks.verify(options.verify);
-      }),
-    );
+  const cleanLog = new CallLog();
+  const clean = await runWith(undefined, cleanLog);
+  if (clean.result.outcome === "failed") {
+    addTimelineToError(clean.result.error, clean.result.timeline);
+    throw clean.result.error;
   }
+  const usualFingerprint = fingerprint(clean.result.changes, ignore);
+  const usualWords = changesInWords(clean.result.changes, clean.run.credentials);
 
-  const clean = fork();
-  await runOn(clean);
-  const plan = planRuns(sessionOf(clean), options);
-  const credentials = new Map<SweepRun | undefined, SessionCredentials>([
-    [undefined, sessionOf(clean).credentials],
-  ]);
-
-  async function runWith(planned: PlannedRun): Promise<SweepRun> {
+  const summaries = new Map<SweepRun, SweepRunEvidence>();
+  const runs = await runAll(planRuns(cleanLog, clean.run.sessions, options), options, async (planned) => {
     const { tool, nth, fault } = planned;
-    const mocks = fork(planned);
-    const ending = await runOn(mocks).then(
-      () =>
-        ({
-          outcome: mocks.calls.some(({ decision }) => decision.injected) ? "passed" : "notReached",
-        }) as const,
-      (error: unknown) => ({ outcome: "failed", error }) as const,
-    );
-    const run = { tool, nth, fault, ...ending, changes: mocks.changes() };
-    credentials.set(run, sessionOf(mocks).credentials);
+    const log = new CallLog();
+    const ended = await runWith(planned, log);
+    const { result, message } = ended;
+    const { credentials } = ended.run;
+    const outcome = result.outcome === "passed" && !log.hasFault ? "notReached" : result.outcome;
+    const differs = fingerprint(result.changes, ignore) !== usualFingerprint;
+    const run: SweepRun = { tool, nth, fault, ...result, outcome, differs };
+    const words = changesInWords(result.changes, credentials);
+    summaries.set(run, {
+      // A request that no route took is named by its URL.
+      call: `${start.tool(tool) ? tool : credentials.clean(tool)} #${nth}`,
+      fault,
+      outcome,
+      ...(differs && { changes: words === usualWords ? `${words}, with other values` : words }),
+      ...(message !== undefined && { error: message }),
+      ...((differs || outcome === "failed") && { events: reportedEvents(result.timeline) }),
+    });
     return run;
-  }
-
-  const runs: SweepRun[] = [];
-  let done = 0;
-  const queue = plan.entries();
-  async function work(): Promise<void> {
-    for (const [index, planned] of queue) {
-      const run = (runs[index] = await runWith(planned));
-      done++;
-      options.onProgress?.({ run, done, total: plan.length });
-    }
-  }
-  await Promise.all(plan.slice(0, options.concurrency ?? 1).map(work));
+  });
 
   const failed = runs.find(({ outcome }) => outcome === "failed");
   const ok = !failed && runs.some(({ outcome }) => outcome === "passed");
-  const text = sweepText(runs, clean.changes(), (run) => credentials.get(run)!);
+  const summary: SweepEvidence = { ok, changes: usualWords, runs: runs.map((run) => summaries.get(run)!) };
+  noteResult(runner.base, "sweeps", summary);
+  const text = sweepText(summary, runs);
   if (!ok && options.throw !== false)
     throw new ToolmockError("sweep", text, failed && { cause: failed.error });
   return { ok, runs, text };

@@ -13,6 +13,7 @@ import type { EffectProbe, EvidenceReport } from "../features/evidence/types.js"
 import type { FunctionOptions } from "../features/functions/options.js";
 import type { RecordOptions } from "../features/recording/options.js";
 import type { Route, Stub, StubFields, StubWhen } from "../features/stubs/types.js";
+import type { Timeline } from "../features/timeline/types.js";
 import type { VerifyOptions } from "../features/verify/types.js";
 import type { Call } from "../session/call.js";
 
@@ -43,6 +44,8 @@ export interface Mocks<Tools extends AnyTools = Untyped> {
   callRequest(request: MockRequest): Decision;
   /** The journal, oldest first. */
   readonly calls: readonly Call[];
+  /** What has happened, in order: each call with its result and the rows that it changed, and the model's turns. */
+  timeline(): Timeline;
   /** The tables. What a test stores here counts as starting data. */
   readonly records: Records;
   /** The net effect of the calls on the records, by table and then key. */

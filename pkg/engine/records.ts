@@ -82,7 +82,9 @@ export function recordsOf(owner: { readonly handle: Handle }, run?: number): Rec
 }
 
 /** The engine gives rows as JSON text. */
-export function parseChanges(changes: { table: string; key: string; before?: string; after?: string }[]): RecordChange[] {
+export function parseChanges(
+  changes: { table: string; key: string; before?: string; after?: string }[],
+): RecordChange[] {
   return changes.map(({ table, key, before, after }) => ({
     table,
     key,

@@ -13,11 +13,20 @@ export interface LiveResult {
   response?: MockResponse;
   /** The message of what it threw, or of the failure that a function returned. */
   error?: string;
+  /** A mock answered a call that the real function made, so its success does not show that anything really ran. */
+  mockedInside?: true;
 }
 
 /** Whether a set, a stub or a policy has a response for the call. */
 export function isMocked({ outcome }: Decision): boolean {
   return outcome !== "live" && outcome !== "blocked";
+}
+
+/** A caller that gave up has met a timeout, so its call awaits nothing, whatever the function goes on to do. */
+export function isAwaitingFunction({ decision, explanation, delivery }: Call): boolean {
+  return (
+    decision.computed === true && !decision.response && explanation === undefined && delivery !== "abandoned"
+  );
 }
 
 /** The stub, the case or the `otherwise` that answered, in words. */

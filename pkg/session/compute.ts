@@ -15,6 +15,8 @@ export interface DueFunction {
   args(): unknown;
   state: ResponseContext["state"];
   request: TextRequest | undefined;
+  /** Called as soon as the function's writes are made, before any other call can write. */
+  wrote(): void;
 }
 
 /**
@@ -27,8 +29,12 @@ export function runFunction(
   mayWait: boolean,
 ): Decision | Promise<Decision> {
   const { computation, state, request } = due;
-  // The engine asks for another run when a call that overlapped has changed what this one read.
-  const finish = (returned: unknown) => computation.finish(returned) ?? runFunction(due, signal, mayWait);
+  const finish = (returned: unknown) => {
+    const decision = computation.finish(returned);
+    if (decision?.changes) due.wrote();
+    // The engine asks for another run when a call that overlapped has changed what this one read.
+    return decision ?? runFunction(due, signal, mayWait);
+  };
   const abandon = (error: unknown): never => {
     computation.abandon();
     throw error;

@@ -1,5 +1,5 @@
 import type { TextRequest } from "../engine/generated/types.js";
-import type { Call } from "./call.js";
+import { type Call, isAwaitingFunction } from "./call.js";
 import type { JournalledTurn, Turn } from "./turn.js";
 
 const MAX_CALLS = 100_000;
@@ -40,8 +40,12 @@ export class Journal {
   failureCount = 0;
   /** The first of the failures. */
   readonly failures: Call[] = [];
+  /** The dropped calls whose functions were still running when they were dropped. */
+  readonly droppedWhileRunning: Call[] = [];
   /** The model's turns, oldest first. */
   readonly turns: JournalledTurn[] = [];
+  /** The test has called `verify()` itself, and nothing has happened since. */
+  isVerified = false;
   readonly #listeners = new Map<string, JournalListener>();
   readonly #sizeOf: (call: Call) => number;
   #calls: Call[] = [];
@@ -68,11 +72,16 @@ export class Journal {
   /** Add a turn when its request is made, so that it keeps its place among the calls. Its fields may be set later. */
   addTurn(turn: Turn): void {
     this.turns.push({ turn, callsBefore: this.total });
+    this.isVerified = false;
   }
 
   get calls(): readonly Call[] {
     this.#snapshot ??= Object.freeze(this.#calls.slice());
     return this.#snapshot;
+  }
+
+  get isEmpty(): boolean {
+    return this.total === 0 && this.turns.length === 0;
   }
 
   get dropped(): number {
@@ -85,6 +94,7 @@ export class Journal {
     this.#characters += this.#sizeOf(call);
     this.#snapshot = undefined;
     this.total++;
+    this.isVerified = false;
     if (isFailure(call)) this.#addFailure(call);
     for (const listener of this.#listeners.values()) listener.added?.(call, request);
   }
@@ -93,6 +103,7 @@ export class Journal {
   amend(call: Call, fields: Partial<Call>): void {
     const wasFailure = isFailure(call);
     Object.assign(call, fields);
+    this.isVerified = false;
     if (!wasFailure && isFailure(call)) this.#addFailure(call);
     for (const listener of this.#listeners.values()) listener.changed?.(call);
   }
@@ -109,6 +120,7 @@ export class Journal {
   #dropOlderHalf(): void {
     const older = this.#calls.slice(0, Math.ceil(this.#calls.length / 2));
     for (const listener of this.#listeners.values()) listener.dropping?.(older);
+    for (const call of older) if (isAwaitingFunction(call)) this.droppedWhileRunning.push(call);
     this.#calls = this.#calls.slice(older.length);
     this.#characters = this.#calls.reduce((sum, call) => sum + this.#sizeOf(call), 0);
   }

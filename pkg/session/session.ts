@@ -4,7 +4,7 @@ import { deepFreeze } from "../base/objects.js";
 import { indent } from "../base/wording.js";
 import type { Engine, Mask } from "../engine/engine.js";
 import type { Decision, Reply, TextRequest, ToolDefinition } from "../engine/generated/types.js";
-import type { MockRequest } from "../engine/inputs.js";
+import type { MockRequest, RecordChange } from "../engine/inputs.js";
 import { toTextRequest } from "../engine/request.js";
 import { checkArguments } from "../schema/validate.js";
 import { answererOf, blockedBySweep, type Call, type LiveResult, type Via } from "./call.js";
@@ -59,9 +59,11 @@ export class Session {
   readonly waits: Waits = new Waits();
   journal: Journal;
   /** A server replaces this before its first call, so that its redaction flags apply. */
-  credentials: SessionCredentials = new SessionCredentials();
+  credentials: SessionCredentials;
   /** Called with each new fork, so that a server can log the fork's calls too. */
   onFork: ((fork: Session) => void) | undefined;
+  /** `mocksPerTest` sets this on its base, so that a fork of the base belongs to the test that makes it. */
+  runOfCaller: (() => Run | undefined) | undefined;
   /** Called when a stub was added. */
   onStub: (() => void) | undefined;
   /** The run of a test, sweep or pass rate that these mocks belong to, if any. */
@@ -70,6 +72,9 @@ export class Session {
   #shared: Inheritance["shared"];
   readonly #inheritedStubs: readonly StartedStub[];
   readonly #dueFunctions = new WeakMap<Call, DueFunction>();
+  /** For each call that changed records, its number among the engine's writing calls. */
+  readonly #writes = new WeakMap<Call, number>();
+  #step: string | null = null;
   readonly #attachments: Attachment[];
   #overrides: Override[] = [];
 
@@ -79,8 +84,10 @@ export class Session {
     this.startedStubs = this.#inheritedStubs = inherited.startedStubs;
     this.#shared = inherited.shared;
     this.run = inherited.run;
-    this.#attachments = [...attachments];
-    this.journal = new Journal(attachments);
+    this.run?.sessions.push(this);
+    this.credentials = this.run?.credentials ?? new SessionCredentials();
+    this.#attachments = [...attachments, ...(this.run?.attachments ?? [])];
+    this.journal = new Journal(this.#attachments);
   }
 
   /**
@@ -92,7 +99,7 @@ export class Session {
   }
 
   inheritance(): Inheritance {
-    return { startedStubs: this.startedStubs, shared: this.#shared, run: this.run };
+    return { startedStubs: this.startedStubs, shared: this.#shared, run: this.run ?? this.runOfCaller?.() };
   }
 
   /** Keeps a value with these mocks and with every later fork of them. `reset()` does not drop it. */
@@ -245,7 +252,23 @@ export class Session {
     return this.engine.tools().flatMap(({ name }) => this.definition(name) ?? []);
   }
 
+  /** The rows that a journalled call changed, before and after, as far as the engine still has them. */
+  rowsWrittenBy(call: Call): RecordChange[] {
+    const number = this.#writes.get(call);
+    return number === undefined || this.engine.isFreed ? [] : this.engine.changesBy(number);
+  }
+
+  get currentStep(): string | null {
+    return this.#step;
+  }
+
+  step(name: string | null): void {
+    this.engine.step(name);
+    this.#step = name;
+  }
+
   reset(): void {
+    this.#step = null;
     this.engine.reset();
     this.waits.release();
     this.startedStubs = this.#inheritedStubs;
@@ -268,6 +291,7 @@ export class Session {
     const { decision, args, rawArgs } = call;
     const state = decision.computed && this.engine.state();
     this.engine.commit();
+    if (decision.changes) this.#noteWrite(entry);
     if (state) {
       const computation = this.engine.computation();
       this.#dueFunctions.set(entry, {
@@ -275,9 +299,14 @@ export class Session {
         state,
         request,
         args: () => copyArguments(args, rawArgs),
+        wrote: () => this.#noteWrite(entry),
       });
     } else if (decision.stub !== undefined) Object.assign(entry, this.#checkOutput(decision));
     return entry;
+  }
+
+  #noteWrite(call: Call): void {
+    this.#writes.set(call, this.engine.writingCalls());
   }
 
   #override(call: Call, request: TextRequest | undefined): Call | undefined {

@@ -64,7 +64,7 @@ describe.each(Object.keys(commands))("%s", (runner) => {
     const message = failure("subset");
     expect(message).toContain("✗ raw.subset at to.city: the two differ");
     expect(message).toMatch(/- +"city": "Oslo",\n\+ +"city": "Olso",/);
-    expect(message.split("Against #1")[1]).not.toContain("zip");
+    expect(message.split(/Against #1|What the agent did/)[1]).not.toContain("zip");
   });
 
   test("calls that belong to no running test fail the file, even when swallowed", () => {

@@ -1,14 +1,17 @@
 import { afterAll, afterEach, beforeEach, expect } from "@jest/globals";
 import type { Mocks } from "../../api/types.js";
 import type { AnyTools, Untyped } from "../../engine/tool-types.js";
+import { headedTimeline } from "../../features/timeline/failure.js";
+import type { Timeline } from "../../features/timeline/types.js";
 import { matchers } from "./matchers.js";
-import { TestForks, type TestRun } from "./test-forks.js";
+import { encloser, unsupportedRunner } from "./older-runners.js";
+import { type Ending, TestForks, type TestRun } from "./test-forks.js";
 import { testMocks } from "./test-mocks.js";
 import type { PerTestOptions, TestMocks, ToolMatchers } from "./types.js";
 
 export type { ExpectedArguments, ExpectedCall, PerTestOptions, TestMocks, ToolMatchers } from "./types.js";
 
-// One for the `expect` of @jest/globals, and one for the global that @types/jest declares.
+// The matchers are declared for the `expect` of @jest/globals, and for the global one of @types/jest.
 declare module "expect" {
   // oxlint-disable-next-line no-unused-vars -- must repeat Jest's own parameters
   interface Matchers<R extends void | Promise<void>, T = unknown> extends ToolMatchers<R> {}
@@ -29,9 +32,49 @@ export interface JestMocks<Tools extends AnyTools = Untyped> extends TestMocks<T
   ): (...parameters: Parameters) => Promise<void>;
 }
 
+type Body = () => unknown;
+
+/** The parts of jest-circus's record of a test that toolmock uses. */
+interface CircusTest {
+  fn: Body;
+  /** Each is what was thrown, or that and a stand-in error. */
+  errors: unknown[];
+  parent?: CircusBlock;
+}
+
+interface CircusBlock {
+  hooks: { type: string; fn: Body }[];
+  parent?: CircusBlock;
+}
+
 /** The test that the calling code belongs to. Older releases of Jest do not tell. */
-function currentTest(): { errors?: unknown[] } | undefined {
-  return expect.getState().currentTestIdentity?.();
+function currentTest(): CircusTest | undefined {
+  return expect.getState().currentTestIdentity?.() as CircusTest | undefined;
+}
+
+/** The test whose hooks are running under an older Jest, from the state that jest-circus keeps on the global object. */
+function testOfOlderJest(): CircusTest {
+  const key = Object.getOwnPropertySymbols(globalThis).find(
+    ({ description }) => description === "JEST_STATE_SYMBOL",
+  );
+  const test = key && Reflect.get(globalThis, key)?.currentlyRunningTest;
+  if (!test) throw unsupportedRunner("Jest's default runner, jest-circus");
+  return test;
+}
+
+function endingOf(test: CircusTest): Ending {
+  return {
+    outcome: test.errors.length > 0 ? "failed" : "passed",
+    error: test.errors.flat()[0],
+    identity: test,
+    showTimeline: throwTimeline,
+  };
+}
+
+/** Jest rewrites the messages of some errors, so the timeline is an error of its own, with no stack to print. */
+function throwTimeline(timeline: Timeline): never {
+  const text = headedTimeline(timeline);
+  throw Object.assign(new Error(text), { stack: text });
 }
 
 function currentName(): string {
@@ -62,14 +105,21 @@ export function mocksPerTest<Tools extends AnyTools = Untyped>(
       "Wrap its body in mocks.concurrent(), and start any server inside it, on mocks.current.",
   });
 
+  const enclose = encloser((body) => (hooked ? forks.within(hooked, body) : body()));
+
   beforeEach(() => {
+    const test = currentTest() ?? testOfOlderJest();
     hooked = forks.start(expect.getState().testPath!, currentName());
-    runs.set(currentTest() ?? {}, hooked);
+    runs.set(test, hooked);
+    if (currentTest()) return;
+    test.fn = enclose(test.fn);
+    for (let block = test.parent; block; block = block.parent)
+      for (const hook of block.hooks) if (hook.type.endsWith("Each")) hook.fn = enclose(hook.fn);
   });
   afterEach(() => {
     const run = hooked;
     hooked = undefined;
-    if (run) forks.finish(run, currentTest()?.errors?.length ? "failed" : "passed");
+    if (run) forks.finish(run, endingOf(currentTest() ?? testOfOlderJest()));
   });
   afterAll(() => {
     forks.reportFile.write(expect.getState().testPath);
@@ -79,18 +129,19 @@ export function mocksPerTest<Tools extends AnyTools = Untyped>(
   async function runAlone(body: () => unknown): Promise<void> {
     if (hooked && runs.get(currentTest() ?? {}) === hooked) return void (await body());
     const run = forks.start(expect.getState().testPath!, currentName());
+    const identity = currentTest() ?? run;
     try {
       await forks.within(run, body);
     } catch (failure) {
       try {
-        forks.finish(run, "failed");
+        forks.finish(run, { outcome: "failed", error: failure, identity, showTimeline: throwTimeline });
       } catch (error) {
         // Jest prints a cause, so both are seen.
         throw Object.assign(error as Error, { cause: failure });
       }
       throw failure;
     }
-    forks.finish(run, "passed");
+    forks.finish(run, { outcome: "passed", identity, showTimeline: throwTimeline });
   }
 
   const concurrent: JestMocks["concurrent"] =

@@ -1,33 +1,53 @@
 import { AsyncLocalStorage } from "node:async_hooks";
-import { forkForRun } from "../../api/mocks.js";
+import { relative, sep } from "node:path";
+import { mocksForRun } from "../../api/mocks.js";
+import { endRun, timelineOfRun, verifyRun } from "../../api/runs.js";
 import type { Mocks } from "../../api/types.js";
 import { ToolmockError } from "../../base/errors.js";
 import { checkOptions } from "../../base/options.js";
+import { nameOfTest } from "../../features/evidence/run-results.js";
+import { addTimelineToError, errorExcerpt } from "../../features/timeline/failure.js";
+import { reportedEvents } from "../../features/timeline/shorten.js";
+import type { Timeline } from "../../features/timeline/types.js";
 import type { VerifyOptions } from "../../features/verify/types.js";
 import { checkVerifyOptions } from "../../features/verify/verify.js";
-import type { TestOutcome } from "../../session/run.js";
+import type { Attachment } from "../../session/journal.js";
+import { newRun, type RunningTest, type TestOutcome } from "../../session/run.js";
 import { sessionOf } from "../../session/session.js";
 import { ReportFile } from "./report-file.js";
 import type { PerTestOptions } from "./types.js";
 
-/** One attempt at one test. */
+/** One attempt at one test, or one run of a sweep or a pass rate inside it. */
 export interface TestRun {
   readonly name: string;
   fork: Mocks;
   verify: VerifyOptions | false;
   ended: boolean;
+  /** The test ran a sweep or a pass rate, whose calls count as the test's own. */
+  hasTrials: boolean;
   readonly endListeners: ((outcome: TestOutcome) => void)[];
+}
+
+/** What the runner knows of a test that has ended. */
+export interface Ending {
+  outcome: TestOutcome;
+  /** What a failed test threw. */
+  error?: unknown;
+  /** The same object for every attempt at the test. Without it, a failure is not listed in the report. */
+  identity: object | undefined;
+  /** Shows the timeline of a test that failed by itself. */
+  showTimeline(timeline: Timeline): void;
 }
 
 /** What differs between test runners. */
 export interface Runner {
-  /** The run that the calling code belongs to, if the runner can tell. Null for a test that has none. */
+  /** The run that the calling code belongs to, if the runner can tell. Null in a test that was given no run. */
   owner?(): TestRun | null | undefined;
   /** How to give a concurrent test its fork. */
   concurrencyAdvice: string;
 }
 
-/** Taken now, before a test can fake it. */
+/** Saved before a test can fake it. */
 const { queueMicrotask } = globalThis;
 
 /** Gives each test a fork, and finds the fork that a call belongs to. */
@@ -49,14 +69,38 @@ export class TestForks {
     this.reportFile = new ReportFile(options.reportDir);
     this.#options = options;
     this.#runner = runner;
+    // Several describe blocks may share one base.
+    const session = sessionOf(base);
+    const earlier = session.runOfCaller;
+    session.runOfCaller = () => {
+      const run = this.find();
+      return run && !run.ended ? sessionOf(run.fork).run : earlier?.();
+    };
   }
 
   start(file: string, name: string): TestRun {
     this.#straysVerified = false;
     const endListeners: TestRun["endListeners"] = [];
-    const test = { file, name, onEnd: endListeners.push.bind(endListeners) };
-    const fork = forkForRun(sessionOf(this.base), { test, trials: [] });
-    const run = { name, fork, verify: this.#options.verify ?? {}, ended: false, endListeners };
+    const shownFile = relative("", file).replaceAll(sep, "/");
+    const test: RunningTest = {
+      file,
+      shownFile,
+      name,
+      onEnd: (listener) => void endListeners.push(listener),
+    };
+    // A fork that the test made answers whenever it is called, so its late calls are caught in the journal.
+    const lateCalls: Attachment = {
+      name: "late calls",
+      create: () => ({
+        added: ({ tool }) =>
+          run.ended && this.#noteStray(lateCall(`${JSON.stringify(tool)} was called`, run)),
+      }),
+    };
+    const base = sessionOf(this.base);
+    const inherited = { ...base.inheritance(), run: newRun(test, [], [lateCalls]) };
+    const fork = mocksForRun(base.engine.fork(), inherited, base.currentStep);
+    const verify = this.#options.verify ?? {};
+    const run: TestRun = { name, fork, verify, ended: false, hasTrials: false, endListeners };
     this.#running.add(run);
     return run;
   }
@@ -66,32 +110,62 @@ export class TestForks {
     return this.#context.run(run, body);
   }
 
-  /** Ends the run and verifies its fork. A test that failed early is not also blamed for its missing calls. */
-  finish(run: TestRun, outcome: TestOutcome): void {
+  /** Ends a test's run and verifies it. Throws what `verify()` found, or what `showTimeline` throws. */
+  finish(run: TestRun, ending: Ending): void {
+    this.#end(run);
+    const session = sessionOf(run.fork);
+    const problem = this.#verify(run, ending.outcome);
+    const outcome = problem ? "failed" : ending.outcome;
+    const failedByItself = ending.outcome === "failed";
+    const error = failedByItself ? ending.error : problem;
+    const timeline = outcome === "failed" ? timelineOfRun(session) : undefined;
+    // A sweep or a pass rate has timelines of its own, in its error and in the report.
+    const isShownElsewhere = run.hasTrials && ["sweep", "pass-rate"].includes(Object(error).code);
+    const failure = timeline &&
+      !isShownElsewhere && {
+        test: nameOfTest(session.run!.test!),
+        error: errorExcerpt(error, session.credentials),
+        events: reportedEvents(timeline),
+      };
+    if (ending.identity) this.reportFile.setFailure(ending.identity, failure || undefined);
+
+    for (const listener of run.endListeners) listener(outcome);
+    if (!timeline) return;
+    const isEmpty = timeline.events.length === 0;
+    if (problem) {
+      if (!isEmpty) addTimelineToError(problem, timeline);
+      throw problem;
+    }
+    if (!isEmpty || !run.hasTrials) ending.showTimeline(timeline);
+  }
+
+  #end(run: TestRun): void {
     run.ended = true;
     this.#running.delete(run);
-    sessionOf(run.fork).waits.release();
+    endRun(sessionOf(run.fork));
     // A test that failed or skipped itself may have made real calls all the same.
-    this.reportFile.add(run.fork);
+    this.reportFile.add(sessionOf(run.fork));
+  }
+
+  /** Gives what `verify()` threw. A test that failed early is not also blamed for the calls that it never got to. */
+  #verify({ fork, verify, hasTrials }: TestRun, outcome: TestOutcome): unknown {
+    if (outcome === "skipped" || verify === false) return undefined;
+    const options = outcome === "failed" ? { allow: verify.allow, allowNoCalls: true } : verify;
     try {
-      if (outcome === "skipped" || run.verify === false) return;
-      run.fork.verify(outcome === "failed" ? { allowNoCalls: true } : run.verify);
+      return verifyRun(sessionOf(fork), hasTrials ? { ...options, allowNoCalls: true } : options);
     } catch (error) {
-      outcome = "failed";
-      throw error;
-    } finally {
-      for (const listener of run.endListeners) listener(outcome);
+      return error;
     }
   }
 
-  /** A server's handlers run outside every test's context, so a test that runs alone takes their calls. */
+  /** The caller's run. A server's handlers are outside every test's context, so a test that runs alone gets their calls. */
   find(): TestRun | undefined {
     const owner = this.#context.getStore() ?? this.#runner.owner?.();
     if (owner !== undefined) return owner ?? undefined;
     return this.#running.size === 1 ? this.#running.values().next().value : undefined;
   }
 
-  /** The caller's run. `action` says what was tried, should there be none. */
+  /** The caller's run. If there is none, the error says that `action` was tried. */
   require(action: string, run = this.find()): TestRun {
     if (run) return run;
     throw new ToolmockError("no-test", this.#noOwner(action));
@@ -104,35 +178,32 @@ export class TestForks {
 
   /** Runs `body` with the caller's mocks standing for `fork`, whose calls then count as the test's. */
   async standFor(fork: Mocks, outer: TestRun | undefined, body: () => Promise<void>): Promise<void> {
-    if (outer?.verify) outer.verify = { ...outer.verify, allowNoCalls: true };
-    const run: TestRun = {
-      name: outer?.name ?? "a fault sweep",
-      fork,
-      verify: false,
-      ended: false,
-      endListeners: [],
-    };
+    if (outer) outer.hasTrials = true;
+    const name = outer?.name ?? "a sweep or a pass rate";
+    const run: TestRun = { name, fork, verify: false, ended: false, hasTrials: false, endListeners: [] };
     try {
       await this.within(run, body);
     } finally {
-      this.finish(run, "skipped");
+      this.#end(run);
     }
   }
 
-  /** As `require`, for a tool call. A framework may swallow the error, so it is kept for `verifyNoStrays`. */
+  /** As `require`, for a tool call. */
   requireForCall(action: string, run = this.find()): TestRun {
     if (run && !run.ended) return run;
-    const message = run
-      ? `${action} after its test, ${JSON.stringify(run.name)}, had ended. Await the agent before the test returns.`
-      : this.#noOwner(action);
-    const error = new ToolmockError("no-test", message);
-    // No hook of ours is left to fail, but both runners fail on an uncaught error.
-    if (this.#straysVerified && !this.#strays.has(message))
+    throw this.#noteStray(run ? lateCall(action, run) : this.#noOwner(action));
+  }
+
+  /** A framework may swallow the error of a call that belongs to no running test, so `verifyNoStrays` repeats it. */
+  #noteStray(message: string): ToolmockError {
+    const error = new ToolmockError("no-test", sessionOf(this.base).credentials.clean(message));
+    // After toolmock's last hook, only an uncaught error can still fail the file.
+    if (this.#straysVerified && !this.#strays.has(error.message))
       queueMicrotask(() => {
         throw error;
       });
-    this.#strays.add(message);
-    throw error;
+    this.#strays.add(error.message);
+    return error;
   }
 
   verifyNoStrays(): void {
@@ -150,4 +221,8 @@ export class TestForks {
     }
     return `${action} in a concurrent test whose fork cannot be told. ${this.#runner.concurrencyAdvice}`;
   }
+}
+
+function lateCall(action: string, { name }: TestRun): string {
+  return `${action} after its test, ${JSON.stringify(name)}, had ended. Await the agent before the test returns.`;
 }

@@ -1,4 +1,4 @@
-import { STAND_FOR, type StandFor } from "../../api/sweep-faults.js";
+import { STAND_FOR, type StandFor } from "../../api/trials.js";
 import type { Mocks } from "../../api/types.js";
 import { ToolmockError } from "../../base/errors.js";
 import type { ForkOverrides, MockRequest, Records } from "../../engine/inputs.js";
@@ -39,7 +39,9 @@ export function testMocks(forks: TestForks): TestMocks {
       if (sessionOf(run.fork).journal.total > 0) {
         throw new ToolmockError("bad-value", "mocks.override() must come before the test's first call.");
       }
+      const step = sessionOf(run.fork).currentStep;
       run.fork = run.fork.fork(overrides);
+      run.fork.step(step);
     },
 
     verifyWith(options: VerifyOptions | false) {
@@ -54,7 +56,7 @@ type FindRun = () => TestRun | undefined;
 
 /**
  * Mocks that stand for a run's fork, which `override` may replace, and that take no call once the run has ended.
- * The members of `Mocks` are found by looking, so that none can be forgotten here.
+ * The members are copied from the prototype of the base, so that none can be forgotten here.
  */
 function following(forks: TestForks, find: FindRun): Mocks {
   const forkFor = (name: string): Mocks =>

@@ -15,7 +15,7 @@ export interface PerTestOptions {
 export interface TestMocks<Tools extends AnyTools = Untyped> extends Mocks<Tools> {
   /** Mocks that stay with this test from wherever they are called, as a server that it starts needs. */
   readonly current: Mocks<Tools>;
-  /** Gives this test sets, tried first, or policies of its own. Use it before any call or step. */
+  /** Gives this test sets, tried first, or policies of its own. Use it before the test's first call. */
   override(overrides: ForkOverrides): void;
   /** Adds to the options that this test is verified with. With false it is not verified. */
   verifyWith(options: VerifyOptions | false): void;

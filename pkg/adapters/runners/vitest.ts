@@ -1,8 +1,10 @@
 import * as vitest from "vitest";
 import type { Mocks } from "../../api/types.js";
 import type { AnyTools, Untyped } from "../../engine/tool-types.js";
+import { addTimelineToError } from "../../features/timeline/failure.js";
 import { matchers } from "./matchers.js";
-import { TestForks, type TestRun } from "./test-forks.js";
+import { encloser, unsupportedRunner } from "./older-runners.js";
+import { type Ending, TestForks, type TestRun } from "./test-forks.js";
 import { testMocks } from "./test-mocks.js";
 import type { PerTestOptions, TestMocks, ToolMatchers } from "./types.js";
 
@@ -26,22 +28,16 @@ export function mocksPerTest<Tools extends AnyTools = Untyped>(
   options: PerTestOptions = {},
 ): TestMocks<Tools> {
   const forks = new TestForks(base, options, {
-    concurrencyAdvice: "Use Vitest 4.1 or later, and start any server inside the test, on mocks.current.",
+    concurrencyAdvice: "Start any server inside the test, on mocks.current.",
   });
   if (vitest.aroundEach) {
     vitest.aroundEach(async (runTest, { task }) => {
       const run = forks.start(task.file.filepath, fullName(task));
       await forks.within(run, runTest);
-      forks.finish(run, outcomeOf(task));
+      forks.finish(run, endingOf(task));
     });
   } else {
-    // Before 4.1 no hook encloses a test, so only a test that runs alone can be told.
-    const runs = new WeakMap<Task, TestRun>();
-    vitest.beforeEach(({ task }) => void runs.set(task, forks.start(task.file.filepath, fullName(task))));
-    vitest.afterEach(({ task }) => {
-      const run = runs.get(task);
-      if (run) forks.finish(run, outcomeOf(task));
-    });
+    followWithoutAroundEach(forks);
   }
   vitest.afterAll(() => {
     forks.reportFile.write(vitest.expect.getState().testPath);
@@ -50,13 +46,65 @@ export function mocksPerTest<Tools extends AnyTools = Untyped>(
   return testMocks(forks);
 }
 
-function fullName(task: Task): string {
-  const names = [task.name];
-  for (let suite = task.suite; suite; suite = suite.suite) names.unshift(suite.name);
-  return names.join(" > ");
+/** The describe blocks around a test, outermost first. */
+function suitesOf({ suite }: Task | NonNullable<Task["suite"]>): NonNullable<Task["suite"]>[] {
+  return suite ? [...suitesOf(suite), suite] : [];
 }
 
-function outcomeOf({ result }: Task): "passed" | "failed" | "skipped" {
-  if (result?.state === "skip") return "skipped";
-  return result?.state === "fail" ? "failed" : "passed";
+function fullName(task: Task): string {
+  return [...suitesOf(task), task].map(({ name }) => name).join(" > ");
+}
+
+function endingOf(task: Task): Ending {
+  const { state, errors } = task.result ?? {};
+  const error = errors?.at(-1);
+  return {
+    outcome: state === "skip" ? "skipped" : state === "fail" ? "failed" : "passed",
+    error,
+    identity: task.fails ? undefined : task,
+    showTimeline(timeline) {
+      addTimelineToError(error, timeline);
+      // Older releases print errors that have the same `stackStr` as one, which would hide all timelines but the first.
+      if (error && "stackStr" in error) error["stackStr"] = error.stack;
+    },
+  };
+}
+
+type Body = (context: vitest.TestContext) => unknown;
+
+/** What "vitest/suite" exports before 4.1. */
+interface SuiteModule {
+  getFn(task: Task): Body;
+  setFn(task: Task, fn: Body): void;
+  getHooks(suite: object): Record<"beforeEach" | "afterEach", Body[]>;
+}
+
+/** Later releases lack this module, so bundlers must not see its name in an import. */
+const SUITE_MODULE = "vitest/suite";
+
+function followWithoutAroundEach(forks: TestForks): void {
+  const runs = new WeakMap<Task, TestRun>();
+  function within(task: Task, body: () => unknown): unknown {
+    const run = runs.get(task);
+    return run ? forks.within(run, body) : body();
+  }
+  const encloseHook = encloser((body, [context]) => within((context as vitest.TestContext).task, body));
+
+  vitest.beforeEach(async ({ task }) => {
+    const { getFn, setFn, getHooks }: SuiteModule = await import(/* @vite-ignore */ SUITE_MODULE).catch(
+      (cause) => {
+        throw unsupportedRunner("Vitest 4.1 or later", cause);
+      },
+    );
+    if (!runs.has(task)) setFn(task, encloser((body) => within(task, body))(getFn(task)));
+    for (const suite of [task.file, ...suitesOf(task)]) {
+      const { beforeEach, afterEach } = getHooks(suite);
+      for (const hooks of [beforeEach, afterEach]) hooks.splice(0, hooks.length, ...hooks.map(encloseHook));
+    }
+    runs.set(task, forks.start(task.file.filepath, fullName(task)));
+  });
+  vitest.afterEach(({ task }) => {
+    const run = runs.get(task);
+    if (run && !run.ended) forks.finish(run, endingOf(task));
+  });
 }

@@ -2,6 +2,7 @@ import { countOf, type Facts, levelOf, mapCounts, total } from "./counts.js";
 import { gapsOf } from "./not-proved.js";
 import { checkReport } from "./read.js";
 import { addUpRecords } from "./records.js";
+import { addUpRunResults } from "./run-results.js";
 import type { CaseEvidence, EvidenceReport, ToolEvidence } from "./types.js";
 
 /** Adds up reports from tests, workers or shards. Their order and grouping make no difference. */
@@ -9,10 +10,8 @@ export function mergeReports(reports: readonly EvidenceReport[]): EvidenceReport
   if (!Array.isArray(reports)) throw new TypeError("mergeReports takes a list of reports.");
   for (const [index, report] of reports.entries()) checkReport(report, `Report ${index}`);
   const runs = reports.reduce((sum, report) => sum + report.runs, 0);
-  return assemble(
-    runs,
-    reports.flatMap(({ tools }) => Object.entries<Facts>(tools)),
-  );
+  const parts = reports.flatMap(({ tools }) => Object.entries<Facts>(tools));
+  return { ...assemble(runs, parts), ...addUpRunResults(reports) };
 }
 
 /** A tool may come several times. Levels and sentences are worked out anew, from its own counts alone. */

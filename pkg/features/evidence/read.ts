@@ -2,12 +2,8 @@ import { ToolmockError } from "../../base/errors.js";
 import { isObject } from "../../base/objects.js";
 import { printable } from "../../base/wording.js";
 import { mapCounts } from "./counts.js";
-import type { CaseEvidence, EvidenceReport, RecordEvidence, ToolEvidence } from "./types.js";
-
-const isCount = (value: unknown) => Number.isSafeInteger(value) && (value as number) >= 0;
-const isText = (value: unknown) => typeof value === "string";
-const isListOf = <T>(list: T[] | undefined, fits: (item: T) => boolean) =>
-  Array.isArray(list) && list.every(fits);
+import { isCase, isCount, isTable, isTexts, listOf, RUN_RESULTS } from "./shapes.js";
+import type { EvidenceReport, ToolEvidence } from "./types.js";
 
 /** Refuses anything that a merge would miscount. `subject` names it in the error. */
 export function checkReport(value: unknown, subject: string): asserts value is EvidenceReport {
@@ -19,6 +15,10 @@ export function checkReport(value: unknown, subject: string): asserts value is E
   if (report?.version !== 1 || !isCount(report.runs) || !isObject(report.tools)) {
     const message = `${subject} is not an evidence report. A report is what mocks.report() returns, as JSON.`;
     throw new ToolmockError("bad-value", message);
+  }
+  for (const [name, fits] of Object.entries(RUN_RESULTS)) {
+    if (!fits(Reflect.get(report, name)))
+      throw new ToolmockError("bad-value", `${subject} is damaged: its ${name} cannot be read.`);
   }
   for (const [name, tool] of Object.entries(report.tools!)) {
     const fault = faultIn(tool);
@@ -36,24 +36,12 @@ function faultIn(tool: ToolEvidence | undefined): string | undefined {
   });
   if (fault || !tool) return fault;
   if (typeof tool.mayWrite !== "boolean") return "mayWrite is not true or false";
-  if (!isListOf(tool.cases, isCase)) return "cases is not a list of cases";
-  if (!isListOf(tool.records ?? [], isTable)) return "records is not a list of tables";
-  if (!isListOf(tool.arguments?.checked, isText) || !isListOf(tool.arguments?.unchecked, isText)) {
+  if (!listOf(isCase)(tool.cases)) return "cases is not a list of cases";
+  if (!listOf(isTable)(tool.records ?? [])) return "records is not a list of tables";
+  if (!isTexts(tool.arguments?.checked) || !isTexts(tool.arguments?.unchecked)) {
     return "arguments is not two lists of paths";
   }
   // Merged with another report's real call, it would pass for a confirmed effect.
   if (probes.confirmed > outcomes.executed) return "an effect is confirmed without a real call";
   return undefined;
-}
-
-function isTable(entry: RecordEvidence): boolean {
-  if (!isObject(entry)) return false;
-  const { table, created, updated, deleted, keys } = entry;
-  return isText(table) && [created, updated, deleted].every(isCount) && isListOf(keys, isText);
-}
-
-function isCase(entry: CaseEvidence): boolean {
-  if (!isObject(entry)) return false;
-  const { set, when, id, step = "", label = "", variant = "", stub = "" } = entry;
-  return [set, when, id, step, label, variant, stub].every(isText) && [entry.case, entry.uses].every(isCount);
 }

@@ -5,6 +5,7 @@ import { Redactor } from "../../redact/redactor.js";
 import type { Session } from "../../session/session.js";
 import { type Facts, noCounts } from "./counts.js";
 import { assemble } from "./merge.js";
+import { runResultsOf } from "./run-results.js";
 import { tallyOf, type ToolTally } from "./tally.js";
 import type { CaseEvidence, EvidenceReport } from "./types.js";
 
@@ -26,7 +27,7 @@ export function report(session: Session): EvidenceReport {
     const name = engine.tool(tool) ? tool : session.credentials.clean(tool);
     return [name, { ...(tally ?? noCounts()), ...own, records, arguments: coverage(engine, tool, tally) }];
   });
-  return assemble(1, parts);
+  return { ...assemble(1, parts), ...runResultsOf(session.journal) };
 }
 
 /** A changed record's key, fit for a report or a file. */

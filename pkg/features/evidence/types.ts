@@ -1,4 +1,6 @@
 import type { Via } from "../../session/call.js";
+import type { Turn } from "../../session/turn.js";
+import type { TimelineEvent } from "../timeline/types.js";
 
 /** How far the calls of a tool got, weakest first. Later releases may add levels. */
 export type EvidenceLevel = "not-called" | "unanswered" | "mocked" | "executed" | "effect-confirmed";
@@ -51,7 +53,7 @@ export interface ToolEvidence {
     executed: number;
     /** The real tool threw, could not be reached, or answered with an error. */
     failed: number;
-    /** Let through, but no real tool has reported back. */
+    /** Let through, but no real tool has reported back, or a mock answered inside the real function. */
     pending: number;
   };
   /** The mocked calls, by the layer that was faked. */
@@ -76,8 +78,74 @@ export interface ToolEvidence {
   notProved: string[];
 }
 
+export interface TestName {
+  /** The test file's path from the working folder. */
+  file: string;
+  name: string;
+}
+
+export interface FailedTest {
+  test: TestName;
+  /** The start of the error's message. */
+  error: string;
+  /** Its timeline. In a report, long values and long runs are shortened. */
+  events: TimelineEvent[];
+}
+
+export interface SweepRunEvidence {
+  /** The call that got the fault, such as `book #1`. */
+  call: string;
+  fault: string;
+  outcome: "passed" | "failed" | "notReached";
+  /** The run's changes in words, if they differ from those with no fault. */
+  changes?: string;
+  /** The start of the error's message, if the run failed. */
+  error?: string;
+  /** The timeline of a run that failed or differs. */
+  events?: TimelineEvent[];
+}
+
+export interface SweepEvidence {
+  /** Absent outside `mocksPerTest`. */
+  test?: TestName;
+  ok: boolean;
+  /** The changes of the run with no fault, in words. */
+  changes: string;
+  runs: SweepRunEvidence[];
+}
+
+export interface PassRateEvidence {
+  /** Absent outside `mocksPerTest`. */
+  test?: TestName;
+  ok: boolean;
+  runs: number;
+  passed: number;
+  min: number;
+  interval: [low: number, high: number];
+  /** How many runs needed a turn that the recorded model lacks. */
+  unrecorded: number;
+  /** By cause, commonest first: the numbers of the runs, and the error and timeline of the first. */
+  failures: { runs: number[]; error: string; events: TimelineEvent[] }[];
+  /** The distinct sequences of calls, commonest first. */
+  paths: { steps: string[]; runs: number; passed: number }[];
+}
+
+export interface ModelEvidence {
+  turns: Record<Turn["source"], number>;
+  /** When the oldest and the newest of the replayed turns were recorded. */
+  recordedAt?: [oldest: string, newest: string];
+}
+
+/** What a report has about whole runs. A field is absent when it would be empty. */
+export interface RunResults {
+  model?: ModelEvidence;
+  failedTests?: FailedTest[];
+  sweeps?: SweepEvidence[];
+  passRates?: PassRateEvidence[];
+}
+
 /** What the calls proved. It is plain JSON, and saved as it is it makes a file for `toolmock report`. */
-export interface EvidenceReport {
+export interface EvidenceReport extends RunResults {
   version: 1;
   /** How many conversations were merged into it. */
   runs: number;

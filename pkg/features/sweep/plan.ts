@@ -2,12 +2,13 @@
 
 import { ToolmockError, unusable } from "../../base/errors.js";
 import { isObject } from "../../base/objects.js";
-import { checkOptions } from "../../base/options.js";
 import type { Reply } from "../../engine/generated/types.js";
 import type { MockResponseInput } from "../../engine/inputs.js";
 import { nearestName } from "../../engine/rules.js";
+import type { Call } from "../../session/call.js";
+import type { Attachment, JournalListener } from "../../session/journal.js";
 import type { Session } from "../../session/session.js";
-import { checkVerifyOptions } from "../verify/verify.js";
+import { checkTrialOptions } from "../trials/options.js";
 import type { SweepFault, SweepOptions } from "./types.js";
 
 export interface PlannedRun {
@@ -17,10 +18,10 @@ export interface PlannedRun {
   response: MockResponseInput;
 }
 
-/** From what a call got in the clean run, the response that stands in for it. */
+/** Makes a fault's response. `clean` is what the call got in the run with no fault. */
 type Fault = (clean: Reply | undefined, isHttp: boolean) => MockResponseInput;
 
-/** Enough of a real body for its corrupt half to look like one. */
+/** So much of the usual body is corrupted for a `malformed` fault. */
 const SPOILED_CHARACTERS = /^.{0,2000}/su;
 
 const FAULTS: Record<SweepFault, Fault> = {
@@ -38,8 +39,8 @@ const FAULTS: Record<SweepFault, Fault> = {
 };
 
 export function checkSweepOptions(options: SweepOptions): void {
-  checkOptions("sweepFaults", options, ["faults", "tools", "concurrency", "onProgress", "verify", "throw"]);
-  const { faults = [], tools = [], concurrency = 1, onProgress = () => {}, verify = {} } = options;
+  checkTrialOptions("sweepFaults", options, ["faults", "tools", "ignore"]);
+  const { faults = [], tools = [], ignore = [] } = options;
   const fits = Array.isArray(faults)
     ? faults.every((name) => Object.hasOwn(FAULTS, name))
     : isObject(faults) && Object.values(faults).every(isObject);
@@ -47,19 +48,44 @@ export function checkSweepOptions(options: SweepOptions): void {
     throw new TypeError(
       `faults takes a list of any of ${Object.keys(FAULTS).join(", ")}, or responses by name.`,
     );
-  if (!Array.isArray(tools) || tools.some((tool) => typeof tool !== "string"))
-    throw new TypeError("tools takes a list of tool names.");
-  if (!Number.isInteger(concurrency) || concurrency < 1)
-    throw new TypeError("concurrency must be a whole number, from 1.");
-  if (typeof onProgress !== "function") throw new TypeError("onProgress must be a function.");
-  checkVerifyOptions(verify);
+  if (!isNames(tools)) throw new TypeError("tools takes a list of tool names.");
+  if (!isNames(ignore))
+    throw new TypeError('ignore takes a list of names, such as "text" or "messages.text".');
+}
+
+function isNames(value: unknown): boolean {
+  return Array.isArray(value) && value.every((name) => typeof name === "string");
+}
+
+const MAX_CALLS = 100_000;
+
+/** The calls of one run, on any of its forks and across resets, in the order in which the engine counts them. */
+export class CallLog implements Attachment {
+  static #count = 0;
+  /** A sweep inside a sweep needs a listener of its own. */
+  readonly name: string = `sweep's calls ${CallLog.#count++}`;
+  readonly calls: Call[] = [];
+  hasFault = false;
+
+  create(): JournalListener {
+    return { added: (call) => this.#add(call) };
+  }
+
+  #add(call: Call): void {
+    if (call.decision.injected) this.hasFault = true;
+    // The engine never counted a call that was refused before it was decided.
+    const wasDecided = call.rejected === undefined && call.args !== undefined;
+    if (wasDecided && this.calls.length <= MAX_CALLS) this.calls.push(call);
+  }
 }
 
 /** A run for each fault of each call that the clean run made. */
-export function planRuns({ journal, engine }: Session, options: SweepOptions): PlannedRun[] {
-  if (journal.dropped > 0) throw new ToolmockError("limit", "The test makes too many calls to sweep.");
-  // A call that was refused before the engine decided it has no number there.
-  const calls = journal.calls.filter(({ rejected, args }) => rejected === undefined && args !== undefined);
+export function planRuns(
+  { calls }: CallLog,
+  sessions: readonly Session[],
+  options: SweepOptions,
+): PlannedRun[] {
+  if (calls.length > MAX_CALLS) throw new ToolmockError("limit", "The test makes too many calls to sweep.");
   const called = new Set(calls.map(({ tool }) => tool));
   const { tools = [...called] } = options;
   for (const tool of tools) if (!called.has(tool)) throw neverCalled(tool, called);
@@ -69,7 +95,7 @@ export function planRuns({ journal, engine }: Session, options: SweepOptions): P
     const nth = (counts.get(tool) ?? 0) + 1;
     counts.set(tool, nth);
     if (!tools.includes(tool) || !decision.response) return [];
-    const isHttp = engine.tool(tool)?.kind === "http";
+    const isHttp = sessions.some(({ engine }) => engine.tool(tool)?.kind === "http");
     return faultsOf(options)
       .map(([fault, make]) => ({ tool, nth, fault, response: make(decision.response, isHttp) }))
       .filter(({ response }) => !response.applied || decision.changes);

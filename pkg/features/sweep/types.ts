@@ -1,34 +1,27 @@
-import type { MockResponseInput, RecordChange } from "../../engine/inputs.js";
-import type { VerifyOptions } from "../verify/types.js";
+import type { MockResponseInput } from "../../engine/inputs.js";
+import type { TrialOptions, TrialResult } from "../trials/types.js";
 
 export type SweepFault = "error" | "timeout" | "reset" | "malformed" | "lostReply";
 
-export interface SweepOptions {
-  /** Some of the usual faults, or responses of your own by name. One with `applied` is only for calls that write. */
+export interface SweepOptions extends TrialOptions<SweepRun> {
+  /** Some of the usual faults, or your own responses by name. A response with `applied` is only for calls that write. */
   faults?: readonly SweepFault[] | Readonly<Record<string, MockResponseInput>> | undefined;
   /** Only the calls of these tools get faults. */
   tools?: readonly string[] | undefined;
-  /** How many runs go at once. 1 by default. */
-  concurrency?: number | undefined;
-  /** Called as each run ends. */
-  onProgress?: ((progress: { run: SweepRun; done: number; total: number }) => void) | undefined;
-  /** The options of the `verify()` that ends each run. */
-  verify?: VerifyOptions | undefined;
-  /** With false, a sweep that fails resolves too. */
-  throw?: boolean | undefined;
+  /** What to leave out when runs' changes are compared: a field of any table, `table.field`, or a whole table. */
+  ignore?: readonly string[] | undefined;
 }
 
 /** One run of the test, in which one call got one fault. */
-export interface SweepRun {
+export interface SweepRun extends Omit<TrialResult, "outcome"> {
   tool: string;
-  /** Which of the tool's calls, from 1. */
+  /** Which of the tool's calls got the fault, from 1. */
   nth: number;
   fault: string;
   /** With `notReached` the test passed without making that call, so the run proves nothing. */
   outcome: "passed" | "failed" | "notReached";
-  /** What the test or `verify()` threw. */
-  error?: unknown;
-  changes: RecordChange[];
+  /** Whether `changes` differ from those of the run with no fault, apart from what `ignore` names. */
+  differs: boolean;
 }
 
 export interface Sweep {

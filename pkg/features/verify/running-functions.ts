@@ -1,4 +1,4 @@
-import { answererOf, type Call } from "../../session/call.js";
+import { answererOf, isAwaitingFunction } from "../../session/call.js";
 import type { Verification } from "./types.js";
 
 /** Such a function may yet throw or write, after every assertion has passed. */
@@ -6,7 +6,7 @@ export const runningFunctions: Verification = {
   options: [],
   problems: ({ journal, clean }) => [
     ...new Set(
-      journal.calls
+      [...journal.droppedWhileRunning, ...journal.calls]
         .filter(isAwaitingFunction)
         .map(
           (call) =>
@@ -16,10 +16,3 @@ export const runningFunctions: Verification = {
     ),
   ],
 };
-
-/** A caller that gave up has met a timeout, whatever the function goes on to do. */
-function isAwaitingFunction({ decision, explanation, delivery }: Call): boolean {
-  return (
-    decision.computed === true && !decision.response && explanation === undefined && delivery !== "abandoned"
-  );
-}

@@ -1,7 +1,10 @@
-import { printable } from "../../../base/wording.js";
+import { plural } from "../../../base/wording.js";
 import { gapsOf } from "../not-proved.js";
 import type { EvidenceReport, ToolEvidence } from "../types.js";
+import { runSections } from "./html-runs.js";
 import { STYLE } from "./html-style.js";
+import { html, Markup } from "./markup.js";
+import { modelSentences } from "./run-wording.js";
 import {
   breakdown,
   caseName,
@@ -17,45 +20,45 @@ import {
   summary,
 } from "./sections.js";
 
-/** Text that `html` made, and so need not escape. */
-class Markup {
-  constructor(readonly text: string) {}
-}
-
-type Part = string | Markup | false | readonly Part[];
-
-function html(literals: TemplateStringsArray, ...parts: Part[]): Markup {
-  return new Markup(String.raw({ raw: literals }, ...parts.map(written)));
-}
-
-function written(part: Part): string {
-  if (part instanceof Markup) return part.text;
-  if (typeof part !== "string") return part ? part.map(written).join("") : "";
-  return printable(part).replaceAll(/[&<>"']/g, (letter) => `&#${letter.charCodeAt(0)};`);
-}
-
 type Entry = [name: string, tool: ToolEvidence];
 
 /** One page with no script, which fetches nothing. */
 export function toHtml(report: EvidenceReport): string {
   const tools = Object.entries(report.tools);
+  const runs = runSections(report);
   const page = html`<!doctype html>
     <html lang="en">
       <head>
         <meta charset="utf-8" />
         <meta name="viewport" content="width=device-width, initial-scale=1" />
         <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'" />
-        <title>Tool evidence</title>
+        <title>toolmock report</title>
         ${new Markup(`<style>${STYLE}</style>`)}
       </head>
       <body>
         <main>
-          <h1>Tool evidence</h1>
+          <h1>toolmock report</h1>
           <p class="quiet">${summary(report)}</p>
+          ${report.model && html`<p class="quiet">${modelSentences(report.model).join(" ")}</p>`}
+          ${
+            runs.length > 0 &&
+            html`<nav aria-label="Sections">
+              ${runs.map(({ id, title, count, hasFailed }) => html`<a href="#${id}" class="${hasFailed && "bad"}">${title} <b>${count}</b></a>`)}
+              <a href="#evidence">Tool evidence <b>${plural(tools.length, "tool")}</b></a>
+            </nav>`
+          }
+          ${runs.map(
+            ({ id, title, cards }) =>
+              html`<section>
+                <h2 class="part" id="${id}">${title}</h2>
+                ${cards}
+              </section>`,
+          )}
+          <h2 class="part" id="evidence">Tool evidence</h2>
           ${
             report.notProved.length > 0 &&
             html`<section class="gaps">
-              <h2>Not proved</h2>
+              <h3>Not proved</h3>
               ${list(report.notProved)}
             </section>`
           }
@@ -86,12 +89,12 @@ function grid(tools: readonly Entry[]): Markup {
   const groups = [TOOL_COLUMNS, HANDLING_COLUMNS, EFFECT_COLUMNS];
   return html`<div class="frame" role="region" aria-label="Evidence by tool" tabindex="0">
     <table class="grid">
-      ${groups.map(({ length }) => html`<colgroup span="${String(length)}"></colgroup>`)}
+      ${groups.map(({ length }) => html`<colgroup span="${length}"></colgroup>`)}
       <thead>
         <tr>
-          <td colspan="${String(TOOL_COLUMNS.length)}"></td>
-          <th scope="colgroup" colspan="${String(HANDLING_COLUMNS.length)}">${HANDLING}</th>
-          <th scope="colgroup" colspan="${String(EFFECT_COLUMNS.length)}">${EFFECT}</th>
+          <td colspan="${TOOL_COLUMNS.length}"></td>
+          <th scope="colgroup" colspan="${HANDLING_COLUMNS.length}">${HANDLING}</th>
+          <th scope="colgroup" colspan="${EFFECT_COLUMNS.length}">${EFFECT}</th>
         </tr>
         <tr>
           ${groups.flat().map((heading) => html`<th scope="col">${heading}</th>`)}
@@ -117,7 +120,7 @@ function gridRow([name, tool]: Entry, index: number): Markup {
   };
   return html`<tr>
     <th scope="row">
-      <a href="#tool-${String(index)}">${name}</a><small>${mayWrite ? "may write" : "read-only"}</small>
+      <a href="#tool-${index}">${name}</a><small>${mayWrite ? "may write" : "read-only"}</small>
     </th>
     <td><span class="level ${level}">${level}</span></td>
     ${count(tool.calls)} ${count(outcomes.unanswered + outcomes.pending, "bad")}
@@ -130,7 +133,7 @@ function gridRow([name, tool]: Entry, index: number): Markup {
 function records([headings, ...rows]: string[][]): Markup | false {
   if (!headings) return false;
   return html`<section class="tool">
-    <h2>${RECORDS}</h2>
+    <h3>${RECORDS}</h3>
     <p class="quiet">${RECORDS_NOTE}</p>
     <table class="records">
       <tr>
@@ -156,11 +159,11 @@ function details([name, tool]: Entry, index: number): Markup {
         <td class="${entry.uses === 0 && "gap"}">${entry.uses === 0 ? "unused" : figure(entry.uses)}</td>
       </tr>`,
   );
-  return html`<section class="tool" id="tool-${String(index)}">
-    <h2><code>${name}</code> <span class="level ${tool.level}">${tool.level}</span></h2>
+  return html`<section class="tool" id="tool-${index}">
+    <h3><code>${name}</code> <span class="level ${tool.level}">${tool.level}</span></h3>
     ${tool.calls > 0 && html`<p class="quiet">Calls: ${breakdown(tool.outcomes)}</p>`}
-    ${effect.length > 0 && [html`<h3>${EFFECT}</h3>`, list(effect)]}
-    ${handling.length > 0 && [html`<h3>${HANDLING}</h3>`, list(handling)]}
+    ${effect.length > 0 && [html`<h4>${EFFECT}</h4>`, list(effect)]}
+    ${handling.length > 0 && [html`<h4>${HANDLING}</h4>`, list(handling)]}
     ${
       cases.length > 0 &&
       html`<details>

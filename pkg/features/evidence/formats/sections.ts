@@ -2,7 +2,8 @@
 
 import { plural, printable } from "../../../base/wording.js";
 import { gapsOf } from "../not-proved.js";
-import type { CaseEvidence, EvidenceReport, ToolEvidence } from "../types.js";
+import type { CaseEvidence, EvidenceReport, TestName, ToolEvidence } from "../types.js";
+import { modelSentences, passRateHeadline, sweepHeadline } from "./run-wording.js";
 
 export const EFFECT = "Did anything really happen?";
 export const RECORDS = "Which records changed?";
@@ -92,6 +93,7 @@ export function sections(report: EvidenceReport): Section[] {
   if (uncalled.length > 0) effectGaps.push(`Never called: ${uncalled.map(({ name }) => name).join(", ")}.`);
   const records = changedRecords(report);
   return [
+    ...howRunsWent(report),
     {
       title: EFFECT,
       table: headed(["Tool", "Level", "Access", "Calls", "Probes"], effects),
@@ -112,6 +114,21 @@ export function sections(report: EvidenceReport): Section[] {
     },
     { title: SELECTION, table: [], note: SELECTION_NOTE, lists: [] },
   ];
+}
+
+/** A line for each. Timelines, grids and paths are in the HTML form. */
+function howRunsWent({ model, failedTests = [], sweeps = [], passRates = [] }: EvidenceReport): Section[] {
+  const line = (test: TestName | undefined, text: string) =>
+    printable(test ? `${test.file} > ${test.name}: ${text}` : text);
+  const lists: Section["lists"] = [
+    ["Failed tests", failedTests.map(({ test, error }) => line(test, error.split("\n")[0]!))],
+    ["Fault sweeps", sweeps.map((sweep) => line(sweep.test, sweepHeadline(sweep)))],
+    ["Pass rates", passRates.map((rate) => line(rate.test, passRateHeadline(rate)))],
+    ["The model", model ? modelSentences(model).map(printable) : []],
+  ];
+  return lists.some(([, items]) => items.length > 0)
+    ? [{ title: "How did the runs go?", table: [], lists }]
+    : [];
 }
 
 function headed(headings: string[], rows: string[][]): string[][] {

@@ -1,0 +1,127 @@
+// Turns a journal into the events of a timeline.
+
+import { plural } from "../../base/wording.js";
+import type { Decision, Reply } from "../../engine/generated/types.js";
+import type { Call } from "../../session/call.js";
+import { isFailure, type Journal } from "../../session/journal.js";
+import { textOf } from "../../session/reply-text.js";
+import type { Session } from "../../session/session.js";
+import type { JournalledTurn } from "../../session/turn.js";
+import { changedFields } from "./changed-fields.js";
+import type { CallEvent, ChangedFields, TimelineEvent } from "./types.js";
+
+/** What a timeline is made from: the journal of mocks in memory, or a journal file. */
+export interface TimelineSource {
+  journal: Journal;
+  changes(call: Call): ChangedFields[];
+  /** The call without its credentials. */
+  cleanCall(call: Call): Call;
+  /** Any text without its credentials. */
+  clean(text: string): string;
+}
+
+/** Only the start of a result is kept, so only this much of it is searched for credentials. */
+const MAX_SEARCHED = 100_000;
+const MAX_RESULT = 2_000;
+
+export function sourceOf(session: Session): TimelineSource {
+  const { journal, credentials } = session;
+  return {
+    journal,
+    changes: (call) => changedFields(session, call),
+    cleanCall: (call) => credentials.cleanCall(call),
+    clean: (text) => credentials.clean(text),
+  };
+}
+
+export function eventsOf({ journal, changes, cleanCall, clean }: TimelineSource): TimelineEvent[] {
+  const held = new Set(journal.calls);
+  const droppedFailures = journal.failures.filter((call) => !held.has(call));
+  const calls = [...droppedFailures, ...held];
+
+  // A row or a result may name a credential that an earlier call held without a name, so those are searched first.
+  for (const call of calls) changes(call);
+  for (const body of new Set(calls.map(bodyOf))) clean(body);
+
+  const events: TimelineEvent[] = [];
+  let number = 0;
+  let turnsAdded = 0;
+  function addTurns(callsMade: number): void {
+    for (let next: JournalledTurn | undefined; (next = journal.turns[turnsAdded]); turnsAdded++) {
+      if (next.callsBefore > callsMade) return;
+      events.push({ kind: "model", number: ++number, ...next.turn, summary: clean(next.turn.summary) });
+    }
+  }
+  function addCall(call: Call): void {
+    const shown = cleanCall(call);
+    const body = clean(bodyOf(call.live ? call : shown)).slice(0, MAX_RESULT);
+    events.push({
+      kind: "call",
+      number: ++number,
+      tool: shown.tool,
+      rawArgs: shown.rawArgs,
+      ...resultOf(shown, body),
+      answeredBy: answererOf(shown.decision),
+      ...(isFailure(shown) && { problem: problemOf(shown) }),
+      ...(call.decision.injected && { injected: true }),
+      changes: changes(call),
+    });
+  }
+
+  if (journal.dropped > 0) {
+    const kept = droppedFailures.length > 0 ? " The first of those that failed come next." : "";
+    const text = `The journal was full, and dropped ${plural(journal.dropped, "earlier call")}, writes included.${kept}`;
+    events.push({ kind: "note", text });
+  }
+  droppedFailures.forEach(addCall);
+  for (const [index, call] of journal.calls.entries()) {
+    addTurns(journal.dropped + index);
+    addCall(call);
+  }
+  addTurns(Infinity);
+  return events;
+}
+
+function bodyOf({ decision, live }: Call): string {
+  const body = decision.response ? textOf(decision.response) : (live?.response?.text ?? live?.error ?? "");
+  return body.slice(0, MAX_SEARCHED);
+}
+
+function resultOf(call: Call, body: string): Pick<CallEvent, "outcome" | "result"> {
+  const { decision, delivery, live, explanation } = call;
+  const applied = decision.changes ? ", applied" : "";
+  if (call.rejected !== undefined) return { outcome: "blocked", result: "REFUSED" };
+  if (decision.outcome === "blocked") return { outcome: "blocked", result: "BLOCKED" };
+  if (delivery === "abandoned") return { outcome: "error", result: `the caller gave up${applied}` };
+  if (live) return { outcome: live.ok ? "success" : "error", result: body || (live.ok ? "ok" : "error") };
+  // With well-formed arguments, an explanation says that the call could not be carried out.
+  if (explanation !== undefined && !decision.malformedArgs) return { outcome: "error", result: "FAILED" };
+  if (!decision.response || delivery === "pending") return { outcome: "pending", result: "no answer yet" };
+  const { fault, isError } = decision.response;
+  return {
+    outcome: isError ? "error" : "success",
+    result: fault ? fault + applied : replyText(decision.response, body),
+  };
+}
+
+function replyText({ status, isError, rpcError, base64 }: Reply, body: string): string {
+  const heading = status ?? (isError ? "error" : "");
+  const content = rpcError ? `${rpcError.code}` : base64 ? "(bytes)" : body;
+  return `${heading} ${content}`.trim() || "(empty)";
+}
+
+function answererOf({ outcome, injected, stub, label, set, case: index }: Decision): string {
+  if (injected) return "the sweep's fault";
+  if (outcome === "blocked") return "";
+  if (outcome === "live") return "the real tool";
+  if (stub !== undefined) return `stub at ${stub}`;
+  if (label !== undefined) return `case "${label}"`;
+  if (set === undefined) return "policy";
+  return `${index === undefined ? "otherwise" : `case ${index}`} of "${set}"`;
+}
+
+function problemOf({ explanation, schema, decision, outputErrors = [] }: Call): string {
+  if (explanation !== undefined) return explanation;
+  if (schema?.valid === false) return `The arguments break the input schema: ${schema.errors.join("; ")}`;
+  return decision.skippedGuard ?? `The result breaks the output schema: ${outputErrors.join("; ")}`;
+}
