@@ -1,16 +1,16 @@
 import { argumentText } from "../base/json-text.js";
 import { checkOptions } from "../base/options.js";
 import { Engine } from "../engine/engine.js";
-import type { Decision, Explanation, MockSet } from "../engine/generated/types.js";
+import type { Decision, Explanation } from "../engine/generated/types.js";
 import {
   type ForkOverrides,
   MOCK_OPTIONS,
   type MockOptions,
   type MockRequest,
-  type RecordChange,
-  type Records,
   type SetInput,
 } from "../engine/inputs.js";
+import type { MockSet } from "../engine/mock-set.js";
+import type { RecordChange, Records } from "../engine/records.js";
 import { toTextRequest } from "../engine/request.js";
 import type { ToolsOf } from "../engine/tool-types.js";
 import { confirm } from "../features/evidence/confirm.js";

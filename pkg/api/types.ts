@@ -1,5 +1,7 @@
-import type { Decision, Explanation, MockSet, StateValue } from "../engine/generated/types.js";
-import type { ForkOverrides, MockRequest, RecordChange, Records } from "../engine/inputs.js";
+import type { Decision, Explanation, StateValue } from "../engine/generated/types.js";
+import type { ForkOverrides, MockRequest } from "../engine/inputs.js";
+import type { MockSet } from "../engine/mock-set.js";
+import type { RecordChange, Records } from "../engine/records.js";
 import type {
   AnyTools,
   ToolFunction,

@@ -1,13 +1,12 @@
 import { ToolmockError } from "../base/errors.js";
 import { toJsonText } from "../base/json-text.js";
 import { asPlainData } from "./decision.js";
-import type { Functions } from "./functions.js";
+import type { Functions, ResponseFunction } from "./functions.js";
 import type { Decision, FunctionRun } from "./generated/types.js";
 import type { Engine as Handle } from "./generated/wasm/toolmock.js";
 import { MockSetError, refusedValue } from "./mock-set-error.js";
 import { parseRows, type Records, recordsOf, type Row } from "./records.js";
 import { callEngine } from "./refusal.js";
-import type { ResponseFunction } from "./set-inputs.js";
 
 interface Owner {
   readonly handle: Handle;

@@ -15,6 +15,7 @@ import type {
   FallbackUsed,
   KnownTool,
   McpServerDescription,
+  MockResponse,
   RoutedDecision,
   StateValue,
   TextRequest,
@@ -25,10 +26,10 @@ import type { Engine as Handle } from "./generated/wasm/toolmock.js";
 import type { ForkOverrides, MockOptions } from "./inputs.js";
 import { fillLoader, refuseNonJson, type Sets } from "./loader.js";
 import { MockSetError, refusedValue } from "./mock-set-error.js";
+import type { MockCase } from "./mock-set.js";
 import { nonJsonInMatch } from "./non-json.js";
 import { parseChanges, type RecordChange, type Records, recordsOf } from "./records.js";
 import { callEngine } from "./refusal.js";
-import type { MockCaseInput, MockResponseInput } from "./set-inputs.js";
 
 /**
  * Gives the text to show in place of a user's value, or its own text to leave it. It sees the whole value, before
@@ -64,7 +65,7 @@ function loadedFrom(handle: Handle, functions: Functions): Loaded {
 export interface SweepFault {
   tool: string;
   nth: number;
-  response: MockResponseInput;
+  response: MockResponse;
 }
 
 /** Carries calls to one `Mocks` of the Rust engine. */
@@ -228,7 +229,7 @@ export class Engine {
    * Adds a case, or its JSON text, for a tool that is named or given by its route. `place` says where it was written.
    * Gives the tool's name.
    */
-  addStub(tool: string, stub: MockCaseInput | string, place: string): { tool: string; warnings: string[] } {
+  addStub(tool: string, stub: MockCase | string, place: string): { tool: string; warnings: string[] } {
     if (this.#sharesLoaded)
       this.#loaded = { tools: new Map(this.#loaded.tools), functions: [...this.#loaded.functions] };
     this.#sharesLoaded = false;

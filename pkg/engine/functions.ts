@@ -1,7 +1,30 @@
-// The engine takes only JSON, so each function of a set stays here, and a number stands for it there.
+// Responses that are functions. The engine takes only JSON, so the functions stay in JavaScript, and the engine
+// knows each by a number.
 
 import { isObject } from "../base/objects.js";
-import type { ResponseFunction } from "./set-inputs.js";
+import type { MockResponse, StateValue } from "./generated/types.js";
+import type { Records, Row } from "./records.js";
+
+/** What a response function is given besides the call's arguments. */
+export interface ResponseContext {
+  /** Writes through `records` are made when the function returns, all or none. */
+  records: Records;
+  /** The row that the case's `find` took. */
+  record: Row | undefined;
+  state: Readonly<Record<string, StateValue>>;
+  /** For a call over HTTP. The names of headers are in lower case. */
+  request:
+    | { method: string; url: string; headers: Readonly<Record<string, string>>; body: string }
+    | undefined;
+  signal: AbortSignal;
+}
+
+/** Computes a response. What it returns is never filled in as a template. */
+// oxlint-disable-next-line typescript/no-explicit-any -- Without tool types, a function may declare any arguments.
+export type ResponseFunction<Args = any> = (
+  args: Args,
+  context: ResponseContext,
+) => MockResponse | Promise<MockResponse>;
 
 /** A function's number is its position. */
 export type Functions = ResponseFunction[];

@@ -1,13 +1,15 @@
 // What callers give the engine: sets, options and requests.
 
-import type { Policy } from "./generated/types.js";
-import type { MockSetInput, TableInput } from "./set-inputs.js";
-
-export type { RecordChange, RecordKey, Records, Row } from "./records.js";
-export type * from "./set-inputs.js";
+import type { MockTable, Policy } from "./generated/types.js";
+import type { MockSet } from "./mock-set.js";
 
 /** A set as an object, as JSON text, or as a file's bytes. Only text and bytes keep every number's spelling. */
-export type SetInput = MockSetInput | string | Uint8Array;
+export type SetInput = MockSet | string | Uint8Array;
+
+export interface TableInput extends Omit<MockTable, "rows"> {
+  /** A list of rows or an object of rows by key: as values, as JSON text, or as a file's bytes. */
+  rows?: MockTable["rows"] | string | Uint8Array;
+}
 
 export interface MockOptions {
   /** Sets by step name. Those of the current step are tried before the conversation's. */

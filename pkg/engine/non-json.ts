@@ -1,7 +1,9 @@
 // `JSON.stringify` drops `undefined` and functions, and writes a Map or a RegExp as `{}`. In what a case matches on,
 // that would make the case take calls that it was not meant for, so such values are found before a set is written.
+// The engine says which fields a case matches on, and which of their members are optional.
 
 import { isObject } from "../base/objects.js";
+import { wasm } from "./module.js";
 
 export interface NonJson {
   steps: (string | number)[];
@@ -11,8 +13,10 @@ export interface NonJson {
 
 type Steps = NonJson["steps"];
 
-/** The engine refuses deeper nesting itself. This only ends the walk of a value that holds itself. */
+/** The engine refuses deeper nesting itself. This limit only ends the walk of a value that holds itself. */
 const MAX_STEPS = 200;
+
+let matchedFields: readonly string[] | undefined;
 
 /** Each value that is not JSON in what the cases of a set match on. */
 export function nonJsonInSet(set: unknown): NonJson[] {
@@ -23,65 +27,33 @@ export function nonJsonInSet(set: unknown): NonJson[] {
   });
 }
 
-/** The same for one case, or for an expected call. An optional field may be `undefined`. */
-export function nonJsonInMatch(owner: unknown, steps: Steps = []): NonJson[] {
-  return membersOf(owner).flatMap(([name, value]) => {
-    const here = [...steps, name];
-    if (value === undefined) return [];
-    if (name === "when" || name === "where") return inConditions(value, here);
-    if (name === "whenState") return inData(value, here);
-    if (name === "raw") return inFields(value, here, saysNothing(value));
-    if (name !== "find" && name !== "list") return [];
-    // Without its key, a look-up would take the first row.
-    return isPlain(value) ? [...nonJsonInMatch(value, here), ...inKey(value, here)] : inData(value, here);
-  });
+/** Each value that is not JSON in what one case or expected call matches on. `start` is the path to its owner. */
+export function nonJsonInMatch(owner: unknown, start: Steps = []): NonJson[] {
+  const fields = (matchedFields ??= wasm().matched_fields());
+  return membersOf(owner)
+    .flatMap(([name, value]) =>
+      fields.includes(name) && value !== undefined ? nonJsonIn(value, [name]) : [],
+    )
+    .map(({ steps, what }) => ({ steps: [...start, ...steps], what }));
 }
 
-function saysNothing(raw: unknown): boolean {
-  return membersOf(raw).every(([name, value]) => name === "ignore" || value === undefined);
-}
-
-function inKey(lookUp: Record<string, unknown>, steps: Steps): NonJson[] {
-  return "key" in lookUp ? inData(lookUp.key, [...steps, "key"]) : [];
-}
-
-function inFields(object: unknown, steps: Steps, refusesUndefined: boolean): NonJson[] {
-  if (!isPlain(object)) return inData(object, steps);
-  return membersOf(object).flatMap(([name, value]) =>
-    value === undefined && !refusesUndefined ? [] : inData(value, [...steps, name]),
-  );
-}
-
-/** In the list form the engine misses a field that is needed. In the short form every member is a demand. */
-function inConditions(when: unknown, steps: Steps): NonJson[] {
-  if (steps.length > MAX_STEPS) return [];
-  if (!Array.isArray(when))
-    return inData(when, steps).filter(
-      (found) => found.steps.length < steps.length + 2 || !isUnsetFlag(found),
-    );
-  return Array.from(when).flatMap((entry, index) => inEntry(entry, [...steps, index]));
-}
-
-function isUnsetFlag({ steps, what }: NonJson): boolean {
-  return steps.at(-1) === "matchCase" && what === "undefined";
-}
-
-function inEntry(entry: unknown, steps: Steps): NonJson[] {
-  if (!isPlain(entry) || steps.length > MAX_STEPS) return inData(entry, steps);
-  return membersOf(entry).flatMap(([name, value]) => {
-    if (value === undefined) return [];
-    const walk = name === "not" ? inEntry : /^(anyOf|allOf|some|every)$/.test(name) ? inConditions : inData;
-    return walk(value, [...steps, name]);
-  });
-}
-
-function inData(value: unknown, steps: Steps): NonJson[] {
+function nonJsonIn(value: unknown, steps: Steps): NonJson[] {
   if (steps.length > MAX_STEPS) return [];
   if (Array.isArray(value))
-    return Array.from(value).flatMap((item, index) => inData(item, [...steps, index]));
-  if (isPlain(value)) return membersOf(value).flatMap(([name, inner]) => inData(inner, [...steps, name]));
+    return Array.from(value).flatMap((item, index) => nonJsonIn(item, [...steps, index]));
+  if (isPlain(value)) {
+    return Object.entries(value).flatMap(([name, member]) => {
+      const here = [...steps, name];
+      return member === undefined && mayBeLeftOut(here, value) ? [] : nonJsonIn(member, here);
+    });
+  }
   const what = nameOfNonJson(value);
   return what === undefined ? [] : [{ steps, what }];
+}
+
+function mayBeLeftOut(steps: Steps, parent: Record<string, unknown>): boolean {
+  const siblings = Object.keys(parent).filter((name) => parent[name] !== undefined);
+  return wasm().may_be_left_out(steps, siblings);
 }
 
 function nameOfNonJson(value: unknown): string | undefined {

@@ -56,9 +56,12 @@ function tableName(table: unknown): string {
 }
 
 function whereText(where: WhereInput | undefined): string | undefined {
-  const [found] = nonJsonInMatch({ where });
+  const [found] = nonJsonInMatch({ list: { where } });
   if (found)
-    throw new ToolmockError("bad-value", `${found.steps.join(".")} is ${found.what}, which is not JSON.`);
+    throw new ToolmockError(
+      "bad-value",
+      `${found.steps.slice(1).join(".")} is ${found.what}, which is not JSON.`,
+    );
   return where === undefined ? undefined : toJsonText(where, "The where");
 }
 

@@ -7,7 +7,7 @@ export { decodeUtf8, hasBom, withoutBom } from "../base/text.js";
 export { plural } from "../base/wording.js";
 export { argumentPaths } from "../engine/definitions.js";
 export type { ToolKind } from "../engine/generated/types.js";
-export type { RecordChange } from "../engine/inputs.js";
+export type { RecordChange } from "../engine/records.js";
 export {
   compactJson,
   editJson,

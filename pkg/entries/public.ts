@@ -15,23 +15,10 @@ export {
   type TemplateOptions,
 } from "../features/authoring/response-templates.js";
 export type { Mocks } from "../api/types.js";
-export type {
-  ForkOverrides,
-  MockCaseInput,
-  MockOptions,
-  MockRequest,
-  MockResponseInput,
-  MockSetInput,
-  MockToolInput,
-  RecordChange,
-  RecordKey,
-  Records,
-  ResponseContext,
-  ResponseFunction,
-  Row,
-  SetInput,
-  TableInput,
-} from "../engine/inputs.js";
+export type { ForkOverrides, MockOptions, MockRequest, SetInput, TableInput } from "../engine/inputs.js";
+export type { MockCase, MockSet, MockSet as MockSetInput, MockTool, Scenario } from "../engine/mock-set.js";
+export type { ResponseContext, ResponseFunction } from "../engine/functions.js";
+export type { RecordChange, RecordKey, Records, Row } from "../engine/records.js";
 export type { AnyTools, ToolType, ToolTypes } from "../engine/tool-types.js";
 export type { Stub } from "../features/stubs/types.js";
 export { sweepFaults } from "../api/sweep-faults.js";
@@ -50,18 +37,15 @@ export type {
   Decision,
   Diagnostic,
   Explanation,
-  MockCase,
   MockResponse,
-  MockSet,
   MockTable,
-  MockTool,
   Policy,
   RawMatch,
   Reply,
-  Scenario,
   SetTrace,
   ToolDefinition,
   ToolKind,
+  WhenEntry,
   WhenInput,
   WhereInput,
 } from "../engine/generated/types.js";

@@ -17,11 +17,6 @@ export interface ResponseHead {
   headers: HeaderLines;
 }
 
-/** A set may give a header a list of values, which the public type leaves out for the programs that read it. */
-export function headerValues({ headers = {} }: MockResponse): [name: string, value: string | string[]][] {
-  return Object.entries(headers);
-}
-
 export function isEventStream({ method, status, headers }: ResponseHead): boolean {
   const hasBody = method !== "HEAD" && ![204, 205, 304].includes(status);
   return hasBody && /^text\/event-stream/i.test(headerOf(headers, "content-type") ?? "");
@@ -64,7 +59,9 @@ function exactText(bytes: Uint8Array): string | undefined {
 export function readableText(response: MockResponse): string {
   const { base64, text = "" } = response;
   if (base64 === undefined) return text.replace(/^\uFEFF/, "");
-  const type = headerValues(response).find(([name]) => name.toLowerCase() === "content-type")?.[1];
+  const type = Object.entries(response.headers ?? {}).find(
+    ([name]) => name.toLowerCase() === "content-type",
+  )?.[1];
   return decodeText(bytesOf(base64), String(type));
 }
 

@@ -1,8 +1,8 @@
 // Runs the function that is a case's response.
 
 import type { Computation } from "../engine/computation.js";
+import type { ResponseContext } from "../engine/functions.js";
 import type { Decision, TextRequest } from "../engine/generated/types.js";
-import type { ResponseContext } from "../engine/inputs.js";
 
 export function isThenable(value: unknown): value is PromiseLike<unknown> {
   return typeof (value as PromiseLike<unknown> | undefined)?.then === "function";

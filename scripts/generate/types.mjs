@@ -4,7 +4,17 @@ import { isDeepStrictEqual } from "node:util";
 import { compile } from "json-schema-to-typescript";
 import { capture, fail } from "../lib/shell.mjs";
 
-/** @typedef {{ title?: string, $schema?: string, $defs?: Record<string, object> }} Schema */
+/**
+ * @typedef {object} Node
+ * @property {string} [$ref]
+ * @property {string} [description]
+ * @property {string | string[]} [type]
+ * @property {Node} [items]
+ * @property {Node[]} [prefixItems]
+ * @property {Record<string, Node>} [properties]
+ * @property {string[]} [required]
+ */
+/** @typedef {Node & { title?: string, $schema?: string, $defs?: Record<string, Node> }} Schema */
 
 const banner = "// Generated from the Rust types by `npm run generate`. Do not edit.";
 
@@ -13,7 +23,7 @@ const banner = "// Generated from the Rust types by `npm run generate`. Do not e
  * @param {Schema[]} schemas
  */
 function namedTypes(schemas) {
-  /** @type {Record<string, object>} */
+  /** @type {Record<string, Node>} */
   const types = {};
   for (const { $schema: _, $defs, title, ...top } of schemas) {
     for (const [name, type] of Object.entries($defs ?? {})) {
@@ -30,52 +40,93 @@ function namedTypes(schemas) {
  * The generator copies a type (as `Name1`) wherever a `$ref` to it has siblings, such as a description,
  * so references are handed over as plain names.
  * @param {string} _key
- * @param {{ $ref?: unknown, description?: string, prefixItems?: object[], minItems?: number } | null} node
+ * @param {Node | null} node
  */
 function referByName(_key, node) {
-  // It also reads a schema that only has a description as an object, and knows tuples only as draft 7 has them.
+  // The generator also reads a schema that only has a description as an object, and knows only draft 7's tuples.
   if (typeof node?.description === "string" && Object.keys(node).length === 1)
     return { ...node, tsType: "unknown" };
   if (node?.prefixItems) return { ...node, items: node.prefixItems };
-  // A least length would become a tuple type, which no plain array fits.
-  if (node?.minItems) return { ...node, minItems: 0 };
   if (typeof node?.$ref !== "string") return node;
-  return { tsType: node.$ref.replace("#/$defs/", ""), description: node.description };
+  return { tsType: typeName(node), description: node.description };
 }
 
 /**
- * Programs read a `MockSet`, so its fields keep the types that they were released with, although the schema takes
- * more. The `…Input` types in pkg/engine/set-inputs.ts are as wide as the schema.
- * @type {Record<string, Record<string, string>>}
+ * The TypeScript for a schema of names, primitives and lists. Its lists are read-only.
+ * @param {Node} node
+ * @returns {string}
  */
-const RELEASED_TYPES = {
-  MockCase: { when: "Condition[]" },
-  MockResponse: { template: "boolean", headers: "{ [k: string]: string }" },
-};
-
-/**
- * @param {string} name
- * @param {{ properties?: Record<string, { description?: string }> }} type
- */
-function asReleased(name, type) {
-  const narrowed = Object.entries(RELEASED_TYPES[name] ?? {}).map(([field, tsType]) => [
-    field,
-    { tsType, description: type.properties?.[field]?.description },
-  ]);
-  return narrowed.length > 0
-    ? { ...type, properties: { ...type.properties, ...Object.fromEntries(narrowed) } }
-    : type;
+function typeName({ $ref, type = "unknown", items = {} }) {
+  if ($ref) return $ref.replace("#/$defs/", "");
+  return [type]
+    .flat()
+    .map((name) => (name === "array" ? `readonly (${typeName(items)})[]` : name))
+    .join(" | ");
 }
 
-/** @param {Schema[]} schemas */
-async function typescriptOf(schemas) {
+/**
+ * A part of what users write. A list there may be read-only, and an optional field may be `undefined`.
+ * @param {string} key
+ * @param {Node | null} node
+ */
+function asWritten(key, node) {
+  if (node?.type?.includes?.("array")) return { tsType: typeName(node), description: node.description };
+  // Each field of an object of comparisons is a demand, and `undefined` is refused there.
+  if (node?.type !== "object" || !node.properties || "minProperties" in node) return referByName(key, node);
+  const fields = Object.entries(node.properties).map(([name, field]) => {
+    if (node.required?.includes(name)) return [name, field];
+    return [name, { description: field.description, anyOf: [field, { tsType: "undefined" }] }];
+  });
+  return { ...node, properties: Object.fromEntries(fields) };
+}
+
+/**
+ * Where JavaScript can give more than a file can. A row is `object` because an interface has no index signature.
+ * @type {Record<string, string>}
+ */
+const BEYOND_JSON = { Respond: "MockResponse | ResponseFunction", TableRow: "object" };
+
+/** These may hold a `ResponseFunction`, whose own type is built on the other generated types, so they have a file apart. */
+const WITH_FUNCTIONS = ["MockCase", "MockSet", "MockTool", "Respond", "Scenario", "ScenarioStep"];
+
+/**
+ * @param {string[]} names
+ * @param {Record<string, Node>} types
+ * @param {Record<string, Node>} written The types that users write.
+ */
+async function declarationsOf(names, types, written) {
   const declarations = [];
-  for (const [name, type] of Object.entries(namedTypes(schemas)).toSorted(([a], [b]) => (a < b ? -1 : 1))) {
+  for (const name of names) {
+    const type = BEYOND_JSON[name]
+      ? { tsType: BEYOND_JSON[name], description: types[name]?.description }
+      : types[name];
+    const schema = JSON.parse(JSON.stringify(type, written[name] ? asWritten : referByName));
     const options = { bannerComment: "", additionalProperties: false, style: { printWidth: 110 } };
-    const schema = JSON.parse(JSON.stringify({ ...asReleased(name, type), title: name }, referByName));
-    declarations.push(await compile(schema, name, options));
+    declarations.push(await compile({ ...schema, title: name }, name, options));
   }
-  return [`${banner}\n`, ...declarations].join("\n");
+  return declarations.join("\n");
+}
+
+/**
+ * @param {Schema[]} files The schemas of the files that users write.
+ * @param {Schema} results
+ */
+async function typescriptOf(files, results) {
+  const types = namedTypes([...files, results]);
+  const written = namedTypes(files);
+  const plain = Object.keys(types)
+    .filter((name) => !WITH_FUNCTIONS.includes(name))
+    .toSorted();
+  const sets = await declarationsOf(WITH_FUNCTIONS, types, written);
+  const used = plain.filter((name) => new RegExp(`\\b${name}\\b`).test(sets));
+  const imports = [
+    'import type { ResponseFunction } from "./functions.js";',
+    `import type {\n${used.map((name) => `  ${name},\n`).join("")}} from "./generated/types.js";`,
+  ];
+  return {
+    "pkg/engine/generated/types.ts": `${banner}\n\n${await declarationsOf(plain, types, written)}`,
+    "pkg/engine/mock-set.ts": `${banner}\n\n${imports.join("\n")}\n\n${sets}`,
+  };
 }
 
 export async function generateTypes() {
@@ -95,6 +146,6 @@ export async function generateTypes() {
   return {
     "schema/set.schema.json": `${JSON.stringify(set, null, 2)}\n`,
     "schema/scenario.schema.json": `${JSON.stringify(scenario, null, 2)}\n`,
-    "pkg/engine/generated/types.ts": await typescriptOf([set, scenario, results]),
+    ...(await typescriptOf([set, scenario], results)),
   };
 }

@@ -4,8 +4,6 @@ use std::cmp::Ordering;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-#[cfg(feature = "schema")]
-use super::written;
 use super::{Op, Origin};
 use crate::value::json::Json;
 use crate::value::number::Number;
@@ -15,38 +13,26 @@ use crate::value::text::LetterCase;
 
 /// A comparison on one argument.
 #[derive(Clone, Debug)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(deny_unknown_fields))]
 pub struct Condition {
-    /// An argument's name, or a path such as `patient.name`, `legs[0].from` or `tags[*]`.
-    #[cfg_attr(feature = "schema", schemars(with = "String", length(min = 1)))]
     pub arg: Path,
     pub op: Op,
-    /// What to compare with, for comparisons that take a value.
+    /// The value as written, for comparisons that take one.
     pub value: Option<Json>,
-    /// Whether letter case counts. False by default.
-    #[cfg_attr(feature = "schema", schemars(rename = "matchCase", with = "Option<bool>"))]
     pub case: LetterCase,
-    #[cfg_attr(feature = "schema", schemars(skip))]
     pub test: Test,
-    #[cfg_attr(feature = "schema", schemars(skip))]
     pub origin: Origin,
 }
 
 /// A match with no coercion: letter case counts and null is not absence. Every key given must hold.
 #[derive(Debug, Default)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(deny_unknown_fields))]
 pub struct RawMatch {
     /// The arguments include this. Objects may have more keys; lists match by position.
-    #[cfg_attr(feature = "schema", schemars(with = "Option<written::ByName<Json>>"))]
     pub subset: Option<Json>,
     /// The arguments are this, apart from the paths in `ignore`.
-    #[cfg_attr(feature = "schema", schemars(with = "Option<written::ByName<Json>>"))]
     pub equals: Option<Json>,
     /// Paths that `equals` leaves out.
-    #[cfg_attr(feature = "schema", schemars(with = "Option<Vec<String>>"))]
     pub ignore: Vec<Path>,
     /// A pattern to find in the argument text as it was sent.
-    #[cfg_attr(feature = "schema", schemars(with = "Option<String>"))]
     pub matches: Option<(Json, Pattern)>,
 }
 

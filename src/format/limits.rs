@@ -7,20 +7,12 @@ pub const MAX_PAYLOAD_BYTES: usize = 16 << 20;
 
 /// How large a set's parts may be.
 #[derive(Clone, Copy, Debug)]
-#[cfg_attr(
-    feature = "schema",
-    derive(schemars::JsonSchema),
-    schemars(deny_unknown_fields, rename_all = "camelCase")
-)]
 pub struct Limits {
-    /// Conditions in a case. 20 by default.
-    #[cfg_attr(feature = "schema", schemars(with = "Option<u32>", range(min = 1, max = Limits::MOST.conditions)))]
+    /// Conditions in a case.
     pub conditions: usize,
-    /// Cases for a tool. 50 by default.
-    #[cfg_attr(feature = "schema", schemars(with = "Option<u32>", range(min = 1, max = Limits::MOST.cases)))]
+    /// Cases for a tool.
     pub cases: usize,
-    /// Bytes of UTF-8 in a response's body. 65,536 by default.
-    #[cfg_attr(feature = "schema", schemars(with = "Option<u32>", range(min = 1, max = Limits::MOST.body_bytes)))]
+    /// Bytes of UTF-8 in a response's body.
     pub body_bytes: usize,
 }
 

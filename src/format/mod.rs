@@ -1,10 +1,7 @@
-//! A loaded mock set. These types are also the source of the format's JSON Schema and TypeScript types,
-//! so their doc comments are written for people who write sets.
+//! A mock set as it is held once loaded. `written` describes the same format as users write it.
 
 mod case;
 mod condition;
-#[cfg(feature = "schema")]
-pub(crate) mod condition_input;
 mod entry;
 mod limits;
 mod op;
@@ -15,8 +12,6 @@ mod set;
 mod template;
 #[cfg(feature = "schema")]
 pub mod written;
-#[cfg(feature = "schema")]
-pub(crate) mod written_records;
 
 pub use case::{MockCase, Recorded, StateValues};
 pub use condition::{Affix, Condition, Dates, Operand, RawMatch, Test};
@@ -33,7 +28,3 @@ pub use set::{MockSet, MockTool, ToolKind};
 pub use template::{Name, OuterTemplates, Piece, Placeholder, Template};
 
 pub(crate) const VERSION: i64 = 1;
-
-/// Stands for a field that is checked on load and has no effect on matching.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Unused;

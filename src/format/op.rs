@@ -27,8 +27,6 @@ pub enum Op {
     IsFalse,
     IsPresent,
     IsMissing,
-    // Programs rely on the released list of names, so the schema has this one in `ComparisonInput`.
-    #[cfg_attr(feature = "schema", schemars(skip))]
     SameItems,
 }
 
@@ -74,6 +72,12 @@ impl Op {
 
     pub fn name(self) -> &'static str {
         Self::SPELLINGS.iter().find(|row| row.0 == self).map_or("", |row| row.1)
+    }
+
+    /// The signs that may stand for the comparison's name, such as `>=`.
+    pub fn signs(self) -> impl Iterator<Item = &'static str> {
+        let spellings = Self::SPELLINGS.into_iter().filter(move |row| row.0 == self).flat_map(|row| row.2);
+        spellings.copied().filter(|spelling| !spelling.starts_with(char::is_alphabetic))
     }
 
     pub fn takes_value(self) -> bool {

@@ -2,75 +2,41 @@
 
 use serde::{Deserialize, Serialize};
 
-#[cfg(feature = "schema")]
-use super::written;
-use super::{OuterTemplates, Template, Unused};
+use super::{OuterTemplates, Template};
 use crate::value::json::Json;
 
 pub type Headers = Vec<(String, String)>;
 
 /// What a tool gives back. With no `json`, `text`, `base64` or `events` it is empty text.
 #[derive(Debug, Default)]
-#[cfg_attr(
-    feature = "schema",
-    derive(schemars::JsonSchema),
-    schemars(deny_unknown_fields, rename_all = "camelCase")
-)]
 pub struct MockResponse {
-    /// A JSON body. Its key order and number spellings are kept.
-    #[cfg_attr(feature = "schema", schemars(rename = "json", with = "Option<Json>"))]
-    pub _json: Unused,
-    /// The white space that a `json` body is sent with. Without it there is none.
-    #[cfg_attr(feature = "schema", schemars(rename = "layout", with = "Option<Layout>"))]
-    pub _layout: Unused,
-    /// A text body.
-    #[cfg_attr(feature = "schema", schemars(rename = "text", with = "Option<String>"))]
+    /// The text to send. A `json` body is already laid out.
     pub body: String,
-    /// A binary HTTP body.
     pub base64: Option<String>,
-    /// An HTTP body of server-sent events, each sent after its own delay.
-    #[cfg_attr(feature = "schema", schemars(with = "Option<Vec<written::MockEvent>>"))]
     pub events: Option<Vec<Event>>,
-    /// With "json", a `text` body keeps its bytes and is still handed over as JSON.
-    #[cfg_attr(feature = "schema", schemars(with = "Option<BodyFormat>"))]
     pub format: BodyFormat,
-    /// Marks the response as the tool's error.
-    #[cfg_attr(feature = "schema", schemars(with = "Option<bool>"))]
     pub is_error: bool,
-    /// How long the response takes.
-    #[cfg_attr(feature = "schema", schemars(with = "Option<u32>", range(max = MockResponse::MAX_DELAY_MS)))]
     pub delay_ms: u32,
-    /// A failure of the transport, in place of an orderly response.
     pub fault: Option<Fault>,
-    /// Whether `{{path}}` in the body's strings takes an argument. In a tool that uses records it does by default.
-    #[cfg_attr(feature = "schema", schemars(with = "Option<written::Templating>"))]
+    /// The body's placeholders, if it has any to fill.
     pub template: Option<Template>,
     /// Makes the case's writes although this is an error. With none of its own, it makes those of the next case.
-    #[cfg_attr(feature = "schema", schemars(with = "Option<bool>"))]
     pub applied: bool,
-    /// The HTTP status. 200 by default.
-    #[cfg_attr(feature = "schema", schemars(range(min = 200, max = 599)))]
     pub status: Option<u16>,
-    /// HTTP response headers. A list of values gives a header several lines.
-    #[cfg_attr(feature = "schema", schemars(with = "Option<written::ByName<written::HeaderValue>>"))]
     pub headers: Option<Headers>,
     /// MCP content blocks, sent in place of the text block.
-    #[cfg_attr(feature = "schema", schemars(with = "Option<Vec<written::ContentBlock>>"))]
     pub content: Option<Box<Json>>,
     /// An MCP protocol error, sent in place of a result.
     pub rpc_error: Option<Box<RpcError>>,
     /// Whether an MCP client gets a JSON body as `structuredContent` too. By default the tool's definition decides.
     pub structured: Option<bool>,
     /// Other fields of the MCP result or protocol error, such as `_meta`.
-    #[cfg_attr(feature = "schema", schemars(with = "Option<written::ByName<Json>>"))]
     pub mcp: Option<Box<Json>>,
-    #[cfg_attr(feature = "schema", schemars(skip))]
+    /// Whether the body was written as `json`.
     pub has_json_field: bool,
-    /// With `"template": "all"`.
-    #[cfg_attr(feature = "schema", schemars(skip))]
+    /// The placeholders of headers and MCP content, which `"template": "all"` also fills.
     pub outer_templates: Option<Box<OuterTemplates>>,
-    /// Stands for the JavaScript function that gives the response.
-    #[cfg_attr(feature = "schema", schemars(skip))]
+    /// The number of the JavaScript function that gives the response.
     pub function: Option<u32>,
 }
 

@@ -4,45 +4,19 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-#[cfg(feature = "schema")]
-use super::{Limits, written, written_records};
-use super::{MockCase, MockResponse, Route, TableSource, Unused};
+use super::{MockCase, MockResponse, Route, TableSource};
 use crate::value::json::Json;
 
 /// Scripted answers for some tools.
 #[derive(Debug, Default)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(deny_unknown_fields))]
 pub struct MockSet {
-    /// Where editors find this schema.
-    #[cfg_attr(feature = "schema", schemars(rename = "$schema", with = "Option<String>"))]
-    pub _schema: Unused,
-    /// The format's version. Left out, it is 1.
-    #[cfg_attr(feature = "schema", schemars(rename = "version", with = "Option<written::Version>"))]
-    pub _version: Unused,
-    /// Shown in decisions and explanations. Need not be unique.
-    #[cfg_attr(feature = "schema", schemars(pattern(r"\S")))]
     pub name: String,
-    /// What the set is for.
-    #[cfg_attr(feature = "schema", schemars(rename = "description", with = "Option<String>"))]
-    pub _description: Unused,
-    /// Raises or lowers the limits for this set.
-    #[cfg_attr(feature = "schema", schemars(rename = "limits", with = "Option<Limits>"))]
-    pub _limits: Unused,
-    /// Tables that the tools read and change, by name.
-    #[cfg_attr(feature = "schema", schemars(with = "Option<written::ByName<written_records::MockTable>>"))]
     pub records: Vec<TableSource>,
-    /// An ISO 8601 time, at which `{{$now}}` starts.
-    #[cfg_attr(feature = "schema", schemars(with = "Option<String>"))]
+    /// Where `{{$now}}` starts, in seconds since 1970.
     pub now: Option<i64>,
-    /// The mocked tools, by their exact names.
-    #[cfg_attr(feature = "schema", schemars(with = "Option<written::ByName<MockTool>>"))]
     pub tools: Vec<Arc<MockTool>>,
     /// What a mock MCP server says of itself, and the resources and prompts that it lists.
-    #[cfg_attr(feature = "schema", schemars(with = "Option<written::McpServerDescription>"))]
     pub mcp: Option<Json>,
-    /// Any JSON of your own.
-    #[cfg_attr(feature = "schema", schemars(rename = "meta", with = "Option<Json>"))]
-    pub _meta: Unused,
 }
 
 /// How a tool is reached.
@@ -70,32 +44,18 @@ impl ToolKind {
 
 /// One tool's answers in a set.
 #[derive(Debug, Default)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(deny_unknown_fields))]
 pub struct MockTool {
-    #[cfg_attr(feature = "schema", schemars(skip))]
     pub name: String,
-    /// Stated once, it holds for all sets. Stated nowhere, it is "http" with a request and else "function".
+    /// The kind, if this set states it.
     pub kind: Option<ToolKind>,
-    /// An http tool's method and URL, such as "GET https://api.example/users/{id}".
-    #[cfg_attr(feature = "schema", schemars(with = "Option<String>"))]
     pub request: Option<Route>,
-    /// Picks the editor's form and templates: table, documents, form, reminder, escalation or any other text.
-    #[cfg_attr(feature = "schema", schemars(rename = "shape", with = "Option<String>"))]
-    pub _shape: Unused,
     /// Tried in order. The first that holds answers.
-    #[cfg_attr(feature = "schema", schemars(with = "Option<Vec<MockCase>>"))]
     pub cases: Vec<MockCase>,
-    /// Answers when no case does. "keepLooking", the default, moves on to the next set.
-    #[cfg_attr(feature = "schema", schemars(with = "Option<written::Otherwise>"))]
+    /// Answers when no case does. With `None`, the next set is tried.
     pub otherwise: Option<MockResponse>,
-    /// Any JSON of your own.
-    #[cfg_attr(feature = "schema", schemars(rename = "meta", with = "Option<Json>"))]
-    pub _meta: Unused,
     /// How many responses the cases hold in all.
-    #[cfg_attr(feature = "schema", schemars(skip))]
     pub response_count: usize,
     /// Whether any case has a look-up or a write.
-    #[cfg_attr(feature = "schema", schemars(skip))]
     pub uses_records: bool,
 }
 

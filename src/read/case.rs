@@ -86,7 +86,7 @@ fn state(reader: &mut Reader, object: Value<'_>) -> Option<StateValues> {
 fn recorded(reader: &mut Reader, value: Value<'_>) -> Option<Recorded> {
     reader.object(value, "a recording's details", &["at", "from"])?;
     reader.field(value, "from", Reader::text);
-    Some(Recorded { at: reader.field(value, "at", time), ..Recorded::default() })
+    Some(Recorded { at: reader.field(value, "at", time) })
 }
 
 pub fn time(reader: &mut Reader, value: Value<'_>) -> Option<i64> {

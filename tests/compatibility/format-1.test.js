@@ -52,7 +52,6 @@ test.each([
   ["RpcError", (rpcError) => inCase({ respond: { rpcError } })],
 ])("the reader and the JSON Schema know the same fields of %s", (type, place) => {
   const { help } = lint(place({ zzzzzzzz: 1 })).find(({ code }) => code === "unknown-field");
-  const definitions = { ...setSchema.$defs, Condition: setSchema.$defs.ConditionInput.anyOf[0] };
-  const { properties } = definitions[type] ?? setSchema;
+  const { properties } = setSchema.$defs[type] ?? setSchema;
   expect(help.match(/(?<=[ ]")[^"]+/g).toSorted()).toEqual(Object.keys(properties).toSorted());
 });

@@ -1,6 +1,6 @@
 // What the playground holds on a first visit: an agent that books night trains.
 
-import type { MockSetInput, Scenario } from "toolmock";
+import type { MockSet, Scenario } from "toolmock";
 
 const text = (description: string) => ({ type: "string", description });
 
@@ -77,7 +77,7 @@ const tools = [
 
 const NO_BOOKING = { status: 404, text: "No booking {{id}}." };
 
-const usual: MockSetInput = {
+const usual: MockSet = {
   version: 1,
   name: "Night trains",
   description: "An example. Press Send this call in Try it, then read the new booking back.",
@@ -149,7 +149,7 @@ const usual: MockSetInput = {
   },
 };
 
-const storm: MockSetInput = {
+const storm: MockSet = {
   version: 1,
   name: "Storm in the Alps",
   description: "Goes in front of the usual answers, and cancels the train to Venice.",

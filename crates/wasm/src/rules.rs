@@ -6,11 +6,11 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use toolmock::error::Error;
 use toolmock::format::{self, Limits, MAX_PAYLOAD_BYTES, MAX_SET_BYTES, Route};
-use toolmock::http;
 use toolmock::value::json::MAX_DEPTH;
 use toolmock::value::path::{self, Path, Step};
 use toolmock::value::pattern::Pattern;
 use toolmock::value::wording::closest;
+use toolmock::{http, read};
 use toolmock_analysis::selection::MOST_MISMATCHES;
 use wasm_bindgen::prelude::*;
 
@@ -66,10 +66,14 @@ enum JsStep {
 #[derive(Deserialize, Serialize)]
 struct PathStep(#[serde(with = "JsStep")] Step);
 
+fn steps_from(steps: JsValue) -> JsResult<Vec<Step>> {
+    let steps: Vec<PathStep> = from_js("The path", steps)?;
+    Ok(steps.into_iter().map(|step| step.0).collect())
+}
+
 #[wasm_bindgen]
 pub fn spell_path(steps: JsValue) -> JsResult<String> {
-    let steps: Vec<PathStep> = from_js("The path", steps)?;
-    Ok(path::spell(&steps.into_iter().map(|step| step.0).collect::<Vec<_>>()))
+    Ok(path::spell(&steps_from(steps)?))
 }
 
 /// The steps of a path, as `spell_path` takes them. Text that is not a path is one key.
@@ -80,6 +84,16 @@ pub fn path_steps(written: &str) -> Result<JsValue, serde_wasm_bindgen::Error> {
         steps => steps.iter().cloned().map(PathStep).collect(),
     };
     steps.serialize(&serde_wasm_bindgen::Serializer::json_compatible())
+}
+
+#[wasm_bindgen]
+pub fn matched_fields() -> Vec<String> {
+    read::MATCHED_FIELDS.map(str::to_owned).into()
+}
+
+#[wasm_bindgen]
+pub fn may_be_left_out(steps: JsValue, siblings: Vec<String>) -> JsResult<bool> {
+    Ok(read::may_be_left_out(&steps_from(steps)?, &siblings))
 }
 
 /// The parts of a tool's `request`.

@@ -6,8 +6,7 @@ use schemars::{JsonSchema, Schema};
 use serde_json::{Value, json};
 use toolmock::definitions::ToolDefinition;
 use toolmock::explain::Explanation;
-use toolmock::format::written::Scenario;
-use toolmock::format::{Condition, MockSet};
+use toolmock::format::written::{MockSet, Scenario};
 use toolmock::http::OutgoingRequest;
 use toolmock::mocks::KnownTool;
 use toolmock::read::{CallLine, ScenarioParts};
@@ -55,10 +54,7 @@ pub fn schemas() -> Value {
 
 fn schema<T: JsonSchema>() -> Schema {
     let settings = SchemaSettings::draft2020_12().with_transform(RecursiveTransform(tidy));
-    let mut generator = settings.into_generator();
-    // No field refers to it any more, but it was released, and users' own schemas may.
-    generator.subschema_for::<Condition>();
-    generator.into_root_schema_for::<T>()
+    settings.into_generator().into_root_schema_for::<T>()
 }
 
 /// An optional field is left out, never null. Number formats such as `uint32` mean nothing to editors.

@@ -34,11 +34,6 @@ pub fn edit_json(document: &str, edit: JsValue) -> JsResult<String> {
 }
 
 #[wasm_bindgen]
-pub fn outline_json(text: &str, pointer: &str, depth: usize) -> JsResult<String> {
-    Ok(authoring::outline(text, pointer, depth)?)
-}
-
-#[wasm_bindgen]
 pub fn lay_out_json(text: &str, layout: JsValue) -> JsResult<String> {
     Ok(authoring::lay_out(text, &from_js("The layout", layout)?)?)
 }

@@ -22,7 +22,7 @@ export function joinDescriptions(descriptions: readonly McpServerDescription[]):
   for (const [list, key] of Object.values(LISTS)) {
     if (!joined[list]) continue;
     const items = new Map<unknown, Fields>();
-    for (const item of descriptions.flatMap((description): Fields[] => description[list] ?? []))
+    for (const item of descriptions.flatMap((description): readonly Fields[] => description[list] ?? []))
       if (!items.has(item[key])) items.set(item[key], item);
     joined[list] = [...items.values()];
   }

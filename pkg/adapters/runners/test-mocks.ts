@@ -1,7 +1,8 @@
 import { STAND_FOR, type StandFor } from "../../api/trials.js";
 import type { Mocks } from "../../api/types.js";
 import { ToolmockError } from "../../base/errors.js";
-import type { ForkOverrides, MockRequest, Records } from "../../engine/inputs.js";
+import type { ForkOverrides, MockRequest } from "../../engine/inputs.js";
+import type { Records } from "../../engine/records.js";
 import { mockFunction } from "../../features/functions/mock-function.js";
 import type { FunctionOptions } from "../../features/functions/options.js";
 import { placeOfCall } from "../../features/stubs/place.js";

@@ -1,5 +1,5 @@
 import type { Mocks } from "../../api/types.js";
-import type { ConditionInput, RawMatch, WhenInput } from "../../engine/generated/types.js";
+import type { WhenEntry, RawMatch, WhenInput } from "../../engine/generated/types.js";
 import type { ForkOverrides } from "../../engine/inputs.js";
 import type { AnyTools, Untyped } from "../../engine/tool-types.js";
 import type { VerifyOptions } from "../../features/verify/types.js";
@@ -24,12 +24,12 @@ export interface TestMocks<Tools extends AnyTools = Untyped> extends Mocks<Tools
 /** A subset of the arguments, as in `raw.subset`, or conditions, as in `when`. */
 export type ExpectedArguments =
   // oxlint-disable-next-line typescript/no-explicit-any -- with unknown, a value typed by an interface is refused
-  (Readonly<Record<string, any>> & { readonly [Symbol.iterator]?: never }) | readonly ConditionInput[];
+  (Readonly<Record<string, any>> & { readonly [Symbol.iterator]?: never }) | readonly WhenEntry[];
 
 /** A tool's name, or a name with what a case would ask of the call. */
 export type ExpectedCall =
   | string
-  | { readonly tool: string; readonly when?: WhenInput | readonly ConditionInput[]; readonly raw?: RawMatch };
+  | { readonly tool: string; readonly when?: WhenInput | readonly WhenEntry[]; readonly raw?: RawMatch };
 
 /** The matchers of `expect(mocks)`. Every journalled call counts, answered or not. */
 export interface ToolMatchers<Result = void> {

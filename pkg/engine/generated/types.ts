@@ -31,7 +31,7 @@ export interface ArgumentPath {
 /**
  * The value that it is, or an object of comparisons.
  */
-export type ArgumentTestInput = (string | number | boolean | unknown[]) | ComparisonsInput;
+export type ArgumentTest = string | number | boolean | readonly unknown[] | Comparisons;
 
 /**
  * How a body is handed to the caller.
@@ -193,17 +193,13 @@ export type Comparison =
   | "isTrue"
   | "isFalse"
   | "isPresent"
-  | "isMissing";
-
-/**
- * A comparison.
- */
-export type ComparisonInput = "sameItems" | Comparison;
+  | "isMissing"
+  | "sameItems";
 
 /**
  * Comparisons on one value. All must hold.
  */
-export interface ComparisonsInput {
+export interface Comparisons {
   /**
    * Any value but null.
    */
@@ -228,7 +224,7 @@ export interface ComparisonsInput {
    * A pattern to find anywhere in the text.
    */
   matches?: string;
-  isOneOf?: unknown[] | string;
+  isOneOf?: readonly unknown[] | string;
   isEmpty?: true;
   isNotEmpty?: true;
   /**
@@ -238,7 +234,23 @@ export interface ComparisonsInput {
   /**
    * A number, or an ISO 8601 date with or without a time.
    */
+  "="?: number | string;
+  /**
+   * A number, or an ISO 8601 date with or without a time.
+   */
+  "=="?: number | string;
+  /**
+   * A number, or an ISO 8601 date with or without a time.
+   */
   ne?: number | string;
+  /**
+   * A number, or an ISO 8601 date with or without a time.
+   */
+  "!="?: number | string;
+  /**
+   * A number, or an ISO 8601 date with or without a time.
+   */
+  "≠"?: number | string;
   /**
    * A number, or an ISO 8601 date with or without a time.
    */
@@ -246,7 +258,19 @@ export interface ComparisonsInput {
   /**
    * A number, or an ISO 8601 date with or without a time.
    */
+  "<"?: number | string;
+  /**
+   * A number, or an ISO 8601 date with or without a time.
+   */
   lte?: number | string;
+  /**
+   * A number, or an ISO 8601 date with or without a time.
+   */
+  "<="?: number | string;
+  /**
+   * A number, or an ISO 8601 date with or without a time.
+   */
+  "≤"?: number | string;
   /**
    * A number, or an ISO 8601 date with or without a time.
    */
@@ -254,11 +278,23 @@ export interface ComparisonsInput {
   /**
    * A number, or an ISO 8601 date with or without a time.
    */
+  ">"?: number | string;
+  /**
+   * A number, or an ISO 8601 date with or without a time.
+   */
   gte?: number | string;
+  /**
+   * A number, or an ISO 8601 date with or without a time.
+   */
+  ">="?: number | string;
+  /**
+   * A number, or an ISO 8601 date with or without a time.
+   */
+  "≥"?: number | string;
   /**
    * `[min, max]`, both included: numbers or ISO 8601 dates.
    */
-  between?: (number | string)[];
+  between?: readonly (number | string)[];
   isTrue?: true;
   isFalse?: true;
   isPresent?: true;
@@ -266,7 +302,7 @@ export interface ComparisonsInput {
   /**
    * A list of these items, in any order.
    */
-  sameItems?: unknown[];
+  sameItems?: readonly unknown[];
   /**
    * Whether letter case counts. False by default.
    */
@@ -274,7 +310,7 @@ export interface ComparisonsInput {
   /**
    * This does not hold, which is also so when the value is missing.
    */
-  not?: ArgumentTestInput;
+  not?: ArgumentTest;
   /**
    * One item of the list meets all of this. Paths start at the item, and `$item` is the item itself.
    */
@@ -286,85 +322,23 @@ export interface ComparisonsInput {
 }
 
 /**
- * A comparison on one argument.
+ * A comparison on one value.
  */
 export interface Condition {
   /**
-   * An argument's name, or a path such as `patient.name`, `legs[0].from` or `tags[*]`.
+   * A name, or a path such as `patient.name`, `legs[0].from` or `tags[*]`.
    */
   arg: string;
-  op: Comparison;
+  op: Comparison | ("=" | "==" | "!=" | "≠" | "<" | "<=" | "≤" | ">" | ">=" | "≥");
   /**
    * What to compare with, for comparisons that take a value.
    */
-  value?: unknown;
+  value?: unknown | undefined;
   /**
    * Whether letter case counts. False by default.
    */
-  matchCase?: boolean;
+  matchCase?: boolean | undefined;
 }
-
-/**
- * A comparison, or a group of them.
- */
-export type ConditionInput =
-  | {
-      /**
-       * A name, or a path such as `patient.name`, `legs[0].from` or `tags[*]`.
-       */
-      arg: string;
-      op: ComparisonInput;
-      /**
-       * What to compare with, for comparisons that take a value.
-       */
-      value?: unknown;
-      /**
-       * Whether letter case counts. False by default.
-       */
-      matchCase?: boolean;
-    }
-  | {
-      /**
-       * One of these holds.
-       *
-       * @minItems 0
-       */
-      anyOf: ConditionInput[];
-    }
-  | {
-      /**
-       * All of these hold.
-       *
-       * @minItems 0
-       */
-      allOf: ConditionInput[];
-    }
-  | {
-      /**
-       * This does not hold.
-       */
-      not: ConditionInput;
-    }
-  | {
-      /**
-       * A name, or a path such as `patient.name`, `legs[0].from` or `tags[*]`.
-       */
-      arg: string;
-      /**
-       * One item of the list meets all of this. Paths start at the item, and `$item` is the item itself.
-       */
-      some: WhenInput;
-    }
-  | {
-      /**
-       * A name, or a path such as `patient.name`, `legs[0].from` or `tags[*]`.
-       */
-      arg: string;
-      /**
-       * The list has items, and each meets all of this. Paths start at the item, and `$item` is the item itself.
-       */
-      every: WhenInput;
-    };
 
 /**
  * A block of an MCP result, such as `{ "type": "text", "text": "Done" }`.
@@ -646,7 +620,7 @@ export type Fault = "timeout" | "reset" | "malformed" | "throw";
 /**
  * Comparisons on one value. All must hold.
  */
-export interface FieldComparisonsInput {
+export interface FieldComparisons {
   /**
    * Any value but null.
    */
@@ -671,7 +645,7 @@ export interface FieldComparisonsInput {
    * A pattern to find anywhere in the text.
    */
   matches?: string;
-  isOneOf?: unknown[] | string;
+  isOneOf?: readonly unknown[] | string;
   isEmpty?: true;
   isNotEmpty?: true;
   /**
@@ -681,7 +655,23 @@ export interface FieldComparisonsInput {
   /**
    * A number, or an ISO 8601 date with or without a time.
    */
+  "="?: number | string;
+  /**
+   * A number, or an ISO 8601 date with or without a time.
+   */
+  "=="?: number | string;
+  /**
+   * A number, or an ISO 8601 date with or without a time.
+   */
   ne?: number | string;
+  /**
+   * A number, or an ISO 8601 date with or without a time.
+   */
+  "!="?: number | string;
+  /**
+   * A number, or an ISO 8601 date with or without a time.
+   */
+  "≠"?: number | string;
   /**
    * A number, or an ISO 8601 date with or without a time.
    */
@@ -689,7 +679,19 @@ export interface FieldComparisonsInput {
   /**
    * A number, or an ISO 8601 date with or without a time.
    */
+  "<"?: number | string;
+  /**
+   * A number, or an ISO 8601 date with or without a time.
+   */
   lte?: number | string;
+  /**
+   * A number, or an ISO 8601 date with or without a time.
+   */
+  "<="?: number | string;
+  /**
+   * A number, or an ISO 8601 date with or without a time.
+   */
+  "≤"?: number | string;
   /**
    * A number, or an ISO 8601 date with or without a time.
    */
@@ -697,11 +699,23 @@ export interface FieldComparisonsInput {
   /**
    * A number, or an ISO 8601 date with or without a time.
    */
+  ">"?: number | string;
+  /**
+   * A number, or an ISO 8601 date with or without a time.
+   */
   gte?: number | string;
+  /**
+   * A number, or an ISO 8601 date with or without a time.
+   */
+  ">="?: number | string;
+  /**
+   * A number, or an ISO 8601 date with or without a time.
+   */
+  "≥"?: number | string;
   /**
    * `[min, max]`, both included: numbers or ISO 8601 dates.
    */
-  between?: (number | string)[] | string;
+  between?: readonly (number | string)[] | string;
   isTrue?: true;
   isFalse?: true;
   isPresent?: true;
@@ -709,7 +723,7 @@ export interface FieldComparisonsInput {
   /**
    * A list of these items, in any order.
    */
-  sameItems?: unknown[] | string;
+  sameItems?: readonly unknown[] | string;
   /**
    * Whether letter case counts. False by default.
    */
@@ -717,7 +731,7 @@ export interface FieldComparisonsInput {
   /**
    * This does not hold, which is also so when the value is missing.
    */
-  not?: FieldTestInput;
+  not?: FieldTest;
   /**
    * One item of the list meets all of this. Paths start at the item, and `$item` is the item itself.
    */
@@ -729,71 +743,28 @@ export interface FieldComparisonsInput {
 }
 
 /**
- * A comparison, or a group of them.
+ * A comparison on one value.
  */
-export type FieldConditionInput =
-  | {
-      /**
-       * A name, or a path such as `patient.name`, `legs[0].from` or `tags[*]`.
-       */
-      field: string;
-      op: ComparisonInput;
-      /**
-       * What to compare with, for comparisons that take a value.
-       */
-      value?: unknown;
-      /**
-       * Whether letter case counts. False by default.
-       */
-      matchCase?: boolean;
-    }
-  | {
-      /**
-       * One of these holds.
-       *
-       * @minItems 0
-       */
-      anyOf: FieldConditionInput[];
-    }
-  | {
-      /**
-       * All of these hold.
-       *
-       * @minItems 0
-       */
-      allOf: FieldConditionInput[];
-    }
-  | {
-      /**
-       * This does not hold.
-       */
-      not: FieldConditionInput;
-    }
-  | {
-      /**
-       * A name, or a path such as `patient.name`, `legs[0].from` or `tags[*]`.
-       */
-      field: string;
-      /**
-       * One item of the list meets all of this. Paths start at the item, and `$item` is the item itself.
-       */
-      some: WhereInput;
-    }
-  | {
-      /**
-       * A name, or a path such as `patient.name`, `legs[0].from` or `tags[*]`.
-       */
-      field: string;
-      /**
-       * The list has items, and each meets all of this. Paths start at the item, and `$item` is the item itself.
-       */
-      every: WhereInput;
-    };
+export interface FieldCondition {
+  /**
+   * A name, or a path such as `patient.name`, `legs[0].from` or `tags[*]`.
+   */
+  field: string;
+  op: Comparison | ("=" | "==" | "!=" | "≠" | "<" | "<=" | "≤" | ">" | ">=" | "≥");
+  /**
+   * What to compare with, for comparisons that take a value.
+   */
+  value?: unknown | undefined;
+  /**
+   * Whether letter case counts. False by default.
+   */
+  matchCase?: boolean | undefined;
+}
 
 /**
  * The value that it is, or an object of comparisons.
  */
-export type FieldTestInput = (string | number | boolean | unknown[]) | FieldComparisonsInput;
+export type FieldTest = string | number | boolean | readonly unknown[] | FieldComparisons;
 
 /**
  * A function that is to be run.
@@ -817,7 +788,7 @@ export interface Header {
 /**
  * One value, or several.
  */
-export type HeaderValue = string | string[];
+export type HeaderValue = string | readonly string[];
 
 /**
  * A tool that the sets, policies or definitions name.
@@ -872,23 +843,23 @@ export interface Layout {
   /**
    * One level of indentation. With it, each member and item has a line of its own.
    */
-  indent?: string;
+  indent?: string | undefined;
   /**
    * What ends those lines. A line feed by default.
    */
-  newline?: string;
+  newline?: string | undefined;
   /**
    * What follows a key: ": " by default with an `indent`, and otherwise ":".
    */
-  colon?: string;
+  colon?: string | undefined;
   /**
    * What follows a member or an item. "," by default.
    */
-  comma?: string;
+  comma?: string | undefined;
   /**
    * What follows the whole value, such as a line feed.
    */
-  end?: string;
+  end?: string | undefined;
 }
 
 /**
@@ -898,44 +869,52 @@ export interface Limits {
   /**
    * Conditions in a case. 20 by default.
    */
-  conditions?: number;
+  conditions?: number | undefined;
   /**
    * Cases for a tool. 50 by default.
    */
-  cases?: number;
+  cases?: number | undefined;
   /**
    * Bytes of UTF-8 in a response's body. 65,536 by default.
    */
-  bodyBytes?: number;
+  bodyBytes?: number | undefined;
+}
+
+export interface McpPrompt {
+  name: string;
+  [k: string]: unknown;
+}
+
+export interface McpResource {
+  uri: string;
+  name: string;
+  [k: string]: unknown;
+}
+
+export interface McpResourceTemplate {
+  uriTemplate: string;
+  name: string;
+  [k: string]: unknown;
 }
 
 /**
- * Each part is as an MCP server sends it, with any further fields.
+ * What a mock MCP server says of itself. Each part is written as a server sends it, with any further fields.
  */
 export interface McpServerDescription {
-  serverInfo?: {
-    name: string;
-    version: string;
-    [k: string]: unknown;
-  };
+  serverInfo?: McpServerInfo | undefined;
   /**
-   * Hosts put them in the model's prompt.
+   * Text that an MCP host puts in the model's prompt.
    */
-  instructions?: string;
-  resources?: {
-    uri: string;
-    name: string;
-    [k: string]: unknown;
-  }[];
-  resourceTemplates?: {
-    uriTemplate: string;
-    name: string;
-    [k: string]: unknown;
-  }[];
-  prompts?: {
-    name: string;
-    [k: string]: unknown;
-  }[];
+  instructions?: string | undefined;
+  resources?: readonly McpResource[] | undefined;
+  resourceTemplates?: readonly McpResourceTemplate[] | undefined;
+  prompts?: readonly McpPrompt[] | undefined;
+}
+
+export interface McpServerInfo {
+  name: string;
+  version: string;
+  [k: string]: unknown;
 }
 
 /**
@@ -947,101 +926,33 @@ export interface MemoryRange {
 }
 
 /**
- * An answer and the calls that get it. With no conditions it answers every call.
- */
-export interface MockCase {
-  /**
-   * Shown in decisions and explanations.
-   */
-  label?: string;
-  /**
-   * All must hold. Arguments without a condition are free.
-   */
-  when?: Condition[];
-  /**
-   * A strict match on the whole arguments, checked as well as `when`.
-   */
-  raw?: RawMatch;
-  /**
-   * Takes a row, which placeholders know as `$record`.
-   */
-  find?: RecordFind;
-  /**
-   * Takes rows, which placeholders know as `$records`.
-   */
-  list?: RecordList;
-  /**
-   * Adds a row, which placeholders know as `$created`.
-   */
-  create?: RecordCreate;
-  /**
-   * New values for the row of `find`, by path. A path that ends in `[+]` appends.
-   */
-  update?: {
-    [k: string]: unknown;
-  };
-  /**
-   * Removes the row of `find`.
-   */
-  delete?: boolean;
-  /**
-   * The response. A list gives one to each call, and its last repeats.
-   */
-  respond: MockResponse | MockResponse[];
-  /**
-   * How often the case may answer.
-   */
-  times?: number;
-  /**
-   * State values that must be so. One that was never set is null.
-   */
-  whenState?: {
-    [k: string]: StateValue;
-  };
-  /**
-   * State values stored once the case has answered.
-   */
-  setState?: {
-    [k: string]: StateValue;
-  };
-  /**
-   * When and where the response was recorded.
-   */
-  recorded?: Recorded;
-  /**
-   * Any JSON of your own.
-   */
-  meta?: unknown;
-}
-
-/**
  * A server-sent event.
  */
 export interface MockEvent {
   /**
    * Its type. Clients take "message" by default.
    */
-  event?: string;
+  event?: string | undefined;
   /**
    * What a client that reconnects sends as Last-Event-ID.
    */
-  id?: string;
+  id?: string | undefined;
   /**
    * How many milliseconds a client waits before it reconnects.
    */
-  retry?: number;
+  retry?: number | undefined;
   /**
    * Text is sent as it is, and any other value as JSON.
    */
-  data?: unknown;
+  data?: unknown | undefined;
   /**
    * Text to send exactly, in place of the fields above: a comment, say, or a line of JSON.
    */
-  raw?: string;
+  raw?: string | undefined;
   /**
-   * How long it comes after the one before.
+   * How long this event comes after the one before.
    */
-  delayMs?: number;
+  delayMs?: number | undefined;
 }
 
 /**
@@ -1051,123 +962,79 @@ export interface MockResponse {
   /**
    * A JSON body. Its key order and number spellings are kept.
    */
-  json?: unknown;
+  json?: unknown | undefined;
   /**
-   * The white space that a `json` body is sent with. Without it there is none.
+   * The white space that a `json` body is sent with. Without a layout, the body is compact.
    */
-  layout?: Layout;
+  layout?: Layout | undefined;
   /**
    * A text body.
    */
-  text?: string;
+  text?: string | undefined;
   /**
    * A binary HTTP body.
    */
-  base64?: string;
+  base64?: string | undefined;
   /**
    * An HTTP body of server-sent events, each sent after its own delay.
    */
-  events?: MockEvent[];
+  events?: readonly MockEvent[] | undefined;
   /**
    * With "json", a `text` body keeps its bytes and is still handed over as JSON.
    */
-  format?: BodyFormat;
+  format?: BodyFormat | undefined;
   /**
    * Marks the response as the tool's error.
    */
-  isError?: boolean;
+  isError?: boolean | undefined;
   /**
    * How long the response takes.
    */
-  delayMs?: number;
+  delayMs?: number | undefined;
   /**
    * A failure of the transport, in place of an orderly response.
    */
-  fault?: Fault;
+  fault?: Fault | undefined;
   /**
-   * Whether `{{path}}` in the body's strings takes an argument. In a tool that uses records it does by default.
+   * Whether `{{path}}` in the body's strings is filled from the arguments. True by default in a tool that uses records.
    */
-  template?: boolean;
+  template?: Templating | undefined;
   /**
-   * Makes the case's writes although this is an error. With none of its own, it makes those of the next case.
+   * Makes the case's writes although this response is an error. A case with no writes makes those of the next case.
    */
-  applied?: boolean;
+  applied?: boolean | undefined;
   /**
    * The HTTP status. 200 by default.
    */
-  status?: number;
+  status?: number | undefined;
   /**
    * HTTP response headers. A list of values gives a header several lines.
    */
-  headers?: {[k: string]: string};
+  headers?:
+    | {
+        [k: string]: HeaderValue;
+      }
+    | undefined;
   /**
    * MCP content blocks, sent in place of the text block.
    */
-  content?: ContentBlock[];
+  content?: readonly ContentBlock[] | undefined;
   /**
    * An MCP protocol error, sent in place of a result.
    */
-  rpcError?: RpcError;
+  rpcError?: RpcError | undefined;
   /**
    * Whether an MCP client gets a JSON body as `structuredContent` too. By default the tool's definition decides.
    */
-  structured?: boolean;
+  structured?: boolean | undefined;
   /**
    * Other fields of the MCP result or protocol error, such as `_meta`.
    */
-  mcp?: {
-    [k: string]: unknown;
-  };
-}
-
-/**
- * Scripted answers for some tools.
- */
-export interface MockSet {
-  /**
-   * Where editors find this schema.
-   */
-  $schema?: string;
-  /**
-   * The format's version. Left out, it is 1.
-   */
-  version?: number;
-  /**
-   * Shown in decisions and explanations. Need not be unique.
-   */
-  name: string;
-  /**
-   * What the set is for.
-   */
-  description?: string;
-  /**
-   * Raises or lowers the limits for this set.
-   */
-  limits?: Limits;
-  /**
-   * Tables that the tools read and change, by name.
-   */
-  records?: {
-    [k: string]: MockTable;
-  };
-  /**
-   * An ISO 8601 time, at which `{{$now}}` starts.
-   */
-  now?: string;
-  /**
-   * The mocked tools, by their exact names.
-   */
-  tools?: {
-    [k: string]: MockTool;
-  };
-  /**
-   * What a mock MCP server says of itself, and the resources and prompts that it lists.
-   */
-  mcp?: McpServerDescription;
-  /**
-   * Any JSON of your own.
-   */
-  meta?: unknown;
+  mcp?:
+    | {
+        [k: string]: unknown;
+      }
+    | undefined;
 }
 
 /**
@@ -1177,61 +1044,32 @@ export interface MockTable {
   /**
    * The field that holds a row's key. For a list of rows it is "id" by default.
    */
-  key?: string;
+  key?: string | undefined;
   /**
    * A list of rows, or an object of rows by key.
    */
   rows?:
-    | {
-        [k: string]: unknown;
-      }[]
-    | {
-        [k: string]: {
-          [k: string]: unknown;
-        };
-      };
+    | (
+        | readonly TableRow[]
+        | {
+            [k: string]: TableRow;
+          }
+      )
+    | undefined;
   /**
    * JSON Merge Patches by key, applied once all rows are in. Null removes the row.
    */
-  patch?: {
-    [k: string]: {
-      [k: string]: unknown;
-    } | null;
-  };
+  patch?:
+    | {
+        [k: string]: {
+          [k: string]: unknown;
+        } | null;
+      }
+    | undefined;
   /**
    * Fields that no placeholder for a whole row shows.
    */
-  hidden?: string[];
-}
-
-/**
- * One tool's answers in a set.
- */
-export interface MockTool {
-  /**
-   * Stated once, it holds for all sets. Stated nowhere, it is "http" with a request and else "function".
-   */
-  kind?: ToolKind;
-  /**
-   * An http tool's method and URL, such as "GET https://api.example/users/{id}".
-   */
-  request?: string;
-  /**
-   * Picks the editor's form and templates: table, documents, form, reminder, escalation or any other text.
-   */
-  shape?: string;
-  /**
-   * Tried in order. The first that holds answers.
-   */
-  cases?: MockCase[];
-  /**
-   * Answers when no case does. "keepLooking", the default, moves on to the next set.
-   */
-  otherwise?: "keepLooking" | MockResponse;
-  /**
-   * Any JSON of your own.
-   */
-  meta?: unknown;
+  hidden?: readonly string[] | undefined;
 }
 
 /**
@@ -1298,23 +1136,27 @@ export interface RawMatch {
   /**
    * The arguments include this. Objects may have more keys; lists match by position.
    */
-  subset?: {
-    [k: string]: unknown;
-  };
+  subset?:
+    | {
+        [k: string]: unknown;
+      }
+    | undefined;
   /**
    * The arguments are this, apart from the paths in `ignore`.
    */
-  equals?: {
-    [k: string]: unknown;
-  };
+  equals?:
+    | {
+        [k: string]: unknown;
+      }
+    | undefined;
   /**
    * Paths that `equals` leaves out.
    */
-  ignore?: string[];
+  ignore?: readonly string[] | undefined;
   /**
    * A pattern to find in the argument text as it was sent.
    */
-  matches?: string;
+  matches?: string | undefined;
 }
 
 /**
@@ -1348,11 +1190,11 @@ export interface RecordFind {
   /**
    * The row's key, such as "{{id}}".
    */
-  key?: string | number;
+  key?: (string | number) | undefined;
   /**
    * Conditions on the row's fields. Their values may hold placeholders.
    */
-  where?: WhereInput;
+  where?: WhereInput | undefined;
 }
 
 /**
@@ -1366,35 +1208,35 @@ export interface RecordList {
   /**
    * Conditions on a row's fields. One written "{{owner?}}" is left out when that argument is not given.
    */
-  where?: WhereInput;
+  where?: WhereInput | undefined;
   /**
    * The field to sort by, with "-" first to descend.
    */
-  sort?: string;
+  sort?: string | undefined;
   /**
    * "asc" or "desc".
    */
-  order?: string;
+  order?: string | undefined;
   /**
    * How many rows to skip.
    */
-  offset?: string | number;
+  offset?: (string | number) | undefined;
   /**
    * Counts from 1, and needs `limit`.
    */
-  page?: string | number;
+  page?: (string | number) | undefined;
   /**
-   * The key of the row to start behind.
+   * The key of the row after which the page starts.
    */
-  after?: string | number;
+  after?: (string | number) | undefined;
   /**
    * The most rows on a page.
    */
-  limit?: string | number;
+  limit?: (string | number) | undefined;
   /**
    * The fields to keep.
    */
-  pick?: string[];
+  pick?: readonly string[] | undefined;
 }
 
 /**
@@ -1404,11 +1246,11 @@ export interface Recorded {
   /**
    * An ISO 8601 time.
    */
-  at?: string;
+  at?: string | undefined;
   /**
-   * The service or file that it was recorded from.
+   * The service or file that the case was recorded from.
    */
-  from?: string;
+  from?: string | undefined;
 }
 
 /**
@@ -1558,64 +1400,7 @@ export interface RpcError {
   /**
    * Any JSON that says more. In Rust, its text.
    */
-  data?: unknown;
-}
-
-/**
- * The sets, steps and policies of one conversation.
- */
-export interface Scenario {
-  /**
-   * Where editors find this schema.
-   */
-  $schema?: string;
-  /**
-   * The format's version. Left out, it is 1.
-   */
-  version?: number;
-  /**
-   * The scenario's name.
-   */
-  scenario: string;
-  /**
-   * What the scenario is for.
-   */
-  description?: string;
-  /**
-   * Tried in order, after those of the current step. Each is a path relative to this file, or a set.
-   *
-   * Items: A path relative to the scenario file, or the set itself.
-   */
-  sets?: (string | MockSet)[];
-  steps?: ScenarioStep[];
-  /**
-   * For every tool without a policy of its own. "block" by default.
-   */
-  policy?: Policy;
-  /**
-   * Policies by tool name, or by an origin such as "https://api.example".
-   */
-  policies?: {
-    [k: string]: Policy;
-  };
-  /**
-   * Tool definitions: a path relative to this file, or the definitions themselves.
-   */
-  tools?: unknown;
-  /**
-   * Tables by name. Their rows lie over those of the sets.
-   */
-  records?: {
-    [k: string]: ScenarioTable;
-  };
-  /**
-   * An ISO 8601 time, at which `{{$now}}` starts.
-   */
-  now?: string;
-  /**
-   * Any JSON of your own.
-   */
-  meta?: unknown;
+  data?: unknown | undefined;
 }
 
 /**
@@ -1649,19 +1434,6 @@ export interface ScenarioSource {
   column: number;
 }
 
-/**
- * A part of a conversation with sets of its own.
- */
-export interface ScenarioStep {
-  name: string;
-  /**
-   * Tried first while this step is current.
-   *
-   * Items: A path relative to the scenario file, or the set itself.
-   */
-  sets?: (string | MockSet)[];
-}
-
 export interface ScenarioStepParts {
   name: string;
   sets: ScenarioSource[];
@@ -1674,34 +1446,35 @@ export interface ScenarioTable {
   /**
    * The field that holds a row's key. For a list of rows it is "id" by default.
    */
-  key?: string;
+  key?: string | undefined;
   /**
    * A path relative to this file, a list of rows, or an object of rows by key.
    */
   rows?:
-    | string
     | (
-        | {
-            [k: string]: unknown;
-          }[]
-        | {
-            [k: string]: {
-              [k: string]: unknown;
-            };
-          }
-      );
+        | string
+        | (
+            | readonly TableRow[]
+            | {
+                [k: string]: TableRow;
+              }
+          )
+      )
+    | undefined;
   /**
    * JSON Merge Patches by key, applied once all rows are in. Null removes the row.
    */
-  patch?: {
-    [k: string]: {
-      [k: string]: unknown;
-    } | null;
-  };
+  patch?:
+    | {
+        [k: string]: {
+          [k: string]: unknown;
+        } | null;
+      }
+    | undefined;
   /**
    * Fields that no placeholder for a whole row shows.
    */
-  hidden?: string[];
+  hidden?: readonly string[] | undefined;
 }
 
 export interface ScenarioTableParts {
@@ -1779,6 +1552,11 @@ export interface StepChange {
    */
   name?: string;
 }
+
+/**
+ * One row of a table.
+ */
+export type TableRow = object;
 
 /**
  * "all" also fills header values and MCP content.
@@ -1916,19 +1694,107 @@ export interface ValueToShow {
 }
 
 /**
+ * A comparison, or a group of them.
+ */
+export type WhenEntry =
+  | Condition
+  | {
+      /**
+       * One of these holds.
+       */
+      anyOf: readonly WhenEntry[];
+    }
+  | {
+      /**
+       * All of these hold.
+       */
+      allOf: readonly WhenEntry[];
+    }
+  | {
+      /**
+       * This does not hold.
+       */
+      not: WhenEntry;
+    }
+  | {
+      /**
+       * A name, or a path such as `patient.name`, `legs[0].from` or `tags[*]`.
+       */
+      arg: string;
+      /**
+       * One item of the list meets all of this. Paths start at the item, and `$item` is the item itself.
+       */
+      some: WhenInput;
+    }
+  | {
+      /**
+       * A name, or a path such as `patient.name`, `legs[0].from` or `tags[*]`.
+       */
+      arg: string;
+      /**
+       * The list has items, and each meets all of this. Paths start at the item, and `$item` is the item itself.
+       */
+      every: WhenInput;
+    };
+
+/**
  * An object of paths, such as `{ "city": "Oslo", "days": { "lte": 7 } }`, or a list of conditions and groups. All must hold.
  */
 export type WhenInput =
   | {
-      [k: string]: ArgumentTestInput;
+      [k: string]: ArgumentTest;
     }
-  | ConditionInput[];
+  | readonly WhenEntry[];
+
+/**
+ * A comparison, or a group of them.
+ */
+export type WhereEntry =
+  | FieldCondition
+  | {
+      /**
+       * One of these holds.
+       */
+      anyOf: readonly WhereEntry[];
+    }
+  | {
+      /**
+       * All of these hold.
+       */
+      allOf: readonly WhereEntry[];
+    }
+  | {
+      /**
+       * This does not hold.
+       */
+      not: WhereEntry;
+    }
+  | {
+      /**
+       * A name, or a path such as `patient.name`, `legs[0].from` or `tags[*]`.
+       */
+      field: string;
+      /**
+       * One item of the list meets all of this. Paths start at the item, and `$item` is the item itself.
+       */
+      some: WhereInput;
+    }
+  | {
+      /**
+       * A name, or a path such as `patient.name`, `legs[0].from` or `tags[*]`.
+       */
+      field: string;
+      /**
+       * The list has items, and each meets all of this. Paths start at the item, and `$item` is the item itself.
+       */
+      every: WhereInput;
+    };
 
 /**
  * An object of paths, such as `{ "city": "Oslo", "days": { "lte": 7 } }`, or a list of conditions and groups. All must hold.
  */
 export type WhereInput =
   | {
-      [k: string]: FieldTestInput;
+      [k: string]: FieldTest;
     }
-  | FieldConditionInput[];
+  | readonly WhereEntry[];

@@ -1,7 +1,8 @@
 // A real answer on its way into the editor loses its credentials exactly as it would in a recording.
 
 import { ToolmockError } from "../../base/errors.js";
-import type { MockResponse, MockSet } from "../../engine/generated/types.js";
+import type { MockResponse } from "../../engine/generated/types.js";
+import type { MockSet } from "../../engine/mock-set.js";
 import type { RedactOptions } from "../../redact/redactor.js";
 import type { Redaction } from "../recording/options.js";
 import { type RecordedCall, recordedSetText } from "../recording/recorded-set.js";

@@ -1,13 +1,8 @@
 import { checkOptions } from "../../base/options.js";
 import { encodeUtf8 } from "../../base/text.js";
 import { type FullDefinition, readFullDefinitions } from "../../engine/definitions.js";
-import type {
-  MockCase,
-  MockResponse,
-  MockSet,
-  MockTool,
-  ToolDefinition,
-} from "../../engine/generated/types.js";
+import type { MockResponse, ToolDefinition } from "../../engine/generated/types.js";
+import type { MockCase, MockSet, MockTool } from "../../engine/mock-set.js";
 import { limits } from "../../engine/rules.js";
 import { misfits } from "../../schema/validator.js";
 import { type RecordCases, recordStarters, type UsualResponses } from "./collections/cases.js";

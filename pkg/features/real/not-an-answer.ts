@@ -2,7 +2,7 @@
 
 import { isObject } from "../../base/objects.js";
 import type { MockResponse } from "../../engine/generated/types.js";
-import { headerValues, readableText } from "../../http/response.js";
+import { readableText } from "../../http/response.js";
 
 export type NonAnswer = "a sign-in page" | "an error body";
 
@@ -30,7 +30,7 @@ const ERROR_ENVELOPE =
  */
 export function notAnAnswer(response: MockResponse): NonAnswer | undefined {
   const header = (wanted: string) =>
-    String(headerValues(response).find(([name]) => name.toLowerCase() === wanted)?.[1] ?? "");
+    String(Object.entries(response.headers ?? {}).find(([name]) => name.toLowerCase() === wanted)?.[1] ?? "");
   const { status = 200 } = response;
   if (status >= 300 && status < 400 && SIGN_IN_ADDRESS.test(header("location").replace(/\?.*/s, "")))
     return "a sign-in page";

@@ -7,7 +7,6 @@ import { jsonLayout, layOutJson } from "../../engine/json-editing.js";
 import { spellPath } from "../../engine/rules.js";
 import { compact, depthOf, readSpans, type Span, type Steps } from "../../engine/spans.js";
 import { Redactor, withoutCuts } from "../../redact/redactor.js";
-import { headerValues } from "../../http/response.js";
 
 /** Where a credential was. `path` is empty for a text that is not JSON, and has `[*]` for any list position. */
 export interface Place {
@@ -48,7 +47,7 @@ export function cleanResponse(
     return withoutCuts(text, cuts);
   }
 
-  const headers = headerValues(real).flatMap(([name, given]) => {
+  const headers = Object.entries(real.headers ?? {}).flatMap(([name, given]) => {
     const place = { part: "headers", path: name.toLowerCase() } as const;
     if (TRANSFER_HEADERS.test(place.path)) return [];
     const values = [given].flat();

@@ -1,7 +1,7 @@
 import { unusable } from "../../base/errors.js";
 import { plural } from "../../base/wording.js";
 import { Engine } from "../../engine/engine.js";
-import type { MockSet } from "../../engine/generated/types.js";
+import type { MockSet } from "../../engine/mock-set.js";
 import { readTranscript } from "../transcripts/transcript.js";
 import { aboutTool } from "./live.js";
 import { checkRecordOptions, type ImportOptions, warnOf, warnOfUnanswered } from "./options.js";

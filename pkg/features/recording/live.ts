@@ -2,7 +2,8 @@
 
 import { plural } from "../../base/wording.js";
 import type { Engine } from "../../engine/engine.js";
-import type { MockSet, TextRequest } from "../../engine/generated/types.js";
+import type { TextRequest } from "../../engine/generated/types.js";
+import type { MockSet } from "../../engine/mock-set.js";
 import { mayWrite } from "../../engine/rules.js";
 import type { Session } from "../../session/session.js";
 import { LIVE_LOG, type LiveEntry } from "./live-log.js";

@@ -1,4 +1,5 @@
-import type { MockResponse, MockTool, TextRequest } from "../../engine/generated/types.js";
+import type { MockResponse, TextRequest } from "../../engine/generated/types.js";
+import type { MockTool } from "../../engine/mock-set.js";
 
 /** A call and its real result, credentials included. */
 export interface RecordedCall {

@@ -2,8 +2,9 @@
 
 import { pointerTo } from "../../base/pointer.js";
 import { encodeUtf8, withoutBom } from "../../base/text.js";
-import type { Limits, MockResponse, MockTool, Recorded } from "../../engine/generated/types.js";
+import type { Limits, MockResponse, Recorded } from "../../engine/generated/types.js";
 import { editJson, formatJson, type JsonEdit } from "../../engine/json-editing.js";
+import type { MockTool } from "../../engine/mock-set.js";
 import { limits } from "../../engine/rules.js";
 import { compact, member, readSpans, scalars, type Span } from "../../engine/spans.js";
 import type { RedactOptions } from "../../redact/redactor.js";

@@ -1,7 +1,7 @@
 // Gives each call the tool that it is recorded under, so that two tools never share a name.
 
 import { unusable } from "../../base/errors.js";
-import type { MockTool } from "../../engine/generated/types.js";
+import type { MockTool } from "../../engine/mock-set.js";
 import type { Redactor } from "../../redact/redactor.js";
 import type { RecordedCall } from "./recorded-call.js";
 

@@ -1,7 +1,9 @@
 import { isBytes } from "../../base/json-text.js";
 import { isObject } from "../../base/objects.js";
 import { printNote } from "../../base/terminal.js";
-import type { MockCaseInput, MockResponseInput, ResponseContext } from "../../engine/inputs.js";
+import type { ResponseContext } from "../../engine/functions.js";
+import type { MockResponse } from "../../engine/generated/types.js";
+import type { MockCase } from "../../engine/mock-set.js";
 import { isThenable } from "../../session/compute.js";
 import type { Session } from "../../session/session.js";
 
@@ -39,7 +41,7 @@ export function startStub<Owner>(
     started.isFinished = true;
     const [first = {}, ...later] = responses();
     const mockCase = { ...(more as object), when, respond: later.length > 0 ? [first, ...later] : first };
-    const { warnings } = addStub(session, tool, mockCase as MockCaseInput, place);
+    const { warnings } = addStub(session, tool, mockCase as MockCase, place);
     for (const warning of warnings) printNote(`toolmock: ${warning}`);
     return owner;
   }
@@ -52,7 +54,7 @@ export function startStub<Owner>(
 export function addStub(
   session: Session,
   tool: string,
-  mockCase: MockCaseInput | string,
+  mockCase: MockCase | string,
   place: string,
 ): { tool: string; warnings: string[] } {
   const added = session.engine.addStub(tool, mockCase, place);
@@ -78,7 +80,7 @@ const INSTEAD: Record<string, string> = {
   bytes: "respond({ base64 })",
 };
 
-function responseOf(value: unknown): MockResponseInput {
+function responseOf(value: unknown): MockResponse {
   const kind = isBytes(value) ? "bytes" : Object.prototype.toString.call(value).slice(8, -1);
   if (Object.hasOwn(INSTEAD, kind))
     throw new TypeError(`reply() takes text or JSON, and no ${kind}. Use ${INSTEAD[kind]}.`);

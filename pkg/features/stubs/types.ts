@@ -1,18 +1,18 @@
-import type { ArgumentTestInput, ConditionInput, WhenInput } from "../../engine/generated/types.js";
-import type { MockCaseInput, MockResponseInput, ResponseContext } from "../../engine/inputs.js";
+import type { ResponseContext } from "../../engine/functions.js";
+import type { ArgumentTest, MockResponse, WhenEntry, WhenInput } from "../../engine/generated/types.js";
+import type { MockCase } from "../../engine/mock-set.js";
 import type { ToolType } from "../../engine/tool-types.js";
 
 /** Such as "GET https://shop.example/orders/{id}". */
 export type Route = `${"GET" | "HEAD" | "POST" | "PUT" | "PATCH" | "DELETE" | "OPTIONS"} ${string}`;
 
 /** The fields of a case that `on` takes beside its conditions and its answer. */
-export type StubFields = Omit<MockCaseInput, "when" | "respond">;
+export type StubFields = Omit<MockCase, "when" | "respond">;
 
 /** A case's `when`. Where the arguments' type is known, each path must start at one of them. */
 export type StubWhen<Args> = unknown extends Args
-  ? WhenInput | readonly ConditionInput[]
-  : | { readonly [Path in PathIn<Args>]?: ArgumentTestInput }
-    | readonly (ConditionInput & EntryOn<PathIn<Args>>)[];
+  ? WhenInput
+  : { readonly [Path in PathIn<Args>]?: ArgumentTest } | readonly (WhenEntry & EntryOn<PathIn<Args>>)[];
 
 type PathIn<Args> = Args extends unknown
   ? (keyof Args & string) | `${keyof Args & string}${"." | "["}${string}` | `$${string}`
@@ -31,7 +31,7 @@ export interface Stub<Tool extends ToolType = ToolType, Owner = unknown> {
   /** Answers with values: text as `text`, and all else as `json`. */
   reply(...values: Answer<Tool["args"], ValueOf<Tool["result"]>>[]): Owner;
   /** Answers with whole responses, which may have a status, a delay or a fault. */
-  respond(...responses: Answer<Tool["args"], MockResponseInput>[]): Owner;
+  respond(...responses: Answer<Tool["args"], MockResponse>[]): Owner;
 }
 
 type Answer<Args, Value> =

@@ -2,7 +2,7 @@
 
 import { toJsonText } from "../../base/json-text.js";
 import { isObject } from "../../base/objects.js";
-import type { RecordChange } from "../../engine/inputs.js";
+import type { RecordChange } from "../../engine/records.js";
 import type { SessionCredentials } from "../../session/credentials.js";
 
 const MAX_NAMED = 6;

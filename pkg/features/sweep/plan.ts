@@ -2,8 +2,7 @@
 
 import { ToolmockError, unusable } from "../../base/errors.js";
 import { isObject } from "../../base/objects.js";
-import type { Reply } from "../../engine/generated/types.js";
-import type { MockResponseInput } from "../../engine/inputs.js";
+import type { MockResponse, Reply } from "../../engine/generated/types.js";
 import { nearestName } from "../../engine/rules.js";
 import type { Call } from "../../session/call.js";
 import type { Attachment, JournalListener } from "../../session/journal.js";
@@ -15,11 +14,11 @@ export interface PlannedRun {
   tool: string;
   nth: number;
   fault: string;
-  response: MockResponseInput;
+  response: MockResponse;
 }
 
 /** Makes a fault's response. `clean` is what the call got in the run with no fault. */
-type Fault = (clean: Reply | undefined, isHttp: boolean) => MockResponseInput;
+type Fault = (clean: Reply | undefined, isHttp: boolean) => MockResponse;
 
 /** So much of the usual body is corrupted for a `malformed` fault. */
 const SPOILED_CHARACTERS = /^.{0,2000}/su;

@@ -1,11 +1,11 @@
-import type { MockResponseInput } from "../../engine/inputs.js";
+import type { MockResponse } from "../../engine/generated/types.js";
 import type { TrialOptions, TrialResult } from "../trials/types.js";
 
 export type SweepFault = "error" | "timeout" | "reset" | "malformed" | "lostReply";
 
 export interface SweepOptions extends TrialOptions<SweepRun> {
   /** Some of the usual faults, or your own responses by name. A response with `applied` is only for calls that write. */
-  faults?: readonly SweepFault[] | Readonly<Record<string, MockResponseInput>> | undefined;
+  faults?: readonly SweepFault[] | Readonly<Record<string, MockResponse>> | undefined;
   /** Only the calls of these tools get faults. */
   tools?: readonly string[] | undefined;
   /** What to leave out when runs' changes are compared: a field of any table, `table.field`, or a whole table. */

@@ -1,6 +1,6 @@
 // What the fault sweep and the pass rate share. Each run that they make of a test is a trial.
 
-import type { RecordChange } from "../../engine/inputs.js";
+import type { RecordChange } from "../../engine/records.js";
 import type { Timeline } from "../timeline/types.js";
 import type { VerifyOptions } from "../verify/types.js";
 

@@ -3,11 +3,9 @@
 mod edit;
 mod example;
 mod layout;
-mod outline;
 
 pub use edit::{Edit, edit};
 pub use example::example_arguments;
-pub use outline::outline;
 
 use toolmock::error::Error;
 use toolmock::format::{Layout, MAX_SET_BYTES};

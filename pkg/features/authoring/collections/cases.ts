@@ -2,7 +2,8 @@
 
 import { isObject } from "../../../base/objects.js";
 import { argumentPaths, type FullDefinition } from "../../../engine/definitions.js";
-import type { MockCase, MockResponse, MockSet } from "../../../engine/generated/types.js";
+import type { MockResponse } from "../../../engine/generated/types.js";
+import type { MockCase, MockSet } from "../../../engine/mock-set.js";
 import { leanSample, sampleFromSchema } from "../../../schema/sample.js";
 import { fits } from "../defined-body.js";
 import { type Collection, collectionsIn, type Operation, PLAIN_NAME, type Row, unwrapped } from "./find.js";

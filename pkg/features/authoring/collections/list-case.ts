@@ -2,7 +2,8 @@
 
 import { isObject } from "../../../base/objects.js";
 import { argumentPaths } from "../../../engine/definitions.js";
-import type { MockCase, MockResponse } from "../../../engine/generated/types.js";
+import type { MockResponse } from "../../../engine/generated/types.js";
+import type { MockCase } from "../../../engine/mock-set.js";
 import { fits } from "../defined-body.js";
 import { type Collection, type Operation, PLAIN_NAME, type Row } from "./find.js";
 

@@ -1,10 +1,9 @@
-//! The written forms of tables, look-ups and writes. Only their schemas are used.
-#![allow(dead_code)]
+//! Tables, look-ups and writes as they are written.
 
 use schemars::JsonSchema;
 
-use super::condition_input::WhereInput;
-use super::written::ByName;
+use super::ByName;
+use super::conditions::WhereInput;
 use crate::value::json::Json;
 
 /// Rows that tools read and change. Tables of one name, from any set or option, are one table.
@@ -38,9 +37,13 @@ pub struct ScenarioTable {
 #[derive(JsonSchema)]
 #[schemars(inline, untagged)]
 enum Rows {
-    List(Vec<ByName<Json>>),
-    ByKey(ByName<ByName<Json>>),
+    List(Vec<TableRow>),
+    ByKey(ByName<TableRow>),
 }
+
+/// One row of a table.
+#[derive(JsonSchema)]
+struct TableRow(ByName<Json>);
 
 #[derive(JsonSchema)]
 #[schemars(inline, untagged)]
@@ -92,7 +95,7 @@ pub struct RecordList {
     offset: Option<TextOrNumber>,
     /// Counts from 1, and needs `limit`.
     page: Option<TextOrNumber>,
-    /// The key of the row to start behind.
+    /// The key of the row after which the page starts.
     after: Option<TextOrNumber>,
     /// The most rows on a page.
     limit: Option<TextOrNumber>,

@@ -1,31 +1,22 @@
 //! The schemas of every form in which a `when` or a `where` may be written.
-#![allow(dead_code)]
 
 use std::borrow::Cow;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
-use serde_json::{Map, json};
+use serde_json::{Map, Value, json};
 
-use super::Op;
+use crate::format::Op;
 
 pub type WhenInput = Entries<false>;
-/// Its list form has `field` for `arg`, and its values may hold placeholders.
+/// The list form of a `where` has `field` for `arg`, and its values may hold placeholders.
 pub type WhereInput = Entries<true>;
 
 pub struct Entries<const OF_ROW: bool>;
 struct Entry<const OF_ROW: bool>;
+struct Condition<const OF_ROW: bool>;
 /// What a member of the short form holds.
 struct Member<const OF_ROW: bool>;
 struct Comparisons<const OF_ROW: bool>;
-
-/// A comparison.
-#[derive(JsonSchema)]
-#[schemars(rename_all = "camelCase")]
-enum ComparisonInput {
-    SameItems,
-    #[schemars(untagged)]
-    Other(Op),
-}
 
 const MATCH_CASE: &str = "Whether letter case counts. False by default.";
 const SOME: &str =
@@ -34,6 +25,18 @@ const EVERY: &str = "The list has items, and each meets all of this. Paths start
 
 fn subject(of_row: bool) -> &'static str {
     if of_row { "field" } else { "arg" }
+}
+
+fn path() -> Value {
+    json!({
+        "description": "A name, or a path such as `patient.name`, `legs[0].from` or `tags[*]`.",
+        "type": "string",
+        "minLength": 1
+    })
+}
+
+fn object(required: &[&str], properties: Value) -> Value {
+    json!({ "type": "object", "properties": properties, "required": required, "additionalProperties": false })
 }
 
 fn described<T: JsonSchema>(generator: &mut SchemaGenerator, description: &str) -> Schema {
@@ -65,42 +68,53 @@ impl<const OF_ROW: bool> JsonSchema for Entries<OF_ROW> {
 
 impl<const OF_ROW: bool> JsonSchema for Entry<OF_ROW> {
     fn schema_name() -> Cow<'static, str> {
-        if OF_ROW { "FieldConditionInput" } else { "ConditionInput" }.into()
+        if OF_ROW { "WhereEntry" } else { "WhenEntry" }.into()
     }
 
     fn json_schema(generator: &mut SchemaGenerator) -> Schema {
         let name = subject(OF_ROW);
-        let path = json!({
-            "description": "A name, or a path such as `patient.name`, `legs[0].from` or `tags[*]`.",
-            "type": "string",
-            "minLength": 1
-        });
         let part = generator.subschema_for::<Self>();
         let parts = |description: &str| json!({ "description": description, "type": "array", "items": part, "minItems": 1 });
-        let object = |required: &[&str], properties| json!({ "type": "object", "properties": properties, "required": required, "additionalProperties": false });
-        let condition = json!({
-            name: path,
-            "op": generator.subschema_for::<ComparisonInput>(),
-            "value": { "description": "What to compare with, for comparisons that take a value." },
-            "matchCase": { "description": MATCH_CASE, "type": "boolean" }
-        });
         json_schema!({
             "description": "A comparison, or a group of them.",
             "anyOf": [
-                object(&[name, "op"], condition),
+                generator.subschema_for::<Condition<OF_ROW>>(),
                 object(&["anyOf"], json!({ "anyOf": parts("One of these holds.") })),
                 object(&["allOf"], json!({ "allOf": parts("All of these hold.") })),
                 object(&["not"], json!({ "not": described::<Self>(generator, "This does not hold.") })),
-                object(&[name, "some"], json!({ name: path, "some": described::<Entries<OF_ROW>>(generator, SOME) })),
-                object(&[name, "every"], json!({ name: path, "every": described::<Entries<OF_ROW>>(generator, EVERY) }))
+                object(&[name, "some"], json!({ name: path(), "some": described::<Entries<OF_ROW>>(generator, SOME) })),
+                object(&[name, "every"], json!({ name: path(), "every": described::<Entries<OF_ROW>>(generator, EVERY) }))
             ]
+        })
+    }
+}
+
+impl<const OF_ROW: bool> JsonSchema for Condition<OF_ROW> {
+    fn schema_name() -> Cow<'static, str> {
+        if OF_ROW { "FieldCondition" } else { "Condition" }.into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        let name = subject(OF_ROW);
+        let signs: Vec<&str> = Op::names().into_iter().filter_map(Op::parse).flat_map(Op::signs).collect();
+        json_schema!({
+            "description": "A comparison on one value.",
+            "type": "object",
+            "properties": {
+                name: path(),
+                "op": { "anyOf": [generator.subschema_for::<Op>(), { "enum": signs }] },
+                "value": { "description": "What to compare with, for comparisons that take a value." },
+                "matchCase": { "description": MATCH_CASE, "type": "boolean" }
+            },
+            "required": [name, "op"],
+            "additionalProperties": false
         })
     }
 }
 
 impl<const OF_ROW: bool> JsonSchema for Member<OF_ROW> {
     fn schema_name() -> Cow<'static, str> {
-        if OF_ROW { "FieldTestInput" } else { "ArgumentTestInput" }.into()
+        if OF_ROW { "FieldTest" } else { "ArgumentTest" }.into()
     }
 
     fn json_schema(generator: &mut SchemaGenerator) -> Schema {
@@ -116,7 +130,7 @@ impl<const OF_ROW: bool> JsonSchema for Member<OF_ROW> {
 
 impl<const OF_ROW: bool> JsonSchema for Comparisons<OF_ROW> {
     fn schema_name() -> Cow<'static, str> {
-        if OF_ROW { "FieldComparisonsInput" } else { "ComparisonsInput" }.into()
+        if OF_ROW { "FieldComparisons" } else { "Comparisons" }.into()
     }
 
     fn json_schema(generator: &mut SchemaGenerator) -> Schema {
@@ -142,7 +156,9 @@ impl<const OF_ROW: bool> JsonSchema for Comparisons<OF_ROW> {
                 }
                 _ => json!({ "description": "Any value but null." }),
             };
-            properties.insert(op.name().to_owned(), value);
+            for name in [op.name()].into_iter().chain(op.signs()) {
+                properties.insert(name.to_owned(), value.clone());
+            }
         }
         for (name, schema) in [
             ("matchCase", json_schema!({ "description": MATCH_CASE, "type": "boolean" })),
