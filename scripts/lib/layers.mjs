@@ -17,6 +17,7 @@ const LAYERS = new Map([
       ["features"],
       ["session"],
       ["schema", "redact"],
+      ["http"],
       ["engine"],
       ["base"],
     ],
