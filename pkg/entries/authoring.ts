@@ -3,7 +3,7 @@
 export { loadTolerant } from "../api/tolerant.js";
 export { keysOf, pointerTo } from "../base/pointer.js";
 export { readBody } from "../base/read-body.js";
-export { decodeUtf8, hasBom, withoutBom } from "../base/text.js";
+export { decodeUtf8, encodeUtf8, hasBom, withoutBom } from "../base/text.js";
 export { plural } from "../base/wording.js";
 export { argumentPaths } from "../engine/definitions.js";
 export type { ToolKind } from "../engine/generated/types.js";

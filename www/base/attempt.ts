@@ -1,4 +1,4 @@
-/** A host may throw anything, such as a plain object with a message, or an error of another realm. */
+/** The message of a thrown value. The host page may throw a plain object, or an Error from another realm. */
 export function messageOf(error: unknown): string {
   const { message } = Object(error) as { message?: unknown };
   if (typeof message === "string") return message;

@@ -21,21 +21,21 @@ export interface RealCall {
 }
 
 /**
- * What the page around the editor can do for it. Each function is called only after a click, and the message of
- * what it throws is shown to the user. A control whose function is missing is locked, and says why.
+ * Functions that the host page gives the editor. The editor calls them only after a click, and shows the user the
+ * message of any error. If a function is missing, the control that needs it is locked.
  */
 export interface EditorHost {
-  /** Gives the model's answer as it came. The editor checks it, and shows it before it is taken. */
+  /** Returns the model's answer unchanged. The editor checks the answer and shows it before the user accepts it. */
   suggest?: ((request: SuggestRequest) => Promise<string>) | undefined;
-  /** Calls an http GET tool. Gives the answer as a set would script it, with the body in `text`. */
+  /** Calls an HTTP GET tool. Returns the answer in the form of a set's response, with the body in `text`. */
   realResponse?: ((call: RealCall) => Promise<RealAnswer>) | undefined;
-  /** Calls a read-only tool of any kind, and answers as `realResponse` does. Only the shape is kept. */
+  /** Calls a read-only tool of any kind, and returns what `realResponse` would. The editor keeps only the shape. */
   fetchSample?: ((call: RealCall) => Promise<RealAnswer>) | undefined;
-  /** Given an http tool's request, the one that a real call makes, if that differs. It is shown before the call. */
+  /** Maps a tool's `request` to the request that the host really makes, which the user sees before the call. */
   realRequest?: ((request: string) => string) | undefined;
 }
 
-/** The `change` event of `<toolmock-editor>`. It follows every edit, undo and redo, but not a set `value`. */
+/** The `change` event fires after every edit, undo and redo. Setting `value` does not fire it. */
 export type EditorChangeEvent = CustomEvent<{
   /** The set's text, which may have errors while the user is typing. */
   value: string;

@@ -1,4 +1,4 @@
-/** Keeps the last result for as long as it is asked with the same inputs. */
+/** Wraps `compute` so that it runs again only when its inputs differ from those of the previous call. */
 export function memoizeLast<Inputs extends unknown[], Result>(
   compute: (...inputs: Inputs) => Result,
 ): (...inputs: Inputs) => Result {

@@ -34,7 +34,7 @@ export function moveDraftForm(library: LibraryState, draft: Draft): TemplateResu
   </form>`;
 }
 
-/** Opens the draft that the address carries, on the revision that it was made from. */
+/** Opens the draft in the page's address. It keeps its original revision, so a save still detects a conflict. */
 export async function openMovedDraft(library: LibraryState): Promise<void> {
   const { hash, pathname, search } = location;
   if (!isShareLink(hash)) return;

@@ -53,18 +53,18 @@ export class ToolmockEditor extends LitElement implements ToolmockEditorElement 
 
   static override properties = { lock: { attribute: false } };
 
-  /** Why the set cannot be changed, if it cannot. Only the library sets it, and it is not public. */
+  /** If set, the editor is read-only, and this is the reason to show. It is not public: only the library sets it. */
   declare lock: string | undefined;
 
   #workspace = this.#open("");
   #tools: unknown;
-  /** `tools` as JSON. A framework gives an equal object on every render. */
+  /** `tools` as JSON, to notice when a framework passes a new but equal object on every render. */
   #toolsText: string | undefined;
   #agentTools = NO_TOOLS;
   #host: EditorHost | undefined;
-  /** A call given since the last render. It outlives a `value` that is set along with it. */
+  /** The `call` that was set since the last render. It is applied again if `value` is set in the same render. */
   #givenCall: TriedCall | undefined;
-  /** The last `call` that this text was given. A framework gives an equal one on every render. */
+  /** The last `call` that was set for this text, to notice when a framework passes an equal call on every render. */
   #lastCall: TriedCall | undefined;
   /** The properties that were set before the element was defined. They win over the attributes it had then. */
   readonly #early = new Set<string>();
@@ -210,7 +210,7 @@ export class ToolmockEditor extends LitElement implements ToolmockEditorElement 
     return new Workspace(text, () => this.requestUpdate(), announce);
   }
 
-  /** A field's own undo would go past the set's history. Text that is no part of the set keeps its own. */
+  /** Sends Ctrl+Z and Ctrl+Y to the set's history. Fields that are not part of the set keep the browser's own undo. */
   #undoByKey(event: KeyboardEvent): void {
     const key = event.key?.toLowerCase();
     if (!(event.ctrlKey || event.metaKey) || event.altKey || (key !== "z" && key !== "y")) return;

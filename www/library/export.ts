@@ -1,8 +1,15 @@
 import { zipSync } from "fflate/browser";
-import { editJson, membersOf, roughFields, type StoredFile } from "../../pkg/entries/authoring.js";
+import {
+  editJson,
+  encodeUtf8,
+  membersOf,
+  roughFields,
+  type StoredFile,
+  withoutBom,
+} from "../../pkg/entries/authoring.js";
 import type { Catalog } from "./store/catalog.js";
 import type { Draft } from "./store/draft.js";
-import { linksIn, toolsLinkIn } from "./store/entry.js";
+import { allLinks } from "./store/entry.js";
 import { fileNameOf, numbered } from "./store/paths.js";
 
 const DOWNLOAD_GRACE_MS = 60_000;
@@ -27,18 +34,17 @@ export function exportDraft({ path, text }: Draft): void {
 
 /** A conversation with its sets and tool definitions written into it. One that names no definitions gets `agentTools`. */
 export function selfContained(catalog: Catalog, path: string, text: string, agentTools?: unknown): string {
-  const tools = toolsLinkIn(text, path);
   for (const { rows } of Object.values(membersOf(roughFields(text)?.records)).map(membersOf))
     if (typeof rows === "string")
       throw new Error(`It uses the rows in ${rows}, which is not in the library.`);
-  const edits = [...linksIn(text, path), ...(tools ? [tools] : [])].map((link) => {
+  const edits = allLinks({ text, path }).map((link) => {
     const entry = catalog.get(link.path);
     if (!entry) throw new Error(`It uses ${link.path}, which is not in the library.`);
-    if (link !== tools && !entry.isValid) throw new Error(`It uses ${link.path}, which has errors.`);
-    return { op: "set", pointer: link.pointer, json: entry.file.text.replace(/^\uFEFF/, "") } as const;
+    if (link.pointer !== "/tools" && !entry.isValid)
+      throw new Error(`It uses ${link.path}, which has errors.`);
+    return { op: "set", pointer: link.pointer, json: withoutBom(entry.file.text) } as const;
   });
-  const json =
-    typeof agentTools === "string" ? agentTools.replace(/^\uFEFF/, "") : JSON.stringify(agentTools);
+  const json = typeof agentTools === "string" ? withoutBom(agentTools) : JSON.stringify(agentTools);
   const lacksTools = agentTools !== undefined && roughFields(text)?.tools === undefined;
   return editJson(text, lacksTools ? [...edits, { op: "set", pointer: "/tools", json }] : edits);
 }
@@ -54,6 +60,6 @@ export function exportEverything(catalog: Catalog, draft?: Draft): void {
     while (texts.has(numbered(wanted, count))) count++;
     texts.set(numbered(wanted, count), draft.text);
   }
-  const files = [...texts].map(([path, text]) => [path, new TextEncoder().encode(text)]);
+  const files = [...texts].map(([path, text]) => [path, encodeUtf8(text)]);
   download("toolmock-library.zip", zipSync(Object.fromEntries(files)) as BlobPart, "application/zip");
 }

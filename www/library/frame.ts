@@ -1,4 +1,4 @@
-// What the library puts around an open set or conversation.
+// The Back button, actions and notices that the library shows around an open set or conversation.
 
 import { html, nothing } from "lit";
 import { plural } from "../../pkg/entries/authoring.js";

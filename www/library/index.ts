@@ -9,7 +9,6 @@ import { focusAt, guardFocus } from "../editor/state/focus.js";
 import { lockFields } from "../editor/state/lock.js";
 import { baseStyles, define } from "../ui/index.js";
 import { goBack, save } from "./actions/save.js";
-import { checker } from "./conversation/findings.js";
 import { Conversation } from "./conversation/state.js";
 import { conversationStyles } from "./conversation/styles.js";
 import { conversationView } from "./conversation/view.js";
@@ -33,16 +32,15 @@ export class ToolmockLibrary extends LitElement implements ToolmockLibraryElemen
   declare tools: unknown;
   declare host: EditorHost | undefined;
 
-  /** Only the playground and `toolmock edit` use this, `back` and the `navigate` event. None of them is public. */
+  /** `state`, `back` and the `navigate` event are not public. Only the playground and `toolmock edit` use them. */
   state: LibraryState | undefined;
 
   #connection: AbortController | undefined;
   #shown: { draft?: Draft | undefined; ownSet?: Draft["ownSet"] } = {};
   #restoreFocus = (): void => {};
-  readonly #conversationOf = memoizeLast((library: LibraryState, draft: Draft) => {
-    const conversation = new Conversation(library, draft);
-    return { conversation, check: checker(conversation) };
-  });
+  readonly #conversationOf = memoizeLast(
+    (library: LibraryState, draft: Draft) => new Conversation(library, draft),
+  );
 
   get dirty(): boolean {
     return this.state?.draft?.isDirty ?? false;
@@ -54,7 +52,7 @@ export class ToolmockLibrary extends LitElement implements ToolmockLibraryElemen
 
   async back(): Promise<void> {
     const library = this.state;
-    if (library?.draft?.ownSet) this.#conversationOf(library, library.draft).conversation.leaveOwnSet();
+    if (library?.draft?.ownSet) this.#conversationOf(library, library.draft).leaveOwnSet();
     else if (library) await goBack(library);
   }
 
@@ -62,7 +60,7 @@ export class ToolmockLibrary extends LitElement implements ToolmockLibraryElemen
     super.connectedCallback();
     const { signal } = (this.#connection = new AbortController());
     addEventListener("beforeunload", (event) => this.dirty && event.preventDefault(), { signal });
-    // Coming back from another tab, or from a text editor.
+    // The files may have changed while the user was in another tab or in a text editor.
     addEventListener("focus", () => void this.refresh(), { signal });
     this.addEventListener("keydown", (event) => this.#saveOnShortcut(event), { signal });
   }
@@ -97,8 +95,7 @@ export class ToolmockLibrary extends LitElement implements ToolmockLibraryElemen
     const { draft } = library;
     this.#shown = { draft, ownSet: draft?.ownSet };
     if (before.draft !== draft) this.dispatchEvent(new Event("navigate"));
-    const conversation =
-      draft?.kind === "conversation" ? this.#conversationOf(library, draft).conversation : undefined;
+    const conversation = draft?.kind === "conversation" ? this.#conversationOf(library, draft) : undefined;
     const screen = this.shadowRoot?.querySelector(".conversation");
     if (screen && draft?.readOnly) lockFields(screen);
     if (conversation?.pendingFocus !== undefined) {
@@ -112,9 +109,14 @@ export class ToolmockLibrary extends LitElement implements ToolmockLibraryElemen
   #open(library: LibraryState, draft: Draft): unknown {
     const frame = frameOf(library, draft, () => void this.back());
     if (draft.kind === "set" || draft.ownSet) return this.#editor(draft, frame);
-    const { conversation, check } = this.#conversationOf(library, draft);
+    const conversation = this.#conversationOf(library, draft);
     const tools = library.agentTools;
-    return conversationView(conversation, frame, { ...tools, host: this.host }, check(tools.source));
+    return conversationView(
+      conversation,
+      frame,
+      { ...tools, host: this.host },
+      conversation.findings(tools.source),
+    );
   }
 
   #editor(draft: Draft, { start, actions, notice }: Frame): unknown {
@@ -138,7 +140,10 @@ export class ToolmockLibrary extends LitElement implements ToolmockLibraryElemen
     </toolmock-editor>`;
   }
 
-  /** The screen has changed under the keyboard. Something new starts on its name, and a list on the file just left. */
+  /**
+   * Moves focus after a change of screen: to a new draft's name, to the Back button, or to the file that was just
+   * closed.
+   */
   async #focusScreen(draft: Draft | undefined, left: Draft | undefined): Promise<void> {
     const root = this.shadowRoot as ShadowRoot;
     if (!navigator.userActivation?.isActive) return;

@@ -61,7 +61,7 @@ function content(library: LibraryState): TemplateResult {
   return html`${library.store.failure ? failure : nothing}${library.store.isLoaded ? KINDS.map(list) : waiting}`;
 }
 
-/** It stays in the page while a file is open, so that its filter and paging are as they were left. */
+/** The overview stays rendered while a file is open, so that it keeps its filter and paging. */
 export function overview(library: LibraryState): TemplateResult {
   const { definitions, faults } = library.agentTools;
   const allowDrop = (event: DragEvent): void => {

@@ -5,23 +5,23 @@ import { closeDialog, dialog } from "../ui/index.js";
 export interface Choice<Value> {
   label: string;
   value: Value;
-  /** Classes beside `button`. */
+  /** CSS classes to add to the class `button`. */
   look?: string;
 }
 
 export interface Question<Value> {
   title: string;
-  /** A function is run on every render, and may end the question with an answer. */
+  /** The dialog's content. A function is called on every render, and may call `answer` to close the dialog. */
   body: TemplateResult | ((answer: (value: Value, event: Event) => void) => unknown);
   choices?: readonly Choice<Value>[];
-  /** The words of the button that gives no answer. Unless the body takes the focus it has it, so Enter does no harm. */
+  /** The label of the button that closes the dialog with no answer. It has focus by default, so Enter does no harm. */
   dismiss?: string;
   wide?: boolean;
 }
 
 const TOAST_MS = 4000;
 
-/** Dialogs that are awaited, and short messages. */
+/** Shows dialogs whose answers can be awaited, and toast messages. */
 export class Prompts {
   readonly #update: () => void;
   #open: (() => unknown)[] = [];

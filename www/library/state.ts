@@ -47,7 +47,7 @@ export class LibraryState {
     return this.store.catalog;
   }
 
-  /** For what is open, or else for the library as a whole. */
+  /** The agent's tool definitions for the open draft, or for the whole library if nothing is open. */
   get agentTools(): AgentTools {
     const { draft } = this;
     if (draft?.tools !== undefined) return this.#readTools(draft.tools, undefined, undefined, undefined);
@@ -84,19 +84,19 @@ export class LibraryState {
     await this.store.refresh().catch(() => {});
   }
 
-  /** Reads the store for an action that must not go by what was cached. Resolves to false after saying why not. */
+  /** Reads the store again before an action that needs fresh data. On failure it tells the user and resolves to false. */
   async reread(title: string): Promise<boolean> {
     return (await this.attempt(title, () => this.store.refresh().then(() => true))) ?? false;
   }
 
-  /** Drops what is open, so ask `mayLeave` first. With no draft, shows the list. */
+  /** Shows `draft`, or the list if it is undefined. This discards the open draft, so call `mayLeave` first. */
   show(draft: Draft | undefined): void {
     this.tab = (draft ?? this.draft)?.kind ?? this.tab;
     this.draft = draft;
     this.update();
   }
 
-  /** Opens a file as it was last read. An invalid one only has its errors shown. */
+  /** Opens a file as it was last read. For an invalid file, it only shows the errors. */
   async open(entry: Entry, from?: string): Promise<void> {
     if (entry.isValid)
       return this.show(Object.assign(new Draft(this.store, entry.kind, entry.file), { from }));

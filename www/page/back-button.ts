@@ -5,8 +5,8 @@ import type { ToolmockLibrary } from "../library/index.js";
 const OPEN = "toolmock-open";
 
 /**
- * Makes the browser's Back button do what the library's own does, through one extra entry in the history.
- * Returns what adds that entry, which is put off for as long as the address holds a shared link.
+ * Makes the browser's Back button act as the library's own, by adding one entry to the history. No entry is added while
+ * the address holds a shared link, so call the returned function once the link has been opened.
  */
 export function followBackButton(library: ToolmockLibrary): () => void {
   const isAtStart = (): boolean => history.state !== OPEN && location.hash === "";

@@ -1,6 +1,6 @@
 // A link carries its state after the #, which a browser sends to no server. Old links must keep opening.
 
-import { roughFields, membersOf, readBody } from "../../pkg/entries/authoring.js";
+import { decodeUtf8, membersOf, readBody, roughFields } from "../../pkg/entries/authoring.js";
 
 export interface Shared {
   /** A set, or a conversation with its sets written into it. */
@@ -18,7 +18,7 @@ const VERSION = 1;
 const MOST_BYTES = 4 * 2 ** 20;
 /** Chromium refuses an address of over 2 MiB, and Firefox one of over 1 MiB. */
 const MOST_CHARACTERS = 1_000_000;
-/** A step of decompression gives up to a thousand times its input, so the input goes in by small steps. */
+/** Decompression can expand its input a thousandfold, so feed it small chunks and stop at the size limit. */
 const STEP_BYTES = 1024;
 const DAMAGED = "It is damaged or was cut short. Ask for it again, or for the exported file.";
 
@@ -51,7 +51,7 @@ async function unpack(base64: string): Promise<string> {
     pull: (stream) =>
       offset < bytes.length ? stream.enqueue(bytes.subarray(offset, (offset += STEP_BYTES))) : stream.close(),
   });
-  return new TextDecoder().decode(
+  return decodeUtf8(
     await readBody(chunksOf(packed.pipeThrough(new DecompressionStream("deflate"))), MOST_BYTES),
   );
 }

@@ -50,7 +50,7 @@ function themeMenu(update: () => void): TemplateResult {
 }
 
 export function topBar(place: string, actions: unknown, update: () => void): TemplateResult {
-  // A press on the bar leaves the focus in the library, where the shortcuts are heard.
+  // A click on the bar must leave focus in the library, which listens for the keyboard shortcuts.
   return html`<header class="bar" @mousedown=${(event: Event) => event.preventDefault()}>
     <img src="icon.svg" alt="" width="22" height="22" />
     <h1>toolmock</h1>

@@ -51,7 +51,8 @@ export class Database implements LibraryStorage {
   /** Stores the files if this is the first visit, and says whether it did. Deleted examples stay deleted. */
   async seed(texts: Record<string, string>): Promise<boolean> {
     const transaction = (await this.#open()).transaction(["files", "state"], "readwrite");
-    const [files, state] = [transaction.objectStore("files"), transaction.objectStore("state")];
+    const files = transaction.objectStore("files");
+    const state = transaction.objectStore("state");
     if (await state.get("seeded")) return false;
     const taken = await files.getAllKeys();
     const added = Object.entries(texts).filter(([path]) => !taken.includes(path));

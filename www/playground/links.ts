@@ -30,25 +30,15 @@ export async function openLink(library: LibraryState, hash: string): Promise<Dra
   }
 }
 
-async function linkTo(
-  library: LibraryState,
-  draft: Draft,
-
-  call: Shared["call"],
-): Promise<string> {
+async function linkTo(library: LibraryState, draft: Draft, call: Shared["call"]): Promise<string> {
   const text = draft.kind === "set" ? draft.text : selfContained(library.catalog, draft.path, draft.text);
-  // The agent's other tools are not the reader's business.
+  // Share only the definitions of tools that the text mentions. The agent's other tools may be private.
   const mentioned = library.agentTools.definitions.filter(({ name }) => text.includes(JSON.stringify(name)));
   const tools = mentioned.length > 0 ? JSON.stringify(mentioned) : undefined;
   return location.origin + location.pathname + (await hashFor({ text, tools, call }));
 }
 
-export async function share(
-  library: LibraryState,
-  draft: Draft,
-
-  call: Shared["call"],
-): Promise<void> {
+export async function share(library: LibraryState, draft: Draft, call: Shared["call"]): Promise<void> {
   const link = await library.attempt("No link was made", () => linkTo(library, draft, call));
   if (link === undefined) return;
   let status = "";

@@ -1,5 +1,4 @@
 import { css, html, LitElement, nothing, type TemplateResult } from "lit";
-import "toolmock"; // Gives the engine its wasm.
 import { IMPORTED_TOOLS } from "../../pkg/entries/authoring.js";
 import { messageOf } from "../base/attempt.js";
 import { button } from "../editor/controls/buttons.js";
@@ -7,13 +6,14 @@ import type { ToolmockLibrary } from "../library/index.js";
 import type { LibraryState } from "../library/state.js";
 import { Draft } from "../library/store/draft.js";
 import { followBackButton } from "../page/back-button.js";
+import { isShareLink } from "../page/packed-link.js";
 import { applyTheme, pageStyles, remember, topBar } from "../page/page.js";
 import { baseStyles, define } from "../ui/index.js";
 import { Database, type Settings } from "./database.js";
 import { EXAMPLE } from "./example.js";
 import { openLink, share } from "./links.js";
 import { hostFor, NO_SETTINGS, settingsDialog } from "./settings.js";
-import { isShareLink } from "../page/packed-link.js";
+import "toolmock"; // Gives the engine its wasm.
 import "../library/index.js";
 
 const OPEN_KEY = "toolmock-open";
@@ -92,7 +92,7 @@ class Playground extends LitElement {
     addBackEntry();
   }
 
-  /** What this tab had open, or else the example for as long as it is all that the library holds. */
+  /** Opens the file that this tab had open. Otherwise opens the example, if the library holds nothing else. */
   async #openStart(library: LibraryState): Promise<void> {
     await this.#database.seed(EXAMPLE.files).catch(() => {});
     await library.refresh();
@@ -148,7 +148,7 @@ class Playground extends LitElement {
     this.#host = hostFor(settings);
   }
 
-  /** Another tab may have changed them. A tab with a key of its own keeps the endpoint that the key is for. */
+  /** Reloads the settings, which another tab may have changed. A tab with an unsaved API key keeps its own endpoint. */
   async #readSettings(): Promise<void> {
     const stored = await this.#database.readSettings().catch(() => undefined);
     if (!stored || this.#settingsFailure !== undefined) return;

@@ -22,12 +22,10 @@ function part(title: string, about: string, body: unknown): TemplateResult {
 }
 
 function rawMatch(workspace: Workspace, raw: Place): TemplateResult {
-  const [subset, equals, ignore, matches] = [
-    raw.get("subset"),
-    raw.get("equals"),
-    raw.get("ignore"),
-    raw.get("matches"),
-  ];
+  const subset = raw.get("subset");
+  const equals = raw.get("equals");
+  const ignore = raw.get("ignore");
+  const matches = raw.get("matches");
   const orAll = (field: Place): Place => (raw.members.length === 1 && field.exists ? raw : field);
   const addAt = `${ignore.pointer}#add`;
   const ignored = (path: Place, index: number): TemplateResult => {
@@ -57,11 +55,9 @@ function rawMatch(workspace: Workspace, raw: Place): TemplateResult {
 }
 
 function parts(workspace: Workspace, mockCase: Place): TemplateResult {
-  const [times, whenState, setState] = [
-    mockCase.get("times"),
-    mockCase.get("whenState"),
-    mockCase.get("setState"),
-  ];
+  const times = mockCase.get("times");
+  const whenState = mockCase.get("whenState");
+  const setState = mockCase.get("setState");
   const timesField = textField(workspace, times, {
     label: "Times",
     placeholder: "No limit",

@@ -27,17 +27,17 @@ export interface CaseState {
   isOpen: boolean;
   /** Whether the tool has room for another case. */
   hasRoom: boolean;
-  /** What the case made of the call being tried. "skipped" when it has errors. */
+  /** The case's checks against the call in Try it, or "skipped" if the case has errors. */
   trace: CaseTrace | "skipped" | undefined;
 }
 
-/** Which case is open. A tool with several starts with an overview of all. */
+/** Which case is open. A tool with several cases starts with all of them closed. */
 export function openCase(workspace: Workspace, tool: Place): number | "otherwise" | "none" {
   const count = tool.get("cases").items.length;
   return workspace.view.open ?? (count === 0 ? "otherwise" : count === 1 ? 0 : "none");
 }
 
-/** The open case stays open, wherever these leave it. */
+/** The actions that move, duplicate or delete a case. The open case stays open even if its index changes. */
 function actions(workspace: Workspace, tool: Place, { index, count }: CaseState) {
   const cases = tool.get("cases");
   const open = (): ReturnType<typeof openCase> => openCase(workspace, tool);
@@ -61,7 +61,8 @@ function actions(workspace: Workspace, tool: Place, { index, count }: CaseState)
       });
     },
     duplicate(): void {
-      const [original, copy] = [cases.get(index), cases.get(index + 1)];
+      const original = cases.get(index);
+      const copy = cases.get(index + 1);
       const label = original.get("label").string;
       const edits = [
         cases.insert(original.source, index + 1),
@@ -88,7 +89,7 @@ function verdictBadge(trace: CaseState["trace"]): unknown {
   return badge("plain", trace.holds ? "Fits, but comes later" : "No match");
 }
 
-/** The checks that no condition or part of the records has a place for. */
+/** Notes for the checks that are not shown beside a condition or a look-up. */
 function otherChecks(checks: readonly Check[]): TemplateResult[] {
   return checks
     .filter(({ kind }) => !["when", "where", "records"].includes(kind))
@@ -130,7 +131,8 @@ function body(
   mockCase: Place,
   checks: readonly Check[],
 ): TemplateResult {
-  const [label, recorded] = [mockCase.get("label"), mockCase.get("recorded")];
+  const label = mockCase.get("label");
+  const recorded = mockCase.get("recorded");
   const labelField = textField(workspace, label, {
     label: "Label",
     placeholder: "Untitled case",

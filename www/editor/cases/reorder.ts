@@ -10,8 +10,8 @@ function scrollNearEdge(item: Element, y: number): void {
 }
 
 /**
- * Drags the list item around the pressed grip, and reports by how many places it moved. Pointer events, unlike HTML's
- * drag and drop, also come from a finger. Escape puts the item back.
+ * Drags the list item whose grip was pressed, and calls `moveBy` with the number of places that it moved. It uses
+ * pointer events because HTML's drag and drop does not work by touch. Escape cancels the drag.
  */
 export function startDrag(press: PointerEvent, moveBy: (places: number) => void): void {
   if (press.button !== 0) return;
@@ -23,7 +23,8 @@ export function startDrag(press: PointerEvent, moveBy: (places: number) => void)
   const grabbedAt = press.clientY - list.getBoundingClientRect().top;
   const dragging = new AbortController();
   const { signal } = dragging;
-  let [to, y] = [from, press.clientY];
+  let to = from;
+  let y = press.clientY;
 
   const follow = (): void => {
     if (signal.aborted) return;

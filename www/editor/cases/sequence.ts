@@ -6,7 +6,7 @@ import type { Place } from "../state/place.js";
 import type { ToolFacts } from "../state/tool-facts.js";
 import type { Workspace } from "../state/workspace.js";
 
-/** Adds a copy of the last response, making a sequence of a single one. */
+/** Appends a copy of the last response. A single response becomes a sequence of two. */
 export function addTurn(workspace: Workspace, respond: Place): void {
   const isList = respond.kind === "array";
   const last = (isList ? respond.items.at(-1) : respond)?.source || "{}";
@@ -19,7 +19,7 @@ export function addTurn(workspace: Workspace, respond: Place): void {
   });
 }
 
-/** The response of a case, or one of its sequence with the means to choose which. */
+/** The editor for a case's response. For a sequence, it also has buttons that choose which response to edit. */
 export function caseResponse(workspace: Workspace, tool: ToolFacts, mockCase: Place): TemplateResult {
   const respond = mockCase.get("respond");
   if (respond.kind !== "array") return responseEditor(workspace, { tool, mockCase, response: respond });

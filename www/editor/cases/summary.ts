@@ -10,19 +10,22 @@ export function caseTitle(label: string | undefined): string {
   return label?.trim() || "Untitled case";
 }
 
-/** What a raw match compares the arguments with, as a clause. */
+/** Describes a case's raw match, as in "arguments include {...}". */
 export function rawWords(mockCase: Place): string | undefined {
   const raw = mockCase.get("raw");
-  const [equals, subset] = [raw.get("equals"), raw.get("subset")];
+  const equals = raw.get("equals");
+  const subset = raw.get("subset");
   const ignored = raw.get("ignore").items.map(({ typed }) => typed);
   const apart = ignored.length > 0 ? `, apart from ${ignored.join(", ")}` : "";
   if (equals.isContainer) return `arguments are exactly ${shortened(equals.typed, 120)}${apart}`;
   return subset.isContainer ? `arguments include ${shortened(subset.typed, 120)}` : undefined;
 }
 
-/** What a case does with records, by the field that says so. */
+/** Describes each look-up and write of a case, paired with the name of its field. */
 export function recordWords(mockCase: Place): [field: string, words: string][] {
-  const [find, list, create] = [mockCase.get("find"), mockCase.get("list"), mockCase.get("create")];
+  const find = mockCase.get("find");
+  const list = mockCase.get("list");
+  const create = mockCase.get("create");
   const filter = (lookUp: Place): string => {
     const words = clausesOf(lookUp.get("where"), "field").map(clauseText).join(" and ");
     return words && ` where ${shortened(words, 100)}`;
@@ -38,9 +41,10 @@ export function recordWords(mockCase: Place): [field: string, words: string][] {
   return all.filter(([field]) => !["", "false"].includes(mockCase.get(field).source));
 }
 
-/** What a case needs apart from its conditions, and what else it does. */
+/** Short descriptions of the settings that a case has under Advanced. */
 export function advancedWords(mockCase: Place): string[] {
-  const [times, respond] = [mockCase.get("times"), mockCase.get("respond")];
+  const times = mockCase.get("times");
+  const respond = mockCase.get("respond");
   return [
     mockCase.get("raw").exists && "raw match",
     respond.items.length > 1 && `${respond.items.length} responses in turn`,

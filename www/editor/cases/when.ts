@@ -30,7 +30,7 @@ export function whenSection(
       place,
       clauses,
       checks: checks.filter(({ kind }) => kind === "when"),
-      // A first condition is written as the tool's other cases have theirs.
+      // A new `when` uses the short form if another case of the tool does.
       startsShort:
         !place.exists && tool.place.get("cases").items.some((each) => each.get("when").kind === "object"),
       placing: mockCase.placeBefore("when", ["find", "list", "create", "respond"]),

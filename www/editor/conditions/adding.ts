@@ -17,7 +17,7 @@ export interface Destination {
   place: Place;
   clauses: readonly Clause[];
   isShort: boolean;
-  /** Follows the edit that makes `place`, to put it in order among its siblings. */
+  /** Edits to apply after creating `place`, which move it to its usual position among its siblings. */
   placing?: JsonEdit[];
   /** The group's name, such as "Condition 2". Absent at the top. */
   within?: string;
@@ -54,14 +54,15 @@ function addMember(
   path: string,
   json: string,
 ): void {
-  // Only one member can wait for its name.
+  // An object can hold only one member whose name is still empty, so reuse that member if it exists.
   const edits = place.get(path).exists ? [] : [place.get(path).set(json), ...placing];
   const index = place.get(path).exists ? place.members.indexOf(place.get(path)) : place.size;
   workspace.edit(edits, { focus: `${place.pointer}#key${index}` });
 }
 
 function groupItems(scope: Scope, to: Destination): MenuItem[] {
-  const [next, list] = [nextPath(scope, to), nextPath(scope, to, "array")];
+  const next = nextPath(scope, to);
+  const list = nextPath(scope, to, "array");
   const entry = newEntry(scope.key, next);
   const overItems = (name: "some" | "every") => (): void => {
     const path = list?.path ?? "";
@@ -99,7 +100,7 @@ function groupItems(scope: Scope, to: Destination): MenuItem[] {
   ];
 }
 
-/** The short form names a path once, so a second comparison goes into its member. */
+/** Menu items that add a second comparison on a path. The short form names each path once, so both share a member. */
 function furtherItems({ workspace, paths }: Scope, { place }: Destination): MenuItem[] {
   return place.members.map((member, index) => {
     const taken =

@@ -109,7 +109,9 @@ function listEntry(place: Place, goesWith: Place, reading: Reading): Clause {
 function shortDemands(holder: Place, gone: Place, first: Subject, reading: Reading): (Clause | undefined)[] {
   const matchCase = caseIn(holder, reading.matchCase);
   const compared = (place: Place, goesWith: Place, subject: Subject, written: string): Clause | undefined => {
-    const [op, value, inheritedCase] = [comparisonNamed(written), place.nullForNothing(), reading.matchCase];
+    const op = comparisonNamed(written);
+    const value = place.nullForNothing();
+    const inheritedCase = reading.matchCase;
     return (
       op && {
         is: "comparison",
@@ -129,11 +131,10 @@ function shortDemands(holder: Place, gone: Place, first: Subject, reading: Readi
   const demands = demandsIn(holder);
   if (demands.length === 0) return [undefined];
   return demands.map((place, index) => {
-    const [is, goesWith] = [place.key, demands.length > 1 ? place : gone];
-    const [subject, repeated] = [
-      index === 0 ? first : { ...first, isRepeated: true },
-      { ...first, isRepeated: true },
-    ];
+    const is = place.key;
+    const goesWith = demands.length > 1 ? place : gone;
+    const subject = index === 0 ? first : { ...first, isRepeated: true };
+    const repeated = { ...first, isRepeated: true };
     if (is !== "not" && !isOverItems(is)) return compared(place, goesWith, subject, is);
     if (is !== "not" && !place.isContainer) return undefined;
     const inside = { ...reading, matchCase };

@@ -8,9 +8,10 @@ import { type Clause, type ComparisonClause, demandsIn, type SubjectKey } from "
 
 export const isShort = ({ subject }: ComparisonClause): boolean => subject.among !== undefined;
 
-/** The value's JSON, as far as the new comparison can use it. */
+/** Adapts the clause's value to the comparison `to`. Returns undefined if nothing of the value can be kept. */
 function carriedValue({ op, value }: ComparisonClause, to: ComparisonName): string | undefined {
-  const [before, after] = [op && COMPARISONS[op].takes, COMPARISONS[to].takes];
+  const before = op && COMPARISONS[op].takes;
+  const after = COMPARISONS[to].takes;
   if (after === "none" || before === "none" || !value.exists) return undefined;
   const wantsList = after === "list" || after === "items";
   if (before === undefined || before === after || (wantsList && value.kind === "array" && before !== "range"))
@@ -22,7 +23,7 @@ function carriedValue({ op, value }: ComparisonClause, to: ComparisonName): stri
   return after === "pattern" ? JSON.stringify(single.typed) : single.source;
 }
 
-/** What stands beside a comparison's name in the short form. Null is a value that is still to come. */
+/** The value to write after a comparison's name in the short form. Null marks a value that is not filled in yet. */
 export function shortOperand(op: ComparisonName, json: string | undefined): string {
   return COMPARISONS[op].takes === "none" ? "true" : (json ?? "null");
 }
@@ -56,7 +57,7 @@ export function matchCaseEdits(clause: ComparisonClause): JsonEdit[] {
   return [becomesBare ? holder.set(shortDemand("is", place.source)) : holder.get("matchCase").remove()];
 }
 
-/** Adds to what a member of the short form asks. A bare value first becomes an `is`. */
+/** Adds a comparison to a member of the short form. A plain value is first rewritten as `{ "is": value }`. */
 export function addedDemand(holder: Place, key: string, json: string): JsonEdit[] {
   const asObject = holder.kind === "object" ? [] : [holder.set(`{"is":${holder.source}}`)];
   return [...asObject, holder.get(key).set(json)];
@@ -84,7 +85,7 @@ function asEntry(clause: Clause, key: SubjectKey): string {
   }
   const { is, parts, inner } = clause;
   const [only] = parts;
-  // What could not be read is all of the group's content, and stays as it is.
+  // If the group's whole content was unreadable, keep its text as it is.
   const listed = only?.place === inner && only.is === "unknown" ? inner.source : asList(parts, key);
   if (is === "some" || is === "every") return objectJson([subject, [is, listed]]);
   if (is !== "not") return objectJson([[is, listed]]);

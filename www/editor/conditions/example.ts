@@ -1,4 +1,4 @@
-// Arguments for a case. The engine finds those that meet its conditions, and says which row's values suit its look-up.
+// Makes example arguments for a case. This file proposes candidates, and the engine judges which one the case answers.
 
 import { sampleFromSchema } from "toolmock";
 import {
@@ -16,10 +16,10 @@ import type { ToolFacts } from "../state/tool-facts.js";
 import type { Workspace } from "../state/workspace.js";
 import { clausesOf, comparisonsIn } from "./clauses.js";
 
-/** So many rows are tried for one that the case takes. */
+/** How many of a table's rows to try when looking for a row that the case finds. */
 const MOST_ROWS = 50;
 
-/** `args` with the argument that `value` stands for set to `json`. */
+/** If `value` is a placeholder for an argument, returns `args` with that argument set to `json`. */
 export function withArgument(args: string, value: Place, json: string | undefined): string {
   const path = argumentOf(value);
   return path === undefined || !json ? args : withValue(args, path, json);
@@ -33,7 +33,7 @@ function withValue(args: string, path: string, json: string): string {
   return attempt(() => editJson(args, [edit])).result ?? args;
 }
 
-/** The engine tries whole numbers beside a bound, and none of those may lie between two bounds. */
+/** Sets each argument that has two bounds to their midpoint, in case no whole number lies between the bounds. */
 function withMidpoints(when: Place, args: string): string {
   const bounds = comparisonsIn(clausesOf(when, "arg")).filter(({ value }) => value.kind === "number");
   return bounds.reduce((filled, { subject: { path }, value }, index) => {
@@ -44,7 +44,7 @@ function withMidpoints(when: Place, args: string): string {
   }, args);
 }
 
-/** For each of the table's first rows, the arguments that ask for it. */
+/** For each of the table's first rows, the arguments that would make the look-up find that row. */
 function askingForRows({ root }: Workspace, lookUp: Place, args: string): string[] {
   const table = root.get("records").get(lookUp.get("from").typed);
   const rows = table.get("rows");
@@ -73,7 +73,8 @@ export function exampleArguments(
   const required = Object.entries(sample ?? {}).filter(([key]) =>
     paths.some((each) => each.path === key && each.required),
   );
-  const [equals, subset] = [mockCase.get("raw").get("equals"), mockCase.get("raw").get("subset")];
+  const equals = mockCase.get("raw").get("equals");
+  const subset = mockCase.get("raw").get("subset");
   const members = subset.members.map(({ key, source }) => readJson("{}").get(key).set(source));
   const plain =
     equals.kind === "object"

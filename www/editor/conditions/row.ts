@@ -26,10 +26,11 @@ import { NOUNS, type Scope } from "./scope.js";
 import { valueControl } from "./value.js";
 import { comparesDates } from "./words.js";
 
-/** The values of the last choices in a list, which open it up. No path or comparison is written like these. */
-const [OTHER, DATES] = ["\u0001", "\u0002"];
+/** Values for the menu entries that reveal more choices. They are control characters so as not to clash with a path. */
+const OTHER = "\u0001";
+const DATES = "\u0002";
 
-/** `refit` gives what else must change for a path that was picked. */
+/** The control for a condition's path. `refit` returns the other edits that are needed when the user picks a path. */
 export function subjectControl(
   { workspace, key, paths, lists }: Scope,
   { path, place, among, isRepeated }: Subject,
@@ -68,7 +69,8 @@ function comparisonControl(
   isDate: boolean,
 ): TemplateResult {
   const { op, holder, place } = clause;
-  const [at, mark] = [`${place.pointer}${isShort(clause) ? "#" : "/"}op`, `${holder.pointer}#offers`];
+  const at = `${place.pointer}${isShort(clause) ? "#" : "/"}op`;
+  const mark = `${holder.pointer}#offers`;
   const offersAll = workspace.marks.get(mark) === OTHER;
   const taken = isShort(clause) ? demandsIn(holder).map(({ key }) => comparisonNamed(key)) : [];
   const offered = (
@@ -87,7 +89,9 @@ function comparisonControl(
   return select({ label: "Comparison", choices, current: op ?? clause.written, choose, at, invalid });
 }
 
-/** `name` is such as "Condition 2.1", and `addAt` the `data-at` of the button that adds one. */
+/**
+ * `name` is the condition's name, such as "Condition 2.1". `addAt` is the `data-at` of the button to focus afterwards.
+ */
 export function removeButton(
   { workspace }: Scope,
   clause: Clause,
@@ -95,7 +99,7 @@ export function removeButton(
   addAt: string,
 ): TemplateResult {
   const remove = (): void => {
-    // Marks are kept by pointer, and the conditions behind this one move up.
+    // Marks are keyed by pointer, and removing a condition changes the pointers of those after it.
     const around = clause.goesWith.pointer.replace(/\/[^/]*$/, "");
     for (const mark of workspace.marks.keys())
       if (mark.startsWith(around) && !mark.endsWith("#short")) workspace.marks.delete(mark);

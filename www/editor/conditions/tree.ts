@@ -15,12 +15,12 @@ import { comparisonRow, removeButton, subjectControl } from "./row.js";
 import { itemScope, NOUNS, type Scope } from "./scope.js";
 import { GROUP_WORDS } from "./words.js";
 
-/** Where some clauses stand. */
+/** The position of a list of clauses within the tree. */
 interface Level {
-  /** The `when`, the `where` or the group, which its checks' pointers start from. */
+  /** The `when`, `where` or group that holds the clauses. The pointers in `checks` are relative to it. */
   around: Place;
   checks: readonly Check[] | undefined;
-  /** The numbers of the groups around them. */
+  /** The position of each enclosing group, counted from 1. */
   numbers: readonly number[];
   addAt: string;
 }
@@ -72,7 +72,8 @@ function rows(scope: Scope, clauses: readonly Clause[], level: Level): TemplateR
   const { workspace } = scope;
   return clauses.map((clause, index) => {
     const numbers = [...level.numbers, index + 1];
-    const [name, check] = [nameOf(scope, numbers), checkOf(clause, level.around, level.checks)];
+    const name = nameOf(scope, numbers);
+    const check = checkOf(clause, level.around, level.checks);
     // In the short form a comparison's place is its value, which has a JSON box of its own.
     const isOwnValue = clause.is === "comparison" && clause.value.pointer === clause.place.pointer;
     const isJson = !isOwnValue && workspace.showsAsJson(clause.place, numbers.length > MOST_DEPTH);
@@ -105,7 +106,7 @@ export function conditionTree(
   const { workspace, key } = scope;
   if (workspace.showsAsJson(place, clauses[0]?.place === place))
     return jsonField(workspace, place, { label: `${NOUNS[key].whole}, as JSON`, placeholder: "" });
-  // The form is remembered while the last condition is replaced with another.
+  // Remember the form, so that removing the last condition and adding another does not change the form.
   const mark = `${place.pointer}#short`;
   if (place.exists) workspace.marks.set(mark, place.kind === "object");
   const isShort = Boolean(workspace.marks.get(mark) ?? startsShort);

@@ -9,7 +9,7 @@ import type { ComparisonClause } from "./clauses.js";
 
 const PICKS_ONE: readonly ComparisonName[] = ["is", "isNot", "eq", "ne"];
 
-/** What is known of a comparison's subject, and offered for its value. */
+/** What is known about a comparison's argument, which decides the control for its value. */
 interface Offer {
   known: ArgumentPath | undefined;
   isDate: boolean;

@@ -9,7 +9,7 @@ export const GROUP_WORDS: Record<GroupName, string> = {
   every: "has only items where",
 };
 
-/** Whether its value is written like a date. That picks words only: the engine says what is one. */
+/** Whether the value looks like a date. This only chooses the labels: the engine decides what really is a date. */
 export function comparesDates({ op, value }: ComparisonClause): boolean {
   const isOrder = op !== undefined && COMPARISONS[op].family === "number";
   return isOrder && /^(\d{4}-\d\d|\{\{\s*\$now\s*\}\})/.test((value.items[0] ?? value).typed);

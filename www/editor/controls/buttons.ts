@@ -3,9 +3,9 @@ import { icon, type IconName } from "../../ui/index.js";
 
 export interface ButtonOptions {
   icon?: IconName;
-  /** Classes beside `button`. */
+  /** CSS classes to add to the class `button`. */
   look?: string;
-  /** It stays focusable, so that focus is not lost when a press disables it. */
+  /** A disabled button stays focusable, so that focus is not lost when pressing the button disables it. */
   disabled?: boolean;
   /** The accessible name, where the visible words are not enough. */
   name?: string;
@@ -29,7 +29,7 @@ export function button(words: string, run: Action, options: ButtonOptions = {}):
 }
 
 export function iconButton(name: string, picture: IconName, run: Action, disabled = false): TemplateResult {
-  // Once a row is removed, the next row's button is under the pointer and would get the second click of a double one.
+  // Ignore the second click of a double click. After a row is removed, that click would land on the next row's button.
   const removes = picture === "close" || picture === "trash";
   const press = (event: Event): unknown => (removes && (event as MouseEvent).detail > 1) || run(event);
   return button("", press, { icon: picture, name, look: "quiet small icon-only", disabled });

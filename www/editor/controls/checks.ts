@@ -18,7 +18,7 @@ function hintOf({ hint = "", actual }: Check): string {
   return actual === undefined ? hint : inControlWords(hint);
 }
 
-/** A check's verdict in full, with the value that the call had unless its parts show that. */
+/** Shows whether a check held and why. `withValue` also shows the value that the call had. */
 export function checkNote(check: Check, withValue = true): TemplateResult {
   const isCondition = check.kind === "when" || check.kind === "where";
   const subject = isCondition ? "" : `${[SUBJECTS[check.kind], check.arg].filter(Boolean).join(" ")}: `;

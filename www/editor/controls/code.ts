@@ -19,6 +19,7 @@ import {
 } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import { css, LitElement, type PropertyDeclarations, type PropertyValues } from "lit";
+import { hasBom, withoutBom } from "../../../pkg/entries/authoring.js";
 import { define } from "../../ui/index.js";
 
 export type CodeEdit = CustomEvent<string>;
@@ -33,11 +34,13 @@ const faults = StateField.define<DecorationSet>({
   provide: (field) => EditorView.decorations.from(field),
 });
 
-// Typing over coloured text, Chromium carries the colour on in a style attribute, which a strict policy refuses.
+// When the user types over coloured text, Chromium adds a style attribute, which a strict CSP refuses. So this handler
+// inserts the text itself.
 const typeOverSelection = EditorView.domEventHandlers({
   beforeinput(event, view) {
     if (view.state.readOnly) return true;
-    // The view can hear of a new selection after the key, so the browser is asked. Only Chromium has this method.
+    // CodeMirror may learn of a new selection only after the keystroke, so ask the browser. Only Chromium has this
+    // method.
     const selection = (view.root as Partial<Document>).getSelection?.();
     const range = selection?.rangeCount ? selection.getRangeAt(0) : undefined;
     if (event.inputType !== "insertText" || event.data === null || !range || range.collapsed) return false;
@@ -120,7 +123,7 @@ export class CodeBox extends LitElement {
   declare plain: boolean;
   declare invalid: boolean;
   declare numbered: boolean;
-  /** Its text is not part of the set, so it keeps an undo history of its own. */
+  /** Marks a box whose text is not part of the set. Such a box has its own undo history. */
   declare scratch: boolean;
   declare readonly: boolean;
 
@@ -131,7 +134,7 @@ export class CodeBox extends LitElement {
 
   get text(): string {
     const lineEnd = this.value.includes("\r\n") ? "\r\n" : "\n";
-    const mark = this.value.startsWith("\ufeff") ? "\ufeff" : "";
+    const mark = hasBom(this.value) ? "\ufeff" : "";
     return mark + (this.#view?.state.doc.sliceString(0, undefined, lineEnd) ?? "");
   }
 
@@ -175,7 +178,7 @@ export class CodeBox extends LitElement {
     if (["label", "placeholder", "plain", "invalid", "readonly"].some((name) => changed.has(name))) {
       this.#view.dispatch({ effects: this.#settings.reconfigure(this.#currentSettings()) });
     }
-    // The set lays JSON out its own way. What comes back after a keystroke must not replace what was typed.
+    // After a keystroke, `value` comes back in the set's own layout, which must not replace what the user typed.
     if (!this.#awaitsEcho && this.value !== this.#lastValue) this.#adopt(this.#view);
     if (changed.has("faultyLines")) this.#markFaults(this.#view);
     this.#lastValue = this.value;
@@ -192,9 +195,10 @@ export class CodeBox extends LitElement {
   /** Replaces only the part that differs, so the caret and the scroll position survive an undo. */
   #adopt(view: EditorView): void {
     const before = view.state.doc.toString();
-    const after = this.value.replace(/^\ufeff/, "").replaceAll(/\r\n?/g, "\n");
+    const after = withoutBom(this.value).replaceAll(/\r\n?/g, "\n");
     const shorter = Math.min(before.length, after.length);
-    let [head, tail] = [0, 0];
+    let head = 0;
+    let tail = 0;
     while (head < shorter && before[head] === after[head]) head++;
     while (tail < shorter - head && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
     view.dispatch({
@@ -234,7 +238,7 @@ export class CodeBox extends LitElement {
       }),
     ];
     const root = this.shadowRoot as ShadowRoot;
-    const doc = this.value.replace(/^\ufeff/, "");
+    const doc = withoutBom(this.value);
     return new EditorView({ state: EditorState.create({ doc, extensions }), parent: root, root });
   }
 }

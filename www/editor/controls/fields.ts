@@ -11,7 +11,7 @@ export interface FieldOptions {
   label: string;
   placeholder?: string | undefined;
   reading: Reading;
-  /** An emptied field is removed from the set: by itself, or with the place around it that is given here. */
+  /** Whether emptying the field removes it from the set. If this is a place, that place is removed instead. */
   optional?: boolean | Place;
   required?: boolean;
   multiline?: boolean | undefined;
@@ -19,9 +19,9 @@ export interface FieldOptions {
   look?: string;
   /** The id of a datalist. */
   list?: string | undefined;
-  /** In place of the value as written. */
+  /** The text to show instead of the stored value. */
   shown?: string;
-  /** In place of setting the field to this JSON. */
+  /** The edits to make instead of setting the field to `json`. */
   edits?: (json: string) => JsonEdit[];
 }
 
@@ -37,7 +37,8 @@ export function valueOf(event: Event): string {
 export function textField(target: Editable, place: Place, options: FieldOptions): TemplateResult {
   const shown = options.shown ?? place.typed;
   const input = (event: Event): void => {
-    const [typed, typing] = [valueOf(event), place.pointer];
+    const typed = valueOf(event);
+    const typing = place.pointer;
     const { optional, reading } = options;
     if (optional && typed === "")
       return target.edit([(optional === true ? place : optional).remove()], { typing, unfinished: true });
@@ -72,10 +73,10 @@ export function textField(target: Editable, place: Place, options: FieldOptions)
       />`;
 }
 
-/** The name field that has focus: the name that it started with, and what it shows while that is refused. */
+/** The name field that has focus, with its original name and any typed name that was refused as a duplicate. */
 let naming: { at: string; original: string; refused?: string | undefined } | undefined;
 
-/** A field for the name of `member`. While it shows a name that a sibling has, the member keeps its original one. */
+/** A field that renames `member`. If the user types a name that a sibling has, the member keeps its original name. */
 export function keyField(
   target: Editable,
   parent: Place,
@@ -127,7 +128,9 @@ export interface Choice {
 export interface SelectOptions {
   label: string;
   choices: readonly Choice[];
-  /** One that is not among the choices is added to them, so nothing written by hand is hidden. */
+  /**
+   * The selected value. If it is not one of the choices it is added to them, so a value written by hand stays visible.
+   */
   current: string;
   currentLabel?: string;
   choose: (value: string) => void;

@@ -9,16 +9,17 @@ import "./code.js";
 interface JsonFieldOptions {
   label: string;
   placeholder: string;
-  /** What goes when the field is emptied. */
+  /** The place to remove when the field is emptied. The default is the field's own place. */
   emptied?: Place;
-  /** It stands in a row of controls, with no caption. */
+  /** Leaves out the caption and the notes, for a field that stands in a row of controls. */
   isBare?: boolean;
 }
 
-/** A list or object typed as JSON. Until it is one, it is kept in the set as a string, which the engine refuses. */
+/** A box for typing a list or object as JSON. Half-typed JSON is stored as a string, which the engine reports. */
 export function jsonField(workspace: Workspace, place: Place, options: JsonFieldOptions): TemplateResult {
   const edit = ({ detail: typed }: CodeEdit): void => {
-    const [value, typing] = [readJson(typed), `${place.pointer}#json`];
+    const value = readJson(typed);
+    const typing = `${place.pointer}#json`;
     if (!value.isContainer) {
       const standIn = typed === "" ? (options.emptied ?? place).remove() : place.write(typed);
       return workspace.edit([standIn], { typing, unfinished: true });

@@ -19,7 +19,7 @@ const NEARLY = 0.8;
 export interface Room {
   /** "3 of 50". */
   words: string;
-  /** A class for those words. */
+  /** The CSS class for `words`. */
   tone: "muted" | "near-limit" | "over-limit";
   isFull: boolean;
   isOver: boolean;

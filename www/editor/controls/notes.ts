@@ -10,7 +10,7 @@ export type Tone = "bad" | "warn" | "good" | "plain";
 
 const ICONS: Record<Tone, IconName> = { bad: "error", warn: "alert", good: "check", plain: "info" };
 const MOST_NOTES = 20;
-/** Faults of the text itself, which no control can mend. */
+/** The codes of errors that only the JSON view can fix. */
 const TEXT_FAULTS = ["syntax", "version", "unknown-field", "duplicate-key"];
 
 export function toneOf(finding: Diagnostic): Tone {
@@ -22,7 +22,7 @@ export function needsJsonView({ code, pointer }: Diagnostic): boolean {
   return TEXT_FAULTS.includes(code) && !/^\/records\/[^/]*\/rows\/\d+(\/|$)/.test(pointer);
 }
 
-/** The engine words a cause as a clause. */
+/** Capitalises an engine message and adds a full stop. */
 export function sentence(clause: string): string {
   return clause.charAt(0).toUpperCase() + clause.slice(1) + (/[.?!]$/.test(clause) ? "" : ".");
 }
@@ -55,7 +55,7 @@ export function notes(workspace: Workspace, findings: readonly Diagnostic[]): un
   </div>`;
 }
 
-/** What was found at these places and is not yet on screen. */
+/** Shows the findings at these places that no other control has shown yet. */
 export function notesFor(workspace: Workspace, ...places: Place[]): unknown {
   return notes(
     workspace,
@@ -63,9 +63,10 @@ export function notesFor(workspace: Workspace, ...places: Place[]): unknown {
   );
 }
 
-/** The gravest kind of finding among these, and how many there are of it. */
+/** Summarises findings by their most severe kind, as in "2 errors". Undefined if there are no problems. */
 export function problemCount(findings: readonly Diagnostic[]): { tone: Tone; words: string } | undefined {
-  const [errors, problems] = [findings.filter(isError), findings.filter(isProblem)];
+  const errors = findings.filter(isError);
+  const problems = findings.filter(isProblem);
   if (errors.some(isMistake)) return { tone: "bad", words: plural(errors.length, "error") };
   if (errors.length > 0)
     return {

@@ -15,7 +15,7 @@ export interface PairWords {
   /** The values can only be text, so they have no choice of type. */
   isText?: boolean;
   types?: readonly ValueType[];
-  /** The object stays when its last pair goes. */
+  /** Keeps the empty object when its last pair is removed. */
   staysEmpty?: boolean;
   /** The ids of datalists, for the names and for the values. */
   lists?: { paths: string; values: string };
@@ -23,7 +23,7 @@ export interface PairWords {
   offers?: unknown;
 }
 
-/** Names and values: a response's headers, state, or the fields of a row. */
+/** An editor for an object of names and values, such as a response's headers, state, or the fields of a row. */
 export function pairs(
   workspace: Workspace,
   object: Place,

@@ -1,7 +1,8 @@
-// A JSON value as a control and a type. The type is the stored value's, and changes only when the user picks another.
+// Controls for a JSON value and its type. The type is that of the stored value, and changes only if the user picks
+// another.
 
 import { html, nothing, type TemplateResult } from "lit";
-import type { JsonEdit } from "../../../pkg/entries/authoring.js";
+import { type JsonEdit, plural } from "../../../pkg/entries/authoring.js";
 import type { Place, ValueType } from "../state/place.js";
 import type { Editable, Workspace } from "../state/workspace.js";
 import { checkbox, isJsonNumber, select, textField } from "./fields.js";
@@ -26,7 +27,7 @@ export function blankOfType(type: string): string {
   return TYPES[known ?? "string"].blank;
 }
 
-/** The value as JSON of another type. Undefined where that would lose something, as the zero of "02134". */
+/** Converts the value to another type. Returns undefined if that would lose something, such as the zero of "02134". */
 export function converted(place: Place, type: ValueType): string | undefined {
   if (place.kind === type) return place.source;
   if (type === "string") return JSON.stringify(place.kind === "null" ? "" : place.typed);
@@ -34,7 +35,7 @@ export function converted(place: Place, type: ValueType): string | undefined {
   return type === "boolean" && /^(true|false)$/.test(place.typed) ? place.typed : undefined;
 }
 
-/** A cell in its column's new type. One that would lose something stays as it is, and is marked. */
+/** Converts a cell to its column's new type. A cell that would lose something is left as it is. */
 export function retyped(cell: Place, type: ValueType): string {
   if (cell.kind === "null" || (cell.string === "" && type !== "string")) return "null";
   return (!cell.isContainer && converted(cell, type)) || cell.source;
@@ -71,7 +72,7 @@ export function misfits(place: Place, type: ValueType): boolean {
   return place.exists && place.kind !== "null" && place.kind !== type;
 }
 
-/** The control for a scalar of a given type, with no means to change that: a form's field, or a grid's cell. */
+/** The input for a scalar whose type is fixed, such as a form's field or a grid's cell. */
 export function typedInput(target: Editable, place: Place, options: TypedInput): TemplateResult {
   const { label, type, edits, multiline, list } = options;
   const isEmpty = !place.exists || place.kind === "null";
@@ -102,7 +103,7 @@ interface TypedField {
   list?: string | undefined;
 }
 
-/** A value's control, the choice of its type, and a line for under the two. A list or group has no control. */
+/** The input for a value, the menu of its type, and any warning about it. A list or object gets no input. */
 export function typedField(
   workspace: Workspace,
   target: Editable,
@@ -124,4 +125,12 @@ export function typedField(
     type: typeSelect(label, type, types, choose),
     warning: misfits(place, type) ? note("warn", "This is not a number, so it is stored as text.") : nothing,
   };
+}
+
+/** Warns if a column has no single type, or has `strays` values that are not of its type. */
+export function columnNote(name: string, type: ValueType | "mixed", strays: number): unknown {
+  if (type === "mixed")
+    return note("warn", `“${name}” has values of several types. Pick one under its name.`);
+  if (strays === 0) return nothing;
+  return note("warn", `“${name}” has ${plural(strays, "value")} of another type, stored as typed.`);
 }

@@ -16,17 +16,17 @@ import type { ArgumentPath, ToolFacts } from "../state/tool-facts.js";
 import type { Workspace } from "../state/workspace.js";
 import { columnsOf } from "./columns.js";
 
-/** One part of a case, and what it can offer. */
+/** What the form for one look-up or write needs. */
 export interface Part {
   workspace: Workspace;
   tool: ToolFacts;
   place: Place;
-  /** Absent from the set if another set or the test gives it. */
+  /** The table. It does not exist in this set if another set or the test supplies it. */
   table: Place;
   paths: readonly ArgumentPath[];
   /** The ids of datalists: the table's fields, and the call's placeholders. */
   lists: { paths: string; values: string };
-  /** Those of its `where`. */
+  /** The checks of the look-up's `where`. */
   checks: readonly Check[];
 }
 
@@ -64,7 +64,7 @@ function tableChoice(part: Part, key: "from" | "in"): TemplateResult {
   const { workspace, table } = part;
   const place = part.place.get(key);
   const names = workspace.root.get("records").members.map((each) => ({ value: each.key, label: each.key }));
-  // A table that another set gives can only be named.
+  // A table from another set is not among the choices, so its name must be typed.
   if (!table.exists) workspace.marks.set(place.pointer, true);
   return workspace.marks.get(place.pointer)
     ? setting(part, key, "Table", { placeholder: "Its name", list: "table-names", required: true })
@@ -79,7 +79,7 @@ function where({ workspace, place: lookUp, paths, lists, checks }: Part, about: 
   ${conditionTree({ workspace, key: "field", paths, lists, isFull }, { place, clauses, checks, startsShort: true })}`;
 }
 
-/** The fields that a write sets, with a button for each of the table's others. */
+/** The fields that a write sets, with a button to add each of the table's other fields. */
 function assignments({ workspace, tool, table, lists }: Part, object: Place): TemplateResult {
   const offer = (words: string, key: string, json: string): TemplateResult =>
     addButton(words, () => workspace.edit([object.get(key).set(json)], { focus: object.get(key).pointer }), {

@@ -50,7 +50,10 @@ const WORDS: Record<RecordField, { title: string; about: string; excludes: Recor
   },
 };
 
-/** A first version of the part, on the table that the case already uses or that the tool is named after. */
+/**
+ * The starting JSON for a look-up or write. It uses the table that the case already finds in, or that the tool is named
+ * after.
+ */
 function startOf({ root }: Workspace, tool: ToolFacts, mockCase: Place, field: RecordField): string {
   const tables = root.get("records").members;
   const used = tableNameAt(mockCase, "find").string;
@@ -58,7 +61,8 @@ function startOf({ root }: Workspace, tool: ToolFacts, mockCase: Place, field: R
     tables.find(({ key }) => key === used) ??
     tables.find(({ key }) => tool.name.toLowerCase().includes(key.toLowerCase().replace(/s$/, ""))) ??
     tables[0];
-  const [name, keyField] = [table?.key ?? "", (table && keyFieldOf(table)) ?? "id"];
+  const name = table?.key ?? "";
+  const keyField = (table && keyFieldOf(table)) ?? "id";
   const argument =
     tool.paths.find(({ path }) => path === keyField) ?? tool.paths.find(({ required }) => required);
   const lastKey = table?.get("rows").items.at(-1)?.get(keyField).typed ?? "";
@@ -81,7 +85,7 @@ function addPart(workspace: Workspace, tool: ToolFacts, mockCase: Place, field: 
     mockCase.get(each).set(startOf(workspace, tool, mockCase, each)),
     ...(at < 0 || mockCase.get(each).exists ? [] : [mockCase.get(each).move(at + index)]),
   ]);
-  // A response that is still the template's would show nothing of the records.
+  // If the response is still the default template, replace it with one that returns the rows.
   const [fitting] = recordResponses(readJson(`{"${fields[0]}":1}`));
   const isUntouched = changesBetween(respond, readJson(firstResponse(tool))).length === 0;
   const answer = fitting && isUntouched ? takeFields(respond, readJson(fitting.json), BODY_FIELDS) : [];
@@ -95,7 +99,8 @@ function part(
   field: RecordField,
   checks: readonly Check[],
 ) {
-  const [place, { title, about }] = [mockCase.get(field), WORDS[field]];
+  const place = mockCase.get(field);
+  const { title, about } = WORDS[field];
   const table = workspace.root.get("records").get(tableNameAt(mockCase, field).typed);
   const paths = fieldPaths(workspace, table);
   const lists = { paths: `${field}-fields`, values: "placeholders" };
@@ -110,7 +115,7 @@ function part(
         lists,
         checks: checks.filter(({ kind }) => kind === "where"),
       });
-  // An update or a delete has no row without the look-up.
+  // Removing `find` also removes `update` and `delete`, which need its row.
   const gone = field === "find" ? [place, mockCase.get("update"), mockCase.get("delete")] : [place];
   const remove = (): void =>
     workspace.edit(

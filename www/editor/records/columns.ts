@@ -1,4 +1,4 @@
-// What a table's rows have in common. Finding it reads every row, so it is not done again while the user types.
+// Finds a table's columns and their types. That reads every row, so the result is cached while the user types.
 
 import { membersOf, spellPath } from "../../../pkg/entries/authoring.js";
 import type { Analysis } from "../state/analysis.js";
@@ -32,11 +32,12 @@ function typeOf(value: unknown): ValueType {
 
 function survey(rows: Place): Survey {
   const all = rows.isContainer ? Object.values(JSON.parse(rows.source) as object).map(membersOf) : [];
-  // Parsing puts names that are numbers first, so the order comes from the text.
+  // JSON.parse moves numeric names to the front, so take the order of the columns from the text.
   const counts: Survey["counts"] = new Map(rows.children[0]?.members.map(({ key }) => [key, new Map()]));
   for (const row of all) {
     for (const name of Object.keys(row)) {
-      const [types = new Map<ValueType, number>(), type] = [counts.get(name), typeOf(row[name])];
+      const types = counts.get(name) ?? new Map<ValueType, number>();
+      const type = typeOf(row[name]);
       if (type !== "null") types.set(type, (types.get(type) ?? 0) + 1);
       counts.set(name, types);
     }
@@ -51,12 +52,13 @@ function surveyOf({ analysis }: Workspace, table: Place): Survey {
   return found;
 }
 
-/** Names a column among the workspace's held types and new columns. */
+/** The key of a column in the workspace's `heldTypes` and `newColumns`. */
 export const columnId = (table: Place, name: string): string => `${table.pointer}#column:${name}`;
 
 export function columnsOf(workspace: Workspace, table: Place): Column[] {
   const { counts } = surveyOf(workspace, table);
-  const [keyField, prefix] = [keyFieldOf(table), columnId(table, "")];
+  const keyField = keyFieldOf(table);
+  const prefix = columnId(table, "");
   const added = [...workspace.newColumns.keys()].flatMap((id) =>
     id.startsWith(prefix) ? id.slice(prefix.length) : [],
   );
@@ -65,7 +67,8 @@ export function columnsOf(workspace: Workspace, table: Place): Column[] {
   // A new column keeps its place when its first value is typed.
   const names = new Set([...first, ...[...counts.keys()].filter((name) => !added.includes(name)), ...added]);
   return [...names].map((name) => {
-    const [id, types] = [columnId(table, name), counts.get(name) ?? new Map<ValueType, number>()];
+    const id = columnId(table, name);
+    const types = counts.get(name) ?? new Map<ValueType, number>();
     const [only = workspace.newColumns.get(id) ?? "string"] = types.keys();
     return { name, counts: types, type: workspace.heldTypes.get(id) ?? (types.size > 1 ? "mixed" : only) };
   });

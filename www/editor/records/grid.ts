@@ -24,7 +24,7 @@ const MOST_COLUMNS = 40;
 
 const rowsOf = ({ root }: Workspace, table: string): Place => root.get("records").get(table).get("rows");
 
-/** The indexes of the rows that have the text. A row that is edited stays among them, so it does not vanish mid-word. */
+/** The indexes of the rows that contain `query`. Editing a cell does not repeat the search, so its row stays visible. */
 const rowsWith = memoizeLast((workspace: Workspace, table: string, query: string, _count: number) => {
   const rows = rowsOf(workspace, table);
   const wanted = query.trim().toLowerCase();
@@ -42,7 +42,7 @@ export function showRow(workspace: Workspace, index: number): void {
 function openRow(workspace: Workspace, table: string, row: Place, number: number): void {
   workspace.openDialog((onClose) => {
     const place = rowsOf(workspace, table).get(row.key);
-    // Emptied, it must not give its place to the next row.
+    // If the box is emptied, store null. Removing the row would make the dialog edit the next row.
     const body = jsonField(workspace, place.nullForNothing(), {
       label: "The row, as JSON",
       placeholder: "{}",
@@ -59,10 +59,12 @@ function openRow(workspace: Workspace, table: string, row: Place, number: number
 
 function line(workspace: Workspace, table: Place, columns: readonly Column[], index: number): TemplateResult {
   const rows = table.get("rows");
-  const [row, number] = [rows.children[index] as Place, index + 1];
+  const row = rows.children[index] as Place;
+  const number = index + 1;
   const open = (): void => openRow(workspace, table.key, row, number);
   const cell = ({ name, type: ofColumn }: Column): TemplateResult => {
-    const [place, label] = [row.get(name), `${name}, row ${number}`];
+    const place = row.get(name);
+    const label = `${name}, row ${number}`;
     const isNested = ofColumn === "array" || ofColumn === "object";
     if (place.isContainer || row.kind !== "object" || (isNested && (place.kind ?? "null") === "null")) {
       return html`<td>
@@ -99,7 +101,8 @@ function line(workspace: Workspace, table: Place, columns: readonly Column[], in
 }
 
 function addRow(workspace: Workspace, table: Place, columns: readonly Column[]): void {
-  const [rows, field] = [table.get("rows"), keyFieldOf(table)];
+  const rows = table.get("rows");
+  const field = keyFieldOf(table);
   const key = freeRowKey(
     rows,
     field,
@@ -130,7 +133,7 @@ export function grid(workspace: Workspace, table: Place): TemplateResult {
   };
   const paste = (event: ClipboardEvent): void => {
     const text = event.clipboardData?.getData("text/plain") ?? "";
-    // One line, or lines of prose, are meant for the cell.
+    // Open the paste dialog only for text that looks like several rows. Any other text goes into the cell.
     if (!/\t.*\n.*\t|^\s*\[\s*\{|^\w+([,;])\w.*\r?\n.*\1/.test(text)) return;
     event.preventDefault();
     openPaste(workspace, table.key, text);

@@ -1,11 +1,11 @@
-// A column's name and type, and what can be done to all of it.
+// A column's heading: its name, its type, and the actions that change the whole column.
 
 import { html, nothing, type TemplateResult } from "lit";
-import { editJson, type JsonEdit, plural } from "../../../pkg/entries/authoring.js";
+import { editJson, type JsonEdit } from "../../../pkg/entries/authoring.js";
 import { attempt } from "../../base/attempt.js";
 import { menu, type MenuItem } from "../../ui/index.js";
-import { badge, note } from "../controls/notes.js";
-import { COLUMN_TYPES, retyped, typeSelect } from "../controls/typed.js";
+import { badge } from "../controls/notes.js";
+import { COLUMN_TYPES, columnNote, retyped, typeSelect } from "../controls/typed.js";
 import type { Place, ValueType } from "../state/place.js";
 import { keyFieldOf } from "../state/record-uses.js";
 import type { Workspace } from "../state/workspace.js";
@@ -13,7 +13,7 @@ import { type Column, columnId, columnsOf } from "./columns.js";
 import { askName } from "./naming.js";
 import { withRowsChanged } from "./rows.js";
 
-/** Changes one field in every row that has it. `ofTable` follows, on the table's own settings. */
+/** Changes one field in every row that has it, and then applies the edits `ofTable` to the table's own settings. */
 function changeCells(
   workspace: Workspace,
   table: Place,
@@ -45,8 +45,11 @@ export function openAddColumn(workspace: Workspace, table: Place): void {
 
 function columnActions(workspace: Workspace, table: Place, { name }: Column): MenuItem[] {
   const { newColumns } = workspace;
-  const [id, key, hidden] = [columnId(table, name), table.get("key"), table.get("hidden")];
-  const [isKey, listed] = [keyFieldOf(table) === name, hidden.items.find(({ string }) => string === name)];
+  const id = columnId(table, name);
+  const key = table.get("key");
+  const hidden = table.get("hidden");
+  const isKey = keyFieldOf(table) === name;
+  const listed = hidden.items.find(({ string }) => string === name);
   const unhide = listed ? [(hidden.size > 1 ? listed : hidden).remove()] : [];
   const patched = table
     .get("patch")
@@ -126,12 +129,7 @@ export function heading(workspace: Workspace, table: Place, column: Column): Tem
   </th>`;
 }
 
-/** Says when a column's values are not all of its type. */
 export function strayNote({ name, type, counts }: Column): unknown {
-  if (type === "mixed")
-    return note("warn", `“${name}” has values of several types. Pick one under its name.`);
   const strays = [...counts].reduce((sum, [each, count]) => sum + (each === type ? 0 : count), 0);
-  return strays > 0
-    ? note("warn", `“${name}” has ${plural(strays, "value")} of another type, stored as typed.`)
-    : nothing;
+  return columnNote(name, type, strays);
 }

@@ -15,7 +15,7 @@ export interface Naming {
   take: (name: string) => void;
 }
 
-/** Asks for a name. One that stands in many places is changed once, and not at each keystroke. */
+/** Asks for a name in a dialog, so that a name which occurs in many places is changed once and not on each keystroke. */
 export function askName(workspace: Workspace, { title, action, name, taken, about, take }: Naming): void {
   let typed = name;
   const type = (event: Event): void => {

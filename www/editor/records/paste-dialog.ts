@@ -35,7 +35,7 @@ function read(text: string): Pasted {
   return looksLikeJson(text) ? { rows: readJsonRows(text) } : { sheet: readSheet(text) };
 }
 
-/** The fields in which each row has a value of its own, so that they can be the key. */
+/** The fields that could be the key, because each row has a different value there. */
 function keyCandidates({ sheet, rows }: Pasted): string[] {
   const names = sheet?.names ?? rows?.items[0]?.members.map(({ key }) => key) ?? [];
   return names.filter((name, at) => {
@@ -58,7 +58,7 @@ function preview(
   const strays = (name: string, at: number): unknown => {
     const found = straysIn(sheet, at, types[at] ?? "string");
     const others = types[at] === "string" ? straysIn(sheet, at, "number") : [];
-    // A line of totals, a unit or a decimal comma makes text of a column of numbers.
+    // Tell the user if a column that looks numeric became text because of a totals line, a unit or a decimal comma.
     const odd = others.find(
       (cell) => others.length * 2 <= sheet.lines.length || /^\p{Sc}?\d[\d.,\s]*[.,]\d+$/u.test(cell),
     );
@@ -92,7 +92,7 @@ function preview(
     ${sheet.names.map(strays)}`;
 }
 
-/** With no `tableName` it makes a new table, which may stay empty. */
+/** Opens the dialog for pasting rows. Without `tableName`, the dialog creates a new table, which may be left empty. */
 export function openPaste(workspace: Workspace, tableName?: string, text = ""): void {
   let name = tableName ?? "";
   let chosenKey: string | undefined;
@@ -115,7 +115,8 @@ export function openPaste(workspace: Workspace, tableName?: string, text = ""): 
 
   function render(onClose: () => void): TemplateResult {
     const table = workspace.root.get("records").get(tableName ?? name.trim());
-    const [isNew, present] = [tableName === undefined, table.get("rows")];
+    const isNew = tableName === undefined;
+    const present = table.get("rows");
     const { result, refusal } = readOnce(text);
     const { sheet, rows, keys = [], likely = [] } = result ?? {};
     const count = sheet?.lines.length ?? rows?.size ?? 0;

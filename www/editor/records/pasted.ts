@@ -1,11 +1,11 @@
-// Rows from pasted JSON, CSV or cells of a spreadsheet. What cannot be read throws an error for the user.
+// Reads rows from pasted JSON, CSV or spreadsheet cells. Unreadable text throws an error whose message is for the user.
 
 import Papa from "papaparse";
 import { plural } from "../../../pkg/entries/authoring.js";
 import { isJsonNumber } from "../controls/fields.js";
 import { objectJson, type Place, readJson, syntaxError, type ValueType } from "../state/place.js";
 
-/** CSV has no types, so each column gets one. */
+/** Parsed CSV. All its cells are text, and each column is given a type later. */
 export interface Sheet {
   names: string[];
   lines: string[][];

@@ -1,4 +1,5 @@
-// Changes to many rows at once. An edit for each row would read the whole set again every time, so these return its text.
+// Changes to many rows at once. They return the set's new text, because one edit for each row would parse the set each
+// time.
 
 import { editJson, type JsonEdit } from "../../../pkg/entries/authoring.js";
 import { type Place, readJsonAt, textAround } from "../state/place.js";
@@ -19,7 +20,7 @@ export function withRowsChanged(text: string, rows: Place, change: (row: Place) 
   return [...pieces, rows.source.slice(done), after].join("");
 }
 
-/** The set with the rows of `json` behind those that it has, which stay as they are written. */
+/** Returns the set with the rows of `json` appended. The existing rows stay as written. */
 export function withRowsAdded(text: string, rows: Place, json: string): string {
   const onlyNew = editJson(text, [rows.set(json)]);
   if (rows.size === 0) return onlyNew;

@@ -12,7 +12,9 @@ export function blankOfField(field: Field | undefined): string {
   return objectJson(wanted.map(([key, member]) => [key, blankOfField(member)]));
 }
 
-/** The layout of some values, without their data. A list keeps one item, with the fields of all. */
+/**
+ * JSON with the shape of `values` but blank data. A list is reduced to one item, which has the fields of all its items.
+ */
 export function blankLike(values: readonly Place[]): string {
   const kind = values.find((each) => each.kind !== "null")?.kind ?? "null";
   if (kind === "array") {

@@ -1,14 +1,20 @@
-import { compactJson, editJson, formatJson, type JsonEdit } from "../../../pkg/entries/authoring.js";
+import {
+  compactJson,
+  editJson,
+  encodeUtf8,
+  formatJson,
+  type JsonEdit,
+} from "../../../pkg/entries/authoring.js";
 import { type Place, readJson, readJsonAt, syntaxError } from "../state/place.js";
 import { changesBetween } from "../state/retyping.js";
 import type { Editable, EditOptions, Workspace } from "../state/workspace.js";
 
-/** The fields that say what a body is, and those that would be sent in its place. */
+/** The fields of a response that hold or describe its body, and those that are sent in place of a body. */
 export const BODY_FIELDS = ["json", "text", "format", "layout", "base64", "events", "content", "rpcError"];
 
 /**
- * A response's body. JSON is kept in `json`, or byte for byte in `text` with `"format": "json"`. That second way also
- * holds JSON that is half typed: nothing is lost, and the engine says what is wrong with it.
+ * A response's body. A JSON body is stored in `json`, or byte for byte in `text` with `"format": "json"`. Half-typed
+ * JSON is stored in the second way, so nothing is lost and the engine reports the syntax error.
  */
 export class Body implements Editable {
   readonly #workspace: Workspace;
@@ -16,7 +22,7 @@ export class Body implements Editable {
   readonly #text: Place;
   readonly #format: Place;
   readonly #layout: Place;
-  /** While JSON from `json` is half typed, this mark holds the `format` that it had. */
+  /** The key of the mark that remembers the original `format` while a `json` body is half typed. */
   readonly #parked: string;
 
   constructor(workspace: Workspace, response: Place) {
@@ -42,7 +48,7 @@ export class Body implements Editable {
   }
 
   get bytes(): number {
-    return new TextEncoder().encode(this.#sent).length;
+    return encodeUtf8(this.#sent).length;
   }
 
   /** The JSON value, for the form. Edits to it go through `edit`. */
@@ -74,7 +80,7 @@ export class Body implements Editable {
     this.#workspace.edit(changesBetween(stored, value), { typing });
   }
 
-  /** The same characters, handed over as JSON or as text. */
+  /** Switches the body between JSON and text, and keeps its characters. */
   convert(toJson: boolean): void {
     const { marks } = this.#workspace;
     marks.delete(this.#parked);
@@ -112,7 +118,7 @@ export class Body implements Editable {
   }
 }
 
-/** Gives `response` the listed fields as `from` has them, and leaves its others alone. */
+/** Edits that copy the listed fields from `from` to `response`. A listed field that `from` lacks is removed. */
 export function takeFields(response: Place, from: Place, fields: readonly string[]): JsonEdit[] {
   if (response.kind !== "object") return [response.set(from.source)];
   return fields.map((key) =>

@@ -15,15 +15,15 @@ import "../controls/code.js";
 const CHECK_DELAY_MS = 250;
 
 export interface DraftContent {
-  /** Where it came from, for the user. */
+  /** Tells the user where the draft came from. */
   origin: string;
   body: string;
   isJson: boolean;
-  /** Fields of the response that come with the body. One with no JSON is removed. */
+  /** The JSON of other response fields to set with the body. A field whose value is undefined is removed. */
   fields?: Record<string, string | undefined>;
 }
 
-/** A body that is offered but not yet taken. The user can correct it, and the engine checks it in its place. */
+/** A suggested body that the user has not accepted yet. The user can correct it, and the engine checks it first. */
 export class Draft {
   readonly #workspace: Workspace;
   readonly #target: ResponseTarget;
@@ -42,7 +42,7 @@ export class Draft {
     return this.#checked.refusal === undefined && !this.#checked.findings.some(isError);
   }
 
-  /** This draft, unless it cannot be used and would take the place of one that can. */
+  /** Returns this draft. Throws if this draft has errors and would replace an earlier draft that has none. */
   replacing(earlier: Draft | undefined): Draft {
     if (this.isUsable || !earlier?.isUsable) return this;
     const { refusal, findings } = this.#checked;
@@ -51,7 +51,7 @@ export class Draft {
     );
   }
 
-  /** Puts it in the set, unless it has errors. `close` runs just before. */
+  /** Writes the draft into the set, unless the draft has errors. `close` runs just before the write. */
   take(close: () => void): void {
     this.#recheck();
     if (!this.isUsable) return;
@@ -99,7 +99,7 @@ export class Draft {
     return takeFields(this.#target.response, drafted, [...BODY_FIELDS, ...Object.keys(fields)]);
   }
 
-  /** The response is checked in a set of its own, as the engine passes over a case whose conditions are unfinished. */
+  /** Checks the draft as the tool's `otherwise`, because the engine would skip a case whose conditions are unfinished. */
   #check(): { refusal?: string; findings: readonly Diagnostic[] } {
     const refusal = this.#content.isJson ? syntaxError(this.#content.body) : undefined;
     if (refusal) return { refusal, findings: [] };

@@ -20,7 +20,8 @@ export class HostRequest {
   ): Promise<void> {
     this.stop();
     const { signal } = (this.#controller = new AbortController());
-    [this.isRunning, this.failure] = [true, ""];
+    this.isRunning = true;
+    this.failure = "";
     this.#refresh();
     try {
       const result = await start(signal);

@@ -9,7 +9,7 @@ import { usesRecords } from "../state/record-uses.js";
 import type { ResponseTarget } from "../state/tool-facts.js";
 import type { Workspace } from "../state/workspace.js";
 
-/** The fields under More options, and what its title says of each that is in use. */
+/** The fields under More options, each with the words that the folded section shows when the field is set. */
 const IN_USE = {
   template: "fills in arguments",
   applied: "writes all the same",
@@ -43,7 +43,8 @@ function numberField(workspace: Workspace, place: Place, label: string, placehol
 }
 
 function outcome(workspace: Workspace, { tool, response }: ResponseTarget): TemplateResult {
-  const [isError, rpcError] = [response.get("isError"), response.get("rpcError")];
+  const isError = response.get("isError");
+  const rpcError = response.get("rpcError");
   const choices = [
     { value: "result", label: tool.kind === "mcp" ? "Content" : "Success" },
     { value: "error", label: tool.kind === "mcp" ? "Tool error" : "Error" },
@@ -87,11 +88,9 @@ function placeholders(workspace: Workspace, { tool, response }: ResponseTarget):
 }
 
 function mcpOptions(workspace: Workspace, { tool, response }: ResponseTarget): TemplateResult {
-  const [content, structured, mcp] = [
-    response.get("content"),
-    response.get("structured"),
-    response.get("mcp"),
-  ];
+  const content = response.get("content");
+  const structured = response.get("structured");
+  const mcp = response.get("mcp");
   const shows = ({ exists }: Place): boolean => tool.kind === "mcp" || exists;
   const label = "Send a JSON body as structured content too";
   const choices = [
@@ -107,11 +106,9 @@ function mcpOptions(workspace: Workspace, { tool, response }: ResponseTarget): T
 
 function more(workspace: Workspace, target: ResponseTarget): TemplateResult {
   const { tool, response } = target;
-  const [applied, headers, layout] = [
-    response.get("applied"),
-    response.get("headers"),
-    response.get("layout"),
-  ];
+  const applied = response.get("applied");
+  const headers = response.get("headers");
+  const layout = response.get("layout");
   const isOpen = workspace.marks.get("more") === true;
   const inUse = Object.entries(IN_USE).filter(([key]) => !["", "false"].includes(response.get(key).source));
   const hidden = isOpen ? [] : MORE_FIELDS.flatMap((key) => workspace.findings.take(response.get(key)));
@@ -140,10 +137,12 @@ function more(workspace: Workspace, target: ResponseTarget): TemplateResult {
   return html`${fold}${isOpen ? unfolded() : nothing}`;
 }
 
-/** All of a response but its body. A field that the tool's kind does not use still shows when it is there. */
+/** The controls for everything in a response except its body. A field of another tool kind is shown only if it is set. */
 export function responseOptions(workspace: Workspace, target: ResponseTarget): TemplateResult {
   const { tool, response } = target;
-  const [status, rpcError, fault] = [response.get("status"), response.get("rpcError"), response.get("fault")];
+  const status = response.get("status");
+  const rpcError = response.get("rpcError");
+  const fault = response.get("fault");
   const isHttp = tool.kind === "http";
   return html`<div class="options">
       ${isHttp || status.exists ? numberField(workspace, status, "Status", "200") : nothing}

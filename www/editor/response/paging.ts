@@ -5,7 +5,10 @@ import type { Workspace } from "../state/workspace.js";
 
 const STEP = 20;
 
-/** The first of a long list's parts, a button for more, and a way to show them all before adding one. */
+/**
+ * Shows the first of a long list's `parts`, with a button for more. Call `makeRoom` before adding a part, to show them
+ * all.
+ */
 export function paged(workspace: Workspace, list: Place, parts: readonly Place[]) {
   const mark = `${list.pointer}#shown`;
   const count = Number(workspace.marks.get(mark) ?? STEP);

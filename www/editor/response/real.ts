@@ -26,7 +26,7 @@ const TITLES: Record<Purpose, string> = {
   fetchSample: "Fetch a sample",
 };
 
-/** Why this real call may not be made. The tool's own reason comes before the page's. */
+/** Why this real call is not allowed, or undefined if it is allowed. */
 function lock(workspace: Workspace, { method, mayWrite }: ToolFacts, purpose: Purpose): string | undefined {
   if (purpose === "realResponse" && method !== "GET") {
     return "Locked: only for HTTP GET tools. Calling this one could create real data.";
@@ -61,7 +61,7 @@ function realDraft(answer: RealAnswer): DraftContent {
   const text = bodyText(answer);
   const suspect = (answer.status ?? 200) < 400 && notAnAnswer({ ...answer, text });
   const isJson = ("json" in answer || answer.format === "json") && !syntaxError(text);
-  // The headers are not taken.
+  // The draft leaves out the headers, so mention only the credentials that were removed from the body.
   const removed = redactionWords(answer.redactions?.filter(({ part }) => part === "result") ?? []);
   return {
     origin: `The real answer, with status ${answer.status ?? 200}. ${suspect ? `It looks like ${suspect}.` : ""} ${removed} Check it for personal data before you keep it.`,

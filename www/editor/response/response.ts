@@ -108,9 +108,10 @@ function bodyEditor(workspace: Workspace, { tool, response }: ResponseTarget): T
   </div>`;
 }
 
-/** A body of bytes or of events has no form, and a text beside it would be an error. */
+/** The control for a `base64` or `events` body, which replaces the usual body editor. Undefined for any other body. */
 function otherBody(workspace: Workspace, response: Place): unknown {
-  const [base64, events] = [response.get("base64"), response.get("events")];
+  const base64 = response.get("base64");
+  const events = response.get("events");
   if (workspace.showsAsJson(events, events.exists))
     return jsonField(workspace, events, { label: "Events, as JSON", placeholder: "" });
   const label = "Body, in base64";
@@ -118,7 +119,7 @@ function otherBody(workspace: Workspace, response: Place): unknown {
   return base64.exists ? captioned(label, field) : undefined;
 }
 
-/** The control for one response: that of a case, a turn of its sequence, or a tool's `otherwise`. */
+/** The editor for one response: a case's, one of a sequence, or a tool's `otherwise`. */
 export function responseEditor(
   workspace: Workspace,
   target: ResponseTarget,

@@ -6,7 +6,7 @@ import type { ToolFacts } from "../state/tool-facts.js";
 export interface Field {
   /** A JSON Schema type, or "unknown". */
   type: string;
-  /** Left out, the field's key is shown. */
+  /** The caption. The default is the field's key. */
   label?: string;
   about?: string | undefined;
   choices?: readonly unknown[] | undefined;
@@ -43,7 +43,7 @@ const hit = group(
   "Hit",
 );
 
-/** These follow the bodies of the shapes' templates. */
+/** The fields for each `shape`. They must match the bodies of the engine's response templates. */
 const SHAPES = new Map<string, Field>([
   ["table", group({ error: text("Error") })],
   ["documents", group({ hits: { type: "array", label: "Hits", item: hit } })],
@@ -59,7 +59,7 @@ const SHAPES = new Map<string, Field>([
   ["escalation", receipt({ ticketId: text("Ticket ID"), team: text("Team"), message: text("Message") })],
 ]);
 
-/** The core lists a schema's paths with each one before its parts. This nests them again. */
+/** Builds a tree of fields from the engine's flat list of paths, in which each parent comes before its children. */
 function fieldOfPaths(paths: ReturnType<typeof argumentPaths>): Field {
   const root: Field = { type: "object" };
   const above: { path: string; field: Field }[] = [];
@@ -80,7 +80,7 @@ function fieldOfPaths(paths: ReturnType<typeof argumentPaths>): Field {
 const fieldOfSchema = memoizeLast((schema: object): Field | undefined => {
   const paths = argumentPaths({ inputSchema: schema });
   if (paths.length > 0) return fieldOfPaths(paths);
-  // Only an object's parts have paths, so a list is read as a member of one.
+  // The engine lists paths only for an object, so wrap any other schema as the member of an object.
   const { $defs, definitions } = schema as Record<string, unknown>;
   const inputSchema = { $defs, definitions, properties: { body: schema } };
   return fieldOfPaths(argumentPaths({ inputSchema })).members?.get("body");

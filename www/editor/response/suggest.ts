@@ -41,7 +41,7 @@ function promptFor({ tool, mockCase, response }: ResponseTarget, body: Body): st
 
 function modelDraft(answer: string, wantsJson: boolean): DraftContent {
   if (typeof answer !== "string" || answer.trim() === "") throw new Error("It answered with no text.");
-  // Models fence code, and talk around it, however they are asked.
+  // Models often wrap the body in a code fence and add prose, whatever the prompt says.
   const fenced = syntaxError(answer) && /^```[^\n]*\n([^]*?)\n?```/m.exec(answer)?.[1];
   const body = (fenced || answer).trim();
   const isJson = wantsJson || (/^[[{]/.test(body) && !syntaxError(body));

@@ -1,9 +1,8 @@
-import { html, nothing, type TemplateResult } from "lit";
-import { type JsonEdit, plural } from "../../../pkg/entries/authoring.js";
+import { html, type TemplateResult } from "lit";
+import type { JsonEdit } from "../../../pkg/entries/authoring.js";
 import { addButton, iconButton } from "../controls/buttons.js";
 import { textField } from "../controls/fields.js";
-import { note } from "../controls/notes.js";
-import { COLUMN_TYPES, misfits, retyped, typedInput, typeSelect } from "../controls/typed.js";
+import { COLUMN_TYPES, columnNote, misfits, retyped, typedInput, typeSelect } from "../controls/typed.js";
 import type { Place, ValueType } from "../state/place.js";
 import type { EditOptions, Workspace } from "../state/workspace.js";
 import type { Body } from "./body.js";
@@ -11,7 +10,8 @@ import { paged } from "./paging.js";
 
 /** Whether a grid can show all of it: named columns, and rows that are lists no longer than those. */
 export function isTable(value: Place): boolean {
-  const [columns, rows] = [value.get("columns"), value.get("rows")];
+  const columns = value.get("columns");
+  const rows = value.get("rows");
   const fits = (row: Place): boolean => row.kind === "array" && row.items.length <= columns.items.length;
   return (
     columns.kind === "array" &&
@@ -31,14 +31,15 @@ function typeOfCells(cells: readonly Place[]): ValueType | "mixed" {
 
 export function tableForm(workspace: Workspace, body: Body): TemplateResult {
   const { value } = body;
-  const [columns, rows] = [value.get("columns"), value.get("rows")];
+  const columns = value.get("columns");
+  const rows = value.get("rows");
   const width = columns.items.length;
   const { shown, more, makeRoom } = paged(workspace, rows, rows.items);
   const cellsAt = (index: number): Place[] => rows.items.map((row) => row.get(index));
   const types = columns.items.map(
     ({ pointer }, index) => workspace.heldTypes.get(pointer) ?? typeOfCells(cellsAt(index)),
   );
-  /** The cells alone cannot tell the type of a column that is empty or half typed. */
+  /** Remembers the columns' types, which cannot be told from the cells while a column is empty or half typed. */
   const hold = (held: typeof types): void => {
     for (const [index, type] of held.entries())
       if (type !== "mixed") workspace.heldTypes.set(columns.get(index).pointer, type);
@@ -48,18 +49,11 @@ export function tableForm(workspace: Workspace, body: Body): TemplateResult {
     hold(held);
   };
   /** One edit for all rows: an edit for each would read the whole set again every time. */
-  const reshape = (change: (cells: string[], row: Place) => string[]): JsonEdit =>
-    rows.set(
-      `[${rows.items
-        .map(
-          (row) =>
-            `[${change(
-              row.items.map(({ source }) => source),
-              row,
-            ).join(",")}]`,
-        )
-        .join(",")}]`,
-    );
+  const reshape = (change: (cells: string[], row: Place) => string[]): JsonEdit => {
+    const sourcesOf = (row: Place): string[] => row.items.map(({ source }) => source);
+    const changed = rows.items.map((row) => `[${change(sourcesOf(row), row).join(",")}]`);
+    return rows.set(`[${changed.join(",")}]`);
+  };
 
   const addColumn = (): void => {
     const widened = reshape((cells) => (cells.length === width ? [...cells, '""'] : cells));
@@ -109,11 +103,7 @@ export function tableForm(workspace: Workspace, body: Body): TemplateResult {
   const strays = (column: Place, index: number): unknown => {
     const type = types[index] ?? "mixed";
     const count = type === "mixed" ? 0 : cellsAt(index).filter((each) => misfits(each, type)).length;
-    if (type === "mixed")
-      return note("warn", `“${column.typed}” has values of several types. Pick one under its name.`);
-    return count > 0
-      ? note("warn", `“${column.typed}” has ${plural(count, "value")} of another type, stored as typed.`)
-      : nothing;
+    return columnNote(column.typed, type, count);
   };
   const line = (row: Place, index: number): TemplateResult =>
     html`<tr>

@@ -11,7 +11,7 @@ const templatesFor = memoizeLast((kind: ToolKind, shape?: string, definition?: T
   responseTemplates({ kind, shape, definition }).toSorted((a, b) => Number(a.failure) - Number(b.failure)),
 );
 
-/** Those for success come first. */
+/** The tool's response templates, with the successes first. */
 export function templatesOf({ kind, shape, definition }: ToolFacts): ReturnType<typeof responseTemplates> {
   return templatesFor(kind, shape, definition);
 }

@@ -11,7 +11,8 @@ import { openSetSettings } from "./settings.js";
 
 function title(workspace: Workspace): TemplateResult {
   if (!workspace.isSet) return html`<h2 class="set-name">Not a mock set yet</h2>`;
-  const [name, description] = [workspace.root.get("name"), workspace.root.get("description")];
+  const name = workspace.root.get("name");
+  const description = workspace.root.get("description");
   const afterName = workspace.root.members.indexOf(name) + 1;
   return html`
     ${textField(workspace, name, { label: "Set name", placeholder: "Name this set (required)", reading: "string", look: "set-name inline", required: true })}
@@ -31,7 +32,7 @@ function toolbar(workspace: Workspace): TemplateResult {
   const { history, trial, showsJson } = workspace;
   const count = problemCount(workspace.findings.all);
   const toggleTrial = ({ currentTarget }: Event): void => {
-    // On a phone the panel is under the cases, and a press is meant to get there.
+    // On a phone the panel is below the cases. If it is out of sight, scroll to it instead of hiding it.
     const panel = (currentTarget as Element).closest(".frame")?.querySelector(".try");
     if (panel && panel.getBoundingClientRect().top > innerHeight * 0.75) return panel.scrollIntoView();
     trial.isShown = !trial.isShown;
@@ -84,7 +85,7 @@ export function header(workspace: Workspace): TemplateResult {
   </div>`;
 }
 
-/** What concerns the set as a whole, and an edit that could not be made. */
+/** The banners under the header: errors of the set as a whole, a notice, and why the last edit was refused. */
 export function banners(workspace: Workspace, toolsError: string): TemplateResult {
   const dismiss = (): void => {
     workspace.notice = "";

@@ -9,7 +9,7 @@ import "../controls/code.js";
 
 const faultyLines = memoizeLast(({ all }: Findings) => all.filter(isError).flatMap(({ line }) => line ?? []));
 
-/** The whole set as text. It is all that can be shown of text that is not a set. */
+/** The whole set as text. This is the only view for text that is not a set. */
 export function jsonView(workspace: Workspace): TemplateResult {
   const edit = ({ detail }: CodeEdit): void =>
     workspace.replace(detail, { typing: "#json", show: { json: true } });

@@ -47,7 +47,7 @@ function reveal(workspace: Workspace, finding: Diagnostic): void {
     workspace.marks.set("more", true);
 }
 
-/** Every finding, the gravest first, each leading to its place. */
+/** Lists every finding, the most severe first. Each has a link to its control. */
 export function problemList(workspace: Workspace): TemplateResult {
   const all = workspace.findings.all.toSorted((a, b) => ORDER[a.severity] - ORDER[b.severity]);
   const item = (finding: Diagnostic): TemplateResult => {

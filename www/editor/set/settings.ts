@@ -6,11 +6,12 @@ import { jsonField } from "../controls/json-field.js";
 import { findingNote } from "../controls/notes.js";
 import type { Workspace } from "../state/workspace.js";
 
-/** The set's `now` and `mcp`. */
+/** Opens the dialog for the set's `now` and `mcp`. */
 export function openSetSettings(workspace: Workspace): void {
   workspace.openDialog((onClose) => {
     const { root, findings } = workspace;
-    const [now, mcp] = [root.get("now"), root.get("mcp")];
+    const now = root.get("now");
+    const mcp = root.get("mcp");
     const clock = textField(workspace, now, {
       label: "The clock starts at",
       placeholder: "2027-01-31T09:00:00Z",

@@ -6,15 +6,15 @@ export interface AgentTools {
   /** Why some definitions could not be read. */
   faults: readonly string[];
   /**
-   * What the engine is given. A lone document goes as it came: that keeps its numbers exact, and the definitions
-   * made from a large one repeat its shared schemas many times over.
+   * The definitions to pass to the engine. A single source is passed unchanged. That keeps its numbers exact, and
+   * avoids copying a large document's shared schemas into every definition.
    */
   source: unknown;
 }
 
 export const NO_TOOLS: AgentTools = { definitions: [], faults: [], source: undefined };
 
-/** Of two tools with one name, the first source's counts. */
+/** Merges the definitions of all the sources. If two define the same name, the earlier source wins. */
 export function readAgentTools(...sources: unknown[]): AgentTools {
   const faults: string[] = [];
   const byName = new Map<string, ToolDefinition>();

@@ -4,11 +4,11 @@ import { Findings } from "./findings.js";
 import { type Place, readJson } from "./place.js";
 import { forTheScreen } from "./wording.js";
 
-/** What the engine makes of one version of the text. */
+/** The result of loading and linting one version of the set's text. */
 export interface Analysis {
   text: string;
   mocks: Mocks;
-  /** As the engine gave them. */
+  /** The engine's own diagnostics. `findings` has the same ones, with advice that suits the form. */
   diagnostics: readonly Diagnostic[];
   findings: Findings;
 }

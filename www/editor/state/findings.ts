@@ -4,7 +4,7 @@ import type { Place } from "./place.js";
 /** The code of an error that is only about something not yet filled in. */
 export const UNFINISHED = "unfinished";
 
-/** The engine's diagnostics, by the place they concern. */
+/** The engine's diagnostics, indexed by JSON Pointer. */
 export class Findings {
   readonly all: readonly Diagnostic[];
   readonly #within = new Map<string, Diagnostic[]>();
@@ -23,7 +23,7 @@ export class Findings {
     }
   }
 
-  /** Those at this place or inside it. */
+  /** The findings at this place or inside it. */
   within({ pointer }: Pick<Place, "pointer">): readonly Diagnostic[] {
     return this.#within.get(pointer) ?? [];
   }
@@ -33,8 +33,8 @@ export class Findings {
   }
 
   /**
-   * Those within the place that this render has not yet shown. Controls take theirs before the section around them
-   * takes the rest, so each finding appears once, as near to its cause as it can.
+   * Returns the findings within `place` that this render has not shown yet, and marks them as shown. A control takes
+   * its findings before the section around it does, so each finding appears once, close to its cause.
    */
   take(place: Pick<Place, "pointer">, wanted: (finding: Diagnostic) => boolean = () => true): Diagnostic[] {
     const fresh = this.within(place).filter((finding) => !this.#shown.has(finding) && wanted(finding));

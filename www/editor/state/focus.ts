@@ -6,7 +6,7 @@ function focusWithin(element: Element | undefined): boolean {
   const target = candidates.find((each) => each.matches(`${FOCUSABLE}, h2`) && each.checkVisibility());
   if (!target) return false;
   target.focus({ preventScroll: true });
-  // A field's name starts as a placeholder to type over.
+  // A new field gets a dummy name, so select the name for the user to type over.
   if (target instanceof HTMLInputElement && target.matches(".key")) target.select();
   if (target.matches(".case-title, [data-at$='/label']"))
     target.closest(".case")?.scrollIntoView({ block: "nearest" });
@@ -18,7 +18,7 @@ function marked(root: ShadowRoot, at: string | undefined): Element | undefined {
   return [...root.querySelectorAll<HTMLElement>("[data-at]")].findLast(({ dataset }) => dataset.at === at);
 }
 
-/** Focuses what has this `data-at`, or else what stands for the nearest place around it. */
+/** Focuses the element whose `data-at` is `at`. If there is none, it tries each enclosing pointer in turn. */
 export function focusAt(root: ShadowRoot, at: string): void {
   let place = at;
   while (!focusWithin(marked(root, place)) && place !== "") {
@@ -26,7 +26,7 @@ export function focusAt(root: ShadowRoot, at: string): void {
   }
 }
 
-/** Call before a render. If that removes the focused control, the returned function focuses the nearest one left. */
+/** Call this before a render, and its result after. If the focused control was removed, a nearby one gets focus. */
 export function guardFocus(root: ShadowRoot): () => void {
   const active = root.activeElement as HTMLElement | null;
   const ancestors: Element[] = [];

@@ -2,7 +2,7 @@ const MOST_STEPS = 500;
 const MOST_CHARACTERS = 100_000_000;
 const PAUSE_MS = 1500;
 
-/** Earlier and undone versions of a text, each with where the user was when it changed. */
+/** The undo and redo stacks of a text. A step may also hold what was on screen when the text changed. */
 export class History<Step extends { text: string }> {
   #past: Step[] = [];
   #future: Step[] = [];
@@ -16,7 +16,7 @@ export class History<Step extends { text: string }> {
     return this.#future.length > 0;
   }
 
-  /** Notes the version that an edit replaces. Typing on in one `field` without a pause is one step. */
+  /** Records the version that an edit replaces. Keystrokes in one `field` with no pause between them form one step. */
   record(before: Step, field: string | undefined): void {
     const at = performance.now();
     const goesOn = this.#typing && this.#typing.field === field && at - this.#typing.at < PAUSE_MS;

@@ -1,6 +1,6 @@
 /**
- * Stops typing in the fields of something that is read-only. That is a courtesy, as every edit is refused anyway.
- * Buttons stay as they are, since many of them only open or unfold a part.
+ * Makes the fields under `root` read-only. This only informs the user, because every edit is refused anyway. Buttons
+ * stay enabled, since many of them only open or unfold a section.
  */
 export function lockFields(root: ParentNode): void {
   for (const field of root.querySelectorAll(":is(input, textarea, toolmock-code):not([scratch], .try *)"))

@@ -15,14 +15,15 @@ export type ValueType = Span["kind"];
 /** What the editor needs of a span. An edit moves the values after it, so their offsets are left out. */
 type Value = Pick<Span, "kind" | "source" | "name">;
 
-/** Remembers the outlines of this version of a text and the one before, so an edit re-reads only what it changed. */
+/** Caches the children of each list and object, for this version of a text and the last, so an edit re-reads little. */
 export class Outlines {
   #current = new Map<string, Value[]>();
   #previous = new Map<string, Value[]>();
 
-  /** The whole of `text`. It is absent when the text is not JSON. `pointer` starts the pointers of its parts. */
+  /** The root of `text`, which does not exist if the text is not JSON. `pointer` is the prefix of all its pointers. */
   read(text: string, pointer = ""): Place {
-    [this.#previous, this.#current] = [this.#current, new Map()];
+    this.#previous = this.#current;
+    this.#current = new Map();
     const known = this.#previous.get(text);
     if (known?.[0]?.name !== undefined) {
       this.#current.set(text, known);
@@ -35,14 +36,17 @@ export class Outlines {
     return new Place(this, pointer, { kind: root.kind, source: isContainer ? text : root.source });
   }
 
-  /** `editJson`. A keystroke changes one scalar, and then only the object that holds it is read, however large the text. */
+  /** Works like `editJson`. But when one scalar changes, as on a keystroke, only the object around it is parsed. */
   edit(text: string, edits: readonly JsonEdit[]): string {
     const [edit] = edits;
     const setsScalar = edits.length === 1 && edit?.op === "set" && !/^\s*[[{]/.test(edit.json);
     return (setsScalar && this.#withScalar(text, keysOf(edit.pointer), edit.json)) || editJson(text, edits);
   }
 
-  /** Undefined unless a scalar is there, and each part on the way to it can be told from its siblings by its text. */
+  /**
+   * Sets the value at the path. Returns undefined if that is missing, or an ancestor's text is not unique in its
+   * parent.
+   */
   #withScalar(source: string, [key, ...rest]: string[], json: string): string | undefined {
     const children = this.#current.get(source) ?? [];
     const index = children.findIndex((node, at) => (node.name ?? String(at)) === key);
@@ -70,7 +74,7 @@ export function readJson(text: string, pointer = ""): Place {
   return new Outlines().read(text, pointer);
 }
 
-/** A place in JSON text, which may be empty. Its value stays as written, and is read only when asked for. */
+/** A location in JSON text, which may hold no value. The value is kept as written, and is parsed only on demand. */
 export class Place {
   readonly pointer: string;
   /** Its name in an object, or its index in a list. */
@@ -163,13 +167,13 @@ export class Place {
     return { op: "insert", pointer: `${this.pointer}/${index ?? "-"}`, json };
   }
 
-  /** Follows the edit that makes the member `key`, and moves it before the first of `later`. Nothing if it is there already. */
+  /** Edits to apply after adding the member `key`, which move it before the first of `later`. None if `key` exists. */
   placeBefore(key: string, later: readonly string[]): JsonEdit[] {
     const to = this.members.findIndex((member) => later.includes(member.key));
     return to < 0 || this.get(key).exists ? [] : [this.get(key).move(to)];
   }
 
-  /** This place, for a value that cannot be left out: null reads as nothing, and removing it leaves null. */
+  /** A view of this place for a value that cannot be left out: null reads as missing, and `remove` writes null. */
   nullForNothing(): Place {
     const node = this.kind && this.kind !== "null" ? { kind: this.kind, source: this.source } : undefined;
     return Object.assign(new Place(this.#outlines, this.pointer, node, this.key), {
@@ -209,14 +213,14 @@ export function readJsonAt(text: string, pointer: string): Place {
   return readJson(spanAt(text, pointer)?.source ?? "", pointer);
 }
 
-/** The text before and after the value at `pointer`. What is put between them keeps its layout, as no edit's JSON does. */
+/** The text before and after the value at `pointer`. Text that is spliced in keeps its layout, unlike an edit's JSON. */
 export function textAround(text: string, pointer: string): [before: string, after: string] {
   const marker = JSON.stringify(crypto.getRandomValues(new Uint32Array(4)).join("-"));
   const [before = "", after = ""] = editJson(text, [{ op: "set", pointer, json: marker }]).split(marker);
   return [before, after];
 }
 
-/** Laid out over lines, if it is JSON. */
+/** Indents `text` if it is JSON, and otherwise returns it unchanged. */
 export function formatted(text: string): string {
   return syntaxError(text) ? text : formatJson(text);
 }

@@ -1,4 +1,4 @@
-// What a case does with records, as far as its layout shows.
+// Reads which tables a case uses, from the fields that the case has.
 
 import type { Place } from "./place.js";
 
@@ -10,7 +10,7 @@ export function usesRecords(mockCase: Place): boolean {
   return RECORD_FIELDS.some((field) => mockCase.get(field).exists);
 }
 
-/** Where the table of this part is named. An update or a delete is on the row of `find`. */
+/** The place that names the table for `field`. `update` and `delete` use the table of the case's `find`. */
 export function tableNameAt(mockCase: Place, field: RecordField): Place {
   return field === "create"
     ? mockCase.get(field).get("in")

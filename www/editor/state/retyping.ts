@@ -1,4 +1,4 @@
-// One changed value should be a one-line change of the file, however it was typed.
+// Keeps edits small, so that changing one value changes one line of the file, however the user typed it.
 
 import { editJson, type JsonEdit } from "../../../pkg/entries/authoring.js";
 import type { Place } from "./place.js";
@@ -11,8 +11,8 @@ export interface Keystroke {
 }
 
 /**
- * A field that is emptied leaves the text, and half-typed JSON becomes a string. Either loses its position and its
- * layout. So the keystroke that finishes such a field is applied to the text from before it became unfinished.
+ * An emptied field is removed from the text, and half-typed JSON is stored as a string. Both lose the value's position
+ * and layout. So the keystroke that completes such a field is applied to the text as it was before.
  */
 export class Retyping {
   #paused: { field: string | undefined; before: string; now: string } | undefined;
@@ -54,7 +54,8 @@ function isSame(a: Place, b: Place): boolean {
 }
 
 function itemChanges(from: Place, to: Place): JsonEdit[] {
-  const [old, wanted] = [[...from.items], [...to.items]];
+  const old = [...from.items];
+  const wanted = [...to.items];
   while (old.length > 0 && wanted.length > 0 && isSame(old.at(-1) as Place, wanted.at(-1) as Place)) {
     old.pop();
     wanted.pop();
@@ -62,18 +63,15 @@ function itemChanges(from: Place, to: Place): JsonEdit[] {
   const changed = wanted.flatMap((item, index) =>
     old[index] ? changesBetween(old[index], item) : from.insert(item.source, index),
   );
-  return [
-    ...changed,
-    ...old
-      .slice(wanted.length)
-      .toReversed()
-      .map((item) => item.remove()),
-  ];
+  const surplus = old.slice(wanted.length).toReversed();
+  return [...changed, ...surplus.map((item) => item.remove())];
 }
 
 function memberChanges(from: Place, to: Place): JsonEdit[] | undefined {
-  const [old, wanted] = [from.members, to.members];
-  const [oldKeys, keys] = [new Set(old.map(({ key }) => key)), new Set(wanted.map(({ key }) => key))];
+  const old = from.members;
+  const wanted = to.members;
+  const oldKeys = new Set(old.map(({ key }) => key));
+  const keys = new Set(wanted.map(({ key }) => key));
   const kept = old.filter(({ key }) => keys.has(key));
   const isInOrder = wanted
     .filter(({ key }) => oldKeys.has(key))

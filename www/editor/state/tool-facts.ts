@@ -23,7 +23,7 @@ export interface ToolFacts {
   paths: readonly ArgumentPath[];
 }
 
-/** A response, and whose it is. */
+/** A response, with the tool and the case that it belongs to. */
 export interface ResponseTarget {
   tool: ToolFacts;
   /** Absent for a tool's `otherwise`. */

@@ -30,7 +30,7 @@ export class Trial {
   transcript = "";
   onlyUnmatched = false;
   pagesShown = 1;
-  /** The tool of the call being tried, while the set does not have it. */
+  /** The name of the tool being tried, if the set does not have that tool. */
   otherTool: string | undefined;
   /** The arguments typed so far, by tool. */
   readonly args = new Map<string, string>();
@@ -49,10 +49,12 @@ export class Trial {
 
   load({ tool, args }: TriedCall, earlier: readonly TriedCall[] = []): void {
     this.args.set(tool, args.trim() === "" ? "{}" : args);
-    [this.isShown, this.mode, this.earlier] = [true, "call", earlier];
+    this.isShown = true;
+    this.mode = "call";
+    this.earlier = earlier;
   }
 
-  /** Nothing while no call of this tool is being tried. */
+  /** Explains the call in Try it. Returns undefined if no call of this tool is being tried. */
   explain(analysis: Analysis, tool: string): Attempt<Explanation> | undefined {
     const args = this.args.get(tool) ?? "";
     if (this.otherTool !== undefined && tool !== this.otherTool) return undefined;

@@ -10,17 +10,17 @@ import { Outlines, type Place, type ValueType } from "./place.js";
 import { type Keystroke, Retyping } from "./retyping.js";
 import { Trial, type TriedCall } from "./trial.js";
 
-const NEW_SET = '{\n  "version": 1,\n  "name": "",\n  "tools": {}\n}\n';
+export const NEW_SET = '{\n  "version": 1,\n  "name": "",\n  "tools": {}\n}\n';
 /** The engine reads the whole set again once typing has paused for this long. */
 const ANALYSIS_DELAY_MS = 200;
 
-/** What is on screen. None of it is part of the set. */
+/** Which part of the set is on screen. The view is not stored in the set. */
 export interface View {
   json: boolean;
   tool: string | undefined;
   /** The table that is shown in place of the tool. Try it stays with the tool. */
   table: string | undefined;
-  /** The one case that is open. Left out, `openCase` picks. */
+  /** The case that is open. If this is undefined, `openCase` chooses one. */
   open: number | "otherwise" | "none" | undefined;
   /** Which response of a sequence is shown. */
   turn: number;
@@ -31,35 +31,35 @@ export interface EditOptions extends Keystroke {
   show?: Partial<View>;
   /** The `data-at` of what takes focus. */
   focus?: string;
-  /** For screen readers. */
+  /** An announcement for screen readers. */
   say?: string;
-  /** What the edit did that the user could not expect. It stays on screen until the next such action. */
+  /** Tells the user about a side effect of the edit. It stays on screen until the next edit other than typing. */
   notice?: string;
 }
 
 /** Something that JSON edits can be applied to: the set, or a body that it keeps as text. */
 export interface Editable {
   edit(edits: readonly JsonEdit[], options?: EditOptions): void;
-  /** While `field` is unfinished, the text that the edit which finishes it is applied to. */
+  /** If `field` is half typed, returns the text as it was before. See `Retyping`. */
   textBefore?(field: string): string | undefined;
 }
 
-/** One set being edited: its text, which is the only state that matters, and all that follows from it. */
+/** One set being edited. Its text is the only source of truth, and the forms and findings are derived from the text. */
 export class Workspace implements Editable {
   host: EditorHost = {};
   /** Why the set cannot be changed, if it cannot. */
   readOnly: string | undefined;
   view: View = { json: false, tool: undefined, table: undefined, open: undefined, turn: 0 };
-  /** Choices of view inside the open case, such as which sections are unfolded. Opening another case clears them. */
+  /** Display state inside the open case, such as which sections are unfolded. Opening another case clears it. */
   readonly marks = new Map<string, string | number | boolean>();
   /**
-   * By pointer: the type of a field that is being typed in, or of a table's column. On the way to 1.5 a number is
-   * stored as the text "1.", and its control must stay a number's. Any action other than typing clears them.
+   * The type of each field or column that is being typed in, by pointer. While the user types 1.5, the set briefly
+   * holds the text "1.", but the control must stay a number field. Any action other than typing clears this map.
    */
   readonly heldTypes = new Map<string, ValueType>();
-  /** By pointer: a response that Keep looking took out of the set, which Respond puts back. */
+  /** The `otherwise` responses that Keep looking removed, by pointer, so that Respond can restore them. */
   readonly setAside = new Map<string, string>();
-  /** By `columnId`: the columns that were added before any row had a value for them. */
+  /** The types of the columns that the user added but no row has yet, by `columnId`. */
   readonly newColumns = new Map<string, ValueType>();
   /** Whether a JSON body is shown as a form. */
   prefersForm = true;
@@ -114,7 +114,7 @@ export class Workspace implements Editable {
     this.release();
   }
 
-  /** While the user types, this is of a slightly earlier text. */
+  /** The engine's analysis of the set. While the user types, it lags a little behind the text. */
   get analysis(): Analysis {
     return (this.#analysis ??= analyse(this.#text, this.#agentTools.source, this.root));
   }
@@ -123,7 +123,7 @@ export class Workspace implements Editable {
     return this.analysis.findings;
   }
 
-  /** Whether the form can show the text: an object of a version we know, and no scenario. */
+  /** Whether the form can show the text, which must be a JSON object of a known version and not a scenario. */
   get isSet(): boolean {
     const tools = this.root.get("tools");
     const isScenario = this.root.get("scenario").exists && !this.root.get("name").exists;
@@ -141,7 +141,7 @@ export class Workspace implements Editable {
     return tools.findLast(({ key }) => key === this.view.tool) ?? tools[0];
   }
 
-  /** The table on screen. A set of tables alone starts on its first. */
+  /** The table on screen. A set that has tables but no tools shows its first table. */
   get table(): Place | undefined {
     const tables = this.root.get("records").members;
     return tables.findLast(({ key }) => key === this.view.table) ?? (this.tool ? undefined : tables[0]);
@@ -167,7 +167,7 @@ export class Workspace implements Editable {
     this.refresh();
   }
 
-  /** Frees the engine's memory. The next look at the analysis makes a new one. */
+  /** Frees the engine's memory. The next read of `analysis` loads the set again. */
   release(): void {
     clearTimeout(this.#timer);
     this.#analysis?.mocks.dispose();
@@ -188,7 +188,7 @@ export class Workspace implements Editable {
     return this.#retyping.before(this.#text, field);
   }
 
-  /** Whether a place gets a JSON box: when it `needs` one, and for as long as the user types into that box. */
+  /** Whether to show a JSON box for this place: if it `needs` one, or the user is still typing into that box. */
   showsAsJson({ pointer }: Place, needs: boolean): boolean {
     return needs || this.#typedInto === `${pointer}#json`;
   }

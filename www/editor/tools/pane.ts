@@ -18,11 +18,9 @@ import { openRebind } from "./rebind.js";
 function openSettings(workspace: Workspace, name: string): void {
   workspace.openDialog((onClose) => {
     const tool = toolFacts(workspace, name);
-    const [kind, request, shape] = [
-      tool.place.get("kind"),
-      tool.place.get("request"),
-      tool.place.get("shape"),
-    ];
+    const kind = tool.place.get("kind");
+    const request = tool.place.get("request");
+    const shape = tool.place.get("shape");
     const unstated = tool.definition
       ? `As the agent defines it (${KIND_NAMES[tool.definition.kind]})`
       : "Not stated";

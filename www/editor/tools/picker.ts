@@ -9,7 +9,7 @@ import type { Workspace } from "../state/workspace.js";
 const MOST_LISTED = 100;
 
 export interface PickerOptions {
-  /** Words for a typed name that the agent has no tool for. */
+  /** The label of the entry for a typed name that is not one of the agent's tools. */
   byName: (name: string) => string;
   /** Why a tool cannot be picked. */
   refusal: (name: string) => string | undefined;

@@ -32,7 +32,7 @@ function preview(workspace: Workspace, from: string, { to, misfits = [], refusal
 export function openRebind(workspace: Workspace, from: string): void {
   let plan: Plan | undefined;
   const placeOf = (name: string) => workspace.root.get("tools").get(name);
-  // A tool that was only just added has nothing to lose, and gives way.
+  // A tool that has no cases or settings yet may be overwritten.
   const isBlank = (name: string): boolean =>
     name !== from &&
     placeOf(name).members.every(

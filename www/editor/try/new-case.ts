@@ -1,6 +1,12 @@
 import { html, nothing } from "lit";
 import type { Decision } from "toolmock";
-import { editJson, type JsonEdit, REDACTED, redactionWords } from "../../../pkg/entries/authoring.js";
+import {
+  editJson,
+  encodeUtf8,
+  type JsonEdit,
+  REDACTED,
+  redactionWords,
+} from "../../../pkg/entries/authoring.js";
 import { attempt } from "../../base/attempt.js";
 import { button } from "../controls/buttons.js";
 import { limitNote, roomLeft } from "../controls/limits.js";
@@ -23,7 +29,7 @@ interface Adjustment {
   words?: string;
 }
 
-/** From the case's own arguments, which hold no credentials. */
+/** Labels the case with its arguments, from which the credentials are already removed. */
 function labelled(mockCase: Place): Adjustment {
   const { members } = mockCase.get("raw").get("equals");
   const named = members.filter(
@@ -34,7 +40,7 @@ function labelled(mockCase: Place): Adjustment {
   return { edits: words && !label.exists ? [label.write(words), label.move(0)] : [] };
 }
 
-/** A transcript says only that a call failed. Over HTTP that takes a status. */
+/** Gives an HTTP tool's errors status 400, because a transcript records that a call failed but not its status. */
 function withErrorStatus(mockCase: Place, { kind }: ToolFacts): Adjustment {
   const respond = mockCase.get("respond");
   const failures = (respond.kind === "array" ? respond.items : [respond]).filter(
@@ -50,7 +56,7 @@ function withErrorStatus(mockCase: Place, { kind }: ToolFacts): Adjustment {
 /** Raises the set's limits to those of the recording, where the case needs that. */
 function withRoom(workspace: Workspace, mockCase: Place, recorded: Place): Adjustment {
   const needs = [
-    ["bodyBytes", new TextEncoder().encode(mockCase.get("respond").source).length],
+    ["bodyBytes", encodeUtf8(mockCase.get("respond").source).length],
     ["conditions", mockCase.get("when").children.length],
   ] as const;
   const edits = needs.flatMap(([name, size]) => {
@@ -63,7 +69,7 @@ function withRoom(workspace: Workspace, mockCase: Place, recorded: Place): Adjus
 
 function addCase(workspace: Workspace, { call, run }: CallInRun, before: number | undefined): void {
   const tool = toolFacts(workspace, call.tool);
-  // Only a call with a result is recorded. One without gets a stand-in, which the usual response then replaces.
+  // The recorder needs a result. A call without one gets a dummy result, which the default response replaces below.
   const answered = call.result ? call : { ...call, result: { text: "" } };
   const { set, answers, redactions, warnings } = record(call.result ? run : [...run, answered]);
   const recorded = answers.get(answered)?.mockCase;
@@ -98,7 +104,7 @@ function addCase(workspace: Workspace, { call, run }: CallInRun, before: number 
   });
 }
 
-/** The new case goes before the one that answers the call now, or else last. Malformed arguments get none. */
+/** The "Make it a case" button. The new case goes before the case that now answers the call, or else last. */
 export function newCaseButton(
   workspace: Workspace,
   made: CallInRun,

@@ -71,7 +71,7 @@ function verdict(workspace: Workspace, tool: Place, call: TriedCall, tried: Expl
     ${tried.response ? reply(workspace.trial.earlier.length > 0 ? "Sent next, it gets" : "The agent gets", tried.response) : nothing}`;
 }
 
-/** A whole call as a model or a log has it, in place of bare arguments. */
+/** Reads pasted text as a whole call, with its tool's name. Returns undefined if the text is only arguments. */
 function wholeCall(workspace: Workspace, open: string, text: string): TriedCall | undefined {
   const whole = readJson(text);
   const pasted = whole.get("function").exists ? whole.get("function") : whole;

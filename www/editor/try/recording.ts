@@ -1,4 +1,4 @@
-// What `toolmock import` makes of some calls. The editor has no way of its own from a call to a case.
+// Turns calls into cases with the recorder behind `toolmock import`, so that the editor writes the same cases.
 
 import { createMocks, type Reply } from "toolmock";
 import {
@@ -24,9 +24,11 @@ export interface Recording {
 
 /** All calls are recorded together, so that a credential which one of them names is removed from the others too. */
 export function record(calls: readonly SeenCall[]): Recording {
-  const [redactions, warnings]: [Redaction[], string[]] = [[], []];
+  const redactions: Redaction[] = [];
+  const warnings: string[] = [];
   const at = new Date().toISOString();
-  // A case is lifted out of the recording by itself, so it must not depend on state that other cases set.
+  // Each case is copied out of the recording on its own, so `writes: false` keeps it from depending on other cases'
+  // state.
   const recorded = calls.flatMap(({ tool, args, result, request }) =>
     result
       ? {
@@ -49,7 +51,8 @@ export function record(calls: readonly SeenCall[]): Recording {
     },
     false,
   );
-  const [set, mocks] = [readJson(text), createMocks(text)];
+  const set = readJson(text);
+  const mocks = createMocks(text);
   const answers: Recording["answers"] = new Map();
   for (const call of calls.filter(({ result }) => result)) {
     const { case: index, response: reply } = attempt(() => mocks.call(call.tool, call.args)).result ?? {};
@@ -64,7 +67,7 @@ const recordingOf = memoizeLast((calls: readonly SeenCall[]) => attempt(() => re
 
 const withoutLayout = ({ body }: Reply): string => attempt(() => compactJson(body)).result ?? body;
 
-/** Whether `reply` is not what the transcript's call got, credentials and the layout of JSON apart. */
+/** Whether `reply` differs from the call's result in the transcript, ignoring credentials and JSON white space. */
 export function differsFromTranscript(calls: readonly SeenCall[], call: SeenCall, reply: Reply): boolean {
   const real = recordingOf(calls)?.answers.get(call)?.reply;
   if (!real) return false;

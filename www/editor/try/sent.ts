@@ -49,7 +49,8 @@ function readingCall({ root }: Workspace, { table, key, after }: RecordChange): 
 
 function changedRow(workspace: Workspace, change: RecordChange, calls: readonly TriedCall[]): TemplateResult {
   const { table, key, before, after } = change;
-  const [old, now] = [new Map(Object.entries(before ?? {})), new Map(Object.entries(after ?? {}))];
+  const old = new Map(Object.entries(before ?? {}));
+  const now = new Map(Object.entries(after ?? {}));
   const names = [...new Set([...old.keys(), ...now.keys()])].filter(
     (name) => shown(old.get(name)) !== shown(now.get(name)),
   );
@@ -71,7 +72,7 @@ function changedRow(workspace: Workspace, change: RecordChange, calls: readonly 
   </li>`;
 }
 
-/** The net effect of `calls`. Nothing for a set without tables. */
+/** Shows the rows that `calls` left changed. A set without tables shows nothing. */
 export function changedRecords(
   workspace: Workspace,
   changes: readonly RecordChange[],
@@ -117,7 +118,10 @@ function history(workspace: Workspace): TemplateResult {
     </div>`;
 }
 
-/** Sequences, counts, state and records only move once a call is sent. */
+/**
+ * The buttons that send a call or start over, and the calls sent so far. Only a sent call advances counters and
+ * records.
+ */
 export function sending(
   workspace: Workspace,
   call: TriedCall,
@@ -125,7 +129,8 @@ export function sending(
 ): TemplateResult {
   const { trial } = workspace;
   const setEarlier = (earlier: TriedCall[], say: string) => (): void => {
-    [trial.earlier, workspace.announcement] = [earlier, say];
+    trial.earlier = earlier;
+    workspace.announcement = say;
     workspace.refresh();
   };
   const count = trial.earlier.length;

@@ -6,9 +6,9 @@ import { IMPORTED_TOOLS, plural } from "../../../pkg/entries/authoring.js";
 import { messageOf } from "../../base/attempt.js";
 import { button } from "../../editor/controls/buttons.js";
 import { valueOf } from "../../editor/controls/fields.js";
+import type { AgentTools } from "../../editor/state/agent-tools.js";
 import { icon } from "../../ui/index.js";
 import type { LibraryState } from "../state.js";
-import type { AgentTools } from "../../editor/state/agent-tools.js";
 import type { Entry } from "../store/entry.js";
 import { chooseFiles, readIncoming } from "./incoming.js";
 
@@ -22,7 +22,7 @@ async function storeTools(library: LibraryState, text: string, present: Entry | 
   return `Imported the definitions of ${plural(length, "tool")}.`;
 }
 
-/** Resolves to a sentence on what came of it. */
+/** Imports tool definitions, and resolves to a sentence that tells the user the outcome. */
 export async function importTools(library: LibraryState, text: string): Promise<string> {
   const present = library.catalog.get(IMPORTED_TOOLS);
   if (present?.file.text === text) return "These tool definitions are already in the library.";

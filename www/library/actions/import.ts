@@ -11,15 +11,10 @@ import {
 } from "../../../pkg/entries/authoring.js";
 import { bulleted } from "../prompts.js";
 import type { LibraryState } from "../state.js";
-import { type Link, linksIn, toolsLinkIn } from "../store/entry.js";
+import { allLinks, type Link } from "../store/entry.js";
 import { fileNameOf, folderOf } from "../store/paths.js";
 import { importTools } from "./agent-tools.js";
 import { chooseFiles, type Incoming, readIncoming } from "./incoming.js";
-
-function allLinks({ text, path }: Pick<Incoming, "text" | "path">): Link[] {
-  const tools = toolsLinkIn(text, path);
-  return [...linksIn(text, path), ...(tools ? [tools] : [])];
-}
 
 const isOutside = (path: string): boolean => /^(\.\.)?\//.test(path);
 
@@ -60,7 +55,7 @@ class Import {
     for (const file of conversations) await this.#place(file, this.#relinked(file), "conversation");
   }
 
-  /** Where a stored conversation misses this file. */
+  /** The path at which a stored conversation expects this file, if the library has no file there. */
   #missedAt({ path }: Incoming): string | undefined {
     const missing = this.#missing.filter((each) => !this.#library.catalog.get(each));
     return missing.find((each) => each === path) ?? missing.find((each) => fileNameOf(each) === path);
@@ -69,7 +64,7 @@ class Import {
   async #place(file: Incoming, text: string, kind?: "set" | "conversation"): Promise<void> {
     const library = this.#library;
     const missedAt = kind === "conversation" ? undefined : this.#missedAt(file);
-    // In another folder, a conversation's words would name other sets.
+    // A conversation's paths are relative, so the same text in another folder is not the same conversation.
     const twins = library.catalog.all.filter(
       (entry) =>
         entry.file.text === text && (kind !== "conversation" || folderOf(entry.path) === folderOf(file.path)),
@@ -80,7 +75,8 @@ class Import {
       return void this.notes.push(`${file.path} is already in the library.`);
     }
     const wanted = missedAt ?? file.path;
-    // Where the name is taken, the file gets another, which no conversation uses yet.
+    // If the name is taken, the file will get a new name that no conversation uses, so check it against its folder
+    // alone.
     const path = library.catalog.get(wanted) ? folderOf(wanted) : wanted;
     const conflicts = kind ? library.conflictsOf({ kind, path, text }) : [];
     if (conflicts.length > 0)
@@ -116,7 +112,7 @@ class Import {
   }
 }
 
-/** A browser does not tell which folder a chosen file came from, so its name alone has to do. */
+/** The imported file that a link refers to. A browser hides a chosen file's folder, so the file name alone may match. */
 function sourceOf({ path }: Link, files: readonly Incoming[]): Incoming | undefined {
   return files.find((file) => file.path === path) ?? files.find((file) => file.path === fileNameOf(path));
 }

@@ -20,7 +20,7 @@ export function duplicate(
   let copyName = `${name} (copy)`;
   for (let count = 2; names.has(copyName); count++) copyName = `${name} (copy ${count})`;
   return library.attempt("It was not duplicated", async () => {
-    // It stays in the same folder, where the paths in a conversation still hold.
+    // The copy stays in the same folder, so that a conversation's relative paths still resolve.
     const copy = await library.store.create(
       folderOf(path) + fileNameFor(copyName),
       renamed(kind, file.text, copyName),
@@ -33,7 +33,8 @@ export function duplicate(
 export async function duplicateOpen(library: LibraryState, path: string): Promise<void> {
   if (!(await mayLeave(library))) return;
   const { draft } = library;
-  const [given, entry] = [draft?.text, library.catalog.get(path)];
+  const given = draft?.text;
+  const entry = library.catalog.get(path);
   const copy = entry && (await duplicate(library, entry));
   if (copy && library.draft === draft && (await mayLeave(library, given))) await library.open(copy);
 }
@@ -72,7 +73,7 @@ export async function showUses(library: LibraryState, path: string): Promise<voi
   if (chosen !== undefined) await goTo(library, chosen);
 }
 
-/** A conversation that is not JSON at the moment has no links to follow. */
+/** Warnings for files that mention the set but are not valid JSON, so that their links cannot be read. */
 function possibleUses({ catalog }: LibraryState, { path }: Entry): TemplateResult[] {
   return catalog.all
     .filter(({ file }) => file.text.includes(`${fileNameOf(path)}"`) && !roughFields(file.text))
@@ -118,7 +119,9 @@ function confirmDeletion(
   });
 }
 
-/** Puts the set back into the conversations that it was taken out of. Resolves to the names of those it could not. */
+/**
+ * Restores the set to the conversations that it was removed from. Resolves to the names of any that were not restored.
+ */
 async function reattach({ store }: LibraryState, detached: ReadonlyMap<Entry, Entry>): Promise<string[]> {
   const lost: string[] = [];
   for (const [before, after] of detached) {
@@ -130,7 +133,7 @@ async function reattach({ store }: LibraryState, detached: ReadonlyMap<Entry, En
   return lost;
 }
 
-/** Detaches first, so that no conversation is left naming a file that is gone, and undoes that if the set stays. */
+/** Removes the set from its conversations and then deletes it. If the deletion fails, the conversations are restored. */
 async function detachAndRemove(
   library: LibraryState,
   entry: Entry,
@@ -175,7 +178,7 @@ async function remove(library: LibraryState, path: string, isAgain = false): Pro
   if (outcome === "removed") library.prompts.say(`Deleted “${entry.name}”`);
 }
 
-/** `read` gives the text when an item is chosen, because a draft's keeps changing. */
+/** The export items of a menu. `read` is called only when an item is chosen, because a draft's text keeps changing. */
 export function exportItems(
   library: LibraryState,
   kind: Entry["kind"],

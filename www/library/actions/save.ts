@@ -6,7 +6,7 @@ import { bulleted } from "../prompts.js";
 import type { LibraryState } from "../state.js";
 import type { Draft } from "../store/draft.js";
 
-/** Leaving waits this long for a write before it asks. */
+/** When the user leaves during a save, wait this long for the save before asking about unsaved changes. */
 const WRITE_WAIT_MS = 1500;
 
 /** Resolves to whether the draft was stored. If it was not, the user has been told why. */
@@ -79,8 +79,8 @@ export async function reload(library: LibraryState, draft: Draft): Promise<void>
 }
 
 /**
- * Asks what to do with unsaved changes, if there are any. Call it after the last wait before the draft is dropped, or
- * what is typed during that wait is lost. `given` is a text that the user has already agreed to lose.
+ * Asks what to do with any unsaved changes. Call this after the last `await` before the draft is discarded, or text
+ * typed during that wait is lost. `given` is a text that the user has already agreed to discard.
  */
 export async function mayLeave(library: LibraryState, given?: string): Promise<boolean> {
   if (library.draft?.status === "saving")

@@ -15,7 +15,7 @@ const POLICIES: Choice[] = [
 /** Past this many, a tool that the conversation does not mock gets a row only when it is asked for. */
 const MOST_DEFINITIONS = 30;
 
-/** `tool` is left out for the policy of every other tool. */
+/** The row for one tool's policy, or for the default policy if `tool` is undefined. */
 function row(conversation: Conversation, place: Place, agent: Agent, tool?: string): TemplateResult {
   const current = place.kind === "object" ? "respond" : (place.string ?? (tool === undefined ? "block" : ""));
   const choose = (value: string): void => {

@@ -1,4 +1,4 @@
-// A policy's response is edited with a set's own control, as the `otherwise` of a set made for the purpose.
+// Edits a policy's response with the set editor's response control, by making it the `otherwise` of a temporary set.
 
 import { html, LitElement, type TemplateResult } from "lit";
 import { keyed } from "lit/directives/keyed.js";

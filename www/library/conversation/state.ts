@@ -1,4 +1,4 @@
-import { roughFields, type JsonEdit, resolvePath } from "../../../pkg/entries/authoring.js";
+import { type JsonEdit, resolvePath, roughFields, scenarioErrors } from "../../../pkg/entries/authoring.js";
 import { messageOf } from "../../base/attempt.js";
 import { memoizeLast } from "../../base/memoize.js";
 import { History } from "../../editor/state/history.js";
@@ -6,15 +6,17 @@ import { Outlines, type Place } from "../../editor/state/place.js";
 import { Retyping } from "../../editor/state/retyping.js";
 import type { Editable, EditOptions } from "../../editor/state/workspace.js";
 import type { LibraryState } from "../state.js";
+import type { Catalog } from "../store/catalog.js";
 import type { Draft } from "../store/draft.js";
 import type { Entry } from "../store/entry.js";
+import { type Finding, findingOf, lintTogether } from "../store/together.js";
 
 /** An item of a list of sets. */
 export interface Listed {
   place: Place;
   name: string;
   tools: string[];
-  /** For one from the library: its path there, and its file unless that is missing. */
+  /** For a set from the library, its path. `entry` is its file, unless the file is missing. */
   path?: string;
   entry?: Entry | undefined;
 }
@@ -27,13 +29,19 @@ export class Conversation implements Editable {
   /** The `data-at` of what takes focus after the next render. */
   pendingFocus: string | undefined;
   announcement = "";
-  /** Tools that got a row by hand, or had a policy: a row should not vanish under the pointer. */
+  /**
+   * Tools whose policy row stays on screen even with no policy, so that a row does not vanish while it is being edited.
+   */
   readonly keptRows = new Set<string>();
-  /** By pointer: the response of a policy that was changed to another kind, in case it is changed back. */
+  /** The responses of policies that were changed to block or live, by pointer, in case the user changes them back. */
   readonly setAside = new Map<string, string>();
   readonly #retyping = new Retyping();
   readonly #outlines = new Outlines();
   readonly #read = memoizeLast((text: string) => this.#outlines.read(text));
+  /** `_parts` is the text that the findings depend on, so that typing a name or description needs no new lint. */
+  readonly #lint = memoizeLast((_parts: string, catalog: Catalog, tools: unknown) =>
+    lintTogether(this.root, this.draft.path, (path) => catalog.get(path)?.file.text, tools),
+  );
   #beforeOwnSet = { text: "", pointer: "" };
 
   constructor(library: LibraryState, draft: Draft) {
@@ -62,6 +70,17 @@ export class Conversation implements Editable {
     });
   }
 
+  /** What is wrong with the conversation, and with its sets when they are loaded together. */
+  findings(tools: unknown): Finding[] {
+    // A blank name is marked on its own field, and `#lint` reports the policies.
+    const own = scenarioErrors(this.draft.text).filter(
+      ({ pointer }) => pointer !== "/scenario" && !pointer.startsWith("/polic"),
+    );
+    const settings = ["policy", "policies", "records", "now"].map((key) => this.root.get(key));
+    const parts = [...this.lists, ...settings].map(({ source }) => source).join("\0");
+    return [...own.map((error) => findingOf(error)), ...this.#lint(parts, this.library.catalog, tools)];
+  }
+
   textBefore(field: string): string | undefined {
     return this.#retyping.before(this.draft.text, field);
   }
@@ -73,7 +92,7 @@ export class Conversation implements Editable {
     try {
       text = this.#retyping.apply(this.draft.text, edits, { typing, unfinished });
     } catch (error) {
-      // One that came in a link may have anything where a list should be.
+      // A conversation from a shared link is unchecked, and may hold any value where a list should be.
       return this.library.prompts.say(`That change was not made. ${messageOf(error)}`);
     }
     if (text !== this.draft.text) this.history.record({ text: this.draft.text }, typing);
@@ -97,7 +116,7 @@ export class Conversation implements Editable {
   /** All that was done to the set becomes one step of the conversation's history. */
   leaveOwnSet(): void {
     const typed = this.draft.ownSet?.text ?? "";
-    // The conversation could not be drawn, and there would be no way back in.
+    // With invalid JSON inside it, the conversation could not be rendered, and the user could not reopen the set.
     if (!typed.trimStart().startsWith("{") || !roughFields(typed))
       return this.library.prompts.say("This set is not a JSON object yet. Finish it, or undo.");
     const { text, pointer } = this.#beforeOwnSet;

@@ -4,7 +4,6 @@ import { textField } from "../../editor/controls/fields.js";
 import type { Place } from "../../editor/state/place.js";
 import { icon } from "../../ui/index.js";
 import type { Frame } from "../frame.js";
-
 import type { Finding } from "../store/together.js";
 import { policyList } from "./policies.js";
 import type { Agent } from "./policy-response.js";
@@ -77,7 +76,7 @@ function section(title: string, words: string, content: unknown): TemplateResult
   </section>`;
 }
 
-/** A conversation's own tables and clock have no form. */
+/** Mentions the conversation's own tables and clock, which have no form. */
 function recordsNote(root: Place): unknown {
   const now = root.get("now");
   const parts = [
@@ -100,7 +99,7 @@ export function conversationView(
   const steps = root.get("steps");
   const shortcut = (event: KeyboardEvent): void => {
     const key = event.key.toLowerCase();
-    // What is typed into a form is no part of the conversation until it is sent.
+    // Text in a form's input is not part of the conversation until it is submitted, so it keeps the browser's own undo.
     const isOurs = !(event.target as Element).matches("form input") && !event.defaultPrevented;
     if (!(event.ctrlKey || event.metaKey) || (key !== "z" && key !== "y") || !isOurs) return;
     event.preventDefault();

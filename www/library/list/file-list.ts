@@ -126,14 +126,15 @@ export class FileList extends LitElement {
     </div>`;
   }
 
-  /** Its fields hold what is typed until Apply. */
+  /** The filter form. What the user types there takes effect only on Apply. */
   #filterPanel(all: Entry[]): TemplateResult {
     const apply = (event: Event): void => {
       event.preventDefault();
       const fields = new FormData(event.target as HTMLFormElement);
       this.#refilter({ name: String(fields.get("name")).trim(), tool: String(fields.get("tool") ?? "") });
     };
-    // Keyed, and with the tool in force even when no set has it any more: a select keeps its position, not its value.
+    // A select remembers its selected position and not its value. So the options are keyed, and the filter's tool stays
+    // listed.
     const names = new Set([...this.#toolNames(all), this.#filter.tool].filter(Boolean));
     const tools = html`<select name="tool">
       <option value="">Any tool</option>

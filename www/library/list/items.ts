@@ -67,7 +67,7 @@ function opener(library: LibraryState, entry: Entry): TemplateResult {
   </button>`;
 }
 
-/** Its path, where its name alone could be taken for another file's. */
+/** Shows the file's path if the file is in a subfolder, or if another file has the same name. */
 function whereabouts({ catalog }: LibraryState, entry: Entry): TemplateResult | typeof nothing {
   const isUnique = !catalog.all.some((other) => other.name === entry.name && other !== entry);
   return isUnique && !entry.path.includes("/")

@@ -7,7 +7,7 @@ export interface Use {
   links: Link[];
 }
 
-/** The library at one moment. A change makes a new one, so views can tell by identity. */
+/** A snapshot of the library's files. Each change makes a new catalog, so views can detect changes by identity. */
 export class Catalog {
   readonly all: readonly Entry[];
   readonly sets: Entry[];
@@ -47,7 +47,7 @@ export class Catalog {
     return conversations.map((file) => this.#toolsOf(file.path, file.text)).find(Boolean);
   }
 
-  /** For a set that no conversation gives definitions: a file that defines one of its tools, or any while it has none. */
+  /** Guesses a set's definitions: the first file that defines one of its tools, or any file if the set has no tools. */
   toolsLikelyFor(text: string): string | undefined {
     if (this.toolFiles.length === 0) return undefined;
     const mocked = Object.keys(membersOf(roughFields(text)?.tools));

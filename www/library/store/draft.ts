@@ -7,13 +7,14 @@ import {
   type StoredFile,
 } from "../../../pkg/entries/authoring.js";
 import { readJson, textAround } from "../../editor/state/place.js";
+import { NEW_SET } from "../../editor/state/workspace.js";
 import { type Kind, nameIn } from "./entry.js";
 import { fileNameFor, folderOf } from "./paths.js";
 import { Saving } from "./saving.js";
 import type { Store } from "./store.js";
 
 const BLANK: Record<Kind, string> = {
-  set: '{\n  "version": 1,\n  "name": "",\n  "tools": {}\n}\n',
+  set: NEW_SET,
   conversation: '{\n  "version": 1,\n  "scenario": "",\n  "sets": []\n}\n',
 };
 
@@ -36,13 +37,13 @@ export class Draft extends Saving {
   ownSet: OwnSet | undefined;
   /** The conversation that it was opened from, which Back returns to. */
   from: string | undefined;
-  /** Definitions that came with it, in place of the library's. */
+  /** Tool definitions that came with the draft, such as from a link. They are used instead of the library's. */
   tools: unknown;
   /** A call to show in Try it. */
   call: { tool: string; args: string } | undefined;
-  /** Says where it came from, until it is stored. */
+  /** Tells the user where the draft came from. It is shown until the draft is saved. */
   note: string | undefined;
-  /** Where a draft that has let go of its file is to be stored. */
+  /** The path to save to after `detach`. */
   #wanted: string | undefined;
 
   constructor(store: Store, kind: Kind, source: StoredFile | string = BLANK[kind]) {
@@ -67,7 +68,8 @@ export class Draft extends Saving {
   /** What would stop a test from loading it by itself. */
   get errors(): string[] {
     if (this.kind === "set") return setErrors(this.text).map(describeError);
-    // Text that is no set at all could still fit into the list around it, as a path or as nothing.
+    // Check the open set by itself first. Text that is not a set could still be valid inside the conversation, as a
+    // path.
     const inOpenSet = this.ownSet ? setErrors(this.ownSet.text).map(describeError) : [];
     if (inOpenSet.length > 0) return inOpenSet;
     const root = readJson(this.text);
@@ -90,7 +92,9 @@ export class Draft extends Saving {
     super.detach();
   }
 
-  /** Takes a copy's name, and a new file in the same folder, where the paths in a conversation still hold. */
+  /**
+   * Renames the draft as a copy, to be saved as a new file in the same folder, where its relative paths still resolve.
+   */
   becomeCopy(): void {
     const folder = folderOf(this.path);
     this.detach();
@@ -99,7 +103,7 @@ export class Draft extends Saving {
     this.#wanted = folder + fileNameFor(this.name);
   }
 
-  /** A "set" edit would lay the whole set out anew, so its text is cut out and put back as it is. */
+  /** Opens a conversation's own set. Its text is cut out and spliced back in, because a JSON edit would reformat it. */
   enterOwnSet(pointer: string): void {
     const text = spanAt(this.text, pointer)?.source ?? "";
     const [before, after] = textAround(this.text, pointer);

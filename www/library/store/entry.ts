@@ -2,11 +2,11 @@ import { readToolDefinitions } from "toolmock";
 import {
   describeError,
   fileErrors,
-  roughFields,
   isScenario,
   isToolsFile,
   membersOf,
   resolvePath,
+  roughFields,
   type StoredFile,
 } from "../../../pkg/entries/authoring.js";
 import { fileNameOf } from "./paths.js";
@@ -17,7 +17,7 @@ export type Kind = "set" | "conversation";
 export interface Link {
   path: string;
   pointer: string;
-  /** Left out for the conversation's own list. */
+  /** The step that lists the file. It is absent if the conversation's own `sets` does. */
   step?: string;
 }
 
@@ -31,7 +31,7 @@ export function nameIn(text: string): string {
 }
 
 /** The sets that a conversation's text names by path, in the order written. */
-export function linksIn(text: string, path: string): Link[] {
+function linksIn(text: string, path: string): Link[] {
   const { sets, steps } = roughFields(text) ?? {};
   const listed = (list: unknown, pointer: string, step?: string): Link[] =>
     itemsOf(list).flatMap((item, index) =>
@@ -50,6 +50,12 @@ export function toolsLinkIn(text: string, path: string): Link | undefined {
   return typeof tools === "string" ? { path: resolvePath(path, tools), pointer: "/tools" } : undefined;
 }
 
+/** The sets that a conversation names by path, and then its file of tool definitions. */
+export function allLinks({ text, path }: Pick<StoredFile, "text" | "path">): Link[] {
+  const tools = toolsLinkIn(text, path);
+  return [...linksIn(text, path), ...(tools ? [tools] : [])];
+}
+
 /** One revision of a stored file, with what lists show of it. */
 export class Entry {
   readonly file: StoredFile;
@@ -57,7 +63,7 @@ export class Entry {
   readonly kind: Kind;
   readonly name: string;
   readonly description: string;
-  /** Those that a set mocks. */
+  /** The names of the tools that a set mocks. */
   readonly tools: string[];
   readonly cases: number;
   readonly steps: string[];
@@ -92,7 +98,7 @@ export class Entry {
     this.toolsPath = isConversation ? toolsLinkIn(text, path)?.path : undefined;
   }
 
-  /** Why it does not load. The engine is asked only for the entries that are looked at. */
+  /** The errors that stop the file from loading. They are computed on first use, which keeps a large listing quick. */
   get errors(): string[] {
     const { error, text } = this.file;
     return (this.#errors ??= error ? [error] : fileErrors(text).map(describeError));
@@ -105,7 +111,7 @@ export class Entry {
       !this.isValid && isToolsFile(text) ? readToolDefinitions(text).map(({ name }) => name) : []);
   }
 
-  /** Whether it is plainly a file of tool definitions. Files with a name are not asked, which keeps a listing quick. */
+  /** Whether the file holds tool definitions. A file with a name is assumed not to, which keeps a listing quick. */
   get isTools(): boolean {
     return !this.#hasName && this.definedTools.length > 0;
   }

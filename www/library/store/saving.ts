@@ -1,4 +1,4 @@
-// Saving one text to one file, as a state machine. It has no part on screen.
+// The state machine for saving one text to one file. It renders nothing.
 
 import type { StoredFile } from "../../../pkg/entries/authoring.js";
 import type { Store } from "./store.js";
@@ -14,16 +14,19 @@ export type SaveStatus =
 
 export type SaveOutcome = { is: "written" | "conflict" } | { is: "failed"; error: unknown };
 
-/** A text on its way to a store. The text is the user's: nothing here ever changes it. */
+/** Tracks whether a text is saved. The text belongs to the user, and this class never changes it. */
 export class Saving {
   text: string;
   readonly #store: Store;
   #base: StoredFile | undefined;
-  /** What the user could lose nothing by leaving: the text as it was opened, or last written. */
+  /** The text as it was opened or last saved. The user loses nothing by leaving while `text` equals it. */
   #kept: string;
   /** The texts of writes that failed or never answered. The store may hold any of them, now or later. */
   readonly #unconfirmed = new Set<string>();
-  /** The store refused a write over `#base`. That holds even while it cannot be listed. */
+  /**
+   * Whether the store reported a conflict for `#base`. This is remembered in case the store cannot be listed
+   * afterwards.
+   */
   #isRefused = false;
   #running: Promise<SaveOutcome> | undefined;
   /** The latest save that was asked for and has not started. */
@@ -35,10 +38,10 @@ export class Saving {
     this.text = this.#kept = typeof source === "string" ? source : source.text;
   }
 
-  /** The revision that a save replaces. Something new has none. */
+  /** The stored file that the next save replaces. It is undefined for a text that was never saved. */
   get base(): StoredFile | undefined {
     const stored = this.#base && this.#store.catalog.get(this.#base.path)?.file;
-    // A write that was given up on has landed after all.
+    // A write that timed out or failed has reached the store after all.
     if (stored && stored.revision !== this.#base?.revision && this.#unconfirmed.has(stored.text))
       this.#adopt(stored);
     return this.#base;
@@ -65,15 +68,15 @@ export class Saving {
   }
 
   /**
-   * Stores the text as it is now, after the write that is under way. A text with no file yet gets the nearest free
-   * name to `path`. Saves that overlap share one outcome, that of the last write.
+   * Saves the current text, after any write that is in progress. A text that has no file yet gets `path`, or the
+   * nearest free name. Saves that overlap share the outcome of the last write.
    */
   save(path: string): Promise<SaveOutcome> {
     this.#queued = { text: this.text, path };
     return (this.#running ??= this.#drain());
   }
 
-  /** Lets go of the file, so that the next save makes a new one. Not while a write is under way. */
+  /** Forgets the file, so that the next save creates a new one. Do not call this during a write. */
   detach(): void {
     this.#base = undefined;
     this.#unconfirmed.clear();
@@ -111,11 +114,13 @@ export class Saving {
     }
     this.#isRefused = true;
     await this.#store.refresh().catch(() => {});
-    // The change that was in the way may be an earlier write of this text.
+    // The conflict may be with an earlier, unconfirmed write of our own. If so, `base` has changed, and we try again.
     return this.base !== base && this.#write(text, path);
   }
 
-  /** A first write may have made the file without saying so, and the next would make a second one. */
+  /**
+   * Looks for a file that an unconfirmed first write did create, so that the next write does not create a second file.
+   */
   async #findCreated(): Promise<void> {
     await this.#store.refresh().catch(() => {});
     const made = this.#store.catalog.all.find(

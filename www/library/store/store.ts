@@ -4,13 +4,13 @@ import { Catalog } from "./catalog.js";
 import { Entry } from "./entry.js";
 import { numbered } from "./paths.js";
 
-/** A store may hold files that it does not list, and only a refused write reveals them. */
+/** How many names `create` tries. A store may hold files that it does not list, and only a refused write reveals them. */
 const MOST_TAKEN_NAMES = 50;
 const PATIENCE_SECONDS = 20;
-/** How long after a listing a render of the host is taken to be caused by it. */
+/** A new storage object that arrives within this time of a listing is assumed to be caused by that listing. */
 const ECHO_MS = 250;
 
-/** Stops waiting for the storage. The work itself goes on, and a late answer still reaches the catalog. */
+/** Rejects if the storage takes too long. The work itself continues, and a late answer still updates the catalog. */
 function inTime<Result>(work: Promise<Result>): Promise<Result> {
   return new Promise((resolve, reject) => {
     const giveUp = (): void =>
@@ -55,9 +55,9 @@ export class Store {
   }
 
   /**
-   * Goes over to another storage, and lists it. An inline storage is a new object on each of the host's renders, and
-   * a listing may itself make the host render. So after a listing that found nothing new, one with the same code
-   * that follows at once is used without being listed.
+   * Switches to another storage and lists it. A host may pass a new object on every render, and a listing may make the
+   * host render, which would loop. So a storage with the same code is not listed if it arrives straight after a listing
+   * that found no change.
    */
   async use(storage: LibraryStorage): Promise<void> {
     const previous = this.#storage;
@@ -65,7 +65,8 @@ export class Store {
     const hasSameCode = String(storage.list) === String(previous.list);
     const isEcho = hasSameCode && (this.#isSwitching || performance.now() < this.#echoesUntil);
     if (isEcho || (storage !== previous && isCopy(storage, previous))) return;
-    const [changes, failure] = [this.#changes, this.failure];
+    const changes = this.#changes;
+    const failure = this.failure;
     this.#isSwitching = true;
     await this.refresh().catch(() => {
       // What is in the catalog came from another storage.
@@ -124,9 +125,10 @@ export class Store {
   }
 
   async #list(): Promise<void> {
-    const [changes, storage] = [this.#changes, this.#storage];
+    const changes = this.#changes;
+    const storage = this.#storage;
     const files = await storage.list();
-    // A listing that a write overtook would bring the old revision back.
+    // If a write finished during this listing, the listing may hold the old revision, so list again.
     if (changes !== this.#changes || String(storage.list) !== String(this.#storage.list)) return this.#list();
     this.failure = "";
     const entries = files.map((file) => {
@@ -145,12 +147,13 @@ export class Store {
     const before = this.#entries.get(path);
     const file = await this.#storage.write(path, text, revision);
     if (file === "conflict") return file;
-    const [entry, now] = [new Entry(file), this.#entries.get(path)];
+    const entry = new Entry(file);
+    const now = this.#entries.get(path);
     if (now === before) {
       this.#entries.set(path, entry);
       this.#changed();
     } else if (now?.file.revision !== file.revision) {
-      // Other news of the file came while this answer was on its way, and only the store knows which is the later.
+      // A listing or another write changed this entry meanwhile, and only the store knows which revision is the later.
       await this.refresh().catch(() => {});
     }
     return entry;

@@ -1,7 +1,7 @@
-// What is wrong with files only when they are loaded together: with the agent's tools, or in one conversation.
+// Finds errors that appear only when files are loaded together: with the agent's tools, or in one conversation.
 
 import { type Diagnostic, lint, type Policy } from "toolmock";
-import { isLeftToOthers, resolvePath } from "../../../pkg/entries/authoring.js";
+import { encodeUtf8, isLeftToOthers, resolvePath } from "../../../pkg/entries/authoring.js";
 import { type Place, readJson } from "../../editor/state/place.js";
 import type { Catalog } from "./catalog.js";
 import { type Kind, nameIn } from "./entry.js";
@@ -12,7 +12,7 @@ export interface Finding {
 }
 
 /** The loader takes a policy as the bytes of its JSON too. */
-const asWritten = ({ source }: Place) => new TextEncoder().encode(source) as unknown as Policy;
+const asWritten = ({ source }: Place) => encodeUtf8(source) as unknown as Policy;
 
 export function findingOf(diagnostic: Diagnostic, where?: string): Finding {
   const { message, help } = diagnostic;
@@ -26,7 +26,8 @@ export function findingOf(diagnostic: Diagnostic, where?: string): Finding {
 function tablesOf(root: Place): Record<string, { key?: string; rows?: string }> {
   return Object.fromEntries(
     root.get("records").members.map((table) => {
-      const [key, rows] = [table.get("key").string, table.get("rows")];
+      const key = table.get("key").string;
+      const rows = table.get("rows");
       return [
         table.key,
         { ...(key !== undefined && { key }), ...(rows.isContainer && { rows: rows.source }) },
@@ -51,7 +52,7 @@ export function lintTogether(
   );
   const [sets = [], ...ofSteps] = lists;
   const found = lint(sets, {
-    // Numbered, so that typing a step's name needs no new analysis.
+    // Steps are named by number, so that renaming a step does not need a new analysis.
     steps: Object.fromEntries(ofSteps.map((each, index) => [String(index + 1), each])),
     policy: root.get("policy").exists ? asWritten(root.get("policy")) : undefined,
     policies: Object.fromEntries(
@@ -61,7 +62,7 @@ export function lintTogether(
     now: root.get("now").string,
     tools,
   });
-  // Notes on a single set are for its own screen.
+  // Info findings concern a single set, and are shown when that set is open.
   return found.flatMap((diagnostic) => {
     if (diagnostic.severity === "info") return [];
     const set = lists[Number(diagnostic.step ?? 0)]?.[diagnostic.setIndex];
