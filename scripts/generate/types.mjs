@@ -81,10 +81,16 @@ function asWritten(key, node) {
 }
 
 /**
- * Where JavaScript can give more than a file can. A row is `object` because an interface has no index signature.
+ * What a type takes in TypeScript besides its schema.
  * @type {Record<string, string>}
  */
-const BEYOND_JSON = { Respond: "MockResponse | ResponseFunction", TableRow: "object" };
+const BEYOND_SCHEMA = {
+  Respond: "ResponseFunction",
+  // An interface has no index signature, so only `object` takes rows of the user's own types.
+  TableRow: "object",
+  // The engine ignores letter case and separators. Plain `string` would also let a misspelled name through.
+  ComparisonName: 'Uppercase<Comparison> | `${string}${" " | "_" | "-"}${string}`',
+};
 
 /** These may hold a `ResponseFunction`, whose own type is built on the other generated types, so they have a file apart. */
 const WITH_FUNCTIONS = ["MockCase", "MockSet", "MockTool", "Respond", "Scenario", "ScenarioStep"];
@@ -97,8 +103,9 @@ const WITH_FUNCTIONS = ["MockCase", "MockSet", "MockTool", "Respond", "Scenario"
 async function declarationsOf(names, types, written) {
   const declarations = [];
   for (const name of names) {
-    const type = BEYOND_JSON[name]
-      ? { tsType: BEYOND_JSON[name], description: types[name]?.description }
+    const tsType = BEYOND_SCHEMA[name];
+    const type = tsType
+      ? { description: types[name]?.description, anyOf: [types[name], { tsType }] }
       : types[name];
     const schema = JSON.parse(JSON.stringify(type, written[name] ? asWritten : referByName));
     const options = { bannerComment: "", additionalProperties: false, style: { printWidth: 110 } };

@@ -197,6 +197,14 @@ export type Comparison =
   | "sameItems";
 
 /**
+ * A comparison's name, or its sign.
+ */
+export type ComparisonName =
+  | (Comparison | ("=" | "==" | "!=" | "≠" | "<" | "<=" | "≤" | ">" | ">=" | "≥"))
+  | Uppercase<Comparison>
+  | `${string}${" " | "_" | "-"}${string}`;
+
+/**
  * Comparisons on one value. All must hold.
  */
 export interface Comparisons {
@@ -329,7 +337,7 @@ export interface Condition {
    * A name, or a path such as `patient.name`, `legs[0].from` or `tags[*]`.
    */
   arg: string;
-  op: Comparison | ("=" | "==" | "!=" | "≠" | "<" | "<=" | "≤" | ">" | ">=" | "≥");
+  op: ComparisonName;
   /**
    * What to compare with, for comparisons that take a value.
    */
@@ -750,7 +758,7 @@ export interface FieldCondition {
    * A name, or a path such as `patient.name`, `legs[0].from` or `tags[*]`.
    */
   field: string;
-  op: Comparison | ("=" | "==" | "!=" | "≠" | "<" | "<=" | "≤" | ">" | ">=" | "≥");
+  op: ComparisonName;
   /**
    * What to compare with, for comparisons that take a value.
    */
@@ -1556,7 +1564,11 @@ export interface StepChange {
 /**
  * One row of a table.
  */
-export type TableRow = object;
+export type TableRow =
+  | {
+      [k: string]: unknown;
+    }
+  | object;
 
 /**
  * "all" also fills header values and MCP content.

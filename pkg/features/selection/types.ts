@@ -1,9 +1,9 @@
-import type { Check, WhenEntry, RawMatch, WhenInput } from "../../engine/generated/types.js";
+import type { Check, RawMatch, WhenInput } from "../../engine/generated/types.js";
 
 /** A call that should be made. Arguments without a condition are free. */
 export interface ExpectedCall {
   tool: string;
-  when?: WhenInput | readonly WhenEntry[] | undefined;
+  when?: WhenInput | undefined;
   raw?: RawMatch | undefined;
   /** Arguments that may be left out. Their conditions in `when` apply when they are given. */
   optional?: readonly string[] | undefined;

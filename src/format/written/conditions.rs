@@ -17,6 +17,7 @@ struct Condition<const OF_ROW: bool>;
 /// What a member of the short form holds.
 struct Member<const OF_ROW: bool>;
 struct Comparisons<const OF_ROW: bool>;
+struct ComparisonName;
 
 const MATCH_CASE: &str = "Whether letter case counts. False by default.";
 const SOME: &str =
@@ -96,18 +97,31 @@ impl<const OF_ROW: bool> JsonSchema for Condition<OF_ROW> {
 
     fn json_schema(generator: &mut SchemaGenerator) -> Schema {
         let name = subject(OF_ROW);
-        let signs: Vec<&str> = Op::names().into_iter().filter_map(Op::parse).flat_map(Op::signs).collect();
         json_schema!({
             "description": "A comparison on one value.",
             "type": "object",
             "properties": {
                 name: path(),
-                "op": { "anyOf": [generator.subschema_for::<Op>(), { "enum": signs }] },
+                "op": generator.subschema_for::<ComparisonName>(),
                 "value": { "description": "What to compare with, for comparisons that take a value." },
                 "matchCase": { "description": MATCH_CASE, "type": "boolean" }
             },
             "required": [name, "op"],
             "additionalProperties": false
+        })
+    }
+}
+
+impl JsonSchema for ComparisonName {
+    fn schema_name() -> Cow<'static, str> {
+        "ComparisonName".into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        let signs: Vec<&str> = Op::names().into_iter().filter_map(Op::parse).flat_map(Op::signs).collect();
+        json_schema!({
+            "description": "A comparison's name, or its sign.",
+            "anyOf": [generator.subschema_for::<Op>(), { "enum": signs }]
         })
     }
 }
