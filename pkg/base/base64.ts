@@ -1,4 +1,4 @@
-/** More arguments than this may overflow the stack. */
+/** `String.fromCharCode` may overflow the stack when it is given more arguments than this. */
 const CHUNK = 0x2000;
 
 export function bytesOf(base64: string): Uint8Array<ArrayBuffer> {

@@ -13,7 +13,7 @@ export function brand(errorClass: abstract new (...args: never[]) => Error, name
   });
 }
 
-/** Something that toolmock refused. The mocks stay usable. */
+/** Thrown when toolmock refuses an input or a call. The mocks stay usable. */
 export class ToolmockError extends Error {
   /** Such as `limit` or `unknown-step`. Later releases may add codes. */
   readonly code: string;
@@ -25,7 +25,7 @@ export class ToolmockError extends Error {
 }
 brand(ToolmockError, "ToolmockError");
 
-/** For input that cannot be used as it is. */
+/** Makes the error for input that cannot be used as it is. */
 export function unusable(message: string): ToolmockError {
   return new ToolmockError("bad-value", message);
 }

@@ -1,11 +1,11 @@
 import { ToolmockError } from "./errors.js";
 
-/** Works across realms, unlike `instanceof`: Jest runs tests in a realm of their own. */
+/** Unlike `instanceof`, this test works across realms. Jest runs tests in a realm of their own. */
 export function isBytes(value: unknown): value is Uint8Array {
   return ArrayBuffer.isView(value);
 }
 
-// JSON.stringify cannot write a BigInt, so each goes through it as a string with this unguessable start.
+// JSON.stringify cannot write a BigInt, so each one is first turned into a string with this unguessable prefix.
 const BIGINT_MARK = `bigint${Math.random().toString(36).slice(2)}:`;
 const MARKED_BIGINT = new RegExp(`"${BIGINT_MARK}(-?\\d+)"`, "g");
 
@@ -17,7 +17,7 @@ function markBigInts(value: unknown, replace?: Replacer): string {
   );
 }
 
-/** `value` as `JSON.stringify` sees it, with a BigInt as an exact number. `subject` names it in an error. */
+/** Like `JSON.stringify`, but a BigInt is written as an exact number. `subject` names the value in an error. */
 export function toJsonText(value: unknown, subject: string, replace?: Replacer): string {
   try {
     return JSON.stringify(value, replace) ?? "null";
@@ -31,7 +31,7 @@ export function toJsonText(value: unknown, subject: string, replace?: Replacer):
 }
 
 function unwritable(subject: string, cause: Error): ToolmockError {
-  // Engines report a stack overflow or an overlong string as one of these.
+  // JavaScript engines report a stack overflow or an overlong string as one of these errors.
   if (cause?.name === "RangeError" || cause?.name === "InternalError") {
     const message = `${subject} cannot be written as JSON, being far past the fixed limits on nesting or size.`;
     return new ToolmockError("limit", message, { cause });
@@ -39,7 +39,7 @@ function unwritable(subject: string, cause: Error): ToolmockError {
   return new ToolmockError("bad-value", `${subject} cannot be written as JSON: ${cause?.message}`, { cause });
 }
 
-/** A call's arguments as the engine takes them. Text is what the model sent, and stays as it is. */
+/** A call's arguments as JSON text. A string is taken to be the text that the model sent, and is not changed. */
 export function argumentText(args: unknown): string {
   if (typeof args === "string") return args;
   return args === undefined ? "{}" : toJsonText(args, "The arguments");

@@ -1,6 +1,9 @@
 import { isObject } from "./objects.js";
 
-/** Each misspelled option, which would otherwise be dropped in silence. `name` is absent when `options` is no object. */
+/**
+ * Lists the unknown options, which would otherwise be ignored in silence. `name` is absent when `options` is not an
+ * object.
+ */
 export function optionFaults(
   owner: string,
   options: unknown,

@@ -1,13 +1,13 @@
 import { ToolmockError } from "./errors.js";
 
-/** All of a request's body. Past `limit` it stops reading, and throws with the code `limit`. */
+/** Reads a request's whole body. Past `limit` bytes it stops reading, and throws with the code `limit`. */
 export async function readBody(
   chunks: AsyncIterable<Uint8Array>,
   limit: number,
 ): Promise<Uint8Array<ArrayBuffer>> {
   const parts: Uint8Array[] = [];
   let size = 0;
-  // Not for-await, whose early exit would destroy a socket before the refusal is sent on it.
+  // Leaving a for-await loop early would destroy the socket before the refusal could be sent on it.
   const iterator = chunks[Symbol.asyncIterator]();
   for (let next = await iterator.next(); !next.done; next = await iterator.next()) {
     size += next.value.byteLength;

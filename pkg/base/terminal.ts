@@ -2,7 +2,7 @@
 
 import { printable } from "./wording.js";
 
-/** Text of several lines, with each control code but line ends and tabs spelled out. JSON keeps its meaning. */
+/** Escapes every control character except line ends and tabs. JSON text keeps its meaning. */
 export function forTerminal(text: string): string {
   return text.replaceAll(/(?:[^\r\n\t]|\r(?!\n)){1,4096}/gu, printable);
 }

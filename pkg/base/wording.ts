@@ -1,4 +1,4 @@
-/** Users' text on one line, with what would act on a terminal or not show spelled out. */
+/** Escapes the characters in a user's text that would break the line, act on a terminal or reorder the text. */
 export function printable(text: string): string {
   return text.replaceAll(
     /[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu,

@@ -26,7 +26,7 @@ export function openFiles(files: readonly string[], overrides?: MockOptions, too
   return new MockFiles(files.map(readNamedFile), overrides, tools);
 }
 
-/** The message never repeats the entry, which holds a credential. */
+/** Splits a flag's value at `separator`. The error never repeats the value, which may hold a credential. */
 export function pair(entry: string, separator: string, usage: string): [string, string] {
   const at = entry.indexOf(separator);
   if (at < 1) throw unusable(usage);

@@ -32,7 +32,7 @@ export async function importModules(command: string, operands: readonly string[]
   }
 }
 
-/** One of a command's FILE... */
+/** Reads one of a command's files. A module was already imported by `importModules`. */
 export function readNamedFile(file: string): MockFile {
   return imported.get(file) ?? readMockFile(file);
 }

@@ -13,7 +13,10 @@ interface StandardSchema {
 
 const AI_SCHEMA = Symbol.for("vercel.ai.schema");
 
-/** What a LangChain tool that takes text is sent. Its own schema says so in Zod 3, which gives no JSON Schema. */
+/**
+ * The input schema of a LangChain tool that takes plain text. The tool's own schema is in Zod 3, which gives no JSON
+ * Schema.
+ */
 const TEXT_INPUT = { type: "object", properties: { input: { type: "string" } } };
 
 /**
@@ -44,7 +47,7 @@ function isLiveSchema(schema: unknown): boolean {
 
 function fromList(tool: Members, index: number): object[] {
   const { name, schema, parameters, invoke, type } = Object(tool) as Members;
-  // A tool that runs at its provider never reaches the mocks. Any other may be a plain definition.
+  // A tool that runs at the model's provider never reaches the mocks. Any other entry may be a plain definition.
   if (typeof invoke !== "function" && schema === undefined) {
     return type === undefined || type === "function" ? [tool] : [];
   }
@@ -80,7 +83,10 @@ function definition(name: unknown, tool: Members, inputSchema: unknown, key: str
   };
 }
 
-/** Of what goes into the schema, before defaults and transforms: a model's arguments, or a tool's result. */
+/**
+ * The JSON Schema of a schema's input, before defaults and transforms. A model's arguments and a tool's result both
+ * have that form.
+ */
 function toJsonSchema(schema: unknown): unknown {
   const standard = standardOf(schema);
   if (standard) {

@@ -12,7 +12,7 @@ let buffer = new Uint8Array();
  * Every call comes this way, so the text is written straight into the wasm's memory.
  */
 export function answerKey(handle: Handle, toolId: number, args: string): number {
-  // A view empties when the wasm's memory grows.
+  // A view of the wasm's memory becomes empty when that memory grows.
   if (buffer.length === 0) {
     const { address, size } = wasm().argument_buffer() as MemoryRange;
     buffer = new Uint8Array(memory().buffer, address, size);

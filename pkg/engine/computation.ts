@@ -13,18 +13,18 @@ interface Owner {
   readonly isFreed: boolean;
 }
 
-/** Ends the reruns of a function that itself changes, through the mocks, what it has read. */
+/** Stops a function that keeps changing, through the mocks, the rows that it has read, and so would be rerun for ever. */
 const MOST_RUNS = 500;
 
-/** The engine takes 32 bits, and no function runs for as long as it takes them to wrap. */
+/** Numbers the runs. The number wraps at 32 bits, and no function runs for long enough to see its number reused. */
 let lastRun = 0;
 
-/** A committed call that a function answers. Its writes wait in the engine until `finish`. */
+/** A committed call whose response is a function. The engine holds the function's writes back until `finish`. */
 export class Computation {
   fn!: ResponseFunction;
-  /** The row of its case's `find`. */
+  /** The row that the case's `find` took. */
   record: Row | undefined;
-  /** Sees this function's own writes, and those of no other that is still running. */
+  /** These records show this function's own writes, but not those of other functions that are still running. */
   readonly records: Records;
   readonly #run = (lastRun = (lastRun + 1) >>> 0);
   #runs = 0;
@@ -61,7 +61,7 @@ export class Computation {
     return undefined;
   }
 
-  /** Drops its writes. It does nothing once the computation is over. */
+  /** Drops the function's writes. It does nothing once the computation is over. */
   abandon(): void {
     if (!this.#owner.isFreed) this.#owner.handle.abandon_function(this.#run);
   }

@@ -6,13 +6,13 @@ import { wasm } from "./module.js";
 import { callEngine } from "./refusal.js";
 import { type KnownComponents, parseSchema, SCHEMA_FIELDS, schemaParts } from "./shared-schemas.js";
 
-/** With what only a starter set uses. */
+/** A definition with the extra part that only a starter set needs. */
 export interface FullDefinition extends ToolDefinition {
   /** An OpenAPI operation's error response: its `status`, `outputSchema` and `examples`. */
   failure?: ToolDefinition | undefined;
 }
 
-/** As the wasm gives it, with the user's JSON as text. */
+/** A definition as the wasm gives it, in which schemas and examples are still JSON text. */
 interface EngineDefinition {
   definition: ToolDefinition;
   failure?: EngineDefinition | undefined;

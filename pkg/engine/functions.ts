@@ -26,7 +26,7 @@ export type ResponseFunction<Args = any> = (
   context: ResponseContext,
 ) => MockResponse | Promise<MockResponse>;
 
-/** A function's number is its position. */
+/** A function's number is its index in this list. */
 export type Functions = ResponseFunction[];
 
 /** The set with numbers in place of its functions, which are added to `functions`. The set itself is left as it is. */
@@ -55,7 +55,7 @@ function numbered(response: unknown, functions: Functions): unknown {
   return { $function: functions.push(response as ResponseFunction) - 1 };
 }
 
-/** Copies the object only if the member does change. */
+/** Applies `change` to one member. The object is copied only if the member does change. */
 function changed(object: unknown, name: string, change: (member: unknown) => unknown): unknown {
   if (!isObject(object)) return object;
   const member = change(object[name]);

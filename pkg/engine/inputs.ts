@@ -20,13 +20,13 @@ export interface MockOptions {
   policies?: Readonly<Record<string, Policy>> | undefined;
   /** The agent's tool definitions, in any form that `readToolDefinitions` takes. */
   tools?: unknown;
-  /** Tables by name. Their rows lie over those of the sets. */
+  /** Tables by name. Their rows replace the sets' rows that have the same keys. */
   records?: Readonly<Record<string, TableInput>> | undefined;
   /** Where `{{$now}}` starts, whatever the sets say. Text is an ISO 8601 time. */
   now?: string | Date | undefined;
 }
 
-/** The key under which options carry a scenario's tables, which lie below those of `records`. */
+/** The options carry a scenario's tables under this key. The `records` option overrides them. */
 export const SCENARIO_TABLES: unique symbol = Symbol.for("toolmock.scenarioTables");
 
 export interface WithScenarioTables {
@@ -35,7 +35,7 @@ export interface WithScenarioTables {
 }
 
 export interface ForkOverrides {
-  /** Tried before all others. */
+  /** These sets are tried before all others. */
   sets?: readonly SetInput[] | undefined;
   policy?: Policy | undefined;
   policies?: Readonly<Record<string, Policy>> | undefined;
@@ -43,7 +43,7 @@ export interface ForkOverrides {
 
 export interface MockRequest {
   method: string;
-  /** A path alone fits routes on any host. */
+  /** A URL that is only a path fits routes on any host. */
   url: string | { readonly href: string };
   headers?:
     | Readonly<Record<string, string | readonly string[] | undefined>>

@@ -2,7 +2,7 @@ import type { Layout } from "./generated/types.js";
 import { wasm } from "./module.js";
 import { callEngine } from "./refusal.js";
 
-// Everything here throws a ToolmockError with the code "syntax" for text that is not JSON.
+// These functions throw a ToolmockError with the code "syntax" for text that is not JSON, unless they say otherwise.
 
 /** `json` is JSON text. It is laid out to look like the rest of the document. */
 export type JsonEdit =
@@ -18,7 +18,7 @@ export function editJson(text: string, edits: readonly JsonEdit[]): string {
   return edits.reduce((document, edit) => callEngine(() => wasm().edit_json(document, edit)), text);
 }
 
-/** The cause, place and remedy, for a caller that names the text itself. Nothing for text that is JSON. */
+/** Why the text is not JSON, with the place and the remedy. Undefined for text that is JSON. */
 export function jsonSyntaxError(text: string): { code: string; message: string } | undefined {
   return wasm().json_syntax_error(text);
 }
@@ -36,17 +36,20 @@ export function compactJson(text: string): string {
   return layOutJson(text, {});
 }
 
-/** The layout with which a response's `json` is sent as `text`, if there is one. It is empty for compact text. */
+/** The layout that turns a response's `json` into exactly this text, if there is one. It is `{}` for compact text. */
 export function jsonLayout(text: string): Layout | undefined {
   return callEngine(() => wasm().json_layout(text));
 }
 
-/** Canonical JSON that two calls share exactly when `raw.equals` takes them as one. Nothing when malformed. */
+/**
+ * Canonical JSON that is equal for two calls exactly when `raw.equals` treats them as the same. Undefined for
+ * malformed arguments.
+ */
 export function callIdentity(args: string, ignore: readonly string[] = []): string | undefined {
   return callEngine(() => wasm().call_identity(args, [...ignore]));
 }
 
-/** `start` changed until it meets a case's `when`, in either form, as far as that can be done. Both are JSON text. */
+/** Changes the arguments in `start` until they meet a case's `when`, as far as that can be done. Both are JSON text. */
 export function exampleArguments(when: string, start = "{}"): string {
   return callEngine(() => wasm().example_arguments(when, start));
 }

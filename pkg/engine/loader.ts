@@ -18,7 +18,7 @@ type Place = Pick<Diagnostic, "setIndex" | "pointer" | "step">;
 
 const MOST_LISTED = 20;
 
-/** As JSON these are `{}`, whose errors would mislead. */
+/** JSON writes each of these as `{}`, and the errors about an empty object would mislead. */
 const NOT_YET_DATA = new Map<string, [message: string, help: string]>([
   ["[object Map]", ["It is a Map.", "Pass Object.fromEntries(map)."]],
   ["[object Set]", ["It is a Set.", "Pass [...set]."]],
@@ -51,7 +51,10 @@ export function fillLoader(sets: Sets, options: MockOptions, functions: Function
   }
 }
 
-/** A list or a Map would otherwise pass for an object with the wrong names, or with none. */
+/**
+ * The entries of an option. A list or a Map is refused, because it would read as an object with the wrong names or
+ * none.
+ */
 function byName<T>(option: string, members: Readonly<Record<string, T>> = {}): [string, T][] {
   if (Object.prototype.toString.call(members) === "[object Object]") return Object.entries(members);
   const message = `"${option}" must be an object with a member for each name`;
@@ -73,7 +76,7 @@ function addSets(loader: Loader, sets: Sets, step: string | undefined, functions
   }
 }
 
-/** Such rows would load as an empty table. */
+/** Rows that are a Map, a Set or a promise would otherwise load as an empty table. */
 function refuseRowsThatAreNoData(set: unknown, place: Place): void {
   for (const [name, table] of Object.entries(Object(Object(set).records)))
     refuseWhatIsNoData(Object(table).rows, { ...place, pointer: pointerTo("records", name, "rows") });
@@ -99,7 +102,7 @@ function addRecords(loader: Loader, options: MockOptions & WithScenarioTables): 
   if (options.now !== undefined) loader.set_now(String(Object(options.now).toJSON?.() ?? options.now));
 }
 
-/** For what a case or an expected call matches on. `place` is where the steps of each finding start. */
+/** Throws if a case or an expected call matches on values that are not JSON. Each finding's steps start at `place`. */
 export function refuseNonJson(found: readonly NonJson[], place: Place, heading?: string): void {
   if (found.length === 0) return;
   const help =
@@ -128,7 +131,10 @@ export function toolsBytes(tools: unknown): Uint8Array {
   return documentBytes(plain, { setIndex: -1, pointer: "/tools" });
 }
 
-/** Whether the lines and columns of a document would mean anything to the user. Those of a value's JSON do not. */
+/**
+ * Whether the user wrote the document as text. For a JavaScript value, lines and columns in an error would mean
+ * nothing.
+ */
 export function isUsersText(document: unknown): boolean {
   return typeof document === "string" || isBytes(document);
 }

@@ -13,7 +13,10 @@ export class MockSetError extends ToolmockError {
 }
 brand(MockSetError, "MockSetError");
 
-/** For a value that is no set, such as a stub. Its text was made here, so lines and columns would mean nothing. */
+/**
+ * The error for a value other than a set, such as a stub. toolmock made the value's JSON text, so lines and columns
+ * are left out.
+ */
 export function refusedValue(heading: string, found: readonly Diagnostic[]): MockSetError {
   const diagnostics = found.map(({ line: _line, column: _column, ...diagnostic }) => diagnostic);
   const lines = diagnostics.map(

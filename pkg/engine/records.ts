@@ -12,30 +12,30 @@ export type Row = Record<string, any>;
 /** Keys are exact text, and a number stands for its text. */
 export type RecordKey = string | number | bigint;
 
-/** The tables. An unknown table throws. */
+/** Reads and changes the tables. Naming an unknown table throws. */
 export interface Records {
   /** A copy of the row, if there is one. */
   get(table: string, key: RecordKey): Row | undefined;
   /** Copies of the rows, in table order. `where` has no placeholders. */
   list(table: string, where?: WhereInput): Row[];
   keys(table: string): string[];
-  /** Replaces the row, or adds it last. It is an object, or its JSON text. A missing key field is added. */
+  /** Replaces the row, or adds it at the end. `row` is an object or its JSON text. A missing key field is added. */
   set(table: string, key: RecordKey, row: object | string): void;
-  /** Whether there was such a row. */
+  /** Removes the row, and returns whether there was one. */
   delete(table: string, key: RecordKey): boolean;
 }
 
-/** A row that the calls left other than they found it. */
+/** A row that the calls created, changed or deleted. */
 export interface RecordChange {
   table: string;
   key: string;
   /** Absent if the row was created. */
   before?: Row;
-  /** Absent if it was deleted. */
+  /** Absent if the row was deleted. */
   after?: Row;
 }
 
-/** A string, or a number with whatever follows its whole part. */
+/** Matches a JSON string or number. For a number, the groups are its whole part and its fraction or exponent. */
 const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|(-?\d+)([.eE][\d.eE+-]*)?/g;
 const BIG = `bigint${Math.random().toString(36).slice(2)}:`;
 
@@ -65,7 +65,7 @@ function whereText(where: WhereInput | undefined): string | undefined {
   return where === undefined ? undefined : toJsonText(where, "The where");
 }
 
-/** For the test, or with `run` for the function that is running under that number. */
+/** The records as the test sees them or, with `run`, as the response function with that run number sees them. */
 export function recordsOf(owner: { readonly handle: Handle }, run?: number): Records {
   const keyText = (key: RecordKey) => toJsonText(key, "The key");
   const store = (table: string, key: RecordKey, row?: string) =>

@@ -13,12 +13,12 @@ interface Components {
   parsed: Map<string, unknown>;
 }
 
-/** The components that one call has met, by their `id`. */
+/** The components that have been met while reading one list of definitions, by their `id`. */
 export type KnownComponents = Map<number, Components>;
 
 export const SCHEMA_FIELDS = ["inputSchema", "outputSchema", "contentSchema"] as const;
 
-/** By the getter of a schema's `$defs`, so that a schema whose `$defs` were replaced is an ordinary one again. */
+/** The key is the getter of a schema's `$defs`, so a schema whose `$defs` were replaced is an ordinary schema again. */
 const componentsByGetter = new WeakMap<object, Components>();
 
 function componentsOf(schema: unknown): Components | undefined {
@@ -62,7 +62,7 @@ export function parseSchema(
   });
 }
 
-/** A schema as JSON. Where its `$defs` are shared, they are left out, and `shared` has them. */
+/** A schema as JSON text. Shared `$defs` are left out of the text, and are reached through `shared`. */
 export function schemaParts(schema: object): { text: string; shared?: SharedSchemas } {
   const shared = componentsOf(schema)?.shared;
   return { text: toJsonText(shared ? withoutDefs(schema) : schema, "The schema"), ...(shared && { shared }) };

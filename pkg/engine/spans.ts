@@ -109,10 +109,10 @@ export function depthOf(span: Span): number {
   return isContainer(span) ? 1 + span.children.reduce((most, child) => Math.max(most, depthOf(child)), 0) : 0;
 }
 
-/** The way to a value: keys and list positions. */
+/** The path to a value, as keys and list positions. */
 export type Steps = readonly (string | number)[];
 
-/** Every value below `span` that is no list or object. */
+/** Every value in `span` that is not a list or an object, with its path. */
 export function* scalars(span: Span, steps: Steps = []): Generator<[Span, Steps]> {
   if (!isContainer(span)) yield [span, steps];
   for (const [index, child] of span.children.entries())

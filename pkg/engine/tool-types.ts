@@ -9,11 +9,14 @@ export interface ToolType {
 /** Tools of which nothing is known: any name, any arguments, any result. */
 export type AnyTools = Record<string, ToolType>;
 
-/** The tools of a plain `Mocks`. Only with `any` can mocks of known tools be passed where it is asked for. */
+/**
+ * The type argument of a plain `Mocks`. It must be `any`, so that mocks with typed tools can be passed where a plain
+ * `Mocks` is asked for.
+ */
 // oxlint-disable-next-line typescript/no-explicit-any
 export type Untyped = any;
 
-/** The type argument of the mocks for a `tools` option. One that tells nothing gives exactly `Mocks`. */
+/** The type argument of the mocks for a `tools` option. An option whose type tells nothing gives a plain `Mocks`. */
 export type ToolsOf<Option> = AnyTools extends ToolTypes<Option> ? Untyped : ToolTypes<Option>;
 
 export type ToolName<Tools> = keyof Tools & string;
@@ -87,7 +90,10 @@ type NameOf<Tool> = Tool extends { name: infer Name extends string; invoke: unkn
 
 type TextAsInput<Input> = [Input] extends [string] ? { input: Input } : Input;
 
-/** A set scripts a pair, a message or a Command in other forms than the tool returns. A pair's type may be any list. */
+/**
+ * LangChain's content-and-artifact pair, message and Command are scripted in another form than the tool returns, so
+ * their result is `unknown`. Any list may be such a pair.
+ */
 type ListedResult<Result> =
   Exclude<Result, AsyncIterable<unknown>> extends infer Value
     ? [Extract<Value, readonly unknown[] | { lc_direct_tool_output: boolean }>] extends [never]

@@ -30,7 +30,7 @@ export function placeInFile(diagnostic: Diagnostic, origin: Origin): FileDiagnos
   return { file: origin.file, ...diagnostic, pointer: origin.pointer + pointer, ...position };
 }
 
-/** In the `file:line:column` form that terminals and editors link. */
+/** Formats a diagnostic in the `file:line:column` form that terminals and editors turn into a link. */
 export function formatDiagnostic(diagnostic: FileDiagnostic): string {
   const { file, line, column, pointer, severity, message, code, help } = diagnostic;
   const place = file === undefined ? `option ${pointer}` : `${file}:${line}:${column}`;

@@ -28,7 +28,7 @@ export interface MockFile {
     parts: ScenarioParts;
     steps: Map<string, Document[]>;
     tools: Document | undefined;
-    /** By table, for those that have rows. */
+    /** The rows of each table that has any, by the table's name. */
     rows: Map<string, Document | undefined>;
     document: Document;
   };
@@ -50,7 +50,7 @@ export function readDocument(path: FilePath, isStrict = true): Document {
   return isYamlFile(file) ? yamlAsJson(bytes, file, isStrict) : { bytes, origin: topOf(file) };
 }
 
-/** Tool definitions are often another's document, whose odd numbers the user cannot mend. */
+/** Tool definitions are often someone else's document, which the user cannot correct, so YAML is read leniently. */
 export function readToolsFile(path: FilePath): Document {
   return readDocument(path, false);
 }

@@ -37,7 +37,8 @@ export function lintFiles(files: Files, options?: LintOptions): FileDiagnostic[]
 /** A set file's bytes, as JSON, to give to `createMocks` or `fork` beside sets written in code. */
 export function readSet(file: string | URL): Uint8Array {
   const document = readDocument(file);
-  // The lines of the JSON that YAML becomes would mean nothing in a later error, so its errors are found now.
+  // A later error would point into the JSON that the YAML became, so a YAML file's errors are found now, while its
+  // lines are known.
   const errors = document.origin.inSource
     ? lint(document.bytes).filter((found) => found.severity === "error" && !isLeftToOthers(found))
     : [];

@@ -8,15 +8,15 @@ import { ToolmockError } from "../base/errors.js";
 
 /** A command such as `npx` may have to fetch its server first. */
 export const START_TIMEOUT_MS = 60_000;
-/** How long a server gets to end at each step, before the next and harsher one. */
+/** How long a server gets to exit after its input is closed, and again after SIGTERM. */
 const STOP_STEP_MS = 1000;
 
 export interface McpProcess {
   write(line: string): void;
   onLine(listener: (line: string) => void): void;
-  /** Resolves once the server has gone, to the error for whatever still wants it. */
+  /** Resolves when the server has exited, to the error that any further call should get. */
   ended: Promise<ToolmockError>;
-  /** The same error, from then on. */
+  /** The same error, once the server has exited. */
   failure: ToolmockError | undefined;
   stop(): Promise<void>;
 }

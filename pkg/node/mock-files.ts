@@ -23,7 +23,7 @@ const setsOf = (documents: Document[]) => documents.map(({ set, bytes }) => set 
 
 /** Set files and at most one scenario, as one conversation. Sets are tried in the order of the files. */
 export class MockFiles {
-  /** With `options`, the arguments for `createMocks` or `lint`. */
+  /** `sets` and `options` are the arguments for `createMocks` or `lint`. */
   readonly sets: SetInput[];
   readonly options: MockOptions & WithScenarioTables;
   readonly #documents: Document[];
@@ -33,7 +33,7 @@ export class MockFiles {
   readonly #scenario: MockFile["scenario"];
   readonly #overrides: MockOptions;
 
-  /** `overrides` win over the scenario, `steps` and `policies` name by name. So does a `tools` file. */
+  /** `overrides` and a `tools` file win over the scenario. `steps` and `policies` are overridden name by name. */
   constructor(files: readonly MockFile[], overrides: MockOptions = {}, tools?: Document) {
     const [first, second] = files.filter(({ scenario }) => scenario);
     if (first && second) {
@@ -95,12 +95,12 @@ export class MockFiles {
     const document = inTools ? this.#tools : this.documentOf(diagnostic);
     if (!document) return this.#placeInScenario(diagnostic);
     const pointer = inTools ? (inTools[1] ?? "") : diagnostic.pointer;
-    // Nothing tells which line of a module made a part of its set.
+    // The line of a module that made a part of its set is not known, so the message gives the pointer.
     const message = document.set ? `${diagnostic.message} (at ${pointer || "/"})` : diagnostic.message;
     return placeInFile({ ...diagnostic, message, pointer }, document.origin);
   }
 
-  /** For a fault in a table or the clock. One that the options may have caused is left as theirs. */
+  /** Places an error about a table or the clock in the scenario file, unless the options may have caused it. */
   #placeInScenario(diagnostic: Diagnostic): FileDiagnostic {
     const scenario = this.#scenario;
     const [option, table = "", field, ...within] = keysOf(diagnostic.pointer);

@@ -1,4 +1,5 @@
-// Node's server turns some requests away by itself, and tells no handler. These are answered here, so that someone hears.
+// Node's server refuses some requests by itself, and tells no handler. They are answered here, so that each refusal is
+// reported.
 
 import { type IncomingMessage, type Server, type ServerResponse, STATUS_CODES } from "node:http";
 import type { Socket } from "node:net";
@@ -6,7 +7,7 @@ import type { Socket } from "node:net";
 /** `request` is absent if its head could not be read. */
 export type OnRefusal = (reason: string, request: IncomingMessage | undefined) => void;
 
-/** For the URL and headers together. Node's own 16 KiB is less than some services take. */
+/** The limit on a request's URL and headers together. Node's default of 16 KiB is less than some services take. */
 export const MAX_HEAD_BYTES: number = 2 ** 20;
 
 export function refuseUnreadable(server: Server, onRefusal: OnRefusal): void {
@@ -25,7 +26,7 @@ export function refuseUnreadable(server: Server, onRefusal: OnRefusal): void {
       "content-type: text/plain; charset=utf-8",
       "x-toolmock: error",
     ];
-    // Reading on lets a client that is still sending get to the answer.
+    // The socket keeps reading, so that a client that is still sending can finish and see the answer.
     socket.end(`${head.join("\r\n")}\r\n\r\n${reason}\n`).resume();
   }
 
@@ -36,7 +37,7 @@ export function refuseUnreadable(server: Server, onRefusal: OnRefusal): void {
   server.on("connect", (request) => {
     const { socket } = request;
     refuse(socket, 405, "toolmock is no proxy. Give the client its address as the base URL.", request);
-    // Node no longer looks after this socket.
+    // After a CONNECT request, Node no longer handles this socket's errors or closes it.
     socket.on("error", () => {}).destroySoon();
   });
   server.on("clientError", (error: NodeJS.ErrnoException, socket: Socket) => {

@@ -1,6 +1,6 @@
 import type { Range } from "./prose.js";
 
-/** Keys of one service start alike, so values are filed by how they end. */
+/** One service's keys all start alike, so known values are indexed by their last characters. */
 const ENDING_LENGTH = 8;
 
 /** Finds known values in text, as they are or escaped for a URL, JSON or XML, in time that does not grow with their number. */
@@ -47,7 +47,7 @@ export class Echoes {
   }
 }
 
-/** A plain word or number counts only by itself, not as a part of a longer one. */
+/** A value of only letters or only digits counts when it stands alone, and not inside a longer word. */
 function isInsideWord(text: string, [start, end]: Range): boolean {
   const around = text.charAt(start - 1) + text.charAt(end);
   return /^([a-z]+|\d+)$/i.test(text.slice(start, end)) && /[a-z\d]/i.test(around);

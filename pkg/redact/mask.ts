@@ -9,7 +9,7 @@ import { REDACTED, type Redactor, withoutCuts } from "./redactor.js";
 export function credentialMask(redactor: Redactor, alsoNamed: readonly string[] = []): Mask {
   const mask: Mask = ({ path, names, inQuery, text }) => {
     if (path === "") return withoutCuts(text, redactor.find(text, alsoNamed));
-    // The value is put back under its names, so that it is judged just as it would be among the arguments.
+    // The value is nested under its path's names again, so that it is judged just as it would be among the arguments.
     const keys = redactor.isCredential(path) ? [path] : names.slice(inQuery ? 1 : 0);
     const opening = keys.map((key) => `{${JSON.stringify(key)}:`).join("");
     const nested = opening + text + "}".repeat(keys.length);
@@ -19,7 +19,7 @@ export function credentialMask(redactor: Redactor, alsoNamed: readonly string[] 
     const clean = withoutCuts(nested, cuts, ({ isWhole }) => (isWhole ? `"${REDACTED}"` : REDACTED));
     return clean.slice(opening.length, clean.length - keys.length);
   };
-  // The cases of a tool repeat most of their conditions.
+  // The cases of a tool repeat most of their conditions, so the answers are cached.
   const answers = new Map<string, string>();
   return (value) => {
     const key = JSON.stringify(value.path) + value.text;

@@ -6,19 +6,19 @@ import { isPlainFact, looksLikeKey } from "./values.js";
 /** Whether a value under some name is a credential. */
 export type ValueTest = (value: string) => boolean;
 
-/** The test of a name that leaves no doubt. */
+/** The test for a name that always holds a credential, whatever the value. */
 export const ALWAYS: ValueTest = () => true;
 const UNLESS_FACT: ValueTest = (value) => !isPlainFact(value);
 
 const wordSet = (words: string): ReadonlySet<string> => new Set(words.split(/\s+/));
 
-/** At a name's end these only say which copy or which encoding of a thing it is. */
+/** At the end of a name, these words only say which copy or encoding it is, so they are ignored. */
 const SUFFIXES =
   wordSet(`value string str text plain plaintext raw hash hashed encrypted base b hex pem header
   confirm confirmation old new prod production live test dev staging`);
 const SECRET_KEYS = `api access secret private priv auth app application client consumer master admin account service
   subscription signing encryption decryption license licence session functions role shared ssh hmac deploy`;
-/** These hold also where the words are run together, as in `APIKEY`. */
+/** Endings of credentials' names. They are also found where the words are run together, as in `APIKEY`. */
 const ENDING = new RegExp(
   `(${[
     "pass(word|wd|phrase|code)s?",
@@ -37,11 +37,11 @@ const ENDING = new RegExp(
 const WHOLE = /^((proxy|x|http)?auth(orization)?|(set|session|auth)?cookies?|bearer)$/;
 const LAST_WORDS = wordSet("jwt otp totp creds");
 
-/** Anywhere before "token", these make it a place in a listing. */
+/** Anywhere before "token", these words make the token a position in a listing. */
 const PAGING =
   wordSet(`page paging pagination next prev previous continuation continue cursor marker scroll skip
   sync delta resume resumption forward backward sequence starting`);
-/** Just before "token", these make it a place too, or a piece of text, or a coin. */
+/** Directly before "token", these words make the token a position, a piece of a model's text, or a coin. */
 const OTHER_TOKENS =
   wordSet(`change from to since after before start end stop first last progress idempotency per max
   min num total input output prompt completion cached reasoning eos bos pad unk sep cls mask base quote native`);
@@ -53,9 +53,9 @@ const OTHER_PASSES =
   wordSet(`boarding day season annual monthly rail bus ski transit travel guest lounge gate battle
   mountain first second single multi render low high band test tests qa check must did is all by`);
 
-/** Too common elsewhere to be taken for credentials outside a URL. */
+/** These names are credentials in a URL's query, and are too common to count anywhere else. */
 const IN_QUERIES = /^(key|sig|pwd|pass|pw|appid|(xamz|xgoog|oauth)?signature)$/;
-/** Inside a credential's object, these describe it. */
+/** Inside a credential's object, fields with these names describe the credential and are not secret. */
 const DESCRIBING =
   wordSet(`id type kind scheme method provider status state name label title description format symbol
   scope scopes user username email domain host region path in at url uri address`);
@@ -70,7 +70,7 @@ function wordsOf(name: string): string[] {
   return words.filter(Boolean).map((word) => word.toLowerCase());
 }
 
-/** The test for values under this name. Nothing when the name is no credential's. */
+/** The test for values under this name. Undefined when the name does not suggest a credential. */
 export function valueTestFor(name: string): ValueTest | undefined {
   const words = wordsOf(name);
   while (words.length > 1 && SUFFIXES.has(words.at(-1)!)) words.pop();
@@ -97,7 +97,7 @@ function tokenTest(words: readonly string[]): ValueTest | undefined {
   return last.endsWith("s") ? looksLikeKey : ALWAYS;
 }
 
-/** Whether all that is inside an object of this name is a credential, but for what describes it. */
+/** Whether every member of an object with this name is a credential, apart from the fields that describe it. */
 export function holdsCredentials(name: string, test: ValueTest): boolean {
   return test === ALWAYS || /tokens$/i.test(name);
 }

@@ -5,7 +5,7 @@ export type Range = [start: number, end: number];
 /** Whether this value under this name is a credential. */
 export type CredentialTest = (name: string, value: string, inQuery: boolean) => boolean;
 
-/** Values that give themselves away. Where a pattern has a group, only the group is the credential. */
+/** Credentials that are recognised by their form alone. Where a pattern has a group, only the group is the credential. */
 const SHAPES = [
   /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[^]*?(?:-----END [A-Z ]{0,20}PRIVATE KEY-----|$)/dg,
   /(?<![\w-])eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*/dg,
@@ -22,7 +22,10 @@ const NAMED =
 const XML_ELEMENT =
   /<(?:[\w.-]{1,40}:)?([\w.-]{1,64})(?:\s[^<>]{0,500})?>(?:<!\[CDATA\[)?([^<]+?)(?:\]\]>)?<\//dg;
 const XML_START = /<((?:[\w.-]{1,40}:)?([\w.-]{1,64}))(?:\s[^<>]{0,500})?(?<!\/)>/g;
-/** `<entry key="password">…</entry>`, or `<add name="password" value="…"/>`. In a link the name is only a place. */
+/**
+ * Matches `<entry key="password">…</entry>`, but not `<a>`, whose name is an anchor. `XML_PAIR` matches `<add
+ * name="password" value="…"/>`.
+ */
 const XML_LABELLED = /<(?!a\s)[^<>]{1,200}?\s(?:name|key)=["']([\w.-]{1,64})["'][^<>]{0,500}>([^<]+)<\//dgi;
 const XML_PAIR = /\s(?:name|key)=["']([\w.-]{1,64})["']\s{1,40}value=["']([^"'<]+)/dgi;
 const NAMED_PART =
@@ -32,15 +35,21 @@ const MAX_UNCLOSED = 32;
 const NO_VALUE = /^(true|false|null|none|string)$|^\$/i;
 const QUOTE = /\\*["']/y;
 const ASSIGNED = /[^\s&;,#"'<>\\)\]}$={][^\s&;,#"'<>\\)\]}]*/y;
-/** A setting that starts its line may hold any sign, up to the next setting of a form or a connection string. */
+/**
+ * The value of a setting that starts its line may hold any character, up to the next setting of a form or a connection
+ * string.
+ */
 const SETTING = /[^\s"'<$={\\][^\s\\]*?(?=[&;,](?:[\w.%[\] -]{1,64}=|\s|$)|[\s\\]|$)/y;
-/** A password may have spaces. A line that ends as a sentence or as code does is none. */
+/** A password may have spaces, so it takes the rest of its line, unless the line ends as a sentence or as code does. */
 const REST_OF_LINE = /[^\s"'<$#|>{[][^\r\n]{0,200}(?<![.,;:{([ ])(?=[ \t]*(\r?\n|$))/y;
 const ENCODED = /(?:(?!%26)[^\s&"'<>\\])+/y;
 const COOKIES = /[^\s="'\\]{1,200}=[^\r\n"'\\]*/y;
 const STATED = /((?:bearer|basic|token|api-?key|oauth|dpop|negotiate|ntlm) +)?([^\s,;"'<>\\{}[\]()]{4,})/diy;
 
-/** `isPossible` spares the search for a value after each name that is no credential's. */
+/**
+ * `isPossible` is a quick test of the name alone. It spares reading the value after each name that cannot be a
+ * credential's.
+ */
 export function credentialsInProse(
   text: string,
   isPossible: (name: string) => boolean,
@@ -64,7 +73,7 @@ export function credentialsInProse(
   return found;
 }
 
-/** The XML elements of plain text that stand inside one whose name passes `isHolder`. */
+/** Finds the text-only XML elements inside any element whose name passes `isHolder`. */
 export function valuesInside(
   text: string,
   isHolder: (name: string) => boolean,
@@ -122,7 +131,8 @@ function valueAfter(text: string, match: RegExpExecArray): Range | undefined {
   if (/cookie$/i.test(name)) return whole(read(COOKIES));
   const line = startsLine && /pass|pwd|secret/i.test(name) && whole(read(REST_OF_LINE));
   if (line && !text.slice(...line).includes("(")) return line;
-  // What is left may be a sentence ("bad token: expired") or code ("token = next()"), so it takes more to count.
+  // The rest may be a sentence ("bad token: expired") or code ("token = next()"), so the value needs more signs of
+  // being a credential.
   const { 1: scheme, 2: word = "", indices } = read(STATED) ?? ([] as unknown as RegExpExecArray);
   const range = indices?.[2];
   if (!range || NO_VALUE.test(word)) return undefined;
@@ -132,7 +142,7 @@ function valueAfter(text: string, match: RegExpExecArray): Range | undefined {
     : undefined;
 }
 
-/** Up to the closing quote, or to the end of the line where the text was cut short. */
+/** The range up to the closing quote, or up to the end of the line if the text was cut short. */
 function quoted(text: string, start: number, quote: string): Range {
   let end = start;
   while (end < text.length && text[end] !== "\n" && !text.startsWith(quote, end))

@@ -20,7 +20,7 @@ import {
 import { credentialsInUrls } from "./urls.js";
 import { isPlainFact } from "./values.js";
 
-/** Needs no escaping in JSON, a URL or a header. */
+/** What replaces a credential. It needs no escaping in JSON, a URL or a header. */
 export const REDACTED = "REDACTED";
 
 export interface RedactOptions {
@@ -34,17 +34,17 @@ export interface RedactOptions {
 
 export interface Cut {
   range: Range;
-  /** The way to the JSON value that it is in. */
+  /** The path to the JSON value that holds the credential. */
   steps: Steps;
-  /** Whether it is all of that value, and not a part of its text. */
+  /** Whether the credential is the whole of that value, and not just a part of its text. */
   isWhole: boolean;
-  /** A JSON number, at any level of embedding. */
+  /** Whether the credential is a JSON number, also in JSON that is nested inside a string. */
   isNumber?: boolean;
 }
 
 /** Why a value may be a credential. */
 interface Reason {
-  /** The user named it, its own name says so, or it is inside an object of credentials. */
+  /** "listed": the user named the value. "named": its own name says so. "inside": it is in an object of credentials. */
   source: "listed" | "named" | "inside";
   test: ValueTest;
   /** Whether the members of an object here are credentials too. */
@@ -54,7 +54,7 @@ interface Reason {
 const LISTED: Reason = { source: "listed", test: ALWAYS, spreads: true };
 const NAMED: Reason = { source: "named", test: ALWAYS, spreads: true };
 const INSIDE: Reason = { source: "inside", test: (value) => !isPlainFact(value), spreads: true };
-/** Keys that are ids would fill the table of verdicts without end. */
+/** Limits the cache of verdicts on names, which would grow without end where objects use ids as keys. */
 const MAX_VERDICTS = 10_000;
 
 const PLACEHOLDERS = /^(password|required|optional|undefined|disabled|redacted|(.)\2*)$/i;
@@ -81,14 +81,14 @@ export class Redactor {
     for (const secret of secrets) if (secret) this.#echoes.add(secret);
   }
 
-  /** Without a `value`, only a name that leaves no doubt counts. */
+  /** Without a `value`, a name counts only if it always holds a credential. */
   isCredential(name: string, inQuery = false, value?: string): boolean {
     if (inQuery && isQueryCredential(name) && !this.#isKept(name)) return true;
     const test = this.#reasonFor(name)?.test;
     return test !== undefined && (value === undefined ? test === ALWAYS : test(value));
   }
 
-  /** Notes a credential that is not itself written, such as a request's header, in case a result repeats it. */
+  /** Remembers a credential that is not itself stored, such as a request's header, in case a result repeats it. */
   learn(value: string, shortest = 8): void {
     const bare = value.replace(SCHEME, "");
     if (isTelling(bare, shortest)) this.#echoes.add(bare);
@@ -100,7 +100,7 @@ export class Redactor {
     if (BASIC.test(value)) this.#learnBasic(atob(bare));
   }
 
-  /** A key is sent as the password, or as the user with no password. */
+  /** In Basic authentication, an API key is sent as the password, or as the user with no password. */
   #learnBasic(pair: string): void {
     const colon = pair.indexOf(":");
     if (colon >= 0) this.learn(pair.slice(colon + 1) || pair.slice(0, colon));
@@ -115,12 +115,12 @@ export class Redactor {
     return withoutCuts(text, this.find(text));
   }
 
-  /** `text` without the values that it was given or has learned. Names count for nothing. */
+  /** `text` without the values that the redactor was given or has learned. Names are not looked at. */
   withoutKnown(text: string): string {
     return withoutCuts(text, inOrder(this.#echoes.in(text).map(inProse)));
   }
 
-  /** In order, with no overlaps. The top-level members in `alsoNamed` are credentials whatever they are called. */
+  /** The credentials in `text`, in order and with no overlaps. The top-level members in `alsoNamed` always count. */
   find(text: string, alsoNamed: readonly string[] = []): Cut[] {
     const known = this.#echoes.size;
     let cuts = this.#inText(text, alsoNamed, 0);
@@ -236,7 +236,7 @@ function inProse(range: Range): Cut {
   return { range, steps: [], isWhole: false };
 }
 
-/** With those that overlap made one. */
+/** Sorts the cuts, and merges those that overlap. */
 function inOrder(cuts: Cut[]): Cut[] {
   const merged: Cut[] = [];
   for (const cut of cuts.sort((a, b) => a.range[0] - b.range[0] || b.range[1] - a.range[1])) {

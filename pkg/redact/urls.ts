@@ -3,9 +3,9 @@
 import type { CredentialTest, Range } from "./prose.js";
 import { looksLikeKey } from "./values.js";
 
-/** One ends where the next begins, so that a URL inside another's query is read by itself. */
+/** A match ends where the next URL begins, so that a URL inside another's query is read by itself. */
 const URL_IN_TEXT = /:\/\/((?:(?!:\/\/)[^\s"'<>\\`]){1,16000})/g;
-/** In a sentence these follow a URL, and are no part of it. */
+/** In a sentence these characters follow a URL, and are not a part of it. */
 const PUNCTUATION = /[.,;:!)\]}]{1,8}$/;
 
 export function credentialsInUrls(text: string, isCredential: CredentialTest): Range[] {
@@ -16,7 +16,7 @@ export function credentialsInUrls(text: string, isCredential: CredentialTest): R
   });
 }
 
-/** `rest` is all that follows `://`. The parser tells whether there is a user, but not where it is written. */
+/** `rest` is all that follows `://`. `URL` tells whether there is a user, but not where in the text it stands. */
 function inUserInfo(rest: string): Range[] {
   if (!rest.includes("@")) return [];
   const url = URL.canParse(`scheme://${rest}`) ? new URL(`scheme://${rest}`) : undefined;

@@ -1,4 +1,4 @@
-// What a value's own form says, where its name leaves doubt.
+// Tests of a value's form, for when its name does not settle whether it is a credential.
 
 const FACTS = [
   /^(true|false|null|none|yes|no|ok|pass(ed)?|fail(ed)?|enabled|disabled|required|optional)?$/i,
@@ -7,7 +7,7 @@ const FACTS = [
   /^(~?\/|\.\.?\/|[a-z]:\\)/i,
 ];
 
-/** A date, a yes or no, or a folder. */
+/** Whether the value is a date, a yes or no, or a folder's path. */
 export function isPlainFact(value: string): boolean {
   return value.length < 500 && FACTS.some((fact) => fact.test(value)) && !isBase64Key(value);
 }
@@ -17,7 +17,7 @@ function isBase64Key(value: string): boolean {
   return /^[a-z\d+/]{32,}=*$/i.test(value) && /\d/.test(value) && /[A-Z]/.test(value);
 }
 
-/** Long, in one piece, and of both letters and digits. */
+/** Whether the value is long, has no spaces, and mixes letters and digits. */
 export function looksLikeKey(value: string): boolean {
   return /^[\w+/=.~-]{16,}$/.test(value) && /\d/.test(value) && /[a-z]/i.test(value) && !isPlainFact(value);
 }

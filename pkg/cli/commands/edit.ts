@@ -57,7 +57,7 @@ function modelOf({ suggestUrl: url, suggestModel: model }: Flags): ModelEndpoint
   return undefined;
 }
 
-/** Loading them now reports their faults by line, before anything starts. */
+/** Loads the definitions once, so that their errors are reported by line before the server starts. */
 function readToolsText(file: string): string {
   const files = openFiles([], undefined, file);
   files.load().dispose();

@@ -27,7 +27,7 @@ interface Flags {
   json?: boolean;
 }
 
-/** A trial, and where it stands in words. */
+/** A trial, and its place in its file as it is shown in messages. */
 type Placed = [trial: TrialParts, place: string];
 
 export function addEval(program: Command): void {

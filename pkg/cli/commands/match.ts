@@ -87,7 +87,7 @@ async function answer(
   args: string | undefined,
   { explain, json }: Flags,
 ): Promise<void> {
-  // Explained first, because the call moves sequences and state on.
+  // The call is explained first, because making it advances sequences and state.
   const explanation = explain ? mocks.explain(tool, args) : undefined;
   const session = sessionOf(mocks);
   const call = session.call(tool, args, "direct");

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { printNote } from "../../base/terminal.js";
 import { parsePort, serveUntilStopped } from "../serving.js";
 
-/** A browser keeps a page's storage by its port, so a free one would show a new library each time. */
+/** The port is fixed because a browser keeps a page's storage by port. A new port would show an empty library. */
 const DEFAULT_PORT = 4680;
 
 export function addPlayground(program: Command): void {

@@ -15,7 +15,7 @@ export function fits(schema: object | undefined, value: unknown): boolean {
   return !schema || !misfits(schema, value)?.length;
 }
 
-/** Nothing when the definition says nothing of the body. */
+/** Undefined when the definition says nothing of the body. */
 export function definedBody(definition: ToolDefinition): MockResponse | undefined {
   const { mediaType } = definition;
   if (mediaType === undefined) return jsonBody(definition);
@@ -35,7 +35,7 @@ function jsonBody({ outputSchema: schema, examples = [] }: ToolDefinition): Mock
   return isTelling ? { json: sampleFromSchema(schema) } : undefined;
 }
 
-/** Many documents give a JSON example as text. */
+/** The values that an example may stand for. Many documents give a JSON example as text. */
 function readings(example: unknown): unknown[] {
   try {
     return typeof example === "string" && /^\s*[[{]/.test(example)
@@ -71,7 +71,7 @@ function otherBody(mediaType: string, { contentSchema, examples = [] }: ToolDefi
   return { text: typeof value === "object" ? JSON.stringify(value) : String(value) };
 }
 
-/** A response is laid out as a request's body would be, so the engine writes it as one. */
+/** The engine writes XML only for requests, and a response's XML has the same form, so a request is built for its body. */
 function asXml(value: unknown, schema: object | undefined): string {
   if (typeof value !== "object") return String(value).startsWith("<") ? String(value) : "<sample/>";
   const { $defs, "x-xml": root = "body", ...$body } = Object(schema) as Record<string, unknown>;
@@ -82,7 +82,7 @@ function asXml(value: unknown, schema: object | undefined): string {
   }).body!;
 }
 
-/** The content type comes with them, as it names their boundary. */
+/** A multipart body. Its content type is set too, because that names the boundary between the parts. */
 function asParts(value: unknown, schema: object, mediaType: string): MockResponse {
   const args = isObject(value) ? value : { $body: [value].flat() };
   const inputSchema = isObject(value) ? schema : { properties: { $body: {} } };
@@ -98,7 +98,10 @@ function asEvent(item: unknown): MockEvent {
   return { ...(typeof item["event"] === "string" && { event: item["event"] }), data: item["data"] };
 }
 
-/** Gives each operation's own error response, if it is JSON. Most share one, which is worked out once. */
+/**
+ * Makes a function that gives an operation's error response, if it is JSON. Most operations share one, so the results
+ * are cached.
+ */
 export function failureBodies(): (definition: FullDefinition) => MockResponse | undefined {
   const known = new Map<string, MockResponse | undefined>();
   return ({ failure }) => {
@@ -115,7 +118,7 @@ export function failureBodies(): (definition: FullDefinition) => MockResponse | 
   };
 }
 
-/** A sample leaves out the whole objects that an error may carry, such as the payment that failed. */
+/** An error's schema may allow whole objects, such as the payment that failed. The sample leaves those out where it can. */
 function failureBody(failure: ToolDefinition): MockResponse | undefined {
   const body = definedBody(failure);
   if (!body) return undefined;

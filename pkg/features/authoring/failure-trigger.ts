@@ -17,7 +17,7 @@ interface Slot extends ArgumentPath {
 }
 
 export const FAIL = "fail";
-/** Each value that is tried validates the whole sample. */
+/** Limits the arguments that are tried, because each try validates the whole sample. */
 const MOST_TRIED = 40;
 
 /** Values to try for an argument, from those that no agent sends by chance down to everyday ones. */
@@ -30,7 +30,10 @@ const CANDIDATES: ((slot: Slot) => unknown[])[] = [
   ({ usual }) => (typeof usual === "boolean" ? [!usual] : []),
 ];
 
-/** A condition that one valid call meets and another does not, with its value. */
+/**
+ * Finds a condition that one valid call meets and another does not. `value` is the argument's value in the failing
+ * call.
+ */
 export function triggerOf(definition: ToolDefinition): { condition: Condition; value: Scalar } | undefined {
   const schema = definition.inputSchema;
   if (!schema) return undefined;
@@ -57,7 +60,7 @@ export function triggerOf(definition: ToolDefinition): { condition: Condition; v
   return undefined;
 }
 
-/** The required ones first, then the least nested. */
+/** The sample's scalar arguments: the required ones first, then the least nested. */
 function slotsOf(definition: ToolDefinition, sample: unknown): Slot[] {
   const paths = new Map(argumentPaths(definition).map((argument) => [argument.path, argument]));
   const slots: Slot[] = [];

@@ -23,7 +23,7 @@ function errorsOf(load: () => unknown): Diagnostic[] {
 
 const readScenario = (text: string) => parseScenario(encodeUtf8(text));
 
-/** Whether the text is meant as a scenario, valid or not. Text that is not JSON is not. */
+/** Whether the text is meant as a scenario, valid or not. False for text that is not JSON. */
 export function isScenario(text: string): boolean {
   try {
     return readScenario(text) !== null;
@@ -41,7 +41,7 @@ export function isToolsFile(text: string): boolean {
   }
 }
 
-/** Whether it is about a table, a row or a clock that the set lacks, and that another set or a test may give. */
+/** Whether the error is about a table, a row or a clock that the set lacks, and that another set or a test may supply. */
 export function isLeftToOthers({ code }: Diagnostic): boolean {
   return ["unknown-table", "unknown-key", "missing-clock"].includes(code);
 }

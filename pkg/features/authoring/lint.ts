@@ -48,7 +48,10 @@ function optionError(code: string, message: string, name?: string): Diagnostic {
   };
 }
 
-/** Runs the engine's lint, and lends it the validator that `response-schema` needs. Uses the loader up. */
+/**
+ * Runs the engine's lint, and gives it the validator that the `response-schema` rule needs. The loader cannot be used
+ * again.
+ */
 export function lintLoader(loader: Loader): Linted {
   return loader.lint((schemaJson: string, shared?: SharedSchemas) => {
     const schema = parseSchema(schemaJson, shared);

@@ -38,7 +38,7 @@ export function withoutCredentials(
   return { ...(response as MockResponse), redactions };
 }
 
-/** A sentence that names the places, or nothing when there are none. */
+/** A sentence that says where credentials were removed. It is empty when none were. */
 export function redactionWords(redactions: NonNullable<RealAnswer["redactions"]>): string {
   const places = new Set(
     redactions.map(({ part, path }) => (path ? `“${path}” in the ${part}` : `the ${part}`)),

@@ -15,7 +15,7 @@ export interface StarterOptions {
   records?: boolean | undefined;
 }
 
-/** A set in which each tool fails as its first case's label says, and otherwise succeeds. `tools` is as in the option. */
+/** A set in which each tool has one case that fails, and otherwise succeeds. `tools` takes what the `tools` option does. */
 export function starterSet(tools: unknown, options: StarterOptions = {}): MockSet {
   // A program may pass this function to `map`, which adds an index.
   const given = typeof options === "number" ? {} : options;
@@ -67,7 +67,7 @@ function starterTool(
   return {
     ...(kind !== "function" && { kind }),
     ...(request !== undefined && { request }),
-    // A case that counts calls would answer the first one past the table.
+    // A failing case that counts calls also answers the first call, and would keep that call from reaching the table.
     cases: [...(stored && failing.times ? [] : [failing]), ...(stored?.cases ?? [])],
     otherwise: stored?.otherwise ?? success,
   };

@@ -1,6 +1,6 @@
 /** A set or a conversation, as the text of the file that tests load. */
 export interface StoredFile {
-  /** Its key: a relative path with `/` between folders. Conversations name sets by these paths. */
+  /** The file's key: a relative path with `/` between folders. Conversations name sets by these paths. */
   path: string;
   text: string;
   /** Any text that changes whenever the file does. */

@@ -10,9 +10,9 @@ export interface RealAnswer {
   ok: boolean;
   status: number | undefined;
   response: MockResponse | undefined;
-  /** What it said when it failed, fit for a message. */
+  /** What the tool said when it failed, shortened and without credentials. */
   complaint: string;
-  /** Set when it came with no sign of failure, and yet is no answer. */
+  /** Set when the response shows no failure and yet is not an answer, such as a sign-in page. */
   instead: NonAnswer | undefined;
 }
 
@@ -36,7 +36,10 @@ function statusIn(value: unknown): number | undefined {
   return candidates.find((code): code is number => typeof code === "number" && code >= 200 && code <= 599);
 }
 
-/** MCP tools and plain errors have only words. A bare number could as well be a room's or an order's. */
+/**
+ * Finds 401 or 403 in a message, because MCP tools and plain errors have no status. A bare number is ignored: it may
+ * be a room or an order.
+ */
 function statusNamedIn(complaint: string): number | undefined {
   const start = complaint.slice(0, 1_000);
   const [, code] =

@@ -9,7 +9,7 @@ import type { Override, Session } from "../../session/session.js";
 import type { ExecutionCheck } from "./types.js";
 
 export interface Attempt {
-  /** What the journal gained meanwhile. */
+  /** The calls that were journalled during the attempt. */
   calls: readonly Call[];
   /** The tools that a mock answered while the checked tool's own code ran. */
   mockedInside: ReadonlySet<string>;
@@ -17,13 +17,16 @@ export interface Attempt {
   output?: unknown;
   /** Set if `run` threw or was given up on. */
   failure?: { thrown: unknown; timedOut: boolean };
-  /** Text without credentials, these calls' own included. */
+  /** Removes credentials from text, including those that these calls sent. */
   clean(text: string): string;
-  /** What was thrown or answered, fit for a message. */
+  /** Shortens a thrown value or an answer for a message, and removes its credentials. */
   quote(said: unknown): string;
 }
 
-/** More than any credential that starts in the part that is shown. */
+/**
+ * Text is cut to this length before it is cleaned. Any credential that starts in the part that is shown ends before
+ * the cut.
+ */
 const QUOTED_CHARACTERS = 10_000;
 
 export async function attempt(
@@ -71,7 +74,7 @@ interface WriteTests {
 }
 
 async function writeTests({ engine }: Session): Promise<WriteTests> {
-  // The parser is large, and only execution checks need it here.
+  // The GraphQL parser is large, so it is loaded only when a check runs.
   const { graphQlMayWrite } = await import("../real/graphql.js");
   const isMutation = (request: TextRequest | undefined) => request !== undefined && graphQlMayWrite(request);
   function goesLiveAndMayWrite({ tool, decision }: Call, request: TextRequest | undefined): boolean {

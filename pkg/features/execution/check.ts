@@ -81,7 +81,8 @@ async function judge(
   const followed = new Set(hops.values());
   const ofTool = made.calls.filter((call) => call.tool === tool && !followed.has(call));
   const last = ofTool.at(-1);
-  // A function that sends its request through the mocks too is one call, seen at two layers.
+  // When a function sends its request through the mocks too, one call is journalled twice. Only one of the two ways in
+  // is counted.
   const own = ofTool.filter(({ via }) => via === last?.via);
   const discount = (calls: Call[], outcome: "failed" | "pending") =>
     calls.forEach((call) => tallyOf(session.journal).discount(call, outcome));
@@ -97,7 +98,7 @@ async function judge(
   }
 
   const answer = realAnswer(lastHop(last, hops), made);
-  // A function may swallow the refusal that its request got.
+  // A function may hide the refusal that its request got, so the function's call is counted as failed too.
   if (!answer.ok)
     discount(
       [...new Set([...ofTool.filter((call) => call === last || call.via !== last.via), lastHop(last, hops)])],

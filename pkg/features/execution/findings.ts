@@ -1,4 +1,4 @@
-// One function for each thing that is said of a real call.
+// The findings of an execution check. Each function judges one aspect of a real call.
 
 import { plural } from "../../base/wording.js";
 import { mayWrite } from "../../engine/rules.js";

@@ -30,7 +30,7 @@ const FIELDS: Record<keyof ExecutionCheck, Rule> = {
   alsoCalls: NAMES,
 };
 
-/** Everything is checked before the first real call, since that cannot be taken back. */
+/** Checks all the input before the first real call, because a real call cannot be taken back. */
 export function checkInput(checks: readonly ExecutionCheck[], options: ExecutionOptions): void {
   if (!Array.isArray(checks) || checks.length === 0) {
     throw new TypeError("checkExecution takes the mocks, then a list of at least one check.");

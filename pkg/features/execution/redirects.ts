@@ -2,7 +2,7 @@
 
 import type { Call } from "../../session/call.js";
 
-/** By call, the hop that followed its redirect. */
+/** Maps each call that was redirected to the call that followed the redirect. */
 export function nextHops(calls: readonly Call[]): Map<Call, Call> {
   const hops = new Map<Call, Call>();
   const byTarget = new Map<string, Call>();

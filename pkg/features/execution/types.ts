@@ -7,7 +7,7 @@ export interface ExecutionCheck<Output = unknown> {
   run(signal: AbortSignal): Output | Promise<Output>;
   /** A JSON Schema for the real answer. By default, the output schema of the tool's definition. */
   shape?: object | undefined;
-  /** The most that `run` may take. */
+  /** The longest that `run` may take. */
   budgetMs?: number | undefined;
   /** Looks at the outside state afterwards, and says whether the effect is there. It gets what `run` gave. */
   effect?(output: Output): boolean | Promise<boolean>;
@@ -20,9 +20,9 @@ export interface ExecutionCheck<Output = unknown> {
 }
 
 export interface ExecutionOptions {
-  /** The tools that may write and may run all the same. There is no way to allow them all. */
+  /** The tools that are allowed to run although they may write. Each must be named. */
   allowWrites?: readonly string[] | undefined;
-  /** When a `run`, or a probe, is given up on. 30,000 by default. */
+  /** How long to wait for `run` or `effect` before giving up. 30,000 by default. */
   timeoutMs?: number | undefined;
 }
 
@@ -61,6 +61,6 @@ export interface ExecutionReport {
   pass: boolean;
   /** In the order of the checks. */
   results: ExecutionResult[];
-  /** The same, for a person. */
+  /** The results as text, for a person to read. */
   text: string;
 }

@@ -17,7 +17,7 @@ export interface FunctionCall {
   present?: ((value: unknown) => unknown) | undefined;
 }
 
-/** Only a real tool that streams gives an iterable. */
+/** The answer is an iterable only when a real tool streams. */
 export type Answer = Promise<unknown> | AsyncIterable<unknown>;
 
 export function checkFunctionOptions(owner: string, options: FunctionOptions): void {
@@ -65,7 +65,8 @@ async function play(
   try {
     return present ? await present(value) : value;
   } catch (error) {
-    // A framework would give it to the model, as if the set had scripted it.
+    // A framework would hand this error to the model as if the set had scripted it, so the call is marked as failed
+    // for verify().
     if (error instanceof ToolmockError) session.fail(call, error.message);
     throw error;
   }

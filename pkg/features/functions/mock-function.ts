@@ -41,7 +41,7 @@ function signalsIn(context: unknown): unknown[] {
   return [context, signal, abortSignal];
 }
 
-/** Not `instanceof`, which fails across realms. */
+/** Tests by shape, because `instanceof` fails across realms. */
 function isSignal(value: unknown): value is AbortSignal {
   return (
     typeof (value as AbortSignal | undefined)?.aborted === "boolean" && "addEventListener" in Object(value)

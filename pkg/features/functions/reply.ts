@@ -36,7 +36,7 @@ function orderly(reply: Reply, { tool, isHttp, httpErrors }: Callee): unknown {
   throw failure(message, { body: valueOf(reply), ...http });
 }
 
-/** Parsed afresh for each call, so the caller may change it. */
+/** The body is parsed anew for each call, so the caller may change the value. */
 function valueOf(reply: Reply): unknown {
   if (reply.base64 !== undefined) return bytesOf(reply.base64);
   if (reply.body !== "") return reply.format === "json" ? JSON.parse(reply.body) : reply.body;

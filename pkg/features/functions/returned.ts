@@ -1,13 +1,13 @@
 import { isBytes, toJsonText } from "../../base/json-text.js";
 import type { MockResponse } from "../../engine/generated/types.js";
 
-/** Of any fetch: libraries and test environments bring classes of their own. */
+/** Tests by shape, because libraries and test environments bring `Response` classes of their own. */
 export function isFetchResponse(value: unknown): value is Response {
   const { status, ok, arrayBuffer } = Object(value) as Partial<Response>;
   return typeof status === "number" && typeof ok === "boolean" && typeof arrayBuffer === "function";
 }
 
-/** The message of a failure that a tool returned in place of throwing it, in a form that means nothing else. */
+/** The message of a failure that a tool returned and did not throw. Only forms that always mean failure are recognised. */
 export function failureIn(value: unknown): string | undefined {
   if (isFetchResponse(value)) {
     if (value.type === "error") return "A network error";
@@ -37,7 +37,10 @@ export function isDirectOutput(value: unknown): boolean {
   return Object(value).lc_direct_tool_output === true;
 }
 
-/** A result as a set would script it. One that would replay as something else gives nothing, so it is not recorded. */
+/**
+ * A result as a set would script it. Undefined for a result that would replay as something else, which is then not
+ * recorded.
+ */
 export function asResponse(
   result: unknown,
   scripted = (value: unknown): unknown => value,
@@ -59,7 +62,7 @@ function isLostInJson(value: unknown): boolean {
   return isBytes(value) || LOST_IN_JSON.test(Object.prototype.toString.call(value));
 }
 
-/** It looks one level down, since a replacer is given only what a Buffer's toJSON made of it. */
+/** A JSON replacer that checks each object's members, because it is given a Buffer only after `toJSON` has converted it. */
 function refuseLoss(_key: string, value: unknown): unknown {
   if (typeof value === "object" && Object.values(value ?? {}).some(isLostInJson)) {
     throw new TypeError("JSON cannot hold it.");

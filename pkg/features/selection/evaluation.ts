@@ -7,7 +7,7 @@ import type { SelectionScore } from "./types.js";
 const MAX_CONFUSIONS_SHOWN = 10;
 
 export interface ScoredTrial extends SelectionScore {
-  /** Its own, or else where it stands in its file. */
+  /** The trial's own name, or else its place in its file. */
   name: string;
 }
 
@@ -21,7 +21,7 @@ export interface Evaluation {
   version: 1;
   passed: number;
   failed: number;
-  /** Over all calls and expectations. */
+  /** The verdicts of all trials, added up. */
   counts: SelectionScore["counts"];
   /** The most frequent first. */
   confusions: Confusion[];

@@ -3,10 +3,10 @@
 export type Weight = (row: number, column: number) => number;
 export type Pair = [row: number, column: number];
 
-/** No two pairs cross. Of equally good pairings it takes the earliest pairs. */
+/** Pairs without changing the order of rows or columns. Among equally good pairings it takes the earliest pairs. */
 export function pairInOrder(rows: number, columns: number, weight: Weight): Pair[] {
   const width = columns + 1;
-  // The most that the rows and columns from a place on can give.
+  // For each row and column, the greatest total weight that the rows and columns from there on can give.
   const best = new Float64Array((rows + 1) * width);
   const from = (row: number, column: number) => best[row * width + column]!;
   const pairing = (row: number, column: number) => weight(row, column) + from(row + 1, column + 1);

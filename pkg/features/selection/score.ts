@@ -115,7 +115,10 @@ function isRight(tool: string | undefined, index: number, call: ReadCall): boole
   return call.tool === tool && call.mismatches[index] === 0 && call.schemaErrors.length === 0;
 }
 
-/** One pair of a rank outweighs all those below: right, the same tool, any pair, and then closer arguments. */
+/**
+ * Weighs pairs so that each aim outweighs all later ones: the most right calls, the most calls of the right tool, the
+ * most pairs, and then the closest arguments.
+ */
 function weigh(tools: readonly string[], calls: readonly ReadCall[]): Weight {
   const base = Math.min(tools.length, calls.length) + 1;
   const paired = (limits().mismatches + 1) * base;
@@ -172,7 +175,7 @@ function judge(
   };
 }
 
-/** Where an unmet expectation and a call that met none would be right together, only the order kept them apart. */
+/** Marks an unmet expectation and an unmatched call as out of order if the call would be right for the expectation. */
 function markOutOfOrder(
   findings: readonly Finding[],
   tools: readonly string[],

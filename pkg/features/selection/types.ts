@@ -1,6 +1,6 @@
 import type { Check, RawMatch, WhenInput } from "../../engine/generated/types.js";
 
-/** A call that should be made. Arguments without a condition are free. */
+/** A call that should be made. An argument without a condition may have any value. */
 export interface ExpectedCall {
   tool: string;
   when?: WhenInput | undefined;
@@ -21,7 +21,7 @@ export type SelectionOrder = "exact" | "subsequence" | "any";
 export interface SelectionOptions {
   /** "exact" by default. */
   order?: SelectionOrder | undefined;
-  /** Whether it passes with calls that were not expected. By default, only for "subsequence". */
+  /** Whether the score passes although some calls were not expected. By default it does only for "subsequence". */
   allowExtra?: boolean | undefined;
   /** Tool definitions, in any supported shape. Calls are checked against their input schemas. */
   tools?: unknown;
@@ -42,13 +42,13 @@ export interface SelectionResult {
   expected?: { index: number; tool: string };
   /** The call's index and tool. Absent for a missing call. */
   call?: { index: number; tool: string };
-  /** What the arguments fail, when the tool is the right one. Each `arg` names one. */
+  /** The conditions that the arguments fail, when the tool is the right one. Each check's `arg` names the argument. */
   wrongArguments?: Check[];
   /** How the call breaks its tool's input schema, or that its arguments are no JSON object. */
   schemaErrors?: string[];
   /** The expected call was made, or this call was expected, but at another point. */
   outOfOrder?: true;
-  /** The same, for a person. Its wording may change in any release. */
+  /** The result as text, for a person to read. Its wording may change in any release. */
   message: string;
 }
 

@@ -41,5 +41,8 @@ type Answer<Args, Value> =
 // oxlint-disable-next-line typescript/no-explicit-any -- with unknown, every function would have to declare its arguments
 type ArgumentsOf<Args> = unknown extends Args ? any : Args;
 
-/** Not `unknown`, which would swallow the function beside it, and with it the types of its parameters. */
+/**
+ * Any value. This is not `unknown`, which would absorb the function type beside it in a union and leave the function's
+ * parameters untyped.
+ */
 type ValueOf<Result> = unknown extends Result ? {} | null | void : Result;

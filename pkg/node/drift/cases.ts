@@ -27,7 +27,7 @@ import type { Document } from "../documents.js";
 
 export interface RecordedSet {
   file: string;
-  /** Of the set in its file: empty, unless it is inside a scenario. */
+  /** The set's place in its file. It is empty unless the set is inside a scenario. */
   pointer: string;
   span: Span;
 }
@@ -36,7 +36,7 @@ export interface RecordedCase {
   set: RecordedSet;
   tool: string;
   index: number;
-  /** Of the case in its file. */
+  /** The case's place in its file. */
   pointer: string;
   span: Span;
   /** Whether the set states the tool's kind, as one recorded from the service itself does. */
@@ -45,10 +45,10 @@ export interface RecordedCase {
 }
 
 export interface StoredResponse {
-  /** From the case. */
+  /** The response's place in its case. */
   pointer: string;
   span: Span;
-  /** With its body as exact `text`. */
+  /** The response, with its body as exact `text` and never as `json`. */
   response: MockResponse;
 }
 
@@ -66,7 +66,7 @@ export function recordedCases({ bytes, origin }: Document): RecordedCase[] {
   );
 }
 
-/** A fault or a template was written by hand, and is nothing that the service said. */
+/** The case's responses, without faults and templates: those were written by hand, and did not come from the service. */
 function storedResponses(recorded: Span): StoredResponse[] {
   const respond = member(recorded, "respond");
   if (respond === undefined) return [];
@@ -111,7 +111,7 @@ export function argumentsOf(recorded: RecordedCase, credentials: ReadonlyMap<str
   return spliced(stored, changes);
 }
 
-/** The request headers that the case matches on, as one recorded from a response with `Vary` does. */
+/** The request headers that the case matches on. A case has such conditions if its recorded response had `Vary`. */
 export function headersOf({ span }: RecordedCase): Record<string, string> {
   const conditions = member(span, "when")?.children ?? [];
   return Object.fromEntries(conditions.map(headerIn).filter((header) => header !== undefined));
@@ -123,7 +123,10 @@ function headerIn(condition: Span): [name: string, value: string] | undefined {
   return name && name !== BYTES_HEADER && value !== undefined ? [name, value] : undefined;
 }
 
-/** Whether the case's `when` holds for this request. One that asks for more than drift can send does not. */
+/**
+ * Asks the engine whether the case's `when` holds for this request. It does not if the case needs a part that drift
+ * cannot send.
+ */
 export function takesRequest({ span }: RecordedCase, route: string, request: MockRequest): boolean {
   const when = member(span, "when")?.source;
   if (!when?.includes('"$')) return true;
@@ -136,7 +139,7 @@ export function takesRequest({ span }: RecordedCase, route: string, request: Moc
   }
 }
 
-/** Where the recorder noted that the arguments go. */
+/** How the arguments are sent, as the recorder noted in the case's `meta`. */
 export function layoutOf({ span }: RecordedCase): Pick<RequestOptions, "query" | "form" | "mediaType"> {
   const request = member(member(span, "meta"), "request");
   return {

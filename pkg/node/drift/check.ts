@@ -47,7 +47,7 @@ export async function checkAll(
   );
 }
 
-/** It also goes by the names that the set was recorded with. */
+/** A redactor that also uses the `redact` and `keep` names that the set was recorded with. */
 function redactorFor(
   { span }: RecordedSet,
   { headers, credentials }: Access,
@@ -91,7 +91,10 @@ async function carryOut(
   }
 }
 
-/** Any response of a sequence may be the one that the service gives now. Among equals the last counts. */
+/**
+ * Compares the real answer with the nearest of the case's responses, since any step of a sequence may be the current
+ * one. Among equals the last is taken.
+ */
 function judge(recorded: RecordedCase, real: MockResponse, redactor: Redactor): Finding {
   const { response, removed } = cleanResponse(real, redactor);
   const now = exactResponse(response);

@@ -9,12 +9,12 @@ import { readableText } from "../../http/response.js";
 import { notAnAnswer } from "../../features/real/not-an-answer.js";
 import { placeOf } from "../../features/recording/clean.js";
 
-/** Gravest first. */
+/** The most serious kind comes first. */
 export const CHANGE_KINDS = ["status", "shape", "value"] as const;
 
 export interface Change {
   kind: (typeof CHANGE_KINDS)[number];
-  /** In the body. Empty for all of it. */
+  /** The path in the body. It is empty for the whole body. */
   path: string;
   /** A status, a JSON type or "absent", or a value as JSON. */
   was: string;
@@ -27,7 +27,10 @@ export function isFailing({ isError, status = 200, rpcError }: MockResponse): bo
   return Boolean(isError || rpcError) || status >= 400;
 }
 
-/** Neither has its body as `json`. With `typed`, a body that turns from JSON to text, or back, has changed shape. */
+/**
+ * Both responses must have their bodies as `text`. With `typed`, a body that turns from JSON to text, or back, has
+ * changed shape.
+ */
 export function compare(was: MockResponse, now: MockResponse, typed: boolean): Change[] {
   // A transcript or a function tells of an error, but not of its status.
   const knowsStatus = typed && !(was.isError && was.status === undefined && now.status !== undefined);
@@ -139,7 +142,7 @@ function isSameScalar(was: Span, now: Span): boolean {
   return callIdentity(`{"":${was.source}}`) === callIdentity(`{"":${now.source}}`);
 }
 
-/** MCP content blocks. Their text is in the body too, so a change there is not told twice. */
+/** Compares MCP content blocks. Their text is in the body too, so a change of text is not reported twice. */
 function contentChanges(was: MockResponse, now: MockResponse, bodyChanged: boolean): Change[] {
   const types = ({ content }: MockResponse) =>
     [...new Set(content?.map(({ type }) => type) ?? ["text"])].join(" and ");

@@ -15,14 +15,14 @@ import { argumentsOf, headersOf, layoutOf, type RecordedCase, takesRequest } fro
 export interface Access {
   baseUrl: string | undefined;
   headers: Record<string, string>;
-  /** For arguments that were removed as credentials, by path. */
+  /** The values of the arguments that were removed as credentials, by path. */
   credentials: ReadonlyMap<string, string>;
   timeoutMs: number;
 }
 
 export interface McpService {
   connection: McpConnection;
-  /** Its origin, or its command. */
+  /** The server's origin, or its command. */
   address: string;
   /** Each listed tool's `readOnlyHint`. */
   hints: Map<string, unknown>;

@@ -146,7 +146,7 @@ function valueEdits(was: Span | undefined, value: unknown, pointer: string): Jso
   return spanEdits(was, readSpans(JSON.stringify(value)) as Span, pointer);
 }
 
-/** Goes down as far as both have the same members in the same order. */
+/** The smallest edits that turn `was` into `now`. It descends as long as both have the same members in the same order. */
 function spanEdits(was: Span | undefined, now: Span, pointer: string): JsonEdit[] {
   if (was && compact(was) === now.source) return [];
   const keys = ({ children }: Span) => children.map(({ key }) => key?.source ?? "item").join();
@@ -156,7 +156,7 @@ function spanEdits(was: Span | undefined, now: Span, pointer: string): JsonEdit[
   const edits = now.children.flatMap((child, index) =>
     spanEdits(was.children[index], child, pointer + pointerTo(child.name ?? index)),
   );
-  // Each edit rewrites the case, so many are dearer than one.
+  // Each edit rewrites the case, so one large edit is quicker than many small ones.
   return edits.length > MAX_EDITS_IN_VALUE ? [{ op: "set", pointer, json: now.source }] : edits;
 }
 

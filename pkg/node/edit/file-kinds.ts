@@ -27,7 +27,7 @@ export function isMockFile(text: string): boolean {
   return "name" in fields ? hasTools || hasCases : hasTools && hasCases;
 }
 
-/** A first look, which spares parsing a project's other YAML. It also tells a broken set from those. */
+/** A quick test that spares parsing a project's other YAML files. It also recognises a set whose YAML is broken. */
 export function mayBeMockYaml(source: string): boolean {
   const text = withoutBom(source);
   const hasField = (name: string): boolean => new RegExp(`^["']?(${name})["']? *:`, "m").test(text);

@@ -109,7 +109,7 @@ export class Folder implements LibraryStorage {
     try {
       return readdirSync(join(this.root, folder), { withFileTypes: true });
     } catch (cause) {
-      // One closed subfolder should not hide the rest.
+      // One unreadable subfolder should not hide the rest.
       if (folder !== "") return [];
       throw new ToolmockError("unreadable-file", `cannot open ${this.root}: ${systemReason(cause)}`, {
         cause,
@@ -177,7 +177,7 @@ function revisionOf(content: string | Uint8Array): string {
 }
 
 function checkChangeable({ path, text }: StoredFile, file: string): void {
-  // Replacing or removing a file asks only for its folder's permission.
+  // Replacing or removing a file needs only its folder's permission, so the file's own is checked here.
   if ((statSync(file).mode & 0o222) === 0) throw refused(`${path} is read-only, and was left as it is.`);
   if (path === IMPORTED_TOOLS ? isToolsFile(text) : fileErrors(text).length === 0) return;
   throw refused(`${path} is not a valid set or scenario, and was left as it is.`);

@@ -5,7 +5,7 @@ const OPENERS: Partial<Record<NodeJS.Platform, string[]>> = {
   win32: ["rundll32", "url.dll,FileProtocolHandler"],
 };
 
-/** Asks the desktop to show the address. Where there is none nothing happens, and the printed address serves. */
+/** Asks the desktop to open the address. With no desktop nothing happens, and the user has the printed address. */
 export function openBrowser(url: string): void {
   const [program = "xdg-open", ...args] = OPENERS[process.platform] ?? [];
   spawn(program, [...args, url], { detached: true, stdio: "ignore" })

@@ -1,4 +1,4 @@
-// The real calls of `toolmock edit`. The page's locks are a courtesy: these are the ones that count.
+// The real calls of `toolmock edit`. The page also disables unsafe calls, but only the checks here are relied on.
 
 import { createMocks } from "../../api/mocks.js";
 import { ToolmockError } from "../../base/errors.js";
@@ -110,11 +110,11 @@ export class RealServices {
     if (method && mayWrite({ defined: definition?.readOnly, method })) throw notReadOnly(tool);
     if (route && !origin && !baseUrl)
       throw refused(`${route} names no host. Start toolmock edit with --base-url.`);
-    // A set is only a file, and could name any host.
+    // A set file could name any host, so the user's headers go only to a host from --base-url or from the definitions.
     const isTrusted = baseUrl !== undefined || definition?.request !== undefined;
     const writers = await this.#writersInFolder();
     if (writers.some(({ name }) => name === tool)) throw notReadOnly(tool);
-    // The gate needs only the routes, and which of them belong to tools that may write.
+    // `readOnlyGet` needs only the routes, and which of them belong to tools that may write.
     const routes = [...writers, ...this.#definitions].map(
       ({ name, kind, request: own, otherRequests, readOnly }) =>
         [name, { name, kind, request: own, otherRequests, readOnly }] as const,

@@ -52,7 +52,7 @@ function actionsOf(folder: Folder, real: RealServices): Map<string, Action> {
 }
 
 async function readFields(request: IncomingMessage): Promise<Fields> {
-  // A file's text about doubles, at worst, as a JSON string.
+  // Escaping a file's text as a JSON string can about double its size.
   const body = await readBody(request, 2 * limits().documentBytes);
   try {
     return Object(JSON.parse(decodeUtf8(body))) as Fields;

@@ -33,7 +33,7 @@ export function aliasTargets(yaml: typeof Yaml, document: Yaml.Document): Map<Ya
     if (yaml.isAlias(node)) return follow(node);
     if (!yaml.isScalar(node) && !yaml.isCollection(node)) return;
     const before = total;
-    // An alias inside its own anchor has no end.
+    // The size stays infinite while the node is measured, because an alias inside its own anchor expands without end.
     const anchor = { node, size: Infinity };
     if (node.anchor) anchors.set(node.anchor, anchor);
     total += PUNCTUATION;

@@ -33,7 +33,7 @@ export function yamlAsJson(
     return { line: line || 1, column: col || 1 };
   };
   try {
-    // The writer finds repeated keys, which takes the library quadratic time.
+    // `JsonWriter` finds repeated keys itself, because the library's check takes quadratic time.
     const options = { lineCounter, intAsBigInt: true, prettyErrors: false, uniqueKeys: false };
     const document = yaml.parseDocument(utf8(bytes), options);
     const unknownTags = document.warnings.filter(({ code }) => isStrict && code === "TAG_RESOLVE_FAILED");
@@ -55,7 +55,7 @@ export function yamlAsJson(
 }
 
 function messageOf({ code, message }: Yaml.YAMLError): string {
-  // The library's own words here are advice to a programmer.
+  // The library's own message for this error is advice to a programmer.
   return code === "MULTIPLE_DOCS" ? "the file holds more than one YAML document" : message;
 }
 

@@ -51,7 +51,7 @@ export class JsonWriter {
     this.#append(isMap ? "}" : "]");
   }
 
-  /** With those of `<<` merged in, where the map does not have them itself. */
+  /** A map's members. Those that `<<` merges in are added where the map does not have them itself. */
   #members(map: Yaml.YAMLMap): Map<string, Member> {
     const members = new Map<string, Member>();
     const own = new Set<string>();

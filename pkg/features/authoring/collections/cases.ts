@@ -9,11 +9,11 @@ import { fits } from "../defined-body.js";
 import { type Collection, collectionsIn, type Operation, PLAIN_NAME, type Row, unwrapped } from "./find.js";
 import { listCase } from "./list-case.js";
 
-/** What the ordinary starter of a tool answers. */
+/** What a tool answers in a starter set without tables. */
 export interface UsualResponses {
   success: MockResponse;
   failure: MockResponse;
-  /** Its failure under another status. */
+  /** The tool's failure response with another status. */
   refusal: (status: number, error: string) => MockResponse;
 }
 
@@ -22,7 +22,7 @@ export interface RecordCases {
   otherwise: MockResponse;
 }
 
-/** By the name of a row's field: the argument that gives it. */
+/** For each field of a row, the argument that supplies it. */
 type Fields = Record<string, { path: string; required: boolean }>;
 
 export interface RecordStarters {
@@ -155,14 +155,14 @@ function fieldsOf(
   return Object.fromEntries(stored);
 }
 
-/** What every row must have. */
+/** A row with only the fields that the schema requires. */
 function leanRow({ read, firstRow, wrapper, allows }: Collection): Row {
   const { outputSchema } = read.definition;
   const lean = (outputSchema && unwrapped(leanSample(outputSchema), wrapper)) ?? {};
   return allows(lean) ? lean : firstRow;
 }
 
-/** What a row requires and a call leaves out has a sample's value. */
+/** The row that a call creates. A required field that the call leaves out gets a sample value. */
 function newRow(collection: Collection, fields: Fields): Row {
   const { [collection.keyField]: _key, ...lean } = leanRow(collection);
   const filled = Object.entries(fields).flatMap(([name, { path, required }]) => {
@@ -174,7 +174,10 @@ function newRow(collection: Collection, fields: Fields): Row {
   return { ...lean, ...Object.fromEntries(filled) };
 }
 
-/** The row, where that is what the operation answers. A receipt, such as that of a deletion, gets the row's key. */
+/**
+ * The success response, with the row as its body if the operation returns one. A receipt, such as that of a deletion,
+ * gets the row's key.
+ */
 function answerWith(
   row: string,
   { keyField, firstRow, wrapper }: Collection,

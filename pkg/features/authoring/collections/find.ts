@@ -12,21 +12,21 @@ export type Row = Record<string, unknown>;
 export interface Operation {
   definition: FullDefinition;
   method: string;
-  /** The names in its path, in order. */
+  /** The names of the parameters in the operation's path, in order. */
   parameters: string[];
 }
 
 export interface Collection {
   table: string;
-  /** Reads one row. Its output schema describes the rows. */
+  /** The operation that reads one row. Its output schema describes the rows. */
   read: Operation;
   /** The member that holds the row, where it comes in an envelope such as `{ "data": { ... } }`. */
   wrapper: string | undefined;
   /** Whether `read` may answer this row. */
   allows: (row: Row) => boolean;
-  /** Those at `/pets`. */
+  /** The operations at `/pets`. */
   onAll: Operation[];
-  /** Those at `/pets/{id}`, `read` among them. */
+  /** The operations at `/pets/{id}`, including `read`. */
   onOne: Operation[];
   keyField: string;
   /** The key of a new row, such as `pet_{{$n}}`. */
@@ -36,7 +36,7 @@ export interface Collection {
 
 /** A name that a placeholder can hold as it is. */
 export const PLAIN_NAME = /^[\w-]+$/;
-/** Its last group has no leading zero, so the number keeps its width as it counts up. */
+/** The UUID's last group has no leading zero, so it keeps its width as it counts up. */
 const FIRST_UUID = "00000000-0000-4000-8000-100000000001";
 
 export function collectionsIn(definitions: readonly FullDefinition[]): Collection[] {
@@ -47,13 +47,13 @@ export function collectionsIn(definitions: readonly FullDefinition[]): Collectio
     const parameters = Array.from(path.matchAll(/\{(.*?)\}/g), ([, name]) => name!);
     const address = origin + path.replace(/\{.*?\}/g, "{}").replace(/\/$/, "");
     const others = byAddress.get(address) ?? [];
-    // Of operations that share a route, the first stands for it.
+    // Where operations share a route, only the first is used.
     if (parameters.every((name) => PLAIN_NAME.test(name)) && others.every((other) => other.method !== method))
       byAddress.set(address, [...others, { definition, method, parameters }]);
   }
   const tables = new Map<string, Collection>();
   const depth = ([address]: [string, unknown]) => address.split("/").length;
-  // The least nested of one name gets it as it is, and the others have their parent's before it.
+  // Among collections with one name, the least nested gets the name. The others get their parent's name as a prefix.
   for (const [address, onOne] of [...byAddress].toSorted((a, b) => depth(a) - depth(b))) {
     const [, base = "", name = ""] = /^(.*\/([\w-]+))\/\{\}$/.exec(address) ?? [];
     const onAll = byAddress.get(base)?.filter(({ method }) => method === "GET" || method === "POST") ?? [];
@@ -87,7 +87,7 @@ function wrappedRow(read: Operation, name: string): KeyedRow | undefined {
   return wrapper === undefined ? undefined : keyedRow(read, name, wrapper);
 }
 
-/** A row with a key of a kind that can be counted up. Nothing if the schemas allow none. */
+/** A first row whose key ends in a number that can be counted up. Undefined if the schemas allow no such key. */
 function keyedRow(
   { definition, parameters }: Operation,
   name: string,
@@ -121,7 +121,8 @@ function keyedRow(
     typeof own === "number" ? [own, 1] : [String(own), `${name.replace(/s$/, "")}_1`, FIRST_UUID];
   for (const first of candidates) {
     const [, prefix, digits] = /^(.*?)([1-9]\d{0,14})$/.exec(String(first)) ?? [];
-    // A key of only a number is a number, and never text.
+    // A new key that has only digits is stored as a number, so a text key needs a prefix and a numeric key must have
+    // none.
     if (digits === undefined || (prefix === "") !== (typeof first === "number")) continue;
     const later = Number(digits) + 100;
     if (suits(first) && suits(prefix ? prefix + later : later))

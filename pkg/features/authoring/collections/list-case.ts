@@ -1,4 +1,4 @@
-// The case that lists a collection, with the filters and paging that the operation's arguments plainly are.
+// Makes the case that lists a collection. Arguments whose names clearly mean a filter or paging are used as such.
 
 import { isObject } from "../../../base/objects.js";
 import { argumentPaths } from "../../../engine/definitions.js";
@@ -12,7 +12,7 @@ const OFFSET = /^(offset|skip)$/i;
 const AFTER = /^(starting_?after|after(_?id)?|cursor|(page|next)_?token)$/i;
 const PAGE = /^page$/i;
 
-/** Nothing if the response has no one place for the rows. `parents` are the conditions on the rows' parents. */
+/** Undefined unless the response has exactly one place for the rows. `parents` are the conditions on the rows' parents. */
 export function listCase(
   collection: Collection,
   { definition, parameters }: Operation,
@@ -53,7 +53,10 @@ export function listCase(
   };
 }
 
-/** The body is the list itself, or an envelope with just one list of such rows. `nextType` is that of `$next`. */
+/**
+ * Puts placeholders in a body that is a list of rows, or an envelope with one such list. `nextType` is the type of
+ * `$next`.
+ */
 function withRows(
   { keyField, firstRow }: Collection,
   schema: object | undefined,
@@ -80,7 +83,7 @@ function withRows(
         placeholders.push([owner, name, "{{$total}}"]);
       else if (typeof value === nextType && !isLink && /^next|^cursor$/i.test(name))
         placeholders.push([owner, name, "{{$next}}"]);
-      // A client would follow a sample of these without end.
+      // A client would follow a sample link or cursor without end, so these are blanked.
       else if (/^(next|prev)|cursor/i.test(name)) blank(owner, name, () => fits(schema, envelope));
     }
   }
