@@ -3,6 +3,7 @@
 /**
  * @typedef {object} Entry
  * @property {string} source
+ * @property {string} [nodeSource] Takes the place of `source` in Node, with the same exports.
  * @property {boolean} [esmOnly] Has no CommonJS build, because what it plugs into has none.
  * @property {boolean} [standalone] One file for browsers that imports nothing. Goes with `esmOnly`.
  */
@@ -15,8 +16,9 @@ export const entries = {
   index: { source: "pkg/entries/index.ts" },
   slim: { source: "pkg/entries/slim.ts" },
   node: { source: "pkg/entries/node.ts" },
-  fetch: { source: "pkg/entries/fetch.ts" },
-  msw: { source: "pkg/entries/msw.ts" },
+  network: { source: "pkg/entries/network.ts" },
+  fetch: { source: "pkg/entries/fetch.ts", nodeSource: "pkg/entries/fetch-node.ts" },
+  msw: { source: "pkg/entries/msw.ts", nodeSource: "pkg/entries/msw-node.ts" },
   mcp: { source: "pkg/entries/mcp.ts" },
   ai: { source: "pkg/entries/ai.ts" },
   "openai-agents": { source: "pkg/entries/openai-agents.ts" },

@@ -125,6 +125,11 @@ export class Engine {
     return this.#loaded.tools.get(name)?.tool;
   }
 
+  /** The origins that a route names, or whose policy keeps requests from going out. */
+  mockedOrigins(): string[] {
+    return this.tools().flatMap(({ origin }) => origin ?? []);
+  }
+
   /** True for a tool that nothing is known of. */
   mayWrite(name: string): boolean {
     return this.tool(name)?.mayWrite ?? true;

@@ -1,1 +1,2 @@
-export * from "../adapters/http/fetch.js";
+export { mockFetch } from "../adapters/http/fetch.js";
+export type { MockFetchOptions } from "../adapters/http/gate.js";

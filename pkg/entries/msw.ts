@@ -1,1 +1,2 @@
-export * from "../adapters/http/msw.js";
+export type { MockFetchOptions } from "../adapters/http/gate.js";
+export { mockHandler } from "../adapters/http/msw.js";

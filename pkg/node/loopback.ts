@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
-import type { AddressInfo } from "node:net";
+import { type AddressInfo, Server } from "node:net";
 import { ToolmockError } from "../base/errors.js";
 import { printNote } from "../base/terminal.js";
 import { systemReason } from "./read-file.js";
@@ -31,6 +31,15 @@ export type Handler = (request: IncomingMessage, response: ServerResponse) => vo
 const EXPOSED = "access-control-expose-headers";
 const LOOPBACK_HOST = /^(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/i;
 
+/** The ports of this process's toolmock servers. They are kept on `node:net`, which every copy of the package shares. */
+const OWN_PORTS = Symbol.for("toolmock.ownPorts");
+const ownPorts = () => ((Server as { [OWN_PORTS]?: Set<number> })[OWN_PORTS] ??= new Set());
+
+/** Whether `host:port` is a server that toolmock runs in this process. `mockNetwork` leaves those alone. */
+export function isOwnServer(address: string): boolean {
+  return ownPorts().has(Number(/^(?:127\.0\.0\.1|localhost):(\d+)$/.exec(address)?.[1]));
+}
+
 /** Serves `handle` to this machine alone. `url` has no final slash. */
 export async function listenOnLoopback(
   handle: Handler,
@@ -58,10 +67,13 @@ export async function listenOnLoopback(
       cause,
     });
   }
+  const address = server.address() as AddressInfo;
+  ownPorts().add(address.port);
   return {
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    url: `http://127.0.0.1:${address.port}`,
     close: () =>
       new Promise((resolve) => {
+        if (server.listening) ownPorts().delete(address.port);
         server.ref().close(() => resolve());
         server.closeAllConnections();
       }),

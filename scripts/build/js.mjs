@@ -28,6 +28,17 @@ function textCodecs(format) {
 }
 
 /**
+ * The socket interceptor needs a function that Node 20 lacks, and timers that a test cannot fake.
+ * @type {Record<string, [string, string]>}
+ */
+const realGlobals = Object.fromEntries(
+  ["Promise.withResolvers", "process.nextTick", "setImmediate"].map((name) => [
+    name,
+    [fromRoot("pkg/adapters/network/real-globals.ts"), name.replace(/.*\./, "")],
+  ]),
+);
+
+/**
  * Returns the source files that went in.
  * @param {"esm" | "cjs"} format
  * @param {Record<string, string>} input
@@ -42,7 +53,7 @@ async function bundle(format, input) {
     plugins: [wasmStaysAFile, linearPatterns],
     transform: {
       target: "node20",
-      inject: textCodecs(format),
+      inject: { ...textCodecs(format), ...realGlobals },
       // Only createRequire is given it, which takes a path as well.
       define: format === "cjs" ? { "import.meta.url": "__filename" } : {},
     },
@@ -94,8 +105,15 @@ export async function buildJs() {
   writeFileSync(fromRoot("dist/cjs/package.json"), '{ "type": "commonjs" }\n');
 
   const modules = sources(listed.filter(([, { standalone }]) => !standalone));
-  const bundled = [...(await bundle("esm", { ...modules, ...otherModules })), ...(await buildWww())];
-  await bundle("cjs", sources(listed.filter(([, { esmOnly }]) => !esmOnly)));
+  /** @type {[string, string][]} */
+  const forNode = listed.flatMap(([name, { nodeSource }]) => (nodeSource ? [[name, nodeSource]] : []));
+  const nodeModules = Object.fromEntries(forNode.map(([name, source]) => [`${name}-node`, source]));
+  const esmModules = { ...modules, ...nodeModules, ...otherModules };
+  const bundled = [...(await bundle("esm", esmModules)), ...(await buildWww())];
+  await bundle("cjs", {
+    ...sources(listed.filter(([, { esmOnly }]) => !esmOnly)),
+    ...Object.fromEntries(forNode),
+  });
   chmodSync(fromRoot(manifest.bin.toolmock), 0o755);
 
   copyFileSync(fromRoot("pkg/engine/generated/wasm/toolmock_bg.wasm"), fromRoot("dist/toolmock.wasm"));

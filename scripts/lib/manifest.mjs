@@ -33,6 +33,7 @@ function conditions(name) {
   const types = { require: `${cjs}.d.ts`, default: `${esm}.d.ts` };
   /** @param {string} file */
   const byFormat = (file) => ({ module: file, require: `${cjs}.js`, default: file });
+  if (entries[name]?.nodeSource) return { types, node: byFormat(`${esm}-node.js`), ...byFormat(`${esm}.js`) };
   if (name !== "index") return { types, ...byFormat(`${esm}.js`) };
   return {
     types,

@@ -2,28 +2,24 @@ import type { Mocks } from "../../api/types.js";
 import { failureText, fetchFailed } from "../../http/network-errors.js";
 import { type HttpRequest, type RequestLine, unroutedName } from "../../http/request.js";
 import { redirected } from "../../http/redirect.js";
-import { sessionOf } from "../../session/session.js";
 import { checkIntegrity, isStream, plainRequest, unsendable } from "./fetch-rules.js";
-import { type Caller, Gate, isOpaque } from "./gate.js";
-import { checkFetchOptions, type MockFetchOptions } from "./options.js";
+import { type Caller, type Gate, isOpaque, type MockFetchOptions, openGate } from "./gate.js";
 import { REAL_FETCH } from "./real-fetch.js";
 import { asFetched, toResponse } from "./respond.js";
-
-export type { MockFetchOptions };
 
 /**
  * A `fetch` that the mocks answer. A request that they block rejects with a `ToolmockError`, and is
  * journalled. Only a "live" policy or `passThrough` lets one out.
  */
 export function mockFetch(mocks: Mocks, options: MockFetchOptions = {}): typeof fetch {
-  const session = sessionOf(mocks);
-  checkFetchOptions("mockFetch", options);
-  const gate = new Gate(session, options);
+  return fetchThrough(openGate("mockFetch", mocks, options));
+}
 
-  /** A tool whose request fetch refuses cannot work, even if it swallows the error. */
+export function fetchThrough(gate: Gate): typeof fetch {
+  /** A tool cannot work if the real fetch would refuse its request, so `verify()` fails even if the tool swallows the error. */
   function refuse(request: RequestLine, error: unknown): never {
     if (!gate.passesThrough(request))
-      session.reject(
+      gate.session.reject(
         unroutedName(request),
         undefined,
         "http",
@@ -33,7 +29,7 @@ export function mockFetch(mocks: Mocks, options: MockFetchOptions = {}): typeof 
   }
 
   function construct(input: RequestInfo | URL, init: RequestInit | undefined): Request {
-    // A copy would be the same, and takes long to make.
+    // Copying a Request is slow, and this one can be used as it is.
     if (!init && input instanceof Request && !input.bodyUsed && !input.body?.locked) return input;
     try {
       return new Request(input, init);

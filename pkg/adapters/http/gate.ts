@@ -1,27 +1,38 @@
 // The one place where an HTTP request is decided, and the only way from a test's requests to a real service.
 
+import type { Mocks } from "../../api/types.js";
 import { ToolmockError } from "../../base/errors.js";
+import { checkOptions } from "../../base/options.js";
 import type { Reply } from "../../engine/generated/types.js";
 import { limits } from "../../engine/rules.js";
 import { headerOf } from "../../http/headers.js";
 import { type HttpRequest, type RequestLine, unroutedName, withoutFragment } from "../../http/request.js";
 import { unpacked, withTextBody } from "../../http/request-body.js";
 import { type Call, isMocked } from "../../session/call.js";
-import type { Session } from "../../session/session.js";
+import { type Session, sessionOf } from "../../session/session.js";
+import { checkTimeoutCap } from "../../session/waits.js";
 import { goLive } from "./live.js";
-import type { MockFetchOptions } from "./options.js";
-import { passThroughTest } from "./pass-through.js";
+import { PassThroughList } from "./pass-through.js";
 import { RealFetch } from "./real-fetch.js";
 import { heldBody, journalRefusal } from "./receive.js";
 import { type Playback, toWire, type WireResponse } from "./wire.js";
 
+export interface MockFetchOptions {
+  /** Sends what may go to a real service. By default, the global `fetch` as it is now. */
+  live?: ((request: Request) => Promise<Response>) | undefined;
+  /** Origins or hosts, such as the model's API, where a request that fits no route goes out unjournalled. */
+  passThrough?: readonly string[] | undefined;
+  /** How long a `timeout` fault hangs if nothing aborts it. 30 seconds by default. */
+  timeoutCapMs?: number | undefined;
+}
+
 /** What a way in knows of the client. */
 export interface Caller {
-  /** Absent when the client can never abort. */
+  /** There is no signal when the client can never abort. */
   signal: AbortSignal | undefined;
-  /** See `isOpaque`. */
+  /** Whether the client is a page that cannot read the response. */
   isOpaque?: boolean;
-  /** Makes the request that leaves. It must have all of `init`. `call` is absent for `passThrough`. */
+  /** Makes the real request, with all of `init`. A request that passes through has no `call`. */
   outgoing(sent: HttpRequest, init: RequestInit, call: Call | undefined): Request;
 }
 
@@ -35,31 +46,69 @@ export function isOpaque({ mode, url }: Request): boolean {
   return mode === "no-cors" && globalThis.origin !== undefined && new URL(url).origin !== globalThis.origin;
 }
 
-/** An opaque request is sent under CORS, which fails it afterwards unless its origin allows that. Its caller reads nothing either way. */
+/**
+ * The gate sends an opaque request under CORS, so the browser may fail it after it was sent.
+ * The page could not have read the response anyway, and so gets an empty one.
+ */
 function orEmpty(sending: Promise<Response>, caller: Caller): Promise<Response> {
   if (!caller.isOpaque) return sending;
   return sending.catch((error) => (error instanceof TypeError ? new Response() : Promise.reject(error)));
 }
 
+/** The gate of a way in that takes the options of `mockFetch`. `owner` is its name, for errors. */
+export function openGate(owner: string, mocks: Mocks, options: MockFetchOptions): Gate {
+  const session = sessionOf(mocks);
+  checkOptions(owner, options, ["live", "passThrough", "timeoutCapMs"]);
+  checkTimeoutCap(options.timeoutCapMs);
+  return new Gate(session, options);
+}
+
 export class Gate {
+  readonly session: Session;
   readonly real: RealFetch;
-  /** Whether a request goes out unjournalled. */
-  readonly passesThrough: (request: RequestLine) => boolean;
-  readonly #session: Session;
+  readonly passThrough: PassThroughList;
   readonly #timeoutCapMs: number | undefined;
 
   constructor(session: Session, options: MockFetchOptions) {
-    this.passesThrough = passThroughTest(session, options.passThrough);
+    this.session = session;
     this.real = new RealFetch(options.live);
-    this.#session = session;
+    this.passThrough = new PassThroughList(options.passThrough);
     this.#timeoutCapMs = options.timeoutCapMs;
   }
 
-  /** Reads a request whole. One that passes through may have any size. */
+  /** Whether a tool's route fits the request, or so nearly that a server might take it for the same. */
+  isRouted({ method, url }: RequestLine): boolean {
+    return this.session.engine.decideRequest({ method, url, headers: [], body: "" }).routed;
+  }
+
+  /** Whether a request goes out unjournalled: it fits no route, and its origin or its socket's path is listed. */
+  passesThrough(request: RequestLine, socketPath?: string): boolean {
+    // These URLs hold their own content, and reach no network.
+    if (request.url.startsWith("data:") || request.url.startsWith("blob:")) return true;
+    const isListed = socketPath
+      ? this.passThrough.hasAddress(socketPath)
+      : this.passThrough.hasUrl(request.url);
+    return isListed && !this.isRouted(request);
+  }
+
+  /** Journals what could not be answered, so that `verify()` fails. Gives the error for its client. */
+  refuse(name: string, why: string): Error {
+    try {
+      return new ToolmockError(
+        "blocked",
+        this.session.reject(name, undefined, "http", why).explanation ?? why,
+      );
+    } catch (error) {
+      // Mocks that follow tests throw for a call that belongs to no test, and report that by themselves.
+      return error as Error;
+    }
+  }
+
+  /** Reads a request whole. The limit on a body's size does not apply to a request that passes through. */
   async hold(request: Request, signal: AbortSignal | undefined): Promise<HttpRequest> {
     const head = { method: request.method, url: withoutFragment(request.url), headers: [...request.headers] };
     const limit = this.passesThrough(head) ? Infinity : limits().payloadBytes;
-    return { ...head, body: await heldBody(this.#session, request, signal, limit) };
+    return { ...head, body: await heldBody(this.session, request, signal, limit) };
   }
 
   /**
@@ -70,7 +119,7 @@ export class Gate {
     const { signal } = caller;
     if (this.passesThrough(sent))
       return { call: undefined, real: await orEmpty(this.#send(sent, caller, undefined), caller) };
-    const session = this.#session;
+    const { session } = this;
     const isPacked = headerOf(sent.headers, "content-encoding") !== undefined;
     const readable = isPacked
       ? await unpacked(sent).catch((error) => journalRefusal(session, sent, error))
@@ -83,7 +132,8 @@ export class Gate {
     if (!isMocked(call.decision))
       throw new ToolmockError("blocked", call.explanation ?? `${call.tool} is blocked.`);
 
-    const [{ waits }, timeoutCapMs] = [session, this.#timeoutCapMs];
+    const { waits } = session;
+    const timeoutCapMs = this.#timeoutCapMs;
     const playback: Playback = {
       signal,
       pause: (delayMs, until, fault) => waits.untilDue({ delayMs, fault }, until, timeoutCapMs),
@@ -94,7 +144,8 @@ export class Gate {
   }
 
   #send(sent: HttpRequest, caller: Caller, call: Call | undefined): Promise<Response> {
-    const [{ method, headers, body }, { signal, outgoing }] = [sent, caller];
+    const { method, headers, body } = sent;
+    const { signal, outgoing } = caller;
     // In `no-cors` mode a browser follows every redirect.
     const mode = caller.isOpaque && { mode: "cors" as const };
     let request: Request;
@@ -114,8 +165,8 @@ export class Gate {
         const why =
           "The `live` function followed a redirect by itself, so no policy was asked about where it led. " +
           "Have it send the Request that it is given.";
-        if (call) this.#session.fail(call, why);
-        else this.#session.reject(unroutedName(sent), undefined, "http", why);
+        if (call) this.session.fail(call, why);
+        else this.session.reject(unroutedName(sent), undefined, "http", why);
       }
       return response;
     });

@@ -4,31 +4,30 @@ import { printNote } from "../../base/terminal.js";
 import { withoutFraming, withoutHopHeaders } from "../../http/headers.js";
 import type { HttpRequest } from "../../http/request.js";
 import { redirected } from "../../http/redirect.js";
-import { sessionOf } from "../../session/session.js";
-import { type Caller, Gate, isOpaque } from "./gate.js";
-import { checkFetchOptions, type MockFetchOptions } from "./options.js";
+import { wayOut } from "../../http/way-out.js";
+import { type Caller, type Gate, isOpaque, type MockFetchOptions, openGate } from "./gate.js";
+import { isSocketInterceptorActive } from "./msw-presence.js";
 import { toResponse } from "./respond.js";
-
-export type { MockFetchOptions };
 
 /** An MSW handler that takes every request, as `mockFetch` does. List it after any handlers of your own. */
 export function mockHandler(mocks: Mocks, options: MockFetchOptions = {}): HttpHandler {
-  const session = sessionOf(mocks);
-  checkFetchOptions("mockHandler", options);
-  const gate = new Gate(session, options);
+  return handlerThrough(openGate("mockHandler", mocks, options));
+}
 
+export function handlerThrough(gate: Gate): HttpHandler {
   async function answer(request: Request): Promise<Response> {
-    // A Host header shows that MSW caught it at the socket, as with node:http. Redirects are then the client's
-    // to follow, and the signal never fires.
+    if (wayOut()?.isLeaving()) return passthrough();
+    // A Host header shows that MSW caught the request on its way to a socket, so its client follows redirects.
     const isAtSocket = request.headers.has("host");
     if ((isAtSocket || isPageAsset(request)) && gate.passesThrough(request)) return passthrough();
-    const signal = isAtSocket ? undefined : request.signal;
+    // MSW 2 never fires the signal of such a request.
+    const signal = isAtSocket && !isSocketInterceptorActive() ? undefined : request.signal;
     const first = await gate.hold(request.clone(), signal);
     const caller: Caller = {
       signal,
       isOpaque: isOpaque(request),
       outgoing(sent, hop) {
-        const { headers } = bypass(sent.url, { headers: withoutHopHeaders(sent.headers) });
+        const headers = liveHeaders(sent);
         // Only a copy keeps the settings that a Request does not show, such as the dispatcher of Node's.
         return new Request(sent === first ? request : sent.url, {
           ...hop,
@@ -47,10 +46,10 @@ export function mockHandler(mocks: Mocks, options: MockFetchOptions = {}): HttpH
     followed: number,
   ): Promise<Response> {
     const answered = await gate.answer(sent, caller);
-    // Such a client has usually given up unheard, and MSW would print what is thrown long afterwards.
+    // A client with no signal has usually given up by now, and MSW would print the error long afterwards.
     if (!caller.signal && !answered.real && answered.wire.failure === "timeout") return Response.error();
     const response = toResponse(answered);
-    // MSW follows this by itself, so that other handlers see the next request too. It loses any other method or body.
+    // MSW follows a GET's redirect itself, so that other handlers see the next request. It would lose any other method.
     if (!answered.real && followed === 0 && sent.method === "GET") return response;
     const next = redirected(sent, response, mode, followed);
     if (!next) return answered.real ? relayed(response, sent.method) : response;
@@ -59,6 +58,13 @@ export function mockHandler(mocks: Mocks, options: MockFetchOptions = {}): HttpH
   }
 
   return http.all(/^https?:/, ({ request }) => answer(request).catch((error) => failRequest(error, request)));
+}
+
+/** MSW sees a live request again, and must let it go. In Node the way out marks it, and in a browser a header does. */
+function liveHeaders({ url, headers }: HttpRequest): HeadersInit {
+  const sent = withoutHopHeaders(headers);
+  // MSW 3 cannot see a later request on a connection that it has let go, so none is kept open.
+  return wayOut() ? [...sent, ["connection", "close"]] : bypass(url, { headers: sent }).headers;
 }
 
 /** An image, script or style sheet of another origin. No code may read it, so only the browser can fetch it. */
@@ -80,7 +86,7 @@ function failRequest(thrown: unknown, request: Request): Response | Promise<neve
     printNote(String(thrown));
     return Response.error();
   }
-  // In Node it passes on errors that look like the system's own, to fetch and node:http alike.
+  // In Node, MSW passes on errors that look like the system's own, to fetch and node:http alike.
   const { message = String(thrown), code, cause } = Object(thrown) as NodeJS.ErrnoException;
   const error = thrown instanceof Error ? thrown : new TypeError(message, { cause });
   throw Object.defineProperties(error, {

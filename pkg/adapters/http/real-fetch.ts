@@ -1,13 +1,22 @@
 import { ToolmockError } from "../../base/errors.js";
+import { sendOut } from "../../http/way-out.js";
 
 export type Send = (request: Request) => Promise<Response>;
 
-/** On a mocked fetch: the fetch that it sends real requests to. */
+/** A mocked fetch keeps, under this key, the fetch that it sends real requests to. */
 export const REAL_FETCH: unique symbol = Symbol.for("toolmock.realFetch");
 
 const fetchAtImport = globalThis.fetch;
 
-/** A wrapper that waits and then copies a request hides its return. Only their piling up shows it. */
+/** Whether nothing has replaced Node's fetch, which is a short function that loads undici. */
+export function isNodesOwnFetch(fetch: unknown): boolean {
+  return typeof fetch === "function" && String(fetch).includes("undici");
+}
+
+/**
+ * A request that has come back to the mock cannot be recognised if a wrapper waited and then copied it.
+ * Such a loop shows only as ever more requests in flight.
+ */
 const MOST_IN_FLIGHT = 5000;
 
 /** Sees through a mock that an earlier test left in place. */
@@ -58,7 +67,7 @@ export class RealFetch {
     const outer = this.#current;
     this.#current = request;
     try {
-      return fetch(request);
+      return sendOut(() => fetch(request), request);
     } finally {
       this.#current = outer;
     }

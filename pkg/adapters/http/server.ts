@@ -1,28 +1,20 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { pipeline } from "node:stream/promises";
 import type { Mocks } from "../../api/types.js";
 import { ToolmockError } from "../../base/errors.js";
 import { checkOptions } from "../../base/options.js";
-import { readBody } from "../../base/read-body.js";
 import type { Engine } from "../../engine/engine.js";
-import { limits, splitRoute } from "../../engine/rules.js";
-import {
-  type HeaderLines,
-  withoutCredentials,
-  withoutFraming,
-  withoutHopHeaders,
-} from "../../http/headers.js";
+import { splitRoute } from "../../engine/rules.js";
+import { withoutCredentials, withoutHopHeaders } from "../../http/headers.js";
 import type { HttpRequest } from "../../http/request.js";
-import { closeSignal, exposeHeaders, type Handler, type RunningServer } from "../../node/loopback.js";
+import { closeSignal, type Handler, type RunningServer } from "../../node/loopback.js";
 import type { Call } from "../../session/call.js";
 import { type Session, sessionOf } from "../../session/session.js";
 import { checkTimeoutCap } from "../../session/waits.js";
 import { type Listen, type ListenOptions, listenWith } from "../control/serve.js";
 import { type Answer, Gate } from "./gate.js";
 import { listenForCalls, sendOwnAnswer } from "./listen.js";
-import { journalRefusal } from "./receive.js";
-import { requestedUrl, withServedLocation } from "./served-redirects.js";
-import { type Playback, type WireResponse } from "./wire.js";
+import { receive, respond } from "./node-messages.js";
+import { requestedUrl, withServedUrls } from "./served-urls.js";
 
 export interface ServeOptions extends ListenOptions {
   /** Sends a "live" call to the host in its tool's `request`. By default, the global `fetch` as it is now. */
@@ -44,7 +36,7 @@ export async function serveMocks(mocks: Mocks, options: ServeOptions = {}): Prom
   return listenWith(listen, mocks, options);
 }
 
-/** A request that only an origin's policy took is named by its route. */
+/** The origin of a tool's route. A call that only an origin's policy took has no tool, and its name is a route. */
 function originIn(engine: Engine, tool: string): string | undefined {
   return (engine.tool(tool) ?? splitRoute(tool)).origin;
 }
@@ -57,7 +49,7 @@ function wasLiveBefore(atStart: Engine, now: Engine, { method, url }: HttpReques
   return decision.outcome === "live" && originIn(atStart, decision.tool) === originIn(now, tool);
 }
 
-/** With control routes, `atStart` has the mocks as they were before any of those was used. */
+/** A server with control routes has `atStart`: the mocks as they were before any control route changed them. */
 function handlerOf(session: Session, options: ServeOptions, atStart: Engine | undefined): Handler {
   const gate = new Gate(session, options);
   const originOf = ({ tool }: Call) => originIn(session.engine, tool);
@@ -84,7 +76,9 @@ function handlerOf(session: Session, options: ServeOptions, atStart: Engine | un
 
   async function handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const signal = closeSignal(response);
-    const sent = await receive(session, request);
+    const sent = await receive(session, request, requestedUrl(request.url ?? "/"));
+    // A client would not have sent its credentials to another origin, had that origin not been served here too.
+    if (!sent.url.startsWith("/")) sent.headers = withoutCredentials(sent.headers);
     let live: Call | undefined;
     let answer: Answer;
     try {
@@ -102,67 +96,10 @@ function handlerOf(session: Session, options: ServeOptions, atStart: Engine | un
         `The live call to ${originOf(live)} failed: ${live.live.error}`,
       );
     }
-    const place = {
-      url: sent.url,
-      origin: answer.call && originOf(answer.call),
-      served: `http://${request.headers.host}`,
-    };
-    const head = (status: number, headers: HeaderLines) =>
-      writeHead(response, status, withServedLocation(status, headers, place));
-    if (answer.real) {
-      head(answer.real.status, withoutFraming(answer.real.headers, sent.method));
-      response.flushHeaders();
-      // If the real body breaks off, this drops the connection too.
-      return pipeline(answer.real.body ?? [], response).catch(() => {});
-    }
-    const { wire, playback } = answer;
-    if (wire.failure === "reset") return void response.socket?.resetAndDestroy();
-    if (wire.failure) return void response.destroy();
-    head(wire.status, wire.headers);
-    await writeBody(response, wire, playback);
+    const served = `http://${request.headers.host}`;
+    const origin = answer.call && originOf(answer.call);
+    await respond(response, withServedUrls(answer, gate, { request: sent, origin, served }));
   }
 
   return handle;
-}
-
-async function receive(session: Session, request: IncomingMessage): Promise<HttpRequest> {
-  const { method = "GET", url = "/", headersDistinct } = request;
-  const head = { method, url: requestedUrl(url) };
-  const headers = Object.entries(headersDistinct).flatMap(([name, values = []]) =>
-    values.map((value): [string, string] => [name, value]),
-  );
-  const body = await readBody(request, limits().payloadBytes).catch((error) =>
-    journalRefusal(session, head, error),
-  );
-  return {
-    ...head,
-    // The client kept its credentials only because the other origin was served here too.
-    headers: head.url.startsWith("/") ? headers : withoutCredentials(headers),
-    body: body.length > 0 ? body : null,
-  };
-}
-
-function writeHead(response: ServerResponse, status: number, headers: HeaderLines): void {
-  // Which pages may read an answer is for this server to say, not for the service that it stands in for.
-  const own = new Set(response.getHeaderNames());
-  for (const [name, value] of headers) if (!own.has(name.toLowerCase())) response.appendHeader(name, value);
-  exposeHeaders(response).writeHead(status);
-}
-
-async function writeBody(
-  response: ServerResponse,
-  { parts, interruption }: WireResponse,
-  { signal, pause }: Playback,
-): Promise<void> {
-  for (const { bytes, delayMs } of parts ?? []) {
-    if (delayMs > 0) {
-      response.flushHeaders();
-      await pause(delayMs, signal);
-    }
-    response.write(bytes);
-  }
-  if (!interruption) return void response.end();
-  response.flushHeaders();
-  if (interruption === "timeout") await pause(0, signal, "timeout");
-  response.write("", () => response.socket?.end());
 }

@@ -7,6 +7,7 @@ import { buildRequest, type RequestOptions } from "./build-request.js";
 import { responseBytes, scriptedHttpResponse } from "../../http/response.js";
 import type { HttpRequest } from "../../http/request.js";
 import { redirected } from "../../http/redirect.js";
+import { sendOut } from "../../http/way-out.js";
 
 export interface HttpCallOptions extends RequestOptions {
   /** Sent to the request's own origin, and never on to another. */
@@ -78,7 +79,9 @@ async function send(
   followed = 0,
 ): Promise<Response> {
   await trip.admit?.(request, followed);
-  const response = await realFetch(request.url, { ...request, signal: trip.signal, redirect: "manual" });
+  const response = await sendOut(() =>
+    realFetch(request.url, { ...request, signal: trip.signal, redirect: "manual" }),
+  );
   const isHidden = response.type === "opaqueredirect";
   const next = redirected(request, response, trip.follows || isHidden ? "follow" : "manual", followed);
   const leadsToRead = response.status === 303 || !mayWrite({ method: request.method });

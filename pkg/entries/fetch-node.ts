@@ -1,0 +1,1 @@
+export { guardedFetch as mockFetch } from "../adapters/network/guard.js";

@@ -1,0 +1,1 @@
+export * from "../adapters/network/mock-network.js";
