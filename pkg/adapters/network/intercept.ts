@@ -21,8 +21,8 @@ export class Interception {
   readonly #network: () => Network | undefined;
   readonly #server: ConnectionServer;
   readonly #connections = new Map<Socket, Connection>();
-  /** The sockets that were handed to the interceptor, and whether an HTTP client opened each. */
-  readonly #intercepted = new WeakMap<Socket, boolean>();
+  /** The sockets that were handed to the interceptor, with what it does not tell of them. */
+  readonly #intercepted = new WeakMap<Socket, { isFromHttpClient: boolean; path: string | undefined }>();
   readonly #undo: (() => void)[];
 
   /** `network` gives the one that decides at the time. */
@@ -72,13 +72,14 @@ export class Interception {
     const network = this.#network();
     if (!network || watch.ownSockets.has(socket) || isOwnServer(address)) return true;
     if (!isFromHttpClient && network.gate.passThrough.hasAddress(address)) return true;
-    this.#intercepted.set(socket, isFromHttpClient);
+    this.#intercepted.set(socket, { isFromHttpClient, path: options.path });
     return false;
   }
 
   #claim(client: Socket, options: ConnectOptions, delivery: Delivery): Connection {
     const isSecure = schemeOf(client) === "https";
-    let destination: Destination = { options: { ...options }, isSecure };
+    const { isFromHttpClient = false, path } = this.#intercepted.get(client) ?? {};
+    let destination: Destination = { options: { ...options, path }, isSecure };
     const beneath = this.#connections.get(Reflect.get(client, "_parent") as Socket);
     if (beneath) {
       this.#server.handOver(beneath);
@@ -92,7 +93,7 @@ export class Interception {
     // A client would keep the made-up TLS session, and offer it to the real service later.
     client.removeAllListeners("session");
     const connection = this.#open(client, destination, delivery);
-    connection.isFromHttpClient = this.#intercepted.get(client) ?? false;
+    connection.isFromHttpClient = isFromHttpClient;
     return connection;
   }
 
