@@ -1,1 +1,3 @@
+import "./index.js"; // Gives the engine its wasm.
+
 export * from "../adapters/network/mock-network.js";

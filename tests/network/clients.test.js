@@ -18,7 +18,17 @@ import * as undici from "undici";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { closedLater } from "../support/services.js";
 import { failureOf } from "../transports/support.js";
-import { clients, codeOf, keptFetch, network, nodeRequest, pem, proxyStandIn, standIn, started } from "./support.js";
+import {
+  clients,
+  codeOf,
+  keptFetch,
+  network,
+  nodeRequest,
+  pem,
+  proxyStandIn,
+  standIn,
+  started,
+} from "./support.js";
 
 const everyClient = Object.entries(clients).flatMap(([name, post]) => [
   [name, "http", post],
@@ -46,15 +56,18 @@ describe.each(everyClient)("%s, over %s", (_name, scheme, post) => {
     expect(real.connections()).toBe(0);
   });
 
-  test.each(["origin", "address", "host"])("passes through to a listed %s, but a route still wins", async (kind) => {
-    const real = await standIn(scheme);
-    const mocks = createMocks().on(`POST ${real.url}/refunds`).reply("mocked");
-    network(mocks, { passThrough: [{ origin: real.url, address: real.address, host: "127.0.0.1" }[kind]] });
-    expect(await post(`${real.url}/chat`, "hello")).toBe("real");
-    expect(await post(`${real.url}/refunds`, "{}")).toBe("mocked");
-    expect(real.seen).toEqual(["POST /chat hello"]);
-    expect(mocks.calls).toHaveLength(1);
-  });
+  test.each(["origin", "address", "host"])(
+    "passes through to a listed %s, but a route still wins",
+    async (kind) => {
+      const real = await standIn(scheme);
+      const mocks = createMocks().on(`POST ${real.url}/refunds`).reply("mocked");
+      network(mocks, { passThrough: [{ origin: real.url, address: real.address, host: "127.0.0.1" }[kind]] });
+      expect(await post(`${real.url}/chat`, "hello")).toBe("real");
+      expect(await post(`${real.url}/refunds`, "{}")).toBe("mocked");
+      expect(real.seen).toEqual(["POST /chat hello"]);
+      expect(mocks.calls).toHaveLength(1);
+    },
+  );
 
   test("goes live by a policy, which opens no way past the mocks", async () => {
     const real = await standIn(scheme);
@@ -107,10 +120,14 @@ describe.each(["http", "https"])("a connection over %s that was opened earlier",
 test("undici is refused on an HTTP/2 connection that was opened earlier, and answered on a new one", async () => {
   const seen = [];
   const real = await started(
-    createSecureServer({ key: pem, cert: pem }, (request, response) => (seen.push(request.url), response.end("real"))),
+    createSecureServer(
+      { key: pem, cert: pem },
+      (request, response) => (seen.push(request.url), response.end("real")),
+    ),
   );
   const pool = () => closedLater(new undici.Agent({ allowH2: true, connections: 1, connect: { ca: pem } }));
-  const get = async (path, dispatcher) => (await undici.request(`https://${real.address}${path}`, { dispatcher })).body.text();
+  const get = async (path, dispatcher) =>
+    (await undici.request(`https://${real.address}${path}`, { dispatcher })).body.text();
   const earlier = pool();
   expect(await get("/seed", earlier)).toBe("real");
   const mocks = createMocks().on("GET /orders").reply("mocked");
@@ -123,8 +140,17 @@ test("undici is refused on an HTTP/2 connection that was opened earlier, and ans
 
 describe("a proxy setting", () => {
   const byProxy = {
-    "axios's whole URL": ["http", (url, { port }) => axios.post(url, "", { proxy: { protocol: "http", host: "127.0.0.1", port } }).then(({ data }) => data)],
-    "an agent's tunnel": ["https", (url, proxy) => nodeRequest(url, "", { agent: new HttpsProxyAgent(proxy.url) })],
+    "axios's whole URL": [
+      "http",
+      (url, { port }) =>
+        axios
+          .post(url, "", { proxy: { protocol: "http", host: "127.0.0.1", port } })
+          .then(({ data }) => data),
+    ],
+    "an agent's tunnel": [
+      "https",
+      (url, proxy) => nodeRequest(url, "", { agent: new HttpsProxyAgent(proxy.url) }),
+    ],
     "undici's tunnel with TLS": ["https", undiciByProxy],
     "undici's tunnel without TLS": ["http", undiciByProxy],
   };
@@ -195,7 +221,9 @@ test("a certificate that the client does not trust still fails a request that pa
 
 test("a redirect from a listed origin passes the gate", async () => {
   const other = await standIn();
-  const real = await standIn("http", (_request, response) => response.writeHead(302, { location: other.url }).end());
+  const real = await standIn("http", (_request, response) =>
+    response.writeHead(302, { location: other.url }).end(),
+  );
   const mocks = createMocks();
   network(mocks, { passThrough: [real.url] });
   expect(codeOf(await failureOf(fetch(real.url)))).toBe("blocked");
@@ -204,14 +232,19 @@ test("a redirect from a listed origin passes the gate", async () => {
 
 test("a client that looked up the address itself is routed by its Host header", async () => {
   const real = await standIn();
-  network(createMocks().on("POST http://shop.example/refunds").reply("mocked"), { passThrough: [real.address] });
+  network(createMocks().on("POST http://shop.example/refunds").reply("mocked"), {
+    passThrough: [real.address],
+  });
   expect(await nodeRequest(`${real.url}/refunds`, "", { headers: { host: "shop.example" } })).toBe("mocked");
   expect(await nodeRequest(`${real.url}/chat`, "", { headers: { host: "shop.example" } })).toBe("real");
 });
 
 test("HTTP over a Unix socket passes the gate, and its path can be listed", async () => {
   const socketPath = join(tmpdir(), `toolmock-${process.pid}.sock`);
-  await once(closedLater(http.createServer((_request, response) => response.end("real")).listen(socketPath)), "listening");
+  await once(
+    closedLater(http.createServer((_request, response) => response.end("real")).listen(socketPath)),
+    "listening",
+  );
   const post = (path) => nodeRequest(`http://localhost${path}`, "", { socketPath, agent: false });
   const mocks = createMocks().on("POST /containers/create").reply("mocked");
   network(mocks);
@@ -248,11 +281,16 @@ test("toolmock's own servers are left alone, and their live calls go out once", 
 test("a later call takes over until it is closed, also from the CommonJS copy", async () => {
   const real = await standIn();
   const agent = new http.Agent({ keepAlive: true });
-  const both = async () => [await nodeRequest(real.url, "", { agent }), await clients["the global fetch"](real.url, "")];
+  const both = async () => [
+    await nodeRequest(real.url, "", { agent }),
+    await clients["the global fetch"](real.url, ""),
+  ];
   const answering = (answer) => createMocks().on("POST /").reply(answer);
   const first = network(answering("first"));
   expect(await both()).toEqual(["first", "first"]);
-  const second = closedLater(createRequire(import.meta.url)("toolmock/network").mockNetwork(answering("second")));
+  const second = closedLater(
+    createRequire(import.meta.url)("toolmock/network").mockNetwork(answering("second")),
+  );
   expect(await both()).toEqual(["second", "second"]);
   second[Symbol.dispose]();
   expect(await both()).toEqual(["first", "first"]);
@@ -268,7 +306,9 @@ test("close() leaves the process as it was, and a fetch that was kept meanwhile 
   const real = await standIn();
   const state = () => [
     fetch,
-    ...[Socket, TLSSocket, http.Agent].map(({ prototype }) => Object.values(Object.getOwnPropertyDescriptors(prototype)).map(({ value }) => value)),
+    ...[Socket, TLSSocket, http.Agent].map(({ prototype }) =>
+      Object.values(Object.getOwnPropertyDescriptors(prototype)).map(({ value }) => value),
+    ),
   ];
   const before = state();
   const mocked = mockNetwork(createMocks());
@@ -282,7 +322,11 @@ test("close() leaves the process as it was, and a fetch that was kept meanwhile 
 
 test("fake timers hold back only a scripted delay", async () => {
   const real = await standIn("https");
-  const mocks = createMocks().on("POST /now").reply("now").on("POST /later").respond({ text: "later", delayMs: 60_000 });
+  const mocks = createMocks()
+    .on("POST /now")
+    .reply("now")
+    .on("POST /later")
+    .respond({ text: "later", delayMs: 60_000 });
   network(mocks);
   vi.useFakeTimers();
   onTestFinished(() => vi.useRealTimers());

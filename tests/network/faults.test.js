@@ -27,7 +27,8 @@ test.each(Object.keys(faults).flatMap((fault) => socketClients.map((client) => [
   async (fault, client) => {
     const printed = vi.spyOn(process.stderr, "write");
     const mocks = () => createMocks().on("POST /pay").respond(faults[fault]);
-    const outcome = (url) => clients[client](`${url}/pay`, "{}").catch((error) => [error.message, codeOf(error)]);
+    const outcome = (url) =>
+      clients[client](`${url}/pay`, "{}").catch((error) => [error.message, codeOf(error)]);
     const overRealSocket = await outcome(closedLater(await serveMocks(mocks(), { timeoutCapMs: 20 })).url);
     const real = await standIn();
     network(mocks(), { timeoutCapMs: 20 });
@@ -39,11 +40,18 @@ test.each(Object.keys(faults).flatMap((fault) => socketClients.map((client) => [
 
 test("a client's own timeout ends a hang, and a response that it gave up on is no success", async () => {
   const real = await standIn();
-  const mocks = createMocks().on("POST /hangs").respond({ fault: "timeout" }).on("POST /slow").respond({ delayMs: 5000 });
+  const mocks = createMocks()
+    .on("POST /hangs")
+    .respond({ fault: "timeout" })
+    .on("POST /slow")
+    .respond({ delayMs: 5000 });
   network(mocks);
   const timedOut = new Promise((resolve) => {
     const request = http.request(`${real.url}/hangs`, { method: "POST", timeout: 30 });
-    request.on("timeout", () => request.destroy()).on("error", resolve).end();
+    request
+      .on("timeout", () => request.destroy())
+      .on("error", resolve)
+      .end();
   });
   expect((await timedOut).code).toBe("ECONNRESET");
   const leaving = new AbortController();
@@ -59,7 +67,9 @@ test("a client's own timeout ends a hang, and a response that it gave up on is n
 
 test("a client's own retries run", async () => {
   const real = await standIn();
-  const mocks = createMocks().on("GET /orders").respond([{ fault: "reset" }, { status: 503 }, { text: "third" }]);
+  const mocks = createMocks()
+    .on("GET /orders")
+    .respond([{ fault: "reset" }, { status: 503 }, { text: "third" }]);
   network(mocks);
   const dispatcher = closedLater(new undici.RetryAgent(new undici.Agent(), { minTimeout: 1 }));
   expect(await (await undici.request(`${real.url}/orders`, { dispatcher })).body.text()).toBe("third");
@@ -71,7 +81,8 @@ test("a body past the limit is refused, and a large answer arrives whole", async
   const large = "x".repeat(3 * 2 ** 20);
   const mocks = createMocks().on("POST /files").reply(large);
   network(mocks);
-  for (const name of socketClients) expect((await clients[name](`${real.url}/files`, "")).length).toBe(large.length);
+  for (const name of socketClients)
+    expect((await clients[name](`${real.url}/files`, "")).length).toBe(large.length);
   expect(codeOf(await failureOf(nodeRequest(`${real.url}/files`, "x".repeat(17 * 2 ** 20))))).toBe("limit");
   expect(() => mocks.verify()).toThrow("16 MiB");
 });

@@ -51,7 +51,10 @@ const protocols = {
     "220 got EHLO",
   ],
   "one inside TLS": [
-    () => started(tls.createServer({ key: pem, cert: pem }, (socket) => socket.once("data", () => socket.end("real")))),
+    () =>
+      started(
+        tls.createServer({ key: pem, cert: pem }, (socket) => socket.once("data", () => socket.end("real"))),
+      ),
     ({ port }) => {
       const socket = tls.connect({ port, host, ca: pem }, () => socket.write("\x01"));
       return text(socket);
@@ -80,7 +83,9 @@ const protocols = {
   WebSocket: [
     () => {
       const server = createServer();
-      new WebSocketServer({ server }).on("connection", (socket) => socket.on("message", (got) => socket.send(`got ${got}`)));
+      new WebSocketServer({ server }).on("connection", (socket) =>
+        socket.on("message", (got) => socket.send(`got ${got}`)),
+      );
       return started(server);
     },
     async ({ address }) => {

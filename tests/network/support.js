@@ -46,7 +46,8 @@ export async function standIn(scheme = "http", handle = (_request, response) => 
     seen.push(`${request.method} ${request.url} ${await text(request)}`.trim());
     handle(request, response);
   };
-  const server = scheme === "http" ? http.createServer(listener) : https.createServer({ key: pem, cert: pem }, listener);
+  const server =
+    scheme === "http" ? http.createServer(listener) : https.createServer({ key: pem, cert: pem }, listener);
   const running = await started(server);
   return { ...running, server, seen, url: `${scheme}://${running.address}` };
 }
@@ -71,7 +72,12 @@ export const lineServer = (greeting) =>
     }),
   );
 
-export function nodeRequest(url, body, options = {}, request = (url.startsWith("https") ? https : http).request) {
+export function nodeRequest(
+  url,
+  body,
+  options = {},
+  request = (url.startsWith("https") ? https : http).request,
+) {
   return new Promise((resolve, reject) => {
     const onResponse = (response) => text(response).then(resolve, reject);
     request(url, { method: "POST", ca: pem, ...options }, onResponse)
@@ -84,13 +90,15 @@ const trusting = () => closedLater(new undici.Agent({ connect: { ca: pem } }));
 
 /** Each posts a body, and gives the answer's text. */
 export const clients = {
-  "the global fetch": async (url, body) => (await fetch(url, { method: "POST", body, dispatcher: trusting() })).text(),
+  "the global fetch": async (url, body) =>
+    (await fetch(url, { method: "POST", body, dispatcher: trusting() })).text(),
   "a fetch that was kept": async (url, body) =>
     (await keptFetch(url, { method: "POST", body, dispatcher: trusting() })).text(),
   "node:http": (url, body) => nodeRequest(url, body),
   "a named import of node:http": (url, body) =>
     nodeRequest(url, body, url.startsWith("https") ? { agent: new https.Agent() } : {}, namedRequest),
-  undici: async (url, body) => (await undici.request(url, { method: "POST", body, dispatcher: trusting() })).body.text(),
+  undici: async (url, body) =>
+    (await undici.request(url, { method: "POST", body, dispatcher: trusting() })).body.text(),
   async axios(url, body) {
     const asText = { transformRequest: [], transformResponse: [], headers: { "content-type": "text/plain" } };
     const httpsAgent = new https.Agent({ ca: pem });

@@ -151,8 +151,8 @@ test("disposed mocks reject with our own error", async () => {
 test.each([
   [{ passthrough: [] }, /no option "passthrough"/],
   [{ passThrough: API }, /must be a list/],
-  [{ passThrough: [`${API}/v1`] }, /such as "https:\/\/api.example", not/],
-  [{ passThrough: ["api.example"] }, /whole origins/],
+  [{ passThrough: [`${API}/v1`] }, /such as "https:\/\/api.example", or hosts/],
+  [{ passThrough: ["api.example/v1"] }, /whole origins/],
   [{ passThrough: ["https://*.example"] }, /wildcard/],
   [{ live: [API] }, /list it in passThrough/],
   [{ timeoutCapMs: Infinity }, /timeoutCapMs/],
