@@ -43,14 +43,19 @@ export function withServingFlags(command: Command): Command {
 export function prepareToServe(mocks: Mocks, flags: ServingFlags, startsServer = false): void {
   const redaction = redactOptions(flags, startsServer);
   mocks.step(flags.step ?? null);
-  logCalls(sessionOf(mocks), flags.journal, redaction);
+  logCalls(sessionOf(mocks), flags.journal, redaction, false);
 }
 
 /** Each fork that the control routes make is a run of its own in the journal file. */
-function logCalls(session: Session, journal: string | undefined, redaction: RedactOptions): void {
+function logCalls(
+  session: Session,
+  journal: string | undefined,
+  redaction: RedactOptions,
+  isFork: boolean,
+): void {
   session.credentials = new SessionCredentials(redaction);
-  session.onFork = (fork) => logCalls(fork, journal, redaction);
-  const write = journal === undefined ? undefined : failingTheRun(openJournalFile(journal, session));
+  session.onFork = (fork) => logCalls(fork, journal, redaction, true);
+  const write = journal === undefined ? undefined : failingTheRun(openJournalFile(journal, session, !isFork));
   const printed = new WeakMap<Call, string>();
   const log = (call: Call) => {
     const failure = isFailure(call) && describeFailure(session.credentials.cleanCall(call));
@@ -63,7 +68,7 @@ function logCalls(session: Session, journal: string | undefined, redaction: Reda
   session.attach({ name: "server log", create: () => ({ added: log, changed: log }) });
 }
 
-/** A journal that lacks a call could pass `verify()`, so the server does not end well once a write has failed. */
+/** Once a write has failed, the server exits with an error, after one more try to write what is missing. */
 function failingTheRun(write: (call?: Call) => void): (call: Call) => void {
   function end(): void {
     process.exitCode = EXIT.unusable;

@@ -13,7 +13,8 @@ import { type DueFunction, isThenable, runFunction, stackOf, untilAborted } from
 import { SessionCredentials } from "./credentials.js";
 import { type Attachment, Journal } from "./journal.js";
 import { outputErrors } from "./output-check.js";
-import type { Run } from "./run.js";
+import { endRealFunction, noteMockedCall, runRealFunction } from "./real-functions.js";
+import type { RunningTest, Trial } from "./run.js";
 import { Waits } from "./waits.js";
 
 /** The symbol is registered, so that an adapter from the CommonJS copy works on mocks from the ESM copy. */
@@ -42,6 +43,24 @@ export interface StartedStub {
   tool: string;
   place: string;
   isFinished: boolean;
+}
+
+/** One run of a test function. The mocks that the function is given share it with every fork that is made of them. */
+export interface Run {
+  /** Absent outside `mocksPerTest`. */
+  readonly test: RunningTest | undefined;
+  /** Outermost first, since a sweep may be inside a pass rate. Empty for the test's own run. */
+  readonly trials: readonly Trial[];
+  /** Every session of the run has these on its journal. */
+  readonly attachments: readonly Attachment[];
+  /** A credential that one of the sessions saw is hidden in all. */
+  readonly credentials: SessionCredentials;
+  /** Oldest first. Each session adds itself. */
+  readonly sessions: Session[];
+}
+
+export function newRun(test: Run["test"], trials: Run["trials"], attachments: Run["attachments"]): Run {
+  return { test, trials, attachments, credentials: new SessionCredentials(), sessions: [] };
 }
 
 /** What a fork takes over from the session that it was made of. */
@@ -232,7 +251,12 @@ export class Session {
   /** Notes what the real tool did with a live call. Every way in reports here. */
   settleLive(call: Call, live: LiveResult): void {
     this.credentials.note(call);
-    this.journal.amend(call, { live });
+    this.journal.amend(call, { live: endRealFunction(call) ? { ...live, mockedInside: true } : live });
+  }
+
+  /** Runs the real function of a live call, and watches for mocks that answer inside it. */
+  runReal<Result>(call: Call, body: () => Result): Result {
+    return runRealFunction(call, body);
   }
 
   /**
@@ -288,6 +312,7 @@ export class Session {
     const schema = inputSchema && checkArguments(inputSchema, call.rawArgs);
     if (schema) Object.assign(entry, { schema: deepFreeze(schema) });
     deepFreeze(entry.args);
+    if (entry.decision.outcome !== "live") noteMockedCall(entry);
     if (overridden) return entry;
     const { decision, args, rawArgs } = call;
     const state = decision.computed && this.engine.state();

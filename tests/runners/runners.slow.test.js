@@ -60,6 +60,21 @@ describe.each(Object.keys(commands))("%s", (runner) => {
     expect(failure("early")).not.toContain("No call reached");
   });
 
+  test("every failed test shows its own timeline, without credentials", () => {
+    for (const n of [71, 72])
+      expect(failure(`own assertion ${n}`)).toContain(`1  next  {"n":${n},"api_key":"REDACTED"}  1`);
+    expect(failure("a timeout")).toContain('1  next  {"n":73}');
+    expect(failure("swallowed")).toMatch(/What the agent did:\n +1 +buy .* BLOCKED/);
+    expect(failure("twice")).toMatch(/What the agent did:\n +1 +buy .*D4/);
+    expect(failure("early")).toContain("No tool was called.");
+  });
+
+  test("a slip on a fork that the test made is in the verdict and the timeline", () => {
+    expect(failure("a fork's slip")).toMatch(
+      /In fork 1, .*"buy" is blocked.*1 +next .*In fork 1.*1 +buy .*E5/s,
+    );
+  });
+
   test("a failed matcher shows the reason and the runner's diff", () => {
     const message = failure("subset");
     expect(message).toContain("✗ raw.subset at to.city: the two differ");
@@ -73,6 +88,7 @@ describe.each(Object.keys(commands))("%s", (runner) => {
     expect(message).toContain('"early" was called outside the tests');
     expect(message).toContain('"late" was called after its test, "forgetful", had ended');
     expect(message).toContain('"kept" was called after its test, "forgetful", had ended');
+    expect(message).toContain('"forked" was called after its test, "forgetful", had ended');
     expect(/"unwrapped".*mocks\.concurrent\(\)/.test(message)).toBe(runner === "Jest");
   });
 

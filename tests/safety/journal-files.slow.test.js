@@ -1,6 +1,7 @@
 import { appendFileSync, mkdirSync, readFileSync, renameSync, rmdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { loadJournal } from "toolmock/node";
+import "toolmock/vitest";
 import { expect, test } from "vitest";
 import { folderWith, startCommand, toolmock } from "../support/cli.js";
 
@@ -41,6 +42,8 @@ test.each([
     expect((await fetch(`${url}/hours`)).status).toBe(500);
     rmdirSync(file);
     renameSync(`${file}.aside`, file);
+    // The file ends in a whole line, and the server has not been able to add to it.
+    expect(() => loadJournal(file).verify({ allowNoCalls: true })).toThrow("a call was not seen");
     await then(url);
     expect(await stop()).toEqual({ status: 2, stderr: expect.stringContaining("cannot write") });
     expect(() => loadJournal(file).verify()).toThrow("The call got no answer: cannot write");
@@ -74,4 +77,64 @@ test("a journal with more calls than memory keeps is counted whole, and its firs
     status: 1,
     stdout: expect.stringContaining("/nowhere"),
   });
+});
+
+test("the calls from before a server's latest start pass nothing, unless they are said to be this test's", async () => {
+  const first = await start();
+  await fetch(`${first.url}/hours`);
+  await first.stop();
+  const verify = (...flags) => toolmock(["verify", "calls.jsonl", ...flags], { cwd: first.folder });
+  expect(verify().status).toBe(0);
+
+  const second = await start(first.folder);
+  expect(verify()).toMatchObject({ status: 1, stdout: expect.stringMatching(/No call.*--all-runs/s) });
+  expect(verify("--all-runs").status).toBe(0);
+  await fetch(`${second.url}/login`, { method: "POST" });
+  expect(verify().status).toBe(0);
+  expect(() => expect(loadJournal(first.file)).toHaveCalledTool("hours")).toThrow(
+    "before its server last started",
+  );
+  expect(loadJournal(first.file, { allRuns: true })).toHaveCalledTool("hours");
+});
+
+test("two servers share a file, and a call that failed before the latest start still fails", async () => {
+  const first = await start();
+  const second = await start(first.folder);
+  await fetch(`${first.url}/hours`);
+  await fetch(`${second.url}/login`, { method: "POST" });
+  expect(loadJournal(first.file)).toHaveCalledToolsInOrder(["hours", "login"]);
+  await fetch(`${first.url}/nowhere`);
+  const third = await start(first.folder);
+  await fetch(`${third.url}/hours`);
+  expect(() => loadJournal(first.file).verify()).toThrow("/nowhere");
+});
+
+test("a loaded journal has a timeline, and a file without the rows' fields still names the rows", async () => {
+  const update = {
+    find: { from: "users", key: 1 },
+    update: { plan: "pro", password: "madeup3value" },
+    respond: {},
+  };
+  const set = {
+    name: "Shop",
+    records: { users: { rows: [{ id: 1, plan: "free", password: "madeup4value" }] } },
+    tools: { upgrade: { request: "POST /upgrade", cases: [update] } },
+  };
+  const { url, file } = await start(folderWith({ "set.json": set }));
+  await fetch(`${url}/upgrade`, { method: "POST" });
+  expect(loadJournal(file).timeline().text).toContain(
+    'users 1: plan "free" → "pro", password "REDACTED" → "REDACTED"',
+  );
+  const written = readFileSync(file, "utf8");
+  expect(written).not.toContain("madeup");
+
+  const lines = written
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+  writeFileSync(
+    file,
+    lines.map(({ fields, startsServer, ...older }) => `${JSON.stringify(older)}\n`).join(""),
+  );
+  expect(loadJournal(file).timeline().text).toContain("users 1: updated");
 });

@@ -187,3 +187,88 @@ test("a live tool that is bound to the swept mocks is blocked, and fails the swe
   await mail({});
   expect(real).toHaveBeenCalledOnce();
 });
+
+describe("what differs", () => {
+  const set = {
+    name: "Mail",
+    records: { messages: {}, drafts: { rows: [{ id: "d", text: "" }] } },
+    tools: {
+      look: { otherwise: { text: "ok" } },
+      send: {
+        cases: [
+          {
+            find: { from: "drafts", key: "d" },
+            update: { text: "{{text}}" },
+            create: { in: "messages", key: "m{{$n}}", row: { to: "{{to}}", parts: [{ text: "{{text}}" }] } },
+            respond: {},
+          },
+        ],
+      },
+    },
+  };
+  const sweep = (after, ignore) =>
+    sweepFaults(
+      createMocks(set),
+      async (mocks) => {
+        const failed = (await tried(mocks.fn("look")({}))) !== "ok";
+        await mocks.fn("send")({ to: "ann", text: "Done.", ...(failed && after) });
+      },
+      { tools: ["look"], faults: ["reset"], ignore },
+    );
+
+  test.each([
+    [{ text: "Sorry." }, undefined, true],
+    [{ text: "Sorry." }, ["text"], false],
+    [{ text: "Sorry." }, ["messages.parts.text"], true],
+    [{ text: "Sorry." }, ["messages.parts.text", "drafts"], false],
+    [{ text: "Sorry." }, ["ext"], true],
+    [{ text: "Sorry.", to: "bob" }, ["text"], true],
+  ])("%j, ignoring %j: %s", async (after, ignore, differs) => {
+    const { runs, text } = await sweep(after, ignore);
+    expect([runs[0].differs, text.includes("passed*")]).toEqual([differs, differs]);
+  });
+});
+
+test("one call of each run gets the fault, on whichever fork and across a reset", async () => {
+  const met = [];
+  const sweep = await sweepFaults(
+    createMocks().on("pay").reply("paid"),
+    async (mocks) => {
+      const pay = async (on) => ((await tried(on.fn("pay")({}))) === "paid" ? "." : "x");
+      const results = [await pay(mocks), await pay(mocks.fork()), await pay(mocks.fork({ policy: "block" }))];
+      mocks.reset();
+      met.push([...results, await pay(mocks)].join(""));
+    },
+    { faults: ["reset"] },
+  );
+  expect(met).toEqual(["....", "x...", ".x..", "..x.", "...x"]);
+  expect(sweep.runs.map(({ outcome }) => outcome)).toEqual(Array(4).fill("passed"));
+});
+
+test("every run is in the step that the mocks were in", async () => {
+  const says = (text) => ({ name: text, tools: { look: { otherwise: { text } } } });
+  const mocks = createMocks(says("usual"), { steps: { late: [says("late")] } });
+  mocks.step("late");
+  const seen = new Set();
+  const look = (fork) => tried(fork.fn("look")({}));
+  await sweepFaults(
+    mocks,
+    async (fork) => seen.add([await look(fork), await look(fork)].find((one) => typeof one === "string")),
+    { faults: ["reset"] },
+  );
+  expect([...seen]).toEqual(["late"]);
+});
+
+test("a run that fails shows its timeline, also when it is the run with no fault", async () => {
+  const failing = async (mocks) => {
+    await mocks.fn("set")({ n: 5 });
+    throw new Error("Not good.");
+  };
+  await expect(sweepFaults(base, failing)).rejects.toThrow(/^Not good\.\n\nWhat the agent did:\n +1 +set /);
+  const { text, runs } = await sweepFaults(base, (mocks) => mocks.fn("set")({ n: 5 }), {
+    faults: ["lostReply"],
+    throw: false,
+  });
+  expect(runs[0].timeline.text).toMatch(/set .* reset, applied +the sweep's fault/);
+  expect(text).toContain("reset, applied");
+});

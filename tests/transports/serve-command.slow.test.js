@@ -56,7 +56,7 @@ test("a kill loses no call, and the next run adds to the file", async () => {
 
   const second = await start(first.folder);
   await fetch(`${second.url}/users/1`);
-  const journal = loadJournal(first.file);
+  const journal = loadJournal(first.file, { allRuns: true });
   expect(journal.calls.map(({ args }) => args.id)).toEqual(["2", "1"]);
   expect(() => journal.verify({ requireCasesUsed: true })).not.toThrow();
 });

@@ -12,8 +12,8 @@ import type { Timeline } from "../../features/timeline/types.js";
 import type { VerifyOptions } from "../../features/verify/types.js";
 import { checkVerifyOptions } from "../../features/verify/verify.js";
 import type { Attachment } from "../../session/journal.js";
-import { newRun, type RunningTest, type TestOutcome } from "../../session/run.js";
-import { sessionOf } from "../../session/session.js";
+import type { RunningTest, TestOutcome } from "../../session/run.js";
+import { newRun, sessionOf } from "../../session/session.js";
 import { ReportFile } from "./report-file.js";
 import type { PerTestOptions } from "./types.js";
 

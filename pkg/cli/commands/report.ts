@@ -117,7 +117,8 @@ function readReport(file: string): EvidenceReport {
   // A journal may be too large for one string, and a pipe can be read only once.
   const lines = linesOf(file);
   const first = lines.next().value as string;
-  if (opensJournal(first)) return journalFromLines(startingWith(first, lines), file).report();
+  if (opensJournal(first))
+    return journalFromLines(startingWith(first, lines), file, { allRuns: true }).report();
   const text = [first, ...lines].join("\n").trimStart();
   if (text.includes("\0")) throw unusable(`${file} is not UTF-8. If it is UTF-16, save it as UTF-8.`);
   let value: unknown;

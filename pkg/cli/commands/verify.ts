@@ -18,16 +18,21 @@ export function addVerify(program: Command): void {
       "accept calls whose arguments were refused, of these tools or of any",
     )
     .option("--require-cases-used", "fail for each case that answered no call")
+    .option("--all-runs", "also count the calls from before the server last started")
     .action(verify);
 }
 
 interface Flags extends VerifyOptions {
+  allRuns?: boolean;
   allowBlocked?: true | string[];
   allowRejected?: true | string[];
 }
 
-function verify(file: string, { allowBlocked: blocked, allowRejected: rejected, ...options }: Flags): void {
-  const journal = loadJournal(file);
+function verify(
+  file: string,
+  { allowBlocked: blocked, allowRejected: rejected, allRuns, ...options }: Flags,
+): void {
+  const journal = loadJournal(file, { allRuns });
   try {
     journal.verify({ ...options, allow: { blocked, rejected } });
     print(`${plural(journal.calls.length, "call")}, and no problems.`);

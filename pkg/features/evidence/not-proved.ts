@@ -38,7 +38,7 @@ function largestGap(name: string, facts: Facts): Maybe {
     case "not-called":
       return `${name} was never called: nothing is proved about it.`;
     case "unanswered":
-      return `${name} was called ${plural(outcomes.unanswered + outcomes.failed + outcomes.pending, "time")} and ${outcomes.failed > 0 ? "never succeeded" : "got no answer"}: nothing shows that it works.`;
+      return `${name} was called ${plural(outcomes.unanswered + outcomes.failed + outcomes.pending, "time")} and ${outcomes.failed > 0 ? "never succeeded" : outcomes.pending > 0 ? "got no answer from a real service" : "got no answer"}: nothing shows that it works.`;
     case "mocked": {
       const mocked = `${name} was mocked ${plural(outcomes.mocked, "time")}`;
       // A real call that failed or hung may still have changed something.
@@ -62,7 +62,8 @@ function realCallGaps(name: string, { outcomes, probes, mayWrite }: Facts): Mayb
   const otherwiseAnswered = executed + mocked + failed + pending > 0;
   return [
     failed > 0 && `${plural(failed, "real call")} of ${name} failed.`,
-    pending > 0 && `${plural(pending, "call")} of ${name} went live, but no real tool reported back.`,
+    pending > 0 &&
+      `${plural(pending, "call")} of ${name} went live, but no real tool reported back, or a mock answered inside it.`,
     unanswered > 0 && otherwiseAnswered && `${plural(unanswered, "call")} of ${name} got no answer.`,
     probes.confirmed > 0 &&
       executed > probes.confirmed &&

@@ -30,8 +30,8 @@ export function report(session: Session): EvidenceReport {
   return { ...assemble(1, parts), ...runResultsOf(session.journal) };
 }
 
-/** A changed record's key, fit for a report or a file. */
-export function shownKey({ engine, credentials }: Session, table: string, key: string): string {
+/** A changed record's key, without credentials. */
+function shownKey({ engine, credentials }: Session, table: string, key: string): string {
   return credentials.cleanKey(table, key, engine.records.get(table, key));
 }
 

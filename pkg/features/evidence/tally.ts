@@ -88,14 +88,16 @@ export class Tally {
 
   /** For a call of which more is known than when it was counted. One from before a reset is passed over. */
   update(call: Call): void {
-    if (call.live && this.#pending.delete(call)) {
+    // A function that succeeded on mocked answers has shown nothing, so its call stays pending.
+    if (call.live && !(call.live.ok && call.live.mockedInside) && this.#pending.delete(call)) {
       const { outcomes } = this.of(call.tool);
       outcomes.pending--;
       outcomes[call.live.ok ? "executed" : "failed"]++;
     }
     const { changes } = call.decision;
     if (changes && this.#computing.delete(call)) noteChanges(this.of(call.tool).records, changes);
-    const [before, now] = [this.#results.get(call), resultOf(call)];
+    const before = this.#results.get(call);
+    const now = resultOf(call);
     if (before === undefined || before === now) return;
     this.#add(call, before, -1);
     this.#add(call, now, 1);
@@ -118,7 +120,7 @@ export class Tally {
 
   /** Takes back a real call's success, when an execution check finds that it failed or may have been mocked. */
   discount(call: Call, outcome: "failed" | "pending"): void {
-    if (!call.live?.ok) return;
+    if (!call.live?.ok || call.live.mockedInside) return;
     const { outcomes, probes } = this.of(call.tool);
     outcomes.executed--;
     outcomes[outcome]++;

@@ -64,7 +64,7 @@ export class LiveRun {
   watch(real: () => unknown, reading: Reading = {}): Promise<unknown> | AsyncIterable<unknown> {
     this.#reading = reading;
     try {
-      const result = real();
+      const result = this.#session.runReal(this.#call, real);
       return isAsyncIterable(result) ? this.#follow(result) : this.#await(result);
     } catch (error) {
       return this.#await(Promise.reject(error));
@@ -87,7 +87,7 @@ export class LiveRun {
     const parts = stream[Symbol.asyncIterator]();
     try {
       for (let last: unknown; ; yield last) {
-        const { done, value } = await parts.next();
+        const { done, value } = await this.#session.runReal(this.#call, () => parts.next());
         if (done)
           this.returned(this.#reading.ofStream ? this.#reading.ofStream(value, last) : (value ?? last));
         if (done) return value;

@@ -61,7 +61,7 @@ export function eventsOf({ journal, changes, cleanCall, clean }: TimelineSource)
       tool: shown.tool,
       rawArgs: shown.rawArgs,
       ...resultOf(shown, body),
-      answeredBy: answererOf(shown.decision),
+      answeredBy: call.live?.mockedInside ? "the real tool, on mocks" : answererOf(shown.decision),
       ...(isFailure(shown) && { problem: problemOf(shown) }),
       ...(call.decision.injected && { injected: true }),
       changes: changes(call),

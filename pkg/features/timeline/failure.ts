@@ -33,10 +33,8 @@ export function addTimelineToError(error: unknown, timeline: Timeline): void {
   const longer = `${message.trimEnd()}\n\n${headedTimeline(timeline)}\n`;
   // Unlike an assignment, Reflect.set does not throw for a read-only message, such as a DOMException's.
   Reflect.set(error as Error, "message", longer);
-  if (typeof stack === "string" && message !== "")
-    Reflect.set(
-      error as Error,
-      "stack",
-      stack.replace(message, () => longer),
-    );
+  if (typeof stack !== "string") return;
+  // The stack of a Vitest timeout lacks its message.
+  const hasMessage = message !== "" && stack.includes(message);
+  Reflect.set(error as Error, "stack", hasMessage ? stack.replace(message, () => longer) : longer + stack);
 }

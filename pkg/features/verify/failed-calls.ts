@@ -10,7 +10,8 @@ If no call is expected, pass { allowNoCalls: true } to verify(), or under mocksP
 
 export const emptyJournal: Verification = {
   options: ["allowNoCalls"],
-  problems: ({ journal }, { allowNoCalls }) => (journal.total === 0 && !allowNoCalls ? [PROBLEM] : []),
+  problems: ({ journal, earlierCalls = 0 }, { allowNoCalls }) =>
+    journal.total === earlierCalls && !allowNoCalls ? [PROBLEM] : [],
 };
 
 const MAX_LISTED = 100;

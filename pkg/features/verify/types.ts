@@ -34,6 +34,8 @@ export interface Conversation {
   tools: readonly NamedTool[];
   /** The call without its credentials. */
   clean(call: Call): Call;
+  /** How many of a journal file's calls may be those of an earlier test. */
+  earlierCalls?: number;
   startedStubs?: readonly StartedStub[];
   usage(): CaseUsage[];
   report(): EvidenceReport;

@@ -2,6 +2,7 @@
 
 import type { CaseUsage } from "../../engine/generated/types.js";
 import type { CaseEvidence, ToolEvidence } from "../../features/evidence/types.js";
+import type { ChangedField } from "../../features/timeline/types.js";
 import type { NamedTool } from "../../features/verify/types.js";
 import type { Call } from "../../session/call.js";
 
@@ -10,11 +11,16 @@ export const VERSION = 1;
 /** How the first line starts, whatever the version. */
 export const SIGNATURE = '{"toolmock":"journal",';
 
-/** Opens a run. It comes again whenever a stub is added. */
+/** Replaces the file's last line end when a server cannot write a call. Overwriting a byte needs no free space. */
+export const LOST_CALL_MARK = "!";
+
+/** Opens a run. The line is repeated whenever a stub is added. */
 export interface StartLine {
   toolmock: "journal";
   version: number;
   run: string;
+  /** Only on the first line that a server process writes. The calls before it may be an earlier test's. */
+  startsServer?: true;
   /** Every case of the run's sets, so that the unused ones can be told. */
   cases: Omit<CaseUsage & CaseEvidence, "uses" | "depth">[];
   /** Every tool that its sets, policies and definitions name. */
@@ -28,4 +34,6 @@ export interface CallLine {
   call: Call;
   /** Which of a mocked call's arguments a condition looked at. Only the engine that answered can tell. */
   arguments: ToolEvidence["arguments"];
+  /** For each row in the decision's `changes`, the fields that changed. Release 0.1 did not write these. */
+  fields?: ChangedField[][];
 }

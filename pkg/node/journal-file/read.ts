@@ -1,10 +1,20 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import { StringDecoder } from "node:string_decoder";
 import { ToolmockError } from "../../base/errors.js";
+import {
+  isBoolean,
+  isChangedField,
+  isChangedRow,
+  isText,
+  isTexts,
+  listOf,
+  objectWith,
+  optional,
+} from "../../features/evidence/shapes.js";
 import { readError } from "../read-file.js";
-import { type CallLine, SIGNATURE, type StartLine, VERSION } from "./format.js";
+import { type CallLine, LOST_CALL_MARK, SIGNATURE, type StartLine, VERSION } from "./format.js";
 
-/** A line that a run left unfinished. */
+/** A place where a server could not finish a line, or could not write the next one. */
 export interface CutLine {
   cutAt: string;
 }
@@ -16,7 +26,8 @@ export function* linesOf(file: string): Generator<string> {
   let descriptor: number | undefined;
   try {
     descriptor = openSync(file, "r");
-    const [chunk, decoder] = [Buffer.alloc(CHUNK_BYTES), new StringDecoder()];
+    const chunk = Buffer.alloc(CHUNK_BYTES);
+    const decoder = new StringDecoder();
     let open = "";
     for (let size; (size = readSync(descriptor, chunk)) > 0;) {
       const lines = decoder.write(chunk.subarray(0, size)).split("\n");
@@ -59,13 +70,16 @@ export function* readJournal(
       yield { cutAt: broken };
       broken = undefined;
     }
-    const line = parse(written.trim());
+    const text = written.trim();
+    const isMarked = text.endsWith(LOST_CALL_MARK);
+    const line = parse(isMarked ? text.slice(0, -1) : text);
     if (line.toolmock && line.version !== VERSION) {
       const message = `${place}: the journal has version ${line.version}, and this toolmock reads ${VERSION}. Update toolmock.`;
       throw new ToolmockError("version", message);
     }
-    if (isStart(line) || isCall(line)) yield line;
-    else if (written.trim() !== "") broken = place;
+    const isWhole = isStart(line) || isCall(line);
+    if (isWhole) yield line as StartLine | CallLine;
+    if (isMarked || (!isWhole && text !== "")) broken = place;
   }
   if (broken !== undefined) yield { cutAt: broken };
 }
@@ -80,32 +94,18 @@ function parse(text: string): Line {
   }
 }
 
-const isText = (value: unknown) => typeof value === "string";
+const isStart = objectWith({
+  cases: listOf(objectWith({ tool: isText, set: isText, id: isText, when: isText })),
+  tools: listOf(objectWith({ name: isText, mayWrite: isBoolean })),
+});
 
-function isStart(line: Line): line is StartLine {
-  const { cases, tools } = line;
-  return (
-    Array.isArray(cases) &&
-    cases.every((listed) => [listed?.tool, listed?.set, listed?.id, listed?.when].every(isText)) &&
-    Array.isArray(tools) &&
-    tools.every((tool) => isText(tool?.name) && typeof tool.mayWrite === "boolean")
-  );
-}
-
-function areChanges(changes: unknown): boolean {
-  return (
-    Array.isArray(changes) &&
-    changes.every(
-      (one) => [one?.table, one?.key].every(isText) && /^(created|updated|deleted)$/.test(one.change),
-    )
-  );
-}
-
-function isCall(line: Line): line is CallLine {
-  const { call, arguments: paths } = line;
-  return (
-    [call?.tool, call?.rawArgs, call?.via, call?.decision?.outcome].every(isText) &&
-    areChanges(call?.decision?.changes ?? []) &&
-    [paths?.checked, paths?.unchecked].every((list) => Array.isArray(list) && list.every(isText))
-  );
-}
+const isCall = objectWith({
+  call: objectWith({
+    tool: isText,
+    rawArgs: isText,
+    via: isText,
+    decision: objectWith({ outcome: isText, changes: optional(listOf(isChangedRow)) }),
+  }),
+  arguments: objectWith({ checked: isTexts, unchecked: isTexts }),
+  fields: optional(listOf(listOf(isChangedField))),
+});

@@ -1,26 +1,31 @@
 import { randomUUID } from "node:crypto";
-import { appendFileSync, closeSync, fstatSync, mkdirSync, openSync, readSync } from "node:fs";
+import { appendFileSync, closeSync, fstatSync, mkdirSync, openSync, readSync, writeSync } from "node:fs";
 import { dirname } from "node:path";
 import { ToolmockError } from "../../base/errors.js";
 import type { Engine } from "../../engine/engine.js";
-import { coverage, describedCases, shownKey } from "../../features/evidence/report.js";
+import { coverage, describedCases } from "../../features/evidence/report.js";
 import { Tally } from "../../features/evidence/tally.js";
+import { changedFields } from "../../features/timeline/changed-fields.js";
 import type { NamedTool } from "../../features/verify/types.js";
 import type { Call } from "../../session/call.js";
 import type { Session } from "../../session/session.js";
 import { writeError } from "../atomic-write.js";
-import { type CallLine, SIGNATURE, type StartLine, VERSION } from "./format.js";
+import { type CallLine, LOST_CALL_MARK, SIGNATURE, type StartLine, VERSION } from "./format.js";
 
 /**
- * Starts a run in the file, and gives the function that adds a call. Each is written before it is answered,
+ * Starts a run in the file, and gives the function that adds a call. Each call is written before it is answered,
  * so a kill loses nothing. Earlier runs stay, since a client may start its server again for every call.
  * After a write has failed the function throws, and what it could not write goes in with the next call.
  */
-export function openJournalFile(file: string, session: Session): (call?: Call) => void {
+export function openJournalFile(
+  file: string,
+  session: Session,
+  startsServer: boolean,
+): (call?: Call) => void {
   const { engine, credentials } = session;
   const run = randomUUID();
   let start = startLine(run, engine);
-  append(file, start, []);
+  append(file, startsServer ? { ...start, startsServer } : start, []);
   session.onStub = () => append(file, (start = startLine(run, engine)), []);
 
   const ids = new WeakMap<Call, number>();
@@ -32,16 +37,15 @@ export function openJournalFile(file: string, session: Session): (call?: Call) =
     const alone = new Tally();
     alone.count(call);
     // The rows come first, since they may show a part of the response to be a credential.
-    const changes = call.decision.changes?.map((one) => ({
-      ...one,
-      key: shownKey(session, one.table, one.key),
-    }));
+    const rows = call.decision.changes && changedFields(session, call);
+    const changes = rows?.map(({ table, key, change }) => ({ table, key, change }));
     const clean = credentials.cleanCall(call);
     return {
       run,
       id,
       arguments: coverage(engine, call.tool, alone.of(call.tool)),
       call: { ...clean, decision: { ...clean.decision, changes } },
+      fields: rows?.map(({ fields }) => fields),
     };
   }
 
@@ -72,34 +76,59 @@ function startLine(run: string, engine: Engine): StartLine {
   return { toolmock: "journal", version: VERSION, run, cases, tools };
 }
 
+/** By path. Each is opened ahead of a failure, since a write may fail because the file can no longer be opened. */
+const descriptorsForMarking = new Map<string, number>();
+
 /** Opens the file anew each time, so a test may remove it to start afresh while the server runs. */
 function append(file: string, start: StartLine, lines: readonly CallLine[]): void {
   let descriptor: number | undefined;
   try {
     mkdirSync(dirname(file), { recursive: true });
-    // Private, as the search for credentials can miss.
+    // Only its owner may read the file, since the search for credentials can miss one.
     descriptor = openSync(file, "a+", 0o600);
     const { size } = fstatSync(descriptor);
     const lineEnd = separator(file, descriptor, size);
-    // A start line also follows a line that was cut short, which tells it from one that was damaged.
+    openForMarking(file);
+    // A start line follows each line that was cut short, so that a reader can tell such a line from a damaged one.
     const written = size === 0 || lineEnd !== "" || lines.length === 0 ? [start, ...lines] : lines;
     appendFileSync(descriptor, lineEnd + written.map((line) => `${JSON.stringify(line)}\n`).join(""));
   } catch (cause) {
-    throw cause instanceof ToolmockError ? cause : writeError(file, cause);
+    if (cause instanceof ToolmockError) throw cause;
+    markLostCall(file);
+    throw writeError(file, cause);
   } finally {
     if (descriptor !== undefined) closeSync(descriptor);
   }
 }
 
+function openForMarking(file: string): void {
+  const earlier = descriptorsForMarking.get(file);
+  descriptorsForMarking.set(file, openSync(file, "r+"));
+  if (earlier !== undefined) closeSync(earlier);
+}
+
+/** A file that ends in a whole line would pass for a whole journal. */
+function markLostCall(file: string): void {
+  const descriptor = descriptorsForMarking.get(file);
+  if (descriptor === undefined) return;
+  try {
+    const { size } = fstatSync(descriptor);
+    if (size > 0 && textAt(descriptor, size - 1, 1) === "\n") writeSync(descriptor, LOST_CALL_MARK, size - 1);
+  } catch {
+    // The caller reports the failed write, and the server then exits with an error.
+  }
+}
+
+function textAt(descriptor: number, position: number, length: number): string {
+  const bytes = Buffer.alloc(length);
+  return bytes.toString("utf8", 0, readSync(descriptor, bytes, 0, length, position));
+}
+
 /** What must come before a new line: a line end, if a kill or a full disk left the last line unfinished. */
 function separator(file: string, descriptor: number, size: number): string {
   if (size === 0) return "";
-  const read = (position: number, length: number) => {
-    const bytes = Buffer.alloc(length);
-    return bytes.toString("utf8", 0, readSync(descriptor, bytes, 0, length, position));
-  };
-  if (read(0, SIGNATURE.length) !== SIGNATURE) {
+  if (textAt(descriptor, 0, SIGNATURE.length) !== SIGNATURE) {
     throw new ToolmockError("file-exists", `${file} is not a toolmock journal, and was left as it is.`);
   }
-  return read(size - 1, 1) === "\n" ? "" : "\n";
+  return textAt(descriptor, size - 1, 1) === "\n" ? "" : "\n";
 }
