@@ -38,13 +38,13 @@ export class Expectations {
   }
 
   /** The failed checks, worded as an explanation words them. */
-  failureText(index: number, args: string): string[] {
-    return callEngine(() => this.#handle.failure_text(index, args));
+  failureText(index: number, args: string, mask: Mask): string[] {
+    return callEngine(() => this.#handle.failure_text(index, args, mask));
   }
 
   /** What an expected call asks of the arguments. */
-  words(index: number): string {
-    return this.#handle.words(index) ?? "";
+  words(index: number, mask: Mask): string {
+    return this.#handle.words(index, mask) ?? "";
   }
 
   /** The first path on which it reads a part of an HTTP request. */

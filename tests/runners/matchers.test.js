@@ -187,3 +187,46 @@ describe.each(neverCalled)("%s and a name that nothing has", (_name, expectNever
     expectNever(mocks.fork({ sets: [{ name: "Own", tools: { cancel: { otherwise: {} } } }] }), "cancel");
   });
 });
+
+describe("a failure shows no credential", () => {
+  const [sent, wanted, short] = ["sent9f8e7d6c5b4a3210", "want1a2b3c4d5e6f7890", "k3yz"];
+  function leaky() {
+    const mocks = createMocks(
+      { name: "Sky", tools: { sky: { request: "GET https://sky.example/now", otherwise: {} } } },
+      { policy: {} },
+    );
+    mocks.call("note", { text: `use ${sent}` });
+    mocks.call("search", { city: "Bergen", api_key: sent, login: { password: short }, note: `key ${sent}` });
+    mocks.callRequest({ method: "GET", url: `https://sky.example/now?city=Bergen&key=${short}` });
+    mocks.callRequest({ method: "GET", url: `https://other.example/${sent}/x` });
+    return mocks;
+  }
+  const is = (arg, value) => [{ arg, op: "is", value }];
+
+  test.each(
+    Object.entries({
+      "another tool": (mocks) => mocks.toHaveCalledTool("book"),
+      "a negated name": (mocks) => mocks.not.toHaveCalledTool("search"),
+      "another argument": (mocks) => mocks.toHaveCalledToolWith("search", { city: "Oslo", note: "" }),
+      "a subset of credentials": (mocks) =>
+        mocks.toHaveCalledToolWith("search", { api_key: wanted, login: { password: "x" } }),
+      "a negated subset": (mocks) =>
+        mocks.not.toHaveCalledToolWith("search", { api_key: sent, note: `key ${sent}` }),
+      "a condition on one": (mocks) =>
+        mocks.toHaveCalledToolWith("search", [...is("api_key", wanted), ...is("login.password", "x")]),
+      "a negated condition": (mocks) => mocks.not.toHaveCalledToolWith("search", is("login.password", short)),
+      "a key in a query": (mocks) => mocks.toHaveCalledToolWith("sky", { city: "Oslo", key: "x" }),
+      "a negated key in a query": (mocks) => mocks.not.toHaveCalledToolWith("sky", { key: short }),
+      "a count": (mocks) => mocks.toHaveCalledToolTimes("search", 2, { api_key: sent }),
+      "a negated count": (mocks) => mocks.not.toHaveCalledToolTimes("search", 1),
+      "an order": (mocks) =>
+        mocks.toHaveCalledToolsInOrder([{ tool: "search", raw: { equals: { api_key: wanted } } }]),
+      "a negated order": (mocks) => mocks.not.toHaveCalledToolsInOrder(["note", "search"]),
+    }),
+  )("%s", async (_name, assert) => {
+    const error = await (async () => assert(expect(leaky())))().catch((thrown) => thrown);
+    const printed = JSON.stringify([error.message, error.actual, error.expected, error.cause]);
+    expect(printed).toContain("Bergen");
+    for (const secret of [sent, wanted, short]) expect(printed).not.toContain(secret);
+  });
+});

@@ -5,7 +5,6 @@ use serde::Serialize;
 use toolmock::explain::describe;
 use toolmock::matching::Arguments;
 use toolmock::value::json::{Json, Value};
-use toolmock::value::mask::Mask;
 use toolmock_analysis::evidence::{self, FallbackUsed, needs};
 use toolmock_analysis::selection::{self, Expectation, first_misread};
 use wasm_bindgen::prelude::*;
@@ -53,16 +52,21 @@ impl Expectations {
     }
 
     /// The failed checks as an explanation words them.
-    pub fn failure_text(&self, index: usize, arguments: &str) -> JsResult<Vec<String>> {
+    pub fn failure_text(
+        &self,
+        index: usize,
+        arguments: &str,
+        mask: Option<Function>,
+    ) -> JsResult<Vec<String>> {
         let mut nodes = Vec::new();
         let arguments = Arguments::read(arguments, &mut nodes)?;
-        let checks = self.0.get(index).map(|expectation| expectation.failed_checks(&arguments, Mask::NONE));
+        let checks = with_mask(mask, |mask| Some(self.0.get(index)?.failed_checks(&arguments, mask)));
         Ok(checks.iter().flatten().map(describe).collect())
     }
 
     /// What the expected call asks of the arguments, in words.
-    pub fn words(&self, index: usize) -> Option<String> {
-        Some(needs(&self.0.get(index)?.case, Mask::NONE))
+    pub fn words(&self, index: usize, mask: Option<Function>) -> Option<String> {
+        with_mask(mask, |mask| Some(needs(&self.0.get(index)?.case, mask)))
     }
 
     pub fn request_part(&self, index: usize) -> Option<String> {

@@ -1,41 +1,49 @@
 import { toJsonText } from "../../base/json-text.js";
 import { checkOptions } from "../../base/options.js";
 import { printable } from "../../base/wording.js";
+import type { Mask } from "../../engine/engine.js";
 import { Expectations } from "../../engine/expectations.js";
 import { refuseNonJson } from "../../engine/loader.js";
 import { MockSetError } from "../../engine/mock-set-error.js";
 import { nonJsonInMatch } from "../../engine/non-json.js";
 import type { Call } from "../../session/call.js";
+import type { Session } from "../../session/session.js";
 import type { ExpectedArguments, ExpectedCall } from "./types.js";
 
 type Wanted = Exclude<ExpectedCall, string>;
 
-/** An expected call, which the engine judges and words as it would a case. */
+/** An expected call. The engine judges and describes it as it would a case, and no description shows a credential. */
 export class Expectation {
   readonly tool: string;
   readonly #wanted: Wanted;
   readonly #judge: Expectations | undefined;
+  readonly #session: Session;
 
-  constructor(expected: ExpectedCall) {
+  constructor(expected: ExpectedCall, session: Session) {
     const wanted = typeof expected === "string" ? { tool: expected } : expected;
     checkOptions("an expected call", wanted, ["tool", "when", "raw"]);
     if (typeof wanted.tool !== "string")
       throw new TypeError("An expected call needs the tool's name, as text.");
     this.tool = wanted.tool;
     this.#wanted = wanted;
-    this.#judge = wanted.when === undefined && wanted.raw === undefined ? undefined : load(wanted);
+    this.#session = session;
+    this.#judge = wanted.when === undefined && wanted.raw === undefined ? undefined : load(wanted, session);
   }
 
-  static of(tool: string, args: ExpectedArguments | undefined): Expectation {
-    if (args === undefined) return new Expectation({ tool });
+  static of(tool: string, args: ExpectedArguments | undefined, session: Session): Expectation {
+    if (args === undefined) return new Expectation({ tool }, session);
     return new Expectation(
       Array.isArray(args) ? { tool, when: args } : { tool, raw: { subset: args as {} } },
+      session,
     );
   }
 
-  /** The arguments that a runner can show a diff against. */
+  /** The expected arguments without their credentials, for the runner's diff. */
   get subset(): object | undefined {
-    return this.#wanted.raw?.subset;
+    const subset = this.#wanted.raw?.subset;
+    if (!subset) return undefined;
+    const text = toJsonText(subset, "The expected arguments");
+    return JSON.parse(this.#mask({ path: "", names: [], inQuery: false, text }));
   }
 
   holdsFor(call: Call): boolean {
@@ -44,12 +52,14 @@ export class Expectation {
     return !this.#judge || this.#judge.fit(call.rawArgs).mismatches[0] === 0;
   }
 
-  /** Why it does not hold for a call of its tool. */
+  /** Why the expectation does not hold for a call. There are no reasons for a call of another tool. */
   failures(call: Call): string[] {
-    return this.#judge?.failureText(0, call.rawArgs) ?? [];
+    if (call.tool !== this.tool) return [];
+    const reasons = this.#judge?.failureText(0, call.rawArgs, this.#session.credentials.mask(call)) ?? [];
+    return reasons.map((text) => text.replaceAll(/^ {2}/gm, ""));
   }
 
-  /** Comparisons in a subset would be taken as data, which no call has, so they would make every `.not` pass. */
+  /** Refuses a subset such as `{ days: { gt: 1 } }`. It is compared as data, so it would make every `.not` pass. */
   refuseComparisonsAsData(calls: readonly Call[]): void {
     const own = () => calls.filter((call) => call.tool === this.tool).map((call) => call.rawArgs);
     const path = this.#judge?.misreadMember(0, own);
@@ -61,8 +71,17 @@ export class Expectation {
   }
 
   toString(): string {
-    const demands = this.#judge?.words(0);
-    return JSON.stringify(this.tool) + (demands ? ` with ${printable(demands)}` : "");
+    const demands = this.#judge?.words(0, this.#mask);
+    return (
+      JSON.stringify(this.#session.credentials.clean(this.tool)) +
+      (demands ? ` with ${printable(demands)}` : "")
+    );
+  }
+
+  /** A call of the tool shows which arguments travel in a query, where `key` is a credential. */
+  get #mask(): Mask {
+    const { journal, credentials } = this.#session;
+    return credentials.mask(journal.calls.findLast((call) => call.tool === this.tool));
   }
 
   #refuseRequestParts(): void {
@@ -75,7 +94,7 @@ export class Expectation {
   }
 }
 
-function load(wanted: Wanted): Expectations {
+function load(wanted: Wanted, { credentials }: Session): Expectations {
   try {
     refuseNonJson(nonJsonInMatch(wanted, [0]), { setIndex: -1, pointer: "" });
     return new Expectations(toJsonText([wanted], "The expected call"));
@@ -84,6 +103,9 @@ function load(wanted: Wanted): Expectations {
     const causes = error.diagnostics.map(({ pointer, message, help }) =>
       `${pointer.replace("/0/", "")}: ${message}. ${help ?? ""}`.trim(),
     );
-    throw new TypeError(["The expected arguments cannot be used.", ...causes].join("\n  "), { cause: error });
+    // oxlint-disable-next-line preserve-caught-error -- Runners print an error's cause, which may quote a credential.
+    throw new TypeError(
+      credentials.clean(["The expected arguments cannot be used.", ...causes].join("\n  ")),
+    );
   }
 }

@@ -1,20 +1,20 @@
 import { briefly, indent, plural, printable } from "../../base/wording.js";
 import type { Call } from "../../session/call.js";
-import type { Expectation } from "./expectation.js";
+import type { Session } from "../../session/session.js";
 
 const MAX_LISTED = 20;
 
-/** The journal as a failed matcher shows it. `note` adds lines under a call. */
+/** The journal as a failed matcher shows it, without credentials. `note` adds lines under a call. */
 export function listCalls(
-  calls: readonly Call[],
+  { journal, credentials }: Session,
   shown: (call: Call, index: number) => boolean,
   note: (call: Call, index: number) => string[] = () => [],
 ): string {
-  const chosen = Array.from(calls.entries()).filter(([index, call]) => shown(call, index));
+  const chosen = Array.from(journal.calls.entries()).filter(([index, call]) => shown(call, index));
   const lines = chosen
     .slice(0, MAX_LISTED)
     .flatMap(([index, call]) => [
-      describeCall(call, index),
+      describeCall(credentials.cleanCall(call), index),
       ...note(call, index).map((line) => indent(line, 4)),
     ]);
   if (chosen.length > MAX_LISTED) lines.push(`and ${plural(chosen.length - MAX_LISTED, "more call")}`);
@@ -24,10 +24,4 @@ export function listCalls(
 function describeCall(call: Call, index: number): string {
   const blocked = call.decision.outcome === "blocked" ? " (blocked)" : "";
   return `#${index + 1} ${printable(call.tool)} ${briefly(call.rawArgs)}${call.rejected ? " (refused)" : blocked}`;
-}
-
-/** Why the expectation does not hold for a call of its tool, in the core's words. */
-export function reasons(expectation: Expectation, call: Call): string[] {
-  if (call.tool !== expectation.tool) return [];
-  return expectation.failures(call).map((text) => text.replaceAll(/^ {2}/gm, ""));
 }

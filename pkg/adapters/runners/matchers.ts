@@ -7,12 +7,12 @@ import type { Call } from "../../session/call.js";
 import type { Journal } from "../../session/journal.js";
 import { type Session, sessionOf } from "../../session/session.js";
 import { Expectation } from "./expectation.js";
-import { listCalls, reasons } from "./listing.js";
+import { listCalls } from "./listing.js";
 import type { ExpectedArguments, ExpectedCall, TestMocks, ToolMatchers } from "./types.js";
 
 interface Verdict {
   pass: boolean;
-  /** Asked for only when the assertion fails: with `pass`, that is one under `.not`. */
+  /** The runner asks for this only when the assertion fails. If `pass` is true, that assertion was under `.not`. */
   message(): string;
 }
 
@@ -24,25 +24,25 @@ interface MatcherContext {
 export const matchers = {
   toHaveCalledTool(this: MatcherContext, mocks: Mocks, tool: string, ...more: unknown[]): Verdict {
     if (more.length > 0) throw new TypeError("toHaveCalledTool takes only a name. Use toHaveCalledToolWith.");
-    return called(this, mocks, Expectation.of(tool, undefined));
+    return called(this, mocks, tool, undefined);
   },
 
   toHaveCalledToolWith(this: MatcherContext, mocks: Mocks, tool: string, args: ExpectedArguments): Verdict {
     if (args == null)
       throw new TypeError("toHaveCalledToolWith needs a subset of the arguments, or conditions.");
-    return called(this, mocks, Expectation.of(tool, args));
+    return called(this, mocks, tool, args);
   },
 
   toHaveCalledToolTimes(mocks: Mocks, tool: string, times: number, args?: ExpectedArguments): Verdict {
     if (!Number.isInteger(times) || times < 0) throw new TypeError("times must be a whole number, from 0.");
-    const expectation = Expectation.of(tool, args);
-    const journal = journalFor(mocks, [expectation]);
-    const { calls } = journal;
-    const count = calls.filter((call) => expectation.holdsFor(call)).length;
+    const session = sessionFor(mocks);
+    const expectation = checked(session, Expectation.of(tool, args, session));
+    const { journal } = session;
+    const count = journal.calls.filter((call) => expectation.holdsFor(call)).length;
     if (count <= times) requireWhole(journal);
     const pass = count === times;
     const claim = `Expected ${pass ? "other than " : ""}${plural(times, "call")} of ${expectation}`;
-    return { pass, message: () => `${claim}, but found ${count}.\n\n${callsOf(calls, expectation)}` };
+    return { pass, message: () => `${claim}, but found ${count}.\n\n${callsOf(session, expectation)}` };
   },
 
   toHaveCalledToolsInOrder(
@@ -54,37 +54,41 @@ export const matchers = {
     if (!Array.isArray(order) || (order.length === 0 && !options.exact)) {
       throw new TypeError("toHaveCalledToolsInOrder needs a list of expected calls.");
     }
-    const expectations = order.map((expected: ExpectedCall) => new Expectation(expected));
-    return inOrder(journalFor(mocks, expectations), expectations, options.exact === true);
+    const session = sessionFor(mocks);
+    const expectations = order.map((expected: ExpectedCall) =>
+      checked(session, new Expectation(expected, session)),
+    );
+    return inOrder(session, expectations, options.exact === true);
   },
 } satisfies Record<keyof ToolMatchers, unknown>;
 
 /** `current` throws outside a test, where an empty journal would make every `.not` pass. */
-function journalFor(mocks: Mocks, expectations: readonly Expectation[]): Journal {
-  const session = sessionOf((mocks as TestMocks | undefined)?.current ?? mocks);
-  for (const expectation of expectations) {
-    requireKnownName(session, expectation.tool);
-    expectation.refuseComparisonsAsData(session.journal.calls);
-  }
-  return session.journal;
+function sessionFor(mocks: Mocks): Session {
+  return sessionOf((mocks as TestMocks | undefined)?.current ?? mocks);
+}
+
+function checked(session: Session, expectation: Expectation): Expectation {
+  requireKnownName(session, expectation.tool);
+  expectation.refuseComparisonsAsData(session.journal.calls);
+  return expectation;
 }
 
 /** A mistaken name is never called, so it would make every `.not` pass too. */
-function requireKnownName({ engine, journal }: Session, tool: string): void {
+function requireKnownName({ engine, journal, credentials }: Session, tool: string): void {
   const calledTools = new Set(journal.calls.map((call) => call.tool));
   const named = engine.tools();
   if (calledTools.has(tool) || named.some(({ name }) => name === tool)) return;
   const defined = named.flatMap(({ name, defined: isDefined }) => (isDefined ? name : []));
   const near = nearestName(tool, calledTools) ?? nearestName(tool, defined);
   if (near === undefined && defined.length === 0) return;
-  const guess = near === undefined ? "" : ` Did you mean ${JSON.stringify(near)}?`;
+  const guess = near === undefined ? "" : ` Did you mean ${JSON.stringify(credentials.clean(near))}?`;
   throw new TypeError(
-    `No definition, set, policy or call has the tool ${JSON.stringify(tool)}.${guess} ` +
+    `No definition, set, policy or call has the tool ${JSON.stringify(credentials.clean(tool))}.${guess} ` +
       'If the name is right, say so by giving it a policy, such as "block".',
   );
 }
 
-/** For a verdict that a dropped call could overturn. It throws, so that `.not` cannot pass on it either. */
+/** Throws if the journal has dropped calls, which could overturn the verdict. A throw also fails under `.not`. */
 function requireWhole({ dropped, total }: Journal): void {
   if (dropped === 0) return;
   throw new ToolmockError(
@@ -94,38 +98,53 @@ function requireWhole({ dropped, total }: Journal): void {
   );
 }
 
-function called(context: MatcherContext, mocks: Mocks, expectation: Expectation): Verdict {
-  const journal = journalFor(mocks, [expectation]);
-  const { calls } = journal;
+function called(
+  context: MatcherContext,
+  mocks: Mocks,
+  tool: string,
+  args: ExpectedArguments | undefined,
+): Verdict {
+  const session = sessionFor(mocks);
+  const expectation = checked(session, Expectation.of(tool, args, session));
+  const { journal } = session;
   const holds = (call: Call) => expectation.holdsFor(call);
-  if (calls.some(holds)) {
+  if (journal.calls.some(holds)) {
     return {
       pass: true,
-      message: () => `Expected no call of ${expectation}, but found:\n${listCalls(calls, holds)}`,
+      message: () => `Expected no call of ${expectation}, but found:\n${listCalls(session, holds)}`,
     };
   }
   requireWhole(journal);
   const parts = () => [
     `Expected a call of ${expectation}.`,
-    callsOf(calls, expectation),
-    ...diff(context, calls, expectation),
+    callsOf(session, expectation),
+    ...diff(context, session, expectation),
   ];
   return { pass: false, message: () => parts().join("\n\n") };
 }
 
-function callsOf(calls: readonly Call[], expectation: Expectation): string {
+function callsOf(session: Session, expectation: Expectation): string {
+  const { calls } = session.journal;
   const ofTool = (call: Call) => call.tool === expectation.tool;
   if (calls.some(ofTool))
-    return `Its calls:\n${listCalls(calls, ofTool, (call) => reasons(expectation, call))}`;
-  return calls.length === 0 ? NO_CALLS : `It was never called. These were:\n${listCalls(calls, () => true)}`;
+    return `Its calls:\n${listCalls(session, ofTool, (call) => expectation.failures(call))}`;
+  return calls.length === 0
+    ? NO_CALLS
+    : `It was never called. These were:\n${listCalls(session, () => true)}`;
 }
 
 const NO_CALLS = "No call reached these mocks. Are the tools bound to other mocks?";
 
 /** The runner's own diff of a subset against the tool's latest call, cut down to the same keys. */
-function diff(context: MatcherContext, calls: readonly Call[], { tool, subset }: Expectation): string[] {
-  const index = calls.findLastIndex((call) => call.tool === tool);
-  const text = subset && index >= 0 && context.utils.diff(subset, sameKeys(calls[index]?.args, subset));
+function diff(
+  context: MatcherContext,
+  { journal, credentials }: Session,
+  { tool, subset }: Expectation,
+): string[] {
+  const index = journal.calls.findLastIndex((call) => call.tool === tool);
+  const latest = journal.calls[index];
+  if (!subset || !latest) return [];
+  const text = context.utils.diff(subset, sameKeys(credentials.cleanCall(latest).args, subset));
   return text ? [`Against #${index + 1}:\n${text}`] : [];
 }
 
@@ -137,7 +156,8 @@ function sameKeys(actual: unknown, expected: unknown): unknown {
   return Object.fromEntries(shared.map(([key, value]) => [key, cut(value, key)]));
 }
 
-function inOrder(journal: Journal, expectations: readonly Expectation[], exact: boolean): Verdict {
+function inOrder(session: Session, expectations: readonly Expectation[], exact: boolean): Verdict {
+  const { journal } = session;
   const { calls } = journal;
   // Taking the earliest call that fits never loses a later match.
   const found: number[] = [];
@@ -158,8 +178,8 @@ function inOrder(journal: Journal, expectations: readonly Expectation[], exact: 
     });
     if (!pass && !missing)
       steps.push(`  ✗ nothing more: found ${plural(journal.total - found.length, "more call")}`);
-    const why = (call: Call, index: number) => (missing && index >= next ? reasons(missing, call) : []);
-    const made = listCalls(calls, (_call, index) => index >= next - 10, why);
+    const why = (call: Call, index: number) => (missing && index >= next ? missing.failures(call) : []);
+    const made = listCalls(session, (_call, index) => index >= next - 10, why);
     const claim = `Expected ${pass ? "other than " : ""}${exact ? "exactly " : ""}these calls, in this order:`;
     return [claim, ...steps, "", calls.length === 0 ? NO_CALLS : `The calls:\n${made}`].join("\n");
   };
