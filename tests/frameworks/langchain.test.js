@@ -226,10 +226,16 @@ test("bare arguments are journalled as they were given", async () => {
   expect(mocks.calls[0].rawArgs).toBe(city("Oslo"));
 });
 
-test("a tool whose invoke is bound to it, and would really run, is refused", () => {
+test("a tool with its own invoke, which would really run, is refused", () => {
   const bound = weather(vi.fn());
   bound.invoke = bound.invoke.bind(bound);
-  expect(() => mockTools(weatherMocks(), [bound])).toThrow('"weather" has its own bound invoke()');
+  expect(() => mockTools(weatherMocks(), [bound])).toThrow('"weather" has its own invoke()');
+  class Audited extends StructuredTool {
+    name = "weather";
+    invoke() {}
+    _call() {}
+  }
+  expect(() => mockTools(weatherMocks(), [new (class extends Audited {})()])).toThrow("has its own invoke()");
 });
 
 describe("a recording replays what the live tool returned", () => {
@@ -257,14 +263,14 @@ describe("a recording replays what the live tool returned", () => {
 
   test("its pauses, which count neither as failures nor as executions", async () => {
     const tool = weather(() => `${interrupt("Where?")} ${interrupt("When?")}`);
-    async function answering(mocks) {
+    async function answering(mocks, last = "now") {
       const model = calling(["weather", city("Oslo")]);
       const agent = createAgent({ model, tools: mockTools(mocks, [tool]), checkpointer: new MemorySaver() });
       const seen = [];
       for (const input of [
         { messages: "Weather?" },
         new Command({ resume: "here" }),
-        new Command({ resume: "now" }),
+        new Command({ resume: last }),
       ]) {
         const state = await agent.invoke(input, { configurable: { thread_id: "1" } });
         seen.push(state.__interrupt__?.[0].value ?? state.messages[2].content);
@@ -275,6 +281,12 @@ describe("a recording replays what the live tool returned", () => {
     expect(await answering(live)).toEqual(["Where?", "When?", "here now"]);
     expect(live.report().tools.weather.outcomes).toMatchObject({ executed: 1, failed: 0 });
     expect(await answering(createMocks(live.recording()))).toEqual(["Where?", "When?", "here now"]);
+
+    const replay = createMocks(live.recording());
+    expect((await answering(replay, "never"))[2]).not.toBe("here now");
+    expect(() => replay.verify()).toThrow(
+      'resumed with ["here","never"], but the response is for ["here","now"]',
+    );
   });
 
   test("and a stored message that LangChain cannot read fails verify", async () => {

@@ -35,10 +35,8 @@ export function sessionOfTool(tool: RunTool | undefined): Session | undefined {
 const runs = new Map<string, { sessions: Session[]; tools: Record<string, RunTool> }>();
 
 const INTEGRATION = {
-  onStart({ callId, tools = {} }: RunEvent) {
-    const sessions = guardsOf(Object.values(tools).flatMap((tool) => sessionOfTool(tool) ?? []));
-    if (sessions.length > 0) runs.set(callId, { sessions, tools });
-  },
+  onStart: noteTools,
+  onStepStart: noteTools,
   executeLanguageModelCall({ callId, execute }: Execution) {
     const { sessions = [], tools = {} } = runs.get(callId) ?? {};
     for (const session of sessions)
@@ -61,6 +59,14 @@ const INTEGRATION = {
   onAbort: forgetRun,
   onError: forgetRun,
 };
+
+function noteTools({ callId, tools }: RunEvent): void {
+  // A run whose telemetry records no inputs does not show its tools.
+  if (!tools) return;
+  const own = Object.values(tools).flatMap((tool) => sessionOfTool(tool) ?? []);
+  const sessions = guardsOf([...own, ...(runs.get(callId)?.sessions ?? [])]);
+  if (sessions.length > 0) runs.set(callId, { sessions, tools });
+}
 
 function forgetRun({ callId }: RunEvent): void {
   runs.delete(callId);

@@ -35,7 +35,7 @@ export function mockTools<const Tools extends readonly object[]>(
   noteBinding(session, "mockTools");
   return tools.map((tool: object) => {
     if (!("_call" in tool || "invoke" in tool)) return passOn(session, tool);
-    const obstacle = "_call" in tool ? boundEntry(tool) : "is a runnable";
+    const obstacle = "_call" in tool ? overriddenEntry(tool) : "is a runnable";
     if (!obstacle) return mockTool(session, tool as Structured, options);
     const name = JSON.stringify((tool as { name?: string }).name);
     throw new TypeError(
@@ -51,16 +51,25 @@ function passOn(session: Session, tool: object): object {
   return tool;
 }
 
-/** An arrow or a bound function, which has no prototype, would run the original from any copy. */
-function boundEntry(tool: object): string | undefined {
-  const isBound = (key: string) => Object.hasOwn(tool, key) && !Reflect.get(tool, key)?.prototype;
-  const entry = ["invoke", "call"].find(isBound);
-  return entry && `has its own bound ${entry}()`;
+/** A mocked copy has its own `call`, and may be mocked again. */
+const mockedTools = new WeakSet<object>();
+
+const LANGCHAIN_CLASSES = new Set(["StructuredTool", "Tool", "DynamicTool", "DynamicStructuredTool"]);
+
+/** Only `_call` is replaced, so whatever a subclass does in `invoke` or `call` would really happen. */
+function overriddenEntry(tool: object): string | undefined {
+  if (mockedTools.has(tool)) return undefined;
+  const entry = ["invoke", "call"].find((key) => {
+    let owner = tool;
+    while (key in owner && !Object.hasOwn(owner, key)) owner = Object.getPrototypeOf(owner);
+    return key in owner && (owner === tool || !LANGCHAIN_CLASSES.has(owner.constructor.name));
+  });
+  return entry && `has its own ${entry}()`;
 }
 
 function mockTool(session: Session, tool: Structured, options: FunctionOptions): Structured {
   async function run(sent: unknown, ...[input, runManager, config]: Parameters<Structured["_call"]>) {
-    const results = new Results(tool.responseFormat === "content_and_artifact", config?.toolCall?.id);
+    const results = new Results(tool.responseFormat === "content_and_artifact", config);
     const live = (liveRun: LiveRun) => liveRun.watch(() => tool._call(input, runManager, config), results);
     const call = { tool: tool.name, args: asArguments(sent), signal: config?.signal, live };
     return answer(session, { ...call, present: results.present }, options);
@@ -96,7 +105,9 @@ function mockTool(session: Session, tool: Structured, options: FunctionOptions):
     mockedDescriptions.add(description);
     return description;
   }
-  return copyWith(tool, { call, toJSON, _call: direct, ...("func" in tool && { func: direct }) });
+  const mocked = copyWith(tool, { call, toJSON, _call: direct, ...("func" in tool && { func: direct }) });
+  mockedTools.add(mocked);
+  return mocked;
 }
 
 /** A tool that takes text is sent `{ input }`. */
