@@ -58,6 +58,14 @@ const AS_SENT = {
   },
 } as const;
 
+/** `callTool` sends the headers that a tool's schema asks for with `x-mcp-header`. This client also keeps its result whole. */
+class VerbatimClient extends Client {
+  override request(request: { method: string }, ...rest: unknown[]): Promise<never> {
+    const parameters = request.method === "tools/call" ? [request, AS_SENT, ...rest] : [request, ...rest];
+    return Reflect.apply(Client.prototype.request, this, parameters);
+  }
+}
+
 /** `timeoutMs` is for each request, and is 10 seconds by default. */
 export async function connectMcp(
   target: McpTarget,
@@ -77,21 +85,20 @@ export async function connectMcp(
     }
   }
 
-  function request(method: string, params: Record<string, unknown>, options: CallOptions = {}) {
-    const timeout = options.timeoutMs ?? timeoutMs;
-    const sent = client.request({ method, params }, AS_SENT, { timeout, signal: options.signal });
-    return attempt(sent as Promise<Record<string, unknown>>, timeout);
-  }
+  let listed: Tool[] = [];
 
   async function listTools(): Promise<Tool[]> {
     const tools: Tool[] = [];
     const cursors = new Set<unknown>();
     for (let cursor: unknown; !cursors.has(cursor);) {
       cursors.add(cursor);
-      const page = await request("tools/list", cursor === undefined ? {} : { cursor }).catch(notAnAnswer);
+      const params = cursor === undefined ? {} : { cursor };
+      const sent = client.request({ method: "tools/list", params }, AS_SENT, { timeout: timeoutMs });
+      const page = await attempt(sent as Promise<Record<string, unknown>>, timeoutMs).catch(notAnAnswer);
       tools.push(...((page.tools ?? []) as Tool[]));
       cursor = page.nextCursor ?? undefined;
     }
+    listed = tools;
     return tools;
   }
 
@@ -112,11 +119,17 @@ export async function connectMcp(
   return {
     name: client.getServerVersion()?.name.trim() || "MCP server",
     listTools,
-    callTool: async (name, args, options) => {
+    callTool: async (name, args, { signal, timeoutMs: timeout = timeoutMs } = {}) => {
+      // The output schema is left out, so that the SDK does not refuse a result that has drifted from it.
+      const inputSchema = listed.find((tool) => tool.name === name)?.inputSchema ?? { type: "object" };
+      const options = { signal, timeout, toolDefinition: { name, inputSchema } };
       try {
-        return await request("tools/call", { name, arguments: args }, options);
+        return await attempt(
+          client.callTool({ name, arguments: args as Record<string, unknown> }, options),
+          timeout,
+        );
       } catch (error) {
-        throw options?.signal?.aborted ? options.signal.reason : error;
+        throw signal?.aborted ? signal.reason : error;
       }
     },
     close: () => client.close(),
@@ -130,7 +143,7 @@ async function connected(
   mode: "legacy" | "auto",
   timeout: number,
 ): Promise<Client> {
-  const client = new Client({ name: "toolmock", version }, { versionNegotiation: { mode } });
+  const client = new VerbatimClient({ name: "toolmock", version }, { versionNegotiation: { mode } });
   await client.connect(transport, { timeout });
   return client;
 }

@@ -1,7 +1,10 @@
+import { once } from "node:events";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { createMcpHandler, fromJsonSchema, McpServer } from "@modelcontextprotocol/server";
 import { createMocks, importTranscript } from "toolmock";
 import { serveMcp } from "toolmock/mcp";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
@@ -195,4 +198,35 @@ test("drift does not show the key in --mcp-url when the server repeats it", asyn
   const cwd = folderWith({ "set.json": importTranscript(chat(["whoami", {}, "You are new"])) });
   const { stdout } = await run(["drift", "set.json", "--mcp-url", `${server.url}?key=s3cr3t-key`], cwd);
   expect(stdout).toContain('-> "You are REDACTED"');
+});
+
+test("drift sends the headers that a tool's schema asks for, to a server of revision 2026-07-28", async () => {
+  const owner = { type: "string", "x-mcp-header": "Owner" };
+  const handler = createMcpHandler(
+    () => {
+      const server = new McpServer({ name: "repos", version: "1" });
+      const inputSchema = fromJsonSchema({ type: "object", properties: { owner } });
+      server.registerTool("repo", { annotations: { readOnlyHint: true }, inputSchema }, () => ({
+        content: [{ type: "text", text: "ok" }],
+      }));
+      return server;
+    },
+    { legacy: "reject" },
+  );
+  const sent = [];
+  const http = createServer(async (request, response) => {
+    const { method, headers } = request;
+    sent.push(headers["mcp-param-owner"]);
+    const body = method === "POST" ? Buffer.concat(await request.toArray()) : undefined;
+    const answer = await handler.fetch(new Request("http://127.0.0.1/mcp", { method, headers, body }));
+    response.writeHead(answer.status, Object.fromEntries(answer.headers)).end(await answer.text());
+  });
+  await once(http.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void http.close());
+  const cwd = folderWith({ "set.json": importTranscript(chat(["repo", { owner: "ann" }, "ok"])) });
+  const { status } = await run(
+    ["drift", "set.json", "--mcp-url", `http://127.0.0.1:${http.address().port}/mcp`],
+    cwd,
+  );
+  expect([status, sent.filter(Boolean)]).toEqual([0, ["ann"]]);
 });
