@@ -17,11 +17,19 @@ export function validate(schema: object, value: unknown): string[] {
   return listed(misfits(schema, JSON.parse(toJsonText(value, "The value")), { strictFormats: true }) ?? []);
 }
 
-/** Whether a call's argument text fits. As in matching, a `null` that the schema refuses counts as left out. */
-export function checkArguments(schema: object, rawArgs: string): SchemaCheck | undefined {
+/**
+ * Whether a call's argument text fits. As in matching, a `null` that the schema refuses counts as left out.
+ * An MCP server makes no such allowance, and neither does `strictNull`.
+ */
+export function checkArguments(
+  schema: object,
+  rawArgs: string,
+  { strictNull = false } = {},
+): SchemaCheck | undefined {
   const args = parseObject(rawArgs);
   if (!args) return { valid: false, errors: ["The arguments are not a JSON object."] };
   let found = misfits(schema, args);
+  if (strictNull) return found && { valid: found.length === 0, errors: listed(found) };
   while (found?.filter(({ pointer }) => removeNull(args, pointer)).length) found = misfits(schema, args);
   // Among alternatives, the nulls may have made the wrong one look nearest.
   if (found?.length && misfits(schema, JSON.parse(JSON.stringify(args, withoutNulls)))?.length === 0)

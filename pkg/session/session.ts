@@ -309,7 +309,8 @@ export class Session {
     const entry =
       overridden ?? (needsExplaining ? { ...call, explanation: explain(this.credentials.mask(call)) } : call);
     const inputSchema = this.definition(call.tool)?.inputSchema;
-    const schema = inputSchema && checkArguments(inputSchema, call.rawArgs);
+    const schema =
+      inputSchema && checkArguments(inputSchema, call.rawArgs, { strictNull: call.via === "mcp" });
     if (schema) Object.assign(entry, { schema: deepFreeze(schema) });
     deepFreeze(entry.args);
     if (entry.decision.outcome !== "live") noteMockedCall(entry);

@@ -156,11 +156,16 @@ test("at most 256 forks are open, and closing a server closes those below it", a
   await expect(closeJob(last.url)).rejects.toThrow("fetch failed");
 });
 
+const mcpShop = { ...shop, tools: { close: { cases: [close] } } };
+
 test.for([
-  ["serveMcp", async () => closedLater(await serveMcp(createMocks(shop), { control: true, onWarning() {} }))],
+  [
+    "serveMcp",
+    async () => closedLater(await serveMcp(createMocks(mcpShop), { control: true, onWarning() {} })),
+  ],
   [
     "mcp --http",
-    () => startCommand(["mcp", "set.json", "--http", "0", "--control"], folderWith({ "set.json": shop })),
+    () => startCommand(["mcp", "set.json", "--http", "0", "--control"], folderWith({ "set.json": mcpShop })),
   ],
 ])("%s serves each fork as an MCP server", async ([, start]) => {
   const { url } = await start();
@@ -200,4 +205,10 @@ test("mcp --control needs --http", () => {
     status: 2,
     stderr: expect.stringContaining("--http"),
   });
+});
+
+test("GET calls shows no credential", async () => {
+  const { url } = await serving();
+  await ask(url, "POST call", { tool: "close", args: { id: "j1", api_key: "made0up0key01234" } });
+  expect((await ask(url, "GET calls"))[0].args).toEqual({ id: "j1", api_key: "REDACTED" });
 });

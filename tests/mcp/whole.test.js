@@ -144,7 +144,7 @@ test("sets with no resources or prompts offer none", async () => {
   const { client, journal } = await connect(SDKS.v1, WAYS.memory, { name: "Bare" }, tools);
   expect(Object.keys(client.getServerCapabilities()).toSorted()).toEqual(["logging", "tools"]);
   expect((await failure(client.readResource({ uri: "maps://key" }))).code).toBe(-32601);
-  expect(journal().calls).toEqual([]);
+  expect(journal().calls).toMatchObject([{ tool: "resources/read" }]);
 });
 
 test("the step's set comes first, lists are joined, and options overrule the sets", async () => {

@@ -37,7 +37,8 @@ export const ROUTES: Record<string, (request: ControlRequest) => unknown> = {
     mocks.reset();
   },
   "POST verify": verify,
-  "GET calls": ({ mocks }) => mocks.calls,
+  // Any program on the machine can ask for this, and a failed assertion prints it.
+  "GET calls": ({ mocks }) => mocks.calls.map((made) => sessionOf(mocks).credentials.cleanCall(made)),
   "GET changes": ({ mocks }) => mocks.changes(),
   "GET report": ({ mocks }) => mocks.report(),
   "GET records/TABLE": ({ mocks, parameters: [table = ""] }) => mocks.records.list(table),

@@ -18,6 +18,8 @@ export interface Exchange {
   /** Whether the client speaks revision 2026-07-28 or later. */
   isModern: boolean;
   timeoutCapMs: number | undefined;
+  /** The `tools` option of a mock server. */
+  tools?: readonly string[] | undefined;
   /** Fires when the client cancels or leaves. */
   signal: AbortSignal;
   /** Breaks the connection, as suits the transport. */
@@ -55,14 +57,15 @@ function ownFault(error: unknown): string {
 /** The journalled call, or the answer to one that a real server would refuse before its tool ran. */
 function decide(exchange: Exchange): Call | Answer {
   const { session, request } = exchange;
-  const [tool, args] = [toolOf(request), argumentsOf(request)];
+  const tool = toolOf(request);
+  const args = argumentsOf(request);
   const invalid = request.method === "tools/call" && invalidRequest(exchange, tool, args);
   if (invalid) {
     session.reject(tool, args, "mcp", invalid);
     return failure(CODES.invalidParams, invalid, "blocked");
   }
   const schema = session.definition(tool)?.inputSchema;
-  const check = schema && checkArguments(schema, args);
+  const check = schema && checkArguments(schema, args, { strictNull: true });
   // A real server checks arguments before its tool runs, and tells the model. A live one does so for itself.
   if (check?.valid === false && session.engine.decide(tool, args).outcome !== "live") {
     const text = [`Invalid arguments for tool ${tool}:`, ...check.errors].join("\n");
@@ -72,18 +75,32 @@ function decide(exchange: Exchange): Call | Answer {
   return session.call(tool, args, "mcp");
 }
 
-function invalidRequest({ session, isListed }: Exchange, tool: string, args: string): string | undefined {
+function invalidRequest(
+  { session, tools, isListed }: Exchange,
+  tool: string,
+  args: string,
+): string | undefined {
   const { engine } = session;
-  // With no definitions the list may be incomplete, so a policy can still answer for any name.
-  const isKnown =
-    session.definitions().length > 0
-      ? session.definition(tool) || isListed?.(tool)
-      : !isMcpRead(tool) && (engine.tool(tool) || engine.decide(tool, "{}").outcome !== "blocked");
-  if (!isKnown) {
-    const why = engine.tool(tool)?.mocked ? " It is mocked, but is not among the tool definitions." : "";
-    return `Unknown tool ${JSON.stringify(tool)}.${why} The tools are: ${namesOf(offeredTools(session)) || "none"}.`;
+  // A defined MCP tool is always offered, which spares most calls the whole list.
+  const isDefined = !tools && engine.tool(tool)?.defined && engine.tool(tool)?.kind !== "http";
+  const offered = isDefined ? [{ name: tool }] : offeredTools(session, tools);
+  // With no definitions the list may be incomplete, so a policy can still answer for a name that nothing mentions.
+  const isLeftToPolicy = () =>
+    !tools &&
+    !engine.tool(tool) &&
+    !isMcpRead(tool) &&
+    !offered.some(({ name }) => engine.tool(name)?.defined) &&
+    engine.decide(tool, "{}").outcome !== "blocked";
+  if (!offered.some(({ name }) => name === tool) && !isListed?.(tool) && !isLeftToPolicy()) {
+    const why = engine.tool(tool)?.mocked ? ` It is mocked, but ${whyNotOffered(session, tool, tools)}.` : "";
+    return `Unknown tool ${JSON.stringify(tool)}.${why} The tools are: ${namesOf(offered) || "none"}.`;
   }
   return args.startsWith("{") ? undefined : `The arguments of ${JSON.stringify(tool)} must be a JSON object.`;
+}
+
+function whyNotOffered({ engine }: Session, tool: string, tools: Exchange["tools"]): string {
+  if (tools) return `is not in this server's "tools" option`;
+  return engine.tool(tool)?.kind === "http" ? "as an HTTP route" : "is not among the tool definitions";
 }
 
 /** The one place where a decision becomes an answer. */

@@ -34,10 +34,16 @@ export function describedServer(session: Session): McpServerDescription {
   return joinDescriptions(session.engine.mcpDescriptions());
 }
 
-/** The definitions or, without any, the tools that the sets and policies name. */
-export function offeredTools(session: Session): readonly Listed[] {
-  const definitions = session.definitions();
-  return definitions.length > 0 ? definitions : session.engine.tools().filter(({ name }) => !isMcpRead(name));
+/** The tools that the server lists: those in `names`, or else the defined ones, or else those that sets and policies name. */
+export function offeredTools(session: Session, names: McpOptions["tools"]): readonly Listed[] {
+  const named = session.engine.tools().filter(({ name }) => !isMcpRead(name));
+  const withDefinition = ({ name }: Listed) => session.definition(name) ?? { name };
+  if (names) return Array.from(new Set(names), (name) => withDefinition({ name }));
+  // HTTP routes belong to another service. Mocks that hold nothing else are meant to be served as MCP tools.
+  const notHttp = named.filter(({ kind }) => kind !== "http");
+  const own = notHttp.some(({ mocked, defined }) => mocked || defined) ? notHttp : named;
+  const defined = own.filter((tool) => tool.defined);
+  return (defined.length > 0 ? defined : own).map(withDefinition);
 }
 
 /** A definition that came from an MCP server goes out as it came, unless the client would refuse it. */
@@ -77,8 +83,8 @@ function legacySchema(schema: Fields): Fields {
   return { ...schema, type: "object", ...(schema.properties !== undefined && { properties }) };
 }
 
-export function warnOfMissingSchemas(session: Session, { onWarning = printNote }: McpOptions): void {
-  const bare = offeredTools(session).filter(({ inputSchema }) => !inputSchema);
+export function warnOfMissingSchemas(session: Session, { tools, onWarning = printNote }: McpOptions): void {
+  const bare = offeredTools(session, tools).filter(({ inputSchema }) => !inputSchema);
   if (bare.length === 0) return;
   onWarning(
     `toolmock: no input schema for ${namesOf(bare)}. A model is not told the arguments, and calls are not checked. ` +

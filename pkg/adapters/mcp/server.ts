@@ -57,17 +57,22 @@ export class Conversation {
     const described = describedServer(session);
     const { name, instructions = described.instructions } = this.#options;
     const info = { name: "toolmock", version, ...described.serverInfo, ...(name !== undefined && { name }) };
-    const capabilities = capabilitiesOf(session);
-    const server = new Server(info, { capabilities, instructions });
+    const server = new Server(info, { capabilities: capabilitiesOf(session), instructions });
     // A registered handler never sees a request that the SDK finds invalid, and its result loses unknown fields.
     server.fallbackRequestHandler = async ({ id, method }, { mcpReq: { signal } }) => {
       const request = isCall({ method }) ? this.#take(id) : undefined;
       const family = method.replace(/\/.*/, "");
-      if (Object.hasOwn(capabilities, family === "completion" ? "completions" : family)) {
+      // A stub may have added resources or prompts since the client connected.
+      if (
+        family === "tools" ||
+        Object.hasOwn(capabilitiesOf(session), family === "completion" ? "completions" : family)
+      ) {
         if (request) return this.#answer(request, era === "modern", signal);
-        const result = fixedResult(session, method, era === "modern");
+        const result = fixedResult(session, this.#options, method, era === "modern");
         if (result) return result;
       }
+      if (request)
+        journalRefusal(session, request, `The server has no ${family}, since no set or stub mocks any.`);
       throw new ProtocolError(CODES.methodNotFound, "Method not found");
     };
     return server;
@@ -79,10 +84,19 @@ export class Conversation {
   }
 
   async #answer(request: Message, isModern: boolean, signal: AbortSignal): Promise<Fields> {
-    const { live, timeoutCapMs } = this.#options;
+    const { live, tools, timeoutCapMs } = this.#options;
     const forward = live && request.method === "tools/call" ? forwardBy(live, signal) : undefined;
-    const [session, drop] = [this.#session, this.#drop];
-    const answer = await answerCall({ session, request, isModern, timeoutCapMs, signal, drop, forward });
+    const exchange = {
+      session: this.#session,
+      drop: this.#drop,
+      request,
+      isModern,
+      tools,
+      timeoutCapMs,
+      signal,
+      forward,
+    };
+    const answer = await answerCall(exchange);
     if (!signal.aborted) this.#answers.set(request.id, [...(this.#answers.get(request.id) ?? []), answer]);
     if ("error" in answer) throw new ProtocolError(answer.error.code, answer.error.message);
     return answer.result;
@@ -104,9 +118,14 @@ function capabilitiesOf(session: Session): ServerCapabilities {
 }
 
 /** The result of a request that no case decides. Nothing changes unasked, so a subscription is only accepted. */
-function fixedResult(session: Session, method: string, isModern: boolean): Fields | undefined {
+function fixedResult(
+  session: Session,
+  { tools }: McpOptions,
+  method: string,
+  isModern: boolean,
+): Fields | undefined {
   if (method === "tools/list")
-    return { tools: offeredTools(session).map((tool) => toMcpTool(tool, isModern)) };
+    return { tools: offeredTools(session, tools).map((tool) => toMcpTool(tool, isModern)) };
   if (method === "resources/subscribe" || method === "resources/unsubscribe") return {};
   if (method === "completion/complete") return { completion: { values: [] } };
   if (!Object.hasOwn(LISTS, method)) return undefined;
