@@ -10,6 +10,8 @@ export interface RunningTest {
   readonly shownFile: string;
   /** The test's name, after the names of its describe blocks. */
   readonly name: string;
+  /** 1 for the file's first test of this name, 2 for the second, and so on. A retry has the same number. */
+  readonly occurrence: number;
   /** Calls `listener` once the test has ended and its mocks are verified. If the listener throws, the test fails. */
   onEnd(listener: (outcome: TestOutcome) => void): void;
 }

@@ -84,6 +84,8 @@ export class Session {
   onFork: ((fork: Session) => void) | undefined;
   /** `mocksPerTest` sets this on its base, so that a fork of the base belongs to the test that makes it. */
   runOfCaller: (() => Run | undefined) | undefined;
+  /** On the base of `mocksPerTest`, these are called as each test starts. */
+  readonly testStartListeners: ((test: RunningTest) => void)[] = [];
   /** Called when a stub was added. */
   onStub: (() => void) | undefined;
   /** The run of a test, sweep or pass rate that these mocks belong to, if any. */

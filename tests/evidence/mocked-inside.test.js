@@ -1,3 +1,4 @@
+import { Readable } from "node:stream";
 import { createMocks } from "toolmock";
 import { mockFetch } from "toolmock/fetch";
 import { serveMocks } from "toolmock/node";
@@ -31,7 +32,7 @@ test.each([
 ])("a live function that was answered by %s has not really run", async (_name, realOn) => {
   const mocks = clinic();
   const result = await mocks.fn("book", await realOn(mocks))({});
-  if (Symbol.asyncIterator in result) for await (const _ of result);
+  if (Symbol.asyncIterator in result) await Readable.from(result).toArray();
   expect(mocks.calls[0].live).toMatchObject({ ok: true, mockedInside: true });
   expect(() => mocks.verify({ requireExecuted: ["book"] })).toThrow("A real call is required");
   expect(await mocks.confirm("book", () => true)).toBe(false);

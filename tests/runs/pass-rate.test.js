@@ -1,3 +1,4 @@
+import assert from "node:assert/strict";
 import { createMocks, passRate } from "toolmock";
 import { expect, test, vi } from "vitest";
 
@@ -37,8 +38,8 @@ test("a rate that just reaches the minimum passes, and by default every run must
 test("failures are grouped by cause, with a timeline each, and paths are counted", async () => {
   const script = numbered((mocks, number) => {
     expect(mocks.call("look", { password: "madeup1value" }).response.body).toBe("first");
-    if (number <= 3) expect(`wording ${number} madeup1value`).toBe("right");
-    if (number === 4) expect(1).toBe(2);
+    assert.ok(number > 3, `wording ${number} madeup1value`);
+    assert.ok(number !== 4, "wording 1 madeup1value");
     if (number === 5) mocks.fork().call("stray");
     mocks.call("pay");
     mocks.call("pay");

@@ -1,3 +1,4 @@
+import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { createMocks, mergeReports, passRate, sweepFaults } from "toolmock";
@@ -16,7 +17,7 @@ const mocks = createMocks({
   },
 });
 let number = 0;
-await passRate(mocks, (fork) => (fork.call(text, { text }), expect(++number % 2, text).toBe(0)), {
+await passRate(mocks, (fork) => (fork.call(text, { text }), assert.ok(++number % 2, text)), {
   runs: 4,
   min: 0.5,
 });

@@ -46,7 +46,7 @@ test("each call has the row as it found it, whatever the test or an overlapping 
   const mocks = storing({ n: 0 });
   mocks
     .on("slow")
-    .reply(async (_args, { records }) => (await null, records.set("rows", "k", { n: 9 }), "ok"));
+    .reply(async (_args, { records }) => (await Promise.resolve(), records.set("rows", "k", { n: 9 }), "ok"));
   const slow = mocks.fn("slow")({});
   mocks.call("store", { n: 1 });
   await slow;

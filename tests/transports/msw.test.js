@@ -1,10 +1,12 @@
 import { once } from "node:events";
 import nodeHttp from "node:http";
 import { text } from "node:stream/consumers";
+import { format } from "node:util";
 import { gzipSync } from "node:zlib";
 import axios from "axios";
 import { http, HttpResponse } from "msw";
 import { setupServer } from "msw/node";
+import { createMocks, sweepFaults } from "toolmock";
 import { mockHandler } from "toolmock/msw";
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test, vi } from "vitest";
 import { runScript } from "../support/cli.js";
@@ -124,6 +126,16 @@ test("the client's own timeout ends a hang, quietly", async () => {
     "TimeoutError",
   );
   expect(console.error).not.toHaveBeenCalled();
+});
+
+test("a sweep's faults keep their codes, and print no stack trace", async () => {
+  const codes = [];
+  await sweepFaults(createMocks().on("GET /a").reply({}), async (mocks) => {
+    msw.resetHandlers(mockHandler(mocks));
+    await fetch(`${real.url}/a`).catch((error) => codes.push(error.cause.code));
+  });
+  expect(codes).toEqual(["UND_ERR_HEADERS_TIMEOUT", "ECONNRESET"]);
+  expect(console.error.mock.calls.map((printed) => format(...printed)).join("\n")).not.toMatch(/^\s+at /m);
 });
 
 test("a script ends once axios has given up", () => {

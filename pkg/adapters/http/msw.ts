@@ -5,7 +5,7 @@ import { withoutFraming, withoutHopHeaders } from "../../http/headers.js";
 import type { HttpRequest } from "../../http/request.js";
 import { redirected } from "../../http/redirect.js";
 import { wayOut } from "../../http/way-out.js";
-import { type Caller, type Gate, isOpaque, type MockFetchOptions, openGate } from "./gate.js";
+import { type Answer, type Caller, type Gate, isOpaque, type MockFetchOptions, openGate } from "./gate.js";
 import { isSocketInterceptorActive } from "./msw-presence.js";
 import { toResponse } from "./respond.js";
 
@@ -48,7 +48,7 @@ export function handlerThrough(gate: Gate): HttpHandler {
     const answered = await gate.answer(sent, caller);
     // A client with no signal has usually given up by now, and MSW would print the error long afterwards.
     if (!caller.signal && !answered.real && answered.wire.failure === "timeout") return Response.error();
-    const response = toResponse(answered);
+    const response = toQuietResponse(answered);
     // MSW follows a GET's redirect itself, so that other handlers see the next request. It would lose any other method.
     if (!answered.real && followed === 0 && sent.method === "GET") return response;
     const next = redirected(sent, response, mode, followed);
@@ -97,4 +97,15 @@ function failRequest(thrown: unknown, request: Request): Response | Promise<neve
     },
     errno: { value: undefined, configurable: true, writable: true },
   });
+}
+
+/** MSW prints whatever a handler throws. A sweep injects many faults, so each prints as one line with no stack. */
+function toQuietResponse(answered: Answer): Response {
+  try {
+    return toResponse(answered);
+  } catch (error) {
+    if (!answered.call?.decision.injected) throw error;
+    const line = `toolmock: the sweep's fault for ${JSON.stringify(answered.call.tool)} (${String(error)})`;
+    throw Object.defineProperty(error, Symbol.for("nodejs.util.inspect.custom"), { value: () => line });
+  }
 }

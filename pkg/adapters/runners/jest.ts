@@ -36,6 +36,7 @@ type Body = () => unknown;
 
 /** The parts of jest-circus's record of a test that toolmock uses. */
 interface CircusTest {
+  name: string;
   fn: Body;
   /** Each is what was thrown, or that and a stand-in error. */
   errors: unknown[];
@@ -43,6 +44,8 @@ interface CircusTest {
 }
 
 interface CircusBlock {
+  name: string;
+  children: (CircusTest | CircusBlock)[];
   hooks: { type: string; fn: Body }[];
   parent?: CircusBlock;
 }
@@ -77,9 +80,30 @@ function throwTimeline(timeline: Timeline): never {
   throw Object.assign(new Error(text), { stack: text });
 }
 
-function currentName(): string {
-  const state = expect.getState();
-  return state.currentConcurrentTestName?.() ?? state.currentTestName ?? "";
+function fullName({ name, parent }: CircusTest | CircusBlock): string {
+  return parent ? `${fullName(parent)} ${name}` : "";
+}
+
+function testsIn({ children }: CircusBlock): CircusTest[] {
+  return children.flatMap((child) => ("children" in child ? testsIn(child) : child));
+}
+
+function occurrenceOf(test: CircusTest): number {
+  let root = test.parent!;
+  while (root.parent) root = root.parent;
+  const name = fullName(test);
+  return (
+    testsIn(root)
+      .filter((other) => fullName(other) === name)
+      .indexOf(test) + 1
+  );
+}
+
+/** An older Jest gives no record of a concurrent test. */
+function start(forks: TestForks, test: CircusTest | undefined): TestRun {
+  const { testPath, currentConcurrentTestName, currentTestName = "" } = expect.getState();
+  const name = currentConcurrentTestName?.() ?? currentTestName;
+  return forks.start(testPath!, name, () => (test ? occurrenceOf(test) : 1));
 }
 
 /**
@@ -109,7 +133,7 @@ export function mocksPerTest<Tools extends AnyTools = Untyped>(
 
   beforeEach(() => {
     const test = currentTest() ?? testOfOlderJest();
-    hooked = forks.start(expect.getState().testPath!, currentName());
+    hooked = start(forks, test);
     runs.set(test, hooked);
     if (currentTest()) return;
     test.fn = enclose(test.fn);
@@ -128,7 +152,7 @@ export function mocksPerTest<Tools extends AnyTools = Untyped>(
 
   async function runAlone(body: () => unknown): Promise<void> {
     if (hooked && runs.get(currentTest() ?? {}) === hooked) return void (await body());
-    const run = forks.start(expect.getState().testPath!, currentName());
+    const run = start(forks, currentTest());
     const identity = currentTest() ?? run;
     try {
       await forks.within(run, body);

@@ -8,12 +8,12 @@ import { checkOptions } from "../../base/options.js";
 import { nameOfTest } from "../../features/evidence/run-results.js";
 import { addTimelineToError, errorExcerpt } from "../../features/timeline/failure.js";
 import { reportedEvents } from "../../features/timeline/shorten.js";
-import type { Timeline } from "../../features/timeline/types.js";
+import type { Timeline, TimelineEvent } from "../../features/timeline/types.js";
 import type { VerifyOptions } from "../../features/verify/types.js";
 import { checkVerifyOptions } from "../../features/verify/verify.js";
 import type { Attachment } from "../../session/journal.js";
 import type { RunningTest, TestOutcome } from "../../session/run.js";
-import { newRun, sessionOf } from "../../session/session.js";
+import { newRun, type Session, sessionOf } from "../../session/session.js";
 import { ReportFile } from "./report-file.js";
 import type { PerTestOptions } from "./types.js";
 
@@ -25,6 +25,8 @@ export interface TestRun {
   ended: boolean;
   /** The test ran a sweep or a pass rate, whose calls count as the test's own. */
   hasTrials: boolean;
+  /** The latest of those runs that failed. */
+  failedTrial?: Session;
   readonly endListeners: ((outcome: TestOutcome) => void)[];
 }
 
@@ -78,7 +80,8 @@ export class TestForks {
     };
   }
 
-  start(file: string, name: string): TestRun {
+  /** `countOccurrence` goes through every test of the file, so it is called only if the number is needed. */
+  start(file: string, name: string, countOccurrence: () => number): TestRun {
     this.#straysVerified = false;
     const endListeners: TestRun["endListeners"] = [];
     const shownFile = relative("", file).replaceAll(sep, "/");
@@ -86,6 +89,9 @@ export class TestForks {
       file,
       shownFile,
       name,
+      get occurrence() {
+        return countOccurrence();
+      },
       onEnd: (listener) => void endListeners.push(listener),
     };
     // A fork that the test made answers whenever it is called, so its late calls are caught in the journal.
@@ -101,6 +107,7 @@ export class TestForks {
     const fork = mocksForRun(base.engine.fork(), inherited, base.currentStep);
     const verify = this.#options.verify ?? {};
     const run: TestRun = { name, fork, verify, ended: false, hasTrials: false, endListeners };
+    for (const listener of base.testStartListeners) listener(test);
     this.#running.add(run);
     return run;
   }
@@ -125,7 +132,7 @@ export class TestForks {
       !isShownElsewhere && {
         test: nameOfTest(session.run!.test!),
         error: errorExcerpt(error, session.credentials),
-        events: reportedEvents(timeline),
+        events: [...reportedEvents(timeline), ...trialEvents(run)],
       };
     if (ending.identity) this.reportFile.setFailure(ending.identity, failure || undefined);
 
@@ -183,6 +190,9 @@ export class TestForks {
     const run: TestRun = { name, fork, verify: false, ended: false, hasTrials: false, endListeners: [] };
     try {
       await this.within(run, body);
+    } catch (error) {
+      if (outer) outer.failedTrial = sessionOf(fork);
+      throw error;
     } finally {
       this.#end(run);
     }
@@ -221,6 +231,16 @@ export class TestForks {
     }
     return `${action} in a concurrent test whose fork cannot be told. ${this.#runner.concurrencyAdvice}`;
   }
+}
+
+/** For a test whose calls were made in a sweep or a pass rate, and whose own timeline therefore lacks them. */
+function trialEvents({ hasTrials, failedTrial }: TestRun): TimelineEvent[] {
+  if (!failedTrial)
+    return hasTrials ? [{ kind: "note", text: "The test made runs of its own, and they passed." }] : [];
+  return [
+    { kind: "note", text: "In the last of the test's runs that failed:" },
+    ...reportedEvents(timelineOfRun(failedTrial)),
+  ];
 }
 
 function lateCall(action: string, { name }: TestRun): string {

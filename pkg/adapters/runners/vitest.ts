@@ -32,7 +32,7 @@ export function mocksPerTest<Tools extends AnyTools = Untyped>(
   });
   if (vitest.aroundEach) {
     vitest.aroundEach(async (runTest, { task }) => {
-      const run = forks.start(task.file.filepath, fullName(task));
+      const run = start(forks, task);
       await forks.within(run, runTest);
       forks.finish(run, endingOf(task));
     });
@@ -53,6 +53,17 @@ function suitesOf({ suite }: Task | NonNullable<Task["suite"]>): NonNullable<Tas
 
 function fullName(task: Task): string {
   return [...suitesOf(task), task].map(({ name }) => name).join(" > ");
+}
+
+function testsIn({ tasks }: NonNullable<Task["suite"]>): Task[] {
+  return tasks.flatMap((task) => (task.type === "suite" ? testsIn(task) : task));
+}
+
+function start(forks: TestForks, task: Task): TestRun {
+  const name = fullName(task);
+  const namesakes = () =>
+    testsIn(task.file).filter((other) => other.name === task.name && fullName(other) === name);
+  return forks.start(task.file.filepath, name, () => namesakes().findIndex(({ id }) => id === task.id) + 1);
 }
 
 function endingOf(task: Task): Ending {
@@ -101,7 +112,7 @@ function followWithoutAroundEach(forks: TestForks): void {
       const { beforeEach, afterEach } = getHooks(suite);
       for (const hooks of [beforeEach, afterEach]) hooks.splice(0, hooks.length, ...hooks.map(encloseHook));
     }
-    runs.set(task, forks.start(task.file.filepath, fullName(task)));
+    runs.set(task, start(forks, task));
   });
   vitest.afterEach(({ task }) => {
     const run = runs.get(task);

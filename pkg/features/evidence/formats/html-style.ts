@@ -115,7 +115,12 @@ ins { background: var(--mock); color: var(--mock-text); }
 @media (max-width: 44rem) {
   main { padding: 1.25rem 0.75rem; }
   .card { padding: 0.75rem; }
-  .timeline > li { grid-template-columns: minmax(0, auto) minmax(0, auto); padding-left: 2.1rem; }
+  .sweep { width: 100%; font-size: 0.7rem; }
+  .sweep tr { display: flex; flex-wrap: wrap; gap: 2px; }
+  .sweep td, .sweep [scope="col"] { flex: 1 1 0; min-width: 0; padding: 0.4rem 0; font-size: inherit; white-space: normal; overflow-wrap: anywhere; }
+  .sweep [scope="col"]:first-child { display: none; }
+  .sweep [scope="row"] { width: 100%; padding: 0.3rem 0 0; white-space: normal; overflow-wrap: anywhere; }
+  .timeline > li { grid-template-columns: fit-content(60%) minmax(0, 1fr); padding-left: 2.1rem; }
   .by { grid-area: 1 / 2; }
   .said, .timeline .problem, .row { grid-column: 1 / -1; }
   .row th, .row td { padding: 0.15rem 0.35rem; }
