@@ -20,7 +20,9 @@ use crate::error::Error;
 use crate::format::Route;
 use crate::http::Request;
 use crate::matching::Arguments;
-use crate::mocks::{Decided, Decision, Mocks, Outcome, decide_arguments, decide_routed, route, url_of};
+use crate::mocks::{
+    Decided, Decision, Mocks, Outcome, Refusal, Target, decide_arguments, decide_routed, route, url_of,
+};
 use crate::value::mask::Mask;
 
 /// A decision, and why.
@@ -83,18 +85,11 @@ pub fn explain_call(
 ) -> Result<Explanation, Error> {
     let mut nodes = Vec::new();
     let arguments = Arguments::read(arguments, &mut nodes)?;
-    Ok(call(mocks, tool, &arguments, mask)?
-        .ending_with(&|| stub_line::for_call(mocks, tool, &arguments, [mask, credentials])))
-}
-
-impl Explanation {
-    /// Only a blocked call gets the line to paste.
-    fn ending_with(mut self, line: &dyn Fn() -> Option<String>) -> Self {
-        if self.decision.outcome == Outcome::Blocked {
-            self.text.extend(line());
-        }
-        self
+    let mut explanation = call(mocks, tool, &arguments, mask)?;
+    if explanation.decision.outcome == Outcome::Blocked {
+        explanation.text.extend(stub_line::for_call(mocks, tool, &arguments, [mask, credentials]));
     }
+    Ok(explanation)
 }
 
 fn call(mocks: &Mocks, tool: &str, arguments: &Arguments<'_>, mask: Mask<'_>) -> Result<Explanation, Error> {
@@ -120,29 +115,42 @@ pub fn explain_request(
 ) -> Result<Explanation, Error> {
     let masks = [mask, credentials];
     let routed = route(&mocks.plan, &mocks.progress, request)?;
-    if routed.tool.is_none() {
+    let mut nodes = Vec::new();
+    let arguments = routed.arguments.read(&mut nodes)?;
+    let mut explanation = if let Target::Tool = routed.target {
+        call(mocks, &routed.name, &arguments, mask)?
+    } else {
         let Decided { decision, .. } = decide_routed(&mocks.plan, &mocks.progress, &routed)?;
-        let text = match decision.outcome {
-            Outcome::Blocked => unrouted::text(&mocks.plan, request.method(), &url_of(request)?, mask),
+        let url = url_of(request)?;
+        let mut text = match &routed.target {
+            Target::Refused(refusal) => unrouted::refused(refusal, request.method(), &url, mask),
+            _ if decision.outcome == Outcome::Blocked => {
+                unrouted::text(&mocks.plan, request.method(), &url, mask)
+            }
             _ => "No tool's \"request\" fits it, so the policy of its origin decides.".to_owned(),
         };
-        let text = text + &text::dropped_stubs(mocks, &|tool| is_route_of(tool, request)).unwrap_or_default();
-        let explanation = Explanation { decision, trace: Vec::new(), nearest: None, text };
-        return Ok(explanation.ending_with(&|| stub_line::for_unrouted(mocks, &routed, masks)));
-    }
-    let mut nodes = Vec::new();
-    let own_arguments = routed.arguments.read(&mut nodes)?;
-    let mut explanation = call(mocks, &routed.name, &own_arguments, mask)?;
+        text.extend(text::dropped_stubs(mocks, &|tool| is_route_of(tool, request)));
+        Explanation { decision, trace: Vec::new(), nearest: None, text }
+    };
     for (tool, arguments) in &routed.also_tried {
         let other = call(mocks, &tool.name, &arguments.read(&mut Vec::new())?, mask)?;
         explanation.text.push_str(&text::shared_route(&tool.name, trace::nearest(&other.trace)));
     }
-    Ok(explanation.ending_with(&|| stub_line::for_call(mocks, &routed.name, &own_arguments, masks)))
+    if explanation.decision.outcome == Outcome::Blocked {
+        explanation.text.extend(match routed.target {
+            Target::Tool => stub_line::for_call(mocks, &routed.name, &arguments, masks),
+            Target::Unrouted(_) | Target::Refused(Refusal::NearMiss(..)) => {
+                stub_line::for_unrouted(mocks, &routed, masks)
+            }
+            Target::Refused(_) => None,
+        });
+    }
+    Ok(explanation)
 }
 
 /// A tool that a stub brought has its route as its name.
 fn is_route_of(tool: &str, request: &Request) -> bool {
     Route::parse(tool).ok().zip(url_of(request).ok()).is_some_and(|(route, url)| {
-        route.method == request.method() && route.fits_host(&url) && route.path_values(&url).is_some()
+        route.method == request.method() && route.fits_host(&url) && route.path_values(url.path()).is_some()
     })
 }

@@ -1,17 +1,17 @@
-//! Why no tool's `request` fits an HTTP request.
+//! Explains a blocked HTTP request that is no tool's call.
 
 use super::text::listed;
 use crate::format::Route;
-use crate::mocks::Plan;
+use crate::mocks::{Plan, Refusal};
 use crate::value::mask::Mask;
 use crate::value::url::Url;
 use crate::value::wording::{quoted, shown, typing_distance};
 
-pub(super) fn text(plan: &Plan, method: &str, url: &Url<'_>, mask: Mask<'_>) -> String {
+pub(super) fn text(plan: &Plan, method: &str, url: &Url, mask: Mask<'_>) -> String {
     let (mut nearest, mut least, mut routes) = (None, usize::MAX, Vec::new());
     for tool in &plan.tools {
         for route in tool.routes() {
-            if let Some((distance, cause)) = near_miss(route, method, url).filter(|miss| miss.0 < least) {
+            if let Some((distance, cause)) = distance_to(route, method, url).filter(|miss| miss.0 < least) {
                 least = distance;
                 nearest = Some(format!(
                     "The nearest is {} of {}: {cause}.",
@@ -36,13 +36,67 @@ pub(super) fn text(plan: &Plan, method: &str, url: &Url<'_>, mask: Mask<'_>) -> 
     )
 }
 
-/// How far the route is from fitting, and in what. Nothing when the path is quite another.
-fn near_miss(route: &Route, method: &str, url: &Url<'_>) -> Option<(usize, String)> {
-    let fits = |path: &str| route.path_values(&Url { origin: None, path, query: None }).is_some();
+pub(super) fn refused(refusal: &Refusal<'_>, method: &str, url: &Url, mask: Mask<'_>) -> String {
+    let operation = refusal
+        .operation()
+        .map_or("its operation".to_owned(), |name| format!("the operation {}", quoted(&mask.text(name))));
+    let how_to_claim = "To say which tool is for an operation, name the tool like the operation, or give the tool a case \
+        with a condition on \"operationName\", \"method\", \"Action\" or \"$headers.x-amz-target\".";
+    let why = match refusal {
+        Refusal::NearMiss(tool, route) => {
+            let (cause, remedy) = match route.foreign_wildcard() {
+                Some(wildcard) => (
+                    format!("{} is no wildcard in a route", quoted(wildcard)),
+                    "In the route, write {name} for one segment, or {+name} for several.",
+                ),
+                None => (
+                    distance_to(route, method, url)
+                        .map_or("the path is spelled differently".to_owned(), |(_, cause)| cause),
+                    "To answer it, give a tool this \"request\".",
+                ),
+            };
+            format!(
+                "no tool's \"request\" fits it.\nThe nearest is {} of {}: {cause}.\n\
+                 That route is mocked or blocked, so a request that so nearly fits it is never sent to the real service.\n{remedy}",
+                shown(&route.to_string()),
+                quoted(&tool.name)
+            )
+        }
+        Refusal::SeveralOrigins(one, other) => format!(
+            "the request names no host, and may be meant for {} or for {}.\n\
+             Sending it on could give one service the credentials of the other. Start a server for each service.",
+            shown(one),
+            shown(other)
+        ),
+        Refusal::OtherServer(tool, route) => format!(
+            "the request names no host, and fits {} only at another of its servers: {}.\n\
+             A live call would go to the first server, which the request is not meant for.",
+            quoted(&tool.name),
+            shown(&route.to_string())
+        ),
+        Refusal::PoliciesDiffer { tools: [one, other], .. } => format!(
+            "{} and {} share its route and have different policies, and it may be meant for either.\n{how_to_claim}",
+            quoted(&one.name),
+            quoted(&other.name)
+        ),
+        Refusal::UnclaimedWrite { tool, .. } => format!(
+            "{operation} may write, and nothing says that the policy of {} is meant for it.\n{how_to_claim} \
+             A read-only tool is never for a mutation. To allow every operation, give the policy to the origin.",
+            quoted(&tool.name)
+        ),
+        Refusal::UnknownOperation(_) => format!("no tool on its route is for {operation}.\n{how_to_claim}"),
+    };
+    format!("{} {} is blocked: {why}", shown(method), shown(&mask.text(&url.address())))
+}
+
+/// How far the route is from fitting, and what differs. `None` when the two paths are unrelated.
+fn distance_to(route: &Route, method: &str, url: &Url) -> Option<(usize, String)> {
+    let fits = |path: &str| route.path_values(path).is_some();
     let mut causes = Vec::new();
     let mut distance = 0;
-    if !fits(url.path) {
-        let other_ending = url.path.strip_suffix('/').map_or_else(|| format!("{}/", url.path), str::to_owned);
+    if !fits(url.path()) {
+        let other_ending =
+            url.path().strip_suffix('/').map_or_else(|| format!("{}/", url.path()), str::to_owned);
         let (cause, cost) = if fits(&other_ending) {
             ("a trailing slash differs", 1)
         } else if slips_in_path(route, url).is_none() && would_fit_spanning(route, url) {
@@ -65,19 +119,23 @@ fn near_miss(route: &Route, method: &str, url: &Url<'_>) -> Option<(usize, Strin
 }
 
 /// Whether the path would fit if the parameter at its end, named like a file's path, took several segments.
-fn would_fit_spanning(route: &Route, url: &Url<'_>) -> bool {
+fn would_fit_spanning(route: &Route, url: &Url) -> bool {
     route.path.rsplit_once("/{").is_some_and(|(start, name)| {
         let is_path = ["path", "file", "key"].iter().any(|word| name.to_ascii_lowercase().contains(word));
         is_path
             && Route::parse(&format!("GET {start}/{{+{name}"))
-                .is_ok_and(|wide| wide.path_values(url).is_some())
+                .is_ok_and(|wide| wide.path_values(url.path()).is_some())
     })
 }
 
-fn slips_in_path(route: &Route, url: &Url<'_>) -> Option<usize> {
+fn slips_in_path(route: &Route, url: &Url) -> Option<usize> {
     let expected = route.path.split('/').skip(1);
-    (expected.clone().count() == url.segments().count()).then_some(())?;
-    let literals = expected.zip(url.segments()).filter(|(expected, _)| !expected.contains('{'));
+    if expected.clone().count() != url.path().matches('/').count() {
+        return None;
+    }
+    let literals = expected
+        .zip(url.path().split('/').skip(1))
+        .filter(|(expected, _)| !expected.contains('{') && !expected.starts_with(':'));
     let slips = |(a, b): (&str, &str)| typing_distance(&a.to_ascii_lowercase(), &b.to_ascii_lowercase());
     literals.map(slips).sum::<Option<usize>>().filter(|&slips| slips <= 2)
 }

@@ -1,20 +1,26 @@
-//! A tool's `request`: a method and a URL with `{name}` parameters.
+//! A tool's `request`: a method and a URL whose path may have parameters, written `{name}` or `:name`.
 
 use std::fmt;
+use std::sync::OnceLock;
+
+use regex_lite::Regex;
 
 use crate::error::{Error, Invalid};
-use crate::value::url::{Field, Url, decode};
+use crate::value::url::{Field, Url, decode, split_address};
 use crate::value::wording::quoted;
 
 #[derive(Clone, Debug)]
 pub struct Route {
     pub method: String,
-    /// None fits any host.
+    /// `None` fits any host.
     pub origin: Option<String>,
+    /// The path as it was written.
     pub path: String,
-    /// The origin, where it has parameters.
+    /// Set when the origin has parameters, as a server of an OpenAPI document may.
     origin_pattern: Option<Segment>,
     segments: Vec<Segment>,
+    /// Compiled when [`loosely_fits`](Self::loosely_fits) first needs it.
+    loose_pattern: OnceLock<Option<Regex>>,
 }
 
 /// Literal text, then any parameters, each with the literal text after it: `v{major}.{minor}`.
@@ -27,13 +33,14 @@ struct Segment {
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Parameter {
     name: String,
-    /// Whether it may take several segments: `{+path}`, or `{path+}` as AWS writes it.
+    /// Whether the parameter may take several segments: `{+path}`, or `{path+}` as AWS writes it.
     spans: bool,
     after: String,
 }
 
-/// Whether a tool may change something. Each claim says whether it is read-only, and comes from a definition or
-/// a server. As this allows real calls, one "no" outweighs the rest. With no claim, only a GET or HEAD is safe.
+/// Whether a tool may change something. Each claim comes from a definition or a server, and says whether the tool
+/// is read-only. A wrong answer here allows a real call, so one "no" outweighs the other claims.
+/// With no claim, only a GET or a HEAD is safe.
 pub fn may_write(read_only_claims: &[Option<bool>], method: Option<&str>) -> bool {
     read_only_claims.contains(&Some(false))
         || !(read_only_claims.contains(&Some(true)) || matches!(method, Some("GET" | "HEAD")))
@@ -44,7 +51,7 @@ impl Route {
         Self::read(written, false)
     }
 
-    /// With parameters in its host too, as a server of an OpenAPI document may have.
+    /// Like [`parse`](Self::parse), but the host may have parameters too, as a server of an OpenAPI document may.
     pub fn parse_with_host_parameters(written: &str) -> Result<Self, Invalid> {
         Self::read(written, true)
     }
@@ -62,92 +69,111 @@ impl Route {
         if !method.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'-') {
             return Err(refuse("does not start with a method", example));
         }
-        let url = Url::parse(url).ok_or_else(|| refuse("has no http or https URL, nor a path", example))?;
-        if url.query.is_some() {
+        let url = url.split_once('#').map_or(url, |(before, _)| before);
+        let (address, query) =
+            url.split_once('?').map_or((url, None), |(address, query)| (address, Some(query)));
+        let (origin, path) =
+            split_address(address).ok_or_else(|| refuse("has no http or https URL, nor a path", example))?;
+        if query.is_some() {
             return Err(refuse(
                 "has a query",
                 "Remove it. Query values are arguments, so put conditions on them.",
             ));
         }
-        let open_origin = url.origin.as_deref().filter(|origin| origin.contains(['{', '}', '*']));
+        let open_origin = origin.as_deref().filter(|origin| origin.contains(['{', '}', '*']));
         if open_origin.is_some() && !allows_host_parameters {
             return Err(refuse(
                 "has a parameter in its host",
                 "Name the host, or write the path alone for any host.",
             ));
         }
-        let mut segments = Vec::new();
-        for segment in url.segments() {
-            let no_parameter = || refuse("has a brace that is no parameter", "Write each as {name}.");
-            segments.push(Segment::parse(segment).ok_or_else(no_parameter)?);
-        }
+        let segments: Option<Vec<_>> = segments_of(path).map(Segment::parse).collect();
         Ok(Self {
             method: method.to_ascii_uppercase(),
-            path: url.path.to_owned(),
+            path: path.to_owned(),
+            segments: segments
+                .ok_or_else(|| refuse("has a brace that is no parameter", "Write each as {name}."))?,
             origin_pattern: open_origin.and_then(Segment::parse),
-            origin: url.origin,
-            segments,
+            origin,
+            loose_pattern: OnceLock::new(),
         })
     }
 
+    /// Escapes each segment of a path or URL that a route would read as a `:name` parameter.
+    /// `is_parameter` is given the name, and can leave the segment a parameter.
+    pub(crate) fn escape_colons(address: &str, is_parameter: impl Fn(&str) -> bool) -> String {
+        let escape = |segment: &str| match colon_parameter(segment) {
+            Some(name) if !is_parameter(name) => format!("%3A{name}"),
+            _ => segment.to_owned(),
+        };
+        address.split('/').map(escape).collect::<Vec<_>>().join("/")
+    }
+
     pub fn parameters(&self) -> Vec<&str> {
-        let mut names = Vec::new();
-        for segment in &self.segments {
-            for parameter in &segment.parameters {
-                names.push(parameter.name.as_str());
-            }
-        }
-        names
+        let parameters = self.segments.iter().flat_map(|segment| &segment.parameters);
+        parameters.map(|parameter| parameter.name.as_str()).collect()
     }
 
-    /// The same for routes that differ only in the names of their parameters, and so take the same requests.
-    pub fn without_names(&self) -> String {
-        let mut text = [&self.method, " ", self.origin.as_deref().unwrap_or_default()].concat();
-        let mut before = "";
-        for part in self.path.split('{') {
-            text.extend([
-                std::mem::replace(&mut before, "{}"),
-                part.split_once('}').map_or(part, |(_, after)| after),
-            ]);
+    /// The path with `{}` for each parameter. Paths that are equal in this form take the same requests.
+    pub(crate) fn path_without_names(&self) -> String {
+        let mut path = String::new();
+        for (written, segment) in self.written_segments() {
+            path.push('/');
+            path.extend(segment.fill(written, |_| Ok("{}".to_owned())));
         }
-        text
+        path
     }
 
-    pub fn fits_host(&self, url: &Url<'_>) -> bool {
+    /// The whole route with `{}` for each parameter.
+    pub(crate) fn without_names(&self) -> String {
+        format!("{} {}{}", self.method, self.origin.as_deref().unwrap_or_default(), self.path_without_names())
+    }
+
+    fn written_segments(&self) -> impl Iterator<Item = (&str, &Segment)> {
+        segments_of(&self.path).zip(&self.segments)
+    }
+
+    /// A route without a host fits every request, and a request without a host fits every route.
+    pub(crate) fn fits_host(&self, url: &Url) -> bool {
         match (&self.origin_pattern, &url.origin) {
             (Some(pattern), Some(origin)) => pattern.capture(origin).is_some(),
             _ => self.origin.is_none() || url.origin.is_none() || self.origin == url.origin,
         }
     }
 
-    /// Each segment, with how many of the URL's it takes. The last one that can span takes the surplus.
-    fn widths(&self, url: &Url<'_>) -> impl Iterator<Item = (&Segment, usize)> {
+    /// How many segments of `path` each of the route's segments takes. The last that can span takes the surplus.
+    fn widths(&self, path: &str) -> impl Iterator<Item = usize> {
         let wide = self.segments.iter().rposition(Segment::spans);
-        let surplus = wide.map_or(0, |_| url.segments().count().saturating_sub(self.segments.len()));
-        let width = move |index| if Some(index) == wide { 1 + surplus } else { 1 };
-        self.segments.iter().enumerate().map(move |(index, segment)| (segment, width(index)))
+        let surplus = wide.map_or(0, |_| segments_of(path).count().saturating_sub(self.segments.len()));
+        (0..self.segments.len()).map(move |index| if Some(index) == wide { 1 + surplus } else { 1 })
     }
 
-    /// The parameters' values, if the path fits.
-    pub fn path_values(&self, url: &Url<'_>) -> Option<Vec<Field>> {
-        // Every tool's route is tried, and most differ before their first parameter or escape.
-        let pairs = self.path.bytes().zip(url.path.bytes());
-        pairs
-            .take_while(|&(own, sent)| own != b'{' && own != b'%' && sent != b'%')
-            .all(|(own, sent)| own == sent)
-            .then_some(())?;
+    /// The values of the parameters, if `path` fits.
+    pub(crate) fn path_values(&self, path: &str) -> Option<Vec<Field>> {
+        // Every tool's route is tried on each request, and most differ before their first parameter or escape.
+        let pairs = self.path.bytes().zip(path.bytes());
+        let mut literal_start =
+            pairs.take_while(|&(own, sent)| !matches!(own, b'{' | b':' | b'%') && sent != b'%');
+        if literal_start.any(|(own, sent)| own != sent) {
+            return None;
+        }
         let mut values = Vec::new();
-        let mut rest = url.path;
-        for (segment, width) in self.widths(url) {
+        let mut rest = path;
+        for ((written, segment), width) in self.written_segments().zip(self.widths(path)) {
             let below = rest.strip_prefix('/')?;
             let end = below.split('/').take(width).map(str::len).sum::<usize>() + width - 1;
-            let sent;
-            (sent, rest) = below.split_at_checked(end)?;
+            let (sent, after) = below.split_at_checked(end)?;
+            rest = after;
             let decoded = decode(sent);
+            if is_literal_colon(written, &decoded) {
+                continue;
+            }
             let texts = segment.capture(&decoded)?;
             let encoded = if decoded == sent { None } else { segment.capture(sent) };
             for (index, (parameter, text)) in segment.parameters.iter().zip(texts).enumerate() {
-                (width == 1 || parameter.spans || !text.contains('/')).then_some(())?;
+                if width > 1 && !parameter.spans && text.contains('/') {
+                    return None;
+                }
                 let encoded = encoded.as_ref().and_then(|all| all.get(index).copied());
                 let encoded = encoded.filter(|encoded| decode(encoded) == text).map(str::to_owned);
                 values.push(Field { encoded, ..Field::new(&parameter.name, text) });
@@ -156,32 +182,91 @@ impl Route {
         rest.is_empty().then_some(values)
     }
 
-    /// The path, with each parameter as `text_of` encodes it, given its name and whether it may span segments.
-    pub fn filled_path(
+    /// The path of a request to this route. `text_of` is given each parameter's name and whether it may span
+    /// segments, and returns the encoded value, or `None` if the arguments have no value for it.
+    pub(crate) fn filled_path(
         &self,
-        text_of: &dyn Fn(&str, bool) -> Result<String, Error>,
+        text_of: impl Fn(&str, bool) -> Result<Option<String>, Error>,
     ) -> Result<String, Error> {
-        let mut parts = self.path.split('{');
-        let mut path = parts.next().unwrap_or_default().to_owned();
-        for (part, parameter) in parts.zip(self.segments.iter().flat_map(|segment| &segment.parameters)) {
-            path.push_str(&text_of(&parameter.name, parameter.spans)?);
-            path.extend(part.split_once('}').map(|(_, after)| after));
+        let mut path = String::new();
+        for (written, segment) in self.written_segments() {
+            path.push('/');
+            path += &segment.fill(written, |Parameter { name, spans, .. }| match text_of(name, *spans)? {
+                Some(text) => Ok(text),
+                // This is the request that `path_values` reads as having no value. See `is_literal_colon`.
+                None if colon_parameter(written).is_some() => Ok(written.to_owned()),
+                None => Err(Error::bad_value(format!("the path needs the argument {}", quoted(name)))),
+            })?;
         }
         Ok(path)
     }
 
-    /// Of the routes that fit `url`, the greatest wins: literal segments from the left, then a named host.
-    pub fn precedence(&self, url: &Url<'_>) -> Vec<u8> {
+    /// Of the routes that fit `path`, the greatest wins: literal segments from the left, then a named host.
+    pub(crate) fn precedence(&self, path: &str) -> Vec<u8> {
         let mut ranks = Vec::new();
-        for (segment, width) in self.widths(url) {
-            ranks.resize(ranks.len() + width, segment.precedence());
+        for ((written, segment), width) in self.written_segments().zip(self.widths(path)) {
+            let is_literal = segments_of(path)
+                .nth(ranks.len())
+                .is_some_and(|sent| is_literal_colon(written, &decode(sent)));
+            ranks.resize(
+                ranks.len() + width,
+                if is_literal { Segment::LITERAL } else { segment.precedence() },
+            );
         }
-        ranks.push(
-            u8::from(self.origin.is_some())
-                + u8::from(self.origin.is_some() && self.origin_pattern.is_none()),
-        );
+        ranks.push(match (&self.origin, &self.origin_pattern) {
+            (None, _) => 0,
+            (Some(_), Some(_)) => 1,
+            (Some(_), None) => 2,
+        });
         ranks
     }
+
+    /// Like [`precedence`](Self::precedence), but without regard to spare slashes or the host.
+    pub(crate) fn specificity(&self) -> Vec<u8> {
+        let segments = self.written_segments().filter(|(written, _)| !written.is_empty());
+        segments.map(|(_, segment)| segment.precedence()).collect()
+    }
+
+    /// The first segment that is literal text here and a wildcard in MSW or Express, such as `*` or `:id.json`.
+    pub fn foreign_wildcard(&self) -> Option<&str> {
+        segments_of(&self.path).find(|written| is_foreign_wildcard(written))
+    }
+
+    /// Whether a path fits if letter case and the route's spare slashes are ignored, and foreign wildcards work.
+    /// The caller has decoded `loose_path`, put it in lower case and removed its spare slashes.
+    pub(crate) fn loosely_fits(&self, loose_path: &str) -> bool {
+        let compile = || {
+            let segments = self.written_segments().filter(|(written, _)| !written.is_empty());
+            let pattern: String = segments.map(|(written, segment)| segment.loose_pattern(written)).collect();
+            Regex::new(&format!("(?s)^{pattern}$")).ok()
+        };
+        self.loose_pattern.get_or_init(compile).as_ref().is_some_and(|pattern| pattern.is_match(loose_path))
+    }
+}
+
+fn segments_of(path: &str) -> impl Iterator<Item = &str> {
+    path.split('/').skip(1)
+}
+
+/// The name in a whole segment that is written `:name`.
+fn colon_parameter(written: &str) -> Option<&str> {
+    let name = written.strip_prefix(':')?;
+    let is_name = name.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
+        && name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
+    is_name.then_some(name)
+}
+
+/// Some real URLs have a segment such as `:self`, and a recording may have stored it as its route.
+/// A request that sends that very segment therefore fits it as literal text, and gets no argument from it.
+fn is_literal_colon(written: &str, sent: &str) -> bool {
+    written == sent && colon_parameter(written).is_some()
+}
+
+fn is_foreign_wildcard(written: &str) -> bool {
+    let starts_like_parameter = written
+        .strip_prefix(':')
+        .is_some_and(|rest| rest.starts_with(|first: char| first.is_ascii_alphabetic()));
+    written.contains('*') || (starts_like_parameter && colon_parameter(written).is_none())
 }
 
 impl PartialEq for Route {
@@ -197,7 +282,14 @@ impl fmt::Display for Route {
 }
 
 impl Segment {
+    /// The precedence of a segment without parameters, which is the highest.
+    const LITERAL: u8 = 4;
+
     fn parse(written: &str) -> Option<Self> {
+        if let Some(name) = colon_parameter(written) {
+            let parameter = Parameter { name: name.to_owned(), spans: false, after: String::new() };
+            return Some(Self { prefix: String::new(), parameters: vec![parameter] });
+        }
         let literal = |text: &str| (!text.contains('}')).then(|| decode(text).into_owned());
         let mut parts = written.split('{');
         let prefix = literal(parts.next()?)?;
@@ -225,19 +317,126 @@ impl Segment {
                 Some(_) => rest.split_once(after.as_str())?,
                 None => (rest.strip_suffix(after.as_str())?, ""),
             };
-            (!value.is_empty()).then(|| values.push(value))?;
+            if value.is_empty() {
+                return None;
+            }
+            values.push(value);
             rest = remaining;
         }
         rest.is_empty().then_some(values)
     }
 
-    /// Literal text, then a parameter with some text, then one alone. Those that span come after those that do not.
+    /// The segment as it was `written`, with each parameter replaced by what `text_of` gives for it.
+    fn fill(
+        &self,
+        written: &str,
+        text_of: impl Fn(&Parameter) -> Result<String, Error>,
+    ) -> Result<String, Error> {
+        if let (Some(_), [parameter]) = (colon_parameter(written), &*self.parameters) {
+            return text_of(parameter);
+        }
+        if written.starts_with("%3A") && colon_parameter(&self.prefix).is_some() && self.parameters.is_empty()
+        {
+            // The colon was escaped only so that the route would not read it as a parameter.
+            return Ok(self.prefix.clone());
+        }
+        let mut parts = written.split('{');
+        let mut filled = parts.next().unwrap_or_default().to_owned();
+        for (part, parameter) in parts.zip(&self.parameters) {
+            filled += &text_of(parameter)?;
+            filled.extend(part.split_once('}').map(|(_, after)| after));
+        }
+        Ok(filled)
+    }
+
+    /// This segment's part of the pattern of [`Route::loosely_fits`], with the slash before it.
+    fn loose_pattern(&self, written: &str) -> String {
+        let literal = |text: &str| regex_lite::escape(&text.to_lowercase());
+        if is_foreign_wildcard(written) {
+            let has_parameter = written.starts_with(':') || !self.parameters.is_empty();
+            return match written {
+                _ if written == "*" || (has_parameter && written.contains(['*', '+'])) => {
+                    "(?:/.*)?".to_owned()
+                }
+                _ if has_parameter => "/[^/]+".to_owned(),
+                _ => format!("/{}", self.prefix.split('*').map(literal).collect::<Vec<_>>().join(".*")),
+            };
+        }
+        let mut pattern = format!("/{}", literal(&self.prefix));
+        for Parameter { spans, after, .. } in &self.parameters {
+            pattern += if *spans { ".+" } else { "[^/]+" };
+            pattern += &literal(after);
+        }
+        pattern
+    }
+
+    /// From the highest down: literal text, a parameter with text beside it, a parameter alone, and then those
+    /// last two again for a parameter that spans segments.
     fn precedence(&self) -> u8 {
         let has_text = match self.parameters.as_slice() {
-            [] => return 4,
+            [] => return Self::LITERAL,
             [only] => !self.prefix.is_empty() || !only.after.is_empty(),
             _ => true,
         };
         u8::from(has_text) + if self.spans() { 0 } else { 2 }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Route;
+
+    fn route(path: &str) -> Route {
+        Route::parse(&format!("GET {path}")).unwrap()
+    }
+
+    fn values(written: &str, path: &str) -> Option<Vec<String>> {
+        let fields = route(written).path_values(path)?;
+        Some(fields.iter().map(|field| format!("{}={}", field.name, field.text)).collect())
+    }
+
+    #[test]
+    fn only_a_whole_segment_is_a_colon_parameter() {
+        assert_eq!(values("/users/:id", "/users/7").unwrap(), ["id=7"]);
+        assert_eq!(route("/users/:id"), route("/users/{id}"));
+        assert_eq!(route("/users/:id").without_names(), route("/users/{name}").without_names());
+        assert_eq!(values("/jobs/{id}:cancel", "/jobs/7:cancel").unwrap(), ["id=7"]);
+        for (written, path) in [("/jobs/{id}:cancel", "/jobs/7:stop"), ("/at/:30", "/at/7"), ("/%3Aid", "/7")]
+        {
+            assert_eq!(values(written, path), None, "{written}");
+        }
+    }
+
+    #[test]
+    fn a_colon_segment_that_is_sent_as_written_is_literal_in_both_directions() {
+        let own = route("/users/:self");
+        assert!(values("/users/:self", "/users/:self").unwrap().is_empty());
+        assert!(own.precedence("/users/:self") > route("/users/{id}").precedence("/users/:self"));
+        assert_eq!(own.filled_path(|_, _| Ok(None)).unwrap(), "/users/:self");
+        assert_eq!(own.filled_path(|_, _| Ok(Some("7".to_owned()))).unwrap(), "/users/7");
+        assert_eq!(route("/users/%3Aself").filled_path(|_, _| Ok(None)).unwrap(), "/users/:self");
+        assert!(route("/users/{id}").filled_path(|_, _| Ok(None)).is_err());
+    }
+
+    #[test]
+    fn the_last_spanning_parameter_takes_the_spare_segments() {
+        assert_eq!(values("/{+a}/{+b}/raw", "/1/2/3/raw").unwrap(), ["a=1", "b=2/3"]);
+        assert_eq!(values("/{name}.{+rest}", "/a/b.c"), None);
+    }
+
+    #[test]
+    fn a_foreign_wildcard_fits_loosely_what_it_would_fit_in_msw() {
+        for (written, path, fits) in [
+            ("/files/*", "/files/a/b", true),
+            ("/files/*", "/files", true),
+            ("/files/*", "/filesystem", false),
+            ("/Logs-*/_search", "/logs-7/_search", true),
+            ("/files/:path*", "/files/a/b", true),
+            ("/files/:id.json", "/files/7.json", true),
+            ("/files/:id.json", "/files/7/8.json", false),
+            ("/files/%2A", "/files/a", false),
+        ] {
+            assert_eq!(route(written).loosely_fits(path), fits, "{written} on {path}");
+        }
     }
 }

@@ -5,6 +5,7 @@ use indexmap::IndexMap;
 use super::body::{Body, is_json_sequence, is_multipart, is_xml, json_sequence};
 use super::brackets::members;
 use super::keywords::{self, BODY};
+use super::operation::{Operation, operations_in};
 use super::{Request, headers, multipart, xml};
 use crate::error::Error;
 use crate::format::MAX_PAYLOAD_BYTES;
@@ -39,14 +40,19 @@ pub struct RequestArguments {
 }
 
 impl<'a> RequestParts<'a> {
-    pub fn read(request: &'a Request, url: &Url<'a>) -> Result<Self, Error> {
+    pub fn read(request: &'a Request, url: &'a Url) -> Result<Self, Error> {
         if request.body.len() + request.url.len() > MAX_PAYLOAD_BYTES {
             return Err(Arguments::too_large());
         }
         let content_type = request.header_value("content-type").unwrap_or_default();
-        let query_text = url.query.unwrap_or_default();
+        let query_text = url.query();
         let body = Body::read(&request.body, content_type)?;
         Ok(Self { request, content_type, body, query_text, query: form_fields(query_text) })
+    }
+
+    /// The operations that the request names, if it is GraphQL, JSON-RPC or a call to AWS. A batch has several.
+    pub(crate) fn operations(&self, path: &str) -> Vec<Operation> {
+        operations_in(self.request, path, &self.query, &self.body)
     }
 
     fn form(&self) -> &[Field] {

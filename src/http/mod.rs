@@ -3,9 +3,11 @@
 mod arguments;
 mod body;
 mod brackets;
+mod graphql;
 mod headers;
 pub mod keywords;
 mod multipart;
+mod operation;
 mod outgoing;
 mod style;
 mod typed;
@@ -15,6 +17,8 @@ pub use arguments::{RequestArguments, RequestParts};
 pub use body::is_json;
 pub(crate) use body::{is_json_sequence, is_multipart, is_xml};
 pub use outgoing::{OutgoingRequest, RequestLayout, build_request, has_body};
+
+pub(crate) use operation::{Operation, Protocol, TARGET_HEADER};
 
 /// An HTTP request to route to a tool.
 #[derive(Clone, Debug, PartialEq, Eq)]

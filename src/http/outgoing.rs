@@ -66,7 +66,7 @@ pub fn build_request(
     let written = layout.input_schema.as_deref().and_then(|json| Json::parse(json).ok());
     let schema = Schema::plain(written.unwrap_or_else(|| Value::EMPTY_OBJECT.into()), None);
     let input = schema.shape();
-    let path = route.filled_path(&|name, spans| path_value(name, spans, object.root(), &input))?;
+    let path = route.filled_path(|name, spans| path_value(name, spans, object.root(), &input))?;
 
     let (in_path, has_body) = (route.parameters(), has_body(&route.method));
     let listed = input.get(keywords::IN_QUERY).unwrap_or(Value::NULL);
@@ -84,18 +84,23 @@ pub fn build_request(
     Ok(OutgoingRequest { method: route.method, origin: route.origin, path, query, body, content_type })
 }
 
-fn path_value(name: &str, spans: bool, arguments: Value<'_>, input: &Shape<'_>) -> Result<String, Error> {
+fn path_value(
+    name: &str,
+    spans: bool,
+    arguments: Value<'_>,
+    input: &Shape<'_>,
+) -> Result<Option<String>, Error> {
     let value = arguments.get(name).filter(|value| value.kind() != Kind::Null);
     let text = value.map(|value| Style::of(&input.member(name)).write_value(value)).unwrap_or_default();
     if text.is_empty() {
-        return Err(Error::bad_value(format!("the path needs the argument {}", quote(name))));
+        return Ok(None);
     }
     let text = with_escaped_spaces(&text);
     let text = if spans { text.replace("%2F", "/") } else { text };
     // A URL resolves these even when they are encoded, and the call would reach another route.
     match text.split('/').map(decode).find(|segment| segment == "." || segment == "..") {
         Some(dots) => Err(Error::bad_value(format!("the argument {} cannot be \"{dots}\"", quote(name)))),
-        None => Ok(text),
+        None => Ok(Some(text)),
     }
 }
 

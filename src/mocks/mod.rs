@@ -9,7 +9,6 @@ mod progress;
 mod records;
 mod routing;
 mod setup;
-mod shared_route;
 mod stub;
 mod template;
 mod tools;
@@ -25,7 +24,7 @@ pub use plan::{Listing, Plan, PlanInputs, Source, ToolPlan};
 pub use progress::{CaseUse, Progress};
 pub(crate) use records::look_up;
 pub use records::{Cause, Change, Miss, Records, Slot, Staged, Table, TableInput, table_named};
-pub(crate) use routing::url_of;
+pub(crate) use routing::{Refusal, Target, url_of};
 pub use routing::{Routed, route};
 pub use setup::{Draft, Policy, Setup};
 pub use template::Scope;
@@ -168,9 +167,11 @@ pub fn decide_routed<'p>(
 ) -> Result<Decided<'p>, Error> {
     let mut nodes = Vec::new();
     let arguments = routed.arguments.read(&mut nodes)?;
-    if routed.tool.is_some() {
-        return decide_arguments(plan, progress, &routed.name, &arguments);
-    }
+    let policy = match routed.target {
+        Target::Tool => return decide_arguments(plan, progress, &routed.name, &arguments),
+        Target::Unrouted(policy) => policy,
+        Target::Refused(_) => &Fallback::Block,
+    };
     let call = Call { plan, progress, name: &routed.name, tool: None, arguments: &arguments };
-    call.decide(Some(routed.origin_policy.unwrap_or(&Fallback::Block)))
+    call.decide(Some(policy))
 }

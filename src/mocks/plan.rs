@@ -12,7 +12,7 @@ use crate::format::{Fallback, MockCase, MockSet, MockTool, Route, ToolKind};
 use crate::json_schema::Schema;
 use crate::matching::Index;
 use crate::value::json::pointer_to;
-use crate::value::url::Url;
+use crate::value::url::split_address;
 use crate::value::wording::{quoted, shown};
 
 /// A set at one place in one list. The same set listed twice counts its uses twice.
@@ -139,8 +139,8 @@ impl Plan {
             }
         }
         for (name, policy) in &inputs.policies {
-            let url = Url::parse(name).filter(|url| url.path == "/" && plan.tool(name).is_none());
-            match url.and_then(|url| url.origin) {
+            let address = split_address(name).filter(|(_, path)| *path == "/" && plan.tool(name).is_none());
+            match address.and_then(|(origin, _)| origin) {
                 Some(origin) => _ = plan.by_origin.insert(origin, Arc::clone(policy)),
                 None => plan.entry(name).into_iter().for_each(|tool| tool.policy = Some(Arc::clone(policy))),
             }
@@ -201,9 +201,8 @@ impl Plan {
         self.by_origin.get(origin).map(Arc::as_ref)
     }
 
-    /// The origin that has a policy, if just one does. A request that is only a path is taken to be for it.
-    pub fn only_origin(&self) -> Option<&str> {
-        self.by_origin.keys().next().filter(|_| self.by_origin.len() == 1).map(String::as_str)
+    pub(super) fn origin_policies(&self) -> impl Iterator<Item = (&str, &Fallback)> {
+        self.by_origin.iter().map(|(origin, policy)| (origin.as_str(), policy.as_ref()))
     }
 
     pub fn step_name(&self, step: Option<usize>) -> Option<&str> {
@@ -251,6 +250,16 @@ impl Source {
 }
 
 impl ToolPlan {
+    /// The tool's `request`, and then the same route at the other servers that its definition names.
+    pub(crate) fn routes(&self) -> impl Iterator<Item = &Route> {
+        self.route.iter().chain(self.definition.iter().flat_map(|definition| &definition.other_routes))
+    }
+
+    /// Whether a set has a case or an `otherwise` for the tool, in any step.
+    pub(super) fn has_answers(&self) -> bool {
+        self.sources.iter().any(|source| !source.mock.cases.is_empty() || source.mock.otherwise.is_some())
+    }
+
     pub fn kind(&self) -> ToolKind {
         self.kind.unwrap_or_default()
     }
@@ -298,7 +307,9 @@ impl ToolPlan {
             ));
         }
         let known = self.route.get_or_insert_with(|| route.clone());
-        if known != route {
+        // A definition escapes a literal `:name` segment, which a stored set may have without the escape.
+        let escaped = || Route::parse(&Route::escape_colons(&route.to_string(), |_| false));
+        if known != route && !escaped().is_ok_and(|escaped| *known == escaped) {
             let (route, known) = (quoted(&route.to_string()), quoted(&known.to_string()));
             return Err(("request", format!("the request of {name} is {route} here but {known} elsewhere")));
         }

@@ -105,15 +105,10 @@ fn tool_for(plan: &Plan, written: &str) -> Result<(String, Option<Route>), Box<D
 /// The tools whose routes take the same requests, whatever their parameters are named. If none has just this host,
 /// a route with no host counts as the same as one with any: as separate tools, one would take the other's requests.
 fn tools_on<'p>(plan: &'p Plan, route: &Route) -> Vec<(&'p str, &'p Route)> {
-    let shape = |route: &Route| {
-        let mut anywhere = route.clone();
-        anywhere.origin = None;
-        anywhere.without_names()
-    };
-    let wanted = shape(route);
+    let wanted = route.path_without_names();
     let mut tools: Vec<_> =
         plan.tools.iter().filter_map(|tool| Some((&*tool.name, tool.route.as_ref()?))).collect();
-    tools.retain(|(_, own)| own.method == route.method && shape(own) == wanted);
+    tools.retain(|(_, own)| own.method == route.method && own.path_without_names() == wanted);
     let has_own_host = tools.iter().any(|(_, own)| own.origin == route.origin);
     tools.retain(|(_, own)| {
         own.origin == route.origin || (!has_own_host && (own.origin.is_none() || route.origin.is_none()))

@@ -1,5 +1,7 @@
 //! What callers need to know of each tool.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
@@ -70,6 +72,18 @@ impl Plan {
     pub fn mcp_descriptions(&self, step: Option<usize>) -> Vec<&str> {
         let tried = self.inputs.listings_in_order_tried().filter(|listing| listing.is_tried_in(step));
         tried.filter_map(|listing| Some(listing.set.mcp.as_ref()?.text())).collect()
+    }
+
+    /// Each origin that a route names in full, or whose own policy is not "live". Sorted.
+    pub fn mocked_origins(&self) -> Vec<String> {
+        let of_routes =
+            self.tools.iter().flat_map(ToolPlan::routes).filter_map(|route| route.origin.as_deref());
+        let not_live = self.origin_policies().filter(|(_, policy)| !matches!(policy, Fallback::Live));
+        let origins: BTreeSet<&str> = of_routes
+            .chain(not_live.map(|(origin, _)| origin))
+            .filter(|origin| !origin.contains(['{', '*']))
+            .collect();
+        origins.into_iter().map(str::to_owned).collect()
     }
 
     pub fn known_tools(&self) -> Vec<KnownTool<'_>> {

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 const setWith = (request) => ({ name: "Set", tools: { t: { request, otherwise: { status: 404 } } } });
 
 test.for([
-  ["/users/:id/posts", "Write {id}."],
+  ["/users/:id.json", "Write {name}"],
   ["/files/*", "{+name}"],
   ["/files/*.json", "{+name}"],
   ["/files/{path*}", "{+name}"],
@@ -19,9 +19,12 @@ test.for([
   ]);
 });
 
-test.for(["/jobs/{id}:cancel", "/at/12:30", "/files/{+path}", "/%3Aid/%2A"])("%s is not", (path) => {
-  expect(lint(setWith(`GET https://api.example:8443${path}`))).toEqual([]);
-});
+test.for(["/users/:id", "/jobs/{id}:cancel", "/at/12:30", "/files/{+path}", "/%3Aid/%2A"])(
+  "%s is not",
+  (path) => {
+    expect(lint(setWith(`GET https://api.example:8443${path}`))).toEqual([]);
+  },
+);
 
 test("a miss says when a parameter would have to take several segments", () => {
   const { text } = createMocks(setWith("GET /files/{path}")).explainRequest({

@@ -91,7 +91,7 @@ fn with_masks<T>(
 pub(crate) struct RoutedDecision<'a> {
     decision: Decision,
     raw_args: &'a str,
-    /// Whether any tool's route fits.
+    /// Whether a tool's route fits, or so nearly fits that the request must not pass through to the network.
     routed: bool,
 }
 
@@ -137,6 +137,10 @@ impl Engine {
         to_js(&self.mocks.plan.known_tools())
     }
 
+    pub fn mocked_origins(&self) -> Vec<String> {
+        self.mocks.plan.mocked_origins()
+    }
+
     pub fn mcp_descriptions(&self) -> JsResult {
         to_js(&self.mocks.plan.mcp_descriptions(self.mocks.progress.step))
     }
@@ -168,7 +172,7 @@ impl Engine {
         let routed = route(plan, progress, &request_from(request)?)?;
         let Decided { decision, effects, .. } = decide_routed(plan, progress, &routed)?;
         self.pending = Some(Pending::Effects(effects));
-        to_js(&RoutedDecision { decision, raw_args: &routed.arguments.text, routed: routed.tool.is_some() })
+        to_js(&RoutedDecision { decision, raw_args: &routed.arguments.text, routed: routed.is_claimed() })
     }
 
     /// Advances the counters and state, and makes the writes, for the latest key or decision.

@@ -33,7 +33,11 @@ impl<'a> Api<'a> {
         }
         let request = |base: &str, path: &str| {
             let url = format!("{}/{}", base.trim_end_matches('/'), path.trim_start_matches('/'));
-            format!("{} {}", operation.method, url.replace(' ', "%20"))
+            // OpenAPI has no `:id` parameters, but some documents declare a path parameter and spell it so.
+            let is_declared = |name: &str| {
+                parameters.list.iter().any(|one| one.says("in", "path") && one.says("name", name))
+            };
+            format!("{} {}", operation.method, Route::escape_colons(&url.replace(' ', "%20"), is_declared))
         };
         let path = without_query(operation.path);
         let first = main_base(addresses.first().map_or("", String::as_str));

@@ -1,6 +1,7 @@
 //! `wildcard-route`: a route is spelled as another router's wildcard, and here takes only that very text.
 
 use toolmock::error::{Diagnostic, Severity};
+use toolmock::format::Route;
 use toolmock::mocks::ToolPlan;
 use toolmock::value::wording::quoted;
 
@@ -12,35 +13,17 @@ pub(super) fn check(tool: &ToolPlan, report: Report<'_>) {
         return;
     }
     for source in &tool.sources {
-        let Some((segment, help)) =
-            source.mock.request.as_ref().and_then(|route| route.path.split('/').find_map(slip))
-        else {
-            continue;
+        let Some(segment) = source.mock.request.as_ref().and_then(Route::foreign_wildcard) else { continue };
+        let help = if segment.contains('*') {
+            "Write {name} for one segment, or {+name} for several. If the star is meant, write %2A."
+        } else {
+            "Only a whole segment can be written :name. Write {name}, or %3A if the colon is meant."
         };
         let message = format!("{} is no wildcard in a request", quoted(segment));
         let pointer = tool_pointer(source) + "/request";
         report(
             Some(&source.listing),
-            Diagnostic::new(Severity::Warning, "wildcard-route", &pointer, message, &help),
+            Diagnostic::new(Severity::Warning, "wildcard-route", &pointer, message, help),
         );
     }
-}
-
-/// The segment, with what to write in its place.
-fn slip(segment: &str) -> Option<(&str, String)> {
-    let help = match segment
-        .strip_prefix(':')
-        .filter(|name| name.starts_with(|letter: char| letter.is_ascii_alphabetic()))
-    {
-        _ if segment.contains('*') => {
-            "Write {name} for one segment, or {+name} for several. If the star is meant, write %2A."
-                .to_owned()
-        }
-        Some(name) => {
-            let name = name.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_').next()?;
-            format!("Write {{{name}}}. If the colon is meant, write %3A.")
-        }
-        None => return None,
-    };
-    Some((segment, help))
 }

@@ -1,0 +1,85 @@
+//! Keeps a request from going live when a real server may take it for a mocked or blocked route.
+//!
+//! Routes match exactly, but most servers treat `/users/7/`, `//users/7` and `/Users/7` as `/users/7`.
+
+use std::cmp::Ordering;
+
+use super::fit::Fit;
+use super::refusal::Refusal;
+use crate::format::{Fallback, Route};
+use crate::mocks::plan::Plan;
+use crate::value::url::{Url, decode};
+
+/// `live` is the tool whose route fits exactly and whose policy would send the request, if there is one.
+pub(super) fn check<'p>(
+    plan: &'p Plan,
+    method: &str,
+    url: &Url,
+    live: Option<&Fit<'p>>,
+) -> Result<(), Refusal<'p>> {
+    let paths = loose_paths(url.path());
+    // A server answers HEAD by running the handler of GET.
+    let fits_method = |route: &Route| {
+        route.method == method || (method == "HEAD" && route.method == "GET" && live.is_none())
+    };
+    for tool in &plan.tools {
+        let is_guarded = || tool.has_answers() || !matches!(plan.policy_for(Some(tool)), Fallback::Live);
+        // A route that fits exactly has already been weighed against the others.
+        if !tool.route.as_ref().is_some_and(fits_method)
+            || !is_guarded()
+            || Fit::of(tool, method, url).is_some()
+        {
+            continue;
+        }
+        let nearly_fits = |route: &&Route| {
+            route.fits_host(url)
+                && paths.iter().any(|path| route.loosely_fits(path))
+                && !live.is_some_and(|live| outranks(live, route))
+        };
+        if let Some(route) = tool.routes().find(nearly_fits) {
+            return Err(Refusal::NearMiss(tool, route));
+        }
+    }
+    Ok(())
+}
+
+/// Whether the user means the `live` tool for its requests even though the `guarded` route nearly fits them.
+/// That takes a more specific route, or else a policy that names the live tool.
+fn outranks(live: &Fit<'_>, guarded: &Route) -> bool {
+    let is_named = live.tool.own_policy().is_some();
+    match live.route.specificity().cmp(&guarded.specificity()) {
+        _ if guarded.foreign_wildcard().is_some() => is_named,
+        Ordering::Greater => true,
+        Ordering::Equal => is_named,
+        Ordering::Less => false,
+    }
+}
+
+/// The paths that a lenient server may read `path` as: decoded, in lower case, and without spare slashes.
+fn loose_paths(path: &str) -> Vec<String> {
+    // Most servers keep an escaped slash inside its segment. U+FFFD stands in for it, so that it splits nothing.
+    let keeping_escaped_slashes = path.replace("%2F", "\u{fffd}").replace("%2f", "\u{fffd}");
+    let mut paths = Vec::new();
+    for spelling in [&keeping_escaped_slashes, path] {
+        let decoded = decode(spelling).to_lowercase();
+        // Java's servers drop what follows a semicolon in a segment.
+        let without_matrix = decoded.split('/').map(|segment| segment.split(';').next().unwrap_or_default());
+        paths.extend([resolved(decoded.split('/')), resolved(without_matrix)]);
+    }
+    paths.sort_unstable();
+    paths.dedup();
+    paths
+}
+
+/// Joins the segments, without empty ones and with `.` and `..` applied. The root is the empty text.
+fn resolved<'a>(segments: impl Iterator<Item = &'a str>) -> String {
+    let mut kept = Vec::new();
+    for segment in segments {
+        match segment {
+            "" | "." => {}
+            ".." => _ = kept.pop(),
+            _ => kept.push(segment),
+        }
+    }
+    kept.into_iter().flat_map(|segment| ["/", segment]).collect()
+}
