@@ -22,7 +22,7 @@ export interface ControlRequest {
   endFork(): void;
 }
 
-/** Each gives the JSON to answer with, or nothing for `{}`. */
+/** Each route returns the JSON to answer with. A route that returns nothing answers `{}`. */
 export const ROUTES: Record<string, (request: ControlRequest) => unknown> = {
   "POST forks": async (request) => ({ url: await request.serveFork(forkOverrides(request)) }),
   "DELETE fork": ({ endFork }) => endFork(),

@@ -19,7 +19,7 @@ const PREFIX = /^(\/mcp)?\/__toolmock\//;
 /** Failures that are not the fault of what was sent. */
 const OWN_FAULTS = ["function-failed", "engine-failed", "cannot-listen"];
 
-/** Starts a server of some mocks, whose requests go to what `around` makes of its own handler. */
+/** Starts a server for some mocks. `around` wraps the server's own request handler. */
 export type Listen = (
   mocks: Mocks,
   port: number | undefined,
@@ -27,7 +27,7 @@ export type Listen = (
 ) => Promise<RunningServer>;
 
 export interface ListenOptions {
-  /** A free one by default. */
+  /** The port to listen on. The default is any free port. */
   port?: number | undefined;
   /** Also answers the routes under `/__toolmock/`, for tests in another language. */
   control?: boolean | undefined;
@@ -136,7 +136,7 @@ class Controlled {
 
 async function bodyOf(request: IncomingMessage): Promise<Pick<ControlRequest, "body" | "text">> {
   const bytes = await readBody(request, limits().payloadBytes);
-  // Taken as {}, a forgotten body would wipe the row.
+  // A PUT must have a body, because taking a forgotten one as {} would wipe the row.
   const missing = request.method === "PUT" ? "" : "{}";
   const sent = exactUtf8(bytes);
   if (sent === undefined) throw unusable("The body is not JSON in UTF-8.");
@@ -155,6 +155,6 @@ function send(request: IncomingMessage, response: ServerResponse, status: number
   const json = `${toJsonText(answer, "The answer")}\n`;
   const headers = { "content-type": "application/json", "x-content-type-options": "nosniff" };
   response.writeHead(status, headers).end(json);
-  // A client that is still sending would not read the answer.
+  // The rest of the body is drained, because a client that is still sending would not read the answer.
   request.removeAllListeners("readable").resume();
 }

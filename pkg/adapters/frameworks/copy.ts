@@ -1,6 +1,6 @@
 /**
  * A copy that, unlike a spread, keeps the class and the hidden properties that frameworks rely on.
- * Its class's getters read the original, where the private fields are.
+ * Getters of the class still read the original, because only the original has the private fields.
  */
 export function copyWith<T extends object>(original: T, changes: object): T {
   const getters = inherited(original).flatMap(([key, { get, set }]) =>
@@ -14,7 +14,7 @@ export function copyWith<T extends object>(original: T, changes: object): T {
   return Object.create(Object.getPrototypeOf(original) as object, properties) as T;
 }
 
-/** What the object's classes declare, each name once. The root of the chain is left out, in any realm. */
+/** The members that the object's classes declare, each name once. `Object.prototype`, of any realm, is left out. */
 function inherited(object: object): [string, PropertyDescriptor][] {
   const parent = Object.getPrototypeOf(object) as object | null;
   if (!parent || !Object.getPrototypeOf(parent)) return [];

@@ -5,14 +5,14 @@ export interface Refusal {
   tool: string;
   args: unknown;
   reason: string;
-  /** Together they tell one call of the model's from all others. Models and scripts reuse ids from turn to turn. */
+  /** `turn` and `id` together identify a call, because models and scripts reuse ids from turn to turn. */
   turn: unknown;
   id: unknown;
 }
 
 const journalled = new WeakMap<Journal, Map<unknown, Set<unknown>>>();
 
-/** Journals a call that a framework refused, once, however many observers, tools and retries meet it. */
+/** Journals a call that a framework refused, once, however many observers and retries report it. */
 export function journalRefusal(session: Session, { tool, args, reason, turn, id }: Refusal): boolean {
   const turns = journalled.get(session.journal) ?? new Map<unknown, Set<unknown>>();
   const ids = turns.get(turn) ?? new Set();

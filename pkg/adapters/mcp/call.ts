@@ -22,7 +22,7 @@ export interface Exchange {
   tools?: readonly string[] | undefined;
   /** Fires when the client cancels or leaves. */
   signal: AbortSignal;
-  /** Breaks the connection, as suits the transport. */
+  /** Breaks the connection, for a `reset` fault. */
   drop(): void | Promise<void>;
   /** Gets the real server's answer. It throws if there is none. */
   forward: ((call: Call) => Promise<Answer>) | undefined;
@@ -30,7 +30,7 @@ export interface Exchange {
   isListed?(tool: string): boolean;
 }
 
-/** Journals the call exactly once. Whatever goes wrong on our side fails `verify()`, and is marked as ours. */
+/** Journals the call exactly once. A failure in toolmock itself fails `verify()`, and the error says so. */
 export async function answerCall(exchange: Exchange): Promise<Answer> {
   const { session, request, signal } = exchange;
   const callsBefore = session.journal.total;
@@ -66,7 +66,7 @@ function decide(exchange: Exchange): Call | Answer {
   }
   const schema = session.definition(tool)?.inputSchema;
   const check = schema && checkArguments(schema, args, { strictNull: true });
-  // A real server checks arguments before its tool runs, and tells the model. A live one does so for itself.
+  // A real server checks arguments before its tool runs, and tells the model. A live call is left to the real server.
   if (check?.valid === false && session.engine.decide(tool, args).outcome !== "live") {
     const text = [`Invalid arguments for tool ${tool}:`, ...check.errors].join("\n");
     session.reject(tool, args, "mcp", text, check);
@@ -103,7 +103,7 @@ function whyNotOffered({ engine }: Session, tool: string, tools: Exchange["tools
   return engine.tool(tool)?.kind === "http" ? "as an HTTP route" : "is not among the tool definitions";
 }
 
-/** The one place where a decision becomes an answer. */
+/** Turns a call's decision into the answer for the client. */
 async function carryOut(call: Call, exchange: Exchange): Promise<Answer> {
   if (call.decision.outcome === "live") return goLive(call, exchange);
   if (isMocked(call.decision)) return play(call, exchange);

@@ -18,14 +18,14 @@ export function isEndpoint({ url = "" }: IncomingMessage): boolean {
   return url.replace(/\/?(\?.*)?$/, "") === PATH;
 }
 
-/** A session's id only tells whose request a cancellation means. */
+/** The client's session id. It is used only to find the request that a cancellation refers to. */
 export function clientOf(request: IncomingMessage): string {
   return String(request.headers[SESSION_HEADER] ?? "");
 }
 
 /**
- * The well-formed message or batch that was posted. Any other request is answered here, and gives nothing.
- * `refuse` hears of each body that is turned away. It throws if the body is cut short.
+ * The well-formed message or batch that was posted. Any other request is answered here, and gives `undefined`.
+ * `refuse` hears of each body that is turned away. Throws if the body is cut short.
  */
 export async function readPost(
   request: IncomingMessage,
@@ -39,7 +39,7 @@ export async function readPost(
     if (!(error instanceof ToolmockError)) throw error;
     const reason = error.message;
     refuse(new Unreadable(""), reason);
-    // A client that is still sending would not read the answer.
+    // The rest of the body is drained, because a client that is still sending would not read the answer.
     request.removeAllListeners("readable").resume();
     const answer = answerTo({}, failure(CODES.invalidRequest, reason, "error"));
     return void sendJson(exposeHeaders(response.setHeader("x-toolmock", "error")), 413, answer);

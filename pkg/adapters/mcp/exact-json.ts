@@ -7,7 +7,7 @@ import { type Message, messagesIn } from "./rpc.js";
 
 const texts = new WeakMap<object, string>();
 
-/** What came in place of a message, and is not JSON. */
+/** Text that came in place of a message, and is not JSON. */
 export class Unreadable {
   readonly text: string;
 
@@ -35,7 +35,7 @@ export function parseMessage(text: string): unknown {
   return input;
 }
 
-/** An engine that has trapped must not stop the message here. Its call is still to be journalled and answered. */
+/** If the wasm has crashed, the message goes on without spans, so that its call is still journalled and answered. */
 function spansOf(text: string): Span | undefined {
   try {
     return readSpans(text);
@@ -64,7 +64,7 @@ export function parseExactly(source: string): unknown {
   return value;
 }
 
-/** A message or a batch, on one line. */
+/** Writes a message or a batch on one line, with each remembered value in its original text. */
 export function messageText(message: Message | Message[]): string {
   const mark = randomUUID();
   const exact: string[] = [];

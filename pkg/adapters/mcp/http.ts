@@ -25,7 +25,7 @@ export function serveOverHttp(mocks: Mocks, options: McpOptions & ListenOptions)
   return listenWith(listen, mocks, options);
 }
 
-/** Each POST gets an SDK server of its own, so nothing is kept for a client that leaves without a word. */
+/** Each POST gets its own SDK server, so nothing is kept for a client that never ends its session. */
 function handlerOf(session: Session, options: McpOptions): Handler {
   const unanswered = new Map<string, ServerResponse>();
 
@@ -74,7 +74,7 @@ function handlerOf(session: Session, options: McpOptions): Handler {
 async function askSdk(conversation: Conversation, request: Request, parsedBody: unknown): Promise<Response> {
   if (!(await isLegacyRequest(request, parsedBody)))
     return createMcpHandler(() => conversation.server("modern")).fetch(request, { parsedBody });
-  // The handler's own way with older clients answers by event stream, which a plain HTTP client cannot read.
+  // The SDK's handler would answer older clients with an event stream, which a plain HTTP client cannot read.
   const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true });
   const server = conversation.server("legacy");
   request.signal.addEventListener("abort", () => void server.close());

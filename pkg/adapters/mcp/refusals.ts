@@ -1,4 +1,4 @@
-// What is turned away before any set is asked. It is journalled here, so that `verify()` fails.
+// Journals the messages that are refused before any set is asked, so that `verify()` fails.
 
 import { isJSONRPCNotification, isJSONRPCRequest, isJSONRPCResponse } from "@modelcontextprotocol/server";
 import { printNote } from "../../base/terminal.js";
@@ -6,10 +6,10 @@ import type { Session } from "../../session/session.js";
 import { argumentsAsSent, Unreadable } from "./exact-json.js";
 import { CODES, failure, type Fields, isCall, type Message, messagesIn, type RpcFailure } from "./rpc.js";
 
-/** How the journal names what may have been a call of any tool. */
+/** The journal's name for a message that could not be read, and so may have been a call of any tool. */
 const UNREADABLE = "(unreadable MCP message)";
 
-/** The error for what is no single, well-formed message. */
+/** The error to answer with, if the input is not one well-formed message. */
 export function faultOf(input: unknown): { error: RpcFailure } | undefined {
   if (input instanceof Unreadable) return failure(CODES.parseError, "Parse error: the message is not JSON");
   if (isJSONRPCRequest(input) || isJSONRPCResponse(input)) return undefined;

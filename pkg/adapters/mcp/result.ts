@@ -11,7 +11,7 @@ import type { Fields, Message } from "./rpc.js";
 
 const ANY_BYTES = "application/octet-stream";
 
-/** Text always goes, as some clients show a model nothing else. */
+/** The result always has `content`, because some clients show a model nothing else. */
 export function toToolResult(
   tool: string,
   reply: Reply,
@@ -20,7 +20,7 @@ export function toToolResult(
 ): Fields {
   if (reply.fault === "malformed") return { content: [{ type: "text", text: corrupt(textOf(reply)) }] };
   const { content = [blockOf(tool, reply)], mcp, isError } = reply;
-  // A copy, since an in-memory client gets these very objects.
+  // The result is copied, because an in-memory client could otherwise change the set's own objects.
   const result = JSON.parse(JSON.stringify({ ...mcp, content, ...(isError && { isError }) })) as Fields;
   if (isStructured(reply, definition, isModern)) result.structuredContent = parseExactly(reply.body);
   return result;

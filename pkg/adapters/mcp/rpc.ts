@@ -31,7 +31,7 @@ export const CODES = {
   requestTimeout: -32001,
 } as const;
 
-/** `mark` is for an error that no set scripted. */
+/** `mark` goes in `data.toolmock`, to tell toolmock's own errors from scripted ones. */
 export function failure(code: number, message: string, mark?: "blocked" | "error"): { error: RpcFailure } {
   return { error: { code, message, ...(mark && { data: { toolmock: mark } }) } };
 }

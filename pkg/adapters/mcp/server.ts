@@ -1,4 +1,4 @@
-// The mock server. The SDK speaks the protocol's life cycle, and the sets answer the calls.
+// The mock server. The SDK handles the handshake and the protocol, and the sets answer the calls.
 
 import { ProtocolError, Server, type ServerCapabilities } from "@modelcontextprotocol/server";
 import { version } from "../../../package.json";
@@ -10,8 +10,8 @@ import { journalRefusal } from "./refusals.js";
 import { type Answer, CODES, type Fields, isCall, type Message } from "./rpc.js";
 
 /**
- * The calls of one connection or one POST, watched on their way into the SDK and out of it. The SDK refuses
- * some unseen, which must be journalled. It also changes error codes and drops fields, which are put back.
+ * Watches the calls of one connection or one POST as they enter and leave the SDK. It journals the calls that the
+ * SDK refuses before any handler runs. It also restores the error codes and fields that the SDK changes.
  */
 export class Conversation {
   readonly #session: Session;
@@ -19,7 +19,7 @@ export class Conversation {
   readonly #drop: Exchange["drop"];
   /** Calls that came in, and that the SDK has not handed over yet. */
   readonly #waiting: Message[] = [];
-  /** By request id, until the SDK sends them. */
+  /** The answers that the SDK has yet to send, by request id. */
   readonly #answers = new Map<unknown, Answer[]>();
 
   /** `drop` is how a `reset` fault breaks the connection. */
@@ -117,7 +117,7 @@ function capabilitiesOf(session: Session): ServerCapabilities {
   };
 }
 
-/** The result of a request that no case decides. Nothing changes unasked, so a subscription is only accepted. */
+/** The result of a request that no case decides. A subscription is accepted, but no notification ever follows. */
 function fixedResult(
   session: Session,
   { tools }: McpOptions,

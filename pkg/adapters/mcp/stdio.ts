@@ -23,7 +23,7 @@ export function serveOnStdio(session: Session, options: McpOptions): Promise<voi
 
 /** The SDK's own stdio transport loses the arguments' text, ignores a bad line, and closes as the input ends. */
 export class LineTransport implements Transport {
-  /** It also gets what is no message. */
+  /** This also gets an `Unreadable`, for a line that is not JSON. */
   onmessage?: Transport["onmessage"];
   onclose?: () => void;
   readonly #onInputEnd: () => void;

@@ -47,7 +47,7 @@ export function serveOnTransport(session: Session, options: McpOptions, transpor
     conversation.end("The connection closed before the call was read.");
   };
 
-  // Despite its name it serves any transport that lasts for a connection.
+  // Despite its name, `serveStdio` serves any transport that lasts for a whole connection.
   const serving = serveStdio(({ era }) => conversation.server(era), { transport: watched });
   return { started, close: () => serving.close() };
 }

@@ -1,13 +1,12 @@
 import type { Mocks } from "../../api/types.js";
 import { ToolmockError } from "../../base/errors.js";
 import { checkOptions } from "../../base/options.js";
-import { plural } from "../../base/wording.js";
+import { briefly, indent, plural, printable } from "../../base/wording.js";
 import { nearestName } from "../../engine/rules.js";
 import type { Call } from "../../session/call.js";
 import type { Journal } from "../../session/journal.js";
 import { type Session, sessionOf } from "../../session/session.js";
 import { Expectation } from "./expectation.js";
-import { listCalls } from "./listing.js";
 import type { ExpectedArguments, ExpectedCall, TestMocks, ToolMatchers } from "./types.js";
 
 interface Verdict {
@@ -184,4 +183,28 @@ function inOrder(session: Session, expectations: readonly Expectation[], exact: 
     return [claim, ...steps, "", calls.length === 0 ? NO_CALLS : `The calls:\n${made}`].join("\n");
   };
   return { pass, message };
+}
+
+const MAX_LISTED = 20;
+
+/** The journal as a failed matcher shows it, without credentials. `note` adds lines under a call. */
+function listCalls(
+  { journal, credentials }: Session,
+  shown: (call: Call, index: number) => boolean,
+  note: (call: Call, index: number) => string[] = () => [],
+): string {
+  const chosen = Array.from(journal.calls.entries()).filter(([index, call]) => shown(call, index));
+  const lines = chosen
+    .slice(0, MAX_LISTED)
+    .flatMap(([index, call]) => [
+      describeCall(credentials.cleanCall(call), index),
+      ...note(call, index).map((line) => indent(line, 4)),
+    ]);
+  if (chosen.length > MAX_LISTED) lines.push(`and ${plural(chosen.length - MAX_LISTED, "more call")}`);
+  return indent(lines.join("\n"), 2);
+}
+
+function describeCall(call: Call, index: number): string {
+  const blocked = call.decision.outcome === "blocked" ? " (blocked)" : "";
+  return `#${index + 1} ${printable(call.tool)} ${briefly(call.rawArgs)}${call.rejected ? " (refused)" : blocked}`;
 }

@@ -15,24 +15,24 @@ export function checkAllow(allow: Allow): void {
   }
 }
 
-/** Whether all that is wrong with a failed call is a slip that `allow` accepts. */
+/** Whether `allow` accepts everything that is wrong with a failed call. */
 export function isAllowed(call: Call, { blocked, rejected }: Allow = {}): boolean {
   const covers = (tools: Allow["blocked"]) => tools === true || (tools || []).includes(call.tool);
   const { decision, schema } = call;
   if (call.rejected !== undefined) return covers(rejected) && isModelsSlip(call);
   const hasBadArguments = decision.malformedArgs === true || schema?.valid === false;
   if (decision.outcome === "blocked") {
-    // Without arguments, the engine never decided the call.
+    // A call with no `args` is one on which the engine failed, which is not the model's mistake.
     return call.args !== undefined && (covers(blocked) || (hasBadArguments && covers(rejected)));
   }
   const isServed = decision.response && (call.explanation === undefined || decision.malformedArgs);
   const isHarmless = decision.outcome === "live" ? call.explanation === undefined : isServed;
-  // A real service would have refused the call, so what it changed here shows nothing.
+  // A real service would have refused the call, so a test must not pass on the records that it changed.
   const hasWritten = decision.changes !== undefined || decision.skippedGuard !== undefined;
   return hasBadArguments && covers(rejected) && Boolean(isHarmless) && !hasWritten && !call.outputErrors;
 }
 
-/** A request that a server or `fetch` turned away is no slip of a model's. It is named by a phrase, not by a tool. */
+/** A request that a server or `fetch` refused is not the model's mistake. Its name is a phrase, so it has a space. */
 function isModelsSlip({ via, tool }: Call): boolean {
   return via === "function" || (via === "mcp" && !tool.includes(" "));
 }

@@ -45,7 +45,7 @@ export const failedCalls: Verification = {
   },
 };
 
-/** The first failures outlive the journal's cap. Later ones are known while it holds them. */
+/** The journal keeps its first failures for good. Later failures are known only until it drops their calls. */
 function knownFailures(journal: Journal): Set<Call> {
   return new Set([...journal.failures, ...journal.calls.filter(isFailure)]);
 }
@@ -57,7 +57,7 @@ export function describeFailure(call: Call): string {
     return `${tool} was refused before it reached a tool.\n${args}\n${indent(call.rejected.trim(), 2)}`;
   }
   const { decision, explanation = "", outputErrors } = call;
-  // The engine threw, and its words need not name the call.
+  // The engine threw, and its message may not name the call.
   if (call.args === undefined && call.rawArgs !== "")
     return `${tool} could not be answered.\n${args}\n${indent(explanation, 2)}`;
   // Malformed arguments break every schema, and their explanation says more.

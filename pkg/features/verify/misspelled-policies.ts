@@ -2,7 +2,7 @@ import { nearestName } from "../../engine/rules.js";
 import { tallyOf } from "../evidence/tally.js";
 import type { Verification } from "./types.js";
 
-/** A policy under a misspelled name holds nothing back, and the tool that it meant falls to a default of "live". */
+/** Finds a policy under a misspelled name, which let the intended tool go live under the default policy. */
 export const misspelledPolicies: Verification = {
   options: [],
   problems({ journal, tools }) {

@@ -1,7 +1,7 @@
 import { answererOf, isAwaitingFunction } from "../../session/call.js";
 import type { Verification } from "./types.js";
 
-/** Such a function may yet throw or write, after every assertion has passed. */
+/** A response function that is still running may throw or write after every assertion has passed. */
 export const runningFunctions: Verification = {
   options: [],
   problems: ({ journal, clean }) => [

@@ -30,7 +30,7 @@ export type NamedTool = Pick<KnownTool, "name" | "mayWrite"> &
 /** What `verify()` reads, of mocks or of a journal file. */
 export interface Conversation {
   journal: Journal;
-  /** Those that a set, a policy or a definition names. */
+  /** The tools that a set, a policy or a definition names. */
   tools: readonly NamedTool[];
   /** The call without its credentials. */
   clean(call: Call): Call;

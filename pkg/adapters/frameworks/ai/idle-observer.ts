@@ -1,5 +1,5 @@
 // An observer that the SDK never calls sees nothing, and a test must not pass on that.
-// A tool's schema cannot take the observer's place: it sees no unknown tool or broken JSON, and no repair.
+// A tool's schema cannot replace the observer, because a schema never sees an unknown tool, broken JSON or a repair.
 
 import { printNote } from "../../../base/terminal.js";
 import type { Call } from "../../../session/call.js";
@@ -10,7 +10,7 @@ const IDLE = "The observer that observeCalls() made was never called";
 const REMEDY =
   "Pass it as onStepEnd, or call it from your own. SDK 7 ignores onStepFinish beside an onStepEnd.";
 
-/** For mocks that have an observer: whether any was ever called. */
+/** For each session that has an observer, whether the SDK has ever called one. */
 const hasObserved = new WeakMap<Session, boolean>();
 
 export function noteObserver(session: Session, wasCalled: boolean): void {
@@ -43,7 +43,7 @@ export class ToolUse implements JournalListener {
     if (refusals.length > 0 || this.session.journal.calls.some(mayHoldUpItsStep)) return refusals;
     const unseen = `${IDLE}, so any call that the SDK refused went unseen.`;
     if ([...this.runs].some((signal) => !signal?.aborted)) return [`${unseen}\n${REMEDY}`];
-    // No call reached a tool. The model may have failed before it gave any.
+    // No call reached a tool. The model may have failed before it made a call.
     if (this.runs.size === 0) printNote(`toolmock: ${unseen} ${REMEDY}`);
     return [];
   }

@@ -13,7 +13,7 @@ import { toolUse } from "./idle-observer.js";
 import { SentArguments } from "./sent-arguments.js";
 import { listenToRuns, sessionOfTool, sessionsByFunction } from "./telemetry.js";
 
-/** In SDK 7, what makes a tool a caller of others. The SDK runs the tool that a local one binds, in its place. */
+/** In SDK 7, this marks a tool that calls other tools. For a local caller, the SDK runs the tool that `bind` returns. */
 interface Caller {
   type: string;
   bind(tools: ToolSet): Tool;

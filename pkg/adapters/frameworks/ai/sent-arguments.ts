@@ -6,7 +6,7 @@ interface Parse {
   /** The model's arguments as JSON text, which no transform can change in place. */
   sent: string;
   parsed: unknown;
-  /** How often the tool had been offered to a model by then. */
+  /** How often the tool had been offered to a model before this parse. Parses of one step share the number. */
   offer: number;
 }
 
@@ -15,19 +15,19 @@ interface CallContext {
   messages?: readonly { content: unknown }[];
 }
 
-/** Calls that are denied, and parses of saved messages, never reach `execute`. Past this many, the oldest go. */
+/** Denied calls and saved messages are parsed but never executed, so past this many parses the oldest are dropped. */
 const MOST_KEPT = 1000;
 
 /**
  * Finds what the model sent to one tool. `execute` gets arguments after defaults, transforms and refinement,
- * but sets, recordings and input schemas all describe what was sent. Only the schema sees that, with no call id.
+ * but sets, recordings and input schemas all describe what was sent. Only the schema sees what was sent, and it gets no call id.
  */
 export class SentArguments {
   /** The tool's schema, noting each parse. */
   readonly schema: Schema;
   readonly #unclaimed: Parse[] = [];
   readonly #byInput = new WeakMap<object, string>();
-  /** For a plain value, and for an input that waited for approval and comes back as a copy. */
+  /** For inputs that have no identity: a plain value, or a copy that comes back after an approval. */
   readonly #byCall = new Map<string, string>();
   #offers = 0;
 
@@ -48,7 +48,7 @@ export class SentArguments {
     });
   }
 
-  /** Ties a parse to its call. A refined input is a new value, so it takes the first parse of the latest step. */
+  /** Links a call to its parse. A refined input matches no parse, so it takes the first one left in the latest step. */
   claim(toolCallId: string, input: unknown): void {
     const latestOffer = this.#unclaimed.at(-1)?.offer;
     const isLatest = ({ offer }: Parse) => offer === latestOffer;
@@ -61,7 +61,7 @@ export class SentArguments {
     if (this.#byCall.size > MOST_KEPT) this.#byCall.delete(this.#byCall.keys().next().value!);
   }
 
-  /** What was sent for this input of `execute`. Code that calls `execute` itself sent the input. */
+  /** What the model sent for this input of `execute`. If code called `execute` directly, that is the input itself. */
   of(input: unknown, { toolCallId, messages = [] }: CallContext = {}): unknown {
     return (
       (isObject(input) ? this.#byInput.get(input) : undefined) ??
@@ -77,7 +77,7 @@ export class SentArguments {
   }
 }
 
-/** SDK 7 keeps what was sent in an approval request, so it outlives the tools of the run that asked. */
+/** SDK 7 keeps what was sent in an approval request, so it is known even to tools that were mocked afresh. */
 function inApproval(
   messages: NonNullable<CallContext["messages"]>,
   id: string | undefined,

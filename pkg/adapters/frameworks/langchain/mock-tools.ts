@@ -77,7 +77,7 @@ function mockTool(session: Session, tool: Structured, options: FunctionOptions):
 
   async function call(this: Structured, ...[input, config, ...more]: Parameters<Structured["call"]>) {
     const given = Object(input).type === "tool_call" ? (input as ToolRunnableConfig["toolCall"]) : undefined;
-    // A tool that calls another may hand on its own config.
+    // A tool that calls another may pass on its own config, whose `toolCall` is then not this call.
     const toolCall = given ?? (config?.toolCall?.args === input ? config?.toolCall : undefined);
     const sent = given ? given.args : input;
     let isParsed = false;
@@ -89,7 +89,7 @@ function mockTool(session: Session, tool: Structured, options: FunctionOptions):
       return await tool.call.call(Object.create(this, { _call: { value: _call } }), input, config, ...more);
     } catch (error) {
       const reason = String((error as Error | undefined)?.message);
-      // Middleware may reword this before the observer sees it.
+      // The refusal is journalled here, because middleware may reword it before the observer sees it.
       if (!isParsed && SCHEMA_REFUSAL.test(reason)) {
         const refused = { name: tool.name, args: asArguments(sent), id: toolCall?.id };
         refuse(session, refused, toolCall ? config?.metadata : undefined, reason);
@@ -98,7 +98,7 @@ function mockTool(session: Session, tool: Structured, options: FunctionOptions):
     }
   }
 
-  // For code that goes round the parsing.
+  // Code that calls `_call` or `func` directly skips the parsing, and must still reach the mocks.
   const direct: Structured["_call"] = (...parameters) => run(parameters[0], ...parameters);
   function toJSON(): object {
     const description = { ...tool.toJSON?.() };

@@ -20,7 +20,7 @@ export function observeCalls(mocks: Mocks, tools?: readonly object[]): BaseCallb
   return new Observer(sessionOf(mocks), tools);
 }
 
-/** Sets the refusals of the agent's and LangGraph's tool nodes apart from a reviewer's or a call limit's. */
+/** The wording of a tool node's refusals. A denial by a person or by a call limit does not match it. */
 const REFUSAL = new RegExp(`is not a valid tool|Tool ".*" not found|${SCHEMA_REFUSAL.source}`);
 
 type ToolStart = Parameters<NonNullable<BaseCallbackHandler["handleToolStart"]>>;
@@ -28,7 +28,7 @@ type ModelStart = Parameters<NonNullable<BaseCallbackHandler["handleChatModelSta
 type ChainStart = Parameters<NonNullable<BaseCallbackHandler["handleChainStart"]>>;
 
 interface NodeRun {
-  /** The calls that it was given and has started no tool for. */
+  /** The calls that the node was given and has not started a tool for. */
   unstarted: ToolCall[];
   metadata: Record<string, unknown> | undefined;
 }
@@ -41,9 +41,9 @@ class Observer extends BaseCallbackHandler {
   override raiseError = true;
   readonly #session: Session;
   readonly #tools: readonly { name?: string }[] | undefined;
-  /** By run id. Call ids alone may repeat. */
+  /** The running graph nodes, by run id. Call ids would not do, because they may repeat. */
   readonly #nodes = new Map<string, NodeRun>();
-  /** A result or an error passes through every chain around its node. */
+  /** Results and errors that were already looked at. Each passes through every chain around its node. */
   readonly #seen = new WeakSet<object>();
 
   constructor(session: Session, tools: readonly object[] | undefined) {
@@ -129,7 +129,7 @@ class Observer extends BaseCallbackHandler {
   }
 }
 
-/** A graph's state, or a bare list, which callbacks are given as `input` or `output`. */
+/** The messages in a graph's state, or in a bare list, which callbacks get as `input` or `output`. */
 function messagesIn(state: unknown): readonly (BaseMessage | undefined)[] {
   const { messages, input, output, update } = Object(state) as Record<string, unknown>;
   const list = [messages, input, output, Object(update).messages, state].find(Array.isArray) ?? [];

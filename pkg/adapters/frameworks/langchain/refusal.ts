@@ -4,7 +4,7 @@ import { journalRefusal } from "../refusals.js";
 
 export const SCHEMA_REFUSAL = /Received tool input did not match expected schema/;
 
-/** `metadata` is that of the run, in which a graph names the task of each node. Retries stay within a task. */
+/** Journals a refusal once. The run's `metadata` names the graph task, which all retries of a call share. */
 export function refuse(
   session: Session,
   { name, args, id }: { name: string; args: unknown; id?: string | undefined },
@@ -21,7 +21,7 @@ export function refuse(
   });
 }
 
-/** What LangChain's own parsing says against the arguments, if anything. No code or callback of the tool runs. */
+/** Why LangChain's own parsing refuses the arguments, if it does. No code or callback of the tool runs. */
 export async function schemaRefusal(tool: object, args: unknown): Promise<string | undefined> {
   if (!("_call" in tool && "schema" in tool)) return undefined;
   const parser = { schema: tool.schema, _call: () => "" };

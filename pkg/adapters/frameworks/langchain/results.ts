@@ -1,4 +1,4 @@
-// Between what a LangChain tool returns and the JSON that a set holds for it.
+// Converts between what a LangChain tool returns and the JSON that a set holds for it.
 
 import { coerceMessageLikeToMessage } from "@langchain/core/messages";
 import type { ToolRunnableConfig } from "@langchain/core/tools";
@@ -114,7 +114,7 @@ function isStoredMessage(value: unknown): boolean {
 
 async function pause(value: unknown): Promise<never> {
   const { interrupt } = await langGraph();
-  // It returns the answer to each earlier pause of this call, and then throws.
+  // `interrupt` returns the answer to each earlier pause of this call, and then throws to pause again.
   for (;;) interrupt(value);
 }
 

@@ -31,7 +31,7 @@ export function isMastraTool(tool: object): boolean {
 
 export function mockMastraTool(session: Session, name: string, tool: Tool, options: FunctionOptions): Tool {
   if (!tool.execute) return passOn(session, name, tool);
-  /** Mastra announces a call before it parses it. Scripted models reuse ids, so each test's journal has its own. */
+  /** The arguments of each call before Mastra parsed them. Scripted models reuse ids, so each journal has a map. */
   const announced = new WeakMap<Journal, Map<string | undefined, string>>();
   const mocked = copyWith(tool, {
     onInputAvailable(call) {
@@ -43,7 +43,7 @@ export function mockMastraTool(session: Session, name: string, tool: Tool, optio
     async execute(input, context) {
       const callId = context?.agent?.toolCallId ?? context?.toolCallId;
       const args = announced.get(session.journal)?.get(callId) ?? input;
-      // An agent has parsed the input already. A tool that is called directly does so itself.
+      // An agent has already validated the input. When code calls the tool directly, the copy has to validate it.
       if (callId === undefined) {
         const checked = await validating(tool, { outputSchema: undefined }, null, input, { ...context });
         if (isValidationError(checked)) {

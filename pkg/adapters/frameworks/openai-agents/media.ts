@@ -2,7 +2,7 @@ import { encodeUint8ArrayToBase64 } from "@openai/agents/utils";
 import { isBytes } from "../../../base/json-text.js";
 import type { Reading } from "../../../features/functions/live.js";
 
-/** The SDK takes the data of an image or a file as bytes or as base64, and only the second fits in a set. */
+/** The SDK takes the data of an image or a file as bytes or as base64, and a set can hold only base64. */
 export const READING: Reading = {
   scripted: (output) => (Array.isArray(output) ? output.map(withBase64) : withBase64(output)),
 };

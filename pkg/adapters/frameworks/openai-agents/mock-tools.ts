@@ -42,7 +42,7 @@ export function mockTools<const Tools extends readonly { type: string; name: str
   return tools.map(mock) as never;
 }
 
-/** Mocks tools of any type. A tool gets the same copy each time, since the SDK tells tools apart by identity. */
+/** Mocks tools of any type. The same tool always gets the same copy, because the SDK compares tools by identity. */
 function mocker(session: Session, options: FunctionOptions): (tool: Tool) => Tool {
   const copies = new WeakMap<Tool, Tool>();
   function mock(tool: Tool): Tool {
@@ -68,7 +68,7 @@ function mocker(session: Session, options: FunctionOptions): (tool: Tool) => Too
   return mock;
 }
 
-/** A tool search that runs here hands the agent more tools. Those that it already has stay as they are. */
+/** Mocks the tools that a client-side search finds. Tools that the agent already has are left as they are. */
 function mockSearch(hosted: HostedTool, mock: (tool: Tool) => Tool): HostedTool {
   const search = getClientToolSearchExecutor(hosted);
   if (!search) return hosted;
@@ -113,7 +113,7 @@ function asAgentTool(original: AgentTool, copy: FunctionTool): FunctionTool {
   return Object.defineProperties(listed, Object.getOwnPropertyDescriptors(copyWith(copy, { on }))) as never;
 }
 
-/** The runner enforces `timeoutMs`. A tool that is invoked directly does so itself. */
+/** The SDK's runner enforces `timeoutMs`. When code invokes the tool directly, the copy has to enforce it. */
 function underTimeout(original: FunctionTool, invoke: Invoke): Invoke {
   const tool = { ...original, invoke };
   return (runContext, input, details) =>
@@ -122,7 +122,7 @@ function underTimeout(original: FunctionTool, invoke: Invoke): Invoke {
       : invokeFunctionTool({ tool, runContext, input, details });
 }
 
-/** For a tool written by hand, whose `invoke` is all of it. */
+/** Mocks a tool that `tool()` did not make, by replacing its whole `invoke`. */
 function replacingInvoke(
   session: Session,
   original: FunctionTool,
@@ -171,7 +171,7 @@ async function reporting(
   try {
     const { output, failed } = await real;
     if (failed) run.failed(typeof output === "string" ? output : "The tool failed.");
-    // An agent that waits for an approval of its own gives empty text, which is not its answer.
+    // An inner agent that is waiting for approval returns empty text. That is a pause, not an answer.
     else if (output === "" && isAgentTool(original)) run.paused();
     else run.returned(output, READING);
     return output;
@@ -181,7 +181,7 @@ async function reporting(
   }
 }
 
-/** The runner parses for `needsApproval` only when `invoke` is its own. Input that the tool refuses needs none. */
+/** The SDK parses arguments for `needsApproval` only if it made `invoke`, so the copy parses them itself. */
 function parsingFirst(original: FunctionTool): Pick<FunctionTool, "needsApproval"> {
   return {
     async needsApproval(context, input, callId) {

@@ -148,7 +148,7 @@ function brokenJson(text: string): string | undefined {
   }
 }
 
-/** Other members stay the original's, bound to it so that its private fields work. */
+/** Replaces some members of an object. Its other methods are bound to it, so that its private fields work. */
 function overriding<T extends object>(original: T, overrides: object): T {
   return new Proxy(original, {
     get(target, key) {

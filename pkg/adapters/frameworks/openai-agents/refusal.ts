@@ -4,7 +4,7 @@ import type { Journal } from "../../../session/journal.js";
 import type { Session } from "../../../session/session.js";
 import { journalRefusal } from "../refusals.js";
 
-/** Calls that the observer has journalled, and that a mocked tool may be about to meet. The SDK copies them on the way. */
+/** Keys of the refusals that the observer has journalled, so that a mocked tool does not journal them again. */
 const foreseen = new WeakMap<Journal, Set<string>>();
 
 /** For the observer: journals a call that the SDK is going to refuse. */

@@ -11,13 +11,13 @@ export type Parsed = { ok: true; value: unknown } | { ok: false; error: unknown 
 const BEFORE_EXECUTE = "openai.agents.functionToolParsedInputCallback";
 const TIMEOUT_ENFORCED = "functionToolTimeoutAlreadyEnforced";
 const OUTPUT_VALIDATOR = "openai.agents.functionToolOutputValidator";
-/** Read from `details` only on the way to an errorFunction. */
+/** The SDK reads these from `details` only just before it calls an errorFunction. */
 const FAILURE_SIGNS = [
   "functionToolTraceIncludeSensitiveData",
   "openai.agents.functionToolInvalidOutputFailureCallback",
 ];
 
-/** A tool of our own, on which the installed SDK's ways are tried before a user's tool is trusted to them. */
+/** A harmless tool, on which the hook is tested before any user's tool depends on it. */
 const canary = tool({
   name: "canary",
   description: "",
@@ -41,7 +41,7 @@ function trySdk(): Promise<unknown> {
   return tried;
 }
 
-/** Whether `invoke` is the one that tool() makes. Any other may run the real thing at once. */
+/** Whether tool() made the `invoke`. Any other `invoke` ignores the hook, and would run the real code. */
 export function isMadeBySdk(candidate: FunctionTool): boolean {
   return String(candidate.invoke) === String(canary.invoke);
 }
@@ -51,7 +51,7 @@ export function decidesApproval(candidate: FunctionTool): boolean {
   return String(candidate.needsApproval) !== String(canary.needsApproval);
 }
 
-/** What the tool's own schema makes of the argument text. Nothing else of the tool runs. */
+/** Parses the argument text with the tool's own schema. No other code of the tool runs. */
 export async function parse(original: FunctionTool, context: RunContext, input: string): Promise<Parsed> {
   await trySdk();
   return probe(original, context, input);
@@ -83,7 +83,7 @@ export function fail(
   return original.invoke(context, input, hooked);
 }
 
-/** Runs the real tool. Its errorFunction makes a failure look like a result, so that is told apart here. */
+/** Runs the real tool. Its errorFunction turns a failure into a result, so `failed` says which it was. */
 export async function runReal(
   original: FunctionTool,
   context: RunContext,
@@ -131,7 +131,7 @@ export function nameOf(original: FunctionTool): string {
   return qualifiedName(original, bySymbol(original, "functionToolNamespace"));
 }
 
-/** Symbols go by description, since the SDK's ESM and CommonJS copies each make their own. */
+/** Symbols are compared by description, because the SDK's ESM and CommonJS copies each make their own. */
 function isSymbol(key: PropertyKey, description: string): boolean {
   return typeof key === "symbol" && key.description === description;
 }
@@ -141,7 +141,7 @@ function bySymbol(owner: object, description: string): unknown {
   return key && Reflect.get(owner, key);
 }
 
-/** The timeout counts as enforced, or the SDK would copy `details` and lose the hook. */
+/** Adds the hook to `details`. It marks the timeout as enforced, or the SDK would copy `details` and lose the hook. */
 function stoppingWith(details: Details, hook: (value: unknown) => never): Details {
   return new Proxy(details, {
     get: (target, key) =>

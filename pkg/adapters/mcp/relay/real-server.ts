@@ -1,4 +1,4 @@
-// The real server behind the relay. It tells whose request each of its messages belongs to.
+// The connection to the real server behind the relay. It routes each of the server's messages to the right client.
 
 import { randomUUID } from "node:crypto";
 import { SUBSCRIPTION_ID_META_KEY } from "@modelcontextprotocol/server";
@@ -6,7 +6,7 @@ import type { McpProcess } from "../../../node/mcp-process.js";
 import { messageText, parseMessage } from "../exact-json.js";
 import { type Answer, type Fields, type Message, messagesIn } from "../rpc.js";
 
-/** The way to one client: standard output, or the response to one HTTP request. */
+/** The channel to one client: standard output, or the response to one HTTP request. */
 export interface Peer {
   /** The same for all requests of one client. */
   client: string;
@@ -22,7 +22,7 @@ interface OpenRequest {
   request: Message;
   /** As the real server got it. */
   sent: Message;
-  /** None for the relay's own requests, and once the client has cancelled. */
+  /** Absent for the relay's own requests, and after the client has cancelled. */
   peer: Peer | undefined;
   resolve(answer: Answer): void;
   reject(reason: unknown): void;
@@ -79,7 +79,7 @@ export class RealServer {
     }).finally(() => signal.removeEventListener("abort", cancel));
   }
 
-  /** Over HTTP, two clients may use one id at once. The SDKs use it as the token for progress too. */
+  /** Over HTTP, two clients may use the same id at once. The SDKs also use the id as the progress token. */
   #withFreeId(request: Message): Message {
     if (!this.#open.has(request.id)) return request;
     const id = randomUUID();
@@ -90,7 +90,7 @@ export class RealServer {
   #route(message: Message): void {
     const { id, method, params, result, error } = message;
     if (method === undefined) {
-      // A line that is no answer is the server's stray output.
+      // A line with no method, result or error is stray output of the server.
       if (!result && !error) return;
       this.#open.get(id)?.resolve(error ? { error } : { result: result as Fields });
       return void this.#open.delete(id);

@@ -1,4 +1,4 @@
-// Stands between clients and a real server. Calls are put to the sets and policies, and all else passes as it is.
+// Stands between clients and a real server. The sets and policies decide the calls, and other messages pass unchanged.
 
 import { randomUUID } from "node:crypto";
 import {
@@ -16,9 +16,9 @@ import { faultOf, journalRefusal } from "../refusals.js";
 import { type Answer, answerTo, CODES, failure, type Fields, isCall, type Message } from "../rpc.js";
 import { metaOf, type Peer, RealServer } from "./real-server.js";
 
-/** What the relay asks of the one who records. */
+/** What the relay needs from the recorder. */
 export interface Observer {
-  /** Hears of each result of the real server, but those of calls. */
+  /** Gets each result of the real server, except the results of calls. */
   saw(method: string, result: Fields): void;
   /** Gives the sets and policies, once the server has listed its tools. */
   open(): Session;
@@ -48,7 +48,7 @@ export class Relay {
     this.#observer = observer;
   }
 
-  /** Resolves once the input has had any answer that it is due. */
+  /** Handles a client's message. Resolves when the answer, if one is due, has been sent. */
   receive(input: unknown, peer: Peer): Promise<void> {
     const work = this.#handle(input, peer)
       .catch((error: unknown) => printNote(`toolmock failed: ${String(error)}`))
@@ -64,7 +64,7 @@ export class Relay {
   }
 
   /**
-   * No more will come. Throws what kept the sets from loading, and otherwise gives open requests `graceMs` more.
+   * Called when the input has ended. Throws if the sets failed to load, and otherwise waits `graceMs` for open requests.
    * A client may start the command only to ask which revisions it speaks, and that must leave no file behind.
    */
   async settle(graceMs: number): Promise<void> {
@@ -129,7 +129,7 @@ export class Relay {
       forward: () => this.real.request(withSafeNumbers(request), peer, signal),
       isListed: (tool) => this.#observer.isListed(tool),
     });
-    // A real server's result has this already.
+    // From revision 2026-07-28 a result needs `resultType`. A real server's result already has it.
     const isUnmarked = isModern && "result" in answer && answer.result.resultType === undefined;
     return isUnmarked
       ? { result: { ...cacheFields(request), ...answer.result, resultType: "complete" } }
@@ -138,7 +138,7 @@ export class Relay {
 
   async #initialize(request: Message, peer: Peer | undefined): Promise<Answer> {
     const answer = await this.#ask(request, peer);
-    // The next client may offer what the server takes.
+    // The next client may offer a revision that the server accepts.
     if ("error" in answer) this.#initialized = undefined;
     return answer;
   }
@@ -164,14 +164,14 @@ export class Relay {
 
   async #survey(envelope: Fields | undefined): Promise<void> {
     const params = envelope ? { _meta: envelope } : {};
-    // The client may have asked this of another process.
+    // The client may have sent its own `server/discover` to an earlier process.
     if (envelope && !this.#discovered) await this.#ask(ownRequest("server/discover", params));
     const listed = await this.#listTools(ownRequest("tools/list", params));
     if ("error" in listed && listed.error.code !== CODES.methodNotFound)
       printNote(`toolmock: the real server did not list its tools (error ${listed.error.code})`);
   }
 
-  /** All pages as one, as a replay lists them. */
+  /** Joins all pages of the tool list into one, as a replay lists them. */
   async #listTools(request: Message, peer?: Peer, signal?: AbortSignal): Promise<Answer> {
     const first = await this.#ask(request, peer, signal);
     if ("error" in first || !first.result.nextCursor) return first;

@@ -1,4 +1,4 @@
-// The relay's two ways in.
+// Serves the relay on stdio or over HTTP.
 
 import { setMaxListeners } from "node:events";
 import type { IncomingMessage, ServerResponse } from "node:http";
@@ -18,7 +18,7 @@ export function relayOnStdio(relay: Relay, serverEnded: Promise<unknown>): Promi
     const closing = new AbortController();
     const send: Peer["send"] = (message) => void transport.send(message);
     const peer = { client: "", signal: closing.signal, send, drop: close };
-    // Each open request listens to it.
+    // Each open request listens to this signal.
     setMaxListeners(0, closing.signal);
     relay.real.listeners.add(peer);
     transport.onmessage = (input) => void relay.receive(input, peer);
@@ -62,7 +62,7 @@ export async function relayOverHttp(relay: Relay, port: number): Promise<Running
   return { url: url + PATH, close };
 }
 
-/** With `takesJson`, an answer that nothing came before goes as plain JSON. All else goes as events. */
+/** With `takesJson`, an answer that is the first message is sent as plain JSON. Other messages are sent as events. */
 function peerOf(request: IncomingMessage, response: ServerResponse, takesJson: boolean): Peer {
   return {
     client: clientOf(request),
