@@ -2,48 +2,44 @@ import { briefly, indent, plural } from "../../base/wording.js";
 import { answererOf, type Call } from "../../session/call.js";
 import { isFailure, type Journal } from "../../session/journal.js";
 import { isAllowed } from "./allowed-slips.js";
-import type { Verification } from "./types.js";
+import type { Conversation, VerifyOptions } from "./types.js";
 
 const PROBLEM = `No call reached these mocks.
 That usually means that the tools are bound to other mocks, such as those that these were forked from.
 If no call is expected, pass { allowNoCalls: true } to verify(), or under mocksPerTest to verifyWith().`;
 
-export const emptyJournal: Verification = {
-  options: ["allowNoCalls"],
-  problems: ({ journal, earlierCalls = 0 }, { allowNoCalls }) =>
-    journal.total === earlierCalls && !allowNoCalls ? [PROBLEM] : [],
-};
+export function emptyJournal(
+  { journal, earlierCalls = 0 }: Conversation,
+  { allowNoCalls }: VerifyOptions,
+): string[] {
+  return journal.total === earlierCalls && !allowNoCalls ? [PROBLEM] : [];
+}
 
 const MAX_LISTED = 100;
 /** Only the start of the arguments is shown, so the rest need not be searched for credentials. */
 const MAX_SEARCHED = 100_000;
 
 /** Calls that were blocked, refused, malformed, against a schema or past a guard. Identical ones are listed once. */
-export const failedCalls: Verification = {
-  options: ["allow"],
-  problems({ journal, clean }, { allow }) {
-    if (journal.failureCount === 0) return [];
-    const repeats = new Map<string, { call: Call; count: number }>();
-    let unlisted = journal.failureCount;
-    for (const call of knownFailures(journal)) {
-      if (isAllowed(call, allow)) {
-        unlisted--;
-        continue;
-      }
-      const text = describeFailure(call);
-      if (repeats.size === MAX_LISTED && !repeats.has(text)) continue;
-      repeats.set(text, { call, count: (repeats.get(text)?.count ?? 0) + 1 });
+export function failedCalls({ journal, clean }: Conversation, { allow }: VerifyOptions): string[] {
+  if (journal.failureCount === 0) return [];
+  const repeats = new Map<string, { call: Call; count: number }>();
+  let unlisted = journal.failureCount;
+  for (const call of knownFailures(journal)) {
+    if (isAllowed(call, allow)) {
       unlisted--;
+      continue;
     }
-    const problems = Array.from(repeats.values(), ({ call, count }) => {
-      const text = describeFailure(clean({ ...call, rawArgs: call.rawArgs.slice(0, MAX_SEARCHED) }));
-      return count === 1 ? text : `${text}\nThis call was made ${plural(count, "time")}.`;
-    });
-    return unlisted > 0
-      ? [...problems, `${plural(unlisted, "more call")} failed, not listed here.`]
-      : problems;
-  },
-};
+    const text = describeFailure(call);
+    if (repeats.size === MAX_LISTED && !repeats.has(text)) continue;
+    repeats.set(text, { call, count: (repeats.get(text)?.count ?? 0) + 1 });
+    unlisted--;
+  }
+  const problems = Array.from(repeats.values(), ({ call, count }) => {
+    const text = describeFailure(clean({ ...call, rawArgs: call.rawArgs.slice(0, MAX_SEARCHED) }));
+    return count === 1 ? text : `${text}\nThis call was made ${plural(count, "time")}.`;
+  });
+  return unlisted > 0 ? [...problems, `${plural(unlisted, "more call")} failed, not listed here.`] : problems;
+}
 
 /** The journal keeps its first failures for good. Later failures are known only until it drops their calls. */
 function knownFailures(journal: Journal): Set<Call> {

@@ -1,28 +1,26 @@
 import { nearestName } from "../../engine/rules.js";
 import { tallyOf } from "../evidence/tally.js";
-import type { Verification } from "./types.js";
+import type { Conversation } from "./types.js";
 
 /** Finds a policy under a misspelled name, which let the intended tool go live under the default policy. */
-export const misspelledPolicies: Verification = {
-  options: [],
-  problems({ journal, tools }) {
-    const guards = tools.filter(
-      ({ policy, mocked, defined }) => policy && policy !== "live" && !mocked && !defined,
+export function misspelledPolicies({ journal, tools }: Conversation): string[] {
+  const guards = tools.filter(
+    ({ policy, mocked, defined }) => policy && policy !== "live" && !mocked && !defined,
+  );
+  if (guards.length === 0) return [];
+  const called = tallyOf(journal).tools;
+  const withOwnPolicy = new Set(tools.flatMap(({ name, policy }) => (policy ? name : [])));
+  const wentLive = Array.from(called).flatMap(([name, { outcomes }]) =>
+    outcomes.executed + outcomes.failed + outcomes.pending > 0 && !withOwnPolicy.has(name) ? name : [],
+  );
+  return Array.from(new Set(guards.map(({ name }) => name))).flatMap((name) => {
+    const meant = called.has(name) ? undefined : nearestName(name, wentLive);
+    if (meant === undefined) return [];
+    const key = JSON.stringify(name);
+    const tool = JSON.stringify(meant);
+    return (
+      `${tool} went live, and "policies" has ${key}, which no set, definition or call names.\n` +
+      `Correct the name. If they are two tools, give ${tool} the policy "live" by name.`
     );
-    if (guards.length === 0) return [];
-    const called = tallyOf(journal).tools;
-    const withOwnPolicy = new Set(tools.flatMap(({ name, policy }) => (policy ? name : [])));
-    const wentLive = Array.from(called).flatMap(([name, { outcomes }]) =>
-      outcomes.executed + outcomes.failed + outcomes.pending > 0 && !withOwnPolicy.has(name) ? name : [],
-    );
-    return Array.from(new Set(guards.map(({ name }) => name))).flatMap((name) => {
-      const meant = called.has(name) ? undefined : nearestName(name, wentLive);
-      if (meant === undefined) return [];
-      const [key, tool] = [JSON.stringify(name), JSON.stringify(meant)];
-      return (
-        `${tool} went live, and "policies" has ${key}, which no set, definition or call names.\n` +
-        `Correct the name. If they are two tools, give ${tool} the policy "live" by name.`
-      );
-    });
-  },
-};
+  });
+}

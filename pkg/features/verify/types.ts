@@ -5,7 +5,7 @@ import type { StartedStub } from "../../session/session.js";
 import type { EvidenceReport } from "../evidence/types.js";
 
 export interface VerifyOptions {
-  /** Accepts a model's slips, in calls of the tools named or with true of any. Reports still list them. */
+  /** Accepts a model's mistakes: in calls of the named tools, or with `true` of any tool. Reports still list them. */
   allow?:
     | {
         /** Calls that no case took. */
@@ -27,7 +27,7 @@ export interface VerifyOptions {
 export type NamedTool = Pick<KnownTool, "name" | "mayWrite"> &
   Partial<Pick<KnownTool, "mocked" | "defined">> & { policy?: string };
 
-/** What `verify()` reads, of mocks or of a journal file. */
+/** What `verify()` reads. It comes from mocks or from a journal file. */
 export interface Conversation {
   journal: Journal;
   /** The tools that a set, a policy or a definition names. */
@@ -39,11 +39,4 @@ export interface Conversation {
   startedStubs?: readonly StartedStub[];
   usage(): CaseUsage[];
   report(): EvidenceReport;
-}
-
-/** One thing that `verify()` looks at. */
-export interface Verification {
-  options: readonly (keyof VerifyOptions)[];
-  /** A paragraph for each problem: what is wrong, then the remedy. */
-  problems(conversation: Conversation, options: VerifyOptions): string[];
 }

@@ -1,26 +1,22 @@
 import { plural } from "../../base/wording.js";
 import type { CaseUsage } from "../../engine/generated/types.js";
-import type { Verification } from "./types.js";
+import type { Conversation, VerifyOptions } from "./types.js";
 
 const MAX_LISTED = 50;
 
-export const unusedCases: Verification = {
-  options: ["requireCasesUsed"],
-  problems({ usage }, { requireCasesUsed: wanted }) {
-    if (!wanted) return [];
-    if (wanted !== true && !Array.isArray(wanted)) {
-      throw new TypeError("requireCasesUsed takes true, or a list of tool names.");
-    }
-    const cases = usage().filter(({ tool }) => wanted === true || wanted.includes(tool));
-    const strangers =
-      wanted === true ? [] : wanted.filter((name) => !cases.some(({ tool }) => tool === name));
-    const unused = cases.filter(({ uses }) => uses === 0);
-    return [
-      ...strangers.map((name) => `requireCasesUsed names ${JSON.stringify(name)}, which has no cases.`),
-      ...(unused.length > 0 ? [list(unused)] : []),
-    ];
-  },
-};
+export function unusedCases({ usage }: Conversation, { requireCasesUsed: wanted }: VerifyOptions): string[] {
+  if (!wanted) return [];
+  if (wanted !== true && !Array.isArray(wanted)) {
+    throw new TypeError("requireCasesUsed takes true, or a list of tool names.");
+  }
+  const cases = usage().filter(({ tool }) => wanted === true || wanted.includes(tool));
+  const strangers = wanted === true ? [] : wanted.filter((name) => !cases.some(({ tool }) => tool === name));
+  const unused = cases.filter(({ uses }) => uses === 0);
+  return [
+    ...strangers.map((name) => `requireCasesUsed names ${JSON.stringify(name)}, which has no cases.`),
+    ...(unused.length > 0 ? [list(unused)] : []),
+  ];
+}
 
 function list(unused: readonly CaseUsage[]): string {
   const lines = unused.slice(0, MAX_LISTED).map(describe);
