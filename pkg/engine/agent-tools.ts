@@ -59,10 +59,8 @@ function fromList(tool: Members, index: number): object[] {
 }
 
 function takesText(schema: unknown): boolean {
-  return (
-    Object.keys(Object(schema)._def?.schema?.shape ?? {}).join() === "input" &&
-    !standardOf(schema)?.jsonSchema
-  );
+  const fields = Object.keys(Object(schema)._def?.schema?.shape ?? {});
+  return fields.join() === "input" && !standardOf(schema)?.jsonSchema;
 }
 
 function definition(name: unknown, tool: Members, inputSchema: unknown, key: string | number): object {

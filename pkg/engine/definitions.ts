@@ -49,10 +49,9 @@ export function readFullDefinitions(input: unknown): FullDefinition[] {
 export function frozenDefinition(given: EngineDefinition): ToolDefinition {
   const { failure: _failure, ...definition } = parsed({ ...given, failure: undefined }, new Map());
   for (const part of Object.values(definition)) {
-    for (const { value } of typeof part === "object"
-      ? Object.values(Object.getOwnPropertyDescriptors(part))
-      : [])
-      deepFreeze(value);
+    if (typeof part !== "object") continue;
+    // Reading descriptors does not run the getter that would build shared `$defs`.
+    for (const { value } of Object.values(Object.getOwnPropertyDescriptors(part))) deepFreeze(value);
     Object.freeze(part);
   }
   return Object.freeze(definition);

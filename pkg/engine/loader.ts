@@ -107,16 +107,10 @@ export function refuseNonJson(found: readonly NonJson[], place: Place, heading?:
   if (found.length === 0) return;
   const help =
     'JSON would leave it out or empty, and more calls would match. Use a JSON value, or a condition such as "isMissing" or "matches".';
-  const diagnostics = found.map(({ steps, what }): Diagnostic => {
+  const diagnostics = found.map(({ steps, name, what }): Diagnostic => {
     const pointer = place.pointer + pointerTo(...steps);
-    return {
-      severity: "error",
-      code: "bad-value",
-      message: `${steps.slice(heading ? 0 : place.setIndex < 0 ? 1 : 4).join(".")} is ${what}, which is not JSON`,
-      help,
-      ...place,
-      pointer,
-    };
+    const message = `${name} is ${what}, which is not JSON`;
+    return { severity: "error", code: "bad-value", message, help, ...place, pointer };
   });
   const lines = diagnostics
     .slice(0, MOST_LISTED)

@@ -4,14 +4,18 @@
 
 import { isObject } from "../base/objects.js";
 import { wasm } from "./module.js";
+import type { Steps } from "./spans.js";
 
 export interface NonJson {
-  steps: (string | number)[];
+  /** The path to the value, from the start of the document. */
+  steps: Steps;
+  /** The same path from its case or expected call, such as "when.id". */
+  name: string;
   /** Such as "undefined" or "a Map". */
   what: string;
 }
 
-type Steps = NonJson["steps"];
+type Found = Omit<NonJson, "name">;
 
 /** The engine refuses deeper nesting itself. This limit only ends the walk of a value that holds itself. */
 const MAX_STEPS = 200;
@@ -34,10 +38,10 @@ export function nonJsonInMatch(owner: unknown, start: Steps = []): NonJson[] {
     .flatMap(([name, value]) =>
       fields.includes(name) && value !== undefined ? nonJsonIn(value, [name]) : [],
     )
-    .map(({ steps, what }) => ({ steps: [...start, ...steps], what }));
+    .map(({ steps, what }) => ({ steps: [...start, ...steps], name: steps.join("."), what }));
 }
 
-function nonJsonIn(value: unknown, steps: Steps): NonJson[] {
+function nonJsonIn(value: unknown, steps: Steps): Found[] {
   if (steps.length > MAX_STEPS) return [];
   if (Array.isArray(value))
     return Array.from(value).flatMap((item, index) => nonJsonIn(item, [...steps, index]));

@@ -42,7 +42,8 @@ export function isModule(file: string): boolean {
 
 /** A JSON file, or a YAML file as JSON. Throws `MockSetError` for YAML that cannot be read. */
 export function readDocument(path: FilePath, isStrict = true): Document {
-  const [file, bytes] = [pathText(path), readFile(path)];
+  const file = pathText(path);
+  const bytes = readFile(path);
   if (isModule(file))
     throw unusable(
       `${file} is code. Import it and give its set to createMocks(), or name it to match, lint, serve or mcp.`,
@@ -75,11 +76,8 @@ function asMockFile(document: Document): MockFile {
     if (!(error instanceof MockSetError)) throw error;
     // Text that is not JSON could be either kind. It is taken for a set, and refused when that loads.
     if (error.code !== "syntax") {
-      return {
-        file,
-        sets: [],
-        problems: error.diagnostics.map((found) => placeInFile(found, document.origin)),
-      };
+      const problems = error.diagnostics.map((found) => placeInFile(found, document.origin));
+      return { file, sets: [], problems };
     }
   }
   return { file, sets: [document], problems: [] };
@@ -104,15 +102,8 @@ function resolveScenario(document: Document, parts: ScenarioParts): MockFile {
       }
       const { message } = error as Error;
       const help = "A path in a scenario is relative to the scenario file, with / between folders.";
-      const found = {
-        severity: "error",
-        code: "unreadable-file",
-        message,
-        help,
-        setIndex: -1,
-        pointer: "",
-      } as const;
-      problems.push(placeInFile(found, origin));
+      const found = { code: "unreadable-file", message, help, setIndex: -1, pointer: "" };
+      problems.push(placeInFile({ severity: "error", ...found }, origin));
       return [];
     }
   }

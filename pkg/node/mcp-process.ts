@@ -54,7 +54,9 @@ export async function startMcpProcess(command: string, args: readonly string[]):
 /** Gives each line that is not blank. Node's readline also breaks at U+2028, which JSON may hold in a string. */
 export function readLines(input: Readable, listener: (line: string) => void): void {
   let unfinished = "";
-  const give = (line: string) => line.trim() !== "" && listener(line.trim());
+  const give = (line: string) => {
+    if (line.trim() !== "") listener(line.trim());
+  };
   input.setEncoding("utf8").on("data", (chunk: string) => {
     const [first = "", ...others] = chunk.split("\n");
     const lines = [unfinished + first, ...others];

@@ -40,7 +40,8 @@ export class MockFiles {
       const message = `${first.file} and ${second.file} are both scenarios. Give one, with any set files beside it.`;
       throw new ToolmockError("bad-value", message);
     }
-    const scenario = (this.#scenario = first?.scenario);
+    const scenario = first?.scenario;
+    this.#scenario = scenario;
     this.#overrides = overrides;
     this.#documents = files.flatMap(({ sets }) => sets);
     this.#problems = files.flatMap(({ problems }) => problems);

@@ -27,8 +27,9 @@ export class Echoes {
       if (this.has(spelling)) continue;
       this.#spellings.add(spelling);
       const ending = spelling.slice(-ENDING_LENGTH);
-      if (spelling.length < ENDING_LENGTH) this.#short.push(spelling);
-      else if (!this.#byEnding.get(ending)?.push(spelling)) this.#byEnding.set(ending, [spelling]);
+      const alike = spelling.length < ENDING_LENGTH ? this.#short : this.#byEnding.get(ending);
+      if (alike) alike.push(spelling);
+      else this.#byEnding.set(ending, [spelling]);
     }
   }
 

@@ -123,7 +123,7 @@ test("what is no plain collection keeps its ordinary starter", () => {
     "/alone/{id}": { parameters: inPath("id"), get: answering(object({ id: text })) },
   };
   const tools = { openapi: "3.1.0", paths };
-  expect(starterSet(tools, { records: true })).toEqual([tools].map(starterSet)[0]);
+  expect(starterSet(tools, { records: true })).toEqual(starterSet(tools));
 });
 
 test.each([

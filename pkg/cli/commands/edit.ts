@@ -65,10 +65,8 @@ function readToolsText(file: string): string {
 }
 
 async function edit(operands: string[], flags: Flags): Promise<void> {
-  const {
-    files: [dir, ...more],
-    server: command,
-  } = splitAtCommand(operands);
+  const { files, server: command } = splitAtCommand(operands);
+  const [dir, ...more] = files;
   if (dir === undefined || more.length > 0)
     throw unusable("give one folder. An MCP server's command goes after --.");
   if (command && flags.mcpUrl) throw unusable("give either --mcp-url or a command after --, not both.");
@@ -88,14 +86,7 @@ async function edit(operands: string[], flags: Flags): Promise<void> {
     const listed = await mcp?.reach();
     const toolsText = givenTools ?? (listed && JSON.stringify({ tools: listed.tools }));
     const real = new RealServices(
-      {
-        toolsText,
-        baseUrl: flags.baseUrl,
-        headers,
-        model,
-        mcp,
-        redaction,
-      },
+      { toolsText, baseUrl: flags.baseUrl, headers, model, mcp, redaction },
       folder,
     );
     const server = await serveEditor(folder, real, flags.port);

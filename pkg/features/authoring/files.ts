@@ -96,7 +96,8 @@ export function resolvePath(from: string, reference: string): string {
 
 /** How a scenario at `from` names the file at `to`. */
 export function referenceTo(from: string, to: string): string {
-  const [folders, target] = [from.split("/").slice(0, -1), to.split("/")];
+  const folders = from.split("/").slice(0, -1);
+  const target = to.split("/");
   while (folders.length > 0 && folders[0] === target[0]) {
     folders.shift();
     target.shift();

@@ -28,7 +28,9 @@ export function withoutCredentials(
       ...options,
       name: "Real answer",
       // The arguments are not kept.
-      onRedact: (redaction) => redaction.part === "arguments" || redactions.push(redaction),
+      onRedact: (redaction) => {
+        if (redaction.part !== "arguments") redactions.push(redaction);
+      },
       onWarning: (message) => (warning = message),
     },
     true,

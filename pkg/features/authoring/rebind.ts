@@ -33,7 +33,8 @@ export function rebindTool(
   checkOptions("rebindTool", options, ["tools"]);
   if ([setText, from, to].some((given) => typeof given !== "string"))
     throw new TypeError("rebindTool takes a set as JSON text, then the old and the new name as text.");
-  const [before, after] = [pointerTo("tools", from), pointerTo("tools", to)];
+  const before = pointerTo("tools", from);
+  const after = pointerTo("tools", to);
   const fault = jsonSyntaxError(setText);
   if (fault) throw new ToolmockError(fault.code, `Not JSON: ${fault.message}`);
   const has = (pointer: string) => spanAt(setText, pointer) !== undefined;

@@ -17,13 +17,11 @@ export interface StarterOptions {
 
 /** A set in which each tool has one case that fails, and otherwise succeeds. `tools` takes what the `tools` option does. */
 export function starterSet(tools: unknown, options: StarterOptions = {}): MockSet {
-  // A program may pass this function to `map`, which adds an index.
-  const given = typeof options === "number" ? {} : options;
-  checkOptions("starterSet", given, ["records"]);
+  checkOptions("starterSet", options, ["records"]);
   const definitions = readFullDefinitions(tools);
   const failureOf = failureBodies();
   const usual = new Map(definitions.map((tool) => [tool, usualResponses(tool, failureOf(tool))]));
-  const stored = given.records ? recordStarters(definitions, (tool) => usual.get(tool)!) : undefined;
+  const stored = options.records ? recordStarters(definitions, (tool) => usual.get(tool)!) : undefined;
   const starters = definitions.map(
     (tool) => [tool.name, starterTool(tool, usual.get(tool)!, stored?.tools.get(tool.name))] as const,
   );

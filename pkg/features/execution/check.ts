@@ -1,4 +1,4 @@
-import { ToolmockError } from "../../base/errors.js";
+import { unusable } from "../../base/errors.js";
 import type { Call } from "../../session/call.js";
 import type { Session } from "../../session/session.js";
 import { ask, confirm } from "../evidence/confirm.js";
@@ -31,10 +31,7 @@ export async function runChecks(
   const { engine } = session;
   checkInput(checks, options);
   if (busy.has(engine)) {
-    throw new ToolmockError(
-      "bad-value",
-      "These mocks are in another checkExecution(). Await it, or use a fork.",
-    );
+    throw unusable("These mocks are in another checkExecution(). Await it, or use a fork.");
   }
   busy.add(engine);
   try {
@@ -135,17 +132,14 @@ function withoutCall(
   known?: Partial<ExecutionFindings>,
 ): ExecutionResult {
   const none = skipped("no real call was seen");
-  const rest = {
+  return result(check, {
+    ran: failed(why.replaceAll("\n", " ")),
     success: none,
     authentication: none,
     shape: none,
     latency: none,
     effect: none,
     retries: none,
-  };
-  return result(check, {
-    ran: failed(why.replaceAll("\n", " ")),
-    ...rest,
     extraWrites: none,
     denial: none,
     ...known,

@@ -11,7 +11,8 @@ export function pairInOrder(rows: number, columns: number, weight: Weight): Pair
   const from = (row: number, column: number) => best[row * width + column]!;
   const pairing = (row: number, column: number) => weight(row, column) + from(row + 1, column + 1);
   for (let row = rows - 1; row >= 0; row--) {
-    const [here, below] = [row * width, (row + 1) * width];
+    const here = row * width;
+    const below = (row + 1) * width;
     for (let column = columns - 1; column >= 0; column--) {
       const paired = weight(row, column) + best[below + column + 1]!;
       best[here + column] = Math.max(paired, best[below + column]!, best[here + column + 1]!);
@@ -29,10 +30,8 @@ export function pairInOrder(rows: number, columns: number, weight: Weight): Pair
 /** The Hungarian method: each row in turn gets a column by the cheapest chain of exchanges. */
 export function pairInAnyOrder(rows: number, columns: number, weight: Weight): Pair[] {
   if (rows > columns) {
-    return pairInAnyOrder(columns, rows, (column, row) => weight(row, column)).map(([column, row]) => [
-      row,
-      column,
-    ]);
+    const transposed = pairInAnyOrder(columns, rows, (column, row) => weight(row, column));
+    return transposed.map(([column, row]) => [row, column]);
   }
   const FREE = -1;
   const rowOf = new Int32Array(columns).fill(FREE);
@@ -61,7 +60,9 @@ export function pairInAnyOrder(rows: number, columns: number, weight: Weight): P
       }
       if (rowOf[nearest] === FREE) return nearest;
       isSettled[nearest] = 1;
-      [row, via, travelled] = [rowOf[nearest]!, nearest, distance[nearest]!];
+      row = rowOf[nearest]!;
+      via = nearest;
+      travelled = distance[nearest]!;
     }
   }
 

@@ -123,7 +123,8 @@ function weigh(tools: readonly string[], calls: readonly ReadCall[]): Weight {
   const base = Math.min(tools.length, calls.length) + 1;
   const paired = (limits().mismatches + 1) * base;
   const weights = new Float64Array(tools.length * calls.length);
-  const [sameTool, right] = [paired * base, paired * base ** 2];
+  const sameTool = paired * base;
+  const right = paired * base ** 2;
   for (let index = 0; index < tools.length; index++) {
     const tool = tools[index]!;
     for (let column = 0; column < calls.length; column++) {

@@ -35,15 +35,17 @@ export function compare(was: MockResponse, now: MockResponse, typed: boolean): C
   // A transcript or a function tells of an error, but not of its status.
   const knowsStatus = typed && !(was.isError && was.status === undefined && now.status !== undefined);
   const isHttp = (was.status ?? now.status) !== undefined;
-  const [from, to] = [statusOf(was, isHttp), statusOf(now, isHttp)];
+  const from = statusOf(was, isHttp);
+  const to = statusOf(now, isHttp);
   const sameStatus = knowsStatus ? from === to : isFailing(was) === isFailing(now);
   // The bodies of two different outcomes have nothing to do with each other.
   if (!sameStatus) return [{ kind: "status", path: "", was: from, now: to }];
   const nonAnswer = isFailing(now) ? undefined : notAnAnswer(now);
   if (nonAnswer && nonAnswer !== notAnAnswer(was))
     return [{ kind: "status", path: "", was: from, now: nonAnswer }];
-  const [before, after] = [bodyOf(was), bodyOf(now)];
-  const shapes = shapeChanges(before, after, []);
+  const before = bodyOf(was);
+  const after = bodyOf(now);
+  const shapes = shapeChanges([before], [after], []);
   if (typed && shapes.length === 0 && formOf(was) !== formOf(now) && !hasBom(now.text ?? "")) {
     shapes.push({ kind: "shape", path: "", was: formOf(was), now: formOf(now) });
   }
@@ -72,11 +74,10 @@ export function bodyOf(response: MockResponse): Span {
 }
 
 /** The items of a list are taken together, so that a longer or reordered list has the same shape. */
-function shapeChanges(was: Span | Span[], now: Span | Span[], steps: Steps): Change[] {
+function shapeChanges(was: Span[], now: Span[], steps: Steps): Change[] {
   // Null and an empty list say nothing about what else may stand there.
-  const [before = [], after = []] = [was, now].map((spans) =>
-    [spans].flat().filter(({ kind }) => kind !== "null"),
-  );
+  const before = was.filter(({ kind }) => kind !== "null");
+  const after = now.filter(({ kind }) => kind !== "null");
   if (before.length === 0 || after.length === 0) return [];
   const change = (at: Steps, from: string, to: string): Change => ({
     kind: "shape",
@@ -91,9 +92,11 @@ function shapeChanges(was: Span | Span[], now: Span | Span[], steps: Steps): Cha
   const items = (spans: Span[]) => ofKind(spans, "array").flatMap(({ children }) => children);
   const inItems = shapeChanges(items(before), items(after), [...steps, 0]);
   if (ofKind(after, "object").length === 0) return inItems;
-  const [oldFields, newFields] = [fieldsOf(ofKind(before, "object")), fieldsOf(ofKind(after, "object"))];
+  const oldFields = fieldsOf(ofKind(before, "object"));
+  const newFields = fieldsOf(ofKind(after, "object"));
   const inFields = [...new Set([...oldFields.keys(), ...newFields.keys()])].flatMap((name) => {
-    const [from, to] = [oldFields.get(name), newFields.get(name)];
+    const from = oldFields.get(name);
+    const to = newFields.get(name);
     return from && to
       ? shapeChanges(from, to, [...steps, name])
       : change([...steps, name], kindsOf(from), kindsOf(to));
@@ -104,7 +107,10 @@ function shapeChanges(was: Span | Span[], now: Span | Span[], steps: Steps): Cha
 function fieldsOf(objects: Span[]): Map<string, Span[]> {
   const fields = new Map<string, Span[]>();
   for (const child of objects.flatMap(({ children }) => children)) {
-    if (!fields.get(child.name ?? "")?.push(child)) fields.set(child.name ?? "", [child]);
+    const name = child.name ?? "";
+    const known = fields.get(name);
+    if (known) known.push(child);
+    else fields.set(name, [child]);
   }
   return fields;
 }
@@ -123,7 +129,8 @@ function* valueChanges(
   if (was && now && isContainer(was) && was.kind === now.kind) {
     const byStep = ({ children }: Span) =>
       new Map(children.map((child, index) => [child.name ?? index, child]));
-    const [before, after] = [byStep(was), byStep(now)];
+    const before = byStep(was);
+    const after = byStep(now);
     for (const step of new Set([...before.keys(), ...after.keys()])) {
       yield* valueChanges(before.get(step), after.get(step), [...steps, step], reshaped);
     }
@@ -148,7 +155,8 @@ function contentChanges(was: MockResponse, now: MockResponse, bodyChanged: boole
     [...new Set(content?.map(({ type }) => type) ?? ["text"])].join(" and ");
   if (types(was) !== types(now))
     return [{ kind: "shape", path: "(content)", was: types(was) || ABSENT, now: types(now) || ABSENT }];
-  const [before = ABSENT, after = ABSENT] = [was, now].map(({ content }) => JSON.stringify(content));
+  const before = JSON.stringify(was.content) ?? ABSENT;
+  const after = JSON.stringify(now.content) ?? ABSENT;
   return before === after || bodyChanged
     ? []
     : [{ kind: "value", path: "(content)", was: before, now: after }];

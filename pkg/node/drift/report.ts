@@ -59,10 +59,8 @@ function changeLines({ recorded, changes, reason, updated }: Finding): string[] 
 
 function reasonLines(findings: readonly Finding[]): string[] {
   const counts = new Map<string, { tool: string; reason?: string; count: number }>();
-  for (const {
-    recorded: { tool },
-    reason,
-  } of findings) {
+  for (const { recorded, reason } of findings) {
+    const { tool } = recorded;
     const key = JSON.stringify([tool, reason]);
     counts.set(key, { tool, reason, count: (counts.get(key)?.count ?? 0) + 1 });
   }

@@ -13,6 +13,7 @@ import {
   readSpans,
   type Span,
   spanAt,
+  spliced,
   type Stretch,
 } from "../../engine/spans.js";
 import { notAnAnswer } from "../../features/real/not-an-answer.js";
@@ -23,7 +24,6 @@ import { readExactText } from "../read-file.js";
 import type { RecordedSet, StoredResponse } from "./cases.js";
 import type { Finding } from "./check.js";
 import { isFailing } from "./compare.js";
-import { editParts } from "./edit-parts.js";
 
 const ANSWER_FIELDS = [
   "status",
@@ -85,6 +85,24 @@ export function updateFiles(findings: readonly Finding[], acceptErrors: boolean)
   }
   for (const [file, text] of texts) writeAtomically(file, text, { overwrite: true });
   return [...texts.keys()];
+}
+
+/**
+ * Edits many parts of one file. `editJson` reads all of its text for each edit, so it is given one part at a time.
+ * The parts come in the order of the text, and their edits' pointers start at the part.
+ */
+function editParts(text: string, parts: readonly [Stretch, JsonEdit[]][]): string {
+  const isOneLine = !text.trimEnd().includes("\n");
+  const firstIndent = /\r?\n[ \t]+(?=\S)/.exec(text)?.[0] ?? "";
+  const newline = text.includes("\r\n") ? "\r\n" : "\n";
+  const indentAt = (at: number) => /^[ \t]*/.exec(text.slice(text.lastIndexOf("\n", at) + 1, at))?.[0];
+  const changes = parts.map(([part, edits]): [Stretch, string] => {
+    // A list around the part shows the editor how the file is laid out.
+    const opening = isOneLine ? "[0," : `[${firstIndent}0,${newline}${indentAt(part.start)}`;
+    const inList = edits.map((edit) => ({ ...edit, pointer: `/1${edit.pointer}` }));
+    return [part, editJson(`${opening}${part.source}]`, inList).slice(opening.length, -1)];
+  });
+  return spliced(text, changes);
 }
 
 /** A missing credential or an outage must not wipe out good recordings. */

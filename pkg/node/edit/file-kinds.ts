@@ -1,5 +1,6 @@
 // Tells a project's set and scenario files from its other JSON.
 
+import { isObject } from "../../base/objects.js";
 import { withoutBom } from "../../base/text.js";
 import { roughFields, isScenario, membersOf, setErrors } from "../../features/authoring/files.js";
 
@@ -22,7 +23,7 @@ export function isMockFile(text: string): boolean {
   // A fixture such as {"name": "Alice"} also loads, as a set with no tools.
   if (("tools" in fields || "records" in fields || fields.version === 1) && setErrors(text).length === 0)
     return true;
-  const hasTools = membersOf(fields.tools) === fields.tools;
+  const hasTools = isObject(fields.tools);
   const hasCases = /"(cases|otherwise)"\s*:/.test(text);
   return "name" in fields ? hasTools || hasCases : hasTools && hasCases;
 }

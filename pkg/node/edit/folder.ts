@@ -47,10 +47,8 @@ export class Folder implements LibraryStorage {
   /** Sets and scenarios, and the tool definitions that were imported or that a scenario names. */
   async list(): Promise<StoredFile[]> {
     const all = this.#walk("").flatMap((path) => this.#read(path) ?? []);
-    const [yaml, files] = [
-      all.filter(({ path }) => isYamlFile(path)),
-      all.filter(({ path }) => !isYamlFile(path)),
-    ];
+    const yaml = all.filter(({ path }) => isYamlFile(path));
+    const files = all.filter(({ path }) => !isYamlFile(path));
     const likely = yaml.filter(({ text }) => mayBeMockYaml(text)).map((file) => fromYaml(file, "mocks"));
     const mocks = [...files, ...likely].filter(({ text }) => isMockFile(text));
     const named = { sets: new Set<string>(), tools: new Set([IMPORTED_TOOLS]) };

@@ -86,13 +86,11 @@ export class RealServices {
 
   /** The tools that a file of the folder says may write. Such a file can only forbid a call, never allow one. */
   async #writersInFolder(): Promise<ToolDefinition[]> {
-    const texts = (await this.#folder.list()).map(({ text }) =>
-      isScenario(text)
-        ? JSON.stringify(roughFields(text)?.tools ?? null)
-        : fileErrors(text).length > 0
-          ? text
-          : "",
-    );
+    const texts = (await this.#folder.list()).flatMap(({ text }) => {
+      if (isScenario(text)) return JSON.stringify(roughFields(text)?.tools ?? null);
+      // A file that does not load as a set may hold tool definitions.
+      return fileErrors(text).length > 0 ? text : [];
+    });
     const writers = texts
       .filter(isToolsFile)
       .flatMap((text) => readToolDefinitions(text))

@@ -15,7 +15,8 @@ export function aliasTargets(yaml: typeof Yaml, document: Yaml.Document): Map<Ya
   let total = 0;
 
   function follow(alias: Yaml.Alias): void {
-    const [anchor, offset] = [anchors.get(alias.source), alias.range?.[0] ?? 0];
+    const anchor = anchors.get(alias.source);
+    const offset = alias.range?.[0] ?? 0;
     if (!anchor) {
       const message = `*${alias.source} is an alias, but no anchor &${alias.source} comes before it`;
       throw new YamlFault(offset, message, QUOTE_IT);

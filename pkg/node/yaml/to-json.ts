@@ -35,7 +35,9 @@ export class JsonWriter {
     const isMap = this.#yaml.isMap(node);
     this.#startLine(isMap ? "{" : "[", offsetOf(node));
     const first = this.lines.length;
-    const separate = () => this.lines.length > first && this.#append(",");
+    const separate = () => {
+      if (this.lines.length > first) this.#append(",");
+    };
     if (isMap) {
       for (const [name, [key, value]] of this.#members(node)) {
         separate();

@@ -24,7 +24,9 @@ export function listCase(
     ({ path }) => PLAIN_NAME.test(path) && !parameters.includes(path),
   );
   const named = (pattern: RegExp) => taken.find(({ path }) => pattern.test(path))?.path;
-  const [limit, offset, page] = [named(LIMIT), named(OFFSET), named(PAGE)];
+  const limit = named(LIMIT);
+  const offset = named(OFFSET);
+  const page = named(PAGE);
   // A cursor is the key of the last row that was given.
   const after = named(AFTER);
   const nextType = offset ? "number" : after ? "string" : page && "number";
