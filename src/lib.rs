@@ -20,6 +20,13 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+// Where to start reading:
+//
+// - `matching/comparisons.rs` says when a condition holds.
+// - `mocks/set_order.rs` and `mocks/answer.rs` say in which order sets and cases are tried.
+// - `mocks/routing/` says which tool an HTTP request is for, and when it may go live.
+// - `read/` turns JSON into the types of `format/`, and `explain/` says why a call got its answer.
+//
 // A module uses only those in the layers below its own. `tests/layers.rs` has the table, and holds it.
 // The modules are public for the crates in `crates/` alone, and may change in any release.
 #[doc(hidden)]

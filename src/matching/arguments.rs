@@ -9,8 +9,9 @@ use crate::error::Error;
 use crate::format::MAX_PAYLOAD_BYTES;
 use crate::value::json::{Json, Kind, Node, SyntaxError, Value, is_space, scan};
 use crate::value::path::{Path, Step, Visit, follow};
-use crate::value::pattern::Work;
+use crate::value::pattern::{MAX_WORK_PER_CALL, Work};
 use crate::value::text::{LetterCase, comparable};
+use crate::value::wording::grouped;
 
 /// Why arguments are malformed.
 #[derive(Clone, Copy, Debug)]
@@ -107,6 +108,18 @@ impl<'a> Arguments<'a> {
 
     pub fn request_parts(&self) -> &'a [(&'static str, Json)] {
         self.request_parts
+    }
+
+    /// Fails if the call's patterns have used up their allowance. A pattern that found nothing may then not have run.
+    pub fn check_pattern_cost(&self) -> Result<(), Error> {
+        if !self.pattern_work.ran_out() {
+            return Ok(());
+        }
+        Err(Error::limit(format!(
+            "The tool's patterns cost too much on arguments this long: their size times the text's length is over {}. \
+             This limit is fixed: use contains or startsWith, or smaller repetition counts.",
+            grouped(MAX_WORK_PER_CALL)
+        )))
     }
 
     /// The text as it was sent.

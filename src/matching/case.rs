@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::condition::arguments_fit;
+use super::comparisons::arguments_fit;
 use super::{Arguments, Extent, strictly_equal};
 use crate::format::MockCase;
 use crate::value::json::{Json, Value};

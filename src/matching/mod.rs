@@ -1,10 +1,13 @@
 //! Whether a case holds for a call. Decisions, explanations and lint all ask here.
+//!
+//! Start at `comparisons.rs`, which runs every comparison. `same.rs` has the forgiving equality of `is`, and
+//! `strict.rs` the exact equality of `raw`. `index.rs` only makes the search through many cases quicker.
 
 mod arguments;
 mod bind;
 mod case;
+mod comparisons;
 mod compile;
-mod condition;
 mod fingerprint;
 mod index;
 mod items;
@@ -18,9 +21,9 @@ pub(crate) use bind::bind;
 pub use bind::{Bound, Filling};
 pub use case::State;
 pub(crate) use case::{case_holds, state_value};
+pub(crate) use comparisons::{all_hold, items_hold};
+pub use comparisons::{entry_holds, test_holds};
 pub(crate) use compile::{compile_pattern, compile_test};
-pub(crate) use condition::{all_hold, items_hold};
-pub use condition::{entry_holds, test_holds};
 pub use index::Index;
 pub(crate) use items::left_over;
 pub use raw::{raw_pattern_holds, raw_structure_holds, without};

@@ -1,15 +1,13 @@
 //! Which answer a call gets: sets in order, cases in order, `otherwise`, then the policy.
 
-use super::plan::{Plan, Source, ToolPlan};
+use super::decision::{Decision, Outcome};
+use super::look_up::look_up;
+use super::plan::{Place, Plan, Source, ToolPlan};
 use super::progress::{CaseUse, Progress};
-use super::records::look_up;
 use super::template::Scope;
-use super::{Decision, Outcome};
 use crate::error::Error;
 use crate::format::{Fallback, MockCase, MockResponse, RecordUse};
 use crate::matching::{Arguments, case_holds};
-use crate::value::pattern::MAX_WORK_PER_CALL;
-use crate::value::wording::grouped;
 
 #[derive(Clone, Copy)]
 pub enum Answer<'p> {
@@ -35,7 +33,8 @@ pub fn choose_answer<'p>(
         }
         Answer::Policy(plan.policy_for(tool))
     };
-    if arguments.pattern_work.ran_out() { Err(patterns_cost_too_much()) } else { Ok(answer) }
+    arguments.check_pattern_cost()?;
+    Ok(answer)
 }
 
 fn answer_from<'p>(
@@ -79,18 +78,6 @@ pub(super) fn answers_in_order<'p>(tool: Option<&'p ToolPlan>, progress: &Progre
         answers.extend(source.mock.otherwise.as_ref().map(|_| Answer::Otherwise(source)));
     }
     answers
-}
-
-/// A source's id, and a case's position in it or none for its `otherwise`. A policy has no place.
-pub(super) type Place = Option<(usize, Option<usize>)>;
-
-#[cold]
-pub fn patterns_cost_too_much() -> Error {
-    Error::limit(format!(
-        "The tool's patterns cost too much on arguments this long: their size times the text's length is over {}. \
-         This limit is fixed: use contains or startsWith, or smaller repetition counts.",
-        grouped(MAX_WORK_PER_CALL)
-    ))
 }
 
 impl<'p> Answer<'p> {

@@ -1,16 +1,15 @@
 //! One call, from its answer to its reply and to what it changes.
 
-use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use super::answer::{Answer, answers_in_order, choose_answer, patterns_cost_too_much};
+use super::answer::{Answer, answers_in_order, choose_answer};
 use super::computation::Computation;
-use super::decision::FilledParts;
-use super::plan::{InjectedFault, Plan, ToolPlan};
-use super::progress::{CaseUse, Progress};
-use super::records::{Taken, Write, look_up};
+use super::decision::{Decision, FilledParts, Reply};
+use super::look_up::{Taken, look_up};
+use super::plan::{Plan, ToolPlan};
+use super::progress::{Effects, Progress};
+use super::records::{Staged, Write};
 use super::template::Scope;
-use super::{Decision, Reply};
 use crate::error::Error;
 use crate::format::{Fallback, MockResponse};
 use crate::matching::{Arguments, case_holds};
@@ -29,17 +28,6 @@ pub struct Decided<'p> {
     pub answer: Answer<'p>,
     pub decision: Decision,
     pub effects: Effects,
-}
-
-/// What a call changes once it is made. All of it has been checked, so making it cannot fail.
-#[derive(Default)]
-pub struct Effects {
-    pub(super) uses: Vec<CaseUse>,
-    pub(super) writes: Vec<Write>,
-    /// The sweep's fault, if this is a call to the tool that is to get it.
-    pub(super) counts_toward: Option<Arc<InjectedFault>>,
-    /// When a function answers. Its writes are staged there.
-    pub computation: Option<Box<Computation>>,
 }
 
 impl<'p, 'c> Call<'p, 'c> {
@@ -69,9 +57,7 @@ impl<'p, 'c> Call<'p, 'c> {
             self.respond(answer, response, &mut decided)?;
             let lends_reply = response.applied && !answer.has_writes();
             next = if lends_reply { self.next_behind(answer, decided.decision.injected) } else { None };
-            if self.arguments.pattern_work.ran_out() {
-                return Err(patterns_cost_too_much());
-            }
+            self.arguments.check_pattern_cost()?;
         }
         Ok(decided)
     }
@@ -87,7 +73,7 @@ impl<'p, 'c> Call<'p, 'c> {
         let are_made = response.applied || !response.is_failure();
         let writes = answer.record_use().map_or(Ok(Vec::new()), |uses| taken.writes(uses, are_made))?;
         if let Some(function) = response.function {
-            let computation = Computation::new(self, answer, function, &taken, writes, decision.clone());
+            let computation = self.computation(answer, function, &taken, writes, decision.clone());
             (decision.computed, decision.response) = (true, None);
             effects.computation = Some(Box::new(computation));
             return Ok(());
@@ -99,6 +85,34 @@ impl<'p, 'c> Call<'p, 'c> {
         self.judge_writes(answer, &writes, decision)?;
         effects.writes = writes;
         Ok(())
+    }
+
+    /// Prepares the run of a response's function. The case's own `writes` are staged, so that the function sees them.
+    fn computation(
+        self,
+        answer: Answer<'_>,
+        function: u32,
+        taken: &Taken<'_>,
+        writes: Vec<Write>,
+        decision: Decision,
+    ) -> Computation {
+        let records = &self.progress.records;
+        let mut staged = Staged::default();
+        let record = taken.found.and_then(|(table, slot)| staged.get(records, table, &slot.key));
+        for write in writes {
+            staged.add(records, write);
+        }
+        Computation {
+            function,
+            record,
+            staged,
+            is_void: false,
+            decision: Decision { computed: true, ..decision },
+            place: answer.place(),
+            response: if let Answer::Case { response, .. } = answer { response } else { 0 },
+            arguments: self.arguments.text().to_owned(),
+            request_parts: self.arguments.request_parts().to_vec(),
+        }
     }
 
     pub fn reply(self, response: &MockResponse, parts: FilledParts) -> Reply {

@@ -1,177 +1,45 @@
 //! Loaded sets, together with the counters, state and records of one conversation.
+//!
+//! A call's answer is chosen in two files. `set_order.rs` has the order in which sets and stubs are tried, and
+//! `answer.rs` goes through each set's cases, then its `otherwise`, and last the policy.
+//! For an HTTP request, `routing/` first finds the tool.
 
+// The files here import one another by module, never through the names below, and form no ring.
+// `tests/layers.rs` holds both rules.
 mod answer;
 mod call;
 mod computation;
+mod conversation;
 mod decision;
+mod finish;
+mod gather;
+mod look_up;
 mod plan;
 mod progress;
+mod record_access;
 mod records;
 mod routing;
+mod set_order;
 mod setup;
 mod stub;
 mod template;
 mod tools;
 
-use std::sync::Arc;
-
-pub use answer::{Answer, choose_answer, patterns_cost_too_much};
-use call::Call;
-pub use call::{Decided, Effects};
-pub use computation::{Computation, Finished};
+pub use answer::{Answer, choose_answer};
+pub use call::Decided;
+pub use computation::Computation;
+pub(crate) use conversation::decide_arguments;
+pub use conversation::{Mocks, decide_call, decide_routed};
 pub use decision::{ChangedRow, Decision, Outcome, Reply, RowChange};
-pub use plan::{Listing, Plan, PlanInputs, Source, ToolPlan};
-pub use progress::{CaseUse, Progress};
-pub(crate) use records::look_up;
-pub use records::{Cause, Change, Miss, Records, Slot, Staged, Table, TableInput, table_named};
+pub use finish::Finished;
+pub use gather::TableInput;
+pub(crate) use look_up::{Cause, Miss, look_up};
+pub use plan::{Plan, PlanInputs, Source, ToolPlan};
+pub use progress::{CaseUse, Effects, Progress};
+pub use records::{Change, Records, Slot, Staged, Table, table_named};
 pub(crate) use routing::{Refusal, Target, url_of};
 pub use routing::{Routed, route};
+pub use set_order::Listing;
 pub use setup::{Draft, Policy, Setup};
 pub use template::Scope;
 pub use tools::KnownTool;
-
-use crate::error::{Error, LoadError};
-use crate::format::Fallback;
-use crate::http::Request;
-use crate::matching::Arguments;
-use crate::value::wording::{quoted, suggestion};
-
-/// Answers tool calls. [`Setup::load`] makes one.
-///
-/// Arguments are JSON text, as a model sends it. Text that is no JSON object is not an error: the decision
-/// says that it was malformed. The errors are arguments past a limit, and a request with no usable URL.
-#[derive(Clone, Debug)]
-pub struct Mocks {
-    #[doc(hidden)]
-    pub plan: Arc<Plan>,
-    #[doc(hidden)]
-    pub progress: Progress,
-    origin: Origin,
-    is_fork: bool,
-    /// The tool and place of each stub that a reset has dropped.
-    pub(crate) dropped_stubs: Vec<(String, Arc<str>)>,
-}
-
-/// How the mocks were when they were made or forked.
-#[derive(Clone, Debug)]
-struct Origin {
-    plan: Arc<Plan>,
-    tables: Vec<Table>,
-}
-
-impl Mocks {
-    #[doc(hidden)]
-    pub fn new(plan: Arc<Plan>) -> Self {
-        Self::starting(Arc::clone(&plan), &plan.inputs.tables, plan.inputs.depth > 0)
-    }
-
-    fn starting(plan: Arc<Plan>, tables: &[Table], is_fork: bool) -> Self {
-        let origin = Origin { plan: Arc::clone(&plan), tables: tables.to_vec() };
-        Self { plan, progress: Progress::starting_with(tables), origin, is_fork, dropped_stubs: Vec::new() }
-    }
-
-    /// The answer that the call would get. Changes nothing.
-    pub fn decide(&self, tool: &str, arguments: &str) -> Result<Decision, Error> {
-        Ok(decide_call(&self.plan, &self.progress, tool, arguments)?.decision)
-    }
-
-    /// Answers the call, and advances sequences, `times` and state. Makes its writes, all or none.
-    pub fn call(&mut self, tool: &str, arguments: &str) -> Result<Decision, Error> {
-        let Decided { decision, effects, .. } = decide_call(&self.plan, &self.progress, tool, arguments)?;
-        self.progress.make(effects);
-        Ok(decision)
-    }
-
-    /// Like [`decide`](Self::decide), for the tool whose `request` fits. Without one, only a policy for its origin applies.
-    pub fn decide_request(&self, request: &Request) -> Result<Decision, Error> {
-        Ok(decide_routed(&self.plan, &self.progress, &route(&self.plan, &self.progress, request)?)?.decision)
-    }
-
-    /// Like [`call`](Self::call), for the tool whose `request` fits.
-    pub fn call_request(&mut self, request: &Request) -> Result<Decision, Error> {
-        let routed = route(&self.plan, &self.progress, request)?;
-        let Decided { decision, effects, .. } = decide_routed(&self.plan, &self.progress, &routed)?;
-        self.progress.make(effects);
-        Ok(decision)
-    }
-
-    /// Makes a step current, or none. Counters, state and records stay as they are.
-    pub fn step(&mut self, name: Option<&str>) -> Result<(), Error> {
-        let steps: Vec<&str> = self.plan.inputs.steps.iter().map(String::as_str).collect();
-        let find = |name: &str| {
-            steps.iter().position(|step| *step == name).ok_or_else(|| {
-                let help = if steps.is_empty() {
-                    "No steps were given.".to_owned()
-                } else {
-                    suggestion(name, &steps)
-                };
-                Error {
-                    code: "unknown-step",
-                    message: format!("There is no step named {}. {help}", quoted(name)),
-                }
-            })
-        };
-        self.progress.step = name.map(find).transpose()?;
-        Ok(())
-    }
-
-    /// Forgets the step, counters and state. The records go back to how they were when these mocks were made.
-    pub fn reset(&mut self) {
-        const MOST_REMEMBERED: usize = 100;
-        for added in self.plan.inputs.listings.iter().skip(self.origin.plan.inputs.listings.len()) {
-            let stub = added.set.tools.first().zip(added.stub.as_ref());
-            self.dropped_stubs.extend(stub.map(|(mock, place)| (mock.name.clone(), Arc::clone(place))));
-        }
-        self.dropped_stubs.drain(..self.dropped_stubs.len().saturating_sub(MOST_REMEMBERED));
-        self.plan = Arc::clone(&self.origin.plan);
-        self.progress = Progress::starting_with(&self.origin.tables);
-    }
-
-    /// Fresh mocks on the same compiled sets, with no step, counters or state.
-    /// They have the loaded rows and those that the test stored, and none of the calls' changes.
-    #[must_use]
-    pub fn fork(&self) -> Self {
-        Self::starting(Arc::clone(&self.plan), &self.progress.records.starting, true)
-    }
-
-    /// A [`fork`](Self::fork) whose own sets are tried before all others, and whose policies replace these.
-    pub fn fork_with(&self, overrides: Setup) -> Result<Self, LoadError> {
-        let (inherited, tables) = (&self.plan.inputs, self.progress.records.starting.clone());
-        overrides.draft(PlanInputs { depth: inherited.depth + 1, tables, ..inherited.clone() }).into_mocks()
-    }
-}
-
-pub(crate) fn decide_arguments<'p>(
-    plan: &'p Plan,
-    progress: &Progress,
-    tool: &str,
-    arguments: &Arguments<'_>,
-) -> Result<Decided<'p>, Error> {
-    Call { plan, progress, name: tool, tool: plan.tool(tool), arguments }.decide(None)
-}
-
-pub fn decide_call<'p>(
-    plan: &'p Plan,
-    progress: &Progress,
-    tool: &str,
-    arguments: &str,
-) -> Result<Decided<'p>, Error> {
-    decide_arguments(plan, progress, tool, &Arguments::read(arguments, &mut Vec::new())?)
-}
-
-/// A request without a route is blocked, unless its origin has a policy.
-pub fn decide_routed<'p>(
-    plan: &'p Plan,
-    progress: &Progress,
-    routed: &Routed<'p>,
-) -> Result<Decided<'p>, Error> {
-    let mut nodes = Vec::new();
-    let arguments = routed.arguments.read(&mut nodes)?;
-    let policy = match routed.target {
-        Target::Tool => return decide_arguments(plan, progress, &routed.name, &arguments),
-        Target::Unrouted(policy) => policy,
-        Target::Refused(_) => &Fallback::Block,
-    };
-    let call = Call { plan, progress, name: &routed.name, tool: None, arguments: &arguments };
-    call.decide(Some(policy))
-}

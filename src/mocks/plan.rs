@@ -6,30 +6,15 @@ use std::sync::atomic::AtomicU64;
 use rustc_hash::FxHashMap;
 
 use super::records::Table;
+use super::set_order::{Listing, in_order_tried};
 use crate::definitions::Definition;
 use crate::error::{Diagnostic, Severity};
-use crate::format::{Fallback, MockCase, MockSet, MockTool, Route, ToolKind};
+use crate::format::{Fallback, MockCase, MockTool, Route, ToolKind};
 use crate::json_schema::Schema;
 use crate::matching::Index;
 use crate::value::json::pointer_to;
 use crate::value::url::split_address;
 use crate::value::wording::{quoted, shown};
-
-/// A set at one place in one list. The same set listed twice counts its uses twice.
-#[derive(Clone, Debug)]
-pub struct Listing {
-    pub set: Arc<MockSet>,
-    /// For each of the set's tools, the index of its cases.
-    case_indexes: Arc<[Arc<Index>]>,
-    /// The position of its step among the plan's steps.
-    pub step: Option<usize>,
-    /// Its position in the list that the set came in.
-    pub index: usize,
-    /// How many forks deep it was added. Deeper ones are tried first.
-    pub depth: usize,
-    /// For a stub, which is a set of one case: where it was written.
-    pub stub: Option<Arc<str>>,
-}
 
 /// Everything that a plan is made from.
 #[derive(Clone, Debug, Default)]
@@ -98,6 +83,10 @@ pub struct Source {
     /// How many responses the tool had when this was added.
     pub responses_before: usize,
 }
+
+/// Identifies an answer within a plan: the id of its source, and its case's position, or `None` for the `otherwise`.
+/// A policy has no place.
+pub(super) type Place = Option<(usize, Option<usize>)>;
 
 /// A field of a tool that is at odds with what was stated before, and how.
 type Conflict = (&'static str, String);
@@ -211,30 +200,8 @@ impl Plan {
 }
 
 impl PlanInputs {
-    /// A fork's stubs and sets, and the same for each fork above it. Then the sets of steps, the first mocks' stubs,
-    /// and their sets. Of stubs, the latest comes first.
     pub fn listings_in_order_tried(&self) -> impl Iterator<Item = &Listing> {
-        let mut tried = Vec::new();
-        for own in self.listings.chunk_by(|a, b| a.depth == b.depth).rev() {
-            let (sets, stubs) = own.split_at(own.partition_point(|listing| listing.stub.is_none()));
-            let is_fork = own.first().is_some_and(|listing| listing.depth > 0);
-            tried.extend(stubs.iter().rev().filter(|_| is_fork));
-            tried.extend(sets.iter().filter(|listing| listing.step.is_some()));
-            tried.extend(stubs.iter().rev().filter(|_| !is_fork));
-            tried.extend(sets.iter().filter(|listing| listing.step.is_none()));
-        }
-        tried.into_iter()
-    }
-}
-
-impl Listing {
-    pub fn new(set: MockSet, step: Option<usize>, index: usize, depth: usize) -> Self {
-        let case_indexes = set.tools.iter().map(|tool| Arc::new(Index::of(&tool.cases))).collect();
-        Self { set: Arc::new(set), case_indexes, step, index, depth, stub: None }
-    }
-
-    pub fn is_tried_in(&self, step: Option<usize>) -> bool {
-        self.step.is_none() || self.step == step
+        in_order_tried(&self.listings).into_iter()
     }
 }
 

@@ -5,11 +5,9 @@ use std::sync::atomic::Ordering;
 
 use rustc_hash::FxHashMap;
 
-use super::answer::Place;
-use super::call::Effects;
 use super::computation::Computation;
-use super::plan::Source;
-use super::records::{Records, Table};
+use super::plan::{InjectedFault, Place, Source};
+use super::records::{Records, Table, Write};
 use crate::format::{MockCase, MockTool};
 use crate::matching::State;
 
@@ -21,6 +19,17 @@ pub struct Progress {
     pub records: Records,
     /// By source and case.
     uses: FxHashMap<(usize, usize), u64>,
+}
+
+/// What a call changes once it is made. All of it has been checked, so making it cannot fail.
+#[derive(Default)]
+pub struct Effects {
+    pub(super) uses: Vec<CaseUse>,
+    pub(super) writes: Vec<Write>,
+    /// The sweep's fault, if this is a call to the tool that is to get it.
+    pub(super) counts_toward: Option<Arc<InjectedFault>>,
+    /// When a function answers. Its writes are staged there.
+    pub computation: Option<Box<Computation>>,
 }
 
 /// One use of a case, before it is counted.

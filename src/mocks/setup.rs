@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use super::Mocks;
-use super::plan::{Listing, Plan, PlanInputs};
-use super::records::{TableInput, add_records};
+use super::conversation::Mocks;
+use super::gather::{TableInput, add_records};
+use super::plan::{Plan, PlanInputs};
+use super::set_order::Listing;
 use crate::definitions::read_definitions;
 use crate::error::{Diagnostic, LoadError, place_in};
 use crate::format::{Fallback, Limits};
@@ -198,6 +199,14 @@ impl Setup {
         });
         let plan = Plan::new(base, &mut |listing, conflict| add_finding(&mut sets, listing, conflict));
         Draft { plan, sets, in_options }
+    }
+}
+
+impl Mocks {
+    /// A [`fork`](Self::fork) whose own sets are tried before all others, and whose policies replace these.
+    pub fn fork_with(&self, overrides: Setup) -> Result<Self, LoadError> {
+        let (inherited, tables) = (&self.plan.inputs, self.progress.records.starting.clone());
+        overrides.draft(PlanInputs { depth: inherited.depth + 1, tables, ..inherited.clone() }).into_mocks()
     }
 }
 

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use super::Mocks;
-use super::plan::{InjectedFault, Listing, Plan, PlanInputs};
-use super::records::check_uses;
+use super::conversation::Mocks;
+use super::gather::check_uses;
+use super::plan::{InjectedFault, Plan, PlanInputs};
+use super::set_order::Listing;
 use crate::error::{Diagnostic, LoadError, Severity};
 use crate::format::{Fallback, MockCase, MockResponse, MockSet, MockTool, Route};
 use crate::value::wording::{closest, quoted};

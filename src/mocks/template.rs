@@ -6,8 +6,9 @@ use std::fmt::Write;
 use chrono::{DateTime, Datelike, Timelike};
 
 use super::decision::FilledParts;
+use super::plan::Plan;
+use super::progress::Progress;
 use super::records::{Records, Table};
-use super::{Plan, Progress};
 use crate::error::Error;
 use crate::format::{MAX_PAYLOAD_BYTES, MockResponse, Name, Piece, Placeholder, Template};
 use crate::matching::{Arguments, State, text_of};

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::{Plan, ToolPlan};
+use super::plan::{Plan, ToolPlan};
 use crate::format::{Fallback, ToolKind, may_write};
 
 /// A tool that the sets, policies or definitions name.

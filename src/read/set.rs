@@ -31,14 +31,7 @@ pub fn set(reader: &mut Reader, value: Value<'_>) -> Option<MockSet> {
     let tools = tools.into_iter().map(|(name, tool)| Arc::new(MockTool { name, ..tool })).collect();
     let mcp = reader.field(value, "mcp", mcp_server::description);
     let records = reader.field(value, "records", table::tables).unwrap_or_default();
-    Some(MockSet {
-        name,
-        tools,
-        mcp,
-        records,
-        now: reader.field(value, "now", case::time),
-        ..MockSet::default()
-    })
+    Some(MockSet { name, tools, mcp, records, now: reader.field(value, "now", case::time) })
 }
 
 fn limits(reader: &mut Reader, value: Value<'_>) -> Option<Limits> {

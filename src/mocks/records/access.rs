@@ -1,99 +1,15 @@
-//! How a test or a function reads and stores rows, and what the calls have changed.
-
-use serde::Serialize;
+//! How a test or a function reads and stores rows.
 
 use super::row::keyed;
-use super::{Records, Staged, Table, Write, are_equal, past_limit, table_named, unknown_table};
+use super::staged::Staged;
+use super::store::{Records, Write, past_limit, table_named, text_of_row, unknown_table};
+use super::table::Table;
 use crate::error::Error;
 use crate::format::Limits;
 use crate::matching::{Arguments, Filling, bind, key_text};
-use crate::mocks::{Mocks, patterns_cost_too_much};
 use crate::read::{self, Reader, parse_document};
-use crate::value::json::{Json, Shared, Value};
+use crate::value::json::{Json, Value};
 use crate::value::wording::{quoted, shown};
-
-/// A row that the calls left other than they found it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Change {
-    /// The table's name.
-    pub table: String,
-    /// The row's key.
-    pub key: String,
-    /// The row as JSON text. Absent if it was created.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub before: Option<String>,
-    /// The row as JSON text. Absent if it was deleted.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub after: Option<String>,
-}
-
-impl Mocks {
-    /// The row with this key, as JSON text.
-    ///
-    /// ```
-    /// let mut mocks = toolmock::Setup::new()
-    ///     .set(r#"{ "name": "Shop", "tools": { "close": { "cases": [
-    ///         { "find": { "from": "jobs", "key": "{{id}}" }, "update": { "open": false }, "respond": {} }
-    ///     ] } } }"#)
-    ///     .table("jobs", r#"{ "rows": [{ "id": 7, "open": true }] }"#)
-    ///     .load()?;
-    ///
-    /// mocks.call("close", r#"{"id":"7"}"#)?;
-    /// assert_eq!(mocks.record("jobs", "7")?.as_deref(), Some(r#"{"id":7,"open":false}"#));
-    /// assert_eq!(mocks.changes().len(), 1);
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    pub fn record(&self, table: &str, key: &str) -> Result<Option<String>, Error> {
-        self.progress.records.get(table, Json::string(key).root(), None)
-    }
-
-    /// The rows in table order, as JSON text. `filter` is the JSON of a `where` with no placeholders.
-    pub fn records(&self, table: &str, filter: Option<&str>) -> Result<Vec<String>, Error> {
-        self.progress.records.list(table, filter, None)
-    }
-
-    /// The keys in table order.
-    pub fn record_keys(&self, table: &str) -> Result<Vec<String>, Error> {
-        self.progress.records.keys(table, None)
-    }
-
-    /// Stores a row, given as JSON text. It counts as starting data, and not as a change.
-    pub fn set_record(&mut self, table: &str, key: &str, row: &str) -> Result<(), Error> {
-        self.progress.records.store(table, Json::string(key).root(), Some(row), None).map(|_| ())
-    }
-
-    /// Removes a row from the starting data, and says whether there was one.
-    pub fn delete_record(&mut self, table: &str, key: &str) -> Result<bool, Error> {
-        self.progress.records.store(table, Json::string(key).root(), None, None)
-    }
-
-    /// The net effect of the calls, by table and then key. A row that was changed and changed back is absent.
-    pub fn changes(&self) -> Vec<Change> {
-        let Records { tables, starting, .. } = &self.progress.records;
-        let mut changes = Vec::new();
-        for (table, start) in tables.iter().zip(starting) {
-            for key in table.written_keys() {
-                let [before, after] = [start, table].map(|table| table.get(key).map(|slot| &slot.row));
-                if !are_equal(before, after) {
-                    let (before, after) = (before.map(text_of_row), after.map(text_of_row));
-                    changes.push(Change {
-                        table: table.about.name.clone(),
-                        key: key.to_owned(),
-                        before,
-                        after,
-                    });
-                }
-            }
-        }
-        changes.sort_by(|a, b| (&a.table, &a.key).cmp(&(&b.table, &b.key)));
-        changes
-    }
-}
-
-fn text_of_row(row: &Shared) -> String {
-    row.value().compact()
-}
 
 fn text_of_key(key: Value<'_>) -> Result<String, Error> {
     let wrong = || Error::bad_value(format!("A key is text or a number, not {}.", key.type_name()));
@@ -154,7 +70,8 @@ impl Records {
         let (filter, call) = (bind(&entries, &mut |_| Filling::Nothing), Arguments::read("", &mut nodes)?);
         let fitting = table.rows().filter(|slot| filter.holds(slot.row.value(), &call));
         let rows = fitting.map(|slot| text_of_row(&slot.row)).collect();
-        if call.pattern_work.ran_out() { Err(patterns_cost_too_much()) } else { Ok(rows) }
+        call.check_pattern_cost()?;
+        Ok(rows)
     }
 
     /// With no row it deletes one, and says whether there was one.

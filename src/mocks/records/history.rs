@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::{Change, Records, Write, are_equal, size_of_row};
+use super::table::size_of_row;
 use crate::value::json::Shared;
 
 /// Past this many bytes the oldest writes are forgotten.
@@ -16,13 +16,13 @@ pub(super) struct History {
 }
 
 #[derive(Clone, Debug)]
-struct PastWrite {
+pub(super) struct PastWrite {
     /// Which of the writing calls made it, from 1.
-    call: i64,
-    table: usize,
-    key: String,
-    before: Option<Shared>,
-    after: Option<Shared>,
+    pub call: i64,
+    pub table: usize,
+    pub key: String,
+    pub before: Option<Shared>,
+    pub after: Option<Shared>,
 }
 
 impl PastWrite {
@@ -35,44 +35,17 @@ impl PastWrite {
 }
 
 impl History {
-    fn push(&mut self, write: PastWrite) {
+    pub fn writes_of(&self, call: i64) -> impl Iterator<Item = &PastWrite> {
+        let first = self.writes.partition_point(|write| write.call < call);
+        self.writes.range(first..).take_while(move |write| write.call == call)
+    }
+
+    pub fn push(&mut self, write: PastWrite) {
         self.bytes += write.size();
         self.writes.push_back(write);
         while self.bytes > MAX_BYTES {
             self.bytes -= self.writes.pop_front().map_or(self.bytes, |oldest| oldest.size());
         }
-    }
-}
-
-impl Records {
-    /// Notes the writes of the next writing call, before they are made.
-    pub(super) fn remember(&mut self, writes: &[Write]) {
-        for write in writes.iter().filter(|write| !write.is_replaced) {
-            self.history.push(PastWrite {
-                call: self.writing_calls + 1,
-                table: write.table,
-                key: write.key.clone(),
-                before: self.row(write.table, &write.key).cloned(),
-                after: write.row.clone(),
-            });
-        }
-    }
-
-    /// What the nth writing call changed, as far as that is still remembered.
-    pub fn changes_by(&self, call: i64) -> Vec<Change> {
-        let writes = &self.history.writes;
-        let text = |row: &Option<Shared>| row.as_ref().map(|row| row.value().compact());
-        writes
-            .range(writes.partition_point(|write| write.call < call)..)
-            .take_while(|write| write.call == call)
-            .filter(|write| !are_equal(write.before.as_ref(), write.after.as_ref()))
-            .map(|write| Change {
-                table: self.tables.get(write.table).map(|table| table.about.name.clone()).unwrap_or_default(),
-                key: write.key.clone(),
-                before: text(&write.before),
-                after: text(&write.after),
-            })
-            .collect()
     }
 }
 

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::row::{keyed, merge_patch, to_row};
-use super::table::About;
-use super::{LIMIT, Table, size_of_all, table_named};
+use super::store::{LIMIT, size_of_all, table_named};
+use super::table::{About, Table};
 use crate::format::{Limits, MAX_RECORD_BYTES, MAX_ROWS, TableSource};
 use crate::matching::key_text;
 use crate::read::Reader;
@@ -12,7 +12,7 @@ use crate::value::json::{Kind, Shared, Tree, Value, pointer_to};
 use crate::value::wording::{closest, quoted};
 
 /// A table's source, and what is found to be wrong with it.
-pub(super) struct TableOrigin<'s> {
+pub(crate) struct TableOrigin<'s> {
     pub source: &'s TableSource,
     pub reader: Reader,
 }
@@ -24,7 +24,7 @@ impl<'s> TableOrigin<'s> {
 }
 
 /// Lays `origins`, lowest first, over the tables that a fork inherits.
-pub(super) fn load_tables(tables: &mut Vec<Table>, origins: &mut [TableOrigin<'_>]) {
+pub(crate) fn load_tables(tables: &mut Vec<Table>, origins: &mut [TableOrigin<'_>]) {
     for origin in &*origins {
         if table_named(tables, &origin.source.name).is_none() {
             let name = origin.source.name.clone();

@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Records, Table, Write, size_of_row};
+use super::store::{Records, Write};
+use super::table::{Table, size_of_row};
 use crate::format::{MAX_RECORD_BYTES, MAX_ROWS};
 use crate::value::json::Shared;
 

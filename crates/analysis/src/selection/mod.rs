@@ -29,9 +29,7 @@ impl Expectation {
             count += count_differences(raw.equals.as_ref(), &raw.ignore, Extent::Whole, arguments);
             count += usize::from(!raw_pattern_holds(raw, arguments));
         }
-        if arguments.pattern_work.ran_out() {
-            return Err(toolmock::mocks::patterns_cost_too_much());
-        }
+        arguments.check_pattern_cost()?;
         Ok(count.min(MOST_MISMATCHES) as u8)
     }
 

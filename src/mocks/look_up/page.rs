@@ -2,11 +2,11 @@
 
 use std::borrow::Cow;
 
-use super::look_up::Cause;
-use super::{Slot, Table};
+use super::miss::Cause;
 use crate::error::Error;
 use crate::format::{List, MAX_PAYLOAD_BYTES, Name, Paging, Template};
 use crate::matching::{Bound, count_of, is_descending, key_text, reads_as_number, text_of, unsuited_setting};
+use crate::mocks::records::{Slot, Table};
 use crate::mocks::template::{Scope, parse_filled, too_large};
 use crate::value::json::{Json, Kind, Value};
 use crate::value::number::Number;

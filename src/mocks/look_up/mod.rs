@@ -1,20 +1,25 @@
 //! Whether a case's `find`, `list` and `create` let it take a call, and what it then writes.
 
+mod miss;
+mod new_row;
+mod page;
+
 use std::sync::Arc;
 
-use super::page::Query;
-use super::row::RowBuilder;
-use super::table::Numbering;
-use super::{Slot, Table, Write, table_named};
+pub(crate) use miss::{Cause, Miss};
+use new_row::RowBuilder;
+use page::Query;
+
+use super::records::{Numbering, Slot, Table, Write, table_named};
+use super::template::Scope;
 use crate::error::Error;
 use crate::format::{Create, Filter, Find, MockResponse, Name, NewKey, Placeholder, RecordUse, Template};
 use crate::matching::{Bound, Filling, bind, key_text};
-use crate::mocks::template::Scope;
 use crate::value::json::{Json, Kind};
 
 /// What a case that holds has found.
 pub struct Taken<'a> {
-    pub(in crate::mocks) scope: Scope<'a>,
+    pub(super) scope: Scope<'a>,
     /// The row of `find`, and the position of its table.
     pub found: Option<(usize, &'a Slot)>,
     query: Option<Query<'a>>,
@@ -26,32 +31,6 @@ struct NewRow<'a> {
     key: Json,
     numbering: Option<Arc<Numbering>>,
 }
-
-/// Why a case is passed over.
-pub struct Miss<'a> {
-    /// "find", "list" or "create".
-    pub field: &'static str,
-    pub table: Option<&'a Table>,
-    pub cause: Cause<'a>,
-    /// Its `where` was only partly filled, or filled with what does not suit it, so the miss says little.
-    pub is_unsure: bool,
-}
-
-pub enum Cause<'a> {
-    Malformed,
-    /// Only when sets are loaded in spite of their errors.
-    NoTable,
-    Unfilled(&'a Placeholder),
-    /// A setting, what it needs, and what it got.
-    Unsuited(&'static str, &'static str, Filled<'a>),
-    NoSuchKey(Filled<'a>),
-    KeyTaken(Filled<'a>),
-    /// The row with the key does not fit, or with no key none does.
-    NoFit(Bound<'a>, Option<&'a Slot>),
-}
-
-/// A value, and the template that it came from.
-pub type Filled<'a> = (Json, &'a Template);
 
 const KEY: &str = "text or a number";
 
@@ -171,7 +150,7 @@ impl<'a> Taken<'a> {
     }
 
     /// The case's writes, if `are_made`. Afterwards the scope has what a response sees.
-    pub(in crate::mocks) fn writes(&mut self, uses: &RecordUse, are_made: bool) -> Result<Vec<Write>, Error> {
+    pub(super) fn writes(&mut self, uses: &RecordUse, are_made: bool) -> Result<Vec<Write>, Error> {
         let mut writes = Vec::new();
         if let Some((create, NewRow { table: (position, table), key, numbering })) =
             uses.create.as_ref().zip(self.new_row.take())
@@ -179,7 +158,7 @@ impl<'a> Taken<'a> {
             let builder = RowBuilder::new(&self.scope, table.about.key_field.as_deref());
             let row = builder.created(key.root(), &create.row)?;
             let text = key_text(key.root()).unwrap_or_default();
-            writes.push(Write { numbering, ..Write::new(position, &text, Some(row.clone())) });
+            writes.push(Write::new(position, &text, Some(row.clone())).with_numbering(numbering));
             self.scope.name_row(Name::Created, table, row);
         }
         let found = self.found.and_then(|(at, slot)| Some((at, self.scope.records.tables.get(at)?, slot)));
@@ -200,7 +179,7 @@ impl<'a> Taken<'a> {
     }
 
     /// Goes through the table for a `list`. Only a response needs that, so choosing a case leaves it undone.
-    pub(in crate::mocks) fn run_query(&mut self, response: &MockResponse) -> Result<(), Error> {
+    pub(super) fn run_query(&mut self, response: &MockResponse) -> Result<(), Error> {
         let Some(query) = self.query.take() else { return Ok(()) };
         let mut needs_rows = false;
         response.each_template(&mut |template| {

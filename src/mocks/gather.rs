@@ -1,10 +1,10 @@
 //! Gathers the tables and the clock from the sets and options, and checks the cases against them.
 
-use super::load::{TableOrigin, load_tables};
-use super::{Table, table_named, unknown_table};
+use super::plan::PlanInputs;
+use super::records::{Table, TableOrigin, load_tables, table_named, unknown_table};
+use super::set_order::Listing;
 use crate::error::{Diagnostic, place_in};
 use crate::format::{Limits, MockCase, MockResponse, Name, RecordUse, TableSource, Template};
-use crate::mocks::{Listing, PlanInputs};
 use crate::read::{self, Reader, parse_document};
 use crate::value::json::{Json, pointer_to};
 

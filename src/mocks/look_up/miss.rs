@@ -1,0 +1,32 @@
+//! Why a case's `find`, `list` or `create` does not let it take a call.
+
+use crate::format::{Placeholder, Template};
+use crate::matching::Bound;
+use crate::mocks::records::{Slot, Table};
+use crate::value::json::Json;
+
+/// Why a case is passed over.
+pub struct Miss<'a> {
+    /// "find", "list" or "create".
+    pub field: &'static str,
+    pub table: Option<&'a Table>,
+    pub cause: Cause<'a>,
+    /// Its `where` was only partly filled, or filled with what does not suit it, so the miss says little.
+    pub is_unsure: bool,
+}
+
+pub enum Cause<'a> {
+    Malformed,
+    /// Only when sets are loaded in spite of their errors.
+    NoTable,
+    Unfilled(&'a Placeholder),
+    /// A setting, what it needs, and what it got.
+    Unsuited(&'static str, &'static str, Filled<'a>),
+    NoSuchKey(Filled<'a>),
+    KeyTaken(Filled<'a>),
+    /// The row with the key does not fit, or with no key none does.
+    NoFit(Bound<'a>, Option<&'a Slot>),
+}
+
+/// A value, and the template that it came from.
+pub type Filled<'a> = (Json, &'a Template);
