@@ -39,9 +39,9 @@ export type Mask = (value: ValueToShow) => string;
 
 interface ToolEntry {
   tool: KnownTool;
-  /** By the key that the wasm gives. Each is built the first time it is due. */
+  /** Decisions by the key that `answerKey` gives. Each is built the first time that a call gets it. */
   decisions: Map<number, Decision>;
-  /** Fetched when it is first needed. */
+  /** The definition is fetched from the wasm when it is first needed. */
   definition?: ToolDefinition;
 }
 
@@ -50,7 +50,7 @@ function explanationFrom(call: () => Map<string, unknown>): Explanation {
   return asPlainData(Object.fromEntries(callEngine(call)) as unknown as Explanation);
 }
 
-/** What JavaScript keeps of the loaded sets. Forks share it, and it is copied before a stub changes it. */
+/** What JavaScript keeps of the loaded sets. Forks share one `Loaded`, so it is copied before a stub changes it. */
 interface Loaded {
   tools: Map<string, ToolEntry>;
   functions: Functions;
@@ -70,17 +70,17 @@ export interface SweepFault {
 
 /** Carries calls to one `Mocks` of the Rust engine. */
 export class Engine {
-  /** What it would hide is left out of the line to paste that ends a miss. */
+  /** A miss ends with a `mocks.on(...)` line to paste. Arguments that this mask would hide are left out of that line. */
   credentials: Mask | undefined;
   #handle: Handle | undefined;
   #loaded: Loaded;
-  /** As it was when these mocks were made, which `reset()` goes back to. */
+  /** The value of `#loaded` when these mocks were made. `reset()` goes back to it. */
   readonly #origin: Loaded;
   #sharesLoaded = true;
   #blocksLive = false;
   #records: Records | undefined;
 
-  /** `loaded` may be just the functions that `fillLoader` collected. */
+  /** For newly loaded sets, `loaded` is only the functions that `fillLoader` collected. */
   constructor(handle: Handle, loaded: Loaded | Functions = []) {
     this.#handle = handle;
     this.#origin = this.#loaded = Array.isArray(loaded) ? loadedFrom(handle, loaded) : loaded;
@@ -99,12 +99,12 @@ export class Engine {
     return this.#handle === undefined;
   }
 
-  /** Whether this is a fault sweep's fork, or a fork of one. There "live" is "block". */
+  /** Whether this is a fault sweep's fork, or a fork of one. In those, the policy "live" blocks the call. */
   get blocksLive(): boolean {
     return this.#blocksLive;
   }
 
-  /** What the test stores here counts as starting data. */
+  /** Rows that the test stores here count as starting data, so `changes()` does not list them. */
   get records(): Records {
     return (this.#records ??= recordsOf(this));
   }
@@ -130,7 +130,7 @@ export class Engine {
     return this.tools().flatMap(({ origin }) => origin ?? []);
   }
 
-  /** True for a tool that nothing is known of. */
+  /** A tool that the mocks do not know may write. */
   mayWrite(name: string): boolean {
     return this.tool(name)?.mayWrite ?? true;
   }
@@ -142,7 +142,7 @@ export class Engine {
     return entry.definition;
   }
 
-  /** What each set that is now tried says under `mcp`, in the order tried. */
+  /** The `mcp` field of each set that is now active, in the order in which the sets are tried. */
   mcpDescriptions(): McpServerDescription[] {
     return (this.handle.mcp_descriptions() as string[]).map((json) => JSON.parse(json));
   }
@@ -225,7 +225,7 @@ export class Engine {
     return Object.freeze(JSON.parse(this.handle.state()));
   }
 
-  /** For the call that was committed last, whose decision is `computed`. */
+  /** Starts the function of the call that was committed last. That call's decision must be `computed`. */
   computation(): Computation {
     return new Computation(this, () => this.#loaded.functions);
   }

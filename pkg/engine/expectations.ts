@@ -6,9 +6,9 @@ import { MockSetError, refusedValue } from "./mock-set-error.js";
 import { wasm } from "./module.js";
 import { callEngine } from "./refusal.js";
 
-/** How one call's arguments fit. */
+/** How one call's arguments fit the expected calls. */
 export interface Fit {
-  /** For each expected call: how many of its demands they break, up to `limits().mismatches`. */
+  /** For each expected call, how many of its conditions the arguments fail, up to `limits().mismatches`. */
   mismatches: Uint8Array;
   malformed: boolean;
 }
@@ -47,12 +47,12 @@ export class Expectations {
     return this.#handle.words(index, mask) ?? "";
   }
 
-  /** The first path on which it reads a part of an HTTP request. */
+  /** The first path with which an expected call reads a part of an HTTP request, such as `$headers`. */
   requestPart(index: number): string | undefined {
     return this.#handle.request_part(index);
   }
 
-  /** A path at which its subset holds only names of comparisons, and none of the calls has an object. */
+  /** Finds a member of an expected call's subset that looks like comparisons, where none of the calls has an object. */
   misreadMember(index: number, calls: () => string[]): string | undefined {
     return this.#handle.has_lookalikes(index) ? this.#handle.misread_member(index, calls()) : undefined;
   }

@@ -22,7 +22,7 @@ export interface LoopbackOptions {
   background?: boolean | undefined;
   /** Takes what `handle` throws. By default it is printed, and answered with a 500. */
   onError?: (error: unknown, request: IncomingMessage, response: ServerResponse) => void;
-  /** Hears of each request that is turned away before `handle` has it whole. */
+  /** Called for each request that is refused before `handle` has received all of it. */
   onRefusal?: OnRefusal;
 }
 
@@ -80,7 +80,10 @@ export async function listenOnLoopback(
   };
 }
 
-/** A web page can reach loopback too, by its address or through a name that it points there. */
+/**
+ * Why a request is refused, if it is. Any web page can reach loopback, by its address or through a name that resolves
+ * to it.
+ */
 function refusal({ headers }: IncomingMessage, origins: "own" | "loopback"): string | undefined {
   const { host = "" } = headers;
   // An image or a frame on another site names no origin.
@@ -109,7 +112,10 @@ function allowPage({ method, headers }: IncomingMessage, response: ServerRespons
   return "answered";
 }
 
-/** Names the headers set so far for a page of another origin. One that sends credentials reads "*" as a name. */
+/**
+ * Lets a page of another origin read the headers set so far. Each is named, because "*" does not work for a request
+ * with credentials.
+ */
 export function exposeHeaders(response: ServerResponse): ServerResponse {
   if (!response.hasHeader(EXPOSED)) return response;
   return response.setHeader(EXPOSED, ["*", ...response.getHeaderNames()].join(", "));

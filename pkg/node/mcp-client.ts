@@ -49,7 +49,7 @@ export class RpcError extends Error {
   }
 }
 
-/** In place of the SDK's schema for a result, which would drop the fields that it does not know. */
+/** A schema that takes any result as it is. The SDK's own schema would drop the fields that it does not know. */
 const AS_SENT = {
   "~standard": {
     version: 1,

@@ -145,7 +145,7 @@ function gateFailures(evidence: EvidenceReport, flags: Flags): string[] {
     "--require-exercised": flags.requireExercised && unexercised(evidence, flags.requireExercised),
     "--require-cases-used": flags.requireCasesUsed && unusedCases(evidence),
   });
-  // With no calls, a demand on every called tool would hold for the wrong reason.
+  // With no calls, a requirement on every called tool would pass without proving anything.
   const isEmpty = Object.values(evidence.tools).every(({ calls }) => calls === 0);
   return gates.flatMap(([flag, gaps]) => {
     if (!gaps) return [];

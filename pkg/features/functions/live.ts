@@ -7,7 +7,10 @@ import { asResponse, failureIn, isPause } from "./returned.js";
 export interface Reading {
   /** The value that a set would script for this result. */
   scripted?(result: unknown): unknown;
-  /** The same for a pause, which is thrown. Undefined if it cannot be scripted. */
+  /**
+   * The value that a set would script for a pause, which a tool signals by throwing. Undefined if it cannot be
+   * scripted.
+   */
   scriptedPause?(thrown: unknown): unknown;
   /** Which value of a stream is its result. By default what it returned, or else what it yielded last. */
   ofStream?(returned: unknown, lastYielded: unknown): unknown;
@@ -43,7 +46,7 @@ export class LiveRun {
   failed(thrown: unknown): void {
     if (isPause(thrown)) return this.paused(this.#reading.scriptedPause?.(thrown));
     const error = String((thrown as Error | undefined)?.message ?? thrown);
-    // The caller's giving up is no answer of the tool's, so there is nothing to replay.
+    // When the caller aborted, the error did not come from the tool, so no response is kept to replay.
     const response = this.#signal?.aborted ? {} : { response: { text: error, isError: true } };
     this.#session.settleLive(this.#call, { ok: false, durationMs: this.#elapsed, error, ...response });
   }
@@ -60,7 +63,7 @@ export class LiveRun {
     if (journal.calls.includes(this.#call)) tallyOf(journal).discount(this.#call, "pending");
   }
 
-  /** Runs the tool. One that streams still does, and has ended when its stream has. */
+  /** Runs the real tool. A stream is passed on, and the run ends when the stream does. */
   watch(real: () => unknown, reading: Reading = {}): Promise<unknown> | AsyncIterable<unknown> {
     this.#reading = reading;
     try {
