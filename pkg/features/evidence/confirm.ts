@@ -21,14 +21,14 @@ export async function confirm(journal: Journal, tool: string, probe: EffectProbe
     note(tally, found, executed);
     return found;
   } catch (error) {
-    // What else it throws is taken for a failed assertion.
+    // Any other error from the probe counts as a failed assertion.
     if (error instanceof ToolmockError && error.code === "bad-probe") tally.probes.ignored++;
     else note(tally, false, executed);
     throw error;
   }
 }
 
-/** The probe's answer, if it is one to trust. */
+/** The probe's answer. Throws if the answer is no boolean, or may have come from a mock. */
 export async function ask(journal: Journal, tool: string, probe: EffectProbe): Promise<boolean> {
   const refuse = (why: string) =>
     new ToolmockError("bad-probe", `The probe of ${JSON.stringify(tool)} ${why}`);
@@ -51,8 +51,8 @@ function mockedCalls(journal: Journal): number {
 }
 
 /**
- * An effect may take a moment to show, so finding it makes good the probes that missed it since the last real call.
- * That holds only once every real call has a confirmation: until then they may have looked for another's effect.
+ * An effect may take a moment to appear, so a probe that finds it cancels the probes that missed since the last real call.
+ * It does so only once every real call is confirmed, since until then those probes may have looked for another call's effect.
  */
 function note(tally: ToolTally, found: boolean, executed: number): void {
   const { probes } = tally;

@@ -8,7 +8,7 @@ export const LEVELS: readonly EvidenceLevel[] = [
   "effect-confirmed",
 ];
 
-/** What is counted for a tool. Everything in a report is these, or follows from them. */
+/** What is counted for a tool. A tool's level and sentences are worked out from these counts. */
 export type Counts = Pick<ToolEvidence, "outcomes" | "layers" | "exercised" | "probes">;
 export type Facts = Counts & Pick<ToolEvidence, "mayWrite" | "cases" | "arguments" | "records">;
 
@@ -21,7 +21,7 @@ export function noCounts(): Counts {
   };
 }
 
-/** Counts made anew, with `count` giving each. */
+/** Builds a set of counts by calling `count` for each one. */
 export function mapCounts(count: (group: keyof Counts, name: string) => number): Counts {
   const counts = noCounts();
   for (const [group, names] of Object.entries(counts) as [keyof Counts, Record<string, number>][]) {

@@ -14,7 +14,7 @@ export function mergeReports(reports: readonly EvidenceReport[]): EvidenceReport
   return { ...assemble(runs, parts), ...addUpRunResults(reports) };
 }
 
-/** A tool may come several times. Levels and sentences are worked out anew, from its own counts alone. */
+/** `parts` may name a tool several times. Its counts are added up, and its level and sentences follow from the sums. */
 export function assemble(runs: number, parts: Iterable<[tool: string, Facts]>): EvidenceReport {
   const byTool = new Map<string, Facts[]>();
   for (const [tool, facts] of parts) {
@@ -52,7 +52,7 @@ function addUp(parts: readonly Facts[]): Facts {
 function addUpCases(cases: readonly CaseEvidence[]): CaseEvidence[] {
   const byIdentity = new Map<string, CaseEvidence>();
   for (const { set, step, case: index, label, stub, when, id, variant, uses } of cases) {
-    // It sorts by set, step and index.
+    // This key also sorts the cases by set, step and index.
     const identity = JSON.stringify([
       set,
       step,

@@ -1,4 +1,4 @@
-// What a tool's calls leave open, in plain words.
+// Sentences that say what a tool's calls did not prove. Each such thing is called a gap.
 
 import { plural, printable } from "../../base/wording.js";
 import { type Facts, levelOf } from "./counts.js";
@@ -8,9 +8,9 @@ const MAX_NAMED = 12;
 export interface Gaps {
   /** The largest gap. A tool that was not called, or that proved all it can, has none. */
   headline: string | undefined;
-  /** On whether anything really happened, the headline first. */
+  /** The gaps in whether anything really happened. The headline is the first. */
   effect: string[];
-  /** On whether the agent handled the results that it was given. */
+  /** The gaps in whether the agent handled the results that it was given. */
   handling: string[];
 }
 

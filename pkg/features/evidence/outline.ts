@@ -7,7 +7,7 @@ interface Place {
   item?: Place;
 }
 
-/** Every argument that a tool's calls sent, without the values. One item stands for all of a list's. */
+/** Every argument that a tool's calls sent, without the values. All the items of a list are merged into one. */
 export class ArgumentOutline {
   readonly #root: Place = { keys: new Map() };
   #names = 0;
@@ -23,7 +23,7 @@ export class ArgumentOutline {
     if (!Array.isArray(args)) this.#enter(this.#root, args, 0);
   }
 
-  /** The names in the requests' queries. Nothing when no call was a request. */
+  /** The names in the requests' queries. Undefined when no call was a request. */
   get inQuery(): string[] | undefined {
     return this.#inQuery && [...this.#inQuery];
   }

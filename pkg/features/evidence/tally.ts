@@ -11,7 +11,7 @@ type Result = keyof Counts["exercised"] | "unanswered";
 export interface ToolTally extends Counts {
   sent: ArgumentOutline;
   records: RecordEvidence[];
-  /** The answers that no case gave, each once. */
+  /** Each distinct `otherwise` or policy that answered. */
   fallbacks: Map<string, FallbackUsed>;
   /** Calls that get the same answer share its decision, which need not be noted again. */
   lastFallback?: Decision;
@@ -52,7 +52,7 @@ export function tallyOf(journal: Journal): Tally {
   return journal.listener(TALLY).upToDate();
 }
 
-/** What the calls of each tool came to. */
+/** The counts of each tool's calls. */
 export class Tally {
   readonly tools: Map<string, ToolTally> = new Map();
   readonly #pending = new WeakSet<Call>();
@@ -86,7 +86,7 @@ export class Tally {
     if (call.via !== "direct" || computed) this.#results.set(call, result);
   }
 
-  /** For a call of which more is known than when it was counted. One from before a reset is passed over. */
+  /** Counts a call again, now that more is known of it. A call from before a reset is ignored. */
   update(call: Call): void {
     // A function that succeeded on mocked answers has shown nothing, so its call stays pending.
     if (call.live && !(call.live.ok && call.live.mockedInside) && this.#pending.delete(call)) {
@@ -132,7 +132,7 @@ export class Tally {
 function resultOf({ decision, delivery, explanation, via }: Call): Result {
   // To a caller that gave up waiting, the call timed out, whatever was on its way.
   if (delivery === "abandoned") return "timeout";
-  // Beside a response, an explanation says that it could not be sent. That of malformed arguments is another matter.
+  // An explanation on an answered call means that the response could not be sent, unless it is about malformed arguments.
   const isUnsent = explanation !== undefined && !decision.malformedArgs;
   if (!decision.response || isUnsent || delivery === "pending") return "unanswered";
   const { fault, isError, status = 200 } = decision.response;

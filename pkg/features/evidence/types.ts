@@ -14,11 +14,11 @@ export interface CaseEvidence {
   label?: string;
   /** For a stub: its file and line. */
   stub?: string;
-  /** What it needs, in words. Empty when it takes every call. */
+  /** The case's conditions in words. Empty when the case takes every call. */
   when: string;
   /** A fingerprint of its conditions and responses, which tells it from a case in another set of the same name. */
   id: string;
-  /** A fingerprint of all else in it, such as `matchCase`, `times` or headers, when it has any. */
+  /** A fingerprint of its other fields, such as `matchCase`, `times` or headers, when it has any. */
   variant?: string;
   uses: number;
 }
@@ -43,7 +43,7 @@ export interface ToolEvidence {
   /** False only when the tool is known to be read-only. */
   mayWrite: boolean;
   calls: number;
-  /** They add up to `calls`. */
+  /** These counts add up to `calls`. */
   outcomes: {
     /** Blocked, refused by a framework or server, or still waiting for a scripted response. */
     unanswered: number;
@@ -64,7 +64,7 @@ export interface ToolEvidence {
   probes: {
     /** At most one for each real call. */
     confirmed: number;
-    /** They found no effect, and no later probe of the same real calls did. */
+    /** Probes that found no effect, when no later probe of the same real calls did. */
     refuted: number;
     /** No real call had succeeded yet, a mock answered the probe, or it returned no boolean. */
     ignored: number;
@@ -74,7 +74,7 @@ export interface ToolEvidence {
   records?: RecordEvidence[];
   /** The paths that the mocked calls sent, by whether any condition looked at them. */
   arguments: { checked: string[]; unchecked: string[] };
-  /** In plain words. The wording may change in any release. */
+  /** What the tool's calls did not prove. The wording may change in any release. */
   notProved: string[];
 }
 
@@ -144,7 +144,7 @@ export interface RunResults {
   passRates?: PassRateEvidence[];
 }
 
-/** What the calls proved. It is plain JSON, and saved as it is it makes a file for `toolmock report`. */
+/** What the calls proved. It is plain JSON, and `toolmock report` reads it from a file. */
 export interface EvidenceReport extends RunResults {
   version: 1;
   /** How many conversations were merged into it. */

@@ -122,7 +122,7 @@ function lostCall(place: string): Call {
   };
 }
 
-/** What the lines so far add up to. It holds no more calls than a journal in memory does. */
+/** Adds up the lines of a journal file. It keeps no more calls than a journal in memory does. */
 class JournalledRuns {
   readonly tools: StartLine["tools"] = [];
   /** By run and id. Null once the journal has dropped a call that was complete. */
@@ -135,7 +135,7 @@ class JournalledRuns {
   readonly #keys = new WeakMap<Call, string>();
   readonly #casesByIdentity = new Map<string, CountedCase>();
   readonly #casesByRun = new Map<string, CountedCase>();
-  /** Each distinct account of which arguments were checked, as JSON. */
+  /** Each distinct pair of a tool and its checked and unchecked arguments, as JSON. */
   readonly #coverage = new Set<string>();
   readonly #fields = new WeakMap<Call, CallLine["fields"]>();
   readonly runs = new Set<string>();
@@ -206,7 +206,7 @@ class JournalledRuns {
   }
 }
 
-/** In memory, calls share their responses. Read from a file, each has a copy. */
+/** In memory, calls share their responses. A call that was read from a file has its own copy. */
 function sizeWithResponse(call: Call): number {
   return sizeOfArguments(call) + 2 * (call.decision.response?.body.length ?? 0);
 }
