@@ -23,10 +23,18 @@ function expectExamplesToHold(examples) {
     expect(runScript(code)).toEqual({ status: 0, stdout: statedOutput(code), stderr: "" });
 }
 
-test.for(["api", "stubs", "functions", "evidence", "matching", "tools", "lint", "selection", "runtimes"])(
-  "the examples of docs/%s.md print what they say",
-  (page) => expectExamplesToHold(blocksOf(page, "js")),
-);
+test.for([
+  "api",
+  "stubs",
+  "functions",
+  "evidence",
+  "timeline",
+  "matching",
+  "tools",
+  "lint",
+  "selection",
+  "runtimes",
+])("the examples of docs/%s.md print what they say", (page) => expectExamplesToHold(blocksOf(page, "js")));
 
 test("the examples of docs/files.md print what they say, with the page's own YAML", () => {
   const file = join(folderWith({ "weather.yaml": blocksOf("files", "yaml")[0] }), "weather.yaml");
