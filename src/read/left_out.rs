@@ -9,13 +9,13 @@ use crate::value::path::Step;
 /// The fields that choose the calls, or the rows, of a case or an expected call.
 pub const MATCHED_FIELDS: [&str; 5] = ["when", "whenState", "raw", "find", "list"];
 
-/// Whether the member at `path`, which starts at one of [`MATCHED_FIELDS`], is only an optional field.
+/// Whether the member at `path`, which is inside one of [`MATCHED_FIELDS`], is only an optional field.
 /// `siblings` names the members that its object does have.
 pub fn may_be_left_out(path: &[Step], siblings: &[String]) -> bool {
     let keys: Vec<Option<&str>> =
         path.iter().map(|step| if let Step::Key(key) = step { Some(&**key) } else { None }).collect();
     match keys.as_slice() {
-        [_] | [Some("raw"), Some("ignore")] => true,
+        [Some("raw"), Some("ignore")] => true,
         // A raw match that is left with no demand would take every call.
         [Some("raw"), Some(_)] => siblings.iter().any(|name| name != "ignore"),
         // A look-up that is left with no key would take the first row.
@@ -67,7 +67,6 @@ mod tests {
     #[test]
     fn an_optional_field_may_be_left_out_at_any_depth() {
         for path in [
-            "when",
             "when[0].value",
             "when[0].not.anyOf[1].matchCase",
             "when.legs.some[0].value",

@@ -81,3 +81,26 @@ export async function checkIntegrity(response: Response, integrity: string): Pro
     throw fetchFailed("integrity mismatch");
   }
 }
+
+/** Sets what only a real fetch can set, on the response and on its clones. That makes its headers immutable. */
+export function asFetched(
+  response: Response,
+  fields: Pick<Response, "url" | "type" | "redirected">,
+): Response {
+  Object.defineProperties(response.headers, IMMUTABLE);
+  const { clone } = response;
+  return Object.defineProperties(response, {
+    url: { value: fields.url, configurable: true },
+    type: { value: fields.type, configurable: true },
+    redirected: { value: fields.redirected, configurable: true },
+    clone: { value: () => asFetched(clone.call(response), fields), configurable: true },
+  });
+}
+
+const refusal: PropertyDescriptor = {
+  configurable: true,
+  value() {
+    throw new TypeError("immutable");
+  },
+};
+const IMMUTABLE = { append: refusal, delete: refusal, set: refusal };

@@ -2,10 +2,10 @@ import type { Mocks } from "../../api/types.js";
 import { failureText, fetchFailed } from "../../http/network-errors.js";
 import { type HttpRequest, type RequestLine, unroutedName } from "../../http/request.js";
 import { redirected } from "../../http/redirect.js";
-import { checkIntegrity, isStream, plainRequest, unsendable } from "./fetch-rules.js";
+import { asFetched, checkIntegrity, isStream, plainRequest, unsendable } from "./fetch-rules.js";
 import { type Caller, type Gate, isOpaque, type MockFetchOptions, openGate } from "./gate.js";
 import { REAL_FETCH } from "./real-fetch.js";
-import { asFetched, toResponse } from "./respond.js";
+import { toResponse } from "./respond.js";
 
 /**
  * A `fetch` that the mocks answer. A request that they block rejects with a `ToolmockError`, and is

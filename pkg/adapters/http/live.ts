@@ -13,7 +13,7 @@ import {
 import { failureText } from "../../http/network-errors.js";
 import type { Call } from "../../session/call.js";
 import type { Session } from "../../session/session.js";
-import { asFetched } from "./respond.js";
+import { asFetched } from "./fetch-rules.js";
 
 /** The answer is noted before the caller gets it. An event stream is handed on at once, and noted as it ends. */
 export async function goLive(

@@ -4,7 +4,6 @@ import type { MockResponse, TextRequest } from "../../engine/generated/types.js"
 import { compact, member, type Span, stringAt, stringOf } from "../../engine/spans.js";
 import { jsonBody } from "../../http/bodies.js";
 import type { Streams } from "./streams.js";
-import type { Step } from "./traces.js";
 
 /** Tells `log` what `item` says about tools. False leaves the item to the other readers, and then its members. */
 export type Reader = (item: Span, log: Log) => boolean;
@@ -38,6 +37,22 @@ export interface ToolEvent {
   request?: TextRequest;
   /** A provider's own tool, such as its web search, which never reaches the agent's code. */
   isProviders?: boolean;
+}
+
+/** A span or an observation. */
+export interface Step {
+  trace: string | undefined;
+  /** The conversation that its trace is one turn of. */
+  session: string | undefined;
+  /** When it began, in any unit that the whole log shares. */
+  time: number;
+  /** For the run of a tool. */
+  event?: ToolEvent;
+  /** For a question to a model: the messages sent, and those that came back. */
+  input?: Span | undefined;
+  output?: Span | undefined;
+  /** The model called a tool, but its answer was not logged. */
+  hidesCalls?: boolean;
 }
 
 export interface Result extends MockResponse {

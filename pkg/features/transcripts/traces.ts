@@ -1,26 +1,8 @@
 // Puts the steps of traces in order. An exporter writes them as they end, or newest first, with runs mixed.
 
-import { member, readSpans, type Span, stringAt, stringOf } from "../../engine/spans.js";
+import type { Span } from "../../engine/spans.js";
 import type { TranscriptCall } from "./pairing.js";
-import { type Log, type Result, type ToolEvent, typed } from "./reader.js";
-import { functionResponse } from "./readers/gemini.js";
-import { toolMessageIn } from "./readers/langchain.js";
-
-/** A span or an observation. */
-export interface Step {
-  trace: string | undefined;
-  /** The conversation that its trace is one turn of. */
-  session: string | undefined;
-  /** When it began, in any unit that the whole log shares. */
-  time: number;
-  /** For the run of a tool. */
-  event?: ToolEvent;
-  /** For a question to a model: the messages sent, and those that came back. */
-  input?: Span | undefined;
-  output?: Span | undefined;
-  /** The model called a tool, but its answer was not logged. */
-  hidesCalls?: boolean;
-}
+import type { Log, Step, ToolEvent } from "./reader.js";
 
 /** `callsIn` reads a model's answer by itself. */
 export function readSteps(steps: Step[], log: Log, callsIn: (output: Span) => TranscriptCall[]): void {
@@ -60,26 +42,4 @@ function withAsked(run: Step[], asked: TranscriptCall[]): ToolEvent[] {
     return sent ? { ...event, args: sent.args } : event;
   });
   return [...ran, ...Array.from(left, ({ id, tool, args }) => ({ id, tool, args }))];
-}
-
-/** A trace holds most values as JSON inside a string. */
-export function unquoted(value: Span | undefined): Span | undefined {
-  const text = stringOf(value) ?? "";
-  return (/^\s*["[{]/.test(text) && readSpans(text)) || value;
-}
-
-/** From a span's own name. Nothing for the span that ADK adds to those of parallel calls. */
-export function tracedTool(name = ""): string | undefined {
-  const tool = name.replace(/^execute_tool /, "");
-  return tool.startsWith("(merged") ? undefined : tool;
-}
-
-/** What a traced tool returned. Tracers of LangChain and ADK log the message that was made of it, with the call's id. */
-export function tracedResult(tool: string, output: Span): { result: Result; id?: string | undefined } {
-  const value = unquoted(output);
-  const message = toolMessageIn(value);
-  if (message) return message;
-  if (value && stringAt(value, "name") === tool && member(value, "response")) return functionResponse(value);
-  const text = stringOf(value) ?? stringOf(output);
-  return { result: text === undefined ? typed(output) : { text, untyped: true } };
 }

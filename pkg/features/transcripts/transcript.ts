@@ -7,7 +7,7 @@ import { textOrJsonBody } from "../../http/bodies.js";
 import { readDocuments } from "./documents.js";
 import { continues, isHistory } from "./history.js";
 import { Pairing, type TranscriptCall } from "./pairing.js";
-import { field, type Log, type Reader, type ToolEvent } from "./reader.js";
+import { field, type Log, type Reader, type Step, type ToolEvent } from "./reader.js";
 import { aiSdk } from "./readers/ai-sdk.js";
 import { anthropic } from "./readers/anthropic.js";
 import { bedrock } from "./readers/bedrock.js";
@@ -21,7 +21,7 @@ import { openTelemetry } from "./readers/opentelemetry.js";
 import { sweAgent } from "./readers/swe-agent.js";
 import { tau2 } from "./readers/tau2.js";
 import { Streams } from "./streams.js";
-import { readSteps, type Step } from "./traces.js";
+import { readSteps } from "./traces.js";
 import { callInDisguise, isEmptyRun, isMessage, stoppedForCall } from "./unknown.js";
 
 export type { TranscriptCall };

@@ -2,7 +2,7 @@
 
 import { member, type Span, stringAt, stringOf } from "../../../engine/spans.js";
 import { call, failed, field, type Log, type Result, typed } from "../reader.js";
-import { tracedResult, tracedTool, unquoted } from "../traces.js";
+import { tracedResult, tracedTool, unquoted } from "./traced.js";
 
 export function langfuse(item: Span, log: Log): boolean {
   const session = stringOf(field(item, "sessionId", "session_id"));

@@ -1,10 +1,10 @@
 // OpenTelemetry spans, with the attribute names of its GenAI conventions, OpenInference, the AI SDK, ADK or Strands.
 
 import { member, type Span, stringAt, stringOf } from "../../../engine/spans.js";
-import { call, failed, field, itemsAt, type Log, type Result, shown, typed } from "../reader.js";
-import { type Step, tracedResult, tracedTool, unquoted } from "../traces.js";
+import { call, failed, field, itemsAt, type Log, type Result, shown, type Step, typed } from "../reader.js";
 import { resultOfBlocks } from "./bedrock.js";
 import { type Attributes, attributesOf, flattenedMessages } from "./span-attributes.js";
+import { tracedResult, tracedTool, unquoted } from "./traced.js";
 
 const NAME = ["gen_ai.tool.name", "tool.name", "ai.toolCall.name"];
 const ID = ["gen_ai.tool.call.id", "tool.id", "tool_call.id", "ai.toolCall.id"];
