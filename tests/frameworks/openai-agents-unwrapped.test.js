@@ -16,6 +16,7 @@ import { assistantMessage, functionCall, ScriptedModel } from "@openai/agents/te
 import { createMocks } from "toolmock";
 import { mcpTransport } from "toolmock/mcp";
 import { mockTools, observeCalls } from "toolmock/openai-agents";
+import { mocksPerTest } from "toolmock/vitest";
 import { describe, expect, test, vi } from "vitest";
 import { z } from "zod";
 
@@ -297,5 +298,20 @@ describe("the observer journals a call that the SDK refuses", () => {
     const model = observeCalls(mocks, script(call("transfer_to_Billing", '{"why":5}')));
     await expect(run(new Agent({ name: "Support", model, handoffs }), "Go.")).rejects.toThrow("Invalid JSON");
     expect(refused(mocks)).toEqual([["transfer_to_Billing", expect.stringContaining("/why")]]);
+  });
+});
+
+describe("under mocksPerTest, with tools that were made before any test", () => {
+  const mocks = mocksPerTest(createMocks());
+  const real = vi.fn();
+  const own = vi.fn(mocks.fn("look"));
+  const tools = [...mockTools(mocks, [named("other", real)]), named("look", own), named("refund", real)];
+
+  test("a test's own stub keeps the unwrapped tool from running", async () => {
+    mocks.on("look").reply("lost").on("refund").reply("mocked");
+    await run(new Agent({ name: "Support", model: script("look", "refund"), tools }), "Go.");
+    expect(mocks).toHaveCalledToolsInOrder(["look", "refund"], { exact: true });
+    expect(own).toHaveBeenCalledOnce();
+    expect(real).not.toHaveBeenCalled();
   });
 });
