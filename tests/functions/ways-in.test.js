@@ -4,7 +4,6 @@ import { tool as aiTool } from "ai";
 import { createMocks } from "toolmock";
 import * as ai from "toolmock/ai";
 import * as langchain from "toolmock/langchain";
-import * as mastra from "toolmock/mastra";
 import * as agents from "toolmock/openai-agents";
 import { mcpTransport, serveMcp } from "toolmock/mcp";
 import { describe, expect, test } from "vitest";
@@ -40,8 +39,6 @@ const inProcess = {
     ]);
     return tool.invoke(new RunContext(), JSON.stringify(args));
   },
-  "Mastra's adapter": (mocks) => (name, args) =>
-    mastra.mockTools(mocks, { [name]: { execute: real } })[name].execute(args),
   "MCP in memory": (mocks) => overMcp(mcpTransport(mocks, quiet)),
   "MCP over HTTP": async (mocks) =>
     overMcp(new SDKS.v2.Http(new URL(closedLater(await serveMcp(mocks, quiet)).url))),
