@@ -6,6 +6,7 @@ import type {
   McpServerDescription,
   MockResponse,
   MockTable,
+  NeededState,
   Policy,
   RawMatch,
   RecordCreate,
@@ -67,15 +68,15 @@ export interface MockCase {
    */
   times?: number | undefined;
   /**
-   * The values that the state must have. A value that was never set is null.
+   * The values that the state must have. A value that was never set is null. A list asks for exactly these items, in any order.
    */
   whenState?:
     | {
-        [k: string]: StateValue;
+        [k: string]: NeededState;
       }
     | undefined;
   /**
-   * State values stored once the case has answered.
+   * State values stored once the case has answered. A name that ends in `[+]` adds its value to a list.
    */
   setState?:
     | {

@@ -194,7 +194,13 @@ fn structure(
         differences(expected.root(), actual, extent, &mut |found| {
             let argument = found.argument().map(shown);
             let distance = if argument == previous { FURTHER_DIFFERENCE } else { UNRELATED };
-            checks.push(difference(op, &found, mask).near(distance));
+            let mut check = difference(op, &found, mask).near(distance);
+            // Lists of unequal length are not compared item by item, so each spare item counts as a difference.
+            if let Some((expected, actual)) = found.expected.zip(found.actual) {
+                let spare = expected.items().count().abs_diff(actual.items().count());
+                check.distance += spare.min(MOST_DIFFERENCES) * FURTHER_DIFFERENCE;
+            }
+            checks.push(check);
             previous = argument;
             checks.len() < MOST_DIFFERENCES
         })

@@ -8,11 +8,11 @@ use serde::Serialize;
 use super::records::record_checks;
 use super::{Check, CheckKind, argument_checks};
 use crate::format::MockCase;
-use crate::matching::{Arguments, Extent, state_value, strictly_equal};
+use crate::matching::{Arguments, state_holds, state_items_not_in, state_value};
 use crate::mocks::{Answer, Listing, Mocks, Scope, Source};
-use crate::value::json::Kind;
+use crate::value::json::{Kind, Value};
 use crate::value::mask::Mask;
-use crate::value::wording::counted;
+use crate::value::wording::{counted, preview};
 
 /// Past about this many bytes of checks, only the cases that answer or come nearest keep theirs.
 const MOST_DETAIL: usize = 64 << 20;
@@ -167,16 +167,15 @@ fn checks(
     if let Some(uses) = &case.records {
         checks.extend(record_checks(uses, Scope::new(&mocks.plan, progress, arguments), mask));
     }
+    // However many of its values differ, a case in the wrong state is nearer than one with other arguments.
+    let mut distance = WRONG_STATE;
     for (name, expected) in &case.when_state {
-        let actual = state_value(&progress.state, name);
-        let holds = strictly_equal(expected.root(), actual, Extent::Whole);
-        let reason = match actual.kind() {
-            _ if holds => "the state has this value",
-            Kind::Null => "the state value is not set",
-            _ => "the state has another value",
-        };
-        let check = Check::new(CheckKind::WhenState, "equals", holds, reason);
-        checks.push(check.on(name, Some(expected.root()), Some(actual), mask).near(WRONG_STATE));
+        let check =
+            state_check(name, expected.root(), state_value(&progress.state, name), mask).near(distance);
+        if !check.holds {
+            distance = 0;
+        }
+        checks.push(check);
     }
     if let Some(times) = case.times {
         let (uses, holds) = (progress.uses(source, case), !progress.is_used_up(source, case));
@@ -187,6 +186,26 @@ fn checks(
         checks.push(Check { expected: Some(times.to_string()), actual: Some(uses.to_string()), ..check });
     }
     checks
+}
+
+fn state_check(name: &str, expected: Value<'_>, actual: Value<'_>, mask: Mask<'_>) -> Check {
+    let holds = state_holds(expected, actual);
+    let has_list = expected.kind() == Kind::List || actual.kind() == Kind::List;
+    let first_not_in = |value, other| {
+        state_items_not_in(value, other).next().map(|item| preview(mask.value(name, item).value()))
+    };
+    let reason = if holds {
+        "the state has this value".to_owned()
+    } else if has_list && let Some(extra) = first_not_in(actual, expected) {
+        format!("the state has {extra}, which the case does not ask for")
+    } else if has_list && let Some(lacking) = first_not_in(expected, actual) {
+        format!("the state lacks {lacking}")
+    } else if actual.kind() == Kind::Null {
+        "the state value is not set".to_owned()
+    } else {
+        "the state has another value".to_owned()
+    };
+    Check::new(CheckKind::WhenState, "equals", holds, &reason).on(name, Some(expected), Some(actual), mask)
 }
 
 /// Keeps the trace of a huge set within memory.

@@ -32,6 +32,8 @@ pub struct MockResponse {
     pub structured: Option<bool>,
     /// Other fields of the MCP result or protocol error, such as `_meta`.
     pub mcp: Option<Box<Json>>,
+    /// What a JavaScript function returns or throws, where the body alone cannot say it.
+    pub js: Option<Box<Json>>,
     /// Whether the body was written as `json`.
     pub has_json_field: bool,
     /// The placeholders of headers and MCP content, which `"template": "all"` also fills.

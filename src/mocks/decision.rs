@@ -168,6 +168,10 @@ pub struct Reply {
         schemars(with = "Option<crate::format::written::ByName<crate::value::json::Json>>")
     )]
     pub mcp: Option<String>,
+    /// What a JavaScript function returns or throws, where the body alone cannot say it. In Rust, its JSON text.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<crate::format::written::JsDetails>"))]
+    pub js: Option<String>,
 }
 
 /// The parts of a response that may hold placeholders.
@@ -207,6 +211,7 @@ impl Reply {
             rpc_error: response.rpc_error.as_deref().cloned(),
             structured: response.structured,
             mcp: response.mcp.as_ref().map(|fields| fields.root().compact()),
+            js: response.js.as_ref().map(|details| details.root().compact()),
         }
     }
 }

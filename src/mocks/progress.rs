@@ -9,7 +9,7 @@ use super::computation::Computation;
 use super::plan::{InjectedFault, Place, Source};
 use super::records::{Records, Table, Write};
 use crate::format::{MockCase, MockTool};
-use crate::matching::State;
+use crate::matching::{State, store_state};
 
 #[derive(Clone, Debug, Default)]
 pub struct Progress {
@@ -90,6 +90,8 @@ impl Progress {
             .mock
             .cases
             .get(case_use.mock.cases.partition_point(|case| case.position < case_use.case));
-        self.state.extend(case.iter().flat_map(|case| &case.set_state).cloned());
+        for (name, value) in case.iter().flat_map(|case| &case.set_state) {
+            store_state(&mut self.state, name, value);
+        }
     }
 }

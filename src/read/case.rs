@@ -6,7 +6,7 @@ use super::record_use::{record_use, uses_records};
 use super::{Reader, response};
 use crate::error::LoadError;
 use crate::format::{MockCase, MockResponse, Recorded, StateValues};
-use crate::value::json::{Kind, Value};
+use crate::value::json::{Json, Kind, Value};
 
 /// Gives nothing for a case with any error: a part of its conditions would take calls that it should not.
 pub(super) fn case(reader: &mut Reader, value: Value<'_>) -> Option<MockCase> {
@@ -40,8 +40,8 @@ pub(super) fn case(reader: &mut Reader, value: Value<'_>) -> Option<MockCase> {
         times: reader
             .field(value, "times", |reader, times| reader.integer(times, 1..=i64::MAX))
             .map(|n| n as u64),
-        when_state: reader.field(value, "whenState", state).unwrap_or_default(),
-        set_state: reader.field(value, "setState", state).unwrap_or_default(),
+        when_state: reader.field(value, "whenState", needed_state).unwrap_or_default(),
+        set_state: reader.field(value, "setState", stored_state).unwrap_or_default(),
         recorded: reader.field(value, "recorded", recorded).map(Box::new),
         other_fields: super::variant::other_fields(value),
         ..MockCase::default()
@@ -70,17 +70,23 @@ fn responses(reader: &mut Reader, value: Value<'_>) -> Option<Vec<MockResponse>>
     }
 }
 
-fn state(reader: &mut Reader, object: Value<'_>) -> Option<StateValues> {
-    reader.named(object, |reader, value| {
-        if value.is_container() {
-            return reader.wrong_type(
-                value,
-                "text, a number, a boolean or null",
-                "Use one name for each value.",
-            );
-        }
-        Some(value.into())
+fn needed_state(reader: &mut Reader, object: Value<'_>) -> Option<StateValues> {
+    reader.named(object, |reader, value| match value.kind() {
+        Kind::List => reader.list(value, single_value).map(|_| value.into()),
+        _ => single_value(reader, value),
     })
+}
+
+fn stored_state(reader: &mut Reader, object: Value<'_>) -> Option<StateValues> {
+    reader.named(object, single_value)
+}
+
+fn single_value(reader: &mut Reader, value: Value<'_>) -> Option<Json> {
+    if value.is_container() {
+        let help = "Use one name for each value. To add a value to a list, end the name with [+].";
+        return reader.wrong_type(value, "text, a number, a boolean or null", help);
+    }
+    Some(value.into())
 }
 
 fn recorded(reader: &mut Reader, value: Value<'_>) -> Option<Recorded> {

@@ -10,7 +10,7 @@ use crate::matching::count_of;
 use crate::value::json::{Json, Kind, Value};
 use crate::value::wording::counted;
 
-const FIELDS: [&str; 17] = [
+const FIELDS: [&str; 18] = [
     "json",
     "layout",
     "text",
@@ -26,6 +26,7 @@ const FIELDS: [&str; 17] = [
     "rpcError",
     "structured",
     "mcp",
+    "js",
     "base64",
     "events",
 ];
@@ -79,6 +80,7 @@ fn untemplated(reader: &mut Reader, value: Value<'_>) -> Option<(MockResponse, T
         rpc_error: reader.field(value, "rpcError", rpc_error).map(Box::new),
         structured: reader.field(value, "structured", Reader::flag),
         mcp: reader.field(value, "mcp", other_mcp_fields).map(Box::new),
+        js: reader.field(value, "js", js_details).map(Box::new),
         ..MockResponse::default()
     };
     let default = if reader.tool_uses_records { Templating::All } else { Templating::None };
@@ -243,6 +245,19 @@ fn rpc_error(reader: &mut Reader, value: Value<'_>) -> Option<RpcError> {
     let message = reader.field(value, "message", Reader::text);
     let data = reader.field(value, "data", |reader, data| sized(reader, data.compact()));
     Some(RpcError { code: code? as i32, message: message?, data })
+}
+
+fn js_details(reader: &mut Reader, details: Value<'_>) -> Option<Json> {
+    reader.object(details, "what a response is in JavaScript", &["types", "error", "shown"])?;
+    reader.field(details, "types", |reader, types| reader.named(types, js_type));
+    reader.field(details, "error", |reader, fields| reader.named(fields, |_, _| Some(())));
+    reader.field(details, "shown", Reader::flag);
+    sized(reader, details.compact()).map(|_| details.into())
+}
+
+fn js_type(reader: &mut Reader, name: Value<'_>) -> Option<()> {
+    let known = ["Date", "BigInt", "undefined"];
+    if known.iter().any(|it| name.is_string(it)) { Some(()) } else { reader.unknown_word(name, &known) }
 }
 
 fn other_mcp_fields(reader: &mut Reader, fields: Value<'_>) -> Option<Json> {

@@ -799,6 +799,37 @@ export interface Header {
 export type HeaderValue = string | readonly string[];
 
 /**
+ * What a JavaScript function returns or throws, where the body alone cannot say it.
+ */
+export interface JsDetails {
+  /**
+   * The values of the body that JSON has no type for, by their JSON Pointers.
+   */
+  types?:
+    | {
+        [k: string]: JsType;
+      }
+    | undefined;
+  /**
+   * Fields of the error that is thrown, such as `name`, `code` and `status`.
+   */
+  error?:
+    | {
+        [k: string]: unknown;
+      }
+    | undefined;
+  /**
+   * True when the body is what the model was shown, so an AI SDK tool's `toModelOutput` is not applied to it.
+   */
+  shown?: boolean | undefined;
+}
+
+/**
+ * In the body, a `Date` is ISO 8601 text, a `BigInt` is its digits as text, and `undefined` is null.
+ */
+export type JsType = "Date" | "BigInt" | "undefined";
+
+/**
  * A tool that the sets, policies or definitions name.
  */
 export interface KnownTool {
@@ -1043,6 +1074,10 @@ export interface MockResponse {
         [k: string]: unknown;
       }
     | undefined;
+  /**
+   * What a JavaScript function returns or throws, where the body alone cannot say it.
+   */
+  js?: JsDetails | undefined;
 }
 
 /**
@@ -1105,6 +1140,11 @@ export interface Nearest {
    */
   stub?: string;
 }
+
+/**
+ * A value of the state, or the items of a list in the state.
+ */
+export type NeededState = StateValue | readonly StateValue[];
 
 /**
  * What answered a call: a case, a set's `otherwise`, or the policy's own response.
@@ -1329,6 +1369,10 @@ export interface Reply {
   mcp?: {
     [k: string]: unknown;
   };
+  /**
+   * What a JavaScript function returns or throws, where the body alone cannot say it. In Rust, its JSON text.
+   */
+  js?: JsDetails;
 }
 
 /**

@@ -8,8 +8,8 @@ mod response;
 
 use std::collections::BTreeMap;
 
-pub(crate) use response::ContentBlock;
 use response::MockResponse;
+pub(crate) use response::{ContentBlock, JsDetails};
 use schemars::JsonSchema;
 
 use crate::format::{self, ToolKind};
@@ -115,9 +115,9 @@ struct MockCase {
     /// How often the case may answer.
     #[schemars(range(min = 1))]
     times: Option<u64>,
-    /// The values that the state must have. A value that was never set is null.
-    when_state: Option<ByName<StateValue>>,
-    /// State values stored once the case has answered.
+    /// The values that the state must have. A value that was never set is null. A list asks for exactly these items, in any order.
+    when_state: Option<ByName<NeededState>>,
+    /// State values stored once the case has answered. A name that ends in `[+]` adds its value to a list.
     set_state: Option<ByName<StateValue>>,
     /// When and where the response was recorded.
     recorded: Option<Recorded>,
@@ -149,6 +149,14 @@ enum Responses {
 /// A response. In JavaScript it may also be a function that gives one.
 #[derive(JsonSchema)]
 struct Respond(MockResponse);
+
+/// A value of the state, or the items of a list in the state.
+#[derive(JsonSchema)]
+#[schemars(untagged)]
+enum NeededState {
+    One(StateValue),
+    Items(Vec<StateValue>),
+}
 
 /// A value of the state that all tools share.
 #[derive(JsonSchema)]

@@ -48,6 +48,29 @@ pub(super) struct MockResponse {
     structured: Option<bool>,
     /// Other fields of the MCP result or protocol error, such as `_meta`.
     mcp: Option<ByName<Json>>,
+    /// What a JavaScript function returns or throws, where the body alone cannot say it.
+    js: Option<JsDetails>,
+}
+
+/// What a JavaScript function returns or throws, where the body alone cannot say it.
+#[derive(JsonSchema)]
+#[schemars(deny_unknown_fields)]
+pub struct JsDetails {
+    /// The values of the body that JSON has no type for, by their JSON Pointers.
+    types: Option<ByName<JsType>>,
+    /// Fields of the error that is thrown, such as `name`, `code` and `status`.
+    error: Option<ByName<Json>>,
+    /// True when the body is what the model was shown, so an AI SDK tool's `toModelOutput` is not applied to it.
+    shown: Option<bool>,
+}
+
+/// In the body, a `Date` is ISO 8601 text, a `BigInt` is its digits as text, and `undefined` is null.
+#[derive(JsonSchema)]
+enum JsType {
+    Date,
+    BigInt,
+    #[schemars(rename = "undefined")]
+    Undefined,
 }
 
 /// "all" also fills header values and MCP content.

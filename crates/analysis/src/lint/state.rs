@@ -3,9 +3,9 @@
 use rustc_hash::FxHashSet;
 use toolmock::error::{Diagnostic, Severity};
 use toolmock::format::MockCase;
-use toolmock::matching::{Extent, strictly_equal, text_of};
+use toolmock::matching::{ADD_TO_LIST, Extent, state_items, strictly_equal, text_of};
 use toolmock::mocks::{Plan, Source};
-use toolmock::value::json::{Json, Kind, Value, pointer_to, quote};
+use toolmock::value::json::{Json, Value, pointer_to, quote};
 use toolmock::value::wording::{closest, preview, quoted};
 
 use super::{Report, tool_pointer};
@@ -22,7 +22,8 @@ pub(super) fn check(plan: &Plan, report: Report<'_>) {
     let mut known = FxHashSet::default();
     for case in sources().flat_map(|source| &source.mock.cases) {
         for (name, value) in &case.set_state {
-            if !waits_for(case, name, value) && known.insert(identity(name, value)) {
+            let name = name.strip_suffix(ADD_TO_LIST).unwrap_or(name);
+            if !waits_for(case, name, value) && known.insert(identity(name, value.root())) {
                 stored.push((name, value.root()));
             }
         }
@@ -31,10 +32,12 @@ pub(super) fn check(plan: &Plan, report: Report<'_>) {
     for source in sources() {
         for case in &source.mock.cases {
             for (name, value) in &case.when_state {
-                if value.root().kind() == Kind::Null || known.contains(&identity(name, value)) {
+                let Some(value) =
+                    state_items(value.root()).find(|item| !known.contains(&identity(name, *item)))
+                else {
                     continue;
-                }
-                let meant = meant(name, value.root(), stored.get(..MOST_CANDIDATES).unwrap_or(&stored));
+                };
+                let meant = meant(name, value, stored.get(..MOST_CANDIDATES).unwrap_or(&stored));
                 report(Some(&source.listing), finding(source, case, name, value, meant));
                 effort += EFFORT_OF_SEARCH + source.mock.name.len();
                 if effort >= MOST_EFFORT {
@@ -52,8 +55,8 @@ fn waits_for(case: &MockCase, name: &str, value: &Json) -> bool {
 }
 
 /// The same for values that state takes as one.
-fn identity(name: &str, value: &Json) -> String {
-    quote(name) + &value.root().canonical()
+fn identity(name: &str, value: Value<'_>) -> String {
+    quote(name) + &value.canonical()
 }
 
 /// A stored name or value that is spelled nearly so, or a value with the same text in another type.
@@ -66,14 +69,17 @@ fn meant(name: &str, value: Value<'_>, stored: &[(&str, Value<'_>)]) -> Option<S
     stored.iter().find(|other| other.0 == name && is_near(&text_of(other.1))).map(|other| preview(other.1))
 }
 
-fn finding(source: &Source, case: &MockCase, name: &str, value: &Json, meant: Option<String>) -> Diagnostic {
+fn finding(
+    source: &Source,
+    case: &MockCase,
+    name: &str,
+    value: Value<'_>,
+    meant: Option<String>,
+) -> Diagnostic {
     let pointer =
         tool_pointer(source) + &pointer_to(&["cases", &case.position.to_string(), "whenState", name]);
-    let message = format!(
-        "no other case stores {} in {}, so this one never answers",
-        preview(value.root()),
-        quoted(name)
-    );
+    let message =
+        format!("no other case stores {} in {}, so this one never answers", preview(value), quoted(name));
     let help = match meant {
         Some(meant) => format!("Did you mean {meant}?"),
         None => "Store it with \"setState\". If another set does, lint the two together.".to_owned(),
