@@ -11,9 +11,11 @@ import { mockFetch } from "toolmock/fetch";
 import * as langchain from "toolmock/langchain";
 import { mcpTransport, serveMcp } from "toolmock/mcp";
 import { mockHandler } from "toolmock/msw";
+import { mockNetwork } from "toolmock/network";
 import { serveMocks } from "toolmock/node";
 import * as agents from "toolmock/openai-agents";
 import { onTestFinished, vi } from "vitest";
+import { clients } from "../network/support.js";
 import { closedLater } from "../support/services.js";
 
 const ANY_OBJECT = { type: "object", properties: {}, required: [], additionalProperties: true };
@@ -44,7 +46,19 @@ function mcpOptions(origin) {
   return { live, onWarning() {} };
 }
 
+const networkClients = ["the global fetch", "a fetch that was kept", "node:http", "undici", "axios"].map(
+  (name) => [
+    `mockNetwork and ${name}`,
+    (mocks, origin) => {
+      closedLater(mockNetwork(mocks));
+      return (tool, text) => clients[name](`${origin}/${tool}`, text);
+    },
+  ],
+);
+
 export const waysIn = {
+  ...Object.fromEntries(networkClients),
+
   fn: (mocks, origin) => (tool, text) => mocks.fn(tool, realTool(origin, tool))(text),
 
   mockFetch: (mocks, origin) => post(mockFetch(mocks), origin),

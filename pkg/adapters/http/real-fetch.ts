@@ -10,7 +10,7 @@ const fetchAtImport = globalThis.fetch;
 
 /** Whether nothing has replaced Node's fetch, which is a short function that loads undici. */
 export function isNodesOwnFetch(fetch: unknown): boolean {
-  return typeof fetch === "function" && String(fetch).includes("undici");
+  return typeof fetch === "function" && /lazyUndici\(|internal\/deps\/undici/.test(String(fetch));
 }
 
 /**
