@@ -5,14 +5,22 @@ import { cpSync, rmSync, symlinkSync } from "node:fs";
 import { ensureNode, ensureNpmPackages, nodeMajors } from "./lib/setup.mjs";
 import { fromRoot, run } from "./lib/shell.mjs";
 
-const tests = ["tests/frameworks", "tests/runners", "tests/evidence/runners", "tests/transports/msw"];
+const tests = [
+  "tests/frameworks",
+  "tests/runners",
+  "tests/evidence/runners",
+  "tests/transports/msw",
+  ...["clients", "faults", "guard", "protocols"].map((name) => `tests/network/${name}`),
+];
 const copied = [
   "package.json",
   "vitest.config.js",
   "dist",
   "pkg/engine/tool-types.ts",
   "scripts/lib",
-  ...["frameworks", "runners", "evidence", "transports", "support"].map((folder) => `tests/${folder}`),
+  ...["frameworks", "runners", "evidence", "transports", "network", "support"].map(
+    (folder) => `tests/${folder}`,
+  ),
 ];
 
 ensureNpmPackages("tests/newest");
