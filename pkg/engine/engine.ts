@@ -127,7 +127,7 @@ export class Engine {
 
   /** The origins that a route names, or whose policy keeps requests from going out. */
   mockedOrigins(): string[] {
-    return this.tools().flatMap(({ origin }) => origin ?? []);
+    return this.handle.mocked_origins();
   }
 
   /** A tool that the mocks do not know may write. */

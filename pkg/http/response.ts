@@ -3,7 +3,7 @@
 import { base64Of, bytesOf } from "../base/base64.js";
 import { ToolmockError } from "../base/errors.js";
 import { readBody } from "../base/read-body.js";
-import type { MockResponse } from "../engine/generated/types.js";
+import type { MockResponse, Reply } from "../engine/generated/types.js";
 import { limits } from "../engine/rules.js";
 import { jsonBody } from "./bodies.js";
 import { eventsOf } from "./events.js";
@@ -15,6 +15,11 @@ export interface ResponseHead {
   method: string;
   status: number;
   headers: HeaderLines;
+}
+
+/** A stated status stands, since some services fail with 200. `isError` with no status is sent as 400. */
+export function statusOf({ status, isError, fault, rpcError }: Reply): number {
+  return status ?? (isError && !fault && !rpcError ? 400 : 200);
 }
 
 export function isEventStream({ method, status, headers }: ResponseHead): boolean {

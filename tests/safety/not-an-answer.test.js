@@ -50,9 +50,18 @@ test("a GraphQL mutation under a read-only tool is sent only with allowWrites", 
   });
 });
 
-test("a response with isError and status 200 is counted as the success that HTTP shows", async () => {
-  const pay = { request: "POST https://bank.example/pay", otherwise: { isError: true, text: "declined" } };
-  const mocks = createMocks({ name: "Bank", tools: { pay } });
-  expect((await mockFetch(mocks)("https://bank.example/pay", { method: "POST" })).ok).toBe(true);
-  expect(mocks.report().tools.pay.exercised).toMatchObject({ success: 1, error: 0 });
-});
+test.each([
+  [{}, 400, { error: 1, success: 0 }],
+  [{ status: 200 }, 200, { error: 0, success: 1 }],
+])(
+  "a response with isError and %j is sent as %i, and counted as HTTP shows it",
+  async (stated, status, counts) => {
+    const otherwise = { isError: true, text: "declined", ...stated };
+    const mocks = createMocks({
+      name: "Bank",
+      tools: { pay: { request: "POST https://bank.example/pay", otherwise } },
+    });
+    expect((await mockFetch(mocks)("https://bank.example/pay", { method: "POST" })).status).toBe(status);
+    expect(mocks.report().tools.pay.exercised).toMatchObject(counts);
+  },
+);

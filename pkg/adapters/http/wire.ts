@@ -4,6 +4,7 @@ import statusTexts from "statuses/codes.json";
 import { bytesOf } from "../../base/base64.js";
 import type { Reply } from "../../engine/generated/types.js";
 import { type HeaderLines, headerOf, withoutFraming } from "../../http/headers.js";
+import { statusOf } from "../../http/response.js";
 import { corrupt } from "../../session/reply-text.js";
 
 interface BodyPart {
@@ -35,7 +36,8 @@ const NULL_BODY_STATUSES = [204, 205, 304];
 const encoder = new TextEncoder();
 
 export function toWire(reply: Reply, method: string): WireResponse {
-  const { status = 200, fault, events } = reply;
+  const { fault, events } = reply;
+  const status = statusOf(reply);
   const headers = withoutFraming(reply.headerLines ?? Object.entries(reply.headers ?? {}), method);
   const parts = partsOf(reply);
   const size = parts.reduce((sum, { bytes }) => sum + bytes.length, 0);

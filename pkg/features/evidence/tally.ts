@@ -1,4 +1,5 @@
 import type { Decision, FallbackUsed } from "../../engine/generated/types.js";
+import { statusOf } from "../../http/response.js";
 import type { Call } from "../../session/call.js";
 import type { Attachment, Journal, JournalListener } from "../../session/journal.js";
 import { type Counts, noCounts } from "./counts.js";
@@ -135,9 +136,9 @@ function resultOf({ decision, delivery, explanation, via }: Call): Result {
   // An explanation on an answered call means that the response could not be sent, unless it is about malformed arguments.
   const isUnsent = explanation !== undefined && !decision.malformedArgs;
   if (!decision.response || isUnsent || delivery === "pending") return "unanswered";
-  const { fault, isError, status = 200 } = decision.response;
+  const { fault, isError } = decision.response;
   if (fault === "timeout" || fault === "malformed") return fault;
   // Over HTTP only a status or a fault shows the agent an error.
-  const failed = via === "http" ? status >= 400 || fault !== undefined : isError;
+  const failed = via === "http" ? statusOf(decision.response) >= 400 || fault !== undefined : isError;
   return failed ? "error" : "success";
 }

@@ -42,6 +42,7 @@ async function whyNotCalled(request: HttpRequest, session: Session | undefined):
   if (graphQlMayWrite(asText)) return "it may write: its query is a GraphQL mutation, or cannot be read";
   const found = session?.engine.decideRequest(asText);
   const tool = found?.routed ? session?.engine.tool(found.decision.tool) : undefined;
+  if (found?.routed && !tool) return "it nearly fits the route of a tool, or could be for several tools";
   if (!tool) return mayWrite({ method }) ? `it may write: it is a ${method}` : undefined;
   if (tool.keptFromReal) return `the policy of ${tool.name} is "block"`;
   const writer = tool.mayWrite ? tool.name : tool.writerOnRoute;
