@@ -22,8 +22,10 @@ function listening(...handlers) {
   vi.spyOn(console, "error").mockImplementation(() => {});
   const server = setupServer(...handlers);
   server.listen({ onUnhandledRequest: "bypass", onUnhandledFrame: "bypass" });
-  onTestFinished(() => server.close());
-  return server;
+  // MSW 3 throws if it is closed twice.
+  const close = vi.fn().mockImplementationOnce(() => server.close());
+  onTestFinished(close);
+  return close;
 }
 
 /** Each puts the mocks in place, and gives the function that takes them away. */
@@ -35,10 +37,7 @@ const setUps = {
     const spy = vi.spyOn(globalThis, "fetch").mockImplementation(mocked);
     return () => spy.mockRestore();
   },
-  mockHandler: (mocks, options) => {
-    const server = listening(mockHandler(mocks, options));
-    return () => server.close();
-  },
+  mockHandler: (mocks, options) => listening(mockHandler(mocks, options)),
 };
 const others = Object.keys(clients).filter((name) => name !== "the global fetch");
 

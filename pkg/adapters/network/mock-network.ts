@@ -66,14 +66,14 @@ let nodesFetch = globalThis.fetch;
 const quickFetch: typeof fetch = (input, init) => {
   const network = networks().open.at(-1);
   const url = String((input as Request | undefined)?.url ?? input);
-  // What may leave takes the socket, where it is streamed with its client's own settings.
-  const takesSocket =
-    !network || socketWatch().isLeaving() || network.gate.passThrough.hasUrl(url) || isOwn(url);
-  return takesSocket ? nodesFetch(input, init) : network.fetch(input, init);
+  return network && !needsSocket(network, url) ? network.fetch(input, init) : nodesFetch(input, init);
 };
 
-function isOwn(url: string): boolean {
-  return isOwnServer(/^http:\/\/([^/?#]+)/.exec(url)?.[1] ?? "");
+/** What may leave is streamed on a socket, with its client's own settings. Beside MSW 3, the socket refuses it. */
+function needsSocket({ gate }: Network, url: string): boolean {
+  const address = /^http:\/\/([^/?#]+)/.exec(url)?.[1] ?? "";
+  const mayLeave = socketWatch().isLeaving() || gate.passThrough.hasUrl(url) || isOwnServer(address);
+  return mayLeave || isSocketInterceptorActive();
 }
 
 /** A fetch that other code has put in place stays, and whatever it sends is caught at the socket. */
