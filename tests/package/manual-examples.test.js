@@ -1,16 +1,9 @@
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { fromRoot } from "../../scripts/lib/shell.mjs";
 import { folderWith, runScript } from "../support/cli.js";
+import { codeBlocks } from "../support/consumer.js";
 
-const blocksOf = (page, language) =>
-  Array.from(
-    readFileSync(fromRoot(`docs/${page}.md`), "utf8").matchAll(
-      new RegExp(`^\`\`\`${language}\\n(.*?)^\`\`\``, "gms"),
-    ),
-    ([, block]) => block,
-  );
+const blocksOf = (page, language) => codeBlocks(`docs/${page}.md`, language);
 
 /** The output that an example states, in a comment after each `console.log`. */
 const statedOutput = (code) =>

@@ -42,14 +42,13 @@ export function createConsumer() {
   };
 }
 
-/** The README's code blocks in one language. */
-export function readmeBlocks(language) {
-  const readme = readFileSync(join(root, "README.md"), "utf8");
-  return Array.from(
-    readme.matchAll(new RegExp(`^\`\`\`${language}\\n(.*?)^\`\`\``, "gms")),
-    ([, block]) => block,
-  );
+/** The code blocks of one language on a Markdown page, given by its path in the repository. */
+export function codeBlocks(page, language) {
+  const blocks = readFileSync(join(root, page), "utf8").matchAll(/^```(\w*)\n(.*?)^```/gms);
+  return [...blocks].flatMap(([, label, code]) => (label === language ? code : []));
 }
+
+export const readmeBlocks = (language) => codeBlocks("README.md", language);
 
 /** The README's last example, which needs only toolmock, and the output that it shows. */
 export function standaloneExample() {
