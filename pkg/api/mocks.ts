@@ -24,7 +24,7 @@ import { recording } from "../features/recording/live.js";
 import type { RecordOptions } from "../features/recording/options.js";
 import { placeOfCall } from "../features/stubs/place.js";
 import { startStub } from "../features/stubs/stub.js";
-import { eventsOf, sourceOf } from "../features/timeline/events.js";
+import { eventsOfSession } from "../features/timeline/events.js";
 import { timelineOf } from "../features/timeline/timeline.js";
 import type { Timeline } from "../features/timeline/types.js";
 import type { VerifyOptions } from "../features/verify/types.js";
@@ -110,7 +110,7 @@ export class LoadedMocks implements Mocks {
   }
 
   timeline(): Timeline {
-    return timelineOf(eventsOf(sourceOf(this.#session)));
+    return timelineOf(eventsOfSession(this.#session));
   }
 
   recording(options?: RecordOptions): MockSet {

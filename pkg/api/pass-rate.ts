@@ -32,7 +32,7 @@ export async function passRate<Tools extends AnyTools>(
       { trial: { kind: "passRate", number }, engine: start.fork() },
       options.verify,
     );
-    const run = { number, ...ended.result };
+    const run = { number, ...ended.result, timeline: ended.timeline() };
     messages.set(run, ended.message);
     return run;
   });
@@ -40,7 +40,7 @@ export async function passRate<Tools extends AnyTools>(
   const messageOf = (run: PassRateRun) => messages.get(run)!;
   const causes = failuresByCause(runs, messageOf);
   const summary = summarize(runs, min, causes, messageOf);
-  noteResult(runner.base, "passRates", summary);
+  noteResult(runner.base, "passRates", () => summary);
   const { ok, passed, interval } = summary;
   const text = passRateText(summary, causes);
   // The error has no `cause`: runners print one in full, and with it any credential that `text` leaves out.

@@ -5,7 +5,7 @@ import type { CaseUsage } from "../engine/generated/types.js";
 import { mergeReports } from "../features/evidence/merge.js";
 import { report } from "../features/evidence/report.js";
 import type { EvidenceReport } from "../features/evidence/types.js";
-import { eventsOf, sourceOf } from "../features/timeline/events.js";
+import { eventsOfSession } from "../features/timeline/events.js";
 import { timelineOf } from "../features/timeline/timeline.js";
 import type { Timeline, TimelineEvent } from "../features/timeline/types.js";
 import type { Conversation, VerifyOptions } from "../features/verify/types.js";
@@ -83,9 +83,12 @@ export function reportOfRun(given: Session): EvidenceReport {
 }
 
 export function timelineOfRun(given: Session): Timeline {
-  const ofForks = usedForks(given).flatMap((fork, index): TimelineEvent[] => [
-    { kind: "note", text: `In fork ${index + 1}, which the test made:` },
-    ...eventsOf(sourceOf(fork)),
-  ]);
-  return timelineOf([...eventsOf(sourceOf(given)), ...ofForks]);
+  const events = () => [
+    ...eventsOfSession(given),
+    ...usedForks(given).flatMap((fork, index): TimelineEvent[] => [
+      { kind: "note", text: `In fork ${index + 1}, which the test made:` },
+      ...eventsOfSession(fork),
+    ]),
+  ];
+  return timelineOf(given.credentials.thoroughly(events));
 }

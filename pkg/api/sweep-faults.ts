@@ -36,7 +36,7 @@ export async function sweepFaults<Tools extends AnyTools>(
   const cleanLog = new CallLog();
   const clean = await runWith(undefined, cleanLog);
   if (clean.result.outcome === "failed") {
-    addTimelineToError(clean.result.error, clean.result.timeline);
+    addTimelineToError(clean.result.error, clean.timeline());
     throw clean.result.error;
   }
   const usualFingerprint = fingerprint(clean.result.changes, ignore);
@@ -51,7 +51,17 @@ export async function sweepFaults<Tools extends AnyTools>(
     const { credentials } = ended.run;
     const outcome = result.outcome === "passed" && !log.hasFault ? "notReached" : result.outcome;
     const differs = fingerprint(result.changes, ignore) !== usualFingerprint;
-    const run: SweepRun = { tool, nth, fault, ...result, outcome, differs };
+    const run: SweepRun = {
+      tool,
+      nth,
+      fault,
+      ...result,
+      outcome,
+      differs,
+      get timeline() {
+        return ended.timeline();
+      },
+    };
     const words = changesInWords(result.changes, credentials);
     summaries.set(run, {
       // A request that no route took is named by its URL.
@@ -60,7 +70,6 @@ export async function sweepFaults<Tools extends AnyTools>(
       outcome,
       ...(differs && { changes: words === usualWords ? `${words}, with other values` : words }),
       ...(message !== undefined && { error: message }),
-      ...((differs || outcome === "failed") && { events: reportedEvents(result.timeline) }),
     });
     return run;
   });
@@ -68,7 +77,11 @@ export async function sweepFaults<Tools extends AnyTools>(
   const failed = runs.find(({ outcome }) => outcome === "failed");
   const ok = !failed && runs.some(({ outcome }) => outcome === "passed");
   const summary: SweepEvidence = { ok, changes: usualWords, runs: runs.map((run) => summaries.get(run)!) };
-  noteResult(runner.base, "sweeps", summary);
+  const withEvents = (run: SweepRun): SweepRunEvidence => ({
+    ...summaries.get(run)!,
+    ...((run.differs || run.outcome === "failed") && { events: reportedEvents(run.timeline) }),
+  });
+  noteResult(runner.base, "sweeps", () => ({ ...summary, runs: runs.map(withEvents) }));
   const text = sweepText(summary, runs);
   if (!ok && options.throw !== false)
     throw new ToolmockError("sweep", text, failed && { cause: failed.error });

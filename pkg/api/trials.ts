@@ -2,6 +2,7 @@
 
 import type { Engine } from "../engine/engine.js";
 import { errorExcerpt } from "../features/timeline/failure.js";
+import type { Timeline } from "../features/timeline/types.js";
 import type { TrialOptions, TrialResult } from "../features/trials/types.js";
 import type { VerifyOptions } from "../features/verify/types.js";
 import type { Attachment } from "../session/journal.js";
@@ -17,7 +18,9 @@ export const STAND_FOR: unique symbol = Symbol.for("toolmock.standFor");
 export type StandFor = (fork: Mocks, body: () => Promise<void>) => Promise<void>;
 
 export interface EndedTrial {
-  result: TrialResult;
+  result: Omit<TrialResult, "timeline">;
+  /** Searching a run for credentials costs more than a mocked run does, so its timeline is made when first asked for. */
+  timeline(): Timeline;
   /** The start of the error's message, without credentials. Absent if the run passed. */
   message: string | undefined;
   run: Run;
@@ -80,9 +83,11 @@ export class TrialRunner {
       failure = { error };
     }
     const changes = sessionsOfRun(session).flatMap((one) => one.engine.changes());
-    const timeline = timelineOfRun(session);
+    // The error may quote a credential that only the timeline's search finds, such as one in a result.
+    let timeline = failure && timelineOfRun(session);
     return {
-      result: { outcome: failure ? "failed" : "passed", ...failure, changes, timeline },
+      result: { outcome: failure ? "failed" : "passed", ...failure, changes },
+      timeline: () => (timeline ??= timelineOfRun(session)),
       message: failure && errorExcerpt(failure.error, run.credentials),
       run,
     };

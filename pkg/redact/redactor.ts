@@ -81,6 +81,11 @@ export class Redactor {
     for (const secret of secrets) if (secret) this.#echoes.add(secret);
   }
 
+  /** How many values it would find even where they have no name. */
+  get knownCount(): number {
+    return this.#echoes.size;
+  }
+
   /** Without a `value`, a name counts only if it always holds a credential. */
   isCredential(name: string, inQuery = false, value?: string): boolean {
     if (inQuery && isQueryCredential(name) && !this.#isKept(name)) return true;

@@ -43,6 +43,13 @@ export class SessionCredentials {
     return isCut || redactor.isCredential(table, false, key) ? REDACTED : redactor.clean(key);
   }
 
+  /** Runs `clean` again if it came upon a new credential, which may stand without a name in text that it had passed. */
+  thoroughly<Result>(clean: () => Result): Result {
+    const { knownCount } = this.#informedRedactor();
+    const result = clean();
+    return this.#redactor.knownCount === knownCount ? result : clean();
+  }
+
   /** Any text without the credentials that it names, or that appeared in a call. */
   clean(text: string): string {
     return this.#informedRedactor().clean(text);

@@ -98,3 +98,14 @@ describe.each(Object.keys(commands))("%s", (runner) => {
     expect(status).toBe(1);
   });
 });
+
+// The installed runners stand in for older ones, without the means by which they say whose call it is.
+test.each([
+  ["Vitest", ["older", "--config=older.config.js"]],
+  ["Jest", ["older"]],
+])("under an older %s, a late call never reaches the next test", (runner, filters) => {
+  const [{ assertionResults, message }] = run(runner, ...filters).files;
+  expect(assertionResults.map(({ status }) => status)).toEqual(["passed", "passed"]);
+  expect(message).toMatch(/"late" was called after its test, "a .*forgetful", had ended/);
+  expect(message).toMatch(/"hooked" was called after its test, "a .*forgetful", had ended/);
+});

@@ -130,7 +130,7 @@ export class TestForks {
     const isShownElsewhere = run.hasTrials && ["sweep", "pass-rate"].includes(Object(error).code);
     const failure = timeline &&
       !isShownElsewhere && {
-        test: nameOfTest(session.run!.test!),
+        test: nameOfTest(session)!,
         error: errorExcerpt(error, session.credentials),
         events: [...reportedEvents(timeline), ...trialEvents(run)],
       };

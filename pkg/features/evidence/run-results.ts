@@ -1,26 +1,27 @@
 // The parts of a report that are about whole runs: failed tests, sweeps, pass rates and the model's turns.
 
 import type { Attachment, Journal, JournalListener } from "../../session/journal.js";
-import type { RunningTest } from "../../session/run.js";
 import type { Session } from "../../session/session.js";
 import type { ModelEvidence, RunResults, TestName } from "./types.js";
 
-type Noted = Required<Pick<RunResults, "sweeps" | "passRates">> & JournalListener;
+/** Each result is put into words only when a report is made. */
+type Noted = JournalListener & { results: (() => RunResults)[] };
 
-const NOTED: Attachment<Noted> = { name: "run results", create: () => ({ sweeps: [], passRates: [] }) };
+const NOTED: Attachment<Noted> = { name: "run results", create: () => ({ results: [] }) };
 
-export function nameOfTest({ shownFile, name }: RunningTest): TestName {
-  return { file: shownFile, name };
+/** A name may quote the test's own data, as with `test.each`. */
+export function nameOfTest({ run, credentials }: Session): TestName | undefined {
+  return run?.test && { file: run.test.shownFile, name: credentials.clean(run.test.name) };
 }
 
 /** Keeps the result of a sweep or a pass rate for the report of the mocks that it was given. */
 export function noteResult<Kind extends "sweeps" | "passRates">(
-  { journal, run }: Session,
+  session: Session,
   kind: Kind,
-  result: Noted[Kind][number],
+  result: () => Required<RunResults>[Kind][number],
 ): void {
-  const results: Noted[Kind][number][] = journal.listener(NOTED)[kind];
-  results.push({ ...(run?.test && { test: nameOfTest(run.test) }), ...result });
+  const test = nameOfTest(session);
+  session.journal.listener(NOTED).results.push(() => ({ [kind]: [{ ...(test && { test }), ...result() }] }));
 }
 
 export function runResultsOf(journal: Journal): RunResults {
@@ -29,7 +30,7 @@ export function runResultsOf(journal: Journal): RunResults {
     const isDated = source === "replayed" && recordedAt !== undefined;
     return { model: { turns, ...(isDated && { recordedAt: [recordedAt, recordedAt] }) } };
   });
-  return addUpRunResults([journal.listener(NOTED), ...ofTurns]);
+  return addUpRunResults([...journal.listener(NOTED).results.map((result) => result()), ...ofTurns]);
 }
 
 /** A field that would be empty is left out. */

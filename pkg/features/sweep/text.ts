@@ -10,13 +10,13 @@ const MAX_DETAILED = 20;
 
 /** `runs` are those of the summary, in the same order. */
 export function sweepText(summary: SweepEvidence, runs: readonly SweepRun[]): string {
-  const pairs = summary.runs.map((shown, index) => ({ ...shown, timeline: runs[index]!.timeline }));
+  const pairs = summary.runs.map((shown, index) => ({ ...shown, run: runs[index]! }));
   const failed = pairs.filter(({ outcome }) => outcome === "failed");
   const differing = pairs.filter(({ changes }) => changes !== undefined);
   const detailed = [...new Set([...failed, ...differing])];
-  const details = detailed.slice(0, MAX_DETAILED).map(({ call, fault, changes, error, timeline }) => {
+  const details = detailed.slice(0, MAX_DETAILED).map(({ call, fault, changes, error, run }) => {
     const heading = printable(`${call}, ${fault}${changes === undefined ? "" : `: ${changes}`}`);
-    return error === undefined ? heading : `${heading}\n${indent(`${error}\n${timeline.text}`, 4)}\n`;
+    return error === undefined ? heading : `${heading}\n${indent(`${error}\n${run.timeline.text}`, 4)}\n`;
   });
   const more = detailed.length - details.length;
   const blocks = [

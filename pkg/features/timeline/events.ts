@@ -20,28 +20,24 @@ export interface TimelineSource {
   clean(text: string): string;
 }
 
-/** Only the start of a result is kept, so only this much of it is searched for credentials. */
-const MAX_SEARCHED = 100_000;
 const MAX_RESULT = 2_000;
 
-export function sourceOf(session: Session): TimelineSource {
+export function eventsOfSession(session: Session): TimelineEvent[] {
   const { journal, credentials } = session;
-  return {
+  const source: TimelineSource = {
     journal,
     changes: (call) => changedFields(session, call),
     cleanCall: (call) => credentials.cleanCall(call),
     clean: (text) => credentials.clean(text),
   };
+  return credentials.thoroughly(() => eventsOf(source));
 }
 
 export function eventsOf({ journal, changes, cleanCall, clean }: TimelineSource): TimelineEvent[] {
   const held = new Set(journal.calls);
   const droppedFailures = journal.failures.filter((call) => !held.has(call));
-  const calls = [...droppedFailures, ...held];
-
-  // A row or a result may name a credential that an earlier call held without a name, so those are searched first.
-  for (const call of calls) changes(call);
-  for (const body of new Set(calls.map(bodyOf))) clean(body);
+  // Many calls get the same answer, which may be large.
+  const shownBodies = new Map<string, string>();
 
   const events: TimelineEvent[] = [];
   let number = 0;
@@ -54,13 +50,14 @@ export function eventsOf({ journal, changes, cleanCall, clean }: TimelineSource)
   }
   function addCall(call: Call): void {
     const shown = cleanCall(call);
-    const body = clean(bodyOf(call.live ? call : shown)).slice(0, MAX_RESULT);
+    const body = bodyOf(call.live ? call : shown);
+    if (!shownBodies.has(body)) shownBodies.set(body, clean(body).slice(0, MAX_RESULT));
     events.push({
       kind: "call",
       number: ++number,
       tool: shown.tool,
       rawArgs: shown.rawArgs,
-      ...resultOf(shown, body),
+      ...resultOf(shown, shownBodies.get(body)!),
       answeredBy: call.live?.mockedInside ? "the real tool, on mocks" : answererOf(shown.decision),
       ...(isFailure(shown) && { problem: problemOf(shown) }),
       ...(call.decision.injected && { injected: true }),
@@ -83,8 +80,8 @@ export function eventsOf({ journal, changes, cleanCall, clean }: TimelineSource)
 }
 
 function bodyOf({ decision, live }: Call): string {
-  const body = decision.response ? textOf(decision.response) : (live?.response?.text ?? live?.error ?? "");
-  return body.slice(0, MAX_SEARCHED);
+  if (decision.response?.rpcError) return decision.response.rpcError.message;
+  return decision.response ? textOf(decision.response) : (live?.response?.text ?? live?.error ?? "");
 }
 
 function resultOf(call: Call, body: string): Pick<CallEvent, "outcome" | "result"> {
@@ -93,7 +90,10 @@ function resultOf(call: Call, body: string): Pick<CallEvent, "outcome" | "result
   if (call.rejected !== undefined) return { outcome: "blocked", result: "REFUSED" };
   if (decision.outcome === "blocked") return { outcome: "blocked", result: "BLOCKED" };
   if (delivery === "abandoned") return { outcome: "error", result: `the caller gave up${applied}` };
-  if (live) return { outcome: live.ok ? "success" : "error", result: body || (live.ok ? "ok" : "error") };
+  if (live) {
+    const heading = live.response?.status ?? (live.ok ? "" : "error");
+    return { outcome: live.ok ? "success" : "error", result: `${heading} ${body}`.trim() || "ok" };
+  }
   // With well-formed arguments, an explanation says that the call could not be carried out.
   if (explanation !== undefined && !decision.malformedArgs) return { outcome: "error", result: "FAILED" };
   if (!decision.response || delivery === "pending") return { outcome: "pending", result: "no answer yet" };
@@ -105,9 +105,8 @@ function resultOf(call: Call, body: string): Pick<CallEvent, "outcome" | "result
 }
 
 function replyText({ status, isError, rpcError, base64 }: Reply, body: string): string {
-  const heading = status ?? (isError ? "error" : "");
-  const content = rpcError ? `${rpcError.code}` : base64 ? "(bytes)" : body;
-  return `${heading} ${content}`.trim() || "(empty)";
+  const heading = status ?? rpcError?.code ?? (isError ? "error" : "");
+  return `${heading} ${base64 ? "(bytes)" : body}`.trim() || "(empty)";
 }
 
 function answererOf({ outcome, injected, stub, label, set, case: index }: Decision): string {
