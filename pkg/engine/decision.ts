@@ -1,7 +1,7 @@
 import { deepFreeze } from "../base/objects.js";
 import type { Decision } from "./generated/types.js";
 
-/** Makes plain data of the parts that users wrote: what is for MCP comes as JSON text, and headers as a Map. */
+/** Turns a decision from the wasm into frozen plain data. Its MCP parts arrive as JSON text, and its headers as a Map. */
 export function asPlainData<T extends Decision>(decision: T): T {
   const { response } = decision;
   if (response?.content) response.content = JSON.parse(response.content as unknown as string);

@@ -4,6 +4,7 @@ import { sha256 } from "@noble/hashes/sha2";
 import { bytesToHex } from "@noble/hashes/utils";
 import { ToolmockError } from "../base/errors.js";
 import { readBody } from "../base/read-body.js";
+import { encodeUtf8, exactUtf8, withoutBom } from "../base/text.js";
 import { limits } from "../engine/rules.js";
 import { headerOf } from "./headers.js";
 import type { HttpRequest } from "./request.js";
@@ -45,7 +46,7 @@ export async function unpacked(request: HttpRequest): Promise<HttpRequest> {
     name === "content-encoding" ? value.toLowerCase().split(/\s*,\s*/) : [],
   );
   if (!request.body?.length) return request;
-  let body = typeof request.body === "string" ? new TextEncoder().encode(request.body) : request.body;
+  let body = typeof request.body === "string" ? encodeUtf8(request.body) : request.body;
   for (const coding of codings.filter((named) => named !== "identity").reverse()) {
     const unpack = unpackerFor(coding);
     if (!unpack) break;
@@ -65,11 +66,9 @@ export async function unpacked(request: HttpRequest): Promise<HttpRequest> {
 export function withTextBody(request: HttpRequest): HttpRequest {
   const { body, headers } = request;
   if (body === null || typeof body === "string") return request;
-  try {
-    return { ...request, body: new TextDecoder("utf-8", { fatal: true }).decode(body) };
-  } catch {
-    const digest = bytesToHex(sha256(body.filter((byte) => byte > 0x7f)));
-    const text = decodeText(body, headerOf(headers, "content-type") ?? "");
-    return { ...request, body: text, headers: [...headers, [BYTES_HEADER, digest]] };
-  }
+  const exact = exactUtf8(body);
+  if (exact !== undefined) return { ...request, body: withoutBom(exact) };
+  const digest = bytesToHex(sha256(body.filter((byte) => byte > 0x7f)));
+  const text = decodeText(body, headerOf(headers, "content-type") ?? "");
+  return { ...request, body: text, headers: [...headers, [BYTES_HEADER, digest]] };
 }

@@ -3,6 +3,7 @@
 import { base64Of, bytesOf } from "../base/base64.js";
 import { ToolmockError } from "../base/errors.js";
 import { readBody } from "../base/read-body.js";
+import { decodeUtf8, exactUtf8, withoutBom } from "../base/text.js";
 import type { MockResponse, Reply } from "../engine/generated/types.js";
 import { limits } from "../engine/rules.js";
 import { jsonBody } from "./bodies.js";
@@ -29,7 +30,8 @@ export function isEventStream({ method, status, headers }: ResponseHead): boolea
 
 /** `bytes` are the body with any `content-encoding` undone. Nothing for a status that no set can hold. */
 export function scriptedHttpResponse(head: ResponseHead, bytes: Uint8Array): MockResponse | undefined {
-  const text = exactText(bytes);
+  // Text has no NUL, although UTF-8 allows one.
+  const text = bytes.includes(0) ? undefined : exactUtf8(bytes);
   if (text === undefined) return withHead(head, { base64: base64Of(bytes) });
   if (isEventStream(head)) return withHead(head, { events: eventsOf([{ text, atMs: 0 }], true) });
   const isJson = /[/+]json\s*(;|$)/i.test(headerOf(head.headers, "content-type") ?? "");
@@ -49,21 +51,10 @@ export function withHead(
   return { ...body, status, headers: Object.fromEntries(values) };
 }
 
-/** Nothing unless the bytes are UTF-8 text. A byte order mark stays. */
-function exactText(bytes: Uint8Array): string | undefined {
-  try {
-    return bytes.includes(0)
-      ? undefined
-      : new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
-  } catch {
-    return undefined;
-  }
-}
-
 /** The body as its client reads it: in the character set that it states, and without a byte order mark. */
 export function readableText(response: MockResponse): string {
   const { base64, text = "" } = response;
-  if (base64 === undefined) return text.replace(/^\uFEFF/, "");
+  if (base64 === undefined) return withoutBom(text);
   const type = Object.entries(response.headers ?? {}).find(
     ([name]) => name.toLowerCase() === "content-type",
   )?.[1];
@@ -75,7 +66,7 @@ export function decodeText(bytes: Uint8Array, contentType: string): string {
   try {
     return new TextDecoder(/;\s*charset="?([\w:.-]+)/i.exec(contentType)?.[1]).decode(bytes);
   } catch {
-    return new TextDecoder().decode(bytes);
+    return decodeUtf8(bytes);
   }
 }
 

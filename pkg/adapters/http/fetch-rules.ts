@@ -2,6 +2,7 @@
 
 import { sha256, sha384, sha512 } from "@noble/hashes/sha2";
 import { base64Of } from "../../base/base64.js";
+import { hasBom } from "../../base/text.js";
 import { fetchFailed } from "../../http/network-errors.js";
 import { type HttpRequest, withoutFragment } from "../../http/request.js";
 
@@ -20,8 +21,7 @@ export function plainRequest(input: RequestInfo | URL, init: RequestInit = {}): 
   for (const option in init) if (!PLAIN_OPTIONS.includes(option)) return undefined;
   const { method = "GET", body = null, signal } = init;
   const isPlainBody =
-    body === null ||
-    (typeof body === "string" && method !== "GET" && method !== "HEAD" && body[0] !== "\uFEFF");
+    body === null || (typeof body === "string" && method !== "GET" && method !== "HEAD" && !hasBom(body));
   if (!PLAIN_METHODS.includes(method) || !isPlainBody || (signal && !(signal instanceof AbortSignal)))
     return undefined;
   try {

@@ -2,6 +2,7 @@
 
 import statusTexts from "statuses/codes.json";
 import { bytesOf } from "../../base/base64.js";
+import { encodeUtf8 } from "../../base/text.js";
 import type { Reply } from "../../engine/generated/types.js";
 import { type HeaderLines, headerOf, withoutFraming } from "../../http/headers.js";
 import { statusOf } from "../../http/response.js";
@@ -33,7 +34,6 @@ export interface Playback {
 }
 
 const NULL_BODY_STATUSES = [204, 205, 304];
-const encoder = new TextEncoder();
 
 export function toWire(reply: Reply, method: string): WireResponse {
   const { fault, events } = reply;
@@ -67,11 +67,11 @@ function partsOf({ body, base64, events, fault }: Reply): BodyPart[] {
   const isCorrupt = fault === "malformed";
   if (events) {
     return events.map(({ text, delayMs }, index) => ({
-      bytes: encoder.encode(isCorrupt && index === events.length - 1 ? corruptEvent(text) : text),
+      bytes: encodeUtf8(isCorrupt && index === events.length - 1 ? corruptEvent(text) : text),
       delayMs,
     }));
   }
-  if (base64 === undefined) return [{ bytes: encoder.encode(isCorrupt ? corrupt(body) : body), delayMs: 0 }];
+  if (base64 === undefined) return [{ bytes: encodeUtf8(isCorrupt ? corrupt(body) : body), delayMs: 0 }];
   const whole = { bytes: bytesOf(base64), delayMs: 0 };
   return [isCorrupt ? firstHalf(whole) : whole];
 }

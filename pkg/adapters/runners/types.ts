@@ -29,7 +29,7 @@ export type ExpectedArguments =
 /** A tool's name, or a name with what a case would ask of the call. */
 export type ExpectedCall =
   | string
-  | { readonly tool: string; readonly when?: WhenInput | readonly WhenEntry[]; readonly raw?: RawMatch };
+  | { readonly tool: string; readonly when?: WhenInput; readonly raw?: RawMatch };
 
 /** The matchers of `expect(mocks)`. Every journalled call counts, answered or not. */
 export interface ToolMatchers<Result = void> {

@@ -1,6 +1,7 @@
 // Whether a request may change data through GraphQL. The parser is large, so load this file with import().
 
 import { parse } from "graphql";
+import { withoutBom } from "../../base/text.js";
 import { readSpans, stringOf } from "../../engine/spans.js";
 
 /** The fields of a query string, a form or a JSON object. A name may repeat, and servers differ on which counts. */
@@ -31,7 +32,7 @@ export function graphQlMayWrite({ url, body }: { url: string; body?: string | nu
 /** A batch has several. */
 function operationsIn(body: string, isEndpoint: boolean): Fields[] {
   if (/^\s*(\{\s*\})?\s*$/.test(body)) return [];
-  const json = readSpans(body.replace(/^\uFEFF/, ""));
+  const json = readSpans(withoutBom(body));
   if (json) {
     return (json.kind === "array" ? json.children : [json]).map(({ children }) =>
       children.flatMap((field): Fields => {
