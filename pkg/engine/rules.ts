@@ -6,7 +6,7 @@ import { callEngine } from "./refusal.js";
 
 let knownLimits: EngineLimits | undefined;
 
-/** A function, so that importing the package does not yet start the wasm. */
+/** This is a function and not a constant, so that importing the package does not start the wasm. */
 export function limits(): EngineLimits {
   return (knownLimits ??= wasm().limits() as EngineLimits);
 }
@@ -14,7 +14,7 @@ export function limits(): EngineLimits {
 /** A key, a position in a list, or null for any position. */
 export type PathStep = string | number | null;
 
-/** As a set spells a path, such as `legs[0].from`, `legs[*]` or `meta["x.y"]`. */
+/** Spells a path as a set does, such as `legs[0].from`, `legs[*]` or `meta["x.y"]`. */
 export function spellPath(steps: readonly PathStep[]): string {
   return callEngine(() => wasm().spell_path(steps));
 }
@@ -36,7 +36,7 @@ export interface RequestLayout {
   form?: boolean | undefined;
   /** Sends the body as XML or in parts, whatever the input schema prefers. */
   mediaType?: string | undefined;
-  /** The tool's own. One from an OpenAPI document says how each argument is spelled. */
+  /** The tool's input schema. A schema from an OpenAPI document also says how each argument is encoded. */
   inputSchema?: object | undefined;
 }
 
@@ -54,7 +54,7 @@ export function methodHasBody(method: string): boolean {
   return wasm().method_has_body(method);
 }
 
-/** What is said of a tool or a request. */
+/** What is known about whether a tool or a request only reads. */
 export interface ReadOnlyClaims {
   /** The `readOnly` of its definition. */
   defined?: boolean | undefined;
