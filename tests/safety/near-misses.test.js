@@ -50,7 +50,7 @@ describe.for([
       message: expect.stringContaining("never sent to the real service"),
     });
     expect(real.seen).toEqual([]);
-    expect(() => mocks.verify()).toThrow();
+    expect(() => mocks.verify()).toThrow("blocked");
   });
 
   test.for(["DELETE /users", "DELETE /users/7/keys", "GET /users/7/", "POST /secret", "PUT /filesystem"])(
