@@ -22,6 +22,8 @@ pub mod evidence;
 #[doc(hidden)]
 pub mod lint;
 #[doc(hidden)]
+pub mod recorded_model;
+#[doc(hidden)]
 pub mod sample;
 #[doc(hidden)]
 pub mod selection;

@@ -11,6 +11,7 @@ mod definitions;
 mod engine;
 mod evidence;
 mod loader;
+mod recorded_model;
 mod records;
 mod rules;
 #[cfg(feature = "schema")]

@@ -13,6 +13,7 @@ use toolmock::read::{CallLine, ScenarioParts};
 use toolmock_analysis::argument_paths::ArgumentPath;
 use toolmock_analysis::evidence::{Coverage, DescribedCase, FallbackUsed};
 use toolmock_analysis::lint::SchemaMismatch;
+use toolmock_analysis::recorded_model::{AddedTurn, ModelLookup, ModelRequest};
 use toolmock_analysis::selection::TrialParts;
 
 use crate::engine::{MemoryRange, RoutedDecision, TextRequest};
@@ -25,6 +26,7 @@ use crate::{EngineRefusal, ValueToShow};
 #[allow(dead_code)]
 struct Results<'a> {
     added_stub: AddedStub<'a>,
+    added_turn: AddedTurn,
     argument_path: ArgumentPath,
     call_line: CallLine,
     coverage: Coverage,
@@ -35,6 +37,8 @@ struct Results<'a> {
     function_run: FunctionRun,
     known_tool: KnownTool<'a>,
     memory_range: MemoryRange,
+    model_lookup: ModelLookup,
+    model_request: ModelRequest,
     outgoing_request: OutgoingRequest,
     refusal: EngineRefusal,
     route_parts: RouteParts,

@@ -9,6 +9,17 @@ export interface AddedStub {
 }
 
 /**
+ * A turn that was added.
+ */
+export interface AddedTurn {
+  turn: number;
+  /**
+   * The text that goes at the end of the file's list. Absent when the whole file must be written.
+   */
+  appended?: string;
+}
+
+/**
  * An argument, or a part of one.
  */
 export interface ArgumentPath {
@@ -1116,6 +1127,58 @@ export interface MockTable {
 }
 
 /**
+ * A model's answer. It has one of `text`, `base64` and `events`.
+ */
+export interface ModelAnswer {
+  status: number;
+  headers: [string, string][];
+  text?: string;
+  base64?: string;
+  events?: ModelEvent[];
+  /**
+   * What ends a line of the stream, if that is not a line feed.
+   */
+  newline?: string;
+}
+
+/**
+ * One event of a streamed answer, or one line of it.
+ */
+export interface ModelEvent {
+  event?: string;
+  id?: string;
+  data: string;
+}
+
+/**
+ * What a recording has for a request.
+ */
+export type ModelLookup =
+  | {
+      turn: number;
+      recordedAt: string;
+      answer: ModelAnswer;
+    }
+  | {
+      key: string;
+    };
+
+/**
+ * A request to a model.
+ */
+export interface ModelRequest {
+  /**
+   * The method and the URL.
+   */
+  line: string;
+  body: string;
+  /**
+   * Which run of a pass rate sent it. Empty outside a pass rate.
+   */
+  run: string;
+}
+
+/**
  * The case that came closest to answering.
  */
 export interface Nearest {
@@ -1394,6 +1457,7 @@ export interface ReplyEvent {
  */
 export interface Results {
   added_stub: AddedStub;
+  added_turn: AddedTurn;
   argument_path: ArgumentPath;
   call_line: CallLine;
   coverage: Coverage;
@@ -1404,6 +1468,8 @@ export interface Results {
   function_run: FunctionRun;
   known_tool: KnownTool;
   memory_range: MemoryRange;
+  model_lookup: ModelLookup;
+  model_request: ModelRequest;
   outgoing_request: OutgoingRequest;
   refusal: EngineRefusal;
   route_parts: RouteParts;
