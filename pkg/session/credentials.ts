@@ -2,7 +2,7 @@ import { copyArguments, toJsonText } from "../base/json-text.js";
 import type { Mask } from "../engine/engine.js";
 import type { Reply, TextRequest } from "../engine/generated/types.js";
 import { credentialMask } from "../redact/mask.js";
-import { REDACTED, type RedactOptions, Redactor, withoutCuts } from "../redact/redactor.js";
+import { type Cut, REDACTED, type RedactOptions, Redactor, withoutCuts } from "../redact/redactor.js";
 import type { Call } from "./call.js";
 
 /** Searching every call for credentials is slow, so the latest calls are kept, and searched only when text is shown. */
@@ -48,6 +48,11 @@ export class SessionCredentials {
     const { knownCount } = this.#informedRedactor();
     const result = clean();
     return this.#redactor.knownCount === knownCount ? result : clean();
+  }
+
+  /** Where `clean` would cut the text. */
+  find(text: string): Cut[] {
+    return this.#informedRedactor().find(text);
   }
 
   /** Any text without the credentials that it names, or that appeared in a call. */

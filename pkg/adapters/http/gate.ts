@@ -15,6 +15,7 @@ import { goLive } from "./live.js";
 import { PassThroughList } from "./pass-through.js";
 import { RealFetch } from "./real-fetch.js";
 import { heldBody, journalRefusal } from "./receive.js";
+import { type AnswerModel, recordedModels } from "./recorded-models.js";
 import { type Playback, toWire, type WireResponse } from "./wire.js";
 
 export interface MockFetchOptions {
@@ -32,7 +33,7 @@ export interface Caller {
   signal: AbortSignal | undefined;
   /** Whether the client is a page that cannot read the response. */
   isOpaque?: boolean;
-  /** Makes the real request, with all of `init`. A request that passes through has no `call`. */
+  /** Makes the real request, with all of `init`. A request that passes through, or asks a model, has no `call`. */
   outgoing(sent: HttpRequest, init: RequestInit, call: Call | undefined): Request;
 }
 
@@ -88,7 +89,12 @@ export class Gate {
     const isListed = socketPath
       ? this.passThrough.hasAddress(socketPath)
       : this.passThrough.hasUrl(request.url);
-    return isListed && !this.isRouted(request);
+    return isListed && !this.#modelAt(request.url) && !this.isRouted(request);
+  }
+
+  #modelAt(url: string): AnswerModel | undefined {
+    const models = recordedModels(this.session);
+    return models && URL.canParse(url) ? models.get(new URL(url).origin) : undefined;
   }
 
   /** Journals what could not be answered, so that `verify()` fails. Gives the error for its client. */
@@ -124,6 +130,11 @@ export class Gate {
     const readable = isPacked
       ? await unpacked(sent).catch((error) => journalRefusal(session, sent, error))
       : sent;
+    const answerModel = this.#modelAt(sent.url);
+    if (answerModel && !this.isRouted(sent)) {
+      const send = async () => this.#send(sent, caller, undefined);
+      return { call: undefined, real: await answerModel({ session, request: readable, signal, send }) };
+    }
     const call = session.callRequest(withTextBody(readable));
     if (call.decision.outcome === "live") {
       const sending = goLive(session, call, { method: sent.method, signal }, this.#send(sent, caller, call));

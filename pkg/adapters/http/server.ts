@@ -5,13 +5,16 @@ import { checkOptions } from "../../base/options.js";
 import type { Engine } from "../../engine/engine.js";
 import { splitRoute } from "../../engine/rules.js";
 import { withoutCredentials, withoutHopHeaders } from "../../http/headers.js";
-import type { HttpRequest } from "../../http/request.js";
+import { asksAModel } from "../../features/model/providers.js";
+import { bodyText } from "../../features/model/request.js";
+import { type HttpRequest, unroutedName } from "../../http/request.js";
 import { closeSignal, type Handler, type RunningServer } from "../../node/loopback.js";
 import type { Call } from "../../session/call.js";
 import { type Session, sessionOf } from "../../session/session.js";
 import { checkTimeoutCap } from "../../session/waits.js";
 import { type Listen, type ListenOptions, listenWith } from "../control/serve.js";
-import { type Answer, Gate } from "./gate.js";
+import { recordedModels } from "./recorded-models.js";
+import { type Answer, type Caller, Gate } from "./gate.js";
 import { listenForCalls, sendOwnAnswer } from "./listen.js";
 import { receive, respond } from "./node-messages.js";
 import { requestedUrl, withServedUrls } from "./served-urls.js";
@@ -49,6 +52,22 @@ function wasLiveBefore(atStart: Engine, now: Engine, { method, url }: HttpReques
   return decision.outcome === "live" && originIn(atStart, decision.tool) === originIn(now, tool);
 }
 
+/**
+ * A request to this server names no host. Only one that is surely for a model is taken for the recorded model's,
+ * since a tool's request with a mistyped path must not go out to the model's provider.
+ */
+function modelOriginOf(gate: Gate, request: HttpRequest): string | undefined {
+  const origins = [...(recordedModels(gate.session)?.keys() ?? [])];
+  if (origins.length === 0) return undefined;
+  const hasHost = !request.url.startsWith("/");
+  if (hasHost && !origins.includes(new URL(request.url).origin)) return undefined;
+  if (gate.isRouted(request) || (!hasHost && !asksAModel(request.url, bodyText(request)))) return undefined;
+  if (!hasHost && origins.length === 1) return origins[0];
+  const why =
+    "serveMocks can serve one recorded model, at the server's own address. For more, use mockNetwork.";
+  throw gate.refuse(unroutedName(request), why);
+}
+
 /** A server with control routes has `atStart`: the mocks as they were before any control route changed them. */
 function handlerOf(session: Session, options: ServeOptions, atStart: Engine | undefined): Handler {
   const gate = new Gate(session, options);
@@ -79,10 +98,19 @@ function handlerOf(session: Session, options: ServeOptions, atStart: Engine | un
     const sent = await receive(session, request, requestedUrl(request.url ?? "/"));
     // A client would not have sent its credentials to another origin, had that origin not been served here too.
     if (!sent.url.startsWith("/")) sent.headers = withoutCredentials(sent.headers);
+    const modelOrigin = modelOriginOf(gate, sent);
+    if (modelOrigin) {
+      const outgoing: Caller["outgoing"] = ({ url, headers }, init) =>
+        new Request(url, { ...init, headers: withoutHopHeaders(headers) });
+      return respond(
+        response,
+        await gate.answer({ ...sent, url: modelOrigin + sent.url }, { signal, outgoing }),
+      );
+    }
     let live: Call | undefined;
     let answer: Answer;
     try {
-      // Nothing passes through here, so whatever leaves has a call.
+      // Nothing passes through here, so whatever else leaves has a call.
       answer = await gate.answer(sent, {
         signal,
         outgoing: (held, init, call) => forwarded(held, init, (live = call as Call)),

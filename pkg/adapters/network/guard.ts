@@ -6,6 +6,7 @@ import { type RequestLine, unroutedName } from "../../http/request.js";
 import { fetchThrough } from "../http/fetch.js";
 import { type Gate, type MockFetchOptions, openGate } from "../http/gate.js";
 import { isMswListening, isSocketInterceptorActive } from "../http/msw-presence.js";
+import { recordedModels } from "../http/recorded-models.js";
 import { addressOf } from "../http/pass-through.js";
 import { isNodesOwnFetch, REAL_FETCH } from "../http/real-fetch.js";
 import { isOwnServer } from "../../node/loopback.js";
@@ -77,7 +78,8 @@ function writing(_socket: Socket, request: RequestLine): boolean {
 /** A route to a host's usual port stands for that host, whether it is asked with TLS or without. */
 function isMockedAddress(gate: Gate, address: string): boolean {
   const withoutUsualPort = (named: string) => named.replace(/:(80|443)$/, "");
-  const mocked = gate.session.engine.mockedOrigins().map((origin) => addressOf(new URL(origin)));
+  const origins = [...gate.session.engine.mockedOrigins(), ...(recordedModels(gate.session)?.keys() ?? [])];
+  const mocked = origins.map((origin) => addressOf(new URL(origin)));
   return mocked.map(withoutUsualPort).includes(withoutUsualPort(address));
 }
 
