@@ -1,11 +1,10 @@
 // Usage: node scripts/test.mjs [rust] [wasm] [js], or node scripts/test.mjs quick
-// Installs what is missing and runs every suite, or those named. Quick tests the build that is there.
+// Installs what is missing and runs every suite, or those named. `quick` tests the last build without rebuilding it.
 
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { chromium } from "./lib/browsers.mjs";
-import { ensureBrowser, ensureWasmBindgen, ensureWasmTarget, wasmTarget } from "./lib/setup.mjs";
+import { ensureBrowser, ensureWasmTarget, ensureWasmTestRunner, wasmTarget } from "./lib/setup.mjs";
 import { fail, fromRoot, root, run } from "./lib/shell.mjs";
 
 const suites = new Map(Object.entries({ rust: testNatively, wasm: testAsWasm, js: testThePackage }));
@@ -18,7 +17,7 @@ function testAsWasm() {
   ensureWasmTarget();
   run("cargo", ["test", "--locked", "--target", wasmTarget, "--package=toolmock", "--test=conformance"], {
     env: {
-      CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUNNER: join(ensureWasmBindgen(), "wasm-bindgen-test-runner"),
+      CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUNNER: ensureWasmTestRunner(),
     },
   });
 }
@@ -26,7 +25,7 @@ function testAsWasm() {
 /** @param {{ quick?: boolean }} [options] */
 function testThePackage({ quick = false } = {}) {
   const reporters = ["--reporter=default", "--reporter=./tests/support/summary.js"];
-  // Not through `run`, whose message on a failure would come after the totals.
+  // `run` is not used here, because on a failure it would print a message after the totals.
   const { status } = spawnSync(process.execPath, ["node_modules/vitest/vitest.mjs", "run", ...reporters], {
     cwd: root,
     env: { ...process.env, TOOLMOCK_QUICK_TESTS: quick ? "1" : "" },
@@ -49,7 +48,7 @@ function testFully(names) {
     ensureBrowser(chromium);
     run(process.execPath, ["scripts/build.mjs"]);
   }
-  // In a fixed order, so that the package's totals are the last line.
+  // The suites run in a fixed order, so that the package's totals are the last line.
   for (const [name, suite] of suites) if (names.includes(name)) suite();
 }
 

@@ -3,23 +3,13 @@
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { ensureWasmBindgen, ensureWasmTarget, wasmTarget } from "../lib/setup.mjs";
+import { cacheFolder, ensureWasmTarget, wasmTarget } from "../lib/setup.mjs";
 import { capture, fromRoot, run } from "../lib/shell.mjs";
 import { unlessFresh } from "../lib/stamp.mjs";
 import { crateNotices } from "./notices.mjs";
 
 const out = "pkg/engine/generated/wasm";
 const wasmFile = `${out}/toolmock_bg.wasm`;
-
-// What rustc turns on for this target. wasm-opt must accept these and use nothing newer.
-const wasmFeatures = [
-  "bulk-memory",
-  "multivalue",
-  "mutable-globals",
-  "nontrapping-float-to-int",
-  "reference-types",
-  "sign-ext",
-];
 
 /**
  * Returns the path of the compiled module.
@@ -31,11 +21,6 @@ function compile(quick) {
   const rustflags = [
     `--remap-path-prefix=${process.env["CARGO_HOME"] ?? join(homedir(), ".cargo")}=cargo`,
     `--remap-path-prefix=${capture("rustc", ["--print", "sysroot"]).trim()}=rust`,
-    // Node compiles a wrapper at start-up for each signature that has a reference in it, so objects cross as numbers.
-    // wasm-bindgen goes by the linker's list of features, which has the standard library's, so that list is dropped.
-    "-Ctarget-feature=-reference-types",
-    "-Clink-arg=--strip-all",
-    "-Clink-arg=--keep-section=name",
   ];
   const config = `target.${wasmTarget}.rustflags=${JSON.stringify(rustflags)}`;
   // The crate is built as a cdylib alone: beside an rlib, Cargo would leave out link-time optimisation.
@@ -58,19 +43,10 @@ function compile(quick) {
 /** @param {string} compiled */
 function bind(compiled) {
   rmSync(fromRoot(out), { recursive: true, force: true });
-  // --debug makes the glue check its arguments, so that a value of the wrong type throws instead of trapping.
-  const flags = ["--debug", "--omit-default-module-path", "--remove-producers-section"];
-  run(join(ensureWasmBindgen(), "wasm-bindgen"), [
-    compiled,
-    "--target",
-    "web",
-    "--out-dir",
-    out,
-    "--out-name",
-    "toolmock",
-    ...flags,
-  ]);
-  // The one entry that imports the file gets a module, not the instance that wasm-bindgen describes.
+  // The tool is compiled in the cache, so that a second clone need not compile it again.
+  const tool = ["--package", "toolmock-bindgen", "--target-dir", join(cacheFolder, "bindgen")];
+  run("cargo", ["run", "--locked", ...tool, "--", compiled, out]);
+  // wasm-bindgen declares the file as an instance, but pkg/entries/workerd.ts imports it as a compiled module.
   rmSync(fromRoot(`${wasmFile}.d.ts`));
   writeFileSync(
     fromRoot(out, "toolmock_bg.d.wasm.ts"),
@@ -78,11 +54,7 @@ function bind(compiled) {
   );
 }
 
-function optimise() {
-  const features = wasmFeatures.map((feature) => `--enable-${feature}`);
-  run("wasm-opt", [wasmFile, "-O2", "--strip-debug", ...features, "--output", wasmFile]);
-}
-
+/** Most entries carry the wasm as text in a script, so that no bundler has to be told about it. */
 function inline() {
   const base64 = readFileSync(fromRoot(wasmFile), "base64");
   writeFileSync(fromRoot(out, "bytes.js"), `export const wasmBase64 = "${base64}";\n`);
@@ -102,7 +74,7 @@ export function buildWasm({ quick }) {
   unlessFresh({ stamp: `${out}/.stamp`, inputs, settings: `quick=${quick}` }, () => {
     ensureWasmTarget();
     bind(compile(quick));
-    if (!quick) optimise();
+    if (!quick) run("wasm-opt", [wasmFile, "-O2", "--strip-debug", "--output", wasmFile]);
     inline();
     writeFileSync(fromRoot(out, "notices.txt"), crateNotices());
   });

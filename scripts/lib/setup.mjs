@@ -8,7 +8,7 @@ import { capture, fail, fromRoot, run, which } from "./shell.mjs";
 
 export const wasmTarget = "wasm32-unknown-unknown";
 
-/** Tools that outlive a clone are kept here. */
+/** Tools are kept here, so that every clone on the machine can use them. */
 export const cacheFolder = join(process.env["XDG_CACHE_HOME"] ?? join(homedir(), ".cache"), "toolmock");
 
 /**
@@ -40,26 +40,30 @@ export function ensureWasmTarget() {
   run("rustup", ["target", "add", wasmTarget]);
 }
 
-/** Returns the folder that holds wasm-bindgen's programs, at exactly the version of its crate. */
-export function ensureWasmBindgen() {
+/** Returns the program that runs Rust's tests as wasm. Its version must be exactly that of the wasm-bindgen crate. */
+export function ensureWasmTestRunner() {
   const lock = readFileSync(fromRoot("Cargo.lock"), "utf8");
   const version =
     /name = "wasm-bindgen"\s+version = "(.+)"/.exec(lock)?.[1] ?? fail("Cargo.lock lacks wasm-bindgen.");
   const home = join(cacheFolder, `wasm-bindgen-${version}`);
-  const programs = ["wasm-bindgen", "wasm-bindgen-test-runner"];
-  if (!programs.every((program) => existsSync(join(home, "bin", program)))) {
-    console.error(`Compiling wasm-bindgen ${version} into ${home}. This happens once.`);
-    const wanted = programs.flatMap((program) => ["--bin", program]);
-    // Optimising it would cost minutes here to save a second or two in each build.
-    run(
-      "cargo",
-      ["install", "wasm-bindgen-cli", "--version", version, "--root", home, "--force", ...wanted],
-      {
-        env: { CARGO_PROFILE_RELEASE_OPT_LEVEL: "0", CARGO_PROFILE_RELEASE_LTO: "false" },
-      },
-    );
+  const program = "wasm-bindgen-test-runner";
+  const executable = join(home, "bin", program);
+  if (!existsSync(executable)) {
+    console.error(`Compiling ${program} ${version} into ${home}. This happens once.`);
+    // Optimising the runner would cost minutes here, and save a second or two in each run.
+    run("cargo", [
+      "install",
+      "wasm-bindgen-cli",
+      "--debug",
+      "--version",
+      version,
+      "--root",
+      home,
+      "--bin",
+      program,
+    ]);
   }
-  return join(home, "bin");
+  return executable;
 }
 
 /** @param {import("./browsers.mjs").Browser} browser */
