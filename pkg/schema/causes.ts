@@ -1,4 +1,5 @@
-// The JSON Schema library lists every schema on the way to a fault, and every branch of a choice. This keeps the faults.
+// The JSON Schema library reports every schema on the way to a fault, and the faults of every branch of an `anyOf` or
+// `oneOf`. This file reduces that list to the faults that a person should read.
 
 import type { OutputUnit } from "@cfworker/json-schema";
 
@@ -9,24 +10,42 @@ export interface Misfit {
   message: string;
 }
 
-type Counts = (unit: OutputUnit) => boolean;
+/** What the library's errors do not say themselves. */
+export interface Context {
+  /** The value of the keyword that failed. */
+  expected(unit: OutputUnit): unknown;
+  /** The value that failed it. */
+  actual(unit: OutputUnit): unknown;
+  /** False for a fault that the caller excuses. */
+  counts(unit: OutputUnit): boolean;
+}
 
-/** These only say that something inside them failed. */
-const RELAYS =
-  /^(\$ref|\$recursiveRef|allOf|if|(pattern)?[pP]roperties|(prefix|additional|unevaluated)?[iI]tems)$/;
-const OTHER_MEMBERS = /^(additional|unevaluated)Properties$/;
+/** The errors of these keywords only say that a schema inside them failed. */
+const RELAYS = new Set([
+  "$ref",
+  "allOf",
+  "if",
+  "properties",
+  "patternProperties",
+  "additionalProperties",
+  "unevaluatedProperties",
+  "items",
+  "prefixItems",
+  "additionalItems",
+  "unevaluatedItems",
+]);
 const CHOICES = /^(any|one)Of$/;
 
-export function causes(units: readonly OutputUnit[], counts: Counts): Misfit[] {
+export function causes(units: readonly OutputUnit[], context: Context): Misfit[] {
   const found: Misfit[] = [];
   for (let index = 0; index < units.length; index++) {
     const unit = units[index]!;
     if (CHOICES.test(unit.keyword)) {
       const start = index + 1;
       while (isInside(units[index + 1], unit)) index++;
-      if (!counts(unit)) continue;
-      for (const misfit of ofChoice(unit, units.slice(start, index + 1), counts)) found.push(misfit);
-    } else if (!RELAYS.test(unit.keyword) && !OTHER_MEMBERS.test(unit.keyword) && counts(unit)) {
+      if (!context.counts(unit)) continue;
+      for (const misfit of ofChoice(unit, units.slice(start, index + 1), context)) found.push(misfit);
+    } else if (!RELAYS.has(unit.keyword) && context.counts(unit)) {
       found.push(misfitOf(unit));
     }
   }
@@ -44,13 +63,19 @@ function misfitOf(unit: OutputUnit): Misfit {
 
 function isInside(unit: OutputUnit | undefined, choice: OutputUnit): boolean {
   if (!unit || !`${unit.instanceLocation}/`.startsWith(`${choice.instanceLocation}/`)) return false;
-  // A `false` schema's unit has no place in the schema.
+  // The library gives the error of a `false` schema no `keywordLocation` of use.
   return unit.keyword === "false" || unit.keywordLocation.startsWith(`${choice.keywordLocation}/`);
 }
 
-/** The faults of the branch that was meant: one of the value's type and tag, and of those the closest. */
-function ofChoice(choice: OutputUnit, inside: readonly OutputUnit[], counts: Counts): Misfit[] {
-  if (/\((?!0 )\d+ matches\)/.test(choice.error)) return [misfitOf(choice)];
+/**
+ * The faults of the branch that was most likely meant. That branch has the value's type and its tag, which is a
+ * property with a `const`. Of several such branches, it is the one with the fewest faults.
+ */
+function ofChoice(choice: OutputUnit, inside: readonly OutputUnit[], context: Context): Misfit[] {
+  const byNumber = branchesOf(choice, inside);
+  // A `oneOf` also fails when several branches fit, and then the other branches' faults are beside the point.
+  const schemas = context.expected(choice) as unknown[];
+  if (schemas.some((schema, number) => schema !== false && !byNumber.has(number))) return [misfitOf(choice)];
   const here = choice.instanceLocation;
   // A choice within the branch has branches of its own, which say nothing about this one.
   const own = (units: OutputUnit[], keyword: string) =>
@@ -58,24 +83,25 @@ function ofChoice(choice: OutputUnit, inside: readonly OutputUnit[], counts: Cou
       (unit) =>
         unit.keyword === keyword &&
         !/\/(any|one)Of\/\d/.test(unit.keywordLocation.slice(choice.keywordLocation.length)) &&
-        counts(unit),
+        context.counts(unit),
     );
   const wrongType = (units: OutputUnit[]) =>
     own(units, "type").find((unit) => unit.instanceLocation === here);
   const wrongTag = (units: OutputUnit[]) =>
     own(units, "const").find((unit) => unit.instanceLocation.lastIndexOf("/") <= here.length);
 
-  const branches = branchesOf(choice, inside);
+  const branches = [...byNumber.values()];
   const ofType = branches.filter((units) => !wrongType(units));
-  if (ofType.length === 0) return [eitherOf(branches.map(wrongType), "Expected") ?? misfitOf(choice)];
+  if (ofType.length === 0) return [eitherOf(branches.map(wrongType), context) ?? misfitOf(choice)];
   const meant = ofType.filter((units) => !wrongTag(units));
-  const unknownTag = meant.length === 0 && ofType.length > 1 && eitherOf(ofType.map(wrongTag), "match");
+  const unknownTag = meant.length === 0 && ofType.length > 1 && eitherOf(ofType.map(wrongTag), context);
   if (unknownTag) return [unknownTag];
-  const candidates = (meant.length > 0 ? meant : ofType).map((units) => causes(units, counts));
+  const candidates = (meant.length > 0 ? meant : ofType).map((units) => causes(units, context));
   return candidates.reduce((nearest, other) => (other.length < nearest.length ? other : nearest));
 }
 
-function branchesOf(choice: OutputUnit, inside: readonly OutputUnit[]): OutputUnit[][] {
+/** The errors of each branch that failed, by the branch's position. */
+function branchesOf(choice: OutputUnit, inside: readonly OutputUnit[]): Map<number, OutputUnit[]> {
   const branches = new Map<number, OutputUnit[]>();
   let number = 0;
   for (const unit of inside) {
@@ -84,17 +110,24 @@ function branchesOf(choice: OutputUnit, inside: readonly OutputUnit[]): OutputUn
     if (!branches.has(number)) branches.set(number, []);
     branches.get(number)!.push(unit);
   }
-  return [...branches.values()];
+  return branches;
 }
 
-/** Faults at one place, which differ only in what they expect after `word`, as one. */
-function eitherOf(units: readonly (OutputUnit | undefined)[], word: string): Misfit | undefined {
+/** Joins the `type` or `const` faults of all the branches into one, if they are all at the same place. */
+function eitherOf(units: readonly (OutputUnit | undefined)[], context: Context): Misfit | undefined {
   const [first] = units;
   if (!first || units.some((unit) => unit?.instanceLocation !== first.instanceLocation)) return undefined;
-  const start = first.error.indexOf(word) + word.length + 1;
-  const expected = new Set(units.map((unit) => unit!.error.slice(start, -1)));
-  return {
-    pointer: pointerOf(first),
-    message: `${first.error.slice(0, start)}${[...expected].join(" or ")}.`,
-  };
+  const expected = units.map((unit) => context.expected(unit!));
+  const either = (values: unknown[]) =>
+    [...new Set(values.map((value) => JSON.stringify(value)))].join(" or ");
+  const message =
+    first.keyword === "type"
+      ? `Instance type "${typeName(context.actual(first))}" is invalid. Expected ${either(expected.flat())}.`
+      : `Instance does not match ${either(expected)}.`;
+  return { pointer: pointerOf(first), message };
+}
+
+function typeName(value: unknown): string {
+  if (value === null) return "null";
+  return Array.isArray(value) ? "array" : typeof value;
 }

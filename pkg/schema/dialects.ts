@@ -1,6 +1,7 @@
-// Where schemas as libraries write them mean less, or spell it otherwise, than the standard.
+// Schemas from zod, pydantic and OpenAPI documents depart from the standard in small ways. This file allows for those.
 
 import { format } from "@cfworker/json-schema";
+import { isObject } from "../base/objects.js";
 
 const isTime = (text: string) =>
   /^([01]\d|2[0-3]):[0-5]\d(:[0-5]\d([.,]\d+)?)?(z|[+-]\d\d(:?\d\d)?)?$/i.test(text);
@@ -21,11 +22,29 @@ export function fitsUsualReading(name: string, text: string): boolean {
   return Object.hasOwn(USUAL_READINGS, name) && USUAL_READINGS[name]!(text);
 }
 
+/** Changes the keywords of one schema, in place, to ones that the library can check. */
+export function respellKeywords(schema: Record<string, unknown>): void {
+  const { pattern, patternProperties } = schema;
+  // "url" is not a standard format, and the library's pattern for it can backtrack without end.
+  if (schema["format"] === "url") delete schema["format"];
+  if (typeof pattern === "string") schema["pattern"] = asUnicodePattern(pattern);
+  if (isObject(patternProperties)) {
+    const respelled = Object.entries(patternProperties).map(([key, inner]) => [
+      asUnicodePattern(key) ?? key,
+      inner,
+    ]);
+    schema["patternProperties"] = Object.fromEntries(respelled);
+  }
+  // The library can follow `$recursiveRef` only through a table of its own making.
+  if (schema["$recursiveRef"] === "#") schema["$ref"] ??= "#";
+  delete schema["$recursiveRef"];
+}
+
 /**
- * The pattern as a Unicode-mode `RegExp` takes it, which refuses the everyday `\-` and `[\w-.]`. Nothing for one
- * that is written for another language.
+ * Respells a pattern for a Unicode-mode `RegExp`, which refuses the everyday `\-` and `[\w-.]`. Returns undefined for
+ * a pattern that JavaScript cannot compile even so.
  */
-export function asUnicodePattern(source: string): string | undefined {
+function asUnicodePattern(source: string): string | undefined {
   const hex = (letter: string) => `\\u{${letter.codePointAt(0)!.toString(16)}}`;
   const respelled = source
     .replaceAll("(?P<", "(?<")

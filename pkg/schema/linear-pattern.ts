@@ -13,6 +13,7 @@ export class LinearPattern {
     this.#source = source;
   }
 
+  /** The engine runs most patterns in linear time. JavaScript runs the others, when that cannot take long. */
   test(text: string): boolean {
     const source = this.#source;
     return (
@@ -23,11 +24,13 @@ export class LinearPattern {
 }
 
 /**
- * Tests the pattern without its look-arounds, and by itself each look-ahead that comes right after its `^`.
- * What the engine cannot run even so is taken to hold.
+ * Checks what the engine can of a pattern that neither it nor JavaScript can safely run whole: the pattern without its
+ * look-arounds, and each look-ahead that comes right after its `^`. Any other part is taken to match.
  */
 function fitsParts(source: string, text: string): boolean {
-  let [rest, depth, hasBranches] = ["", 0, false];
+  let rest = "";
+  let depth = 0;
+  let hasBranches = false;
   let open: { index: number; depth: number } | undefined;
   const leading: string[] = [];
   for (const { 0: token, index } of source.matchAll(TOKEN)) {
@@ -44,7 +47,10 @@ function fitsParts(source: string, text: string): boolean {
   return hasBranches || !leading.some((part) => fails(`^(?:${part.slice(1)})`, part[0] === "="));
 }
 
-/** With no repeated group, each choice in a pattern multiplies the steps by at most the text's length. */
+/**
+ * Whether backtracking is sure to end soon. If no group is repeated, each quantifier multiplies the steps by at most
+ * the text's length, and each `?` or `|` by two.
+ */
 function isBounded(source: string, text: string): boolean {
   const syntax = source.replaceAll(/\\[pPu]\{[^}]*\}|\\.|\[(?:\\.|[^\\\]])*\]|(?<=\()\?/gsu, "x");
   if (/\)[*+{]/.test(syntax)) return false;

@@ -85,6 +85,33 @@ test.for([
     { n: "x" },
     false,
   ],
+  [
+    "a $ref to an anchor",
+    { properties: { n: { $ref: "#n" } }, $defs: { n: { $anchor: "n", ...integer } } },
+    { n: "x" },
+    false,
+  ],
+  [
+    "a $ref to an $id",
+    { $id: "Node", properties: { n: integer, next: { $ref: "Node" } } },
+    { next: { n: "x" } },
+    false,
+  ],
+  [
+    "a pointer within a part that has an $id",
+    {
+      properties: { a: { $id: "a.json", items: { $ref: "#/$defs/n" }, $defs: { n: integer } } },
+      $defs: { n: {} },
+    },
+    { a: ["x"] },
+    false,
+  ],
+  [
+    "a const that looks like a schema",
+    { properties: { a: { const: { format: "url" } } } },
+    { a: { format: "url" } },
+    true,
+  ],
   ["a $ref to another file", { properties: { a: { $ref: "other.json" } } }, { a: 1 }, true],
   [
     "a fault beside such a $ref",
@@ -164,6 +191,16 @@ test("in a union the tag picks the branch, however many faults that has", () => 
   expect(placesOf(parameters, { pet: { kind: "dog", age: "1", kg: "2" } })).toEqual(["/pet/age", "/pet/kg"]);
   expect(check(parameters, { pet: { kind: "cow" } }).errors).toEqual([
     '/pet/kind: Instance does not match "cat" or "dog".',
+  ]);
+});
+
+test("a oneOf that several branches fit is told so, and tags are listed as they are written", () => {
+  const errorsOf = (oneOf, v) => check({ properties: { v: { oneOf } } }, { v }).errors;
+  expect(errorsOf([integer, false, { minimum: 0 }, { type: "string" }], 1)).toEqual([
+    "/v: Instance does not match exactly one subschema (2 matches).",
+  ]);
+  expect(errorsOf([{ const: 'a "match"' }, { const: [1] }], "b")).toEqual([
+    String.raw`/v: Instance does not match "a \"match\"" or [1].`,
   ]);
 });
 

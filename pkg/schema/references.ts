@@ -1,0 +1,126 @@
+// Finds what each `$ref` of a schema names. The library's own `dereference` will not do: it takes any `id`, even in
+// an example, for a schema's address, it throws on a link to another file, and it needs all of an API's shared
+// components up front.
+
+import type { Schema } from "@cfworker/json-schema";
+import { isObject } from "../base/objects.js";
+import { keysOf, valueAt } from "../base/pointer.js";
+import type { SharedSchemas } from "../engine/generated/wasm/toolmock.js";
+import { respellKeywords } from "./dialects.js";
+
+export type Target = Schema | boolean;
+
+/** The address of a schema that has no `$id`. Nothing is ever fetched. */
+const NO_ADDRESS = "https://schema.invalid/";
+const DATA_KEYWORDS = /^(const|enum|default|examples?|dependentRequired)$/;
+const MAPS_OF_SCHEMAS = /^(properties|patternProperties|dependentSchemas|dependencies|\$defs|definitions)$/;
+
+/** A few schemas that each name the next one twice would otherwise take years to check. */
+const MAX_REFS_FOLLOWED = 100_000;
+const LONG_CHAIN = 64;
+
+/** A private copy of a schema, in which every `$ref` has been made absolute. */
+export class LinkedSchema {
+  readonly root: Target;
+  /** The table in which the library looks up a `$ref`. Each entry is a getter, so that the look-ups are counted. */
+  readonly lookup: Record<string, Target> = {};
+  #refsLeft = MAX_REFS_FOLLOWED;
+  readonly #shared: SharedSchemas | undefined;
+  /** Schemas by `$id` and by `$anchor`, and the target of each link that has been followed. */
+  readonly #byAddress = new Map<string, Target>();
+  readonly #flattened = new Map<string, Target>();
+
+  constructor(text: string, shared: SharedSchemas | undefined) {
+    this.#shared = shared;
+    this.root = JSON.parse(text);
+    this.#byAddress.set(NO_ADDRESS, this.root);
+    this.#link(this.root, NO_ADDRESS);
+  }
+
+  /** Call this before each validation. */
+  renewBudget(): void {
+    this.#refsLeft = MAX_REFS_FOLLOWED;
+  }
+
+  /** The value of the keyword at an error's `keywordLocation`, which may pass through `$ref`s. */
+  keywordAt(location: string): unknown {
+    return keysOf(decodeURIComponent(location)).reduce<unknown>((schema, key) => {
+      const inner = valueAt(schema, [key]);
+      return key === "$ref" && typeof inner === "string" ? this.#flattened.get(inner) : inner;
+    }, this.root);
+  }
+
+  #link(schema: unknown, outerBase: string): void {
+    if (Array.isArray(schema)) for (const item of schema) this.#link(item, outerBase);
+    if (!isObject(schema)) return;
+    respellKeywords(schema);
+    const { $id, $anchor = schema["$dynamicAnchor"], $ref } = schema;
+    const id = typeof $id === "string" ? absolute($id, outerBase) : undefined;
+    // Draft 7 spells an anchor as an `$id` such as "#name", which does not change the base.
+    const base = id?.split("#")[0] ?? outerBase;
+    if (id) this.#byAddress.set(id, schema);
+    if (typeof $anchor === "string") this.#byAddress.set(`${base}#${$anchor}`, schema);
+    if (typeof $ref === "string") {
+      const link = absolute($ref, base);
+      schema["$ref"] = link;
+      Object.defineProperty(this.lookup, link, { get: () => this.#lookUp(link), configurable: true });
+    }
+    for (const [keyword, inner] of Object.entries(schema)) {
+      if (DATA_KEYWORDS.test(keyword)) continue;
+      this.#link(MAPS_OF_SCHEMAS.test(keyword) && isObject(inner) ? Object.values(inner) : inner, base);
+    }
+  }
+
+  #lookUp(link: string): Target {
+    if (--this.#refsLeft < 0) throw new RangeError("The schema takes too long to check.");
+    if (!this.#flattened.has(link)) this.#flattened.set(link, this.#withoutLongChain(this.#follow(link)));
+    return this.#flattened.get(link)!;
+  }
+
+  /** A link that leads nowhere, or to another file, allows anything. */
+  #follow(link: string): Target {
+    if (!this.#byAddress.has(link)) this.#byAddress.set(link, this.#followPointer(link) ?? true);
+    return this.#byAddress.get(link)!;
+  }
+
+  #followPointer(link: string): Target | undefined {
+    const [, address, fragment] = /^([^#]*)(#\/.*)$/s.exec(link) ?? [];
+    if (!address || !fragment) return undefined;
+    if (this.#shared) {
+      const component = JSON.parse(this.#shared.target(fragment) ?? "true") as Target;
+      this.#link(component, NO_ADDRESS);
+      return component;
+    }
+    const resource = this.#byAddress.get(address);
+    if (!isObject(resource)) return undefined;
+    // zod leaves a % in a name as it is.
+    const keys = keysOf(fragment.replace(/(%[\da-f]{2})+/gi, (escapes) => decodeURIComponent(escapes)));
+    // Some generators give a part an `$id`, and still write its pointers from the root.
+    return (valueAt(resource, keys) ?? valueAt(this.root, keys)) as Target | undefined;
+  }
+
+  /** The library recurses at each `allOf` and `$ref`, and would run out of stack. So a long chain becomes one list. */
+  #withoutLongChain(start: Target): Target {
+    const met = [start];
+    const parts: Target[] = [];
+    for (const part of met) {
+      // These two keywords depend on the keywords beside them, so a schema that has one stays whole.
+      if (typeof part !== "object" || "unevaluatedProperties" in part || "unevaluatedItems" in part) {
+        parts.push(part);
+        continue;
+      }
+      const { $ref, allOf = [], ...own } = part;
+      parts.push(own);
+      for (const inner of $ref === undefined ? allOf : [this.#follow($ref), ...allOf]) met.push(inner);
+      if (met.length > MAX_REFS_FOLLOWED) return start;
+    }
+    return parts.length > LONG_CHAIN ? { allOf: parts as Schema[] } : start;
+  }
+}
+
+/** The fragment is kept as it was written, and an empty one is dropped. */
+function absolute(link: string, base: string): string {
+  const [address = "", ...fragment] = link.replace(/#$/, "").split("#");
+  const resolved = address && URL.canParse(address, base) ? new URL(address, base).href : address || base;
+  return [resolved, ...fragment].join("#");
+}
