@@ -18,7 +18,7 @@ const wasmStaysAFile = {
 };
 
 /**
- * Jest's jsdom environment hides these globals.
+ * Says where the bundle imports `TextDecoder` and `TextEncoder` from, because Jest's jsdom environment hides the globals.
  * @param {"esm" | "cjs"} format
  * @returns {Record<string, [string, string]>}
  */
@@ -54,7 +54,7 @@ async function bundle(format, input) {
     transform: {
       target: "node20",
       inject: { ...textCodecs(format), ...realGlobals },
-      // Only createRequire is given it, which takes a path as well.
+      // The sources pass `import.meta.url` only to `createRequire`, which also takes a path.
       define: format === "cjs" ? { "import.meta.url": "__filename" } : {},
     },
     checks: { pluginTimings: false },
@@ -65,17 +65,9 @@ async function bundle(format, input) {
       chunkFileNames: "chunks/[name].js",
       // Jest can run import() only behind a flag.
       dynamicImportInCjs: false,
+      // The code keeps its real names, so that a user's stack trace can be read.
       minifyInternalExports: false,
-      // A shorter file of one byte a character is quicker to parse. The declarations keep the comments.
-      comments: false,
-      charset: "ascii",
-      // Functions and classes keep their names, and statements their lines, so that a stack trace can be read.
-      minify: {
-        compress: false,
-        mangle: { toplevel: false, keepNames: true },
-        codegen: { removeWhitespace: false },
-      },
-      // One file for the API and all that it imports: each further file slows a cold start.
+      // The API and all that it imports go in one file, because each further file slows a cold start.
       codeSplitting: { groups: [{ name: "core", test: /entries[\\/]public\.ts$/ }] },
     },
   });
