@@ -1,4 +1,5 @@
-// Runs the benchmarks named on the command line, or all. Each gets a process, so that none warms or litters another.
+// Runs the benchmarks named on the command line, or all of them. Each runs in its own process, so that it does not
+// inherit compiled code or garbage from another.
 
 import { spawnSync } from "node:child_process";
 import { readdirSync } from "node:fs";

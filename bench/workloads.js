@@ -1,4 +1,4 @@
-// Where toolmock has less of an edge, or none.
+// Workloads on which toolmock is only a little quicker than plain JavaScript, or is slower.
 
 import { existsSync, readFileSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";

@@ -4,8 +4,8 @@
  * @typedef {object} Entry
  * @property {string} source
  * @property {string} [nodeSource] Takes the place of `source` in Node, with the same exports.
- * @property {boolean} [esmOnly] Has no CommonJS build, because what it plugs into has none.
- * @property {boolean} [standalone] One file for browsers that imports nothing. Goes with `esmOnly`.
+ * @property {boolean} [esmOnly] Whether it has no CommonJS build, because the tool that it works with has none.
+ * @property {boolean} [standalone] Whether it is one file for browsers that imports nothing. It must also be `esmOnly`.
  */
 
 /**

@@ -8,7 +8,8 @@ import { derivedFields, manifest } from "./lib/manifest.mjs";
 import { fail, fromRoot } from "./lib/shell.mjs";
 
 /**
- * Each gives the text of its files by path. They are in order: a later one reads what an earlier one wrote.
+ * Each generator returns the text of its files by path. They run in this order, because a later generator reads the
+ * files of an earlier one.
  * @type {Record<string, () => Promise<Record<string, string>>>}
  */
 const generators = {

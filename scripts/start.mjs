@@ -1,4 +1,4 @@
-// The end of `npm start`: offers the playground, and asks only when someone is there to answer.
+// The last step of `npm start`. On a terminal it offers to open the playground, and elsewhere it only prints a hint.
 
 import { createInterface } from "node:readline/promises";
 

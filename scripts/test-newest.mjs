@@ -31,7 +31,7 @@ const node = ensureNode(Math.max(...nodeMajors));
 const copy = fromRoot("tests/newest/copy");
 rmSync(copy, { recursive: true, force: true });
 for (const path of copied) cpSync(fromRoot(path), `${copy}/${path}`, { recursive: true });
-// Tests that need the newest releases are laid over the others, whose helpers they import.
+// The tests that need the newest releases are copied in among the others, because they import the same helpers.
 cpSync(fromRoot("tests/newest/tests"), `${copy}/tests`, { recursive: true });
 symlinkSync("../node_modules", `${copy}/node_modules`);
 

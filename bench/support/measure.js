@@ -14,7 +14,8 @@ function millisecondsFor(work, count) {
 }
 
 /**
- * Nanoseconds a call for each rival: the best of several rounds, taken in turn so that noise hits all alike.
+ * The nanoseconds that one call takes for each rival, as the best of several rounds. The rivals take turns, so that
+ * noise on the machine affects them all alike.
  * @template {string} Name
  * @param {Record<Name, (index: number) => unknown>} rivals
  * @returns {Record<Name, number>}

@@ -1,4 +1,4 @@
-// The rules of `casesOf`, as each peer would have them.
+// The rules of `casesOf`, written for each of the other libraries that toolmock is compared with.
 
 import { LogicEngine } from "json-logic-engine";
 import sift from "sift";

@@ -57,7 +57,7 @@ export function toolmock(cases) {
 }
 
 /**
- * Work for `race`, once the matcher is seen to give each call its own case.
+ * Checks that the matcher picks the right case for every call, and returns the work for `race` to time.
  * @template Input
  * @param {(input: Input) => number | undefined} matcher
  * @param {Input[]} inputs
@@ -68,6 +68,6 @@ export function checked(matcher, inputs) {
     inputs.map((input) => matcher(input)),
     indexes(inputs.length),
   );
-  // A prime stride, so that any run of calls is spread over all the cases.
+  // The stride is prime, so that any run of calls is spread over all the cases.
   return (index) => matcher(/** @type {Input} */ (inputs[(index * 37) % inputs.length]));
 }

@@ -1,4 +1,4 @@
-//! Arguments are malformed exactly when another JSON reader says so, and every comparison survives them.
+//! Checks that arguments are malformed exactly when serde_json says so, and that no comparison panics on them.
 #![no_main]
 
 use std::sync::LazyLock;

@@ -1,4 +1,4 @@
-//! Any bytes as tool definitions give findings or a load, whatever their `$ref`s do.
+//! Checks that any bytes given as tool definitions either load or give errors, wherever their `$ref`s lead.
 #![no_main]
 
 use toolmock::{Request, Setup};

@@ -1,4 +1,4 @@
-//! Any text is a usable path, and a top-level key of that whole name wins.
+//! Checks that any text can be a condition's path, and that it finds a top-level key that is spelled the same.
 #![no_main]
 
 use serde_json::json;

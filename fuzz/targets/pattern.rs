@@ -1,11 +1,11 @@
-//! Where regex-lite takes a pattern as it is, the translated one finds the same ASCII texts.
+//! Checks that a pattern which regex-lite accepts unchanged matches the same ASCII texts after toolmock translates it.
 #![no_main]
 
 use serde_json::json;
 
 libfuzzer_sys::fuzz_target!(|input: &str| {
     let (pattern, text) = input.split_once('\n').unwrap_or((input, "aB k-1"));
-    // These are read as JavaScript reads them, or differ in how layout is skipped.
+    // toolmock differs from regex-lite on purpose here: it reads these as JavaScript does, or skips other white space.
     let differs = ["\\<", "\\>", "{", "x", "--"].iter().any(|part| pattern.contains(part));
     for match_case in [true, false] {
         let condition = json!({ "arg": "x", "op": "matches", "value": pattern, "matchCase": match_case });

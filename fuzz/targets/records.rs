@@ -1,4 +1,4 @@
-//! Whatever a case does with a table: asking changes nothing, nor does a refused call, and every row stays JSON.
+//! Checks a case that uses a table: neither `decide` nor a refused call changes a row, and every row stays JSON.
 //! The input is a case, and then the arguments of each call, one to a line.
 #![no_main]
 

@@ -1,4 +1,4 @@
-//! Any route and request give a decision or a clear error.
+//! Checks that any route and request give a decision or a clear error.
 #![no_main]
 
 use serde_json::json;

@@ -1,4 +1,5 @@
-//! Any bytes load or get placed errors, and a case that lint calls dead does not answer.
+//! Checks that any bytes either load as a set or give errors with a line, and that a case which lint says can never
+//! answer does not answer.
 #![no_main]
 
 use toolmock::{Setup, Severity};

@@ -1,4 +1,4 @@
-//! Whatever is put into a JSON body, it stays JSON.
+//! Checks that a JSON body is still JSON after its placeholders are filled with any arguments.
 #![no_main]
 
 use serde_json::json;

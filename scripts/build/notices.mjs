@@ -10,7 +10,7 @@ import { capture } from "../lib/shell.mjs";
 /** @param {Work} work */
 function notice({ name, version, license, authors, folder }) {
   const files = readdirSync(folder).filter((file) => /^(licen[cs]e|copying|notice)/i.test(file));
-  // Where there is a choice of MIT or Apache, the package takes MIT.
+  // Where a work offers a choice of MIT or Apache, toolmock uses it under MIT.
   const hasMit = files.some((file) => /mit/i.test(file));
   const texts = files
     .filter((file) => !(hasMit && /apache/i.test(file)))

@@ -15,7 +15,7 @@ async function bundle(input, dir, conditions) {
     cwd: root,
     input,
     platform: "neutral",
-    // Its `paths` would give "toolmock" the loader for Node.
+    // The `paths` in tsconfig.json would resolve "toolmock" to the entry for Node.
     tsconfig: false,
     resolve: {
       // Papa Parse's build for browsers leaves out Node's streams.
@@ -31,7 +31,7 @@ async function bundle(input, dir, conditions) {
       chunkFileNames: "shared.js",
       minify: true,
       comments: false,
-      // With no export at all, tools take the file for CommonJS by a text inside the CSV library.
+      // The CSV library contains text that looks like CommonJS. Without an export, tools take the whole file for that.
       postFooter: "export {};",
     },
   });

@@ -1,4 +1,4 @@
-// Skipping a slow step when its inputs are what they were the last time it succeeded.
+// Skips a slow step when its inputs have not changed since it last succeeded. A stamp file holds their hash.
 
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";

@@ -1,4 +1,4 @@
-//! Every argument that a condition can name.
+//! Lists every argument, and every part of one, that a condition can name. The editor offers these paths.
 
 use std::ops::Range;
 
@@ -33,14 +33,15 @@ struct Visit<'a> {
     path: String,
     required: bool,
     depth: usize,
-    /// The place of its parent among the visits. The root is its own.
+    /// The index of its parent among the visits. The root is its own parent.
     parent: usize,
     children: Range<usize>,
-    /// What it is made of. Meeting that again further down is recursion.
+    /// Identifies the schemas that describe it. Meeting the same ones further down means that the type is recursive.
     structure: Vec<usize>,
 }
 
-/// In the schema's order, each argument before its parts. Where there are too many, the deepest are left out.
+/// The paths come in the schema's order, each argument before its parts. The schema is walked breadth first, so if
+/// there are too many paths, the deepest are left out.
 pub fn argument_paths(schema: &Schema) -> Vec<ArgumentPath> {
     let mut visits = vec![Visit::new(schema.shape(), String::new(), true, 0, 0)];
     let mut place = 0;
@@ -82,7 +83,7 @@ impl<'a> Visit<'a> {
     /// The steps to its parts, as far as there is room for them among `visits`.
     fn steps(&self, visits: &[Self]) -> Vec<Step> {
         let (room, mut steps) = (MAX_PATHS + 1 - visits.len(), Vec::new());
-        // No path can start with a key that has to be taken whole.
+        // A top-level key that contains `.`, `[` or `]` can only be named whole, so no path leads into it.
         let is_whole_key = self.depth == 1 && self.path.bytes().any(|byte| b".[]".contains(&byte));
         if room == 0 || self.depth >= MAX_DEPTH || is_whole_key || self.recurs(visits) {
             return steps;
@@ -107,7 +108,7 @@ impl<'a> Visit<'a> {
         false
     }
 
-    /// `place` is that of `self`.
+    /// `place` is the index of `self` among the visits.
     fn child(&self, step: &Step, place: usize) -> Self {
         let mut path = self.path.clone();
         push_step(&mut path, step);
@@ -129,5 +130,29 @@ impl<'a> Visit<'a> {
             required: self.required,
             description: self.shape.get("description").and_then(Value::as_str).map(String::from),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use toolmock::json_schema::Schema;
+    use toolmock::value::json::Json;
+
+    fn paths_of(schema: &str) -> Vec<(String, bool)> {
+        let paths = super::argument_paths(&Schema::plain(Json::parse(schema).unwrap(), None));
+        paths.into_iter().map(|path| (path.path, path.required)).collect()
+    }
+
+    #[test]
+    fn a_part_is_required_only_if_all_that_holds_it_is() {
+        let inner = r#"{"properties":{"x":{}},"required":["x"]}"#;
+        let paths = paths_of(&format!(r#"{{"properties":{{"a":{inner},"b":{inner}}},"required":["a"]}}"#));
+        let expected = [("a", true), ("a.x", true), ("b", false), ("b.x", false)];
+        assert_eq!(paths, expected.map(|(path, required)| (path.to_owned(), required)));
+    }
+
+    #[test]
+    fn a_recursive_type_is_not_entered_again() {
+        assert_eq!(paths_of(r##"{"properties":{"next":{"$ref":"#"}}}"##), [("next".to_owned(), false)]);
     }
 }

@@ -82,7 +82,7 @@ impl<'a> Editor<'a> {
         }
     }
 
-    /// Reorders the slots' texts, and leaves what separates them where it is.
+    /// Reorders the items or members, and leaves the commas and white space between them where they are.
     fn moved(&self, slots: &[Range<usize>], from: usize, to: usize) -> Splice {
         let affected = slots.get(from.min(to)..=from.max(to)).unwrap_or_default();
         let mut texts: Vec<&str> = affected.iter().map(|slot| self.part(slot.clone())).collect();
@@ -119,7 +119,8 @@ impl<'a> Editor<'a> {
         })
     }
 
-    /// The first thing in a list or object gets a line of its own, so that those after it do too.
+    /// Puts the first item or member into an empty list or object. It gets a line of its own, so that later ones do
+    /// too.
     fn fill(&self, parent: Value<'_>, label: &str, json: &str) -> Result<Splice, Error> {
         let inside = parent.span().start + 1..parent.span().end - 1;
         let outer = self.indent_at(parent.span().start);
@@ -154,7 +155,7 @@ fn removed_span(parent: Value<'_>, slots: &[Range<usize>], index: usize) -> Rang
     }
 }
 
-/// `json` inside the objects that `path` names. A `-`, or the last step of an insert, makes a list.
+/// Wraps `json` in the objects that `path` names. A `-`, or the last step of an insert, makes a list instead.
 fn wrapped(json: &str, path: &[String], inserting: bool) -> Result<String, Error> {
     let value = parse(json)?.1.root().compact();
     Ok(path.iter().rev().enumerate().fold(value, |inner, (height, segment)| {
@@ -164,4 +165,35 @@ fn wrapped(json: &str, path: &[String], inserting: bool) -> Result<String, Error
             format!("{{{}:{inner}}}", quote(segment))
         }
     }))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Edit, edit};
+
+    #[test]
+    fn removing_takes_one_comma_wherever_the_item_stands() {
+        let remove = |text, pointer| edit(text, pointer, Edit::Remove).unwrap();
+        assert_eq!(remove("[1, 2, 3]", "/0"), "[2, 3]");
+        assert_eq!(remove("[1, 2, 3]", "/2"), "[1, 2]");
+        assert_eq!(remove("[ 1 ]", "/0"), "[]");
+        assert_eq!(remove("[1]", "/5"), "[1]");
+    }
+
+    #[test]
+    fn an_added_member_follows_the_line_ends_and_indentation_of_the_text() {
+        let edited = edit("\u{feff}{\r\n\t\"a\": 1.50\r\n}", "/b", Edit::Set("2")).unwrap();
+        assert_eq!(edited, "\u{feff}{\r\n\t\"a\": 1.50,\r\n\t\"b\": 2\r\n}");
+    }
+
+    #[test]
+    fn a_missing_parent_is_an_object_for_a_set_and_a_list_for_an_insert() {
+        assert_eq!(edit("{}", "/a/0", Edit::Set("1")).unwrap(), r#"{"a":{"0":1}}"#);
+        assert_eq!(edit("{}", "/a/0", Edit::Insert("1")).unwrap(), r#"{"a":[1]}"#);
+    }
+
+    #[test]
+    fn moving_leaves_the_separators_in_place() {
+        assert_eq!(edit("[1,  22,333]", "/0", Edit::Move(2)).unwrap(), "[22,  333,1]");
+    }
 }

@@ -1,7 +1,7 @@
-//! Arguments that meet a `when`, as a start for someone who wants to try the case.
+//! Makes arguments that meet a `when`, as a starting point for someone who wants to try the case.
 //!
-//! Each entry proposes a few changes, and the matching rules choose among them. That is a search and no proof,
-//! so the result may still miss.
+//! For each condition, the search proposes a few changes to the arguments, and keeps the one that meets the most
+//! conditions by the real matching rules. The result may still miss.
 
 use toolmock::format::{Condition, Entry, Group, GroupKind, Limits, Test, each_required};
 use toolmock::json_schema::Schema;
@@ -12,7 +12,7 @@ use toolmock::value::path::{Path, Step};
 
 use crate::sample::sample;
 
-/// Entries held against a draft, after which the best so far is given.
+/// After this many checks of a condition, the search returns the best arguments so far.
 const MOST_EFFORT: usize = 20_000;
 /// A list is not grown to reach an index past this.
 const MOST_ITEMS: usize = 20;
@@ -30,7 +30,7 @@ pub fn example_arguments(when: &str, start: &str) -> String {
 #[derive(Clone)]
 struct Draft {
     tree: Tree,
-    /// Whether it is the item of a `some` or an `every`, and not the arguments.
+    /// True when the draft is the item of a `some` or an `every`, and false when it is the whole arguments.
     is_item: bool,
 }
 
@@ -56,7 +56,7 @@ impl Draft {
         found
     }
 
-    /// With no value, what is at the path is removed.
+    /// A copy with `value` at `path`. If `value` is `None`, the copy has nothing at that path.
     fn with(&self, path: &Path, value: Option<Tree>) -> Self {
         let whole = [Step::Key(path.as_str().into())];
         let is_key = path.steps().is_empty()

@@ -26,14 +26,14 @@ pub struct FallbackUsed {
     pub set_index: Option<usize>,
 }
 
-/// An argument with nothing inside it to tell apart.
+/// An argument, or a part of one, that is not a list or object.
 struct Leaf {
     path: String,
     span: Range<usize>,
     checked: bool,
 }
 
-/// What the paths of some conditions start at.
+/// Where the paths of a group of conditions start.
 #[derive(Clone, Copy)]
 enum Scope<'s> {
     Arguments,
@@ -47,13 +47,14 @@ enum Scope<'s> {
 }
 
 impl Scope<'_> {
-    /// All that a path names in the outline.
+    /// The values in the outline `sent` that a path names.
     fn find<'a>(self, path: &Path, sent: Value<'a>) -> Vec<Value<'a>> {
         let found = match (self, path.after_item(), path.request_part()) {
             (Self::Item, Some([]), _) => Some(sent),
             (Self::Item, Some(steps), _) => descend(steps, sent),
             (Self::Request { in_path, in_query }, _, Some((part, rest))) => {
-                // Of a name in several parts, the argument is the path's, or else the query's.
+                // If several parts of a request have one name, the argument comes from the URL's path, or else from
+                // the query.
                 let is_from_part = |key: &str| {
                     let is_key = |name: &String| {
                         name.strip_prefix(key).is_some_and(|rest| rest.is_empty() || rest.starts_with('['))
@@ -106,7 +107,8 @@ pub fn coverage(
     Coverage { checked, unchecked }
 }
 
-/// A case was tried if it, or something behind it, answered. A step's case needs an answer from that step.
+/// The cases that some call was tested against. A case was tried if it answered, or if something later in the order
+/// did. For a case in a step's set, that later answer must have been given in the same step.
 fn tried_cases<'a>(mocks: &'a Mocks, tool: &str, fallbacks: &[FallbackUsed]) -> Vec<&'a [MockCase]> {
     let sources = mocks.plan.tool(tool).map_or(&[] as &[_], |tool| &tool.sources);
     let gave = |source: &Source, fallback: &FallbackUsed| {
@@ -114,7 +116,8 @@ fn tried_cases<'a>(mocks: &'a Mocks, tool: &str, fallbacks: &[FallbackUsed]) -> 
             && fallback.step.as_deref() == mocks.plan.step_name(source.listing.step)
             && fallback.set_index == Some(source.listing.index)
     };
-    // Of a fork's set and its parent's at the same index, only the first can have answered.
+    // A fork's set and its parent's set can have the same index. Only the first of them in the order can have
+    // answered.
     let fell_back = |source: &Source| {
         let giver = |fallback| sources.iter().find(|source| gave(source, fallback));
         fallbacks.iter().filter_map(giver).any(|giver| giver.id == source.id)
@@ -151,7 +154,7 @@ fn mark_entries(entries: &[Entry], sent: Value<'_>, scope: Scope<'_>, leaves: &m
     for entry in entries {
         match entry {
             Entry::Condition(condition) => {
-                // That an object is there says nothing of what is in it.
+                // A test that an object is present or empty does not check what is in it.
                 let is_shallow = matches!(condition.test, Test::Present(_) | Test::Empty(_));
                 let is_whole_part = matches!(condition.arg.request_part(), Some((_, "")));
                 for found in scope.find(&condition.arg, sent) {
@@ -176,7 +179,7 @@ fn mark_entries(entries: &[Entry], sent: Value<'_>, scope: Scope<'_>, leaves: &m
 
 fn mark_checked(case: &MockCase, sent: Value<'_>, scope: Scope<'_>, leaves: &mut [Leaf]) {
     mark_entries(&case.when, sent, scope, leaves);
-    // A look-up checks the arguments that it is made with. Those that are only stored are not checked.
+    // The arguments that a `find` or `list` uses count as checked. Those that are only stored in a row do not.
     if let Some(uses) = &case.records {
         uses.each_template(&mut |field, template| {
             let paths = template.placeholders().filter(|_| !matches!(field, "/create/row" | "/update"));
@@ -228,4 +231,28 @@ fn descend<'a>(steps: &[Step], sent: Value<'a>) -> Option<Value<'a>> {
         // A list of plain values is one leaf.
         _ => value.items().next().or((value.kind() != Kind::Object).then_some(value)),
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use toolmock::Setup;
+    use toolmock::value::json::Json;
+
+    const SET: &str = r#"{ "name": "Set", "tools": { "t": { "cases": [
+        { "when": { "a": 1, "o": { "isPresent": true } }, "respond": {} },
+        { "when": { "b": 1 }, "respond": {} }
+    ] } } }"#;
+
+    fn checked_after(call: &str) -> Vec<String> {
+        let mut mocks = Setup::new().set(SET).load().unwrap();
+        mocks.call("t", call).unwrap();
+        let sent = Json::parse(r#"{"a":0,"b":0,"o":{"x":0}}"#).unwrap();
+        super::coverage(&mocks, "t", sent.root(), None, &[]).checked
+    }
+
+    #[test]
+    fn only_the_cases_up_to_the_one_that_answered_count_and_presence_checks_nothing_inside() {
+        assert_eq!(checked_after(r#"{"a":1,"o":{"x":1}}"#), ["a"]);
+        assert_eq!(checked_after(r#"{"b":1}"#), ["a", "b"]);
+    }
 }

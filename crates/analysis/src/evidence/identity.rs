@@ -1,4 +1,5 @@
-//! Tells a case from others in reports, where its set's name and its index may repeat.
+//! Identifies a case in reports. A set's name and a case's index are not enough, because two tests may use different
+//! sets of one name.
 
 use std::fmt::Write;
 
@@ -20,8 +21,8 @@ pub(super) fn fingerprint(case: &MockCase) -> u32 {
     hash
 }
 
-/// A hash of all else that makes two cases differ, when the case has any of it.
-/// It stands apart from the fingerprint, which stored reports hold without it.
+/// A hash of the details that the fingerprint leaves out, such as `matchCase` or headers, if the case has any. They
+/// cannot join the fingerprint, because stored reports hold fingerprints that were made without them.
 pub(super) fn variant(case: &MockCase) -> Option<u32> {
     let (mut hash, mut nth) = (case.other_fields, 0_u32);
     let mut note = |is_so: bool| {
@@ -32,7 +33,8 @@ pub(super) fn variant(case: &MockCase) -> Option<u32> {
     };
     each_condition(&case.when, &mut |condition| note(condition.case == LetterCase::Counts));
     for response in &case.respond {
-        // The fingerprint has only the body's bytes, and whether the response fails in any way.
+        // The fingerprint covers only the body's bytes and whether the response fails, so these two notes tell apart
+        // `text` from `json`, and a failure with `isError` from one without.
         note(!response.has_json_field && Json::parse(&response.body).is_ok());
         note(
             response.is_error
@@ -80,7 +82,8 @@ pub fn needs(case: &MockCase, mask: Mask<'_>) -> String {
     text
 }
 
-/// `item` is the path of the item that the entries' paths start at, which only the mask is told.
+/// Inside `some` and `every`, `item` is the path of the list's item. It is not printed, but the mask needs whole
+/// paths.
 fn entry_words(entries: &[Entry], joint: &str, item: Option<&str>, mask: Mask<'_>) -> String {
     let whole_path = |path: &str| item.map_or_else(|| path.to_owned(), |item| path_in_item(item, path));
     let words = |entry: &Entry| match entry {

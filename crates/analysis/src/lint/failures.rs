@@ -7,7 +7,7 @@ use toolmock::value::wording::quoted;
 
 use super::{Report, tool_pointer};
 
-/// What a function returns cannot be known.
+/// A function counts as able to fail, because lint cannot know what it returns.
 fn may_fail(response: &MockResponse) -> bool {
     response.is_failure() || response.function.is_some()
 }

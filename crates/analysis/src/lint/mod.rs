@@ -1,4 +1,4 @@
-//! What is wrong with sets that do load. Findings are warnings or info, and never stop a load.
+//! Lint finds likely mistakes in sets that load. Its findings are warnings or info, and never stop a load.
 
 mod defined;
 mod failures;
@@ -17,8 +17,8 @@ use toolmock::error::Diagnostic;
 use toolmock::mocks::{Draft, Listing, Plan, PlanInputs, Setup, Source};
 use toolmock::value::json::pointer_to;
 
-/// Takes a finding with the set that it is in. Its line and column are added later, from its pointer.
-/// A finding that concerns no one set has no listing.
+/// Receives each finding with the set that it is in, or with `None` if it concerns no one set. The finding's line and
+/// column are worked out later from its pointer.
 pub type Report<'r> = &'r mut dyn FnMut(Option<&Listing>, Diagnostic);
 
 /// Adds `lint` to [`Setup`].

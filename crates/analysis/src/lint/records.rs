@@ -1,4 +1,5 @@
-//! `unknown-record-field`, `unfilled-placeholder`, `unreachable-write`, and look-ups that hide later ones.
+//! The lints for cases that use records: `unknown-record-field`, `unfilled-placeholder` and `unreachable-write`, and
+//! `unreachable-case` where an earlier `find` takes every row.
 
 use toolmock::error::{Diagnostic, Severity};
 use toolmock::format::{
@@ -10,18 +11,18 @@ use toolmock::value::wording::{closest, quoted};
 
 use super::{Report, tool_pointer};
 
-/// A case is compared with so many of those before it, which keeps lint linear.
+/// A case is compared with at most this many earlier cases, which keeps the time linear in the size of the set.
 const MOST_RIVALS: usize = 200;
-/// A field that was probably meant is looked for in so many rows.
+/// To suggest the field that was meant, lint reads at most this many rows.
 const MOST_SAMPLED: usize = 50;
 
 struct Checker<'p> {
     plan: &'p Plan,
-    /// Each table with the first step of a path that some case writes to it. "..." stands for any field.
+    /// Each table and top-level field that some case writes to. The field "..." stands for any field.
     written: Vec<(&'p str, &'p str)>,
     /// A function may write any field to any table.
     has_function: bool,
-    /// Their pointers start at the case.
+    /// The pointers of these findings are relative to the case that is being checked.
     findings: Vec<Diagnostic>,
 }
 
@@ -140,7 +141,7 @@ impl<'p> Checker<'p> {
         }
     }
 
-    /// What the placeholder would need, if nothing can fill it.
+    /// If nothing can fill the placeholder, this gives help that says what it needs.
     fn lack(&self, placeholder: &Placeholder, uses: Option<&RecordUse>, field: &str) -> Option<String> {
         let (is_response, first) = (field == "/respond", first_step(&placeholder.path));
         let is_write = matches!(field, "/create/row" | "/update");
@@ -156,7 +157,8 @@ impl<'p> Checker<'p> {
             }
             Some(Name::Args | Name::State) => return None,
             Some(Name::Now) if self.plan.inputs.now.is_none() => {
-                // Anywhere but in a plain template, loading has refused it.
+                // Without a `now`, loading has already refused `$now` wherever it could not be the name of an
+                // argument.
                 (placeholder.as_argument.is_none(), "Give the set a \"now\".")
             }
             Some(Name::Now) => {
@@ -202,7 +204,8 @@ impl<'p> Checker<'p> {
         }
     }
 
-    /// Says nothing of a table that has no rows yet, since the test may be the one to store them.
+    /// Warns if no row has the field and no case writes it. An empty table is skipped, because the test may store its
+    /// rows.
     fn field(&mut self, name: &str, path: &Path, pointer: &str) {
         let Some((_, table)) = table_named(&self.plan.inputs.tables, name) else { return };
         let written = || self.written.iter().filter(|(own, _)| *own == name).map(|(_, field)| *field);

@@ -16,7 +16,7 @@ pub struct AgeLimit {
     pub days: u32,
 }
 
-/// One finding for a tool in a set, at its oldest case: a whole recording goes stale at once.
+/// Gives one finding for each tool of a set, at its oldest case, because a recording's cases all go stale together.
 pub(super) fn check(plan: &Plan, limit: AgeLimit, report: Report<'_>) {
     let earliest = limit.now.saturating_sub(i64::from(limit.days) * SECONDS_A_DAY);
     for source in plan.tools.iter().flat_map(|tool| &tool.sources) {

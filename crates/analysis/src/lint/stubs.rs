@@ -1,14 +1,14 @@
-//! What to warn of when a stub is added.
+//! The warnings that `mocks.on` gives when a new stub can never answer, or hides an older stub.
 
 use toolmock::mocks::{Mocks, Source};
 use toolmock::value::wording::{quoted, shown};
 
 use super::reach::{contradiction, hides};
 
-/// A new stub is compared with so many of the tool's latest, which keeps adding one quick.
+/// A new stub is compared with at most this many of the tool's latest stubs, so that adding one stays quick.
 const MOST_COMPARED: usize = 50;
 
-/// Whole sentences about the stub that was added last to `tool`.
+/// Warnings about the stub that was added last to `tool`, each as whole sentences.
 pub fn stub_warnings(mocks: &Mocks, tool: &str) -> Vec<String> {
     let sources = mocks.plan.tool(tool).map_or(&[] as &[_], |tool| &tool.sources);
     let place = |source: &Source| shown(source.listing.stub.as_deref().unwrap_or_default());

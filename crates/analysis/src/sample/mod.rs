@@ -1,9 +1,11 @@
 //! A value that fits a schema. The same schema always gives the same one.
 
+mod keywords;
 mod number;
 mod pattern;
 mod text;
 
+use keywords::{count, examples};
 use toolmock::json_schema::{Form, Schema, Shape, Types};
 use toolmock::value::json::{Kind, Tree, Value};
 
@@ -53,31 +55,6 @@ struct Sampler {
     values_made: usize,
     /// Identifies the schemas of the lists and objects that are being filled. Meeting one again means recursion.
     ancestors: Vec<Vec<usize>>,
-}
-
-/// The tightest of the bounds that `keyword` states. With none, it is 0 for a minimum, and `usize::MAX` for a maximum.
-fn count(form: &Form<'_>, keyword: &str) -> usize {
-    let is_least = keyword.starts_with("min");
-    let mut tightest = if is_least { 0 } else { usize::MAX };
-    for value in &form.all(keyword) {
-        if let Ok(count) = value.canonical().parse() {
-            tightest = if is_least { tightest.max(count) } else { tightest.min(count) };
-        }
-    }
-    tightest
-}
-
-fn examples<'a>(form: &Form<'a>) -> Vec<Value<'a>> {
-    let mut examples = form.get("examples").unwrap_or(Value::NULL).to_list();
-    examples.extend(form.get("example"));
-    examples
-}
-
-/// The schema's own examples and default.
-fn offered<'a>(form: &Form<'a>) -> Vec<Value<'a>> {
-    let mut offered = examples(form);
-    offered.extend(form.get("default"));
-    offered
 }
 
 impl Sampler {

@@ -3,7 +3,7 @@
 use toolmock::json_schema::{Form, Types};
 use toolmock::value::json::{Kind, Tree, Value};
 
-use super::offered;
+use super::keywords::offered;
 
 const ONE: i128 = 1_000_000_000;
 /// This bound leaves room in an `i128` for the sums and products below.
@@ -97,4 +97,22 @@ pub(super) fn sample(form: &Form<'_>, nth: usize) -> Option<Tree> {
     let number =
         [first + step, first - step].into_iter().find(|&number| bounds.hold(number)).unwrap_or(first);
     Tree::number(&format!("{number}e-9"))
+}
+
+#[cfg(test)]
+mod tests {
+    use toolmock::json_schema::Schema;
+    use toolmock::value::json::Json;
+
+    fn sample_of(schema: &str) -> Option<String> {
+        let schema = Schema::plain(Json::parse(schema).unwrap(), None);
+        Some(super::sample(&schema.shape().forms[0], 0)?.compact())
+    }
+
+    #[test]
+    fn the_roundest_number_within_the_bounds_is_taken() {
+        assert_eq!(sample_of(r#"{"exclusiveMinimum":0,"exclusiveMaximum":0.01}"#).unwrap(), "0.001");
+        assert_eq!(sample_of(r#"{"maximum":-0.25,"minimum":-0.35,"multipleOf":0.1}"#).unwrap(), "-0.3");
+        assert_eq!(sample_of(r#"{"type":"integer","minimum":1.2,"maximum":1.8}"#), None);
+    }
 }

@@ -181,3 +181,25 @@ fn class_length(source: &str) -> Option<usize> {
     };
     Some(source.bytes().position(closes)? + 1)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::sample;
+
+    #[test]
+    fn text_follows_the_first_alternative_and_repeats_what_a_group_wrote() {
+        assert_eq!(sample(r"^(cat|dog)-\d{2}-\1$", 0, 1).unwrap(), "cat-11-cat");
+    }
+
+    #[test]
+    fn repetitions_grow_to_the_wanted_length_within_their_bounds() {
+        assert_eq!(sample("^a{1,3}b+$", 0, 6).unwrap(), "aaabbb");
+        assert_eq!(sample("^ab*$", 0, 0).unwrap(), "a");
+    }
+
+    #[test]
+    fn a_look_around_writes_nothing_and_huge_text_is_refused() {
+        assert_eq!(sample("^(?!x+)a(?<=a)$", 0, 1).unwrap(), "a");
+        assert_eq!(sample("(a{1000}){1000}", 0, 1), None);
+    }
+}

@@ -3,7 +3,8 @@
 use toolmock::json_schema::Form;
 use toolmock::value::json::Value;
 
-use super::{count, offered, pattern};
+use super::keywords::{count, offered};
+use super::pattern;
 
 const MAX_LETTERS: usize = 100_000;
 

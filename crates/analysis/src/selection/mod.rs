@@ -13,11 +13,11 @@ use toolmock::value::mask::Mask;
 use toolmock::value::path::{Path, Step, follow, spell};
 use toolmock::value::text::LetterCase;
 
-/// Counting stops here: past it, one mismatch is as bad as another.
+/// Mismatches are counted only up to this many. A call with more is no worse a fit.
 pub const MOST_MISMATCHES: usize = 15;
 
 impl Expectation {
-    /// How many of its demands the arguments break. None, exactly when they fit.
+    /// How many of the expected conditions the arguments break. It is 0 exactly when they fit.
     pub fn mismatches(&self, arguments: &Arguments<'_>) -> Result<u8, Error> {
         arguments.pattern_work.renew();
         let mut count = 0;
@@ -33,7 +33,7 @@ impl Expectation {
         Ok(count.min(MOST_MISMATCHES) as u8)
     }
 
-    /// The demands that the arguments break, and why.
+    /// The conditions that the arguments break, and why.
     pub fn failed_checks(&self, arguments: &Arguments<'_>, mask: Mask<'_>) -> Vec<Check> {
         let mut conditions = self.case.when.iter();
         let mut checks = argument_checks(&self.case, arguments, mask);
@@ -47,7 +47,8 @@ impl Expectation {
         self.case.when.iter().find_map(|entry| entry.find_path(|path| path.request_part().is_some()))
     }
 
-    /// The paths at which the subset holds only names of comparisons, as the short form would.
+    /// The paths at which `raw.subset` has an object whose keys are all comparisons, such as `{ "gt": 5 }`. Such an
+    /// object looks like a condition, but a subset takes it as data.
     pub fn lookalikes(&self) -> Vec<Vec<Step>> {
         let mut found = Vec::new();
         if let Some(subset) = self.case.raw.as_ref().and_then(|raw| raw.subset.as_ref()) {
@@ -56,6 +57,7 @@ impl Expectation {
         found
     }
 
+    /// Whether the entry is about an optional argument that the call left out.
     fn excuses(&self, entry: &Entry, arguments: &Arguments<'_>) -> bool {
         let is_given = |arg| {
             arguments
@@ -83,7 +85,7 @@ fn find_lookalikes(value: Value<'_>, steps: &mut Vec<Step>, found: &mut Vec<Vec<
     }
 }
 
-/// The first of the `lookalikes` at which no call has an object. Then it was meant as comparisons, and not as data.
+/// The first of the `lookalikes` at which no call has an object. The user then most likely meant it as a condition.
 pub fn first_misread(mut lookalikes: Vec<Vec<Step>>, calls: &[String]) -> Option<String> {
     for call in calls.iter().filter_map(|call| Json::parse(call).ok()) {
         let is_object =
@@ -111,4 +113,32 @@ fn count_differences(
         true
     });
     if is_object { count } else { 1 }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn expectation(json: &str) -> Expectation {
+        read_expectations(format!("[{json}]").as_bytes()).unwrap().remove(0)
+    }
+
+    #[test]
+    fn an_optional_argument_may_be_absent_or_null_but_not_wrong() {
+        let expected = expectation(r#"{ "tool": "t", "when": { "a": 1, "b": 2 }, "optional": ["b"] }"#);
+        let mismatches =
+            |call| expected.mismatches(&Arguments::read(call, &mut Vec::new()).unwrap()).unwrap();
+        assert_eq!(
+            [r#"{"a":1}"#, r#"{"a":1,"b":null}"#, r#"{"a":1,"b":3}"#, "{"].map(mismatches),
+            [0, 0, 1, 2]
+        );
+    }
+
+    #[test]
+    fn a_subset_that_looks_like_a_condition_is_data_if_a_call_has_an_object_there() {
+        let expected = expectation(r#"{ "tool": "t", "raw": { "subset": { "n": { "gt": 5 } } } }"#);
+        let misread = |call: &str| first_misread(expected.lookalikes(), &[call.to_owned()]);
+        assert_eq!(misread(r#"{"n":7}"#).as_deref(), Some("n"));
+        assert_eq!(misread(r#"{"n":{"gt":1}}"#), None);
+    }
 }

@@ -90,7 +90,9 @@ fn expectation(reader: &mut Reader, value: Value<'_>) -> Option<Expectation> {
 }
 
 fn trial(reader: &mut Reader, value: Value<'_>) -> Option<TrialParts> {
-    version_is_known(reader, value).then_some(())?;
+    if !version_is_known(reader, value) {
+        return None;
+    }
     let made = if value.get("transcript").is_some() { "transcript" } else { "calls" };
     let fields = ["version", "name", "id", "expected", made, "order", "allowExtra", "tools", "meta"];
     reader.object(value, "a trial", &fields)?;
@@ -112,7 +114,7 @@ fn trial(reader: &mut Reader, value: Value<'_>) -> Option<TrialParts> {
     })
 }
 
-/// It also takes a journal's entry, and the spelling of OpenAI's function calls and MCP's parameters.
+/// Reads `{ tool, args }`, a journal's entry, or `{ name, arguments }` as OpenAI and MCP spell a call.
 fn call(reader: &mut Reader, value: Value<'_>) -> Option<TextCall> {
     let [tool, args] = if value.get("name").is_some() { ["name", "arguments"] } else { ["tool", "args"] };
     let journalled = value.get("rawArgs");

@@ -1,4 +1,5 @@
-//! `unknown-argument`, and the values of raw matches: everything in a case that names an argument.
+//! The lint `unknown-argument`, for every part of a case that names an argument. This file also checks the values in
+//! a raw match against the schema.
 
 use toolmock::error::Diagnostic;
 use toolmock::format::{Entry, MockCase, Origin, ToolKind};
@@ -17,7 +18,7 @@ use super::{Report, tool_pointer, warning};
 struct Checker<'a> {
     tool: &'a ToolPlan,
     places: Places<'a>,
-    /// Their pointers start at the case or response that is being checked.
+    /// The pointers of these findings are relative to the case or response that is being checked.
     findings: Vec<Diagnostic>,
 }
 
@@ -72,7 +73,7 @@ impl Checker<'_> {
         }
     }
 
-    /// `item` is the place that paths start at, inside `some` and `every`.
+    /// Inside `some` and `every`, `item` is the place of the list's item, at which paths then start.
     fn entries(&mut self, entries: &[Entry], item: Option<usize>, outer: &str) {
         for entry in entries {
             let pointer = |origin: &Origin, field: &str| [outer, &origin.pointer_to(field)].concat();
@@ -100,7 +101,7 @@ impl Checker<'_> {
                     self.entries(&group.parts, item, &pointer(&group.origin, ""));
                 }
             }
-            // A member of the short form with several comparisons names its argument once.
+            // In the short form, several comparisons share one argument name. An unknown name is reported once.
             self.findings.dedup();
         }
     }
@@ -131,7 +132,8 @@ impl Checker<'_> {
         found.map_err(|dead_end| self.unknown(dead_end, pointer)).ok()
     }
 
-    /// The place that `path` names. Nothing when it has none, or when the schema does not speak of it.
+    /// The place that `path` names. Gives `None` after reporting an unknown argument, and also for a path that the
+    /// schema cannot describe, such as a header.
     fn find(&mut self, path: &Path, pointer: &str) -> Option<usize> {
         let written = path.as_str();
         let part = path.request_part().filter(|_| self.tool.kind() == ToolKind::Http);
@@ -141,11 +143,13 @@ impl Checker<'_> {
             None => self.follow(path),
             Some(("$headers" | "$cookies", _) | (_, None)) => return None,
             Some(("$path", Some(name))) => return self.in_route(name, pointer),
-            // The schema describes the path's value, which hides one of its name in the query or body.
+            // For a name that is also in the URL's path, the schema describes that value and not the one in the query
+            // or body.
             Some((_, Some(name))) if self.is_in_route(name) => return None,
-            // A request may hold more than the tool's arguments, such as a key.
+            // A request may hold more than the tool's arguments, such as an API key. So only a likely typo is
+            // reported.
             Some((_, Some(rest))) => match self.follow(&Path::parse(rest)) {
-                Err(dead_end) if !dead_end.is_slip => return None,
+                Err(dead_end) if !dead_end.is_typo => return None,
                 found => found,
             },
         };
@@ -189,7 +193,7 @@ impl Checker<'_> {
         self.findings.push(warning("unknown-argument", pointer, dead_end.cause, &dead_end.help));
     }
 
-    /// A raw match coerces nothing, so its values must be what the schema says.
+    /// A raw match converts no types, so each of its values must have the type that the schema gives.
     fn exact(&mut self, value: Value<'_>, at: usize, pointer: &mut String) {
         // Models in strict mode send null for any option.
         let Some(place) = self.places.get(at).filter(|_| value.kind() != Kind::Null) else { return };

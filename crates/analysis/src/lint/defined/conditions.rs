@@ -1,4 +1,5 @@
-//! `type-mismatch` and `not-in-enum`: conditions that no valid argument meets, for all the engine's coercions.
+//! The lints `type-mismatch` and `not-in-enum`. They find conditions that no valid argument can meet, even though
+//! matching converts between text, numbers and booleans.
 
 use toolmock::error::{Diagnostic, Severity};
 use toolmock::format::{Condition, Op, Operand, Test};
@@ -14,7 +15,7 @@ const MOST_NAMED: usize = 12;
 /// Text in these formats never reads as a number or a boolean.
 const WORDY_FORMATS: [&str; 8] = ["date", "date-time", "time", "duration", "email", "uri", "uuid", "ipv4"];
 
-/// The finding's pointer starts at the condition.
+/// The finding's pointer is relative to the condition.
 pub(super) fn check(condition: &Condition, place: &Place<'_>) -> Option<Diagnostic> {
     let operands = match &condition.test {
         Test::Present(_) | Test::Empty(_) | Test::Open(_) => return None,
@@ -110,7 +111,8 @@ fn comparison(condition: &Condition, place: &Place<'_>) -> Option<Diagnostic> {
     })
 }
 
-/// Asks the engine itself. A pattern that runs out of work is taken to hold.
+/// Whether the condition holds for the value `json`, by the real matching rules. A pattern that is too costly to run
+/// is taken to hold.
 fn holds_for(condition: &Condition, json: &str) -> bool {
     let (text, mut nodes) = (format!("{{\"v\":{json}}}"), Vec::new());
     let Ok(arguments) = Arguments::read(&text, &mut nodes) else { return true };

@@ -1,4 +1,4 @@
-//! Holds the sets against the agent's tool definitions.
+//! The lints that compare the sets with the agent's tool definitions.
 
 mod arguments;
 mod conditions;
@@ -25,7 +25,7 @@ fn warning(code: &'static str, pointer: &str, message: String, help: &str) -> Di
     Diagnostic::new(Severity::Warning, code, pointer, message, help)
 }
 
-/// `a, b, c and 4 more`.
+/// Lists the first `most` items and counts the rest, as in "a, b, c and 4 more".
 fn first_few(mut items: impl ExactSizeIterator<Item = String>, most: usize) -> String {
     let listed = items.by_ref().take(most).collect::<Vec<_>>().join(", ");
     match items.len() {

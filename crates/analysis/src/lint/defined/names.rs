@@ -7,7 +7,7 @@ use toolmock::value::wording::{closest, counted, quoted};
 
 use super::{Report, first_few, tool_pointer, warning};
 
-/// Each suggestion looks at every definition.
+/// Each suggestion searches every definition, so only this many unknown tools get one.
 const MAX_SUGGESTIONS: usize = 200;
 const MOST_NAMED: usize = 30;
 
@@ -23,7 +23,7 @@ pub(super) fn check(plan: &Plan, report: Report<'_>) {
         .map(|tool| &*tool.name)
         .collect();
     for (number, tool) in unknown.into_iter().enumerate() {
-        // After a renaming, the new name is among those that nothing mocks.
+        // If the tool was renamed, its new name is one that no set mocks, so those names are searched first.
         let meant = (number < MAX_SUGGESTIONS).then(|| {
             closest(&tool.name, unmocked.iter().copied())
                 .or_else(|| closest(&tool.name, defined.iter().map(|tool| &*tool.name)))

@@ -1,4 +1,5 @@
-//! The places in one tool's arguments that its cases name. Each is looked up in the schema once.
+//! A place is an argument, or a part of one, together with what the tool's schema allows there. Each place that a
+//! case names is looked up in the schema once, and is then known by its number.
 
 use rustc_hash::FxHashMap;
 use toolmock::json_schema::{Schema, Shape, Types};
@@ -17,13 +18,13 @@ pub(super) struct Place<'a> {
     pub choices: Option<Vec<Value<'a>>>,
 }
 
-/// Why a step leads nowhere.
+/// Why the schema has nothing at the next step of a path.
 #[derive(Clone)]
 pub(super) struct DeadEnd {
     pub cause: String,
     pub help: String,
     /// Whether the help names what was probably meant.
-    pub is_slip: bool,
+    pub is_typo: bool,
 }
 
 pub(super) struct Places<'a> {
@@ -36,14 +37,14 @@ impl<'a> Place<'a> {
         Self { path, types: shape.types(), choices: shape.choices(), shape }
     }
 
-    /// `"days" is of type integer`.
+    /// A clause such as `"days" is of type integer`.
     pub fn type_statement(&self) -> String {
         format!("{} is of type {}", quoted(&self.path), self.types.names().join(" or "))
     }
 
     fn dead_end(&self, step: &Step) -> DeadEnd {
         let path = &self.path;
-        let (cause, help, is_slip) = match step {
+        let (cause, help, is_typo) = match step {
             Step::Key(key) if self.types.meets(Types::OBJECT) => return self.lacking(key),
             Step::Key(key) if self.types.meets(Types::LIST) => {
                 let mut meant = format!("{path}[*]");
@@ -61,7 +62,7 @@ impl<'a> Place<'a> {
             ),
             _ => ("and has no such item".to_owned(), format!("Write {} alone.", quoted(path)), false),
         };
-        DeadEnd { cause: format!("{}, {cause}", self.type_statement()), help, is_slip }
+        DeadEnd { cause: format!("{}, {cause}", self.type_statement()), help, is_typo }
     }
 
     fn lacking(&self, key: &str) -> DeadEnd {
@@ -78,12 +79,12 @@ impl<'a> Place<'a> {
             "" => format!("the tool has no argument {}", quoted(key)),
             path => format!("{} has no member {}", quoted(path), quoted(key)),
         };
-        DeadEnd { cause, help, is_slip: meant.is_some() }
+        DeadEnd { cause, help, is_typo: meant.is_some() }
     }
 }
 
 impl<'a> Places<'a> {
-    /// The arguments as a whole.
+    /// The place of the whole arguments object.
     pub const ROOT: usize = 0;
 
     pub fn new(schema: &'a Schema) -> Self {

@@ -1,4 +1,5 @@
-//! `wrong-kind`, and the responses that `response-schema` is about.
+//! The lint `wrong-kind`, and the Rust half of `response-schema`: which bodies to validate, and how to word a
+//! mismatch.
 
 use serde::Deserialize;
 use toolmock::error::Diagnostic;
@@ -9,7 +10,7 @@ use toolmock::value::wording::{quoted, shown};
 
 use super::{Report, tool_pointer, warning};
 
-/// Is given a response, and a way to its pointer.
+/// Receives a response, and a function that makes the response's JSON Pointer.
 type Visit<'v> = &'v mut dyn FnMut(&MockResponse, &dyn Fn() -> String);
 
 pub(super) fn each_response(source: &Source, visit: Visit<'_>) {

@@ -1,4 +1,5 @@
-//! Groups of values that a condition cannot tell apart, and what other conditions make of a whole group.
+//! A class is a group of values that one condition cannot tell apart, such as all the spellings of "oslo" in any
+//! letter case. This file asks whether another condition holds for a whole class.
 
 use std::cell::Cell;
 
@@ -10,17 +11,18 @@ use toolmock::value::text::LetterCase;
 
 use super::range::Range;
 
-/// Comparisons spent on one tool, after which lint says no more about it.
+/// The budget of comparisons for one tool. When it is spent, lint proves nothing more about that tool.
 const MOST_EFFORT: usize = 20_000_000;
 const BYTES_PER_EFFORT: usize = 16;
 
 #[derive(Clone)]
 pub(super) enum Class<'a> {
-    /// This value, or none.
+    /// Only this value. `None` stands for a missing argument.
     Exactly(Option<Value<'a>>),
-    /// Every value with this one's text, which reads as neither a number nor a list or object.
+    /// Every value that has the same text as this one. That text does not read as a number, a list or an object.
     Text(Value<'a>, LetterCase),
-    /// The JSON number, and text that reads as it: in any spelling, or only in this operand's.
+    /// This JSON number, and text that reads as it. With an operand, the only such text is the operand's own
+    /// spelling.
     Number(Number, Option<(&'a Operand, LetterCase)>),
     /// Every value that is the same as this list or object, or as this text that looks like one.
     Structure(&'a Operand, LetterCase),
@@ -34,7 +36,7 @@ pub(super) struct Evaluator<'a> {
     effort: Cell<usize>,
 }
 
-/// Texts that are equal under `known` are also equal under `asked`.
+/// Whether texts that are equal under `known` are always equal under `asked` too.
 pub(super) fn settles(known: LetterCase, asked: LetterCase) -> bool {
     known == LetterCase::Counts || asked == LetterCase::Ignored
 }
@@ -81,6 +83,7 @@ impl<'a> Evaluator<'a> {
         })
     }
 
+    /// Spends `effort`, and says whether any of the budget is left.
     pub fn can_afford(&self, effort: usize) -> bool {
         self.effort.set(self.effort.get().saturating_add(effort));
         self.effort.get() < MOST_EFFORT
@@ -108,14 +111,16 @@ impl<'a> Evaluator<'a> {
         self.flags.root().items().nth(usize::from(flag))
     }
 
-    /// True if the condition holds for every value of the class, false if for none, and otherwise nothing.
+    /// `Some(true)` if the condition holds for every value of the class, and `Some(false)` if it holds for none.
+    /// `None` means that it varies within the class, or that the budget is spent.
     pub fn verdict(&self, class: &Class<'_>, condition: &Condition) -> Option<bool> {
         let count = if let Test::OneOf(operands) = &condition.test { operands.len() } else { 1 };
-        // Pairing off may compare each item with every other.
+        // `sameItems` may compare each item with every other.
         let count =
             if let Test::SameItems(items) = &condition.test { items.root().items().count() } else { count };
-        self.can_afford(count.saturating_mul(class.effort()).saturating_add(effort_of(condition)))
-            .then_some(())?;
+        if !self.can_afford(count.saturating_mul(class.effort()).saturating_add(effort_of(condition))) {
+            return None;
+        }
         let any_of = |operands: &[Operand]| {
             let mut verdict = Some(false);
             for operand in operands {
@@ -138,7 +143,8 @@ impl<'a> Evaluator<'a> {
             }
             (Class::Number(..), Test::Empty(wanted)) => Some(!wanted),
             (_, Test::Flag(_) | Test::Order { .. } | Test::Between(_) | Test::Dates(_)) => Some(false),
-            // "5" stands for the text "5" and the number 5, whose text is the same. "5.0" does not.
+            // The operand "5" matches the text "5" and the number 5, which have the same text. The operand "5.0"
+            // matches values with two different texts, so one of them cannot speak for the class.
             (Class::Number(number, Some((operand, LetterCase::Counts))), _) => {
                 let mut text = String::new();
                 number.decimal().write(&mut text);
@@ -163,7 +169,8 @@ impl<'a> Evaluator<'a> {
     }
 }
 
-/// Flags can switch folding off, and `\w`, `\b` and named classes know only ASCII letters.
+/// Whether all of a pattern ignores letter case. An inline flag can switch that off, and `\w`, `\b` and named classes
+/// know only ASCII letters.
 fn folds_throughout(pattern: &Condition) -> bool {
     let source = pattern
         .value

@@ -13,11 +13,13 @@ pub(super) struct Facts<'a> {
     raw: Option<&'a RawMatch>,
     state: &'a [(String, Json)],
     evaluator: &'a Evaluator<'a>,
-    /// The entries that must all hold, with each `allOf` opened.
+    /// The entries that must all hold. An `allOf` is replaced by its parts.
     required: Vec<&'a Entry>,
-    /// Conditions on one path share a value, unless it has `[*]`: then each may hold for another element.
+    /// The conditions, grouped by the value that they test. Conditions on a path with `[*]` stay apart, because each
+    /// may hold for a different item.
     values: Vec<(&'a Path, Conjunction<'a>)>,
-    /// The other groups, each with what is known inside it: of each choice of an `anyOf`, or else of all its parts.
+    /// The `anyOf`, `not`, `some` and `every` groups. An `anyOf` has facts for each of its choices. Any other group
+    /// has one set of facts for all its parts.
     groups: Vec<(&'a Group, Vec<Facts<'a>>)>,
 }
 
@@ -29,7 +31,8 @@ impl<'a> Facts<'a> {
     fn of_entries(entries: &'a [Entry], raw: Option<&'a RawMatch>, evaluator: &'a Evaluator<'a>) -> Self {
         let mut required = Vec::new();
         each_required(entries, &mut |entry| required.push(entry));
-        let (mut on_paths, mut groups): (Vec<(&Path, Vec<&Condition>)>, _) = (Vec::new(), Vec::new());
+        let mut on_paths: Vec<(&Path, Vec<&Condition>)> = Vec::new();
+        let mut groups = Vec::new();
         for &entry in required.iter().filter(|_| evaluator.can_afford(required.len())) {
             match entry {
                 Entry::Condition(condition) => {
@@ -142,7 +145,7 @@ impl<'a> Facts<'a> {
             GroupKind::AllOf => self.imply_all(&goal.parts),
             GroupKind::AnyOf => goal.parts.iter().any(|part| self.imply(part)),
             GroupKind::Not => {
-                // What is ruled out here rules out anything narrower too.
+                // A `not` that rules out some calls also rules out any narrower group of calls.
                 let is_wider = |(known, _): &(&Group, _)| {
                     known.kind == GroupKind::Not && Facts::of_entries(&goal.parts, None, self.evaluator).imply_all(&known.parts)
                 };
@@ -155,8 +158,8 @@ impl<'a> Facts<'a> {
         }
     }
 
-    /// Whether the entry holds for no call that these facts are true of. That is never shown
-    /// of malformed arguments, for which a `not` does not hold either.
+    /// Whether the entry fails for every call that these facts are true of. A case with no conditions refutes
+    /// nothing, because it takes malformed arguments, for which even a `not` fails.
     fn refute(&self, entry: &Entry) -> bool {
         self.evaluator.can_afford(1 + self.values.len())
             && match entry {
@@ -198,17 +201,21 @@ impl<'a> Facts<'a> {
 
     fn on_the_only_call(&self, entry: &Entry) -> Option<bool> {
         self.with_the_only_call(&|call| {
-            entry.find_path(may_be_in_request).is_none().then_some(())?;
+            if entry.find_path(may_be_in_request).is_some() {
+                return None;
+            }
             let size = if entry.has_pattern() { call.text().len() } else { 0 };
             let holds = self.evaluator.can_afford(size).then(|| entry_holds(entry, call))?;
             (!call.pattern_work.ran_out()).then_some(holds)
         })
     }
 
-    /// Asks about the arguments, when `equals` leaves only one choice of them.
+    /// A `raw.equals` without `ignore` takes exactly one call. This runs `ask` on that call.
     fn with_the_only_call(&self, ask: &dyn Fn(&Arguments<'_>) -> Option<bool>) -> Option<bool> {
         let equals = self.raw.filter(|raw| raw.ignore.is_empty())?.equals.as_ref()?;
-        self.evaluator.can_afford(1 + equals.text().len() / 64).then_some(())?;
+        if !self.evaluator.can_afford(1 + equals.text().len() / 64) {
+            return None;
+        }
         ask(&Arguments::read(equals.text(), &mut Vec::new()).ok()?)
     }
 }
@@ -224,12 +231,13 @@ fn is_ignored(raw: &RawMatch, key: &str) -> bool {
     raw.ignore.iter().any(|path| path.as_str() == key || starts_at_key(path))
 }
 
-/// The value that the raw match fixes for a top-level key. Deeper ones can be shadowed by a whole key.
+/// The value that the raw match fixes for a top-level key. A deeper path is never fixed, because a call could also
+/// have a top-level key that is spelled like the whole path, and that key would win.
 fn pinned<'a>(raw: Option<&'a RawMatch>, path: &Path) -> Option<Class<'a>> {
     let raw = raw.filter(|_| !may_be_in_request(path))?;
     let member =
         |object: &'a Option<Json>| -> Option<Value<'a>> { object.as_ref()?.root().get(path.as_str()) };
-    // An object in a subset may have more keys.
+    // An object in a subset does not fix the value, because the call's object may have more keys.
     let in_subset =
         member(&raw.subset).filter(|value| !value.is_container() || !value.source().contains('{'));
     in_subset

@@ -14,7 +14,7 @@ pub(super) struct Conjunction<'a> {
     evaluator: &'a Evaluator<'a>,
     conditions: Vec<&'a Condition>,
     range: Option<Range<'a>>,
-    /// The values that may be left, when they are a few classes.
+    /// The values that may meet all the conditions, if those are just a few classes.
     classes: Option<Vec<Class<'a>>>,
 }
 
@@ -53,14 +53,16 @@ impl<'a> Conjunction<'a> {
             })
     }
 
-    /// Whether `other` cannot hold as well.
+    /// Whether no value can meet `other` together with these conditions.
     pub fn rules_out(&self, other: &Condition) -> bool {
         let conditions = self.conditions.iter().copied().chain([other]).collect();
         self.evaluator.can_afford(self.conditions.len())
             && Conjunction::new(self.evaluator, conditions, None).is_impossible()
     }
 
-    /// For a comparison of dates: the first and last tick that those here on its scale leave, and its own dates.
+    /// If `other` compares dates: the first and last tick that these conditions allow, and `other`'s own dates.
+    /// Comparisons of whole days and comparisons of instants are on different scales, so only those on `other`'s
+    /// scale count.
     fn dates_left<'c>(&self, other: &'c Condition) -> Option<(i128, i128, &'c Dates)> {
         let Test::Dates(dates) = &other.test else {
             return None;
@@ -97,7 +99,8 @@ impl<'a> Conjunction<'a> {
         self.conditions.iter().any(|known| affordable(known) && test(known, other))
     }
 
-    /// For a goal that holds for all but a few classes: whether each of those fails some condition here.
+    /// Some goals, such as `isNot`, hold for every value but a few classes. Such a goal follows if these conditions
+    /// rule out each of those classes.
     fn rules_out_the_exceptions(&self, goal: &Condition) -> bool {
         let exceptions = match &goal.test {
             Test::Present(true) => vec![Class::Exactly(None)],
@@ -127,7 +130,7 @@ fn is_repeated(known: &Condition, goal: &Condition) -> bool {
         && values.is_none_or(|(known, goal)| strictly_equal(known.root(), goal.root(), Extent::Whole))
 }
 
-/// A part that was compiled for the `own` letter case mode, as it would be for `case`.
+/// Converts text that was prepared for the letter case mode `own` to how it would be prepared for `case`.
 fn in_case(part: &str, own: LetterCase, case: LetterCase) -> Cow<'_, str> {
     if settles(case, own) { part.into() } else { String::from_iter(part.chars().map(fold)).into() }
 }
@@ -145,7 +148,7 @@ fn affix_follows(known: &Condition, goal: &Condition) -> bool {
         }
 }
 
-/// Whether the two ask for different starts, or different ends.
+/// Whether the two conditions ask for starts, or for ends, that no one text can have.
 fn affixes_clash(a: &Condition, b: &Condition) -> bool {
     let (Test::Has(affix, a_part), Test::Has(b_affix, b_part)) = (&a.test, &b.test) else {
         return false;

@@ -1,4 +1,9 @@
-//! `contradiction` and `unreachable-case`. Both are sound: whatever cannot be shown is left unsaid.
+//! The lints `contradiction` and `unreachable-case`, which find cases that can never answer. Both report only what
+//! they can prove.
+//!
+//! `facts` collects what is true of every call that a case takes. A case is unreachable when those facts imply all
+//! the conditions of an earlier case, its *rival*. `implies` does that reasoning for one argument, with the help of
+//! `range` for numbers and `class` for other values. `witness` picks the rivals worth comparing.
 
 mod class;
 mod facts;
@@ -18,7 +23,7 @@ use super::{Report, tool_pointer};
 use class::Evaluator;
 use facts::Facts;
 
-/// Earlier cases that the index cannot rule out are compared up to this many, which keeps lint linear.
+/// A case is compared with at most this many earlier cases, which keeps the time linear in the size of the set.
 const MOST_RIVALS: usize = 200;
 const LONG_POINTER: usize = 1000;
 
@@ -45,7 +50,7 @@ pub(super) fn check(tool: &ToolPlan, report: Report<'_>) {
             };
             if let Some((code, cause, help)) = finding {
                 let pointer = format!("{}/cases/{}", tool_pointer(source), case.position);
-                // Each finding repeats the tool's name, however long that is.
+                // Each finding's pointer repeats the tool's name, so a huge name counts against the budget.
                 if pointer.len() > LONG_POINTER && !evaluator.can_afford(pointer.len()) {
                     return;
                 }
@@ -63,7 +68,8 @@ fn takes_all(case: &MockCase) -> bool {
     case.when.is_empty() && case.raw.is_none() && case.when_state.is_empty() && !case.may_pass_calls_on()
 }
 
-/// Whether something in `earlier` provably takes every call that `case`, from another source, could.
+/// Whether a case or the `otherwise` of `earlier` provably takes every call that `case` could. `case` is from another
+/// set.
 pub(super) fn hides(earlier: &Source, case: &MockCase) -> bool {
     let mut nodes = Vec::new();
     Evaluator::new(&mut nodes).is_some_and(|evaluator| {
@@ -77,7 +83,9 @@ pub(super) fn contradiction(case: &MockCase) -> Option<String> {
     Facts::of(case, &Evaluator::new(&mut Vec::new())?).contradiction()
 }
 
-/// `tried` holds the sources that a call passes on its way to the case's own, and that one, each with its first catch-all.
+/// The code, cause and remedy, if an earlier case or `otherwise` takes every call that `case` could. `tried` holds
+/// the sets in the order that a call tries them, up to the case's own set. Each comes with its first case that has no
+/// conditions.
 fn hidden(
     source: Option<usize>,
     case: &MockCase,
@@ -91,7 +99,8 @@ fn hidden(
         let same_set = Some(earlier.id) == source;
         let comes_first = |rival: &&MockCase| !same_set || rival.position < case.position;
         let mut cover = None;
-        // A case that takes every call of this one takes the witness too, so the index can name the rivals.
+        // A rival that takes all of this case's calls also takes the witness call. So only the cases that the index
+        // offers for the witness need to be compared.
         if let Some(witness) = witness.as_ref().filter(|_| !rivals.is_empty()) {
             earlier.case_index.first(witness, MOST_RIVALS, &mut |index| {
                 let Some((rival, _)) =

@@ -1,11 +1,11 @@
-//! The numbers that some comparisons leave open.
+//! The range of numbers that meets a group of comparisons.
 
 use std::cmp::Ordering;
 
 use toolmock::format::Test;
 use toolmock::value::number::Decimal;
 
-/// A number, and a nudge of -1 or 1 that stands for just below or just above it.
+/// One end of a range. The nudge is 0 for the number itself, -1 for just below it, and 1 for just above it.
 type Edge<'a> = (Decimal<'a>, i8);
 
 #[derive(Default)]
@@ -16,7 +16,7 @@ pub(super) struct Range<'a> {
 }
 
 impl<'a> Range<'a> {
-    /// Nothing for a test that does not compare numbers.
+    /// Gives `None` for a test that does not compare numbers.
     pub fn of(test: &'a Test) -> Option<Self> {
         let between = |least, most| Some(Self { least, most, excluded: Vec::new() });
         match test {
@@ -56,7 +56,7 @@ impl<'a> Range<'a> {
         self.least.zip(self.most).is_some_and(|(least, most)| least > most)
     }
 
-    /// The one number left, if that is all.
+    /// The only number in the range, if it has exactly one.
     pub fn point(&self) -> Option<Decimal<'a>> {
         self.least.filter(|least| least.1 == 0 && self.most == Some(*least)).map(|least| least.0)
     }
@@ -71,5 +71,34 @@ impl<'a> Range<'a> {
         outer.least <= self.least
             && outer.most.is_none_or(|limit| self.most.is_some_and(|most| most <= limit))
             && !outer.excluded.iter().any(|&number| self.contains(number))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Range;
+    use crate::lint::reach::tests::case;
+    use toolmock::format::{Entry, MockCase};
+
+    fn range_of(case: &MockCase) -> Range<'_> {
+        let ranges = case.when.iter().filter_map(|entry| match entry {
+            Entry::Condition(condition) => Range::of(&condition.test),
+            Entry::Group(_) => None,
+        });
+        ranges.reduce(Range::intersection).unwrap()
+    }
+
+    #[test]
+    fn excluding_the_number_at_an_end_opens_that_end() {
+        let (excluded, open) = (case("{'x':{'gte':1,'ne':1}}"), case("{'x':{'gt':1}}"));
+        assert!(range_of(&excluded).is_within(&range_of(&open)));
+        assert!(!range_of(&case("{'x':{'gte':1}}")).is_within(&range_of(&open)));
+    }
+
+    #[test]
+    fn only_two_closed_ends_at_one_number_make_a_point() {
+        assert!(range_of(&case("{'x':{'gte':1,'lte':1.0}}")).point().is_some());
+        assert!(range_of(&case("{'x':{'gte':1,'lte':2}}")).point().is_none());
+        assert!(range_of(&case("{'x':{'gt':1,'lte':1}}")).is_empty());
     }
 }

@@ -5,7 +5,7 @@ use toolmock::value::json::Json;
 use super::{Evaluator, Facts};
 
 /// `when` has single quotes for double ones.
-fn case(when: &str) -> MockCase {
+pub(super) fn case(when: &str) -> MockCase {
     let (json, mut reader) = (Json::parse(&when.replace('\'', "\"")).unwrap(), Reader::at("", Limits::MOST));
     let entries = conditions(&mut reader, json.root());
     assert_eq!(reader.diagnostics, [], "{when}");
@@ -46,11 +46,11 @@ fn a_case_that_only_seems_wider_hides_nothing() {
     for (earlier, later) in [
         // A zone can put an instant on another calendar date.
         ("{'x':{'gte':'2027-01-01'}}", "{'x':{'gte':'2027-01-01T00:00Z'}}"),
-        // The list may have both.
+        // The list may hold both "a" and "b".
         ("{'x[*]':{'not':'a'}}", "{'x[*]':'b'}"),
-        // They may be different items.
+        // `k` and `j` may be in different items.
         ("{'x':{'some':{'k':1,'j':2}}}", "{'x[*].k':1,'x[*].j':2}"),
-        // Malformed arguments reach the second.
+        // Malformed arguments fail the first case, and reach the second.
         ("{'x':{'not':{'gt':1,'lt':0}}}", "{}"),
     ] {
         assert!(!with_facts(later, |facts| facts.are_covered_by(&case(earlier))), "{earlier} hides {later}");

@@ -1,11 +1,12 @@
-//! A call with the values that a case pins down.
+//! Makes a witness: the arguments of a call that has the values that a case asks for.
 
 use std::cmp::Ordering;
 
 use toolmock::format::{Condition, Entry, GroupKind, MockCase, Test, each_required};
 use toolmock::value::json::Tree;
 
-/// Paths stand as whole keys, which win. It only picks which cases to compare, so it need not be exact.
+/// A path such as `a.b` is written as one top-level key, which matching reads first. The witness only picks which
+/// cases to compare, so it need not meet every condition.
 pub(super) fn of(case: &MockCase) -> String {
     let raw = case.raw.as_deref();
     if let Some(equals) = raw.and_then(|raw| raw.equals.as_ref()) {
@@ -22,7 +23,7 @@ pub(super) fn of(case: &MockCase) -> String {
 
 fn pinned(entries: &[Entry]) -> Vec<(String, Tree)> {
     let mut members = Vec::new();
-    // The literal text of a path's patterns comes first, so that a value which is pinned wins.
+    // The literal text of a path's patterns comes first. If the path also has an exact value, that later member wins.
     let mut literals: Vec<(&str, String)> = Vec::new();
     each_required(entries, &mut |entry| {
         if let Entry::Condition(Condition { arg, test: Test::Matches(pattern), .. }) = entry {
