@@ -72,13 +72,14 @@ export class LinkedSchema {
   }
 
   #lookUp(link: string): Target {
-    if (--this.#refsLeft < 0) throw new RangeError("The schema takes too long to check.");
-    if (!this.#flattened.has(link)) this.#flattened.set(link, this.#withoutLongChain(this.#follow(link)));
+    const target = this.#follow(link);
+    if (!this.#flattened.has(link)) this.#flattened.set(link, this.#withoutLongChain(target));
     return this.#flattened.get(link)!;
   }
 
   /** A link that leads nowhere, or to another file, allows anything. */
   #follow(link: string): Target {
+    if (--this.#refsLeft < 0) throw new RangeError("The schema takes too long to check.");
     if (!this.#byAddress.has(link)) this.#byAddress.set(link, this.#followPointer(link) ?? true);
     return this.#byAddress.get(link)!;
   }
@@ -112,7 +113,6 @@ export class LinkedSchema {
       const { $ref, allOf = [], ...own } = part;
       parts.push(own);
       for (const inner of $ref === undefined ? allOf : [this.#follow($ref), ...allOf]) met.push(inner);
-      if (met.length > MAX_REFS_FOLLOWED) return start;
     }
     return parts.length > LONG_CHAIN ? { allOf: parts as Schema[] } : start;
   }

@@ -1,15 +1,25 @@
 // Compiles crates/wasm into pkg/engine/generated/wasm.
 
+import { spawn } from "node:child_process";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { cacheFolder, ensureWasmTarget, wasmTarget } from "../lib/setup.mjs";
-import { capture, fromRoot, run } from "../lib/shell.mjs";
+import { capture, fromRoot, root, run } from "../lib/shell.mjs";
 import { unlessFresh } from "../lib/stamp.mjs";
 import { crateNotices } from "./notices.mjs";
 
 const out = "pkg/engine/generated/wasm";
 const wasmFile = `${out}/toolmock_bg.wasm`;
+
+/** The tool is compiled in the cache, so that a second clone need not compile it again. */
+const bindgenTool = [
+  "--locked",
+  "--package",
+  "toolmock-bindgen",
+  "--target-dir",
+  join(cacheFolder, "bindgen"),
+];
 
 /**
  * Returns the path of the compiled module.
@@ -43,15 +53,18 @@ function compile(quick) {
 /** @param {string} compiled */
 function bind(compiled) {
   rmSync(fromRoot(out), { recursive: true, force: true });
-  // The tool is compiled in the cache, so that a second clone need not compile it again.
-  const tool = ["--package", "toolmock-bindgen", "--target-dir", join(cacheFolder, "bindgen")];
-  run("cargo", ["run", "--locked", ...tool, "--", compiled, out]);
+  run("cargo", ["run", ...bindgenTool, "--", compiled, out]);
   // wasm-bindgen declares the file as an instance, but pkg/entries/workerd.ts imports it as a compiled module.
   rmSync(fromRoot(`${wasmFile}.d.ts`));
   writeFileSync(
     fromRoot(out, "toolmock_bg.d.wasm.ts"),
     "declare const compiled: WebAssembly.Module;\nexport default compiled;\n",
   );
+}
+
+function optimise() {
+  // Functions with similar names have similar code, so putting them side by side helps compression.
+  run("wasm-opt", [wasmFile, "-Os", "--reorder-functions-by-name", "--strip-debug", "--output", wasmFile]);
 }
 
 /** Most entries carry the wasm as text in a script, so that no bundler has to be told about it. */
@@ -73,8 +86,10 @@ export function buildWasm({ quick }) {
   ];
   unlessFresh({ stamp: `${out}/.stamp`, inputs, settings: `quick=${quick}` }, () => {
     ensureWasmTarget();
+    // Compiling the wasm mostly uses one core, so the tool is compiled meanwhile. `cargo run` later waits for it.
+    spawn("cargo", ["build", ...bindgenTool], { cwd: root, stdio: "ignore" }).unref();
     bind(compile(quick));
-    if (!quick) run("wasm-opt", [wasmFile, "-O2", "--strip-debug", "--output", wasmFile]);
+    if (!quick) optimise();
     inline();
     writeFileSync(fromRoot(out, "notices.txt"), crateNotices());
   });
