@@ -5,7 +5,7 @@ use toolmock::format::{Fallback, MockResponse};
 use toolmock::mocks::{Plan, ToolPlan};
 use toolmock::value::wording::quoted;
 
-use super::{Report, tool_pointer};
+use crate::lint::finding::{Report, tool_pointer};
 
 /// A function counts as able to fail, because lint cannot know what it returns.
 fn may_fail(response: &MockResponse) -> bool {

@@ -2,6 +2,7 @@
 
 mod defined;
 mod failures;
+mod finding;
 mod reach;
 mod records;
 mod routes;
@@ -13,13 +14,9 @@ pub use defined::{SchemaMismatch, bodies_to_validate};
 pub use stale::AgeLimit;
 pub use stubs::stub_warnings;
 
+use finding::Report;
 use toolmock::error::Diagnostic;
-use toolmock::mocks::{Draft, Listing, Plan, PlanInputs, Setup, Source};
-use toolmock::value::json::pointer_to;
-
-/// Receives each finding with the set that it is in, or with `None` if it concerns no one set. The finding's line and
-/// column are worked out later from its pointer.
-pub type Report<'r> = &'r mut dyn FnMut(Option<&Listing>, Diagnostic);
+use toolmock::mocks::{Draft, Plan, PlanInputs, Setup};
 
 /// Adds `lint` to [`Setup`].
 pub trait Lint {
@@ -57,8 +54,4 @@ fn run_passes(plan: &Plan, age_limit: Option<AgeLimit>, report: Report<'_>) {
         failures::check(plan, tool, report);
         routes::check(tool, report);
     }
-}
-
-fn tool_pointer(source: &Source) -> String {
-    pointer_to(&["tools", &source.mock.name])
 }

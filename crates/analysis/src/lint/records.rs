@@ -9,7 +9,7 @@ use toolmock::mocks::{Plan, Source, Table, table_named};
 use toolmock::value::path::{Path, Step, spell};
 use toolmock::value::wording::{closest, quoted};
 
-use super::{Report, tool_pointer};
+use crate::lint::finding::{Report, tool_pointer};
 
 /// A case is compared with at most this many earlier cases, which keeps the time linear in the size of the set.
 const MOST_RIVALS: usize = 200;

@@ -1,11 +1,11 @@
-//! `wildcard-route`: a route is spelled as another router's wildcard, and here takes only that very text.
+//! `wildcard-route`: a route has a wildcard as other routers spell it, such as `*` or `:id`. toolmock reads it as text.
 
 use toolmock::error::{Diagnostic, Severity};
 use toolmock::format::Route;
 use toolmock::mocks::ToolPlan;
 use toolmock::value::wording::quoted;
 
-use super::{Report, tool_pointer};
+use crate::lint::finding::{Report, tool_pointer};
 
 pub(super) fn check(tool: &ToolPlan, report: Report<'_>) {
     // The route of a definition is the service's own, and may well hold such text.

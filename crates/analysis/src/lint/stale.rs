@@ -4,7 +4,7 @@ use toolmock::error::{Diagnostic, Severity};
 use toolmock::mocks::Plan;
 use toolmock::value::wording::{counted, quoted};
 
-use super::{Report, tool_pointer};
+use crate::lint::finding::{Report, tool_pointer};
 
 const SECONDS_A_DAY: i64 = 86_400;
 

@@ -8,7 +8,7 @@ use toolmock::mocks::{Plan, Source};
 use toolmock::value::json::{Json, Value, pointer_to, quote};
 use toolmock::value::wording::{closest, preview, quoted};
 
-use super::{Report, tool_pointer};
+use crate::lint::finding::{Report, tool_pointer};
 
 /// Of the stored values, only so many are looked through for the one that was meant.
 const MOST_CANDIDATES: usize = 200;
@@ -54,7 +54,7 @@ fn waits_for(case: &MockCase, name: &str, value: &Json) -> bool {
     needed.any(|needed| needed.0 == name && strictly_equal(needed.1.root(), value.root(), Extent::Whole))
 }
 
-/// The same for values that state takes as one.
+/// A key that is equal for two spellings of one state value, such as 1 and 1.0.
 fn identity(name: &str, value: Value<'_>) -> String {
     quote(name) + &value.canonical()
 }

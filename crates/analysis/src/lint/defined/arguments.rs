@@ -13,7 +13,7 @@ use toolmock::value::wording::{preview, quoted, suggestion};
 use super::conditions::{self, not_in_enum};
 use super::places::{DeadEnd, Places};
 use super::responses::each_response;
-use super::{Report, tool_pointer, warning};
+use crate::lint::finding::{Report, tool_pointer, warning};
 
 struct Checker<'a> {
     tool: &'a ToolPlan,

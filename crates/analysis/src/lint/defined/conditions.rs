@@ -9,7 +9,7 @@ use toolmock::value::json::{Json, Value};
 use toolmock::value::wording::{closest, preview, quoted};
 
 use super::places::Place;
-use super::{first_few, warning};
+use crate::lint::finding::{first_few, warning};
 
 const MOST_NAMED: usize = 12;
 /// Text in these formats never reads as a number or a boolean.

@@ -5,7 +5,7 @@ use toolmock::mocks::{Plan, ToolPlan};
 use toolmock::value::json::pointer_to;
 use toolmock::value::wording::{closest, counted, quoted};
 
-use super::{Report, first_few, tool_pointer, warning};
+use crate::lint::finding::{Report, first_few, tool_pointer, warning};
 
 /// Each suggestion searches every definition, so only this many unknown tools get one.
 const MAX_SUGGESTIONS: usize = 200;

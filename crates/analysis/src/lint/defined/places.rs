@@ -7,7 +7,7 @@ use toolmock::value::json::Value;
 use toolmock::value::path::{Step, push_step};
 use toolmock::value::wording::{closest, quoted};
 
-use super::first_few;
+use crate::lint::finding::first_few;
 
 const MOST_NAMED: usize = 12;
 

@@ -8,7 +8,7 @@ use toolmock::mocks::{Listing, Source, ToolPlan};
 use toolmock::value::json::{Json, quote};
 use toolmock::value::wording::{quoted, shown};
 
-use super::{Report, tool_pointer, warning};
+use crate::lint::finding::{Report, tool_pointer, warning};
 
 /// Receives a response, and a function that makes the response's JSON Pointer.
 type Visit<'v> = &'v mut dyn FnMut(&MockResponse, &dyn Fn() -> String);

@@ -19,7 +19,7 @@ use toolmock::matching::Arguments;
 use toolmock::mocks::{Source, ToolPlan};
 use toolmock::value::wording::quoted;
 
-use super::{Report, tool_pointer};
+use crate::lint::finding::{Report, tool_pointer};
 use class::Evaluator;
 use facts::Facts;
 
