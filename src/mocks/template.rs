@@ -3,8 +3,6 @@
 use std::cell::OnceCell;
 use std::fmt::Write;
 
-use chrono::{DateTime, Datelike, Timelike};
-
 use super::decision::FilledParts;
 use super::plan::Plan;
 use super::progress::Progress;
@@ -14,6 +12,7 @@ use crate::format::{MAX_PAYLOAD_BYTES, MockResponse, Name, Piece, Placeholder, T
 use crate::matching::{Arguments, State, text_of};
 use crate::value::json::{Json, Kind, Shared, Value, escape_into};
 use crate::value::path::{Step, follow};
+use crate::value::time::iso_time;
 
 /// All that a placeholder can name during one call.
 pub struct Scope<'a> {
@@ -193,10 +192,4 @@ fn fit_for_header(text: &str) -> String {
         }
     }
     value
-}
-
-fn iso_time(seconds: i64) -> String {
-    let time = DateTime::from_timestamp(seconds, 0).unwrap_or_default().naive_utc();
-    let (year, month, day) = (time.year(), time.month(), time.day());
-    format!("{year:04}-{month:02}-{day:02}T{:02}:{:02}:{:02}Z", time.hour(), time.minute(), time.second())
 }

@@ -1,9 +1,11 @@
 //! The form in which texts are compared: Unicode NFC, then simple case folding.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use unicode_normalization::UnicodeNormalization;
+use icu_casemap::CaseMapperBorrowed;
+use icu_normalizer::ComposingNormalizerBorrowed;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum LetterCase {
@@ -12,8 +14,7 @@ pub enum LetterCase {
 }
 
 pub(crate) fn nfc(text: &str) -> Cow<'_, str> {
-    // Nothing below U+0300, whose UTF-8 starts with 0xCC, is changed by normalising.
-    if text.bytes().all(|byte| byte < 0xcc) { text.into() } else { text.nfc().collect() }
+    ComposingNormalizerBorrowed::new_nfc().normalize(text)
 }
 
 /// Two texts are equal under `case` when this gives the same for both.
@@ -42,40 +43,24 @@ pub(crate) fn lower(byte: u8) -> u8 {
 
 /// One letter for all that differ only in case, by Unicode's simple case folding.
 pub fn fold(letter: char) -> char {
-    match letter {
-        '\0'..='\x7f' => letter.to_ascii_lowercase(),
-        // The crate's table is that of Unicode 16. These pairs came with 17.
-        '\u{a7ce}' | '\u{a7d2}' | '\u{a7d4}' => shifted(letter, 1),
-        '\u{16ea0}'..='\u{16eb8}' => shifted(letter, 27),
-        _ => casefold::simple_fold_char(letter),
+    if letter.is_ascii() {
+        letter.to_ascii_lowercase()
+    } else {
+        CaseMapperBorrowed::new().simple_fold(letter)
     }
 }
 
-fn shifted(letter: char, by: u32) -> char {
-    char::from_u32(u32::from(letter) + by).unwrap_or(letter)
-}
-
-/// The blocks of Unicode that hold letters with a case.
-const CASED_BLOCKS: [(char, char); 8] = [
-    ('A', '\u{58f}'),
-    ('\u{10a0}', '\u{13ff}'),
-    ('\u{1c80}', '\u{2d2f}'),
-    ('\u{a640}', '\u{abbf}'),
-    ('\u{fb00}', '\u{ff5a}'),
-    ('\u{10400}', '\u{118ff}'),
-    ('\u{16e40}', '\u{16edf}'),
-    ('\u{1e900}', '\u{1e95f}'),
-];
-
 /// Every pair of different letters that fold alike, both ways round, sorted.
 static CASE_PAIRS: LazyLock<Vec<(char, char)>> = LazyLock::new(|| {
-    let letters = CASED_BLOCKS.into_iter().flat_map(|(first, last)| first..=last);
-    let mut by_fold: Vec<_> = letters.map(|letter| (fold(letter), letter)).collect();
-    by_fold.sort_unstable();
+    let mut by_fold: HashMap<char, Vec<char>> = HashMap::new();
+    // Only the first two planes of Unicode have letters with a case.
+    for letter in ('A'..='\u{1ffff}').filter(|&letter| fold(letter) != letter) {
+        by_fold.entry(fold(letter)).or_insert_with_key(|&folded| vec![folded]).push(letter);
+    }
     let mut pairs = Vec::new();
-    for alike in by_fold.chunk_by(|a, b| a.0 == b.0) {
-        for (_, letter) in alike {
-            pairs.extend(alike.iter().filter(|other| other.1 != *letter).map(|other| (*letter, other.1)));
+    for alike in by_fold.values() {
+        for &letter in alike {
+            pairs.extend(alike.iter().filter(|&&other| other != letter).map(|&other| (letter, other)));
         }
     }
     pairs.sort_unstable();

@@ -156,7 +156,7 @@ impl<'a> Query<'a> {
 /// What a row is sorted by. The kinds come in this order.
 enum Rank<'a> {
     Number(Number),
-    Time((i64, u32)),
+    Time(i128),
     Text(Cow<'a, str>),
 }
 
@@ -170,7 +170,7 @@ impl<'a> Rank<'a> {
         let value = first.filter(|value| value.kind() != Kind::Null)?;
         reads_as_number(value, |number| Self::Number(number.into())).or_else(|| {
             let text = text_of(value);
-            Some(Moment::parse(&text).map_or(Self::Text(text), |moment| Self::Time(moment.instant())))
+            Some(Moment::parse(&text).map_or(Self::Text(text), |moment| Self::Time(moment.tick(true))))
         })
     }
 
