@@ -59,12 +59,10 @@ fn read(reader: &mut Reader, value: Value<'_>, holder: Option<Value<'_>>, found:
 
 fn list(reader: &mut Reader, list: Value<'_>, found: &mut Definitions) -> bool {
     let mut holds_tools = list.is_empty();
-    let (items, mut strangers) = (list.to_list(), Vec::new());
+    let items: Vec<_> = list.items().collect();
+    let mut strangers = Vec::new();
     if let Some(tables) = items.last().and_then(|last| last.get("sharedSchemas")) {
-        found.shared = Vec::new();
-        for &table in &tables.to_list() {
-            found.shared.push(shared_schemas(table, items.len()));
-        }
+        found.shared = tables.items().map(|table| shared_schemas(table, items.len())).collect();
     }
     for (index, &item) in items.iter().enumerate() {
         if reader.inside(&index.to_string(), |reader| read(reader, item, Some(list), found)) {
@@ -149,7 +147,9 @@ fn tool(
         let name = names.iter().find(|name| is_stated(name))?;
         sharing_schema(stated(name)?, shared).or_else(|| reader.field(value, name, schema))
     };
-    let (input, output, content) = (schema(&INPUTS), schema(&OUTPUTS), schema(&["contentSchema"]));
+    let input = schema(&INPUTS);
+    let output = schema(&OUTPUTS);
+    let content = schema(&["contentSchema"]);
     // These are what `readToolDefinitions` gives of an OpenAPI operation.
     let of_http = |name: &str| stated(name).filter(|_| route.is_some());
     let other_routes = of_http("otherRequests")

@@ -97,13 +97,7 @@ impl<'a> Normalizer<'a> {
     pub fn schema_as(&mut self, value: Value<'a>, role: Role) -> Tree {
         match value.kind() {
             Kind::Object => {}
-            Kind::List => {
-                let mut items = Vec::new();
-                for &item in &value.to_list() {
-                    items.push(self.schema_as(item, role));
-                }
-                return Tree::List(items);
-            }
+            Kind::List => return Tree::List(value.items().map(|item| self.schema_as(item, role)).collect()),
             Kind::False => return value.into(),
             _ => return Tree::Verbatim("true".to_owned()),
         }
@@ -169,11 +163,7 @@ impl<'a> Normalizer<'a> {
             _ if COUNTS.contains(&key) => unquoted_number(value),
             _ if HOLD_SCHEMAS.contains(&key) => self.schema(value),
             _ if HOLD_NAMED_SCHEMAS.contains(&key) => {
-                let mut named = Vec::new();
-                for (name, inner) in value.members() {
-                    named.push((name.into(), self.schema(inner)));
-                }
-                Tree::Object(named)
+                Tree::Object(value.members().map(|(name, inner)| (name.into(), self.schema(inner))).collect())
             }
             _ => value.into(),
         })
@@ -181,14 +171,13 @@ impl<'a> Normalizer<'a> {
 
     /// The names that `schema` requires in this direction.
     pub fn required(&self, schema: Value<'a>) -> Vec<Value<'a>> {
-        let mut names = Vec::new();
-        for &name in &schema.list("required") {
-            let Some(text) = name.as_str() else { continue };
-            if !self.is_document || !self.is_absent(schema.member("properties").member(&text)) {
-                names.push(name);
-            }
-        }
-        names
+        let is_sent =
+            |name: &str| !self.is_document || !self.is_absent(schema.member("properties").member(name));
+        schema
+            .member("required")
+            .items()
+            .filter(|name| name.as_str().is_some_and(|name| is_sent(&name)))
+            .collect()
     }
 
     fn is_absent(&self, property: Value<'a>) -> bool {
@@ -279,7 +268,8 @@ fn type_name(written: Value<'_>) -> Option<&'static str> {
 
 fn types(value: Value<'_>, mut add_null: bool) -> Option<Tree> {
     let mut names = Vec::new();
-    for &written in &if value.kind() == Kind::List { value.to_list() } else { vec![value] } {
+    let listed = if value.kind() == Kind::List { value.items().collect() } else { vec![value] };
+    for written in listed {
         let name = type_name(written)?;
         add_null &= name != "null";
         names.push(Tree::string(name));
@@ -292,7 +282,9 @@ fn types(value: Value<'_>, mut add_null: bool) -> Option<Tree> {
 
 /// Written by hand, a list's schema often has the choices that are meant for its items. No value would fit that.
 fn choices_of_items(schema: Value<'_>) -> Option<Value<'_>> {
-    (type_name(schema.member("type"))? == "array").then_some(())?;
+    if type_name(schema.member("type"))? != "array" {
+        return None;
+    }
     let listed = schema.list("enum");
     (!listed.is_empty() && listed.iter().all(|item| item.kind() != Kind::List)).then(|| schema.member("enum"))
 }
@@ -301,11 +293,13 @@ fn choices_of_items(schema: Value<'_>) -> Option<Value<'_>> {
 fn choices(schema: Value<'_>, list: Value<'_>, mut add_null: bool) -> Option<Tree> {
     let is_number = matches!(type_name(schema.member("type")), Some("integer" | "number"));
     let mut items = Vec::new();
-    for &item in &list.to_list() {
+    for item in list.items() {
         add_null &= item.kind() != Kind::Null;
         items.push(if is_number { unquoted_number(item) } else { item.into() });
     }
-    (!items.is_empty()).then_some(())?;
+    if items.is_empty() {
+        return None;
+    }
     if add_null {
         items.push(Value::NULL.into());
     }

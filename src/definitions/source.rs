@@ -23,7 +23,8 @@ pub fn read_definitions(bytes: &[u8], is_users_text: bool) -> (Definitions, Vec<
     for finding in &mut reader.diagnostics {
         finding.pointer.insert_str(0, "/tools");
         if !is_users_text {
-            (finding.line, finding.column) = (None, None);
+            finding.line = None;
+            finding.column = None;
         } else if lines.is_some() && finding.line == Some(1) {
             finding.column = finding.column.map(|column| column.max(2) - 1);
         }

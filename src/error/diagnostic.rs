@@ -74,7 +74,8 @@ impl Diagnostic {
     }
 
     pub(crate) fn place_at(&mut self, position: Position) {
-        (self.line, self.column) = (Some(position.line), Some(position.column));
+        self.line = Some(position.line);
+        self.column = Some(position.column);
     }
 }
 
@@ -98,11 +99,18 @@ pub(crate) fn place_in(document: &Json, diagnostics: &mut [Diagnostic]) {
 impl fmt::Display for Diagnostic {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut place = Vec::new();
-        place.extend(self.step.as_deref().map(|step| format!("step {}", quoted(step))));
-        place.extend((self.set_index != Self::NO_SET).then(|| format!("set {}", self.set_index)));
-        place
-            .extend(self.line.zip(self.column).map(|(line, column)| format!("line {line}, column {column}")));
-        place.extend((!self.pointer.is_empty()).then(|| format!("at {}", shown(&self.pointer))));
+        if let Some(step) = &self.step {
+            place.push(format!("step {}", quoted(step)));
+        }
+        if self.set_index != Self::NO_SET {
+            place.push(format!("set {}", self.set_index));
+        }
+        if let Some((line, column)) = self.line.zip(self.column) {
+            place.push(format!("line {line}, column {column}"));
+        }
+        if !self.pointer.is_empty() {
+            place.push(format!("at {}", shown(&self.pointer)));
+        }
         if !place.is_empty() {
             write!(out, "{}: ", place.join(", "))?;
         }

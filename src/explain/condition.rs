@@ -53,8 +53,8 @@ pub(super) fn row_checks(bound: &Bound<'_>, row: Value<'_>, mask: Mask<'_>) -> V
         Scope { entries, arguments: &Arguments::of_row(row), mask, holder: "row" }.checks(entries);
     for check in &mut checks {
         check.each_mut(&mut |check| {
-            (check.kind, check.reason) =
-                (CheckKind::Where, check.reason.replace("the argument", "the field"));
+            check.kind = CheckKind::Where;
+            check.reason = check.reason.replace("the argument", "the field");
         });
     }
     checks
@@ -73,11 +73,11 @@ impl<'a> Scope<'_, 'a> {
     }
 
     /// Why `path` finds nothing, if a slip can be seen.
-    pub fn search_for(&self, path: &Path, would_do: &dyn Fn(Value<'a>) -> bool) -> Option<Hint> {
+    pub fn search_for(&self, path: &Path, would_do: impl Fn(Value<'a>) -> bool) -> Option<Hint> {
         let search = Search {
             mask: self.mask,
             holder: self.holder,
-            would_do,
+            would_do: &would_do,
             is_expected: &|key| any_names(self.entries, key),
         };
         search.along(path, self.arguments.object()?)
@@ -105,7 +105,9 @@ fn comparison(condition: &Condition, scope: &Scope<'_, '_>) -> Check {
         if holds {
             seen.clear();
         }
-        seen.extend((seen.len() < MOST_ELEMENTS).then_some(found));
+        if seen.len() < MOST_ELEMENTS {
+            seen.push(found);
+        }
         holds
     });
     let first = seen.first().copied().flatten();
@@ -128,7 +130,7 @@ fn comparison(condition: &Condition, scope: &Scope<'_, '_>) -> Check {
     }
     let hints = seen.iter().filter(|_| !holds).filter_map(|&found| match found {
         Some(value) => hint::in_condition(condition, value, arguments, mask),
-        None => scope.search_for(arg, &|value| test_holds(test, *case, Some(value), arguments)),
+        None => scope.search_for(arg, |value| test_holds(test, *case, Some(value), arguments)),
     });
     check.with_hint(hints.min_by_key(|hint| hint.distance))
 }
@@ -189,8 +191,9 @@ fn structure(
     mask: Mask<'_>,
 ) -> Vec<Check> {
     let op = if extent == Extent::Subset { "subset" } else { "equals" };
-    let (mut checks, mut previous) = (Vec::new(), None);
-    let holds = arguments.apart_from(ignore, &mut |actual| {
+    let mut checks = Vec::new();
+    let mut previous = None;
+    let holds = arguments.apart_from(ignore, |actual| {
         differences(expected.root(), actual, extent, &mut |found| {
             let argument = found.argument().map(shown);
             let distance = if argument == previous { FURTHER_DIFFERENCE } else { UNRELATED };

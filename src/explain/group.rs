@@ -56,7 +56,7 @@ impl Scope<'_, '_> {
             };
             let hint = match shown {
                 Some(value) => hint::list_as_text(value),
-                None => self.search_for(path, &|other| items_hold(other, every, parts, self.arguments)),
+                None => self.search_for(path, |other| items_hold(other, every, parts, self.arguments)),
             };
             return check(reason).with_hint(hint);
         };
@@ -81,8 +81,8 @@ impl Scope<'_, '_> {
     ) -> (usize, Vec<Check>) {
         let mut items = list.items().enumerate();
         if holds || every {
-            let deciding = items
-                .find(|&(_, item)| self.arguments.in_item(item, &mut |item| all_hold(parts, item)) == holds);
+            let deciding =
+                items.find(|&(_, item)| self.arguments.in_item(item, |item| all_hold(parts, item)) == holds);
             return deciding
                 .map(|(index, item)| (index, self.item_checks(path, index, item, parts)))
                 .unwrap_or_default();
@@ -98,7 +98,7 @@ impl Scope<'_, '_> {
         let place = format!("{}[{index}]", list.as_str());
         let replace = |path: &str, text: &str| self.mask.0?(&path_in_item(&place, path), text);
         let mut checks = Vec::new();
-        self.arguments.in_item(item, &mut |arguments| {
+        self.arguments.in_item(item, |arguments| {
             let mask = if self.mask.is_none() { Mask::NONE } else { Mask(Some(&replace)) };
             checks = Scope { entries: parts, arguments, mask, holder: "item" }.checks(parts);
             true

@@ -33,7 +33,9 @@ pub(super) fn in_condition<'a>(
     arguments: &Arguments<'a>,
     mask: Mask<'_>,
 ) -> Option<Hint> {
-    (value.kind() != Kind::Null && value.source().len() <= MAX_VALUE_BYTES).then_some(())?;
+    if value.kind() == Kind::Null || value.source().len() > MAX_VALUE_BYTES {
+        return None;
+    }
     let holds_for = |other| test_holds(&condition.test, condition.case, Some(other), arguments);
     if value.items().any(holds_for) && !matches!(condition.test, Test::Present(_) | Test::Empty(_)) {
         let each = quoted(&format!("{}[*]", condition.arg.as_str()));
@@ -77,15 +79,17 @@ pub(super) fn in_condition<'a>(
 }
 
 pub(super) fn list_as_text(value: Value<'_>) -> Option<Hint> {
-    value
-        .source()
-        .starts_with("\"[")
-        .then(|| hint("It was sent as text that holds JSON, which is not a list."))?
+    if !value.source().starts_with("\"[") {
+        return None;
+    }
+    hint("It was sent as text that holds JSON, which is not a list.")
 }
 
 /// The first item that each list has over the other.
 fn unpaired(condition: &Condition, expected: Value<'_>, actual: Value<'_>, mask: Mask<'_>) -> Option<Hint> {
-    expected.items().chain(actual.items()).nth(MAX_CANDIDATES).is_none().then_some(())?;
+    if expected.items().chain(actual.items()).nth(MAX_CANDIDATES).is_some() {
+        return None;
+    }
     let shown = |item| preview(mask.value(condition.arg.as_str(), item).value());
     let text = match left_over(expected, actual, condition.case).map(|item| item.map(shown)) {
         [Some(lacking), Some(extra)] => format!("It has {extra} where {lacking} is expected."),
@@ -106,7 +110,7 @@ fn inner_difference(condition: &Condition, expected: Value<'_>, actual: Value<'_
         forgiven
     });
     let dot = if place.chars().next()? == '[' { "" } else { "." };
-    let place = shown(&[condition.arg.as_str(), dot, &place].concat());
+    let place = shown(&format!("{}{dot}{place}", condition.arg.as_str()));
     Some(Hint { text: format!("The two first differ at {place}."), distance: 7 })
 }
 
@@ -114,15 +118,17 @@ fn inner_difference(condition: &Condition, expected: Value<'_>, actual: Value<'_
 fn once_relaxed(condition: &Condition, text: &str, original: &Arguments<'_>) -> Option<Hint> {
     let holds = |text: &str, case| {
         let mut room = usize::MAX;
-        let test =
-            compile_test(condition.op, condition.value.as_ref().map(Json::root), case, &mut room).ok()?;
-        let (json, mut nodes) = (Json::string(text), Vec::new());
-        let arguments = Arguments::read("", &mut nodes).ok()?;
-        test_holds(&test, case, Some(json.root()), &arguments).then_some(())
+        let test = compile_test(condition.op, condition.value.as_ref().map(Json::root), case, &mut room);
+        let json = Json::string(text);
+        test.is_ok_and(|test| {
+            test_holds(&test, case, Some(json.root()), &Arguments::of_row(Value::EMPTY_OBJECT))
+        })
     };
-    (!original.pattern_work.ran_out()).then_some(())?;
+    if original.pattern_work.ran_out() {
+        return None;
+    }
     let tidy = text.split(is_blank).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
-    if condition.case == LetterCase::Counts && holds(text, LetterCase::Ignored).is_some() {
+    if condition.case == LetterCase::Counts && holds(text, LetterCase::Ignored) {
         return hint("Only letter case differs, and \"matchCase\" is on.");
     }
     if let Test::Matches(_) = condition.test
@@ -131,15 +137,17 @@ fn once_relaxed(condition: &Condition, text: &str, original: &Arguments<'_>) -> 
     {
         return hint(DOT_STOPS);
     }
-    (tidy != text).then_some(())?;
-    holds(&tidy, condition.case).and_then(|()| hint("Only spaces differ. Nothing is trimmed."))
+    if tidy == text || !holds(&tidy, condition.case) {
+        return None;
+    }
+    hint("Only spaces differ. Nothing is trimmed.")
 }
 
 /// Whether a pattern that is not found in `text` would be if `.` took a line break too.
 fn is_stopped_by_line_break(source: &str, case: LetterCase, text: &str, arguments: &Arguments<'_>) -> bool {
     text.contains('\n')
         && source.contains('.')
-        && Pattern::compile(&["(?s)", source].concat(), case)
+        && Pattern::compile(&format!("(?s){source}"), case)
             .is_ok_and(|pattern| pattern.is_found_in(text, &arguments.pattern_work))
 }
 
@@ -149,7 +157,9 @@ fn not_a_boolean(condition: &Condition, text: &str) -> Option<Hint> {
         Test::Flag(false) => ["0", "no", "off"],
         _ => return None,
     };
-    lookalikes.iter().find(|word| word.eq_ignore_ascii_case(text))?;
+    if !lookalikes.iter().any(|word| word.eq_ignore_ascii_case(text)) {
+        return None;
+    }
     hint("Only a boolean, or its name as text, counts as true or false.")
 }
 
@@ -158,13 +168,16 @@ fn is_blank(letter: char) -> bool {
 }
 
 pub(super) fn between_texts(expected: &str, actual: &str, case: LetterCase) -> Option<Hint> {
-    (expected.len().max(actual.len()) <= MAX_VALUE_BYTES).then_some(())?;
+    if expected.len().max(actual.len()) > MAX_VALUE_BYTES {
+        return None;
+    }
     let forms = |case| (comparable(expected, case), comparable(actual, case));
     let agree_without_spaces = |(a, b): &(String, String)| {
         let is_seen = |letter: &char| !is_blank(*letter);
         a.chars().filter(is_seen).eq(b.chars().filter(is_seen))
     };
-    let (strict, folded) = (forms(case), forms(LetterCase::Ignored));
+    let strict = forms(case);
+    let folded = forms(LetterCase::Ignored);
     if nfc(expected) == nfc(actual) {
         return hint("The two look the same, but their accents are encoded differently.");
     }
@@ -186,20 +199,29 @@ pub(super) fn between_texts(expected: &str, actual: &str, case: LetterCase) -> O
 }
 
 pub(super) fn in_raw(expected: Value<'_>, actual: Value<'_>) -> Option<Hint> {
-    (actual.source().len() <= MAX_VALUE_BYTES).then_some(())?;
+    if actual.source().len() > MAX_VALUE_BYTES {
+        return None;
+    }
     if let (Some(expected), Some(actual)) = (expected.as_str(), actual.as_str()) {
         return between_texts(&expected, &actual, LetterCase::Counts);
     }
-    same(expected, actual, LetterCase::Ignored).then_some(())?;
-    let (expected, actual) = (expected.type_name(), actual.type_name());
+    if !same(expected, actual, LetterCase::Ignored) {
+        return None;
+    }
+    let expected = expected.type_name();
+    let actual = actual.type_name();
     hint(format!("The case has {expected} and the call has {actual}. A raw match converts nothing."))
 }
 
 pub(super) fn in_raw_pattern(source: &Json, pattern: &Pattern, arguments: &Arguments<'_>) -> Option<Hint> {
-    (arguments.text().len() <= MAX_VALUE_BYTES).then_some(())?;
+    if arguments.text().len() > MAX_VALUE_BYTES {
+        return None;
+    }
     if is_stopped_by_line_break(&source.root().as_str()?, LetterCase::Counts, arguments.text(), arguments) {
         return hint(DOT_STOPS);
     }
-    pattern.is_found_in(&arguments.object()?.compact(), &arguments.pattern_work).then_some(())?;
+    if !pattern.is_found_in(&arguments.object()?.compact(), &arguments.pattern_work) {
+        return None;
+    }
     hint("Only spaces differ: the pattern sees the text as sent. Allow for them with \\s*.")
 }

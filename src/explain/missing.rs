@@ -22,7 +22,8 @@ impl<'a> Search<'_, 'a> {
     pub fn along(&self, path: &Path, root: Value<'a>) -> Option<Hint> {
         let whole = [Step::Key(path.as_str().into())];
         let steps = if path.steps().is_empty() { &whole } else { path.steps() };
-        let (mut here, mut walked) = (root, String::new());
+        let mut here = root;
+        let mut walked = String::new();
         let steps = match path.after_item().filter(|_| self.holder == "item") {
             Some(rest) => {
                 walked.push_str("$item");
@@ -39,7 +40,8 @@ impl<'a> Search<'_, 'a> {
         for step in steps {
             let mut next = None;
             follow(std::slice::from_ref(step), here, &mut |found| {
-                std::mem::replace(&mut next, found).is_none()
+                next = found;
+                true
             });
             let Some(next) = next else {
                 return self.dead_end(here, &walked, step).or_else(|| match steps.last()? {
@@ -86,7 +88,9 @@ impl<'a> Search<'_, 'a> {
     }
 
     pub fn elsewhere(&self, key: &str, root: Value<'a>) -> Option<Hint> {
-        (root.source().len() <= MAX_VALUE_BYTES).then_some(())?;
+        if root.source().len() > MAX_VALUE_BYTES {
+            return None;
+        }
         let (place, value) = Self::find_key(key, root, "")?;
         Some(self.standing_in(
             value,

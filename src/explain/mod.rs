@@ -129,7 +129,7 @@ pub fn explain_request(
             }
             _ => "No tool's \"request\" fits it, so the policy of its origin decides.".to_owned(),
         };
-        text.extend(text::dropped_stubs(mocks, &|tool| is_route_of(tool, request)));
+        text.extend(text::dropped_stubs(mocks, |tool| is_route_of(tool, request)));
         Explanation { decision, trace: Vec::new(), nearest: None, text }
     };
     for (tool, arguments) in &routed.also_tried {

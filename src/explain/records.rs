@@ -25,7 +25,10 @@ pub(super) fn record_checks(uses: &RecordUse, scope: Scope<'_>, mask: Mask<'_>) 
             ..Check::new(CheckKind::Records, field, holds, reason)
         };
         match miss.as_ref().filter(|miss| miss.field == field) {
-            Some(miss) => return [checks, failed(miss, &|reason| check(false, reason), mask)].concat(),
+            Some(miss) => {
+                checks.extend(failed(miss, |reason| check(false, reason), mask));
+                break;
+            }
             None if field == "create" => checks.push(check(true, "the key is free")),
             None if field == "list" => checks.push(check(true, "the call fills all that it needs")),
             None => checks.push(check(true, "a row fits")),
@@ -34,7 +37,7 @@ pub(super) fn record_checks(uses: &RecordUse, scope: Scope<'_>, mask: Mask<'_>) 
     checks
 }
 
-fn failed(miss: &Miss<'_>, check: &dyn Fn(&str) -> Check, mask: Mask<'_>) -> Vec<Check> {
+fn failed(miss: &Miss<'_>, check: impl Fn(&str) -> Check, mask: Mask<'_>) -> Vec<Check> {
     let shown = |value| preview(masked(value, mask).value());
     vec![match &miss.cause {
         Cause::Malformed => check(MALFORMED),

@@ -19,7 +19,9 @@ pub(super) fn for_call(
     arguments: &Arguments<'_>,
     masks: [Mask<'_>; 2],
 ) -> Option<String> {
-    mocks.can_stub(tool).then_some(())?;
+    if !mocks.can_stub(tool) {
+        return None;
+    }
     let members = arguments.object().into_iter().flat_map(Value::members);
     let mut conditions: Vec<String> = Vec::new();
     for (name, value) in members.filter(|(name, value)| is_condition(name, *value)) {
@@ -32,8 +34,9 @@ pub(super) fn for_call(
         let is_word = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
             && !name.starts_with(|letter: char| letter.is_ascii_digit());
         let key = if is_word { name.to_string() } else { quote(&name) };
-        conditions
-            .extend((is_shown && is_last).then(|| format!("{}: {}", shown(&key), shown(value.source()))));
+        if is_shown && is_last {
+            conditions.push(format!("{}: {}", shown(&key), shown(value.source())));
+        }
         if conditions.len() == MOST_ARGUMENTS {
             break;
         }
@@ -45,7 +48,9 @@ pub(super) fn for_call(
 
 pub(super) fn for_unrouted(mocks: &Mocks, routed: &Routed<'_>, masks: [Mask<'_>; 2]) -> Option<String> {
     let route = &routed.name;
-    (mocks.can_stub(route) && masks.iter().all(|mask| mask.text(route) == *route)).then_some(())?;
+    if !mocks.can_stub(route) || !masks.iter().all(|mask| mask.text(route) == *route) {
+        return None;
+    }
     line(route, "")
 }
 

@@ -43,8 +43,7 @@ pub(super) fn write(
         lines.push(no_cases(mocks, &decision.tool));
     }
     lines.extend(other_steps(mocks, &decision.tool));
-    lines
-        .extend(dropped_stubs(mocks, &|tool| tool == decision.tool).map(|line| line.trim_start().to_owned()));
+    lines.extend(dropped_stubs(mocks, |tool| tool == decision.tool).map(|line| line.trim_start().to_owned()));
     if decision.outcome == Outcome::Blocked {
         lines.push("To answer it, add a case or an \"otherwise\", or give the tool a policy.".to_owned());
     }
@@ -52,7 +51,7 @@ pub(super) fn write(
 }
 
 /// A line to add when a reset has dropped stubs of a tool that `is_meant`.
-pub(super) fn dropped_stubs(mocks: &Mocks, is_meant: &dyn Fn(&str) -> bool) -> Option<String> {
+pub(super) fn dropped_stubs(mocks: &Mocks, is_meant: impl Fn(&str) -> bool) -> Option<String> {
     let (_, place) = mocks.dropped_stubs.iter().rfind(|(tool, _)| is_meant(tool))?;
     Some(format!(
         "\nreset() dropped this tool's stub at {}. Add a stub after the reset, or use a set.",
@@ -151,7 +150,9 @@ fn no_cases(mocks: &Mocks, name: &str) -> String {
 pub(super) fn listed(mut names: impl Iterator<Item = String>) -> String {
     let mut first: Vec<String> = names.by_ref().take(MOST_NAMES).collect();
     let more = names.count();
-    first.extend((more > 0).then(|| format!("and {more} more")));
+    if more > 0 {
+        first.push(format!("and {more} more"));
+    }
     first.join(", ")
 }
 
@@ -160,7 +161,9 @@ fn other_steps(mocks: &Mocks, name: &str) -> Option<String> {
     let idle = sources.iter().map(|source| &source.listing).filter(|it| !it.is_tried_in(mocks.progress.step));
     let mut steps: Vec<&str> = idle.filter_map(|listing| mocks.plan.step_name(listing.step)).collect();
     steps.dedup();
-    steps.first()?;
+    if steps.is_empty() {
+        return None;
+    }
     let current = match mocks.plan.step_name(mocks.progress.step) {
         Some(step) => format!("the current step is {}", quoted(step)),
         None => "no step is current".to_owned(),

@@ -178,7 +178,8 @@ fn checks(
         checks.push(check);
     }
     if let Some(times) = case.times {
-        let (uses, holds) = (progress.uses(source, case), !progress.is_used_up(source, case));
+        let uses = progress.uses(source, case);
+        let holds = !progress.is_used_up(source, case);
         let count = format!("has answered {uses} of {}", counted(times as usize, "time"));
         let reason =
             if holds { format!("the case {count}") } else { format!("the case is used up: it {count}") };

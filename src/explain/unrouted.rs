@@ -8,7 +8,9 @@ use crate::value::url::Url;
 use crate::value::wording::{quoted, shown, typing_distance};
 
 pub(super) fn text(plan: &Plan, method: &str, url: &Url, mask: Mask<'_>) -> String {
-    let (mut nearest, mut least, mut routes) = (None, usize::MAX, Vec::new());
+    let mut nearest = None;
+    let mut least = usize::MAX;
+    let mut routes = Vec::new();
     for tool in &plan.tools {
         for route in tool.routes() {
             if let Some((distance, cause)) = distance_to(route, method, url).filter(|miss| miss.0 < least) {

@@ -43,9 +43,9 @@ impl Origin {
     /// The pointer to what the list form has under `field`, such as `/arg` or `/value/2`.
     pub fn pointer_to(&self, field: &str) -> String {
         match self.member_length {
-            None => [&self.pointer, field].concat(),
+            None => format!("{}{field}", self.pointer),
             Some(length) if field == "/arg" => self.pointer.get(..length).unwrap_or_default().to_owned(),
-            Some(_) => [&self.pointer, field.strip_prefix("/value").unwrap_or_default()].concat(),
+            Some(_) => format!("{}{}", self.pointer, field.strip_prefix("/value").unwrap_or_default()),
         }
     }
 }

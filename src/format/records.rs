@@ -139,8 +139,8 @@ impl RecordUse {
         if let Some(list) = &self.list {
             list.filter.slots.iter().for_each(|slot| visit("/list/where", slot));
             let start = list.start.as_ref().map(|(_, start)| start);
-            for setting in [list.sort.as_ref(), list.order.as_ref(), list.limit.as_ref(), start] {
-                setting.into_iter().for_each(|setting| visit("/list", setting));
+            for setting in list.sort.iter().chain(&list.order).chain(&list.limit).chain(start) {
+                visit("/list", setting);
             }
         }
         if let Some(create) = &self.create {

@@ -62,7 +62,7 @@ impl<'a> RequestParts<'a> {
     /// Whether the query, the form or a header has this field. One with no value stands for any.
     pub fn has(&self, wanted: &Field) -> bool {
         let fits = |text: &str| wanted.text.is_empty() || wanted.text == text;
-        self.has_field(&|field| field.name == wanted.name && fits(&field.text))
+        self.has_field(|field| field.name == wanted.name && fits(&field.text))
             || self
                 .request
                 .headers
@@ -70,8 +70,8 @@ impl<'a> RequestParts<'a> {
                 .any(|(name, text)| name.eq_ignore_ascii_case(&wanted.name) && fits(text))
     }
 
-    fn has_field(&self, test: &dyn Fn(&Field) -> bool) -> bool {
-        self.query.iter().any(test) || self.form().iter().any(test)
+    fn has_field(&self, test: impl Fn(&Field) -> bool) -> bool {
+        self.query.iter().chain(self.form()).any(test)
     }
 
     pub fn arguments(&self, path_values: &[Field], input: Option<&Schema>) -> RequestArguments {
@@ -90,7 +90,7 @@ impl<'a> RequestParts<'a> {
         let whole_body =
             input.and_then(|input| self.whole_body(input).or_else(|| self.fields_in_text(input)));
         let whole_query = input.and_then(|input| self.whole_query(input));
-        let has_brackets = self.has_field(&|field| field.name.contains('['));
+        let has_brackets = self.has_field(|field| field.name.contains('['));
         let is_reshaped = whole_body.is_some() || whole_query.is_some() || (has_brackets && input.is_some());
         let query = whole_query.unwrap_or_else(|| members(&self.query, input, true));
         let path = members(path_values, input, false);
@@ -98,15 +98,14 @@ impl<'a> RequestParts<'a> {
 
         let mut flat_paths = Vec::new();
         let flat_text = is_reshaped.then(|| {
-            let (form, query) = (members(self.form(), input, false), members(&self.query, input, false));
+            let form = members(self.form(), input, false);
+            let query = members(&self.query, input, false);
             add_paths_as_sent("$body", &form, &mut flat_paths);
             add_paths_as_sent("$query", &query, &mut flat_paths);
             merged([if form.is_empty() { body_members } else { &form }, &query, &path])
         });
-        let mut header_texts = Vec::new();
-        for (name, value) in &self.request.headers {
-            header_texts.push((name.clone(), Tree::string(value)));
-        }
+        let header_texts =
+            self.request.headers.iter().map(|(name, value)| (name.clone(), Tree::string(value))).collect();
         let mut parsed = headers::structured(self.request, input);
         if let (Some(mut members), Body::Text(_) | Body::Form(_)) = (whole_body, &self.body) {
             let whole = members.pop_if(|(name, _)| name == BODY);
@@ -137,7 +136,9 @@ impl<'a> RequestParts<'a> {
 
     /// A list has no fields to merge, so it is one argument where the schema has a place for it.
     fn whole_body(&self, input: &Shape<'_>) -> Option<Members> {
-        input.names(BODY).then_some(())?;
+        if !input.names(BODY) {
+            return None;
+        }
         let whole = match &self.body {
             _ if is_json_sequence(self.content_type) => json_sequence(&self.request.body)?.root().into(),
             _ if is_multipart(self.content_type) && !input.member(BODY).types().meets(Types::OBJECT) => {
@@ -164,7 +165,10 @@ impl<'a> RequestParts<'a> {
             fields.retain(|field| input.names(&field.name));
             return Some(members(&fields, Some(input), true));
         }
-        match self.is_xml_for(input).then(|| xml::read(text, input))?? {
+        if !self.is_xml_for(input) {
+            return None;
+        }
+        match xml::read(text, input)? {
             Tree::Object(members) => Some(members),
             _ => None,
         }
@@ -197,9 +201,8 @@ fn merged(layers: [&[(String, Tree)]; 3]) -> String {
 /// Adds each field with brackets under every path that would name it, had it not been nested.
 fn add_paths_as_sent(part: &str, members: &Members, paths: &mut Members) {
     for (name, value) in members.iter().filter(|(name, _)| name.contains('[')) {
-        let mut add = |pieces: &[&str]| paths.push((pieces.concat(), value.clone()));
-        add(&[name]);
-        add(&[part, ".", name]);
-        add(&[part, "[", &quote(name), "]"]);
+        for path in [name.clone(), format!("{part}.{name}"), format!("{part}[{}]", quote(name))] {
+            paths.push((path, value.clone()));
+        }
     }
 }

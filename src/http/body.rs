@@ -70,9 +70,6 @@ pub(crate) fn is_json_sequence(content_type: &str) -> bool {
 /// The values of such a body as one list.
 pub(super) fn json_sequence(text: &str) -> Option<Json> {
     let separator = if text.starts_with('\x1e') { '\x1e' } else { '\n' };
-    let mut list = "[".to_owned();
-    for value in text.split(separator).filter(|value| !value.trim().is_empty()) {
-        list.extend([if list.len() > 1 { "," } else { "" }, value]);
-    }
-    Json::parse(&(list + "]")).ok()
+    let values: Vec<&str> = text.split(separator).filter(|value| !value.trim().is_empty()).collect();
+    Json::parse(&format!("[{}]", values.join(","))).ok()
 }

@@ -18,11 +18,15 @@ pub(super) type Leaf<'f> = (&'f str, &'f Field);
 /// The argument that the field `name` is a part of, and the brackets after it. Nothing unless the schema has that
 /// object or list, or if it has the whole name.
 fn split<'n>(name: &'n str, input: &Shape<'_>) -> Option<(&'n str, &'n str)> {
-    (name.ends_with(']') && !input.names(name)).then_some(())?;
+    if !name.ends_with(']') || input.names(name) {
+        return None;
+    }
     let mut start = name;
     for _ in 0..MAX_DEPTH {
         let (before, key) = start.strip_suffix(']')?.rsplit_once('[')?;
-        (!key.contains(']')).then_some(())?;
+        if key.contains(']') {
+            return None;
+        }
         start = before;
         if input.names(start) {
             let shape = input.member(start);
@@ -69,10 +73,10 @@ impl<'f> Groups<'f> {
         for (key, leaves) in groups {
             let mut rest = leaves.as_slice();
             while !rest.is_empty() {
-                let own;
-                (own, rest) =
+                let (own, later) =
                     rest.split_at(if key.is_empty() { first_item_length(rest) } else { rest.len() });
                 items.push(read(own, item));
+                rest = later;
             }
         }
         items
@@ -103,7 +107,8 @@ fn read(leaves: &[Leaf<'_>], shape: &Shape<'_>) -> Tree {
     if leaves.iter().all(|(rest, _)| rest.is_empty()) {
         return Style::of(shape).read(leaves);
     }
-    let (mut groups, mut is_list) = (Groups::default(), shape.types().meets(Types::LIST));
+    let mut groups = Groups::default();
+    let mut is_list = shape.types().meets(Types::LIST);
     for &(rest, field) in leaves {
         // A field with no brackets left has the empty key.
         let (key, below) = rest.strip_prefix('[').and_then(|rest| rest.split_once(']')).unwrap_or_default();
@@ -122,8 +127,8 @@ pub(super) fn write(name: &str, value: Value<'_>, add: &mut dyn FnMut(&str, Valu
     if !value.is_container() {
         return add(name, value);
     }
-    for (index, item) in value.to_list().iter().enumerate() {
-        write(&format!("{name}[{index}]"), *item, add);
+    for (index, item) in value.items().enumerate() {
+        write(&format!("{name}[{index}]"), item, add);
     }
     for (key, inner) in value.members() {
         write(&format!("{name}[{key}]"), inner, add);

@@ -24,7 +24,8 @@ pub(super) fn cookies(request: &Request, input: Option<&Shape<'_>>) -> Option<Tr
     let shape = described(input, COOKIES);
     let mut fields = Vec::new();
     for (name, text) in request.header_value("cookie")?.split(';').filter_map(|pair| pair.split_once('=')) {
-        let (name, text) = (name.trim(), text.trim());
+        let name = name.trim();
+        let text = text.trim();
         let is_escaped = shape.as_ref().is_some_and(|shape| {
             shape.names(name) && keywords::text(&shape.member(name), STYLE) != COOKIE_STYLE
         });

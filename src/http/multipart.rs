@@ -88,15 +88,15 @@ pub(super) fn write(parts: &[Part<'_>], media_type: &str) -> (String, String) {
     }
     let mut body = String::new();
     for Part { name, content_type, text } in parts {
-        body += &["--", &boundary, "\r\n"].concat();
+        body += &format!("--{boundary}\r\n");
         if !name.is_empty() {
             let name = name.replace('"', "%22").replace('\r', "%0D").replace('\n', "%0A");
-            body += &["Content-Disposition: form-data; name=\"", &name, "\"\r\n"].concat();
+            body += &format!("Content-Disposition: form-data; name=\"{name}\"\r\n");
         }
         if !content_type.is_empty() {
-            body += &["Content-Type: ", content_type, "\r\n"].concat();
+            body += &format!("Content-Type: {content_type}\r\n");
         }
-        body += &["\r\n", text, "\r\n"].concat();
+        body += &format!("\r\n{text}\r\n");
     }
-    (body + "--" + &boundary + "--\r\n", [media_type, "; boundary=", &boundary].concat())
+    (format!("{body}--{boundary}--\r\n"), format!("{media_type}; boundary={boundary}"))
 }

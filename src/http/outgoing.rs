@@ -68,7 +68,8 @@ pub fn build_request(
     let input = schema.shape();
     let path = route.filled_path(|name, spans| path_value(name, spans, object.root(), &input))?;
 
-    let (in_path, has_body) = (route.parameters(), has_body(&route.method));
+    let in_path = route.parameters();
+    let has_body = has_body(&route.method);
     let listed = input.get(keywords::IN_QUERY).unwrap_or(Value::NULL);
     let is_in_query = |name: &str| {
         // A recording lists the names as they were sent, such as `expand[0]`.
@@ -144,7 +145,7 @@ fn body(members: &[Member<'_>], is_form: bool, input: &Shape<'_>) -> (String, St
     let json = match whole {
         Some(list) if is_json_sequence(&stated) => {
             let start = if stated.ends_with("seq") { "\x1e" } else { "" };
-            list.to_list().iter().fold(String::new(), |text, item| text + start + &item.compact() + "\n")
+            list.items().map(|item| format!("{start}{}\n", item.compact())).collect()
         }
         Some(whole) => whole.compact(),
         None => Tree::Object(
@@ -152,7 +153,9 @@ fn body(members: &[Member<'_>], is_form: bool, input: &Shape<'_>) -> (String, St
         )
         .compact(),
     };
-    if let Some(Ok(value)) = is_xml(&stated).then(|| Json::parse(&json)) {
+    if is_xml(&stated)
+        && let Ok(value) = Json::parse(&json)
+    {
         let shape = if whole.is_some() { &input.member(BODY) } else { input };
         return (xml::write(value.root(), shape, &keywords::text(input, keywords::XML_NAME)), stated);
     }
@@ -166,7 +169,7 @@ fn in_parts(
     input: &Shape<'_>,
     media_type: &str,
 ) -> (String, String) {
-    let items = list.unwrap_or(Value::NULL).to_list();
+    let items: Vec<_> = list.into_iter().flat_map(Value::items).collect();
     let fields = match list {
         Some(_) => items.iter().map(|item| Field::new("", &item.as_text())).collect(),
         None => form_fields(&encoded_pairs(members, input)),

@@ -30,18 +30,22 @@ impl<'a> Style<'a> {
 
     /// The value of an argument that was sent once for each of `fields`.
     pub fn read(&self, fields: &[brackets::Leaf<'_>]) -> Tree {
-        let (shape, types) = (self.shape, self.shape.types());
+        let shape = self.shape;
+        let types = self.shape.types();
         let mut pieces = Vec::new();
         for (_, field) in fields {
             self.split(field, &mut pieces);
         }
         if let [(_, only)] = fields {
-            if let Some(Ok(json)) = (self.name == keywords::JSON).then(|| Json::parse(&only.text))
+            if self.name == keywords::JSON
+                && let Ok(json) = Json::parse(&only.text)
                 && (json.root().kind() == Kind::String || !shape.allows_text(&only.text))
             {
                 return json.root().into();
             }
-            if let Some(Some(value)) = (self.name == keywords::XML).then(|| xml::read(&only.text, shape)) {
+            if self.name == keywords::XML
+                && let Some(value) = xml::read(&only.text, shape)
+            {
                 return value;
             }
             let text = self.without_prefix(&only.text);
@@ -62,8 +66,9 @@ impl<'a> Style<'a> {
     /// Keys and values in turn, where the argument is an object and no list.
     fn object(&self, pieces: &[String]) -> Option<Tree> {
         let types = self.shape.types();
-        (!self.separator.is_empty() && types.meets(Types::OBJECT) && !types.meets(Types::LIST))
-            .then_some(())?;
+        if self.separator.is_empty() || !types.meets(Types::OBJECT) || types.meets(Types::LIST) {
+            return None;
+        }
         let mut members = Vec::new();
         for pair in pieces.chunks(2) {
             let [key, text] = pair else { return None };
@@ -110,7 +115,7 @@ impl<'a> Style<'a> {
         if self.name == keywords::BRACKETS || (name.ends_with(']') && value.kind() == Kind::Object) {
             brackets::write(name, value, &mut add);
         } else if value.kind() == Kind::List && self.separator.is_empty() && self.name != keywords::JSON {
-            value.to_list().iter().for_each(|&item| add(name, item));
+            value.items().for_each(|item| add(name, item));
         } else {
             add(name, value);
         }
@@ -134,20 +139,13 @@ impl<'a> Style<'a> {
                 .replace("%3B", ";")
                 .replace("%3D", "=")
         };
-        let mut text = bare(&self.prefix);
+        let prefix = bare(&self.prefix);
         if self.separator.is_empty() || !value.is_container() {
-            return text + &piece(value);
+            return prefix + &piece(value);
         }
         let separator = bare(&self.separator);
         let between = bare(if self.key_separator.is_empty() { &self.separator } else { &self.key_separator });
-        let mut before = "";
-        for &item in &value.to_list() {
-            text.extend([std::mem::replace(&mut before, &separator), &piece(item)]);
-        }
-        for (key, inner) in value.entries() {
-            text.extend([std::mem::replace(&mut before, &separator), &piece(key)]);
-            text.extend([&*between, &piece(inner)]);
-        }
-        text
+        let pairs = value.entries().map(|(key, inner)| format!("{}{between}{}", piece(key), piece(inner)));
+        prefix + &value.items().map(piece).chain(pairs).collect::<Vec<_>>().join(&separator)
     }
 }

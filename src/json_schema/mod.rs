@@ -141,7 +141,9 @@ impl Schema {
 /// What a `$ref` such as `#/$defs/Seat` names within `root`. Any other leads nowhere.
 fn follow_ref<'a>(root: Value<'a>, link: &str) -> Option<Value<'a>> {
     let pointer = decode(link.strip_prefix('#')?);
-    (pointer.is_empty() || pointer.starts_with('/')).then_some(())?;
+    if !pointer.is_empty() && !pointer.starts_with('/') {
+        return None;
+    }
     segments_of(&pointer).try_fold(root, |parent, segment| {
         parent.get(&segment).or_else(|| parent.items().nth(segment.parse().ok()?))
     })

@@ -33,11 +33,12 @@ pub struct Shape<'a> {
 impl<'a> Form<'a> {
     fn new(parts: Vec<Value<'a>>, is_partial: bool) -> Self {
         let mut form = Self { parts, is_partial, types: Types::ANY };
-        let (mut stated, mut listed) = (Types::ANY.0, 0);
-        for &keyword in &form.all("type") {
+        let mut stated = Types::ANY.0;
+        let mut listed = 0;
+        for keyword in form.all("type") {
             stated &= Types::stated(keyword).0;
         }
-        for &choice in &form.choices().unwrap_or_default() {
+        for choice in form.choices().unwrap_or_default() {
             listed |= Types::of(choice).0;
         }
         form.types = Types(if listed & stated == 0 { stated } else { listed & stated });
@@ -69,11 +70,11 @@ impl<'a> Form<'a> {
     /// The only values allowed, where the form lists them.
     pub fn choices(&self) -> Option<Vec<Value<'a>>> {
         let mut kept = None;
-        for &only in &self.all("const") {
+        for only in self.all("const") {
             narrow(&mut kept, vec![only]);
         }
         for list in &self.all("enum") {
-            narrow(&mut kept, list.to_list());
+            narrow(&mut kept, list.items().collect());
         }
         kept
     }
@@ -84,10 +85,8 @@ impl<'a> Form<'a> {
 
     /// Tells lists and objects apart by where their members are described. It adds nothing for any other form.
     pub fn add_structure(&self, structure: &mut Vec<usize>) {
-        for keyword in &["properties", "additionalProperties", "items", "prefixItems"] {
-            for &schema in &self.all(keyword) {
-                structure.push(address_of(schema));
-            }
+        for keyword in ["properties", "additionalProperties", "items", "prefixItems"] {
+            structure.extend(self.all(keyword).into_iter().map(address_of));
         }
     }
 
@@ -127,27 +126,21 @@ impl<'a> Form<'a> {
 
     /// How many items have a schema of their own.
     pub fn tuple_length(&self) -> usize {
-        let mut longest = 0;
-        for part in &self.parts {
-            longest = longest.max(part.list("prefixItems").len()).max(part.list("items").len());
-        }
-        longest
+        let lists = self.parts.iter().flat_map(|part| [part.member("prefixItems"), part.member("items")]);
+        lists.map(|list| list.items().count()).max().unwrap_or(0)
     }
 }
 
 fn members_named<'a>(name: &str, objects: &[Value<'a>]) -> Vec<Value<'a>> {
-    let mut found = Vec::new();
-    for object in objects {
-        if let Some(value) = object.get(name) {
-            found.push(value);
-        }
-    }
-    found
+    objects.iter().filter_map(|object| object.get(name)).collect()
 }
 
 /// Keeps those of the choices so far that are among `others` too.
 fn narrow<'a>(kept: &mut Option<Vec<Value<'a>>>, others: Vec<Value<'a>>) {
-    let Some(choices) = kept else { return *kept = Some(others) };
+    let Some(choices) = kept else {
+        *kept = Some(others);
+        return;
+    };
     let allowed: HashSet<String> = others.iter().map(|other| other.canonical()).collect();
     choices.retain(|choice| allowed.contains(&choice.canonical()));
 }
@@ -204,13 +197,14 @@ impl<'a> Shape<'a> {
 
     /// The only values allowed apart from null, if every form lists them.
     pub fn choices(&self) -> Option<Vec<Value<'a>>> {
-        let (mut choices, mut seen) = (Vec::new(), HashSet::new());
+        let mut choices = Vec::new();
+        let mut seen = HashSet::new();
         for form in &self.forms {
             let types = form.types();
             if types == Types::NULL {
                 continue;
             }
-            for &choice in &form.choices()? {
+            for choice in form.choices()? {
                 if choice.kind() != Kind::Null
                     && types.meets(Types::of(choice))
                     && seen.insert(choice.source())
@@ -224,7 +218,8 @@ impl<'a> Shape<'a> {
 
     /// The members that the schema names, in the schema's order.
     pub fn keys(&self) -> Vec<String> {
-        let (mut keys, mut seen) = (Vec::new(), HashSet::new());
+        let mut keys = Vec::new();
+        let mut seen = HashSet::new();
         let mut add = |name: &Value<'_>| {
             if let Some(name) = name.as_str().filter(|name| seen.insert(name.to_string())) {
                 keys.push(name.into());
@@ -235,7 +230,7 @@ impl<'a> Shape<'a> {
                 properties.entries().for_each(|(name, _)| add(&name));
             }
             for names in &form.all("required") {
-                names.to_list().iter().for_each(&mut add);
+                names.items().for_each(|name| add(&name));
             }
             self.only_keys(form).unwrap_or_default().iter().for_each(&mut add);
         }
@@ -287,10 +282,8 @@ impl<'a> Shape<'a> {
     pub fn item(&self, index: Option<usize>) -> Self {
         let mut ways = Vec::new();
         for form in self.forms.iter().filter(|form| form.types().meets(Types::LIST)) {
-            let (first, count) = index.map_or_else(|| (0, form.tuple_length() + 1), |index| (index, 1));
-            for step in 0..count {
-                ways.push(Branch::of(form.item(first + step)));
-            }
+            let indexes = index.map_or_else(|| 0..=form.tuple_length(), |index| index..=index);
+            ways.extend(indexes.map(|index| Branch::of(form.item(index))));
         }
         self.of_any(ways)
     }
@@ -313,9 +306,7 @@ impl<'a> Branch<'a> {
         if !part.has_any(&["$ref", "allOf"]) || part.entries().nth(1).is_some() {
             self.parts.push(part);
         }
-        for &inner in part.list("allOf").iter().rev() {
-            self.pending.push(inner);
-        }
+        self.pending.extend(part.list("allOf").into_iter().rev());
         if let Some(link) = part.first_of(&["$ref", "$dynamicRef", "$recursiveRef"]) {
             let target = schema.resolve(&link.as_str().unwrap_or_default());
             self.is_partial |= target.is_none();
@@ -326,17 +317,15 @@ impl<'a> Branch<'a> {
                 self.pending.push(target);
             }
         }
-        for keyword in &["anyOf", "oneOf"] {
-            if let Some(choices) = part.get(keyword) {
-                self.choices.push(choices);
-            }
-        }
+        self.choices.extend(part.get("anyOf").into_iter().chain(part.get("oneOf")));
     }
 }
 
 /// Each `$ref` is followed once for a form, which ends cycles and repeats. Nothing when it takes too much work.
 fn expand<'a>(schema: &'a Schema, ways: Vec<Branch<'a>>) -> Option<Vec<Form<'a>>> {
-    let (mut branches, mut forms, mut work_left) = (ways, Vec::new(), MAX_WORK);
+    let mut branches = ways;
+    let mut forms = Vec::new();
+    let mut work_left = MAX_WORK;
     'branches: while let Some(mut branch) = branches.pop() {
         while let Some(part) = branch.pending.pop() {
             work_left = work_left.checked_sub(1)?;
@@ -349,7 +338,7 @@ fn expand<'a>(schema: &'a Schema, ways: Vec<Branch<'a>>) -> Option<Vec<Form<'a>>
             forms.push(Form::new(branch.parts, branch.is_partial));
             continue;
         };
-        for &choice in &choices.to_list() {
+        for choice in choices.items() {
             work_left = work_left.checked_sub(1)?;
             let mut picked = branch.clone();
             picked.pending.push(choice);

@@ -27,8 +27,6 @@ pub struct Arguments<'a> {
     request_parts: &'a [(&'static str, Json)],
     /// Whether this stands for an item of a list, which `$item` names.
     is_item: bool,
-    /// Whether every name is just a key: this is neither a request nor an item.
-    has_only_keys: bool,
     pub pattern_work: Work,
     derived: OnceCell<Box<Derived>>,
 }
@@ -63,8 +61,7 @@ impl<'a> Arguments<'a> {
         is_item: bool,
         pattern_work: Work,
     ) -> Self {
-        let (request_parts, derived) = (&[], OnceCell::new());
-        Self { text, object, request_parts, is_item, has_only_keys: !is_item, pattern_work, derived }
+        Self { text, object, request_parts: &[], is_item, pattern_work, derived: OnceCell::new() }
     }
 
     /// A row of a table, to be asked what arguments are asked.
@@ -73,15 +70,11 @@ impl<'a> Arguments<'a> {
     }
 
     /// Asks about an item of a list as if it were the arguments. Its patterns spend this call's allowance.
-    pub fn in_item(&self, item: Value<'_>, ask: &mut dyn FnMut(&Arguments<'_>) -> bool) -> bool {
+    pub fn in_item(&self, item: Value<'_>, ask: impl FnOnce(&Arguments<'_>) -> bool) -> bool {
         self.lend_work(&Arguments::new(item.source(), Ok(item), true, Work::default()), ask)
     }
 
-    pub(super) fn lend_work(
-        &self,
-        other: &Arguments<'_>,
-        ask: &mut dyn FnMut(&Arguments<'_>) -> bool,
-    ) -> bool {
+    pub(super) fn lend_work(&self, other: &Arguments<'_>, ask: impl FnOnce(&Arguments<'_>) -> bool) -> bool {
         other.pattern_work.continue_from(&self.pattern_work);
         let answer = ask(other);
         self.pattern_work.continue_from(&other.pattern_work);
@@ -103,7 +96,7 @@ impl<'a> Arguments<'a> {
     }
 
     pub fn with_request_parts(self, request_parts: &'a [(&'static str, Json)]) -> Self {
-        Self { request_parts, has_only_keys: request_parts.is_empty(), ..self }
+        Self { request_parts, ..self }
     }
 
     pub fn request_parts(&self) -> &'a [(&'static str, Json)] {
@@ -154,13 +147,9 @@ impl<'a> Arguments<'a> {
 
     /// What a path without `[*]` finds.
     pub fn first(&self, path: &Path) -> Option<Value<'a>> {
-        match self.holder_of(path) {
-            Some(object) => object.get(path.as_str()),
-            None => self.first_by_steps(path),
+        if let Some(object) = self.holder_of(path) {
+            return object.get(path.as_str());
         }
-    }
-
-    fn first_by_steps(&self, path: &Path) -> Option<Value<'a>> {
         let mut found = None;
         self.any(path, &mut |value| {
             found = value;
@@ -172,20 +161,22 @@ impl<'a> Arguments<'a> {
     /// The object to look in, in the common case that `path` is just an argument's name. Otherwise it takes `any`.
     pub fn holder_of(&self, path: &Path) -> Option<&Value<'a>> {
         match &self.object {
-            Ok(object) if path.steps().is_empty() && self.has_only_keys => Some(object),
+            Ok(object) if path.steps().is_empty() && self.request_parts.is_empty() && !self.is_item => {
+                Some(object)
+            }
             _ => None,
         }
     }
 
     /// Asks `test` about the comparable text of one of these arguments' values.
-    pub fn with_text(&self, value: Value<'a>, case: LetterCase, test: &dyn Fn(&str) -> bool) -> bool {
+    pub fn with_text(&self, value: Value<'a>, case: LetterCase, test: impl FnOnce(&str) -> bool) -> bool {
         let mut texts = self.derived.get_or_init(Box::default).texts.borrow_mut();
         let key = (value.source().as_ptr().addr(), case);
         test(texts.entry(key).or_insert_with(|| comparable(&text_of(value), case)))
     }
 
     /// Asks `test` about the arguments without the `ignored` paths. False for malformed arguments.
-    pub fn apart_from(&self, ignored: &[Path], test: &mut dyn FnMut(Value<'_>) -> bool) -> bool {
+    pub fn apart_from(&self, ignored: &[Path], test: impl FnOnce(Value<'_>) -> bool) -> bool {
         let Ok(object) = self.object else {
             return false;
         };

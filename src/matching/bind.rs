@@ -43,7 +43,7 @@ impl Bound<'_> {
 
     /// Patterns spend the allowance of the `call`, which must be asked afterwards whether it ran out.
     pub fn holds(&self, row: Value<'_>, call: &Arguments<'_>) -> bool {
-        call.lend_work(&Arguments::of_row(row), &mut |row| all_hold(&self.entries, row))
+        call.lend_work(&Arguments::of_row(row), |row| all_hold(&self.entries, row))
     }
 
     fn fill_all(&mut self, entries: &mut Vec<Entry>, fill: &mut dyn FnMut(usize) -> Filling) {
@@ -65,8 +65,12 @@ impl Bound<'_> {
             Filling::LeftOut => return false,
             Filling::Value(value) if value.root().kind() != Kind::Null => {
                 let test = compile_test(condition.op, Some(value.root()), condition.case, &mut 0);
-                *if test.is_ok() { &mut self.filled } else { &mut self.unsuited } += 1;
-                (condition.test, condition.value) = (test.unwrap_or(Test::Unsuited), Some(value));
+                match test {
+                    Ok(_) => self.filled += 1,
+                    Err(_) => self.unsuited += 1,
+                }
+                condition.test = test.unwrap_or(Test::Unsuited);
+                condition.value = Some(value);
             }
             _ => self.unfilled += 1,
         }

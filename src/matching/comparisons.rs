@@ -13,21 +13,11 @@ const SHORT_TEXT: usize = 128;
 /// Whether all the conditions and the raw match hold.
 /// Patterns run last, as they cost the most.
 pub(super) fn arguments_fit(when: &[Entry], raw: Option<&RawMatch>, arguments: &Arguments<'_>) -> bool {
-    let mut has_pattern = false;
-    for entry in when {
-        if entry.has_pattern() {
-            has_pattern = true;
-        } else if !entry_holds(entry, arguments) {
-            return false;
-        }
-    }
-    let patterns_hold = || when.iter().all(|entry| !entry.has_pattern() || entry_holds(entry, arguments));
-    match raw {
-        None => !has_pattern || patterns_hold(),
-        Some(raw) => {
-            raw_structure_holds(raw, arguments) && patterns_hold() && raw_pattern_holds(raw, arguments)
-        }
-    }
+    let holds = |entry| entry_holds(entry, arguments);
+    when.iter().filter(|entry| !entry.has_pattern()).all(holds)
+        && raw.is_none_or(|raw| raw_structure_holds(raw, arguments))
+        && when.iter().filter(|entry| entry.has_pattern()).all(holds)
+        && raw.is_none_or(|raw| raw_pattern_holds(raw, arguments))
 }
 
 pub(crate) fn all_hold(entries: &[Entry], arguments: &Arguments<'_>) -> bool {
@@ -54,14 +44,8 @@ fn group_holds(Group { kind, parts, .. }: &Group, arguments: &Arguments<'_>) -> 
 
 /// Whether `list` has items, and one or `every` one meets all the `parts`.
 pub(crate) fn items_hold(list: Value<'_>, every: bool, parts: &[Entry], arguments: &Arguments<'_>) -> bool {
-    let mut holds = false;
-    for item in list.items() {
-        holds = arguments.in_item(item, &mut |item| all_hold(parts, item));
-        if holds != every {
-            break;
-        }
-    }
-    holds
+    let holds = |item| arguments.in_item(item, |item| all_hold(parts, item));
+    if every { list.items().next().is_some() && list.items().all(holds) } else { list.items().any(holds) }
 }
 
 fn condition_holds(condition: &Condition, arguments: &Arguments<'_>) -> bool {
@@ -88,7 +72,7 @@ pub fn test_holds<'a>(
         Test::IsNot(operand) => !is(operand, value, case, arguments),
         Test::Has(affix, part) => match value.as_plain() {
             Some(plain) if plain.len() <= SHORT_TEXT => has(plain, *affix, part.as_bytes(), case),
-            _ => arguments.with_text(value, case, &|text| {
+            _ => arguments.with_text(value, case, |text| {
                 has(text.as_bytes(), *affix, part.as_bytes(), LetterCase::Counts)
             }),
         },
@@ -97,7 +81,7 @@ pub fn test_holds<'a>(
             let found_in = |text: &str| pattern.is_found_in(text, &arguments.pattern_work);
             match value.as_plain().and_then(|_| value.as_str()) {
                 Some(plain) => found_in(&plain),
-                None => arguments.with_text(value, LetterCase::Counts, &found_in),
+                None => arguments.with_text(value, LetterCase::Counts, found_in),
             }
         }
         Test::Empty(wanted) => value.is_empty() == *wanted,
@@ -111,7 +95,7 @@ pub fn test_holds<'a>(
         Test::Flag(wanted) => match value.kind() {
             Kind::String => {
                 let name = if *wanted { "true" } else { "false" };
-                arguments.with_text(value, LetterCase::Ignored, &|text| text == name)
+                arguments.with_text(value, LetterCase::Ignored, |text| text == name)
             }
             _ => value.as_bool() == Some(*wanted),
         },
@@ -128,12 +112,12 @@ fn is<'a>(operand: &Operand, value: Value<'a>, case: LetterCase, arguments: &Arg
     match (same_apart_from_text(operand.json.root(), value, case, 0), value.as_plain()) {
         (Some(verdict), _) => verdict,
         (None, Some(plain)) => plain.len() == expected.len() && starts_alike(plain, expected, case),
-        (None, None) => arguments.with_text(value, case, &|text| text.as_bytes() == expected),
+        (None, None) => arguments.with_text(value, case, |text| text.as_bytes() == expected),
     }
 }
 
 /// `case` says whether `text` is still to be folded, which only short ASCII text is.
-fn has(mut text: &[u8], affix: Affix, part: &[u8], case: LetterCase) -> bool {
+fn has(text: &[u8], affix: Affix, part: &[u8], case: LetterCase) -> bool {
     let Some(spare) = text.len().checked_sub(part.len()) else {
         return false;
     };
@@ -141,12 +125,8 @@ fn has(mut text: &[u8], affix: Affix, part: &[u8], case: LetterCase) -> bool {
         Affix::Start => starts_alike(text, part, case),
         Affix::End => text.get(spare..).is_some_and(|end| starts_alike(end, part, case)),
         Affix::Anywhere if text.len() > SHORT_TEXT => memchr::memmem::find(text, part).is_some(),
-        Affix::Anywhere => loop {
-            match text {
-                _ if starts_alike(text, part, case) => return true,
-                [_, rest @ ..] if rest.len() >= part.len() => text = rest,
-                _ => return false,
-            }
-        },
+        Affix::Anywhere => {
+            part.is_empty() || text.windows(part.len()).any(|window| starts_alike(window, part, case))
+        }
     }
 }

@@ -2,19 +2,21 @@
 
 use super::{reads_as_number, text_of};
 use crate::value::json::{Kind, Value, is_space};
-use crate::value::text::{LetterCase, comparable, fnv_step, lower};
+use crate::value::text::{LetterCase, comparable, fnv_step};
 
 /// Equal for values that are the same to `is`, in either letter case mode, or equal to `eq`.
 pub(crate) fn loose_fingerprint(value: Value<'_>) -> u32 {
     const ANY_CONTAINER: u32 = 1;
     let of_text = |text: &[u8]| {
-        let (mut hash, mut leading) = (2, true);
+        let mut hash = 2;
+        let mut leading = true;
         for &byte in text {
             // Text can be the same as a list or object by parsing to one.
             if leading && matches!(byte, b'[' | b'{') {
                 return ANY_CONTAINER;
             }
-            (hash, leading) = (fnv_step(hash, lower(byte)), leading && is_space(byte));
+            hash = fnv_step(hash, byte.to_ascii_lowercase());
+            leading &= is_space(byte);
         }
         hash
     };
@@ -31,14 +33,7 @@ pub(crate) fn loose_fingerprint(value: Value<'_>) -> u32 {
 
 /// Equal for values that are equal to `raw.equals`.
 pub(crate) fn strict_fingerprint(value: Value<'_>) -> u32 {
-    let of_text = |text: &[u8]| {
-        // Built for size, `fold` would call a function for each byte.
-        let mut hash = 2;
-        for &byte in text {
-            hash = fnv_step(hash, byte);
-        }
-        hash
-    };
+    let of_text = |text: &[u8]| text.iter().copied().fold(2, fnv_step);
     if let Some(plain) = value.as_plain() {
         return of_text(plain);
     }

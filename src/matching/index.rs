@@ -3,7 +3,6 @@
 //! The index only rules cases out. Each one that it leaves in is still checked in full, so a
 //! fingerprint may be shared by different values but must never differ for values that match.
 
-use std::cell::RefCell;
 use std::cmp::Ordering;
 
 use rustc_hash::FxHashMap;
@@ -13,13 +12,10 @@ use super::fingerprint::{loose_fingerprint, strict_fingerprint};
 use crate::format::{Entry, GroupKind, MockCase, Test, each_required};
 use crate::value::json::Value;
 use crate::value::path::Path;
-use crate::value::text::{LetterCase, lower};
+use crate::value::text::LetterCase;
 
 /// With fewer cases than this to tell apart, trying each is quicker than a lookup.
 const MIN_CASES: usize = 3;
-
-/// A stretch of text is so many bytes. A pattern with less literal text than that is tried on every call.
-const STRETCH_BYTES: usize = 3;
 
 #[derive(Debug, Default)]
 pub struct Index {
@@ -64,10 +60,14 @@ impl Index {
             let mut counted = None;
             for Requirement { probe, fingerprints } in choices {
                 // The stretches of one pattern make one user.
-                if counted.replace(probe) != Some(probe) {
-                    users.get_mut(*probe).into_iter().for_each(|count| *count += 1);
+                if counted.replace(probe) != Some(probe)
+                    && let Some(count) = users.get_mut(*probe)
+                {
+                    *count += 1;
                 }
-                fingerprints.iter().for_each(|&print| *sharing.entry((*probe, print)).or_default() += 1);
+                for &print in fingerprints {
+                    *sharing.entry((*probe, print)).or_default() += 1;
+                }
             }
         }
         let rivals = |requirement: &&Requirement| {
@@ -91,7 +91,9 @@ impl Index {
             };
             for &print in &best.fingerprints {
                 let listed = table.entry(print).or_default();
-                listed.extend((listed.last() != Some(&case)).then_some(case));
+                if listed.last() != Some(&case) {
+                    listed.push(case);
+                }
             }
         }
         let tables = probes.into_iter().filter_map(|(probe, number): (_, usize)| {
@@ -112,7 +114,7 @@ impl Index {
         // Most calls find one list, and then nothing is allocated.
         let (mut only, mut merged): (&[u32], Vec<u32>) = (&[], Vec::new());
         for table in &self.tables {
-            table.look_up(arguments, &mut |cases| {
+            table.look_up(arguments, |cases| {
                 if only.is_empty() {
                     only = cases;
                 } else {
@@ -143,30 +145,31 @@ impl Index {
 
 impl Table {
     /// The stretches of the argument's text that some case needs, each once.
-    fn stretches_in(&self, path: &Path, arguments: &Arguments<'_>) -> Vec<u32> {
-        let found = RefCell::new(Vec::new());
-        let search = |text: &[u8]| {
-            let mut found = found.borrow_mut();
-            each_stretch(text, &mut |stretch| {
-                if self.cases.contains_key(&stretch)
-                    && let Err(at) = found.binary_search(&stretch)
-                {
-                    found.insert(at, stretch);
+    fn trigrams_in(&self, path: &Path, arguments: &Arguments<'_>) -> Vec<u32> {
+        let mut found = Vec::new();
+        let mut search = |text: &[u8]| {
+            for trigram in trigrams(text).filter(|trigram| self.cases.contains_key(trigram)) {
+                if let Err(at) = found.binary_search(&trigram) {
+                    found.insert(at, trigram);
                 }
-            });
+            }
             false
         };
         arguments.any(path, &mut |value| {
             value.is_some_and(|value| match value.as_plain() {
                 Some(plain) => search(plain),
-                None => arguments.with_text(value, LetterCase::Ignored, &|text| search(text.as_bytes())),
+                None => arguments.with_text(value, LetterCase::Ignored, |text| search(text.as_bytes())),
             })
         });
-        found.into_inner()
+        found
     }
 
-    fn look_up<'t>(&'t self, arguments: &Arguments<'_>, found: &mut dyn FnMut(&'t [u32])) {
-        let mut report = |print: u32| self.cases.get(&print).into_iter().for_each(|cases| found(cases));
+    fn look_up<'t>(&'t self, arguments: &Arguments<'_>, mut found: impl FnMut(&'t [u32])) {
+        let mut report = |print: u32| {
+            if let Some(cases) = self.cases.get(&print) {
+                found(cases);
+            }
+        };
         match &self.probe {
             Probe::Argument(path) if path.has_wildcard() => {
                 prints_in(path, None, arguments).into_iter().for_each(report)
@@ -177,17 +180,14 @@ impl Table {
                     report(loose_fingerprint(*value));
                 }
             }
-            Probe::Text(path) => self.stretches_in(path, arguments).into_iter().for_each(report),
+            Probe::Text(path) => self.trigrams_in(path, arguments).into_iter().for_each(report),
             Probe::Key(key) => {
-                arguments
-                    .object()
-                    .and_then(|all| all.get(key))
-                    .map(loose_fingerprint)
-                    .into_iter()
-                    .for_each(report);
+                if let Some(value) = arguments.object().and_then(|all| all.get(key)) {
+                    report(loose_fingerprint(value));
+                }
             }
             Probe::Whole(ignore) => {
-                _ = arguments.apart_from(ignore, &mut |all| {
+                _ = arguments.apart_from(ignore, |all| {
                     report(strict_fingerprint(all));
                     false
                 })
@@ -196,15 +196,11 @@ impl Table {
     }
 }
 
-/// Visits every stretch of the text as a number, with ASCII in lower case.
-fn each_stretch(text: &[u8], visit: &mut dyn FnMut(u32)) {
-    let mut stretch = 0;
-    for (count, &byte) in (1..).zip(text) {
-        stretch = (stretch << 8 | u32::from(lower(byte))) & ((1 << (8 * STRETCH_BYTES)) - 1);
-        if count >= STRETCH_BYTES {
-            visit(stretch);
-        }
-    }
+/// Every three bytes in a row of `text` as a number, with ASCII in lower case.
+/// A pattern with less literal text than three bytes has no trigram, and is tried on every call.
+fn trigrams(text: &[u8]) -> impl Iterator<Item = u32> {
+    text.windows(3)
+        .map(|bytes| bytes.iter().fold(0, |all, byte| all << 8 | u32::from(byte.to_ascii_lowercase())))
 }
 
 /// The fingerprints of all that `path` finds, or of what `in_items` finds in the items of that.
@@ -217,7 +213,7 @@ fn prints_in(path: &Path, in_items: Option<&Path>, arguments: &Arguments<'_>) ->
             return false;
         };
         for item in found.into_iter().flat_map(Value::items) {
-            arguments.in_item(item, &mut |item| {
+            arguments.in_item(item, |item| {
                 prints.extend(prints_in(inner, None, item));
                 false
             });
@@ -243,8 +239,9 @@ fn needs(entries: &[Entry]) -> Vec<(Probe, Vec<u32>)> {
                 }
                 // A match has every stretch, so the case may be filed under whichever the fewest others have.
                 Test::Matches(pattern) => {
-                    let mut need = |stretch| found.push((Probe::Text(condition.arg.clone()), vec![stretch]));
-                    return each_stretch(pattern.literal().as_bytes(), &mut need);
+                    let need = |trigram| (Probe::Text(condition.arg.clone()), vec![trigram]);
+                    found.extend(trigrams(pattern.literal().as_bytes()).map(need));
+                    return;
                 }
                 _ => return,
             };
@@ -271,7 +268,9 @@ fn needs_of_each(choices: &[Entry]) -> Vec<(Probe, Vec<u32>)> {
     let mut shared = choices.next().unwrap_or_default();
     for choice in choices {
         shared.retain_mut(|(probe, fingerprints)| {
-            choice.iter().find(|other| other.0 == *probe).map(|other| fingerprints.extend(&other.1)).is_some()
+            let Some((_, others)) = choice.iter().find(|(other, _)| other == probe) else { return false };
+            fingerprints.extend(others);
+            true
         });
     }
     shared

@@ -78,9 +78,13 @@ impl<'a> Pairing<'a> {
                 {
                     continue;
                 }
-                self.tried.get_mut(other).into_iter().for_each(|tried| *tried = true);
+                if let Some(tried) = self.tried.get_mut(other) {
+                    *tried = true;
+                }
                 if partner.is_none_or(|partner| self.find_partner(partner)) {
-                    self.partners.get_mut(other).into_iter().for_each(|partner| *partner = Some(item));
+                    if let Some(partner) = self.partners.get_mut(other) {
+                        *partner = Some(item);
+                    }
                     return true;
                 }
             }

@@ -8,7 +8,7 @@ use crate::value::path::{Path, Step};
 pub fn raw_structure_holds(raw: &RawMatch, arguments: &Arguments<'_>) -> bool {
     let holds = |expected: &Option<Json>, ignore, extent| {
         expected.as_ref().is_none_or(|expected| {
-            arguments.apart_from(ignore, &mut |actual| strictly_equal(expected.root(), actual, extent))
+            arguments.apart_from(ignore, |actual| strictly_equal(expected.root(), actual, extent))
         })
     };
     holds(&raw.subset, &[], Extent::Subset) && holds(&raw.equals, &raw.ignore, Extent::Whole)
@@ -22,7 +22,9 @@ pub fn raw_pattern_holds(raw: &RawMatch, arguments: &Arguments<'_>) -> bool {
 
 /// `object` with each path's key dropped, or its list position made null. Nothing when there are no paths.
 pub fn without(object: Value<'_>, paths: &[Path]) -> Option<Json> {
-    paths.first()?;
+    if paths.is_empty() {
+        return None;
+    }
     let mut tree = Tree::from(object);
     for path in paths {
         if object.get(path.as_str()).is_some() {

@@ -29,7 +29,9 @@ pub fn reads_as_number<T>(value: Value<'_>, then: impl FnOnce(Decimal<'_>) -> T)
 
 pub fn reads_as_date(value: Value<'_>) -> Option<Moment> {
     // Spares long prose from being decoded for every date that it is compared with.
-    matches!(value.source().as_bytes(), [b'"', b'0'..=b'9' | b'\\', ..]).then_some(())?;
+    if !matches!(value.source().as_bytes(), [b'"', b'0'..=b'9' | b'\\', ..]) {
+        return None;
+    }
     Moment::parse(&value.as_str()?)
 }
 
@@ -70,9 +72,13 @@ fn same_as_container(container: Value<'_>, other: Value<'_>, case: LetterCase, d
         return Some(same_members(container, other, case, depth + 1));
     }
     // JSON inside text inside JSON could otherwise nest until the stack ran out.
-    (depth <= MAX_DEPTH).then_some(())?;
+    if depth > MAX_DEPTH {
+        return None;
+    }
     let text = other.as_str()?;
-    matches!(text.bytes().find(|&byte| !is_space(byte))?, b'[' | b'{').then_some(())?;
+    if !matches!(text.bytes().find(|&byte| !is_space(byte))?, b'[' | b'{') {
+        return None;
+    }
     Some(same_members(container, Json::parse(&text).ok()?.root(), case, depth + 1))
 }
 
@@ -84,7 +90,8 @@ fn same_members(a: Value<'_>, b: Value<'_>, case: LetterCase, depth: usize) -> b
                 && others.next().is_none()
         }
         (Kind::Object, Kind::Object) => {
-            let (a, b) = (a.sorted_members(), b.sorted_members());
+            let a = a.sorted_members();
+            let b = b.sorted_members();
             a.len() == b.len() && a.iter().zip(&b).all(|(a, b)| a.0 == b.0 && same_at(a.1, b.1, case, depth))
         }
         _ => false,

@@ -22,21 +22,19 @@ pub fn choose_answer<'p>(
     tool: Option<&'p ToolPlan>,
     arguments: &Arguments<'_>,
 ) -> Result<Answer<'p>, Error> {
-    let sources = tool.map_or(&[] as &[_], |tool| &tool.sources);
-    let answer = 'found: {
-        for source in sources {
-            if source.listing.is_tried_in(progress.step)
-                && let Some(answer) = answer_from(plan, source, progress, arguments)
-            {
-                break 'found answer;
-            }
-        }
-        Answer::Policy(plan.policy_for(tool))
-    };
+    let answer =
+        sources_in_use(tool, progress).find_map(|source| answer_from(plan, source, progress, arguments));
     arguments.check_pattern_cost()?;
-    Ok(answer)
+    Ok(answer.unwrap_or_else(|| Answer::Policy(plan.policy_for(tool))))
 }
 
+/// The tool's sources in the order that they are tried, without those of a step that is not current.
+fn sources_in_use<'p>(tool: Option<&'p ToolPlan>, progress: &Progress) -> impl Iterator<Item = &'p Source> {
+    let sources = tool.map_or(&[] as &[_], |tool| &tool.sources);
+    sources.iter().filter(|source| source.listing.is_tried_in(progress.step))
+}
+
+/// The first case of `source` that takes the call, or else its `otherwise`.
 fn answer_from<'p>(
     plan: &Plan,
     source: &'p Source,
@@ -47,10 +45,10 @@ fn answer_from<'p>(
     let answers = |case| {
         !progress.is_used_up(source, case)
             && case_holds(case, arguments, &progress.state)
-            && match &case.records {
-                Some(uses) => look_ups_hold(plan, progress, uses, arguments),
-                None => true,
-            }
+            && case
+                .records
+                .as_deref()
+                .is_none_or(|uses| look_up(Some(uses), Scope::new(plan, progress, arguments)).is_ok())
     };
     match source
         .case_index
@@ -63,15 +61,10 @@ fn answer_from<'p>(
     }
 }
 
-fn look_ups_hold(plan: &Plan, progress: &Progress, uses: &RecordUse, arguments: &Arguments<'_>) -> bool {
-    look_up(Some(uses), Scope::new(plan, progress, arguments)).is_ok()
-}
-
 /// Every case and `otherwise` of the tool that is now in use, whether or not it takes any one call.
 pub(super) fn answers_in_order<'p>(tool: Option<&'p ToolPlan>, progress: &Progress) -> Vec<Answer<'p>> {
     let mut answers = Vec::new();
-    let sources = tool.map_or(&[] as &[_], |tool| &tool.sources);
-    for source in sources.iter().filter(|source| source.listing.is_tried_in(progress.step)) {
+    for source in sources_in_use(tool, progress) {
         for case in &source.mock.cases {
             answers.push(Answer::Case { source, case, response: progress.due_response(source, case) });
         }

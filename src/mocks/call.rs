@@ -74,7 +74,8 @@ impl<'p, 'c> Call<'p, 'c> {
         let writes = answer.record_use().map_or(Ok(Vec::new()), |uses| taken.writes(uses, are_made))?;
         if let Some(function) = response.function {
             let computation = self.computation(answer, function, &taken, writes, decision.clone());
-            (decision.computed, decision.response) = (true, None);
+            decision.computed = true;
+            decision.response = None;
             effects.computation = Some(Box::new(computation));
             return Ok(());
         }

@@ -77,7 +77,8 @@ impl Mocks {
         let mut nodes = Vec::new();
         let arguments = Arguments::read(&computation.arguments, &mut nodes)?
             .with_request_parts(&computation.request_parts);
-        let (plan, name) = (&*self.plan, computation.decision.tool.as_str());
+        let plan = &*self.plan;
+        let name = computation.decision.tool.as_str();
         let call =
             Call { plan, progress: &self.progress, name, tool: plan.tool(name), arguments: &arguments };
         let (decision, effects, counted) = computation.conclude(call, returned)?;

@@ -37,7 +37,8 @@ pub(crate) fn add_records(
     inputs.now = now.or_else(|| lasting().find_map(|listing| listing.set.now)).or(inputs.now);
 
     let options: Vec<_> = options.into_iter().map(|table| table.read(report)).collect();
-    let (mut origins, mut owners) = (Vec::new(), Vec::new());
+    let mut origins = Vec::new();
+    let mut owners = Vec::new();
     for listing in lasting().rev() {
         origins.extend(listing.set.records.iter().map(TableOrigin::new));
         owners.resize(origins.len(), (Some(listing), false));
@@ -95,7 +96,7 @@ fn place_in_rows(rows: &Json, table: &str, diagnostics: &mut [Diagnostic]) {
         .collect();
     place_in(rows, &mut placed);
     for (error, placed) in diagnostics.iter_mut().filter(|error| in_rows(error).is_some()).zip(placed) {
-        *error = Diagnostic { pointer: [&*start, &placed.pointer].concat(), ..placed };
+        *error = Diagnostic { pointer: format!("{start}{}", placed.pointer), ..placed };
     }
 }
 

@@ -101,7 +101,8 @@ impl Plan {
         }
         for definition in &inputs.definitions {
             if let Some(tool) = plan.entry(&definition.name) {
-                (tool.kind, tool.route) = (definition.kind, definition.route.clone());
+                tool.kind = definition.kind;
+                tool.route = definition.route.clone();
                 tool.definition = Some(Arc::clone(definition));
             }
         }
@@ -131,12 +132,18 @@ impl Plan {
             let address = split_address(name).filter(|(_, path)| *path == "/" && plan.tool(name).is_none());
             match address.and_then(|(origin, _)| origin) {
                 Some(origin) => _ = plan.by_origin.insert(origin, Arc::clone(policy)),
-                None => plan.entry(name).into_iter().for_each(|tool| tool.policy = Some(Arc::clone(policy))),
+                None => {
+                    if let Some(tool) = plan.entry(name) {
+                        tool.policy = Some(Arc::clone(policy));
+                    }
+                }
             }
         }
-        let faulty =
-            inputs.fault.as_ref().and_then(|fault| plan.tools.get_mut(*plan.by_name.get(&fault.tool)?));
-        faulty.into_iter().for_each(|tool| tool.is_changeable = true);
+        if let Some(fault) = &inputs.fault
+            && let Some(tool) = plan.position_of(&fault.tool).and_then(|at| plan.tools.get_mut(at))
+        {
+            tool.is_changeable = true;
+        }
         Self { inputs, source_count: id, ..plan }
     }
 
@@ -152,8 +159,9 @@ impl Plan {
             tool.add_source(id, &listing, mock, case_index);
             let comes_first = |other: &&Source| listing.depth == 0 && other.listing.step.is_some();
             let place = tool.sources.iter().take_while(comes_first).count();
-            let added = tool.sources.pop();
-            added.into_iter().for_each(|source| tool.sources.insert(place, source));
+            if let Some(added) = tool.sources.pop() {
+                tool.sources.insert(place, added);
+            }
         }
         self.source_count += 1;
         self.inputs.stub_count += 1;
@@ -277,7 +285,8 @@ impl ToolPlan {
         // A definition escapes a literal `:name` segment, which a stored set may have without the escape.
         let escaped = || Route::parse(&Route::escape_colons(&route.to_string(), |_| false));
         if known != route && !escaped().is_ok_and(|escaped| *known == escaped) {
-            let (route, known) = (quoted(&route.to_string()), quoted(&known.to_string()));
+            let route = quoted(&route.to_string());
+            let known = quoted(&known.to_string());
             return Err(("request", format!("the request of {name} is {route} here but {known} elsewhere")));
         }
         Ok(())

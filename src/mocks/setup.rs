@@ -177,14 +177,17 @@ impl Setup {
     #[doc(hidden)]
     pub fn draft(self, mut base: PlanInputs) -> Draft {
         for step in self.steps {
-            base.steps.extend((!base.steps.contains(&step)).then_some(step));
+            if !base.steps.contains(&step) {
+                base.steps.push(step);
+            }
         }
         let inherited = base.listings.len();
         let mut sets: Vec<DraftSet> = self.sets.into_iter().map(|set| set.load_into(&mut base)).collect();
         let mut in_options = Vec::new();
         if let Some((bytes, is_users_text)) = self.tools {
             let (definitions, findings) = read_definitions(&bytes, is_users_text);
-            (base.definitions, in_options) = (definitions.tools, findings);
+            base.definitions = definitions.tools;
+            in_options = findings;
         }
         for (tool, json) in self.policies {
             match (read_policy(tool.as_deref(), &json, &mut in_options), tool) {
@@ -205,7 +208,8 @@ impl Setup {
 impl Mocks {
     /// A [`fork`](Self::fork) whose own sets are tried before all others, and whose policies replace these.
     pub fn fork_with(&self, overrides: Setup) -> Result<Self, LoadError> {
-        let (inherited, tables) = (&self.plan.inputs, self.progress.records.starting.clone());
+        let inherited = &self.plan.inputs;
+        let tables = self.progress.records.starting.clone();
         overrides.draft(PlanInputs { depth: inherited.depth + 1, tables, ..inherited.clone() }).into_mocks()
     }
 }

@@ -74,7 +74,9 @@ impl Entries<'_> {
     fn list(&mut self, reader: &mut Reader, list: Value<'_>) -> Option<Vec<Entry>> {
         let mut entries = Vec::with_capacity(list.items().take(Limits::MOST.conditions).count());
         for (index, item) in list.items().enumerate() {
-            (!reader.has_given_up()).then_some(())?;
+            if reader.has_given_up() {
+                return None;
+            }
             entries.extend(reader.inside(&index.to_string(), |reader| self.entry(reader, item)));
         }
         Some(entries)
@@ -99,8 +101,9 @@ impl Entries<'_> {
                 _ => GroupKind::Not,
             }
         };
-        let (origin, inner) = (self.origin(reader, None), object.get(name)?);
-        self.group(reader, kind, origin, &mut |entries, reader| {
+        let origin = self.origin(reader, None);
+        let inner = object.get(name)?;
+        self.group(reader, kind, origin, |entries, reader| {
             reader.inside(name, |reader| match name {
                 "not" => Some(vec![entries.entry(reader, inner)?]),
                 "some" | "every" => entries.of_items(reader, inner),
@@ -137,12 +140,13 @@ impl Entries<'_> {
         reader: &mut Reader,
         kind: GroupKind,
         origin: Origin,
-        read: &mut dyn FnMut(&mut Self, &mut Reader) -> Option<Vec<Entry>>,
+        read: impl FnOnce(&mut Self, &mut Reader) -> Option<Vec<Entry>>,
     ) -> Option<Entry> {
         let outer = std::mem::replace(&mut self.base, reader.pointer().len());
         self.depth += 1;
         let parts = read(self, reader);
-        (self.base, self.depth) = (outer, self.depth - 1);
+        self.depth -= 1;
+        self.base = outer;
         Some(Entry::group(kind, parts?, origin))
     }
 

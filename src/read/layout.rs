@@ -38,8 +38,11 @@ pub fn laid_out(compact: &str, layout: &Layout, most: usize) -> String {
             (0..depth).for_each(|_| out.push_str(indent));
         }
     };
-    let (mut out, mut depth, mut in_string, mut is_escaped, mut has_opened) =
-        (String::new(), 0, false, false, false);
+    let mut out = String::new();
+    let mut depth = 0;
+    let mut in_string = false;
+    let mut is_escaped = false;
+    let mut has_opened = false;
     for letter in compact.chars() {
         if out.len() > most {
             return out;

@@ -32,8 +32,6 @@ pub struct Reader {
 /// Reads one value, or reports why not.
 pub(super) type Read<T> = fn(&mut Reader, Value<'_>) -> Option<T>;
 
-type Visit<'v> = &'v mut dyn FnMut(&mut Reader, usize, &str, Value<'_>);
-
 impl Reader {
     pub fn at(pointer: &str, limits: Limits) -> Self {
         Self {
@@ -101,7 +99,9 @@ impl Reader {
             return self.wrong_type(value, what, &format!("Write an object with {}.", alternatives(known)));
         }
         for (key, _) in value.members().filter(|(key, _)| !known.contains(&key.as_ref())) {
-            (!self.has_given_up()).then_some(())?;
+            if self.has_given_up() {
+                return None;
+            }
             let message = format!("{} is not a field of {what}", quoted(&key));
             self.error_at(&key, "unknown-field", message, &suggestion(&key, known));
         }
@@ -123,56 +123,45 @@ impl Reader {
         }
     }
 
-    /// Visits each item or member at its own place, with its key or index. Only the visit differs between callers,
-    /// so that this is not copied into the wasm for each type that is read.
-    fn each_inside(&mut self, value: Value<'_>, kind: Kind, visit: Visit<'_>) -> Option<()> {
-        if value.kind() != kind {
-            return match kind {
-                Kind::List => self.wrong_type(value, "a list", "Put the items in square brackets."),
-                _ => self.wrong_type(
-                    value,
-                    "an object",
-                    "Write { \"name\": ... }, with one member for each name.",
-                ),
-            };
-        }
-        let items = value.items().enumerate().map(|(index, item)| (index.to_string().into(), item));
-        for (index, (key, inner)) in value.members().chain(items).enumerate() {
-            (!self.has_given_up()).then_some(())?;
-            self.inside(&key, |reader| visit(reader, index, &key, inner));
-        }
-        Some(())
-    }
-
     /// The items that could be read, each with its index.
     pub fn numbered<T>(&mut self, list: Value<'_>, read: Read<T>) -> Option<Vec<(usize, T)>> {
+        if list.kind() != Kind::List {
+            return self.wrong_type(list, "a list", "Put the items in square brackets.");
+        }
         let mut items = Vec::with_capacity(list.items().count());
-        self.each_inside(list, Kind::List, &mut |reader, index, _, item| {
-            if let Some(item) = read(reader, item) {
-                items.push((index, item));
+        for (index, item) in list.items().enumerate() {
+            if self.has_given_up() {
+                return None;
             }
-        })?;
+            items.extend(
+                self.inside(&index.to_string(), |reader| read(reader, item)).map(|item| (index, item)),
+            );
+        }
         Some(items)
     }
 
     pub fn list<T>(&mut self, list: Value<'_>, read: Read<T>) -> Option<Vec<T>> {
-        let mut items = Vec::with_capacity(list.items().count());
-        self.each_inside(list, Kind::List, &mut |reader, _, _, item| {
-            if let Some(item) = read(reader, item) {
-                items.push(item);
-            }
-        })?;
-        Some(items)
+        Some(self.numbered(list, read)?.into_iter().map(|(_, item)| item).collect())
     }
 
     /// The members that could be read, of an object whose keys the user chooses.
-    pub fn named<T>(&mut self, object: Value<'_>, read: Read<T>) -> Option<Vec<(String, T)>> {
+    pub(crate) fn named<T>(&mut self, object: Value<'_>, read: Read<T>) -> Option<Vec<(String, T)>> {
+        if object.kind() != Kind::Object {
+            return self.wrong_type(
+                object,
+                "an object",
+                "Write { \"name\": ... }, with one member for each name.",
+            );
+        }
         let mut members = Vec::new();
-        self.each_inside(object, Kind::Object, &mut |reader, _, key, value| {
-            if let Some(value) = read(reader, value) {
-                members.push((key.to_owned(), value));
+        for (key, value) in object.members() {
+            if self.has_given_up() {
+                return None;
             }
-        })?;
+            members.extend(
+                self.inside(&key, |reader| read(reader, value)).map(|value| (key.into_owned(), value)),
+            );
+        }
         Some(members)
     }
 

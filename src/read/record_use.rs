@@ -77,7 +77,8 @@ fn list(reader: &mut Reader, value: Value<'_>) -> Option<List> {
 
 /// One of a list's settings. Without placeholders it is checked now.
 fn setting(reader: &mut Reader, list: Value<'_>, name: &str) -> Option<Template> {
-    let (value, setting) = (list.get(name)?, reader.field(list, name, text_or_number)?);
+    let value = list.get(name)?;
+    let setting = reader.field(list, name, text_or_number)?;
     match crate::matching::unsuited_setting(name, value) {
         Some(needed) if setting.is_constant() && !value.is_empty() => reader
             .inside(name, |reader| reader.wrong_type(value, needed, "Write that, or a placeholder for it.")),

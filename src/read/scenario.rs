@@ -79,13 +79,16 @@ pub fn read_scenario(bytes: &[u8]) -> Result<Option<ScenarioParts>, LoadError> {
         parts.sets.iter_mut().chain(of_steps).chain(of_tables).chain(&mut parts.tools).collect();
     let offsets: Vec<usize> = sources.iter().map(|source| source.offset).collect();
     for (source, Position { line, column }) in sources.into_iter().zip(positions(document.text(), &offsets)) {
-        (source.line, source.column) = (line, column);
+        source.line = line;
+        source.column = column;
     }
     Ok(Some(parts))
 }
 
 fn scenario(reader: &mut Reader, value: Value<'_>) -> Option<ScenarioParts> {
-    version_is_known(reader, value).then_some(())?;
+    if !version_is_known(reader, value) {
+        return None;
+    }
     let fields = [
         "$schema",
         "version",
@@ -167,7 +170,7 @@ fn source(reader: &mut Reader, value: Value<'_>) -> Option<ScenarioSource> {
 fn steps(reader: &mut Reader, list: Value<'_>) -> Option<Vec<ScenarioStepParts>> {
     let steps = reader.numbered(list, step)?;
     let mut seen = rustc_hash::FxHashSet::default();
-    for (index, step) in steps.iter().filter(|(_, step)| !seen.insert(std::borrow::Cow::from(&step.name))) {
+    for (index, step) in steps.iter().filter(|(_, step)| !seen.insert(&step.name)) {
         let message = format!("an earlier step is also named {}", quoted(&step.name));
         reader.inside(&index.to_string(), |reader| {
             reader.error_at("name", "bad-value", message, "Rename one.")

@@ -10,7 +10,9 @@ use crate::value::wording::{counted, grouped, preview};
 
 /// Reads as much of a set as is sound. Whatever it leaves out has a diagnostic.
 pub fn set(reader: &mut Reader, value: Value<'_>) -> Option<MockSet> {
-    version_is_known(reader, value).then_some(())?;
+    if !version_is_known(reader, value) {
+        return None;
+    }
     if value.get("scenario").is_some() && value.get("name").is_none() {
         let help = "Load it with loadMocks from toolmock/node. If it is meant as a set, write \"name\".";
         reader.error_at("scenario", "unknown-field", "this is a scenario, not a set".to_owned(), help);
@@ -53,7 +55,8 @@ fn limits(reader: &mut Reader, value: Value<'_>) -> Option<Limits> {
         }
         asked.min(most as i64) as usize
     };
-    let (default, most) = (Limits::DEFAULT, Limits::MOST);
+    let default = Limits::DEFAULT;
+    let most = Limits::MOST;
     Some(Limits {
         conditions: limit("conditions", default.conditions, most.conditions),
         cases: limit("cases", default.cases, most.cases),
@@ -98,7 +101,9 @@ fn cases(reader: &mut Reader, list: Value<'_>) -> Option<Vec<MockCase>> {
         let found = format!("the tool has {}", counted(count, "case"));
         reader.over_limit(&found, "cases", reader.limits.cases, Limits::MOST.cases);
     }
-    (count <= Limits::MOST.cases).then_some(())?;
+    if count > Limits::MOST.cases {
+        return None;
+    }
     let cases = reader.numbered(list, case::case)?;
     Some(cases.into_iter().map(|(position, case)| MockCase { position, ..case }).collect())
 }

@@ -28,7 +28,9 @@ impl Entries<'_> {
         }
         let mut entries = Vec::new();
         for (key, value) in object.members() {
-            (!reader.has_given_up()).then_some(())?;
+            if reader.has_given_up() {
+                return None;
+            }
             reader.inside(&key, |reader| {
                 if GROUPS.contains(&&*key) {
                     let help = format!("Groups belong in the list form: write [{{ \"{key}\": ... }}].");
@@ -85,12 +87,12 @@ impl Entries<'_> {
         }
         let origin = self.origin(reader, Some(member.at));
         match key {
-            "not" => self.group(reader, GroupKind::Not, origin, &mut |entries, reader| {
+            "not" => self.group(reader, GroupKind::Not, origin, |entries, reader| {
                 Some(entries.demands(reader, member, value))
             }),
             "some" | "every" => {
                 let kind = GroupKind::Items { list: member.path.clone(), every: key == "every" };
-                self.group(reader, kind, origin, &mut |entries, reader| entries.of_items(reader, value))
+                self.group(reader, kind, origin, |entries, reader| entries.of_items(reader, value))
             }
             _ => {
                 reader.error(
@@ -112,7 +114,8 @@ impl Entries<'_> {
     ) -> Option<Entry> {
         self.count_one()?;
         let test = self.test(reader, op, value, self.case)?;
-        let (arg, origin) = (member.path.clone(), self.origin(reader, Some(member.at)));
+        let arg = member.path.clone();
+        let origin = self.origin(reader, Some(member.at));
         Some(Entry::Condition(Condition {
             arg,
             op,

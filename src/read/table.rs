@@ -37,7 +37,7 @@ pub(super) fn texts(reader: &mut Reader, list: Value<'_>) -> Option<Vec<String>>
 
 pub(super) fn are_rows(reader: &mut Reader, rows: Value<'_>) -> Option<()> {
     let help = "Write the rows themselves. Only a scenario's \"records\" can name a file of them.";
-    rows.is_container().then_some(()).or_else(|| reader.wrong_type(rows, "a list or an object of rows", help))
+    if rows.is_container() { Some(()) } else { reader.wrong_type(rows, "a list or an object of rows", help) }
 }
 
 fn patches(reader: &mut Reader, object: Value<'_>) -> Option<Json> {

@@ -22,7 +22,8 @@ fn json_pieces(json: &Json, names_win: bool) -> Result<Vec<Piece>, Invalid> {
     json.root().strings(&mut |string| strings.push(string));
     let between =
         |start: usize, end: usize| Piece::Literal(json.text().get(start..end).unwrap_or_default().into());
-    let (mut pieces, mut copied) = (Vec::new(), 0);
+    let mut pieces = Vec::new();
+    let mut copied = 0;
     for string in strings {
         let span = string.span();
         match text_pieces(&string.as_str().unwrap_or_default(), names_win)?.as_slice() {
@@ -52,7 +53,9 @@ fn escaped(piece: &Piece) -> Piece {
 }
 
 fn text_pieces(text: &str, names_win: bool) -> Result<Vec<Piece>, Invalid> {
-    let (mut pieces, mut literal, mut rest) = (Vec::new(), String::new(), text);
+    let mut pieces = Vec::new();
+    let mut literal = String::new();
+    let mut rest = text;
     while let Some((before, after)) = rest.split_once("}}") {
         rest = after;
         let Some((before, inside)) = before.rsplit_once("{{") else {
@@ -66,7 +69,9 @@ fn text_pieces(text: &str, names_win: bool) -> Result<Vec<Piece>, Invalid> {
         pieces.push(Piece::Text(Box::new(placeholder(inside.trim(), names_win)?)));
     }
     literal.push_str(rest);
-    pieces.extend((!literal.is_empty()).then_some(Piece::Literal(literal)));
+    if !literal.is_empty() {
+        pieces.push(Piece::Literal(literal));
+    }
     Ok(pieces)
 }
 

@@ -87,16 +87,6 @@ impl<'a> Decimal<'a> {
         self.head.iter().chain(self.tail).copied()
     }
 
-    /// Zero past the last digit, which sorts before every digit's character.
-    fn digit(&self, place: usize) -> u8 {
-        let digit = if place < self.head.len() {
-            self.head.get(place)
-        } else {
-            self.tail.get(place - self.head.len())
-        };
-        if let Some(digit) = digit { *digit } else { 0 }
-    }
-
     fn digit_count(self) -> i64 {
         (self.head.len() + self.tail.len()) as i64
     }
@@ -139,7 +129,9 @@ impl<'a> Decimal<'a> {
             out.push('0');
         } else if unsigned_length + i64::from(self.negative) > MAX_PLAIN_LENGTH {
             out.extend(digits.next());
-            out.extend((count > 1).then_some('.'));
+            if count > 1 {
+                out.push('.');
+            }
             out.extend(digits);
             _ = write!(out, "e{}", self.magnitude - 1);
         } else if self.magnitude <= 0 {
@@ -147,7 +139,9 @@ impl<'a> Decimal<'a> {
             out.extend(repeat_n('0', -self.magnitude as usize).chain(digits));
         } else {
             out.extend(digits.by_ref().chain(std::iter::repeat('0')).take(self.magnitude as usize));
-            out.extend((self.magnitude < count).then_some('.'));
+            if self.magnitude < count {
+                out.push('.');
+            }
             out.extend(digits);
         }
     }
@@ -158,12 +152,7 @@ impl Ord for Decimal<'_> {
         if self.signum() != other.signum() {
             return self.signum().cmp(&other.signum());
         }
-        let mut by_size = self.magnitude.cmp(&other.magnitude);
-        let mut place = 0;
-        while by_size.is_eq() && (self.digit(place) | other.digit(place)) != 0 {
-            by_size = self.digit(place).cmp(&other.digit(place));
-            place += 1;
-        }
+        let by_size = self.magnitude.cmp(&other.magnitude).then_with(|| self.digits().cmp(other.digits()));
         if self.negative { by_size.reverse() } else { by_size }
     }
 }

@@ -95,9 +95,9 @@ pub fn spell(steps: &[Step]) -> String {
 /// The whole path of what `inner` names in the list item at `item`.
 pub fn path_in_item(item: &str, inner: &str) -> String {
     match inner.strip_prefix(ITEM).filter(|rest| rest.is_empty() || rest.starts_with(['.', '['])) {
-        Some(rest) => [item, rest].concat(),
+        Some(rest) => format!("{item}{rest}"),
         None if inner.is_empty() => item.to_owned(),
-        None => [item, ".", inner].concat(),
+        None => format!("{item}.{inner}"),
     }
 }
 
@@ -117,7 +117,7 @@ pub fn push_step(path: &mut String, step: &Step) {
             path.push(']');
         }
         Step::Key(key) => path.extend([".", key]),
-        Step::Index(index) => path.extend(["[", &index.to_string(), "]"]),
+        Step::Index(index) => path.push_str(&format!("[{index}]")),
         Step::Each => path.push_str("[*]"),
     }
 }

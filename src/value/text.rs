@@ -27,18 +27,11 @@ pub(crate) fn comparable(text: &str, case: LetterCase) -> String {
 }
 
 /// Whether ASCII `text` starts as `comparable` does, for as long as both last.
-pub(crate) fn starts_alike(mut text: &[u8], mut comparable: &[u8], case: LetterCase) -> bool {
-    while let ([byte, text_rest @ ..], [wanted, comparable_rest @ ..]) = (text, comparable) {
-        if *byte != *wanted && (case == LetterCase::Counts || lower(*byte) != *wanted) {
-            return false;
-        }
-        (text, comparable) = (text_rest, comparable_rest);
-    }
-    true
-}
-
-pub(crate) fn lower(byte: u8) -> u8 {
-    if byte.is_ascii_uppercase() { byte | 0x20 } else { byte }
+pub(crate) fn starts_alike(text: &[u8], comparable: &[u8], case: LetterCase) -> bool {
+    let ignores_case = case == LetterCase::Ignored;
+    text.iter()
+        .zip(comparable)
+        .all(|(byte, wanted)| byte == wanted || (ignores_case && byte.to_ascii_lowercase() == *wanted))
 }
 
 /// One letter for all that differ only in case, by Unicode's simple case folding.

@@ -23,7 +23,9 @@ pub fn shown(text: &str) -> String {
             _ => out.push(letter),
         }
     }
-    out.extend(letters.next().map(|_| '…'));
+    if letters.next().is_some() {
+        out.push('…');
+    }
     out
 }
 
@@ -45,11 +47,16 @@ pub fn preview(value: Value<'_>) -> String {
 pub(crate) fn previews_from_difference(a: Value<'_>, b: Value<'_>) -> Option<(String, String)> {
     const LEAD_LETTERS: usize = 30;
     let shorter = a.source().len().min(b.source().len());
-    (shorter > MAX_SHOWN_LETTERS - LEAD_LETTERS).then_some(())?;
+    if shorter <= MAX_SHOWN_LETTERS - LEAD_LETTERS {
+        return None;
+    }
     let enough = shorter + MAX_SHOWN_LETTERS * 4;
-    let (a, b) = (a.compact_start(enough), b.compact_start(enough));
+    let a = a.compact_start(enough);
+    let b = b.compact_start(enough);
     let common = a.chars().zip(b.chars()).position(|(a, b)| a != b)?;
-    (common > MAX_SHOWN_LETTERS - LEAD_LETTERS).then_some(())?;
+    if common <= MAX_SHOWN_LETTERS - LEAD_LETTERS {
+        return None;
+    }
     let from_difference = |text: &str| {
         let rest: String = text.chars().skip(common - LEAD_LETTERS).take(MAX_SHOWN_LETTERS + 1).collect();
         format!("…{}", shown(&rest))
@@ -104,17 +111,9 @@ pub fn closest<'a>(name: &str, candidates: impl Iterator<Item = &'a str>) -> Opt
             short.len() >= 4 && (long.starts_with(short.as_str()) || long.ends_with(short.as_str()));
         slips.filter(|&slips| slips <= allowed).or(is_part.then_some(extra + 3))
     };
-    let mut nearest = None;
-    for candidate in candidates {
-        if candidate != name
-            && candidate.len() <= MAX_COMPARED_BYTES
-            && let Some(distance) = distance(candidate)
-            && nearest.is_none_or(|(least, _)| distance < least)
-        {
-            nearest = Some((distance, candidate));
-        }
-    }
-    nearest.map(|(_, candidate)| candidate)
+    let others = candidates.filter(|&candidate| candidate != name && candidate.len() <= MAX_COMPARED_BYTES);
+    let near = others.filter_map(|candidate| Some((distance(candidate)?, candidate)));
+    near.min_by_key(|&(distance, _)| distance).map(|(_, candidate)| candidate)
 }
 
 /// "Did you mean …?" when a known name is close, and otherwise the known names.

@@ -74,7 +74,7 @@ pub fn json_spans(text: &str) -> JsResult {
 pub fn call_identity(arguments: &str, ignore: Vec<String>) -> JsResult<Option<String>> {
     let ignore: Vec<Path> = ignore.iter().map(|path| Path::parse(path)).collect();
     let mut identity = None;
-    Arguments::read(arguments, &mut Vec::new())?.apart_from(&ignore, &mut |rest| {
+    Arguments::read(arguments, &mut Vec::new())?.apart_from(&ignore, |rest| {
         identity = Some(rest.canonical());
         true
     });

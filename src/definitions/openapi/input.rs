@@ -1,7 +1,5 @@
 //! An operation's body, query and path as one schema, merged as the engine merges a request.
 
-use std::mem::swap;
-
 use indexmap::IndexMap;
 
 use super::merged::Merged;
@@ -33,14 +31,14 @@ impl<'a> Api<'a> {
     pub(super) fn parameters(&self, reader: &mut Reader, operation: Operation<'a, '_>) -> Parameters<'a> {
         let mut by_identity = IndexMap::new();
         let mut is_partial = false;
-        let mut listed = operation.item.list("parameters");
-        listed.append(&mut operation.own.list("parameters"));
-        for &written in &listed {
+        for written in
+            operation.item.member("parameters").items().chain(operation.own.member("parameters").items())
+        {
             let Some(parameter) = self.resolved_or_noted(reader, written) else {
                 is_partial = true;
                 continue;
             };
-            let identity = [parameter.member("in").source(), parameter.member("name").source()].concat();
+            let identity = (parameter.member("in").source(), parameter.member("name").source());
             by_identity.insert(identity, parameter);
         }
         Parameters { list: by_identity.into_values().collect(), is_partial }
@@ -156,7 +154,8 @@ impl<'a> Api<'a> {
 
     /// Makes each member of the object `schema` an argument.
     fn fields(&mut self, reader: &mut Reader, schema: Value<'a>, is_required: bool, merged: &mut Merged<'a>) {
-        let (mut pending, mut seen) = (vec![schema], Vec::new());
+        let mut pending = vec![schema];
+        let mut seen = Vec::new();
         let mut says_nothing = true;
         while let Some(part) = pending.pop() {
             if part.kind() != Kind::Object || seen.contains(&part.span().start) {
@@ -168,9 +167,7 @@ impl<'a> Api<'a> {
                 continue;
             }
             seen.push(part.span().start);
-            for &inner in part.list("allOf").iter().rev() {
-                pending.push(inner);
-            }
+            pending.extend(part.list("allOf").into_iter().rev());
             if let Some(link) = text(part, "$ref") {
                 let target = self.follow(&link);
                 if target.is_none() {
@@ -183,23 +180,20 @@ impl<'a> Api<'a> {
             let normalizer = &mut self.requests.normalizer;
             for (name, property) in part.member("properties").members() {
                 says_nothing = false;
-                merged.change(&name, &mut |argument| {
-                    let schema = normalizer.schema(property);
-                    if argument.schemas.is_empty() {
-                        argument.written = property;
-                    }
-                    if argument.schemas.last() != Some(&schema) {
-                        argument.schemas.push(schema);
-                    }
-                });
+                let argument = merged.argument(&name);
+                let schema = normalizer.schema(property);
+                if argument.schemas.is_empty() {
+                    argument.written = property;
+                }
+                if argument.schemas.last() != Some(&schema) {
+                    argument.schemas.push(schema);
+                }
             }
             // A request may leave out an optional body, and all that the body requires with it.
             for name in &normalizer.required(part) {
-                merged.change(&name.as_str().unwrap_or_default(), &mut |argument| {
-                    argument.is_required |= is_required
-                });
+                merged.argument(&name.as_str().unwrap_or_default()).is_required |= is_required;
             }
-            for keyword in &["anyOf", "oneOf"] {
+            for keyword in ["anyOf", "oneOf"] {
                 let Some(choices) = part.get(keyword) else { continue };
                 says_nothing = false;
                 merged.conditions.push(object("anyOf", normalizer.schema_as(choices, role(is_required))));
@@ -220,7 +214,7 @@ impl<'a> Api<'a> {
             };
             let has_style = encoding.has_any(&["style", "explode", "allowReserved"]);
             let stated = text(encoding, "contentType").filter(|_| !has_style).unwrap_or_default();
-            merged.change(&name, &mut |argument| argument.media_type.clone_from(&stated));
+            merged.argument(&name).media_type.clone_from(&stated);
             let sent = match has_style {
                 true => self.sent(encoding, &name, schema),
                 // A list is sent as one field for each item, whatever their media type.
@@ -228,11 +222,9 @@ impl<'a> Api<'a> {
                 false => Sent::in_style(self.style_for(&stated, schema)),
             };
             match sent {
-                Sent::Named(mut keywords) => {
-                    merged.change(&name, &mut |argument| swap(&mut argument.keywords, &mut keywords))
-                }
+                Sent::Named(keywords) => merged.argument(&name).keywords = keywords,
                 Sent::Spread => {
-                    merged.change(&name, &mut |argument| argument.is_required = false);
+                    merged.argument(&name).is_required = false;
                     self.fields(reader, schema, is_required, merged);
                 }
             }
@@ -280,7 +272,7 @@ impl<'a> Api<'a> {
             for (key, property) in members.members() {
                 let is_needed = is_required && target.member("required").lists(&key);
                 let property = self.requests.normalizer.schema(property);
-                merged.replace(&[name, "[", &key, "]"].concat(), property, Vec::new(), is_needed);
+                merged.replace(&format!("{name}[{key}]"), property, Vec::new(), is_needed);
             }
             return;
         }
@@ -313,16 +305,16 @@ fn role(is_required: bool) -> Role {
 fn marks(path: &str, merged: &Merged<'_>) -> String {
     let (before, fragment) = path.split_once('#').unwrap_or((path, ""));
     let query = before.split_once('?').map_or("", |(_, query)| query);
-    let mut marks = String::new();
-    for &(pairs, is_fragment) in &[(query, false), (fragment, true)] {
+    let mut marks = Vec::new();
+    for (pairs, is_fragment) in [(query, false), (fragment, true)] {
         for pair in pairs.split('&') {
             let counts = !is_fragment || pair.contains('=') || merged.arguments.contains_key(&*decode(pair));
             // `id={id}` stands for any value.
             let pair = pair.split_once("={").map_or(pair, |(name, _)| name);
             if counts && !pair.is_empty() {
-                marks.extend([if marks.is_empty() { "" } else { "&" }, pair]);
+                marks.push(pair);
             }
         }
     }
-    marks
+    marks.join("&")
 }

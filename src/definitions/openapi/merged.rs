@@ -1,6 +1,6 @@
 //! The schema of an object, put together from parameters and the fields of a body.
 
-use std::mem::{swap, take};
+use std::mem::take;
 
 use indexmap::IndexMap;
 
@@ -34,8 +34,8 @@ pub(super) struct Merged<'a> {
 }
 
 impl<'a> Merged<'a> {
-    /// The argument is added if it is new.
-    pub fn change(&mut self, name: &str, change: &mut dyn FnMut(&mut Argument<'a>)) {
+    /// The argument with this name, which is added if it is new.
+    pub fn argument(&mut self, name: &str) -> &mut Argument<'a> {
         let argument = self.arguments.entry(name.to_owned()).or_insert_with(|| Argument {
             schemas: Vec::new(),
             written: Value::NULL,
@@ -45,22 +45,22 @@ impl<'a> Merged<'a> {
             is_in_query: false,
         });
         argument.is_in_query |= self.is_in_query;
-        change(argument);
+        argument
     }
 
     /// A parameter takes the place of a field of its name.
-    pub fn replace(&mut self, name: &str, schema: Tree, mut keywords: Keywords, is_required: bool) {
-        let mut schemas = vec![schema];
-        self.change(name, &mut |argument| {
-            swap(&mut argument.schemas, &mut schemas);
-            swap(&mut argument.keywords, &mut keywords);
-            argument.is_required = is_required;
-        });
+    pub fn replace(&mut self, name: &str, schema: Tree, keywords: Keywords, is_required: bool) {
+        let argument = self.argument(name);
+        argument.schemas = vec![schema];
+        argument.keywords = keywords;
+        argument.is_required = is_required;
     }
 
     /// `is_written` is whether the schema gets the keywords that only say how to write a request.
     pub fn take_schema(&mut self, is_written: bool) -> Tree {
-        let (mut properties, mut required, mut in_query) = (Vec::new(), Vec::new(), Vec::new());
+        let mut properties = Vec::new();
+        let mut required = Vec::new();
+        let mut in_query = Vec::new();
         for (name, argument) in &mut self.arguments {
             if argument.is_required {
                 required.push(Tree::string(name));

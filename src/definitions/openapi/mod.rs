@@ -62,7 +62,8 @@ pub(super) fn read(reader: &mut Reader, document: Value<'_>, found: &mut Definit
         shared: Arc::default(),
         room: SPARE_BYTES + 3 * document.source().len(),
     };
-    let (requests, responses) = (direction("readOnly"), direction("writeOnly"));
+    let requests = direction("readOnly");
+    let responses = direction("writeOnly");
     let mut api = Api { document, requests, responses, routes: HashMap::new() };
     let known = found.tools.len();
     reader.inside("paths", |reader| {
@@ -122,14 +123,9 @@ impl<'a> Api<'a> {
 
     /// The name and description of the media type of a body, response or parameter that passes the earliest of `tests`.
     fn media(&self, owner: Value<'a>, tests: &[fn(&str) -> bool]) -> Option<(String, Value<'a>)> {
-        for test in tests {
-            for (name, media) in owner.member("content").members() {
-                if test(&name) {
-                    return Some((name.into(), self.resolved(media).unwrap_or(Value::NULL)));
-                }
-            }
-        }
-        None
+        let (name, media) =
+            tests.iter().find_map(|test| owner.member("content").members().find(|(name, _)| test(name)))?;
+        Some((name.into(), self.resolved(media).unwrap_or(Value::NULL)))
     }
 
     fn path(&mut self, reader: &mut Reader, path: &str, written: Value<'a>, found: &mut Definitions) {
@@ -186,17 +182,12 @@ impl<'a> Api<'a> {
         // FastAPI gives all the methods of one handler the same id.
         let id = text(own, "operationId").filter(|id| !found.positions.contains_key(id));
         let name = id.unwrap_or_else(|| free_name(&name_for(method, path), found));
-        let mut description: Option<String> = None;
-        for field in &["summary", "description"] {
-            if self.requests.has_room(own.member(field))
-                && let Some(text) = text(own, field)
-            {
-                description = Some(description.map_or_else(String::new, |summary| summary + "\n\n") + &text);
-            }
-        }
+        let fields =
+            ["summary", "description"].into_iter().filter(|field| self.requests.has_room(own.member(field)));
+        let texts: Vec<String> = fields.filter_map(|field| text(own, field)).collect();
         let definition = Definition {
             name,
-            description,
+            description: (!texts.is_empty()).then(|| texts.join("\n\n")),
             kind: Some(ToolKind::Http),
             route: Some(route),
             other_routes,
@@ -212,7 +203,9 @@ impl<'a> Api<'a> {
 impl<'a> Direction<'a> {
     /// Whether `part` may be copied into one more tool. If so, that is counted.
     fn has_room(&mut self, part: Value<'_>) -> bool {
-        self.room.checked_sub(part.source().len()).map(|left| self.room = left).is_some()
+        let Some(left) = self.room.checked_sub(part.source().len()) else { return false };
+        self.room = left;
+        true
     }
 
     fn copy_or_reference(&mut self, schema: Value<'a>) -> Tree {
@@ -237,7 +230,8 @@ impl<'a> Direction<'a> {
 
 /// `usual`, with a number after it if that is taken.
 fn free_name(usual: &str, found: &Definitions) -> String {
-    let (mut name, mut number) = (usual.to_owned(), 1);
+    let mut name = usual.to_owned();
+    let mut number = 1;
     while found.positions.contains_key(&name) {
         // Counting from 2 for each of thousands would take too long.
         number += if number == 99 { found.tools.len() + 1 } else { 1 };
@@ -248,14 +242,7 @@ fn free_name(usual: &str, found: &Definitions) -> String {
 
 /// `get_pets_by_id` for `get /pets/{id}`.
 fn name_for(method: &str, path: &str) -> String {
-    let (mut name, mut is_word_start) = (method.to_ascii_lowercase(), true);
-    for letter in path.replace('{', "/by/").chars() {
-        let is_in_word = letter.is_alphanumeric();
-        if is_in_word {
-            name.push_str(if is_word_start { "_" } else { "" });
-            name.push(letter);
-        }
-        is_word_start = !is_in_word;
-    }
-    name
+    let path = path.replace('{', "/by/");
+    let words = path.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
+    words.fold(method.to_ascii_lowercase(), |name, word| name + "_" + word)
 }

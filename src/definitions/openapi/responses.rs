@@ -54,7 +54,11 @@ impl<'a> Api<'a> {
             members.push((XML_NAME.to_owned(), Tree::string(&xml_name(written))));
         }
         let schema = schema.and_then(|schema| self.responses.finish(reader, &schema));
-        *(if is_whole_json { &mut found.output } else { &mut found.content }) = schema;
+        if is_whole_json {
+            found.output = schema;
+        } else {
+            found.content = schema;
+        }
         found.examples = self.examples(media, is_whole_json);
         found.media_type = (name != PLAIN_JSON && name != "*/*").then_some(name);
         found
@@ -63,35 +67,30 @@ impl<'a> Api<'a> {
     fn examples(&mut self, media: Value<'a>, is_whole_json: bool) -> Option<Json> {
         let fields: &[&str] =
             if is_whole_json { &["dataValue", "value"] } else { &["serializedValue", "dataValue", "value"] };
-        let mut offered = Vec::new();
-        offered.extend(media.get("example"));
+        let mut offered = Vec::from_iter(media.get("example"));
         for (_, example) in media.member("examples").entries().take(MOST_EXAMPLES) {
             offered.extend(self.resolved(example).and_then(|example| example.first_of(fields)));
         }
-        let mut kept = Vec::new();
-        for &value in &offered {
-            if self.responses.has_room(value) {
-                kept.push(Tree::Verbatim(value.compact()));
-            }
+        offered.retain(|&value| self.responses.has_room(value));
+        let kept: Vec<_> = offered.iter().map(|value| Tree::Verbatim(value.compact())).collect();
+        if kept.is_empty() {
+            return None;
         }
-        (!kept.is_empty()).then_some(())?;
         Json::parse(&Tree::List(kept).compact()).ok()
     }
 }
 
 /// The lowest response of the hundred that starts at `first`, or else the one for them all, such as `2XX`.
 fn lowest(responses: Value<'_>, first: u16) -> Option<(u16, Value<'_>)> {
-    let (mut found, mut least) = (None, 101);
-    for (code, response) in responses.members() {
-        let rank = match *code.as_bytes() {
-            [hundreds, ..] if u16::from(hundreds) != u16::from(b'0') + first / 100 => continue,
-            [_, b'X' | b'x', b'X' | b'x'] => 100,
-            [_, tens @ b'0'..=b'9', ones @ b'0'..=b'9'] => (tens - b'0') * 10 + (ones - b'0'),
-            _ => continue,
-        };
-        if rank < least {
-            (found, least) = (Some((first + u16::from(rank % 100), response)), rank);
-        }
-    }
-    found
+    let status_of = |code: &str| {
+        code.parse().ok().filter(|status| code.len() == 3 && (first..first + 100).contains(status))
+    };
+    let exact = responses.members().filter_map(|(code, response)| Some((status_of(&code)?, response)));
+    exact.min_by_key(|&(status, _)| status).or_else(|| {
+        let range = format!("{}XX", first / 100);
+        responses
+            .members()
+            .find(|(code, _)| code.eq_ignore_ascii_case(&range))
+            .map(|(_, response)| (first, response))
+    })
 }

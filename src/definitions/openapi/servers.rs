@@ -19,14 +19,10 @@ impl<'a> Api<'a> {
         operation: Operation<'a, '_>,
         parameters: &Parameters<'a>,
     ) -> Result<(Route, Vec<Route>), Invalid> {
-        let mut servers = Vec::new();
-        for owner in &[operation.own, operation.item, self.document] {
-            if servers.is_empty() {
-                servers = owner.list("servers");
-            }
-        }
+        let lists = [operation.own, operation.item, self.document].map(|owner| owner.list("servers"));
+        let servers = lists.into_iter().find(|servers| !servers.is_empty()).unwrap_or_default();
         let mut addresses = Vec::new();
-        for &server in &servers {
+        for server in servers {
             if addresses.len() < MOST_ADDRESSES {
                 add_addresses(server, &mut addresses);
             }
@@ -47,7 +43,7 @@ impl<'a> Api<'a> {
         let mut path = path.to_owned();
         for &parameter in &parameters.list {
             if let Some(name) = text(parameter, "name").filter(|_| parameter.is_set("x-multi-segment")) {
-                path = path.replace(&*["{", &name, "}"].concat(), &["{+", &name, "}"].concat());
+                path = path.replace(&format!("{{{name}}}"), &format!("{{+{name}}}"));
             }
         }
         let mut others = Vec::new();
@@ -77,7 +73,7 @@ fn without_query(url: &str) -> &str {
 fn add_addresses(server: Value<'_>, addresses: &mut Vec<String>) {
     let mut urls = vec![without_query(text(server, "url").unwrap_or_default().trim()).to_owned()];
     for (name, variable) in server.member("variables").members() {
-        let place = ["{", &name, "}"].concat();
+        let place = format!("{{{name}}}");
         let default = variable.get("default").filter(|_| urls.iter().any(|url| url.contains(&*place)));
         let Some(default) = default.map(text_of) else { continue };
         let mut filled = Vec::new();
@@ -93,12 +89,7 @@ fn add_addresses(server: Value<'_>, addresses: &mut Vec<String>) {
         if listed.is_empty() || urls.len() * listed.len() > MOST_PER_SERVER {
             fill(&place);
         } else {
-            for &value in &listed {
-                let value = text_of(value);
-                if value != default {
-                    fill(&value);
-                }
-            }
+            listed.into_iter().map(text_of).filter(|value| *value != default).for_each(|value| fill(&value));
         }
         urls = filled;
     }

@@ -30,8 +30,8 @@ impl<'a> Api<'a> {
                 return true;
             }
             parts.extend(part.member("$ref").as_str().and_then(|link| self.follow(&link)));
-            for keyword in &["allOf", "anyOf", "oneOf"] {
-                parts.append(&mut part.list(keyword));
+            for keyword in ["allOf", "anyOf", "oneOf"] {
+                parts.extend(part.member(keyword).items());
             }
         }
         false

@@ -35,7 +35,9 @@ impl Element {
         loop {
             let text = match &reader.read_event().ok()? {
                 Event::Start(tag) if open.len() < MAX_DEPTH => {
-                    open.last_mut().into_iter().for_each(Self::end_text);
+                    if let Some(parent) = open.last_mut() {
+                        parent.end_text();
+                    }
                     let element = Self::started(tag, &mut instance_prefixes)?;
                     room = room.checked_sub(1 + element.children.len())?;
                     open.push(element);
@@ -52,11 +54,13 @@ impl Element {
                 }
                 Event::Text(text) => text.replace("\r\n", "\n"),
                 Event::CData(text) => text.replace("\r\n", "\n"),
-                Event::GeneralRef(name) => unescape(&["&", name, ";"].concat()).ok()?.into_owned(),
+                Event::GeneralRef(name) => unescape(&format!("&{};", &**name)).ok()?.into_owned(),
                 Event::Start(_) | Event::Eof => return None,
                 _ => continue,
             };
-            open.last_mut().into_iter().for_each(|element| element.text.push_str(&text));
+            if let Some(element) = open.last_mut() {
+                element.text.push_str(&text);
+            }
         }
     }
 
@@ -70,7 +74,8 @@ impl Element {
         for attribute in tag.attributes().with_checks(false) {
             let attribute = attribute.ok()?;
             let mut child = Self::named(attribute.key.0);
-            (child.text, child.is_attribute) = (unescape(&attribute.value).ok()?.into_owned(), true);
+            child.text = unescape(&attribute.value).ok()?.into_owned();
+            child.is_attribute = true;
             if child.prefix != "xmlns" && child.name != "xmlns" {
                 element.children.push(child);
             } else if child.text == INSTANCE_NAMESPACE {

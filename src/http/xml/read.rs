@@ -65,11 +65,7 @@ fn scalar(text: &str, shape: &Shape<'_>) -> Tree {
 }
 
 fn list(items: &[&Element], shape: &Shape<'_>) -> Tree {
-    let mut values = Vec::new();
-    for item in items {
-        values.push(value(item, &shape.item(Some(values.len()))));
-    }
-    Tree::List(values)
+    Tree::List(items.iter().enumerate().map(|(index, item)| value(item, &shape.item(Some(index)))).collect())
 }
 
 fn one_or_all(group: &[&Element], shape: &Shape<'_>) -> Tree {
@@ -87,7 +83,7 @@ struct Unread<'e> {
 
 impl<'e> Unread<'e> {
     fn key(name: &str, is_attribute: bool) -> String {
-        [if is_attribute { "@" } else { "" }, local_name(name)].concat()
+        if is_attribute { format!("@{}", local_name(name)) } else { local_name(name).to_owned() }
     }
 
     fn take(&mut self, node: &Node<'_>) -> Vec<&'e Element> {
@@ -97,11 +93,7 @@ impl<'e> Unread<'e> {
         // A prefix counts only where it tells two of one name apart, as in `link` and `atom:link`.
         let prefix = node.xml.member("prefix").as_str().unwrap_or_default();
         let is_told_apart = group.iter().any(|element| element.prefix == prefix);
-        let mut taken = Vec::new();
-        for &element in &take(group) {
-            if is_told_apart && element.prefix != prefix { &mut *group } else { &mut taken }.push(element);
-        }
-        taken
+        group.extract_if(.., |element| !is_told_apart || element.prefix == prefix).collect()
     }
 
     /// `depth` counts the unwrapped objects above, as one may hold itself.

@@ -24,11 +24,11 @@ impl Content {
         let [prefix, namespace] =
             ["prefix", "namespace"].map(|key| node.xml.member(key).as_str().unwrap_or_default());
         let colon = if prefix.is_empty() { "" } else { ":" };
-        let name = as_name(&[&prefix, colon, &node.name].concat());
+        let name = as_name(&format!("{prefix}{colon}{}", node.name));
         let declare = |content: &mut Self| {
-            let start = [" xmlns", colon, &prefix, "=\""].concat();
+            let start = format!(" xmlns{colon}{prefix}=\"");
             if !namespace.is_empty() && !content.attributes.contains(&start) {
-                content.attributes += &[&start, &escaped(&namespace), "\""].concat();
+                content.attributes += &format!("{start}{}\"", escaped(&namespace));
             }
         };
         match node.kind {
@@ -36,18 +36,16 @@ impl Content {
                 let mut content = Self::default();
                 declare(&mut content);
                 if value.kind() == json::Kind::Null {
-                    content.attributes +=
-                        &[" xmlns:xsi=\"", INSTANCE_NAMESPACE, "\" xsi:nil=\"true\""].concat();
+                    content.attributes += &format!(r#" xmlns:xsi="{INSTANCE_NAMESPACE}" xsi:nil="true""#);
                 }
                 content.add_parts(&node.name, value, shape);
-                self.inner +=
-                    &["<", &name, &content.attributes, ">", &content.inner, "</", &name, ">"].concat();
+                self.inner += &format!("<{name}{}>{}</{name}>", content.attributes, content.inner);
             }
             Kind::Attribute if value.kind() != json::Kind::Null => {
                 if !prefix.is_empty() {
                     declare(self);
                 }
-                self.attributes += &[" ", &name, "=\"", &escaped(&value.as_text()), "\""].concat();
+                self.attributes += &format!(r#" {name}="{}""#, escaped(&value.as_text()));
             }
             _ => self.add_parts(&node.name, value, shape),
         }
@@ -55,7 +53,7 @@ impl Content {
 
     /// A list's items, an object's members, or else the text.
     fn add_parts(&mut self, name: &str, value: Value<'_>, shape: &Shape<'_>) {
-        for (index, &item) in value.to_list().iter().enumerate() {
+        for (index, item) in value.items().enumerate() {
             let shape = shape.item(Some(index));
             self.add_node(&Node::of(&shape, name), item, &shape);
         }

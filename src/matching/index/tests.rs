@@ -10,7 +10,8 @@ fn origin() -> Origin {
 }
 
 fn on(arg: &str, op: Op, json: &str) -> Entry {
-    let (value, case) = (Json::parse(json).unwrap(), LetterCase::Ignored);
+    let value = Json::parse(json).unwrap();
+    let case = LetterCase::Ignored;
     let test = compile_test(op, Some(value.root()), case, &mut 1000).unwrap();
     Entry::Condition(Condition {
         arg: Path::parse(arg),
@@ -26,7 +27,8 @@ fn on(arg: &str, op: Op, json: &str) -> Entry {
 fn offered(entries: &[Entry], call: &str) -> Vec<u32> {
     let cases: Vec<_> =
         entries.iter().map(|entry| MockCase { when: vec![entry.clone()], ..MockCase::default() }).collect();
-    let (mut nodes, mut offered) = (Vec::new(), Vec::new());
+    let mut nodes = Vec::new();
+    let mut offered = Vec::new();
     Index::of(&cases).first(&Arguments::read(call, &mut nodes).unwrap(), usize::MAX, &mut |case| {
         offered.push(case);
         false

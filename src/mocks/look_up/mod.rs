@@ -40,7 +40,8 @@ pub(crate) fn look_up<'a>(uses: Option<&'a RecordUse>, scope: Scope<'a>) -> Resu
     let Some(uses) = uses else { return Ok(taken) };
     for (pointer, name) in uses.tables() {
         let field = RecordUse::field_of(pointer);
-        let (table, mut is_unsure) = (table_named(tables, name), false);
+        let table = table_named(tables, name);
+        let mut is_unsure = false;
         let outcome = table.ok_or(Cause::NoTable).and_then(|table| match (field, uses) {
             _ if taken.scope.arguments.malformed().is_some() => Err(Cause::Malformed),
             ("find", RecordUse { find: Some(find), .. }) => taken.find(find, table, &mut is_unsure),
@@ -60,7 +61,8 @@ pub(crate) fn look_up<'a>(uses: Option<&'a RecordUse>, scope: Scope<'a>) -> Resu
 
 /// The `where` with its placeholders filled.
 fn bound<'a>(filter: &'a Filter, scope: &Scope<'a>, is_unsure: &mut bool) -> Result<Bound<'a>, Cause<'a>> {
-    let (mut unfilled, mut any_filled) = (None, false);
+    let mut unfilled = None;
+    let mut any_filled = false;
     let bound = bind(&filter.entries, &mut |slot| {
         let Some(template) = filter.slots.get(slot) else { return Filling::Nothing };
         let is_not_given = |it: &Placeholder| {
@@ -126,7 +128,8 @@ impl<'a> Taken<'a> {
                     required(part, &self.scope)
                         .map(|text| text.root().as_str().unwrap_or_default().into_owned())
                 };
-                let (start, end) = (text(before)?, text(after)?);
+                let start = text(before)?;
+                let end = text(after)?;
                 let numbering = table.1.numbering(start.clone(), end.clone());
                 let number = Json::number(numbering.highest.saturating_add(1));
                 let is_bare = before.pieces.is_empty() && after.pieces.is_empty();

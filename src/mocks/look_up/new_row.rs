@@ -1,5 +1,7 @@
 //! Builds the row that a case's `create` or `update` stores.
 
+use rustc_hash::FxHashMap;
+
 use crate::error::Error;
 use crate::format::{Assignment, MAX_PAYLOAD_BYTES, NewValue, SPREAD};
 use crate::mocks::records::{Members, member, to_row};
@@ -96,10 +98,8 @@ impl<'s, 'a> RowBuilder<'s, 'a> {
 fn spread(members: &mut Members, object: Tree, except: Option<&str>) {
     let Tree::Object(added) = object else { return };
     // Arguments may have very many members, so each is not looked for among all the others.
-    let mut places = rustc_hash::FxHashMap::default();
-    for (place, (name, _)) in members.iter().enumerate() {
-        places.insert(name.clone(), place);
-    }
+    let mut places: FxHashMap<String, usize> =
+        members.iter().map(|(name, _)| name.clone()).zip(0..).collect();
     for (name, value) in added.into_iter().filter(|(name, _)| Some(name.as_str()) != except) {
         match places.get(&name).and_then(|&place| members.get_mut(place)) {
             Some(member) => member.1 = value,

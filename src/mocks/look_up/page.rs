@@ -104,7 +104,9 @@ impl<'a> Query<'a> {
             Some(Paging::After) => page.last().map(|last| Json::string(&last.key)),
             None => None,
         };
-        next.into_iter().for_each(|next| scope.name(Name::Next, next));
+        if let Some(next) = next {
+            scope.name(Name::Next, next);
+        }
         scope.name(Name::Total, Json::number(rows.len()));
         scope.name(Name::More, parse_filled(if more { "true" } else { "false" })?);
         if needs_rows {
@@ -141,7 +143,8 @@ impl<'a> Query<'a> {
     }
 
     fn as_json(&self, page: &[&Slot]) -> Result<Json, Error> {
-        let (mut text, mut separator) = ("[".to_owned(), "");
+        let mut text = "[".to_owned();
+        let mut separator = "";
         for slot in page {
             text.push_str(std::mem::replace(&mut separator, ","));
             self.table.write_shown(slot.row.value(), self.list.pick.as_deref(), &mut text);

@@ -42,7 +42,8 @@ impl Records {
         key: Value<'_>,
         staged: Option<&mut Staged>,
     ) -> Result<Option<String>, Error> {
-        let (table, key) = (self.named(name)?.0, text_of_key(key)?);
+        let table = self.named(name)?.0;
+        let key = text_of_key(key)?;
         let row =
             staged.map_or_else(|| self.row(table, &key).cloned(), |staged| staged.get(self, table, &key));
         Ok(row.as_ref().map(text_of_row))
@@ -58,7 +59,8 @@ impl Records {
         filter: Option<&str>,
         staged: Option<&mut Staged>,
     ) -> Result<Vec<String>, Error> {
-        let (table, mut reader) = (self.whole(name, staged)?, Reader::at("where", Limits::MOST));
+        let table = self.whole(name, staged)?;
+        let mut reader = Reader::at("where", Limits::MOST);
         let entries =
             read::filter(&mut reader, parse(filter.unwrap_or("[]"), "where")?.root(), &mut |_, _, _| None);
         if let Some(error) = reader.diagnostics.pop() {
@@ -66,7 +68,8 @@ impl Records {
             let message = format!("At {}, {}. {help}", shown(&error.pointer), error.message);
             return Err(Error { code: error.code, message });
         }
-        let (entries, mut nodes) = (entries.unwrap_or_default(), Vec::new());
+        let entries = entries.unwrap_or_default();
+        let mut nodes = Vec::new();
         let (filter, call) = (bind(&entries, &mut |_| Filling::Nothing), Arguments::read("", &mut nodes)?);
         let fitting = table.rows().filter(|slot| filter.holds(slot.row.value(), &call));
         let rows = fitting.map(|slot| text_of_row(&slot.row)).collect();

@@ -76,7 +76,8 @@ fn load_rows(table: &mut Table, source: &TableSource, reader: &mut Reader, elsew
         Arc::make_mut(&mut table.about).hidden.extend_from_slice(&source.hidden);
     }
     let Some(rows) = &source.rows else { return };
-    let (earlier, all) = (table.version, rows.value());
+    let earlier = table.version;
+    let all = rows.value();
     let entries = all.items().map(|row| (None, row)).chain(all.entries().map(|(key, row)| (Some(key), row)));
     table.reserve((all.items().count() + all.entries().count()).min(MAX_ROWS));
     for (index, (given, row)) in entries.enumerate() {
@@ -113,7 +114,8 @@ fn keyed_row(table: &Table, given: Option<Value<'_>>, row: Shared) -> Result<(St
     match given {
         Some(key) => keyed(field, key, row),
         None => {
-            let (field, whole) = (field.unwrap_or("id"), row.clone());
+            let field = field.unwrap_or("id");
+            let whole = row.clone();
             let lacking = || format!("the row has no {}, which is the table's key", quoted(field));
             let key =
                 whole.value().get(field).or((whole.value().kind() != Kind::Object).then_some(Value::NULL));

@@ -49,7 +49,8 @@ pub(crate) fn member<'m>(members: &'m mut Members, name: &str) -> Option<&'m mut
 /// As RFC 7396 says.
 pub(super) fn merge_patch(target: &mut Tree, patch: Value<'_>) {
     if patch.kind() != Kind::Object {
-        return *target = patch.into();
+        *target = patch.into();
+        return;
     }
     if !matches!(target, Tree::Object(_)) {
         *target = Tree::Object(Vec::new());
@@ -58,7 +59,11 @@ pub(super) fn merge_patch(target: &mut Tree, patch: Value<'_>) {
     for (name, value) in patch.members() {
         match value.kind() {
             Kind::Null => members.retain(|member| member.0 != name),
-            _ => member(members, &name).into_iter().for_each(|inner| merge_patch(inner, value)),
+            _ => {
+                if let Some(inner) = member(members, &name) {
+                    merge_patch(inner, value);
+                }
+            }
         }
     }
 }

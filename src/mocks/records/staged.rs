@@ -13,13 +13,9 @@ pub struct Staged {
     /// Of the rows in `writes`.
     bytes: usize,
     /// The position of each row's latest write, by its table and key.
-    latest: FxHashMap<String, usize>,
+    latest: FxHashMap<(usize, String), usize>,
     /// A table, a key in it or none for all of it, and the table's version when that was read.
     seen: Vec<(usize, Option<String>, usize)>,
-}
-
-fn row_name(table: usize, key: &str) -> String {
-    format!("{table} {key}")
 }
 
 impl Staged {
@@ -29,7 +25,7 @@ impl Staged {
     }
 
     pub fn get(&mut self, records: &Records, table: usize, key: &str) -> Option<Shared> {
-        if let Some(write) = self.latest.get(&row_name(table, key)).and_then(|&at| self.writes.get(at)) {
+        if let Some(write) = self.latest.get(&(table, key.to_owned())).and_then(|&at| self.writes.get(at)) {
             return write.row.clone();
         }
         self.note(records, table, Some(key));
@@ -52,11 +48,12 @@ impl Staged {
             self.note(records, write.table, Some(&write.key));
         }
         self.bytes += size_of_row(write.row.as_ref());
-        let name = row_name(write.table, &write.key);
+        let name = (write.table, write.key.clone());
         if let Some(earlier) = self.latest.get(&name).and_then(|&at| self.writes.get_mut(at)) {
             if earlier.row.is_some() {
                 self.bytes -= size_of_row(earlier.row.as_ref());
-                return earlier.row = write.row;
+                earlier.row = write.row;
+                return;
             }
             // The deletion stays, since a row that is stored after one goes last.
             earlier.is_replaced = true;

@@ -67,7 +67,8 @@ impl Records {
         let (mut rows, mut bytes) = size_of_all(&self.tables);
         let mut changed = Vec::new();
         for write in writes.iter().filter(|write| !write.is_replaced) {
-            let (old, new) = (self.row(write.table, &write.key), write.row.as_ref());
+            let old = self.row(write.table, &write.key);
+            let new = write.row.as_ref();
             rows = (rows + usize::from(new.is_some())).saturating_sub(usize::from(old.is_some()));
             bytes = bytes.saturating_add(size_of_row(new)).saturating_sub(size_of_row(old));
             let change = match (old, new) {
@@ -175,7 +176,8 @@ impl Records {
             for key in table.written_keys() {
                 let [before, after] = [start, table].map(|table| table.get(key).map(|slot| &slot.row));
                 if !are_equal(before, after) {
-                    let (before, after) = (before.map(text_of_row), after.map(text_of_row));
+                    let before = before.map(text_of_row);
+                    let after = after.map(text_of_row);
                     changes.push(Change {
                         table: table.about.name.clone(),
                         key: key.to_owned(),

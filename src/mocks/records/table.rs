@@ -92,7 +92,8 @@ impl Table {
     /// Replaces the key's row in its place, or adds it last. With no row, deletes it.
     pub fn put(&mut self, key: &str, row: Option<Shared>) {
         let old = self.get(key).map(|slot| slot.row.clone());
-        let (is_deleted, is_added) = (row.is_none(), old.is_none());
+        let is_deleted = row.is_none();
+        let is_added = old.is_none();
         self.bytes = self.bytes + size_of_row(row.as_ref()) - size_of_row(old.as_ref());
         self.row_count = self.row_count + usize::from(!is_deleted) - usize::from(!is_added);
         let Some(row) = row.or(old) else { return };
@@ -125,7 +126,8 @@ impl Table {
     pub fn numbering(&self, before: String, after: String) -> Numbering {
         let known = self.numbering.as_ref().filter(|known| known.before == before && known.after == after);
         let (mut highest, seen) = known.map_or((0, 0), |known| (known.highest, known.slots_seen));
-        let (loaded, changed) = (&self.loaded.slots, &self.changed.slots);
+        let loaded = &self.loaded.slots;
+        let changed = &self.changed.slots;
         let unseen = [loaded.get(seen..), changed.get(seen.saturating_sub(loaded.len())..)];
         for slot in unseen.into_iter().flatten().flatten() {
             let digits = slot.key.strip_prefix(&before).and_then(|rest| rest.strip_suffix(&after));

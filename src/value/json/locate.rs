@@ -21,7 +21,9 @@ pub(crate) fn positions(text: &str, offsets: &[usize]) -> Vec<Position> {
     let mut in_text_order: Vec<(usize, usize)> = offsets.iter().copied().zip(0..).collect();
     in_text_order.sort_unstable();
     let mut found = vec![Position::START; offsets.len()];
-    let (bytes, mut at, mut position) = (text.as_bytes(), 0, Position::START);
+    let bytes = text.as_bytes();
+    let mut at = 0;
+    let mut position = Position::START;
     for (offset, index) in in_text_order {
         while at < offset
             && let Some(&byte) = bytes.get(at)
@@ -97,7 +99,8 @@ impl<'a> Locator<'a> {
         let wanted: usize = segment.parse().ok()?;
         let (index, items) = self.cursors.entry(list.span().start).or_insert((0, list.items()));
         if wanted < *index {
-            (*index, *items) = (0, list.items());
+            *index = 0;
+            *items = list.items();
         }
         while *index < wanted {
             items.next()?;

@@ -43,13 +43,8 @@ impl<'a> Value<'a> {
         self.items().any(|item| item.is_string(text))
     }
 
-    /// As [`items`](Self::items).
-    pub fn to_list(self) -> Vec<Self> {
-        self.items().collect()
-    }
-
-    /// The items of the member.
+    /// The items of the member named `key`.
     pub fn list(&self, key: &str) -> Vec<Self> {
-        self.member(key).to_list()
+        self.member(key).items().collect()
     }
 }

@@ -47,8 +47,7 @@ impl Json {
             Ok(root) => *root.node,
             Err(syntax) => return Err((syntax, text)),
         };
-        nodes.truncate(root.descendants as usize + 1);
-        nodes.drain(..1);
+        nodes.remove(0);
         Ok(Self { text: text.into(), root, below: nodes.into() })
     }
 

@@ -31,7 +31,8 @@ pub struct Node {
 
 impl Node {
     pub(super) fn string(quoted: &str) -> Self {
-        let (escaped, ascii) = (quoted.contains('\\'), quoted.is_ascii());
+        let escaped = quoted.contains('\\');
+        let ascii = quoted.is_ascii();
         Self { kind: Kind::String, escaped, ascii, start: 0, end: quoted.len() as u32, descendants: 0 }
     }
 }
@@ -56,12 +57,12 @@ fn scan_with<'a>(
     nodes: &'a mut Vec<Node>,
     is_lenient: bool,
 ) -> Result<Value<'a>, SyntaxError> {
-    let mut scanner = Scanner { text, bytes: text.as_bytes(), nodes, count: 0, is_lenient };
+    nodes.clear();
+    let mut scanner = Scanner { text, bytes: text.as_bytes(), nodes, is_lenient };
     let end = scanner.value(scanner.skip_space(0), 0)?;
     let end = scanner.skip_space(end);
-    let count = scanner.count;
-    match nodes.get(..count) {
-        Some([node, below @ ..]) if end == text.len() => Ok(Value { text, node, below }),
+    match &nodes[..] {
+        [node, below @ ..] if end == text.len() => Ok(Value { text, node, below }),
         _ => fail(end, Problem::TextAfterValue),
     }
 }
@@ -76,16 +77,14 @@ fn fail<T>(offset: usize, problem: Problem) -> Result<T, SyntaxError> {
 struct Scanner<'a> {
     text: &'a str,
     bytes: &'a [u8],
-    /// Those past `count` are left over from earlier texts, and are overwritten.
     nodes: &'a mut Vec<Node>,
-    count: usize,
     is_lenient: bool,
 }
 
 impl Scanner<'_> {
     /// Zero past the end, which no rule accepts.
     fn byte(&self, at: usize) -> u8 {
-        if let Some(byte) = self.bytes.get(at) { *byte } else { 0 }
+        self.bytes.get(at).copied().unwrap_or(0)
     }
 
     fn skip_space(&self, mut at: usize) -> usize {
@@ -96,22 +95,7 @@ impl Scanner<'_> {
     }
 
     fn push(&mut self, kind: Kind, start: usize, end: usize, escaped: bool, ascii: bool) {
-        let (start, end) = (start as u32, end as u32);
-        if self.count == self.nodes.len() {
-            self.make_room();
-        }
-        if let Some(slot) = self.nodes.get_mut(self.count) {
-            *slot = Node { kind, escaped, ascii, start, end, descendants: 0 };
-        }
-        self.count += 1;
-    }
-
-    /// Adding nodes one by one would take a third of a long scan.
-    #[cold]
-    fn make_room(&mut self) {
-        const BLANK: Node =
-            Node { kind: Kind::Null, escaped: false, ascii: false, start: 0, end: 0, descendants: 0 };
-        self.nodes.extend_from_slice(&[BLANK; 16]);
+        self.nodes.push(Node { kind, escaped, ascii, start: start as u32, end: end as u32, descendants: 0 });
     }
 
     fn value(&mut self, at: usize, depth: usize) -> Scanned {
@@ -143,7 +127,7 @@ impl Scanner<'_> {
             Kind::Object => (b'}', Problem::ExpectedObjectEnd),
             _ => (b']', Problem::ExpectedListEnd),
         };
-        let index = self.count;
+        let index = self.nodes.len();
         self.push(kind, start, start, false, false);
         let mut at = self.skip_space(start + 1);
         while self.byte(at) != close {
@@ -162,7 +146,7 @@ impl Scanner<'_> {
                 return fail(at, unclosed);
             }
         }
-        let descendants = (self.count - index - 1) as u32;
+        let descendants = (self.nodes.len() - index - 1) as u32;
         if let Some(node) = self.nodes.get_mut(index) {
             node.end = at as u32 + 1;
             node.descendants = descendants;
@@ -184,7 +168,9 @@ impl Scanner<'_> {
     }
 
     fn string(&mut self, start: usize) -> Scanned {
-        let (mut at, mut escaped, mut ascii) = (start + 1, false, true);
+        let mut at = start + 1;
+        let mut escaped = false;
+        let mut ascii = true;
         loop {
             at = self.skip_plain(at);
             match self.byte(at) {
@@ -207,8 +193,8 @@ impl Scanner<'_> {
     /// Skips printable ASCII other than `"` and `\`, eight bytes at a time.
     fn skip_plain(&self, mut at: usize) -> usize {
         const ONES: u64 = u64::from_le_bytes([1; 8]);
-        while let Some(&[a, b, c, d, e, f, g, h, ..]) = self.bytes.get(at..) {
-            let word = u64::from_le_bytes([a, b, c, d, e, f, g, h]);
+        while let Some(&chunk) = self.bytes.get(at..).and_then(<[u8]>::first_chunk) {
+            let word = u64::from_le_bytes(chunk);
             // A byte's top bit is set when it is zero after the xor, below a space, or not ASCII.
             let quotes = (word ^ (ONES * u64::from(b'"'))).wrapping_sub(ONES);
             let slashes = (word ^ (ONES * u64::from(b'\\'))).wrapping_sub(ONES);

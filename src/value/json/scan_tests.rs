@@ -4,7 +4,8 @@ use super::{Json, Kind, MAX_DEPTH, scan};
 fn agrees_with_serde_on_every_text_one_edit_from_a_document() {
     let document = r#" {"a":[1,-0.5e+1,true,null,{}],"b\n\u00e9":"é\"\\","":[[],false]} "#;
     let letters: Vec<char> = document.chars().collect();
-    let (mut accepted, mut refused) = (0, 0);
+    let mut accepted = 0;
+    let mut refused = 0;
     for at in 0..letters.len() {
         for new in [
             "", ",", ":", "\"", "\\", "{", "}", "[", "]", "0", "-", ".", "e", "u", " ", "\n", "\u{1}",

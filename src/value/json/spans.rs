@@ -34,7 +34,8 @@ impl Utf16Cursor<'_> {
 impl Spans {
     /// Nothing for text that is not JSON.
     pub fn of(text: &str) -> Option<Self> {
-        let (mut spans, mut nodes) = (Self::default(), Vec::new());
+        let mut spans = Self::default();
+        let mut nodes = Vec::new();
         let mut cursor = Utf16Cursor { text: text.as_bytes(), bytes: 0, units: 0 };
         spans.add(scan_leniently(text, &mut nodes).ok()?, &mut cursor);
         Some(spans)

@@ -5,7 +5,6 @@ use std::ops::Range;
 
 use super::{Kind, Node};
 use crate::value::number::Decimal;
-use crate::value::text::{LetterCase, starts_alike};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Value<'a> {
@@ -70,7 +69,7 @@ impl<'a> Value<'a> {
 
     /// The same, with no check that it starts and ends between letters.
     pub fn source_bytes(self) -> &'a [u8] {
-        if let Some(bytes) = self.text.as_bytes().get(self.span()) { bytes } else { &[] }
+        self.text.as_bytes().get(self.span()).unwrap_or_default()
     }
 
     fn between_quotes(self) -> Range<usize> {
@@ -129,20 +128,29 @@ impl<'a> Value<'a> {
 
     /// The member named `key`. Of duplicate keys the last wins.
     pub fn get(&self, key: &str) -> Option<Value<'a>> {
-        let (node, rest) = member_named(key, self.text, self.children_if(Kind::Object).rest).split_first()?;
-        Some(Value { text: self.text, node, below: rest.get(..node.descendants as usize)? })
+        let is_key = |name: Value<'_>| {
+            if name.node.escaped {
+                name.is_string(key)
+            } else {
+                name.text.as_bytes().get(name.between_quotes()) == Some(key.as_bytes())
+            }
+        };
+        self.entries().filter(|&(name, _)| is_key(name)).last().map(|(_, value)| value)
     }
 
     /// False only if no object in it has a key twice. It is quick, and may be true when none has.
     pub fn may_repeat_a_key(self) -> bool {
-        let (text, mut rest) = (self.text.as_bytes(), self.below);
-        let (mut node, mut keys) = (self.node, Vec::new());
+        let text = self.text.as_bytes();
+        let mut rest = self.below;
+        let mut node = self.node;
+        let mut keys = Vec::new();
         loop {
             if node.kind == Kind::Object && repeats_a_key(text, rest, node.descendants as usize, &mut keys) {
                 return true;
             }
             let [next, after @ ..] = rest else { return false };
-            (node, rest) = (next, after);
+            node = next;
+            rest = after;
         }
     }
 
@@ -174,28 +182,6 @@ impl<'a> Value<'a> {
     }
 }
 
-/// The nodes from the value of the last member named `key` on; none if there is no such member.
-/// Every call runs this several times, so it steps through the nodes itself.
-fn member_named<'a>(key: &str, text: &str, mut members: &'a [Node]) -> &'a [Node] {
-    let mut found: &[Node] = &[];
-    while let [name, from_value @ ..] = members
-        && let [value, rest @ ..] = from_value
-    {
-        let written = name.start as usize + 1..name.end as usize - 1;
-        let is_key = if name.escaped {
-            Value { text, node: name, below: &[] }.is_string(key)
-        } else {
-            written.end - written.start == key.len()
-                && matches!(text.as_bytes().get(written), Some(name) if starts_alike(name, key.as_bytes(), LetterCase::Counts))
-        };
-        if is_key {
-            found = from_value;
-        }
-        members = rest.get(value.descendants as usize..).unwrap_or(&[]);
-    }
-    found
-}
-
 /// For the object whose members are the first `count` of `nodes`. A key with an escape may spell any other.
 fn repeats_a_key<'a>(text: &'a [u8], nodes: &[Node], count: usize, keys: &mut Vec<&'a [u8]>) -> bool {
     const FEW: usize = 32;
@@ -203,8 +189,7 @@ fn repeats_a_key<'a>(text: &'a [u8], nodes: &[Node], count: usize, keys: &mut Ve
     let mut at = 0;
     while let Some([name, value, ..]) = nodes.get(at..count) {
         let key = text.get(name.start as usize..name.end as usize).unwrap_or_default();
-        let is_same = |other: &&[u8]| other.len() == key.len() && *other == key;
-        if name.escaped || (keys.len() < FEW && keys.iter().any(is_same)) {
+        if name.escaped || (keys.len() < FEW && keys.contains(&key)) {
             return true;
         }
         keys.push(key);
@@ -212,7 +197,7 @@ fn repeats_a_key<'a>(text: &'a [u8], nodes: &[Node], count: usize, keys: &mut Ve
     }
     keys.len() > FEW && {
         let mut seen = rustc_hash::FxHashSet::default();
-        !keys.iter().all(|key| seen.insert(String::from_utf8_lossy(key)))
+        !keys.iter().all(|key| seen.insert(*key))
     }
 }
 

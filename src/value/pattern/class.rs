@@ -104,7 +104,9 @@ fn posix_class(cursor: &mut Cursor<'_>) -> Option<String> {
         "upper", "word", "xdigit",
     ];
     let mut ahead = *cursor;
-    ahead.eat("[:").then_some(())?;
+    if !ahead.eat("[:") {
+        return None;
+    }
     let negation = if ahead.eat("^") { "^" } else { "" };
     let name = ahead.take_while(|letter| letter.is_ascii_lowercase());
     (NAMES.contains(&name) && ahead.eat(":]")).then(|| {

@@ -28,7 +28,9 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn eat(&mut self, prefix: &str) -> bool {
-        self.rest.strip_prefix(prefix).map(|rest| self.rest = rest).is_some()
+        let Some(rest) = self.rest.strip_prefix(prefix) else { return false };
+        self.rest = rest;
+        true
     }
 
     pub fn take_while(&mut self, accept: fn(char) -> bool) -> &'a str {

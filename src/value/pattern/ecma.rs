@@ -7,7 +7,9 @@ const NOT_SPACES: &str = concat!(
 );
 
 pub(super) fn rewrite(source: &str) -> String {
-    let (mut out, mut rest, mut in_class) = (String::new(), source.chars(), false);
+    let mut out = String::new();
+    let mut rest = source.chars();
+    let mut in_class = false;
     while let Some(letter) = rest.next() {
         match letter {
             '\\' => match rest.next() {

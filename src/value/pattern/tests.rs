@@ -80,7 +80,8 @@ fn what_cannot_run_is_refused_at_its_place() {
 
 #[test]
 fn a_search_past_the_allowance_is_not_run_and_says_so() {
-    let (pattern, work) = (compile("a{5000}", Counts), Work::default());
+    let pattern = compile("a{5000}", Counts);
+    let work = Work::default();
     assert!(!pattern.is_found_in(&"a".repeat(30_000), &work));
     assert!(work.ran_out());
 }

@@ -86,8 +86,10 @@ impl Atom {
 impl Translator<'_> {
     /// Reads up to a `)` or the end. Returns the size, and the longest text that every match holds.
     fn alternatives(&mut self, mut flags: Flags, depth: usize) -> Parsed<(usize, Required)> {
-        let (mut size, mut branches) = (0, false);
-        let (mut ascii, mut folded) = (Runs::default(), Runs::default());
+        let mut size = 0;
+        let mut branches = false;
+        let mut ascii = Runs::default();
+        let mut folded = Runs::default();
         loop {
             self.skip_layout(flags);
             if matches!(self.cursor.peek(), None | Some(')')) {

@@ -16,7 +16,7 @@ pub(super) fn count(form: &Form<'_>, keyword: &str) -> usize {
 }
 
 pub(super) fn examples<'a>(form: &Form<'a>) -> Vec<Value<'a>> {
-    let mut examples = form.get("examples").unwrap_or(Value::NULL).to_list();
+    let mut examples = form.get("examples").unwrap_or(Value::NULL).items().collect::<Vec<_>>();
     examples.extend(form.get("example"));
     examples
 }

@@ -105,7 +105,7 @@ fn count_differences(
         return 0;
     };
     let mut count = 0;
-    let is_object = arguments.apart_from(ignore, &mut |actual| {
+    let is_object = arguments.apart_from(ignore, |actual| {
         differences(expected.root(), actual, extent, &mut |_| {
             count += 1;
             count < MOST_MISMATCHES
