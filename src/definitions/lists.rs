@@ -29,8 +29,8 @@ pub(super) fn read_document(reader: &mut Reader, root: Value<'_>, found: &mut De
     }
 }
 
-/// Whether `value` is a tool or holds a list of tools, even an empty one.
-/// `holder` is the list or wrapper around it, where that is a place for one tool.
+/// Reads the tools in `value`. Returns whether it is a tool or holds a list of tools, even an empty one. `holder` is
+/// the list or wrapper around `value`, if that is a place where one tool is expected.
 fn read(reader: &mut Reader, value: Value<'_>, holder: Option<Value<'_>>, found: &mut Definitions) -> bool {
     if value.kind() == Kind::List {
         return list(reader, value, found);
@@ -99,7 +99,8 @@ fn sharing_schema(value: Value<'_>, shared: &[Shared]) -> Option<Schema> {
     Schema::new(&Tree::Object(own.collect()), Some(Arc::clone(shared))).ok()
 }
 
-/// Such as `{ "type": "web_search" }` or `{ "googleSearch": {} }`. The agent's code never sees their calls.
+/// Whether the item is a tool that the model's provider runs, such as `{ "type": "web_search" }` or `{
+/// "googleSearch": {} }`. The agent's code never sees its calls.
 fn is_run_by_provider(item: Value<'_>) -> bool {
     match item.get("type") {
         Some(label) => !label.is_string("function"),
@@ -110,11 +111,12 @@ fn is_run_by_provider(item: Value<'_>) -> bool {
     }
 }
 
-/// Much that is no tool has a name, so it takes more than that, and most of all outside a list.
+/// Whether `value` defines a tool. Many other objects have a `name`, so a tool also needs an input schema, or inside
+/// a list some other field of a tool.
 fn is_tool(value: Value<'_>, is_listed: bool) -> bool {
     let hints = &["description", "type", "kind", "request", "readOnly", "outputSchema"];
     let is_plain = is_listed && (value.has_any(hints) || value.entries().count() == 1);
-    // Such as OpenAI's `tool_search`, which has parameters but is never called by a name.
+    // OpenAI's `tool_search`, for example, has parameters but is never called by a name.
     let is_nameless_kind = is_listed && !value.has("name") && value.has("type") && is_run_by_provider(value);
     (value.has_any(&INPUTS) && !is_nameless_kind) || (value.has("name") && is_plain)
 }
@@ -166,7 +168,7 @@ fn tool(
         description: value.member("description").as_str().map(String::from),
         kind: kind.filter(|&kind| kind != ToolKind::Function),
         status: status.filter(|&status| status != 200).map(|status| status as u16),
-        // What `readToolDefinitions` gave has the other fields apart.
+        // A definition from `readToolDefinitions` has the MCP tool's other fields under `mcp`.
         listed: stated("mcp").or((kind == Some(ToolKind::Mcp)).then_some(value)).map(Json::from),
         marks: input.as_ref().map(marks_of).unwrap_or_default(),
         read_only,
@@ -186,13 +188,13 @@ fn other_route(reader: &mut Reader, value: Value<'_>) -> Option<Route> {
     reader.accept(route)
 }
 
-/// What JSON.stringify makes of a zod schema, in its versions 3 and 4.
+/// Whether `value` is what `JSON.stringify` makes of a schema of zod 3 or 4.
 fn is_zod(value: Value<'_>) -> bool {
     value.has_any(&["_def", "def"])
 }
 
 pub fn schema(reader: &mut Reader, value: Value<'_>) -> Option<Schema> {
-    // The AI SDK's `jsonSchema()` wraps one, and so does Bedrock.
+    // The AI SDK's `jsonSchema()` and Bedrock each wrap the schema in an object.
     let in_bedrock = value.get("json").filter(|_| value.entries().count() == 1);
     let value = value.get("jsonSchema").or(in_bedrock).unwrap_or(value);
     // The MCP SDK takes a plain object of zod schemas.

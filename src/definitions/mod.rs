@@ -30,7 +30,7 @@ pub struct Definition {
     pub route: Option<Route>,
     /// The same route at the other servers of an OpenAPI document.
     pub other_routes: Vec<Route>,
-    /// The query that tells it from other operations on its route, such as `beta=true`.
+    /// The query that tells this operation from others on its route, such as `beta=true`.
     pub marks: String,
     /// The HTTP status of a success, unless it is 200.
     pub status: Option<u16>,
@@ -58,7 +58,7 @@ pub struct Definitions {
 }
 
 impl Definitions {
-    /// Of several definitions with one name, the first counts. It only reads if they all do.
+    /// Of several definitions with one name, the first counts. The tool is read-only only if all of them say so.
     fn add(&mut self, reader: &mut Reader, definition: Definition) {
         let position = *self.positions.entry(definition.name.clone()).or_insert(self.tools.len());
         if position == self.tools.len() {
@@ -77,7 +77,7 @@ fn marks_of(input: &Schema) -> String {
     input.keyword(keywords::MARKS).and_then(|marks| marks.as_str()).unwrap_or_default().into()
 }
 
-/// Something that only lint reports.
+/// Adds a finding that does not stop loading, and that only lint shows.
 fn note(reader: &mut Reader, code: &'static str, message: String, help: &str) {
     reader.diagnostics.push(Diagnostic::new(Severity::Info, code, reader.pointer(), message, help));
 }

@@ -40,21 +40,21 @@ const TYPES: [(&str, &[&str]); 7] = [
     ("null", &["none"]),
 ];
 
-/// What a schema of an OpenAPI document is wanted as.
+/// How a schema of an OpenAPI document is used.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Role {
     Whole,
-    /// Some of a tool's arguments, so it has to allow the others beside them.
+    /// The schema describes only some of a tool's arguments, so it must allow other members.
     Fields,
-    /// The same, where the request may leave them all out.
+    /// Like `Fields`, and the request may leave all of those arguments out.
     OptionalFields,
 }
 
 pub(super) struct Normalizer<'a> {
     root: Value<'a>,
     locator: RefCell<Locator<'a>>,
-    /// Whether `root` is an OpenAPI document. Its `$ref`s become names under `$defs`, so that each schema can stand
-    /// alone. Any other root is a schema that does already.
+    /// Whether `root` is an OpenAPI document. If so, its `$ref`s are rewritten to names under `$defs`, so that each
+    /// schema can stand alone. Otherwise `root` is a schema that already stands alone.
     is_document: bool,
     /// `readOnly` in requests and `writeOnly` in responses: such a property is never required.
     absent_if: &'static str,
@@ -135,7 +135,7 @@ impl<'a> Normalizer<'a> {
         either(Tree::Object(members), r#"{"type":"null"}"#)
     }
 
-    /// What becomes of one keyword of `schema`. Nothing drops it.
+    /// Rewrites one keyword of `schema`. `None` drops the keyword.
     fn keyword(&mut self, schema: Value<'a>, key: &str, value: Value<'a>, add_null: bool) -> Option<Tree> {
         Some(match key {
             "nullable" => return None,
@@ -205,7 +205,7 @@ impl<'a> Normalizer<'a> {
         let (name, ..) = self.targets.entry((target.span().start, role as usize)).or_insert_with(|| {
             let is_plain =
                 |name: &&str| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._-".contains(&byte));
-            // No component's name has a colon.
+            // A generated name has a colon, so it cannot clash with the name of a component.
             let name = written
                 .strip_prefix("#/components/schemas/")
                 .filter(is_plain)
@@ -280,7 +280,8 @@ fn types(value: Value<'_>, mut add_null: bool) -> Option<Tree> {
     if names.len() > 1 { Some(Tree::List(names)) } else { names.pop() }
 }
 
-/// Written by hand, a list's schema often has the choices that are meant for its items. No value would fit that.
+/// The `enum` of a list's schema, if it is clearly meant for the list's items. Schemas that are written by hand often
+/// have this mistake, and no list would fit them.
 fn choices_of_items(schema: Value<'_>) -> Option<Value<'_>> {
     if type_name(schema.member("type"))? != "array" {
         return None;

@@ -45,7 +45,8 @@ fn json_lines_as_list(bytes: &[u8]) -> Option<String> {
     Some(list + "]")
 }
 
-/// The advice on syntax is written for sets, and text that never was JSON needs other advice.
+/// Replaces the advice of a syntax error, which is written for sets, when the text is too large or is not JSON at
+/// all.
 fn unparsed(error: Diagnostic, bytes: &[u8]) -> Diagnostic {
     let text = str::from_utf8(bytes).unwrap_or("{").trim_start_matches(['\u{feff}', ' ', '\t', '\r', '\n']);
     let help = if error.code == "limit" {

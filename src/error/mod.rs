@@ -42,7 +42,7 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
-/// Why a value cannot be used, said by code that does not know where the value stands.
+/// Why a value cannot be used. The code that finds this does not know the value's place, so the reader adds that.
 #[derive(Debug)]
 pub struct Invalid {
     pub code: &'static str,

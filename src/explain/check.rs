@@ -67,7 +67,8 @@ pub struct Check {
     pub(super) distance: usize,
 }
 
-/// As text. Given as a variant's name, it is decoded only the first time that it crosses to JavaScript.
+/// Serialises as a string. serde-wasm-bindgen caches the names of variants, so each name is decoded only the first
+/// time that it crosses to JavaScript.
 fn as_known_name<S: Serializer>(name: &&'static str, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.serialize_unit_variant("Op", 0, name)
 }

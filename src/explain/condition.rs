@@ -20,12 +20,12 @@ const MOST_ELEMENTS: usize = 20;
 pub(super) const MALFORMED: &str = "the arguments are malformed";
 const TOO_COSTLY: &str = "not checked: the patterns cost too much on text this long";
 
-/// The entries of a `when` or `where`, and what they are held against.
+/// The entries of a `when` or `where`, and the arguments, row or item that they are tried on.
 pub(super) struct Scope<'s, 'a> {
     pub entries: &'s [Entry],
     pub arguments: &'s Arguments<'a>,
     pub mask: Mask<'s>,
-    /// What hints call that: a call, a row or an item.
+    /// The word that hints use for `arguments`: "call", "row" or "item".
     pub holder: &'static str,
 }
 
@@ -237,7 +237,7 @@ fn missing_key(value: Value<'_>, found: &Difference<'_>, mask: Mask<'_>) -> Opti
         would_do: &|other| strictly_equal(value, other, Extent::Subset),
         is_expected: &|key| expected.get(key).is_some(),
     };
-    // A place is named from the top, which a nested object does not know.
+    // Only a top-level key is searched for elsewhere, because a hint names a place by its path from the top.
     search
         .similar_key(key, actual)
         .or_else(|| (found.path() == key).then(|| search.elsewhere(key, actual))?)

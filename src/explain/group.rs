@@ -70,7 +70,8 @@ impl Scope<'_, '_> {
         Check { item: Some(item), distance: distance_of(&parts), parts, ..check(&reason) }
     }
 
-    /// The first item that decides the group, or the nearest when `some` has none, with its checks.
+    /// The index and the checks of the item to show: the first that decides the group, or the nearest when no item
+    /// meets a `some`.
     fn telling_item(
         &self,
         path: &Path,

@@ -10,7 +10,7 @@ use crate::value::wording::{counted, is_invisible, preview, quoted, shown, typin
 
 /// Looking for slips in longer values would cost more than it tells.
 pub(super) const MAX_VALUE_BYTES: usize = 4096;
-/// Of keys or items, only so many are looked through.
+/// How many keys or items are searched for a slip.
 pub(super) const MAX_CANDIDATES: usize = 200;
 
 const DOT_STOPS: &str =
@@ -85,7 +85,7 @@ pub(super) fn list_as_text(value: Value<'_>) -> Option<Hint> {
     hint("It was sent as text that holds JSON, which is not a list.")
 }
 
-/// The first item that each list has over the other.
+/// Names the first item that the list lacks, and the first that it has too many.
 fn unpaired(condition: &Condition, expected: Value<'_>, actual: Value<'_>, mask: Mask<'_>) -> Option<Hint> {
     if expected.items().chain(actual.items()).nth(MAX_CANDIDATES).is_some() {
         return None;
@@ -99,7 +99,7 @@ fn unpaired(condition: &Condition, expected: Value<'_>, actual: Value<'_>, mask:
     Some(Hint { text, distance: 7 })
 }
 
-/// Where two lists or objects part, which is hard to see in their JSON.
+/// Names the first place where two lists or objects differ, which is hard to see in their JSON.
 fn inner_difference(condition: &Condition, expected: Value<'_>, actual: Value<'_>) -> Option<Hint> {
     let mut place = String::new();
     differences(expected, actual, Extent::Whole, &mut |found| {

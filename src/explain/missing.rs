@@ -11,7 +11,8 @@ pub(super) struct Search<'s, 'a> {
     pub mask: Mask<'s>,
     /// What is looked through: a call, a row or an item.
     pub holder: &'static str,
-    /// Whether the case would take this value. Of many cases that lack the argument, that one is the nearest.
+    /// Whether the case would take this value. Of several cases that miss an argument, one that would take the
+    /// misplaced value is the nearest.
     pub would_do: &'s dyn Fn(Value<'a>) -> bool,
     /// Whether the case asks for this key too, which is then no misspelling of another.
     pub is_expected: &'s dyn Fn(&str) -> bool,

@@ -74,8 +74,8 @@ impl Mocks {
     }
 }
 
-/// A mask applies to the text and the trace, and not to the decision.
-/// What `credentials` would hide is left out of the line to paste.
+/// `mask` hides values in the text and the trace, but not in the decision. A value that `credentials` would hide is
+/// left out of the suggested `mocks.on` line.
 pub fn explain_call(
     mocks: &Mocks,
     tool: &str,
@@ -148,7 +148,7 @@ pub fn explain_request(
     Ok(explanation)
 }
 
-/// A tool that a stub brought has its route as its name.
+/// Whether `tool` is the name of a route that fits the request. A tool that a stub made is named by its route.
 fn is_route_of(tool: &str, request: &Request) -> bool {
     Route::parse(tool).ok().zip(url_of(request).ok()).is_some_and(|(route, url)| {
         route.method == request.method() && route.fits_host(&url) && route.path_values(url.path()).is_some()

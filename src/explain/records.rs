@@ -10,7 +10,7 @@ use crate::value::json::Json;
 use crate::value::mask::{Mask, Masked};
 use crate::value::wording::{closest, preview, quoted};
 
-/// The nearest key is looked for among so many rows, and the nearest row among a twentieth of that.
+/// How many rows are searched for the nearest key. A twentieth as many are searched for the nearest row.
 const MOST_COMPARED: usize = 20_000;
 /// A key or a value that is merely wrong is nearer than a failed condition of `when`.
 const WRONG_VALUE: usize = 5;
@@ -69,7 +69,7 @@ fn failed(miss: &Miss<'_>, check: impl Fn(&str) -> Check, mask: Mask<'_>) -> Vec
     }]
 }
 
-/// The mask is told the argument that the value came from.
+/// Masks a filled value under the name of the argument that it came from.
 fn masked<'v>((value, template): &'v (Json, &Template), mask: Mask<'_>) -> Masked<'v> {
     let mut each = template.all_placeholders().map(|it| mask.value(it.path.as_str(), value.root()));
     each.find(|masked| matches!(masked, Masked::Replaced(_))).unwrap_or(Masked::Unchanged(value.root()))

@@ -12,7 +12,7 @@ const MOST_BYTES: usize = 42;
 /// JavaScript rounds a number with more digits.
 const MOST_DIGITS: usize = 15;
 
-/// Nothing for a tool that `on` would refuse. An argument that any of `masks` would hide is left out.
+/// `None` for a tool that `mocks.on` would refuse. An argument that either mask would hide is left out.
 pub(super) fn for_call(
     mocks: &Mocks,
     tool: &str,

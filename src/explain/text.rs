@@ -50,7 +50,7 @@ pub(super) fn write(
     lines.join("\n")
 }
 
-/// A line to add when a reset has dropped stubs of a tool that `is_meant`.
+/// A line that says that a reset dropped a stub, if `is_meant` holds for that stub's tool.
 pub(super) fn dropped_stubs(mocks: &Mocks, is_meant: impl Fn(&str) -> bool) -> Option<String> {
     let (_, place) = mocks.dropped_stubs.iter().rfind(|(tool, _)| is_meant(tool))?;
     Some(format!(
@@ -105,7 +105,7 @@ fn nearest_case(nearest: Found<'_>) -> String {
 
 fn describe_malformed(malformed: Malformed<'_>, text: &str, mask: Mask<'_>) -> String {
     let cause = match malformed {
-        // The text around the error is shown, so the error is looked for again in what may be shown.
+        // The message shows the text around the error, so the error is located again in the masked text.
         Malformed::Syntax => {
             let text = mask.text(text);
             let hidden = |_| "the mistake is inside a value that is not shown.".to_owned();

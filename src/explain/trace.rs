@@ -17,7 +17,7 @@ use crate::value::wording::{counted, preview};
 /// Past about this many bytes of checks, only the cases that answer or come nearest keep theirs.
 const MOST_DETAIL: usize = 64 << 20;
 
-/// How far from holding a case is that only has the wrong state, or is only used up.
+/// The distances from holding of a case that only has the wrong state, and of one that is only used up.
 const WRONG_STATE: usize = 3;
 const USED_UP: usize = 1;
 
@@ -73,7 +73,7 @@ pub struct CaseTrace {
     pub answered: bool,
     /// One for each condition in order, then those of `raw`, records, `whenState` and `times`. A huge trace leaves some out.
     pub checks: Vec<Check>,
-    /// How far it is from holding. Of equals, the one with more right is the nearer.
+    /// How far the case is from holding. At equal distance, the case with more checks that hold is nearer.
     #[serde(skip)]
     distance: Distance,
 }
@@ -89,11 +89,12 @@ pub(super) fn sets(
 ) -> Vec<SetTrace> {
     let sources = mocks.plan.tool(tool).map_or(&[] as &[_], |tool| &tool.sources);
     let mut sources = sources.iter().peekable();
-    // A mask is slow to ask, so with one only the cases that the text may show keep their checks.
+    // A mask calls into JavaScript, which is slow. With a mask, only the cases that the text may show keep their
+    // checks.
     let room = if mask.is_none() { MOST_DETAIL } else { 0 };
     let mut detail = Detail { room, nearest: (usize::MAX, Reverse(0)) };
     let place = |listing: &Listing| Arc::as_ptr(&listing.set);
-    // The decision has been paid for; tracing gets an allowance of its own.
+    // The decision has used some of the pattern allowance. Tracing gets a fresh one.
     arguments.pattern_work.renew();
     let mut answered_earlier = false;
     let mut trace = Vec::new();

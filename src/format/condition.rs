@@ -46,7 +46,8 @@ pub enum Test {
     Has(Affix, Box<str>),
     Matches(Arc<Pattern>),
     Empty(bool),
-    /// Holds when the argument's order against the number is, or is not, the one given.
+    /// Holds when the argument compares with `against` as `order` says, or with `is` false, when it does not. `lte`,
+    /// for example, is "not greater".
     Order {
         against: Number,
         order: Ordering,
@@ -60,7 +61,7 @@ pub enum Test {
     Dates(Box<Dates>),
     /// A comparison of a `where` whose value is filled for each call, from the slot with this number. Until then it is false.
     Open(usize),
-    /// One whose filled value does not suit it, which makes it false.
+    /// A comparison of a `where` that was filled with a value that does not suit it. It is always false.
     Unsuited,
 }
 

@@ -33,9 +33,9 @@ pub enum GroupKind {
 /// Where an entry was written, so that lint can point there.
 #[derive(Clone, Debug)]
 pub struct Origin {
-    /// A JSON Pointer from its group's, or from the `when`.
+    /// A JSON Pointer to the entry, relative to the entry's group or else to the `when`.
     pub pointer: Box<str>,
-    /// In the short form, how much of that leads to the member that names the argument.
+    /// In the short form, the length of the part of `pointer` that leads to the member which names the argument.
     pub member_length: Option<usize>,
 }
 
@@ -78,7 +78,8 @@ impl Entry {
         }
     }
 
-    /// The first of its paths from the top that `wanted` holds for. Paths that start at an item are passed over.
+    /// The entry's first path for which `wanted` holds. Paths inside `some` and `every` start at an item, and are
+    /// skipped.
     pub fn find_path(&self, wanted: fn(&Path) -> bool) -> Option<&Path> {
         match self {
             Self::Group(group) if group.kind.list().is_none() => {
@@ -88,7 +89,7 @@ impl Entry {
         }
     }
 
-    /// The one argument that it is about, if it is about only one.
+    /// The argument that the entry is about. `None` for a group that is about several.
     pub fn arg(&self) -> Option<&Path> {
         match self {
             Self::Condition(condition) => Some(&condition.arg),
@@ -110,7 +111,7 @@ pub fn each_condition<'e>(entries: &'e [Entry], visit: &mut dyn FnMut(&'e Condit
     }
 }
 
-/// Visits the entries that must all hold, with each `allOf` opened.
+/// Visits the entries that must all hold, going into each `allOf`.
 pub fn each_required<'e>(entries: &'e [Entry], visit: &mut dyn FnMut(&'e Entry)) {
     for entry in entries {
         match entry {

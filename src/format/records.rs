@@ -4,7 +4,7 @@ use super::{Entry, Template};
 use crate::value::json::{Json, Shared};
 use crate::value::path::Path;
 
-/// For all tables together.
+/// The limits on rows and on bytes are for all tables together.
 pub(crate) const MAX_ROWS: usize = 1_000_000;
 pub(crate) const MAX_RECORD_BYTES: usize = 256 << 20;
 
@@ -97,7 +97,7 @@ pub enum NewValue {
     Object(Vec<(String, NewValue)>),
 }
 
-/// The name of a member whose value's members take its place.
+/// The key that spreads an object's members into a row, as `...` does in JavaScript.
 pub const SPREAD: &str = "...";
 
 /// One member of `update`.
@@ -109,7 +109,7 @@ pub struct Assignment {
     pub value: NewValue,
 }
 
-/// Is given a template, and the pointer from its case to the field that holds it.
+/// A callback that gets the JSON Pointer from a case to a field, and the template in that field.
 pub type VisitTemplate<'v, 't> = &'v mut dyn FnMut(&'static str, &'t Template);
 
 impl RecordUse {
@@ -122,7 +122,7 @@ impl RecordUse {
         pointer.split('/').nth(1).unwrap_or_default()
     }
 
-    /// Each table that it names, with the pointer from its case to that name.
+    /// Each table that the case names, with the JSON Pointer from the case to that name.
     pub fn tables(&self) -> Vec<(&'static str, &str)> {
         let mut named = Vec::new();
         named.extend(self.find.as_ref().map(|find| ("/find/from", find.table.as_str())));

@@ -20,7 +20,8 @@ pub struct MockResponse {
     pub fault: Option<Fault>,
     /// The body's placeholders, if it has any to fill.
     pub template: Option<Template>,
-    /// Makes the case's writes although this is an error. With none of its own, it makes those of the next case.
+    /// The case makes its writes even though this response is an error. If the case has no writes, the next case that
+    /// takes the call makes its own.
     pub applied: bool,
     pub status: Option<u16>,
     pub headers: Option<Headers>,
@@ -65,7 +66,7 @@ impl MockResponse {
         }
     }
 
-    /// Whether it is the same for every call, and leads to no write.
+    /// Whether the response is the same for every call, and leads to no write.
     pub fn is_fixed(&self) -> bool {
         matches!(self, Self { template: None, outer_templates: None, function: None, applied: false, .. })
     }

@@ -28,7 +28,8 @@ pub struct Placeholder {
     pub default: Option<Json>,
     /// Written `{{owner?}}`.
     pub is_optional: bool,
-    /// Outside tools that use records, an argument wins over `name` and `default`. This is the whole text as its path.
+    /// Set only in tools that use no records. There an argument that is named like the whole placeholder, such as
+    /// `$now`, wins over `name` and `default`. This is the path of that argument.
     pub as_argument: Option<Path>,
 }
 

@@ -30,12 +30,14 @@ pub struct RequestParts<'a> {
 pub struct RequestArguments {
     /// The merged compact JSON, or the body as sent when that is malformed.
     pub text: String,
-    /// The same with each field under the name that was sent, where the input schema made the two differ.
+    /// The arguments with each field under the flat name that was sent, such as `items[0]`. Set only if the input
+    /// schema made `text` differ from this.
     pub flat_text: Option<String>,
     /// Whether matching sees `flat_text`.
     pub reads_flat: bool,
-    /// `$path`, `$query`, `$body`, `$headers` and `$cookies`. `$flat` has the paths that spell a nested field as it was
-    /// sent, and `$parsed` what is inside a body or header that those have as text.
+    /// The parts that conditions can read: `$path`, `$query`, `$body`, `$headers` and `$cookies`. Two more are
+    /// internal. `$flat` has nested fields under the names that were sent, and `$parsed` has the parsed form of a
+    /// body or header that is text in its own part.
     parts: Vec<(&'static str, Json)>,
 }
 
@@ -59,7 +61,7 @@ impl<'a> RequestParts<'a> {
         if let Body::Form(fields) = &self.body { fields } else { &[] }
     }
 
-    /// Whether the query, the form or a header has this field. One with no value stands for any.
+    /// Whether the query, the form or a header has this field. If `wanted` has no value, any value counts.
     pub fn has(&self, wanted: &Field) -> bool {
         let fits = |text: &str| wanted.text.is_empty() || wanted.text == text;
         self.has_field(|field| field.name == wanted.name && fits(&field.text))
@@ -134,7 +136,8 @@ impl<'a> RequestParts<'a> {
         RequestArguments { text, flat_text, reads_flat: false, parts }
     }
 
-    /// A list has no fields to merge, so it is one argument where the schema has a place for it.
+    /// The whole body as the argument `$body`, if the schema has that argument. A body that is a list has no fields
+    /// to merge.
     fn whole_body(&self, input: &Shape<'_>) -> Option<Members> {
         if !input.names(BODY) {
             return None;
@@ -157,7 +160,7 @@ impl<'a> RequestParts<'a> {
         Some(members)
     }
 
-    /// The fields of XML, or of parts that have names and are no form.
+    /// The fields of an XML body, or the named parts of a multipart body that is not `multipart/form-data`.
     fn fields_in_text(&self, input: &Shape<'_>) -> Option<Members> {
         let Body::Text(text) = self.body else { return None };
         if is_multipart(self.content_type) {

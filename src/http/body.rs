@@ -14,7 +14,7 @@ pub(super) enum Body<'a> {
     Json(Json),
     Form(Vec<Field>),
     Text(&'a str),
-    /// Labelled as JSON, and not.
+    /// The body is labelled as JSON, but is not JSON.
     Malformed(&'a str),
 }
 
@@ -42,7 +42,7 @@ impl<'a> Body<'a> {
     }
 }
 
-/// Without its parameters, and in lower case.
+/// The content type without its parameters, and in lower case.
 pub(crate) fn media_type(content_type: &str) -> String {
     content_type.split(';').next().unwrap_or_default().trim().to_ascii_lowercase()
 }
@@ -61,13 +61,13 @@ pub(crate) fn is_multipart(content_type: &str) -> bool {
     media_type(content_type).starts_with("multipart/")
 }
 
-/// Whether it is JSON Lines, or a JSON text sequence. OpenAPI describes these as a list.
+/// Whether the content type is JSON Lines or a JSON text sequence. OpenAPI describes both as a list.
 pub(crate) fn is_json_sequence(content_type: &str) -> bool {
     let media_type = media_type(content_type);
     ["jsonl", "ndjson", "json-seq"].iter().any(|end| media_type.ends_with(end))
 }
 
-/// The values of such a body as one list.
+/// Reads a body of JSON Lines, or a JSON text sequence, as one list.
 pub(super) fn json_sequence(text: &str) -> Option<Json> {
     let separator = if text.starts_with('\x1e') { '\x1e' } else { '\n' };
     let values: Vec<&str> = text.split(separator).filter(|value| !value.trim().is_empty()).collect();

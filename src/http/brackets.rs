@@ -12,11 +12,11 @@ use crate::value::url::Field;
 /// A name with more pairs of brackets stays flat.
 const MAX_DEPTH: usize = 32;
 
-/// A field, after the brackets of its name that are still to be followed.
+/// The brackets of a field's name that are still to be followed, and the field.
 pub(super) type Leaf<'f> = (&'f str, &'f Field);
 
-/// The argument that the field `name` is a part of, and the brackets after it. Nothing unless the schema has that
-/// object or list, or if it has the whole name.
+/// Splits a name such as `items[0][price]` into the argument and the brackets after it. `None` unless the schema has
+/// that argument as an object or a list, and has no argument with the whole name.
 fn split<'n>(name: &'n str, input: &Shape<'_>) -> Option<(&'n str, &'n str)> {
     if !name.ends_with(']') || input.names(name) {
         return None;
@@ -51,7 +51,7 @@ impl<'f> Groups<'f> {
         self.by_name.entry(name).or_default().push(leaf);
     }
 
-    /// As the members of an object of that shape. With none, all is text.
+    /// The groups as the members of an object of that shape. Without a shape, every value is a string.
     fn members(&self, shape: Option<&Shape<'_>>) -> Vec<(String, Tree)> {
         let mut members = Vec::new();
         for (name, leaves) in &self.by_name {
@@ -65,7 +65,8 @@ impl<'f> Groups<'f> {
         members
     }
 
-    /// As the items of a list: those with a number in its order, then those of `[]` as they came.
+    /// The groups as the items of a list: first the numbered ones in numeric order, and then those of `[]` in the
+    /// order sent.
     fn items(&self, item: &Shape<'_>) -> Vec<Tree> {
         let mut groups: Vec<_> = self.by_name.iter().collect();
         groups.sort_by_key(|(key, _)| key.parse().unwrap_or(usize::MAX));
@@ -122,7 +123,7 @@ fn read(leaves: &[Leaf<'_>], shape: &Shape<'_>) -> Tree {
     }
 }
 
-/// Gives `add` each value inside `value` that has no parts, under its name with brackets.
+/// Calls `add` with each scalar inside `value`, under its name with brackets.
 pub(super) fn write(name: &str, value: Value<'_>, add: &mut dyn FnMut(&str, Value<'_>)) {
     if !value.is_container() {
         return add(name, value);

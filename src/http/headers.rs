@@ -19,7 +19,7 @@ pub(super) fn structured(request: &Request, input: Option<&Shape<'_>>) -> Vec<(S
     members(&fields, Some(&shape), false)
 }
 
-/// Nothing for a request with no cookies. One that the schema does not describe stays as it was sent.
+/// `None` for a request without cookies. A cookie that the schema does not describe stays as it was sent.
 pub(super) fn cookies(request: &Request, input: Option<&Shape<'_>>) -> Option<Tree> {
     let shape = described(input, COOKIES);
     let mut fields = Vec::new();

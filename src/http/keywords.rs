@@ -1,5 +1,6 @@
-//! The keywords by which an input schema says how its arguments are sent. The OpenAPI reader writes them, and
-//! requests are both read and written by them. Kept in the schema, they last through `readToolDefinitions`.
+//! The keywords by which an input schema says how its arguments are sent. The OpenAPI reader adds them, and they
+//! guide both reading and writing a request. They live in the schema so that the output of `readToolDefinitions`
+//! keeps them.
 
 use std::borrow::Cow;
 
@@ -7,11 +8,11 @@ use crate::json_schema::Shape;
 
 // On an argument.
 
-/// What its items, or its keys and values, are joined with: `ids=1,2`.
+/// The text between the argument's items, or between its keys and values: `ids=1,2`.
 pub(crate) const SEPARATOR: &str = "x-separator";
 /// What stands between a key and its value, if that is not the separator: `x=1,y=2`.
 pub(crate) const KEY_SEPARATOR: &str = "x-key-separator";
-/// What comes before its value in a path: `.5` or `;id=5`.
+/// The text before the argument's value in a path: `.5` or `;id=5`.
 pub(crate) const PREFIX: &str = "x-prefix";
 /// [`BRACKETS`], [`JSON`], [`XML`] or [`COOKIE_STYLE`].
 pub(crate) const STYLE: &str = "x-style";
@@ -32,15 +33,17 @@ pub(crate) const WHOLE_QUERY: &str = "x-querystring";
 pub(crate) const MARKS: &str = "x-query";
 /// Lists the arguments that go in the query, for a method with a body.
 pub(crate) const IN_QUERY: &str = "x-in-query";
-/// Schemas of objects whose properties are the header parameters that have parts, and the cookie parameters.
+/// These two hold object schemas. One describes the header parameters that are lists or objects, and the other the
+/// cookie parameters.
 pub(crate) const HEADERS: &str = "x-headers";
 pub(crate) const COOKIES: &str = "x-cookies";
 /// The name of an XML element whose `xml` states none. On the whole schema, it says that the body may be XML.
 pub(crate) const XML_NAME: &str = "x-xml";
-/// That of the body, unless it is `application/json`. On an argument, those that its part may have.
+/// On the whole schema, this is the content type of the body, unless that is `application/json`. On an argument, it
+/// lists the content types that the argument's multipart part may have.
 pub(crate) const MEDIA_TYPE: &str = "x-media-type";
 
-/// Empty where the schema does not have the keyword.
+/// The keyword's text. It is empty if the schema does not have the keyword.
 pub(super) fn text<'a>(shape: &Shape<'a>, keyword: &'static str) -> Cow<'a, str> {
     shape.get(keyword).and_then(|value| value.as_str()).unwrap_or_default()
 }

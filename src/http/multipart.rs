@@ -1,4 +1,4 @@
-//! Bodies of several parts: a form, or a list whose parts have only a place.
+//! Multipart bodies: a form, whose parts have names, or a list, whose parts have only positions.
 
 use super::body::{is_json, is_multipart, is_xml};
 use super::{typed, xml};
@@ -10,13 +10,13 @@ use crate::value::url::Field;
 const MAX_DEPTH: usize = 4;
 
 pub(super) struct Part<'a> {
-    /// Empty where it has none.
+    /// Empty for a part without a name.
     pub name: &'a str,
     pub content_type: &'a str,
     pub text: &'a str,
 }
 
-/// Nothing when `content_type` names no boundary.
+/// `None` when `content_type` names no boundary.
 fn parts<'a>(text: &'a str, content_type: &str) -> Option<Vec<Part<'a>>> {
     let delimiter = format!("\r\n--{}", parameter(content_type, "boundary")?);
     let mut parts = Vec::new();
@@ -82,7 +82,7 @@ fn parameter<'h>(header: &'h str, name: &str) -> Option<&'h str> {
 /// The body, and its content type.
 pub(super) fn write(parts: &[Part<'_>], media_type: &str) -> (String, String) {
     let mut boundary = "toolmock-z".to_owned();
-    // Doubling the run of z, it is soon longer than any in the parts.
+    // The boundary must not occur in any part. Doubling its length each time finds one in few tries.
     while parts.iter().any(|part| part.text.contains(&boundary)) {
         boundary.push_str(&"z".repeat(boundary.len()));
     }

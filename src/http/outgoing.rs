@@ -98,7 +98,7 @@ fn path_value(
     }
     let text = with_escaped_spaces(&text);
     let text = if spans { text.replace("%2F", "/") } else { text };
-    // A URL resolves these even when they are encoded, and the call would reach another route.
+    // URL parsers resolve `.` and `..` even when they are escaped, so the call would reach another route.
     match text.split('/').map(decode).find(|segment| segment == "." || segment == "..") {
         Some(dots) => Err(Error::bad_value(format!("the argument {} cannot be \"{dots}\"", quote(name)))),
         None => Ok(Some(text)),
@@ -181,7 +181,8 @@ fn in_parts(
             Some(item) => item.is_container(),
             None => text.starts_with('{') && !field.types().meets(Types::TEXT),
         };
-        // Neither a range such as image/* nor a type with an escape, such as a line break, can label a part.
+        // A part cannot be labelled with a range such as `image/*`, nor with a type that has a JSON escape, which may
+        // be a line break.
         let stated = field.get(keywords::MEDIA_TYPE).map_or("", |types| types.source().trim_matches('"'));
         let stated =
             stated.split(',').map(str::trim).find(|one| !one.is_empty() && !one.contains(['*', '\\']));

@@ -63,7 +63,7 @@ impl<'a> Style<'a> {
         Tree::List(pieces.iter().map(|text| typed::value(text, items)).collect())
     }
 
-    /// Keys and values in turn, where the argument is an object and no list.
+    /// Reads the pieces as alternating keys and values, if the argument is an object and cannot be a list.
     fn object(&self, pieces: &[String]) -> Option<Tree> {
         let types = self.shape.types();
         if self.separator.is_empty() || !types.meets(Types::OBJECT) || types.meets(Types::LIST) {
@@ -83,7 +83,8 @@ impl<'a> Style<'a> {
         if is_bare { "" } else { text.strip_prefix(&*self.prefix).unwrap_or(text) }
     }
 
-    /// An escaped separator is part of an item, unless none is left bare: many clients escape them all.
+    /// Splits a field at its separators. An escaped separator is part of an item, unless the field has no unescaped
+    /// one: many clients escape them all.
     fn split(&self, field: &Field, pieces: &mut Vec<String>) {
         if self.separator.is_empty() {
             return pieces.push(self.without_prefix(&field.text).to_owned());
@@ -121,7 +122,7 @@ impl<'a> Style<'a> {
         }
     }
 
-    /// As one encoded value.
+    /// Writes the argument as one percent-encoded value.
     pub fn write_value(&self, value: Value<'_>) -> String {
         if self.name == keywords::JSON {
             return encode(&value.compact());

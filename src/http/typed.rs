@@ -3,7 +3,7 @@
 use crate::json_schema::{Shape, Types};
 use crate::value::json::{Json, Tree};
 
-/// Text stays text wherever that is allowed, and where it reads as nothing else that is.
+/// The text becomes a string if the schema allows that, or if it reads as no other type that the schema allows.
 pub(super) fn value(text: &str, shape: &Shape<'_>) -> Tree {
     read_as(text, shape).unwrap_or_else(|| Tree::string(text))
 }

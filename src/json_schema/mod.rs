@@ -14,11 +14,12 @@ use crate::error::Invalid;
 use crate::value::json::{Json, Tree, Value, quote_into, segments_of};
 use crate::value::url::decode;
 
-/// The schemas that the operations of an API share. They are kept once: copied into each tool, those of a
-/// large API would fill gigabytes. They are only known when all operations have been read.
+/// The schemas that the operations of an API share. A copy for each tool would fill gigabytes for a large API. The
+/// cell is filled once all operations have been read.
 pub type Shared = Arc<OnceLock<Components>>;
 
-/// Up to this much, over all of a document's operations, each is given its own copy of the components that it needs.
+/// Each operation gets its own copy of the components that it needs, unless the copies could come to more than this
+/// in all.
 const MOST_COPIED_BYTES: usize = 4 << 20;
 const DEFS: &str = "#/$defs/";
 
@@ -57,7 +58,7 @@ impl Components {
         self.by_name.get(link.strip_prefix(DEFS)?)
     }
 
-    /// Those that `schema` refers to, directly or not.
+    /// The components that `schema` refers to, directly or through other components.
     pub fn needed_by(&self, schema: Value<'_>) -> IndexMap<&str, &Json> {
         let mut needed = IndexMap::<&str, &Json>::new();
         let mut next = Some(schema);
@@ -88,7 +89,7 @@ impl Schema {
         Ok(Self::plain(own, shared))
     }
 
-    /// From JSON that is in no other dialect.
+    /// Takes JSON that is already plain JSON Schema.
     pub fn plain(own: Json, shared: Option<Shared>) -> Self {
         Self { own, shared }
     }
@@ -98,7 +99,7 @@ impl Schema {
         Shape::of(self, self.own.root())
     }
 
-    /// One that stands at the very top.
+    /// A keyword at the top level of the schema.
     pub fn keyword(&self, name: &str) -> Option<Value<'_>> {
         self.own.root().get(name)
     }

@@ -12,17 +12,19 @@ use crate::value::path::Step;
 /// How many schemas are looked at for one place. Past that, anything is allowed there.
 const MAX_WORK: usize = 2_000;
 
-/// One way to fit: plain schemas that all hold.
+/// One alternative of a schema: a list of schemas that must all hold, with `$ref`, `allOf`, `anyOf` and `oneOf`
+/// already expanded.
 #[derive(Clone)]
 pub struct Form<'a> {
     parts: Vec<Value<'a>>,
-    /// Whether there is more to it that could not be read.
+    /// Whether the form has further parts that could not be read, such as the target of a broken `$ref`.
     is_partial: bool,
-    /// Every look at a member asks for these, and a long `allOf` chain has many parts.
+    /// The types that all parts allow. They are cached because every member look-up needs them, and a long `allOf`
+    /// has many parts.
     types: Types,
 }
 
-/// Every way to fit. With none, nothing can stand at the place.
+/// The alternatives that a schema allows at one place. With no forms, no value is allowed there.
 #[derive(Clone)]
 pub struct Shape<'a> {
     schema: &'a Schema,
@@ -83,7 +85,8 @@ impl<'a> Form<'a> {
         self.parts.iter().any(|part| part.member("required").lists(key))
     }
 
-    /// Tells lists and objects apart by where their members are described. It adds nothing for any other form.
+    /// Adds the addresses of the schemas that describe the form's members and items. Two forms with the same
+    /// addresses have the same structure, which is how recursion is found.
     pub fn add_structure(&self, structure: &mut Vec<usize>) {
         for keyword in ["properties", "additionalProperties", "items", "prefixItems"] {
             structure.extend(self.all(keyword).into_iter().map(address_of));
@@ -95,7 +98,7 @@ impl<'a> Form<'a> {
         members_named(key, &self.all("properties"))
     }
 
-    /// The schemas that a member must fit, or nothing when the form has no place for it.
+    /// The schemas that the member `key` must fit. `None` when the form does not allow that member.
     fn member(&self, key: &str, is_root: bool) -> Option<Vec<Value<'a>>> {
         let mut named = self.named(key);
         let may_name_more = &["patternProperties", "if", "dependentSchemas", "dependencies"];
@@ -135,7 +138,7 @@ fn members_named<'a>(name: &str, objects: &[Value<'a>]) -> Vec<Value<'a>> {
     objects.iter().filter_map(|object| object.get(name)).collect()
 }
 
-/// Keeps those of the choices so far that are among `others` too.
+/// Intersects the choices so far with `others`.
 fn narrow<'a>(kept: &mut Option<Vec<Value<'a>>>, others: Vec<Value<'a>>) {
     let Some(choices) = kept else {
         *kept = Some(others);
@@ -149,15 +152,15 @@ fn address_of(schema: Value<'_>) -> usize {
     schema.source().as_ptr().addr()
 }
 
-/// A form in the making.
+/// A form that is still being expanded.
 #[derive(Clone, Default)]
 struct Branch<'a> {
     parts: Vec<Value<'a>>,
     is_partial: bool,
     pending: Vec<Value<'a>>,
-    /// Lists of which one is still to be picked.
+    /// The `anyOf` and `oneOf` lists from which an alternative is still to be picked.
     choices: Vec<Value<'a>>,
-    /// Where the schemas that `$ref`s have led to are.
+    /// The sorted addresses of the `$ref` targets that have been followed.
     followed: Vec<usize>,
 }
 
@@ -237,7 +240,7 @@ impl<'a> Shape<'a> {
         keys
     }
 
-    /// The keys of a record, where they are a fixed few.
+    /// The allowed keys of an object whose `propertyNames` lists them.
     fn only_keys(&self, form: &Form<'a>) -> Option<Vec<Value<'a>>> {
         self.beside(form.get("propertyNames")?).choices()
     }
@@ -300,7 +303,7 @@ impl<'a> Branch<'a> {
         Self { pending: schemas, ..Self::default() }
     }
 
-    /// Makes `part` one of the form's, with what it refers to still to come.
+    /// Adds `part` to the form, and queues the schemas that it refers to.
     fn add(&mut self, schema: &'a Schema, part: Value<'a>) {
         // A bare `$ref` or `allOf` says nothing itself, and every look-up would go through it.
         if !part.has_any(&["$ref", "allOf"]) || part.entries().nth(1).is_some() {
@@ -321,7 +324,8 @@ impl<'a> Branch<'a> {
     }
 }
 
-/// Each `$ref` is followed once for a form, which ends cycles and repeats. Nothing when it takes too much work.
+/// Expands each branch into forms. A form follows each `$ref` only once, which ends cycles. Returns `None` when that
+/// takes more than `MAX_WORK`.
 fn expand<'a>(schema: &'a Schema, ways: Vec<Branch<'a>>) -> Option<Vec<Form<'a>>> {
     let mut branches = ways;
     let mut forms = Vec::new();
@@ -345,7 +349,7 @@ fn expand<'a>(schema: &'a Schema, ways: Vec<Branch<'a>>) -> Option<Vec<Form<'a>>
             branches.push(picked);
         }
     }
-    // The last way and the last choice were taken first.
+    // The stack gave the branches in reverse order.
     forms.reverse();
     Some(forms)
 }

@@ -9,7 +9,7 @@ pub struct Types(pub(super) u8);
 impl Types {
     pub const TEXT: Self = Self(1);
     pub const INTEGER: Self = Self(2);
-    /// Whole or not.
+    /// Any number, whole or not.
     pub const NUMBER: Self = Self(2 | 4);
     pub const FRACTION: Self = Self(4);
     pub const BOOLEAN: Self = Self(8);
@@ -45,7 +45,7 @@ impl Types {
         self.0 & other.0 != 0
     }
 
-    /// Their names, apart from null unless that is all.
+    /// The names of the types. Null is left out unless it is the only type.
     pub fn names(self) -> Vec<&'static str> {
         let mut left = if self == Self::NULL { self.0 } else { self.0 & !Self::NULL.0 };
         let mut takes = |types: Self| {
@@ -60,7 +60,7 @@ impl Types {
         if let [only] = *self.names() { Some(only) } else { None }
     }
 
-    /// As a `type` keyword names them.
+    /// The types that a `type` keyword names.
     pub(super) fn stated(keyword: Value<'_>) -> Self {
         let is_named = |name| keyword.is_string(name) || keyword.lists(name);
         Self(Self::NAMES.iter().filter(|row| is_named(row.1)).fold(0, |all, row| all | row.0.0))

@@ -1,4 +1,4 @@
-//! A call's arguments, read once and asked by every case.
+//! A call's arguments, parsed once and then shared by every case that is tried.
 
 use std::cell::{OnceCell, RefCell};
 
@@ -25,22 +25,23 @@ pub struct Arguments<'a> {
     object: Result<Value<'a>, Malformed<'a>>,
     /// `$path`, `$query`, `$body`, `$headers` and `$cookies`, when the call is an HTTP request.
     request_parts: &'a [(&'static str, Json)],
-    /// Whether this stands for an item of a list, which `$item` names.
+    /// Whether these are really one item of a list, inside `some` or `every`. `$item` names that item.
     is_item: bool,
     pub pattern_work: Work,
     derived: OnceCell<Box<Derived>>,
 }
 
-/// What is costly to work out and likely to be asked for again.
+/// Results that are costly to work out, and that later cases are likely to need again.
 #[derive(Default)]
 struct Derived {
-    /// By the address of the value's source.
+    /// The comparable text of a value, keyed by the address of the value's source.
     texts: RefCell<FxHashMap<(usize, LetterCase), String>>,
     trimmed: RefCell<Option<(Vec<Path>, Option<Json>)>>,
 }
 
 impl<'a> Arguments<'a> {
-    /// Malformed text is no error; text past a limit is. `nodes` is only working space.
+    /// Text that is no JSON object gives malformed arguments, and only text past a limit gives an error. `nodes` is a
+    /// buffer that the caller may reuse.
     pub fn read(text: &'a str, nodes: &'a mut Vec<Node>) -> Result<Self, Error> {
         if text.len() > MAX_PAYLOAD_BYTES {
             return Err(Self::too_large());
@@ -64,12 +65,13 @@ impl<'a> Arguments<'a> {
         Self { text, object, request_parts: &[], is_item, pattern_work, derived: OnceCell::new() }
     }
 
-    /// A row of a table, to be asked what arguments are asked.
+    /// Wraps a row of a table, so that conditions can be tried on it as on arguments.
     pub fn of_row(row: Value<'a>) -> Self {
         Self::new(row.source(), Ok(row), false, Work::default())
     }
 
-    /// Asks about an item of a list as if it were the arguments. Its patterns spend this call's allowance.
+    /// Calls `ask` with an item of a list in place of the arguments. Patterns that run on the item spend this call's
+    /// allowance.
     pub fn in_item(&self, item: Value<'_>, ask: impl FnOnce(&Arguments<'_>) -> bool) -> bool {
         self.lend_work(&Arguments::new(item.source(), Ok(item), true, Work::default()), ask)
     }
@@ -120,7 +122,7 @@ impl<'a> Arguments<'a> {
         self.text
     }
 
-    /// Nothing when the arguments are malformed.
+    /// `None` when the arguments are malformed.
     pub fn object(&self) -> Option<Value<'a>> {
         self.object.ok()
     }
@@ -129,7 +131,7 @@ impl<'a> Arguments<'a> {
         self.object.err()
     }
 
-    /// Whether `visit` holds for anything that `path` finds. Never, for malformed arguments.
+    /// Whether `visit` holds for any value that `path` finds. It is always false for malformed arguments.
     pub fn any(&self, path: &Path, visit: Visit<'_, 'a>) -> bool {
         let Ok(object) = self.object else {
             return false;
@@ -158,7 +160,8 @@ impl<'a> Arguments<'a> {
         found
     }
 
-    /// The object to look in, in the common case that `path` is just an argument's name. Otherwise it takes `any`.
+    /// The arguments object, in the common case that `path` is just an argument's name. For any other path this is
+    /// `None`, and the caller must use [`any`](Self::any).
     pub fn holder_of(&self, path: &Path) -> Option<&Value<'a>> {
         match &self.object {
             Ok(object) if path.steps().is_empty() && self.request_parts.is_empty() && !self.is_item => {
@@ -168,14 +171,14 @@ impl<'a> Arguments<'a> {
         }
     }
 
-    /// Asks `test` about the comparable text of one of these arguments' values.
+    /// Calls `test` with the normalised text of `value`, which must be a part of these arguments. The text is cached.
     pub fn with_text(&self, value: Value<'a>, case: LetterCase, test: impl FnOnce(&str) -> bool) -> bool {
         let mut texts = self.derived.get_or_init(Box::default).texts.borrow_mut();
         let key = (value.source().as_ptr().addr(), case);
         test(texts.entry(key).or_insert_with(|| comparable(&text_of(value), case)))
     }
 
-    /// Asks `test` about the arguments without the `ignored` paths. False for malformed arguments.
+    /// Calls `test` with the arguments minus the `ignored` paths. Returns false for malformed arguments.
     pub fn apart_from(&self, ignored: &[Path], test: impl FnOnce(Value<'_>) -> bool) -> bool {
         let Ok(object) = self.object else {
             return false;
@@ -190,7 +193,8 @@ impl<'a> Arguments<'a> {
     }
 }
 
-/// Whether `visit` holds for what `path` finds in a request's parts. Nothing when it names no part.
+/// Whether `visit` holds for what `path` finds in a request's parts. `None` when the path does not start at a part
+/// such as `$query`.
 fn find_in_parts<'a>(parts: &'a [(&'static str, Json)], path: &Path, visit: Visit<'_, 'a>) -> Option<bool> {
     let inside = |name: &str, key: &str| parts.iter().find(|part| part.0 == name)?.1.root().get(key);
     // A form's field that was nested is still found by the name that it was sent with.

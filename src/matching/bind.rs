@@ -1,4 +1,4 @@
-//! A `where` with its placeholders filled for one call, ready to be held against many rows.
+//! A `where` with its placeholders filled from one call, ready to be tried on many rows.
 
 use std::borrow::Cow;
 
@@ -6,16 +6,17 @@ use super::{Arguments, all_hold, compile_test};
 use crate::format::{Condition, Entry, Test, each_condition};
 use crate::value::json::{Json, Kind, Value};
 
-/// What a call has for a comparison's value.
+/// What a call supplies for the placeholders in a comparison's value.
 pub enum Filling {
-    /// `null` counts as nothing.
+    /// A null value is treated as `Nothing`.
     Value(Json),
     Nothing,
     /// The comparison is an optional filter that the call does not use.
     LeftOut,
 }
 
-/// The counts are of the comparisons with placeholders. One that is unfilled or unsuited is false.
+/// A `where` that is bound to a call. The three counts cover only comparisons with placeholders. A comparison is
+/// false if its placeholder is unfilled, or is filled with a value that does not suit it.
 pub struct Bound<'e> {
     entries: Cow<'e, [Entry]>,
     pub filled: usize,
@@ -23,7 +24,7 @@ pub struct Bound<'e> {
     pub unsuited: usize,
 }
 
-/// `fill` is asked about each slot that was handed out when the `where` was read.
+/// Fills the comparisons that have placeholders. `fill` is given the slot number that the reader assigned to each.
 pub(crate) fn bind<'e>(entries: &'e [Entry], fill: &mut dyn FnMut(usize) -> Filling) -> Bound<'e> {
     let mut bound = Bound { entries: entries.into(), filled: 0, unfilled: 0, unsuited: 0 };
     let mut is_open = false;
@@ -41,7 +42,8 @@ impl Bound<'_> {
         &self.entries
     }
 
-    /// Patterns spend the allowance of the `call`, which must be asked afterwards whether it ran out.
+    /// Whether `row` fits. Patterns spend the allowance of `call`, so the caller must check afterwards that it did
+    /// not run out.
     pub fn holds(&self, row: Value<'_>, call: &Arguments<'_>) -> bool {
         call.lend_work(&Arguments::of_row(row), |row| all_hold(&self.entries, row))
     }
@@ -56,7 +58,7 @@ impl Bound<'_> {
         });
     }
 
-    /// Whether the comparison stays.
+    /// Returns false for an optional comparison that the call does not use, which is then dropped.
     fn fill_one(&mut self, condition: &mut Condition, fill: &mut dyn FnMut(usize) -> Filling) -> bool {
         let Test::Open(slot) = condition.test else {
             return true;

@@ -7,7 +7,7 @@ use crate::format::{Affix, Condition, Entry, Group, GroupKind, Operand, RawMatch
 use crate::value::json::{Kind, Value};
 use crate::value::text::{LetterCase, starts_alike};
 
-/// Plain text up to this long is searched where it stands. Longer text is worth folding once, for all cases.
+/// ASCII text up to this length is searched in place. Longer text is folded once and cached for all cases.
 const SHORT_TEXT: usize = 128;
 
 /// Whether all the conditions and the raw match hold.
@@ -35,7 +35,7 @@ fn group_holds(Group { kind, parts, .. }: &Group, arguments: &Arguments<'_>) -> 
     match kind {
         GroupKind::AnyOf => parts.iter().any(|part| entry_holds(part, arguments)),
         GroupKind::AllOf => all_hold(parts, arguments),
-        // Nothing can be said of malformed arguments, not even what they lack.
+        // No condition holds for malformed arguments, not even a negated one.
         GroupKind::Not => arguments.malformed().is_none() && !all_hold(parts, arguments),
         GroupKind::Items { list, every } => arguments
             .any(list, &mut |found| found.is_some_and(|found| items_hold(found, *every, parts, arguments))),
@@ -116,7 +116,8 @@ fn is<'a>(operand: &Operand, value: Value<'a>, case: LetterCase, arguments: &Arg
     }
 }
 
-/// `case` says whether `text` is still to be folded, which only short ASCII text is.
+/// Whether `text` has `part` at the place that `affix` names. `case` is `Ignored` only for short ASCII text that has
+/// not been folded yet.
 fn has(text: &[u8], affix: Affix, part: &[u8], case: LetterCase) -> bool {
     let Some(spare) = text.len().checked_sub(part.len()) else {
         return false;

@@ -106,7 +106,7 @@ fn looks_like_date(text: &str) -> bool {
     text.starts_with(|first: char| first.is_ascii_digit()) && text.matches(['-', '/', '.']).count() >= 2
 }
 
-/// The dates whose order against `moment` is, or is not, the one given.
+/// The range of dates that compare with `moment` as `order` says, or with `is` false, that do not.
 fn dates(moment: Moment, order: Ordering, is: bool) -> Dates {
     let tick = moment.tick(moment.has_time);
     let ticks = match (order, is) {
@@ -197,7 +197,7 @@ fn choices(value: Value<'_>) -> Result<Vec<Json>, Invalid> {
     Ok(choices)
 }
 
-/// Compiles a pattern, and takes its size from what its set has left.
+/// Compiles a pattern, and subtracts its size from the allowance that its set has left.
 pub(crate) fn compile_pattern(
     source: &str,
     case: LetterCase,

@@ -1,4 +1,4 @@
-//! Hashes that values which match always share.
+//! Hashes for the index of cases. Two values that match always have the same hash.
 
 use super::{reads_as_number, text_of};
 use crate::value::json::{Kind, Value, is_space};
@@ -11,7 +11,7 @@ pub(crate) fn loose_fingerprint(value: Value<'_>) -> u32 {
         let mut hash = 2;
         let mut leading = true;
         for &byte in text {
-            // Text can be the same as a list or object by parsing to one.
+            // Text that holds JSON can equal a list or an object, so it gets their fingerprint.
             if leading && matches!(byte, b'[' | b'{') {
                 return ANY_CONTAINER;
             }

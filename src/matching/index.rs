@@ -14,7 +14,7 @@ use crate::value::json::Value;
 use crate::value::path::Path;
 use crate::value::text::LetterCase;
 
-/// With fewer cases than this to tell apart, trying each is quicker than a lookup.
+/// A table is built only if at least this many cases can use it. Trying fewer cases is quicker than a lookup.
 const MIN_CASES: usize = 3;
 
 #[derive(Debug, Default)]
@@ -30,7 +30,7 @@ enum Probe {
     Argument(Path),
     /// A path in each item of a list, as `some` and `every` follow it.
     InItems(Path, Path),
-    /// Every few bytes in a row of an argument's folded text, where patterns have their literal text.
+    /// The trigrams of an argument's folded text. A pattern is filed under one trigram of its literal text.
     Text(Path),
     /// A top-level key, as `raw.subset` names it.
     Key(String),
@@ -59,7 +59,7 @@ impl Index {
         for choices in &requirements {
             let mut counted = None;
             for Requirement { probe, fingerprints } in choices {
-                // The stretches of one pattern make one user.
+                // A pattern has a requirement for each trigram, but counts as one user of its probe.
                 if counted.replace(probe) != Some(probe)
                     && let Some(count) = users.get_mut(*probe)
                 {
@@ -103,8 +103,8 @@ impl Index {
         Self { tables: tables.collect(), unindexed }
     }
 
-    /// The first case for which `holds` is true. Cases are asked in order, and each at most once.
-    /// Only the first `most` that are asked can be relied on.
+    /// The first case for which `holds` is true. Cases are tried in order, and each at most once. A caller that gives
+    /// up after `most` cases can pass that number to save work: later cases may then be skipped.
     pub fn first(
         &self,
         arguments: &Arguments<'_>,
@@ -144,7 +144,7 @@ impl Index {
 }
 
 impl Table {
-    /// The stretches of the argument's text that some case needs, each once.
+    /// The distinct trigrams of the argument's text under which some case is filed.
     fn trigrams_in(&self, path: &Path, arguments: &Arguments<'_>) -> Vec<u32> {
         let mut found = Vec::new();
         let mut search = |text: &[u8]| {
@@ -203,8 +203,8 @@ fn trigrams(text: &[u8]) -> impl Iterator<Item = u32> {
         .map(|bytes| bytes.iter().fold(0, |all, byte| all << 8 | u32::from(byte.to_ascii_lowercase())))
 }
 
-/// The fingerprints of all that `path` finds, or of what `in_items` finds in the items of that.
-/// A long list may repeat one value, which is given once.
+/// The distinct fingerprints of the values that `path` finds, or of what `in_items` finds in the items of those
+/// values.
 fn prints_in(path: &Path, in_items: Option<&Path>, arguments: &Arguments<'_>) -> Vec<u32> {
     let mut prints = Vec::new();
     arguments.any(path, &mut |found| {
@@ -237,7 +237,8 @@ fn needs(entries: &[Entry]) -> Vec<(Probe, Vec<u32>)> {
                 Test::Order { against, order: Ordering::Equal, is: true } => {
                     vec![against.decimal().fingerprint()]
                 }
-                // A match has every stretch, so the case may be filed under whichever the fewest others have.
+                // Matching text has every trigram of the pattern's literal text, so the case can be filed under the
+                // rarest one.
                 Test::Matches(pattern) => {
                     let need = |trigram| (Probe::Text(condition.arg.clone()), vec![trigram]);
                     found.extend(trigrams(pattern.literal().as_bytes()).map(need));

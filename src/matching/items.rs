@@ -1,7 +1,8 @@
 //! `sameItems`: pairs off the items of two lists.
 //!
-//! "The same" does not chain: `5` is both `"5"` and `"5.0"`, which are not each other. So the first
-//! partner that fits may be needed by another item, and pairs are re-made along a chain when that is so.
+//! The equality of `is` is not transitive: `5` equals both `"5"` and `"5.0"`, which differ from each other. The first
+//! partner that fits an item may therefore be the only one that fits another. This is bipartite matching, and is
+//! solved with augmenting paths.
 
 use super::fingerprint::loose_fingerprint;
 use super::same;
@@ -13,16 +14,16 @@ pub(super) const MOST_ITEMS: usize = 1_000;
 
 struct Item<'a> {
     value: Value<'a>,
-    /// Items whose prints differ are not the same.
+    /// A fingerprint. Items with different fingerprints cannot be equal.
     print: u32,
 }
 
 struct Pairing<'a> {
     expected: Vec<Item<'a>>,
     actual: Vec<Item<'a>>,
-    /// For each actual item, the expected one that has it.
+    /// For each actual item, the index of the expected item that it is paired with.
     partners: Vec<Option<usize>>,
-    /// The actual items that the current chain has tried to free.
+    /// The actual items that the current augmenting path has visited.
     tried: Vec<bool>,
     case: LetterCase,
 }
@@ -36,7 +37,7 @@ pub(super) fn pair_off(expected: Value<'_>, actual: Value<'_>, case: LetterCase)
     (0..count).all(|item| pairing.place(item))
 }
 
-/// The first expected item, and the first actual one, that are left when as many as can be are paired.
+/// Pairs as many items as possible, and returns the first expected item and the first actual item that are left over.
 pub(crate) fn left_over<'a>(
     expected: Value<'a>,
     actual: Value<'a>,
@@ -67,7 +68,7 @@ impl<'a> Pairing<'a> {
         self.find_partner(item)
     }
 
-    /// Takes a free item if one fits, and otherwise one whose partner can move on.
+    /// Pairs the expected `item` with a free actual item, or else with one whose partner can be paired elsewhere.
     fn find_partner(&mut self, item: usize) -> bool {
         for wants_free in [true, false] {
             for other in 0..self.actual.len() {

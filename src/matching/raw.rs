@@ -20,7 +20,8 @@ pub fn raw_pattern_holds(raw: &RawMatch, arguments: &Arguments<'_>) -> bool {
         .is_none_or(|(_, pattern)| pattern.is_found_in(arguments.text(), &arguments.pattern_work))
 }
 
-/// `object` with each path's key dropped, or its list position made null. Nothing when there are no paths.
+/// A copy of `object` without the members that `paths` name. A list item becomes null, so that later items keep their
+/// positions. `None` when there are no paths.
 pub fn without(object: Value<'_>, paths: &[Path]) -> Option<Json> {
     if paths.is_empty() {
         return None;

@@ -1,4 +1,4 @@
-//! The forgiving equality of `is`, and the readings of a value that it rests on.
+//! The forgiving equality of `is`, and how a value is read as text, a number or a date.
 
 use std::borrow::Cow;
 
@@ -7,12 +7,12 @@ use crate::value::number::Decimal;
 use crate::value::text::{LetterCase, comparable};
 use crate::value::time::Moment;
 
-/// A string is itself; anything else is its canonical JSON.
+/// The text of a string, or the canonical JSON of any other value.
 pub fn text_of(value: Value<'_>) -> Cow<'_, str> {
     value.as_str().unwrap_or_else(|| value.canonical().into())
 }
 
-/// Passes on the number that a JSON number is, or that text spells.
+/// Calls `then` with the value of a JSON number, or of a string that spells a number. `None` for any other value.
 pub fn reads_as_number<T>(value: Value<'_>, then: impl FnOnce(Decimal<'_>) -> T) -> Option<T> {
     let decoded;
     let spelling = match (value.kind(), value.as_plain()) {
@@ -28,14 +28,14 @@ pub fn reads_as_number<T>(value: Value<'_>, then: impl FnOnce(Decimal<'_>) -> T)
 }
 
 pub fn reads_as_date(value: Value<'_>) -> Option<Moment> {
-    // Spares long prose from being decoded for every date that it is compared with.
+    // Text that cannot start a date is refused before it is decoded, because long prose is costly to decode.
     if !matches!(value.source().as_bytes(), [b'"', b'0'..=b'9' | b'\\', ..]) {
         return None;
     }
     Moment::parse(&value.as_str()?)
 }
 
-/// Spares long prose from being decoded for every number that it is compared with.
+/// A quick test that refuses most text before it is decoded, because long prose is costly to decode.
 fn may_spell_number(written: &str) -> bool {
     written.bytes().all(|byte| byte.is_ascii_hexdigit() || b"\" +-.\\nrtu".contains(&byte))
 }
@@ -49,7 +49,7 @@ fn same_at(a: Value<'_>, b: Value<'_>, case: LetterCase, depth: usize) -> bool {
         .unwrap_or_else(|| comparable(&text_of(a), case) == comparable(&text_of(b), case))
 }
 
-/// The verdict by shape or by number, or nothing when it is the two texts that decide.
+/// Compares two values as numbers, lists or objects. `None` means that their texts must be compared instead.
 pub(super) fn same_apart_from_text(
     a: Value<'_>,
     b: Value<'_>,

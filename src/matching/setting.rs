@@ -1,4 +1,5 @@
-//! What suits a key, and each setting of a `list`. Loading asks about written values, and calls about filled ones.
+//! Which values are valid as a row's key and as each setting of a `list`. Constant values are checked on load, and
+//! values with placeholders on each call.
 
 use std::borrow::Cow;
 
@@ -16,13 +17,13 @@ pub(crate) fn count_of(value: Value<'_>) -> Option<usize> {
     (whole >= 0).then(|| whole.min(i32::MAX.into()) as usize)
 }
 
-/// Nothing for a value that is neither "asc" nor "desc".
+/// `None` for a value that is neither "asc" nor "desc".
 pub(crate) fn is_descending(order: Value<'_>) -> Option<bool> {
     let text = order.as_str()?;
     ["asc", "desc"].iter().position(|word| word.eq_ignore_ascii_case(&text)).map(|position| position == 1)
 }
 
-/// What the setting needs, if `value` is not that.
+/// Describes the value that the setting `name` needs. `None` if `value` is valid for it.
 pub(crate) fn unsuited_setting(name: &str, value: Value<'_>) -> Option<&'static str> {
     let (suits, needed) = match name {
         "sort" => (value.kind() == Kind::String, "a field's name"),

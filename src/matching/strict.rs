@@ -12,7 +12,7 @@ pub enum Extent {
     Whole,
 }
 
-/// A place where two values part. A side is absent where it lacks the key.
+/// A place where two values differ. A side is `None` if that value lacks the key.
 pub struct Difference<'d> {
     trail: Option<&'d Trail<'d>>,
     pub expected: Option<Value<'d>>,
@@ -21,7 +21,7 @@ pub struct Difference<'d> {
     pub lacking_in: Option<(Value<'d>, Value<'d>)>,
 }
 
-/// The way down from the top, innermost first. It lives on the stack, so matching allocates nothing for it.
+/// The path from the current value back up to the root. It lives on the stack, so matching allocates nothing for it.
 struct Trail<'t> {
     parent: Option<&'t Trail<'t>>,
     key: Option<&'t str>,
@@ -42,7 +42,7 @@ impl Difference<'_> {
         self.trail?.key
     }
 
-    /// The top-level key that it is under.
+    /// The top-level key that the difference is under.
     pub fn argument(&self) -> Option<&str> {
         std::iter::successors(self.trail, |place| place.parent).last()?.key
     }
@@ -52,7 +52,7 @@ pub fn strictly_equal(expected: Value<'_>, actual: Value<'_>, extent: Extent) ->
     differences(expected, actual, extent, &mut |_| false)
 }
 
-/// Tells `report` each difference until it answers false. Returns whether it got to the end.
+/// Calls `report` with each difference until it returns false. Returns whether the walk reached the end.
 pub fn differences(
     expected: Value<'_>,
     actual: Value<'_>,
@@ -119,7 +119,8 @@ impl Walk<'_> {
     }
 }
 
-/// Whether `expected` starts with all the keys of `actual`. Most calls have them so, and then none is extra.
+/// Whether the keys of `actual` are the first keys of `expected`, in the same order. Most calls are like that, and
+/// then have no extra key to look for.
 fn has_keys_in_order(expected: Value<'_>, actual: Value<'_>) -> bool {
     let mut wanted = expected.entries();
     actual

@@ -117,7 +117,8 @@ impl<'p> Answer<'p> {
         if let Self::Case { source, case, .. } = self { Some(CaseUse::of(source, case)) } else { None }
     }
 
-    /// Tells this answer from the tool's others. One that differs from call to call has no number.
+    /// A number that tells this answer from the tool's other answers, so that JavaScript can cache its decision.
+    /// `None` for an answer that differs from call to call.
     pub fn response_number(self) -> Option<usize> {
         if matches!(self.response(), Some(response) if !response.is_fixed()) {
             return None;
@@ -131,7 +132,7 @@ impl<'p> Answer<'p> {
         })
     }
 
-    /// Says where the answer comes from. It has no response yet.
+    /// A decision that says where the answer comes from. The caller adds the response.
     pub(super) fn decision(self, plan: &Plan, tool: &str, arguments: &Arguments<'_>) -> Decision {
         let outcome = match self {
             Self::Case { .. } => Outcome::Case,

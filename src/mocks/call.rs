@@ -46,12 +46,15 @@ impl<'p, 'c> Call<'p, 'c> {
         Ok(decided)
     }
 
-    /// Works out the writes, and the reply unless `decision` already has one.
+    /// Works out the call's writes, and its reply unless `decision` already has one.
+    ///
+    /// A response with `applied` whose case has no writes gives only the reply. The next answer that takes the call
+    /// then makes the writes, which is why this loops.
     pub fn carry_out(self, answer: Answer<'p>, decision: Decision) -> Result<Decided<'p>, Error> {
         let mut decided = Decided { answer, decision, effects: Effects::default() };
         let mut next = Some(answer);
         while let Some((answer, response)) = next.and_then(|answer| Some((answer, answer.response()?))) {
-            // Choosing the answer has been paid for, and going through its rows again gets a new allowance.
+            // Choosing the answer has used some of the pattern allowance. Repeating its look-ups gets a fresh one.
             self.arguments.pattern_work.renew();
             decided.effects.uses.extend(answer.case_use());
             self.respond(answer, response, &mut decided)?;
@@ -120,7 +123,7 @@ impl<'p, 'c> Call<'p, 'c> {
         Reply::new(response, parts, self.tool.map(ToolPlan::kind).unwrap_or_default())
     }
 
-    /// Refuses writes that pass a limit, and notes on the decision what the others amount to.
+    /// Fails if the writes would pass a limit. Otherwise it notes on the decision which rows they change.
     pub fn judge_writes(
         self,
         answer: Answer<'p>,
@@ -145,7 +148,7 @@ impl<'p, 'c> Call<'p, 'c> {
         look_up(answer.record_use(), self.scope()).ok()
     }
 
-    /// Whether its conditions, state and `times` let it take the call.
+    /// Whether the answer's conditions, state and `times` let it take the call. Its look-ups are not tried.
     fn is_open(self, answer: Answer<'p>) -> bool {
         let Answer::Case { source, case, .. } = answer else { return true };
         !self.progress.is_used_up(source, case) && case_holds(case, self.arguments, &self.progress.state)
@@ -155,7 +158,8 @@ impl<'p, 'c> Call<'p, 'c> {
         self.is_open(answer) && self.look_up(answer).is_some()
     }
 
-    /// What would take the call if `answer` were not there. The sweep's fault stands before everything.
+    /// The answer that would take the call if `answer` were not there. A sweep's fault counts as coming before every
+    /// case.
     pub fn next_behind(self, answer: Answer<'p>, is_injected: bool) -> Option<Answer<'p>> {
         let mut is_behind = is_injected && answer.source().is_none();
         answers_in_order(self.tool, self.progress).into_iter().find(|&other| {
@@ -165,7 +169,8 @@ impl<'p, 'c> Call<'p, 'c> {
         })
     }
 
-    /// An earlier case that refuses calls, and that could not tell whether to refuse this one.
+    /// Describes an earlier case that answers with an error, and whose look-up could not be checked for this call.
+    /// The call may be writing only because that guard was skipped.
     fn skipped_guard(self, answer: Answer<'p>) -> Option<String> {
         let all = answers_in_order(self.tool, self.progress);
         let guard = all.iter().take_while(|other| other.place() != answer.place()).find(|other| {

@@ -6,17 +6,18 @@ use super::records::Staged;
 use crate::value::json::{Json, Shared};
 
 pub struct Computation {
-    /// Stands for the function, which only JavaScript has.
+    /// The number by which JavaScript knows the function.
     pub function: u32,
     /// The row of the case's `find`.
     pub record: Option<Shared>,
     pub staged: Staged,
-    /// The mocks were reset while it ran.
+    /// Whether the mocks were reset while the function ran. Its writes are then dropped.
     pub is_void: bool,
-    /// With a response when an earlier case has answered, and the function runs only for its writes.
+    /// The decision so far. It already has a response if an earlier case gave the reply, and the function runs only
+    /// for its writes.
     pub(super) decision: Decision,
     pub(super) place: Place,
-    /// Which of its case's responses it is.
+    /// The index of the function among its case's responses.
     pub(super) response: usize,
     pub(super) arguments: String,
     pub(super) request_parts: Vec<(&'static str, Json)>,

@@ -60,7 +60,8 @@ impl Mocks {
         Ok(decision)
     }
 
-    /// Like [`decide`](Self::decide), for the tool whose `request` fits. Without one, only a policy for its origin applies.
+    /// Like [`decide`](Self::decide), for the tool whose `request` fits. If no tool's does, only a policy for the
+    /// request's origin applies.
     pub fn decide_request(&self, request: &Request) -> Result<Decision, Error> {
         Ok(decide_routed(&self.plan, &self.progress, &route(&self.plan, &self.progress, request)?)?.decision)
     }

@@ -11,7 +11,7 @@ use crate::error::Error;
 use crate::format::MockResponse;
 use crate::matching::Arguments;
 
-/// What comes of a function's return.
+/// The result of finishing a function.
 pub enum Finished {
     Done(Box<Decision>),
     /// Nothing was written, and this function must run next.
@@ -19,7 +19,8 @@ pub enum Finished {
 }
 
 impl Computation {
-    /// The decision and effects of `returned`. Gives too the use that was counted for a case that no longer answers.
+    /// The decision and effects of the response that the function `returned`. If the call had to start again, the
+    /// third value is the case whose use must be taken back.
     fn conclude(
         &self,
         call: Call<'_, '_>,
@@ -57,7 +58,8 @@ impl Computation {
     }
 }
 
-/// What takes the call with the records as they are now. `own` has been counted, so only its look-up is tried.
+/// The answer that takes the call with the records as they are now. The use of `own` has already been counted, so
+/// only its look-up is tried again.
 fn answer_now<'p>(call: Call<'p, '_>, own: Answer<'p>) -> Result<Answer<'p>, Error> {
     let all = answers_in_order(call.tool, call.progress);
     let is_in_use = all.iter().any(|other| other.place() == own.place());

@@ -21,7 +21,8 @@ pub struct TableInput {
 /// A finding with no listing is about the options.
 type Report<'r> = &'r mut dyn FnMut(Option<&Listing>, Diagnostic);
 
-/// The listings from `inherited` on are new.
+/// Loads the tables and the clock into `inputs`. The first `inherited` listings came from the parent of a fork, and
+/// are skipped.
 pub(crate) fn add_records(
     inputs: &mut PlanInputs,
     inherited: usize,
@@ -58,7 +59,7 @@ pub(crate) fn add_records(
 }
 
 impl TableInput {
-    /// Gives too whether its rows are the user's own text.
+    /// Returns the table's source, and whether its rows are the user's own text.
     fn read(self, report: Report<'_>) -> (TableSource, bool) {
         let mut reader = Reader::at(&pointer_to(&["records", &self.name]), Limits::MOST);
         let table = match parse_document(self.table) {
@@ -86,7 +87,7 @@ impl TableInput {
     }
 }
 
-/// Gives what is wrong in the rows its line and column in their own text.
+/// Gives each diagnostic about the rows its line and column in the rows' own document.
 fn place_in_rows(rows: &Json, table: &str, diagnostics: &mut [Diagnostic]) {
     let start = pointer_to(&["records", table, "rows"]);
     let in_rows = |error: &Diagnostic| error.pointer.strip_prefix(&start).map(str::to_owned);
@@ -113,7 +114,8 @@ fn check_listing(listing: &Listing, inputs: &PlanInputs, report: Report<'_>) {
     }
 }
 
-/// What a case or an `otherwise` needs and nothing supplies: a table, or the clock. Pointers start at the case.
+/// Reports a table or the clock that a case or an `otherwise` uses and that nothing supplies. The pointers are
+/// relative to the case.
 pub(crate) fn check_uses(
     case: Option<&MockCase>,
     responses: &[MockResponse],
@@ -130,7 +132,7 @@ pub(crate) fn check_uses(
             reader.diagnostics.append(&mut at_name.diagnostics);
         }
     }
-    // A plain template may have had an argument named $now before there was a clock.
+    // In a tool that uses no records, `{{$now}}` may name an argument, so there it needs no clock.
     let mut needs_clock = false;
     let mut look_at = |template: &Template, is_plain: bool| {
         needs_clock |= template

@@ -19,12 +19,12 @@ use crate::value::wording::{quoted, shown};
 /// Everything that a plan is made from.
 #[derive(Clone, Debug, Default)]
 pub struct PlanInputs {
-    /// Earliest stated first, so a conflict is blamed on the newcomer.
+    /// In the order that they were added, so that a conflict is blamed on the later set.
     pub listings: Vec<Listing>,
     pub definitions: Vec<Arc<Definition>>,
     pub steps: Vec<String>,
     pub policy: Option<Arc<Fallback>>,
-    /// By tool or origin. A later entry replaces an earlier one.
+    /// Policies by tool name or origin. A later entry replaces an earlier one.
     pub policies: Vec<(String, Arc<Fallback>)>,
     pub depth: usize,
     pub stub_count: usize,
@@ -64,11 +64,12 @@ pub struct ToolPlan {
     pub route: Option<Route>,
     pub definition: Option<Arc<Definition>>,
     policy: Option<Arc<Fallback>>,
-    /// In the order that they are tried.
+    /// The sets and stubs that have this tool, in the order that they are tried.
     pub sources: Vec<Source>,
-    /// How many responses they hold, with a place for each one's `otherwise`.
+    /// How many responses the sources hold, counting one for each source's `otherwise`.
     response_count: usize,
-    /// Whether its answers depend on records, or on how often it has been called.
+    /// Whether the tool's answers depend on records or on a sweep's fault. JavaScript cannot cache its decisions
+    /// then.
     pub is_changeable: bool,
 }
 
@@ -147,7 +148,8 @@ impl Plan {
         Self { inputs, source_count: id, ..plan }
     }
 
-    /// Puts the stub before all the tool's sources, or in the first mocks before all but those of steps.
+    /// Inserts a stub at the place that `set_order.rs` gives it: before all of the tool's sources, except that
+    /// outside a fork the sets of steps stay first.
     pub fn add_stub(&mut self, listing: Listing) {
         let id = self.source_count;
         for (mock, case_index) in listing.set.tools.iter().zip(&*listing.case_indexes) {
@@ -214,7 +216,7 @@ impl PlanInputs {
 }
 
 impl Source {
-    /// One of its cases, as a message names it.
+    /// Names one of the source's cases for a message.
     pub fn name_of(&self, case: &MockCase) -> String {
         let label = case.label.as_deref().map(|label| format!(" ({})", quoted(label))).unwrap_or_default();
         match &self.listing.stub {
@@ -259,7 +261,8 @@ impl ToolPlan {
         self.definition.as_ref()?.output.as_ref()
     }
 
-    /// Takes what a set says of the tool. A request implies the http kind.
+    /// Adopts the kind and route that a set states for the tool, unless they conflict with what is known. A route
+    /// implies the kind `http`.
     fn take_kind_and_route(&mut self, kind: Option<ToolKind>, route: Option<&Route>) -> Result<(), Conflict> {
         let name = quoted(&self.name);
         if let Some(kind) = kind {

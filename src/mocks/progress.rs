@@ -17,7 +17,7 @@ pub struct Progress {
     pub step: Option<usize>,
     pub state: State,
     pub records: Records,
-    /// By source and case.
+    /// How often each case has answered, by the source's id and the case's position.
     uses: FxHashMap<(usize, usize), u64>,
 }
 
@@ -28,7 +28,7 @@ pub struct Effects {
     pub(super) writes: Vec<Write>,
     /// The sweep's fault, if this is a call to the tool that is to get it.
     pub(super) counts_toward: Option<Arc<InjectedFault>>,
-    /// When a function answers. Its writes are staged there.
+    /// Set when a function answers. The function's writes are staged in it.
     pub computation: Option<Box<Computation>>,
 }
 
@@ -66,7 +66,7 @@ impl Progress {
         }
     }
 
-    /// Makes a call's changes. If a function answers it, gives what that needs.
+    /// Makes a call's changes. If a function answers the call, this returns what is needed to run the function.
     pub fn make(&mut self, effects: Effects) -> Option<Box<Computation>> {
         effects.uses.iter().for_each(|case_use| self.count_use(case_use));
         self.records.make(&effects.writes);

@@ -15,7 +15,8 @@ pub struct Listing {
     pub step: Option<usize>,
     /// Its position in the list that the set came in.
     pub index: usize,
-    /// How many forks deep it was added. Deeper ones are tried first.
+    /// The depth of the fork that added the set, or 0 for the mocks that were loaded first. Deeper sets are tried
+    /// first.
     pub depth: usize,
     /// For a stub, which is a set of one case: where it was written.
     pub stub: Option<Arc<str>>,

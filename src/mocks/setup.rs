@@ -45,11 +45,11 @@ pub enum Policy {
 pub struct Setup {
     sets: Vec<SetInput>,
     steps: Vec<String>,
-    /// The tool, unless it is for all, and the policy as JSON.
+    /// Each policy as JSON, with the tool that it is for. `None` means all tools.
     policies: Vec<(Option<String>, String)>,
     /// Tool definitions, and whether they are the user's own text.
     tools: Option<(Vec<u8>, bool)>,
-    /// Lowest first.
+    /// Later tables lie over earlier ones.
     tables: Vec<TableInput>,
     now: Option<String>,
 }
@@ -63,7 +63,7 @@ struct SetInput {
     is_users_text: bool,
 }
 
-/// Sets loaded as far as they are sound, with what was found in them so far.
+/// The valid parts of the sets, and the findings so far. Lint adds its own findings to a draft.
 pub struct Draft {
     pub plan: Plan,
     sets: Vec<DraftSet>,

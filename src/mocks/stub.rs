@@ -66,7 +66,7 @@ impl Mocks {
     }
 }
 
-/// The tool's name, and its route if it is new.
+/// Finds the tool that a stub is for. Returns its name, and its route if the stub makes a new HTTP tool.
 fn tool_for(plan: &Plan, written: &str) -> Result<(String, Option<Route>), Box<Diagnostic>> {
     let refuse =
         |code, message, help: &str| Err(Box::new(Diagnostic::new(Severity::Error, code, "", message, help)));
@@ -103,8 +103,9 @@ fn tool_for(plan: &Plan, written: &str) -> Result<(String, Option<Route>), Box<D
     }
 }
 
-/// The tools whose routes take the same requests, whatever their parameters are named. If none has just this host,
-/// a route with no host counts as the same as one with any: as separate tools, one would take the other's requests.
+/// The tools whose routes take the same requests as `route`, whatever their parameters are named. If no tool has
+/// exactly the same host, a route without a host counts as equal to one with a host. As separate tools, one would
+/// take the other's requests.
 fn tools_on<'p>(plan: &'p Plan, route: &Route) -> Vec<(&'p str, &'p Route)> {
     let wanted = route.path_without_names();
     let mut tools: Vec<_> =

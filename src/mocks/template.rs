@@ -23,14 +23,14 @@ pub struct Scope<'a> {
     now: Option<i64>,
     /// `$now` and `$now.unix`.
     clock: OnceCell<[Json; 2]>,
-    /// The latest of a name counts.
+    /// The values of names such as `$record`. If a name is here twice, the later value counts.
     named: Vec<Named>,
 }
 
 struct Named {
     name: Name,
     value: Shared,
-    /// For a row with hidden fields, what a placeholder for all of it gives.
+    /// For a row with hidden fields, the row without them. A placeholder for the whole row gets this.
     shown: Option<Json>,
 }
 
@@ -55,7 +55,7 @@ pub(super) fn too_large() -> Error {
     )
 }
 
-/// Filled JSON is sound, so only its depth can be wrong.
+/// Filling a template keeps its JSON valid, so parsing can fail only by nesting too deep.
 pub(super) fn parse_filled(json: &str) -> Result<Json, Error> {
     let message = "With its placeholders filled in, the JSON nests more than 128 deep. This limit is fixed.";
     Json::parse(json).map_err(|_| Error::limit(message.to_owned()))

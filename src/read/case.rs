@@ -8,7 +8,8 @@ use crate::error::LoadError;
 use crate::format::{MockCase, MockResponse, Recorded, StateValues};
 use crate::value::json::{Json, Kind, Value};
 
-/// Gives nothing for a case with any error: a part of its conditions would take calls that it should not.
+/// Returns `None` for a case with any error. With only some of its conditions, the case would take calls that it
+/// should not.
 pub(super) fn case(reader: &mut Reader, value: Value<'_>) -> Option<MockCase> {
     let errors_before = reader.diagnostics.len();
     let fields = [
@@ -49,7 +50,7 @@ pub(super) fn case(reader: &mut Reader, value: Value<'_>) -> Option<MockCase> {
     (reader.diagnostics.len() == errors_before).then_some(case)
 }
 
-/// A case on its own.
+/// Reads a stub, which is a case outside any set.
 pub fn read_stub(json: &[u8], allows_functions: bool) -> Result<MockCase, LoadError> {
     read_value(json, allows_functions, |reader, value| {
         reader.tool_uses_records = uses_records(value);

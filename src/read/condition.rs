@@ -13,8 +13,8 @@ use crate::value::wording::{alternatives, closest, counted, grouped, quoted, sug
 pub(super) const GROUPS: [&str; 3] = ["anyOf", "allOf", "not"];
 pub(super) const OVER_ITEMS: [&str; 2] = ["some", "every"];
 
-/// Is shown each comparison's value, and whether that comparison is outside every group.
-/// For a value with placeholders, it gives the number of the slot that will fill it.
+/// A callback that gets each comparison's value, and whether the comparison is outside every group. If the value has
+/// placeholders, it returns the number of the slot that will fill it.
 pub type SlotFor<'s> = &'s mut dyn FnMut(&mut Reader, Value<'_>, bool) -> Option<usize>;
 
 /// Reads the entries of one `when` or `where`.
@@ -24,9 +24,9 @@ pub(super) struct Entries<'s> {
     slot_for: SlotFor<'s>,
     count: usize,
     depth: usize,
-    /// How much of the reader's pointer leads to the group that is being read.
+    /// The length of the reader's pointer at the group that is being read.
     base: usize,
-    /// For comparisons that do not say. The short form hands its `matchCase` down.
+    /// The letter case mode for comparisons without `matchCase`. In the short form, nested comparisons inherit it.
     pub case: LetterCase,
 }
 
@@ -128,7 +128,7 @@ impl Entries<'_> {
 
     /// What `some` or `every` asks of an item.
     pub fn of_items(&mut self, reader: &mut Reader, value: Value<'_>) -> Option<Vec<Entry>> {
-        // One that asks nothing of the items is a condition on the list.
+        // An empty `some` or `every` still demands a list with items, so it counts as one condition.
         if value.is_empty() {
             self.count_one()?;
         }
@@ -150,7 +150,8 @@ impl Entries<'_> {
         Some(Entry::group(kind, parts?, origin))
     }
 
-    /// The reader's place. In the short form, `member` is how much of its pointer leads to the argument's name.
+    /// Records where the entry at the reader's place was written. In the short form, `member` is the length of the
+    /// reader's pointer at the argument's name.
     pub fn origin(&self, reader: &Reader, member: Option<usize>) -> Origin {
         Origin {
             pointer: reader.pointer().get(self.base..).unwrap_or_default().into(),
@@ -158,7 +159,8 @@ impl Entries<'_> {
         }
     }
 
-    /// Past the highest limit, conditions are only counted.
+    /// Counts a condition. Returns `None` past the highest limit, so that further conditions are counted but not
+    /// compiled.
     pub fn count_one(&mut self) -> Option<()> {
         self.count += 1;
         (self.count <= Limits::MOST.conditions).then_some(())
@@ -228,7 +230,7 @@ impl Entries<'_> {
         None
     }
 
-    /// The reader is at the value, if there is one.
+    /// Compiles one comparison. The reader's pointer is at the comparison's value, if it has one.
     pub fn test(
         &mut self,
         reader: &mut Reader,

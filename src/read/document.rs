@@ -23,7 +23,7 @@ pub fn parse_document(bytes: impl AsRef<[u8]> + Into<Vec<u8>>) -> Result<Json, B
     parse_text(bytes.into())
 }
 
-/// The same, for a caller with a limit of its own.
+/// Like [`parse_document`], for a caller that checks the size itself.
 pub(super) fn parse_text(mut bytes: Vec<u8>) -> Result<Json, Box<Diagnostic>> {
     if is_utf16(&bytes) {
         let help =
@@ -54,7 +54,7 @@ pub(super) fn parse_text(mut bytes: Vec<u8>) -> Result<Json, Box<Diagnostic>> {
 
 /// JSON starts with ASCII, which in UTF-16 has a zero byte beside it.
 fn is_utf16(bytes: &[u8]) -> bool {
-    // The mark as it is, and as it looks once the file has been read as if it were UTF-8.
+    // The UTF-16 byte order marks, and what either becomes when a file is wrongly decoded as UTF-8.
     let marks: [&[u8]; 3] = [b"\xff\xfe", b"\xfe\xff", "\u{fffd}\u{fffd}".as_bytes()];
     marks.iter().any(|mark| bytes.starts_with(mark)) || matches!(bytes, [1..=0x7f, 0, ..] | [0, 1..=0x7f, ..])
 }

@@ -5,7 +5,7 @@ use crate::format::{Event, Headers, MockResponse};
 use crate::value::json::{Kind, Value};
 use crate::value::wording::quoted;
 
-/// One line for each value.
+/// Reads a response's headers. A header with a list of values gives one line for each value.
 pub(super) fn headers(reader: &mut Reader, object: Value<'_>) -> Option<Headers> {
     for (name, _) in object.members().filter(|(name, _)| !is_token(name)) {
         let message = format!("{} cannot be a header's name", quoted(&name));
@@ -41,7 +41,7 @@ fn is_token(text: &str) -> bool {
         && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"!#$%&'*+-.^_`|~".contains(&byte))
 }
 
-/// Without the line breaks that encoders add, and padded.
+/// Reads base64, removing the line breaks that encoders add and restoring any missing padding.
 pub(super) fn base64(reader: &mut Reader, value: Value<'_>) -> Option<String> {
     let mut text = reader.text(value)?;
     text.retain(|letter| !letter.is_ascii_whitespace());

@@ -29,7 +29,8 @@ pub(super) fn layout(reader: &mut Reader, value: Value<'_>) -> Option<Layout> {
     })
 }
 
-/// Stops once it has more than `most` bytes, since indentation can make a deep value far larger.
+/// Adds the layout's white space to compact JSON. It stops after `most` bytes, because indentation can make a deep
+/// value far larger.
 pub fn laid_out(compact: &str, layout: &Layout, most: usize) -> String {
     let colon = layout.colon.as_deref().unwrap_or(if layout.indent.is_some() { ": " } else { ":" });
     let break_line = |out: &mut String, depth: usize| {
@@ -69,7 +70,8 @@ pub fn laid_out(compact: &str, layout: &Layout, most: usize) -> String {
     out + layout.end.as_deref().unwrap_or_default()
 }
 
-/// The layout with which a `json` body is sent as `text`, if there is one. That of compact text has no parts.
+/// The layout that turns the compact form of `text` back into `text`, if there is one. For text that is already
+/// compact, every field is `None`.
 pub fn layout_of(text: &str) -> Option<Layout> {
     let compact = Json::parse(text).ok()?.root().compact();
     let inside = text.strip_prefix(['[', '{']).unwrap_or_default();

@@ -8,10 +8,10 @@ use crate::value::json::{Kind, Value, push_segment};
 use crate::value::pattern::MAX_SIZE_PER_SET;
 use crate::value::wording::{alternatives, closest, grouped, preview, quoted, suggestion};
 
-/// Each item takes some fifty times its shortest spelling in memory.
+/// The most `isOneOf` items in one set. In memory an item takes about fifty times the bytes of its shortest spelling.
 pub(super) const MOST_CHOICES: usize = 2_000_000;
 const MOST_ERRORS: usize = 10_000;
-/// An error whose pointer is longer counts as several.
+/// An error counts once more toward `MOST_ERRORS` for each of this many bytes in its pointer.
 const POINTER_BYTES: usize = 1000;
 
 pub struct Reader {
@@ -20,7 +20,7 @@ pub struct Reader {
     pub limits: Limits,
     /// The pattern size that the set has left.
     pub pattern_size_left: usize,
-    /// The `isOneOf` items that it has left.
+    /// How many more `isOneOf` items the set may have.
     pub choices_left: usize,
     /// Whether a response may stand for a function. Only a set that JavaScript made from an object has them.
     pub allows_functions: bool,
@@ -71,7 +71,7 @@ impl Reader {
         }
     }
 
-    /// Once this is so, no further item or member is read: its errors would go unsaid.
+    /// Whether too many errors have been found. Reading then stops, because further errors would not be reported.
     pub fn has_given_up(&self) -> bool {
         self.errors_left == 0
     }
@@ -219,7 +219,8 @@ impl Reader {
         self.wrong_type(value, &format!("a response or {}", alternatives(words)), &help)
     }
 
-    /// Reports `found` things where the set's `limit` named `setting` allows fewer.
+    /// Reports that the set is over its limit named `setting`. `found` says what was counted, and `most` is the
+    /// highest that the limit can be raised to.
     pub fn over_limit(&mut self, found: &str, setting: &str, limit: usize, most: usize) {
         let help = if limit < most {
             format!("Raise it with \"limits\": {{ \"{setting}\": N }} in the set, up to {}.", grouped(most))

@@ -65,7 +65,7 @@ struct ScenarioSource {
     offset: usize,
 }
 
-/// Gives nothing for JSON that is no scenario, which is then taken for a set.
+/// Returns `None` for JSON that is no scenario. The caller then reads it as a set.
 pub fn read_scenario(bytes: &[u8]) -> Result<Option<ScenarioParts>, LoadError> {
     let document = parse_or_refuse(bytes)?;
     let has = |field| document.root().get(field).is_some();

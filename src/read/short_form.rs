@@ -10,7 +10,7 @@ use crate::value::wording::{closest, quoted};
 /// The member of the short form that is being read.
 struct Member {
     path: Path,
-    /// How much of the reader's pointer leads to it.
+    /// The length of the reader's pointer at this member.
     at: usize,
 }
 
@@ -43,7 +43,7 @@ impl Entries<'_> {
         Some(entries)
     }
 
-    /// What `value` asks of the member: to be it, or to meet each comparison in it.
+    /// The conditions that `value` puts on the member. An object lists comparisons, and any other value means `is`.
     fn demands(&mut self, reader: &mut Reader, member: &Member, value: Value<'_>) -> Vec<Entry> {
         if value.kind() == Kind::Null {
             let help = "Null counts as missing: write { \"isMissing\": true }. To compare with a value, write it, or use \"is\".";

@@ -50,7 +50,7 @@ fn patches(reader: &mut Reader, object: Value<'_>) -> Option<Json> {
 
 /// Rows that come as a document of their own.
 pub(crate) fn rows_document(reader: &mut Reader, bytes: Vec<u8>) -> Option<Json> {
-    // Each value takes sixteen bytes once it is read, so text that is dense with them would not fit in memory.
+    // Each parsed value takes sixteen bytes, so a large text of many tiny values would not fit in memory.
     let count_values = || bytes.iter().filter(|byte| matches!(byte, b',' | b':' | b'[')).count();
     if bytes.len() > MAX_RECORD_BYTES || (bytes.len() > MAX_SET_BYTES && count_values() > MAX_SET_BYTES / 2) {
         let message = "the rows are over 256 MiB, or have over 33 million keys and values".to_owned();

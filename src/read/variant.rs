@@ -1,4 +1,5 @@
-//! A hash of the fields that a case's `id` leaves out, taken as they are written so that a new field counts too.
+//! A hash of the fields that a case's `id` in reports does not cover. It hashes the fields as written, so a field
+//! that is added to the format later counts too.
 
 use crate::value::json::{Kind, Value};
 use crate::value::text::fnv_step;

@@ -4,10 +4,12 @@ use std::borrow::Cow;
 
 use super::json::{Json, Value};
 
-/// Takes a path and the whole text of the value there, and gives the text to show if that is another.
+/// Takes a path and the whole text of the value there. Returns the text to show in its place, or `None` to show the
+/// value.
 type Replace<'m> = &'m dyn Fn(&str, &str) -> Option<String>;
 
-/// Sees each value whole, before it is cut short. The empty path stands for all the arguments, or for no one place.
+/// Hides values in messages. It sees each value before that is shortened. It gets the empty path for the whole
+/// arguments, and for text that is at no one path.
 #[derive(Clone, Copy)]
 pub struct Mask<'m>(pub Option<Replace<'m>>);
 

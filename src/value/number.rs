@@ -8,11 +8,12 @@ use crate::value::json::is_space;
 
 pub(crate) const MAX_EXPONENT_DIGITS: usize = 18;
 const MAX_PLAIN_LENGTH: i64 = 100;
-/// Far past any exponent that a set may hold, so text that is cut off here still compares exactly.
+/// Longer exponents are clamped to this. It is far past any exponent that a set may hold, so comparisons with a set's
+/// numbers stay exact.
 const EXPONENT_CEILING: i64 = 4_000_000_000_000_000_000;
 
-/// The number `0.{head}{tail} × 10^magnitude`, whose digits neither start nor end with a zero.
-/// They are borrowed from both sides of the decimal point. Zero has none.
+/// The number `0.{head}{tail} × 10^magnitude`. The digits neither start nor end with a zero, and the number zero has
+/// no digits. `head` and `tail` borrow them from the two sides of the written decimal point.
 #[derive(Clone, Copy, Debug)]
 pub struct Decimal<'a> {
     negative: bool,

@@ -12,13 +12,13 @@ pub enum Step {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Path {
     written: Box<str>,
-    /// Empty when the text can only be a whole key.
+    /// Empty when the text has no path syntax, and so can only name a top-level key.
     steps: Box<[Step]>,
 }
 
 const ITEM: &str = "$item";
 
-/// Is asked about each value that a path finds, or about `None` where it finds nothing.
+/// A callback for each value that a path finds. It gets `None` where the path finds nothing.
 pub type Visit<'v, 'a> = &'v mut dyn FnMut(Option<Value<'a>>) -> bool;
 
 impl Path {

@@ -26,7 +26,7 @@ pub(crate) fn comparable(text: &str, case: LetterCase) -> String {
     }
 }
 
-/// Whether ASCII `text` starts as `comparable` does, for as long as both last.
+/// Whether ASCII `text` and the already folded `comparable` agree up to the end of the shorter one.
 pub(crate) fn starts_alike(text: &[u8], comparable: &[u8], case: LetterCase) -> bool {
     let ignores_case = case == LetterCase::Ignored;
     text.iter()
@@ -34,7 +34,7 @@ pub(crate) fn starts_alike(text: &[u8], comparable: &[u8], case: LetterCase) -> 
         .all(|(byte, wanted)| byte == wanted || (ignores_case && byte.to_ascii_lowercase() == *wanted))
 }
 
-/// One letter for all that differ only in case, by Unicode's simple case folding.
+/// Maps letters that differ only in case to one letter, by Unicode's simple case folding.
 pub fn fold(letter: char) -> char {
     if letter.is_ascii() {
         letter.to_ascii_lowercase()
@@ -64,7 +64,8 @@ static CASE_PAIRS: LazyLock<Vec<(char, char)>> = LazyLock::new(|| {
 pub(crate) fn other_cases(first: char, last: char) -> Vec<char> {
     let range = first..=last;
     let others: Vec<char> = if last.is_ascii() {
-        // Most patterns are ASCII, and so never pay for the table.
+        // Most patterns are ASCII, and need not build the table. Only long s and the Kelvin sign fold to ASCII
+        // letters.
         let folded: Vec<char> = range.clone().filter(char::is_ascii_alphabetic).map(fold).collect();
         let ascii = folded.iter().flat_map(|&letter| [letter, letter.to_ascii_uppercase()]);
         ascii
@@ -78,8 +79,8 @@ pub(crate) fn other_cases(first: char, last: char) -> Vec<char> {
     others.into_iter().filter(|other| !range.contains(other)).collect()
 }
 
-/// One step of the FNV-1a hash, which is quick on the short texts that cases differ by.
-/// Reports store these hashes, so it must never change.
+/// One step of the FNV-1a hash, which is quick on short texts. Stored reports hold these hashes, so the function must
+/// never change.
 pub fn fnv_step(hash: u32, byte: u8) -> u32 {
     (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193)
 }

@@ -7,7 +7,7 @@ use crate::value::json::{Value, quote};
 const MAX_SHOWN_LETTERS: usize = 160;
 const MAX_COMPARED_BYTES: usize = 80;
 
-/// `text` on one line, shortened, with characters that would act on a terminal or not show spelled out.
+/// `text` on one line and shortened. Control characters and invisible characters are written as escapes.
 pub fn shown(text: &str) -> String {
     if text.len() <= MAX_SHOWN_LETTERS && text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
         return text.to_owned();
@@ -43,7 +43,8 @@ pub fn preview(value: Value<'_>) -> String {
     shown(&value.compact_start(MAX_SHOWN_LETTERS * 4))
 }
 
-/// Two values shown from just before their first difference, if their previews would end before it.
+/// Previews of two long values that start just before their first difference. `None` if ordinary previews would show
+/// the difference.
 pub(crate) fn previews_from_difference(a: Value<'_>, b: Value<'_>) -> Option<(String, String)> {
     const LEAD_LETTERS: usize = 30;
     let shorter = a.source().len().min(b.source().len());

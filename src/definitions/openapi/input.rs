@@ -16,7 +16,7 @@ use crate::value::url::decode;
 /// How many schemas of one body are merged. The rest are referred to.
 const MAX_BODY_PARTS: usize = 256;
 
-/// An operation's parameters, with those of its path that it does not replace.
+/// An operation's parameters, including those that it inherits from its path item.
 pub(super) struct Parameters<'a> {
     pub list: Vec<Value<'a>>,
     /// Whether some could not be read.
@@ -59,7 +59,7 @@ impl<'a> Api<'a> {
         for place in ["querystring", "query", "path"] {
             merged.is_in_query = place != "path";
             for &parameter in parameters.list.iter().filter(|&&one| one.says("in", place)) {
-                // No request could give a path parameter that the path lacks.
+                // A path parameter that is not in the path is skipped, because no request could supply it.
                 let name =
                     text(parameter, "name").filter(|name| place != "path" || in_path.contains(&&**name));
                 if let Some(name) = name {
@@ -106,7 +106,7 @@ impl<'a> Api<'a> {
         self.may_be(schema, "object") || self.may_be(schema, "array")
     }
 
-    /// Gives the media type that was read.
+    /// Adds the request body's arguments to `merged`. Returns the media type that they were read from.
     fn body(&mut self, reader: &mut Reader, body: Value<'a>, merged: &mut Merged<'a>) -> Option<String> {
         let described = |tests: &[fn(&str) -> bool]| {
             let (name, media) = self.media(body, tests)?;
@@ -253,7 +253,7 @@ impl<'a> Api<'a> {
                 merged.is_open = true;
                 return self.fields(reader, schema, is_required, merged);
             }
-            // It may also come under its own name.
+            // The parameter may be a scalar too, which is sent under the parameter's own name.
             Sent::Spread => {
                 let fields = self.requests.normalizer.by_reference(schema, Role::OptionalFields);
                 merged.conditions.push(either(fields, "{}"));
@@ -291,7 +291,7 @@ impl<'a> Api<'a> {
     }
 }
 
-/// For the root of an XML body: that of its component.
+/// The name of the root element of an XML body: the name of its component, or else `body`.
 pub(super) fn xml_name(schema: Value<'_>) -> String {
     text(schema, "$ref").unwrap_or_default().rsplit_once('/').map_or("body", |(_, name)| name).to_owned()
 }

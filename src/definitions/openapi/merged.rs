@@ -10,12 +10,12 @@ use crate::http::keywords;
 use crate::value::json::{Tree, Value};
 
 pub(super) struct Argument<'a> {
-    /// All of them hold. With none, it is only required.
+    /// The argument must fit all of these. With no schemas, all that is known of it is whether it is required.
     pub schemas: Vec<Tree>,
-    /// The first of them in the document.
+    /// The first of those schemas, as the document has it.
     pub written: Value<'a>,
     pub keywords: Keywords,
-    /// That of its part in a multipart body, if the document states one.
+    /// The content type of the argument's part in a multipart body, if the document states one.
     pub media_type: String,
     pub is_required: bool,
     is_in_query: bool,
@@ -26,9 +26,9 @@ pub(super) struct Merged<'a> {
     pub arguments: IndexMap<String, Argument<'a>>,
     /// What cannot be merged, such as the body's `anyOf`.
     pub conditions: Vec<Tree>,
-    /// Whether there are more arguments than are named.
+    /// Whether a request may have arguments that are not listed here.
     pub is_open: bool,
-    /// Whether what is added now goes in the query.
+    /// Whether the arguments that are added next go in the query.
     pub is_in_query: bool,
     pub keywords: Keywords,
 }

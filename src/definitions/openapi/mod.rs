@@ -20,7 +20,7 @@ use crate::value::wording::{preview, quoted};
 
 const METHODS: [&str; 9] = ["get", "put", "post", "delete", "options", "head", "patch", "trace", "query"];
 const MAX_REF_CHAIN: usize = 32;
-/// What may be copied into tools beyond a few times the document's own size.
+/// Schemas are copied into tools up to three times the document's size, plus this many bytes.
 const SPARE_BYTES: usize = 1 << 20;
 
 struct Api<'a> {
@@ -75,8 +75,8 @@ pub(super) fn read(reader: &mut Reader, document: Value<'_>, found: &mut Definit
     api.responses.share(reader, found.tools.len() - known);
 }
 
-/// The wasm's memory grows 64 KiB at a time, and once it is large V8 collects garbage at nearly every step. Taking
-/// the room at once and freeing it leaves it with the allocator.
+/// Reserves memory for reading the document. A wasm's memory grows 64 KiB at a time, and once it is large V8 collects
+/// garbage at nearly every step. One large allocation that is freed at once leaves that memory with the allocator.
 fn grow_memory_for(document: Value<'_>) {
     const BYTES_PER_BYTE: usize = 16;
     const MOST_BYTES: usize = 512 << 20;
@@ -93,7 +93,7 @@ fn warn(reader: &mut Reader, code: &'static str, message: String, help: &str) {
     reader.diagnostics.push(Diagnostic::new(Severity::Warning, code, reader.pointer(), message, help));
 }
 
-/// One odd part does not keep the rest of a document from being used.
+/// Warns of an operation that cannot be read. The rest of the document is still used.
 fn skip(reader: &mut Reader, cause: &str, help: &str) {
     warn(reader, "skipped-operation", format!("{cause}, so no tool is made of it"), help);
 }
@@ -201,7 +201,7 @@ impl<'a> Api<'a> {
 }
 
 impl<'a> Direction<'a> {
-    /// Whether `part` may be copied into one more tool. If so, that is counted.
+    /// Whether there is room to copy `part` into one more tool. If there is, this takes that room.
     fn has_room(&mut self, part: Value<'_>) -> bool {
         let Some(left) = self.room.checked_sub(part.source().len()) else { return false };
         self.room = left;
@@ -216,7 +216,7 @@ impl<'a> Direction<'a> {
         }
     }
 
-    /// Gives the tools' schemas what they refer to.
+    /// Fills the cell of shared components that the tools' schemas refer to.
     fn share(self, reader: &mut Reader, users: usize) {
         _ = self.shared.set(self.normalizer.into_components(reader, users));
     }
@@ -233,7 +233,8 @@ fn free_name(usual: &str, found: &Definitions) -> String {
     let mut name = usual.to_owned();
     let mut number = 1;
     while found.positions.contains_key(&name) {
-        // Counting from 2 for each of thousands would take too long.
+        // Thousands of operations may want one name, and counting up from 2 for each would be quadratic. After 99 the
+        // count jumps past every number in use.
         number += if number == 99 { found.tools.len() + 1 } else { 1 };
         name = format!("{usual}_{number}");
     }

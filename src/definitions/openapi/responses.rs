@@ -80,7 +80,8 @@ impl<'a> Api<'a> {
     }
 }
 
-/// The lowest response of the hundred that starts at `first`, or else the one for them all, such as `2XX`.
+/// The response with the lowest status in the class that starts at `first`, or else the one for the whole class, such
+/// as `2XX`.
 fn lowest(responses: Value<'_>, first: u16) -> Option<(u16, Value<'_>)> {
     let status_of = |code: &str| {
         code.parse().ok().filter(|status| code.len() == 3 && (first..first + 100).contains(status))

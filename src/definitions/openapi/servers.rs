@@ -68,8 +68,8 @@ fn without_query(url: &str) -> &str {
     url.split_once(['?', '#']).map_or(url, |(before, _)| before)
 }
 
-/// Adds the server's URL with each value of its variables, the defaults first. One that takes any value also stays
-/// `{name}`.
+/// Adds the server's URL once for each combination of its variables' values, the defaults first. For a variable that
+/// takes any value, one URL also keeps `{name}` as a parameter.
 fn add_addresses(server: Value<'_>, addresses: &mut Vec<String>) {
     let mut urls = vec![without_query(text(server, "url").unwrap_or_default().trim()).to_owned()];
     for (name, variable) in server.member("variables").members() {
@@ -96,7 +96,7 @@ fn add_addresses(server: Value<'_>, addresses: &mut Vec<String>) {
     addresses.append(&mut urls);
 }
 
-/// Where the host is not known, it is the path alone, which fits any.
+/// The base URL of the first server. If its host is not known, this is the path alone, which fits any host.
 fn main_base(address: &str) -> String {
     let Some((scheme, rest)) = address.split_once("//") else {
         return format!("/{}", address.trim_start_matches(['.', '/']));
@@ -106,7 +106,7 @@ fn main_base(address: &str) -> String {
     if is_known { address.to_owned() } else { format!("/{below}") }
 }
 
-/// Nothing for a server that does not speak HTTP, or whose whole address is a variable.
+/// The base URL of a further server. `None` if the server does not speak HTTP, or if its whole address is a variable.
 fn other_base(address: &str) -> Option<String> {
     match address.split_once("://") {
         Some((scheme, _)) => scheme.starts_with("http").then(|| address.to_owned()),

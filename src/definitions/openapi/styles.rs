@@ -12,7 +12,7 @@ pub(super) type Keywords = Vec<(String, Tree)>;
 
 /// How a value is sent.
 pub(super) enum Sent {
-    /// Under its own name, as these say.
+    /// The value is sent under its own name, in the style that the keywords describe.
     Named(Keywords),
     /// An object whose members are fields of their own.
     Spread,
@@ -37,7 +37,8 @@ impl<'a> Api<'a> {
         false
     }
 
-    /// The style of a value that is sent as a document of `media_type`. Empty where that is only its text.
+    /// The style of a value that is sent as a document of `media_type`. It is empty if the value is sent as plain
+    /// text.
     pub(super) fn style_for(&self, media_type: &str, schema: Value<'a>) -> &'static str {
         if is_json(media_type) {
             JSON

@@ -8,9 +8,9 @@ use quick_xml::events::{BytesStart, Event};
 
 /// Each level may become a list and an object, and JSON nests only so deep.
 const MAX_DEPTH: usize = 48;
-/// Each is looked up in the schema, which is slow.
+/// Each element is looked up in the schema, which is slow.
 const MAX_ELEMENTS: usize = 50_000;
-/// Its attributes, such as `xsi:type`, speak of an element and are no part of its value.
+/// Attributes in this namespace, such as `xsi:type`, describe an element and are no part of its value.
 pub(super) const INSTANCE_NAMESPACE: &str = "http://www.w3.org/2001/XMLSchema-instance";
 
 #[derive(Default)]
@@ -21,12 +21,12 @@ pub(super) struct Element {
     pub text: String,
     pub is_attribute: bool,
     pub is_nil: bool,
-    /// Its attributes, then what it holds in order.
+    /// The element's attributes, and then its contents in order.
     pub children: Vec<Element>,
 }
 
 impl Element {
-    /// The root. Nothing unless the document is well formed, and within the limits.
+    /// Returns the root element. `None` unless the document is well formed and within the limits.
     pub fn parse(text: &str) -> Option<Self> {
         let mut reader = Reader::from_str(text);
         reader.config_mut().expand_empty_elements = true;

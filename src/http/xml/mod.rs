@@ -13,10 +13,10 @@ use super::keywords;
 use crate::json_schema::{Shape, Types};
 use crate::value::json::Value;
 
-/// The member for an object's own text, where no property stands for that.
+/// The key under which an element's own text goes, when no property of the schema stands for that text.
 const TEXT: &str = "#text";
 
-/// What a value is in the document.
+/// The kind of XML node that a value is.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
     Element,

@@ -12,7 +12,7 @@ use crate::value::json::{Tree, Value};
 
 const MAX_UNWRAPPED: usize = 2;
 
-/// Nothing unless `text` is well formed. The root may have any name.
+/// `None` unless `text` is well formed. The root element may have any name.
 pub(in crate::http) fn read(text: &str, shape: &Shape<'_>) -> Option<Tree> {
     Some(value(&Element::parse(text)?, shape))
 }
@@ -37,7 +37,8 @@ fn value(element: &Element, shape: &Shape<'_>) -> Tree {
         unread.groups.entry(Unread::key(&child.name, child.is_attribute)).or_default().push(child);
     }
     let mut members = unread.members(shape, 0);
-    // What the schema does not name keeps its own name, unless that is taken. It is a list if it repeats.
+    // A child that the schema does not describe keeps its own name, unless a property has that name. A repeated child
+    // becomes a list.
     let named = members.len();
     for group in unread.groups.values() {
         let Some(first) = group.first() else { continue };
@@ -96,7 +97,7 @@ impl<'e> Unread<'e> {
         group.extract_if(.., |element| !is_told_apart || element.prefix == prefix).collect()
     }
 
-    /// `depth` counts the unwrapped objects above, as one may hold itself.
+    /// `depth` counts the unwrapped objects above this one, because a schema may nest one inside itself.
     fn members(&mut self, shape: &Shape<'_>, depth: usize) -> Vec<(String, Tree)> {
         let mut members = Vec::new();
         for key in &shape.keys() {

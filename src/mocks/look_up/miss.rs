@@ -11,20 +11,21 @@ pub struct Miss<'a> {
     pub field: &'static str,
     pub table: Option<&'a Table>,
     pub cause: Cause<'a>,
-    /// Its `where` was only partly filled, or filled with what does not suit it, so the miss says little.
+    /// The `where` was only partly filled, or was filled with an unsuitable value. A row might have fitted a complete
+    /// call.
     pub is_unsure: bool,
 }
 
 pub enum Cause<'a> {
     Malformed,
-    /// Only when sets are loaded in spite of their errors.
+    /// The table does not exist. This happens only when sets are loaded in spite of their errors.
     NoTable,
     Unfilled(&'a Placeholder),
     /// A setting, what it needs, and what it got.
     Unsuited(&'static str, &'static str, Filled<'a>),
     NoSuchKey(Filled<'a>),
     KeyTaken(Filled<'a>),
-    /// The row with the key does not fit, or with no key none does.
+    /// The `where` does not hold for the row that the key names, or without a key, for any row.
     NoFit(Bound<'a>, Option<&'a Slot>),
 }
 

@@ -17,7 +17,7 @@ use crate::format::{Create, Filter, Find, MockResponse, Name, NewKey, Placeholde
 use crate::matching::{Bound, Filling, bind, key_text};
 use crate::value::json::{Json, Kind};
 
-/// What a case that holds has found.
+/// What the look-ups of a case found, when all of them succeeded.
 pub struct Taken<'a> {
     pub(super) scope: Scope<'a>,
     /// The row of `find`, and the position of its table.
@@ -152,7 +152,8 @@ impl<'a> Taken<'a> {
         Ok(())
     }
 
-    /// The case's writes, if `are_made`. Afterwards the scope has what a response sees.
+    /// Returns the case's writes, or none unless `are_made`. It also puts the created and updated rows in the scope,
+    /// for the response's placeholders.
     pub(super) fn writes(&mut self, uses: &RecordUse, are_made: bool) -> Result<Vec<Write>, Error> {
         let mut writes = Vec::new();
         if let Some((create, NewRow { table: (position, table), key, numbering })) =
@@ -181,7 +182,7 @@ impl<'a> Taken<'a> {
         Ok(writes)
     }
 
-    /// Goes through the table for a `list`. Only a response needs that, so choosing a case leaves it undone.
+    /// Runs the case's `list`. Only the response needs its rows, so this is not done while a case is being chosen.
     pub(super) fn run_query(&mut self, response: &MockResponse) -> Result<(), Error> {
         let Some(query) = self.query.take() else { return Ok(()) };
         let mut needs_rows = false;

@@ -56,7 +56,7 @@ impl<'s, 'a> RowBuilder<'s, 'a> {
         to_row(&tree)
     }
 
-    /// Nothing for a value that is only a placeholder with nothing to fill it.
+    /// `None` for a value that is one placeholder with nothing to fill it. The field is then left as it is.
     fn value(&mut self, value: &NewValue) -> Result<Option<Tree>, Error> {
         Ok(Some(match value {
             NewValue::Scalar(template) => {
@@ -97,7 +97,7 @@ impl<'s, 'a> RowBuilder<'s, 'a> {
 /// Sets each member of `object`, apart from `except`. Any other value has nothing to spread.
 fn spread(members: &mut Members, object: Tree, except: Option<&str>) {
     let Tree::Object(added) = object else { return };
-    // Arguments may have very many members, so each is not looked for among all the others.
+    // Arguments may have very many members, so a map avoids a quadratic search.
     let mut places: FxHashMap<String, usize> =
         members.iter().map(|(name, _)| name.clone()).zip(0..).collect();
     for (name, value) in added.into_iter().filter(|(name, _)| Some(name.as_str()) != except) {

@@ -26,7 +26,7 @@ pub(super) struct Query<'a> {
     after: Option<&'a Slot>,
 }
 
-/// A setting's value. Nothing when it is as if left out.
+/// A setting's value, and its template. `None` if the setting is absent, unfilled, null or empty.
 fn setting<'a>(
     name: &'static str,
     template: Option<&'a Template>,
@@ -115,8 +115,8 @@ impl<'a> Query<'a> {
         Ok(())
     }
 
-    /// The rows that fit, and how many of them do not come behind the row of `after`.
-    /// That row marks a place even when it has been deleted or no longer fits.
+    /// The rows that fit, in order, and the index at which the page after the row of `after` starts. That row marks a
+    /// place even when it has been deleted or no longer fits.
     fn rows_in_order(&self, scope: &Scope<'a>) -> (Vec<&'a Slot>, usize) {
         let fits = |slot: &Slot| !slot.is_deleted && self.filter.holds(slot.row.value(), scope.arguments);
         let is_mark = |slot: &Slot| self.after.is_some_and(|after| std::ptr::eq(after, slot));

@@ -21,7 +21,8 @@ fn parse(json: &str, what: &str) -> Result<Json, Error> {
         .map_err(|error| Error { code: error.code, message: format!("In the {what}, {}.", error.message) })
 }
 
-/// With `staged`, these act for a function that is running. Without, they act for the test.
+/// With `staged`, these methods act for a running function and see its pending writes. Without it, they act for the
+/// test.
 impl Records {
     fn named(&self, name: &str) -> Result<(usize, &Table), Error> {
         table_named(&self.tables, name).ok_or_else(|| {
@@ -77,7 +78,7 @@ impl Records {
         Ok(rows)
     }
 
-    /// With no row it deletes one, and says whether there was one.
+    /// Stores `row` under `key`. With no row it deletes the key's row, and returns whether there was one.
     pub fn store(
         &mut self,
         name: &str,

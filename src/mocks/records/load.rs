@@ -23,7 +23,7 @@ impl<'s> TableOrigin<'s> {
     }
 }
 
-/// Lays `origins`, lowest first, over the tables that a fork inherits.
+/// Loads `origins` on top of the tables that a fork inherits. A later origin's rows replace those of an earlier one.
 pub(crate) fn load_tables(tables: &mut Vec<Table>, origins: &mut [TableOrigin<'_>]) {
     for origin in &*origins {
         if table_named(tables, &origin.source.name).is_none() {
@@ -43,7 +43,8 @@ pub(crate) fn load_tables(tables: &mut Vec<Table>, origins: &mut [TableOrigin<'_
     tables.iter_mut().for_each(Table::finish_loading);
 }
 
-/// Rows that only ever come by key have no key field, unless one is named.
+/// The field that holds a row's key: the one that a source names, or else `id`. A table whose rows all come as an
+/// object by key has no such field, unless one is named.
 fn key_field(name: &str, origins: &[TableOrigin<'_>]) -> Option<String> {
     let sources = || origins.iter().map(|origin| origin.source).filter(|source| source.name == name);
     let has = |kind| sources().any(|source| source.rows.as_ref().is_some_and(|it| it.value().kind() == kind));
@@ -85,7 +86,7 @@ fn load_rows(table: &mut Table, source: &TableSource, reader: &mut Reader, elsew
             Ok((key, row)) if table.slot(&key).is_none_or(|slot| slot.version <= earlier) => {
                 table.put(&key, Some(row))
             }
-            // Reading has reported it, as a key that appears twice.
+            // The reader has already reported this as a duplicate key.
             Ok(_) if given.is_some() => {}
             outcome => {
                 let (code, message, help) = match outcome {
@@ -155,5 +156,5 @@ fn load_patches(table: &mut Table, source: &TableSource, reader: &mut Reader, el
     }
 }
 
-/// A key that was probably meant is looked for among so many.
+/// How many keys are searched for the one that a mistyped key was meant to be.
 const MOST_SUGGESTED: usize = 10_000;

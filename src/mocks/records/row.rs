@@ -12,7 +12,8 @@ pub(crate) fn to_row(tree: &Tree) -> Result<Shared, Error> {
     Json::parse(&tree.compact()).map(Shared::from).map_err(nested)
 }
 
-/// The key's text, and the row with that key in its key field, which goes first if the row lacks it.
+/// Returns the key's text, and the row with that key in its key field. If the row lacks the field, it is added as the
+/// first member.
 pub(super) fn keyed(field: Option<&str>, key: Value<'_>, row: Shared) -> Result<(String, Shared), String> {
     if row.value().kind() != Kind::Object {
         return Err(format!("the row is {}, not an object", row.value().type_name()));
@@ -37,7 +38,7 @@ pub(super) fn keyed(field: Option<&str>, key: Value<'_>, row: Shared) -> Result<
     Ok((text.into(), row))
 }
 
-/// The member's value, which is added last as null if there is none.
+/// The value of the member `name`. If there is none, a null member is added at the end.
 pub(crate) fn member<'m>(members: &'m mut Members, name: &str) -> Option<&'m mut Tree> {
     let index = members.iter().rposition(|member| member.0 == name).unwrap_or(members.len());
     if index == members.len() {
@@ -46,7 +47,7 @@ pub(crate) fn member<'m>(members: &'m mut Members, name: &str) -> Option<&'m mut
     members.get_mut(index).map(|member| &mut member.1)
 }
 
-/// As RFC 7396 says.
+/// Applies a JSON Merge Patch, as RFC 7396 defines it.
 pub(super) fn merge_patch(target: &mut Tree, patch: Value<'_>) {
     if patch.kind() != Kind::Object {
         *target = patch.into();

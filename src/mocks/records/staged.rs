@@ -10,11 +10,11 @@ use crate::value::json::Shared;
 #[derive(Debug, Default)]
 pub struct Staged {
     pub writes: Vec<Write>,
-    /// Of the rows in `writes`.
+    /// The total size of the rows in `writes`.
     bytes: usize,
     /// The position of each row's latest write, by its table and key.
     latest: FxHashMap<(usize, String), usize>,
-    /// A table, a key in it or none for all of it, and the table's version when that was read.
+    /// What the function has read: a table, a key or `None` for the whole table, and the table's version at the time.
     seen: Vec<(usize, Option<String>, usize)>,
 }
 
@@ -43,7 +43,7 @@ impl Staged {
     }
 
     pub fn add(&mut self, records: &Records, write: Write) {
-        // To add a row is to count on its key being free.
+        // Adding a row relies on its key being free, so that counts as a read of the key.
         if records.row(write.table, &write.key).is_none() {
             self.note(records, write.table, Some(&write.key));
         }
@@ -55,19 +55,20 @@ impl Staged {
                 earlier.row = write.row;
                 return;
             }
-            // The deletion stays, since a row that is stored after one goes last.
+            // The deletion is kept, because a row that is stored after its deletion moves to the end of the table.
             earlier.is_replaced = true;
         }
         self.latest.insert(name, self.writes.len());
         self.writes.push(write);
     }
 
-    /// Whether it holds more than any tables may, even if it deletes every row first.
+    /// Whether the staged writes are past the limits on records, even allowing for a function that first deletes
+    /// every row.
     pub(super) fn is_full(&self) -> bool {
         self.writes.len() > 2 * MAX_ROWS || self.bytes > MAX_RECORD_BYTES
     }
 
-    /// Whether anything that was read has been written by another since.
+    /// Whether another call has since written anything that the function read.
     pub fn is_stale(&self, records: &Records) -> bool {
         self.seen.iter().any(|(table, key, version)| {
             let Some(table) = records.tables.get(*table) else { return false };

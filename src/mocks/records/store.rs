@@ -25,14 +25,14 @@ pub struct Records {
     history: History,
 }
 
-/// A row to store, or with none a key to delete.
+/// A row to store under a key. With no row, the key's row is deleted.
 #[derive(Clone, Debug)]
 pub struct Write {
     pub table: usize,
     pub key: String,
     pub row: Option<Shared>,
     numbering: Option<Arc<Numbering>>,
-    /// A later write of the same call is to the same row.
+    /// Whether a later write of the same call goes to the same row.
     pub(super) is_replaced: bool,
 }
 
@@ -114,7 +114,7 @@ pub fn table_named<'t>(tables: &'t [Table], name: &str) -> Option<(usize, &'t Ta
     tables.iter().enumerate().find(|(_, table)| table.about.name == name)
 }
 
-/// The cause and the remedy.
+/// The message and the help for a table name that is not known.
 pub(crate) fn unknown_table(tables: &[Table], name: &str) -> (String, String) {
     let names: Vec<&str> = tables.iter().map(|table| table.about.name.as_str()).collect();
     let help = match names.is_empty() {

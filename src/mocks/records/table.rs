@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::value::json::{Shared, Value};
 
-/// Cloning one copies no row.
+/// A table is cheap to clone, because clones share their rows.
 #[derive(Clone, Debug, Default)]
 pub struct Table {
     pub about: Arc<About>,
@@ -28,7 +28,7 @@ pub struct About {
 
 #[derive(Clone, Debug, Default)]
 struct Layer {
-    /// Only ever added to, so every key that the table has had is in some layer.
+    /// Slots are never removed, so every key that the table has ever had is in one of its layers.
     slots: Vec<Slot>,
     /// The latest slot of each key.
     by_key: FxHashMap<String, usize>,
@@ -40,7 +40,7 @@ pub struct Slot {
     pub row: Shared,
     /// A deleted row keeps its place and fields, so that a page can still start behind it.
     pub is_deleted: bool,
-    /// Whether it goes after the loaded rows. If not, it stands in for the loaded row with its key.
+    /// Whether the row goes after the loaded rows. If not, it takes the place of the loaded row with the same key.
     is_added: bool,
     /// The table's version once it was last written.
     pub version: usize,
@@ -115,7 +115,7 @@ impl Table {
         by_key.reserve(rows);
     }
 
-    /// Makes the rows so far the loaded ones, unless it already has some.
+    /// Moves the rows that were put so far into the layer that forks share, unless that layer already has rows.
     pub fn finish_loading(&mut self) {
         if self.loaded.slots.is_empty() {
             std::mem::swap(&mut self.loaded, &mut self.changed);

@@ -64,7 +64,7 @@ pub fn segments_of(pointer: &str) -> impl Iterator<Item = String> {
     pointer.split('/').skip(1).map(|segment| segment.replace("~1", "/").replace("~0", "~"))
 }
 
-/// A value with the key that names it; the value itself where it has none.
+/// A key and its value. A list item or the root has no key, and stands in both places.
 type Member<'a> = (Value<'a>, Value<'a>);
 
 /// Follows many pointers through one document without reading a list or object anew for each.
@@ -72,7 +72,8 @@ pub struct Locator<'a> {
     root: Value<'a>,
     /// By where the object starts.
     members: FxHashMap<usize, FxHashMap<String, Member<'a>>>,
-    /// The index last asked of each list, and the items from it on. Findings come in runs of rising indexes.
+    /// For each list, the index that was last looked up and the items from there on. Pointers tend to come in rising
+    /// order, so the next look-up continues from there.
     cursors: FxHashMap<usize, (usize, Children<'a>)>,
 }
 

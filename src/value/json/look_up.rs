@@ -10,12 +10,12 @@ impl<'a> Value<'a> {
         self.as_str().unwrap_or_else(|| self.compact().into())
     }
 
-    /// The member of the earliest of `keys` that there is.
+    /// The member for the first of `keys` that the object has.
     pub fn first_of(&self, keys: &[&str]) -> Option<Self> {
         keys.iter().find_map(|key| self.get(key))
     }
 
-    /// Null where there is none, which in turn has no members or items.
+    /// The member named `key`, or null if there is none. Null has no members or items, so calls can be chained.
     pub fn member(&self, key: &str) -> Self {
         self.get(key).unwrap_or(Value::NULL)
     }

@@ -41,7 +41,8 @@ impl Json {
 
     /// Like [`parse`](Self::parse), without a copy of the text or the nodes. On an error it gives the text back.
     pub fn parse_owned(text: String) -> Result<Self, (SyntaxError, String)> {
-        // About what indented JSON needs, so that the nodes of a large text are seldom moved.
+        // Indented JSON has about one node in twelve bytes. Reserving that many saves regrowing the list for a large
+        // text.
         let mut nodes = Vec::with_capacity(text.len() / 12);
         let root = match scan(&text, &mut nodes) {
             Ok(root) => *root.node,
@@ -85,7 +86,7 @@ impl From<Value<'_>> for Json {
     }
 }
 
-/// As its text, so that key order, big numbers and a key such as `__proto__` reach the caller unharmed.
+/// Serialises as JSON text, so that key order, big numbers and a key such as `__proto__` reach the caller unharmed.
 impl serde::Serialize for Json {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_str(self.text())

@@ -4,7 +4,8 @@ use super::{Problem, SyntaxError, Value};
 use crate::value::number::Decimal;
 
 pub const MAX_DEPTH: usize = 128;
-/// For text that is only taken apart, such as a transcript, which holds calls some levels down.
+/// The limit for text that is only taken apart and never compared. A transcript, for example, holds calls several
+/// levels down.
 const MAX_LENIENT_DEPTH: usize = 512;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,7 +19,7 @@ pub enum Kind {
     Object,
 }
 
-/// One value or key. What a list or object holds follows it directly.
+/// One value or key. The nodes of a list's or object's contents follow its own node directly.
 #[derive(Clone, Copy, Debug)]
 pub struct Node {
     pub(super) kind: Kind,
@@ -82,7 +83,7 @@ struct Scanner<'a> {
 }
 
 impl Scanner<'_> {
-    /// Zero past the end, which no rule accepts.
+    /// The byte at `at`. Past the end it is zero, which no rule of the grammar accepts.
     fn byte(&self, at: usize) -> u8 {
         self.bytes.get(at).copied().unwrap_or(0)
     }

@@ -1,4 +1,4 @@
-//! One value of a document that many such values share, so that a large table's rows are never copied.
+//! A value that shares ownership of the document that it is in, so that the rows of a large table are never copied.
 
 use std::fmt;
 use std::sync::Arc;
@@ -23,7 +23,7 @@ impl Shared {
         &self.document
     }
 
-    /// `inner` must have come from this value.
+    /// Shares ownership of `inner`, which must be a part of this value.
     pub fn share(&self, inner: Value<'_>) -> Self {
         let offset = inner.below.as_ptr().addr().wrapping_sub(self.document.below.as_ptr().addr());
         Self { document: Arc::clone(&self.document), node: *inner.node, below: offset / size_of::<Node>() }

@@ -67,7 +67,7 @@ impl<'a> Value<'a> {
         self.text.get(self.span()).unwrap_or_default()
     }
 
-    /// The same, with no check that it starts and ends between letters.
+    /// Like [`source`](Self::source), as bytes, which saves the check for character boundaries.
     pub fn source_bytes(self) -> &'a [u8] {
         self.text.as_bytes().get(self.span()).unwrap_or_default()
     }
@@ -88,7 +88,7 @@ impl<'a> Value<'a> {
         Some(if self.node.escaped { unescape(written).into() } else { written.into() })
     }
 
-    /// A string of unescaped ASCII, which needs neither decoding nor normalising.
+    /// The bytes of a string that is ASCII without escapes, and so needs neither decoding nor normalising.
     pub fn as_plain(self) -> Option<&'a [u8]> {
         let plain = self.kind() == Kind::String && self.node.ascii && !self.node.escaped;
         if plain { self.text.as_bytes().get(self.between_quotes()) } else { None }
@@ -118,7 +118,7 @@ impl<'a> Value<'a> {
         self.entries().map(|(key, value)| (key.as_str().unwrap_or_default(), value))
     }
 
-    /// The members by code point of their keys. Of duplicate keys the last wins.
+    /// The members, sorted by the code points of their keys. Of duplicate keys the last wins.
     pub fn sorted_members(self) -> Vec<(Cow<'a, str>, Value<'a>)> {
         let mut members: Vec<_> = self.members().collect();
         members.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(b.1.node.start.cmp(&a.1.node.start)));
@@ -138,7 +138,7 @@ impl<'a> Value<'a> {
         self.entries().filter(|&(name, _)| is_key(name)).last().map(|(_, value)| value)
     }
 
-    /// False only if no object in it has a key twice. It is quick, and may be true when none has.
+    /// A quick test for a duplicate key at any depth. It never misses one, but may be true when there is none.
     pub fn may_repeat_a_key(self) -> bool {
         let text = self.text.as_bytes();
         let mut rest = self.below;
@@ -182,7 +182,8 @@ impl<'a> Value<'a> {
     }
 }
 
-/// For the object whose members are the first `count` of `nodes`. A key with an escape may spell any other.
+/// Whether the object whose members are the first `count` of `nodes` may have a duplicate key. A key with an escape
+/// counts as one, since it may spell any other key.
 fn repeats_a_key<'a>(text: &'a [u8], nodes: &[Node], count: usize, keys: &mut Vec<&'a [u8]>) -> bool {
     const FEW: usize = 32;
     keys.clear();

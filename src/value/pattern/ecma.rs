@@ -1,4 +1,4 @@
-//! Spells out the few things that mean something else in a JavaScript pattern than in a set's.
+//! Rewrites the few constructs that mean something else in a JavaScript pattern than in a set's pattern.
 
 const SPACES: &str = r"\t-\r \xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000\ufeff";
 const NOT_SPACES: &str = concat!(
@@ -15,7 +15,8 @@ pub(super) fn rewrite(source: &str) -> String {
             '\\' => match rest.next() {
                 Some(name @ ('s' | 'S')) => {
                     let ranges = if name == 's' { SPACES } else { NOT_SPACES };
-                    // A class holds the short form too, after which a `-` starts no range.
+                    // Inside a class, a class escape is added after the ranges, so that a following `-` does not
+                    // start a range.
                     let short = if name == 's' { r"\s" } else { r"\d" };
                     out.extend(if in_class { [ranges, short, ""] } else { ["[", ranges, "]"] });
                 }

@@ -26,7 +26,8 @@ const PLAIN_SEARCH_DISCOUNT: usize = 16;
 pub struct Pattern {
     regex: Regex,
     size: usize,
-    /// Most misses end at the lack of this.
+    /// Literal text that every match contains. Most misses are decided by a search for it, without running the
+    /// pattern.
     required: translate::Required,
 }
 
@@ -52,12 +53,12 @@ impl Work {
         self.0.set(Some(MAX_WORK_PER_CALL));
     }
 
-    /// Takes over what another has left.
+    /// Sets the remaining allowance to that of `other`.
     pub fn continue_from(&self, other: &Self) {
         self.0.set(other.0.get());
     }
 
-    /// Once this is so, a pattern that found nothing may not have looked.
+    /// Whether the allowance is used up. From then on, patterns report no match without running.
     pub fn ran_out(&self) -> bool {
         self.0.get().is_none()
     }
@@ -85,7 +86,7 @@ impl Pattern {
         Self::compile(&ecma::rewrite(source), LetterCase::Counts)
     }
 
-    /// Whether the pattern is found in `text`. Nothing when that would cost more than one call may.
+    /// Whether the pattern is found in `text`. `None` when the search would cost more than one call may.
     pub fn search(&self, text: &str) -> Option<bool> {
         let work = Work::default();
         Some(self.is_found_in(text, &work)).filter(|_| !work.ran_out())

@@ -18,16 +18,16 @@ pub(super) struct Translated {
     pub required: Required,
 }
 
-/// Text that every match holds, found twice over.
+/// Literal text that every match contains, in two forms.
 #[derive(Debug, Default)]
 pub(super) struct Required {
-    /// In lower case. A match has it in ASCII letters of either case.
+    /// ASCII text in lower case. A match contains it in some mix of upper and lower case.
     pub ascii: String,
-    /// In any script, with its letter case folded. A match has it once folded too.
+    /// Text in any script, with its letter case folded. A match contains it after the same folding.
     pub folded: String,
 }
 
-/// Keeps the longest run of letters, up to a length past which more would tell little.
+/// Tracks the longest run of literal characters, up to `MAX_REQUIRED_BYTES`. A longer run would rule out little more.
 #[derive(Default)]
 struct Runs {
     current: String,
@@ -35,7 +35,7 @@ struct Runs {
 }
 
 impl Runs {
-    /// Nothing ends the run.
+    /// `None` ends the run of literal characters.
     fn push(&mut self, letter: Option<char>) {
         match letter {
             Some(letter) => self.current.push(fold(letter)),
@@ -122,7 +122,7 @@ impl Translator<'_> {
         }
     }
 
-    /// Gives nothing for a group that only sets flags.
+    /// Reads one character, class or group. Returns `None` for a group that only sets flags.
     fn atom(&mut self, flags: &mut Flags, depth: usize) -> Parsed<Option<Atom>> {
         let start = self.cursor;
         if counts(&mut { start }).is_some() {
@@ -234,7 +234,8 @@ impl Translator<'_> {
     }
 }
 
-/// The least and most times of the repetition at the cursor. A `{` that starts none is left there.
+/// Reads the minimum and maximum count of the repetition at the cursor. If there is none, as with a literal `{`, the
+/// cursor does not move.
 fn counts(cursor: &mut Cursor<'_>) -> Option<(usize, Option<usize>)> {
     let count = |cursor: &mut Cursor<'_>| {
         let digits = cursor.take_while(|digit| digit.is_ascii_digit());
