@@ -50,6 +50,9 @@ pub mod read;
 #[doc(hidden)]
 pub mod value;
 
+#[cfg(test)]
+mod testing;
+
 pub use error::{Diagnostic, Error, LoadError, Severity};
 pub use explain::{CaseTrace, Check, CheckKind, Explanation, Nearest, SetResult, SetTrace};
 pub use format::{BodyFormat, Event, Fault, RpcError};

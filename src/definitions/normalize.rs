@@ -310,3 +310,31 @@ fn choices(schema: Value<'_>, list: Value<'_>, mut add_null: bool) -> Option<Tre
 fn unquoted_number(value: Value<'_>) -> Tree {
     value.as_str().and_then(|text| Tree::number(&text)).unwrap_or_else(|| value.into())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::json;
+
+    #[test]
+    fn each_dialect_becomes_plain_json_schema() {
+        for (written, plain) in [
+            (r#"{"type":"DICT","maxItems":"3"}"#, r#"{"type":"object","maxItems":3}"#),
+            (r#"{"type":"any"}"#, "{}"),
+            (
+                r#"{"type":"int","enum":["1"],"nullable":true}"#,
+                r#"{"type":["integer","null"],"enum":[1,null]}"#,
+            ),
+            (r#"{"allOf":[{}],"nullable":true}"#, r#"{"anyOf":[{"allOf":[{}]},{"type":"null"}]}"#),
+            (r#"{"minimum":1,"exclusiveMinimum":true}"#, r#"{"exclusiveMinimum":1}"#),
+            (r#"{"type":"array","items":{},"enum":["a"]}"#, r#"{"type":"array","items":{"enum":["a"]}}"#),
+            (
+                r#"{"properties":{"nullable":{"type":"str"}}}"#,
+                r#"{"properties":{"nullable":{"type":"string"}}}"#,
+            ),
+        ] {
+            let schema = json(written);
+            assert_eq!(Normalizer::of(schema.root()).schema(schema.root()).compact(), plain);
+        }
+    }
+}

@@ -241,3 +241,16 @@ pub(super) fn nearest(trace: &[SetTrace]) -> Option<Found<'_>> {
         .filter(|(set, _)| set.result != SetResult::NotReached)
         .min_by_key(|(_, case)| case.distance)
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::mocks_with;
+
+    #[test]
+    fn a_slip_is_nearer_than_an_unrelated_value_and_of_equals_the_first_is_nearest() {
+        let cases = ["Bergen", "Tromsø", "Tromsø"]
+            .map(|city| format!(r#"{{ "when": {{ "city": "{city}" }}, "respond": {{}} }}"#));
+        let explanation = mocks_with(&cases.join(",")).explain("t", r#"{"city":"Tromso"}"#).unwrap();
+        assert_eq!(explanation.nearest.unwrap().case, 1);
+    }
+}

@@ -73,3 +73,20 @@ pub(super) fn json_sequence(text: &str) -> Option<Json> {
     let values: Vec<&str> = text.split(separator).filter(|value| !value.trim().is_empty()).collect();
     Json::parse(&format!("[{}]", values.join(","))).ok()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn json_is_recognised_under_any_label_and_is_malformed_only_under_its_own_or_none() {
+        assert!(matches!(Body::read(" {}", URL_ENCODED), Ok(Body::Json(_))));
+        assert!(matches!(
+            Body::read("{a", "Application/Problem+JSON; charset=utf-8"),
+            Ok(Body::Malformed(_))
+        ));
+        assert!(matches!(Body::read("{a", ""), Ok(Body::Malformed(_))));
+        assert!(matches!(Body::read("{a", "text/plain"), Ok(Body::Text(_))));
+        assert!(matches!(Body::read("\r\n", "application/json"), Ok(Body::Absent)));
+    }
+}

@@ -135,3 +135,35 @@ pub(super) fn write(name: &str, value: Value<'_>, add: &mut dyn FnMut(&str, Valu
         write(&format!("{name}[{key}]"), inner, add);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::json_schema::Schema;
+    use crate::testing::json;
+    use crate::value::url::form_fields;
+
+    fn nested(form: &str) -> String {
+        let schema =
+            Schema::plain(json(r#"{"properties":{"list":{"type":"array"},"text":{"type":"string"}}}"#), None);
+        Tree::Object(members(&form_fields(form), Some(&schema.shape()), true)).compact()
+    }
+
+    #[test]
+    fn numbered_items_are_sorted_by_number_and_leave_no_gaps() {
+        assert_eq!(nested("list[]=c&list[10]=b&list[2]=a"), r#"{"list":["a","b","c"]}"#);
+    }
+
+    #[test]
+    fn a_key_that_comes_again_starts_the_next_unnumbered_item() {
+        assert_eq!(
+            nested("list[][a]=x&list[][b]=y&list[][a]=z"),
+            r#"{"list":[{"a":"x","b":"y"},{"a":"z"}]}"#
+        );
+    }
+
+    #[test]
+    fn a_name_stays_flat_unless_the_schema_has_that_list_or_object() {
+        assert_eq!(nested("text[a]=x&other[a]=y"), r#"{"text[a]":"x","other[a]":"y"}"#);
+    }
+}

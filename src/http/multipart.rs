@@ -100,3 +100,22 @@ pub(super) fn write(parts: &[Part<'_>], media_type: &str) -> (String, String) {
     }
     (format!("{body}--{boundary}--\r\n"), format!("{media_type}; boundary={boundary}"))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_is_written_reads_back_even_if_a_part_holds_the_boundary() {
+        let text = "a\r\n--toolmock-z\r\n\r\nb";
+        let (body, content_type) =
+            write(&[Part { name: "x\"\r\n", content_type: "", text }], "multipart/form-data");
+        let [field] = &fields(&body, &content_type).unwrap()[..] else { panic!("one field was written") };
+        assert_eq!((&*field.name, &*field.text), ("x%22%0D%0A", text));
+    }
+
+    #[test]
+    fn a_parameter_is_not_found_inside_another() {
+        assert_eq!(parameter(r#"form-data; filename="a; name=b"; NAME=c"#, "name"), Some("c"));
+    }
+}

@@ -24,3 +24,27 @@ pub(super) fn read_as(text: &str, shape: &Shape<'_>) -> Option<Tree> {
     };
     shape.types().meets(found).then(|| json.root().into())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::json_schema::Schema;
+    use crate::testing::json;
+
+    #[test]
+    fn text_is_converted_only_where_the_schema_allows_no_such_text() {
+        for (schema, text, expected) in [
+            (r#"{"type":["string","integer"]}"#, "7", r#""7""#),
+            (r#"{"anyOf":[{"enum":[""]},{"type":"integer"}]}"#, "007", "7"),
+            (r#"{"type":"integer"}"#, "1.5", "1.5"),
+            (r#"{"type":"integer"}"#, "true", r#""true""#),
+            (r#"{"type":"boolean"}"#, "True", "true"),
+        ] {
+            assert_eq!(
+                value(text, &Schema::plain(json(schema), None).shape()).compact(),
+                expected,
+                "{schema}"
+            );
+        }
+    }
+}

@@ -353,3 +353,46 @@ fn expand<'a>(schema: &'a Schema, ways: Vec<Branch<'a>>) -> Option<Vec<Form<'a>>
     forms.reverse();
     Some(forms)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::json;
+
+    fn schema(text: &str) -> Schema {
+        Schema::plain(json(text), None)
+    }
+
+    #[test]
+    fn all_of_narrows_and_any_of_widens() {
+        let schema = schema(
+            r#"{"allOf":[{"type":["string","integer","null"]}],"anyOf":[{"type":"number"},{"type":"string"}]}"#,
+        );
+        assert_eq!(schema.shape().types().names(), ["string", "integer"]);
+    }
+
+    #[test]
+    fn a_cycle_of_references_ends() {
+        let schema = schema(r##"{"$ref":"#/$defs/a","$defs":{"a":{"type":"array","$ref":"#"}}}"##);
+        assert_eq!(schema.shape().types(), Types::LIST);
+    }
+
+    #[test]
+    fn empty_properties_allow_no_argument_but_any_inner_member() {
+        assert!(schema(r#"{"properties":{}}"#).shape().member("x").forms.is_empty());
+        assert!(
+            !schema(r#"{"properties":{"a":{"properties":{}}}}"#)
+                .shape()
+                .member("a")
+                .member("x")
+                .forms
+                .is_empty()
+        );
+    }
+
+    #[test]
+    fn a_schema_with_too_many_alternatives_allows_anything() {
+        let choices = vec![r#"{"anyOf":[{"type":"string"},{"type":"string"}]}"#; 20].join(",");
+        assert_eq!(schema(&format!(r#"{{"allOf":[{choices}]}}"#)).shape().types(), Types::ANY);
+    }
+}

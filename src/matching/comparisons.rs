@@ -131,3 +131,50 @@ fn has(text: &[u8], affix: Affix, part: &[u8], case: LetterCase) -> bool {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::holds;
+
+    #[test]
+    fn is_not_needs_the_argument_while_not_does_not() {
+        for absent in ["{}", r#"{"a":null}"#] {
+            assert!(!holds(r#"{ "a": { "isNot": 1 } }"#, absent));
+            assert!(holds(r#"{ "a": { "not": 1 } }"#, absent));
+        }
+    }
+
+    #[test]
+    fn no_condition_holds_for_malformed_arguments() {
+        for when in [r#"{ "a": { "not": 1 } }"#, r#"{ "a": { "isMissing": true } }"#] {
+            assert!(!holds(when, "{oops"), "{when}");
+        }
+        assert!(holds("[]", "{oops"));
+    }
+
+    #[test]
+    fn every_needs_at_least_one_item() {
+        let when = r#"{ "a": { "every": { "$item": { "gt": 0 } } } }"#;
+        assert_eq!(
+            [r#"{"a":[1,2]}"#, r#"{"a":[1,0]}"#, r#"{"a":[]}"#].map(|sent| holds(when, sent)),
+            [true, false, false]
+        );
+    }
+
+    #[test]
+    fn some_needs_one_item_to_meet_all_parts_while_wildcards_may_use_different_items() {
+        let sent = r#"{"legs":[{"from":"A","to":"B"},{"from":"C","to":"D"}]}"#;
+        assert!(holds(r#"{ "legs[*].from": "A", "legs[*].to": "D" }"#, sent));
+        assert!(!holds(r#"{ "legs": { "some": { "from": "A", "to": "D" } } }"#, sent));
+    }
+
+    #[test]
+    fn contains_agrees_on_both_sides_of_the_length_at_which_text_is_cached() {
+        for padding in [0, super::SHORT_TEXT - 4, super::SHORT_TEXT - 3] {
+            let sent = format!(r#"{{"a":"{}OSLO"}}"#, "-".repeat(padding));
+            assert!(holds(r#"{ "a": { "contains": "slo" } }"#, &sent));
+            assert!(holds(r#"{ "a": { "contains": "" } }"#, &sent));
+            assert!(!holds(r#"{ "a": { "contains": "slo", "matchCase": true } }"#, &sent));
+        }
+    }
+}

@@ -52,3 +52,30 @@ pub(crate) fn strict_fingerprint(value: Value<'_>) -> u32 {
             .map_or_else(|| of_text(text_of(value).as_bytes()), |number| number.fingerprint()),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::matching::{Extent, same, strictly_equal};
+    use crate::testing::json;
+
+    #[test]
+    fn values_that_match_share_their_fingerprint() {
+        let values = json(
+            r#"[5, 5.0, "5", " 5e0", true, "TRUE", "k", "\u212a", "é", "E\u0301", [1], " [1.0]", {"a":1,"b":2}, {"b":2.0,"a":1}]"#,
+        );
+        for a in values.root().items() {
+            for b in values.root().items() {
+                let pair = format!("{} and {}", a.source(), b.source());
+                assert!(
+                    !same(a, b, LetterCase::Ignored) || loose_fingerprint(a) == loose_fingerprint(b),
+                    "{pair}"
+                );
+                assert!(
+                    !strictly_equal(a, b, Extent::Whole) || strict_fingerprint(a) == strict_fingerprint(b),
+                    "{pair}"
+                );
+            }
+        }
+    }
+}

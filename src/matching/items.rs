@@ -98,3 +98,23 @@ impl<'a> Pairing<'a> {
         pair.is_some_and(|(a, b)| a.print == b.print && same(a.value, b.value, self.case))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::json;
+
+    #[test]
+    fn an_item_gives_up_its_partner_to_one_that_has_no_other() {
+        // 5 first takes "5", which is the only partner of the expected "5".
+        assert!(pair_off(json(r#"[5, "5"]"#).root(), json(r#"["5", "5.0"]"#).root(), LetterCase::Ignored));
+    }
+
+    #[test]
+    fn a_repeated_item_needs_a_partner_each_time() {
+        let (expected, actual) = (json("[1, 1, 2]"), json("[1, 2, 2]"));
+        assert!(!pair_off(expected.root(), actual.root(), LetterCase::Ignored));
+        let left = left_over(expected.root(), actual.root(), LetterCase::Ignored);
+        assert_eq!(left.map(|item| item.unwrap().source()), ["1", "2"]);
+    }
+}

@@ -60,3 +60,16 @@ fn remove(tree: &mut Tree, steps: &[Step]) {
         _ => {}
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::json;
+
+    #[test]
+    fn an_ignored_key_is_dropped_and_an_ignored_item_keeps_its_place() {
+        let object = json(r#"{"a.b":1,"a":{"b":2},"list":[1,2],"rows":[{"id":1,"n":2}]}"#);
+        let left = without(object.root(), &["a.b", "list[0]", "rows[*].id"].map(Path::parse)).unwrap();
+        assert_eq!(left.text(), r#"{"a":{"b":2},"list":[null,2],"rows":[{"n":2}]}"#);
+    }
+}

@@ -97,3 +97,36 @@ fn same_members(a: Value<'_>, b: Value<'_>, case: LetterCase, depth: usize) -> b
         _ => false,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::json;
+
+    fn are_same(a: &str, b: &str) -> bool {
+        let verdict = same(json(a).root(), json(b).root(), LetterCase::Ignored);
+        assert_eq!(verdict, same(json(b).root(), json(a).root(), LetterCase::Ignored), "the order matters");
+        verdict
+    }
+
+    #[test]
+    fn a_number_equals_text_that_spells_it_but_two_texts_compare_as_text() {
+        assert!(are_same("5", r#""5.0""#));
+        assert!(are_same("5", r#""\u0035""#));
+        assert!(!are_same(r#""5""#, r#""5.0""#));
+        assert!(!are_same("1", "true"));
+    }
+
+    #[test]
+    fn text_that_holds_json_equals_that_list_or_object() {
+        assert!(are_same(r#"{"a":[1],"b":"X"}"#, r#"" {\"b\":\"x\",\"a\":[1.0]}""#));
+        assert!(!are_same("[1,2]", r#""[2,1]""#));
+    }
+
+    #[test]
+    fn null_equals_only_null_and_is_not_an_absent_member() {
+        assert!(are_same("[null]", "[null]"));
+        assert!(!are_same("null", r#""null""#));
+        assert!(!are_same(r#"{"a":null}"#, "{}"));
+    }
+}

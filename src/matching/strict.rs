@@ -150,3 +150,33 @@ impl<'a> Members<'a> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::json;
+
+    fn paths(expected: &str, actual: &str, extent: Extent) -> Vec<String> {
+        let mut found = Vec::new();
+        differences(json(expected).root(), json(actual).root(), extent, &mut |difference| {
+            found.push(difference.path());
+            true
+        });
+        found
+    }
+
+    #[test]
+    fn a_subset_allows_more_keys_at_any_depth_but_no_more_items() {
+        let actual = r#"{"a":[{"b":1.0,"c":2}],"d":[1,2]}"#;
+        assert_eq!(paths(r#"{"a":[{"b":1}],"d":[1]}"#, actual, Extent::Subset), ["d"]);
+        assert_eq!(paths(r#"{"a":[{"b":1}],"d":[1,2]}"#, actual, Extent::Whole), ["a[0].c"]);
+    }
+
+    #[test]
+    fn nothing_is_converted_and_null_is_not_absence() {
+        assert_eq!(
+            paths(r#"{"a":1,"b":"x","c":null}"#, r#"{"a":"1","b":"X"}"#, Extent::Subset),
+            ["a", "b", "c"]
+        );
+    }
+}

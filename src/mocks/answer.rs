@@ -154,3 +154,26 @@ impl<'p> Answer<'p> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{body, mocks_with, set_of};
+    use crate::{Outcome, Setup};
+
+    #[test]
+    fn an_otherwise_hides_the_cases_of_later_sets() {
+        let later = set_of("Later", r#"{ "cases": [{ "respond": {} }] }"#);
+        for (tool, outcome) in [(r#"{ "otherwise": {} }"#, Outcome::Otherwise), ("{}", Outcome::Case)] {
+            let mocks = Setup::new().set(set_of("First", tool)).set(later.clone()).load().unwrap();
+            assert_eq!(mocks.decide("t", "{}").unwrap().outcome, outcome);
+        }
+    }
+
+    #[test]
+    fn a_sequence_repeats_its_last_response_until_times_runs_out() {
+        let mut mocks = mocks_with(
+            r#"{ "times": 3, "respond": [{ "text": "a" }, { "text": "b" }] }, { "respond": { "text": "next" } }"#,
+        );
+        assert_eq!([(); 4].map(|()| body(&mut mocks, "{}")), ["a", "b", "b", "next"]);
+    }
+}

@@ -189,3 +189,51 @@ impl<'p, 'c> Call<'p, 'c> {
         ))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::Mocks;
+    use crate::testing::setup_with;
+
+    const FIND: &str = r#""find": { "from": "jobs", "key": 1 }"#;
+
+    fn mocks(cases: &str) -> Mocks {
+        setup_with(cases)
+            .table("jobs", r#"{ "rows": [{ "id": 1, "owner": "a", "size": 5 }] }"#)
+            .load()
+            .unwrap()
+    }
+
+    #[test]
+    fn an_error_makes_its_writes_only_if_it_is_applied() {
+        for applied in [false, true] {
+            let mut mocks = mocks(&format!(
+                r#"{{ {FIND}, "delete": true, "respond": {{ "status": 500, "applied": {applied} }} }}"#
+            ));
+            mocks.call("t", "{}").unwrap();
+            assert_eq!(mocks.record("jobs", "1").unwrap().is_none(), applied);
+        }
+    }
+
+    #[test]
+    fn an_applied_error_without_writes_lets_the_next_case_write() {
+        let mut mocks = mocks(&format!(
+            r#"{{ "respond": {{ "status": 504, "applied": true }} }}, {{ {FIND}, "delete": true, "respond": {{}} }}"#
+        ));
+        let decision = mocks.call("t", "{}").unwrap();
+        assert_eq!((decision.case, decision.response.unwrap().status), (Some(0), Some(504)));
+        assert_eq!(mocks.record("jobs", "1").unwrap(), None);
+    }
+
+    #[test]
+    fn a_write_past_a_guard_that_could_not_be_checked_is_flagged() {
+        let guard = r#"{ "find": { "from": "jobs", "where": { "owner": "{{owner}}", "size": { "gt": "{{size}}" } } },
+        "respond": { "status": 409 } }"#;
+        let mocks = mocks(&format!(r#"{guard}, {{ {FIND}, "delete": true, "respond": {{}} }}"#));
+        let is_flagged = |sent| mocks.decide("t", sent).unwrap().skipped_guard.is_some();
+        assert!(is_flagged(r#"{"owner":"a"}"#));
+        assert!(is_flagged(r#"{"owner":"a","size":"big"}"#));
+        assert!(!is_flagged(r#"{"owner":"a","size":9}"#));
+        assert!(!is_flagged("{}"));
+    }
+}

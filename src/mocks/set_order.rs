@@ -54,3 +54,43 @@ pub(super) fn in_order_tried(listings: &[Listing]) -> Vec<&Listing> {
     }
     tried
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::read::read_stub;
+    use crate::testing::{body, set_of};
+    use crate::{Mocks, Setup};
+
+    fn once(text: &str) -> String {
+        format!(r#"{{ "times": 1, "respond": {{ "text": "{text}" }} }}"#)
+    }
+
+    /// Two sets and a step, each of which answers once with its own name.
+    fn setup(prefix: &str) -> Setup {
+        let set =
+            |name: &str| set_of(name, &format!(r#"{{ "cases": [{}] }}"#, once(&format!("{prefix}{name}"))));
+        Setup::new().set(set("first")).set(set("second")).step("step", [set("step")])
+    }
+
+    fn add_stub(mocks: &mut Mocks, text: &str) {
+        mocks.add_stub("t", read_stub(once(text).as_bytes(), false).unwrap(), "here").unwrap();
+    }
+
+    #[test]
+    fn forks_come_first_and_only_their_stubs_beat_a_step() {
+        let mut base = setup("").load().unwrap();
+        add_stub(&mut base, "old stub");
+        add_stub(&mut base, "new stub");
+        let mut fork = base.fork_with(setup("fork's ")).unwrap();
+        add_stub(&mut fork, "fork's stub");
+        fork.step(Some("step")).unwrap();
+        let of_fork = ["fork's stub", "fork's step", "fork's first", "fork's second"];
+        let of_base = ["step", "new stub", "old stub", "first", "second"];
+        assert_eq!(of_fork.map(|_| body(&mut fork, "{}")), of_fork);
+        assert_eq!(of_base.map(|_| body(&mut fork, "{}")), of_base);
+
+        // The first mocks insert each stub into their plan, where the fork sorted them all anew.
+        base.step(Some("step")).unwrap();
+        assert_eq!(of_base.map(|_| body(&mut base, "{}")), of_base);
+    }
+}

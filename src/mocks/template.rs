@@ -193,3 +193,22 @@ fn fit_for_header(text: &str) -> String {
     }
     value
 }
+
+#[cfg(test)]
+mod tests {
+    use super::fit_for_header;
+    use crate::testing::{body, mocks_with};
+
+    #[test]
+    fn a_whole_string_keeps_the_type_of_its_value_and_a_part_is_escaped() {
+        let mut mocks = mocks_with(
+            r#"{ "respond": { "template": true, "json": ["{{n}}", "<{{s}}>", "{{no}}", "<{{no}}>"] } }"#,
+        );
+        assert_eq!(body(&mut mocks, r#"{"n":1.50,"s":"\"{{n}}"}"#), r#"[1.50,"<\"{{n}}>",null,"<>"]"#);
+    }
+
+    #[test]
+    fn filled_text_cannot_end_a_header() {
+        assert_eq!(fit_for_header("é\r\nx: €"), "é%0D%0Ax: %E2%82%AC");
+    }
+}

@@ -123,3 +123,17 @@ pub(super) fn read_value<T>(bytes: &[u8], allows_functions: bool, read: Read<T>)
 pub fn parse_or_refuse(bytes: &[u8]) -> Result<Json, LoadError> {
     parse_document(bytes).map_err(|error| LoadError { diagnostics: vec![*error] })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::parse_document;
+
+    #[test]
+    fn a_byte_order_mark_is_skipped_and_another_encoding_is_named() {
+        assert_eq!(parse_document("\u{feff}{}").unwrap().text(), "{}");
+        for (bytes, cause) in [(&b"{\0}\0"[..], "UTF-16"), (b"\xfe\xff\0{", "UTF-16"), (b"\"\xe9\"", "0xE9")]
+        {
+            assert!(parse_document(bytes).unwrap_err().message.contains(cause), "{cause}");
+        }
+    }
+}

@@ -102,3 +102,16 @@ pub fn layout_of(text: &str) -> Option<Layout> {
 pub fn indentation(line: &str) -> &str {
     line.split(|letter| letter != ' ' && letter != '\t').next().unwrap_or_default()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::layout_of;
+
+    #[test]
+    fn a_layout_is_found_only_if_it_gives_back_every_byte() {
+        let layout =
+            layout_of("{\r\n\t\"a,\\\"[\": [],\r\n\t\"b\": {\r\n\t\t\"c\": 1\r\n\t}\r\n}\n").unwrap();
+        assert_eq!([layout.indent, layout.newline, layout.end].map(Option::unwrap), ["\t", "\r\n", "\n"]);
+        assert!(layout_of(r#"{"a": 1,"b":2}"#).is_none());
+    }
+}

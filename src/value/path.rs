@@ -164,3 +164,48 @@ fn closing_quote(text: &str) -> Option<usize> {
         closes
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::json;
+
+    fn found(path: &str, root: &str) -> Vec<Option<String>> {
+        let mut found = Vec::new();
+        Path::parse(path).any(json(root).root(), &mut |value| {
+            found.push(value.map(Value::compact));
+            false
+        });
+        found
+    }
+
+    #[test]
+    fn a_key_with_the_whole_text_wins_over_the_path() {
+        assert_eq!(found("a.b", r#"{"a":{"b":1},"a.b":2}"#), [Some("2".to_owned())]);
+    }
+
+    #[test]
+    fn a_wildcard_reports_each_item_that_lacks_the_rest_and_an_empty_list_once() {
+        assert_eq!(found("a[*].b", r#"{"a":[{"b":1},{}]}"#), [Some("1".to_owned()), None]);
+        assert_eq!(found("a[*]", r#"{"a":[]}"#), [None]);
+    }
+
+    #[test]
+    fn steps_are_spelled_so_that_they_read_back() {
+        let steps = [
+            Step::Key("a".into()),
+            Step::Key("x.\"]".into()),
+            Step::Key("".into()),
+            Step::Index(2),
+            Step::Each,
+        ];
+        assert_eq!(Path::parse(&spell(&steps)).steps(), steps);
+    }
+
+    #[test]
+    fn text_that_is_no_path_can_only_be_a_key() {
+        for text in ["a", "a..b", "a[", "a[-1]", "a[b]", "[0]"] {
+            assert_eq!(Path::parse(text).steps(), [], "{text}");
+        }
+    }
+}

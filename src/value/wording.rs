@@ -124,3 +124,21 @@ pub fn suggestion(name: &str, known: &[&str]) -> String {
         None => format!("Use {}.", alternatives(known)),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn shown_text_cannot_act_on_a_terminal_or_hide_a_character() {
+        assert_eq!(shown("a\n\x1b[2J\u{200b}é"), r"a\n\u001b[2J\u200bé");
+        assert_eq!(shown(&"é".repeat(MAX_SHOWN_LETTERS + 1)), "é".repeat(MAX_SHOWN_LETTERS) + "…");
+    }
+
+    #[test]
+    fn the_closest_name_ignores_case_and_separators_and_is_never_far() {
+        let known = ["user_ids", "userId", "id"];
+        assert_eq!(closest("user_id", known.into_iter()), Some("userId"));
+        assert_eq!(closest("at", known.into_iter()), None);
+    }
+}

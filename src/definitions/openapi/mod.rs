@@ -247,3 +247,14 @@ fn name_for(method: &str, path: &str) -> String {
     let words = path.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
     words.fold(method.to_ascii_lowercase(), |name, word| name + "_" + word)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::name_for;
+
+    #[test]
+    fn an_operation_without_an_id_is_named_by_the_words_of_its_path() {
+        assert_eq!(name_for("GET", "/pets/{id}.json"), "get_pets_by_id_json");
+        assert_eq!(name_for("post", "/bücher//v2:cancel/"), "post_bücher_v2_cancel");
+    }
+}

@@ -95,3 +95,17 @@ fn lowest(responses: Value<'_>, first: u16) -> Option<(u16, Value<'_>)> {
             .map(|(_, response)| (first, response))
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::lowest;
+    use crate::testing::json;
+
+    #[test]
+    fn an_exact_status_beats_the_range_of_its_class() {
+        let responses = json(r#"{"2xx":0,"204":1,"201":2,"4XX":3}"#);
+        let found = [200, 400, 500]
+            .map(|first| lowest(responses.root(), first).map(|(status, it)| (status, it.source())));
+        assert_eq!(found, [Some((201, "2")), Some((400, "3")), None]);
+    }
+}

@@ -191,3 +191,35 @@ impl<'a> Rank<'a> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::Mocks;
+    use crate::testing::{body, setup_with};
+
+    fn listing(settings: &str) -> Mocks {
+        let rows = r#"{ "rows": [{ "id": 1, "v": "b" }, { "id": 2 }, { "id": 3, "v": "10" }, { "id": 4, "v": 9 },
+        { "id": 5, "v": "2027-01-01T00:30Z" }, { "id": 6, "v": "2027-01-01T01:00+01:00" }] }"#;
+        let case = format!(
+            r#"{{ "list": {{ "from": "r", "pick": ["id"], {settings} }}, "respond": {{ "json": "{{{{$records}}}}" }} }}"#
+        );
+        setup_with(&case).table("r", rows).load().unwrap()
+    }
+
+    fn ids(mocks: &mut Mocks) -> String {
+        body(mocks, "{}").chars().filter(char::is_ascii_digit).collect()
+    }
+
+    #[test]
+    fn numbers_sort_before_times_and_text_and_rows_without_the_field_stay_last() {
+        assert_eq!(ids(&mut listing(r#""sort": "v""#)), "436512");
+        assert_eq!(ids(&mut listing(r#""sort": "-v""#)), "156342");
+    }
+
+    #[test]
+    fn a_page_can_start_after_a_row_that_has_been_deleted() {
+        let mut mocks = listing(r#""after": 3, "limit": 2"#);
+        mocks.delete_record("r", "3").unwrap();
+        assert_eq!(ids(&mut mocks), "45");
+    }
+}

@@ -68,3 +68,25 @@ pub(super) fn merge_patch(target: &mut Tree, patch: Value<'_>) {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::json;
+
+    #[test]
+    fn a_patch_merges_objects_removes_nulls_and_replaces_lists() {
+        let mut row = Tree::from(json(r#"{"a":{"b":1,"c":2},"list":[1,2]}"#).root());
+        merge_patch(&mut row, json(r#"{"a":{"b":null},"list":[3],"new":{"d":null}}"#).root());
+        assert_eq!(row.compact(), r#"{"a":{"c":2},"list":[3],"new":{}}"#);
+    }
+
+    #[test]
+    fn a_row_gains_its_key_first_and_may_not_contradict_it() {
+        let stored =
+            |row| keyed(Some("id"), json("7").root(), json(row).into()).map(|(_, row)| row.value().compact());
+        assert_eq!(stored(r#"{"a":1}"#).unwrap(), r#"{"id":7,"a":1}"#);
+        assert!(stored(r#"{"id":"7"}"#).is_ok());
+        assert!(stored(r#"{"id":8}"#).is_err());
+    }
+}

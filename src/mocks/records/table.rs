@@ -187,3 +187,39 @@ impl<'t> Iterator for Slots<'t> {
 pub(super) fn size_of_row(row: Option<&Shared>) -> usize {
     row.map_or(0, |row| row.value().source().len())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::json;
+
+    fn put(table: &mut Table, key: &str) {
+        table.put(key, Some(json("{}").into()));
+    }
+
+    fn loaded(keys: &[&str]) -> Table {
+        let mut table = Table::default();
+        keys.iter().for_each(|key| put(&mut table, key));
+        table.finish_loading();
+        table
+    }
+
+    #[test]
+    fn an_updated_row_keeps_its_place_and_a_recreated_row_goes_last() {
+        let original = loaded(&["a", "b", "c"]);
+        let mut table = original.clone();
+        put(&mut table, "b");
+        table.put("a", None);
+        put(&mut table, "a");
+        let keys = |table: &Table| table.rows().map(|slot| slot.key.clone()).collect::<String>();
+        assert_eq!((keys(&table), table.row_count), ("bca".to_owned(), 3));
+        assert_eq!(keys(&original), "abc");
+    }
+
+    #[test]
+    fn the_number_of_a_deleted_row_is_never_given_again() {
+        let mut table = loaded(&["T-2", "T-9", "U-50", "T-+70"]);
+        table.put("T-9", None);
+        assert_eq!(table.numbering("T-".to_owned(), String::new()).highest, 9);
+    }
+}

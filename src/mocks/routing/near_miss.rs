@@ -83,3 +83,15 @@ fn resolved<'a>(segments: impl Iterator<Item = &'a str>) -> String {
     }
     kept.into_iter().flat_map(|segment| ["/", segment]).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::loose_paths;
+
+    #[test]
+    fn an_escaped_slash_and_a_semicolon_are_each_read_both_ways() {
+        assert_eq!(loose_paths("//%55sers/7/"), ["/users/7"]);
+        assert_eq!(loose_paths("/a/..%2Fb"), ["/a/..\u{fffd}b", "/b"]);
+        assert_eq!(loose_paths("/a;v=1/b"), ["/a/b", "/a;v=1/b"]);
+    }
+}

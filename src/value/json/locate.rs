@@ -117,3 +117,24 @@ impl<'a> Locator<'a> {
         members.get(key).copied()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::json;
+
+    #[test]
+    fn every_line_ending_counts_once_and_columns_count_utf16() {
+        let text = "a\r\nb\rc\n😀d";
+        let found = positions(text, &[text.len() - 1, 3, 5]);
+        assert_eq!(found.iter().map(|at| (at.line, at.column)).collect::<Vec<_>>(), [(4, 3), (2, 1), (3, 1)]);
+    }
+
+    #[test]
+    fn a_pointer_that_leads_nowhere_ends_at_the_last_value_on_its_way() {
+        let document = json(r#"{"a/b":[10,[11],12]}"#);
+        let mut locator = Locator::new(document.root());
+        let found = ["/a~1b/2", "/a~1b/0", "/a~1b/1/5"].map(|pointer| locator.nearest(pointer).1.source());
+        assert_eq!(found, ["12", "10", "[11]"]);
+    }
+}

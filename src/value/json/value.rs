@@ -233,3 +233,29 @@ fn unicode_escape(escape: &str) -> (char, usize) {
         _ => (char::REPLACEMENT_CHARACTER, 5),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::json;
+
+    #[test]
+    fn the_last_duplicate_key_wins_however_it_is_escaped() {
+        let object = json(r#"{"a":1,"b":{"a":9},"\u0061":2}"#);
+        assert_eq!(object.root().get("a").unwrap().source(), "2");
+        assert_eq!(object.root().canonical(), r#"{"a":2,"b":{"a":9}}"#);
+    }
+
+    #[test]
+    fn a_duplicate_key_is_noticed_in_small_large_and_nested_objects() {
+        let many: String = (0..40).map(|key| format!(r#""{key}":0,"#)).collect();
+        for text in [r#"[{"b":{"a":1,"a":2}}]"#.to_owned(), format!(r#"{{{many}"39":1}}"#)] {
+            assert!(json(&text).root().may_repeat_a_key(), "{text}");
+        }
+        assert!(!json(&format!(r#"{{{many}"a":{{"a":1}}}}"#)).root().may_repeat_a_key());
+    }
+
+    #[test]
+    fn a_lone_surrogate_is_replaced_and_takes_no_neighbour_with_it() {
+        assert_eq!(json(r#""\ud83d\ude00\ud83d\u0041""#).root().as_str().unwrap(), "😀\u{fffd}A");
+    }
+}
