@@ -2,7 +2,7 @@
 
 use super::text::listed;
 use crate::format::Route;
-use crate::mocks::{Plan, Refusal};
+use crate::mocks::{Plan, Refusal, ToolPlan};
 use crate::value::mask::Mask;
 use crate::value::url::Url;
 use crate::value::wording::{quoted, shown, typing_distance};
@@ -15,11 +15,7 @@ pub(super) fn text(plan: &Plan, method: &str, url: &Url, mask: Mask<'_>) -> Stri
         for route in tool.routes() {
             if let Some((distance, cause)) = distance_to(route, method, url).filter(|miss| miss.0 < least) {
                 least = distance;
-                nearest = Some(format!(
-                    "The nearest is {} of {}: {cause}.",
-                    shown(&route.to_string()),
-                    quoted(&tool.name)
-                ));
+                nearest = Some(format!("The nearest is {}: {cause}.", route_of(tool, route)));
             }
         }
         if let Some(route) = &tool.route {
@@ -58,10 +54,9 @@ pub(super) fn refused(refusal: &Refusal<'_>, method: &str, url: &Url, mask: Mask
                 ),
             };
             format!(
-                "no tool's \"request\" fits it.\nThe nearest is {} of {}: {cause}.\n\
+                "no tool's \"request\" fits it.\nThe nearest is {}: {cause}.\n\
                  That route is mocked or blocked, so a request that so nearly fits it is never sent to the real service.\n{remedy}",
-                shown(&route.to_string()),
-                quoted(&tool.name)
+                route_of(tool, route)
             )
         }
         Refusal::SeveralOrigins(one, other) => format!(
@@ -89,6 +84,12 @@ pub(super) fn refused(refusal: &Refusal<'_>, method: &str, url: &Url, mask: Mask
         Refusal::UnknownOperation(_) => format!("no tool on its route is for {operation}.\n{how_to_claim}"),
     };
     format!("{} {} is blocked: {why}", shown(method), shown(&mask.text(&url.address())))
+}
+
+/// The route and its tool's name. A tool that a stub made is named by its route, which is then shown once.
+fn route_of(tool: &ToolPlan, route: &Route) -> String {
+    let route = route.to_string();
+    if tool.name == route { shown(&route) } else { format!("{} of {}", shown(&route), quoted(&tool.name)) }
 }
 
 /// How far the route is from fitting, and what differs. `None` when the two paths are unrelated.

@@ -138,7 +138,7 @@ pub struct Reply {
     pub is_error: bool,
     /// How long the response takes.
     pub delay_ms: u32,
-    /// Always there for an http tool.
+    /// For an http tool it is 200 unless stated. A response with `isError` that states none has none.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub status: Option<u16>,
     /// As written, but that the values in a list are joined with commas.
@@ -204,7 +204,7 @@ impl Reply {
             format: response.format,
             is_error: response.is_failure(),
             delay_ms: response.delay_ms,
-            status: response.status.or((kind == ToolKind::Http).then_some(200)),
+            status: response.status.or((kind == ToolKind::Http && !response.is_error).then_some(200)),
             headers,
             fault: response.fault,
             content,
