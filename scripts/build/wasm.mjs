@@ -64,7 +64,7 @@ function bind(compiled) {
 
 function optimise() {
   // Functions with similar names have similar code, so putting them side by side helps compression.
-  run("wasm-opt", [wasmFile, "-Os", "--reorder-functions-by-name", "--strip-debug", "--output", wasmFile]);
+  run("wasm-opt", [wasmFile, "-Oz", "--reorder-functions-by-name", "--strip-debug", "--output", wasmFile]);
 }
 
 /** Most entries carry the wasm as text in a script, so that no bundler has to be told about it. */
