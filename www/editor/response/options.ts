@@ -145,13 +145,13 @@ export function responseOptions(workspace: Workspace, target: ResponseTarget): T
   const fault = response.get("fault");
   const isHttp = tool.kind === "http";
   return html`<div class="options">
-      ${isHttp || status.exists ? numberField(workspace, status, "Status", "200") : nothing}
+      ${isHttp || status.exists ? numberField(workspace, status, "Status", response.get("isError").isTrue ? "400" : "200") : nothing}
       ${!isHttp || response.get("isError").exists || rpcError.exists ? outcome(workspace, target) : nothing}
       ${numberField(workspace, response.get("delayMs"), "Delay (ms)", "0")}
       ${captioned("Fault", wordSelect(workspace, fault, "Fault", FAULT_CHOICES))}
     </div>
     ${/^5\d\d$/.test(status.source) ? note("plain", "Over HTTP the caller gets this status and body. When the tool is called as a function or over MCP, the agent gets an empty result.") : nothing}
-    ${isHttp && response.get("isError").isTrue && !(Number(status.source) >= 400) ? note("warn", "Over HTTP this is a success. An error there takes a status of 400 or more.") : nothing}
+    ${isHttp && response.get("isError").isTrue && status.exists && Number(status.source) < 400 ? note("warn", "Over HTTP this is a success. An error there takes a status of 400 or more.") : nothing}
     ${rpcError.exists ? protocolError(workspace, rpcError) : nothing}
     ${response.get("content").exists && !rpcError.exists ? note("plain", "The content blocks under More options are sent in place of the body.") : nothing}
     ${notesFor(workspace, status, response.get("delayMs"), fault, rpcError)} ${more(workspace, target)}`;
