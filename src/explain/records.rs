@@ -64,7 +64,9 @@ fn failed(miss: &Miss<'_>, check: impl Fn(&str) -> Check, mask: Mask<'_>) -> Vec
                 Some(_) => format!("the row {key} does not fit"),
                 None => format!("no row fits, and the nearest is {key}"),
             };
-            return [vec![check(&reason).near(0)], row_checks(filter, slot.row.value(), mask)].concat();
+            let mut checks = vec![check(&reason).near(0)];
+            checks.extend(row_checks(filter, slot.row.value(), mask));
+            return checks;
         }
     }]
 }

@@ -49,7 +49,7 @@ pub(super) fn operations_in(
         || request
             .header_value("content-type")
             .is_some_and(|label| media_type(label) == "application/graphql");
-    let items = match body {
+    let mut items = match body {
         Body::Json(json) => items_of(json.root()),
         // A GraphQL file upload has the usual JSON in the field `operations`.
         Body::Form(fields) => match values_of(fields, "operations").next().map(Json::parse) {
@@ -59,6 +59,8 @@ pub(super) fn operations_in(
         Body::Text(text) | Body::Malformed(text) if is_graphql => vec![vec![Field::new("query", text)]],
         _ => vec![Vec::new()],
     };
+    // A long list that is no batch has no naming fields, and so becomes one item.
+    items.dedup();
     let target = request.header_value(TARGET_HEADER).map(|target| Field::new(TARGET_HEADER, target));
     // Every item of a batch shares the URL's fields, so only the few that matter are copied.
     let shared: Vec<&Field> = query.iter().chain(&target).filter(|field| matters(&field.name)).collect();

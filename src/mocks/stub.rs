@@ -12,7 +12,7 @@ use crate::value::wording::{closest, quoted};
 
 impl Mocks {
     /// Adds a case for a tool, which may be named by its route. `place` says where it was written.
-    /// Gives the tool's name.
+    /// Returns the tool's name.
     #[doc(hidden)]
     pub fn add_stub(&mut self, tool: &str, case: MockCase, place: &str) -> Result<String, LoadError> {
         let refuse = |error: Box<Diagnostic>| LoadError { diagnostics: vec![*error] };

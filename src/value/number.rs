@@ -108,7 +108,7 @@ impl<'a> Decimal<'a> {
         })
     }
 
-    /// The same for equal numbers, however they were spelled.
+    /// A hash that is the same for equal numbers, however they were spelled.
     pub fn fingerprint(self) -> u32 {
         let seed = (self.magnitude as u32) << 1 | u32::from(self.negative);
         self.digits().fold(seed, crate::value::text::fnv_step)

@@ -205,6 +205,18 @@ describe("GraphQL", () => {
     expect(mocks.matchRequest(post({ query: drop, operationName: "Drop" })).outcome).toBe("live");
   });
 
+  test("a loose condition of a query tool does not get a mutation past a blocked tool", () => {
+    const tools = { search: asking({ query: { contains: "issue" } }), remove: { request } };
+    const mocks = createMocks(setOf(tools), { policies: { [API]: "live", remove: "block" } });
+    const outcomes = [search, drop].map((query) => mocks.matchRequest(post({ query })).outcome);
+    expect(outcomes).toEqual(["live", "blocked"]);
+  });
+
+  test("an operation that is blocked by POST is not sent by GET", () => {
+    const mocks = createMocks(setOf({ drop: { request } }), { policies: { [API]: "live", drop: "block" } });
+    expect(mocks.matchRequest(get({ query: drop })).outcome).toBe("blocked");
+  });
+
   test("a read-only tool is not for a mutation of its name", () => {
     const mocks = createMocks([], {
       tools: [{ name: "drop", request, readOnly: true }],

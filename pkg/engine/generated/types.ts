@@ -1397,7 +1397,7 @@ export interface Reply {
    */
   delayMs: number;
   /**
-   * Always there for an http tool.
+   * For an http tool it is 200 unless stated. A response with `isError` that states none has none.
    */
   status?: number;
   /**
@@ -1498,7 +1498,7 @@ export interface RoutedDecision {
   decision: Decision;
   rawArgs: string;
   /**
-   * Whether any tool's route fits.
+   * Whether a tool's route fits, or so nearly fits that the request must not pass through to the network.
    */
   routed: boolean;
 }

@@ -77,7 +77,7 @@ pub fn route<'p>(plan: &'p Plan, progress: &Progress, request: &Request) -> Resu
     }
 
     let (target, origin) = if fits.is_empty() {
-        unrouted(plan, method, &url)
+        unrouted(plan, method, &url, &parts)
     } else {
         match chosen_tool(plan, method, &url, &parts, &fits) {
             Ok(index) => {
@@ -119,22 +119,27 @@ fn chosen_tool<'p>(
     if let Some(fit) = fits.get(index).filter(|fit| matches!(plan.policy_for(Some(fit.tool)), Fallback::Live))
     {
         service::check_routed(plan, method, url, fit)?;
-        near_miss::check(plan, method, url, Some(fit))?;
+        near_miss::check(plan, method, None, url, Some(fit))?;
     }
     Ok(index)
 }
 
 /// What decides a request that no route fits, and the origin that the request is taken to be for.
-fn unrouted<'p: 'u, 'u>(plan: &'p Plan, method: &str, url: &'u Url) -> (Target<'p>, Option<&'u str>) {
+fn unrouted<'p: 'u, 'u>(
+    plan: &'p Plan,
+    method: &str,
+    url: &'u Url,
+    parts: &RequestParts<'_>,
+) -> (Target<'p>, Option<&'u str>) {
     let origin = url.origin.as_deref().or_else(|| service::only_origin(plan));
     let policy = origin.and_then(|origin| plan.origin_policy(origin)).unwrap_or(&Fallback::Block);
+    let check_near_miss =
+        || near_miss::check(plan, method, near_miss::twin_method(method, url, parts), url, None);
     let checked = match policy {
         // A near miss is looked for even though the request is blocked anyway, because `passThrough` would send it.
-        Fallback::Block => near_miss::check(plan, method, url, None),
+        Fallback::Block => check_near_miss(),
         Fallback::Respond(_) => Ok(()),
-        Fallback::Live => {
-            near_miss::check(plan, method, url, None).and_then(|()| service::check_unrouted(plan, url))
-        }
+        Fallback::Live => check_near_miss().and_then(|()| service::check_unrouted(plan, url)),
     };
     match checked {
         Ok(()) => (Target::Unrouted(policy), origin),

@@ -7,21 +7,32 @@ use std::cmp::Ordering;
 use super::fit::Fit;
 use super::refusal::Refusal;
 use crate::format::{Fallback, Route};
+use crate::http::RequestParts;
 use crate::mocks::plan::Plan;
 use crate::value::url::{Url, decode};
+
+/// Another method whose route a server may run for the request. A server answers HEAD by running the handler of GET,
+/// and a GraphQL server takes an operation by GET as well as by POST.
+pub(super) fn twin_method(method: &str, url: &Url, parts: &RequestParts<'_>) -> Option<&'static str> {
+    let is_graphql = || parts.operations(url.path()).iter().any(|operation| operation.protocol.is_graphql());
+    match method {
+        "HEAD" => Some("GET"),
+        "GET" if is_graphql() => Some("POST"),
+        "POST" if is_graphql() => Some("GET"),
+        _ => None,
+    }
+}
 
 /// `live` is the tool whose route fits exactly and whose policy would send the request, if there is one.
 pub(super) fn check<'p>(
     plan: &'p Plan,
     method: &str,
+    twin_method: Option<&str>,
     url: &Url,
     live: Option<&Fit<'p>>,
 ) -> Result<(), Refusal<'p>> {
     let paths = loose_paths(url.path());
-    // A server answers HEAD by running the handler of GET.
-    let fits_method = |route: &Route| {
-        route.method == method || (method == "HEAD" && route.method == "GET" && live.is_none())
-    };
+    let fits_method = |route: &Route| route.method == method || twin_method == Some(&route.method);
     for tool in &plan.tools {
         let is_guarded = || tool.has_answers() || !matches!(plan.policy_for(Some(tool)), Fallback::Live);
         // A route that fits exactly has already been weighed against the others.

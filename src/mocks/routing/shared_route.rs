@@ -12,6 +12,9 @@ use crate::mocks::plan::{Plan, ToolPlan};
 use crate::value::json::{Json, quote};
 use crate::value::url::Field;
 
+/// A condition that holds for this value too would take any operation, and so claims none.
+const ANY_OTHER: &str = "?";
+
 /// The index in `tools`, which all fit the request equally well, of the tool whose policy decides.
 pub(super) fn meant_tool<'p>(
     plan: &'p Plan,
@@ -22,7 +25,7 @@ pub(super) fn meant_tool<'p>(
     let policy_of = |tool: &'p ToolPlan| plan.policy_for(Some(tool));
     let mut meant = None;
     for operation in operations {
-        let mut candidates = if is_shared { claimants(tools, operation) } else { Vec::new() };
+        let mut candidates = if is_shared { claimants(plan, tools, operation) } else { Vec::new() };
         if candidates.is_empty() {
             let all_are_blocked = tools.iter().all(|tool| matches!(policy_of(tool), Fallback::Block));
             if let Some(name) = &operation.name
@@ -51,9 +54,14 @@ pub(super) fn meant_tool<'p>(
 }
 
 /// The tools that ask for the operation by the most exact naming field, or else those that are named like it.
-fn claimants<'p>(tools: &[&'p ToolPlan], operation: &Operation) -> Vec<&'p ToolPlan> {
+fn claimants<'p>(plan: &Plan, tools: &[&'p ToolPlan], operation: &Operation) -> Vec<&'p ToolPlan> {
     for field in &operation.naming_fields {
-        let asking: Vec<_> = tools.iter().copied().filter(|tool| asks_for(tool, field, "?")).collect();
+        // A loose claim is enough to block a mutation, but not to let one through.
+        let asks = |tool: &&ToolPlan| match plan.policy_for(Some(tool)) {
+            Fallback::Block => asks_for(tool, field, ANY_OTHER),
+            _ => asks_for(tool, field, &harmless_twin(field, operation)),
+        };
+        let asking: Vec<_> = tools.iter().copied().filter(asks).collect();
         if !asking.is_empty() {
             return asking;
         }
@@ -90,12 +98,12 @@ fn is_meant_for(tool: &ToolPlan, operation: &Operation, is_shared: bool) -> bool
     }
 }
 
-/// A value that a case must refuse for its condition on `field` to count as a claim on a write.
-/// `query contains "issue"` holds for `mutation { issueDelete }` by accident, so for a document this is the same
+/// A value that a case must refuse for its condition on `field` to count as a claim.
+/// `query contains "issue"` holds for `mutation { issueDelete }` by accident, so for a mutation this is the same
 /// document as a query without a name.
 fn harmless_twin(field: &Field, operation: &Operation) -> String {
-    if field.name != "query" {
-        return "?".to_owned();
+    if field.name != "query" || operation.protocol != Protocol::GraphQlMutation {
+        return ANY_OTHER.to_owned();
     }
     let as_query = field.text.replace("mutation", "query").replace("subscription", "query");
     match &operation.name {

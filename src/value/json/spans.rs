@@ -32,7 +32,7 @@ impl Utf16Cursor<'_> {
 }
 
 impl Spans {
-    /// Nothing for text that is not JSON.
+    /// `None` for text that is not JSON.
     pub fn of(text: &str) -> Option<Self> {
         let mut spans = Self::default();
         let mut nodes = Vec::new();
