@@ -62,8 +62,6 @@ export class ModelFile {
 
   /** Saves the turn that `add` adds, and gives its number. */
   save(add: (recording: ModelRecording) => AddedTurn): number {
-    // A test that ended meanwhile may have removed the folder with its last file.
-    this.prepareToSave();
     return withLock(this.path, () => {
       const loaded = this.#load();
       try {

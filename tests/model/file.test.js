@@ -189,6 +189,17 @@ describe("credentials", () => {
     expect(miss).not.toMatch(/A1b2|hunter/);
   });
 
+  test("are in no timeline or diff, even one that only the recording knows for a credential", async () => {
+    const { open } = await recordingOf(({ prompt }) => ({ text: prompt }));
+    const recording = open("missing", { secrets: ["blue horse 9"] });
+    await recording.ask("Say blue horse 9 aloud");
+    const { ask, mocks } = open("none");
+    expect(await ask("Say blue horse 9 aloud")).toBe("Say blue horse 9 aloud");
+    for (const { text } of [recording.mocks.timeline(), mocks.timeline()])
+      expect(text).toContain('"Say REDACTED aloud"');
+    expect(await ask("Shout blue horse 9 aloud")).toMatch(/sent: +"Shout REDACTED_\w+ aloud"/);
+  });
+
   test("may differ where vary says so", async () => {
     const { open, text } = await recordingOf(({ prompt }) => ({ tool: "log_in", args: { token: prompt } }), {
       vary: [/ghp_\w+/],

@@ -2,10 +2,11 @@ import { existsSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { createMocks, passRate, sweepFaults } from "toolmock";
 import { mockFetch } from "toolmock/fetch";
+import { mockNetwork } from "toolmock/network";
 import { recordModel, serveMocks } from "toolmock/node";
 import { describe, expect, test, vi } from "vitest";
-import { closedLater, realServer } from "../support/services.js";
-import { clientOf, recordingOf, timesIn } from "./helpers.js";
+import { closedLater, rawRequest, realServer } from "../support/services.js";
+import { clientOf, notes, recordingOf, timesIn } from "./helpers.js";
 
 const echo = ({ prompt }) => ({ text: `You said: ${prompt}` });
 const user = (content) => ({ role: "user", content });
@@ -96,6 +97,7 @@ describe("vary", () => {
     [["date"], "2027-01-01 to 2027-01-02", "2027-01-02 to 2027-01-03", "You said: 2027-01-02 to 2027-01-03"],
     [[/\/tmp\/\S+/], "In /tmp/a", "In /tmp/é😀", "You said: In /tmp/é😀"],
     [[/req_\w+/], "See req_1 now", "See req_2 later", "It first differs in"],
+    [[/(?<=Ticket )\d+/], "Ticket 7 in 7 days", "Ticket 8 in 7 days", "a place that `vary` does not free"],
     [[/x*/], "abc", "abd", "It first differs in"],
     [[], "On 2027-01-01", "On 2027-01-02", "It first differs in"],
     [
@@ -178,6 +180,37 @@ describe("what goes out", () => {
     expect(model.seen).toEqual([]);
     expect(verify).toThrow("/v1/refnds");
   });
+});
+
+test("serveMocks answers 502 for a model that cannot be reached, and refuses to guess between two", async () => {
+  const { open, model, file } = await recordingOf();
+  const { mocks, verify } = open("missing");
+  const { url } = closedLater(await serveMocks(mocks));
+  const ask = () =>
+    fetch(`${url}/v1/chat/completions`, { method: "POST", body: '{"model":"m","messages":[]}' });
+  notes();
+  await model.close();
+  expect((await ask()).status).toBe(502);
+  verify();
+  recordModel(mocks, (await realServer()).url, { file });
+  expect((await ask()).status).toBe(501);
+  expect(verify).toThrow("can serve one recorded model");
+});
+
+test("a client of node:http is recorded at the socket, also when passThrough lists the host", async () => {
+  const { open, model } = await recordingOf();
+  async function ask(mode) {
+    const network = mockNetwork(open(mode).mocks, { passThrough: ["127.0.0.1"] });
+    const asked = rawRequest(
+      `${model.url}/v1/chat/completions`,
+      { method: "POST" },
+      '{"messages":[],"stream":true}',
+    );
+    return (await asked.finally(() => network.close())).body.replaceAll(/,"obfuscation":"\w*"/g, "");
+  }
+  const recorded = await ask("missing");
+  expect(recorded).toContain("[DONE]");
+  expect([await ask("none"), model.seen.length]).toEqual([recorded, 1]);
 });
 
 describe("forks", () => {

@@ -7,6 +7,7 @@ import { splitRoute } from "../../engine/rules.js";
 import { withoutCredentials, withoutHopHeaders } from "../../http/headers.js";
 import { asksAModel } from "../../features/model/providers.js";
 import { bodyText } from "../../features/model/request.js";
+import { failureText } from "../../http/network-errors.js";
 import { type HttpRequest, unroutedName } from "../../http/request.js";
 import { closeSignal, type Handler, type RunningServer } from "../../node/loopback.js";
 import type { Call } from "../../session/call.js";
@@ -93,20 +94,30 @@ function handlerOf(session: Session, options: ServeOptions, atStart: Engine | un
     });
   }
 
+  async function askModel(
+    request: HttpRequest,
+    response: ServerResponse,
+    signal: AbortSignal,
+  ): Promise<void> {
+    const outgoing: Caller["outgoing"] = ({ url, headers }, init) =>
+      new Request(url, { ...init, headers: withoutHopHeaders(headers) });
+    let answer: Answer;
+    try {
+      answer = await gate.answer(request, { signal, outgoing });
+    } catch (error) {
+      if (error instanceof ToolmockError || signal.aborted) throw error;
+      return sendOwnAnswer(response, 502, "error", `The model could not be reached: ${failureText(error)}`);
+    }
+    await respond(response, answer);
+  }
+
   async function handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const signal = closeSignal(response);
     const sent = await receive(session, request, requestedUrl(request.url ?? "/"));
     // A client would not have sent its credentials to another origin, had that origin not been served here too.
     if (!sent.url.startsWith("/")) sent.headers = withoutCredentials(sent.headers);
     const modelOrigin = modelOriginOf(gate, sent);
-    if (modelOrigin) {
-      const outgoing: Caller["outgoing"] = ({ url, headers }, init) =>
-        new Request(url, { ...init, headers: withoutHopHeaders(headers) });
-      return respond(
-        response,
-        await gate.answer({ ...sent, url: modelOrigin + sent.url }, { signal, outgoing }),
-      );
-    }
+    if (modelOrigin) return askModel({ ...sent, url: modelOrigin + sent.url }, response, signal);
     let live: Call | undefined;
     let answer: Answer;
     try {

@@ -77,7 +77,7 @@ export class Recorder {
         const response = responseOf(found.answer, signal);
         this.#use(asking, found.turn);
         Object.assign(turn, {
-          summary: summaryOf(found.answer),
+          summary: summaryOf(found.answer, found.secrets),
           source: "replayed",
           recordedAt: found.recordedAt,
         });
@@ -147,12 +147,11 @@ export class Recorder {
           session.credentials.clean(`toolmock: the model's turn was not recorded: it was ${reason}.`),
         );
       }
-      turn.summary = summaryOf(answer);
-      this.#use(
-        asking,
-        this.file.save((recording) => recording.add(asked, answer, now(), findSecrets)),
-      );
-      turn.source = "recorded";
+      let secrets: string[] = [];
+      const noteSecrets: FindSecrets = (json) => (secrets = findSecrets(json));
+      const number = this.file.save((recording) => recording.add(asked, answer, now(), noteSecrets));
+      this.#use(asking, number);
+      Object.assign(turn, { summary: summaryOf(answer, secrets), source: "recorded" });
     } catch (error) {
       const why = `The model's answer could not be recorded in ${shownPath(this.file.path)}: ${(error as Error).message}`;
       turn.problem = session.credentials.clean(why);

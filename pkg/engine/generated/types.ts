@@ -1158,6 +1158,7 @@ export type ModelLookup =
       turn: number;
       recordedAt: string;
       answer: ModelAnswer;
+      secrets: string[];
     }
   | {
       key: string;

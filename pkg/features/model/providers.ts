@@ -1,6 +1,7 @@
 // What toolmock knows of the answers of OpenAI, Anthropic, Gemini and Ollama: whether one is whole, and what it says.
 
 import type { ModelAnswer, ModelEvent } from "../../engine/generated/types.js";
+import { Redactor } from "../../redact/redactor.js";
 import { notAnAnswer } from "../real/not-an-answer.js";
 import { passingFailure } from "../recording/passing-failure.js";
 import { readTranscript } from "../transcripts/transcript.js";
@@ -107,20 +108,23 @@ function streamFailure(events: readonly string[]): string | undefined {
   return last === "[DONE]" || (hasEnded && parsed(last!)) ? undefined : "a stream that was cut short";
 }
 
-/** What a timeline shows of an answer: the tools that it calls, or else its words. */
-export function summaryOf({ status, text, events }: ModelAnswer): string {
+/** What a timeline shows of an answer: the tools that it calls, or else its words without `secrets`. */
+export function summaryOf({ status, text = "", events }: ModelAnswer, secrets: readonly string[]): string {
   if (status >= 300) return `status ${status}`;
-  const messages = (events?.map(({ data }) => data) ?? [text ?? ""]).map(parsed).filter(Boolean);
-  const tools = toolsCalledIn(messages);
+  const texts = events?.map(({ data }) => data) ?? [text];
+  const tools = toolsCalledIn(texts);
   if (tools.length > 0) return `calls ${tools.join(", ")}`;
+  const messages = texts.map(parsed).filter(Boolean);
   for (const provider of Object.values(PROVIDERS)) {
     const pieces = messages.map(provider.text).filter((piece) => typeof piece === "string");
-    if (pieces.some(Boolean)) return JSON.stringify(pieces.join(""));
+    if (pieces.some(Boolean)) return JSON.stringify(new Redactor({ secrets }).withoutKnown(pieces.join("")));
   }
   return "answers";
 }
 
-function toolsCalledIn(messages: readonly Message[]): string[] {
+function toolsCalledIn(texts: readonly string[]): string[] {
+  // Most of a stream's events are only words, and the transcript readers would take long over them.
+  const messages = texts.filter((text) => /call|tool_?use/i.test(text)).map(parsed);
   try {
     return readTranscript(messages).calls.map(({ tool }) => tool);
   } catch {

@@ -44,8 +44,8 @@ pub type FindSecrets<'a> = &'a dyn Fn(&str) -> Vec<String>;
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(untagged, rename_all_fields = "camelCase")]
 pub enum ModelLookup {
-    /// The answer has this run's values in it.
-    Found { turn: u32, recorded_at: String, answer: ModelAnswer },
+    /// The answer has this run's values in it. `secrets` are the credentials among those.
+    Found { turn: u32, recorded_at: String, answer: ModelAnswer, secrets: Vec<String> },
     /// Requests that are the same have the same `key`, so one may wait for the other's answer.
     Missing { key: String },
 }
@@ -135,6 +135,7 @@ impl Recording {
                     turn: turn.number,
                     recorded_at: turn.recorded_at.clone(),
                     answer,
+                    secrets: secrets_in(pairs),
                 });
             }
         }
@@ -170,7 +171,7 @@ impl Recording {
                     find_secrets(&Node::object([("line", sent.line), ("body", sent.body)]).to_json());
                 format!(
                     "The nearest is turn {number}. It first differs in {}",
-                    diff::diff_text(&first, &secrets)
+                    diff::diff_text(&first, secrets)
                 )
             }
             None if sent.run.is_empty() => "It has no turn from outside a pass rate.".to_owned(),
@@ -225,8 +226,7 @@ impl Recording {
         if let Some(turn) = self.by_key.get(&None).and_then(|marked| self.turns.get(marked.last()?)) {
             comparison.values(&turn.body, body, true);
         }
-        let pairs = comparison.pairs.into_iter();
-        pairs.filter(|pair| is_mark(&pair.recorded) && !is_mark(&pair.sent)).map(|pair| pair.sent).collect()
+        secrets_in(comparison.pairs)
     }
 
     /// A password in a prompt may be known for one only once the model passes it to a tool. True if a turn changed.
@@ -283,6 +283,11 @@ impl Recording {
         same.sort_by_key(|(turn, _)| turn.number);
         same
     }
+}
+
+fn secrets_in(pairs: Vec<Pair>) -> Vec<String> {
+    let marked = pairs.into_iter().filter(|pair| is_mark(&pair.recorded) && !is_mark(&pair.sent));
+    marked.map(|pair| pair.sent).collect()
 }
 
 fn answer_of(number: u32, answer: &Node) -> Result<ModelAnswer, Error> {

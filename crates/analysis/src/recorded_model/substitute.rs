@@ -1,5 +1,8 @@
 //! Puts this run's values where a recorded answer repeats those of its own request.
 
+use std::cell::Cell;
+use std::ops::Range;
+
 use indexmap::IndexMap;
 use toolmock::value::json::quote;
 use toolmock::value::wording::quoted;
@@ -43,20 +46,19 @@ fn escaped(text: &str) -> String {
 
 /// The answer for this run, or why there can be none. `request` is the body of the recorded request.
 pub(super) fn substituted(answer: &Node, request: &Node, pairs: &[Pair]) -> Result<Node, String> {
-    let Some(changed) = pairs.iter().find(|pair| pair.recorded != pair.sent) else {
+    let mut changed = pairs.iter().filter(|pair| pair.recorded != pair.sent).peekable();
+    if changed.peek().is_none() {
         return Ok(answer.clone());
-    };
+    }
     if answer.get("base64").is_some() {
-        let is_freed = pairs.iter().any(|pair| pair.recorded != pair.sent && !is_mark(&pair.recorded));
-        let old = quoted(&changed.recorded);
-        let why =
-            format!("is not text, so whether it repeats a value that has changed, such as {old}, is unknown");
-        return if is_freed { Err(why) } else { Ok(answer.clone()) };
+        return changed.find(|pair| !is_mark(&pair.recorded)).map_or(Ok(answer.clone()), |pair| {
+            Err(format!("is not text, and may repeat {}, which has changed", quoted(&pair.recorded)))
+        });
     }
     let values = new_values(pairs);
     let mut obstacle = None;
     let answer = rewrite(answer, &mut |text, place| {
-        let counts = |range: &std::ops::Range<usize>| match place {
+        let counts = |range: &Range<usize>| match place {
             Place::Text => stands_alone(text, range) || text.get(range.clone()).is_some_and(has_mark),
             // A short key or number outside a call's arguments is the provider's own, such as an index.
             Place::Key => range.len() >= TELLING_BYTES,
@@ -69,6 +71,10 @@ pub(super) fn substituted(answer: &Node, request: &Node, pairs: &[Pair]) -> Resu
             occurrences(text, values.iter().map(|entry| (entry.0.as_str(), entry)), counts)
         {
             match replacement(old, new, text, place) {
+                Ok(new) if new != *old && stands_unfreed(old, request, pairs) => {
+                    let why = "which the recorded request also has in a place that `vary` does not free";
+                    obstacle = Some(format!("repeats {}, {why}", quoted(old)));
+                }
                 Ok(new) => edits.push(Edit { range, new }),
                 Err(why) => obstacle = Some(format!("repeats {}, {why}", quoted(old))),
             }
@@ -85,6 +91,20 @@ pub(super) fn substituted(answer: &Node, request: &Node, pairs: &[Pair]) -> Resu
         edits
     });
     obstacle.map_or(Ok(answer), Err)
+}
+
+/// With the pattern `(?<=Ticket )\d+`, an answer's "7" may be that of "Ticket 7" or that of "7 days".
+fn stands_unfreed(value: &str, request: &Node, pairs: &[Pair]) -> bool {
+    let in_request = Cell::new(0);
+    request.any_text(&|text| {
+        in_request.set(
+            in_request.get() + occurrences(text, [(value, ())], |range| stands_alone(text, range)).len(),
+        );
+        false
+    });
+    let freed: usize = pairs.iter().map(|pair| pair.recorded.matches(value).count()).sum();
+    // A value's escaped spelling is in no pair, and a mark is free wherever it stands.
+    freed > 0 && !is_mark(value) && in_request.get() > freed
 }
 
 fn replacement(old: &str, new_values: &[String], text: &str, place: Place) -> Result<String, &'static str> {
