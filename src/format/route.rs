@@ -235,6 +235,16 @@ impl Route {
     /// Whether a path fits if letter case and the route's spare slashes are ignored, and foreign wildcards work.
     /// The caller has decoded `loose_path`, put it in lower case and removed its spare slashes.
     pub(crate) fn loosely_fits(&self, loose_path: &str) -> bool {
+        // Most routes differ from the path before their first parameter or escape, and need no pattern.
+        let literal_start = self.path.bytes().take_while(|byte| byte.is_ascii() && !b"{:%*".contains(byte));
+        let sent = loose_path.bytes().filter(|&byte| byte != b'/');
+        if literal_start
+            .filter(|&byte| byte != b'/')
+            .zip(sent)
+            .any(|(own, sent)| !own.eq_ignore_ascii_case(&sent))
+        {
+            return false;
+        }
         let compile = || {
             let segments = self.written_segments().filter(|(written, _)| !written.is_empty());
             let pattern: String = segments.map(|(written, segment)| segment.loose_pattern(written)).collect();
@@ -435,6 +445,7 @@ mod tests {
             ("/files/:id.json", "/files/7.json", true),
             ("/files/:id.json", "/files/7/8.json", false),
             ("/files/%2A", "/files/a", false),
+            ("//Files//%41/É/{id}/", "/files/a/é/7", true),
         ] {
             assert_eq!(route(written).loosely_fits(path), fits, "{written} on {path}");
         }
