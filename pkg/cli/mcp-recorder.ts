@@ -1,7 +1,7 @@
 // `toolmock mcp --record`: stands between a client and a real server, and keeps what the server answers.
 
-import { accessSync, constants, existsSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
 import { joinDescriptions, LISTS } from "../adapters/mcp/listing.js";
 import { type Observer, Relay } from "../adapters/mcp/relay/relay.js";
 import { relayOnStdio, relayOverHttp } from "../adapters/mcp/relay/serve.js";
@@ -10,22 +10,24 @@ import { unusable } from "../base/errors.js";
 import { printNote } from "../base/terminal.js";
 import type { McpServerDescription } from "../engine/generated/types.js";
 import { lint } from "../features/authoring/lint.js";
-import { LIVE_LOG } from "../features/recording/live-log.js";
-import { hasRecording } from "../features/recording/live.js";
-import { warnOf, warnOfUnanswered } from "../features/recording/options.js";
-import { writeAtomically, writeError } from "../node/atomic-write.js";
+import { writeAtomically } from "../node/atomic-write.js";
 import { formatDiagnostic } from "../node/diagnostics.js";
-import { readMockFile } from "../node/documents.js";
+import type { MockFile } from "../node/documents.js";
 import { startMcpProcess } from "../node/mcp-process.js";
-import type { MockFiles } from "../node/mock-files.js";
-import { Recorder } from "../node/record-missing.js";
-import { refuseToRewriteYaml } from "../node/yaml/index.js";
+import { MockFiles } from "../node/mock-files.js";
+import {
+  policyWhileRecording,
+  recordMissingCalls,
+  refuseUnwritable,
+  withRecording,
+} from "../node/record-missing.js";
+import { Recorder } from "../node/recorder.js";
 import { type RedactOptions, Redactor } from "../redact/redactor.js";
 import { type Session, sessionOf } from "../session/session.js";
 import { EXIT } from "./exit.js";
-import { openFiles } from "./flags.js";
 import { type RecordFlags, redactOptions, refuseExisting, splitAtCommand } from "./record-flags.js";
 import { prepareToServe, serveUntilStopped, type ServingFlags } from "./serving.js";
+import { readNamedFile } from "./set-modules.js";
 
 export interface RecorderFlags extends RecordFlags, ServingFlags {
   /** The file of --record, or with `onlyMissing` of --record-missing. */
@@ -59,9 +61,11 @@ export async function recordMcp(operands: string[], flags: RecorderFlags): Promi
 function checkFlags(flag: string, files: readonly string[], flags: RecorderFlags): void {
   if (flags.tools)
     throw unusable(`${flag} takes the tool definitions from the real server, so leave out --tools.`);
-  if (flags.onlyMissing) refuseToRewriteYaml(flags.record, "Recording what is missing");
   const outputs = [flags.record, flags.saveTools ?? []].flat();
-  for (const file of outputs) refuseUnwritable(file, flags.force || flags.onlyMissing);
+  for (const file of outputs) {
+    refuseUnwritable(file);
+    refuseExisting(file, flags.force || flags.onlyMissing);
+  }
   if (
     outputs.some((file, index) =>
       [...files, ...outputs.slice(0, index)].some((other) => resolve(other) === resolve(file)),
@@ -72,24 +76,13 @@ function checkFlags(flag: string, files: readonly string[], flags: RecorderFlags
   if (flags.name?.trim() === "") throw unusable("--name cannot be blank.");
 }
 
-/** A session of real calls must not be lost to a mistyped folder. */
-function refuseUnwritable(file: string, force: boolean | undefined): void {
-  try {
-    accessSync(dirname(file), constants.W_OK);
-  } catch (cause) {
-    throw writeError(file, cause);
-  }
-  refuseExisting(file, force);
-}
-
 /** What the scenario states stands. Only where it is silent do calls go to the real server. */
-function openForRecording(files: readonly string[], tools: Fields[]): MockFiles {
-  const { policy = "live", policies } = openFiles(files).options;
-  const overrides = {
-    policy,
-    policies: { "resources/read": "live", "prompts/get": "live", ...policies },
-  } as const;
-  return openFiles(files, { ...overrides, tools: { tools } });
+function openForRecording(files: readonly MockFile[], tools: Fields[]): MockFiles {
+  const opened = new MockFiles(files, { tools: { tools } });
+  const { options } = opened;
+  options.policy ??= policyWhileRecording(options);
+  options.policies = { "resources/read": "live", "prompts/get": "live", ...options.policies };
+  return opened;
 }
 
 /** A schema names credentials without holding any, so only known values are removed, as from a `default`. */
@@ -103,27 +96,26 @@ function definitionsText(tools: object[], options: RedactOptions): string {
 /** Keeps what the real server says of itself and of its tools. The `Recorder` keeps the calls, each before its answer goes out. */
 class ServerRecorder implements Observer {
   readonly timeoutCapMs: number | undefined;
-  readonly #files: readonly string[];
+  readonly #files: readonly MockFile[];
   readonly #flags: RecorderFlags;
   readonly #redaction: RedactOptions;
   readonly #tools = new Map<unknown, Fields>();
   #toolsFile: string | undefined;
   #toolsText: string | undefined;
   #description: McpServerDescription = {};
-  #opened: { session: Session; recorder: Recorder } | undefined;
+  #recorder: Recorder | undefined;
   #hasNews = false;
 
   constructor(files: readonly string[], flags: RecorderFlags) {
     const { record, onlyMissing, saveTools, force } = flags;
-    this.#files = onlyMissing && existsSync(record) ? [...files, record] : files;
+    const given = files.map(readNamedFile);
+    this.#files = onlyMissing ? withRecording(given, record) : given;
     // Each run of --record-missing is given the same flags, and the first has written the tools.
     this.#toolsFile = saveTools !== undefined && (force || !existsSync(saveTools)) ? saveTools : undefined;
     this.#flags = flags;
     this.#redaction = redactOptions(flags, true);
     this.timeoutCapMs = flags.timeoutCap;
     // A fault in the files is reported before the real server starts.
-    if (onlyMissing && existsSync(record) && readMockFile(record).scenario)
-      throw unusable(`${record} is a scenario. Calls are recorded into a set.`);
     const mocks = openForRecording(this.#files, []).load();
     mocks.step(flags.step ?? null);
     mocks.dispose();
@@ -168,26 +160,19 @@ class ServerRecorder implements Observer {
     this.#saveTools();
     const from = this.#description.serverInfo?.name.trim() || "MCP server";
     const { record, onlyMissing, force, ignore, name = from } = this.#flags;
-    const description = () => JSON.stringify(this.#description);
-    const options = {
-      ...this.#redaction,
-      ignore,
-      name,
-      from,
-      // Read at each save, as the client may ask for a list at any time.
-      get extra(): [string, string][] {
-        return [["mcp", description()]];
-      },
-    };
-    const recorder = new Recorder(record, options, { replace: force && !onlyMissing });
-    this.#opened = { recorder, session: sessionOf(recorder.follow(mocks)) };
-    return this.#opened.session;
+    const options = { ...this.#redaction, ignore, name, from, describeServer: () => this.#description };
+    const recorder = onlyMissing
+      ? recordMissingCalls(mocks, resolve(record), options)
+      : new Recorder(resolve(record), { ...options, replace: force });
+    if (!onlyMissing) recorder.follow(mocks);
+    this.#recorder = recorder;
+    return sessionOf(mocks);
   }
 
   save(): void {
-    if (!this.#hasNews || !this.#opened) return;
+    if (!this.#hasNews || !this.#recorder) return;
     try {
-      if (hasRecording(this.#opened.session)) this.#opened.recorder.save();
+      if (this.#recorder.hasSaved) this.#recorder.save();
       this.#saveTools();
       this.#hasNews = false;
     } catch (error) {
@@ -198,14 +183,8 @@ class ServerRecorder implements Observer {
 
   finish(): void {
     const { record, onlyMissing } = this.#flags;
-    const { session, recorder } = this.#opened ?? {};
-    const liveCalls = session?.journal.listener(LIVE_LOG).entries ?? [];
-    warnOfUnanswered(
-      liveCalls.flatMap(({ call }) => (call.live?.response ? [] : call.tool)),
-      warnOf({}),
-    );
-    if (session && hasRecording(session)) {
-      recorder?.save();
+    if (this.#recorder?.hasSaved) {
+      this.#recorder.save();
       return printNote(`Wrote ${record}.`);
     }
     printNote(`The real server answered no call, so ${record} was not written.`);

@@ -20,11 +20,11 @@ const MAX_FORM_LENGTH = 2 ** 20;
 /** Leaves room for the levels of the set around it. */
 const MAX_DATA_DEPTH = 100;
 
-/** An event is due when its last part came. With `isWhole`, text after the last blank line is kept too. */
-export function eventsOf(parts: readonly TimedText[], isWhole: boolean): MockEvent[] {
+/** An event is due when its last part came. Text after the last blank line is kept too. */
+export function eventsOf(parts: readonly TimedText[]): MockEvent[] {
   const text = parts.map((part) => part.text).join("");
   const ends = Array.from(text.matchAll(BLANK_LINE), (blank) => blank.index + blank[0].length);
-  if (isWhole && text.length > (ends.at(-1) ?? 0)) ends.push(text.length);
+  if (text.length > (ends.at(-1) ?? 0)) ends.push(text.length);
   let [start, dueMs, arrived, index] = [0, 0, 0, -1];
   return ends.map((end) => {
     while (arrived < end) arrived += parts[++index]?.text.length ?? Infinity;

@@ -33,7 +33,7 @@ export function scriptedHttpResponse(head: ResponseHead, bytes: Uint8Array): Moc
   // Text has no NUL, although UTF-8 allows one.
   const text = bytes.includes(0) ? undefined : exactUtf8(bytes);
   if (text === undefined) return withHead(head, { base64: base64Of(bytes) });
-  if (isEventStream(head)) return withHead(head, { events: eventsOf([{ text, atMs: 0 }], true) });
+  if (isEventStream(head)) return withHead(head, { events: eventsOf([{ text, atMs: 0 }]) });
   const isJson = /[/+]json\s*(;|$)/i.test(headerOf(head.headers, "content-type") ?? "");
   return withHead(head, isJson ? jsonBody(text) : { text });
 }

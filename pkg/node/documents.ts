@@ -9,6 +9,7 @@ import type { SetInput } from "../engine/inputs.js";
 import { MockSetError } from "../engine/mock-set-error.js";
 import { type FileDiagnostic, type Origin, placeInFile, topOf } from "./diagnostics.js";
 import { type FilePath, pathText, readFile } from "./read-file.js";
+import { saveUnsavedCalls } from "./recording-file.js";
 import { isYamlFile, yamlAsJson } from "./yaml/index.js";
 
 /** A set, rows or tool definitions. It stays bytes, so that the engine sees its numbers as they were written. */
@@ -59,6 +60,7 @@ export function readToolsFile(path: FilePath): Document {
 /** Throws only if the file itself cannot be read. */
 export function readMockFile(path: FilePath): MockFile {
   const file = pathText(path);
+  saveUnsavedCalls(file);
   try {
     return asMockFile(readDocument(path));
   } catch (error) {

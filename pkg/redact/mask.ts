@@ -16,7 +16,9 @@ export function credentialMask(redactor: Redactor, alsoNamed: readonly string[] 
     const parameters = inQuery ? (readSpans(nested)?.children.flatMap(({ name }) => name ?? []) ?? []) : [];
     const named = [...alsoNamed, ...parameters.filter((name) => redactor.isCredential(name, true))];
     const cuts = redactor.find(nested, named).filter(({ range }) => range[0] >= opening.length);
-    const clean = withoutCuts(nested, cuts, ({ isWhole }) => (isWhole ? `"${REDACTED}"` : REDACTED));
+    const clean = withoutCuts(nested, cuts, ({ isWhole, isNumber }) =>
+      isWhole && isNumber ? `"${REDACTED}"` : REDACTED,
+    );
     return clean.slice(opening.length, clean.length - keys.length);
   };
   // The cases of a tool repeat most of their conditions, so the answers are cached.

@@ -1,7 +1,7 @@
 // Which names hold credentials. A name is judged by its words, and mostly by the last one: `dbPass` is a
 // password, while `compass` and `token_type` are not.
 
-import { isPlainFact, looksLikeKey } from "./values.js";
+import { isPlainFact, isShortWord, looksLikeKey } from "./values.js";
 
 /** Whether a value under some name is a credential. */
 export type ValueTest = (value: string) => boolean;
@@ -60,6 +60,8 @@ const DESCRIBING =
   wordSet(`id type kind scheme method provider status state name label title description format symbol
   scope scopes user username email domain host region path in at url uri address`);
 
+const FETCHING = wordSet("get read fetch show reveal retrieve lookup");
+
 /** Without letter case or separators, so that `X-Api-Key`, `x_api_key` and `xApiKey` are one name. */
 export function plainName(name: string): string {
   return name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
@@ -93,17 +95,36 @@ function tokenTest(words: readonly string[]): ValueTest | undefined {
   const [last = "", before = ""] = words.toReversed();
   const isPlace = words.some((word) => PAGING.has(word.replace(/(?<=.)(page)?tokens?$/, "")));
   if (isPlace || OTHER_TOKENS.has(before) || last === "tiktoken") return undefined;
+  // With no other word, a token may as well be a coin.
+  if (words.length === 1 && last === "token") return (value) => !isShortWord(value);
   // A list of tokens may as well be the pieces of a text.
   return last.endsWith("s") ? looksLikeKey : ALWAYS;
 }
 
 /** Whether every member of an object with this name is a credential, apart from the fields that describe it. */
 export function holdsCredentials(name: string, test: ValueTest): boolean {
-  return test === ALWAYS || /tokens$/i.test(name);
+  return test === ALWAYS || /^token$|tokens$/i.test(name);
 }
 
-export function isQueryCredential(name: string): boolean {
-  return IN_QUERIES.test(plainName(name));
+export function isQueryCredential(name: string, value?: string): boolean {
+  const isLookUp = plainName(name) === "key" && value !== undefined && isShortWord(value);
+  return IN_QUERIES.test(plainName(name)) && !isLookUp;
+}
+
+export function signsIn(tool: string): boolean {
+  return /(log|sign) ?(in|on)\b|\bauthenticate\b/.test(wordsOf(tool).join(" "));
+}
+
+/** What a tool fetches, such as `secret` for `get_secret`. Undefined for a tool that does something else. */
+export function fetchedName(tool: string): string | undefined {
+  const words = wordsOf(tool);
+  const verb = words.findIndex((word) => FETCHING.has(word));
+  return verb < 0 ? undefined : words.slice(verb + 1).join("_");
+}
+
+/** Whether a member of this name holds the credential in the result of a tool that is named for one. */
+export function isHeldByTool(name: string): boolean {
+  return /^(key|value|data|result|plaintext|sid|session(id|key)?)$/.test(plainName(name));
 }
 
 export function describesCredential(name: string): boolean {

@@ -1,11 +1,14 @@
-import { isContainer, member, readSpans, type Span, type Steps, stringOf } from "../engine/spans.js";
+import { isContainer, member, readSpans, scalars, type Span, type Steps, stringOf } from "../engine/spans.js";
 import { Echoes } from "./echoes.js";
 import {
   ALWAYS,
   describesCredential,
+  fetchedName,
   holdsCredentials,
+  isHeldByTool,
   isQueryCredential,
   plainName,
+  signsIn,
   type ValueTest,
   valueTestFor,
 } from "./names.js";
@@ -18,7 +21,7 @@ import {
   valuesInside,
 } from "./prose.js";
 import { credentialsInUrls } from "./urls.js";
-import { isPlainFact } from "./values.js";
+import { isPlainFact, looksLikeKey } from "./values.js";
 
 /** What replaces a credential. It needs no escaping in JSON, a URL or a header. */
 export const REDACTED = "REDACTED";
@@ -88,7 +91,7 @@ export class Redactor {
 
   /** Without a `value`, a name counts only if it always holds a credential. */
   isCredential(name: string, inQuery = false, value?: string): boolean {
-    if (inQuery && isQueryCredential(name) && !this.#isKept(name)) return true;
+    if (inQuery && isQueryCredential(name, value) && !this.#isKept(name)) return true;
     const test = this.#reasonFor(name)?.test;
     return test !== undefined && (value === undefined ? test === ALWAYS : test(value));
   }
@@ -109,6 +112,20 @@ export class Redactor {
   #learnBasic(pair: string): void {
     const colon = pair.indexOf(":");
     if (colon >= 0) this.learn(pair.slice(colon + 1) || pair.slice(0, colon));
+  }
+
+  /** Notes what a tool returned as a credential if the tool is named for one, as `get_secret` and `login` are. */
+  learnFromResult(tool: string, text: string): void {
+    const isNamed = this.#reasonFor(tool) !== undefined;
+    if (!isNamed && (!signsIn(tool) || this.#isKept(tool))) return;
+    const fetched = isNamed && fetchedName(tool);
+    const json = readSpans(text);
+    const values = isContainer(json) ? scalars(json as Span) : [];
+    const held = Array.from(values, ([value]) => (isHeldByTool(value.name ?? "") && stringOf(value)) || "");
+    for (const value of isContainer(json) ? held : [stringOf(json) ?? text.trim()]) {
+      // A tool such as `reset_password` may only say what it did.
+      if (fetched ? this.isCredential(fetched, false, value) : looksLikeKey(value)) this.learn(value, 6);
+    }
   }
 
   learnHeaders(headers: Iterable<readonly [name: string, value: string]>): void {
@@ -265,6 +282,8 @@ function pairName(parent: Span, child: Span): string | undefined {
     return name && /^(authorization|cookie|[a-z]+(-[a-z]+)+)$/i.test(name) ? name : undefined;
   }
   if (child.name?.toLowerCase() !== "value") return undefined;
+  // AWS Systems Manager marks a secret parameter by its type.
+  if (stringOf(member(parent, "Type")) === "SecureString") return "secret";
   return ["name", "key", "Name", "Key"].map((key) => stringOf(member(parent, key))).find(Boolean);
 }
 
@@ -287,13 +306,13 @@ function sourcePlaces({ source, start }: Span): number[] {
 export function withoutCuts(
   text: string,
   cuts: readonly Cut[],
-  forNumber: (cut: Cut) => string = () => "0",
+  standIn: (cut: Cut) => string = ({ isNumber }) => (isNumber ? "0" : REDACTED),
 ): string {
   let from = 0;
   const parts = cuts.map((cut) => {
     const kept = text.slice(from, cut.range[0]);
     from = cut.range[1];
-    return kept + (cut.isNumber ? forNumber(cut) : REDACTED);
+    return kept + standIn(cut);
   });
   return parts.join("") + text.slice(from);
 }

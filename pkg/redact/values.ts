@@ -21,3 +21,10 @@ function isBase64Key(value: string): boolean {
 export function looksLikeKey(value: string): boolean {
   return /^[\w+/=.~-]{16,}$/.test(value) && /\d/.test(value) && /[a-z]/i.test(value) && !isPlainFact(value);
 }
+
+/** A short name that a person would write, such as `ETH`, `theme`, `darkMode` or `user.42`, and that names no secret. */
+export function isShortWord(value: string): boolean {
+  if (value.length > 24 || /key|token|secret|pass/i.test(value)) return false;
+  const isWord = (part: string) => /^([A-Z]{2,8}|[A-Za-z][a-z]{1,11}([A-Z][a-z]{2,11})*|\d{1,3})$/.test(part);
+  return value.split(/[_.:-]/).every(isWord);
+}

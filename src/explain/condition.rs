@@ -198,10 +198,10 @@ fn structure(
             let argument = found.argument().map(shown);
             let distance = if argument == previous { FURTHER_DIFFERENCE } else { UNRELATED };
             let mut check = difference(op, &found, mask).near(distance);
-            // Lists of unequal length are not compared item by item, so each spare item counts as a difference.
+            // Lists of unequal length are not compared item by item, so each spare item counts as half a difference.
             if let Some((expected, actual)) = found.expected.zip(found.actual) {
                 let spare = expected.items().count().abs_diff(actual.items().count());
-                check.distance += spare.min(MOST_DIFFERENCES) * FURTHER_DIFFERENCE;
+                check.distance += spare.min(MOST_DIFFERENCES) * UNRELATED / 2;
             }
             checks.push(check);
             previous = argument;

@@ -6,6 +6,9 @@ import { describe, expect, test, vi } from "vitest";
 import { cliPath, folderWith, run, startCommand, toolmock } from "../support/cli.js";
 import { closedLater } from "../support/services.js";
 import { ask, plainServer, SDKS, wikiServer } from "./support.js";
+import { recordInCi } from "../support/record-in-ci.js";
+
+recordInCi();
 
 const { v2, "2026-07-28": modern } = SDKS;
 const RECORD = ["mcp", "--record", "set.json", "--save-tools", "tools.json"];
@@ -34,6 +37,7 @@ async function browse(client) {
     ["resources/templates/list"],
     ["prompts/list"],
     ["resources/read", { uri: "wiki://rules" }],
+    ["tools/call", { name: "count" }],
     ["tools/call", { name: "amend" }],
     ["resources/read", { uri: "wiki://rules" }],
     ["resources/read", { uri: "wiki://page/cats" }],
@@ -92,12 +96,8 @@ describe.each([
     stop.abort();
     await hanging;
     await vi.waitFor(() => expect(read(cwd, "ran.log")).toBe("hang\ncancelled\n"), 10_000);
-    expect(Object.keys(JSON.parse(read(cwd, "set.json")).tools)).toEqual([
-      "build",
-      "publish",
-      "unlock",
-      "late",
-    ]);
+    // A replay would not ask before it publishes, so that call is left out, with the calls that may depend on it.
+    expect(Object.keys(JSON.parse(read(cwd, "set.json")).tools)).toEqual(["build"]);
   });
 });
 
@@ -191,10 +191,11 @@ test("--record-missing replays what the file has, and adds only the rest", () =>
   const again = converse("pay");
   expect([again.status, answersIn(again), read(cwd, "set.json")]).toEqual([0, answersIn(first), edited]);
 
-  const more = converse("pay", "fail");
+  const more = converse("fail");
   expect(read(cwd, "ran.log")).toBe("pay\nfail\n");
-  expect(read(cwd, "set.json").startsWith(edited.replace(/\s*}\s*}\s*$/, ""))).toBe(true);
-  expect(answersIn(toolmock(REPLAY, { cwd, input: calls("pay", "fail") }))).toEqual(answersIn(more));
+  expect(read(cwd, "set.json")).toContain('"version":   1');
+  expect(answersIn(toolmock(REPLAY, { cwd, input: calls("fail") }))).toEqual(answersIn(more));
+  expect(JSON.stringify(answersIn(converse("pay", "fail")))).toContain("may depend on the replayed call");
 });
 
 test("--force replaces an earlier recording, and replays none of it", () => {

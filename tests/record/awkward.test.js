@@ -113,6 +113,32 @@ describe("a log of requests counts a call once", () => {
     expect(casesOf(log)).toEqual([[{}, "first", "second"]]);
   });
 
+  test("when one is retried, or old messages are trimmed or summed up", () => {
+    const turn = (n) => [asked(`call_0123456789abc${n}`, "{}"), result(`call_0123456789abc${n}`, `${n}`)];
+    const summary = { role: "user", content: "So far: 1, 2." };
+    const log = [
+      [hello, ...turn(1)],
+      [hello, ...turn(1)],
+      [hello, ...turn(1), ...turn(2)],
+      [hello, ...turn(2), ...turn(3)],
+      [summary, ...turn(3), ...turn(4)],
+      [...turn(4), ...turn(5)],
+    ];
+    expect(casesOf(log.map((messages) => ({ messages })))).toEqual([[{}, "1", "2", "3", "4", "5"]]);
+  });
+
+  test("when LangGraph streams each message in two modes", () => {
+    const inBoth = (message) => [
+      ["messages", [message, {}]],
+      ["updates", { node: { messages: [message] } }],
+    ];
+    const turn = (id) => [
+      ...inBoth({ type: "ai", content: "", tool_calls: [{ id, name: "get", args: {} }] }),
+      ...inBoth({ type: "tool", content: id, tool_call_id: id }),
+    ];
+    expect(casesOf([...turn("a"), ...turn("b")])).toEqual([[{}, "a", "b"]]);
+  });
+
   test("when Responses are logged between them", () => {
     const call = { type: "function_call", call_id: "a", name: "get", arguments: "{}" };
     const output = { type: "function_call_output", call_id: "a", output: "ok" };
@@ -140,6 +166,35 @@ test("reordered keys are one case, at any depth", () => {
     ["get", '{"b":{"d":2.0,"c":1},"a":1}', "two"],
   );
   expect(casesOf(calls)).toEqual([[{ a: 1, b: { c: 1, d: 2 } }, "one", "two"]]);
+});
+
+test("Mastra's steps and messages give what its tools returned", () => {
+  const outputs = {
+    get: { type: "json", value: { sky: "rain" } },
+    save: { type: "error-text", value: "full" },
+  };
+  const parts = (type) =>
+    Object.entries(outputs).map(([toolName, output]) => ({
+      type,
+      toolCallId: toolName,
+      toolName,
+      input: {},
+      ...(type === "tool-result" && { output }),
+    }));
+  const [calls, results] = [parts("tool-call"), parts("tool-result")];
+  for (const log of [
+    [{ stepType: "initial", finishReason: "tool-calls", content: [...calls, ...results] }],
+    [
+      { role: "assistant", content: calls },
+      { role: "tool", content: results },
+    ],
+  ]) {
+    const { mocks, body } = imported(log);
+    expect([body("get"), mocks.call("save").response]).toMatchObject([
+      '{"sky":"rain"}',
+      { body: "full", isError: true },
+    ]);
+  }
 });
 
 test("results without ids go by tool_name", () => {

@@ -258,12 +258,12 @@ describe("--update", () => {
   });
 
   test("a name that one set keeps is still removed from another", async () => {
-    const { url } = await service(() => ({ body: { token: "ETH" } }));
+    const { url } = await service(() => ({ body: { token: "0xA0b8" } }));
     const tools = { get: toolAt(`GET ${url}/a`, recordedCase({}, { json: {} })) };
     const { cwd } = await drift(setOf(tools), ["coins.json", "--update"], {
       "coins.json": setOf(tools, { meta: { keep: ["token"] } }),
     });
-    expect([read(cwd).includes("ETH"), read(cwd, "coins.json").includes("ETH")]).toEqual([false, true]);
+    expect([read(cwd).includes("0xA0b8"), read(cwd, "coins.json").includes("0xA0b8")]).toEqual([false, true]);
   });
 
   test("does not put a value where the recording has one removed", async () => {

@@ -107,8 +107,8 @@ test("OpenAI Responses items, and those of the Agents SDK", () => {
   ]);
   expect(reply(mocks, "get", { n: 1 })).toEqual(['{"n": 1.0}', "json", false]);
   expect(reply(mocks, "get", { n: 2 })).toEqual(["two", "text", false]);
-  expect(reply(mocks, "get", { n: 3 })).toEqual(["three", "text", false]);
   expect(reply(mocks, "ask")).toEqual(["down", "text", true]);
+  expect(reply(mocks, "get", { n: 3 })).toEqual(["three", "text", false]);
 });
 
 test("a tool in a namespace is named as sets name it", () => {

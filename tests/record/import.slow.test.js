@@ -71,11 +71,11 @@ describe("cases", () => {
     expect(body("get", { ns: 5 })).toBe("ok");
   });
 
-  test("malformed argument text matches only itself, however long", () => {
+  test("malformed argument text matches only itself, or is left out if it is long", () => {
     const long = `{"text":"${"😀(".repeat(20_000)}`;
     const calls = ['{"a": [1', "[1]", "a\\b\n^$", long, `${long}"}`, ""];
     const { body, set } = imported(chat(...calls.map((args, index) => ["get", args, `r${index}`])));
-    expect(calls.map((args) => body("get", args))).toEqual(["r0", "r1", "r2", "r3", "r4", "r5"]);
+    expect(calls.map((args) => body("get", args))).toEqual(["r0", "r1", "r2", undefined, "r4", "r5"]);
     expect(body("get", '{"a": [1]}')).toBeUndefined();
     expect(lint(set).filter(({ severity }) => severity !== "info")).toEqual([]);
   });
@@ -123,13 +123,10 @@ describe("cases", () => {
   test("a call past a fixed limit is left out with a warning, and the rest is kept", () => {
     const deep = `${'{"a":'.repeat(200)}1${"}".repeat(200)}`;
     const { set, warnings } = imported(
-      chat(["deep", deep, "x"], ["huge", {}, "x".repeat(2 ** 24 + 1)], ["fine", {}, "x"]),
+      chat(["get_deep", deep, "x"], ["get_huge", {}, "x".repeat(2 ** 24 + 1)], ["fine", {}, "x"]),
     );
     expect(Object.keys(set.tools)).toEqual(["fine"]);
-    expect(warnings).toEqual([
-      expect.stringContaining("nest more than 120"),
-      expect.stringContaining("16 MiB"),
-    ]);
+    expect(warnings).toEqual([expect.stringContaining("16 MiB"), expect.stringContaining("128")]);
   });
 });
 
@@ -231,8 +228,9 @@ test("all 282 calls of tau-bench import and replay byte for byte", (context) => 
 
   for (const run of runs) expectReplay(imported(run.traj).mocks, callsOf(run));
   const together = imported(runs);
-  expectReplay(together.mocks, all);
+  for (const run of runs) expectReplay(together.mocks.fork(), callsOf(run));
   expect([together.removed, together.warnings]).toEqual([[], []]);
-  expectReplay(createMocks(toolmock(["import", dataPath("tau-bench/airline-runs.json")]).stdout), all);
+  const fromFile = createMocks(toolmock(["import", dataPath("tau-bench/airline-runs.json")]).stdout);
+  for (const run of runs) expectReplay(fromFile.fork(), callsOf(run));
   expect(lint(together.set).filter(({ severity }) => severity !== "info")).toEqual([]);
 });

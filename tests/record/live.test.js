@@ -166,8 +166,11 @@ test("keeps the order of the calls, their types and errors, and leaves out what 
   const onWarning = vi.fn();
   const { tools } = mocks.recording({ onWarning });
   expect(Object.keys(tools)).toEqual(["get"]);
-  expect(tools.get.cases[0].respond).toEqual([{ text: "1" }, { json: 2 }, { text: "no", isError: true }]);
-  expect(onWarning.mock.calls).toEqual([['left out 1 call of "hanging" with no result']]);
+  const responses = tools.get.cases.map(({ respond }) => respond);
+  expect(responses).toEqual([{ text: "1" }, { json: 2 }, { text: "no", isError: true }]);
+  expect(onWarning.mock.calls).toEqual([
+    ['left out 1 call of "hanging" with no result that can be replayed'],
+  ]);
   mocks.reset();
   expect(mocks.recording().tools).toEqual({});
 });
@@ -199,11 +202,12 @@ test("saveRecording joins forks, and never writes an empty set or overwrites una
   const file = join(folder, "set.json");
   const forks = [live(), live()];
   expect(() => saveRecording(file, forks, { overwrite: true })).toThrow("No real tool has answered");
-  for (const [index, fork] of forks.entries()) await fork.fn("get", () => index)({ id: 2n ** 63n + 1n });
+  for (const [index, fork] of forks.entries())
+    await fork.fn("get", () => index)({ id: 2n ** 63n + BigInt(index) });
   expect(() => saveRecording(file, forks, quiet)).toThrow(expect.objectContaining({ code: "file-exists" }));
   expect(readFileSync(file, "utf8")).toBe("mine");
   saveRecording(file, forks, { overwrite: true });
   const get = loadMocks(file).fn("get");
-  expect([await get({ id: 2n ** 63n + 1n }), await get({ id: 2n ** 63n + 1n })]).toEqual([0, 1]);
+  expect([await get({ id: 2n ** 63n }), await get({ id: 2n ** 63n + 1n })]).toEqual([0, 1]);
   expect(readdirSync(folder)).toEqual(["set.json"]);
 });

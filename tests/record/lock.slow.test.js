@@ -7,6 +7,9 @@ import { join } from "node:path";
 import { loadMocks } from "toolmock/node";
 import { expect, onTestFinished, test } from "vitest";
 import { folderWith } from "../support/cli.js";
+import { recordInCi } from "../support/record-in-ci.js";
+
+recordInCi();
 
 /** A recorder that sends itself `signal` while it holds the lock: `onRedact` runs inside the save. */
 const recorder = (file, id, signal) => [

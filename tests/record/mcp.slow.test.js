@@ -52,7 +52,8 @@ async function converse(args, cwd) {
   const { client, call, output } = await connect(args, cwd);
   const { tools } = await client.listTools();
   const results = [];
-  for (const name of EVERY_CALL) results.push(await call(name));
+  // The writes are to another thing than the reads, so drift can repeat the reads that follow them.
+  for (const name of EVERY_CALL) results.push(await call(name, /order|refund/.test(name) ? 2 : 1));
   await client.close();
   return { tools, results, stderr: output.stderr };
 }
@@ -121,7 +122,7 @@ describe("toolmock drift against MCP", () => {
     const unchanged = await run(["drift", "set.json", ...shop], cwd, env);
     expect([unchanged.status, unchanged.stdout]).toEqual([
       0,
-      expect.stringContaining("2 not called, 8 unchanged"),
+      expect.stringContaining("3 not called, 8 unchanged"),
     ]);
 
     const changed = { ...env, CHANGED: "1" };
@@ -144,10 +145,7 @@ describe("toolmock drift against MCP", () => {
       whoami: "same",
     });
     expect(read(cwd, "calls.log")).not.toMatch(/order|refund/);
-    expect(createMocks(read(cwd, "set.json")).call("find", { id: 1 }).response).toMatchObject({
-      body: "found",
-      isError: false,
-    });
+    expect(JSON.parse(read(cwd, "set.json")).tools.find.cases[0].respond).toEqual({ text: "found" });
 
     const vouched = await run(
       [

@@ -30,15 +30,45 @@ describe("reads follow writes", () => {
   });
 
   test("the set says so in plain state, and is clean", () => {
-    expect(set.tools.get_order.cases.slice(0, 2).map(({ whenState }) => whenState)).toEqual([
-      { "cancel_order A7": null },
-      { "cancel_order A7": true },
+    const ofA7 = set.tools.get_order.cases.filter(({ raw }) => raw.equals.id === "A7");
+    expect(ofA7.map(({ whenState }) => whenState)).toEqual([
+      { "writes to a7": null },
+      { "writes to a7": "cancel_order A7" },
     ]);
-    expect(set.tools.cancel_order.cases[0]).toMatchObject({
-      setState: { "cancel_order A7": true },
-      times: 1,
-    });
+    expect(set.tools.cancel_order.cases[0].setState).toEqual({ "writes to a7": "cancel_order A7" });
     expect(lint(set).filter(({ severity }) => severity !== "info")).toEqual([]);
+    expect(replay(set, cancel("A7"), cancel("A7"))).toEqual(["done", undefined]);
+  });
+
+  test("a list follows the writes that it followed, in any order, and a miss names the write", () => {
+    const list = ["list_orders", {}];
+    const log = chat(
+      got(cancel("A7"), "done"),
+      got(cancel("B8"), "done"),
+      got(list, "C9"),
+      got(cancel("C9"), "done"),
+    );
+    const listed = imported(log).set;
+    expect(replay(listed, cancel("B8"), list, cancel("A7"), list)).toEqual(["done", undefined, "done", "C9"]);
+    const mocks = createMocks(listed);
+    mocks.call(...cancel("A7"));
+    expect(mocks.explain(...list).text).toContain('lacks "cancel_order B8"');
+    for (const id of ["B8", "C9"]) mocks.call(...cancel(id));
+    expect(mocks.explain(...list).text).toContain('has "cancel_order C9"');
+  });
+
+  test("a refusal, and the success after it, replay only after the reads that they followed", () => {
+    const edit = ["edit_file", { path: "a.txt" }];
+    const look = ["read_file", { path: "a.txt" }];
+    const edits = imported(chat(got(edit, "Error: read it first"), got(look, "old"), got(edit, "done"))).set;
+    expect(replay(edits, look, edit)).toEqual(["old", "done"]);
+    expect(replay(edits, edit, edit)).toEqual(["Error: read it first", "Error: read it first"]);
+  });
+
+  test("a miss in a conversation is nearest to the turn of its length", () => {
+    const turns = [["Hi"], ["Hi", "Yes?", "Refund me"]].map((messages) => ["chat", { messages }, "ok"]);
+    const { text } = imported(chat(...turns)).mocks.explain("chat", { messages: ["Hi", "Yes?", "Bye"] });
+    expect(text).toContain("messages[2]");
   });
 
   test("polling stays a sequence, also between other reads, a failed write and other polls", () => {
@@ -62,10 +92,13 @@ describe("reads follow writes", () => {
     expect(replay(slow, cancel("A7"), read("A7"), read("A7"))).toEqual(["done", "open", "cancelled"]);
   });
 
-  test("a write's own results stay in turn", () => {
-    const create = ["create_order", {}];
-    const log = chat(got(create, "1"), got(["pay", {}], "ok"), got(create, "2"));
-    expect(replay(imported(log).set, create, create)).toEqual(["1", "2"]);
+  test("a write that names nothing depends on every write before it", () => {
+    const [create, pay] = [
+      ["create_order", {}],
+      ["pay", {}],
+    ];
+    const orders = imported(chat(got(create, "1"), got(pay, "ok"), got(create, "2"))).set;
+    expect(replay(orders, create, create, pay, create)).toEqual(["1", undefined, "ok", "2"]);
   });
 
   test("a read that was made on one side only of a write to its thing is blocked on the other", () => {
@@ -83,11 +116,9 @@ describe("reads follow writes", () => {
   });
 
   test.each([
-    ["is about another thing", got(["delete_user", { id: "A7" }], "done")],
-    ["only tells of it", got(["send_order_mail", { id: "A7" }], "done")],
+    ["is about another thing", got(["delete_user", { id: "U1" }], "done")],
     ["failed in words", got(cancel("A7"), "Error: too late")],
     ["failed with an error body", got(cancel("A7"), { error: "too late" })],
-    ["was seen to change nothing", got(cancel("A7"), "done"), got(read("A7"), "open")],
   ])("a read is free of a write that %s", (_name, ...calls) => {
     const { set: free } = imported(chat(got(read("A7"), "open"), ...calls));
     expect(free.tools.get_order.cases.map(({ whenState }) => whenState)).toEqual([undefined]);
@@ -103,21 +134,24 @@ describe("reads follow writes", () => {
   );
 
   test("definitions say which tools only read", () => {
-    const log = chat(got(read("A7"), "open"), got(["weather", {}], "rain"), got(read("A7"), "sent"));
-    const { set: known } = imported(log, { tools: [{ name: "weather", readOnly: true }] });
+    const log = chat(got(read("A7"), "open"), got(["sky", {}], "rain"), got(read("A7"), "sent"));
+    const { set: known } = imported(log, { tools: [{ name: "sky", readOnly: true }] });
     expect(replay(known, read("A7"), read("A7"))).toEqual(["open", "sent"]);
     expect(replay(imported(log).set, read("A7"), read("A7"))).toEqual(["open", "open"]);
   });
 
-  test("a long run lists only the last change", () => {
-    const rounds = Array.from({ length: 60 }, (_, n) => [
-      got(["add", { n }], "ok"),
+  test("a long run replays, and no case lists all that came before it", () => {
+    const calls = Array.from({ length: 200 }, (_, n) => [
+      got(cancel(`A${n}`), "done"),
       got(["get_count", {}], `${n + 1}`),
-    ]);
-    const calls = [got(["get_count", {}], "0"), ...rounds.flat()];
+      got(read(`B${n}`), "Error: no such order"),
+    ]).flat();
     const long = imported(chat(...calls)).set;
     expect(replay(long, ...calls)).toEqual(calls.map(([, , result]) => result));
-    expect(Object.keys(long.tools.get_count.cases[30].whenState)).toHaveLength(1);
+    const needs = Object.values(long.tools).flatMap(({ cases }) =>
+      cases.map(({ whenState }) => Object.values(whenState).flat().length),
+    );
+    expect(Math.max(...needs)).toBeLessThan(40);
   });
 
   test("on any path, a read is right or blocked, and on the recorded one it is right", () => {
@@ -185,11 +219,15 @@ describe("several runs", () => {
     expect(replay(set, bo, poll, poll, poll)).toEqual(["b", "3", "4", "4"]);
   });
 
-  test("one that nothing tells apart is left out with a warning, and can be imported alone", () => {
+  test("one that nothing tells apart is kept behind the first with a warning, and can be imported alone", () => {
     const runs = [run(...polls("1", "2")), run(...polls("3", "4"))];
     const { set, warnings } = imported(runs);
     expect(replay(set, poll, poll, poll)).toEqual(["1", "2", "2"]);
     expect(warnings).toEqual([expect.stringContaining('"poll" answered in run 2')]);
+    expect(set.tools.poll.cases[1]).toMatchObject({
+      label: "What run 2 got instead",
+      respond: [{ text: "3" }, { text: "4" }],
+    });
     expect(replay(imported(runs, { run: 2 }).set, poll, poll)).toEqual(["3", "4"]);
     expect(() => importTranscript(runs, { run: 3 })).toThrow("has 2 runs");
 

@@ -70,7 +70,6 @@ describe("results", () => {
     shaped("ghp_", 36),
     shaped("xoxb-", 30),
     shaped("AIza", 35),
-    `${shaped("eyJ", 12)}.${shaped("eyJ", 12)}.c2ln`,
     "-----BEGIN " + "PRIVATE KEY-----\nabc\n-----END PRIVATE KEY-----",
   ])("a value of a well-known form is removed under any name: %#", (value) => {
     expect(cleaned({ note: `use ${value} now` })).toBe('{"note":"use REDACTED now"}');
@@ -102,13 +101,13 @@ describe("results", () => {
     const key = "k/9f8e7d6c5b";
     const { written, body } = imported(
       chat(
-        ["open", {}, `Your key is ${key}.`],
-        ["use", { api_key: key }, { [key]: `?k=${encodeURIComponent(key)}` }],
+        ["get_key", {}, `Your key is ${key}.`],
+        ["get", { api_key: key }, { [key]: `?k=${encodeURIComponent(key)}` }],
         ["close", { handle: key }, "bye"],
       ),
     );
     expect(written).not.toContain("9f8e7d6c5b");
-    expect([body("open"), body("close", { handle: "another" })]).toEqual(["Your key is REDACTED.", "bye"]);
+    expect([body("get_key"), body("close", { handle: "another" })]).toEqual(["Your key is REDACTED.", "bye"]);
   });
 });
 
@@ -148,13 +147,53 @@ describe("arguments", () => {
     expect(lint(set).filter(({ severity }) => severity !== "info")).toEqual([]);
   });
 
-  test("calls that differ only in the credential are one sequence", () => {
+  test("calls that differ only in the credential replay in turn, with a warning", () => {
     const { body, warnings } = imported(
       chat(["login", { password: "wrong" }, "denied"], ["login", { password: "right" }, "welcome"]),
     );
     expect([body("login"), body("login")]).toEqual(["denied", "welcome"]);
-    expect(warnings).toEqual([expect.stringContaining('differ only in "password"')]);
+    expect(warnings).toEqual([expect.stringContaining("differ only in a credential")]);
   });
+});
+
+test("a JWT becomes an unsigned one that has not expired", () => {
+  const { note } = JSON.parse(cleaned({ note: `${shaped("eyJ", 12)}.${shaped("eyJ", 12)}.c2ln` }));
+  const [header, claims, signature] = note.split(".");
+  const read = (part) => JSON.parse(Buffer.from(part, "base64url"));
+  expect([read(header).alg, read(claims).exp, signature]).toEqual(["none", 4102444800, "REDACTED"]);
+});
+
+test("a short plain value under token is matched, and anything else there is removed", () => {
+  const prices = ["ETH", "wrappedBitcoin", "usd-coin"].map((token) => ["get_price", { token }, token]);
+  const { body } = imported(chat(...prices));
+  expect(["usd-coin", "ETH", "DOGE"].map((token) => body("get_price", { token }))).toEqual([
+    "usd-coin",
+    "ETH",
+    undefined,
+  ]);
+  for (const token of ["s3cr3t", "123456", "my-token", "aBcDeFgH", "qwertyuiopasdfgh"])
+    expect(cleaned({ token })).toBe('{"token":"REDACTED"}');
+});
+
+test("reads that differ only in a credential and got different results are left out", () => {
+  const { body, warnings } = imported(
+    chat(["get_me", { api_key: "ann-1" }, "Ann"], ["get_me", { api_key: "bo-2" }, "Bo"]),
+  );
+  expect([body("get_me"), warnings[0]]).toEqual([undefined, expect.stringContaining("left out 2 calls")]);
+});
+
+test.each([
+  ["get_secret", "§"],
+  ["getAccessToken", '"§"'],
+  ["create_api_key", '{"id":"k1","key":"§"}'],
+  ["sign_in", '{"user":{"name":"Ann"},"session_id":"§"}'],
+  ["get_parameter", '{"Parameter":{"Type":"SecureString","Value":"§"}}'],
+  ["reset_password", "Sent"],
+  ["count_tokens", "12345678"],
+  ["get_token", "Ethereum"],
+])("%s keeps all of %s but a credential", (tool, template) => {
+  const { body } = imported(chat([tool, {}, template.replace("§", shaped("", 24))]));
+  expect(body(tool)).toBe(template.replace("§", "REDACTED"));
 });
 
 test("removals are listed by place, without their values", () => {

@@ -1,6 +1,7 @@
 // Two requests that differed never share a case.
 
 import { join } from "node:path";
+import { brotliCompressSync, gzipSync } from "node:zlib";
 import { createMocks } from "toolmock";
 import { mockFetch } from "toolmock/fetch";
 import { loadMocks, saveRecording } from "toolmock/node";
@@ -9,7 +10,7 @@ import { folderWith } from "../support/cli.js";
 import { service } from "../support/services.js";
 import { chat, imported } from "./support.js";
 
-const live = (tools) => createMocks({ name: "Routes", tools }, { policy: "live" });
+const live = (tools, options) => createMocks({ name: "Routes", tools }, { policy: "live", ...options });
 const send = (mocks, url, init) =>
   mockFetch(mocks)(url, init).then(
     (response) => response.text(),
@@ -25,7 +26,10 @@ async function roundTrip(route, requests, { others = [], headers, ...options } =
     for (const [to, init] of list) answers.push(await send(mocks, url + to, { method, ...init }));
     return answers;
   };
-  const mocks = live({ tool: { request: `${method} ${url}${path}` } });
+  const mocks = live(
+    { tool: { request: `${method} ${url}${path}` } },
+    { tools: [{ name: "tool", kind: "http", readOnly: true }] },
+  );
   const real = await sendAll(mocks, requests);
   const warnings = [];
   const set = mocks.recording({ onRedact() {}, onWarning: (message) => warnings.push(message), ...options });
@@ -93,6 +97,13 @@ test.each([
     [accept("text/csv"), accept("text/html"), ["/in"]],
     [accept("image/png")],
   ],
+  [
+    "a header that no Vary names",
+    "POST /in",
+    [...["a", "b"].map((tenant) => ["/in", { headers: { "x-tenant": tenant } }]), ["/in"]],
+    [["/in", { headers: { "x-tenant": "c" } }]],
+  ],
+  ["a short value under key", "GET /in", [["/in?key=theme"], ["/in?key=user.42"]], [["/in?key=language"]]],
   ["no body", "POST /in", [["/in"]], [post("[1]", "application/json"), post("all", "text/plain")]],
   [
     "a range",
@@ -107,6 +118,20 @@ test.each([
   });
   expect([replayed, warnings]).toEqual([[...real, ...others.map(() => "blocked")], []]);
   expect(JSON.stringify(set)).not.toContain("hunter22");
+});
+
+test("headers that only carry or trace a request are not matched", async () => {
+  const names = [
+    "x-request-id",
+    "idempotency-key",
+    "traceparent",
+    "x-amz-date",
+    "x-stainless-retry-count",
+    "user-agent",
+  ];
+  const sending = (value) => ["/in", { headers: Object.fromEntries(names.map((name) => [name, value])) }];
+  const { replayed } = await roundTrip("GET /in", [sending("1")], { others: [sending("2")] });
+  expect(replayed).toEqual(["answer 0", "answer 0"]);
 });
 
 test("a header that Vary names can be ignored, and is not matched when it is a credential or the client's own", async () => {
@@ -184,6 +209,14 @@ describe("calls that no case can tell apart are left out", () => {
   });
 });
 
+test("all of a long text counts, though a credential was removed from it", () => {
+  const text = (word, key) =>
+    `${"a ".repeat(9000)}${word}${" b".repeat(9000)} api_key=${key} ${"c ".repeat(9000)}${word}.`;
+  const { body } = imported(chat(["get", { text: text("yes", "s3cr3t-1") }, "ok"]));
+  const others = [text("yes", "other"), text("yes", "k").replace("yes", "not"), text("yes", "k and more")];
+  expect(others.map((other) => body("get", { text: other }))).toEqual(["ok", undefined, undefined]);
+});
+
 describe("tools whose names collide", () => {
   const saved = (runs) => {
     const file = join(folderWith({}), "set.json");
@@ -246,6 +279,8 @@ describe("HAR", () => {
   });
   const har = (...entries) => ({ log: { version: "1.2", creator: { name: "test" }, entries } });
   const shop = "https://shop.example";
+  const chunks = (bytes, form) =>
+    JSON.stringify([bytes.subarray(0, 4), bytes.subarray(4)].map((part) => part.toString(form)));
 
   test("entries replay in the order that they began, and those without a saved body are left out", async () => {
     const form = {
@@ -271,12 +306,43 @@ describe("HAR", () => {
 
   test("a request whose body was not saved does not pass for an empty one", () => {
     const { set, warnings } = imported(
-      har(entry(1, "POST", `${shop}/upload`, "ok", { bodySize: 9000 }), entry(2, "GET", `${shop}/a`, "ok")),
+      har(
+        entry(1, "GET", `${shop}/a`, "ok"),
+        entry(2, "POST", `${shop}/upload`, "ok", { bodySize: 9000 }),
+        entry(3, "GET", `${shop}/b`, "ok"),
+      ),
     );
     expect([Object.keys(set.tools), warnings]).toEqual([
       [`GET ${shop}/a`],
-      ["left out a request whose body was not saved"],
+      [
+        `left out 1 call of "POST ${shop}/upload" with no result`,
+        expect.stringContaining('/b" that may depend on'),
+      ],
     ]);
+  });
+
+  test.each([
+    ["gzip", gzipSync, (bytes) => ({ encoding: "base64", text: bytes.toString("base64") })],
+    ["gzip", gzipSync, (bytes) => ({ _isBinary: true, text: chunks(bytes, "hex") })],
+    ["br", brotliCompressSync, (bytes) => ({ encoding: "base64", text: chunks(bytes, "base64") })],
+    ["gzip", Buffer.from, (bytes) => ({ encoding: "base64", text: bytes.toString("base64") })],
+  ])("a body labelled %s replays unpacked (%#)", async (coding, pack, content) => {
+    const response = {
+      status: 200,
+      headers: [{ name: "Content-Encoding", value: coding }],
+      content: content(pack("Tides")),
+    };
+    expect(await send(imported(har({ ...entry(1, "GET", `${shop}/a`), response })).mocks, `${shop}/a`)).toBe(
+      "Tides",
+    );
+  });
+
+  test.each([
+    { size: -1, _file: "3f9.json" },
+    { encoding: "base64", text: '["AAAA"]' },
+  ])("a body that is %j is left out", (content) => {
+    const response = { status: 200, headers: [{ name: "content-encoding", value: "gzip" }], content };
+    expect(imported(har({ ...entry(1, "GET", `${shop}/a`), response })).set.tools).toEqual({});
   });
 
   test("a credential in a path is in no name, route or warning", async () => {

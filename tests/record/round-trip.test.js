@@ -9,6 +9,9 @@ import { loadMocks } from "toolmock/node";
 import { expect, test } from "vitest";
 import { folderWith } from "../support/cli.js";
 import { realServer } from "../support/services.js";
+import { recordInCi } from "../support/record-in-ci.js";
+
+recordInCi();
 
 const typed = (type, more) => ({ "content-type": type, ...more });
 const png = Buffer.from([0x89, 0x50, 0x4e, 0x47, 0, 0xff, 0xfe]);

@@ -5,6 +5,9 @@ import "toolmock/vitest";
 import { describe, expect, test, vi } from "vitest";
 import { folderWith, startCommand, toolmock } from "../support/cli.js";
 import { realServer } from "../support/services.js";
+import { recordInCi } from "../support/record-in-ci.js";
+
+recordInCi();
 
 const set = {
   name: "Users",

@@ -24,6 +24,8 @@ pub mod lint;
 #[doc(hidden)]
 pub mod recorded_model;
 #[doc(hidden)]
+pub mod recording;
+#[doc(hidden)]
 pub mod sample;
 #[doc(hidden)]
 pub mod selection;

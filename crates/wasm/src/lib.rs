@@ -12,6 +12,7 @@ mod engine;
 mod evidence;
 mod loader;
 mod recorded_model;
+mod recording;
 mod records;
 mod rules;
 #[cfg(feature = "schema")]

@@ -14,6 +14,7 @@ use toolmock_analysis::argument_paths::ArgumentPath;
 use toolmock_analysis::evidence::{Coverage, DescribedCase, FallbackUsed};
 use toolmock_analysis::lint::SchemaMismatch;
 use toolmock_analysis::recorded_model::{AddedTurn, ModelLookup, ModelRequest};
+use toolmock_analysis::recording::{CaseOptions, CleanCall, Footprint, RecordedSet};
 use toolmock_analysis::selection::TrialParts;
 
 use crate::engine::{MemoryRange, RoutedDecision, TextRequest};
@@ -29,17 +30,21 @@ struct Results<'a> {
     added_turn: AddedTurn,
     argument_path: ArgumentPath,
     call_line: CallLine,
+    case_options: CaseOptions,
+    clean_call: CleanCall,
     coverage: Coverage,
     described_case: DescribedCase<'a>,
     engine_limits: EngineLimits,
     explanation: Explanation,
     fallback_used: FallbackUsed,
+    footprint: Footprint,
     function_run: FunctionRun,
     known_tool: KnownTool<'a>,
     memory_range: MemoryRange,
     model_lookup: ModelLookup,
     model_request: ModelRequest,
     outgoing_request: OutgoingRequest,
+    recorded_set: RecordedSet,
     refusal: EngineRefusal,
     route_parts: RouteParts,
     routed_decision: RoutedDecision<'a>,

@@ -1,21 +1,31 @@
 // Notes in the journal what a "live" call came to.
 
+import { errorFields } from "../../base/error-fields.js";
+import { exactUtf8 } from "../../base/text.js";
 import type { MockResponse } from "../../engine/generated/types.js";
 import { limits } from "../../engine/rules.js";
-import { eventsOf, type TimedText } from "../../http/events.js";
-import {
-  isEventStream,
-  responseBytes,
-  type ResponseHead,
-  scriptedHttpResponse,
-  withHead,
-} from "../../http/response.js";
+import { eventsOf } from "../../http/events.js";
 import { failureText } from "../../http/network-errors.js";
+import { isEventStream, type ResponseHead, scriptedHttpResponse, withHead } from "../../http/response.js";
 import type { Call } from "../../session/call.js";
 import type { Session } from "../../session/session.js";
 import { asFetched } from "./fetch-rules.js";
 
-/** The answer is noted before the caller gets it. An event stream is handed on at once, and noted as it ends. */
+/** How long a body is given to end, before it is handed on unfinished and before a reader that leaves cuts it off. */
+const GRACE_MS = 100;
+
+// Taken now, so that a test's fake timers cannot hold a response back.
+const { setTimeout: startTimer, clearTimeout: stopTimer } = globalThis;
+
+interface Chunk {
+  bytes: Uint8Array;
+  atMs: number;
+}
+
+/** `chunks` is undefined for a body that its reader cut short, or that is more than a set can hold. */
+type Ended = (chunks: Chunk[] | undefined, broke?: string) => void;
+
+/** A body is handed on as it comes, and noted as it ends. One that ends at once is noted before the caller gets it. */
 export async function goLive(
   session: Session,
   call: Call,
@@ -30,91 +40,124 @@ export async function goLive(
       ...(response && { response }),
       ...(error !== undefined && { error }),
     });
-  const failed = (thrown: unknown) => settle(false, undefined, failureText(thrown));
   let real: Response;
   try {
     real = await sending;
   } catch (error) {
-    failed(error);
+    settle(false, signal?.aborted ? undefined : asFault(error), failureText(error));
     throw error;
   }
   const { status, body } = real;
   const head: ResponseHead = { method, status, headers: [...real.headers] };
   const ok = status < 400;
-  if (body && isEventStream(head)) {
-    settle(ok);
-    const heard = listenTo(body, signal, (events, broke) =>
-      settle(ok && broke === undefined, events && withHead(head, events), broke),
-    );
-    return asFetched(new Response(heard, real), real);
+  if (!body) {
+    settle(ok, scriptedHttpResponse(head, new Uint8Array()));
+    return real;
   }
-  // A body that breaks off fails again when the caller reads it, as it would have without us.
-  await responseBytes(real.clone().body).then(
-    (bytes) => settle(ok, bytes && scriptedHttpResponse(head, bytes)),
-    failed,
+  const { stream, ending } = listenTo(body, signal, (chunks, broke) =>
+    settle(ok && broke === undefined, chunks && scripted(head, chunks, broke !== undefined), broke),
   );
-  return real;
+  if (!isEventStream(head)) await withinGrace(ending);
+  if (!call.live) settle(ok);
+  return asFetched(new Response(stream, real), real);
+}
+
+/** A failure of the network, as a response that fails in the same way. Other errors give none. */
+function asFault(thrown: unknown): MockResponse | undefined {
+  const error = errorFields(thrown);
+  const { code } = Object(error.cause) as { code?: unknown };
+  if (code === undefined) return undefined;
+  if (code === "ECONNRESET" || code === "UND_ERR_SOCKET") return { fault: "reset" };
+  return { fault: "throw", text: (thrown as Error).message, js: { error } };
+}
+
+/** Only an event stream can replay as one that the service broke off. */
+function scripted(head: ResponseHead, chunks: Chunk[], broke: boolean): MockResponse | undefined {
+  const bytes = new Uint8Array(chunks.reduce((size, chunk) => size + chunk.bytes.length, 0));
+  let at = 0;
+  for (const chunk of chunks) {
+    bytes.set(chunk.bytes, at);
+    at += chunk.bytes.length;
+  }
+  if (!isEventStream(head) || exactUtf8(bytes) === undefined)
+    return broke ? undefined : scriptedHttpResponse(head, bytes);
+  const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+  const parts = chunks.map((chunk) => ({
+    text: decoder.decode(chunk.bytes, { stream: true }),
+    atMs: chunk.atMs,
+  }));
+  return withHead(head, { events: eventsOf(parts), ...(broke && { fault: "reset" }) });
+}
+
+async function withinGrace(work: Promise<unknown>): Promise<void> {
+  let timer: ReturnType<typeof startTimer> | undefined;
+  await Promise.race([work, new Promise((resolve) => (timer = startTimer(resolve, GRACE_MS)))]);
+  stopTimer(timer);
 }
 
 /**
- * The same stream, read as fast as it comes so that the delays are the service's own. `ended` is called before the
- * reader sees the end. It gets no events if they are not UTF-8, or are more than a set can hold.
+ * The same body, read as fast as it comes so that the delays are the service's own. `ended` is called, and `ending`
+ * resolves, before the reader sees the end.
  */
 function listenTo(
   body: ReadableStream<Uint8Array>,
   signal: AbortSignal | undefined,
-  ended: (events: MockResponse | undefined, broke?: string) => void,
-): ReadableStream<Uint8Array> {
+  ended: Ended,
+): { stream: ReadableStream<Uint8Array>; ending: Promise<void> } {
   const reader = body.getReader();
-  const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
   const started = performance.now();
-  let parts: TimedText[] | undefined = [];
+  let chunks: Chunk[] | undefined = [];
   let size = 0;
-  let isOver = false;
+  let end: Ended | undefined;
+  let isCancelled = false;
+  const ending = new Promise<void>((resolve) => {
+    end = (heard, broke) => {
+      end = undefined;
+      ended(heard, broke);
+      resolve();
+    };
+  });
 
-  function note(bytes: Uint8Array): void {
-    size += bytes.length;
-    if (size > limits().payloadBytes) parts = undefined;
+  /** Gives undefined at the end of the body. */
+  async function read(): Promise<Uint8Array | undefined> {
     try {
-      parts?.push({ text: decoder.decode(bytes, { stream: true }), atMs: performance.now() - started });
-    } catch {
-      parts = undefined;
+      const { value } = await reader.read();
+      size += value?.length ?? 0;
+      if (size > limits().payloadBytes) chunks = undefined;
+      if (value) chunks?.push({ bytes: value, atMs: performance.now() - started });
+      else end?.(chunks);
+      return value;
+    } catch (thrown) {
+      if (signal?.aborted) end?.(undefined);
+      else end?.(chunks, failureText(thrown));
+      throw thrown;
     }
   }
 
-  /** A client that leaves has seen only the events that were complete. */
-  function end(isWhole: boolean, broke?: string): void {
-    if (isOver) return;
-    isOver = true;
-    const fault = broke !== undefined && { fault: "reset" as const };
-    ended(parts && { events: eventsOf(parts, isWhole), ...fault }, broke);
+  async function readRest(): Promise<void> {
+    while (await read());
   }
 
-  return new ReadableStream(
+  const stream = new ReadableStream(
     {
       type: "bytes",
-      async pull(stream) {
-        try {
-          const { done, value } = await reader.read();
-          if (isOver) return;
-          if (done) {
-            end(true);
-            stream.close();
-            return stream.byobRequest?.respond(0);
-          }
-          note(value);
-          stream.enqueue(new Uint8Array(value));
-        } catch (thrown) {
-          if (signal?.aborted) end(false);
-          else end(true, failureText(thrown));
-          throw thrown;
-        }
+      async pull(controller) {
+        let bytes = await read();
+        while (bytes?.length === 0) bytes = await read();
+        if (isCancelled) return;
+        if (bytes) return controller.enqueue(new Uint8Array(bytes));
+        controller.close();
+        controller.byobRequest?.respond(0);
       },
-      cancel(reason) {
-        end(false);
-        return reader.cancel(reason);
+      // Many clients leave at the last event, a moment before the body ends.
+      async cancel(reason) {
+        isCancelled = true;
+        await withinGrace(readRest().catch(() => {}));
+        end?.(undefined);
+        return reader.cancel(reason).catch(() => {});
       },
     },
     { highWaterMark: limits().payloadBytes },
   );
+  return { stream, ending };
 }

@@ -1,3 +1,4 @@
+import { errorWith } from "../../base/error-fields.js";
 import { bodyTerminated, bodyTimeout, connectionReset, headersTimeout } from "../../http/network-errors.js";
 import type { Answer } from "./gate.js";
 import type { Playback, WireResponse } from "./wire.js";
@@ -8,7 +9,7 @@ export function toResponse(answer: Answer): Response {
   const { call, reply, wire, playback } = answer;
   if (wire.failure === "timeout") throw headersTimeout();
   if (wire.failure === "reset") throw connectionReset();
-  if (wire.failure === "throw") throw new Error(reply.body || `${call.tool} failed`);
+  if (wire.failure === "throw") throw errorWith(reply.body || `${call.tool} failed`, reply.js?.error);
   return new Response(wire.parts && bodyStream(wire, playback), wire);
 }
 

@@ -26,6 +26,8 @@ export interface Exchange {
   drop(): void | Promise<void>;
   /** Gets the real server's answer. It throws if there is none. */
   forward: ((call: Call) => Promise<Answer>) | undefined;
+  /** Whether the real server put a question to the client before it gave this answer. */
+  askedBefore?(answer: Answer): boolean;
   /** Whether the real server offers a tool that the definitions lack. */
   isListed?(tool: string): boolean;
 }
@@ -140,7 +142,7 @@ async function play(call: Call, exchange: Exchange): Promise<Answer> {
   }
 }
 
-async function goLive(call: Call, { session, request, forward }: Exchange): Promise<Answer> {
+async function goLive(call: Call, { session, request, forward, askedBefore }: Exchange): Promise<Answer> {
   if (!forward) {
     const why = `${JSON.stringify(call.tool)} has the policy "live", but this MCP server has no real one to call.`;
     session.fail(call, why);
@@ -155,7 +157,11 @@ async function goLive(call: Call, { session, request, forward }: Exchange): Prom
     session.settleLive(call, { ok: false, durationMs: performance.now() - started, error: message });
     return failure(CODES.internalError, `The live call failed: ${message}`, "error");
   }
-  const response = scriptedMcpAnswer(request.method ?? "", answer, session.definition(call.tool), textAsSent);
+  // A replay asks nobody, so an answer that rests on the user's confirmation is not kept.
+  const restsOnClient = request.params?.inputResponses !== undefined || askedBefore?.(answer);
+  const response = restsOnClient
+    ? undefined
+    : scriptedMcpAnswer(request.method ?? "", answer, session.definition(call.tool), textAsSent);
   session.settleLive(call, {
     ok: "result" in answer && answer.result.isError !== true,
     durationMs: performance.now() - started,

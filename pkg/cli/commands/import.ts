@@ -4,7 +4,7 @@ import type { Command } from "commander";
 import { ToolmockError, unusable } from "../../base/errors.js";
 import { print, printNote } from "../../base/terminal.js";
 import { plural } from "../../base/wording.js";
-import { answeredCalls, inRun } from "../../features/recording/import.js";
+import { importedCalls, inRun } from "../../features/recording/import.js";
 import { type ImportOptions, warnOf } from "../../features/recording/options.js";
 import type { RecordedCall } from "../../features/recording/recorded-call.js";
 import { recordedSetText } from "../../features/recording/recorded-set.js";
@@ -55,17 +55,18 @@ async function importFiles(files: string[], flags: Flags): Promise<void> {
   for (const file of files) {
     const runsBefore = (all.at(-1)?.run ?? -1) + 1;
     const own = await callsIn(file, { keepText: flags.keepText, tools: definitions });
-    all = all.concat(own.map(({ run = 0, ...call }) => ({ ...call, run: runsBefore + run })));
+    all = all.concat(own.map(({ run, ...call }) => ({ ...call, run: runsBefore + run })));
   }
   const calls = inRun(all, flags.run);
-  if (calls.length === 0) {
+  const answered = calls.filter(({ result }) => result);
+  if (answered.length === 0) {
     throw unusable(`found no tool call with a result in ${files.map(shownName).join(", ")}.`);
   }
   const text = recordedSetText(calls, options, false);
   if (flags.out === undefined) return print(text.trimEnd());
   writeAtomically(flags.out, text, { overwrite: flags.force });
-  const tools = new Set(calls.map(({ tool }) => tool));
-  printNote(`Wrote ${flags.out} from ${plural(calls.length, "call")} of ${plural(tools.size, "tool")}.`);
+  const tools = new Set(answered.map(({ tool }) => tool));
+  printNote(`Wrote ${flags.out} from ${plural(answered.length, "call")} of ${plural(tools.size, "tool")}.`);
 }
 
 async function callsIn(file: string, options: ImportOptions): Promise<RecordedCall[]> {
@@ -73,7 +74,7 @@ async function callsIn(file: string, options: ImportOptions): Promise<RecordedCa
   const onWarning = (message: string) => warnOf({})(`${shownName(file)}: ${message}`);
   try {
     const from = basename(shownName(file));
-    return answeredCalls(bytes, { ...options, onWarning }).map((call) => ({ ...call, from }));
+    return importedCalls(bytes, { ...options, onWarning }).map((call) => ({ ...call, from }));
   } catch (error) {
     throw error instanceof ToolmockError ? unusable(`${shownName(file)}: ${error.message}`) : error;
   }

@@ -1,10 +1,18 @@
+import { existsSync } from "node:fs";
 import type { Command } from "commander";
 import { warnOfMissingSchemas } from "../../adapters/mcp/listing.js";
 import type { Mocks } from "../../api/types.js";
 import { unusable } from "../../base/errors.js";
+import { recordMode } from "../../node/record-mode.js";
 import { sessionOf } from "../../session/session.js";
 import { filesArgument, openFiles } from "../flags.js";
-import { addRecordFlags, type RecordFlags, recordMissingOption } from "../record-flags.js";
+import {
+  addRecordFlags,
+  openRecording,
+  type RecordFlags,
+  recordMissingOption,
+  splitAtCommand,
+} from "../record-flags.js";
 import {
   parsePort,
   prepareToServe,
@@ -45,6 +53,11 @@ async function mcp(operands: string[], flags: Flags): Promise<void> {
   const { recordMissing, record = recordMissing } = flags;
   if (flags.control && (flags.http === undefined || record !== undefined))
     throw unusable("--control needs --http, and does not go with recording.");
+  if (recordMissing !== undefined && recordMode().mode === "none") {
+    // Nothing may go out, so the real server is not started. The tools are those that an earlier run saved.
+    const tools = flags.saveTools !== undefined && existsSync(flags.saveTools) ? flags.saveTools : undefined;
+    return serve(openRecording(splitAtCommand(operands).files, { ...flags, tools }), flags);
+  }
   if (record !== undefined) {
     const { recordMcp } = await import("../mcp-recorder.js");
     return recordMcp(operands, { ...flags, record, onlyMissing: recordMissing !== undefined });

@@ -62,6 +62,20 @@ export interface CallLine {
 }
 
 /**
+ * How recorded calls become cases.
+ */
+export interface CaseOptions {
+  /**
+   * What differs from run to run: a path, or `tool:path` for one tool.
+   */
+  ignore: string[];
+  /**
+   * True when the set must lose nothing in JavaScript's `JSON.parse`.
+   */
+  plainNumbers: boolean;
+}
+
+/**
  * What one case made of a call.
  */
 export interface CaseTrace {
@@ -180,6 +194,90 @@ export interface Check {
  * The field of the case that a check comes from.
  */
 export type CheckKind = "when" | "raw" | "whenState" | "times" | "where" | "records";
+
+/**
+ * One call of a run. A run is a list of these in the order made, and starts from the same data as every other run.
+ */
+export interface CleanCall {
+  /**
+   * The name that the set gives the tool. A request that no route took is named by its method and address.
+   */
+  tool: string;
+  /**
+   * The tool's `kind`, where the set has to state it.
+   */
+  kind?: string;
+  /**
+   * The tool's `request`, such as `GET https://shop.example/orders/{id}`.
+   */
+  route?: string;
+  /**
+   * The MCP server that has the tool, where a log names one.
+   */
+  server?: string;
+  /**
+   * True when a definition or the HTTP method says that the tool only reads.
+   */
+  readOnly?: boolean;
+  /**
+   * The arguments as JSON text, which may be malformed.
+   */
+  args: string;
+  /**
+   * The HTTP request that the arguments were made from.
+   */
+  request?: CleanRequest;
+  /**
+   * The JSON text of the response, as a set would script it. It is absent when the result cannot be replayed.
+   */
+  response?: string;
+  /**
+   * How the call failed, if it did.
+   */
+  failure?: "refusal" | "outage";
+  /**
+   * Calls that sent the same credentials have the same number.
+   */
+  credentials?: number;
+  /**
+   * True when a credential that was removed from inside a text had a space, a quote or an ampersand in it.
+   */
+  hasWideGap?: boolean;
+  /**
+   * True for a read that the set answered. It needs no case, but a refusal may depend on it.
+   */
+  replayed?: boolean;
+  /**
+   * When the call was made, as an ISO 8601 time.
+   */
+  at: string;
+  /**
+   * The service or file that the call came from.
+   */
+  from: string;
+}
+
+/**
+ * An HTTP request without its credentials.
+ */
+export interface CleanRequest {
+  /**
+   * In capitals.
+   */
+  method: string;
+  /**
+   * A whole URL, or only a path and query.
+   */
+  url: string;
+  /**
+   * Pairs of a name in lower case and all of its values.
+   */
+  headers: [string, string][];
+  /**
+   * Empty when there is none.
+   */
+  body: string;
+}
 
 /**
  * A comparison.
@@ -785,6 +883,25 @@ export interface FieldCondition {
  */
 export type FieldTest = string | number | boolean | readonly unknown[] | FieldComparisons;
 
+export interface Footprint {
+  /**
+   * The names under which the writes that the call depends on have noted themselves.
+   */
+  dependsOn: string[];
+  /**
+   * The names that the call notes itself under. It is empty unless the call may have changed something.
+   */
+  changes: string[];
+  /**
+   * False when the call is known only to read.
+   */
+  mayWrite: boolean;
+  /**
+   * The name that every write to the call's service notes itself under.
+   */
+  allWrites: string;
+}
+
 /**
  * A function that is to be run.
  */
@@ -1366,6 +1483,24 @@ export interface Recorded {
 }
 
 /**
+ * A set with recorded runs added to it.
+ */
+export interface RecordedSet {
+  /**
+   * The set's JSON text, which is known to load.
+   */
+  text: string;
+  /**
+   * An id for each case that was added. A later save of the same runs gives these as `replaces`.
+   */
+  caseIds: string[];
+  /**
+   * What was left out, and why.
+   */
+  warnings: string[];
+}
+
+/**
  * A scripted response, ready to send.
  */
 export interface Reply {
@@ -1461,17 +1596,21 @@ export interface Results {
   added_turn: AddedTurn;
   argument_path: ArgumentPath;
   call_line: CallLine;
+  case_options: CaseOptions;
+  clean_call: CleanCall;
   coverage: Coverage;
   described_case: DescribedCase;
   engine_limits: EngineLimits;
   explanation: Explanation;
   fallback_used: FallbackUsed;
+  footprint: Footprint;
   function_run: FunctionRun;
   known_tool: KnownTool;
   memory_range: MemoryRange;
   model_lookup: ModelLookup;
   model_request: ModelRequest;
   outgoing_request: OutgoingRequest;
+  recorded_set: RecordedSet;
   refusal: EngineRefusal;
   route_parts: RouteParts;
   routed_decision: RoutedDecision;

@@ -5,7 +5,8 @@ import type { MockResponse } from "../../engine/generated/types.js";
 import type { MockSet } from "../../engine/mock-set.js";
 import type { RedactOptions } from "../../redact/redactor.js";
 import type { Redaction } from "../recording/options.js";
-import { type RecordedCall, recordedSetText } from "../recording/recorded-set.js";
+import type { RecordedCall } from "../recording/recorded-call.js";
+import { recordedSetText } from "../recording/recorded-set.js";
 
 /** A real tool's answer, as a set would script it. */
 export interface RealAnswer extends MockResponse {
@@ -23,7 +24,7 @@ export function withoutCredentials(
   const redactions: Redaction[] = [];
   let warning = "";
   const text = recordedSetText(
-    [{ ...call, at: new Date().toISOString(), from: "editor" }],
+    [{ ...call, at: new Date().toISOString(), from: "editor", run: 0 }],
     {
       ...options,
       name: "Real answer",

@@ -1,5 +1,6 @@
 import { ToolmockError } from "../../base/errors.js";
 import { checkOptions } from "../../base/options.js";
+import type { Reply } from "../../engine/generated/types.js";
 import { type Call, isMocked } from "../../session/call.js";
 import type { Session } from "../../session/session.js";
 import { checkTimeoutCap } from "../../session/waits.js";
@@ -14,7 +15,7 @@ export interface FunctionCall {
   /** Runs the real tool, and reports to `run` how that ended. */
   live: ((run: LiveRun) => Answer) | undefined;
   /** Turns a scripted value into what the framework expects of a tool. A real tool's value never comes here. */
-  present?: ((value: unknown) => unknown) | undefined;
+  present?: ((value: unknown, reply: Reply) => unknown) | undefined;
 }
 
 /** The answer is an iterable only when a real tool streams. */
@@ -63,7 +64,7 @@ async function play(
   const reply = await session.play(call, { signal, timeoutCapMs: options.timeoutCapMs });
   const value = resultOf(reply, { tool, isHttp, httpErrors: options.httpErrors });
   try {
-    return present ? await present(value) : value;
+    return present ? await present(value, reply) : value;
   } catch (error) {
     // A framework would hand this error to the model as if the set had scripted it, so the call is marked as failed
     // for verify().

@@ -1,3 +1,4 @@
+import { errorFields } from "../../base/error-fields.js";
 import type { Call } from "../../session/call.js";
 import type { Session } from "../../session/session.js";
 import { tallyOf } from "../evidence/tally.js";
@@ -47,7 +48,9 @@ export class LiveRun {
     if (isPause(thrown)) return this.paused(this.#reading.scriptedPause?.(thrown));
     const error = String((thrown as Error | undefined)?.message ?? thrown);
     // When the caller aborted, the error did not come from the tool, so no response is kept to replay.
-    const response = this.#signal?.aborted ? {} : { response: { text: error, isError: true } };
+    const fields = errorFields(thrown);
+    const js = Object.keys(fields).length > 0 && { js: { error: fields } };
+    const response = this.#signal?.aborted ? {} : { response: { text: error, isError: true, ...js } };
     this.#session.settleLive(this.#call, { ok: false, durationMs: this.#elapsed, error, ...response });
   }
 

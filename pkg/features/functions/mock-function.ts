@@ -1,6 +1,7 @@
 import { noteBinding } from "../../session/bindings.js";
 import type { Session } from "../../session/session.js";
 import { answer, checkFunctionOptions } from "./answer.js";
+import { withLaterParameters } from "./later-parameters.js";
 import { isAsyncIterable, lastYielded, type LiveRun, type Reading } from "./live.js";
 import type { FunctionOptions } from "./options.js";
 
@@ -18,7 +19,8 @@ export function mockFunction(
   checkFunctionOptions("fn", options);
   noteBinding(session, `fn ${tool}`);
   function mocked(this: unknown, ...parameters: unknown[]): Promise<unknown> {
-    const [args, ...context] = parameters;
+    const [first, ...context] = parameters;
+    const args = context.length > 0 ? withLaterParameters(session, tool, first, context) : first;
     const signal = context.flatMap(signalsIn).find(isSignal);
     const reading: Reading = {};
     const live = real && ((run: LiveRun) => run.watch(() => real.apply(this, parameters), reading));

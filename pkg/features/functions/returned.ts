@@ -1,5 +1,5 @@
-import { isBytes, toJsonText } from "../../base/json-text.js";
 import type { MockResponse } from "../../engine/generated/types.js";
+import { jsonResponse } from "./js-values.js";
 
 /** Tests by shape, because libraries and test environments bring `Response` classes of their own. */
 export function isFetchResponse(value: unknown): value is Response {
@@ -48,24 +48,8 @@ export function asResponse(
   try {
     const value = scripted(result);
     if (typeof value === "string") return { text: value };
-    if (value === undefined) return {};
-    if (isFetchResponse(value) || isDirectOutput(value) || isLostInJson(value)) return undefined;
-    return { text: toJsonText(value, "The result", refuseLoss), format: "json" };
+    return isFetchResponse(value) || isDirectOutput(value) ? undefined : jsonResponse(value);
   } catch {
     return undefined;
   }
-}
-
-const LOST_IN_JSON = /^\[object (Map|Set|ArrayBuffer|Blob|File|ReadableStream)\]$/;
-
-function isLostInJson(value: unknown): boolean {
-  return isBytes(value) || LOST_IN_JSON.test(Object.prototype.toString.call(value));
-}
-
-/** A JSON replacer that checks each object's members, because it is given a Buffer only after `toJSON` has converted it. */
-function refuseLoss(_key: string, value: unknown): unknown {
-  if (typeof value === "object" && Object.values(value ?? {}).some(isLostInJson)) {
-    throw new TypeError("JSON cannot hold it.");
-  }
-  return value;
 }

@@ -3,10 +3,10 @@
 import { base64Of, bytesOf } from "../../base/base64.js";
 import { toJsonText } from "../../base/json-text.js";
 import type { Layout, MockResponse } from "../../engine/generated/types.js";
-import { jsonLayout, layOutJson } from "../../engine/json-editing.js";
+import { callIdentity, jsonLayout, layOutJson } from "../../engine/json-editing.js";
 import { spellPath } from "../../engine/rules.js";
 import { compact, depthOf, readSpans, type Span, type Steps } from "../../engine/spans.js";
-import { Redactor, withoutCuts } from "../../redact/redactor.js";
+import { type Cut, REDACTED, Redactor, withoutCuts } from "../../redact/redactor.js";
 
 /** Where a credential was. `path` is empty for a text that is not JSON, and has `[*]` for any list position. */
 export interface Place {
@@ -18,6 +18,8 @@ export interface Place {
 const TRANSFER_HEADERS = /^(connection|keep-alive|date|age|content-encoding|transfer-encoding|alt-svc)$/;
 /** Leaves room for the levels of the set around it. */
 const MAX_INLINE_DEPTH = 100;
+/** In seconds since 1970. */
+const YEAR_2100 = 4_102_444_800;
 
 export function placeOf(part: Place["part"], steps: Steps): Place {
   return { part, path: spellPath(steps.map((step) => (typeof step === "number" ? null : step))) };
@@ -35,18 +37,20 @@ export function exactResponse(response: MockResponse): MockResponse {
   return "json" in response ? { format: "json", ...rest, text: bodyText(response) } : rest;
 }
 
-/** The response without credentials. All else in its body stays byte for byte. */
+/** The response of `tool` without credentials. All else in its body stays byte for byte. */
 export function cleanResponse(
   real: MockResponse,
   redactor: Redactor = new Redactor(),
+  tool = "",
 ): { response: MockResponse; removed: Place[] } {
   const removed: Place[] = [];
   function clean(text: string, place: (steps: Steps) => Place = (steps) => placeOf("result", steps)): string {
     const cuts = redactor.find(text);
     for (const { steps } of cuts) removed.push(place(steps));
-    return withoutCuts(text, cuts);
+    return withoutCuts(text, cuts, (cut) => standInFor(text.slice(...cut.range), cut));
   }
 
+  if (!real.isError && (real.status ?? 200) < 400) redactor.learnFromResult(tool, bodyText(real));
   const headers = Object.entries(real.headers ?? {}).flatMap(([name, given]) => {
     const place = { part: "headers", path: name.toLowerCase() } as const;
     if (TRANSFER_HEADERS.test(place.path)) return [];
@@ -62,7 +66,7 @@ export function cleanResponse(
   const cleanJson = <Value>(value: Value, name: string): Value =>
     JSON.parse(clean(JSON.stringify(value), () => placeOf("result", [name])));
   const { json: _json, layout: _layout, text: _text, headers: _headers, ...others } = real;
-  const { format, status, base64, events, content, mcp, rpcError, ...rest } = others;
+  const { format, status, base64, events, content, mcp, js, rpcError, ...rest } = others;
   const hasTextBody = !rpcError && base64 === undefined && !events;
   const response: MockResponse = {
     ...(status !== undefined && status !== 200 && { status }),
@@ -73,6 +77,7 @@ export function cleanResponse(
     ...(events && { events: cleanJson(events, "events") }),
     ...(content && { content: cleanJson(content, "content") }),
     ...(mcp && { mcp: cleanJson(mcp, "mcp") }),
+    ...(js && { js: { ...js, ...(js.error && { error: cleanJson(js.error, "error") }) } }),
     ...(rpcError && {
       rpcError: {
         code: rpcError.code,
@@ -86,6 +91,14 @@ export function cleanResponse(
   // A status of 400 or more says so already.
   if (!response.isError || (status ?? 0) >= 400) delete response.isError;
   return { response, removed };
+}
+
+/** A number keeps its type, and a JWT stays one, since a client may read when its token expires. */
+function standInFor(credential: string, { isNumber }: Cut): string {
+  if (isNumber) return "0";
+  if (!/^eyJ[\w-]+\.eyJ[\w-]+\.[\w-]*$/.test(credential)) return REDACTED;
+  const part = (claims: object) => btoa(JSON.stringify(claims)).replaceAll("=", "");
+  return `${part({ alg: "none", typ: "JWT" })}.${part({ sub: REDACTED, exp: YEAR_2100 })}.${REDACTED}`;
 }
 
 /** Bytes are searched as Latin-1, which holds any character set that extends ASCII, or else as UTF-16. */
@@ -115,8 +128,28 @@ export function storedBody(text: string, isJson: boolean): MockResponse {
   return Object.keys(layout).length > 0 ? { json, layout } : { json };
 }
 
+/**
+ * The JSON text of a stored response. A file keeps spellings such as `1.50`, so there a body of several lines can be
+ * `json` even with those. A body whose values `JSON.parse` would change stays text, in case the file is loaded that way.
+ */
+export function responseText(response: MockResponse, plainNumbers: boolean): string {
+  const { text = "", format, ...rest } = response;
+  const span = !plainNumbers && format === "json" && text.trim().includes("\n") ? readSpans(text) : undefined;
+  const layout = span && survivesParsing(span) && inlineLayout(text, span);
+  if (!layout) return JSON.stringify(response);
+  return `{"json":${compact(span)},${JSON.stringify({ layout, ...rest }).slice(1)}`;
+}
+
+/** False where `JSON.parse` would round a number or drop a repeated key. */
+export function survivesParsing({ kind, source, children }: Span): boolean {
+  if (kind === "number" && (source.length > 15 || /e/i.test(source)))
+    return callIdentity(`{"":${source}}`) === callIdentity(JSON.stringify({ "": Number(source) }));
+  const repeatsKey = kind === "object" && new Set(children.map(({ name }) => name)).size < children.length;
+  return !repeatsKey && children.every(survivesParsing);
+}
+
 /** The layout with which `text` can stand in a set as `json`. */
-export function inlineLayout(text: string, span: Span): Layout | undefined {
+function inlineLayout(text: string, span: Span): Layout | undefined {
   // The engine reads a lone surrogate as U+FFFD, but leaves its escape alone inside `text`.
   const hasLoneSurrogate = /\\ud/i.test(text) && JSON.stringify(JSON.parse(text)).includes("\\ud");
   return depthOf(span) > MAX_INLINE_DEPTH || hasLoneSurrogate ? undefined : jsonLayout(text);

@@ -3,9 +3,8 @@ import { plural } from "../../base/wording.js";
 import { Engine } from "../../engine/engine.js";
 import type { MockSet } from "../../engine/mock-set.js";
 import { readTranscript } from "../transcripts/transcript.js";
-import { aboutTool } from "./live.js";
 import { checkRecordOptions, type ImportOptions, warnOf, warnOfUnanswered } from "./options.js";
-import type { RecordedCall } from "./recorded-call.js";
+import { factsOf, type RecordedCall } from "./recorded-call.js";
 import { recordedSetText } from "./recorded-set.js";
 
 /**
@@ -14,41 +13,41 @@ import { recordedSetText } from "./recorded-set.js";
  */
 export function importTranscript(messages: unknown, options: ImportOptions = {}): MockSet {
   checkRecordOptions("importTranscript", options, ["keepText", "run", "tools"]);
-  const calls = inRun(answeredCalls(messages, options), options.run);
-  if (calls.length === 0)
+  const calls = inRun(importedCalls(messages, options), options.run);
+  if (!calls.some(({ result }) => result))
     warnOf(options)("the transcript has no tool call with a result, so the set is empty");
   return JSON.parse(
     recordedSetText(calls, { ...options, name: options.name ?? "Imported transcript" }, true),
   );
 }
 
-/** The transcript's calls that have a result. It warns of the others. */
-export function answeredCalls(input: unknown, options: ImportOptions): RecordedCall[] {
+/** The transcript's calls. It warns of those that cannot be read or have no result. */
+export function importedCalls(input: unknown, options: ImportOptions): RecordedCall[] {
   const warn = warnOf(options);
   const { calls, unread, warnings } = readTranscript(input, options.keepText);
-  warnOfUnanswered(
-    calls.flatMap(({ tool, result }) => (result ? [] : tool)),
-    warn,
-  );
-  for (const message of [...unread.map((what) => `left out ${what}`), ...warnings]) warn(message);
   const at = new Date().toISOString();
   const engine = Engine.load([], { tools: options.tools });
   try {
-    return calls.flatMap(({ result, request, run, ...call }) => {
-      if (!result) return [];
+    const imported = calls.map(({ result, request, run, server, ...call }) => {
       const routed = request && engine.decideRequest(request);
-      const [tool, args] = routed ? [routed.decision.tool, routed.rawArgs] : [call.tool, call.args];
+      const tool = routed?.decision.tool ?? call.tool;
+      const args = routed?.rawArgs ?? call.args;
       return {
         tool,
         args,
         result,
         request,
         run,
+        server,
         at,
         from: "transcript",
-        ...aboutTool(engine, tool, request),
+        ...factsOf(engine, tool, request),
       };
     });
+    warnOfUnanswered(imported, warn, "");
+    for (const message of [...unread.map((what) => `left out ${what}`), ...warnings]) warn(message);
+    // A model's call with no result was never run, as when the user refused it. A request may have arrived.
+    return imported.filter(({ result, request }) => result ?? request);
   } finally {
     engine.free();
   }
@@ -57,8 +56,8 @@ export function answeredCalls(input: unknown, options: ImportOptions): RecordedC
 /** The calls of one run, counted from 1, or all of them. */
 export function inRun(calls: RecordedCall[], wanted: number | undefined): RecordedCall[] {
   if (wanted === undefined) return calls;
-  const own = calls.filter(({ run = 0 }) => run + 1 === wanted);
-  if (own.length > 0) return own;
+  const own = calls.filter(({ run }) => run + 1 === wanted);
+  if (own.some(({ result }) => result)) return own;
   const count = (calls.at(-1)?.run ?? -1) + 1;
   throw unusable(
     `Run ${wanted} has no call with a result. The input has ${plural(count, "run")}, counted from 1.`,

@@ -4,7 +4,6 @@ import { plural } from "../../base/wording.js";
 import { member, type Span, stringOf } from "../../engine/spans.js";
 import { type RedactOptions, Redactor } from "../../redact/redactor.js";
 import type { Place } from "./clean.js";
-import { groupBy } from "./recorded-call.js";
 
 /** A place that credentials were removed from. It never holds their values. */
 export interface Redaction extends Place {
@@ -71,10 +70,15 @@ export function warnOf(options: RecordOptions): (message: string) => void {
   return (message) => warn(message.replace(/https?:\/\/[^\s"]+/g, (url) => new Redactor(options).clean(url)));
 }
 
-/** `tools` has a name for each call. */
-export function warnOfUnanswered(tools: readonly string[], warn: (message: string) => void): void {
-  for (const [tool, { length }] of groupBy(tools, (name) => name))
-    warn(`left out ${plural(length, "call")} of ${JSON.stringify(tool)} with no result`);
+export function warnOfUnanswered(
+  calls: readonly { tool: string; result?: object | undefined }[],
+  warn: (message: string) => void,
+  ending = " that can be replayed",
+): void {
+  const counts = new Map<string, number>();
+  for (const { tool, result } of calls) if (!result) counts.set(tool, (counts.get(tool) ?? 0) + 1);
+  for (const [tool, count] of counts)
+    warn(`left out ${plural(count, "call")} of ${JSON.stringify(tool)} with no result${ending}`);
 }
 
 /** A recorded set notes the names that it was told to remove and to keep. They hold for later answers too. */

@@ -5,7 +5,7 @@ import { plural } from "../../base/wording.js";
 import { isContainer, member, type Span } from "../../engine/spans.js";
 import { textOrJsonBody } from "../../http/bodies.js";
 import { readDocuments } from "./documents.js";
-import { continues, isHistory } from "./history.js";
+import { countRepeated, isHistory } from "./history.js";
 import { Pairing, type TranscriptCall } from "./pairing.js";
 import { field, type Log, type Reader, type Step, type ToolEvent } from "./reader.js";
 import { aiSdk } from "./readers/ai-sdk.js";
@@ -173,8 +173,10 @@ class TranscriptLog implements Log {
 
   /** A log of requests holds the whole history again in each. Only what was added is new. */
   #visitList(items: Span[]): void {
-    if (!isHistory(items)) return items.forEach((item) => this.visit(item));
-    const seen = continues(this.#lastHistory, items) ? this.#lastHistory.length : 0;
+    const isWhole = isHistory(items);
+    // Trimming may have dropped every message of the user's.
+    const seen = isWhole || member(items[0], "role") ? countRepeated(this.#lastHistory, items) : 0;
+    if (seen === 0 && !isWhole) return items.forEach((item) => this.visit(item));
     if (seen === 0 && !this.#isFollowUp) this.nextRun();
     else this.nextTurn();
     this.#lastHistory = items;

@@ -39,7 +39,7 @@ export async function checkAll(
   for (const [recorded, plan] of planned) {
     const outcome = await carryOut(plan, silences);
     // What one answer names as a credential is removed from all of them.
-    if (!("verdict" in outcome)) cleanResponse(outcome, redactorOf(recorded));
+    if (!("verdict" in outcome)) cleanResponse(outcome, redactorOf(recorded), recorded.tool);
     outcomes.push([recorded, outcome]);
   }
   return outcomes.map(([recorded, outcome]) =>
@@ -96,7 +96,7 @@ async function carryOut(
  * one. Among equals the last is taken.
  */
 function judge(recorded: RecordedCase, real: MockResponse, redactor: Redactor): Finding {
-  const { response, removed } = cleanResponse(real, redactor);
+  const { response, removed } = cleanResponse(real, redactor, recorded.tool);
   const now = exactResponse(response);
   const gravity = ([first]: Change[]) => (first ? CHANGE_KINDS.length - CHANGE_KINDS.indexOf(first.kind) : 0);
   const { nearest, changes } = recorded.responses

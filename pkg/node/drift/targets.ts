@@ -3,11 +3,11 @@
 import { ToolmockError } from "../../base/errors.js";
 import type { KnownTool, MockResponse } from "../../engine/generated/types.js";
 import { mayWrite } from "../../engine/rules.js";
-import { member, readSpans, scalars, type Span, stringAt } from "../../engine/spans.js";
+import { member, readSpans, type Span, stringAt } from "../../engine/spans.js";
 import { buildRequest } from "../../features/real/build-request.js";
 import { isMcpRead, scriptedMcpResult } from "../../features/real/mcp-result.js";
 import { callReadOnly } from "../../features/real/read-only.js";
-import { fitsDouble } from "../../features/recording/matcher.js";
+import { survivesParsing } from "../../features/recording/clean.js";
 import type { Session } from "../../session/session.js";
 import type { McpConnection } from "../mcp-client.js";
 import { argumentsOf, headersOf, layoutOf, type RecordedCase, takesRequest } from "./cases.js";
@@ -47,7 +47,9 @@ export function planCall(
     const writer = tool?.writerOnRoute;
     if (writer !== undefined) return { skip: `it may write: it shares its route with ${writer}` };
     if (tool?.keptFromReal) return { skip: 'its policy is "block"' };
-    if (member(recorded.span, "whenState"))
+    // A refusal lists all the calls before it, but only those that wrote can have changed the service.
+    const needed = member(recorded.span, "whenState")?.children ?? [];
+    if (needed.some(({ name, kind }) => kind !== "null" && name !== "all calls"))
       return { skip: "it was recorded in a state that drift cannot set up" };
     if (tool?.request) return planHttp(recorded, tool, tool.request, { ...access, session });
     if (tool?.kind === "http") return { skip: "the tool has no request" };
@@ -115,11 +117,7 @@ function planMcp(
     return { skip: `it may write: ${why}` };
   }
   const args = argumentsOf(recorded, access.credentials);
-  if (
-    [...scalars(readSpans(args) as Span)].some(
-      ([{ kind, source }]) => kind === "number" && !fitsDouble(source),
-    )
-  ) {
+  if (!survivesParsing(readSpans(args) as Span)) {
     return { skip: "the MCP client would round a number in its arguments" };
   }
   async function call(): Promise<MockResponse> {

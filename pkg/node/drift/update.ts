@@ -5,6 +5,7 @@ import { ToolmockError } from "../../base/errors.js";
 import { pointerTo } from "../../base/pointer.js";
 import type { MockResponse } from "../../engine/generated/types.js";
 import { editJson, type JsonEdit } from "../../engine/json-editing.js";
+import { bodyBytesOf } from "../../engine/recording.js";
 import { limits } from "../../engine/rules.js";
 import {
   compact,
@@ -18,7 +19,6 @@ import {
 } from "../../engine/spans.js";
 import { notAnAnswer } from "../../features/real/not-an-answer.js";
 import { exactResponse, storedBody } from "../../features/recording/clean.js";
-import { bytesNeeded } from "../../features/recording/set-text.js";
 import { writeAtomically } from "../atomic-write.js";
 import { readExactText } from "../read-file.js";
 import type { RecordedSet, StoredResponse } from "./cases.js";
@@ -59,7 +59,7 @@ export function updateFiles(findings: readonly Finding[], acceptErrors: boolean)
       ? withDelaysOf(answer.nearest.response, answer.response)
       : inStoredType(answer.response, answer.nearest.response);
     edits.push(...responseEdits(answer.nearest, response));
-    work.bytes = Math.max(work.bytes, bytesNeeded(response));
+    work.bytes = Math.max(work.bytes, bodyBytesOf(response));
     finding.updated = true;
   }
 

@@ -74,7 +74,9 @@ function addCase(workspace: Workspace, { call, run }: CallInRun, before: number 
   const { set, answers, redactions, warnings } = record(call.result ? run : [...run, answered]);
   const recorded = answers.get(answered)?.mockCase;
   if (!recorded) throw new Error(warnings.map(sentence).join(" ") || "No case can take this call.");
-  const mockCase = readJson(recorded.source);
+  // A refusal is recorded as following the calls before it, but this case stands alone.
+  const alone = ["/whenState", "/setState", "/times"].map((pointer) => ({ op: "remove", pointer }) as const);
+  const mockCase = readJson(editJson(recorded.source, alone));
   const response: Adjustment = call.result
     ? withErrorStatus(mockCase, tool)
     : { edits: [mockCase.get("respond").set(firstResponse(tool)), mockCase.get("recorded").remove()] };

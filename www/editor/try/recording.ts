@@ -27,7 +27,7 @@ export function record(calls: readonly SeenCall[]): Recording {
   const redactions: Redaction[] = [];
   const warnings: string[] = [];
   const at = new Date().toISOString();
-  // Each case is copied out of the recording on its own, so `writes: false` keeps it from depending on other cases'
+  // Each case is copied out of the recording on its own, so `readOnly` keeps it from depending on other cases'
   // state.
   const recorded = calls.flatMap(({ tool, args, result, request }) =>
     result
@@ -35,10 +35,11 @@ export function record(calls: readonly SeenCall[]): Recording {
           tool,
           args,
           result,
-          ...(request && { request, about: { request: tool } }),
+          ...(request && { request, route: tool }),
           at,
           from: "transcript",
-          writes: false,
+          readOnly: true,
+          run: 0,
         }
       : [],
   );

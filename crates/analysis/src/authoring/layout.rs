@@ -7,7 +7,7 @@ use toolmock::value::json::{Kind, Value};
 const INLINE_BYTES: usize = 64;
 
 /// How a document is laid out, so that what is added looks like the rest.
-pub(super) struct Style<'a> {
+pub(crate) struct Style<'a> {
     pub newline: &'a str,
     /// One level of indentation.
     pub unit: &'a str,

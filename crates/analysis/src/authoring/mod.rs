@@ -6,6 +6,7 @@ mod layout;
 
 pub use edit::{Edit, edit};
 pub use example::example_arguments;
+pub(crate) use layout::Style;
 
 use toolmock::error::Error;
 use toolmock::format::{Layout, MAX_SET_BYTES};
@@ -14,7 +15,7 @@ use toolmock::value::json::{Json, Kind, Value};
 use toolmock::value::wording::quoted;
 
 /// The byte order mark, if there is one, and the JSON after it.
-fn parse(text: &str) -> Result<(&'static str, Json), Error> {
+pub(crate) fn parse(text: &str) -> Result<(&'static str, Json), Error> {
     parse_saying(text, "Not JSON: ")
 }
 

@@ -1,5 +1,6 @@
 import type { Tool, ToolSet } from "ai";
 import type { Mocks } from "../../../api/types.js";
+import type { Reply } from "../../../engine/generated/types.js";
 import { answer, checkFunctionOptions } from "../../../features/functions/answer.js";
 import { lastYielded, type LiveRun } from "../../../features/functions/live.js";
 import type { FunctionOptions } from "../../../features/functions/options.js";
@@ -49,6 +50,8 @@ function mockTool(session: Session, name: string, tool: Tool, options: FunctionO
   if (isMastraTool(tool))
     return ownedBy(session, mockMastraTool(session, name, tool as never, options) as Tool);
   const sent = new SentArguments(tool.inputSchema, () => toolUse(session).refusing.add(name));
+  /** The calls whose answers were imported from model messages, and so have been through `toModelOutput`. */
+  const alreadyShown = new Set<string>();
   const mocked = copyWith(tool, {
     ...boundMethods(tool),
     inputSchema: sent.schema,
@@ -63,10 +66,25 @@ function mockTool(session: Session, name: string, tool: Tool, options: FunctionO
       const args = sent.of(input, context);
       const live = (run: LiveRun) =>
         run.watch(() => execute.call(tool, input, context), { ofStream: lastYielded });
-      return answer(session, { tool: name, args, signal: context?.abortSignal, live }, options);
+      const present = (value: unknown, { js }: Reply) => {
+        if (js?.shown) alreadyShown.add(context?.toolCallId);
+        else alreadyShown.delete(context?.toolCallId);
+        return value;
+      };
+      return answer(session, { tool: name, args, signal: context?.abortSignal, live, present }, options);
     },
+    ...(tool.toModelOutput && {
+      toModelOutput: (result) =>
+        alreadyShown.has(result.toolCallId) ? asShown(result.output) : tool.toModelOutput!(result),
+    }),
   } satisfies Partial<Tool>);
   return ownedBy(session, mocked);
+}
+
+function asShown(value: unknown): Awaited<ReturnType<NonNullable<Tool["toModelOutput"]>>> {
+  if (typeof value === "string") return { type: "text", value };
+  const hasMedia = Array.isArray(value) && value.some((part) => /^(media|image|file)\b/.test(part?.type));
+  return { type: hasMedia ? "content" : "json", value: value as never };
 }
 
 /** Both functions are noted, so that the tool is still known when the user's code has wrapped one of them. */

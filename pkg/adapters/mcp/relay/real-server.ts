@@ -24,6 +24,7 @@ interface OpenRequest {
   sent: Message;
   /** Absent for the relay's own requests, and after the client has cancelled. */
   peer: Peer | undefined;
+  hasAsked?: boolean;
   resolve(answer: Answer): void;
   reject(reason: unknown): void;
 }
@@ -39,6 +40,8 @@ function withMeta(message: Message, fields: Fields): Message {
 export class RealServer {
   /** Where messages go that belong to no request. */
   readonly listeners: Set<Peer> = new Set();
+  /** The answers to requests that were open when the server asked the client's user or model something. */
+  readonly answersAfterQuestions: WeakSet<Answer> = new WeakSet();
   readonly #process: McpProcess;
   readonly #open = new Map<unknown, OpenRequest>();
 
@@ -92,9 +95,13 @@ export class RealServer {
     if (method === undefined) {
       // A line with no method, result or error is stray output of the server.
       if (!result && !error) return;
-      this.#open.get(id)?.resolve(error ? { error } : { result: result as Fields });
+      const answer = error ? { error } : { result: result as Fields };
+      if (this.#open.get(id)?.hasAsked) this.answersAfterQuestions.add(answer);
+      this.#open.get(id)?.resolve(answer);
       return void this.#open.delete(id);
     }
+    if (method === "elicitation/create" || method === "sampling/createMessage")
+      for (const open of this.#open.values()) open.hasAsked = true;
     if (method === "notifications/progress") {
       const owner = [...this.#open.values()].find(
         ({ sent }) => metaOf(sent).progressToken === params?.progressToken,

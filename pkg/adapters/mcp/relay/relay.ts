@@ -127,6 +127,7 @@ export class Relay {
       timeoutCapMs: this.#observer.timeoutCapMs,
       drop: () => peer.drop(),
       forward: () => this.real.request(withSafeNumbers(request), peer, signal),
+      askedBefore: (real) => this.real.answersAfterQuestions.has(real),
       isListed: (tool) => this.#observer.isListed(tool),
     });
     // From revision 2026-07-28 a result needs `resultType`. A real server's result already has it.

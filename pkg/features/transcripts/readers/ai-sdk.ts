@@ -7,6 +7,7 @@ import {
   failed,
   field,
   isTrue,
+  itemsAt,
   type Log,
   type Result,
   shown,
@@ -17,14 +18,23 @@ import {
 const SENT_INPUT = "ai-sdk-tool-call-input-schema-input";
 
 export function aiSdk(item: Span, log: Log): boolean {
-  // A step repeats its content in the request and response that it carries.
   const stepContent = member(item, "finishReason") && member(item, "content");
-  if (stepContent) return log.visit(stepContent);
+  // Mastra's steps and messages wrap each result as a message does, although they repeat its input as a step does.
+  const mayBeMastras = member(item, "stepType") !== undefined || stringAt(item, "role") === "tool";
+  const parts = mayBeMastras ? itemsAt(item, "content") : [];
+  if (parts.some((one) => stringAt(one, "type") === "tool-result"))
+    return parts.every((one) => readPart(one, log, true) || log.visit(one));
+  // A step repeats its content in the request and response that it carries.
+  return stepContent ? log.visit(stepContent) : readPart(item, log, !member(item, "input"));
+}
+
+/** `isWrapped` says that a result is not the tool's own value, but that value with its type. */
+function readPart(item: Span, log: Log, isWrapped: boolean): boolean {
   const type = stringAt(item, "type") ?? "";
   // A request for approval repeats the call.
   if (type === "tool-approval-request" || type === "tool-approval-response") return true;
   const isUiPart = /^(tool-|dynamic-tool$)/.test(type) && member(item, "toolCallId") && member(item, "state");
-  const said = isUiPart ? uiPart(item, type) : part(item, type, log);
+  const said = isUiPart ? uiPart(item, type) : part(item, type, isWrapped);
   const event = { id: stringAt(item, "toolCallId"), tool: stringAt(item, "toolName"), ...said };
   if (!said || !(event.tool || event.result)) return false;
   if (isTrue(item, "preliminary") || (event.args === undefined && !event.result)) return true;
@@ -38,14 +48,14 @@ export function withSentInput(value: unknown): unknown {
   return sent ? { ...value, input: (value as Record<symbol, unknown>)[sent] } : value;
 }
 
-function part(item: Span, type: string, log: Log): Partial<ToolEvent> | undefined {
+function part(item: Span, type: string, isWrapped: boolean): Partial<ToolEvent> | undefined {
   switch (type) {
     case "tool-call":
     case "tool-input-available":
     case "tool-input-error":
       return { args: argumentsOf(item) };
     case "tool-result":
-      return { result: resultOf(item, log) };
+      return { result: resultOf(item, isWrapped) };
     case "tool-output-available":
       return { result: typed(member(item, "output")) };
     case "tool-error":
@@ -60,24 +70,17 @@ function argumentsOf(item: Span): string {
   return argumentsText(member(item, "input") ?? member(item, "rawInput") ?? member(item, "args"));
 }
 
-function resultOf(item: Span, log: Log): Result | undefined {
+function resultOf(item: Span, isWrapped: boolean): Result | undefined {
   const output = member(item, "output");
-  // A step's part repeats the input and holds the tool's own value. A message's wraps it with its type.
-  if (!output || member(item, "input")) {
-    return failed(typed(output ?? member(item, "result")), isTrue(item, "isError"));
-  }
+  if (!output || !isWrapped) return failed(typed(output ?? member(item, "result")), isTrue(item, "isError"));
   const type = stringAt(output, "type") ?? "";
   const value = member(output, "value");
   if (type === "execution-denied") return undefined;
-  if (type === "content" || (type === "text" && !/^"[[{]/.test(value?.source ?? ""))) {
-    log.warn(
-      "AI SDK model messages hold a result as the model was shown it. If a tool has toModelOutput, a replay " +
-        "would apply that again: import the run's steps instead.",
-    );
-  }
-  if (type === "content") return shown(value);
-  if (!value || !/^(error-)?(text|json)$/.test(type)) return typed(output);
-  return failed(type.endsWith("json") ? jsonBody(compact(value)) : typed(value), type.startsWith("error"));
+  if (!value || !/^(content|(error-)?(text|json))$/.test(type)) return typed(output);
+  const result =
+    type === "content" ? shown(value) : type.endsWith("json") ? jsonBody(compact(value)) : typed(value);
+  // The wrapper holds what `toModelOutput` made of the tool's value, so a replay must not apply that again.
+  return type.startsWith("error") ? failed(result) : { ...result, js: { shown: true } };
 }
 
 function uiPart(item: Span, type: string): Partial<ToolEvent> {

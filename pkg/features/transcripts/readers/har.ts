@@ -1,32 +1,62 @@
 // HAR files, as browsers and proxies save them. Each request is a call of the tool that its address names.
 
+import { concatBytes, hexToBytes } from "@noble/hashes/utils";
 import { bytesOf } from "../../../base/base64.js";
 import { encodeUtf8 } from "../../../base/text.js";
+import { Engine } from "../../../engine/engine.js";
 import type { MockResponse, TextRequest } from "../../../engine/generated/types.js";
 import { toTextRequest } from "../../../engine/request.js";
-import { member, type Span, stringAt } from "../../../engine/spans.js";
+import { limits } from "../../../engine/rules.js";
+import { member, readSpans, type Span, stringAt, stringOf } from "../../../engine/spans.js";
 import { scriptedHttpResponse } from "../../../http/response.js";
-import { field, itemsAt, type Log } from "../reader.js";
-import { unrouted } from "../unrouted.js";
+import { field, isTrue, itemsAt, type Log } from "../reader.js";
 
 type Pairs = [name: string, value: string][];
 
 const BASE64 = /^[A-Za-z\d+/]*={0,2}$/;
+const HEX = /^[\da-f]*$/i;
+/** By `content-encoding`, the function of `node:zlib` that undoes it. */
+const UNPACKERS: Record<string, string> = {
+  gzip: "gunzipSync",
+  "x-gzip": "gunzipSync",
+  deflate: "inflateSync",
+  br: "brotliDecompressSync",
+  zstd: "zstdDecompressSync",
+};
 
 export function har(item: Span, log: Log): boolean {
   const entries = member(item, "entries");
   if (entries?.kind !== "array" || !(member(item, "creator") || entries.children.some(startOf))) return false;
   log.nextRun();
-  for (const entry of entries.children.toSorted((a, b) => startOf(a) - startOf(b) || 0)) {
-    const request = requestOf(member(entry, "request"));
-    if (!request) continue;
-    log.nextTurn();
-    // Browsers leave out large bodies and uploads. The answer must not pass for that of an empty request.
-    if (request.body === "" && Number(member(member(entry, "request"), "bodySize")?.source) > 0)
-      log.unread("a request whose body was not saved");
-    else log.add({ id: undefined, ...unrouted(request), request, result: responseOf(request.method, entry) });
+  // An engine with no routes names a request by its address, and makes arguments of its body and query.
+  const engine = Engine.load([]);
+  try {
+    for (const entry of entries.children.toSorted((a, b) => startOf(a) - startOf(b) || 0)) {
+      const request = requestOf(member(entry, "request"));
+      if (!request) continue;
+      const { decision, rawArgs } = engine.decideRequest(request);
+      const result = lacksBody(member(entry, "request"), request)
+        ? undefined
+        : responseOf(request.method, entry);
+      log.nextTurn();
+      log.add({ id: undefined, tool: decision.tool, args: rawArgs, request, result });
+    }
+  } finally {
+    engine.free();
   }
   return log.add();
+}
+
+/** Browsers leave out large bodies and uploads. The answer must not pass for that of an empty request. */
+function lacksBody(logged: Span | undefined, { body }: TextRequest): boolean {
+  return (
+    body === "" && (Number(member(logged, "bodySize")?.source) > 0 || isElsewhere(member(logged, "postData")))
+  );
+}
+
+/** Playwright can keep a body in a file of its own. */
+function isElsewhere(content: Span | undefined): boolean {
+  return field(content, "_file", "_sha1") !== undefined;
 }
 
 function startOf(entry: Span): number {
@@ -54,16 +84,18 @@ function responseOf(method: string, entry: Span): MockResponse | undefined {
   const status = Number(member(response, "status")?.source);
   const hasNoBody = method === "HEAD" || [204, 205, 304].includes(status);
   const text = hasNoBody ? "" : (stringAt(content, "text") ?? "");
-  const isLost = !hasNoBody && text === "" && Number(member(content, "size")?.source) > 0;
+  const isLost =
+    !hasNoBody && text === "" && (Number(member(content, "size")?.source) > 0 || isElsewhere(content));
   if (isLost || Number.isNaN(status)) return undefined;
   const headers = headersOf(response);
   const type = stringAt(content, "mimeType");
   if (type?.includes("/") && !headers.some(([name]) => name === "content-type"))
     headers.push(["content-type", type]);
-  if (stringAt(content, "encoding") === "base64") {
-    return BASE64.test(text) && text.length % 4 === 0
-      ? scriptedHttpResponse({ method, status, headers }, bytesOf(text))
-      : undefined;
+  const isHex = isTrue(content, "_isBinary");
+  if (isHex || stringAt(content, "encoding") === "base64") {
+    const coding = headers.find(([name]) => name === "content-encoding")?.[1].toLowerCase() ?? "identity";
+    const body = binaryBody(text, isHex, coding);
+    return body && scriptedHttpResponse({ method, status, headers }, body);
   }
   // Text was decoded when it was saved, so it is no longer in the character set that its header names.
   const bytes = encodeUtf8(text);
@@ -71,6 +103,32 @@ function responseOf(method: string, entry: Span): MockResponse | undefined {
     if (header[0] === "content-type" && bytes.length > text.length)
       header[1] = header[1].replace(/charset=(?!"?utf-8)[^;]+/i, "charset=utf-8");
   return scriptedHttpResponse({ method, status, headers }, bytes);
+}
+
+/**
+ * HAR asks for a body with its `content-encoding` undone, but Polly.js keeps a list of the chunks as they came, and
+ * some proxies keep gzip. Undefined for a body that cannot be read, which outside Node is any that is packed.
+ */
+function binaryBody(text: string, isHex: boolean, coding: string): Uint8Array | undefined {
+  const chunks = text.startsWith("[")
+    ? readSpans(text)?.children.map((chunk) => stringOf(chunk) ?? "?")
+    : undefined;
+  const pieces = chunks ?? [text];
+  if (
+    !pieces.every((piece) =>
+      isHex ? HEX.test(piece) && piece.length % 2 === 0 : BASE64.test(piece) && piece.length % 4 === 0,
+    )
+  )
+    return undefined;
+  const bytes = isHex ? hexToBytes(pieces.join("")) : concatBytes(...pieces.map(bytesOf));
+  const isGzip = bytes[0] === 0x1f && bytes[1] === 0x8b && coding.endsWith("gzip");
+  if (coding === "identity" || !(chunks || isGzip)) return bytes;
+  try {
+    const zlib = Object(globalThis.process?.getBuiltinModule?.("node:zlib"));
+    return zlib[UNPACKERS[coding] ?? ""](bytes, { maxOutputLength: limits().payloadBytes });
+  } catch {
+    return undefined;
+  }
 }
 
 /** Without HTTP/2's `:path` and its like. */

@@ -9,6 +9,12 @@ export function langChain(item: Span, log: Log): boolean {
   const event = stringAt(item, "event");
   if (event?.startsWith("on_") && member(item, "run_id")) return runEvent(event, member(item, "data"), log);
   if (langChainKind(item)) log.add();
+  // A stream in several modes sends each message once for each mode. As a new turn, it repeats the calls that still wait.
+  if (
+    langChainKind(item) === "ai" &&
+    itemsAt(field(item, "kwargs", "data") ?? item, "tool_call_chunks").length === 0
+  )
+    log.nextTurn();
 
   // A chunk's `tool_calls` are only guesses at its unfinished arguments.
   const pieces = itemsAt(item, "tool_call_chunks");

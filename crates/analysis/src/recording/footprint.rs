@@ -1,0 +1,285 @@
+//! Which writes a call depends on, and which calls depend on it.
+//!
+//! Both are given as names in the state. A write notes itself under each name that it `changes`, and a case asks that
+//! each name it `depends_on` holds the writes that it was recorded after. So a call depends on a write exactly when
+//! the two have a name in common. The names follow from the one call, which lets a recording grow a call at a time.
+
+use indexmap::IndexSet;
+use serde::Serialize;
+use toolmock::format::Route;
+use toolmock::value::json::{Json, Kind, Value};
+
+use super::call::{CleanCall, REDACTED};
+use super::operation::{Operation, Role, is_among, words_of};
+
+/// Every call but a refused one notes itself here, and a refusal depends on all of them.
+pub const ALL_CALLS: &str = "all calls";
+
+/// A value identifies a thing, in arguments and results alike, when its name ends in one of these words.
+const ID_WORDS: &str = "email filename guid id ids key login name number path sku slug username uuid";
+/// An argument also names a thing under one of these.
+const SUBJECT_WORDS: &str = "account channel city code file order ref repo symbol table ticker uri url user";
+/// A result that has a list under one of these names, and no id of its own, is that list in an envelope.
+const LIST_WORDS: &str = "data edges entries hits items list nodes records results rows value values";
+/// A call with more identifying values than this is taken to be about everything at its service.
+const MOST_VALUES: usize = 100;
+const LONGEST_VALUE: usize = 120;
+/// A new id that is shorter than this may come from a counter, which any earlier write may have moved.
+const RANDOM_ID_LENGTH: usize = 16;
+
+#[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+pub struct Footprint {
+    /// The names under which the writes that the call depends on have noted themselves.
+    pub depends_on: Vec<String>,
+    /// The names that the call notes itself under. It is empty unless the call may have changed something.
+    pub changes: Vec<String>,
+    /// False when the call is known only to read.
+    pub may_write: bool,
+    /// The name that every write to the call's service notes itself under.
+    pub all_writes: String,
+}
+
+impl Footprint {
+    /// `arguments` lack the paths that are ignored. `body` is the result's text, or empty while there is none.
+    pub fn of(call: &CleanCall, arguments: Value<'_>, body: &str) -> Self {
+        let route = call.route.as_deref().and_then(|route| Route::parse(route).ok());
+        let operation = Operation::of(call, route.as_ref(), arguments);
+        let parsed = Json::parse(body).ok();
+        let result = parsed.as_ref().map(|json| match json.root().get("result") {
+            Some(inner) if operation.is_json_rpc => inner,
+            _ => json.root(),
+        });
+
+        let mut values = Values::default();
+        values.add_arguments(&operation, route.as_ref());
+        match result {
+            Some(result) => values.add_result("", result),
+            None => values.add_words(body),
+        }
+        let is_about_all = values.shared.len() + values.mentioned.len() > MOST_VALUES;
+        let names_a_thing = !values.subjects.is_empty() && !is_about_all;
+        let depends_on_all = match operation.role {
+            _ if !names_a_thing => true,
+            Role::Reads => result.is_some_and(is_list),
+            Role::Searches => true,
+            Role::Creates => result.and_then(own_id).is_some_and(|id| id.len() < RANDOM_ID_LENGTH),
+            Role::Writes => false,
+        };
+
+        let place =
+            service_of(call, route.as_ref()).map(|service| format!(" at {service}")).unwrap_or_default();
+        let all_writes = format!("all writes{place}");
+        let to_anything = format!("writes to anything{place}");
+        let to = |value: &String| format!("writes to {value}{place}");
+        let identifying: IndexSet<&String> = values.subjects.iter().chain(&values.shared).collect();
+        let depends_on = if depends_on_all {
+            vec![all_writes.clone()]
+        } else {
+            let folders = values.subjects.iter().flat_map(|path| folders_of(path)).map(|folder| to(&folder));
+            identifying.iter().copied().map(to).chain(folders).chain([to_anything.clone()]).collect()
+        };
+
+        let mut changes = IndexSet::new();
+        let may_write = matches!(operation.role, Role::Creates | Role::Writes);
+        if may_write && !call.is_refused() {
+            if is_about_all || (!names_a_thing && operation.role == Role::Writes) {
+                changes.insert(to_anything);
+            } else {
+                changes.extend(identifying.into_iter().chain(&values.mentioned).map(to));
+            }
+            changes.insert(all_writes.clone());
+        }
+        Self { depends_on, changes: changes.into_iter().collect(), may_write, all_writes }
+    }
+}
+
+/// The origin or the MCP server. All functions are one service, which has no name.
+fn service_of(call: &CleanCall, route: Option<&Route>) -> Option<String> {
+    let sent_to = route.and(Some(&call.from)).filter(|from| from.starts_with("http"));
+    route.and_then(|route| route.origin.as_ref()).or(sent_to).or(call.server.as_ref()).cloned()
+}
+
+#[derive(Default)]
+struct Values {
+    /// The things that the arguments name.
+    subjects: IndexSet<String>,
+    /// The other values that identify something, in the arguments or the result.
+    shared: IndexSet<String>,
+    /// The other short texts in the arguments, any of which may be what another call names.
+    mentioned: IndexSet<String>,
+}
+
+impl Values {
+    fn add_arguments(&mut self, operation: &Operation<'_>, route: Option<&Route>) {
+        if let Some(route) = route {
+            let in_path = route.parameters().into_iter().filter_map(|name| operation.arguments.get(name));
+            self.subjects.extend(in_path.filter_map(short_text));
+            let segments: Vec<&str> = route.path.split('/').collect();
+            for pair in segments.windows(2) {
+                if let [before, segment] = pair
+                    && is_id_in_path(before, segment)
+                {
+                    self.subjects.extend(normalised(segment));
+                }
+            }
+        }
+        each_scalar("", operation.arguments, &mut |name, value| {
+            let word = last_word(name);
+            let text = short_text(value);
+            let is_noun_of_tool =
+                operation.words.contains(&word) && text.as_deref().is_some_and(looks_like_id);
+            let is_subject = is_among(&word, ID_WORDS) || is_among(&word, SUBJECT_WORDS) || is_noun_of_tool;
+            if is_subject && !operation.sets(&word) {
+                self.subjects.extend(text);
+            } else if value.kind() == Kind::String || is_among(&word, "from owner parent source target to") {
+                self.mentioned.extend(text);
+            }
+        });
+    }
+
+    fn add_result(&mut self, name: &str, result: Value<'_>) {
+        each_scalar(name, result, &mut |name, value| {
+            let text = value.as_str().unwrap_or_default();
+            if is_among(&last_word(name), ID_WORDS) {
+                self.shared.extend(short_text(value));
+            } else if text.starts_with(['{', '['])
+                && let Ok(inner) = Json::parse(&text)
+            {
+                self.add_result(name, inner.root());
+            } else {
+                self.add_words(&text);
+            }
+        });
+    }
+
+    fn add_words(&mut self, text: &str) {
+        let words = text.split(|letter: char| !letter.is_alphanumeric() && !"_-:".contains(letter));
+        let ids = words.map(|word| word.trim_matches(':')).filter(|word| looks_like_id(word));
+        self.shared.extend(ids.filter_map(normalised).take(MOST_VALUES + 1));
+    }
+}
+
+/// Empty for a name such as `request_id`, whose value identifies the call and not a thing.
+fn last_word(name: &str) -> String {
+    let mut words = words_of(name);
+    let last = words.pop().unwrap_or_default();
+    let is_of_call =
+        matches!(words.as_slice(), [only] if is_among(only, "correlation idempotency request trace"));
+    if is_of_call { String::new() } else { last }
+}
+
+/// Visits each text and number, with the name of the nearest member around it.
+fn each_scalar<'a>(name: &str, value: Value<'a>, visit: &mut dyn FnMut(&str, Value<'a>)) {
+    match value.kind() {
+        Kind::String | Kind::Number => visit(name, value),
+        Kind::List => value.items().for_each(|item| each_scalar(name, item, visit)),
+        _ => value.members().for_each(|(key, member)| each_scalar(&key, member, visit)),
+    }
+}
+
+fn short_text(value: Value<'_>) -> Option<String> {
+    match value.kind() {
+        Kind::Number => normalised(&value.canonical()),
+        _ => normalised(&value.as_str()?),
+    }
+}
+
+/// Services often take an id in either letter case, and a path with or without its outer slashes.
+fn normalised(value: &str) -> Option<String> {
+    let bare = value.trim_start_matches("./").trim_matches(['/', '#', ' ']);
+    let is_usable = !bare.is_empty() && bare.len() <= LONGEST_VALUE && !bare.contains(['\n', '[']);
+    (is_usable && !bare.contains(REDACTED)).then(|| bare.to_lowercase())
+}
+
+/// A word of letters and digits, such as `A7` or `ch_3f9`, that is not a date or a time.
+fn looks_like_id(word: &str) -> bool {
+    let has_both = word.contains(|it: char| it.is_ascii_digit()) && word.contains(char::is_alphabetic);
+    has_both && !word.contains([' ', ':']) && !is_date(word)
+}
+
+fn is_date(word: &str) -> bool {
+    matches!(word.as_bytes(), [b'1' | b'2', _, _, b'0'..=b'9', b'-', b'0' | b'1', b'0'..=b'9', ..])
+}
+
+/// As `7` is in `/orders/7`. Versions, as in `/v2` and `/api/2`, are not.
+fn is_id_in_path(before: &str, segment: &str) -> bool {
+    let is_version =
+        segment.strip_prefix('v').is_some_and(|rest| rest.starts_with(|it: char| it.is_ascii_digit()));
+    let has_digit = segment.contains(|it: char| it.is_ascii_digit());
+    has_digit && before.ends_with('s') && !is_version && !is_date(segment) && !segment.contains('{')
+}
+
+/// A write to `a` or `a/b` may change `a/b/c`.
+fn folders_of(path: &str) -> impl Iterator<Item = String> {
+    let ends = path.match_indices('/').filter(|_| !path.contains("://"));
+    ends.filter_map(|(end, _)| path.get(..end)).map(str::to_owned)
+}
+
+fn is_list(result: Value<'_>) -> bool {
+    let holds_list = |(name, member): (_, Value<'_>)| {
+        member.kind() == Kind::List && is_among(&str::to_lowercase(&String::from(name)), LIST_WORDS)
+    };
+    result.kind() == Kind::List || (result.get("id").is_none() && result.members().any(holds_list))
+}
+
+/// The id of the thing that a result is: its first value with an id's name, or all of a result that is one value.
+fn own_id(result: Value<'_>) -> Option<String> {
+    let mut first = short_text(result);
+    each_scalar("", result, &mut |name, value| {
+        if first.is_none() && is_among(&last_word(name), "id key number") {
+            first = short_text(value);
+        }
+    });
+    first
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn footprint((tool, args, body): (&str, &str, &str)) -> Footprint {
+        let route = tool.contains(' ').then(|| tool.to_owned());
+        let call = CleanCall { tool: tool.to_owned(), route, ..CleanCall::default() };
+        Footprint::of(&call, Json::parse(args).unwrap().root(), body)
+    }
+
+    fn depends(call: (&str, &str, &str), write: (&str, &str, &str)) -> bool {
+        footprint(write).changes.iter().any(|name| footprint(call).depends_on.contains(name))
+    }
+
+    #[test]
+    fn a_write_is_unrelated_only_where_that_is_shown() {
+        let cancel = ("cancel_order", r#"{"id":"A7"}"#, r#"{"user_id":4}"#);
+        assert!(!depends(("get_order", r#"{"id":"B8"}"#, "open"), cancel));
+        assert!(depends(("get_order", r#"{"id":"a7"}"#, "open"), cancel));
+        assert!(depends(("get_user", r#"{"id":4}"#, "Ann"), cancel));
+        assert!(depends(("get_user", r#"{"id":5}"#, r#"{"orders":["A7"]}"#), cancel));
+        assert!(depends(("get_orders", r#"{"user_id":5}"#, "none"), cancel));
+        assert!(depends(("get_history", r#"{"user_id":5}"#, r#"{"data":[]}"#), cancel));
+        assert!(depends(("get_total", "{}", "5"), cancel));
+        assert!(depends(("get_order", r#"{"id":"B8"}"#, "open"), ("wipe", "{}", r#"{"job_id":"j1"}"#)));
+    }
+
+    #[test]
+    fn a_write_reaches_what_its_arguments_mention() {
+        let transfer = ("transfer", r#"{"id":"t1","from":"ann","to":"bo"}"#, "done");
+        assert!(depends(("get_balance", r#"{"account":"bo"}"#, "5"), transfer));
+        assert!(depends(
+            ("read_file", r#"{"path":"./a/b.txt"}"#, "hi"),
+            ("remove", r#"{"path":"a/"}"#, "ok")
+        ));
+        assert!(depends(("set_city", r#"{"city":"Oslo"}"#, "ok"), ("set_city", r#"{"city":"Rome"}"#, "ok")));
+    }
+
+    #[test]
+    fn requests_go_by_origin_and_path() {
+        let patch = ("PATCH https://a.example/posts/1", "{}", r#"{"id":1}"#);
+        assert!(depends(("GET https://a.example/posts", "{}", "[]"), patch));
+        assert!(depends(("POST https://a.example/posts", "{}", r#"{"id":9}"#), patch));
+        assert!(depends(("GET https://a.example/api/2/total", "{}", "5"), patch));
+        assert!(!depends(("GET https://a.example/posts/2", "{}", r#"{"id":2}"#), patch));
+        assert!(!depends(("GET https://b.example/posts", "{}", "[]"), patch));
+    }
+}
