@@ -5,7 +5,7 @@ import { mocksPerTest } from "toolmock/vitest";
 import { expect, test } from "vitest";
 import { helpCustomer } from "./agent.js";
 
-const mocks = mocksPerTest(loadMocks(new URL("shop.json", import.meta.url)));
+const mocks = mocksPerTest(loadMocks(new URL("shop.yaml", import.meta.url)));
 mockNetwork(mocks);
 recordModel(mocks, "https://api.openai.com", { vary: ["date"] });
 

@@ -1,9 +1,10 @@
-import { cpSync, readFileSync, symlinkSync } from "node:fs";
+import { readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { fromRoot } from "../../scripts/lib/shell.mjs";
 import { createConsumer } from "../support/consumer.js";
-import { copyForStandIn, EXAMPLE, recordingsIn, refundModel, VITEST } from "./record-example.js";
+import { realServer } from "../support/services.js";
+import { copyForStandIns, EXAMPLE, recordingsIn, refundModel, VITEST } from "./record-example.js";
 
 const consumer = createConsumer();
 afterAll(() => consumer.remove());
@@ -21,7 +22,8 @@ const runSuite = (folder, env) =>
 test("the example records once against a stand-in, and then passes in CI with that stopped", async () => {
   const model = await refundModel();
   const folder = join(consumer.folder, "fresh");
-  const env = copyForStandIn(folder, model.url);
+  const shop = await realServer();
+  const env = copyForStandIns(folder, { modelUrl: model.url, shopUrl: shop.url });
   const recording = await runSuite("fresh", env).finally(() => model.close());
   expect(recording.stdout).toContain("4 passed");
   const recorded = recordingsIn(folder);
@@ -32,6 +34,7 @@ test("the example records once against a stand-in, and then passes in CI with th
   const inCi = { ...env, OPENAI_API_KEY: "none", CI: "true" };
   expect((await runSuite("fresh", inCi)).stdout).toContain("4 passed");
   expect(recordingsIn(folder)).toEqual(recorded);
+  expect(shop.seen).toEqual([]);
 
   const undated = (recordings) => JSON.stringify(recordings).replaceAll(/\d{4}-\d\d-\d\d(T[\d:]+Z)?/g, "");
   expect(undated(recordingsIn(EXAMPLE)), "Run: node tests/model/record-example.js").toBe(undated(recorded));
@@ -44,7 +47,11 @@ test("the example records once against a stand-in, and then passes in CI with th
   await expect(runSuite("fresh", inCi)).rejects.toThrow(/\+ sent: .*Refund everything\.[^]*4 failed/);
 }, 240_000);
 
-test("a copy of the example passes in CI with its committed recording", async () => {
-  cpSync(EXAMPLE, join(consumer.folder, "copy"), { recursive: true });
-  expect((await runSuite("copy", { CI: "true", OPENAI_BASE_URL: undefined })).stdout).toContain("4 passed");
+test("the example passes in CI with its committed recording, and sends nothing", async () => {
+  const model = await realServer();
+  const shop = await realServer();
+  const standIns = { modelUrl: model.url, shopUrl: shop.url, isRecorded: true };
+  const env = copyForStandIns(join(consumer.folder, "committed"), standIns);
+  expect((await runSuite("committed", { ...env, CI: "true" })).stdout).toContain("4 passed");
+  expect([model.seen, shop.seen]).toEqual([[], []]);
 });

@@ -227,10 +227,11 @@ describe("credentials", () => {
   test("of a header, of a query and of a tool's request are known wherever they are repeated", async () => {
     const secrets = ["HeaderKey7Q2w9", "QueryKey5T8u3", "ShopKey4Lm0p7"];
     const { open, model, text } = await recordingOf(() => ({ text: secrets.join(" ") }));
+    const shop = await realServer();
     async function ask(mode, [header, query]) {
       const { mocks } = open(mode);
-      mocks.on("GET https://shop.example/").reply({});
-      await mockFetch(mocks)("https://shop.example/", { headers: { authorization: `Bearer ${secrets[2]}` } });
+      mocks.on(`GET ${shop.url}/`).reply({});
+      await mockFetch(mocks)(`${shop.url}/`, { headers: { authorization: `Bearer ${secrets[2]}` } });
       const init = {
         method: "POST",
         headers: { "x-api-key": header },

@@ -214,16 +214,11 @@ test("a client of node:http is recorded at the socket, also when passThrough lis
 });
 
 describe("forks", () => {
-  const shop = () => {
-    const mocks = createMocks();
-    mocks.on("GET https://shop.example/orders").reply({ orders: 1 });
-    return mocks;
-  };
-
   test.for([1, 4])(
     "a sweep records what follows each fault and replays whole, %i at once",
     async (concurrency) => {
       const { open, model, text } = await recordingOf(undefined, { vary: [/\d{13}/] });
+      const orders = `${(await realServer()).url}/orders`;
       let clock = 1_800_000_000_000;
       async function sweep(mode) {
         const said = [];
@@ -232,7 +227,7 @@ describe("forks", () => {
           const system = () => ({ role: "system", content: `You run a shop, and it is now ${clock++}.` });
           const messages = [user("How many orders are there?")];
           messages.push(user(await ask([system(), ...messages])));
-          const result = await mockFetch(mocks)("https://shop.example/orders").then(
+          const result = await mockFetch(mocks)(orders).then(
             (got) => got.text(),
             () => "failed",
           );
@@ -240,7 +235,9 @@ describe("forks", () => {
           messages.push(user(await ask([system(), ...messages])));
           said.push(`${result}: ${await ask([system(), ...messages])}`);
         };
-        const { runs } = await sweepFaults(open(mode, {}, shop()).mocks, agent, { concurrency });
+        const shop = open(mode).mocks;
+        shop.on(`GET ${orders}`).reply({ orders: 1 });
+        const { runs } = await sweepFaults(shop, agent, { concurrency });
         expect(new Set(runs.map(({ tool }) => tool)).size).toBe(1);
         return said.sort();
       }
@@ -285,11 +282,11 @@ test("a report says that the model was replayed and when it was recorded, and li
 });
 
 test.for([
-  [["https://api.openai.com/v1", { file: "m.json" }], 'such as "https://api.openai.com", not'],
-  [["https://api.openai.com"], "recordModel needs a file"],
-  [["https://api.openai.com", { file: "m.json", vary: ["dates"] }], 'list of "date", "uuid" or regular'],
-  [["https://api.openai.com", { file: "m.json", varies: [] }], 'no option "varies"'],
-  [["https://api.openai.com", { file: 3 }], "must be a path"],
+  [["https://model.example/v1", { file: "m.json" }], 'such as "https://model.example", not'],
+  [["https://model.example"], "recordModel needs a file"],
+  [["https://model.example", { file: "m.json", vary: ["dates"] }], 'list of "date", "uuid" or regular'],
+  [["https://model.example", { file: "m.json", varies: [] }], 'no option "varies"'],
+  [["https://model.example", { file: 3 }], "must be a path"],
 ])("recordModel refuses %j", ([parameters, message]) => {
   expect(() => recordModel(createMocks(), ...parameters)).toThrow(message);
 });

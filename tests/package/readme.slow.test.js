@@ -1,40 +1,49 @@
-import { cpSync, symlinkSync } from "node:fs";
+import { readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { fromRoot } from "../../scripts/lib/shell.mjs";
+import { copyForStandIns, EXAMPLE, VITEST } from "../model/record-example.js";
 import { createConsumer, readmeBlocks, standaloneExample } from "../support/consumer.js";
+import { realServer } from "../support/services.js";
 
 const consumer = createConsumer();
 afterAll(() => consumer.remove());
 
 beforeAll(async () => {
   await consumer.installTarball();
-  cpSync(fromRoot("examples/refund-agent"), join(consumer.folder, "agent"), { recursive: true });
   for (const name of ["openai", "vitest"])
     symlinkSync(fromRoot("node_modules", name), join(consumer.folder, "node_modules", name));
-  consumer.write("agent/package.json", '{ "type": "module" }');
+  consumer.write("package.json", '{ "type": "module" }');
 }, 300_000);
 
-const [agentTest, changesCheck] = readmeBlocks("js");
+const [agentTest] = readmeBlocks("js");
+const [timeline, sweepGrid] = readmeBlocks("text");
 
-test("the packed tarball passes the README's agent test as written", async () => {
-  consumer.write("agent/agent.test.js", agentTest);
-  const vitest = [fromRoot("node_modules/vitest/vitest.mjs"), "run", "--root", "agent"];
-  const replayOnly = { TOOLMOCK_RECORD: "none", OPENAI_BASE_URL: undefined };
-  expect((await consumer.run(process.execPath, vitest, replayOnly)).stdout).toMatch(/Tests +1 passed/);
+/** Runs the README's test on the example's agent, set and recording, with loopback stand-ins for their origins. */
+async function runAgentTest(editAgent) {
+  const standIns = {
+    modelUrl: (await realServer()).url,
+    shopUrl: (await realServer()).url,
+    isRecorded: true,
+  };
+  const edit = (name, text) =>
+    name === "agent.test.js" ? agentTest : name === "agent.js" ? editAgent(text) : text;
+  const env = copyForStandIns(join(consumer.folder, "agent"), { ...standIns, edit });
+  return consumer.run(process.execPath, [...VITEST, "--root", "agent"], { ...env, TOOLMOCK_RECORD: "none" });
+}
+
+test("the packed tarball passes the README's agent test, on the set that the README shows", async () => {
+  expect((await runAgentTest((agent) => agent)).stdout).toMatch(/Tests +1 passed/);
+  expect(readmeBlocks("yaml")[0]).toBe(`# shop.yaml\n${readFileSync(join(EXAMPLE, "shop.yaml"), "utf8")}`);
 });
 
-test("the README's records change as it says", async () => {
-  const imports = `import assert from "node:assert/strict"; import { loadMocks } from "toolmock/node";`;
-  const refund = `mocks.call("refund", { order: "A-17", cents: 1999 });`;
-  consumer.write("shop.yaml", readmeBlocks("yaml")[0]);
-  consumer.write("agent/records.js", imports + changesCheck.replace("// Run the agent, and then:", refund));
-  expect(await consumer.run(process.execPath, ["agent/records.js"])).toEqual({ stdout: "", stderr: "" });
+test("the README's timeline is what that test shows when the agent sends euros for cents", async () => {
+  await expect(runAgentTest((agent) => agent.replace("euros * 100", "euros"))).rejects.toThrow(timeline);
 });
 
 test("the README shows the sweep's own grid", async () => {
   const { stdout } = await consumer.run(process.execPath, [fromRoot("examples/booking-agent/run.js")]);
-  expect(stdout).toContain(readmeBlocks("text")[0]);
+  expect(stdout).toContain(sweepGrid);
 });
 
 test("the README's miss is explained as shown", async () => {

@@ -4,7 +4,7 @@ import { loadMocks } from "toolmock/node";
 import { describe, expect, test } from "vitest";
 import { fromRoot } from "../../scripts/lib/shell.mjs";
 
-const shop = loadMocks(fromRoot("examples/refund-agent/shop.json"));
+const shop = loadMocks(fromRoot("tests/runs/fixtures/shop.json"));
 const swallow = () => {};
 const journalOf = (mocks) => mocks[Symbol.for("toolmock.session")].journal;
 const cells = (text) => text.split("\n").map((line) => line.trim().split(/ {2,}/));
