@@ -35,11 +35,7 @@ pub(super) fn check<'p>(
     let fits_method = |route: &Route| route.method == method || twin_method == Some(&route.method);
     for tool in &plan.tools {
         let is_guarded = || tool.has_answers() || !matches!(plan.policy_for(Some(tool)), Fallback::Live);
-        // A route that fits exactly has already been weighed against the others.
-        if !tool.route.as_ref().is_some_and(fits_method)
-            || !is_guarded()
-            || Fit::of(tool, method, url).is_some()
-        {
+        if !tool.route.as_ref().is_some_and(fits_method) || !is_guarded() {
             continue;
         }
         let nearly_fits = |route: &&Route| {
@@ -47,7 +43,10 @@ pub(super) fn check<'p>(
                 && paths.iter().any(|path| route.loosely_fits(path))
                 && !live.is_some_and(|live| outranks(live, route))
         };
-        if let Some(route) = tool.routes().find(nearly_fits) {
+        // A tool that fits exactly has already been weighed against the others.
+        if let Some(route) = tool.routes().find(nearly_fits)
+            && Fit::of(tool, method, url).is_none()
+        {
             return Err(Refusal::NearMiss(tool, route));
         }
     }
@@ -68,6 +67,9 @@ fn outranks(live: &Fit<'_>, guarded: &Route) -> bool {
 
 /// The paths that a lenient server may read `path` as: decoded, in lower case, and without spare slashes.
 fn loose_paths(path: &str) -> Vec<String> {
+    if !path.contains(['%', ';']) {
+        return vec![resolved(path.to_lowercase().split('/'))];
+    }
     // Most servers keep an escaped slash inside its segment. U+FFFD stands in for it, so that it splits nothing.
     let keeping_escaped_slashes = path.replace("%2F", "\u{fffd}").replace("%2f", "\u{fffd}");
     let mut paths = Vec::new();
