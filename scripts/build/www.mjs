@@ -18,8 +18,12 @@ async function bundle(input, dir, conditions) {
     // The `paths` in tsconfig.json would resolve "toolmock" to the entry for Node.
     tsconfig: false,
     resolve: {
-      // Papa Parse's build for browsers leaves out Node's streams.
-      alias: { toolmock: fromRoot("pkg/entries/browser.ts"), papaparse: "papaparse/papaparse.min.js" },
+      alias: {
+        toolmock: fromRoot("pkg/entries/browser.ts"),
+        // These two are the libraries' builds for browsers, which import nothing from Node.
+        papaparse: "papaparse/papaparse.min.js",
+        "@noble/hashes/crypto": fromRoot("node_modules/@noble/hashes/esm/crypto.js"),
+      },
       conditionNames: [...conditions, "import", "default"],
       mainFields: ["module", "main"],
     },
