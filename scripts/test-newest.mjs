@@ -11,6 +11,7 @@ const tests = [
   "tests/evidence/runners",
   "tests/transports/msw",
   ...["clients", "faults", "guard", "protocols"].map((name) => `tests/network/${name}`),
+  ...["clients", "file", "matching"].map((name) => `tests/model/${name}`),
 ];
 const copied = [
   "package.json",
@@ -18,7 +19,7 @@ const copied = [
   "dist",
   "pkg/engine/tool-types.ts",
   "scripts/lib",
-  ...["frameworks", "runners", "evidence", "transports", "network", "support"].map(
+  ...["frameworks", "runners", "evidence", "transports", "network", "model", "support"].map(
     (folder) => `tests/${folder}`,
   ),
 ];

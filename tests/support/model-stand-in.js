@@ -1,4 +1,5 @@
 // A loopback server that speaks the APIs of OpenAI (chat and responses), Anthropic and Gemini, whole and streamed.
+// @ts-nocheck -- A benchmark imports this file, and tests have no type annotations.
 
 import { json } from "node:stream/consumers";
 import { listen } from "./loopback.js";
