@@ -20,12 +20,21 @@ interface EngineDefinition {
   sharedByOutput?: SharedSchemas;
 }
 
-/** Every argument that a condition can name, nested ones too. A recursive type is entered once. */
-export function argumentPaths({ inputSchema }: { inputSchema?: object | undefined }): ArgumentPath[] {
+/**
+ * Every argument that a condition can name, nested ones too. A recursive type is entered once.
+ * With `mostSteps`, only the paths of up to that many steps are listed, which is much quicker for a large schema.
+ */
+export function argumentPaths(
+  { inputSchema }: { inputSchema?: object | undefined },
+  mostSteps?: number,
+): ArgumentPath[] {
   if (!inputSchema) return [];
   const { text, shared = wasm() } = schemaParts(inputSchema);
-  const paths = callEngine<ArgumentPath[]>(() => shared.argument_paths(text));
-  for (const path of paths) if (path.enum) path.enum = path.enum.map((json) => JSON.parse(json as string));
+  const paths = callEngine<ArgumentPath[]>(() => shared.argument_paths(text, mostSteps));
+  for (const path of paths) {
+    if (path.enum) path.enum = path.enum.map((json) => JSON.parse(json as string));
+    if (path.default !== undefined) path.default = JSON.parse(path.default as string);
+  }
   return paths;
 }
 

@@ -194,8 +194,8 @@ export class Engine {
     return this.handle.usage();
   }
 
-  describedCases(mask?: Mask): DescribedCase[] {
-    return this.handle.described_cases(mask);
+  describedCases(tools: string[], mask?: Mask): DescribedCase[] {
+    return this.handle.described_cases(tools, mask);
   }
 
   /** Which of the arguments in `outline` were looked at by a case that was tried. */

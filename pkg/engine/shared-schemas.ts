@@ -16,7 +16,7 @@ interface Components {
 /** The components that have been met while reading one list of definitions, by their `id`. */
 export type KnownComponents = Map<number, Components>;
 
-export const SCHEMA_FIELDS = ["inputSchema", "outputSchema", "contentSchema"] as const;
+export const SCHEMA_FIELDS = ["inputSchema", "outputSchema", "contentSchema", "headersSchema"] as const;
 
 /** The key is the getter of a schema's `$defs`, so a schema whose `$defs` were replaced is an ordinary schema again. */
 const componentsByGetter = new WeakMap<object, Components>();

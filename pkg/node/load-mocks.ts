@@ -19,7 +19,7 @@ const readAll = (files: Files) => [files].flat().map(readMockFile);
 
 /**
  * Loads set files and at most one scenario file. Sets are tried in the order given, and `options` win
- * over the scenario's. Throws `MockSetError`, whose diagnostics name the file, line and column.
+ * over the scenario's. `tools` may be a file's path or URL. Throws `MockSetError`, whose diagnostics name the file, line and column.
  */
 export function loadMocks<Tools = unknown>(
   files: Files,

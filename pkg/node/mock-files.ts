@@ -14,12 +14,17 @@ import { MockSetError } from "../engine/mock-set-error.js";
 import { member, readSpans } from "../engine/spans.js";
 import { lint, type LintOptions } from "../features/authoring/lint.js";
 import { type FileDiagnostic, loadError, placeInFile, type Position } from "./diagnostics.js";
-import type { Document, MockFile } from "./documents.js";
+import { type Document, type MockFile, readToolsFile } from "./documents.js";
 
 /** The loader also takes a policy as the bytes of its JSON, which keeps the numbers of a response as written. */
 const asWritten = (json: string) => encodeUtf8(json) as unknown as Policy;
 
 const setsOf = (documents: Document[]) => documents.map(({ set, bytes }) => set ?? bytes);
+
+/** Definitions that are given as text start with a bracket or a brace, or else have several lines. */
+function isPath(tools: unknown): tools is string | URL {
+  return typeof tools === "string" ? /^\s*[^\s[{][^\n]*$/.test(tools) : tools instanceof URL;
+}
 
 /** Set files and at most one scenario, as one conversation. Sets are tried in the order of the files. */
 export class MockFiles {
@@ -45,7 +50,8 @@ export class MockFiles {
     this.#overrides = overrides;
     this.#documents = files.flatMap(({ sets }) => sets);
     this.#problems = files.flatMap(({ problems }) => problems);
-    this.#tools = overrides.tools ? undefined : (tools ?? scenario?.tools);
+    if (isPath(overrides.tools)) this.#tools = readToolsFile(overrides.tools);
+    else this.#tools = overrides.tools ? undefined : (tools ?? scenario?.tools);
     for (const [name, sets] of scenario?.steps ?? []) {
       if (!Object.hasOwn(overrides.steps ?? {}, name)) this.#steps.set(name, sets);
     }

@@ -8,6 +8,10 @@ export interface Misfit {
   /** JSON Pointer into the value. */
   pointer: string;
   message: string;
+  /** The keyword that failed, its place in the schema, and the value that failed it. */
+  keyword: string;
+  location: string;
+  actual?: unknown;
 }
 
 /** What the library's errors do not say themselves. */
@@ -46,7 +50,7 @@ export function causes(units: readonly OutputUnit[], context: Context): Misfit[]
       if (!context.counts(unit)) continue;
       for (const misfit of ofChoice(unit, units.slice(start, index + 1), context)) found.push(misfit);
     } else if (!RELAYS.has(unit.keyword) && context.counts(unit)) {
-      found.push(misfitOf(unit));
+      found.push(misfitOf(unit, context));
     }
   }
   return found;
@@ -56,9 +60,10 @@ export function pointerOf({ instanceLocation }: OutputUnit): string {
   return decodeURIComponent(instanceLocation.slice(1));
 }
 
-function misfitOf(unit: OutputUnit): Misfit {
+function misfitOf(unit: OutputUnit, context: Context): Misfit {
   const message = unit.keyword === "false" ? "The schema has no such property or item." : unit.error;
-  return { pointer: pointerOf(unit), message };
+  const { keyword, keywordLocation: location } = unit;
+  return { pointer: pointerOf(unit), message, keyword, location, actual: context.actual(unit) };
 }
 
 function isInside(unit: OutputUnit | undefined, choice: OutputUnit): boolean {
@@ -75,7 +80,8 @@ function ofChoice(choice: OutputUnit, inside: readonly OutputUnit[], context: Co
   const byNumber = branchesOf(choice, inside);
   // A `oneOf` also fails when several branches fit, and then the other branches' faults are beside the point.
   const schemas = context.expected(choice) as unknown[];
-  if (schemas.some((schema, number) => schema !== false && !byNumber.has(number))) return [misfitOf(choice)];
+  if (schemas.some((schema, number) => schema !== false && !byNumber.has(number)))
+    return [misfitOf(choice, context)];
   const here = choice.instanceLocation;
   // A choice within the branch has branches of its own, which say nothing about this one.
   const own = (units: OutputUnit[], keyword: string) =>
@@ -92,7 +98,7 @@ function ofChoice(choice: OutputUnit, inside: readonly OutputUnit[], context: Co
 
   const branches = [...byNumber.values()];
   const ofType = branches.filter((units) => !wrongType(units));
-  if (ofType.length === 0) return [eitherOf(branches.map(wrongType), context) ?? misfitOf(choice)];
+  if (ofType.length === 0) return [eitherOf(branches.map(wrongType), context) ?? misfitOf(choice, context)];
   const meant = ofType.filter((units) => !wrongTag(units));
   const unknownTag = meant.length === 0 && ofType.length > 1 && eitherOf(ofType.map(wrongTag), context);
   if (unknownTag) return [unknownTag];
@@ -124,7 +130,7 @@ function eitherOf(units: readonly (OutputUnit | undefined)[], context: Context):
     first.keyword === "type"
       ? `Instance type "${typeName(context.actual(first))}" is invalid. Expected ${either(expected.flat())}.`
       : `Instance does not match ${either(expected)}.`;
-  return { pointer: pointerOf(first), message };
+  return { ...misfitOf(first, context), message };
 }
 
 function typeName(value: unknown): string {

@@ -17,11 +17,15 @@ const MAPS_OF_SCHEMAS = /^(properties|patternProperties|dependentSchemas|depende
 
 /** A few schemas that each name the next one twice would otherwise take years to check. */
 const MAX_REFS_FOLLOWED = 100_000;
+const MORE_REFS_PER_CHARACTER = 10;
 const LONG_CHAIN = 64;
+const LONGEST_LOOP = 16;
 
-/** A private copy of a schema, in which every `$ref` has been made absolute. */
-export class LinkedSchema {
-  readonly root: Target;
+/**
+ * Private copies of schemas, in which every `$ref` has been made absolute. One of these holds either a single schema,
+ * or all the schemas that share the components of an API.
+ */
+export class LinkedSchemas {
   /** The table in which the library looks up a `$ref`. Each entry is a getter, so that the look-ups are counted. */
   readonly lookup: Record<string, Target> = {};
   #refsLeft = MAX_REFS_FOLLOWED;
@@ -30,24 +34,29 @@ export class LinkedSchema {
   readonly #byAddress = new Map<string, Target>();
   readonly #flattened = new Map<string, Target>();
 
-  constructor(text: string, shared: SharedSchemas | undefined) {
+  constructor(shared: SharedSchemas | undefined) {
     this.#shared = shared;
-    this.root = JSON.parse(text);
-    this.#byAddress.set(NO_ADDRESS, this.root);
-    this.#link(this.root, NO_ADDRESS);
   }
 
-  /** Call this before each validation. */
-  renewBudget(): void {
-    this.#refsLeft = MAX_REFS_FOLLOWED;
+  /** Gives the copy of the schema in `text`. */
+  add(text: string): Target {
+    const root = JSON.parse(text) as Target;
+    this.#byAddress.set(NO_ADDRESS, root);
+    this.#link(root, NO_ADDRESS);
+    return root;
+  }
+
+  /** Call this before each validation. `size` is the length of the value's JSON text. */
+  renewBudget(size: number): void {
+    this.#refsLeft = MAX_REFS_FOLLOWED + MORE_REFS_PER_CHARACTER * size;
   }
 
   /** The value of the keyword at an error's `keywordLocation`, which may pass through `$ref`s. */
-  keywordAt(location: string): unknown {
+  keywordAt(root: Target, location: string): unknown {
     return keysOf(decodeURIComponent(location)).reduce<unknown>((schema, key) => {
       const inner = valueAt(schema, [key]);
       return key === "$ref" && typeof inner === "string" ? this.#flattened.get(inner) : inner;
-    }, this.root);
+    }, root);
   }
 
   #link(schema: unknown, outerBase: string): void {
@@ -63,7 +72,7 @@ export class LinkedSchema {
     if (typeof $ref === "string") {
       const link = absolute($ref, base);
       schema["$ref"] = link;
-      Object.defineProperty(this.lookup, link, { get: () => this.#lookUp(link), configurable: true });
+      if (!(link in this.lookup)) Object.defineProperty(this.lookup, link, { get: () => this.#lookUp(link) });
     }
     for (const [keyword, inner] of Object.entries(schema)) {
       if (DATA_KEYWORDS.test(keyword)) continue;
@@ -73,13 +82,14 @@ export class LinkedSchema {
 
   #lookUp(link: string): Target {
     const target = this.#follow(link);
-    if (!this.#flattened.has(link)) this.#flattened.set(link, this.#withoutLongChain(target));
+    if (!this.#flattened.has(link))
+      this.#flattened.set(link, this.#withoutLongChain(this.#withoutLoops(target, [link])));
     return this.#flattened.get(link)!;
   }
 
   /** A link that leads nowhere, or to another file, allows anything. */
   #follow(link: string): Target {
-    if (--this.#refsLeft < 0) throw new RangeError("The schema takes too long to check.");
+    if (--this.#refsLeft < 0) throw new RangeError("its $refs take too long to follow");
     if (!this.#byAddress.has(link)) this.#byAddress.set(link, this.#followPointer(link) ?? true);
     return this.#byAddress.get(link)!;
   }
@@ -97,7 +107,26 @@ export class LinkedSchema {
     // zod leaves a % in a name as it is.
     const keys = keysOf(fragment.replace(/(%[\da-f]{2})+/gi, (escapes) => decodeURIComponent(escapes)));
     // Some generators give a part an `$id`, and still write its pointers from the root.
-    return (valueAt(resource, keys) ?? valueAt(this.root, keys)) as Target | undefined;
+    return (valueAt(resource, keys) ?? valueAt(this.#byAddress.get(NO_ADDRESS), keys)) as Target | undefined;
+  }
+
+  /**
+   * A schema may lead back to itself for the same value, as when `Pet` is one of `Cat` and `Dog`, and `Cat` is all of
+   * `Pet` and more. The library would go round without end, so the way back is cut. `open` has the links that led here.
+   */
+  #withoutLoops(schema: Target, open: readonly string[]): Target {
+    if (!isObject(schema) || open.length > LONGEST_LOOP) return schema;
+    let result: Schema = schema;
+    for (const keyword of ["allOf", "anyOf", "oneOf"] as const) {
+      const parts = schema[keyword] ?? [];
+      const cut = parts.map((part) => this.#withoutLoops(part, open));
+      if (cut.some((part, index) => part !== parts[index])) result = { ...result, [keyword]: cut };
+    }
+    if (typeof schema.$ref !== "string") return result;
+    const { $ref, allOf = [], ...own } = result;
+    const target = this.#follow($ref!);
+    const cut = open.includes($ref!) ? {} : this.#withoutLoops(target, [...open, $ref!]);
+    return cut === target ? result : { ...own, allOf: [cut as Schema, ...allOf] };
   }
 
   /** The library recurses at each `allOf` and `$ref`, and would run out of stack. So a long chain becomes one list. */

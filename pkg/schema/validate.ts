@@ -12,29 +12,35 @@ export interface SchemaCheck {
 
 const MOST_LISTED = 10;
 
-/** Why an MCP client would refuse `value`, as `JSON.stringify` sees it. Empty when it fits, or when that cannot be told. */
+/** Why an MCP client would refuse `value`, as `JSON.stringify` sees it. Empty when it fits. */
 export function validate(schema: object, value: unknown): string[] {
-  return listed(misfits(schema, JSON.parse(toJsonText(value, "The value")), { strictFormats: true }) ?? []);
+  const text = toJsonText(value, "The value");
+  return listed(misfits(schema, JSON.parse(text), { strictFormats: true, size: text.length }).map(lineOf));
 }
 
 /**
  * Whether a call's argument text fits. As in matching, a `null` that the schema refuses counts as left out.
  * An MCP server makes no such allowance, and neither does `strictNull`.
  */
-export function checkArguments(
-  schema: object,
-  rawArgs: string,
-  { strictNull = false } = {},
-): SchemaCheck | undefined {
+export function checkArguments(schema: object, rawArgs: string, { strictNull = false } = {}): SchemaCheck {
+  return verdict(argumentMisfits(schema, rawArgs, strictNull).map(lineOf));
+}
+
+export function argumentMisfits(schema: object, rawArgs: string, strictNull: boolean): Misfit[] {
   const args = parseObject(rawArgs);
-  if (!args) return { valid: false, errors: ["The arguments are not a JSON object."] };
-  let found = misfits(schema, args);
-  if (strictNull) return found && { valid: found.length === 0, errors: listed(found) };
-  while (found?.filter(({ pointer }) => removeNull(args, pointer)).length) found = misfits(schema, args);
+  if (!args)
+    return [{ pointer: "", keyword: "type", location: "#", message: "The arguments are not a JSON object." }];
+  const check = (value: unknown) => misfits(schema, value, { size: rawArgs.length });
+  let found = check(args);
+  if (strictNull) return found;
+  while (found.filter(({ pointer }) => removeNull(args, pointer)).length > 0) found = check(args);
   // Among alternatives, the nulls may have made the wrong one look nearest.
-  if (found?.length && misfits(schema, JSON.parse(JSON.stringify(args, withoutNulls)))?.length === 0)
-    found = [];
-  return found && { valid: found.length === 0, errors: listed(found) };
+  const fitsWithoutNulls = () => check(JSON.parse(JSON.stringify(args, withoutNulls))).length === 0;
+  return found.length > 0 && rawArgs.includes("null") && fitsWithoutNulls() ? [] : found;
+}
+
+export function verdict(errors: readonly string[]): SchemaCheck {
+  return { valid: errors.length === 0, errors: listed(errors) };
 }
 
 function parseObject(text: string): object | undefined {
@@ -57,9 +63,12 @@ function withoutNulls(_key: string, value: unknown): unknown {
   return value ?? undefined; // In a list, undefined is written as null again.
 }
 
-function listed(found: readonly Misfit[]): string[] {
-  const lines = found
-    .slice(0, MOST_LISTED)
-    .map(({ pointer, message }) => (pointer ? `${pointer}: ${message}` : message));
-  return found.length > MOST_LISTED ? [...lines, `And ${found.length - MOST_LISTED} more.`] : lines;
+export function lineOf({ pointer, message }: Misfit): string {
+  return pointer ? `${pointer}: ${message}` : message;
+}
+
+export function listed(errors: readonly string[]): string[] {
+  const lines = [...new Set(errors)];
+  const rest = lines.length - MOST_LISTED;
+  return rest > 0 ? [...lines.slice(0, MOST_LISTED), `And ${rest} more.`] : lines;
 }

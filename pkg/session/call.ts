@@ -53,6 +53,8 @@ export interface Call {
   readonly decision: Decision;
   /** Present when the `tools` option gives the tool an input schema. */
   readonly schema?: SchemaCheck;
+  /** Present when a request breaks its OpenAPI operation in a way that its arguments do not show, such as by its content type. */
+  readonly requestErrors?: readonly string[];
   /** Present when the JSON that a stub or a function gave breaks the tool's output schema. */
   readonly outputErrors?: readonly string[];
   /** For a call that was blocked, malformed or could not be served: why, without credentials. */

@@ -62,7 +62,7 @@ export class SessionCredentials {
 
   /** The call without credentials, and without the real tool's answer: fit for a message, a log or a file. */
   cleanCall(call: Call): Call {
-    const { request, explanation, rejected, schema, outputErrors, live, decision } = call;
+    const { request, explanation, rejected, schema, requestErrors, outputErrors, live, decision } = call;
     const redactor = this.#informedRedactor();
     const cuts = redactor.find(call.rawArgs, this.#queryCredentials(call));
     const rawArgs = withoutCuts(call.rawArgs, cuts);
@@ -86,6 +86,7 @@ export class SessionCredentials {
       ...(explanation !== undefined && { explanation: clean(explanation) }),
       ...(rejected !== undefined && { rejected: clean(rejected) }),
       ...(schema && { schema: { ...schema, errors: schema.errors.map(clean) } }),
+      ...(requestErrors && { requestErrors: requestErrors.map(clean) }),
       ...(outputErrors && { outputErrors: outputErrors.map(clean) }),
       ...(live && { live: { ...live, response: undefined, error: live.error && clean(live.error) } }),
     };

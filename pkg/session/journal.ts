@@ -10,7 +10,7 @@ const MAX_FAILURES = 100;
 export function isFailure(call: Call): boolean {
   const { decision, schema, explanation } = call;
   if (decision.outcome === "blocked" || decision.malformedArgs) return true;
-  if (explanation !== undefined || schema?.valid === false) return true;
+  if (explanation !== undefined || schema?.valid === false || call.requestErrors) return true;
   return call.outputErrors !== undefined || decision.skippedGuard !== undefined;
 }
 

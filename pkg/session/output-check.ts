@@ -1,4 +1,5 @@
 import type { Decision, ToolDefinition } from "../engine/generated/types.js";
+import { lineOf } from "../schema/validate.js";
 import { misfits } from "../schema/validator.js";
 
 const MOST_LISTED = 10;
@@ -15,8 +16,8 @@ export function outputErrors(
   const schema = definition?.outputSchema;
   if (!schema || format !== "json" || isError || status >= 300 || decision.injected) return undefined;
   if (!checked.has(decision)) {
-    const found = misfits(schema, JSON.parse(body))?.slice(0, MOST_LISTED) ?? [];
-    const errors = found.map(({ pointer, message }) => (pointer ? `${pointer}: ${message}` : message));
+    const found = misfits(schema, JSON.parse(body), { size: body.length });
+    const errors = found.slice(0, MOST_LISTED).map(lineOf);
     checked.set(decision, errors.length > 0 ? Object.freeze(errors) : undefined);
   }
   return checked.get(decision);

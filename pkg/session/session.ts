@@ -3,10 +3,17 @@ import { argumentText, copyArguments } from "../base/json-text.js";
 import { deepFreeze } from "../base/objects.js";
 import { indent } from "../base/wording.js";
 import type { Engine, Mask } from "../engine/engine.js";
-import type { Decision, Reply, TextRequest, ToolDefinition } from "../engine/generated/types.js";
+import type {
+  Decision,
+  Reply,
+  RequestCheck,
+  TextRequest,
+  ToolDefinition,
+} from "../engine/generated/types.js";
 import type { MockRequest } from "../engine/inputs.js";
 import type { RecordChange } from "../engine/records.js";
 import { toTextRequest } from "../engine/request.js";
+import { checkRequest } from "../schema/request.js";
 import { checkArguments } from "../schema/validate.js";
 import { answererOf, blockedBySweep, type Call, type LiveResult, type Via } from "./call.js";
 import { type DueFunction, isThenable, runFunction, stackOf, untilAborted } from "./compute.js";
@@ -161,7 +168,7 @@ export class Session {
     const sent = { via: "http", request: Object.freeze({ method: text.method, url: text.url }) } as const;
     let call: Call;
     try {
-      const { decision, rawArgs } = this.engine.decideRequest(text);
+      const { decision, rawArgs, check } = this.engine.decideRequest(text);
       const decided = {
         tool: decision.tool,
         args: copyArguments(rawArgs, rawArgs),
@@ -169,7 +176,7 @@ export class Session {
         decision,
         ...sent,
       };
-      call = this.#commit(decided, (mask) => this.engine.requestExplanationText(text, mask), text);
+      call = this.#commit(decided, (mask) => this.engine.requestExplanationText(text, mask), text, check);
     } catch (error) {
       throw this.#refuse({ tool: `${text.method} ${text.url.split("?")[0]}`, rawArgs: "", ...sent }, error);
     }
@@ -303,7 +310,7 @@ export class Session {
   }
 
   /** Completes a decided call, and moves the counters and state. */
-  #commit(call: Call, explain: (mask: Mask) => string, request?: TextRequest): Call {
+  #commit(call: Call, explain: (mask: Mask) => string, request?: TextRequest, check?: RequestCheck): Call {
     this.credentials.note(call, request);
     const overridden = this.#overrides.length > 0 ? this.#override(call, request) : undefined;
     const needsExplaining = call.decision.outcome === "blocked" || call.decision.malformedArgs;
@@ -311,9 +318,12 @@ export class Session {
     const entry =
       overridden ?? (needsExplaining ? { ...call, explanation: explain(this.credentials.mask(call)) } : call);
     const inputSchema = this.definition(call.tool)?.inputSchema;
-    const schema =
-      inputSchema && checkArguments(inputSchema, call.rawArgs, { strictNull: call.via === "mcp" });
-    if (schema) Object.assign(entry, { schema: deepFreeze(schema) });
+    if (inputSchema) {
+      const verdicts = check
+        ? checkRequest(inputSchema, call.rawArgs, check)
+        : { schema: checkArguments(inputSchema, call.rawArgs, { strictNull: call.via === "mcp" }) };
+      Object.assign(entry, deepFreeze(verdicts));
+    }
     deepFreeze(entry.args);
     if (entry.decision.outcome !== "live") noteMockedCall(entry);
     if (overridden) return entry;

@@ -152,6 +152,7 @@ fn tool(
     let input = schema(&INPUTS);
     let output = schema(&OUTPUTS);
     let content = schema(&["contentSchema"]);
+    let headers = schema(&["headersSchema"]);
     // These are what `readToolDefinitions` gives of an OpenAPI operation.
     let of_http = |name: &str| stated(name).filter(|_| route.is_some());
     let other_routes = of_http("otherRequests")
@@ -176,6 +177,7 @@ fn tool(
         input,
         output,
         content,
+        headers,
         other_routes: other_routes.unwrap_or_default(),
         media_type,
         examples,

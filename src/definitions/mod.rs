@@ -38,6 +38,8 @@ pub struct Definition {
     pub output: Option<Schema>,
     /// Describes a success that is not JSON, or each item of one that is a stream.
     pub content: Option<Schema>,
+    /// Describes the headers of a success, as one object.
+    pub headers: Option<Schema>,
     pub media_type: Option<String>,
     /// A list of bodies.
     pub examples: Option<Json>,
@@ -115,6 +117,10 @@ pub struct ToolDefinition<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "schema", schemars(with = "Option<crate::format::written::ByName<Json>>"))]
     content_schema: Option<Json>,
+    /// JSON Schema of a success's headers, as one object: those that it must have, `Location` and `X-Total-Count`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<crate::format::written::ByName<Json>>"))]
+    headers_schema: Option<Json>,
     /// The bodies that an OpenAPI document gives as examples of a success.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "schema", schemars(with = "Option<Vec<Json>>"))]
@@ -145,6 +151,7 @@ impl Definition {
             status: self.status,
             media_type: self.media_type.clone(),
             content_schema: self.content.as_ref().and_then(Schema::exported),
+            headers_schema: self.headers.as_ref().and_then(Schema::exported),
             examples: self.examples.clone(),
             input_schema,
             output_schema,

@@ -112,9 +112,29 @@ pub struct Assignment {
 /// A callback that gets the JSON Pointer from a case to a field, and the template in that field.
 pub type VisitTemplate<'v, 't> = &'v mut dyn FnMut(&'static str, &'t Template);
 
+impl Assignment {
+    /// The key of `update` that applies a JSON Merge Patch to the row.
+    pub const MERGE: &str = "...merge";
+    /// The key of `update` that applies a JSON Patch to the row.
+    pub const PATCH: &str = "...patch";
+
+    /// Whether the assignment may write any field, rather than the one that its path names.
+    pub fn is_for_whole_row(&self) -> bool {
+        matches!(self.path.as_str(), SPREAD | Self::MERGE | Self::PATCH)
+    }
+}
+
 impl RecordUse {
     pub fn writes(&self) -> bool {
         self.create.is_some() || self.update.is_some() || self.delete
+    }
+
+    /// The placeholder that gives the JSON Patch of the case's `update`.
+    pub fn json_patch(&self) -> Option<&Template> {
+        match &self.update.as_ref()?.iter().find(|it| it.path.as_str() == Assignment::PATCH)?.value {
+            NewValue::Scalar(template) => Some(template),
+            _ => None,
+        }
     }
 
     /// "find" for "/find/from".

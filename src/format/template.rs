@@ -39,7 +39,9 @@ pub enum Name {
     Record,
     Key,
     Records,
+    Count,
     Total,
+    Pages,
     More,
     Next,
     Created,
@@ -50,11 +52,13 @@ pub enum Name {
 }
 
 impl Name {
-    pub const SPELLINGS: [(Self, &'static str); 11] = [
+    pub const SPELLINGS: [(Self, &'static str); 13] = [
         (Self::Record, "$record"),
         (Self::Key, "$key"),
         (Self::Records, "$records"),
+        (Self::Count, "$count"),
         (Self::Total, "$total"),
+        (Self::Pages, "$pages"),
         (Self::More, "$more"),
         (Self::Next, "$next"),
         (Self::Created, "$created"),

@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 
 use super::body::{Body, is_json_sequence, is_multipart, is_xml, json_sequence};
 use super::brackets::members;
+use super::conformance::{RequestCheck, Sent, takes_no_json};
 use super::keywords::{self, BODY};
 use super::operation::{Operation, operations_in};
 use super::{Request, headers, multipart, xml};
@@ -35,6 +36,8 @@ pub struct RequestArguments {
     pub flat_text: Option<String>,
     /// Whether matching sees `flat_text`.
     pub reads_flat: bool,
+    /// Set if the tool is an OpenAPI operation that asks something of a request's parts.
+    pub check: Option<RequestCheck>,
     /// The parts that conditions can read: `$path`, `$query`, `$body`, `$headers` and `$cookies`. Two more are
     /// internal. `$flat` has nested fields under the names that were sent, and `$parsed` has the parsed form of a
     /// body or header that is text in its own part.
@@ -76,10 +79,12 @@ impl<'a> RequestParts<'a> {
         self.query.iter().chain(self.form()).any(test)
     }
 
-    pub fn arguments(&self, path_values: &[Field], input: Option<&Schema>) -> RequestArguments {
-        let input = input.map(Schema::shape);
+    pub fn arguments(&self, path_values: &[Field], schema: Option<&Schema>) -> RequestArguments {
+        let input = schema.map(Schema::shape);
         let input = input.as_ref();
         let body = match &self.body {
+            // A client may label an upload as JSON by default, as Octokit does.
+            Body::Malformed(text) if schema.is_some_and(takes_no_json) => Tree::string(text),
             Body::Malformed(text) => {
                 return RequestArguments { text: (*text).to_owned(), ..RequestArguments::default() };
             }
@@ -109,10 +114,25 @@ impl<'a> RequestParts<'a> {
         let header_texts =
             self.request.headers.iter().map(|(name, value)| (name.clone(), Tree::string(value))).collect();
         let mut parsed = headers::structured(self.request, input);
-        if let (Some(mut members), Body::Text(_) | Body::Form(_)) = (whole_body, &self.body) {
-            let whole = members.pop_if(|(name, _)| name == BODY);
-            parsed.push(whole.unwrap_or((BODY.to_owned(), Tree::Object(members))));
-        }
+        let cookies = headers::cookies(self.request, input);
+        let is_body_json = matches!(self.body, Body::Json(_));
+        let parsed_body =
+            whole_body.filter(|_| matches!(self.body, Body::Text(_) | Body::Form(_))).map(|mut members| {
+                members.pop_if(|(name, _)| name == BODY).map_or(Tree::Object(members), |(_, whole)| whole)
+            });
+        let has_structure = is_body_json || matches!(self.body, Body::Form(_));
+        let sent = Sent {
+            request: self.request,
+            content_type: self.content_type,
+            body: parsed_body.as_ref().or(has_structure.then_some(&body)),
+            is_body_json,
+            query: &query,
+            path: &path,
+            headers: &parsed,
+            cookies: cookies.as_ref(),
+        };
+        let check = schema.and_then(|schema| sent.check(schema));
+        parsed.extend(parsed_body.map(|body| (BODY.to_owned(), body)));
         let mut parts = Vec::new();
         let mut add = |name, tree: Tree| {
             if let Ok(json) = Json::parse(&tree.compact()) {
@@ -123,7 +143,7 @@ impl<'a> RequestParts<'a> {
         add("$query", Tree::Object(query));
         add("$body", body);
         add("$headers", Tree::Object(header_texts));
-        if let Some(cookies) = headers::cookies(self.request, input) {
+        if let Some(cookies) = cookies {
             add("$cookies", cookies);
         }
         if !parsed.is_empty() {
@@ -133,7 +153,7 @@ impl<'a> RequestParts<'a> {
             add("$flat", Tree::Object(flat_paths));
         }
         let flat_text = flat_text.filter(|flat| *flat != text);
-        RequestArguments { text, flat_text, reads_flat: false, parts }
+        RequestArguments { text, flat_text, reads_flat: false, check, parts }
     }
 
     /// The whole body as the argument `$body`, if the schema has that argument. A body that is a list has no fields

@@ -7,7 +7,7 @@ use crate::json_schema::Shape;
 use crate::value::json::Tree;
 use crate::value::url::{Field, decode};
 
-/// The headers that the schema describes as lists, objects or JSON. Their names are in lower case.
+/// The headers that the schema describes, each parsed as its type and style say. Their names are in lower case.
 pub(super) fn structured(request: &Request, input: Option<&Shape<'_>>) -> Vec<(String, Tree)> {
     let Some(shape) = described(input, HEADERS) else { return Vec::new() };
     let mut fields = Vec::new();

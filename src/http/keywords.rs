@@ -31,10 +31,14 @@ pub(crate) const BODY: &str = "$body";
 pub(crate) const WHOLE_QUERY: &str = "x-querystring";
 /// The query that tells the operation from others on its route: `beta=true`.
 pub(crate) const MARKS: &str = "x-query";
-/// Lists the arguments that go in the query, for a method with a body.
+/// Lists the arguments that go in the query, for an operation whose requests may have a body.
 pub(crate) const IN_QUERY: &str = "x-in-query";
-/// These two hold object schemas. One describes the header parameters that are lists or objects, and the other the
-/// cookie parameters.
+/// Maps each media type that the operation takes to a schema for such a body alone.
+pub(crate) const BODIES: &str = "x-bodies";
+pub(crate) const BODY_REQUIRED: &str = "x-body-required";
+/// Marks a schema in [`BODIES`] whose fields are not the ones that the input schema describes.
+pub(crate) const APART: &str = "x-apart";
+/// These two hold object schemas. One describes the header parameters, and the other the cookie parameters.
 pub(crate) const HEADERS: &str = "x-headers";
 pub(crate) const COOKIES: &str = "x-cookies";
 /// The name of an XML element whose `xml` states none. On the whole schema, it says that the body may be XML.

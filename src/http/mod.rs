@@ -3,6 +3,7 @@
 mod arguments;
 mod body;
 mod brackets;
+mod conformance;
 mod graphql;
 mod headers;
 pub mod keywords;
@@ -16,6 +17,7 @@ mod xml;
 pub use arguments::{RequestArguments, RequestParts};
 pub use body::is_json;
 pub(crate) use body::{is_json_sequence, is_multipart, is_xml};
+pub use conformance::RequestCheck;
 pub use outgoing::{OutgoingRequest, RequestLayout, build_request, has_body};
 
 pub(crate) use operation::{Operation, Protocol, TARGET_HEADER};

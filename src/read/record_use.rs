@@ -138,12 +138,16 @@ fn members(reader: &mut Reader, object: Value<'_>) -> Option<Vec<(String, NewVal
             let message = "a placeholder cannot name a field".to_owned();
             reader.error_at(name, "bad-value", message, "Name the field itself, or answer with a function.");
         }
-        if name == SPREAD && !matches!(value, NewValue::Scalar(spread) if spread.is_one_value()) {
-            let message = "\"...\" needs one placeholder and nothing else".to_owned();
+        if name == SPREAD && !is_placeholder(value) && !matches!(value, NewValue::Object(_)) {
+            let message = "\"...\" needs one placeholder and nothing else, or an object".to_owned();
             reader.error_at(name, "bad-value", message, "Write \"...\": \"{{$args}}\".");
         }
     }
     Some(members)
+}
+
+fn is_placeholder(value: &NewValue) -> bool {
+    matches!(value, NewValue::Scalar(template) if template.is_one_value())
 }
 
 fn new_value(reader: &mut Reader, value: Value<'_>) -> Option<NewValue> {
@@ -157,6 +161,18 @@ fn new_value(reader: &mut Reader, value: Value<'_>) -> Option<NewValue> {
 fn update(reader: &mut Reader, object: Value<'_>) -> Option<Vec<Assignment>> {
     let mut assignments = Vec::new();
     for (written, value) in members(reader, object)? {
+        let needed = match &*written {
+            _ if is_placeholder(&value) => None,
+            Assignment::MERGE if !matches!(value, NewValue::Object(_)) => {
+                Some("one placeholder or an object")
+            }
+            Assignment::PATCH => Some("one placeholder and nothing else"),
+            _ => None,
+        };
+        if let Some(needed) = needed {
+            let message = format!("{} needs {needed}", quoted(&written));
+            reader.error_at(&written, "bad-value", message, "Write \"{{$body}}\".");
+        }
         let appended_to = written.strip_suffix("[+]");
         let path = Path::parse(appended_to.unwrap_or(&written));
         let text = path.as_str();

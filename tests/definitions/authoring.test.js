@@ -105,7 +105,7 @@ test("argumentPaths lists nested arguments in order, and enters a recursive type
     { path: "legs", type: "array", required: true, description: "The legs." },
     { path: "legs[*]", type: "object", required: false },
     { path: 'legs[*]["x.y"]', type: "integer", required: false },
-    { path: "cabin", type: "string", enum: ["economy", "first"], required: false },
+    { path: "cabin", type: "string", enum: ["economy", "first"], required: false, nullable: true },
     { path: "who", type: "object", required: true },
     { path: "who.name", type: "string", required: true },
     { path: "who.either", type: "unknown", required: false },

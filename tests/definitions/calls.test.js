@@ -136,11 +136,29 @@ test.for([
   expect(check(parameters, args).valid).toBe(valid);
 });
 
-test("a schema that loops or fans out without end gives no verdict, and the call goes on", () => {
+test("a schema that fans out without end fails the call, and says why", () => {
   const twice = (_, level) => [`d${level}`, { allOf: [0, 1].map(() => ({ $ref: `#/$defs/d${level + 1}` })) }];
   const $defs = Object.fromEntries(Array.from({ length: 60 }, twice));
-  expect(check({ $ref: "#/$defs/d0", $defs }, {})).toBeUndefined();
-  expect(check({ $ref: "#" }, {})).toBeUndefined();
+  expect(check({ $ref: "#/$defs/d0", $defs }, {}).errors).toEqual([
+    "The schema cannot be checked: its $refs take too long to follow.",
+  ]);
+});
+
+test("a schema that leads back to itself is checked", () => {
+  const kind = (name, more) => ({
+    allOf: [{ $ref: "#/$defs/Pet" }, { properties: { kind: { const: name }, ...more } }],
+  });
+  const Pet = { required: ["kind"], anyOf: [{ $ref: "#/$defs/Cat" }, { $ref: "#/$defs/Dog" }] };
+  const $defs = { Pet, Cat: kind("cat", { lives: integer }), Dog: kind("dog") };
+  const parameters = { properties: { pet: { $ref: "#/$defs/Pet" } }, $defs };
+  expect(placesOf(parameters, { pet: { kind: "cat", lives: 9 } })).toEqual([]);
+  expect(placesOf(parameters, { pet: { kind: "cat", lives: "many" } })).toEqual(["/pet/lives"]);
+  expect(check({ $ref: "#", required: ["a"] }, {}).valid).toBe(false);
+});
+
+test("a long list of values that each follow a $ref is checked to its end", () => {
+  const parameters = { properties: { list: { items: { $ref: "#/$defs/n" } } }, $defs: { n: integer } };
+  expect(placesOf(parameters, { list: [...Array(110_000).fill(1), "x"] })).toEqual(["/list/110000"]);
 });
 
 test("the user's schema is left as it was", () => {

@@ -1,4 +1,4 @@
-import { createMocks, lint, starterSet } from "toolmock";
+import { createMocks, lint, readToolDefinitions, starterSet } from "toolmock";
 import { mockFetch } from "toolmock/fetch";
 import { expect, test } from "vitest";
 
@@ -16,9 +16,10 @@ function apiOf(paths) {
   const set = starterSet(tools, { records: true });
   expect(lint(set, { tools })).toEqual([]);
   const mocks = createMocks(set, { tools });
-  async function send(method, path, body) {
+  async function send(method, path, body, type = "application/json") {
     const response = await mockFetch(mocks)(`https://api.example${path}`, {
       method,
+      headers: { "content-type": type },
       body: JSON.stringify(body),
     });
     return [response.status, await response.json().catch(() => undefined)];
@@ -145,9 +146,183 @@ test.each([
       200,
       { ok: true, [wrapper]: made },
     ]);
-    await send("PUT", "/stories/2", sent({ done: false }));
+    await send("PUT", "/stories/2", sent({ title: "Milk", done: false }));
     expect(await send("GET", "/stories/2")).toEqual([200, { ok: true, [wrapper]: { ...made, done: false } }]);
     expect((await send("GET", "/stories"))[1].at(-1)).toEqual({ ...made, done: false });
     mocks.verify();
   },
 );
+
+const tags = { type: "array", items: text };
+const writable = {
+  title: text,
+  state: { enum: ["open", "done"], default: "open" },
+  owner: { type: ["string", "null"] },
+  place: object({ room: text, shelf: text }),
+  tags,
+  size: integer,
+};
+const task = object({ id: integer, ...writable, made: integer }, "id", "title", "state", "made");
+const paint = { title: "Paint", state: "done", owner: "ann", place: { room: "A", shelf: "1" }, tags: ["a"] };
+const stored = { id: 2, ...paint, made: 1 };
+
+/** An API that holds the task `stored`. `onOne` and `onAll` are its other operations. */
+async function tasksWith(onOne, onAll) {
+  const api = apiOf({
+    "/tasks": { post: { ...taking(object(writable, "title")), ...answering(task, 201) }, ...onAll },
+    "/tasks/{id}": { parameters: inPath("id"), get: answering(task), ...onOne },
+  });
+  expect(await api.send("POST", "/tasks", paint)).toEqual([201, stored]);
+  return api;
+}
+
+const patching = (schemas) => {
+  const content = Object.fromEntries(Object.entries(schemas).map(([type, schema]) => [type, { schema }]));
+  return { patch: { requestBody: { content }, ...answering(task) } };
+};
+const MERGE = "application/merge-patch+json";
+const STEPS = "application/json-patch+json";
+const steps = { type: "array", items: object({ op: text, path: text, value: {} }) };
+
+test.for([object(writable, "title"), { type: "object" }])(
+  "PUT replaces all but what the service sets: %#",
+  async (body) => {
+    const { mocks, send } = await tasksWith({ put: { ...taking(body), ...answering(task) } });
+    const sent = body.properties ? { title: "Sand", size: 3 } : { title: "Sand", size: 3, state: "open" };
+    await send("PUT", "/tasks/2", sent);
+    expect(await send("GET", "/tasks/2")).toEqual([
+      200,
+      { id: 2, title: "Sand", state: "open", size: 3, made: 1 },
+    ]);
+    expect((await send("PUT", "/tasks/9", sent))[0]).toBe(404);
+    mocks.verify();
+  },
+);
+
+test("a PUT that answers 201 creates a row that is not there", async () => {
+  const { send } = await tasksWith({ put: { ...taking(object(writable)), ...answering(task, 201) } });
+  await send("PUT", "/tasks/9", { title: "Sand" });
+  expect((await send("GET", "/tasks/9"))[1]).toMatchObject({ title: "Sand", state: "open" });
+});
+
+test("a plain PATCH stores null and whole objects, and a merge patch merges and removes", async () => {
+  const { mocks, send } = await tasksWith(
+    patching({ "application/json": object(writable), [MERGE]: object(writable) }),
+  );
+  const { tags: _tags, ...untagged } = stored;
+  const merged = { ...untagged, place: { room: "A", shelf: "2" } };
+  expect(await send("PATCH", "/tasks/2", { place: { shelf: "2" }, tags: null }, MERGE)).toEqual([
+    200,
+    merged,
+  ]);
+  expect((await send("PATCH", "/tasks/2", { title: null, size: 1 }, MERGE))[0]).toBe(422);
+  const patch = { owner: null, place: { shelf: "3" } };
+  expect(await send("PATCH", "/tasks/2", patch)).toEqual([200, { ...merged, ...patch }]);
+  mocks.verify();
+});
+
+test.for([
+  [STEPS, { [STEPS]: steps }],
+  ["application/json", { "application/json": steps }],
+  [STEPS, { [STEPS]: steps, [MERGE]: object(writable) }],
+  [STEPS, { [MERGE]: object(writable), [STEPS]: steps }],
+])("a JSON Patch is applied whole or refused: %#", async ([type, schemas]) => {
+  const { mocks, send } = await tasksWith(patching(schemas));
+  const rename = { op: "replace", path: "/title", value: "Sand" };
+  const refused = await send(
+    "PATCH",
+    "/tasks/2",
+    [rename, { op: "test", path: "/owner", value: "bo" }],
+    type,
+  );
+  expect([refused[0], await send("GET", "/tasks/2")]).toEqual([422, [200, stored]]);
+  const patched = { ...stored, title: "Sand", tags: ["a", "b"] };
+  expect(await send("PATCH", "/tasks/2", [rename, { op: "add", path: "/tags/-", value: "b" }], type)).toEqual(
+    [200, patched],
+  );
+  expect((await send("PATCH", "/tasks/9", [rename], type))[0]).toBe(404);
+  mocks.verify();
+});
+
+test("a merge patch is applied where the document lists JSON Patch first", async () => {
+  const { mocks, send } = await tasksWith(patching({ [STEPS]: steps, [MERGE]: object(writable) }));
+  expect(await send("PATCH", "/tasks/2", { size: 4 }, MERGE)).toEqual([200, { ...stored, size: 4 }]);
+  mocks.verify();
+});
+
+test("a PATCH in a form of the service's own is refused, not ignored", async () => {
+  const { send } = await tasksWith(patching({ "application/json": object({ Operations: steps }) }));
+  expect((await send("PATCH", "/tasks/2", { Operations: [] }))[0]).toBe(501);
+});
+
+test("filters work on list fields and ranges, and `all` switches one off", async () => {
+  const parameters = [
+    ...inQuery({ tag: text, tags, state: { enum: ["open", "done", "all"] } }),
+    { name: "size", in: "query", style: "deepObject", schema: object({ gte: integer, lt: integer }) },
+  ];
+  const { mocks, send } = await tasksWith(
+    {},
+    { get: { parameters, ...answering({ type: "array", items: task }) } },
+  );
+  await send("POST", "/tasks", { title: "Sand", tags: ["b", "c"], size: 5 });
+  const ids = async (query) => (await send("GET", `/tasks?${query}`))[1].map(({ id }) => id);
+  expect(await ids("tag=c")).toEqual([3]);
+  expect(await ids("tags=a&tags=b")).toEqual([2, 3]);
+  expect(await ids("size[gte]=5&size[lt]=6")).toEqual([3]);
+  expect(await ids("state=done")).toEqual([2]);
+  expect(await ids("state=all")).toEqual([1, 2, 3]);
+  mocks.verify();
+});
+
+test.for([
+  { tasksCount: 3 },
+  { task_count: 3 },
+  { totalElements: 3, totalPages: 2 },
+  { total: 3, count: 1, page: 2, per_page: 2 },
+])("an envelope's numbers count: %j", async (numbers) => {
+  const counts = Object.fromEntries(Object.keys(numbers).map((name) => [name, integer]));
+  const envelope = object({ tasks: { type: "array", items: task }, ...counts });
+  const get = { parameters: inQuery({ page: integer, per_page: integer }), ...answering(envelope) };
+  const { send } = await tasksWith({}, { get });
+  await send("POST", "/tasks", { title: "Sand" });
+  expect((await send("GET", "/tasks?page=2&per_page=2"))[1]).toMatchObject(numbers);
+});
+
+test("required headers are sent, and Location and X-Total-Count follow the rows", async () => {
+  const limit = { required: true, schema: { ...integer, minimum: 7 } };
+  const headers = { Location: { schema: text }, "X-Rate-Limit": limit, "X-Trace": { schema: text } };
+  const listed = {
+    ...json({ type: "array", items: task }),
+    headers: { "X-Total-Count": { schema: integer } },
+  };
+  const version = { "X-Version": { required: true, schema: text, example: "v2" } };
+  const paths = {
+    "/users/{user}/tasks": {
+      parameters: inPath("user"),
+      post: { responses: { 201: { headers } } },
+      get: { responses: { 200: listed } },
+    },
+    "/users/{user}/tasks/{id}": {
+      parameters: inPath("user", "id"),
+      get: answering(task),
+      delete: { responses: { 204: { headers: version } } },
+    },
+  };
+  const tools = readToolDefinitions({ openapi: "3.1.0", paths });
+  const mocks = createMocks(starterSet(tools, { records: true }), { tools });
+  const headersOf = (method, url) => mocks.callRequest({ method, url }).response.headers;
+  const made = headersOf("POST", "/users/ana/tasks");
+  expect(made).toEqual({ location: "/users/ana/tasks/2", "x-rate-limit": "7" });
+  expect(headersOf("GET", "/users/ana/tasks")).toEqual({ "x-total-count": "1" });
+  expect(headersOf("DELETE", made.location)).toEqual({ "x-version": "v2" });
+});
+
+test("`only` picks tools by path or by name, and refuses a pattern that picks none", () => {
+  const tools = { openapi: "3.1.0", servers: [{ url: "/v1" }], paths: notes };
+  const names = (only) => Object.keys(starterSet(tools, { only }).tools);
+  expect(names("/health")).toEqual(["get_health"]);
+  expect(names("/v1/users/*/notes/")).toHaveLength(5);
+  expect(names(["DELETE_*", "get_health"])).toEqual(["delete_users_by_owner_notes_by_noteId", "get_health"]);
+  expect(() => names("get_helth")).toThrow('No tool has the name "get_helth". Did you mean "get_health"?');
+  expect(() => names("/heal")).toThrow("No tool has the path");
+});

@@ -51,6 +51,12 @@ test("an operation becomes a tool whose schemas stand alone", () => {
           id: { ...integer, description: "The show." },
         },
         required: ["row", "id"],
+        "x-bodies": {
+          "application/json": { type: "object", properties: { row: true, next: true }, required: ["row"] },
+        },
+        "x-body-required": true,
+        "x-headers": { type: "object", properties: { "x-key": {} }, required: ["x-key"] },
+        "x-in-query": ["dry"],
         $defs,
       },
       outputSchema: { type: "array", items: { $ref: "#/$defs/Seat" }, $defs },

@@ -24,6 +24,11 @@ pub struct ArgumentPath {
     choices: Option<Vec<Json>>,
     /// Whether every valid call has it.
     required: bool,
+    /// Whether null is among the types that its schema states.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    nullable: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    default: Option<Json>,
     #[serde(skip_serializing_if = "Option::is_none")]
     description: Option<String>,
 }
@@ -41,11 +46,11 @@ struct Visit<'a> {
 }
 
 /// The paths come in the schema's order, each argument before its parts. The schema is walked breadth first, so if
-/// there are too many paths, the deepest are left out.
-pub fn argument_paths(schema: &Schema) -> Vec<ArgumentPath> {
+/// there are too many paths, the deepest are left out. A path has at most `most_steps` steps.
+pub fn argument_paths(schema: &Schema, most_steps: Option<usize>) -> Vec<ArgumentPath> {
     let mut visits = vec![Visit::new(schema.shape(), String::new(), true, 0, 0)];
     let mut place = 0;
-    while let Some(visit) = visits.get(place) {
+    while let Some(visit) = visits.get(place).filter(|visit| visit.depth < most_steps.unwrap_or(MAX_DEPTH)) {
         let (first, mut children) = (visits.len(), Vec::new());
         for step in &visit.steps(&visits) {
             let child = visit.child(step, place);
@@ -85,7 +90,7 @@ impl<'a> Visit<'a> {
         let (room, mut steps) = (MAX_PATHS + 1 - visits.len(), Vec::new());
         // A top-level key that contains `.`, `[` or `]` can only be named whole, so no path leads into it.
         let is_whole_key = self.depth == 1 && self.path.bytes().any(|byte| b".[]".contains(&byte));
-        if room == 0 || self.depth >= MAX_DEPTH || is_whole_key || self.recurs(visits) {
+        if room == 0 || is_whole_key || self.recurs(visits) {
             return steps;
         }
         for key in self.shape.keys().iter().take(room) {
@@ -128,6 +133,8 @@ impl<'a> Visit<'a> {
             type_name,
             choices: self.shape.choices().map(|choices| choices.into_iter().map(Json::from).collect()),
             required: self.required,
+            nullable: self.shape.types() != Types::ANY && self.shape.types().meets(Types::NULL),
+            default: self.shape.get("default").map(Json::from),
             description: self.shape.get("description").and_then(Value::as_str).map(String::from),
         }
     }
@@ -139,7 +146,7 @@ mod tests {
     use toolmock::value::json::Json;
 
     fn paths_of(schema: &str) -> Vec<(String, bool)> {
-        let paths = super::argument_paths(&Schema::plain(Json::parse(schema).unwrap(), None));
+        let paths = super::argument_paths(&Schema::plain(Json::parse(schema).unwrap(), None), None);
         paths.into_iter().map(|path| (path.path, path.required)).collect()
     }
 

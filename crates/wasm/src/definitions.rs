@@ -39,8 +39,8 @@ impl SharedSchemas {
         to_js(&needed.keys().collect::<Vec<_>>())
     }
 
-    pub fn argument_paths(&self, schema: &str) -> JsResult {
-        to_js(&paths_in(&self.complete(schema)?))
+    pub fn argument_paths(&self, schema: &str, most_steps: Option<usize>) -> JsResult {
+        to_js(&paths_in(&self.complete(schema)?, most_steps))
     }
 
     pub fn sample_from_schema(&self, schema: &str, attempt: usize) -> JsResult<String> {
@@ -79,7 +79,9 @@ fn described<'a>(
     EngineDefinition {
         definition: tool.described(kind, route),
         shared_by_input: kept_apart(tool.input.as_ref()),
-        shared_by_output: kept_apart(tool.output.as_ref().or(tool.content.as_ref())),
+        shared_by_output: kept_apart(
+            tool.output.as_ref().or(tool.content.as_ref()).or(tool.headers.as_ref()),
+        ),
         failure: tool.failure.as_deref().map(|failure| Box::new(described(failure, kind, None))),
     }
 }
@@ -106,8 +108,8 @@ fn load_schema(json: &str) -> Result<Schema, LoadError> {
 }
 
 #[wasm_bindgen]
-pub fn argument_paths(schema: &str) -> JsResult {
-    to_js(&paths_in(&load_schema(schema)?))
+pub fn argument_paths(schema: &str, most_steps: Option<usize>) -> JsResult {
+    to_js(&paths_in(&load_schema(schema)?, most_steps))
 }
 
 #[wasm_bindgen]

@@ -8,7 +8,7 @@ use js_sys::Function;
 use serde::{Deserialize, Serialize};
 use toolmock::error::Error;
 use toolmock::explain::{explain_call, explain_request};
-use toolmock::http::Request;
+use toolmock::http::{Request, RequestCheck};
 use toolmock::matching::Arguments;
 use toolmock::mocks::{
     CaseUse, Computation, Decided, Decision, Effects, Mocks, choose_answer, decide_call, decide_routed, route,
@@ -93,6 +93,8 @@ pub(crate) struct RoutedDecision<'a> {
     raw_args: &'a str,
     /// Whether a tool's route fits, or so nearly fits that the request must not pass through to the network.
     routed: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    check: Option<&'a RequestCheck>,
 }
 
 /// What committing the latest call will change.
@@ -172,7 +174,13 @@ impl Engine {
         let routed = route(plan, progress, &request_from(request)?)?;
         let Decided { decision, effects, .. } = decide_routed(plan, progress, &routed)?;
         self.pending = Some(Pending::Effects(effects));
-        to_js(&RoutedDecision { decision, raw_args: &routed.arguments.text, routed: routed.is_claimed() })
+        let check = routed.arguments.check.as_ref();
+        to_js(&RoutedDecision {
+            decision,
+            raw_args: &routed.arguments.text,
+            routed: routed.is_claimed(),
+            check,
+        })
     }
 
     /// Advances the counters and state, and makes the writes, for the latest key or decision.

@@ -102,8 +102,8 @@ impl Engine {
         to_js(&evidence::usage(&self.mocks))
     }
 
-    pub fn described_cases(&self, mask: Option<Function>) -> JsResult {
-        to_js(&with_mask(mask, |mask| evidence::described_cases(&self.mocks, mask)))
+    pub fn described_cases(&self, tools: Vec<String>, mask: Option<Function>) -> JsResult {
+        to_js(&with_mask(mask, |mask| evidence::described_cases(&self.mocks, &tools, mask)))
     }
 
     /// `sent` is the outline of the calls' arguments as JSON, and `fallbacks` is a list of [`FallbackUsed`].

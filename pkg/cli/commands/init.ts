@@ -5,7 +5,7 @@ import { plural, printable } from "../../base/wording.js";
 import { MockSetError } from "../../engine/mock-set-error.js";
 import type { MockSet } from "../../engine/mock-set.js";
 import { lint } from "../../features/authoring/lint.js";
-import { starterSet } from "../../features/authoring/starter.js";
+import { type StarterOptions, starterSet } from "../../features/authoring/starter.js";
 import { writeAtomically } from "../../node/atomic-write.js";
 import { formatDiagnostic, loadError } from "../../node/diagnostics.js";
 import { readToolsFile } from "../../node/documents.js";
@@ -17,6 +17,7 @@ interface Flags {
   out?: string;
   name?: string;
   records?: boolean;
+  only?: string[];
   force?: boolean;
 }
 
@@ -28,13 +29,18 @@ export function addInit(program: Command): void {
     .option("-o, --out <file>", "write the set here, not to standard output")
     .option("--name <name>", "the set's name")
     .option("--records", "give an OpenAPI document's collections tables, so that what is created can be read")
+    .option(
+      "--only <pattern>",
+      "keep only the tools with this path or name, in which * is any text (repeatable)",
+      (pattern, earlier: string[] = []) => [...earlier, pattern],
+    )
     .option("--force", "overwrite the file if it exists")
     .action(init);
 }
 
-function init({ tools, out, name, records, force }: Flags): void {
+function init({ tools, out, name, records, only, force }: Flags): void {
   if (name?.trim() === "") throw unusable("--name is blank.");
-  const set = starterFor(tools, records);
+  const set = starterFor(tools, { records, only });
   const count = Object.keys(set.tools ?? {}).length;
   if (count === 0) throw unusable(`${tools} defines no tools.`);
   const tables = Object.keys(set.records ?? {}).length;
@@ -53,10 +59,10 @@ function init({ tools, out, name, records, force }: Flags): void {
   );
 }
 
-function starterFor(file: string, records?: boolean): MockSet {
+function starterFor(file: string, options: StarterOptions): MockSet {
   const files = new MockFiles([], {}, readToolsFile(file));
   try {
-    const set = starterSet(files.options.tools, { records });
+    const set = starterSet(files.options.tools, options);
     // What was skipped in the definitions, and any response for which no sample fits.
     for (const finding of lint(set, files.options).filter(({ severity }) => severity === "warning")) {
       const { setIndex, pointer, message } = finding;

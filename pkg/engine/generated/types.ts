@@ -36,6 +36,11 @@ export interface ArgumentPath {
    * Whether every valid call has it.
    */
   required: boolean;
+  /**
+   * Whether null is among the types that its schema states.
+   */
+  nullable?: boolean;
+  default?: unknown;
   description?: string;
 }
 
@@ -1589,6 +1594,36 @@ export interface ReplyEvent {
 }
 
 /**
+ * How a request compares with its OpenAPI operation. Each part is JSON text, and may hold credentials.
+ */
+export interface RequestCheck {
+  /**
+   * The faults that are already known, as sentences.
+   */
+  faults: string[];
+  /**
+   * The key of `x-bodies` that the body was sent as.
+   */
+  mediaType?: string;
+  /**
+   * The body, to check against the schema under that key.
+   */
+  body?: string;
+  /**
+   * The arguments of the query and path. It is set only if the input schema does not describe this body's fields.
+   */
+  parameters?: string;
+  /**
+   * The header parameters, to check against `x-headers`.
+   */
+  headers?: string;
+  /**
+   * The cookies, to check against `x-cookies`.
+   */
+  cookies?: string;
+}
+
+/**
  * Every type that crosses to or from TypeScript, directly or inside another.
  */
 export interface Results {
@@ -1641,6 +1676,7 @@ export interface RoutedDecision {
    * Whether a tool's route fits, or so nearly fits that the request must not pass through to the network.
    */
   routed: boolean;
+  check?: RequestCheck;
 }
 
 /**
@@ -1888,6 +1924,12 @@ export interface ToolDefinition {
    * JSON Schema of a success that is not JSON, or of each item of one that is a stream.
    */
   contentSchema?: {
+    [k: string]: unknown;
+  };
+  /**
+   * JSON Schema of a success's headers, as one object: those that it must have, `Location` and `X-Total-Count`.
+   */
+  headersSchema?: {
     [k: string]: unknown;
   };
   /**

@@ -6,13 +6,45 @@ import type { MockEvent, MockResponse, ToolDefinition } from "../../engine/gener
 import { outgoingRequest } from "../../engine/rules.js";
 import { schemaParts } from "../../engine/shared-schemas.js";
 import { sampleFromSchema } from "../../schema/sample.js";
-import { misfits } from "../../schema/validator.js";
+import { knownMisfits } from "../../schema/validator.js";
 
 const JSON_TYPE = /[/+]json\s*(;|$)/i;
 const EVENT_FIELDS = new Set(["data", "event", "id", "retry"]);
 
 export function fits(schema: object | undefined, value: unknown): boolean {
-  return !schema || !misfits(schema, value)?.length;
+  return !schema || knownMisfits(schema, value).length === 0;
+}
+
+/** The response with each header that the definition requires, as its example or a sample gives it. */
+export function withRequiredHeaders({ headersSchema }: ToolDefinition, response: MockResponse): MockResponse {
+  const names = (headersSchema?.["required"] ?? []) as string[];
+  if (names.length === 0) return response;
+  const sample = Object(sampleFromSchema(headersSchema!)) as Record<string, unknown>;
+  // A list or an object is sent in OpenAPI's simple style.
+  const textOf = (value: unknown) => String(isObject(value) ? Object.entries(value) : (value ?? ""));
+  const lines = names.map((name) => [
+    name.toLowerCase(),
+    textOf(sample[name])
+      .replace(/[^ -~]+/g, " ")
+      .trim(),
+  ]);
+  const headers = Object.fromEntries(lines);
+  // A client would follow an example's link to the next page without end.
+  if (headers.link) headers.link = headers.link.replace(/rel="?next"?/g, 'rel="first"');
+  return { ...response, headers: { ...headers, ...response.headers } };
+}
+
+/** The response with this header, if the definition has it. `name` is in lower case. */
+export function withHeader(
+  { headersSchema }: ToolDefinition,
+  response: MockResponse,
+  name: string,
+  value: string,
+): MockResponse {
+  const isDefined = Object.keys(headersSchema?.["properties"] ?? {}).some(
+    (own) => own.toLowerCase() === name,
+  );
+  return isDefined ? { ...response, headers: { ...response.headers, [name]: value } } : response;
 }
 
 /** Undefined when the definition says nothing of the body. */
@@ -106,9 +138,10 @@ export function failureBodies(): (definition: FullDefinition) => MockResponse | 
   const known = new Map<string, MockResponse | undefined>();
   return ({ failure }) => {
     if (!failure || !JSON_TYPE.test(failure.mediaType ?? "/json")) return undefined;
-    const { outputSchema, ...rest } = failure;
+    const { outputSchema, headersSchema, ...rest } = failure;
     const key = JSON.stringify([
       outputSchema && schemaParts(outputSchema).text,
+      headersSchema && schemaParts(headersSchema).text,
       rest.status,
       rest.mediaType,
       rest.examples,
@@ -129,5 +162,5 @@ function failureBody(failure: ToolDefinition): MockResponse | undefined {
       if (!fits(failure.outputSchema, body.json)) inner[name] = carried;
     }
   }
-  return { status: failure.status, ...body };
+  return { status: failure.status, ...withRequiredHeaders(failure, body) };
 }

@@ -6,7 +6,7 @@ import { argumentPaths } from "../../engine/definitions.js";
 import type { ArgumentPath, Condition, ToolDefinition } from "../../engine/generated/types.js";
 import { spellPath } from "../../engine/rules.js";
 import { sampleFromSchema } from "../../schema/sample.js";
-import { misfits } from "../../schema/validator.js";
+import { knownMisfits } from "../../schema/validator.js";
 
 type Scalar = string | number | boolean;
 
@@ -38,13 +38,13 @@ export function triggerOf(definition: ToolDefinition): { condition: Condition; v
   const schema = definition.inputSchema;
   if (!schema) return undefined;
   const sample = sampleFromSchema(schema);
-  const faults = misfits(schema, sample)?.length ?? 0;
+  const faults = knownMisfits(schema, sample).length;
   const fits = ({ pointer, usual }: Slot, value: unknown) => {
     const keys = keysOf(pointer);
     const last = keys.pop()!;
     const parent = valueAt(sample, keys) as Record<string, unknown>;
     parent[last] = value;
-    const found = misfits(schema, sample) ?? [];
+    const found = knownMisfits(schema, sample);
     parent[last] = usual;
     return found.length <= faults && found.every((misfit) => misfit.pointer !== pointer);
   };

@@ -64,6 +64,6 @@ function firstMismatch(schema: object, body: unknown, isTemplate: boolean): Sche
     const value = valueAt(body, keysOf(pointer));
     return typeof value === "string" && value.includes("{{");
   };
-  const found = misfits(schema, body, isTemplate ? { isExcused: isFilledIn } : {}) ?? [];
-  return found[0] && { ...found[0], others: found.length - 1 };
+  const found = misfits(schema, body, isTemplate ? { isExcused: isFilledIn } : {});
+  return found[0] && { pointer: found[0].pointer, message: found[0].message, others: found.length - 1 };
 }

@@ -1,6 +1,6 @@
 import { checkOptions } from "../../base/options.js";
 import type { MockResponse, ToolDefinition, ToolKind } from "../../engine/generated/types.js";
-import { definedBody } from "./defined-body.js";
+import { definedBody, withRequiredHeaders } from "./defined-body.js";
 
 /** A ready-made response. Later releases may add templates and reword them. */
 export interface ResponseTemplate {
@@ -25,8 +25,9 @@ export function responseTemplates(options: TemplateOptions = {}): ResponseTempla
   const { definition, shape, kind = definition?.kind ?? "function" } = options;
   const status = kind === "http" ? definition?.status : undefined;
   const succeeding = (body: MockResponse): MockResponse => {
-    if (status === undefined) return body;
-    return status === 204 || status === 205 ? { status } : { status, ...body };
+    const isEmpty = status === 204 || status === 205;
+    const response = { ...(status !== undefined && { status }), ...(!isEmpty && body) };
+    return definition ? withRequiredHeaders(definition, response) : response;
   };
   const own = definition && definedBody(definition);
   const label =

@@ -4,21 +4,24 @@ import { type FullDefinition, readFullDefinitions } from "../../engine/definitio
 import type { MockResponse, ToolDefinition } from "../../engine/generated/types.js";
 import type { MockCase, MockSet, MockTool } from "../../engine/mock-set.js";
 import { limits } from "../../engine/rules.js";
-import { misfits } from "../../schema/validator.js";
+import { knownMisfits } from "../../schema/validator.js";
 import { type RecordCases, recordStarters, type UsualResponses } from "./collections/cases.js";
 import { failureBodies } from "./defined-body.js";
 import { FAIL, triggerOf } from "./failure-trigger.js";
+import { picked } from "./pick.js";
 import { responseTemplates } from "./response-templates.js";
 
 export interface StarterOptions {
   /** Gives an API's collections tables, so that what is created can be read, listed, updated and deleted. */
   records?: boolean | undefined;
+  /** Keeps only the tools that one of these patterns picks: a path such as `/v1/customers`, or a name such as `Get*`. */
+  only?: string | readonly string[] | undefined;
 }
 
 /** A set in which each tool has one case that fails, and otherwise succeeds. `tools` takes what the `tools` option does. */
 export function starterSet(tools: unknown, options: StarterOptions = {}): MockSet {
-  checkOptions("starterSet", options, ["records"]);
-  const definitions = readFullDefinitions(tools);
+  checkOptions("starterSet", options, ["records", "only"]);
+  const definitions = picked(readFullDefinitions(tools), [options.only ?? []].flat());
   const failureOf = failureBodies();
   const usual = new Map(definitions.map((tool) => [tool, usualResponses(tool, failureOf(tool))]));
   const stored = options.records ? recordStarters(definitions, (tool) => usual.get(tool)!) : undefined;
@@ -77,7 +80,7 @@ function failingCase(definition: ToolDefinition, success: MockResponse, failure:
     const label = `Fails when ${trigger.condition.arg} is ${JSON.stringify(trigger.value)}`;
     return { label, when: [trigger.condition], respond: failure };
   }
-  const faults = (args: object) => misfits(definition.inputSchema ?? {}, args)?.length;
+  const faults = (args: object) => knownMisfits(definition.inputSchema ?? {}, args).length;
   if (faults({ [FAIL]: true }) === faults({})) {
     return {
       label: `Fails when the call has "${FAIL}": true`,

@@ -1,6 +1,7 @@
+import { deepFreeze } from "../../base/objects.js";
 import { countOf, type Facts, levelOf, mapCounts, total } from "./counts.js";
 import { gapsOf } from "./not-proved.js";
-import { checkReport } from "./read.js";
+import { checkReport, settledTools } from "./read.js";
 import { addUpRecords } from "./records.js";
 import { addUpRunResults } from "./run-results.js";
 import type { CaseEvidence, EvidenceReport, ToolEvidence } from "./types.js";
@@ -23,15 +24,32 @@ export function assemble(runs: number, parts: Iterable<[tool: string, Facts]>): 
   }
   const notProved: string[] = [];
   const tools = [...byTool.keys()].sort().map((tool): [string, ToolEvidence] => {
-    const facts = addUp(byTool.get(tool)!);
-    const { headline, effect, handling } = gapsOf(tool, facts);
+    const own = byTool.get(tool)!;
+    const [first] = own;
+    if (settledTools.get(first!) === tool && own.every((part) => part === first))
+      return [tool, first as ToolEvidence];
+    const { headline, evidence } = evidenceOf(tool, own);
     if (headline !== undefined) notProved.push(headline);
-    return [
-      tool,
-      { level: levelOf(facts), calls: total(facts.outcomes), ...facts, notProved: [...effect, ...handling] },
-    ];
+    return [tool, evidence];
   });
   return { version: 1, runs, tools: Object.fromEntries(tools), notProved };
+}
+
+/** The evidence of a tool that was not called. It is frozen, so that reports can share it and need not add it up again. */
+export function settled(tool: string, facts: Facts): ToolEvidence {
+  const { evidence } = evidenceOf(tool, [facts]);
+  settledTools.set(deepFreeze(evidence), tool);
+  return evidence;
+}
+
+function evidenceOf(
+  tool: string,
+  parts: readonly Facts[],
+): { headline: string | undefined; evidence: ToolEvidence } {
+  const facts = addUp(parts);
+  const { headline, effect, handling } = gapsOf(tool, facts);
+  const notProved = [...effect, ...handling];
+  return { headline, evidence: { level: levelOf(facts), calls: total(facts.outcomes), ...facts, notProved } };
 }
 
 function addUp(parts: readonly Facts[]): Facts {

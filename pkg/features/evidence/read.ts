@@ -5,6 +5,9 @@ import { mapCounts } from "./counts.js";
 import { isCase, isCount, isTable, isTexts, listOf, RUN_RESULTS } from "./shapes.js";
 import type { EvidenceReport, ToolEvidence } from "./types.js";
 
+/** The frozen evidence that `settled` made, with the name of the tool that each is for. */
+export const settledTools: WeakMap<object, string> = new WeakMap();
+
 /** Refuses anything that a merge would miscount. `subject` names it in the error. */
 export function checkReport(value: unknown, subject: string): asserts value is EvidenceReport {
   const report = value as Partial<EvidenceReport> | undefined;
@@ -21,7 +24,7 @@ export function checkReport(value: unknown, subject: string): asserts value is E
       throw new ToolmockError("bad-value", `${subject} is damaged: its ${name} cannot be read.`);
   }
   for (const [name, tool] of Object.entries(report.tools!)) {
-    const fault = faultIn(tool);
+    const fault = !settledTools.has(tool) && faultIn(tool);
     if (fault)
       throw new ToolmockError("bad-value", `${subject} is damaged: for ${printable(name)}, ${fault}.`);
   }

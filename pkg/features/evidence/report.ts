@@ -1,21 +1,31 @@
 import type { Engine } from "../../engine/engine.js";
-import type { CaseUsage } from "../../engine/generated/types.js";
+import type { CaseUsage, KnownTool } from "../../engine/generated/types.js";
 import { credentialMask } from "../../redact/mask.js";
 import { Redactor } from "../../redact/redactor.js";
 import type { Session } from "../../session/session.js";
 import { type Facts, noCounts } from "./counts.js";
-import { assemble } from "./merge.js";
+import { assemble, settled } from "./merge.js";
 import { runResultsOf } from "./run-results.js";
 import { tallyOf, type ToolTally } from "./tally.js";
 import type { CaseEvidence, EvidenceReport } from "./types.js";
+
+/** An API may have hundreds of tools that a test never calls. A stub or a fork's sets give a tool a new `KnownTool`. */
+const whenNotCalled = new WeakMap<KnownTool, Facts>();
 
 /** The evidence for every tool that was called, or that a set, a policy or a definition names. */
 export function report(session: Session): EvidenceReport {
   const { engine } = session;
   const tallies = tallyOf(session.journal).tools;
-  const cases = casesByTool(engine);
   const named = engine.tools().map(({ name }) => name);
+  const remembered = (tool: string) =>
+    tallies.has(tool) ? undefined : whenNotCalled.get(engine.tool(tool)!);
+  const cases = casesByTool(
+    engine,
+    named.filter((tool) => !remembered(tool)),
+  );
   const parts = Array.from(new Set([...named, ...tallies.keys()]), (tool): [string, Facts] => {
+    const known = remembered(tool);
+    if (known) return [tool, known];
     const tally = tallies.get(tool);
     const own = { mayWrite: engine.mayWrite(tool), cases: cases.get(tool) ?? [] };
     const records = tally?.records.map(({ table, keys, ...counts }) => ({
@@ -25,7 +35,9 @@ export function report(session: Session): EvidenceReport {
     }));
     // A request that no route took is named by its URL.
     const name = engine.tool(tool) ? tool : session.credentials.clean(tool);
-    return [name, { ...(tally ?? noCounts()), ...own, records, arguments: coverage(engine, tool, tally) }];
+    const facts = { ...(tally ?? noCounts()), ...own, records, arguments: coverage(engine, tool, tally) };
+    if (!tally) whenNotCalled.set(engine.tool(tool)!, settled(tool, facts));
+    return [name, remembered(tool) ?? facts];
   });
   return { ...assemble(1, parts), ...runResultsOf(session.journal) };
 }
@@ -35,15 +47,18 @@ function shownKey({ engine, credentials }: Session, table: string, key: string):
   return credentials.cleanKey(table, key, engine.records.get(table, key));
 }
 
-export function describedCases(engine: Engine): (CaseUsage & CaseEvidence)[] {
+export function describedCases(
+  engine: Engine,
+  tools: string[] = engine.tools().map(({ name }) => name),
+): (CaseUsage & CaseEvidence)[] {
   // A set made in code may compare a header with a real key.
-  const cases = engine.describedCases(credentialMask(new Redactor()));
+  const cases = engine.describedCases(tools, credentialMask(new Redactor()));
   return cases.map(({ usage, ...identity }) => ({ ...usage, ...identity }));
 }
 
-function casesByTool(engine: Engine): Map<string, CaseEvidence[]> {
-  const cases = new Map<string, CaseEvidence[]>(engine.tools().map(({ name }) => [name, []]));
-  for (const described of describedCases(engine)) cases.get(described.tool)?.push(described);
+function casesByTool(engine: Engine, tools: string[]): Map<string, CaseEvidence[]> {
+  const cases = new Map<string, CaseEvidence[]>(tools.map((name) => [name, []]));
+  for (const described of describedCases(engine, tools)) cases.get(described.tool)?.push(described);
   return cases;
 }
 

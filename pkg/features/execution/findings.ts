@@ -68,7 +68,6 @@ export function shape({ ok, response }: RealAnswer, schema: object | undefined):
   if (!response || response.events)
     return failed("the answer is a stream, or is not text, so it cannot be checked");
   const found = misfits(schema, bodyOf(readableText(response), response.format === "json", schema));
-  if (!found) return failed("the schema is too broken or too costly to check against");
   if (found.length === 0) return passed("the answer fits the schema");
   const lines = found
     .slice(0, MAX_LISTED)

@@ -119,8 +119,9 @@ function answererOf({ outcome, injected, stub, label, set, case: index }: Decisi
   return `${index === undefined ? "otherwise" : `case ${index}`} of "${set}"`;
 }
 
-function problemOf({ explanation, schema, decision, outputErrors = [] }: Call): string {
+function problemOf({ explanation, schema, decision, requestErrors, outputErrors = [] }: Call): string {
   if (explanation !== undefined) return explanation;
   if (schema?.valid === false) return `The arguments break the input schema: ${schema.errors.join("; ")}`;
+  if (requestErrors) return `The OpenAPI document does not allow this request: ${requestErrors.join(" ")}`;
   return decision.skippedGuard ?? `The result breaks the output schema: ${outputErrors.join("; ")}`;
 }

@@ -20,7 +20,8 @@ export function isAllowed(call: Call, { blocked, rejected }: Allow = {}): boolea
   const covers = (tools: Allow["blocked"]) => tools === true || (tools || []).includes(call.tool);
   const { decision, schema } = call;
   if (call.rejected !== undefined) return covers(rejected) && isModelsSlip(call);
-  const hasBadArguments = decision.malformedArgs === true || schema?.valid === false;
+  const hasBadArguments =
+    decision.malformedArgs === true || schema?.valid === false || call.requestErrors !== undefined;
   if (decision.outcome === "blocked") {
     // A call with no `args` is one on which the engine failed, which is not the model's mistake.
     return call.args !== undefined && (covers(blocked) || (hasBadArguments && covers(rejected)));

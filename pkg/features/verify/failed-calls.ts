@@ -52,7 +52,7 @@ export function describeFailure(call: Call): string {
   if (call.rejected !== undefined) {
     return `${tool} was refused before it reached a tool.\n${args}\n${indent(call.rejected.trim(), 2)}`;
   }
-  const { decision, explanation = "", outputErrors } = call;
+  const { decision, explanation = "", requestErrors, outputErrors } = call;
   // The engine threw, and its message may not name the call.
   if (call.args === undefined && call.rawArgs !== "")
     return `${tool} could not be answered.\n${args}\n${indent(explanation, 2)}`;
@@ -64,6 +64,8 @@ export function describeFailure(call: Call): string {
       (explanation === ""
         ? `${tool} was called against its input schema.\n${args}\n${misfits}`
         : `The arguments also break the input schema:\n${misfits}`),
+    requestErrors &&
+      `${tool} was sent a request that its OpenAPI document does not allow.\n${misfits ? "" : `${args}\n`}${listed(requestErrors)}`,
     decision.skippedGuard &&
       `${tool} changed records past a guard.\n${args}\n${indent(decision.skippedGuard, 2)}`,
     outputErrors &&

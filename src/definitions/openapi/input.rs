@@ -16,6 +16,19 @@ use crate::value::url::decode;
 /// How many schemas of one body are merged. The rest are referred to.
 const MAX_BODY_PARTS: usize = 256;
 
+/// OpenAPI says to ignore parameters for the first two headers. An HTTP client adds the others by itself, after the
+/// point at which a mock may see the request.
+const UNCHECKED_HEADERS: [&str; 8] = [
+    "accept",
+    "content-type",
+    "accept-encoding",
+    "connection",
+    "content-length",
+    "host",
+    "transfer-encoding",
+    "user-agent",
+];
+
 /// An operation's parameters, including those that it inherits from its path item.
 pub(super) struct Parameters<'a> {
     pub list: Vec<Value<'a>>,
@@ -71,6 +84,7 @@ impl<'a> Api<'a> {
             let schema = self.outside_arguments(reader, parameters, place);
             merged.keywords.extend(schema.map(|schema| (keyword.to_owned(), schema)));
         }
+        merged.keywords.extend(self.body_rules(body.unwrap_or(Value::NULL), media_type.as_deref()));
         let marks = marks(operation.path, &merged);
         state(&mut merged.keywords, keywords::MARKS, &marks);
         // Some keywords only say how to write a request, and none is ever written for an operation that may write.
@@ -80,10 +94,15 @@ impl<'a> Api<'a> {
         {
             state(&mut merged.keywords, keywords::MEDIA_TYPE, &name);
         }
+        let may_send_body =
+            !matches!(&*route.method, "GET" | "HEAD") || body.is_some_and(Value::is_container);
+        if may_send_body {
+            merged.list_query();
+        }
         merged.take_schema(is_written)
     }
 
-    /// The schema of the header or cookie parameters. A header that is one plain value needs none to be read.
+    /// The schema of the header or cookie parameters.
     fn outside_arguments(
         &mut self,
         reader: &mut Reader,
@@ -95,7 +114,7 @@ impl<'a> Api<'a> {
             let Some(name) = text(parameter, "name") else { continue };
             if place == "cookie" {
                 self.parameter(reader, parameter, &name, &mut merged);
-            } else if parameter.has("content") || self.has_parts(parameter.member("schema")) {
+            } else if !UNCHECKED_HEADERS.iter().any(|unchecked| name.eq_ignore_ascii_case(unchecked)) {
                 self.parameter(reader, parameter, &name.to_ascii_lowercase(), &mut merged);
             }
         }

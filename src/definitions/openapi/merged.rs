@@ -56,17 +56,24 @@ impl<'a> Merged<'a> {
         argument.is_required = is_required;
     }
 
+    /// Adds the keyword that lists the arguments which go in the query.
+    pub fn list_query(&mut self) {
+        let in_query = self.arguments.iter().filter(|(_, argument)| argument.is_in_query);
+        let names: Vec<_> = in_query.map(|(name, _)| Tree::string(name)).collect();
+        if !names.is_empty() {
+            self.keywords.push((keywords::IN_QUERY.to_owned(), Tree::List(names)));
+        }
+    }
+
     /// `is_written` is whether the schema gets the keywords that only say how to write a request.
     pub fn take_schema(&mut self, is_written: bool) -> Tree {
         let mut properties = Vec::new();
         let mut required = Vec::new();
-        let mut in_query = Vec::new();
         for (name, argument) in &mut self.arguments {
             if argument.is_required {
                 required.push(Tree::string(name));
             }
             if is_written {
-                in_query.extend(argument.is_in_query.then(|| Tree::string(name)));
                 state(&mut argument.keywords, keywords::MEDIA_TYPE, &argument.media_type);
             }
             if let Some(schema) = argument.take_schema() {
@@ -86,7 +93,6 @@ impl<'a> Merged<'a> {
         if self.is_open {
             add("additionalProperties", Tree::Verbatim("true".to_owned()));
         }
-        add(keywords::IN_QUERY, Tree::List(in_query));
         members.append(&mut self.keywords);
         Tree::Object(members)
     }

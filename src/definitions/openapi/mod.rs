@@ -1,5 +1,6 @@
 //! OpenAPI 3: each operation is an http tool.
 
+mod body_rules;
 mod input;
 mod merged;
 mod responses;
@@ -203,7 +204,11 @@ impl<'a> Api<'a> {
 impl<'a> Direction<'a> {
     /// Whether there is room to copy `part` into one more tool. If there is, this takes that room.
     fn has_room(&mut self, part: Value<'_>) -> bool {
-        let Some(left) = self.room.checked_sub(part.source().len()) else { return false };
+        self.has_room_for(part.source().len())
+    }
+
+    fn has_room_for(&mut self, bytes: usize) -> bool {
+        let Some(left) = self.room.checked_sub(bytes) else { return false };
         self.room = left;
         true
     }

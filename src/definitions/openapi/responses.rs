@@ -5,12 +5,16 @@ use super::input::xml_name;
 use crate::definitions::Definition;
 use crate::http::keywords::XML_NAME;
 use crate::http::{is_json, is_json_sequence, is_xml};
+use crate::json_schema::Schema;
 use crate::read::Reader;
 use crate::value::json::{Json, Kind, Tree, Value};
 
 /// More than one is kept, as an example may not fit its own schema.
 const MOST_EXAMPLES: usize = 3;
 const PLAIN_JSON: &str = "application/json";
+/// These headers follow from the body that is sent.
+const BODY_HEADERS: [&str; 4] = ["content-type", "content-length", "content-encoding", "transfer-encoding"];
+const RECORD_HEADERS: [&str; 2] = ["location", "x-total-count"];
 
 impl<'a> Api<'a> {
     /// The parts of a definition that `responses` gives.
@@ -30,7 +34,9 @@ impl<'a> Api<'a> {
 
     fn response(&mut self, reader: &mut Reader, status: u16, response: Value<'a>) -> Definition {
         let mut found = Definition { status: (status != 200).then_some(status), ..Definition::default() };
-        let response = self.resolved_or_noted(reader, response).filter(|_| !matches!(status, 204 | 205));
+        let response = self.resolved_or_noted(reader, response);
+        found.headers = response.and_then(|response| self.headers(reader, response.member("headers")));
+        let response = response.filter(|_| !matches!(status, 204 | 205));
         let tests: [fn(&str) -> bool; 4] =
             [|name| name == PLAIN_JSON, is_json, |name| name == "*/*", |_| true];
         let Some((name, media)) = response.and_then(|response| self.media(response, &tests)) else {
@@ -62,6 +68,35 @@ impl<'a> Api<'a> {
         found.examples = self.examples(media, is_whole_json);
         found.media_type = (name != PLAIN_JSON && name != "*/*").then_some(name);
         found
+    }
+
+    /// One object schema for the headers that a response must have, and for those that a starter with records can fill.
+    fn headers(&mut self, reader: &mut Reader, headers: Value<'a>) -> Option<Schema> {
+        let mut properties = Vec::new();
+        let mut required = Vec::new();
+        for (name, header) in headers.members() {
+            let header = self.resolved_or_noted(reader, header).unwrap_or(Value::NULL);
+            let is_named = |names: &[&str]| names.iter().any(|one| name.eq_ignore_ascii_case(one));
+            let is_required = header.is_set("required");
+            if is_named(&BODY_HEADERS) || !(is_required || is_named(&RECORD_HEADERS)) {
+                continue;
+            }
+            let media = self.media(header, &[|_| true]).map_or(header, |(_, media)| media);
+            let schema = self.responses.copy_or_reference(media.get("schema").unwrap_or(Value::EMPTY_OBJECT));
+            let mut members = vec![("allOf".to_owned(), Tree::List(vec![schema]))];
+            members
+                .extend(self.examples(media, true).map(|list| ("examples".to_owned(), list.root().into())));
+            required.extend(is_required.then(|| Tree::string(&name)));
+            properties.push((name.into(), Tree::Object(members)));
+        }
+        if properties.is_empty() {
+            return None;
+        }
+        let members = [
+            ("properties".to_owned(), Tree::Object(properties)),
+            ("required".to_owned(), Tree::List(required)),
+        ];
+        self.responses.finish(reader, &Tree::Object(members.into()))
     }
 
     fn examples(&mut self, media: Value<'a>, is_whole_json: bool) -> Option<Json> {

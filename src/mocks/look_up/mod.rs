@@ -1,5 +1,6 @@
 //! Whether a case's `find`, `list` and `create` let it take a call, and what it then writes.
 
+mod json_patch;
 mod miss;
 mod new_row;
 mod page;
@@ -13,15 +14,19 @@ use page::Query;
 use super::records::{Numbering, Slot, Table, Write, table_named};
 use super::template::Scope;
 use crate::error::Error;
-use crate::format::{Create, Filter, Find, MockResponse, Name, NewKey, Placeholder, RecordUse, Template};
+use crate::format::{
+    Assignment, Create, Filter, Find, MockResponse, Name, NewKey, Placeholder, RecordUse, Template,
+};
 use crate::matching::{Bound, Filling, bind, key_text};
-use crate::value::json::{Json, Kind};
+use crate::value::json::{Json, Kind, Tree};
 
 /// What the look-ups of a case found, when all of them succeeded.
 pub struct Taken<'a> {
     pub(super) scope: Scope<'a>,
     /// The row of `find`, and the position of its table.
     pub found: Option<(usize, &'a Slot)>,
+    /// The found row after the JSON Patch of the case's `update`, if it has one.
+    patched: Option<Tree>,
     query: Option<Query<'a>>,
     new_row: Option<NewRow<'a>>,
 }
@@ -36,7 +41,7 @@ const KEY: &str = "text or a number";
 
 pub(crate) fn look_up<'a>(uses: Option<&'a RecordUse>, scope: Scope<'a>) -> Result<Taken<'a>, Box<Miss<'a>>> {
     let tables = &scope.records.tables;
-    let mut taken = Taken { scope, found: None, query: None, new_row: None };
+    let mut taken = Taken { scope, found: None, patched: None, query: None, new_row: None };
     let Some(uses) = uses else { return Ok(taken) };
     for (pointer, name) in uses.tables() {
         let field = RecordUse::field_of(pointer);
@@ -44,7 +49,10 @@ pub(crate) fn look_up<'a>(uses: Option<&'a RecordUse>, scope: Scope<'a>) -> Resu
         let mut is_unsure = false;
         let outcome = table.ok_or(Cause::NoTable).and_then(|table| match (field, uses) {
             _ if taken.scope.arguments.malformed().is_some() => Err(Cause::Malformed),
-            ("find", RecordUse { find: Some(find), .. }) => taken.find(find, table, &mut is_unsure),
+            ("find", RecordUse { find: Some(find), .. }) => {
+                taken.find(find, table, &mut is_unsure)?;
+                taken.apply_patch(uses, table.1)
+            }
             ("create", RecordUse { create: Some(create), .. }) => taken.reserve_key(create, table),
             (_, RecordUse { list: Some(list), .. }) => {
                 let filter = bound(&list.filter, &taken.scope, &mut is_unsure)?;
@@ -120,6 +128,17 @@ impl<'a> Taken<'a> {
         Ok(())
     }
 
+    /// A JSON Patch is applied during the look-up, so that a case whose patch does not suit the row is passed over.
+    fn apply_patch(&mut self, uses: &'a RecordUse, table: &Table) -> Result<(), Cause<'a>> {
+        if let Some((template, (_, slot))) = uses.json_patch().zip(self.found) {
+            let patch = required(template, &self.scope)?;
+            let row = json_patch::patched(slot.row.value(), patch.root(), table.about.key_field.as_deref());
+            let needed = "a JSON Patch that can be applied to the row";
+            self.patched = Some(row.ok_or(Cause::Unsuited(Assignment::PATCH, needed, (patch, template)))?);
+        }
+        Ok(())
+    }
+
     fn reserve_key(&mut self, create: &'a Create, table: (usize, &'a Table)) -> Result<(), Cause<'a>> {
         let (key, template, numbering) = match &create.key {
             NewKey::Filled(template) => (required(template, &self.scope)?, template, None),
@@ -170,7 +189,7 @@ impl<'a> Taken<'a> {
             _ if !are_made => writes.clear(),
             (Some((position, table, slot)), Some(assignments)) => {
                 let builder = RowBuilder::new(&self.scope, table.about.key_field.as_deref());
-                let row = builder.updated(slot.row.value(), assignments)?;
+                let row = builder.updated(slot.row.value(), self.patched.take(), assignments)?;
                 writes.push(Write::new(position, &slot.key, Some(row.clone())));
                 self.scope.name_row(Name::Record, table, row);
             }

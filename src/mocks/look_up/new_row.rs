@@ -4,9 +4,9 @@ use rustc_hash::FxHashMap;
 
 use crate::error::Error;
 use crate::format::{Assignment, MAX_PAYLOAD_BYTES, NewValue, SPREAD};
-use crate::mocks::records::{Members, member, to_row};
+use crate::mocks::records::{Members, member, merge_patch, to_row};
 use crate::mocks::template::{Scope, too_large};
-use crate::value::json::{Shared, Tree, Value};
+use crate::value::json::{Kind, Shared, Tree, Value};
 use crate::value::path::Step;
 use crate::value::wording::quoted;
 
@@ -31,14 +31,30 @@ impl<'s, 'a> RowBuilder<'s, 'a> {
         to_row(&Tree::Object(members))
     }
 
-    pub fn updated(mut self, row: Value<'_>, assignments: &[Assignment]) -> Result<Shared, Error> {
-        let mut tree = Tree::from(row);
+    /// `patched` is the row after the update's JSON Patch, which the look-up has already applied.
+    pub fn updated(
+        mut self,
+        row: Value<'_>,
+        patched: Option<Tree>,
+        assignments: &[Assignment],
+    ) -> Result<Shared, Error> {
+        let mut tree = patched.unwrap_or_else(|| row.into());
         for Assignment { path, appends, value } in assignments {
-            let (Some(value), Tree::Object(members)) = (self.value(value)?, &mut tree) else { continue };
-            if path.as_str() == SPREAD {
-                spread(members, value, self.key_field);
-                continue;
+            match (path.as_str(), &mut tree) {
+                (Assignment::PATCH, _) => continue,
+                (SPREAD, Tree::Object(members)) => {
+                    spread(members, self.fields(value)?, self.key_field);
+                    continue;
+                }
+                (Assignment::MERGE, _) => {
+                    let mut patch = self.fields(value)?;
+                    patch.retain(|(name, _)| Some(name.as_str()) != self.key_field);
+                    merge_patch(&mut tree, to_row(&Tree::Object(patch))?.value());
+                    continue;
+                }
+                _ => {}
             }
+            let Some(value) = self.value(value)? else { continue };
             // As in a condition, a field with the whole path as its name comes first.
             let whole = [Step::Key(path.as_str().into())];
             let is_whole = path.steps().is_empty() || row.get(path.as_str()).is_some();
@@ -84,19 +100,35 @@ impl<'s, 'a> RowBuilder<'s, 'a> {
     fn members(&mut self, written: &[(String, NewValue)]) -> Result<Members, Error> {
         let mut members = Vec::new();
         for (name, value) in written {
-            match self.value(value)? {
-                Some(value) if name == SPREAD => spread(&mut members, value, None),
-                Some(value) => spread(&mut members, Tree::Object(vec![(name.clone(), value)]), None),
-                None => {}
-            }
+            let added = match name.as_str() {
+                SPREAD => self.fields(value)?,
+                _ => Vec::from_iter(self.value(value)?.map(|value| (name.clone(), value))),
+            };
+            spread(&mut members, added, None);
         }
         Ok(members)
     }
+
+    /// The members to spread or merge. A value that is no object has none. An argument that was sent as null stays
+    /// null here, just as it does when the whole of `$args` is spread.
+    fn fields(&mut self, value: &NewValue) -> Result<Members, Error> {
+        let Some(Tree::Object(mut members)) = self.value(value)? else { return Ok(Vec::new()) };
+        if let NewValue::Object(written) = value {
+            let nulls = written.iter().filter(|(_, value)| self.is_sent_as_null(value));
+            spread(&mut members, nulls.map(|(name, _)| (name.clone(), Value::NULL.into())).collect(), None);
+        }
+        Ok(members)
+    }
+
+    fn is_sent_as_null(&self, value: &NewValue) -> bool {
+        let NewValue::Scalar(template) = value else { return false };
+        let sent = template.placeholders().next().and_then(|path| self.scope.arguments.first(path));
+        template.is_one_value() && sent.is_some_and(|sent| sent.kind() == Kind::Null)
+    }
 }
 
-/// Sets each member of `object`, apart from `except`. Any other value has nothing to spread.
-fn spread(members: &mut Members, object: Tree, except: Option<&str>) {
-    let Tree::Object(added) = object else { return };
+/// Sets each member of `added`, apart from `except`.
+fn spread(members: &mut Members, added: Members, except: Option<&str>) {
     // Arguments may have very many members, so a map avoids a quadratic search.
     let mut places: FxHashMap<String, usize> =
         members.iter().map(|(name, _)| name.clone()).zip(0..).collect();

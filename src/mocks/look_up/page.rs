@@ -86,7 +86,7 @@ impl<'a> Query<'a> {
         Ok(query)
     }
 
-    /// Gives the scope `$total`, `$more`, `$next` and, if they are needed, `$records`.
+    /// Gives the scope `$count`, `$total`, `$pages`, `$more`, `$next` and, if they are needed, `$records`.
     pub fn run(self, scope: &mut Scope<'a>, needs_rows: bool) -> Result<(), Error> {
         let (rows, behind) = self.rows_in_order(scope);
         let (paging, limit) =
@@ -107,7 +107,9 @@ impl<'a> Query<'a> {
         if let Some(next) = next {
             scope.name(Name::Next, next);
         }
+        scope.name(Name::Count, Json::number(page.len()));
         scope.name(Name::Total, Json::number(rows.len()));
+        scope.name(Name::Pages, Json::number(rows.len().div_ceil(limit.max(1))));
         scope.name(Name::More, parse_filled(if more { "true" } else { "false" })?);
         if needs_rows {
             scope.name(Name::Records, self.as_json(page)?);

@@ -9,7 +9,7 @@ mod store;
 mod table;
 
 pub(super) use load::{TableOrigin, load_tables};
-pub(super) use row::{Members, member, to_row};
+pub(super) use row::{Members, member, merge_patch, to_row};
 pub use staged::Staged;
 pub use store::{Change, Records, table_named};
 pub(super) use store::{Write, unknown_table};

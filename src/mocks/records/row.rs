@@ -48,7 +48,7 @@ pub(crate) fn member<'m>(members: &'m mut Members, name: &str) -> Option<&'m mut
 }
 
 /// Applies a JSON Merge Patch, as RFC 7396 defines it.
-pub(super) fn merge_patch(target: &mut Tree, patch: Value<'_>) {
+pub(crate) fn merge_patch(target: &mut Tree, patch: Value<'_>) {
     if patch.kind() != Kind::Object {
         *target = patch.into();
         return;

@@ -8,7 +8,7 @@ pub use identity::needs;
 
 use serde::Serialize;
 use toolmock::format::MockCase;
-use toolmock::mocks::{Mocks, Source};
+use toolmock::mocks::{Mocks, Source, ToolPlan};
 use toolmock::value::mask::Mask;
 use toolmock::value::wording::shown;
 
@@ -48,23 +48,32 @@ pub struct DescribedCase<'a> {
 }
 
 pub fn usage(mocks: &Mocks) -> Vec<CaseUsage<'_>> {
-    cases(mocks).map(|(source, case)| usage_of(mocks, source, case)).collect()
+    mocks
+        .plan
+        .tools
+        .iter()
+        .flat_map(|tool| cases(tool))
+        .map(|(source, case)| usage_of(mocks, source, case))
+        .collect()
 }
 
-pub fn described_cases<'a>(mocks: &'a Mocks, mask: Mask<'_>) -> Vec<DescribedCase<'a>> {
-    let described = cases(mocks).map(|(source, case)| DescribedCase {
-        usage: usage_of(mocks, source, case),
-        id: identity::fingerprint(case).to_string(),
-        variant: identity::variant(case).map(|hash| hash.to_string()),
-        when: shown(&identity::needs(case, mask)),
-    });
+/// The cases of the named tools.
+pub fn described_cases<'a>(mocks: &'a Mocks, tools: &[String], mask: Mask<'_>) -> Vec<DescribedCase<'a>> {
+    let described =
+        tools.iter().filter_map(|name| mocks.plan.tool(name)).flat_map(cases).map(|(source, case)| {
+            DescribedCase {
+                usage: usage_of(mocks, source, case),
+                id: identity::fingerprint(case).to_string(),
+                variant: identity::variant(case).map(|hash| hash.to_string()),
+                when: shown(&identity::needs(case, mask)),
+            }
+        });
     described.collect()
 }
 
-/// Every case of every step, tool by tool, in the order tried.
-fn cases(mocks: &Mocks) -> impl Iterator<Item = (&Source, &MockCase)> {
-    let sources = mocks.plan.tools.iter().flat_map(|tool| &tool.sources);
-    sources.flat_map(|source| source.mock.cases.iter().map(move |case| (source, case)))
+/// The tool's cases in every step, in the order tried.
+fn cases(tool: &ToolPlan) -> impl Iterator<Item = (&Source, &MockCase)> {
+    tool.sources.iter().flat_map(|source| source.mock.cases.iter().map(move |case| (source, case)))
 }
 
 fn usage_of<'a>(mocks: &'a Mocks, source: &'a Source, case: &'a MockCase) -> CaseUsage<'a> {

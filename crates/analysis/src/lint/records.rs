@@ -72,8 +72,8 @@ impl<'p> Checker<'p> {
             self.written.extend(create.row.iter().map(|(name, _)| (create.table.as_str(), name.as_str())));
         }
         for (find, assignments) in uses.find.iter().zip(&uses.update) {
-            for path in assignments.iter().map(|assignment| &assignment.path) {
-                let field = if path.as_str() == SPREAD { SPREAD } else { first_step(path) };
+            for assignment in assignments {
+                let field = if assignment.is_for_whole_row() { SPREAD } else { first_step(&assignment.path) };
                 self.written.push((&find.table, field));
             }
         }
@@ -177,7 +177,7 @@ impl<'p> Checker<'p> {
                 create.is_some_and(|it| matches!(it.key, NewKey::Numbered(..))) && (is_write || is_response),
                 "It is the number in the key of the case's \"create\", as in \"key\": \"j{{$n}}\".",
             ),
-            Some(Name::Records | Name::Total | Name::More | Name::Next) => {
+            Some(Name::Records | Name::Count | Name::Total | Name::Pages | Name::More | Name::Next) => {
                 let list = uses.and_then(|uses| uses.list.as_ref()).filter(|_| is_response);
                 (
                     list.is_some_and(|list| placeholder.name != Some(Name::Next) || list.start.is_some()),
@@ -241,8 +241,11 @@ fn hidden_by_look_up(source: &Source, index: usize, case: &MockCase) -> Option<D
             && rival.raw.is_none()
             && rival.when_state.is_empty()
             && rival.times.is_none();
-        let same_find =
-            rival.records.as_ref().filter(|it| it.create.is_none()).and_then(|it| it.find.as_ref());
+        let same_find = rival
+            .records
+            .as_ref()
+            .filter(|it| it.create.is_none() && it.json_patch().is_none())
+            .and_then(|it| it.find.as_ref());
         has_no_demands
             && rival.respond.iter().all(|response| !response.applied && response.function.is_none())
             && same_find.is_some_and(|own| {

@@ -1,29 +1,29 @@
 // Tables for the collections of an API, and the cases that list, create, read, update and delete their rows.
 
 import { isObject } from "../../../base/objects.js";
-import { argumentPaths, type FullDefinition } from "../../../engine/definitions.js";
+import type { FullDefinition } from "../../../engine/definitions.js";
 import type { MockResponse } from "../../../engine/generated/types.js";
 import type { MockCase, MockSet } from "../../../engine/mock-set.js";
-import { leanSample, sampleFromSchema } from "../../../schema/sample.js";
-import { fits } from "../defined-body.js";
-import { type Collection, collectionsIn, type Operation, PLAIN_NAME, type Row, unwrapped } from "./find.js";
-import { listCase } from "./list-case.js";
+import { leanSample } from "../../../schema/sample.js";
+import { splitRoute } from "../../../engine/rules.js";
+import { fits, withHeader } from "../defined-body.js";
+import { allFields, bodyOf, type Field, fieldsOf, leanRow } from "./fields.js";
+import { type Collection, collectionsIn, type Operation, type Row, unwrapped } from "./find.js";
+import { listCases } from "./list-case.js";
+import { type Change, changesFor, type Refusal } from "./updates.js";
 
 /** What a tool answers in a starter set without tables. */
 export interface UsualResponses {
   success: MockResponse;
   failure: MockResponse;
   /** The tool's failure response with another status. */
-  refusal: (status: number, error: string) => MockResponse;
+  refusal: Refusal;
 }
 
 export interface RecordCases {
   cases: MockCase[];
   otherwise: MockResponse;
 }
-
-/** For each field of a row, the argument that supplies it. */
-type Fields = Record<string, { path: string; required: boolean }>;
 
 export interface RecordStarters {
   records: NonNullable<MockSet["records"]>;
@@ -69,14 +69,17 @@ function casesOnAll(
   usual: UsualResponses,
 ): RecordCases | undefined {
   const { table, keyField, newKey } = collection;
-  const parents = parentsOf(collection, operation);
   if (operation.method === "GET") {
-    const list = listCase(collection, operation, usual.success, parents);
-    return list && { cases: [list], otherwise: usual.failure };
+    const cases = listCases(collection, operation, usual.success, parentsOf(collection, operation));
+    return cases && { cases, otherwise: usual.failure };
   }
-  const { [keyField]: takesKey, ...fields } = fieldsOf(collection, operation);
-  const row = { ...newRow(collection, fields), ...parents };
-  const respond = answerWith("$created", collection, operation, usual.success);
+  const fields = fieldsOf(collection, operation);
+  const takesKey = fields.find(({ name }) => name === keyField)?.argument;
+  const row = newRow(collection, operation, fields);
+  const { origin = "", path } = splitRoute(operation.definition.request!);
+  const address = origin + path.replace(/\{(.*?)\}/g, "{{$1}}").replace(/\/$/, "");
+  const success = withHeader(operation.definition, usual.success, "location", `${address}/{{$key}}`);
+  const respond = answerWith("$created", collection, operation, success);
   const create = (label: string, key: string): MockCase => ({
     label,
     create: { in: table, key, row },
@@ -99,12 +102,21 @@ function casesOnAll(
   };
 }
 
+/** The row that a call creates. A required field that no argument supplies gets a sample value. */
+function newRow(collection: Collection, operation: Operation, fields: readonly Field[]): Row {
+  const { [collection.keyField]: _key, ...lean } = leanRow(collection);
+  const given = bodyOf(operation).isFreeForm
+    ? { "...": "{{$body}}" }
+    : allFields(fields.filter(({ name }) => name !== collection.keyField));
+  return { ...lean, ...given, ...parentsOf(collection, operation) };
+}
+
 function casesOnOne(
   collection: Collection,
   operation: Operation,
   usual: UsualResponses,
 ): RecordCases | undefined {
-  const { table, keyField } = collection;
+  const { table } = collection;
   const where = parentsOf(collection, operation);
   const find = {
     from: table,
@@ -112,66 +124,29 @@ function casesOnOne(
     ...(Object.keys(where).length > 0 && { where }),
   };
   const respond = answerWith("$record", collection, operation, usual.success);
-  const found = (label: string, change?: Partial<MockCase>): RecordCases => ({
-    cases: [{ label, find, ...change, respond }],
+  const found = (...changes: Change[]): RecordCases => ({
+    cases: changes.map(({ label, ...change }) => ({
+      label,
+      find,
+      ...change,
+      respond: change.respond ?? respond,
+    })),
     otherwise: usual.refusal(404, "Not found"),
   });
-  if (operation.method === "GET") return found(`Reads from ${table}`);
-  if (operation.method === "DELETE") return found(`Deletes from ${table}`, { delete: true });
+  if (operation.method === "GET") return found({ label: `Reads from ${table}` });
+  if (operation.method === "DELETE") return found({ label: `Deletes from ${table}`, delete: true });
   if (!["PUT", "PATCH", "POST"].includes(operation.method)) return undefined;
-  const fields = Object.entries(fieldsOf(collection, operation)).filter(([name]) => name !== keyField);
-  const update = Object.fromEntries(fields.map(([name, { path }]) => [name, `{{${path}}}`]));
-  return found(`Updates ${table}`, fields.length > 0 ? { update } : {});
-}
-
-/** The members of the row that `schema` describes, under `wrapper` if there is one. */
-function membersOf(schema: object | undefined, wrapper: string | undefined): [string, Fields[string]][] {
-  const prefix = wrapper ? `${wrapper}.` : "";
-  return argumentPaths({ inputSchema: schema }).flatMap(({ path, required }) => {
-    const name = path.slice(prefix.length);
-    return path.startsWith(prefix) && PLAIN_NAME.test(name) ? [[name, { path, required }]] : [];
-  });
-}
-
-/** The arguments that can be stored as they come, in the row's field of the same name. */
-function fieldsOf(
-  collection: Collection,
-  { definition: { inputSchema = {} }, parameters }: Operation,
-): Fields {
-  const { read, firstRow, wrapper, allows } = collection;
-  const known = { ...firstRow, ...Object.fromEntries(membersOf(read.definition.outputSchema, wrapper)) };
-  const call = sampleFromSchema(inputSchema);
-  // A request may or may not wrap its row as the response does.
-  const sentIn = unwrapped(call, wrapper) && wrapper;
-  const sample = unwrapped(call, sentIn) ?? {};
-  const lean = leanRow(collection);
-  const stored = membersOf(inputSchema, sentIn).filter(
-    ([name, { path }]) =>
-      Object.hasOwn(known, name) &&
-      !parameters.includes(path) &&
-      name in sample &&
-      allows({ ...lean, [name]: sample[name] }),
-  );
-  return Object.fromEntries(stored);
-}
-
-/** A row with only the fields that the schema requires. */
-function leanRow({ read, firstRow, wrapper, allows }: Collection): Row {
-  const { outputSchema } = read.definition;
-  const lean = (outputSchema && unwrapped(leanSample(outputSchema), wrapper)) ?? {};
-  return allows(lean) ? lean : firstRow;
-}
-
-/** The row that a call creates. A required field that the call leaves out gets a sample value. */
-function newRow(collection: Collection, fields: Fields): Row {
-  const { [collection.keyField]: _key, ...lean } = leanRow(collection);
-  const filled = Object.entries(fields).flatMap(([name, { path, required }]) => {
-    if (required || !Object.hasOwn(lean, name)) return [[name, `{{${path}}}`]];
-    const usual = JSON.stringify(lean[name]);
-    // Only a scalar or [] can stand after ??.
-    return typeof lean[name] !== "object" || usual === "[]" ? [[name, `{{${path} ?? ${usual}}}`]] : [];
-  });
-  return { ...lean, ...Object.fromEntries(filled) };
+  const changing = found(...changesFor(collection, operation, usual.refusal));
+  if (operation.method === "PUT" && operation.definition.status === 201) {
+    const create = {
+      in: table,
+      key: find.key,
+      row: newRow(collection, operation, fieldsOf(collection, operation)),
+    };
+    const created = answerWith("$created", collection, operation, usual.success);
+    changing.cases.push({ label: `Adds to ${table}`, create, respond: created });
+  }
+  return changing;
 }
 
 /**

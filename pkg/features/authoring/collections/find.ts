@@ -4,7 +4,7 @@ import { isObject } from "../../../base/objects.js";
 import { pointerTo } from "../../../base/pointer.js";
 import type { FullDefinition } from "../../../engine/definitions.js";
 import { splitRoute } from "../../../engine/rules.js";
-import { misfits } from "../../../schema/validator.js";
+import { knownMisfits } from "../../../schema/validator.js";
 import { definedBody, fits } from "../defined-body.js";
 
 export type Row = Record<string, unknown>;
@@ -111,7 +111,7 @@ function keyedRow(
   if (keyField === undefined) return undefined;
 
   const suitsPath = (key: unknown) =>
-    !misfits(definition.inputSchema ?? {}, { [parameter]: key })?.some(
+    !knownMisfits(definition.inputSchema ?? {}, { [parameter]: key }).some(
       ({ pointer }) => pointer === pointerTo(parameter),
     );
   const suits = (key: string | number) =>
