@@ -18,7 +18,7 @@ import { report } from "../features/evidence/report.js";
 import { TALLY } from "../features/evidence/tally.js";
 import type { EffectProbe, EvidenceReport } from "../features/evidence/types.js";
 import { mockFunction } from "../features/functions/mock-function.js";
-import type { FunctionOptions } from "../features/functions/options.js";
+import type { MockFunctionOptions } from "../features/functions/options.js";
 import { LIVE_LOG } from "../features/recording/live-log.js";
 import { recording } from "../features/recording/live.js";
 import type { RecordOptions } from "../features/recording/options.js";
@@ -99,8 +99,8 @@ export class LoadedMocks implements Mocks {
     return this.#decisionOf(this.#session.callRequest(request));
   }
 
-  fn(tool: string, real?: unknown, options?: FunctionOptions): never {
-    return mockFunction(this.#session, toolName(tool), real as FunctionOptions, options) as never;
+  fn(tool: string, real?: unknown, options?: MockFunctionOptions): never {
+    return mockFunction(this.#session, toolName(tool), real as MockFunctionOptions, options) as never;
   }
 
   verify(options?: VerifyOptions): void {

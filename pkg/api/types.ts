@@ -12,7 +12,7 @@ import type {
   Untyped,
 } from "../engine/tool-types.js";
 import type { EffectProbe, EvidenceReport } from "../features/evidence/types.js";
-import type { FunctionOptions } from "../features/functions/options.js";
+import type { FunctionOptions, MockFunctionOptions, NamedParameters } from "../features/functions/options.js";
 import type { RecordOptions } from "../features/recording/options.js";
 import type { Route, Stub, StubFields, StubWhen } from "../features/stubs/types.js";
 import type { Timeline } from "../features/timeline/types.js";
@@ -63,14 +63,20 @@ export interface Mocks<Tools extends AnyTools = Untyped> {
     tool: Name,
     options?: FunctionOptions,
   ): ToolFunction<ToolNamed<Tools, Name>>;
+  fn<Name extends ToolName<Tools>, const Names extends readonly string[]>(
+    tool: Name,
+    options: MockFunctionOptions<Names> & { args: Names },
+  ): (
+    ...parameters: [...NamedParameters<Names, ToolNamed<Tools, Name>["args"]>, ...context: unknown[]]
+  ) => Promise<ToolNamed<Tools, Name>["result"]>;
   fn<Result = unknown>(
     tool: ToolName<Tools>,
-    options?: FunctionOptions,
+    options?: MockFunctionOptions,
   ): (args?: unknown, ...context: unknown[]) => Promise<Result>;
   fn<Parameters extends unknown[], Result>(
     tool: ToolName<Tools>,
     real: ((...parameters: Parameters) => Result) | undefined,
-    options?: FunctionOptions,
+    options?: MockFunctionOptions,
   ): (...parameters: Parameters) => Promise<Awaited<Result>>;
   /** Throws one error that lists every call that was blocked, refused, malformed or against its schema. */
   verify(options?: VerifyOptions): void;

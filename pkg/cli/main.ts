@@ -42,8 +42,9 @@ for (const add of commands) add(program);
 
 // A reader such as `head` may close the pipe before the output ends.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  if (error.code !== "EPIPE") throw error;
-  process.exit();
+  if (error.code === "EPIPE") process.exit();
+  printNote(`error: standard output could not be written: ${error.message}`);
+  process.exit(EXIT.unusable);
 });
 
 try {

@@ -1,7 +1,7 @@
 import { ToolmockError } from "../base/errors.js";
 import { toJsonText } from "../base/json-text.js";
 import { answerKey } from "./answer-key.js";
-import { Computation } from "./computation.js";
+import { Computation, type Owner } from "./computation.js";
 import { asPlainData } from "./decision.js";
 import { frozenDefinition } from "./definitions.js";
 import { caseWithoutFunctions, type Functions } from "./functions.js";
@@ -68,11 +68,19 @@ export interface SweepFault {
   response: MockResponse;
 }
 
+/** Tells which mocks a fork came from, without keeping them in memory. */
+interface Lineage {
+  parent?: Lineage;
+}
+
 /** Carries calls to one `Mocks` of the Rust engine. */
-export class Engine {
+export class Engine implements Owner {
   /** A miss ends with a `mocks.on(...)` line to paste. Arguments that this mask would hide are left out of that line. */
   credentials: Mask | undefined;
+  resets = 0;
+  runningFunctions = 0;
   #handle: Handle | undefined;
+  #lineage: Lineage = {};
   #loaded: Loaded;
   /** The value of `#loaded` when these mocks were made. `reset()` goes back to it. */
   readonly #origin: Loaded;
@@ -106,7 +114,13 @@ export class Engine {
 
   /** Rows that the test stores here count as starting data, so `changes()` does not list them. */
   get records(): Records {
-    return (this.#records ??= recordsOf(this));
+    return (this.#records ??= recordsOf((isWrite) => Computation.routeFor(this, isWrite)));
+  }
+
+  stemsFrom(other: Owner): boolean {
+    let lineage: Lineage | undefined = this.#lineage;
+    while (lineage && lineage !== (other as Engine).#lineage) lineage = lineage.parent;
+    return lineage !== undefined;
   }
 
   get handle(): Handle {
@@ -172,6 +186,7 @@ export class Engine {
   /** Advances the counters and state, and makes the writes, for the latest decision. */
   commit(): void {
     this.handle.commit();
+    Computation.noteCall(this);
   }
 
   explain(tool: string, args: string): Explanation {
@@ -226,8 +241,8 @@ export class Engine {
   }
 
   /** Starts the function of the call that was committed last. That call's decision must be `computed`. */
-  computation(): Computation {
-    return new Computation(this, () => this.#loaded.functions);
+  computation(decision: Decision): Computation {
+    return new Computation(this, this.#loaded.functions, decision);
   }
 
   /**
@@ -258,6 +273,8 @@ export class Engine {
 
   reset(): void {
     this.handle.reset();
+    this.resets++;
+    this.runningFunctions = 0;
     this.#loaded = this.#origin;
     this.#sharesLoaded = true;
   }
@@ -283,6 +300,7 @@ export class Engine {
     const child = new Engine(handle, loaded);
     child.credentials = this.credentials;
     child.#blocksLive = this.#blocksLive;
+    child.#lineage = { parent: this.#lineage };
     return child;
   }
 

@@ -1,6 +1,6 @@
 import { encodeUtf8 } from "../base/text.js";
-import type { Mask } from "./engine.js";
-import type { Check, TrialParts } from "./generated/types.js";
+import type { Engine, Mask } from "./engine.js";
+import type { Check, TextRequest, TrialParts } from "./generated/types.js";
 import type { Expectations as Handle } from "./generated/wasm/toolmock.js";
 import { MockSetError, refusedValue } from "./mock-set-error.js";
 import { wasm } from "./module.js";
@@ -47,9 +47,14 @@ export class Expectations {
     return this.#handle.words(index, mask) ?? "";
   }
 
-  /** The first path with which an expected call reads a part of an HTTP request, such as `$headers`. */
-  requestPart(index: number): string | undefined {
-    return this.#handle.request_part(index);
+  /** Whether an expected call reads a part of an HTTP request, such as `$headers`. */
+  readsRequest(index: number): boolean {
+    return this.#handle.reads_request(index);
+  }
+
+  /** Like `failureText`, for a request that `engine` took. It is empty exactly when the request fits. */
+  requestFailureText(index: number, engine: Engine, request: TextRequest, mask?: Mask): string[] {
+    return callEngine(() => this.#handle.request_failure_text(index, engine.handle, request, mask));
   }
 
   /** Finds a member of an expected call's subset that looks like comparisons, where none of the calls has an object. */

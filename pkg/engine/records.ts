@@ -1,6 +1,6 @@
 import { ToolmockError } from "../base/errors.js";
 import { toJsonText } from "../base/json-text.js";
-import type { WhereInput } from "./generated/types.js";
+import type { ChangedRow, WhereInput } from "./generated/types.js";
 import type { Engine as Handle } from "./generated/wasm/toolmock.js";
 import { nonJsonInMatch } from "./non-json.js";
 import { callEngine } from "./refusal.js";
@@ -65,19 +65,36 @@ function whereText(where: WhereInput | undefined): string | undefined {
   return where === undefined ? undefined : toJsonText(where, "The where");
 }
 
-/** The records as the test sees them or, with `run`, as the response function with that run number sees them. */
-export function recordsOf(owner: { readonly handle: Handle }, run?: number): Records {
+/** Whose reads and writes a use of the records is. With only a handle, they are the test's. */
+export interface RecordsRoute {
+  handle: Handle;
+  /** The number of the running response function that stages the writes. */
+  run?: number;
+  /** Makes a write count as a call's change at once, and is told of it. */
+  onChange?(changes: ChangedRow[]): void;
+}
+
+export function recordsOf(routeFor: (isWrite: boolean) => RecordsRoute): Records {
   const keyText = (key: RecordKey) => toJsonText(key, "The key");
-  const store = (table: string, key: RecordKey, row?: string) =>
-    callEngine(() => owner.handle.store_record(run, tableName(table), keyText(key), row));
+  function read<Result>(ask: (handle: Handle, run: number | undefined) => Result): Result {
+    const { handle, run } = routeFor(false);
+    return callEngine(() => ask(handle, run));
+  }
+  function store(table: string, key: RecordKey, row?: string): boolean {
+    const { handle, run, onChange } = routeFor(true);
+    if (!onChange) return callEngine(() => handle.store_record(run, tableName(table), keyText(key), row));
+    const changes = callEngine<ChangedRow[]>(() => handle.change_record(tableName(table), keyText(key), row));
+    if (changes.length > 0) onChange(changes);
+    return changes.length > 0;
+  }
   return Object.freeze({
     get(table, key) {
-      const row = callEngine(() => owner.handle.record(run, tableName(table), keyText(key)));
+      const row = read((handle, run) => handle.record(run, tableName(table), keyText(key)));
       return row === undefined ? undefined : parseRows(row);
     },
     list: (table, where) =>
-      parseRows<Row[]>(callEngine(() => owner.handle.records(run, tableName(table), whereText(where)))),
-    keys: (table) => callEngine(() => owner.handle.record_keys(run, tableName(table))),
+      parseRows<Row[]>(read((handle, run) => handle.records(run, tableName(table), whereText(where)))),
+    keys: (table) => read((handle, run) => handle.record_keys(run, tableName(table))),
     set: (table, key, row) =>
       void store(table, key, typeof row === "string" ? row : toJsonText(row, "The row")),
     delete: (table, key) => store(table, key),

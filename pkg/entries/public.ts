@@ -28,7 +28,7 @@ export type { PassRate, PassRateOptions, PassRateRun } from "../features/pass-ra
 export type { Timeline, TimelineEvent } from "../features/timeline/types.js";
 export type { SchemaCheck } from "../schema/validate.js";
 export type { Call, LiveResult } from "../session/call.js";
-export type { FunctionOptions } from "../features/functions/options.js";
+export type { FunctionOptions, MockFunctionOptions } from "../features/functions/options.js";
 export type {
   CaseTrace,
   Check,

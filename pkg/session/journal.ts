@@ -19,7 +19,7 @@ export interface JournalListener {
   /** `request` has an HTTP call's headers, which the call itself leaves out. */
   added?(call: Call, request: TextRequest | undefined): void;
   /** More is known of the call: its real tool reported back, its response arrived, or it could not be carried out. */
-  changed?(call: Call): void;
+  changed?(call: Call, request: TextRequest | undefined): void;
   /** The journal is about to drop these calls. */
   dropping?(calls: readonly Call[]): void;
   /** Problems for `verify()` to report, beyond those of the journalled calls. */
@@ -48,6 +48,7 @@ export class Journal {
   isVerified = false;
   readonly #listeners = new Map<string, JournalListener>();
   readonly #sizeOf: (call: Call) => number;
+  readonly #requests = new WeakMap<Call, TextRequest>();
   #calls: Call[] = [];
   #characters = 0;
   #snapshot: readonly Call[] | undefined;
@@ -91,12 +92,18 @@ export class Journal {
   add(call: Call, request?: TextRequest): void {
     if (this.#calls.length >= MAX_CALLS || this.#characters >= MAX_CHARACTERS) this.#dropOlderHalf();
     this.#calls.push(call);
-    this.#characters += this.#sizeOf(call);
+    if (request) this.#requests.set(call, request);
+    this.#characters += this.#size(call);
     this.#snapshot = undefined;
     this.total++;
     this.isVerified = false;
     if (isFailure(call)) this.#addFailure(call);
     for (const listener of this.#listeners.values()) listener.added?.(call, request);
+  }
+
+  /** An HTTP call's whole request. Its headers may hold credentials, so it is kept apart from the call and never written. */
+  requestOf(call: Call): TextRequest | undefined {
+    return this.#requests.get(call);
   }
 
   /** Adds to a call what became known after it was journalled. */
@@ -105,7 +112,7 @@ export class Journal {
     Object.assign(call, fields);
     this.isVerified = false;
     if (!wasFailure && isFailure(call)) this.#addFailure(call);
-    for (const listener of this.#listeners.values()) listener.changed?.(call);
+    for (const listener of this.#listeners.values()) listener.changed?.(call, this.requestOf(call));
   }
 
   #addFailure(call: Call): void {
@@ -122,7 +129,11 @@ export class Journal {
     for (const listener of this.#listeners.values()) listener.dropping?.(older);
     for (const call of older) if (isAwaitingFunction(call)) this.droppedWhileRunning.push(call);
     this.#calls = this.#calls.slice(older.length);
-    this.#characters = this.#calls.reduce((sum, call) => sum + this.#sizeOf(call), 0);
+    this.#characters = this.#calls.reduce((sum, call) => sum + this.#size(call), 0);
+  }
+
+  #size(call: Call): number {
+    return this.#sizeOf(call) + (this.#requests.get(call)?.body.length ?? 0);
   }
 }
 

@@ -15,12 +15,13 @@ import type { RecordChange } from "../engine/records.js";
 import { toTextRequest } from "../engine/request.js";
 import { checkRequest } from "../schema/request.js";
 import { checkArguments } from "../schema/validate.js";
-import { answererOf, blockedBySweep, type Call, type LiveResult, type Via } from "./call.js";
-import { type DueFunction, isThenable, runFunction, stackOf, untilAborted } from "./compute.js";
+import { answererOf, blockedBySweep, type Call, isMocked, type LiveResult, type Via } from "./call.js";
+import { type DueFunction, isAbort, runFunction, stackOf, untilAborted } from "./compute.js";
 import { SessionCredentials } from "./credentials.js";
 import { type Attachment, Journal } from "./journal.js";
 import { outputErrors } from "./output-check.js";
 import { endRealFunction, noteMockedCall, runRealFunction } from "./real-functions.js";
+import { RerunQueue } from "./rerun-queue.js";
 import type { RunningTest, Trial } from "./run.js";
 import { Waits } from "./waits.js";
 
@@ -101,8 +102,9 @@ export class Session {
   #shared: Inheritance["shared"];
   readonly #inheritedStubs: readonly StartedStub[];
   readonly #dueFunctions = new WeakMap<Call, DueFunction>();
-  /** For each call that changed records, its number among the engine's writing calls. */
-  readonly #writes = new WeakMap<Call, number>();
+  /** For each call that changed records, its numbers among the engine's writing calls. A function may write again later. */
+  readonly #writes = new WeakMap<Call, number[]>();
+  #rerunQueue = new RerunQueue();
   #step: string | null = null;
   readonly #attachments: Attachment[];
   #overrides: Override[] = [];
@@ -185,13 +187,11 @@ export class Session {
   }
 
   /**
-   * The mocked response of a call that was just made, once it is due. Every way in plays responses through here,
+   * The mocked response of a call that has its final decision, once it is due. Every way in plays responses through here,
    * so the journal knows which never reached the caller. Rejects with the signal's reason.
    */
   async play(call: Call, { signal, timeoutCapMs, hangs }: PlayOptions): Promise<Reply> {
     const { journal, waits } = this;
-    const computing = call.decision.computed && this.compute(call, signal);
-    if (computing) await computing;
     const reply = call.decision.response as Reply;
     const { delayMs } = reply;
     if (reply.fault === "timeout" && (hangs?.(reply) ?? true)) {
@@ -210,6 +210,7 @@ export class Session {
 
   /**
    * Runs the function that answers a call that was just made, if one does, and gives the call its final decision.
+   * After a lost race that may be any decision, even "live" or "blocked".
    * There is a promise only if the function is async. Its failure is journalled, and then thrown.
    */
   compute(call: Call, signal: AbortSignal | undefined, mayWait = true): Promise<void> | undefined {
@@ -217,24 +218,26 @@ export class Session {
     if (!due) return undefined;
     this.#dueFunctions.delete(call);
     const { journal } = this;
-    const settle = (decision: Decision) => journal.amend(call, { decision, ...this.#checkOutput(decision) });
     const fail = (cause: unknown): never => {
-      // A function that stops because its caller aborted has not failed.
-      if (signal?.aborted && (cause === signal.reason || Object(cause).name === "AbortError")) throw cause;
+      if (isAbort(cause, signal)) throw cause;
       const subject = `The function that answers ${JSON.stringify(call.tool)}, in ${answererOf(call.decision)}`;
-      const explanation = this.credentials.clean(`${subject}, failed:\n${indent(stackOf(cause), 2)}`);
+      // A failure that comes up through several functions is told once, by the innermost.
+      const isFromInner = cause instanceof ToolmockError && cause.code === "function-failed";
+      const explanation = isFromInner
+        ? cause.message
+        : this.credentials.clean(`${subject}, failed:\n${indent(stackOf(cause), 2)}`);
       journal.amend(call, { explanation });
-      throw new ToolmockError("function-failed", explanation, { cause });
+      throw isFromInner ? cause : new ToolmockError("function-failed", explanation, { cause });
     };
-    let result: ReturnType<typeof runFunction>;
+    let running: Promise<void> | undefined;
     try {
-      result = runFunction(due, signal ?? new AbortController().signal, mayWait);
+      running = runFunction(due, signal ?? new AbortController().signal, mayWait);
     } catch (error) {
       return fail(error);
     }
-    if (!isThenable(result)) return void settle(result);
+    if (!running) return undefined;
     // As on a real server, the work goes on when its caller leaves.
-    return untilAborted(result.then(settle, fail), signal).catch((error: unknown) => {
+    return untilAborted(running.catch(fail), signal).catch((error: unknown) => {
       if (signal?.aborted) journal.amend(call, { delivery: "abandoned" });
       throw error;
     });
@@ -288,8 +291,8 @@ export class Session {
 
   /** The rows that a journalled call changed, before and after, as far as the engine still has them. */
   rowsWrittenBy(call: Call): RecordChange[] {
-    const number = this.#writes.get(call);
-    return number === undefined || this.engine.isFreed ? [] : this.engine.changesBy(number);
+    const numbers = this.engine.isFreed ? [] : (this.#writes.get(call) ?? []);
+    return numbers.flatMap((number) => this.engine.changesBy(number));
   }
 
   get currentStep(): string | null {
@@ -305,6 +308,7 @@ export class Session {
     this.#step = null;
     this.engine.reset();
     this.waits.release();
+    this.#rerunQueue = new RerunQueue();
     this.startedStubs = this.#inheritedStubs;
     this.journal = new Journal(this.#attachments);
   }
@@ -327,25 +331,38 @@ export class Session {
     deepFreeze(entry.args);
     if (entry.decision.outcome !== "live") noteMockedCall(entry);
     if (overridden) return entry;
-    const { decision, args, rawArgs } = call;
-    const state = decision.computed && this.engine.state();
+    const { decision } = call;
     this.engine.commit();
     if (decision.changes) this.#noteWrite(entry);
-    if (state) {
-      const computation = this.engine.computation();
-      this.#dueFunctions.set(entry, {
-        computation,
-        state,
-        request,
-        args: () => copyArguments(args, rawArgs),
-        wrote: () => this.#noteWrite(entry),
-      });
-    } else if (decision.stub !== undefined) Object.assign(entry, this.#checkOutput(decision));
+    if (decision.computed) this.#dueFunctions.set(entry, this.#startFunction(entry, explain, request));
+    else if (decision.stub !== undefined) Object.assign(entry, this.#checkOutput(decision));
     return entry;
   }
 
+  #startFunction(call: Call, explain: (mask: Mask) => string, request: TextRequest | undefined): DueFunction {
+    const { journal } = this;
+    const computation = this.engine.computation(call.decision);
+    computation.onLateWrite = (changed) => {
+      this.#noteWrite(call);
+      const changes = [...(call.decision.changes ?? []), ...changed];
+      journal.amend(call, { decision: deepFreeze({ ...call.decision, changes }) });
+    };
+    const settle = (decision: Decision) => {
+      if (decision.changes) this.#noteWrite(call);
+      if (isMocked(decision)) return journal.amend(call, { decision, ...this.#checkOutput(decision) });
+      // The call lost a race, and no case takes it any more.
+      const unanswered = { ...call, decision };
+      const explanation = decision.outcome === "blocked" && {
+        explanation: explain(this.credentials.mask(call)),
+      };
+      journal.amend(call, this.#override(unanswered, request) ?? { decision, ...explanation });
+    };
+    const args = () => copyArguments(call.args, call.rawArgs);
+    return { computation, request, queue: this.#rerunQueue, args, settle };
+  }
+
   #noteWrite(call: Call): void {
-    this.#writes.set(call, this.engine.writingCalls());
+    this.#writes.set(call, [...(this.#writes.get(call) ?? []), this.engine.writingCalls()]);
   }
 
   #override(call: Call, request: TextRequest | undefined): Call | undefined {

@@ -73,7 +73,7 @@ fn failed(miss: &Miss<'_>, check: impl Fn(&str) -> Check, mask: Mask<'_>) -> Vec
 
 /// Masks a filled value under the name of the argument that it came from.
 fn masked<'v>((value, template): &'v (Json, &Template), mask: Mask<'_>) -> Masked<'v> {
-    let mut each = template.all_placeholders().map(|it| mask.value(it.path.as_str(), value.root()));
+    let mut each = template.all_names().map(|it| mask.value(it.path.as_str(), value.root()));
     each.find(|masked| matches!(masked, Masked::Replaced(_))).unwrap_or(Masked::Unchanged(value.root()))
 }
 

@@ -26,6 +26,8 @@ pub struct Placeholder {
     pub name: Option<Name>,
     /// The JSON after `??`.
     pub default: Option<Json>,
+    /// What stands after `??`, if that is another name.
+    pub fallback: Option<Box<Placeholder>>,
     /// Written `{{owner?}}`.
     pub is_optional: bool,
     /// Set only in tools that use no records. There an argument that is named like the whole placeholder, such as
@@ -77,6 +79,13 @@ pub struct OuterTemplates {
     pub content: Option<Template>,
 }
 
+impl Placeholder {
+    /// Whether anything follows `??`.
+    pub fn has_alternative(&self) -> bool {
+        self.default.is_some() || self.fallback.is_some()
+    }
+}
+
 impl Template {
     pub fn all_placeholders(&self) -> impl Iterator<Item = &Placeholder> {
         self.pieces.iter().filter_map(|piece| match piece {
@@ -85,9 +94,15 @@ impl Template {
         })
     }
 
+    /// The placeholders, and the names that follow `??` in them.
+    pub fn all_names(&self) -> impl Iterator<Item = &Placeholder> {
+        self.all_placeholders()
+            .flat_map(|first| std::iter::successors(Some(first), |it| it.fallback.as_deref()))
+    }
+
     /// The paths that name arguments.
     pub fn placeholders(&self) -> impl Iterator<Item = &Path> {
-        self.all_placeholders().filter(|it| it.name.is_none()).map(|placeholder| &placeholder.path)
+        self.all_names().filter(|it| it.name.is_none()).map(|placeholder| &placeholder.path)
     }
 
     pub fn is_constant(&self) -> bool {

@@ -98,10 +98,17 @@ impl<'p> Answer<'p> {
         Some((self.source()?.id, self.case().map(|case| case.position)))
     }
 
+    /// Which response of its case's sequence the answer is.
+    pub(super) fn response_index(self) -> usize {
+        if let Self::Case { response, .. } = self { response } else { 0 }
+    }
+
     pub(super) fn at(tool: &'p ToolPlan, place: Place, response: usize) -> Option<Self> {
         let (id, position) = place?;
         let source = tool.sources.iter().find(|source| source.id == id)?;
-        let case = source.mock.cases.iter().find(|case| Some(case.position) == position);
+        let cases = &source.mock.cases;
+        let case =
+            position.and_then(|position| cases.get(cases.partition_point(|case| case.position < position)));
         Some(case.map_or(Self::Otherwise(source), |case| Self::Case { source, case, response }))
     }
 

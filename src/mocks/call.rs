@@ -41,7 +41,7 @@ impl<'p, 'c> Call<'p, 'c> {
         };
         let decision =
             Decision { injected: due.is_some(), ..answer.decision(self.plan, self.name, self.arguments) };
-        let mut decided = self.carry_out(answer, decision)?;
+        let mut decided = self.carry_out(Vec::new(), answer, decision)?;
         decided.effects.counts_toward = fault.cloned();
         Ok(decided)
     }
@@ -50,17 +50,29 @@ impl<'p, 'c> Call<'p, 'c> {
     ///
     /// A response with `applied` whose case has no writes gives only the reply. The next answer that takes the call
     /// then makes the writes, which is why this loops.
-    pub fn carry_out(self, answer: Answer<'p>, decision: Decision) -> Result<Decided<'p>, Error> {
+    /// `trail` has the answers that have already done so.
+    pub fn carry_out(
+        self,
+        mut trail: Vec<Answer<'p>>,
+        answer: Answer<'p>,
+        decision: Decision,
+    ) -> Result<Decided<'p>, Error> {
         let mut decided = Decided { answer, decision, effects: Effects::default() };
         let mut next = Some(answer);
         while let Some((answer, response)) = next.and_then(|answer| Some((answer, answer.response()?))) {
             // Choosing the answer has used some of the pattern allowance. Repeating its look-ups gets a fresh one.
             self.arguments.pattern_work.renew();
-            decided.effects.uses.extend(answer.case_use());
+            trail.push(answer);
             self.respond(answer, response, &mut decided)?;
             let lends_reply = response.applied && !answer.has_writes();
             next = if lends_reply { self.next_behind(answer, decided.decision.injected) } else { None };
             self.arguments.check_pattern_cost()?;
+        }
+        match &mut decided.effects.computation {
+            Some(computation) => {
+                computation.trail = trail.iter().map(|it| (it.place(), it.response_index())).collect()
+            }
+            None => decided.effects.uses = trail.into_iter().filter_map(Answer::case_use).collect(),
         }
         Ok(decided)
     }
@@ -76,7 +88,7 @@ impl<'p, 'c> Call<'p, 'c> {
         let are_made = response.applied || !response.is_failure();
         let writes = answer.record_use().map_or(Ok(Vec::new()), |uses| taken.writes(uses, are_made))?;
         if let Some(function) = response.function {
-            let computation = self.computation(answer, function, &taken, writes, decision.clone());
+            let computation = self.computation(function, &taken, writes, decision.clone());
             decision.computed = true;
             decision.response = None;
             effects.computation = Some(Box::new(computation));
@@ -94,7 +106,6 @@ impl<'p, 'c> Call<'p, 'c> {
     /// Prepares the run of a response's function. The case's own `writes` are staged, so that the function sees them.
     fn computation(
         self,
-        answer: Answer<'_>,
         function: u32,
         taken: &Taken<'_>,
         writes: Vec<Write>,
@@ -103,17 +114,16 @@ impl<'p, 'c> Call<'p, 'c> {
         let records = &self.progress.records;
         let mut staged = Staged::default();
         let record = taken.found.and_then(|(table, slot)| staged.get(records, table, &slot.key));
-        for write in writes {
-            staged.add(records, write);
+        for write in &writes {
+            staged.add(records, write.clone());
         }
         Computation {
             function,
             record,
             staged,
-            is_void: false,
+            case_writes: writes,
             decision: Decision { computed: true, ..decision },
-            place: answer.place(),
-            response: if let Answer::Case { response, .. } = answer { response } else { 0 },
+            trail: Vec::new(),
             arguments: self.arguments.text().to_owned(),
             request_parts: self.arguments.request_parts().to_vec(),
         }
@@ -154,7 +164,7 @@ impl<'p, 'c> Call<'p, 'c> {
         !self.progress.is_used_up(source, case) && case_holds(case, self.arguments, &self.progress.state)
     }
 
-    pub fn is_taken_by(self, answer: Answer<'p>) -> bool {
+    fn is_taken_by(self, answer: Answer<'p>) -> bool {
         self.is_open(answer) && self.look_up(answer).is_some()
     }
 

@@ -136,7 +136,7 @@ pub(crate) fn check_uses(
     let mut needs_clock = false;
     let mut look_at = |template: &Template, is_plain: bool| {
         needs_clock |= template
-            .all_placeholders()
+            .all_names()
             .any(|it| it.name == Some(Name::Now) && !(is_plain && it.as_argument.is_some()));
     };
     records.inspect(|records| records.each_template(&mut |_, template| look_at(template, false)));

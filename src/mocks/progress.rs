@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering;
 use rustc_hash::FxHashMap;
 
 use super::computation::Computation;
-use super::plan::{InjectedFault, Place, Source};
+use super::plan::{InjectedFault, Source};
 use super::records::{Records, Table, Write};
 use crate::format::{MockCase, MockTool};
 use crate::matching::{State, store_state};
@@ -28,7 +28,7 @@ pub struct Effects {
     pub(super) writes: Vec<Write>,
     /// The sweep's fault, if this is a call to the tool that is to get it.
     pub(super) counts_toward: Option<Arc<InjectedFault>>,
-    /// Set when a function answers. The function's writes are staged in it.
+    /// Set when a function answers. The call's uses and writes then wait in it.
     pub computation: Option<Box<Computation>>,
 }
 
@@ -76,16 +76,15 @@ impl Progress {
         effects.computation
     }
 
-    /// Takes back one use of the case at `place`, if that is a case.
-    pub(super) fn uncount(&mut self, place: Place) {
-        if let Some(uses) = place.and_then(|(source, case)| self.uses.get_mut(&(source, case?))) {
-            *uses = uses.saturating_sub(1);
-        }
+    /// A negative `count` takes uses back.
+    pub(super) fn add_uses(&mut self, case_use: &CaseUse, count: i64) {
+        let uses = self.uses.entry((case_use.source, case_use.case)).or_default();
+        *uses = uses.saturating_add_signed(count);
     }
 
     /// Counts the use, and stores the case's state.
     pub fn count_use(&mut self, case_use: &CaseUse) {
-        *self.uses.entry((case_use.source, case_use.case)).or_default() += 1;
+        self.add_uses(case_use, 1);
         let case = case_use
             .mock
             .cases

@@ -101,7 +101,10 @@ impl<'a> Scope<'a> {
             Some(name) => self.find_named(name, placeholder),
             None => self.arguments.first(&placeholder.path),
         };
-        found.filter(is_there).or_else(|| placeholder.default.as_ref().map(Json::root))
+        found.filter(is_there).or_else(|| match &placeholder.fallback {
+            Some(fallback) => self.find(fallback),
+            None => placeholder.default.as_ref().map(Json::root),
+        })
     }
 
     fn find_named(&self, name: Name, placeholder: &Placeholder) -> Option<Value<'_>> {
@@ -165,14 +168,25 @@ impl<'a> Scope<'a> {
         Ok(filled)
     }
 
+    /// Whether the template needs `$next` on the last page. A client would follow such a header for ever.
+    fn lacks_next_page(&self, template: &Template) -> bool {
+        template.all_placeholders().any(|it| it.name == Some(Name::Next) && self.find(it).is_none())
+    }
+
     pub(super) fn fill_response(&self, response: &MockResponse) -> Result<FilledParts, Error> {
         let mut parts = FilledParts::as_written(response);
         if let Some(template) = &response.template {
             parts.body = self.fill(template)?.text;
         }
         if let Some(outer) = &response.outer_templates {
-            for (line, template) in parts.headers.iter_mut().flatten().zip(&outer.headers) {
-                line.1 = fit_for_header(&self.fill(template)?.text);
+            if let Some(lines) = &mut parts.headers {
+                let mut filled = Vec::new();
+                for ((name, _), template) in lines.drain(..).zip(&outer.headers) {
+                    if !self.lacks_next_page(template) {
+                        filled.push((name, fit_for_header(&self.fill(template)?.text)));
+                    }
+                }
+                *lines = filled;
             }
             if let Some(template) = &outer.content {
                 parts.content = Some(self.fill(template)?.text);

@@ -78,18 +78,19 @@ fn text_pieces(text: &str, names_win: bool) -> Result<Vec<Piece>, Invalid> {
 fn placeholder(written: &str, names_win: bool) -> Result<Placeholder, Invalid> {
     let refuse =
         |cause: &str, help| Err(Invalid::value(format!("the placeholder {} {cause}", quoted(written)), help));
-    let (named, default) = match written.split_once("??") {
-        Some((named, after)) => match default_value(after).filter(|_| !named.is_empty()) {
-            Some(default) => (named.trim_end(), Some(default)),
-            None if names_win => {
-                let help =
-                    "Write a name, ?? and then a number, text in double quotes, true, false, null or [].";
-                return refuse("has no usable default", help);
-            }
-            None => (written, None),
-        },
-        None => (written, None),
-    };
+    let (mut named, mut default, mut fallback) = (written, None, None);
+    if let Some((before, after)) = written.split_once("??") {
+        default = default_value(after).filter(|_| !before.is_empty());
+        if default.is_none() && !before.is_empty() && is_fallback(after.trim()) {
+            fallback = Some(Box::new(placeholder(after.trim(), names_win)?));
+        }
+        if default.is_some() || fallback.is_some() {
+            named = before.trim_end();
+        } else if names_win {
+            let help = "Write a name, ?? and then another name, a number, text in double quotes, true, false, null or [].";
+            return refuse("has no usable default", help);
+        }
+    }
     let optional = named.strip_suffix('?').filter(|_| names_win);
     let path = Path::parse(optional.unwrap_or(named).trim_end());
     if path.as_str().is_empty() {
@@ -104,8 +105,21 @@ fn placeholder(written: &str, names_win: bool) -> Result<Placeholder, Invalid> {
     }
     let first = if let Some(Step::Key(first)) = path.steps().first() { first } else { path.as_str() };
     let name = Name::SPELLINGS.iter().find(|(_, spelling)| *spelling == first).map(|(name, _)| *name);
-    let as_argument = (!names_win && (name.is_some() || default.is_some())).then(|| Path::parse(written));
-    Ok(Placeholder { path, name, default, is_optional: optional.is_some(), as_argument })
+    let as_argument = (!names_win && (name.is_some() || named != written)).then(|| Path::parse(written));
+    Ok(Placeholder { path, name, default, fallback, is_optional: optional.is_some(), as_argument })
+}
+
+/// Each name of a chain is read and looked up by recursion.
+const MOST_FALLBACKS: usize = 16;
+
+/// Whether the text after `??` starts with a name. Prose and text in single quotes are mistakes, and not names.
+fn is_fallback(written: &str) -> bool {
+    let first = written.split("??").next().unwrap_or_default().trim_end();
+    let outside_brackets = first.split('[').next().unwrap_or_default();
+    first.starts_with(|letter: char| letter.is_alphabetic() || matches!(letter, '$' | '_'))
+        && !first.ends_with('?')
+        && !outside_brackets.contains(char::is_whitespace)
+        && written.matches("??").count() < MOST_FALLBACKS
 }
 
 fn default_value(written: &str) -> Option<Json> {

@@ -75,3 +75,8 @@ test("a scenario in YAML lists sets of both kinds, and places the faults of each
 test("readSet gives a YAML set to createMocks", () => {
   expect(createMocks(readSet(fileWith(answering("json: 1.50")))).call("price").response.body).toBe("1.50");
 });
+
+test.for([200, 5000])("YAML that nests %i deep is past a limit, and is no syntax error", (depth) => {
+  const file = fileWith(`name: Deep\nmeta: ${"[".repeat(depth)}${"]".repeat(depth)}`);
+  expect(lintFiles([file])).toMatchObject([{ code: "limit" }]);
+});

@@ -138,15 +138,29 @@ describe("what would check less than it seems to is refused, under .not too", ()
     expect(mocks).not.toHaveCalledToolWith("find", { filter: { gt: 0 } });
     expect(mocks).not.toHaveCalledToolWith("find", { days: { gt: 1, unit: "day" } });
   });
+});
 
-  test("the parts of a request", () => {
-    const mocks = createMocks({ name: "Web", tools: { get: { request: "GET /items/{id}", otherwise: {} } } });
-    mocks.callRequest({ method: "GET", url: "/items/7", headers: { authorization: "x" } });
-    expect(mocks).toHaveCalledToolWith("get", { id: "7" });
-    const authorized = [{ arg: "$headers.authorization", op: "isPresent" }];
-    expect(() => expect(mocks).not.toHaveCalledToolWith("get", authorized)).toThrow("cannot read $headers");
-    expect(() => expect(mocks).toHaveCalledToolWith("get", [{ not: authorized[0] }])).toThrow("cannot read");
-  });
+test("a matcher reads the parts of a request, and no credential reaches the journal or a message", () => {
+  const mocks = createMocks({ name: "Web", tools: { put: { request: "PUT /items/{id}", otherwise: {} } } });
+  const headers = { authorization: "Bearer made-up-secret-1", "Idempotency-Key": "K1" };
+  mocks.callRequest({ method: "PUT", url: "/items/7?id=8", headers, body: { id: 9 } });
+  expect(mocks).toHaveCalledToolWith("put", { $path: { id: "7" }, "$query.id": "8", $body: { id: 9 } });
+  expect(mocks).toHaveCalledToolWith("put", { $headers: headers });
+  expect(mocks).toHaveCalledToolWith("put", [{ arg: "$headers.authorization", op: "isPresent" }]);
+  expect(mocks).toHaveCalledToolsInOrder([{ tool: "put", when: { "$headers.idempotency-key": "K1" } }]);
+  expect(mocks).not.toHaveCalledToolWith("put", { "$headers.idempotency-key": "k1" });
+  expect(mocks).not.toHaveCalledToolWith("put", { $headers: { "if-match": "1" } });
+  expect(() => expect(mocks).toHaveCalledToolWith("put", { "$headers.idempotency-key": "K2" })).toThrow("K1");
+  for (const wrong of [
+    { "$headers.authorization": "Bearer made-up-secret-2" },
+    { $headers: { authorization: "Bearer made-up-secret-2" } },
+    [{ arg: "$headers", op: "contains", value: "nothing" }],
+  ]) {
+    const failing = () => expect(mocks).toHaveCalledToolWith("put", wrong);
+    expect(failing).toThrow("Expected a call");
+    expect(failing).not.toThrow("made-up-secret");
+  }
+  expect(JSON.stringify([mocks.calls, mocks.timeline(), mocks.report()])).not.toContain("made-up-secret");
 });
 
 test("a journal that dropped calls gives only the verdicts that they could not change", () => {

@@ -5,13 +5,15 @@
 use std::cell::RefCell;
 
 use js_sys::Function;
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use toolmock::error::Error;
 use toolmock::explain::{explain_call, explain_request};
 use toolmock::http::{Request, RequestCheck};
 use toolmock::matching::Arguments;
 use toolmock::mocks::{
-    CaseUse, Computation, Decided, Decision, Effects, Mocks, choose_answer, decide_call, decide_routed, route,
+    CaseUse, Computation, Decided, Decision, Effects, Mocks, Running, choose_answer, decide_call,
+    decide_routed, route,
 };
 use toolmock::value::json::Node;
 use toolmock::value::mask::Mask;
@@ -70,7 +72,7 @@ struct Header {
     value: String,
 }
 
-fn request_from(value: JsValue) -> Result<Request, Error> {
+pub(crate) fn request_from(value: JsValue) -> Result<Request, Error> {
     let TextRequest { method, url, headers, body } = from_js("The request", value)?;
     let request = Request::new(&method, &url).body(body);
     Ok(headers.iter().fold(request, |request, header| request.header(&header.name, &header.value)))
@@ -110,13 +112,13 @@ pub struct Engine {
     pending: Option<Pending>,
     /// The function that answers the call that was committed last.
     pub(crate) due_function: Option<Box<Computation>>,
-    /// The functions that have not returned, each with the number that JavaScript gave it.
-    pub(crate) running: Vec<(u32, Box<Computation>)>,
+    /// The functions that have not returned, by the number that JavaScript gave each.
+    pub(crate) running: FxHashMap<u32, Running>,
 }
 
 impl Engine {
     pub(crate) fn of(mocks: Mocks) -> Self {
-        Self { mocks, pending: None, due_function: None, running: Vec::new() }
+        Self { mocks, pending: None, due_function: None, running: FxHashMap::default() }
     }
 
     fn key(&mut self, tool_id: usize, utf8: &[u8], nodes: &mut Vec<Node>) -> Option<i32> {
@@ -240,7 +242,7 @@ impl Engine {
         self.mocks.reset();
         self.pending = None;
         self.due_function = None;
-        self.running.iter_mut().for_each(|(_, computation)| computation.is_void = true);
+        self.running.clear();
     }
 
     pub fn fork(&self) -> Self {

@@ -4,12 +4,13 @@ use js_sys::{Function, Uint8Array};
 use serde::Serialize;
 use toolmock::explain::describe;
 use toolmock::matching::Arguments;
+use toolmock::mocks::arguments_for;
 use toolmock::value::json::{Json, Value};
 use toolmock_analysis::evidence::{self, FallbackUsed, needs};
 use toolmock_analysis::selection::{self, Expectation, first_misread};
 use wasm_bindgen::prelude::*;
 
-use crate::engine::Engine;
+use crate::engine::{Engine, request_from};
 use crate::{JsResult, from_js, to_js, with_mask};
 
 /// How one call's arguments fit the expected calls.
@@ -69,8 +70,27 @@ impl Expectations {
         with_mask(mask, |mask| Some(needs(&self.0.get(index)?.case, mask)))
     }
 
-    pub fn request_part(&self, index: usize) -> Option<String> {
-        Some(self.0.get(index)?.request_part()?.as_str().to_owned())
+    pub fn reads_request(&self, index: usize) -> bool {
+        self.0.get(index).is_some_and(Expectation::reads_request)
+    }
+
+    /// Like `failure_text`, for a `TextRequest` to the expected call's tool. It is empty exactly when the request fits.
+    pub fn request_failure_text(
+        &self,
+        index: usize,
+        engine: &Engine,
+        request: JsValue,
+        mask: Option<Function>,
+    ) -> JsResult<Vec<String>> {
+        let Some(expectation) = self.0.get(index) else { return Ok(Vec::new()) };
+        let sent = arguments_for(&engine.mocks.plan, &expectation.tool, &request_from(request)?)?;
+        let (mut sent_nodes, mut nodes) = (Vec::new(), Vec::new());
+        let sent = sent.read(&mut sent_nodes)?;
+        let text = expectation.with_named_parts(&sent);
+        let arguments = Arguments::read(&text, &mut nodes)?.with_request_parts(sent.request_parts());
+        let checks = with_mask(mask, |mask| expectation.failed_checks(&arguments, mask));
+        arguments.check_pattern_cost()?;
+        Ok(checks.iter().map(describe).collect())
     }
 
     /// Whether `misread_member` can find anything. If it cannot, JavaScript need not copy the calls in.

@@ -5,7 +5,7 @@
 
 use serde::Serialize;
 use toolmock::error::Error;
-use toolmock::mocks::{Computation, Finished, Records, Staged};
+use toolmock::mocks::{Decision, Observed, Progress, Records, Running, Staged};
 use toolmock::read;
 use toolmock::value::json::{Json, Tree, Value};
 use toolmock_analysis::lint::stub_warnings;
@@ -38,18 +38,22 @@ fn ended() -> Error {
 }
 
 impl Engine {
-    fn position_of(&self, run: u32) -> Result<usize, Error> {
-        self.running.iter().position(|(number, _)| *number == run).ok_or_else(ended)
+    fn running(&mut self, run: u32) -> Result<(&mut Running, &mut Progress), Error> {
+        Ok((self.running.get_mut(&run).ok_or_else(ended)?, &mut self.mocks.progress))
     }
 
     fn records_for(&mut self, run: Option<u32>) -> Result<(&mut Records, Option<&mut Staged>), Error> {
-        let position = run.map(|run| self.position_of(run)).transpose()?;
-        let staged = position.and_then(|at| self.running.get_mut(at)).map(|(_, running)| &mut running.staged);
-        Ok((&mut self.mocks.progress.records, staged))
+        let Some(run) = run else { return Ok((&mut self.mocks.progress.records, None)) };
+        let (running, progress) = self.running(run)?;
+        let (records, staged) = running.records(progress);
+        Ok((records, Some(staged)))
     }
 
-    fn take(&mut self, run: u32) -> Result<Box<Computation>, Error> {
-        Ok(self.running.swap_remove(self.position_of(run)?).1)
+    /// A call that has its decision is over. Without one, a function is due, and JavaScript gets undefined.
+    fn end_with(&mut self, run: u32, decision: Option<Decision>) -> JsResult {
+        let Some(decision) = decision else { return Ok(JsValue::UNDEFINED) };
+        self.running.remove(&run);
+        to_js(&decision)
     }
 }
 
@@ -88,6 +92,17 @@ impl Engine {
         Ok(records.store(table, key_from(key).root(), row.as_deref(), staged)?)
     }
 
+    /// Like `store_record`, for a function that cannot stage the write. The write is made at once, as a call's would be.
+    /// Gives the rows that it changed.
+    pub fn change_record(&mut self, table: &str, key: &str, row: Option<String>) -> JsResult {
+        let records = &mut self.mocks.progress.records;
+        let mut staged = Staged::default();
+        records.store(table, key_from(key).root(), row.as_deref(), Some(&mut staged))?;
+        let changed = records.check(&staged.writes)?;
+        records.make(&staged.writes);
+        to_js(&changed)
+    }
+
     pub fn changes(&self) -> JsResult {
         to_js(&self.mocks.changes())
     }
@@ -111,30 +126,59 @@ impl Engine {
 
     /// Takes over the function of the latest call that was committed, under the number `run`.
     pub fn start_function(&mut self, run: u32) {
-        self.running.extend(self.due_function.take().map(|computation| (run, computation)));
+        if let Some(computation) = self.due_function.take() {
+            self.running.insert(run, Running::start(&mut self.mocks, computation));
+        }
     }
 
     /// The [`FunctionRun`] that is due under this number.
     pub fn function_run(&self, run: u32) -> JsResult {
-        let (_, running) = self.running.get(self.position_of(run)?).ok_or_else(ended)?;
-        let record = running.record.as_ref().map(|row| row.value().compact());
-        to_js(&FunctionRun { function: running.function, record })
+        let due = &self.running.get(&run).ok_or_else(ended)?.computation;
+        let record = due.record.as_ref().map(|row| row.value().compact());
+        to_js(&FunctionRun { function: due.function, record })
     }
 
-    /// `returned` is a response as JSON text. Gives the decision, or undefined if a function must run again.
-    pub fn finish_function(&mut self, run: u32, returned: &str) -> JsResult {
-        let computation = self.take(run)?;
-        match self.mocks.finish(&computation, &read::read_final_response(returned.as_bytes())?)? {
-            Finished::Done(decision) => to_js(&decision),
-            Finished::Again(next) => {
-                self.running.push((run, next));
-                Ok(JsValue::UNDEFINED)
-            }
+    /// `returned` is a response as JSON text, and is absent if the function failed. Gives `"lost"` if the call has lost
+    /// a race. Otherwise a response gives the decision, or undefined if another function is due.
+    pub fn finish_function(
+        &mut self,
+        run: u32,
+        returned: Option<String>,
+        read_old_state: bool,
+        made_calls: bool,
+    ) -> JsResult {
+        let returned = returned.map(|text| read::read_final_response(text.as_bytes())).transpose()?;
+        let (running, progress) = self.running(run)?;
+        if running.has_lost(progress, returned.as_ref(), Observed { read_old_state, made_calls })? {
+            return Ok("lost".into());
+        }
+        let Some(returned) = returned else { return Ok(JsValue::UNDEFINED) };
+        let decision = running.finish(progress, &returned)?;
+        self.end_with(run, decision)
+    }
+
+    /// Decides a call again that has lost a race. Gives the decision, or undefined if a function is due.
+    pub fn restart_function(&mut self, run: u32) -> JsResult {
+        let (running, progress) = self.running(run)?;
+        let decision = running.restart(progress)?;
+        self.end_with(run, decision)
+    }
+
+    pub fn caller_left(&mut self, run: u32) {
+        if let Ok((running, progress)) = self.running(run) {
+            running.caller_left(progress);
         }
     }
 
     pub fn abandon_function(&mut self, run: u32) {
-        _ = self.take(run);
+        if let Some(running) = self.running.remove(&run) {
+            running.abandon(&mut self.mocks.progress);
+        }
+    }
+
+    /// The reply of a function that returned after a reset.
+    pub fn late_reply(&self, tool: &str, returned: &str) -> JsResult {
+        to_js(&self.mocks.late_reply(tool, &read::read_final_response(returned.as_bytes())?))
     }
 
     /// Gives an [`AddedStub`].

@@ -126,6 +126,10 @@ export class Gate {
     if (this.passesThrough(sent))
       return { call: undefined, real: await orEmpty(this.#send(sent, caller, undefined), caller) };
     const { session } = this;
+    if (sent.method !== sent.method.toUpperCase()) {
+      const why = `The method ${JSON.stringify(sent.method)} is not in capitals, so a real server would refuse it. fetch corrects that for GET, POST, PUT and DELETE, but not for PATCH.`;
+      journalRefusal(session, sent, new ToolmockError("blocked", why));
+    }
     const isPacked = headerOf(sent.headers, "content-encoding") !== undefined;
     const readable = isPacked
       ? await unpacked(sent).catch((error) => journalRefusal(session, sent, error))
@@ -136,6 +140,8 @@ export class Gate {
       return { call: undefined, real: await answerModel({ session, request: readable, signal, send }) };
     }
     const call = session.callRequest(withTextBody(readable));
+    const computing = session.compute(call, signal);
+    if (computing) await computing;
     if (call.decision.outcome === "live") {
       const sending = goLive(session, call, { method: sent.method, signal }, this.#send(sent, caller, call));
       return { call, real: await orEmpty(sending, caller) };

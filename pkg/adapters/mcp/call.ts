@@ -107,6 +107,8 @@ function whyNotOffered({ engine }: Session, tool: string, tools: Exchange["tools
 
 /** Turns a call's decision into the answer for the client. */
 async function carryOut(call: Call, exchange: Exchange): Promise<Answer> {
+  const computing = exchange.session.compute(call, exchange.signal);
+  if (computing) await computing;
   if (call.decision.outcome === "live") return goLive(call, exchange);
   if (isMocked(call.decision)) return play(call, exchange);
   return failure(CODES.internalError, call.explanation ?? "", "blocked");

@@ -3,6 +3,7 @@ import { checkOptions } from "../../base/options.js";
 import { printable } from "../../base/wording.js";
 import type { Mask } from "../../engine/engine.js";
 import { Expectations } from "../../engine/expectations.js";
+import type { TextRequest } from "../../engine/generated/types.js";
 import { refuseNonJson } from "../../engine/loader.js";
 import { MockSetError } from "../../engine/mock-set-error.js";
 import { nonJsonInMatch } from "../../engine/non-json.js";
@@ -41,22 +42,29 @@ export class Expectation {
   /** The expected arguments without their credentials, for the runner's diff. */
   get subset(): object | undefined {
     const subset = this.#wanted.raw?.subset;
-    if (!subset) return undefined;
+    // The diff is against a call's arguments, which lack the parts of its request.
+    if (!subset || this.#judge?.readsRequest(0)) return undefined;
     const text = toJsonText(subset, "The expected arguments");
     return JSON.parse(this.#mask({ path: "", names: [], inQuery: false, text }));
   }
 
   holdsFor(call: Call): boolean {
     if (call.tool !== this.tool) return false;
-    if (call.via === "http") this.#refuseRequestParts();
+    const request = this.#requestToRead(call);
+    if (request) return this.#judge?.requestFailureText(0, this.#session.engine, request).length === 0;
     return !this.#judge || this.#judge.fit(call.rawArgs).mismatches[0] === 0;
   }
 
   /** Why the expectation does not hold for a call. There are no reasons for a call of another tool. */
   failures(call: Call): string[] {
     if (call.tool !== this.tool) return [];
-    const reasons = this.#judge?.failureText(0, call.rawArgs, this.#session.credentials.mask(call)) ?? [];
-    return reasons.map((text) => text.replaceAll(/^ {2}/gm, ""));
+    const { engine, credentials } = this.#session;
+    const mask = credentials.mask(call);
+    const request = this.#requestToRead(call);
+    const reasons = request
+      ? this.#judge?.requestFailureText(0, engine, request, mask)
+      : this.#judge?.failureText(0, call.rawArgs, mask);
+    return (reasons ?? []).map((text) => text.replaceAll(/^ {2}/gm, ""));
   }
 
   /** Refuses a subset such as `{ days: { gt: 1 } }`. It is compared as data, so it would make every `.not` pass. */
@@ -84,11 +92,17 @@ export class Expectation {
     return credentials.mask(journal.calls.findLast((call) => call.tool === this.tool));
   }
 
-  #refuseRequestParts(): void {
-    const part = this.#judge?.requestPart(0);
-    if (part === undefined) return;
+  /** The call's request, if the expectation reads a part of it. */
+  #requestToRead(call: Call): TextRequest | undefined {
+    if (call.via !== "http" || !this.#judge?.readsRequest(0)) return undefined;
+    const request = this.#session.journal.requestOf(call);
+    const { when, raw } = this.#wanted;
+    // A tool whose body is a list has an argument named `$body`.
+    const namesOnlyArguments =
+      !when && Object.keys(raw?.subset ?? {}).every((name) => name in Object(call.args));
+    if (request || namesOnlyArguments) return request;
     throw new TypeError(
-      `A matcher cannot read ${part}: the journal keeps a request's arguments, not its parts. ` +
+      "A matcher cannot read the parts of this request, such as $headers: it comes from a journal file, or was refused unread. " +
         "Name the argument alone, or put the condition in the case that answers.",
     );
   }

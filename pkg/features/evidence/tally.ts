@@ -57,7 +57,8 @@ export function tallyOf(journal: Journal): Tally {
 export class Tally {
   readonly tools: Map<string, ToolTally> = new Map();
   readonly #pending = new WeakSet<Call>();
-  readonly #computing = new WeakSet<Call>();
+  /** For each call that a function answers, how many of its changed rows have been counted. */
+  readonly #changesCounted = new WeakMap<Call, number>();
   readonly #results = new WeakMap<Call, Result>();
 
   of(tool: string): ToolTally {
@@ -80,15 +81,22 @@ export class Tally {
     }
     const result = resultOf(call);
     this.#add(call, result, 1);
-    const { changes, computed, response } = call.decision;
+    const { changes, computed } = call.decision;
     if (changes) noteChanges(this.of(call.tool).records, changes);
-    if (computed && !response) this.#computing.add(call);
+    if (computed) this.#changesCounted.set(call, changes?.length ?? 0);
     // Nothing is learned later of a direct call that no function answers.
     if (call.via !== "direct" || computed) this.#results.set(call, result);
   }
 
   /** Counts a call again, now that more is known of it. A call from before a reset is ignored. */
   update(call: Call): void {
+    const asMocked = this.#results.get(call);
+    if (asMocked !== undefined && call.decision.outcome === "live") {
+      // The call's function lost a race, and the policy took over.
+      this.#results.delete(call);
+      this.#add(call, asMocked, -1);
+      return this.count(call);
+    }
     // A function that succeeded on mocked answers has shown nothing, so its call stays pending.
     if (call.live && !(call.live.ok && call.live.mockedInside) && this.#pending.delete(call)) {
       const { outcomes } = this.of(call.tool);
@@ -96,7 +104,11 @@ export class Tally {
       outcomes[call.live.ok ? "executed" : "failed"]++;
     }
     const { changes } = call.decision;
-    if (changes && this.#computing.delete(call)) noteChanges(this.of(call.tool).records, changes);
+    const counted = this.#changesCounted.get(call);
+    if (changes && counted !== undefined && changes.length > counted) {
+      noteChanges(this.of(call.tool).records, changes.slice(counted));
+      this.#changesCounted.set(call, changes.length);
+    }
     const before = this.#results.get(call);
     const now = resultOf(call);
     if (before === undefined || before === now) return;

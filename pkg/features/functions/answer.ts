@@ -21,8 +21,8 @@ export interface FunctionCall {
 /** The answer is an iterable only when a real tool streams. */
 export type Answer = Promise<unknown> | AsyncIterable<unknown>;
 
-export function checkFunctionOptions(owner: string, options: FunctionOptions): void {
-  checkOptions(owner, options, ["httpErrors", "timeoutCapMs"]);
+export function checkFunctionOptions(owner: string, options: FunctionOptions, more: string[] = []): void {
+  checkOptions(owner, options, ["httpErrors", "timeoutCapMs", ...more]);
   checkTimeoutCap(options.timeoutCapMs);
   if (![undefined, "resolve", "reject"].includes(options.httpErrors)) {
     throw new TypeError('httpErrors must be "resolve" or "reject".');
@@ -39,9 +39,20 @@ export function answer(session: Session, functionCall: FunctionCall, options: Fu
 }
 
 function answerOrThrow(session: Session, functionCall: FunctionCall, options: FunctionOptions): Answer {
-  const { tool, args, signal, live } = functionCall;
+  const { tool, args, signal } = functionCall;
   if (signal?.aborted) throw signal.reason;
   const call = session.call(tool, args, "function");
+  const carryOn = () => carryOut(session, call, functionCall, options);
+  return session.compute(call, signal)?.then(carryOn) ?? carryOn();
+}
+
+function carryOut(
+  session: Session,
+  call: Call,
+  functionCall: FunctionCall,
+  options: FunctionOptions,
+): Answer {
+  const { tool, signal, live } = functionCall;
   if (isMocked(call.decision)) return play(session, call, functionCall, options);
   if (call.decision.outcome !== "live")
     throw new ToolmockError("blocked", call.explanation ?? `${tool} is blocked.`);

@@ -11,7 +11,7 @@ export interface ModelEndpoint {
 }
 
 interface Completion {
-  choices?: { finish_reason?: unknown; message?: { content?: unknown } }[];
+  choices?: { finish_reason?: unknown; error?: { message?: unknown }; message?: { content?: unknown } }[];
   error?: { message?: unknown };
 }
 
@@ -20,6 +20,7 @@ const MOST_QUOTED = 300;
 const CUT_SHORT = new Map<unknown, string>([
   ["length", "its token limit"],
   ["model_length", "its token limit"],
+  ["insufficient_system_resource", "a lack of resources"],
   ["content_filter", "a content filter"],
 ]);
 
@@ -47,9 +48,13 @@ export async function askModel(
   if (status === 200 && cutBy)
     throw new ToolmockError("unreachable", `the model's answer was cut short by ${cutBy}`);
   const content = answerText(choice?.message?.content);
-  if (status === 200 && content !== undefined) return content;
-  const said = String(completion?.error?.message ?? text);
-  const fault = status === 200 ? "gave no chat completion" : `answered with status ${status}`;
+  // A gateway that has already sent status 200 reports its provider's failure in the body, beside any text so far.
+  const error = choice?.error ?? completion?.error;
+  const brokeOff = content !== undefined && (Boolean(error) || choice?.finish_reason === "error");
+  if (status === 200 && content !== undefined && !brokeOff) return content;
+  const said = String(error?.message ?? text);
+  const faultInBody = brokeOff ? "failed part of the way through its answer" : "gave no chat completion";
+  const fault = status === 200 ? faultInBody : `answered with status ${status}`;
   const quoted = (key ? said.replaceAll(key, "[key]") : said).slice(0, MOST_QUOTED);
   throw new ToolmockError("unreachable", `the model's endpoint ${fault}: ${quoted}`);
 }

@@ -19,9 +19,11 @@ export class LiveLog implements JournalListener {
   /** How many came after it was full. A recording says so. */
   missed = 0;
   #characters = 0;
+  readonly #seen = new WeakSet<Call>();
 
   added(call: Call, request: TextRequest | undefined): void {
-    if (call.decision.outcome !== "live") return;
+    if (call.decision.outcome !== "live" || this.#seen.has(call)) return;
+    this.#seen.add(call);
     if (this.entries.length >= MAX_CALLS || this.#characters >= MAX_CHARACTERS) {
       this.missed++;
       return;
@@ -30,8 +32,10 @@ export class LiveLog implements JournalListener {
     this.#characters += call.rawArgs.length + (request?.body.length ?? 0);
   }
 
-  changed({ live }: Call): void {
-    const { text = "", content } = live?.response ?? {};
+  changed(call: Call, request: TextRequest | undefined): void {
+    // A call whose function lost a race may go live after it was journalled.
+    this.added(call, request);
+    const { text = "", content } = call.live?.response ?? {};
     this.#characters += text.length + (content ? JSON.stringify(content).length : 0);
   }
 }

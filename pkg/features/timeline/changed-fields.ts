@@ -1,6 +1,6 @@
 import { toJsonText } from "../../base/json-text.js";
 import { isObject } from "../../base/objects.js";
-import { parseRows, type Row } from "../../engine/records.js";
+import { parseRows, type RecordChange, type Row } from "../../engine/records.js";
 import { REDACTED } from "../../redact/redactor.js";
 import type { Call } from "../../session/call.js";
 import type { Session } from "../../session/session.js";
@@ -11,11 +11,16 @@ type Path = readonly (string | number)[];
 /** The rows that a call changed, field by field and without credentials. */
 export function changedFields(session: Session, call: Call): ChangedFields[] {
   const { credentials, engine } = session;
-  const written = new Map(session.rowsWrittenBy(call).map((row) => [`${row.table}\0${row.key}`, row]));
+  // A function that writes again after it has returned may change one row several times.
+  const written = new Map<string, RecordChange[]>();
+  for (const row of session.rowsWrittenBy(call)) {
+    const name = `${row.table}\0${row.key}`;
+    written.set(name, [...(written.get(name) ?? []), row]);
+  }
   const withoutCredentials = (row: Row = {}): Row => parseRows(credentials.clean(jsonOf(row)));
 
   return (call.decision.changes ?? []).map(({ table, key, change }) => {
-    const { before, after } = written.get(`${table}\0${key}`) ?? {};
+    const { before, after } = written.get(`${table}\0${key}`)?.shift() ?? {};
     const shownBefore = withoutCredentials(before);
     const shownAfter = withoutCredentials(after);
     // The rows are compared as they are, so that a changed password is listed although both values are hidden.

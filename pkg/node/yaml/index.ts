@@ -38,6 +38,8 @@ export function yamlAsJson(
     const document = yaml.parseDocument(utf8(bytes), options);
     const unknownTags = document.warnings.filter(({ code }) => isStrict && code === "TAG_RESOLVE_FAILED");
     const [error] = [...document.errors, ...unknownTags];
+    // The library catches its own stack overflow, and reports it with this code.
+    if (document.errors.some(({ code }) => code === "RESOURCE_EXHAUSTION")) throw new RangeError();
     if (error) throw new YamlFault(error.pos[0], messageOf(error), helpFor(error.code));
     const { lines, offsets } = new JsonWriter(yaml, document, isStrict);
     const origin = { ...topOf(file), inSource: (line: number) => positionAt(offsets[line - 1]) };

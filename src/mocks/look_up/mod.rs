@@ -206,7 +206,7 @@ impl<'a> Taken<'a> {
         let Some(query) = self.query.take() else { return Ok(()) };
         let mut needs_rows = false;
         response.each_template(&mut |template| {
-            needs_rows |= template.all_placeholders().any(|it| it.name == Some(Name::Records));
+            needs_rows |= template.all_names().any(|it| it.name == Some(Name::Records));
         });
         query.run(&mut self.scope, needs_rows)
     }

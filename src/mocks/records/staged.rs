@@ -68,6 +68,11 @@ impl Staged {
         self.writes.len() > 2 * MAX_ROWS || self.bytes > MAX_RECORD_BYTES
     }
 
+    /// Takes on the reads of an earlier function of the same call.
+    pub(crate) fn rely_on(&mut self, earlier: &Self) {
+        self.seen.extend_from_slice(&earlier.seen);
+    }
+
     /// Whether another call has since written anything that the function read.
     pub fn is_stale(&self, records: &Records) -> bool {
         self.seen.iter().any(|(table, key, version)| {

@@ -36,6 +36,12 @@ pub struct Write {
     pub(super) is_replaced: bool,
 }
 
+impl PartialEq for Write {
+    fn eq(&self, other: &Self) -> bool {
+        self.table == other.table && self.key == other.key && are_equal(self.row.as_ref(), other.row.as_ref())
+    }
+}
+
 impl Write {
     pub(crate) fn new(table: usize, key: &str, row: Option<Shared>) -> Self {
         Self { table, key: key.to_owned(), row, numbering: None, is_replaced: false }
@@ -56,6 +62,11 @@ impl Write {
 impl Records {
     pub fn starting_with(tables: &[Table]) -> Self {
         Self { tables: tables.to_vec(), starting: tables.to_vec(), ..Self::default() }
+    }
+
+    /// A number that grows with every write.
+    pub(crate) fn version(&self) -> usize {
+        self.tables.iter().map(|table| table.version).sum()
     }
 
     pub(super) fn row(&self, table: usize, key: &str) -> Option<&Shared> {

@@ -106,6 +106,15 @@ pub fn route<'p>(plan: &'p Plan, progress: &Progress, request: &Request) -> Resu
     Ok(Routed { name, arguments: parts.arguments(&[], None), target, also_tried: unanswered })
 }
 
+/// The request's arguments and parts as a call of `tool`, whichever tool would take it now.
+pub fn arguments_for(plan: &Plan, tool: &str, request: &Request) -> Result<RequestArguments, Error> {
+    let url = url_of(request)?;
+    let tool = plan.tool(tool);
+    let path_values = tool.and_then(|tool| Fit::of(tool, request.method(), &url)).map(|fit| fit.path_values);
+    let parts = RequestParts::read(request, &url)?;
+    Ok(parts.arguments(&path_values.unwrap_or_default(), tool.and_then(ToolPlan::input_schema)))
+}
+
 /// The index of the fit whose tool's policy decides a request that no set answers.
 fn chosen_tool<'p>(
     plan: &'p Plan,

@@ -114,7 +114,7 @@ impl<'p> Checker<'p> {
 
     /// `field` is where in a case the template stands, which decides what it can name.
     fn template(&mut self, template: &Template, uses: Option<&RecordUse>, field: &str, pointer: &str) {
-        for placeholder in template.all_placeholders() {
+        for placeholder in template.all_names() {
             if let Some(help) = self.lack(placeholder, uses, field) {
                 let message = format!("nothing can fill {} here", quoted(placeholder.path.as_str()));
                 // Outside tools that use records, an argument of that name would fill it.
@@ -134,7 +134,7 @@ impl<'p> Checker<'p> {
                 Some(Name::Created) => uses.and_then(|uses| uses.create.as_ref()).map(|create| &create.table),
                 _ => None,
             };
-            let steps = placeholder.path.steps().get(1..).filter(|_| placeholder.default.is_none());
+            let steps = placeholder.path.steps().get(1..).filter(|_| !placeholder.has_alternative());
             if let Some((table, steps)) = table.zip(steps) {
                 self.field(table, &Path::parse(&spell(steps)), pointer);
             }
@@ -271,7 +271,7 @@ fn is_alike(a: &Template, b: &Template) -> bool {
     let is_alike = |pair| match pair {
         (Piece::Literal(a), Piece::Literal(b)) => *a == *b,
         (Piece::Text(a), Piece::Text(b)) | (Piece::Value(a), Piece::Value(b)) => {
-            a.path == b.path && a.default.is_none() && b.default.is_none()
+            a.path == b.path && !a.has_alternative() && !b.has_alternative()
         }
         _ => false,
     };

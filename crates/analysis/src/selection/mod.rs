@@ -8,7 +8,7 @@ use toolmock::error::Error;
 use toolmock::explain::{Check, argument_checks};
 use toolmock::format::{Entry, Op, Test};
 use toolmock::matching::{Arguments, Extent, differences, entry_holds, raw_pattern_holds, test_holds};
-use toolmock::value::json::{Json, Kind, Value};
+use toolmock::value::json::{Json, Kind, Tree, Value};
 use toolmock::value::mask::Mask;
 use toolmock::value::path::{Path, Step, follow, spell};
 use toolmock::value::text::LetterCase;
@@ -42,9 +42,41 @@ impl Expectation {
         checks
     }
 
-    /// The first path that reads a part of an HTTP request, which a journal does not keep.
-    pub fn request_part(&self) -> Option<&Path> {
-        self.case.when.iter().find_map(|entry| entry.find_path(|path| path.request_part().is_some()))
+    /// Whether a condition, or a member of the subset, names a part of an HTTP request.
+    pub fn reads_request(&self) -> bool {
+        self.case.when.iter().any(|entry| entry.find_path(|path| path.request_part().is_some()).is_some())
+            || self.parts_in_subset().next().is_some()
+    }
+
+    /// The text of a request's arguments, with a member added for each part that the subset names, such as `$query`
+    /// or `$headers.if-match`.
+    pub fn with_named_parts(&self, arguments: &Arguments<'_>) -> String {
+        let Some(object) = arguments.object() else { return arguments.text().to_owned() };
+        let mut members: Vec<(String, Tree)> =
+            object.members().map(|(name, value)| (name.into_owned(), value.into())).collect();
+        for (path, expected) in self.parts_in_subset().filter(|(path, _)| object.get(path.as_str()).is_none())
+        {
+            let found = if path.as_str() == "$headers" {
+                // A header is looked up by its name, in whichever letter case the subset has it.
+                let header = |name: &str| arguments.first(&Path::parse(&format!("$headers.{name}")));
+                let found = expected
+                    .members()
+                    .filter_map(|(name, _)| Some((name.to_string(), header(&name)?.into())));
+                Some(Tree::Object(found.collect()))
+            } else {
+                arguments.first(&path).map(Tree::from)
+            };
+            members.extend(found.map(|found| (path.as_str().to_owned(), found)));
+        }
+        Tree::Object(members).compact()
+    }
+
+    fn parts_in_subset(&self) -> impl Iterator<Item = (Path, Value<'_>)> {
+        let subset = self.case.raw.as_ref().and_then(|raw| raw.subset.as_ref());
+        let members = subset.into_iter().flat_map(|subset| subset.root().members());
+        members
+            .map(|(name, value)| (Path::parse(&name), value))
+            .filter(|(path, _)| path.request_part().is_some())
     }
 
     /// The paths at which `raw.subset` has an object whose keys are all comparisons, such as `{ "gt": 5 }`. Such an
