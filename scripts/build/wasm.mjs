@@ -63,8 +63,9 @@ function bind(compiled) {
 }
 
 function optimise() {
-  // Functions with similar names have similar code, so putting them side by side helps compression.
-  run("wasm-opt", [wasmFile, "-Oz", "--reorder-functions-by-name", "--strip-debug", "--output", wasmFile]);
+  // The wasm compresses better with similar functions side by side, and with large functions left out of their callers.
+  const passes = ["-Oz", "--one-caller-inline-max-function-size=20", "--reorder-functions-by-name"];
+  run("wasm-opt", [wasmFile, ...passes, "--strip-debug", "--output", wasmFile]);
 }
 
 /** Most entries carry the wasm as text in a script, so that no bundler has to be told about it. */
