@@ -7,15 +7,22 @@ import type { ModelRequest } from "../../engine/generated/types.js";
 import type { FindSecrets } from "../../engine/model-recording.js";
 import { headerOf } from "../../http/headers.js";
 import type { HttpRequest } from "../../http/request.js";
-import { type Cut, type RedactOptions, Redactor } from "../../redact/redactor.js";
+import { type Cut, REDACTED, type RedactOptions, Redactor } from "../../redact/redactor.js";
 import type { Session } from "../../session/session.js";
 
 /** A server on this machine, such as a proxy in a container, often has another port in each run. */
 const LOOPBACK_PORT = /^(https?:\/\/(?:localhost|127\.0\.0\.1|\[::1\])):\d+/;
+const QUERY_PARAMETER = /(?<=[?&])([^&=]+)=[^&]*/g;
 
 /** Headers are left out. They hold the key, and the versions of the client and of its runtime. */
 export function modelRequest(session: Session, request: HttpRequest, options: RedactOptions): ModelRequest {
-  const url = new Redactor(options).clean(request.url).replace(LOOPBACK_PORT, "$1");
+  const redactor = new Redactor(options);
+  // A key in the query is known by its name alone, since CI has some short word in its place.
+  const withoutKey = (parameter: string, name: string) =>
+    redactor.isCredential(name, true) ? `${name}=${REDACTED}` : parameter;
+  const url = redactor
+    .clean(request.url.replaceAll(QUERY_PARAMETER, withoutKey))
+    .replace(LOOPBACK_PORT, "$1");
   const runs = session.run?.trials.flatMap((trial) => (trial.kind === "passRate" ? trial.number : []));
   return { line: `${request.method} ${url}`, body: bodyText(request), run: runs?.join(".") ?? "" };
 }
