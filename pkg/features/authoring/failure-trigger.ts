@@ -1,12 +1,14 @@
 // What makes a starter set's tool fail. It has to be a call that fits the schema: an MCP server refuses any other
 // before a case is tried, and verify() reports it.
 
+import { isObject } from "../../base/objects.js";
 import { keysOf, pointerTo, valueAt } from "../../base/pointer.js";
 import { argumentPaths } from "../../engine/definitions.js";
 import type { ArgumentPath, Condition, ToolDefinition } from "../../engine/generated/types.js";
 import { spellPath } from "../../engine/rules.js";
 import { sampleFromSchema } from "../../schema/sample.js";
 import { knownMisfits } from "../../schema/validator.js";
+import { fits } from "./defined-body.js";
 
 type Scalar = string | number | boolean;
 
@@ -19,6 +21,9 @@ interface Slot extends ArgumentPath {
 export const FAIL = "fail";
 /** Limits the arguments that are tried, because each try validates the whole sample. */
 const MOST_TRIED = 40;
+/** The keywords under which an argument's own schema tells all that it may be. */
+const PLAIN_OBJECT = /^(type|title|description|properties|required|additionalProperties|\$defs|\$schema|x-.*)$/;
+const PLAIN_TEXT = /^(type|title|description|minLength|maxLength|x-.*)$/;
 
 /** Values to try for an argument, from those that no agent sends by chance down to everyday ones. */
 const CANDIDATES: ((slot: Slot) => unknown[])[] = [
@@ -37,9 +42,11 @@ const CANDIDATES: ((slot: Slot) => unknown[])[] = [
 export function triggerOf(definition: ToolDefinition): { condition: Condition; value: Scalar } | undefined {
   const schema = definition.inputSchema;
   if (!schema) return undefined;
+  const plain = plainTextArgument(schema);
+  if (plain !== undefined) return { condition: conditionFor(plain, FAIL), value: FAIL };
   const sample = sampleFromSchema(schema);
   const faults = knownMisfits(schema, sample).length;
-  const fits = ({ pointer, usual }: Slot, value: unknown) => {
+  const allows = ({ pointer, usual }: Slot, value: unknown) => {
     const keys = keysOf(pointer);
     const last = keys.pop()!;
     const parent = valueAt(sample, keys) as Record<string, unknown>;
@@ -52,12 +59,31 @@ export function triggerOf(definition: ToolDefinition): { condition: Condition; v
   for (const candidates of CANDIDATES) {
     for (const slot of slots) {
       const value = candidates(slot).find(
-        (other): other is Scalar => isScalar(other) && !looksAlike(other, slot.usual) && fits(slot, other),
+        (other): other is Scalar => isScalar(other) && !looksAlike(other, slot.usual) && allows(slot, other),
       );
       if (value !== undefined) return { condition: conditionFor(slot.path, value), value };
     }
   }
   return undefined;
+}
+
+/**
+ * The argument that the search would end at, where the schema plainly shows it: the first that is free text, and is
+ * required if any argument is. This saves making a sample of a large schema.
+ */
+function plainTextArgument(schema: Record<string, unknown>): string | undefined {
+  const { properties, required = [] } = schema;
+  if (!isObject(properties) || !Array.isArray(required)) return undefined;
+  if (!Object.keys(schema).every((keyword) => PLAIN_OBJECT.test(keyword))) return undefined;
+  const isFreeText = (property: unknown) =>
+    isObject(property) &&
+    property["type"] === "string" &&
+    Object.keys(property).every((keyword) => PLAIN_TEXT.test(keyword)) &&
+    fits(property, FAIL);
+  return Object.keys(properties).find(
+    (name) =>
+      /^[\w[\]-]+$/.test(name) && (required.length === 0 || required.includes(name)) && isFreeText(properties[name]),
+  );
 }
 
 /** The sample's scalar arguments: the required ones first, then the least nested. */

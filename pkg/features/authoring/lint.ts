@@ -5,7 +5,7 @@ import type { Linted, Loader, SharedSchemas } from "../../engine/generated/wasm/
 import { MOCK_OPTIONS, type MockOptions, type SetInput } from "../../engine/inputs.js";
 import { fillLoader } from "../../engine/loader.js";
 import { MockSetError } from "../../engine/mock-set-error.js";
-import { parseSchema } from "../../engine/shared-schemas.js";
+import { type KnownComponents, parseSchema } from "../../engine/shared-schemas.js";
 import { misfits } from "../../schema/validator.js";
 
 export interface LintOptions extends MockOptions {
@@ -53,8 +53,9 @@ function optionError(code: string, message: string, name?: string): Diagnostic {
  * again.
  */
 export function lintLoader(loader: Loader): Linted {
+  const known: KnownComponents = new Map();
   return loader.lint((schemaJson: string, shared?: SharedSchemas) => {
-    const schema = parseSchema(schemaJson, shared);
+    const schema = parseSchema(schemaJson, shared, known);
     return (json: string, isTemplate: boolean) => firstMismatch(schema, JSON.parse(json), isTemplate);
   });
 }
