@@ -31,6 +31,23 @@ test("init writes a set that lints clean and answers", () => {
   expect(run("match", "mocks.json", "--tool", "loan").stdout).toContain('{"due":"2030-01-15"}');
 });
 
+test("init --only keeps the operations that any pattern picks, and refuses one that picks none", () => {
+  const paths = {
+    "/loans": { get: {} },
+    "/loans/{id}": { get: {} },
+    "/books": { get: {} },
+    "/staff": { get: {} },
+  };
+  const files = { "api.json": JSON.stringify({ openapi: "3.1.0", paths }) };
+  const init = (...args) => toolmock(["init", "--tools", "api.json", ...args], { files });
+  const { tools } = JSON.parse(init("--only", "/loans", "--only", "*_books").stdout);
+  expect(Object.keys(tools)).toEqual(["get_loans", "get_loans_by_id", "get_books"]);
+  expect(init("--only", "/loan")).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('Did you mean "/loans"?'),
+  });
+});
+
 test("init overwrites only when forced", () => {
   const cwd = folderWith({ "api.yaml": yaml, "mocks.json": "mine" });
   const args = ["init", "--tools", "api.yaml", "--out", "mocks.json", "--name", "Loans"];

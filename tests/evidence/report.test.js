@@ -225,3 +225,15 @@ test("a report holds no credential from a condition or a URL", () => {
   expect(JSON.stringify(mocks.report())).not.toContain("s3cr3t");
   expect(mocks.report().tools.get.cases[0].when).toContain('key is "C major"');
 });
+
+test("a report is right about a tool that an earlier report found uncalled", () => {
+  const base = createMocks({ name: "Set", tools: { t: { cases: [{ respond: {} }] } } });
+  const usesIn = (mocks) => mocks.report().tools.t.cases.map(({ uses }) => uses);
+  expect(usesIn(base)).toEqual([0]);
+  const called = base.fork();
+  called.call("t", {});
+  const stubbed = base.fork().on("t").reply("ok");
+  expect([usesIn(called), usesIn(stubbed), usesIn(base)]).toEqual([[1], [0, 0], [0]]);
+  called.reset();
+  expect(usesIn(called)).toEqual([0]);
+});

@@ -22,6 +22,21 @@ function thrownBy(action) {
 }
 
 describe("loadMocks", () => {
+  test("takes tools as a file's path or URL, or as their text", () => {
+    const path = project({
+      "tools.yaml": "- name: t\n  parameters: { required: [id] }\n",
+      "bad.json": "[1,\n}",
+    });
+    const text = '[{ "name": "t", "parameters": { "required": ["id"] } }]';
+    for (const tools of [path("tools.yaml"), pathToFileURL(path("tools.yaml")), text]) {
+      const mocks = loadMocks([], { tools, policy: {} });
+      mocks.call("t", {});
+      expect(mocks.calls[0].schema.valid).toBe(false);
+    }
+    expect(thrownBy(() => loadMocks([], { tools: path("none.yaml") })).code).toBe("unreadable-file");
+    expect(lintFiles([], { tools: path("bad.json") })).toMatchObject([{ file: path("bad.json"), line: 2 }]);
+  });
+
   test("tries files in the order given, as paths or URLs", () => {
     const path = project({ "a é.json": answering("a"), "s.json": { scenario: "S", sets: [answering("s")] } });
     expect(bodyOf(loadMocks(pathToFileURL(path("a é.json"))))).toBe("a");

@@ -105,7 +105,12 @@ test("after init --records, a pet that is created can be read, listed and delete
   const send = (path, init) => mockFetch(mocks)(`https://petstore.swagger.io/v2${path}`, init);
   const read = async (path, init) => (await send(path, init)).json();
 
-  const pet = await read("/pets", { method: "POST", body: JSON.stringify({ name: "Rex", tag: "dog" }) });
+  const headers = { "content-type": "application/json" };
+  const pet = await read("/pets", {
+    method: "POST",
+    headers,
+    body: JSON.stringify({ name: "Rex", tag: "dog" }),
+  });
   expect(pet).toEqual({ id: 2, name: "Rex", tag: "dog" });
   expect(await read("/pets/2")).toEqual(pet);
   expect(await read("/pets")).toContainEqual(pet);

@@ -22,7 +22,8 @@ export const FAIL = "fail";
 /** Limits the arguments that are tried, because each try validates the whole sample. */
 const MOST_TRIED = 40;
 /** The keywords under which an argument's own schema tells all that it may be. */
-const PLAIN_OBJECT = /^(type|title|description|properties|required|additionalProperties|\$defs|\$schema|x-.*)$/;
+const PLAIN_OBJECT =
+  /^(type|title|description|properties|required|additionalProperties|\$defs|\$schema|x-.*)$/;
 const PLAIN_TEXT = /^(type|title|description|minLength|maxLength|x-.*)$/;
 
 /** Values to try for an argument, from those that no agent sends by chance down to everyday ones. */
@@ -82,7 +83,9 @@ function plainTextArgument(schema: Record<string, unknown>): string | undefined 
     fits(property, FAIL);
   return Object.keys(properties).find(
     (name) =>
-      /^[\w[\]-]+$/.test(name) && (required.length === 0 || required.includes(name)) && isFreeText(properties[name]),
+      /^[\w[\]-]+$/.test(name) &&
+      (required.length === 0 || required.includes(name)) &&
+      isFreeText(properties[name]),
   );
 }
 

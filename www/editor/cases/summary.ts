@@ -30,7 +30,9 @@ export function recordWords(mockCase: Place): [field: string, words: string][] {
     const words = clausesOf(lookUp.get("where"), "field").map(clauseText).join(" and ");
     return words && ` where ${shortened(words, 100)}`;
   };
-  const updated = mockCase.get("update").members.map(({ key }) => (key === "..." ? "its fields" : key));
+  const updated = mockCase
+    .get("update")
+    .members.map(({ key }) => (key.startsWith("...") ? "its fields" : key));
   const all: [string, string][] = [
     ["find", `finds ${find.get("key").typed || "a row"} in ${find.get("from").typed}${filter(find)}`],
     ["list", `lists ${list.get("from").typed}${filter(list)}`],
