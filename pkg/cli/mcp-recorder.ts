@@ -162,7 +162,7 @@ class ServerRecorder implements Observer {
     const { record, onlyMissing, force, ignore, name = from } = this.#flags;
     const options = { ...this.#redaction, ignore, name, from, describeServer: () => this.#description };
     const recorder = onlyMissing
-      ? recordMissingCalls(mocks, resolve(record), options)
+      ? recordMissingCalls(mocks, this.#files, resolve(record), options)
       : new Recorder(resolve(record), { ...options, replace: force });
     if (!onlyMissing) recorder.follow(mocks);
     this.#recorder = recorder;

@@ -1,7 +1,7 @@
 // Under `recordMissing` the real service does not see a replayed write, and the file does not see a live one.
 // This keeps each of the two from answering a call that may depend on a write which only the other has seen.
 
-import type { Footprint, MockResponse, Reply, TextRequest } from "../engine/generated/types.js";
+import type { Decision, Footprint, MockResponse, Reply, TextRequest } from "../engine/generated/types.js";
 import { callFootprint } from "../engine/recording.js";
 import { recordedCall } from "../features/recording/live.js";
 import { passingFailure } from "../features/recording/passing-failure.js";
@@ -12,8 +12,8 @@ import type { Session } from "../session/session.js";
 import type { Recorder, RunWatcher } from "./recorder.js";
 
 export interface MissingCallSettings {
-  /** The name of the set that is replayed, if one is. */
-  setName: string | undefined;
+  /** Whether a recorded case of the file made the decision. */
+  isRecorded(decision: Decision): boolean;
   ignore: readonly string[];
   /** Why nothing may be recorded, if that is so. */
   sendsNothing: string | undefined;
@@ -45,16 +45,16 @@ export class MissingCalls implements RunWatcher {
   added(call: Call, request: TextRequest | undefined): void {
     const run = this.#run;
     const isLive = call.decision.outcome === "live";
-    if (this.#settings.sendsNothing || !(isLive || this.#isReplayed(call))) return;
+    if (this.#settings.sendsNothing || !(isLive || this.#settings.isRecorded(call.decision))) return;
     const recorded = this.#asRecorded(call, request);
-    const { changes, isRefusal } = this.#footprintOf(recorded);
+    const { changes, followsReads } = this.#footprintOf(recorded);
     for (const name of changes) (isLive ? run.liveWrites : run.replayedWrites).set(name, call.tool);
     if (isLive) {
       run.hasGoneLive = true;
       return;
     }
     run.lastReplayed = call.tool;
-    const isNewRead = changes.length === 0 && !isRefusal && !run.reads.has(call.tool + call.rawArgs);
+    const isNewRead = changes.length === 0 && !followsReads && !run.reads.has(call.tool + call.rawArgs);
     if (!isNewRead) return;
     run.reads.add(call.tool + call.rawArgs);
     this.#recorder.noteReplayed({ ...recorded, result: undefined, replayed: true });
@@ -74,7 +74,7 @@ export class MissingCalls implements RunWatcher {
     }
     // The result may show that the call depends on more than its arguments did. A refused write may have needed a read.
     const beforeRefusal = footprint.mayWrite ? run.lastReplayed : run.replayedWrites.values().next().value;
-    const unseen = footprint.isRefusal ? beforeRefusal : writeBefore(footprint, run.replayedWrites);
+    const unseen = footprint.followsReads ? beforeRefusal : writeBefore(footprint, run.replayedWrites);
     if (unseen === undefined) return true;
     this.#session.fail(call, `The answer of ${tool} was not recorded, because ${dependsOnReplayed(unseen)}`);
     return false;
@@ -83,9 +83,9 @@ export class MissingCalls implements RunWatcher {
   #decide(call: Call, request: TextRequest | undefined): Call | undefined {
     if (call.decision.outcome === "live") return this.#unlessUnsafe(call, request);
     const run = this.#run;
-    if (!run.hasGoneLive || !this.#isReplayed(call)) return undefined;
+    if (!run.hasGoneLive || !this.#settings.isRecorded(call.decision)) return undefined;
     const footprint = this.#footprintOf(this.#asRecorded(call, request));
-    if (!footprint.isRefusal && writeBefore(footprint, run.liveWrites) === undefined) return undefined;
+    if (!footprint.followsReads && writeBefore(footprint, run.liveWrites) === undefined) return undefined;
     // No recorded case takes these arguments, so the engine gives what the tool's policy says.
     if (this.#session.engine.decide(call.tool, "\0").outcome !== "live")
       return blocked(
@@ -121,12 +121,6 @@ export class MissingCalls implements RunWatcher {
     return unseen === undefined ? undefined : blocked(call, dependsOnReplayed(unseen));
   }
 
-  #isReplayed({ decision }: Call): boolean {
-    return (
-      decision.outcome === "case" && decision.stub === undefined && decision.set === this.#settings.setName
-    );
-  }
-
   #asRecorded(call: Call, request: TextRequest | undefined): RecordedCall {
     const recorded = recordedCall(
       { call, request, time: Date.now() },
@@ -137,9 +131,8 @@ export class MissingCalls implements RunWatcher {
     return reply ? { ...recorded, result: asResponse(reply) } : recorded;
   }
 
-  #footprintOf(recorded: RecordedCall): Footprint & { isRefusal: boolean } {
-    const clean = this.#recorder.cleaner.clean(recorded);
-    return { ...callFootprint(clean, this.#settings.ignore), isRefusal: clean.failure === "refusal" };
+  #footprintOf(recorded: RecordedCall): Footprint {
+    return callFootprint(this.#recorder.cleaner.clean(recorded), this.#settings.ignore);
   }
 }
 

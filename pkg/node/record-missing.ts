@@ -5,14 +5,15 @@ import { dirname, resolve } from "node:path";
 import type { Mocks } from "../api/types.js";
 import { isBytes } from "../base/json-text.js";
 import { decodeUtf8 } from "../base/text.js";
+import type { Decision } from "../engine/generated/types.js";
 import type { MockOptions } from "../engine/inputs.js";
-import { spanAt, stringAt } from "../engine/spans.js";
+import { member, spanAt, stringAt } from "../engine/spans.js";
 import { checkRecordOptions, type RecordOptions } from "../features/recording/options.js";
 import { writeError } from "./atomic-write.js";
 import { type Document, type MockFile, readMockFile } from "./documents.js";
 import { MissingCalls } from "./missing-calls.js";
 import { MockFiles } from "./mock-files.js";
-import { pathText, readExactText } from "./read-file.js";
+import { pathText } from "./read-file.js";
 import { recordMode } from "./record-mode.js";
 import { Recorder, type RecorderOptions } from "./recorder.js";
 import { refuseToRewriteYaml } from "./yaml/index.js";
@@ -32,10 +33,11 @@ export function loadRecordingMissing(
   const options = isPath ? { file: recordMissing } : recordMissing;
   checkRecordOptions("recordMissing", options, ["file"]);
   const file = resolve(pathText(options.file));
-  const opened = new MockFiles(withRecording(files, file), overrides, tools);
+  const all = withRecording(files, file);
+  const opened = new MockFiles(all, overrides, tools);
   opened.options.policy ??= policyWhileRecording(opened.options);
   const mocks = opened.load();
-  recordMissingCalls(mocks, file, options);
+  recordMissingCalls(mocks, all, file, options);
   return mocks;
 }
 
@@ -69,17 +71,33 @@ export function policyWhileRecording({ policies = {} }: MockOptions): "live" | "
   return Object.values(policies).some(isLive) ? "block" : "live";
 }
 
-/** Makes `mocks`, which were loaded from `withRecording`, add their live calls to `file`. */
-export function recordMissingCalls(mocks: Mocks, file: string, options: RecorderOptions): Recorder {
+/** Makes `mocks` add their live calls to `file`. They were loaded from `files`, which `withRecording` gave. */
+export function recordMissingCalls(
+  mocks: Mocks,
+  files: readonly MockFile[],
+  file: string,
+  options: RecorderOptions,
+): Recorder {
   const { mode, reason } = recordMode();
   const recorder = new Recorder(file, { ...options, replace: mode === "all" });
-  const setName =
-    mode !== "all" && existsSync(file) ? stringAt(spanAt(readExactText(file)), "name") : undefined;
   const settings = {
-    setName,
+    isRecorded: recordedCaseTest(files, file),
     ignore: options.ignore ?? [],
     sendsNothing: mode === "none" ? reason : undefined,
   };
   recorder.follow(mocks, (session) => new MissingCalls(session, recorder, settings));
   return recorder;
+}
+
+/** A case that someone wrote by hand, even in the recording's own file, must never be passed over for a real call. */
+function recordedCaseTest(files: readonly MockFile[], file: string): (decision: Decision) => boolean {
+  const sets = files.flatMap((one) => one.sets);
+  const index = sets.findIndex(({ origin }) => resolve(origin.file) === file);
+  const set = spanAt(decodeUtf8(sets[index]?.bytes ?? new Uint8Array()));
+  const tools = new Map(member(set, "tools")?.children.map((tool) => [tool.name, member(tool, "cases")]));
+  return ({ tool, set: name, setIndex, step, stub, case: position = -1 }) =>
+    setIndex === index &&
+    name === stringAt(set, "name") &&
+    (step ?? stub) === undefined &&
+    member(tools.get(tool)?.children[position], "recorded") !== undefined;
 }

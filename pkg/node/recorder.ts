@@ -113,10 +113,11 @@ export class Recorder {
       changed: (call) => {
         const entry = waiting.get(call);
         if (!entry || !call.live) return;
-        this.#running.delete(entry.position);
-        // A stream is reported when it starts, and again with its response when it ends.
+        const wasRunning = this.#running.delete(entry.position);
         if (!call.live.response) {
-          if (call.via !== "http") warnOfUnanswered([{ tool: call.tool }], (message) => this.warn(message));
+          // An HTTP body that takes a while is reported when it starts, and again when it ends.
+          const mayGoOn = call.via === "http" && wasRunning && call.live.error === undefined;
+          if (!mayGoOn) warnOfUnanswered([{ tool: call.tool }], (message) => this.warn(message));
           return;
         }
         waiting.delete(call);

@@ -253,6 +253,18 @@ test("in CI nothing goes out, not even to a live origin or from a fork, and no M
   expect([requests, readdirSync(folder), status]).toEqual([[], [], 0]);
 });
 
+test("a case that was written by hand is never passed over for a real call", async () => {
+  const wipe = { cases: [{ when: { all: true }, respond: { text: "mocked" } }] };
+  const folder = folderWith({
+    "own.json": { name: "Shop", tools: { wipe } },
+    "set.json": { name: "Shop", tools: { purge: wipe } },
+  });
+  const mocks = loadMocks(join(folder, "own.json"), { recordMissing: join(folder, "set.json") });
+  await mocks.fn("press", () => "ok")({});
+  const answers = ["wipe", "purge"].map((tool) => mocks.fn(tool, expect.unreachable)({ all: true }));
+  expect(await Promise.all(answers)).toEqual(["mocked", "mocked"]);
+});
+
 test("where policies name something as live, nothing else is", async () => {
   const recordMissing = join(folderWith({}), "set.json");
   const scenario = join(folderWith({ "s.json": { scenario: "S", policies: { get_a: "live" } } }), "s.json");

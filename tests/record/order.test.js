@@ -65,6 +65,19 @@ describe("reads follow writes", () => {
     expect(replay(edits, edit, edit)).toEqual(["Error: read it first", "Error: read it first"]);
   });
 
+  test("a read that found nothing follows the writes before it, and not the reads", async () => {
+    const mocks = createMocks([], { policy: "live" });
+    await mocks.fn("get_order", () => "open")({ id: "A7" });
+    const missing = Object.assign(new Error("None"), { status: 404 });
+    await expect(mocks.fn("get_order", () => Promise.reject(missing))({ id: "B8" })).rejects.toBe(missing);
+    await mocks.fn("create_order", () => "made")({});
+    expect(replay(mocks.recording(), read("B8"), ["create_order", {}], read("B8"))).toEqual([
+      "None",
+      "made",
+      undefined,
+    ]);
+  });
+
   test("a miss in a conversation is nearest to the turn of its length", () => {
     const turns = [["Hi"], ["Hi", "Yes?", "Refund me"]].map((messages) => ["chat", { messages }, "ok"]);
     const { text } = imported(chat(...turns)).mocks.explain("chat", { messages: ["Hi", "Yes?", "Bye"] });

@@ -241,6 +241,10 @@ export interface CleanCall {
    */
   failure?: "refusal" | "outage";
   /**
+   * True when the refusal only says that there is no such thing, as status 404 does.
+   */
+  notFound?: boolean;
+  /**
    * Calls that sent the same credentials have the same number.
    */
   credentials?: number;
@@ -897,6 +901,10 @@ export interface Footprint {
    * The names that the call notes itself under. It is empty unless the call may have changed something.
    */
   changes: string[];
+  /**
+   * True for a refusal, which also depends on the reads before it. A read that found nothing is no such refusal.
+   */
+  followsReads: boolean;
   /**
    * False when the call is known only to read.
    */

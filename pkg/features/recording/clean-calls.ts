@@ -6,7 +6,7 @@ import { notAnAnswer } from "../real/not-an-answer.js";
 import { cleanResponse, exactResponse, type Place, placeOf, responseText } from "./clean.js";
 import { withRequestId } from "./json-rpc.js";
 import { type RecordOptions, Redactions } from "./options.js";
-import { isKeyRefused, passingFailure } from "./passing-failure.js";
+import { isKeyRefused, passingFailure, statusOf } from "./passing-failure.js";
 import type { RecordedCall } from "./recorded-call.js";
 
 /** A call of a run, as it crosses into the engine. */
@@ -88,6 +88,7 @@ export class CallCleaner {
         request: cleanRequest,
         response: response && responseText(response, this.#plainNumbers),
         failure: result && failureOf(result),
+        notFound: result && [404, 410].includes(statusOf(result)),
         credentials: this.#numberOf(secrets.join("\n")),
         hasWideGap: secrets.some((secret) => /^~.*[\s&"']/s.test(secret)),
         at: typeof at === "object" ? at.toISOString() : at,

@@ -22,7 +22,7 @@ export function isKeyRefused(result: MockResponse): boolean {
 }
 
 /** An HTTP response's status, or the one that an API client put on the error it threw. */
-function statusOf({ status, js }: MockResponse): number {
+export function statusOf({ status, js }: MockResponse): number {
   const thrown = js?.error ?? {};
   return Number(status ?? thrown.status ?? thrown.statusCode ?? Object(thrown.response).status);
 }

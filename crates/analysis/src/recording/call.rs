@@ -32,6 +32,8 @@ pub struct CleanCall {
     pub response: Option<String>,
     /// How the call failed, if it did.
     pub failure: Option<Failure>,
+    /// True when the refusal only says that there is no such thing, as status 404 does.
+    pub not_found: Option<bool>,
     /// Calls that sent the same credentials have the same number.
     pub credentials: Option<u32>,
     /// True when a credential that was removed from inside a text had a space, a quote or an ampersand in it.

@@ -35,6 +35,8 @@ pub struct Footprint {
     pub depends_on: Vec<String>,
     /// The names that the call notes itself under. It is empty unless the call may have changed something.
     pub changes: Vec<String>,
+    /// True for a refusal, which also depends on the reads before it. A read that found nothing is no such refusal.
+    pub follows_reads: bool,
     /// False when the call is known only to read.
     pub may_write: bool,
     /// The name that every write to the call's service notes itself under.
@@ -60,9 +62,10 @@ impl Footprint {
         }
         let is_about_all = values.shared.len() + values.mentioned.len() > MOST_VALUES;
         let names_a_thing = !values.subjects.is_empty() && !is_about_all;
+        let not_found = call.not_found == Some(true);
         let depends_on_all = match operation.role {
             _ if !names_a_thing => true,
-            Role::Reads => result.is_some_and(is_list),
+            Role::Reads => not_found || result.is_some_and(is_list),
             Role::Searches => true,
             Role::Creates => result.and_then(own_id).is_some_and(|id| id.len() < RANDOM_ID_LENGTH),
             Role::Writes => false,
@@ -91,7 +94,8 @@ impl Footprint {
             }
             changes.insert(all_writes.clone());
         }
-        Self { depends_on, changes: changes.into_iter().collect(), may_write, all_writes }
+        let follows_reads = call.is_refused() && (may_write || !not_found);
+        Self { depends_on, changes: changes.into_iter().collect(), follows_reads, may_write, all_writes }
     }
 }
 
@@ -161,13 +165,12 @@ impl Values {
     }
 }
 
-/// Empty for a name such as `request_id`, whose value identifies the call and not a thing.
+/// Empty for names such as `request_id` and `first_name`, whose values do not identify a thing.
 fn last_word(name: &str) -> String {
     let mut words = words_of(name);
     let last = words.pop().unwrap_or_default();
-    let is_of_call =
-        matches!(words.as_slice(), [only] if is_among(only, "correlation idempotency request trace"));
-    if is_of_call { String::new() } else { last }
+    let is_vague = matches!(words.as_slice(), [only] if is_among(only, "correlation first idempotency last middle request trace"));
+    if is_vague { String::new() } else { last }
 }
 
 /// Visits each text and number, with the name of the nearest member around it.
@@ -271,6 +274,25 @@ mod tests {
             ("remove", r#"{"path":"a/"}"#, "ok")
         ));
         assert!(depends(("set_city", r#"{"city":"Oslo"}"#, "ok"), ("set_city", r#"{"city":"Rome"}"#, "ok")));
+    }
+
+    #[test]
+    fn a_call_writes_unless_it_plainly_reads() {
+        let writes = |tool, args| footprint((tool, args, "")).may_write;
+        assert!(writes("POST https://a.example/mails/7/read", "{}"));
+        assert!(!writes("POST https://a.example/mails/search", "{}"));
+        assert!(!writes("POST https://a.example/api/users.list", "{}"));
+        assert!(!writes("resources/read", "{}"));
+        assert!(!writes("POST https://a.example/mcp", r#"{"jsonrpc":"2.0","method":"tools/list"}"#));
+        for (command, expected) in
+            [("git diff", false), ("cat a > b", true), ("ls; rm a", true), ("make", true)]
+        {
+            assert_eq!(
+                footprint(("bash", &format!(r#"{{"command":"{command}"}}"#), "")).may_write,
+                expected,
+                "{command}"
+            );
+        }
     }
 
     #[test]

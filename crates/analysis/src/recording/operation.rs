@@ -5,7 +5,8 @@ use toolmock::value::json::{Kind, Value};
 
 use super::call::CleanCall;
 
-const READING_VERBS: &str = "calculate compute convert describe fetch get inspect lookup poll retrieve show sleep think translate wait";
+const READING_VERBS: &str =
+    "calculate compute describe fetch get inspect lookup poll retrieve show sleep think translate wait";
 const SEARCHING_VERBS: &str = "count find query scan search";
 /// After another word these are nouns, as in `shuffle_list` and `flag_as_read`.
 const VERBS_OR_NOUNS: &str = "check list read view";
@@ -16,6 +17,9 @@ const CREATING_VERBS: &str = "add append book create insert new post register se
 const SETTING_VERBS: &str = "change choose select set switch update use";
 const OTHER_WRITING_VERBS: &str = "approve assign cancel clear close delete edit exchange mark merge modify move pay \
     put refund reject remove rename replace reset return save toggle write";
+/// A shell command that starts so, and is not joined to another or redirected, only looks at files or checks them.
+const READING_COMMANDS: &str = "cat,diff,grep,head,ls,pwd,rg,tail,wc,git diff,git log,git show,git status,\
+    cargo test,go test,make check,make test,npm test,pytest";
 /// These end in an s, and name one thing all the same.
 const SINGULARS: &str = "address alias analysis details progress status";
 
@@ -69,16 +73,26 @@ impl<'a> Operation<'a> {
         let is_named_by_address = name.is_none() && route.is_some() && call.tool.contains(' ');
         let own_name =
             if is_named_by_address { call.tool.rsplit('/').next() } else { Some(call.tool.as_str()) };
-        let words = words_of(name.as_deref().or(own_name).unwrap_or_default());
+        let full_name = name.as_deref().or(own_name).unwrap_or_default();
+        let words = words_of(full_name);
 
         let graphql =
             text_at(all, "query").filter(|_| method == Some("POST")).and_then(|it| graphql_role(&it));
         let is_handshake =
             rpc_method.as_ref().is_some_and(|it| it == "initialize" || it.starts_with("notifications/"));
+        let named_role = match full_name.rsplit(['/', '.']).next().unwrap_or_default() {
+            // `POST /mails/7/read` marks a mail as read.
+            "check" | "read" | "view" if is_named_by_address => None,
+            // The verb comes last in `users.list` and `resources/read`.
+            verb @ ("list" | "read") if role_of_name(&words).is_none() => role_of_name(&[verb.to_owned()]),
+            _ => role_of_name(&words).or_else(|| {
+                text_at(arguments, "command").filter(|it| only_looks(it)).map(|_| Role::Searches)
+            }),
+        };
         let is_plural = words
             .last()
             .is_some_and(|last| last.ends_with('s') && !last.ends_with("ss") && !is_among(last, SINGULARS));
-        let role = match (graphql.or_else(|| role_of_name(&words)), method) {
+        let role = match (graphql.or(named_role), method) {
             (Some(Role::Searches), _) if call.read_only == Some(true) => Role::Searches,
             _ if call.read_only == Some(true) || is_handshake => Role::Reads,
             (_, Some("GET" | "HEAD" | "OPTIONS")) => Role::Reads,
@@ -104,6 +118,13 @@ fn named_in_request(call: &CleanCall) -> Option<String> {
     let request = call.request.as_ref()?;
     let named = request.header("x-amz-target").or_else(|| request.header("soapaction"))?;
     named.rsplit(['.', '/', '#', ':']).next().map(str::to_owned)
+}
+
+fn only_looks(command: &str) -> bool {
+    let starts_with = |start: &str| {
+        command.strip_prefix(start).is_some_and(|rest| rest.is_empty() || rest.starts_with(' '))
+    };
+    !command.contains([';', '&', '|', '>', '`', '$', '\n']) && READING_COMMANDS.split(',').any(starts_with)
 }
 
 fn graphql_role(document: &str) -> Option<Role> {

@@ -176,7 +176,7 @@ impl<'s, 'c> Player<'s, 'c, '_> {
             return None;
         }
         let needs = self.needs(seen, run);
-        let refusal_needs = seen.call.is_refused().then_some(ALL_CALLS);
+        let refusal_needs = footprint.follows_reads.then_some(ALL_CALLS);
         let lost = needs
             .keys()
             .map(String::as_str)
@@ -207,7 +207,7 @@ impl<'s, 'c> Player<'s, 'c, '_> {
                 notes.push(Note { name: changed.clone(), value: name.clone(), adds });
             }
             notes.push(self.note_call(&name, run));
-        } else if !seen.call.is_refused() {
+        } else if !footprint.follows_reads {
             notes.push(self.note_call(&seen.label, run));
         } else if earlier.len() > MOST_LISTED {
             let before = self.all_calls.get(earlier.clone()).unwrap_or_default().to_vec();
@@ -267,7 +267,7 @@ fn cases_of_group<'c>(
     };
 
     // Where the writes do not explain the results, the cases also ask for every call that came before.
-    let has_refusal = steps.iter().any(|step| step.seen.call.is_refused());
+    let has_refusal = steps.iter().any(|step| step.seen.footprint.follows_reads);
     let all = steps.iter().collect();
     let (usual, unusual) = if has_refusal { (Vec::new(), all) } else { agreed(all) };
     let mut by_calls: IndexMap<Vec<String>, Steps<'_, '_, 'c>> = IndexMap::new();

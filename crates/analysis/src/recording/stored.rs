@@ -74,6 +74,7 @@ impl Stored {
             route,
             from,
             read_only: Some(write.is_none()),
+            not_found: Some(responses.iter().any(|it| matches!(it.status, Some(404 | 410)))),
             ..CleanCall::default()
         };
         let compared = compared_arguments(case);
