@@ -76,7 +76,7 @@ function checkFlags(flag: string, files: readonly string[], flags: RecorderFlags
   if (flags.name?.trim() === "") throw unusable("--name cannot be blank.");
 }
 
-/** What the scenario states stands. Only where it is silent do calls go to the real server. */
+/** A call goes to the real server only if the scenario's sets and policies do not say otherwise. */
 function openForRecording(files: readonly MockFile[], tools: Fields[]): MockFiles {
   const opened = new MockFiles(files, { tools: { tools } });
   const { options } = opened;
@@ -93,7 +93,7 @@ function definitionsText(tools: object[], options: RedactOptions): string {
   return `${JSON.stringify({ tools }, clean, 2)}\n`;
 }
 
-/** Keeps what the real server says of itself and of its tools. The `Recorder` keeps the calls, each before its answer goes out. */
+/** Keeps the real server's description and tool definitions. The `Recorder` keeps the calls. */
 class ServerRecorder implements Observer {
   readonly timeoutCapMs: number | undefined;
   readonly #files: readonly MockFile[];
@@ -154,7 +154,7 @@ class ServerRecorder implements Observer {
   open(): Session {
     const files = openForRecording(this.#files, [...this.#tools.values()]);
     const mocks = files.load();
-    // A mock or a block under a misspelled name lets the real tool run.
+    // If a mock or a "block" policy misspells a tool's name, the real tool would run, so the user is warned.
     for (const found of files.lint()) if (found.code === "unknown-tool") printNote(formatDiagnostic(found));
     prepareToServe(mocks, this.#flags, true);
     this.#saveTools();

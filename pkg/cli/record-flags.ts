@@ -76,7 +76,7 @@ export function openRecording(
   );
 }
 
-/** The definitions of `--tools`. Loading them alone places any fault in their file, as every other command does. */
+/** The definitions of `--tools`. They are loaded once by themselves, so that an error names its place in their file. */
 export function readCheckedTools(file: string | undefined): unknown {
   if (file === undefined) return undefined;
   const files = openFiles([], {}, file);
@@ -90,13 +90,13 @@ export function redactOptions(
   startsServer = false,
 ): RedactOptions {
   const unset = redactEnv.find((variable) => !process.env[variable]);
-  // Not repeated in the message: it may be the secret itself, given in place of its variable's name.
+  // The message does not repeat the name, since the user may have given the secret itself by mistake.
   if (unset !== undefined)
     throw unusable("--redact-env takes the name of an environment variable that is set.");
   const names = new Redactor({ redact, keep });
   const inherited = Object.entries(startsServer ? process.env : {}).flatMap(([variable, value = ""]) => {
     if (names.isCredential(variable, false, value)) return value.length >= 8 ? value : [];
-    // Such as the password in DATABASE_URL.
+    // Part of a value may be a credential, such as the password in DATABASE_URL.
     const setting = `${variable}=${value}`;
     return names
       .find(setting)
@@ -105,7 +105,7 @@ export function redactOptions(
   return { redact, keep, secrets: [...redactEnv.map((variable) => process.env[variable]), ...inherited] };
 }
 
-/** Says so before any work is done. The write itself checks again. */
+/** Refuses an existing file before any work is done. The write itself checks again. */
 export function refuseExisting(file: string, force: boolean | undefined): void {
   if (force || !existsSync(file)) return;
   throw unusable(`${file} already exists, and was left as it is. Add --force to replace it.`);

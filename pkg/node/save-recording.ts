@@ -10,7 +10,7 @@ export interface SaveRecordingOptions extends RecordOptions {
   overwrite?: boolean | undefined;
 }
 
-/** Writes the live calls of one `Mocks`, or of several in turn, as a set file. It writes all of it or nothing. */
+/** Writes the live calls of one `Mocks`, or of several as separate runs, as a set file. The file is written whole or not at all. */
 export function saveRecording(
   file: string | URL,
   mocks: Mocks | readonly Mocks[],

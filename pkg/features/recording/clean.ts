@@ -14,9 +14,9 @@ export interface Place {
   path: string;
 }
 
-/** They describe one transfer, and would be wrong in a replay. */
+/** These headers describe one transfer, and would be wrong in a replay. */
 const TRANSFER_HEADERS = /^(connection|keep-alive|date|age|content-encoding|transfer-encoding|alt-svc)$/;
-/** Leaves room for the levels of the set around it. */
+/** A body that is stored as `json` must leave room for the levels of the set around it. */
 const MAX_INLINE_DEPTH = 100;
 /** In seconds since 1970. */
 const YEAR_2100 = 4_102_444_800;
@@ -88,7 +88,7 @@ export function cleanResponse(
     ...rest,
     ...(headers.length > 0 && { headers: Object.fromEntries(headers) }),
   };
-  // A status of 400 or more says so already.
+  // A status of 400 or more already marks the response as an error.
   if (!response.isError || (status ?? 0) >= 400) delete response.isError;
   return { response, removed };
 }

@@ -6,7 +6,7 @@ export interface LiveEntry {
   call: Call;
   /** In milliseconds since 1970. */
   time: number;
-  /** With its headers, so it is never written anywhere. */
+  /** The request has its headers, credentials included, so it must never be written anywhere. */
   request: TextRequest | undefined;
 }
 
@@ -16,7 +16,7 @@ const MAX_CHARACTERS = 256 * 2 ** 20;
 /** The calls that went live, in the order made. They are kept apart because the journal drops its older half. */
 export class LiveLog implements JournalListener {
   readonly entries: LiveEntry[] = [];
-  /** How many came after it was full. A recording says so. */
+  /** How many calls came after the log was full. A recording warns of them. */
   missed = 0;
   #characters = 0;
   readonly #seen = new WeakSet<Call>();

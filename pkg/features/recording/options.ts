@@ -20,9 +20,9 @@ export interface RecordOptions extends RedactOptions {
   at?: string | Date | undefined;
   /** Arguments that differ from run to run: a path, or `tool:path` for one tool. */
   ignore?: readonly string[] | undefined;
-  /** Hears of each place that credentials were removed from. By default they are listed on standard error. */
+  /** Is called for each place that credentials were removed from. By default the places are listed on standard error. */
   onRedact?: ((redaction: Redaction) => void) | undefined;
-  /** Hears of what was left out, and why. By default that goes to standard error. */
+  /** Is called with what was left out, and why. By default the message goes to standard error. */
   onWarning?: ((message: string) => void) | undefined;
 }
 

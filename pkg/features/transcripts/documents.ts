@@ -27,7 +27,7 @@ export function readDocuments(input: unknown): Span[] {
   });
 }
 
-/** A line each, or indented as jq and OpenTelemetry's console exporter print them, with only the brackets at the margin. */
+/** Splits text into JSON values. Each has one line, or is indented with only its outer brackets at the margin, as jq prints it. */
 function valuesInRow(text: string): { source: string; line: number }[] {
   const lines = text.split(/\r\n?|\n/);
   const isIndented = /^\s*[[{] *[\r\n]/.test(text);

@@ -22,7 +22,7 @@ export interface TranscriptCall {
 interface Waiting {
   turn: number;
   calls: TranscriptCall[];
-  /** Those of the turn before with this id, which a later request may repeat. */
+  /** The unanswered calls with this id from the turn before, which a later request may repeat. */
   earlier: TranscriptCall[];
 }
 
@@ -34,7 +34,7 @@ export class Pairing {
   readonly #waiting = new Map<string, Waiting>();
   /** The calls of the latest turn that made any, for results that are tied to them only by order. */
   #latest = { turn: -1, calls: new Set<TranscriptCall>() };
-  /** By id, the latest. */
+  /** The latest result for each id. */
   readonly #results = new Map<string, MockResponse>();
   #turn = 0;
 
@@ -43,8 +43,8 @@ export class Pairing {
   }
 
   /**
-   * A logged response and the next request both hold a call, so one that repeats an unanswered call is that call.
-   * Without ids, only `isResent` tells that from a model that asks again.
+   * A log may have a call twice: in the model's response, and in the next request. So a repeat of an unanswered call is not counted.
+   * Where calls have no ids, only `isResent` tells such a repeat from a model that asks again.
    */
   open(call: TranscriptCall, { isResent = false, isCounted = true }): void {
     let waiting = this.#waiting.get(call.id);
@@ -76,7 +76,7 @@ export class Pairing {
     takeFirst(this.#waiting.get(call.id)?.calls ?? [], (other) => other === call);
   }
 
-  /** Two different ids never go together. */
+  /** Finds the call for a result by order. A result and a call that have different ids are never paired. */
   #nextInOrder(id: string, tool: string | undefined): TranscriptCall | undefined {
     for (const call of this.#latest.calls)
       if ((id === "" || call.id === "") && (!tool || call.tool === tool)) return call;

@@ -1,14 +1,14 @@
-// The one shape behind every family of logs, and what the readers share.
+// The interface that every reader of a log format reports to, and the helpers that the readers share.
 
 import type { MockResponse, TextRequest } from "../../engine/generated/types.js";
 import { compact, member, type Span, stringAt, stringOf } from "../../engine/spans.js";
 import { jsonBody } from "../../http/bodies.js";
 import type { Streams } from "./streams.js";
 
-/** Tells `log` what `item` says about tools. False leaves the item to the other readers, and then its members. */
+/** Tells `log` what `item` says about tools. After false, the other readers try the item, and then its members. */
 export type Reader = (item: Span, log: Log) => boolean;
 
-/** What a reader reports to. The methods that take an item give true, for the reader to return. */
+/** What a reader reports to. Most methods return true, so that a reader can return their result. */
 export interface Log {
   readonly streams: Streams;
   /** With no events, it notes a message that made no call. */
@@ -20,7 +20,7 @@ export interface Log {
   /** Notes what is surely a call, but cannot be read as one. */
   unread(what: string): true;
   warn(message: string): void;
-  /** What follows is another answer of the model's. */
+  /** Says that the next items belong to another answer of the model. */
   nextTurn(): void;
   nextRun(): void;
 }
@@ -42,11 +42,11 @@ export interface ToolEvent {
 /** A span or an observation. */
 export interface Step {
   trace: string | undefined;
-  /** The conversation that its trace is one turn of. */
+  /** The conversation that the step's trace belongs to. */
   session: string | undefined;
-  /** When it began, in any unit that the whole log shares. */
+  /** When the step began, in any unit that the whole log shares. */
   time: number;
-  /** For the run of a tool. */
+  /** Set when the step is the run of a tool. */
   event?: ToolEvent;
   /** For a question to a model: the messages sent, and those that came back. */
   input?: Span | undefined;
@@ -89,7 +89,7 @@ export function typed(value: Span | undefined): MockResponse {
   return text === undefined ? jsonBody(compact(value)) : { text };
 }
 
-/** A result as the model was shown it: text, or blocks. Blocks that are not all text stay the list they are. */
+/** A result as the model was shown it: text, or blocks. Blocks that are not all text stay a list. */
 export function shown(content: Span | undefined): Result {
   if (!content || content.kind === "null") return { text: "" };
   const blocks = content.kind === "array" ? content.children : [content];

@@ -15,7 +15,7 @@ export interface Piece {
 }
 
 export class Streams {
-  /** By their place in the answer. */
+  /** The calls that are still streaming, by their index in the model's answer. */
   readonly #open = new Map<string | undefined, { id: string | undefined; call: Growing }>();
   readonly #begin: (id: string | undefined, tool: string, args: string) => Growing;
 
@@ -24,7 +24,7 @@ export class Streams {
     this.#begin = begin;
   }
 
-  /** Starts a call, or adds to the one at that place. */
+  /** Starts a call at that index, or adds to the arguments of the call that is there. */
   add(place: string | undefined, { id, tool, args = "" }: Piece): true {
     const started = this.#open.get(place);
     // Some servers repeat the id and the name in every piece.
@@ -39,12 +39,12 @@ export class Streams {
     return [...this.#open.values()].some((started) => started.id === id);
   }
 
-  /** Something other than a call now streams at that place. */
+  /** Forgets the call at that index, because something other than a call now streams there. */
   close(place: string | undefined): void {
     this.#open.delete(place);
   }
 
-  /** The answer is over, so the next may use the same places and ids again. */
+  /** Ends the model's answer. The next answer may use the same indexes and ids again. */
   end(): void {
     this.#open.clear();
   }

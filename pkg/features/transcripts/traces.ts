@@ -4,7 +4,7 @@ import type { Span } from "../../engine/spans.js";
 import type { TranscriptCall } from "./pairing.js";
 import type { Log, Step, ToolEvent } from "./reader.js";
 
-/** `callsIn` reads a model's answer by itself. */
+/** `callsIn` gives the calls in one answer of the model, without adding them to the log. */
 export function readSteps(steps: Step[], log: Log, callsIn: (output: Span) => TranscriptCall[]): void {
   const hasToolSteps = steps.some(({ event }) => event);
   for (const run of runsOf(steps)) {

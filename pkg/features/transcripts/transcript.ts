@@ -47,7 +47,7 @@ const KNOWN_LOGS =
 
 export interface Transcript {
   calls: TranscriptCall[];
-  /** Words for each sign of a call that is not among `calls`. */
+  /** Describes each item that seems to be a call, but could not be read into `calls`. */
   unread: string[];
   warnings: string[];
 }
@@ -121,7 +121,7 @@ class TranscriptLog implements Log {
 
   add(...events: ToolEvent[]): true {
     this.isRecognised = true;
-    // A whole message may follow the pieces that it was streamed in. It then repeats their turn.
+    // A log may have a whole message after its streamed pieces. In a new turn, its calls count as repeats.
     if (events.some(({ id }) => id && this.streams.has(id))) this.nextTurn();
     for (const event of events) {
       const { id = "", tool, args, result } = event;

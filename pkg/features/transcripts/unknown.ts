@@ -1,4 +1,4 @@
-// Judges what no reader took. A call in a form that none knows must not pass for no call.
+// Looks at the items that no reader took, so that a call in an unknown form is reported and not silently missed.
 
 import { type Span, stringAt, stringOf } from "../../engine/spans.js";
 import { field } from "./reader.js";
@@ -10,7 +10,7 @@ const PROVIDERS_CALLS = /^(server|hosted)_/;
 const MESSAGE_TYPES = /^(message|text|output_text|reasoning)\b|^(response|message|content_block)[._]/;
 const MESSAGE_LISTS = /^(messages|contents|steps|history|input|output|traj|runs)$/;
 
-/** Whether it is a message, a model's answer or a piece of one. */
+/** Whether the item is a message, a model's answer or a piece of an answer. */
 export function isMessage(item: Span): boolean {
   return (
     stringAt(item, "role") !== undefined ||
@@ -20,12 +20,12 @@ export function isMessage(item: Span): boolean {
   );
 }
 
-/** Whether it is the list that would hold a run's messages, with none in it. */
+/** Whether the item is an empty list under a name that holds a run's messages. */
 export function isEmptyRun({ name = "", kind, children }: Span): boolean {
   return kind === "array" && children.length === 0 && MESSAGE_LISTS.test(name);
 }
 
-/** Words for the item, if its type or the member that holds it says that it is a call. */
+/** Describes the item for a warning, if its type or its member's name says that it is a call. */
 export function callInDisguise(item: Span): string | undefined {
   const type = stringOf(field(item, "type", "kind", "part_kind")) ?? "";
   if (PROVIDERS_CALLS.test(type)) return undefined;
@@ -38,7 +38,7 @@ export function callInDisguise(item: Span): string | undefined {
     : undefined;
 }
 
-/** Whether it is an answer that ended in order to call a tool. */
+/** Whether the item is a model's answer that ended in order to call a tool. */
 export function stoppedForCall(item: Span): boolean {
   const reason = field(item, "finish_reason", "finishReason", "stop_reason", "stopReason");
   return CALL_WORDS.test(stringOf(reason) ?? "");

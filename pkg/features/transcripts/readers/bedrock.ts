@@ -29,7 +29,7 @@ function isProviders(use: Span): boolean {
   return stringAt(use, "type") === "server_tool_use";
 }
 
-/** One `json` block is that JSON. Blocks that are not all text stay the list they are. */
+/** A result with one `json` block is that block's JSON. A result whose blocks are not all text stays a list of blocks. */
 export function resultOfBlocks(blocks: Span[]): Result {
   const json = blocks.length === 1 && field(blocks[0], "json");
   if (json) return jsonBody(compact(json));

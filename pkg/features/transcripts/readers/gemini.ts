@@ -42,7 +42,7 @@ function adkEvent(event: Span, log: Log): boolean {
   if (isTrue(event, "partial")) return true;
   const content = member(event, "content");
   const paused = field(field(event, "actions"), "requestedToolConfirmations", "requested_tool_confirmations");
-  /** Approvals, and what the user later says of a long-running call, are nothing that a tool returned. */
+  /** Approvals, and the user's later responses to a long-running call, are not results of a tool. */
   function isAside(part: Span): boolean {
     const answer = field(part, "functionResponse", "function_response");
     const name = stringAt(answer ?? field(part, "functionCall", "function_call"), "name");
@@ -62,7 +62,7 @@ function callOf(asked: Span): ToolEvent {
   return call(stringAt(asked, "id"), stringAt(asked, "name"), member(asked, "args"));
 }
 
-/** Gemini has no mark for a failure but a response that holds only an `error`. */
+/** Gemini has no flag for a failure, so a response that holds only an `error` is taken as one. */
 export function functionResponse(answer: Span): ToolEvent & { result: Result } {
   const response = field(answer, "response");
   const isError = response?.children.length === 1 && field(response, "error") !== undefined;

@@ -63,7 +63,7 @@ function startOf(entry: Span): number {
   return Date.parse(stringAt(entry, "startedDateTime") ?? "");
 }
 
-/** Nothing for what a browser does by itself: CORS preflights, and URLs that are not HTTP. */
+/** Undefined for what a browser requests by itself: CORS preflights, and URLs that are not HTTP. */
 function requestOf(request: Span | undefined): TextRequest | undefined {
   const [method = "", url = ""] = ["method", "url"].map((name) => stringAt(request, name));
   const headers = headersOf(request);
@@ -77,7 +77,7 @@ function requestOf(request: Span | undefined): TextRequest | undefined {
   return toTextRequest({ method, url: new URL(url).href.replace(/#.*/s, ""), headers, body });
 }
 
-/** Nothing for a request that got no answer, or whose body was not saved. */
+/** Undefined if the request got no answer, or the answer's body was not saved. */
 function responseOf(method: string, entry: Span): MockResponse | undefined {
   const response = member(entry, "response");
   const content = member(response, "content");
@@ -131,7 +131,7 @@ function binaryBody(text: string, isHex: boolean, coding: string): Uint8Array | 
   }
 }
 
-/** Without HTTP/2's `:path` and its like. */
+/** Leaves out HTTP/2's pseudo-headers, such as `:path`. */
 function headersOf(message: Span | undefined): Pairs {
   return pairsAt(message, "headers").flatMap<Pairs[0]>(([name, value]) =>
     name.startsWith(":") ? [] : [[name.toLowerCase(), value]],

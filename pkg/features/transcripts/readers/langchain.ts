@@ -39,7 +39,7 @@ function runEvent(event: string, data: Span | undefined, log: Log): true {
   return log.visit(member(data, "output"));
 }
 
-/** Such as "human" or "ai", for a message that is serialised with its class or with its `type`. */
+/** A message's kind, such as "human" or "ai". LangChain serialises it as a class name or as `type`. */
 export function langChainKind(item: Span): string | undefined {
   const named = member(item, "lc") ? stringOf(itemsAt(item, "id").at(-1)) : stringAt(item, "type");
   return /^(human|ai|system)(message(chunk)?)?$/i.exec(named ?? "")?.[1]?.toLowerCase();

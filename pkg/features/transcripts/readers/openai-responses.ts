@@ -23,7 +23,7 @@ export function openAiResponses(item: Span, log: Log): boolean {
     case "mcp_call":
       return log.add(mcpCall(item, member(item, "output")));
     case "hosted_tool_call": {
-      // The Agents SDK keeps the item that it was sent, less its output.
+      // The Agents SDK keeps the provider's item in `providerData`, and moves its output out of there.
       const sent = member(item, "providerData");
       if (!sent || stringAt(sent, "type") !== "mcp_call") return log.add();
       return log.add(mcpCall(sent, member(item, "output")));
@@ -41,7 +41,7 @@ export function openAiResponses(item: Span, log: Log): boolean {
   }
 }
 
-/** As sets name a tool in a namespace. */
+/** A tool in a namespace is `namespace.name`, as it is in a set. */
 function nameOf(item: Span): string | undefined {
   const [namespace, name] = [stringAt(item, "namespace"), stringAt(item, "name")];
   return namespace && name && namespace !== name ? `${namespace}.${name}` : name;

@@ -42,7 +42,7 @@ export function openTelemetry(item: Span, log: Log): boolean {
   const [input, output] = ["input", "output"].map(
     (side) => unquoted(attributes.get(`gen_ai.${side}.messages`)) ?? flattenedMessages(attributes, side),
   );
-  // A span without its messages does not show that the model called nothing, unless it says why it stopped.
+  // If a span has no messages, only its finish reason can show that the model called no tool.
   const stops = attributes.get("gen_ai.response.finish_reasons")?.source;
   if (output || stops) log.add();
   return log.trace({ ...step, input, output, hidesCalls: !output && /tool|function/i.test(stops ?? "") });

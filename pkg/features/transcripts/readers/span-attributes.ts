@@ -39,7 +39,7 @@ function plainJson(value: Span | undefined): string {
   return (held.name?.startsWith("int") && stringOf(held)) || held.source;
 }
 
-/** OpenInference's `llm.input_messages.0.message.role` and its like, as a list of OpenAI chat messages. */
+/** Turns OpenInference's attributes, such as `llm.input_messages.0.message.role`, into OpenAI chat messages. */
 export function flattenedMessages(attributes: Attributes, side: string): Span | undefined {
   const text = (name: string) => stringOf(attributes.get(name));
   const numbered = (list: string, needed: string): string[] => {

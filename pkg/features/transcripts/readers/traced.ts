@@ -11,7 +11,7 @@ export function unquoted(value: Span | undefined): Span | undefined {
   return (/^\s*["[{]/.test(text) && readSpans(text)) || value;
 }
 
-/** From a span's own name. Nothing for the span that ADK adds to those of parallel calls. */
+/** The tool that a span's name stands for. Undefined for the extra span with which ADK merges parallel calls. */
 export function tracedTool(name = ""): string | undefined {
   const tool = name.replace(/^execute_tool /, "");
   return tool.startsWith("(merged") ? undefined : tool;
