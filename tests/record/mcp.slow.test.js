@@ -163,7 +163,12 @@ describe("toolmock drift against MCP", () => {
       cwd,
       env,
     );
-    expect(verdicts(vouched)).toEqual({ order: "same", refund: "skipped" });
+    // The second order was recorded after the first, and the refund may write whatever its definition says.
+    expect(JSON.parse(vouched.stdout).cases.map(({ verdict }) => verdict)).toEqual([
+      "same",
+      "skipped",
+      "skipped",
+    ]);
   });
 
   test("checks an imported transcript against a server over HTTP", async () => {
