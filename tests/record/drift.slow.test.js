@@ -286,6 +286,16 @@ describe("--update", () => {
     ]);
   });
 
+  test.for(["Error: 401 Unauthorized", "TypeError: fetch failed", "Error fetching the order"])(
+    "does not replace an answer with the text %j",
+    async (body) => {
+      const { url } = await service(() => ({ headers: { "content-type": "text/plain" }, body }));
+      const set = setOf({ get: toolAt(`GET ${url}/a`, recordedCase({}, { text: "A7 is open" })) });
+      const refused = await drift(set, ["--update"]);
+      expect([refused.status, JSON.parse(read(refused.cwd))]).toEqual([1, set]);
+    },
+  );
+
   test("leaves a file alone that was edited while the calls ran", async () => {
     const cwd = folderWith({});
     const { url } = await service(() => {

@@ -38,11 +38,21 @@ export function notAnAnswer(response: MockResponse): NonAnswer | undefined {
   const type = header("content-type");
   if (/\/problem\+(json|xml)/i.test(type)) return "an error body";
   if (text.startsWith("{")) return isJsonError(text) ? "an error body" : undefined;
-  if (!text.startsWith("<")) return undefined;
+  if (!text.startsWith("<")) return isErrorText(text || firstText(response)) ? "an error body" : undefined;
   const markup = text.slice(0, SEARCHED_CHARACTERS);
   if (XML_ERROR.test(markup)) return "an error body";
   const isPage = /html/i.test(type) || /^<(?:!doctype html|html|head|body|form|h1)\b/i.test(markup);
   return isPage ? kindOfPage(markup) : undefined;
+}
+
+/** Many MCP servers report a failure as an ordinary result, such as "Error: 401 Unauthorized". */
+function isErrorText(text: string): boolean {
+  // A long text that only starts with the word is more likely to be an article about errors.
+  return /^(?:[A-Z]\w*)?Error:|^ERROR:|^error:/.test(text) || (text.length <= 500 && /^error\b/i.test(text));
+}
+
+function firstText({ content }: MockResponse): string {
+  return String(content?.find(({ type }) => type === "text")?.text ?? "").trimStart();
 }
 
 function kindOfPage(html: string): NonAnswer | undefined {
