@@ -3,6 +3,7 @@
 import { createMocks } from "toolmock";
 import { mockFetch } from "toolmock/fetch";
 import { expect, test, vi } from "vitest";
+import { runScript } from "../support/cli.js";
 import { counterSet } from "./support.js";
 
 function seeded(seed) {
@@ -282,4 +283,19 @@ test("after reset() a function still gets its answer through, and writes nothing
   mocks.reset();
   resumed.open();
   expect([await calling, mocks.records.get("counters", "c").n]).toEqual([7, 1]);
+});
+
+test("a runtime that cannot follow awaits refuses a write that it cannot place", () => {
+  const { stdout } = runScript(`
+    import { createMocks } from "toolmock";
+    const mocks = createMocks({ name: "S", records: { rows: {} } });
+    process.getBuiltinModule = undefined;
+    mocks.on("early").reply(() => mocks.records.set("rows", 1, {}));
+    mocks.on("late").reply(async () => (await 0, mocks.records.set("rows", 2, {})));
+    await mocks.fn("early")({});
+    const { cause } = await mocks.fn("late")({}).catch((error) => error);
+    mocks.records.set("rows", 3, {});
+    console.log(cause.code, mocks.changes().map(({ key }) => key).join());
+  `);
+  expect(stdout).toBe("conflict 1\n");
 });
