@@ -52,10 +52,10 @@ async function openAiResponses({ url, apiKey, stream, system, prompt, tool }) {
           .on("response.output_text.delta", ({ delta }) => (streamed += delta))
           .finalResponse()
       : responses.create(body));
-    const [call] = output;
+    const call = output.at(-1);
     if (call.type !== "function_call") return stream ? streamed : output_text;
     const result = JSON.stringify(await tool(JSON.parse(call.arguments)));
-    input.push(call, { type: "function_call_output", call_id: call.call_id, output: result });
+    input.push(...output, { type: "function_call_output", call_id: call.call_id, output: result });
   }
 }
 
@@ -73,11 +73,12 @@ async function anthropic({ url, apiKey, stream, system, prompt, tool }) {
     const { content } = await (stream
       ? client.messages.stream(body).finalMessage()
       : client.messages.create(body));
-    if (content[0].type === "text") return content[0].text;
+    const block = content.at(-1);
+    if (block.type === "text") return block.text;
     const result = {
       type: "tool_result",
-      tool_use_id: content[0].id,
-      content: JSON.stringify(await tool(content[0].input)),
+      tool_use_id: block.id,
+      content: JSON.stringify(await tool(block.input)),
     };
     messages.push({ role: "assistant", content }, { role: "user", content: [result] });
   }
@@ -94,8 +95,9 @@ async function gemini({ url, apiKey, stream, system, prompt, tool }) {
       ? await models.generateContentStream(body)
       : [await models.generateContent(body)])
       parts.push(...chunk.candidates[0].content.parts);
-    if (!parts[0].functionCall) return parts.map(({ text }) => text).join("");
-    const functionResponse = { name, response: await tool(parts[0].functionCall.args) };
+    const call = parts.find((part) => part.functionCall)?.functionCall;
+    if (!call) return parts.map(({ text, thought }) => (thought ? "" : text)).join("");
+    const functionResponse = { name, response: await tool(call.args) };
     contents.push({ role: "model", parts }, { role: "user", parts: [{ functionResponse }] });
   }
 }

@@ -1,9 +1,11 @@
 import { randomUUID } from "node:crypto";
+import { GoogleGenAI } from "@google/genai";
 import { createMocks } from "toolmock";
 import { mockFetch } from "toolmock/fetch";
 import { mockNetwork } from "toolmock/network";
 import { serveMocks } from "toolmock/node";
 import { describe, expect, test, vi } from "vitest";
+import { signatureOf } from "../support/model-stand-in.js";
 import { clients, description } from "./clients.js";
 import { recordingOf, timesIn } from "./helpers.js";
 
@@ -12,8 +14,11 @@ const policy = "You look after the orders of a shop, and you always check before
 
 function think({ system, prompt, results }) {
   const [id] = UUID.exec(prompt);
-  if (results.length === 0) return { tool: "get_order", args: { id } };
-  return { text: `As of ${/\d{4}-\d\d-\d\d/.exec(system)}, order ${id} is lost. I am sorry 😞 about that.` };
+  if (results.length === 0) return { thinking: `I must look ${id} up.`, tool: "get_order", args: { id } };
+  return {
+    thinking: "Now I know.",
+    text: `As of ${/\d{4}-\d\d-\d\d/.exec(system)}, order ${id} is lost. I am sorry 😞 about that.`,
+  };
 }
 
 /** Each runs `agent` with the model's URL. */
@@ -64,13 +69,15 @@ describe.for(cases)("$client through $wayIn, streaming: $stream", ({ wayIn, clie
     const first = await run("missing", { day: "2027-01-01", apiKey: realKey });
     expect(first.said).toBe(`As of 2027-01-01, order ${first.id} is lost. I am sorry 😞 about that.`);
     expect(JSON.stringify(model.seen[1].headers)).toContain(realKey);
+    if (!client.endsWith("chat") && client !== "AI SDK on OpenAI responses")
+      expect(JSON.stringify(model.seen[1].body)).toContain(signatureOf("0001"));
     first.mocks.verify();
     await model.close();
 
     const file = text();
     for (const part of [policy, description, "Where is order", "lost in the post", "I am sorry"])
       expect(timesIn(file, part), part).toBe(1);
-    expect(file).not.toMatch(/real-Key|__cf_bm|org-of-the-user/);
+    expect(file).not.toMatch(/real-Key|__cf_bm|org-of-the-user|REDACTED/);
 
     const { said, id, mocks } = await run("none", { day: "2028-11-30", apiKey: "unused" });
     expect(said).toBe(`As of 2028-11-30, order ${id} is lost. I am sorry 😞 about that.`);
@@ -86,4 +93,27 @@ describe.for(cases)("$client through $wayIn, streaming: $stream", ({ wayIn, clie
     );
     expect(text()).toBe(file);
   });
+});
+
+test("Google's chat, whose history has each chunk of a stream, replays a split value and stores no split key", async () => {
+  const token = "ghp_A1b2C3d4E5f6G7h8I9j0K1l2";
+  const { open, model, text } = await recordingOf(({ prompt }) => ({ thinking: prompt, text: prompt }), {
+    vary: ["uuid"],
+  });
+  async function run(mode, prompt) {
+    const { mocks } = open(mode);
+    const said = await waysIn.mockFetch(mocks, model.url, async (baseUrl) => {
+      const client = new GoogleGenAI({ apiKey: "unused", vertexai: false, httpOptions: { baseUrl } });
+      const chat = client.chats.create({ model: "stand-in" });
+      let words = "";
+      for (const message of [prompt, "Again"])
+        for await (const chunk of await chat.sendMessageStream({ message })) words += chunk.text ?? "";
+      return words;
+    });
+    expect(said).toBe(prompt + prompt);
+  }
+  await run("missing", `Order ${randomUUID()} with ${token}`);
+  expect(model.seen[1].body.contents.length).toBeGreaterThan(10);
+  expect(text()).not.toMatch(/A1b|1b2|b2C|2C3/);
+  await run("none", `Order ${randomUUID()} with ${token}`);
 });

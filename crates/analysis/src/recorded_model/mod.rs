@@ -4,6 +4,7 @@
 
 mod compare;
 mod diff;
+mod gemini;
 mod node;
 mod read;
 mod replace;

@@ -183,7 +183,7 @@ impl Node {
         self.to_json_without("")
     }
 
-    /// Compact JSON in which each member named `left_out`, if that is not empty, is null.
+    /// Compact JSON in which each member whose name starts with `left_out`, if that is not empty, is null.
     pub fn to_json_without(&self, left_out: &str) -> String {
         let mut out = String::new();
         self.write(&mut out, left_out);
@@ -211,7 +211,7 @@ impl Node {
                     out.push_str(if index > 0 { "," } else { "" });
                     quote_into(out, name);
                     out.push(':');
-                    if !left_out.is_empty() && &**name == left_out {
+                    if !left_out.is_empty() && name.starts_with(left_out) {
                         out.push_str("null");
                     } else {
                         value.write(out, left_out);

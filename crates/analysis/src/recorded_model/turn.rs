@@ -1,9 +1,9 @@
 //! A request to a model and its answer: as they cross from JavaScript, and as a recording keeps them.
 
-use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 
-use super::node::{Data, Member, Node, container_in};
+use super::gemini;
+use super::node::{Node, container_in};
 use super::stream::{ModelEvent, fold, unfold};
 
 /// A request to a model.
@@ -48,29 +48,7 @@ pub(super) struct Turn {
 impl ModelRequest {
     pub(super) fn body_node(&self) -> Node {
         let body = Node::of_body(&self.body);
-        if body.get("contents").is_some() { with_numbered_calls(&body, &mut IndexSet::new()) } else { body }
-    }
-}
-
-/// Gemini need not give a tool call an id, and clients then make up a random one. All that such an id says is which
-/// result belongs to which call, and its number in the request says the same.
-fn with_numbered_calls(node: &Node, ids: &mut IndexSet<Node>) -> Node {
-    let mut member = |(name, value): &Member| {
-        let value = match &**name {
-            "contents" | "parts" | "functionCall" | "functionResponse" => with_numbered_calls(value, ids),
-            "id" if node.get("name").is_some() => {
-                Node::text(&format!("call {}", ids.insert_full(value.clone()).0 + 1))
-            }
-            _ => value.clone(),
-        };
-        (name.clone(), value)
-    };
-    match node.data() {
-        Data::Object(members) => Data::Object(members.iter().map(&mut member).collect()).into(),
-        Data::List(items) => {
-            Data::List(items.iter().map(|item| with_numbered_calls(item, ids)).collect()).into()
-        }
-        _ => node.clone(),
+        if body.get("contents").is_some() { gemini::normalized(&body) } else { body }
     }
 }
 
