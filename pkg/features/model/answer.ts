@@ -17,7 +17,9 @@ function framingOf(contentType: string | null | undefined): Framing {
   return /ndjson|jsonl|json-?lines/i.test(contentType ?? "") ? "lines" : "list";
 }
 
-export function isStreamed(url: string, { headers }: Response): boolean {
+export function isStreamed(url: string, { ok, headers }: Response): boolean {
+  // An error is one body, even where it has the content type of the stream that was asked for.
+  if (!ok) return false;
   // Gemini streams a list when the request has no `alt=sse`. Bedrock has a binary format of its own.
   const type = headers.get("content-type");
   return (
@@ -46,7 +48,9 @@ function eventsIn(text: string, framing: Framing): ModelEvent[] | undefined {
   const events: ModelEvent[] = [];
   // Some servers leave out the blank line after the last event.
   createParser({ onEvent: (event) => events.push(event) }).feed(`${text}\n\n`);
-  return events;
+  // Gemini writes an error into a stream as bare JSON, which the parser passes over.
+  const bareError = /^\{\s*"error"[^]*/m.exec(text);
+  return bareError ? [...events, { event: "error", data: bareError[0] }] : events;
 }
 
 /** A stream comes event by event, with no delays. Reading it fails once `signal` has aborted, as a real one does. */
