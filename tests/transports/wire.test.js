@@ -138,14 +138,14 @@ describe("a live event stream", () => {
     expect(second.delayMs).toBeGreaterThanOrEqual(40);
   });
 
-  test("is noted as far as it was whole when its reader leaves", async () => {
+  test("is noted without a response when its reader leaves", async () => {
     const stop = new AbortController();
     const [cancelled, aborted] = [await listen(), await listen({ signal: stop.signal })];
     await cancelled.reader.cancel();
     stop.abort();
     await failureOf(aborted.reader.read());
     for (const { noted } of [cancelled, aborted])
-      expect(noted()).toMatchObject({ ok: true, response: { events: [{ data: { n: 1 } }] } });
+      expect([noted().ok, noted().response]).toEqual([true, undefined]);
   });
 
   test("that breaks is noted with a reset", async () => {
