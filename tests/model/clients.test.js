@@ -69,8 +69,9 @@ describe.for(cases)("$client through $wayIn, streaming: $stream", ({ wayIn, clie
     const first = await run("missing", { day: "2027-01-01", apiKey: realKey });
     expect(first.said).toBe(`As of 2027-01-01, order ${first.id} is lost. I am sorry 😞 about that.`);
     expect(JSON.stringify(model.seen[1].headers)).toContain(realKey);
-    if (!client.endsWith("chat") && client !== "AI SDK on OpenAI responses")
-      expect(JSON.stringify(model.seen[1].body)).toContain(signatureOf("0001"));
+    // The chat API has no signatures, and the AI SDK names a stored response's reasoning by its id.
+    const sendsSignature = !client.endsWith("chat") && client !== "AI SDK on OpenAI responses";
+    expect(JSON.stringify(model.seen[1].body).includes(signatureOf("0001"))).toBe(sendsSignature);
     first.mocks.verify();
     await model.close();
 
