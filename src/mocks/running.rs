@@ -133,10 +133,14 @@ impl Running {
     }
 
     fn go_on(&mut self, progress: &mut Progress, decision: Decision, effects: Effects) -> Option<Decision> {
+        let was_counted = self.is_counted;
         self.set_counted(progress, false);
         let Some(next) = progress.make(effects) else { return Some(decision) };
         self.computation = next;
-        self.count_early(progress);
+        // A call that could lose a race must not use up its cases while it waits for its turn.
+        if was_counted || self.has_caller_left {
+            self.count_early(progress);
+        }
         None
     }
 

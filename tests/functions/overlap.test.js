@@ -147,6 +147,25 @@ test("600 writers of one row all succeed, and each runs at most twice", async ()
   expect(counted).toHaveBeenCalledTimes(1199);
 });
 
+test("a call that waits for its turn has not used up its case", async () => {
+  const mocks = createMocks(counterSet());
+  const resumed = gate();
+  let runs = 0;
+  const add = async (_args, { records }) => {
+    const { n } = records.get("counters", "c");
+    await (++runs === 3 ? resumed : undefined);
+    records.set("counters", "c", { n: n + 1 });
+  };
+  mocks.on("add").reply(add).on("once", {}, { times: 1 }).reply(add);
+  const calls = [mocks.fn("add")({}), mocks.fn("once")({})];
+  mocks.call("set", { n: 5 });
+  await vi.waitFor(() => expect(runs).toBe(3));
+  expect(mocks.match("once").outcome).toBe("case");
+  resumed.open();
+  await Promise.all(calls);
+  expect([mocks.match("once").outcome, mocks.records.get("counters", "c").n]).toEqual(["blocked", 7]);
+});
+
 test("a function that hangs in its turn does not hold up the others for good", async () => {
   let runs = 0;
   const mocks = createMocks(counterSet(false, (...given) => (++runs === 4 ? gate() : increment(...given))));
