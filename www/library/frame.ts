@@ -3,7 +3,8 @@
 import { html, nothing } from "lit";
 import { plural } from "../../pkg/entries/authoring.js";
 import { button } from "../editor/controls/buttons.js";
-import { icon, menu, type MenuItem } from "../ui/index.js";
+import { notice } from "../editor/controls/notes.js";
+import { menu, type MenuItem } from "../ui/index.js";
 import { duplicateOpen, exportItems, showUses } from "./actions/manage.js";
 import { reload, save } from "./actions/save.js";
 import type { LibraryState } from "./state.js";
@@ -39,12 +40,10 @@ function actions(library: LibraryState, draft: Draft): unknown {
     })} <span class="visually-hidden" aria-live="polite">${words === "Save" ? "" : words}</span>`;
 }
 
-function notice(library: LibraryState, draft: Draft): unknown {
+function noticeOf(library: LibraryState, draft: Draft): unknown {
   const { base, kind, note, ownSet, isDirty, status } = draft;
-  const banner = (tone: "warn" | "accent", words: string, action: unknown = nothing) =>
-    html`<div class="notice banner ${tone}" role="status">
-      ${icon(tone === "warn" ? "alert" : "info")}<span class="grow">${words}</span>${action}
-    </div>`;
+  const banner = (tone: "warn" | "accent", words: string, action?: unknown) =>
+    notice(tone, words, { action, role: "status", look: "banner" });
   if (status === "changed" || status === "deleted") {
     const again = button(isDirty ? "Discard mine and reload" : "Reload", () => void reload(library, draft), {
       look: "small",
@@ -72,6 +71,6 @@ export function frameOf(library: LibraryState, draft: Draft, back: () => void): 
   return {
     start: button("", back, { icon: "back", name, look: "quiet icon-only" }),
     actions: actions(library, draft),
-    notice: notice(library, draft),
+    notice: noticeOf(library, draft),
   };
 }

@@ -2,7 +2,8 @@
 
 import { html, nothing, type TemplateResult } from "lit";
 import { button } from "../editor/controls/buttons.js";
-import { icon, menu } from "../ui/index.js";
+import { notice } from "../editor/controls/notes.js";
+import { menu } from "../ui/index.js";
 import { showAgentTools } from "./actions/agent-tools.js";
 import { importFiles } from "./actions/import.js";
 import { exportEverything } from "./export.js";
@@ -44,10 +45,11 @@ function tabs(library: LibraryState): TemplateResult {
 }
 
 function content(library: LibraryState): TemplateResult {
-  const failure = html`<div class="notice bad banner" role="alert">
-    ${icon("error")}<span class="grow">The library could not be read. ${library.store.failure}</span>
-    ${button("Try again", () => void library.refresh(), { look: "small" })}
-  </div>`;
+  const failure = notice("bad", `The library could not be read. ${library.store.failure}`, {
+    action: button("Try again", () => void library.refresh(), { look: "small" }),
+    role: "alert",
+    look: "banner",
+  });
   const list = (kind: Kind) =>
     html`<toolmock-file-list
       kind=${kind}

@@ -1,5 +1,6 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { repeat } from "lit/directives/repeat.js";
+import { button } from "../editor/controls/buttons.js";
 import { closeDialog, dialog } from "../ui/index.js";
 
 export interface Choice<Value> {
@@ -58,18 +59,9 @@ export class Prompts {
       const actions = html`<button type="button" class="button" autofocus @click=${closeDialog}>
           ${dismiss}
         </button>
-        ${choices.map(
-          ({ label, value, look = "" }) =>
-            html`<button
-              type="button"
-              class="button ${look}"
-              @click=${(event: Event) => answer(value, event)}
-            >
-              ${label}
-            </button>`,
-        )}`;
+        ${choices.map(({ label, value, look }) => button(label, (event) => answer(value, event), { look }))}`;
       const render = (): unknown =>
-        dialog({ title, body: typeof body === "function" ? body(answer) : body, actions, onClose, wide });
+        dialog({ title, body: typeof body === "function" ? body(answer) : body, actions, wide }, onClose);
       this.#open = [...this.#open, render];
       // A lingering "Saved" must not stand beside news that a later save failed.
       this.say("");

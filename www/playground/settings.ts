@@ -105,5 +105,5 @@ export function settingsDialog({
   </form>`;
   const actions = html`<button type="button" class="button" @click=${closeDialog}>Cancel</button>
     <button class="button primary" form="settings">Save settings</button>`;
-  return dialog({ title: "Settings", body, actions, onClose });
+  return dialog({ title: "Settings", body, actions }, onClose);
 }

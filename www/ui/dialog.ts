@@ -2,13 +2,11 @@ import { css, html, nothing, type TemplateResult } from "lit";
 import { ref } from "lit/directives/ref.js";
 import { icon } from "./icons.js";
 
-export interface DialogOptions {
+export interface DialogContent {
   title: string;
   body: unknown;
   /** Buttons for the foot. */
   actions?: unknown;
-  /** After Escape, the close button or `closeDialog`. Stop rendering the dialog here. */
-  onClose: () => void;
   wide?: boolean;
 }
 
@@ -24,8 +22,11 @@ export function closeDialog(event: Event): void {
   (event.target as Element).closest("dialog")?.close();
 }
 
-/** A modal dialog that is open for as long as it is rendered. Focus starts on the control with `autofocus`. */
-export function dialog({ title, body, actions, onClose, wide }: DialogOptions): TemplateResult {
+/**
+ * A modal dialog that is open for as long as it is rendered. Focus starts on the control with `autofocus`.
+ * `onClose` runs after Escape, the close button or `closeDialog`, and must stop rendering the dialog.
+ */
+export function dialog({ title, body, actions, wide }: DialogContent, onClose: () => void): TemplateResult {
   return html`<dialog
     class=${wide ? "wide" : ""}
     aria-label=${title}

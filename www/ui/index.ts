@@ -4,7 +4,7 @@ import { dialogStyles } from "./dialog.js";
 import { menuStyles } from "./menu.js";
 import { theme } from "./theme.js";
 
-export { closeDialog, dialog } from "./dialog.js";
+export { closeDialog, dialog, type DialogContent } from "./dialog.js";
 export { icon, type IconName } from "./icons.js";
 export { menu, type MenuItem } from "./menu.js";
 

@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { addButton, foldButton, iconButton } from "../controls/buttons.js";
-import { captioned, textField } from "../controls/fields.js";
+import { checkedField, textField } from "../controls/fields.js";
 import { jsonField } from "../controls/json-field.js";
 import { notesFor, problemBadge } from "../controls/notes.js";
 import { pairs } from "../controls/pairs.js";
@@ -32,17 +32,15 @@ function rawMatch(workspace: Workspace, raw: Place): TemplateResult {
     const remove = (): void =>
       workspace.edit([(ignore.items.length > 1 ? path : orAll(ignore)).remove()], { focus: addAt });
     return html`<div class="row">
-      ${textField(workspace, path, { label: `Ignored argument ${index + 1}`, placeholder: "Argument to ignore", reading: "string", list: "argument-paths", look: "grow" })}
+      ${textField(workspace, path, { label: `Ignored argument ${index + 1}`, placeholder: "Argument to ignore", list: "argument-paths", look: "grow" })}
       ${iconButton(`Remove ignored argument ${index + 1}`, "close", remove)}
     </div>`;
   };
   const addIgnored = (): void =>
     workspace.edit([ignore.insert('""')], { focus: ignore.get(ignore.items.length).pointer });
-  const pattern = textField(workspace, matches, {
+  const pattern = checkedField(workspace, matches, {
     label: "Their text matches this pattern",
-    reading: "string",
     look: "mono",
-    invalid: workspace.findings.hasError(matches),
     optional: orAll(matches),
   });
   return html`
@@ -50,7 +48,7 @@ function rawMatch(workspace: Workspace, raw: Place): TemplateResult {
     ${jsonField(workspace, equals, { label: "The arguments are exactly", placeholder: '{ "id": 7 }', emptied: orAll(equals) })}
     ${ignore.items.map(ignored)} ${notesFor(workspace, ignore)}
     ${equals.exists ? html`<div>${addButton("Ignore an argument", addIgnored, { at: addAt })}</div>` : nothing}
-    ${captioned("Their text matches this pattern", pattern)} ${notesFor(workspace, raw)}
+    ${pattern} ${notesFor(workspace, raw)}
   `;
 }
 

@@ -136,7 +136,6 @@ function body(
   const labelField = textField(workspace, label, {
     label: "Label",
     placeholder: "Untitled case",
-    reading: "string",
     optional: true,
     edits: (json) => [label.set(json), ...(label.exists ? [] : [label.move(0)])],
   });

@@ -1,5 +1,5 @@
 import { html, nothing, type TemplateResult } from "lit";
-import { icon, type IconName } from "../../ui/index.js";
+import { closeDialog, icon, type IconName } from "../../ui/index.js";
 
 export interface ButtonOptions {
   icon?: IconName;
@@ -37,6 +37,11 @@ export function iconButton(name: string, picture: IconName, run: Action, disable
 
 export function addButton(words: string, run: Action, options: ButtonOptions = {}): TemplateResult {
   return button(words, run, { icon: "plus", look: "quiet small add", ...options });
+}
+
+/** The button that closes a dialog whose edits were made as they were typed. */
+export function doneButton(): TemplateResult {
+  return button("Done", closeDialog, { look: "primary" });
 }
 
 /** A few choices side by side, of which one is pressed. */

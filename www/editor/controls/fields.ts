@@ -2,15 +2,13 @@ import { html, nothing, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
 import type { JsonEdit } from "../../../pkg/entries/authoring.js";
 import type { Place } from "../state/place.js";
-import type { Editable } from "../state/workspace.js";
-
-/** How typed text is stored. "number" keeps text that is no number yet as a string. */
-export type Reading = "string" | "number";
+import type { Editable, Workspace } from "../state/workspace.js";
 
 export interface FieldOptions {
   label: string;
   placeholder?: string | undefined;
-  reading: Reading;
+  /** How typed text is stored. The default is "string". "number" keeps text that is no number yet as a string. */
+  reading?: "string" | "number";
   /** Whether emptying the field removes it from the set. If this is a place, that place is removed instead. */
   optional?: boolean | Place;
   required?: boolean;
@@ -153,7 +151,7 @@ export function select({ choices, current, ...options }: SelectOptions): Templat
   </select>`;
 }
 
-/** A choice of strings for `place`. The choice with an empty value removes it. */
+/** A choice of strings for `place`, under its label. The choice with an empty value removes it. */
 export function wordSelect(
   target: Editable,
   place: Place,
@@ -161,7 +159,7 @@ export function wordSelect(
   choices: readonly Choice[],
 ): TemplateResult {
   const choose = (value: string): void => target.edit([value === "" ? place.remove() : place.write(value)]);
-  return select({ label, choices, current: place.typed, choose, at: place.pointer });
+  return captioned(label, select({ label, choices, current: place.typed, choose, at: place.pointer }));
 }
 
 export function checkbox(
@@ -182,6 +180,12 @@ export function flagEdit(place: Place, on: boolean): JsonEdit {
 
 export function captioned(caption: string, control: unknown): TemplateResult {
   return html`<label class="field"><span>${caption}</span>${control}</label>`;
+}
+
+/** A text field under its label. It is marked while the engine finds an error at `place`. */
+export function checkedField(workspace: Workspace, place: Place, options: FieldOptions): TemplateResult {
+  const invalid = workspace.findings.hasError(place);
+  return captioned(options.label, textField(workspace, place, { ...options, invalid }));
 }
 
 /** The choices for a schema's `enum`. Each `value` is JSON. */

@@ -1,9 +1,8 @@
 import { html, type TemplateResult } from "lit";
 import { limits } from "../../../pkg/entries/authoring.js";
-import { closeDialog, dialog } from "../../ui/index.js";
 import type { Workspace } from "../state/workspace.js";
-import { button } from "./buttons.js";
-import { captioned, textField } from "./fields.js";
+import { doneButton } from "./buttons.js";
+import { checkedField } from "./fields.js";
 import { findingNote } from "./notes.js";
 
 const LIMITS = {
@@ -40,26 +39,22 @@ export function openLimits(workspace: Workspace): void {
     const stated = workspace.root.get("limits");
     const place = stated.get(name);
     const isOnly = place.exists && stated.members.length === 1;
-    const control = textField(workspace, place, {
+    const control = checkedField(workspace, place, {
       label: LIMITS[name],
       placeholder: String(limits().defaults[name]),
       reading: "number",
-      invalid: workspace.findings.hasError(place),
       optional: isOnly ? stated : place,
     });
-    return html`${captioned(LIMITS[name], control)}${workspace.findings.within(place).map((each) => findingNote(each))}`;
+    return html`${control}${workspace.findings.within(place).map((each) => findingNote(each))}`;
   };
-  workspace.openDialog((onClose) =>
-    dialog({
-      title: "Limits of this set",
-      body: html`<p class="muted">
-          Limits catch a set that has grown by accident. Leave one empty for the usual figure.
-        </p>
-        ${(Object.keys(LIMITS) as LimitName[]).map(field)}`,
-      actions: button("Done", closeDialog, { look: "primary" }),
-      onClose,
-    }),
-  );
+  workspace.openDialog(() => ({
+    title: "Limits of this set",
+    body: html`<p class="muted">
+        Limits catch a set that has grown by accident. Leave one empty for the usual figure.
+      </p>
+      ${(Object.keys(LIMITS) as LimitName[]).map(field)}`,
+    actions: doneButton(),
+  }));
 }
 
 export function limitNote(workspace: Workspace): TemplateResult {

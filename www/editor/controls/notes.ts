@@ -32,6 +32,17 @@ export function note(tone: Tone, words: unknown): TemplateResult {
   return html`<p class="note ${tone}">${icon(ICONS[tone])}<span>${words}</span></p>`;
 }
 
+/** A box with a message, and perhaps a button. With a `role`, screen readers announce it when it appears. */
+export function notice(
+  tone: Tone | "accent",
+  words: string,
+  { action, role, look = "" }: { action?: unknown; role?: "alert" | "status"; look?: string } = {},
+): TemplateResult {
+  return html`<div class="notice ${tone} ${look}" role=${role ?? nothing}>
+    ${icon(tone === "accent" ? "info" : ICONS[tone])}<span class="grow">${words}</span>${action}
+  </div>`;
+}
+
 export function findingNote(finding: Diagnostic, action: unknown = nothing): TemplateResult {
   return note(
     toneOf(finding),

@@ -44,7 +44,7 @@ export function pairs(
     if (workspace.showsAsJson(member, member.isContainer))
       return jsonField(workspace, member, { label: `${member.key}, as JSON`, placeholder: "" });
     const { input, type, warning } = isText
-      ? { input: textField(workspace, member, { label, placeholder: "Value", reading: "string", invalid }) }
+      ? { input: textField(workspace, member, { label, placeholder: "Value", invalid }) }
       : typedField(workspace, workspace, member, { label, types, list: lists?.values });
     return html`<div class="pair ${isText ? "" : "typed"}">
         ${keyField(workspace, object, member, `Name of ${noun} ${index + 1}`, { list: lists?.paths })}

@@ -5,7 +5,7 @@ import type { Check } from "toolmock";
 import { clausesOf, comparisonsIn } from "../conditions/clauses.js";
 import { conditionTree } from "../conditions/tree.js";
 import { addButton } from "../controls/buttons.js";
-import { captioned, checkbox, select, textField, wordSelect } from "../controls/fields.js";
+import { captioned, checkbox, checkedField, select, wordSelect } from "../controls/fields.js";
 import { otherFields } from "../controls/json-field.js";
 import { roomLeft } from "../controls/limits.js";
 import { pairs } from "../controls/pairs.js";
@@ -48,16 +48,14 @@ function setting(
   const { workspace, lists } = part;
   const place = part.place.get(key);
   const reading = options.reading ?? (place.kind === "number" ? "number" : "string");
-  const invalid = workspace.findings.hasError(place);
-  const field = textField(workspace, place, {
+  const field = checkedField(workspace, place, {
     list: lists.values,
     ...options,
     label,
     reading,
-    invalid,
     optional: !options.required,
   });
-  return html`<div class="setting">${captioned(label, field)}</div>`;
+  return html`<div class="setting">${field}</div>`;
 }
 
 function tableChoice(part: Part, key: "from" | "in"): TemplateResult {
@@ -68,7 +66,7 @@ function tableChoice(part: Part, key: "from" | "in"): TemplateResult {
   if (!table.exists) workspace.marks.set(place.pointer, true);
   return workspace.marks.get(place.pointer)
     ? setting(part, key, "Table", { placeholder: "Its name", list: "table-names", required: true })
-    : html`<div class="setting">${captioned("Table", wordSelect(workspace, place, "Table", names))}</div>`;
+    : html`<div class="setting">${wordSelect(workspace, place, "Table", names)}</div>`;
 }
 
 function where({ workspace, place: lookUp, paths, lists, checks }: Part, about: string): TemplateResult {

@@ -4,8 +4,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
 import { type JsonEdit, plural } from "../../../pkg/entries/authoring.js";
 import { memoizeLast } from "../../base/memoize.js";
-import { closeDialog, dialog } from "../../ui/index.js";
-import { addButton, button, iconButton } from "../controls/buttons.js";
+import { addButton, doneButton, iconButton } from "../controls/buttons.js";
 import { keyField, valueOf } from "../controls/fields.js";
 import { jsonField } from "../controls/json-field.js";
 import { shortened } from "../controls/notes.js";
@@ -40,20 +39,14 @@ export function showRow(workspace: Workspace, index: number): void {
 }
 
 function openRow(workspace: Workspace, table: string, row: Place, number: number): void {
-  workspace.openDialog((onClose) => {
+  workspace.openDialog(() => {
     const place = rowsOf(workspace, table).get(row.key);
     // If the box is emptied, store null. Removing the row would make the dialog edit the next row.
     const body = jsonField(workspace, place.nullForNothing(), {
       label: "The row, as JSON",
       placeholder: "{}",
     });
-    return dialog({
-      title: `Row ${number}`,
-      wide: true,
-      body,
-      actions: button("Done", closeDialog, { look: "primary" }),
-      onClose,
-    });
+    return { title: `Row ${number}`, wide: true, body, actions: doneButton() };
   });
 }
 

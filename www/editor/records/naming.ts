@@ -1,5 +1,5 @@
 import { html, nothing } from "lit";
-import { closeDialog, dialog } from "../../ui/index.js";
+import { closeDialog } from "../../ui/index.js";
 import { button } from "../controls/buttons.js";
 import { captioned, valueOf } from "../controls/fields.js";
 import { note } from "../controls/notes.js";
@@ -22,7 +22,7 @@ export function askName(workspace: Workspace, { title, action, name, taken, abou
     typed = valueOf(event).trim();
     workspace.refresh();
   };
-  workspace.openDialog((onClose) => {
+  workspace.openDialog(() => {
     const isTaken = typed !== name && taken.includes(typed);
     const disabled = isTaken || typed === "";
     const confirm = (event: Event): void => {
@@ -37,6 +37,6 @@ export function askName(workspace: Workspace, { title, action, name, taken, abou
       ${about ? html`<p class="muted small">${about}</p>` : nothing}
     </form>`;
     const actions = [button("Cancel", closeDialog), button(action, confirm, { look: "primary", disabled })];
-    return dialog({ title, body, actions, onClose });
+    return { title, body, actions };
   });
 }

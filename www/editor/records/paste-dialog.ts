@@ -4,7 +4,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import { editJson, plural } from "../../../pkg/entries/authoring.js";
 import { attempt } from "../../base/attempt.js";
 import { memoizeLast } from "../../base/memoize.js";
-import { closeDialog, dialog } from "../../ui/index.js";
+import { closeDialog, type DialogContent } from "../../ui/index.js";
 import { button } from "../controls/buttons.js";
 import type { CodeEdit } from "../controls/code.js";
 import { captioned, select, valueOf } from "../controls/fields.js";
@@ -113,7 +113,7 @@ export function openPaste(workspace: Workspace, tableName?: string, text = ""): 
     workspace.refresh();
   };
 
-  function render(onClose: () => void): TemplateResult {
+  function render(): DialogContent {
     const table = workspace.root.get("records").get(tableName ?? name.trim());
     const isNew = tableName === undefined;
     const present = table.get("rows");
@@ -217,7 +217,7 @@ export function openPaste(workspace: Workspace, tableName?: string, text = ""): 
             button("Add the rows", take(true), { look: "primary", disabled: !isReady || !canAdd }),
           ];
     const title = isNew ? "Add a table" : `Paste rows into ${name}`;
-    return dialog({ title, wide: true, body, actions: [button("Cancel", closeDialog), actions], onClose });
+    return { title, wide: true, body, actions: [button("Cancel", closeDialog), actions] };
   }
   workspace.openDialog(render);
   if (tableName !== undefined) queueMicrotask(() => workspace.show({}, "#pasted"));

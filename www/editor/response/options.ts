@@ -1,6 +1,14 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { foldButton } from "../controls/buttons.js";
-import { captioned, checkbox, flagEdit, select, textField, wordSelect } from "../controls/fields.js";
+import {
+  captioned,
+  checkbox,
+  checkedField,
+  flagEdit,
+  select,
+  textField,
+  wordSelect,
+} from "../controls/fields.js";
 import { jsonField, otherFields } from "../controls/json-field.js";
 import { note, notesFor, problemBadge } from "../controls/notes.js";
 import { pairs } from "../controls/pairs.js";
@@ -35,11 +43,7 @@ const FAULT_CHOICES = [
 ];
 
 function numberField(workspace: Workspace, place: Place, label: string, placeholder: string): TemplateResult {
-  const invalid = workspace.findings.hasError(place);
-  return captioned(
-    label,
-    textField(workspace, place, { label, placeholder, reading: "number", optional: true, invalid }),
-  );
+  return checkedField(workspace, place, { label, placeholder, reading: "number", optional: true });
 }
 
 function outcome(workspace: Workspace, { tool, response }: ResponseTarget): TemplateResult {
@@ -60,10 +64,7 @@ function outcome(workspace: Workspace, { tool, response }: ResponseTarget): Temp
 }
 
 function protocolError(workspace: Workspace, rpcError: Place): TemplateResult {
-  const message = textField(workspace, rpcError.get("message"), {
-    label: "Error message",
-    reading: "string",
-  });
+  const message = textField(workspace, rpcError.get("message"), { label: "Error message" });
   return html`<div class="options">
       ${numberField(workspace, rpcError.get("code"), "Error code", "-32603")}
       <div class="wide-option">${captioned("Error message", message)}</div>
@@ -148,7 +149,7 @@ export function responseOptions(workspace: Workspace, target: ResponseTarget): T
       ${isHttp || status.exists ? numberField(workspace, status, "Status", response.get("isError").isTrue ? "400" : "200") : nothing}
       ${!isHttp || response.get("isError").exists || rpcError.exists ? outcome(workspace, target) : nothing}
       ${numberField(workspace, response.get("delayMs"), "Delay (ms)", "0")}
-      ${captioned("Fault", wordSelect(workspace, fault, "Fault", FAULT_CHOICES))}
+      ${wordSelect(workspace, fault, "Fault", FAULT_CHOICES)}
     </div>
     ${/^5\d\d$/.test(status.source) ? note("plain", "Over HTTP the caller gets this status and body. When the tool is called as a function or over MCP, the agent gets an empty result.") : nothing}
     ${isHttp && response.get("isError").isTrue && status.exists && Number(status.source) < 400 ? note("warn", "Over HTTP this is a success. An error there takes a status of 400 or more.") : nothing}

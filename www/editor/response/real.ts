@@ -6,7 +6,7 @@ import {
   redactionWords,
   withoutCredentials,
 } from "../../../pkg/entries/authoring.js";
-import { closeDialog, dialog, icon, menu, type MenuItem } from "../../ui/index.js";
+import { closeDialog, type DialogContent, icon, menu, type MenuItem } from "../../ui/index.js";
 import { exampleArguments } from "../conditions/example.js";
 import { button } from "../controls/buttons.js";
 import type { CodeEdit } from "../controls/code.js";
@@ -92,7 +92,7 @@ function openRealCall(workspace: Workspace, target: ResponseTarget, purpose: Pur
     );
   };
   const take = (event: Event): void => draft?.take(() => closeDialog(event));
-  const render = (onClose: () => void): TemplateResult => {
+  const render = (): DialogContent => {
     const badArgs =
       syntaxError(args) ?? (readJson(args).kind === "object" ? undefined : "Arguments are a JSON object.");
     const body = html`<p>
@@ -115,7 +115,7 @@ function openRealCall(workspace: Workspace, target: ResponseTarget, purpose: Pur
     const actions = html`${button("Cancel", closeDialog)}
     ${button(draft ? "Call again" : "Make the call", call, { look: draft ? "" : "primary", disabled: pending.isRunning || Boolean(badArgs) })}
     ${draft ? button(purpose === "realResponse" ? "Use this response" : "Use this shape", take, { look: "primary", disabled: !draft.isUsable }) : nothing}`;
-    return dialog({ title: TITLES[purpose], wide: true, body, actions, onClose });
+    return { title: TITLES[purpose], wide: true, body, actions };
   };
   workspace.openDialog(render, () => pending.stop());
 }

@@ -115,7 +115,7 @@ function otherBody(workspace: Workspace, response: Place): unknown {
   if (workspace.showsAsJson(events, events.exists))
     return jsonField(workspace, events, { label: "Events, as JSON", placeholder: "" });
   const label = "Body, in base64";
-  const field = textField(workspace, base64, { label, reading: "string", look: "mono", multiline: true });
+  const field = textField(workspace, base64, { label, look: "mono", multiline: true });
   return base64.exists ? captioned(label, field) : undefined;
 }
 

@@ -1,5 +1,5 @@
 import { html, nothing } from "lit";
-import { closeDialog, dialog } from "../../ui/index.js";
+import { closeDialog } from "../../ui/index.js";
 import { clausesOf } from "../conditions/clauses.js";
 import { clauseText } from "../conditions/words.js";
 import { button } from "../controls/buttons.js";
@@ -76,16 +76,14 @@ export function openSuggest(workspace: Workspace, target: ResponseTarget): void 
   };
   const take = (event: Event): void => draft?.take(() => closeDialog(event));
   workspace.openDialog(
-    (onClose) =>
-      dialog({
-        title: host.suggest ? "Suggested response" : "Draft from the schema",
-        wide: true,
-        body: html`${pending.render("Asking the model…", "The model gave no draft.")}${draft?.render()}`,
-        actions: html`${button("Cancel", closeDialog)}
-        ${host.suggest ? button("Try again", ask, { disabled: pending.isRunning }) : nothing}
-        ${button("Use this draft", take, { look: "primary", disabled: !draft?.isUsable })}`,
-        onClose,
-      }),
+    () => ({
+      title: host.suggest ? "Suggested response" : "Draft from the schema",
+      wide: true,
+      body: html`${pending.render("Asking the model…", "The model gave no draft.")}${draft?.render()}`,
+      actions: html`${button("Cancel", closeDialog)}
+      ${host.suggest ? button("Try again", ask, { disabled: pending.isRunning }) : nothing}
+      ${button("Use this draft", take, { look: "primary", disabled: !draft?.isUsable })}`,
+    }),
     () => pending.stop(),
   );
   if (host.suggest) ask();

@@ -82,7 +82,7 @@ export function tableForm(workspace: Workspace, body: Body): TemplateResult {
   const heading = (column: Place, index: number): TemplateResult =>
     html`<th scope="col">
       <div class="row">
-        ${textField(body, column, { label: `Name of column ${index + 1}`, reading: "string" })}
+        ${textField(body, column, { label: `Name of column ${index + 1}` })}
         ${iconButton(`Remove column ${index + 1}`, "close", removeColumn(index))}
       </div>
       ${typeSelect(`column ${index + 1}`, types[index] ?? "mixed", COLUMN_TYPES, retype(index))}

@@ -3,7 +3,7 @@ import { icon, menu } from "../../ui/index.js";
 import { button, iconButton, segmented } from "../controls/buttons.js";
 import { textField } from "../controls/fields.js";
 import { openLimits } from "../controls/limits.js";
-import { badge, notes, problemCount } from "../controls/notes.js";
+import { badge, notes, notice, problemCount } from "../controls/notes.js";
 import { isMistake } from "../state/findings.js";
 import type { Workspace } from "../state/workspace.js";
 import { openProblems } from "./problems.js";
@@ -15,11 +15,10 @@ function title(workspace: Workspace): TemplateResult {
   const description = workspace.root.get("description");
   const afterName = workspace.root.members.indexOf(name) + 1;
   return html`
-    ${textField(workspace, name, { label: "Set name", placeholder: "Name this set (required)", reading: "string", look: "set-name inline", required: true })}
+    ${textField(workspace, name, { label: "Set name", placeholder: "Name this set (required)", look: "set-name inline", required: true })}
     ${textField(workspace, description, {
       label: "Description",
       placeholder: "Add a description",
-      reading: "string",
       look: "set-description inline",
       optional: true,
       multiline: true,
@@ -97,28 +96,13 @@ export function banners(workspace: Workspace, toolsError: string): TemplateResul
         workspace.root,
         (each) => isMistake(each) && !/^\/(tools\/|records\/|now$|mcp(\/|$))/.test(each.pointer),
       );
-  const alert = (words: string, action: unknown = nothing): TemplateResult =>
-    html`<div class="notice bad" role="alert">
-      ${icon("error")}<span class="grow">${words}</span>${action}
-    </div>`;
+  const action = button("Dismiss", dismiss, { look: "small" });
+  const advice = workspace.readOnly ? "" : "The JSON view shows what is there.";
+  const refusal = `That change was not made. ${workspace.refusal} ${advice}`;
   return html`<div class="banners">
-    ${toolsError ? alert(`The agent's tools could not be read. ${toolsError}`) : nothing}
-    ${
-      workspace.refusal
-        ? alert(
-            `That change was not made. ${workspace.refusal} ${workspace.readOnly ? "" : "The JSON view shows what is there."}`,
-            button("Dismiss", dismiss, { look: "small" }),
-          )
-        : nothing
-    }
-    ${
-      workspace.notice
-        ? html`<div class="notice accent" role="status">
-            ${icon("info")}<span class="grow">${workspace.notice}</span
-            >${button("Dismiss", dismiss, { look: "small" })}
-          </div>`
-        : nothing
-    }
+    ${toolsError ? notice("bad", `The agent's tools could not be read. ${toolsError}`, { role: "alert" }) : nothing}
+    ${workspace.refusal ? notice("bad", refusal, { action, role: "alert" }) : nothing}
+    ${workspace.notice ? notice("accent", workspace.notice, { action, role: "status" }) : nothing}
     ${notes(workspace, ofTheSet)}
   </div>`;
 }

@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { memoizeLast } from "../../base/memoize.js";
-import { icon } from "../../ui/index.js";
 import type { CodeEdit } from "../controls/code.js";
+import { notice } from "../controls/notes.js";
 import { type Findings, isError } from "../state/findings.js";
 import type { Workspace } from "../state/workspace.js";
 import { problemList } from "./problems.js";
@@ -13,9 +13,7 @@ const faultyLines = memoizeLast(({ all }: Findings) => all.filter(isError).flatM
 export function jsonView(workspace: Workspace): TemplateResult {
   const edit = ({ detail }: CodeEdit): void =>
     workspace.replace(detail, { typing: "#json", show: { json: true } });
-  const notASet = html`<div class="notice bad">
-    ${icon("error")}<span>This text cannot be read as a mock set. Correct it here to get the form back.</span>
-  </div>`;
+  const notASet = "This text cannot be read as a mock set. Correct it here to get the form back.";
   return html`<div class="json-view">
     <toolmock-code
       numbered
@@ -27,7 +25,7 @@ export function jsonView(workspace: Workspace): TemplateResult {
     ></toolmock-code>
     <section class="pane side stack" aria-label="Checks">
       <h2>Checks</h2>
-      ${workspace.isSet ? nothing : notASet}
+      ${workspace.isSet ? nothing : notice("bad", notASet)}
       ${workspace.findings.all.length > 0 ? problemList(workspace) : html`<p class="muted">Nothing to fix.</p>`}
     </section>
   </div>`;

@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Diagnostic } from "toolmock";
 import { keysOf } from "../../../pkg/entries/authoring.js";
-import { closeDialog, dialog } from "../../ui/index.js";
+import { closeDialog } from "../../ui/index.js";
 import { ADVANCED_FIELDS } from "../cases/advanced.js";
 import { caseTitle } from "../cases/summary.js";
 import { openLimits } from "../controls/limits.js";
@@ -67,13 +67,13 @@ export function problemList(workspace: Workspace): TemplateResult {
 }
 
 export function openProblems(workspace: Workspace): void {
-  workspace.openDialog((onClose) => {
+  workspace.openDialog(() => {
     const lead =
       workspace.findings.all.length > 0
         ? "Tests cannot load a set that has errors or is unfinished. Warnings and tips point at likely mistakes."
         : "Nothing to fix. Tests can load this set.";
     const body = html`<p class="muted">${lead}</p>
       ${problemList(workspace)}`;
-    return dialog({ title: "Checks", wide: true, body, onClose });
+    return { title: "Checks", wide: true, body };
   });
 }

@@ -9,6 +9,7 @@ import {
   type Span,
   spanAt,
 } from "../../../pkg/entries/authoring.js";
+import { attempt } from "../../base/attempt.js";
 
 export type ValueType = Span["kind"];
 
@@ -200,12 +201,7 @@ export function objectJson(members: readonly (readonly [string, string])[]): str
 
 /** The engine's reason why the text is not JSON. */
 export function syntaxError(text: string): string | undefined {
-  try {
-    compactJson(text);
-    return undefined;
-  } catch (error) {
-    return (error as Error).message;
-  }
+  return attempt(() => compactJson(text)).refusal;
 }
 
 /** The value at `pointer` in `text`, with the pointers that it has there. */

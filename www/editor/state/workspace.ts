@@ -2,6 +2,7 @@ import type { ToolDefinition } from "toolmock";
 import type { JsonEdit } from "../../../pkg/entries/authoring.js";
 import { messageOf } from "../../base/attempt.js";
 import type { EditorHost } from "../../base/host.js";
+import { dialog, type DialogContent } from "../../ui/index.js";
 import { type AgentTools, NO_TOOLS } from "./agent-tools.js";
 import { analyse, type Analysis } from "./analysis.js";
 import type { Findings } from "./findings.js";
@@ -245,12 +246,12 @@ export class Workspace implements Editable {
     this.show({}, focus);
   }
 
-  /** Shows a dialog. `render` runs on every refresh, and is given the dialog's `onClose`. */
-  openDialog(render: (onClose: () => void) => unknown, cleanUp: () => void = () => {}): void {
+  /** Shows a dialog. `content` runs on every refresh. */
+  openDialog(content: () => DialogContent, cleanUp: () => void = () => {}): void {
     const onClose = (): void => {
       if (this.dialog === opened) this.dropDialog();
     };
-    const opened = { render: () => render(onClose), cleanUp };
+    const opened = { render: () => dialog(content(), onClose), cleanUp };
     this.dropDialog();
     this.dialog = opened;
     this.settle();

@@ -1,4 +1,4 @@
-import { closeDialog, dialog } from "../../ui/index.js";
+import { closeDialog } from "../../ui/index.js";
 import { newToolJson } from "../state/tool-facts.js";
 import type { Workspace } from "../state/workspace.js";
 import { toolPicker } from "./picker.js";
@@ -18,5 +18,5 @@ export function openAddTool(workspace: Workspace): void {
       });
     },
   });
-  workspace.openDialog((onClose) => dialog({ title: "Add a tool", body: picker(), onClose }));
+  workspace.openDialog(() => ({ title: "Add a tool", body: picker() }));
 }

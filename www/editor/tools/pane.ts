@@ -1,12 +1,13 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { keyed } from "lit/directives/keyed.js";
+import type { Diagnostic } from "toolmock";
 import { plural } from "../../../pkg/entries/authoring.js";
-import { closeDialog, dialog, icon, menu } from "../../ui/index.js";
+import { closeDialog, icon, menu } from "../../ui/index.js";
 import { caseList, otherwiseCard } from "../cases/list.js";
-import { button } from "../controls/buttons.js";
-import { captioned, datalist, textField, wordSelect } from "../controls/fields.js";
+import { button, doneButton } from "../controls/buttons.js";
+import { checkedField, datalist, wordSelect } from "../controls/fields.js";
 import { otherFields } from "../controls/json-field.js";
-import { badge, findingNote, notes, shortened } from "../controls/notes.js";
+import { badge, findingNote, notes, notice, shortened } from "../controls/notes.js";
 import { SHAPE_CHOICES } from "../response/shapes.js";
 import { isProblem } from "../state/findings.js";
 import { KIND_NAMES, toolFacts, type ToolFacts } from "../state/tool-facts.js";
@@ -16,7 +17,7 @@ import { unknownToolFinding } from "./list.js";
 import { openRebind } from "./rebind.js";
 
 function openSettings(workspace: Workspace, name: string): void {
-  workspace.openDialog((onClose) => {
+  workspace.openDialog(() => {
     const tool = toolFacts(workspace, name);
     const kind = tool.place.get("kind");
     const request = tool.place.get("request");
@@ -28,25 +29,18 @@ function openSettings(workspace: Workspace, name: string): void {
       { value: "", label: unstated },
       ...Object.entries(KIND_NAMES).map(([value, label]) => ({ value, label })),
     ];
-    const requestField = textField(workspace, request, {
+    const requestField = checkedField(workspace, request, {
       label: "Request",
       placeholder: tool.definition?.request ?? "GET https://api.example/users/{id}",
-      reading: "string",
       optional: true,
       look: "mono",
-      invalid: workspace.findings.hasError(request),
     });
-    const body = html`${captioned("Kind of tool", wordSelect(workspace, kind, "Kind of tool", kinds))}
-      ${tool.kind === "http" || request.exists ? captioned("Request", requestField) : nothing}
-      ${captioned("Its responses are", wordSelect(workspace, shape, "Its responses are", SHAPE_CHOICES))}
+    const body = html`${wordSelect(workspace, kind, "Kind of tool", kinds)}
+      ${tool.kind === "http" || request.exists ? requestField : nothing}
+      ${wordSelect(workspace, shape, "Its responses are", SHAPE_CHOICES)}
       <p class="muted small">This only picks the form and the templates for a response.</p>
       ${[kind, request, shape].flatMap((place) => workspace.findings.within(place)).map((each) => findingNote(each))}`;
-    return dialog({
-      title: `Settings of ${name}`,
-      body,
-      actions: button("Done", closeDialog, { look: "primary" }),
-      onClose,
-    });
+    return { title: `Settings of ${name}`, body, actions: doneButton() };
   });
 }
 
@@ -63,14 +57,11 @@ function removeTool(workspace: Workspace, { name, place }: ToolFacts): void {
     closeDialog(event);
     remove();
   };
-  workspace.openDialog((onClose) =>
-    dialog({
-      title: `Remove ${name}?`,
-      body: html`<p>Its ${plural(count, "case")} will go with it. Undo brings everything back.</p>`,
-      actions: [button("Cancel", closeDialog), button("Remove tool", confirm, { look: "primary danger" })],
-      onClose,
-    }),
-  );
+  workspace.openDialog(() => ({
+    title: `Remove ${name}?`,
+    body: html`<p>Its ${plural(count, "case")} will go with it. Undo brings everything back.</p>`,
+    actions: [button("Cancel", closeDialog), button("Remove tool", confirm, { look: "primary danger" })],
+  }));
 }
 
 function toolHead(workspace: Workspace, tool: ToolFacts): TemplateResult {
@@ -83,6 +74,10 @@ function toolHead(workspace: Workspace, tool: ToolFacts): TemplateResult {
     { label: "Move cases to another tool…", icon: "swap", run: rebind },
     { label: "Remove tool", icon: "trash", run: () => removeTool(workspace, tool), danger: true },
   ] as const;
+  const unknownNotice = ({ help = "" }: Diagnostic): TemplateResult =>
+    notice("warn", `The agent has no tool with this name, so these cases are never used. ${help}`, {
+      action: button("Move cases…", rebind, { look: "small" }),
+    });
   const isInside = (pointer: string): boolean => /^\/tools\/[^/]*\/(cases\/|otherwise)/.test(pointer);
   return html`<div class="stack tight">
     <div class="row">
@@ -92,17 +87,7 @@ function toolHead(workspace: Workspace, tool: ToolFacts): TemplateResult {
     </div>
     ${tool.request ? html`<p class="muted mono">${tool.request}</p>` : nothing}
     ${definition?.description ? html`<p class="muted">${shortened(definition.description, 280)}</p>` : nothing}
-    ${
-      unknown
-        ? html`<div class="notice warn">
-            ${icon("alert")}
-            <span class="grow"
-              >The agent has no tool with this name, so these cases are never used. ${unknown.help}</span
-            >
-            ${button("Move cases…", rebind, { look: "small" })}
-          </div>`
-        : nothing
-    }
+    ${unknown ? unknownNotice(unknown) : nothing}
     ${notes(
       workspace,
       workspace.findings.take(place, (each) => isProblem(each) && !isInside(each.pointer)),

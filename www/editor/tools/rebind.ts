@@ -2,7 +2,7 @@ import { html, type TemplateResult } from "lit";
 import { rebindTool } from "toolmock";
 import { editJson, plural } from "../../../pkg/entries/authoring.js";
 import { messageOf } from "../../base/attempt.js";
-import { closeDialog, dialog } from "../../ui/index.js";
+import { closeDialog } from "../../ui/index.js";
 import { button } from "../controls/buttons.js";
 import { findingNote, note } from "../controls/notes.js";
 import type { Workspace } from "../state/workspace.js";
@@ -61,15 +61,12 @@ export function openRebind(workspace: Workspace, from: string): void {
     const focus = `${workspace.root.get("tools").get(plan.to).pointer}#entry`;
     workspace.replace(plan.text, { show: { tool: plan.to }, focus, say: `Cases moved to ${plan.to}` });
   };
-  workspace.openDialog((onClose) =>
-    dialog({
-      title: `Move the cases of ${from}`,
-      body: plan ? preview(workspace, from, plan) : picker(),
-      actions: plan && [
-        button("Back", back),
-        button("Move cases", confirm, { look: "primary", at: "#confirm", disabled: plan.text === undefined }),
-      ],
-      onClose,
-    }),
-  );
+  workspace.openDialog(() => ({
+    title: `Move the cases of ${from}`,
+    body: plan ? preview(workspace, from, plan) : picker(),
+    actions: plan && [
+      button("Back", back),
+      button("Move cases", confirm, { look: "primary", at: "#confirm", disabled: plan.text === undefined }),
+    ],
+  }));
 }

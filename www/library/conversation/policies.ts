@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { mayWrite } from "../../../pkg/entries/authoring.js";
-import { type Choice, select } from "../../editor/controls/fields.js";
+import { type Choice, datalist, select } from "../../editor/controls/fields.js";
 import type { Place } from "../../editor/state/place.js";
 import { icon } from "../../ui/index.js";
 import { type Agent, policyResponse } from "./policy-response.js";
@@ -53,6 +53,7 @@ export function policyList(conversation: Conversation, agent: Agent): TemplateRe
     ...policies.members.map(({ key }) => key),
     ...conversation.keptRows,
   ]);
+  const others = defined.filter((name) => !tools.has(name));
   const add = (event: Event): void => {
     event.preventDefault();
     const form = event.target as HTMLFormElement;
@@ -77,9 +78,7 @@ export function policyList(conversation: Conversation, agent: Agent): TemplateRe
         autocomplete="off"
         spellcheck="false"
       />
-      <datalist id="other-tools">
-        ${defined.filter((name) => !tools.has(name)).map((name) => html`<option value=${name}></option>`)}
-      </datalist>
+      ${datalist("other-tools", others)}
       <button class="button">Add tool</button>
     </form>
   </div>`;

@@ -18,8 +18,8 @@ function header(conversation: Conversation, frame: Frame): TemplateResult {
   return html`<header class="top">
     ${frame.start}
     <div class="titles">
-      ${textField(conversation, name, { label: "Conversation name", placeholder: "Name this conversation", reading: "string", required: true, look: "title" })}
-      ${textField(conversation, root.get("description"), { label: "Description", placeholder: "Add a description", reading: "string", optional: true, look: "subtitle" })}
+      ${textField(conversation, name, { label: "Conversation name", placeholder: "Name this conversation", required: true, look: "title" })}
+      ${textField(conversation, root.get("description"), { label: "Description", placeholder: "Add a description", optional: true, look: "subtitle" })}
     </div>
     <div class="row">
       ${iconButton("Undo", "undo", () => conversation.travel("undo"), !history.canUndo)}
@@ -50,7 +50,7 @@ function step(conversation: Conversation, steps: Place, place: Place): TemplateR
     .some((earlier) => earlier.get("name").typed === name.typed);
   return html`<div class="card" role="group" aria-label="Step ${number}" data-at=${place.pointer}>
     <div class="row step-head">
-      ${textField(conversation, name, { label: "Step name", reading: "string", required: true, invalid: isTaken || name.typed.trim() === "", look: "grow" })}
+      ${textField(conversation, name, { label: "Step name", required: true, invalid: isTaken || name.typed.trim() === "", look: "grow" })}
       ${orderButtons(conversation, steps, place, `step ${name.typed}`)}
     </div>
     ${setList(conversation, place.get("sets"))}
