@@ -81,7 +81,7 @@ export function overview(library: LibraryState): TemplateResult {
     run: () => exportEverything(library.catalog),
   } as const;
   return html`<div class="overview ${library.draft ? "behind" : ""}" @dragover=${allowDrop} @drop=${drop}>
-    <header class="top">
+    <header class="row wrap top">
       ${tabs(library)}
       <div class="row">
         <button type="button" class="button quiet" @click=${() => showAgentTools(library)}>

@@ -28,10 +28,6 @@ export const libraryStyles = css`
     visibility: hidden;
   }
   .top {
-    display: flex;
-    flex-wrap: wrap;
-    align-items: center;
-    gap: 8px;
     padding: 8px 16px;
     border-bottom: 1px solid var(--line);
     background: var(--surface);
@@ -59,13 +55,10 @@ export const libraryStyles = css`
     gap: 6px;
     min-height: 36px;
     padding: 0 12px;
-    border: 0;
     border-radius: var(--radius);
-    background: none;
     color: var(--muted);
     font-weight: 600;
     white-space: nowrap;
-    cursor: pointer;
   }
   .tabs > button:hover {
     color: var(--text);
@@ -139,14 +132,10 @@ export const libraryStyles = css`
     gap: 10px;
     width: 100%;
     padding: 8px 12px;
-    border: 0;
     outline-offset: -2px;
-    background: none;
-    text-align: start;
   }
   .picks button:hover {
     background: var(--hover);
-    cursor: pointer;
   }
   .picks small {
     display: block;

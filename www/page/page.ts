@@ -51,7 +51,7 @@ function themeMenu(update: () => void): TemplateResult {
 
 export function topBar(place: string, actions: unknown, update: () => void): TemplateResult {
   // A click on the bar must leave focus in the library, which listens for the keyboard shortcuts.
-  return html`<header class="bar" @mousedown=${(event: Event) => event.preventDefault()}>
+  return html`<header class="row bar" @mousedown=${(event: Event) => event.preventDefault()}>
     <img src="icon.svg" alt="" width="22" height="22" />
     <h1>toolmock</h1>
     <span class="grow clip muted" title=${place}>${place}</span>
@@ -72,10 +72,7 @@ export const pageStyles = css`
     min-height: 0;
   }
   .bar {
-    display: flex;
     flex: none;
-    align-items: center;
-    gap: 8px;
     height: 42px;
     padding: 0 16px 0 22px;
     border-bottom: 1px solid var(--line);

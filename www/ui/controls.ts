@@ -2,9 +2,15 @@ import { css } from "lit";
 
 /** `.button` with `.primary`, `.quiet`, `.danger`, `.small` or `.icon-only`; `.segmented` groups pressed buttons. */
 export const buttons = css`
+  /* A bare button looks like the text around it. */
   button {
-    font: inherit;
+    padding: 0;
+    border: 0;
+    background: none;
     color: inherit;
+    font: inherit;
+    text-align: start;
+    cursor: pointer;
   }
   .icon {
     flex: none;
@@ -31,7 +37,6 @@ export const buttons = css`
     font-weight: 500;
     text-decoration: none;
     white-space: nowrap;
-    cursor: pointer;
   }
   .button:hover {
     background-image: linear-gradient(var(--hover) 0 0);
@@ -88,14 +93,11 @@ export const buttons = css`
     gap: 6px;
     min-height: 26px;
     padding: 0 10px;
-    border: 0;
     border-radius: calc(var(--radius) - 2px);
-    background: none;
     color: var(--muted);
     font-size: 13px;
     font-weight: 500;
     white-space: nowrap;
-    cursor: pointer;
   }
   .segmented > [aria-pressed="true"] {
     background: var(--surface);

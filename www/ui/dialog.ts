@@ -33,14 +33,14 @@ export function dialog({ title, body, actions, wide }: DialogContent, onClose: (
     ${ref(showOnceAttached)}
     @close=${onClose}
   >
-    <div class="dialog-head">
+    <div class="row dialog-head">
       <h2 class="grow">${title}</h2>
       <button class="button quiet small icon-only" type="button" aria-label="Close" @click=${closeDialog}>
         ${icon("close")}
       </button>
     </div>
     <div class="dialog-body stack">${body}</div>
-    ${actions ? html`<div class="dialog-foot">${actions}</div>` : nothing}
+    ${actions ? html`<div class="row wrap dialog-foot">${actions}</div>` : nothing}
   </dialog>`;
 }
 
@@ -65,11 +65,7 @@ export const dialogStyles = css`
   dialog::backdrop {
     background: #0b0d1280;
   }
-  .dialog-head,
-  .dialog-foot {
-    display: flex;
-    align-items: center;
-    gap: 8px;
+  .dialog-head {
     padding: 16px 20px 8px;
   }
   .dialog-head h2 {
@@ -82,7 +78,6 @@ export const dialogStyles = css`
     overflow-wrap: anywhere;
   }
   .dialog-foot {
-    flex-wrap: wrap;
     justify-content: flex-end;
     padding: 12px 20px;
     border-top: 1px solid var(--line);

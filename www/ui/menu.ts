@@ -132,12 +132,8 @@ export const menuStyles = css`
     gap: 8px;
     width: 100%;
     padding: 6px 10px;
-    border: 0;
     border-radius: calc(var(--radius) - 2px);
     outline-offset: -2px;
-    background: none;
-    text-align: start;
-    cursor: pointer;
   }
   .menu > button:is(:hover, :focus-visible) {
     background: var(--hover);

@@ -113,7 +113,7 @@ function summary(mockCase: Place, checks: readonly Check[]): TemplateResult {
       checks.find(({ kind, op }) => kind === "records" && op === field),
     );
   const isFree = clauses.length === 0 && !mockCase.get("raw").exists && !mockCase.get("whenState").exists;
-  return html`<div class="case-summary">
+  return html`<div class="stack tight case-summary">
     <div class="chips">
       ${isFree && !usesRecords(mockCase) ? checkChip("Every call") : clauses.map(chip)}
       ${recordWords(mockCase).map(recordChip)}
@@ -149,7 +149,7 @@ function body(
   ${recorded.exists ? html`<p class="muted small">Recorded ${origin.filter(Boolean).join(", ")}</p>` : nothing}
   ${otherFields(workspace, mockCase, ["label", "when", "respond", "recorded", "meta", ...RECORD_FIELDS, ...ADVANCED_FIELDS])}
   ${advanced(workspace, mockCase)}`;
-  return html`<div class="case-body">${notesFor(workspace, mockCase)}${sections}</div>`;
+  return html`<div class="stack case-body">${notesFor(workspace, mockCase)}${sections}</div>`;
 }
 
 export function caseCard(
@@ -189,7 +189,7 @@ export function caseCard(
     ?data-open=${isOpen}
     ?data-answers=${typeof trace === "object" && trace.answered}
   >
-    <div class="case-head">
+    <div class="row case-head">
       <button
         type="button"
         class="button quiet small icon-only grip"

@@ -71,7 +71,7 @@ export function caseList(
             <p>A case says which calls it answers, and what the agent gets back.</p>
             ${addButton}
           </div>`
-        : html`<ol class="bare-list cases">
+        : html`<ol class="stack bare-list cases">
               ${cards}
             </ol>
             <div class="row wrap">${addButton}${room.isFull ? limitNote(workspace) : nothing}</div>`
@@ -121,7 +121,7 @@ export function otherwiseCard(
     ?data-open=${isOpen}
     ?data-answers=${result === "otherwise"}
   >
-    <div class="case-head">
+    <div class="row case-head">
       <h3 class="row grow">${title}</h3>
       ${problemBadge(workspace.findings.within(response))}
       ${result === "otherwise" ? badge("good", "Answers") : result === "keepLooking" ? badge("warn", "Passed on") : nothing}
@@ -137,8 +137,8 @@ export function otherwiseCard(
     </div>
     ${
       isOpen
-        ? html`<div class="case-body">${responseEditor(workspace, { tool, response })}</div>`
-        : html`<div class="case-summary">${words}${notesFor(workspace, response)}</div>`
+        ? html`<div class="stack case-body">${responseEditor(workspace, { tool, response })}</div>`
+        : html`<div class="stack tight case-summary">${words}${notesFor(workspace, response)}</div>`
     }
   </section>`;
 }

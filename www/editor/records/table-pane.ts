@@ -88,7 +88,7 @@ export function tablePane(workspace: Workspace, table: Place): TemplateResult {
   return html`${keyed(
     table.key,
     html`<div class="pane main">
-      <div class="column full">${tableHead(workspace, table)}${content}</div>
+      <div class="stack column full">${tableHead(workspace, table)}${content}</div>
     </div>`,
   )}`;
 }

@@ -78,7 +78,7 @@ function row(
   </div>`;
   if (!place.isContainer) return html`${head}${warning}${notesFor(form.workspace, place)}`;
   return html`${head}
-    <div class="form-group" role="group" aria-label=${label} data-at=${place.pointer}>
+    <div class="stack tight form-group" role="group" aria-label=${label} data-at=${place.pointer}>
       ${contents(form, place, field, depth + 1)}
     </div>`;
 }
@@ -152,7 +152,7 @@ export function bodyForm(workspace: Workspace, tool: ToolFacts, body: Body): Tem
       : value.isContainer
         ? contents(form, value, field, 0)
         : loneValue(form, value, field);
-  return html`<div class="form" role="group" aria-label="Response body" data-at=${value.pointer}>
+  return html`<div class="stack tight form" role="group" aria-label="Response body" data-at=${value.pointer}>
     ${fields} ${canStartTable ? html`<div>${addButton("Add columns and rows", startTable)}</div>` : nothing}
   </div>`;
 }

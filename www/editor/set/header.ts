@@ -76,7 +76,7 @@ function toolbar(workspace: Workspace): TemplateResult {
 }
 
 export function header(workspace: Workspace): TemplateResult {
-  return html`<div class="header">
+  return html`<div class="row wrap header">
     <slot name="start"></slot>
     <div class="title">${title(workspace)}</div>
     ${toolbar(workspace)}

@@ -2,8 +2,6 @@ import { css } from "lit";
 
 export const caseStyles = css`
   .cases {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
     gap: 8px;
   }
   .case {
@@ -35,8 +33,6 @@ export const caseStyles = css`
     inset: auto 0 -6px;
   }
   .case-head {
-    display: flex;
-    align-items: center;
     gap: 6px;
     min-height: 42px;
     padding: 6px 8px 6px 6px;
@@ -52,14 +48,9 @@ export const caseStyles = css`
     gap: 8px;
     min-width: 0;
     min-height: 30px;
-    padding: 0;
-    border: 0;
     border-radius: 4px;
-    background: none;
     font-weight: 600;
-    text-align: start;
     white-space: nowrap;
-    cursor: pointer;
   }
   .case-title > .icon {
     color: var(--muted);
@@ -68,9 +59,6 @@ export const caseStyles = css`
     rotate: 180deg;
   }
   .case-summary {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
-    gap: 6px;
     margin-top: -2px;
     padding: 0 16px 12px 40px;
   }
@@ -116,8 +104,6 @@ export const caseStyles = css`
     margin-left: 4px;
   }
   .case-body {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
     gap: 16px;
     padding: 14px 16px;
     border-top: 1px solid var(--line);

@@ -17,9 +17,6 @@ export const layoutStyles = css`
     outline: none;
   }
   .header {
-    display: flex;
-    flex-wrap: wrap;
-    align-items: center;
     gap: 6px 12px;
     padding: 8px 16px;
     border-bottom: 1px solid var(--line);
@@ -58,10 +55,7 @@ export const layoutStyles = css`
   .status {
     display: flex;
     padding: 4px 0;
-    border: 0;
     border-radius: 99px;
-    background: none;
-    cursor: pointer;
   }
   .banners:has(*) {
     display: grid;
@@ -105,8 +99,6 @@ export const layoutStyles = css`
   }
   .column {
     container: column / inline-size;
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
     gap: 20px;
     max-width: 860px;
     margin: auto;
@@ -156,12 +148,8 @@ export const layoutStyles = css`
     gap: 2px;
     width: 100%;
     padding: 8px 10px;
-    border: 0;
     border-radius: var(--radius);
     outline-offset: -2px;
-    background: none;
-    text-align: start;
-    cursor: pointer;
   }
   :is(.tool:not([aria-current]), .choice:enabled):hover {
     background: var(--hover);

@@ -44,15 +44,10 @@ export const partStyles = css`
   }
   .link {
     flex: none;
-    padding: 0;
-    border: 0;
     border-radius: 2px;
-    background: none;
     color: var(--accent);
-    text-align: start;
     text-decoration: underline;
     text-underline-offset: 2px;
-    cursor: pointer;
   }
   .fold {
     display: flex;
@@ -61,13 +56,10 @@ export const partStyles = css`
     gap: 6px;
     max-width: 100%;
     padding: 2px 4px 2px 0;
-    border: 0;
     border-radius: 4px;
-    background: none;
     font-size: 13px;
     font-weight: 550;
     white-space: nowrap;
-    cursor: pointer;
   }
   .fold > .icon {
     color: var(--muted);

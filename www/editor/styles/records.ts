@@ -26,10 +26,7 @@ export const recordStyles = css`
     width: 100%;
     max-width: 240px;
     min-height: 34px;
-    border: 0;
     outline-offset: -2px;
-    background: none;
-    cursor: pointer;
   }
   .row-number {
     width: 1%;

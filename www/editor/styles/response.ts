@@ -49,12 +49,6 @@ export const responseStyles = css`
     flex: 1 1 200px;
   }
 
-  .form,
-  .form-group {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
-    gap: 6px;
-  }
   .form {
     padding: 10px;
     border-radius: var(--radius);

@@ -116,7 +116,7 @@ export function toolPane(workspace: Workspace): TemplateResult {
   return html`${keyed(
     tool.name,
     html`<div class="pane main">
-      <div class="column">
+      <div class="stack column">
         ${toolHead(workspace, tool)} ${caseList(workspace, tool, tried)}
         ${otherwiseCard(workspace, tool, tried)} ${notes(workspace, tips)}
         ${otherFields(workspace, place, ["kind", "request", "shape", "cases", "otherwise", "meta"])}

@@ -15,7 +15,7 @@ const MOST_FINDINGS = 8;
 function header(conversation: Conversation, frame: Frame): TemplateResult {
   const { root, history } = conversation;
   const name = root.get("scenario");
-  return html`<header class="top">
+  return html`<header class="row wrap top">
     ${frame.start}
     <div class="titles">
       ${textField(conversation, name, { label: "Conversation name", placeholder: "Name this conversation", required: true, look: "title" })}

@@ -146,7 +146,7 @@ export class FileList extends LitElement {
     </select>`;
     return html`<form
       id="filter"
-      class="card filter"
+      class="row wrap card filter"
       aria-label="Filter"
       ?hidden=${!this.#isFilterShown}
       @submit=${apply}

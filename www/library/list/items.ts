@@ -58,7 +58,7 @@ function trouble({ catalog }: LibraryState, entry: Entry): TemplateResult | type
 function opener(library: LibraryState, entry: Entry): TemplateResult {
   return html`<button
     type="button"
-    class="opener"
+    class="clip opener"
     data-at=${entry.path}
     title=${entry.path}
     @click=${() => goTo(library, entry.path)}
@@ -82,7 +82,7 @@ function actions(library: LibraryState, entry: Entry): TemplateResult {
 function chips(names: readonly string[]): TemplateResult | typeof nothing {
   if (names.length === 0) return nothing;
   const rest = names.length - MOST_CHIPS;
-  return html`<div class="chips">
+  return html`<div class="row wrap chips">
     ${names.slice(0, MOST_CHIPS).map((name) => html`<code class="clip">${name}</code>`)}
     ${rest > 0 ? html`<span class="muted small">+${rest} more</span>` : nothing}
   </div>`;
@@ -92,7 +92,7 @@ function card(library: LibraryState, entry: Entry): TemplateResult {
   const uses = usedIn(library, entry);
   const usage = html`<span class="clip">${uses ? `Used in ${uses}` : "Not used"}</span>`;
   return html`<li class="card item">
-    <div class="head">
+    <div class="row head">
       <h2 class="grow">${opener(library, entry)}</h2>
       ${actions(library, entry)}
     </div>
@@ -104,7 +104,7 @@ function card(library: LibraryState, entry: Entry): TemplateResult {
             ${chips(entry.kind === "set" ? entry.tools : entry.steps)}`
         : html`<p class="description fault">${entry.errors[0]}</p>`
     }
-    <div class="foot">
+    <div class="row foot">
       ${trouble(library, entry)}${entry.kind === "set" && entry.isValid ? usage : nothing}${updated(entry)}
     </div>
   </li>`;

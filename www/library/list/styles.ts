@@ -5,8 +5,6 @@ export const listStyles = css`
     min-height: 30px;
   }
   .filter {
-    display: flex;
-    flex-wrap: wrap;
     align-items: end;
     gap: 12px;
     padding: 14px 16px 16px;
@@ -34,9 +32,7 @@ export const listStyles = css`
     box-shadow: 0 1px 4px var(--hover);
   }
   .head {
-    display: flex;
     align-items: start;
-    gap: 8px;
     margin-right: -8px;
   }
   .head h2 {
@@ -46,16 +42,8 @@ export const listStyles = css`
   .opener {
     display: block;
     max-width: 100%;
-    padding: 0;
-    overflow: hidden;
-    border: 0;
     outline: 0;
-    background: none;
     font-weight: 600;
-    text-align: start;
-    text-overflow: ellipsis;
-    white-space: nowrap;
-    cursor: pointer;
   }
   /* The whole card or row opens the file. */
   .opener::after {
@@ -91,9 +79,6 @@ export const listStyles = css`
     font-weight: 500;
   }
   .chips {
-    display: flex;
-    flex-wrap: wrap;
-    align-items: center;
     gap: 4px;
     margin-bottom: 4px;
   }
@@ -104,9 +89,6 @@ export const listStyles = css`
     font-size: 12px;
   }
   .foot {
-    display: flex;
-    align-items: center;
-    gap: 8px;
     margin-top: auto;
     padding-top: 10px;
     border-top: 1px solid var(--line);
