@@ -25,6 +25,15 @@ export class ToolmockError extends Error {
 }
 brand(ToolmockError, "ToolmockError");
 
+/** What `work` returns, or undefined if it throws. */
+export function unlessItThrows<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}
+
 /** Makes the error for input that cannot be used as it is. */
 export function unusable(message: string): ToolmockError {
   return new ToolmockError("bad-value", message);

@@ -1,8 +1,13 @@
-import { ToolmockError } from "./errors.js";
+import { ToolmockError, unlessItThrows } from "./errors.js";
 
 /** Unlike `instanceof`, this test works across realms. Jest runs tests in a realm of their own. */
 export function isBytes(value: unknown): value is Uint8Array {
   return ArrayBuffer.isView(value);
+}
+
+/** Undefined for text that is not JSON. */
+export function parseJson(text: string): unknown {
+  return unlessItThrows(() => JSON.parse(text));
 }
 
 // JSON.stringify cannot write a BigInt, so each one is first turned into a string with this unguessable prefix.

@@ -19,7 +19,11 @@ export async function readBody(
     }
     parts.push(next.value);
   }
-  const body = new Uint8Array(size);
+  return joinBytes(parts);
+}
+
+export function joinBytes(parts: readonly Uint8Array[]): Uint8Array<ArrayBuffer> {
+  const body = new Uint8Array(parts.reduce((size, part) => size + part.byteLength, 0));
   let offset = 0;
   for (const part of parts) {
     body.set(part, offset);

@@ -1,5 +1,7 @@
 // Converts between UTF-8 bytes and text, and handles the byte order mark that some editors put before a file.
 
+import { unlessItThrows } from "./errors.js";
+
 const BOM = "\uFEFF";
 
 const encoder = new TextEncoder();
@@ -17,11 +19,7 @@ export function decodeUtf8(bytes: Uint8Array): string {
 
 /** The text that encodes back to the same bytes, so a byte order mark stays. Undefined if the bytes are not UTF-8. */
 export function exactUtf8(bytes: Uint8Array): string | undefined {
-  try {
-    return exactDecoder.decode(bytes);
-  } catch {
-    return undefined;
-  }
+  return unlessItThrows(() => exactDecoder.decode(bytes));
 }
 
 export function hasBom(text: string): boolean {

@@ -25,7 +25,6 @@ import type {
 import type { Engine as Handle } from "./generated/wasm/toolmock.js";
 import type { ForkOverrides, MockOptions } from "./inputs.js";
 import { fillLoader, refuseNonJson, type Sets } from "./loader.js";
-import { MockSetError, refusedValue } from "./mock-set-error.js";
 import type { MockCase } from "./mock-set.js";
 import { nonJsonInMatch } from "./non-json.js";
 import { parseChanges, type RecordChange, type Records, recordsOf } from "./records.js";
@@ -257,18 +256,14 @@ export class Engine implements Owner {
     const isText = typeof stub === "string";
     refuseNonJson(nonJsonInMatch(stub), { setIndex: -1, pointer: "" }, heading);
     const text = isText ? stub : toJsonText(caseWithoutFunctions(stub, this.#loaded.functions), "The stub");
-    try {
-      const added = callEngine<AddedStub>(() => this.handle.add_stub(tool, text, !isText, place));
-      const { name } = added.tool;
-      this.#loaded.tools.set(name, {
-        ...this.#loaded.tools.get(name),
-        tool: added.tool,
-        decisions: new Map(),
-      });
-      return { tool: name, warnings: added.warnings };
-    } catch (error) {
-      throw error instanceof MockSetError ? refusedValue(heading, error.diagnostics) : error;
-    }
+    const added = callEngine<AddedStub>(() => this.handle.add_stub(tool, text, !isText, place), heading);
+    const { name } = added.tool;
+    this.#loaded.tools.set(name, {
+      ...this.#loaded.tools.get(name),
+      tool: added.tool,
+      decisions: new Map(),
+    });
+    return { tool: name, warnings: added.warnings };
   }
 
   reset(): void {

@@ -2,7 +2,6 @@ import { encodeUtf8 } from "../base/text.js";
 import type { Engine, Mask } from "./engine.js";
 import type { Check, TextRequest, TrialParts } from "./generated/types.js";
 import type { Expectations as Handle } from "./generated/wasm/toolmock.js";
-import { MockSetError, refusedValue } from "./mock-set-error.js";
 import { wasm } from "./module.js";
 import { callEngine } from "./refusal.js";
 
@@ -19,13 +18,10 @@ export class Expectations {
   readonly #handle: Handle;
 
   constructor(json: string) {
-    try {
-      this.#handle = callEngine(() => wasm().Expectations.read(encodeUtf8(json)));
-    } catch (error) {
-      throw error instanceof MockSetError
-        ? refusedValue("The expected calls cannot be used", error.diagnostics)
-        : error;
-    }
+    this.#handle = callEngine(
+      () => wasm().Expectations.read(encodeUtf8(json)),
+      "The expected calls cannot be used",
+    );
     this.tools = this.#handle.tools();
   }
 

@@ -8,7 +8,10 @@ const HOP =
 const CREDENTIALS = /^(authorization|cookie|host|proxy-authorization)$/;
 
 /** The first value of a header. `wanted` is its name in lower case. */
-export function headerOf(headers: HeaderLines, wanted: string): string | undefined {
+export function headerOf<Value>(
+  headers: readonly (readonly [string, Value])[],
+  wanted: string,
+): Value | undefined {
   return headers.find(([name]) => name.toLowerCase() === wanted)?.[1];
 }
 

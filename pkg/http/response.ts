@@ -55,9 +55,7 @@ export function withHead(
 export function readableText(response: MockResponse): string {
   const { base64, text = "" } = response;
   if (base64 === undefined) return withoutBom(text);
-  const type = Object.entries(response.headers ?? {}).find(
-    ([name]) => name.toLowerCase() === "content-type",
-  )?.[1];
+  const type = headerOf(Object.entries(response.headers ?? {}), "content-type");
   return decodeText(bytesOf(base64), String(type));
 }
 

@@ -26,7 +26,7 @@ export interface McpConnection {
   /** Every page of `tools/list`. */
   listTools(): Promise<Tool[]>;
   /**
-   * The result as sent, not checked against an output schema. Throws an `RpcError` for the server's own
+   * The result as sent, not checked against an output schema. Throws a `ProtocolError` for the server's own
    * JSON-RPC error, and a `ToolmockError` (`timeout` or `unreachable`) when it gives no answer.
    */
   callTool(name: string, args: unknown, options?: CallOptions): Promise<Record<string, unknown>>;
@@ -36,17 +36,6 @@ export interface McpConnection {
 interface CallOptions {
   signal?: AbortSignal | undefined;
   timeoutMs?: number | undefined;
-}
-
-export class RpcError extends Error {
-  readonly code: number;
-  readonly data: unknown;
-
-  constructor({ code, message, data }: ProtocolError) {
-    super(message);
-    this.code = code;
-    this.data = data;
-  }
 }
 
 /** A schema that takes any result as it is. The SDK's own schema would drop the fields that it does not know. */
@@ -80,7 +69,7 @@ export async function connectMcp(
     } catch (cause) {
       if (cause instanceof SdkError && cause.code === SdkErrorCode.RequestTimeout)
         throw new ToolmockError("timeout", `${subject} gave no answer in ${limitMs} ms`);
-      if (cause instanceof ProtocolError) throw new RpcError(cause);
+      if (cause instanceof ProtocolError) throw cause;
       throw new ToolmockError("unreachable", `${subject} failed: ${reasonOf(cause)}`, { cause });
     }
   }
@@ -103,7 +92,7 @@ export async function connectMcp(
   }
 
   function notAnAnswer(error: unknown): never {
-    if (!(error instanceof RpcError)) throw error;
+    if (!(error instanceof ProtocolError)) throw error;
     throw new ToolmockError("unreachable", `${subject} refused: ${error.message}`, { cause: error });
   }
 

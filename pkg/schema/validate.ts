@@ -1,4 +1,4 @@
-import { toJsonText } from "../base/json-text.js";
+import { parseJson, toJsonText } from "../base/json-text.js";
 import { isObject } from "../base/objects.js";
 import { keysOf, valueAt } from "../base/pointer.js";
 import type { Misfit } from "./causes.js";
@@ -44,12 +44,8 @@ export function verdict(errors: readonly string[]): SchemaCheck {
 }
 
 function parseObject(text: string): object | undefined {
-  try {
-    const value: unknown = JSON.parse(text.trim() || "{}");
-    return isObject(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
+  const value = parseJson(text.trim() || "{}");
+  return isObject(value) ? value : undefined;
 }
 
 function removeNull(root: object, pointer: string): boolean {

@@ -1,4 +1,4 @@
-import { ToolmockError } from "../base/errors.js";
+import { ToolmockError, unlessItThrows } from "../base/errors.js";
 import { argumentText, copyArguments } from "../base/json-text.js";
 import { deepFreeze } from "../base/objects.js";
 import { indent } from "../base/wording.js";
@@ -245,7 +245,8 @@ export class Session {
 
   /** Journals, as blocked, a call that a framework or server refused before any tool. No counter moves. */
   reject(tool: string, args: unknown, via: Via, reason: string, schema?: Call["schema"]): Call {
-    const rawArgs = argumentTextIfAny(args);
+    // A refused call is journalled even when its arguments cannot be written as JSON.
+    const rawArgs = unlessItThrows(() => argumentText(args)) ?? "";
     const decision = Object.freeze({ tool, outcome: "blocked" } as const);
     const sent = { tool, args: deepFreeze(copyArguments(args, rawArgs)), rawArgs, via, decision };
     this.credentials.note(sent);
@@ -385,14 +386,5 @@ export class Session {
     const decision = Object.freeze({ tool: call.tool, outcome: "blocked" } as const);
     this.journal.add({ ...call, args: undefined, decision, explanation: error.message });
     return error;
-  }
-}
-
-/** A refused call is journalled even when its arguments cannot be written as JSON. */
-function argumentTextIfAny(args: unknown): string {
-  try {
-    return argumentText(args);
-  } catch {
-    return "";
   }
 }

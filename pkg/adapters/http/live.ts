@@ -1,6 +1,7 @@
 // Notes in the journal what a "live" call came to.
 
 import { errorFields } from "../../base/error-fields.js";
+import { joinBytes } from "../../base/read-body.js";
 import { exactUtf8 } from "../../base/text.js";
 import type { MockResponse } from "../../engine/generated/types.js";
 import { limits } from "../../engine/rules.js";
@@ -73,12 +74,7 @@ function asFault(thrown: unknown): MockResponse | undefined {
 
 /** Only an event stream can replay as one that the service broke off. */
 function scripted(head: ResponseHead, chunks: Chunk[], broke: boolean): MockResponse | undefined {
-  const bytes = new Uint8Array(chunks.reduce((size, chunk) => size + chunk.bytes.length, 0));
-  let at = 0;
-  for (const chunk of chunks) {
-    bytes.set(chunk.bytes, at);
-    at += chunk.bytes.length;
-  }
+  const bytes = joinBytes(chunks.map((chunk) => chunk.bytes));
   if (!isEventStream(head) || exactUtf8(bytes) === undefined)
     return broke ? undefined : scriptedHttpResponse(head, bytes);
   const decoder = new TextDecoder("utf-8", { ignoreBOM: true });

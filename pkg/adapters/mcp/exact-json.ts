@@ -1,7 +1,8 @@
 // The SDK carries parsed values, in which a big number is already rounded. So the text of each is kept beside it.
 
 import { randomUUID } from "node:crypto";
-import { toJsonText } from "../../base/json-text.js";
+import { unlessItThrows } from "../../base/errors.js";
+import { parseJson, toJsonText } from "../../base/json-text.js";
 import { member, readSpans, type Span } from "../../engine/spans.js";
 import { type Message, messagesIn } from "./rpc.js";
 
@@ -18,13 +19,10 @@ export class Unreadable {
 
 /** Parses a message or a batch, and remembers the text of arguments, results and errors. It may give `Unreadable`. */
 export function parseMessage(text: string): unknown {
-  let input: unknown;
-  try {
-    input = JSON.parse(text);
-  } catch {
-    return new Unreadable(text);
-  }
-  const root = spansOf(text);
+  const input = parseJson(text);
+  if (input === undefined) return new Unreadable(text);
+  // If the wasm has crashed, the message goes on without spans, so that its call is still journalled and answered.
+  const root = unlessItThrows(() => readSpans(text));
   for (const [index, { params, result, error }] of messagesIn(input).entries()) {
     const span = Array.isArray(input) ? root?.children[index] : root;
     remember(params?.arguments, member(member(span, "params"), "arguments"));
@@ -33,15 +31,6 @@ export function parseMessage(text: string): unknown {
     remember(result?.structuredContent, member(member(span, "result"), "structuredContent"));
   }
   return input;
-}
-
-/** If the wasm has crashed, the message goes on without spans, so that its call is still journalled and answered. */
-function spansOf(text: string): Span | undefined {
-  try {
-    return readSpans(text);
-  } catch {
-    return undefined;
-  }
 }
 
 function remember(value: unknown, span: Pick<Span, "source"> | undefined): void {

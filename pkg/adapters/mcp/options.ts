@@ -1,3 +1,4 @@
+import { isTextList } from "../../base/objects.js";
 import { checkOptions } from "../../base/options.js";
 import { checkTimeoutCap } from "../../session/waits.js";
 
@@ -28,7 +29,7 @@ export function checkMcpOptions(owner: string, options: McpOptions, others: read
   ]);
   checkTimeoutCap(options.timeoutCapMs);
   const { tools = [] } = options;
-  if (!Array.isArray(tools) || tools.some((name) => typeof name !== "string"))
+  if (!isTextList(tools))
     throw new TypeError("tools must be a list of tool names. Definitions go to createMocks().");
   if (options.live !== undefined && typeof options.live !== "function") {
     throw new TypeError("live must be a function that calls the real tool.");

@@ -1,6 +1,7 @@
 // Journals the messages that are refused before any set is asked, so that `verify()` fails.
 
 import { isJSONRPCNotification, isJSONRPCRequest, isJSONRPCResponse } from "@modelcontextprotocol/server";
+import { unlessItThrows } from "../../base/errors.js";
 import { printNote } from "../../base/terminal.js";
 import type { Session } from "../../session/session.js";
 import { argumentsAsSent, Unreadable } from "./exact-json.js";
@@ -42,13 +43,8 @@ export function journalRefusal(session: Session, input: unknown, reason: string)
     }
   };
   if (input instanceof Unreadable) return reject(UNREADABLE, input.text);
-  for (const message of messagesIn(input).filter(isCall)) reject(toolOf(message), writable(message));
-}
-
-function writable(message: Message): string | undefined {
-  try {
-    return argumentsOf(message);
-  } catch {
-    return undefined;
+  for (const message of messagesIn(input).filter(isCall)) {
+    const args = unlessItThrows(() => argumentsOf(message));
+    reject(toolOf(message), args);
   }
 }

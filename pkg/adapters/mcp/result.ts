@@ -2,6 +2,7 @@
 
 import { isSpecType } from "@modelcontextprotocol/server";
 import type { Reply, ToolDefinition } from "../../engine/generated/types.js";
+import { headerOf } from "../../http/headers.js";
 import { validate } from "../../schema/validate.js";
 import { corrupt, textOf } from "../../session/reply-text.js";
 import type { Session } from "../../session/session.js";
@@ -36,9 +37,7 @@ function blockOf(tool: string, reply: Reply): Fields {
 }
 
 function mediaTypeOf({ headers = {} }: Reply): string | undefined {
-  return Object.entries(headers).find(([name]) => name.toLowerCase() === "content-type")?.[1] as
-    | string
-    | undefined;
+  return headerOf(Object.entries(headers), "content-type") as string | undefined;
 }
 
 function isStructured(reply: Reply, definition: ToolDefinition | undefined, isModern: boolean): boolean {

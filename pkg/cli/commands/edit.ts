@@ -3,9 +3,15 @@ import { unusable } from "../../base/errors.js";
 import { printNote } from "../../base/terminal.js";
 import { decodeUtf8 } from "../../base/text.js";
 import type { ModelEndpoint } from "../../features/real/model.js";
-import { openFiles, parseHeaders, toolsOption } from "../flags.js";
+import { Folder } from "../../node/edit/folder.js";
+import { McpSource } from "../../node/edit/mcp-source.js";
+import { openBrowser } from "../../node/edit/open-browser.js";
+import { RealServices } from "../../node/edit/real-services.js";
+import { serveEditor } from "../../node/edit/server.js";
+import { parseHeaders, toolsOption } from "../flags.js";
 import {
   addRedactFlags,
+  readCheckedTools,
   type RedactFlags,
   redactOptions,
   repeated,
@@ -57,34 +63,26 @@ function modelOf({ suggestUrl: url, suggestModel: model }: Flags): ModelEndpoint
   return undefined;
 }
 
-/** Loads the definitions once, so that their errors are reported by line before the server starts. */
-function readToolsText(file: string): string {
-  const files = openFiles([], undefined, file);
-  files.load().dispose();
-  return decodeUtf8(files.options.tools as Uint8Array);
-}
-
 async function edit(operands: string[], flags: Flags): Promise<void> {
   const { files, server: command } = splitAtCommand(operands);
   const [dir, ...more] = files;
   if (dir === undefined || more.length > 0)
     throw unusable("give one folder. An MCP server's command goes after --.");
   if (command && flags.mcpUrl) throw unusable("give either --mcp-url or a command after --, not both.");
-  const { Folder, McpSource, openBrowser, RealServices, serveEditor } =
-    await import("../../node/edit/index.js");
+
   const folder = new Folder(dir);
   checkAddress("--base-url", flags.baseUrl);
   checkAddress("--suggest-url", flags.suggestUrl || undefined);
   const model = modelOf(flags);
   const headers = parseHeaders(flags.header);
-  const givenTools = flags.tools === undefined ? undefined : readToolsText(flags.tools);
+  const givenTools = readCheckedTools(flags.tools) as Uint8Array | undefined;
   const target = flags.mcpUrl === undefined ? command : { url: flags.mcpUrl, headers };
   const redaction = redactOptions(flags, command !== undefined);
   const mcp =
     target && new McpSource(async () => (await import("../../node/mcp-client.js")).connectMcp(target));
   try {
     const listed = await mcp?.reach();
-    const toolsText = givenTools ?? (listed && JSON.stringify({ tools: listed.tools }));
+    const toolsText = givenTools ? decodeUtf8(givenTools) : listed && JSON.stringify({ tools: listed.tools });
     const real = new RealServices(
       { toolsText, baseUrl: flags.baseUrl, headers, model, mcp, redaction },
       folder,

@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { ToolmockError, unusable } from "../../base/errors.js";
+import { parseJson } from "../../base/json-text.js";
 import { print } from "../../base/terminal.js";
 import { decodeUtf8 } from "../../base/text.js";
 import { printable } from "../../base/wording.js";
@@ -97,7 +98,7 @@ function callsIn(transcript: string): TextCall[] {
 function readTrials(file: string): Placed[] {
   const bytes = readFile(file);
   const lines = splitLines(bytes);
-  const isJsonLines = lines.length > 1 && isWholeJson(lines[0]![0]);
+  const isJsonLines = lines.length > 1 && parseJson(decodeUtf8(lines[0]![0])) !== undefined;
   const errors: string[] = [];
   const trials = (isJsonLines ? lines : [[bytes, 1] as const]).flatMap(([document, line]) => {
     try {
@@ -124,13 +125,4 @@ function splitLines(bytes: Uint8Array): [bytes: Uint8Array, line: number][] {
   return lines.flatMap((text, index) =>
     text.trim() === "" ? [] : [[Buffer.from(text, "latin1"), index + 1]],
   );
-}
-
-function isWholeJson(bytes: Uint8Array): boolean {
-  try {
-    JSON.parse(decodeUtf8(bytes));
-    return true;
-  } catch {
-    return false;
-  }
 }

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { ToolmockError, unusable } from "../../base/errors.js";
+import { unusable } from "../../base/errors.js";
 import { forTerminal, printNote } from "../../base/terminal.js";
 import { plural, printable } from "../../base/wording.js";
 import { MockSetError } from "../../engine/mock-set-error.js";
@@ -11,6 +11,7 @@ import { formatDiagnostic, loadError } from "../../node/diagnostics.js";
 import { readToolsFile } from "../../node/documents.js";
 import { MockFiles } from "../../node/mock-files.js";
 import { toolsOption } from "../flags.js";
+import { refuseExisting, repeated } from "../record-flags.js";
 
 interface Flags {
   tools: string;
@@ -32,7 +33,7 @@ export function addInit(program: Command): void {
     .option(
       "--only <pattern>",
       "keep only the tools with this path or name, in which * is any text (repeatable)",
-      (pattern, earlier: string[] = []) => [...earlier, pattern],
+      repeated,
     )
     .option("--force", "overwrite the file if it exists")
     .action(init);
@@ -48,12 +49,8 @@ function init({ tools, out, name, records, only, force }: Flags): void {
     printNote(`${tools} has no operations that plainly form a collection, so the set has no tables.`);
   const text = `${JSON.stringify({ ...set, name: name ?? set.name }, null, 2)}\n`;
   if (out === undefined) return void process.stdout.write(forTerminal(text));
-  try {
-    writeAtomically(out, text, { overwrite: force });
-  } catch (error) {
-    const exists = error instanceof ToolmockError && error.code === "file-exists";
-    throw exists ? unusable(`${error.message} Add --force to replace it.`) : error;
-  }
+  refuseExisting(out, force);
+  writeAtomically(out, text, { overwrite: force });
   printNote(
     `Wrote ${out} with ${plural(count, "tool")}${tables > 0 ? ` and ${plural(tables, "table")}` : ""}.`,
   );

@@ -1,5 +1,7 @@
 import type { Command } from "commander";
 import { printNote } from "../../base/terminal.js";
+import { openBrowser } from "../../node/edit/open-browser.js";
+import { servePlayground } from "../../node/edit/pages.js";
 import { parsePort, serveUntilStopped } from "../serving.js";
 
 /** The port is fixed because a browser keeps a page's storage by port. A new port would show an empty library. */
@@ -15,7 +17,6 @@ export function addPlayground(program: Command): void {
 }
 
 async function playground({ port, open }: { port: number; open: boolean }): Promise<void> {
-  const { openBrowser, servePlayground } = await import("../../node/edit/index.js");
   const server = await servePlayground(port);
   if (open) openBrowser(server.url);
   printNote("The playground is running. Press Ctrl+C to stop.");

@@ -1,5 +1,6 @@
 // The body that a definition gives for a response: its own example if that fits, or else a sample of its schema.
 
+import { parseJson } from "../../base/json-text.js";
 import { isObject } from "../../base/objects.js";
 import type { FullDefinition } from "../../engine/definitions.js";
 import type { MockEvent, MockResponse, ToolDefinition } from "../../engine/generated/types.js";
@@ -69,13 +70,8 @@ function jsonBody({ outputSchema: schema, examples = [] }: ToolDefinition): Mock
 
 /** The values that an example may stand for. Many documents give a JSON example as text. */
 function readings(example: unknown): unknown[] {
-  try {
-    return typeof example === "string" && /^\s*[[{]/.test(example)
-      ? [JSON.parse(example), example]
-      : [example];
-  } catch {
-    return [example];
-  }
+  const parsed = typeof example === "string" && /^\s*[[{]/.test(example) && parseJson(example);
+  return parsed ? [parsed, example] : [example];
 }
 
 function otherBody(mediaType: string, { contentSchema, examples = [] }: ToolDefinition): MockResponse {

@@ -1,5 +1,7 @@
 // What the library and `toolmock edit` both need to know about a file's text.
 
+import { unlessItThrows } from "../../base/errors.js";
+import { parseJson } from "../../base/json-text.js";
 import { isObject } from "../../base/objects.js";
 import { encodeUtf8, exactUtf8, withoutBom } from "../../base/text.js";
 import { readToolDefinitions } from "../../engine/definitions.js";
@@ -34,11 +36,7 @@ export function isScenario(text: string): boolean {
 }
 
 export function isToolsFile(text: string): boolean {
-  try {
-    return readToolDefinitions(text).length > 0;
-  } catch {
-    return false;
-  }
+  return unlessItThrows(() => readToolDefinitions(text).length > 0) ?? false;
 }
 
 /** Whether the error is about a table, a row or a clock that the set lacks, and that another set or a test may supply. */
@@ -72,11 +70,8 @@ export function decodeFile(bytes: Uint8Array): { text: string; error?: string } 
 
 /** The top-level fields of JSON text, for a summary. Numbers are rounded, so never write them back. Undefined if it is not JSON. */
 export function roughFields(text: string): Record<string, unknown> | undefined {
-  try {
-    return membersOf(JSON.parse(withoutBom(text)));
-  } catch {
-    return undefined;
-  }
+  const value = parseJson(withoutBom(text));
+  return value === undefined ? undefined : membersOf(value);
 }
 
 export function membersOf(value: unknown): Record<string, unknown> {

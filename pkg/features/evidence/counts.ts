@@ -1,13 +1,5 @@
 import type { EvidenceLevel, ToolEvidence } from "./types.js";
 
-export const LEVELS: readonly EvidenceLevel[] = [
-  "not-called",
-  "unanswered",
-  "mocked",
-  "executed",
-  "effect-confirmed",
-];
-
 /** What is counted for a tool. A tool's level and sentences are worked out from these counts. */
 export type Counts = Pick<ToolEvidence, "outcomes" | "layers" | "exercised" | "probes">;
 export type Facts = Counts & Pick<ToolEvidence, "mayWrite" | "cases" | "arguments" | "records">;

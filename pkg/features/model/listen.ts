@@ -1,6 +1,7 @@
 // Hands a real model's response to its client, and keeps a copy of the body.
 
 import { createParser } from "eventsource-parser";
+import { joinBytes } from "../../base/read-body.js";
 import { decodeUtf8 } from "../../base/text.js";
 import { limits } from "../../engine/rules.js";
 import { isLastEvent } from "./providers.js";
@@ -23,7 +24,7 @@ export function listenTo(body: ReadableStream<Uint8Array>, onEnd: OnEnd): Readab
   function end(why?: string): void {
     if (hasEnded) return;
     hasEnded = true;
-    onEnd(why ?? joined(chunks, size));
+    onEnd(why ?? joinBytes(chunks));
   }
 
   function note(chunk: Uint8Array): void {
@@ -58,14 +59,4 @@ export function listenTo(body: ReadableStream<Uint8Array>, onEnd: OnEnd): Readab
     },
     { highWaterMark: limits().payloadBytes + 1, size: (chunk) => chunk.length },
   );
-}
-
-function joined(chunks: readonly Uint8Array[], size: number): Uint8Array {
-  const bytes = new Uint8Array(size);
-  let offset = 0;
-  for (const chunk of chunks) {
-    bytes.set(chunk, offset);
-    offset += chunk.length;
-  }
-  return bytes;
 }

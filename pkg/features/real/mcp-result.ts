@@ -1,5 +1,6 @@
 // A real MCP server's answers, as a set would script them.
 
+import { unlessItThrows } from "../../base/errors.js";
 import type { MockResponse, ToolDefinition } from "../../engine/generated/types.js";
 import { jsonBody } from "../../http/bodies.js";
 
@@ -71,9 +72,5 @@ function otherFields(fields: Fields): Pick<MockResponse, "mcp"> {
 }
 
 function isSpellingOf(text: string, json: string): boolean {
-  try {
-    return JSON.stringify(JSON.parse(text)) === json;
-  } catch {
-    return false;
-  }
+  return unlessItThrows(() => JSON.stringify(JSON.parse(text))) === json;
 }

@@ -1,7 +1,7 @@
 // Which call gets which fault.
 
 import { ToolmockError, unusable } from "../../base/errors.js";
-import { isObject } from "../../base/objects.js";
+import { isObject, isTextList } from "../../base/objects.js";
 import type { MockResponse, Reply } from "../../engine/generated/types.js";
 import { nearestName } from "../../engine/rules.js";
 import type { Call } from "../../session/call.js";
@@ -47,13 +47,9 @@ export function checkSweepOptions(options: SweepOptions): void {
     throw new TypeError(
       `faults takes a list of any of ${Object.keys(FAULTS).join(", ")}, or responses by name.`,
     );
-  if (!isNames(tools)) throw new TypeError("tools takes a list of tool names.");
-  if (!isNames(ignore))
+  if (!isTextList(tools)) throw new TypeError("tools takes a list of tool names.");
+  if (!isTextList(ignore))
     throw new TypeError('ignore takes a list of names, such as "text" or "messages.text".');
-}
-
-function isNames(value: unknown): boolean {
-  return Array.isArray(value) && value.every((name) => typeof name === "string");
 }
 
 const MAX_CALLS = 100_000;

@@ -1,5 +1,6 @@
 // `verify({ allow })`: the slips that a real model may make and recover from.
 
+import { isTextList } from "../../base/objects.js";
 import { checkOptions } from "../../base/options.js";
 import type { Call } from "../../session/call.js";
 import type { VerifyOptions } from "./types.js";
@@ -9,8 +10,7 @@ type Allow = NonNullable<VerifyOptions["allow"]>;
 export function checkAllow(allow: Allow): void {
   checkOptions("allow", allow, ["blocked", "rejected"]);
   for (const [kind, tools = false] of Object.entries(allow)) {
-    if (typeof tools === "boolean") continue;
-    if (!Array.isArray(tools) || tools.some((tool) => typeof tool !== "string"))
+    if (typeof tools !== "boolean" && !isTextList(tools))
       throw new TypeError(`allow.${kind} takes true, or a list of tool names.`);
   }
 }

@@ -3,6 +3,7 @@
 import { randomBytes, timingSafeEqual } from "node:crypto";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { ToolmockError } from "../../base/errors.js";
+import { parseJson } from "../../base/json-text.js";
 import { readBody } from "../../base/read-body.js";
 import { decodeUtf8 } from "../../base/text.js";
 import { limits } from "../../engine/rules.js";
@@ -54,11 +55,9 @@ function actionsOf(folder: Folder, real: RealServices): Map<string, Action> {
 async function readFields(request: IncomingMessage): Promise<Fields> {
   // Escaping a file's text as a JSON string can about double its size.
   const body = await readBody(request, 2 * limits().documentBytes);
-  try {
-    return Object(JSON.parse(decodeUtf8(body))) as Fields;
-  } catch {
-    throw new ToolmockError("bad-value", "The request's body is not JSON.");
-  }
+  const fields = parseJson(decodeUtf8(body));
+  if (fields === undefined) throw new ToolmockError("bad-value", "The request's body is not JSON.");
+  return Object(fields) as Fields;
 }
 
 async function perform(action: Action, request: IncomingMessage, response: ServerResponse): Promise<void> {

@@ -1,6 +1,7 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import { StringDecoder } from "node:string_decoder";
 import { ToolmockError } from "../../base/errors.js";
+import { parseJson } from "../../base/json-text.js";
 import {
   isBoolean,
   isChangedField,
@@ -72,7 +73,7 @@ export function* readJournal(
     }
     const text = written.trim();
     const isMarked = text.endsWith(LOST_CALL_MARK);
-    const line = parse(isMarked ? text.slice(0, -1) : text);
+    const line: Partial<StartLine & CallLine> = Object(parseJson(isMarked ? text.slice(0, -1) : text));
     if (line.toolmock && line.version !== VERSION) {
       const message = `${place}: the journal has version ${line.version}, and this toolmock reads ${VERSION}. Update toolmock.`;
       throw new ToolmockError("version", message);
@@ -82,16 +83,6 @@ export function* readJournal(
     if (isMarked || (!isWhole && text !== "")) broken = place;
   }
   if (broken !== undefined) yield { cutAt: broken };
-}
-
-type Line = Partial<StartLine & CallLine>;
-
-function parse(text: string): Line {
-  try {
-    return Object(JSON.parse(text));
-  } catch {
-    return {};
-  }
 }
 
 const isStart = objectWith({

@@ -1,4 +1,5 @@
-import type { Session } from "../../../session/session.js";
+import type { Mocks } from "../../../api/types.js";
+import { type Session, sessionOf } from "../../../session/session.js";
 import { noteProviderCall } from "../provider-tools.js";
 import { journalRefusal } from "../refusals.js";
 import { noteFinishedCall } from "../unwrapped.js";
@@ -38,4 +39,15 @@ function wasTakenUp({ content = [] }: ObservedStep, id: string | undefined): boo
     if (type === "tool-approval-request") return toolCall?.toolCallId === id;
     return (type === "tool-result" || type === "tool-error") && toolCallId === id;
   });
+}
+
+/**
+ * An `onStepEnd` callback (`onStepFinish` in SDK 6) that journals the calls the SDK refuses itself: a wrong type,
+ * broken JSON or an unknown tool. A call that was repaired is not among them. It also makes `verify()` fail if a mocked
+ * tool ran for real. If the agent has a callback of its own, call this from it.
+ */
+export function observeCalls(mocks: Mocks): (step: ObservedStep) => void {
+  const session = sessionOf(mocks);
+  noteObserver(session, false);
+  return (step) => observeStep(session, step);
 }
