@@ -48,13 +48,7 @@ pub struct DescribedCase<'a> {
 }
 
 pub fn usage(mocks: &Mocks) -> Vec<CaseUsage<'_>> {
-    mocks
-        .plan
-        .tools
-        .iter()
-        .flat_map(|tool| cases(tool))
-        .map(|(source, case)| usage_of(mocks, source, case))
-        .collect()
+    mocks.plan.tools.iter().flat_map(cases).map(|(source, case)| usage_of(mocks, source, case)).collect()
 }
 
 /// The cases of the named tools.
