@@ -267,6 +267,64 @@ test("a body that waits for 100-continue, or comes late and in chunks, is read w
   mocks.verify();
 });
 
+test.each(["http", "https"])(
+  "a body that is sent the moment that 100-continue comes is read, over %s",
+  async (scheme) => {
+    const real = await standIn(scheme);
+    network(createMocks().on("PUT /files/{name}", { size: 2 }).reply("stored"));
+    const options = { method: "PUT", headers: { expect: "100-continue", "content-length": 10 } };
+    const request = { http, https }[scheme].request(`${real.url}/files/a`, options);
+    request.on("continue", () => request.end('{"size":2}'));
+    const [response] = await once(request, "response");
+    expect(await text(response)).toBe("stored");
+  },
+);
+
+test("the retries of a dispatcher that the global fetch is given run", async () => {
+  const real = await standIn();
+  network(
+    createMocks()
+      .on("GET /hours")
+      .respond([{ status: 503 }, { text: "9 to 5" }]),
+  );
+  const dispatcher = closedLater(new undici.RetryAgent(new undici.Agent(), { minTimeout: 1 }));
+  expect(await (await fetch(`${real.url}/hours`, { dispatcher })).text()).toBe("9 to 5");
+});
+
+test.each([
+  ["refuses the connection", "ECONNREFUSED", undefined],
+  ["resets it", "ECONNRESET", (request) => request.socket.resetAndDestroy()],
+  ["hangs up", "ECONNRESET", (request) => request.socket.end()],
+])("a live service that %s gives node:http the code %s", async (_what, code, handle) => {
+  const real = await standIn("http", handle);
+  if (!handle) real.server.close();
+  network(createMocks([], { policies: { [real.url]: "live" } }));
+  await expect(nodeRequest(real.url, "")).rejects.toMatchObject({ code });
+});
+
+test.each(["node:http", "undici"])(
+  "close() sends out no request of %s that is under way or waits in its pool",
+  async (name) => {
+    const real = await standIn();
+    const mocks = createMocks().on("POST /").respond({ text: "mocked", delayMs: 80 });
+    const mocked = network(mocks);
+    const agent = new http.Agent({ keepAlive: true, maxSockets: 1 });
+    const client = closedLater(new undici.Client(real.url));
+    const post = async () =>
+      name === "undici"
+        ? (await client.request({ method: "POST", path: "/" })).body.text()
+        : nodeRequest(real.url, "", { agent });
+    const answers = Promise.all([post(), post(), post()]);
+    await vi.waitUntil(() => mocks.calls.length > 0, { interval: 1 });
+    mocked.close();
+    expect(await answers).toEqual(["mocked", "mocked", "mocked"]);
+    expect(real.seen).toEqual([]);
+    await new Promise((resolve) => setTimeout(resolve, 150));
+    expect(await post()).toBe("real");
+    agent.destroy();
+  },
+);
+
 test("toolmock's own servers are left alone, and their live calls go out once", async () => {
   const real = await standIn();
   const served = createMocks([], { policies: { [real.url]: "live" } });

@@ -85,11 +85,13 @@ describe.each(Object.entries(setUps))("%s", (_name, putInPlace) => {
   });
 });
 
-test("a wrapper around mockFetch is guarded once it has been used", async () => {
+test("a wrapper around mockFetch is guarded before its first use, and after it beside later mocks", async () => {
   const real = await standIn();
   const mocked = mockFetch(createMocks().on(`POST ${real.url}/refunds`).reply("mocked"));
   vi.stubGlobal("fetch", (...request) => mocked(...request));
+  expect(codeOf(await failureOf(nodeRequest(`${real.url}/refunds`, "")))).toBe("blocked");
   await fetch(`${real.url}/refunds`, { method: "POST" });
+  mockFetch(createMocks());
   expect(codeOf(await failureOf(nodeRequest(`${real.url}/refunds`, "")))).toBe("blocked");
 });
 

@@ -90,8 +90,11 @@ const trusting = () => closedLater(new undici.Agent({ connect: { ca: pem } }));
 
 /** Each posts a body, and gives the answer's text. */
 export const clients = {
-  "the global fetch": async (url, body) =>
-    (await fetch(url, { method: "POST", body, dispatcher: trusting() })).text(),
+  async "the global fetch"(url, body) {
+    // Only a call that names no dispatcher is answered without a socket.
+    const trust = url.startsWith("https") && { dispatcher: trusting() };
+    return (await fetch(url, { method: "POST", body, ...trust })).text();
+  },
   "a fetch that was kept": async (url, body) =>
     (await keptFetch(url, { method: "POST", body, dispatcher: trusting() })).text(),
   "node:http": (url, body) => nodeRequest(url, body),

@@ -73,6 +73,12 @@ test("other services' URLs, and XML namespaces, stay as they are written", async
   expect(await response.text()).toBe(text(real.url));
 });
 
+test("URLs that have no space between them each lead to the server", async () => {
+  const text = (origin) => `[${origin}/a](${origin}/a) ${origin}/b,${origin}/c;${origin}/d|${origin}/e`;
+  const { url, response } = await firstPage((origin) => ({ text: text(origin) }));
+  expect(await response.text()).toBe(text(url));
+});
+
 test("a live answer is rewritten as it streams, wherever its chunks are cut", async () => {
   const real = await realServer(async (_request, response) => {
     response.writeHead(200, { "content-type": "application/json" });

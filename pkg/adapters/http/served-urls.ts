@@ -9,9 +9,12 @@ import { toWire } from "./wire.js";
 /** Another origin is served under this path, followed by that origin as one segment. */
 const ELSEWHERE = "/__toolmock-origin/";
 
-/** JSON may escape a URL's slashes. An XML namespace looks like a URL, but is a name that must not change. */
+/**
+ * JSON may escape a URL's slashes. An XML namespace looks like a URL, but is a name that must not change.
+ * A URL ends where the next begins with no space between, as in a Markdown link or a list.
+ */
 const URL_IN_TEXT =
-  /(?<!xmlns(?::[\w.-]{1,40})?=\\?["'])(https?:(\\?\/)\2[\w.:[\]-]*[\w\]])((?:\\\/|[^\s"'<>\\])*)/gi;
+  /(?<!xmlns(?::[\w.-]{1,40})?=\\?["'])(https?:(\\?\/)\2[\w.:[\]-]*[\w\]])((?:\\\/|(?![([,;|]https?:)[^\s"'<>\\])*)/gi;
 /** The end of a chunk, where that may be the start of a URL. */
 const UNFINISHED_URL = /h(?:t(?:t(?:ps?(?::[^\s"'<>]{0,2000})?)?)?)?$/i;
 const TEXT_TYPE = /^text\/|json|xml|yaml|javascript|graphql/i;

@@ -84,10 +84,11 @@ export class ConnectionServer {
 
   #answer(request: IncomingMessage, response: ServerResponse): void {
     const connection = request.socket as unknown as Connection;
+    connection.response = response;
     connection.context.runInAsyncScope(() => {
       this.#network()
         ?.answer(request, response, connection.destination)
-        .catch((error: Error) => connection.fail(error));
+        .catch((error: Error) => connection.fail(socketErrorOf(error)));
     });
   }
 
@@ -123,6 +124,15 @@ export class ConnectionServer {
     const name = `CONNECT ${addressIn(connection.destination.options)}`;
     if (gate) connection.fail(connection.context.runInAsyncScope(() => gate.refuse(name, why)));
   }
+}
+
+/** A live call is sent by fetch, which wraps the connection's error. A client's retries go by that error's code. */
+function socketErrorOf(error: Error): Error {
+  const cause = error.cause as NodeJS.ErrnoException | undefined;
+  if (error.message !== "fetch failed" || !cause?.code) return error;
+  return cause.code === "UND_ERR_SOCKET"
+    ? Object.assign(new Error("socket hang up"), { code: "ECONNRESET" })
+    : cause;
 }
 
 /** The request's head as it was sent, for a relay that begins after Node's server has read it. */

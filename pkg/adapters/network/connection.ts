@@ -1,8 +1,13 @@
 import type { AsyncResource } from "node:async_hooks";
+import type { ServerResponse } from "node:http";
 import type { Socket } from "node:net";
-import { Duplex } from "node:stream";
+import { Duplex, finished } from "node:stream";
 import type { Destination } from "./dial.js";
+import { nextTick, setTimeout } from "./real-globals.js";
 import { socketWatch } from "./socket-watch.js";
+
+/** How long a pool is given to send its next waiting request on a connection that has become free. */
+const REUSE_MS = 50;
 
 /** Gives bytes to a client as if they came from the network. */
 export interface Delivery {
@@ -18,6 +23,8 @@ export class Connection extends Duplex {
   isFromHttpClient = false;
   /** The async context of the client's latest write. Mocks that follow tests find the test by it. */
   context: AsyncResource;
+  /** The response to the client's latest request. */
+  response: ServerResponse | undefined;
   readonly #delivery: Delivery;
 
   constructor(client: Socket, destination: Destination, delivery: Delivery) {
@@ -41,6 +48,21 @@ export class Connection extends Duplex {
     this.destroy();
   }
 
+  /**
+   * Ends the connection because the network is being given back. A client that awaits an answer still gets it.
+   * Otherwise it would retry, and its pool would send the requests that wait, to the real service.
+   */
+  release(): void {
+    if (this.response?.headersSent === false) this.#endWhenIdle(this.response);
+    else this.client.destroy();
+  }
+
+  #endWhenIdle(response: ServerResponse): void {
+    const check = () =>
+      this.response && this.response !== response ? this.#endWhenIdle(this.response) : this.end();
+    finished(response, () => setTimeout(check, REUSE_MS).unref());
+  }
+
   /** Node's server calls this on a socket, and the client then meets what a TCP reset gives. */
   resetAndDestroy(): void {
     this.fail(
@@ -50,9 +72,11 @@ export class Connection extends Duplex {
 
   override _read(): void {}
 
+  /** A client may reply at once, as it does to "100 Continue", and Node's parser must have returned by then. */
   override _write(bytes: Buffer, _encoding: string, done: () => void): void {
-    if (this.client.destroyed || bytes.length === 0) done();
-    else this.#delivery.write(bytes, done);
+    nextTick(() =>
+      this.client.destroyed || bytes.length === 0 ? done() : this.#delivery.write(bytes, done),
+    );
   }
 
   /** A response's head and body reach the client together, as they would in one packet. */

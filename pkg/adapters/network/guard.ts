@@ -17,6 +17,8 @@ import { socketWatch, watchSockets, whenJestFileEnds } from "./socket-watch.js";
 const gatesByFetch = new WeakMap<object, Gate>();
 /** MSW does not tell a handler when it is removed, so the latest one counts for as long as MSW listens. */
 let handlersGate: Gate | undefined;
+/** The latest mocked fetch, which a wrapper may hide before any call has shown that. */
+let latest: { gate: Gate; fetchAtStart: typeof fetch } | undefined;
 let isWatching = false;
 
 /** `mockFetch` for Node. It is guarded for as long as it is the global `fetch`. */
@@ -25,14 +27,19 @@ export function guardedFetch(mocks: Mocks, options: MockFetchOptions = {}): type
   const mocked = fetchThrough(gate);
   const fetchAtStart = globalThis.fetch;
   const guarded: typeof fetch = (input, init) => {
-    const { fetch } = globalThis;
-    const isWrapper = fetch && fetch !== fetchAtStart && !gatesByFetch.has(fetch) && !isNodesOwnFetch(fetch);
-    if (isWrapper) gatesByFetch.set(fetch, gate);
+    if (mayBeWrapped(fetchAtStart)) gatesByFetch.set(globalThis.fetch, gate);
     return mocked(input, init);
   };
   gatesByFetch.set(guarded, gate);
+  latest = { gate, fetchAtStart };
   startWatching();
   return Object.assign(guarded, { [REAL_FETCH]: gate.real.fetch });
+}
+
+/** Whether the global `fetch` is an unknown function, put there since a mocked fetch was made. */
+function mayBeWrapped(fetchAtStart: typeof globalThis.fetch): boolean {
+  const { fetch } = globalThis;
+  return Boolean(fetch) && fetch !== fetchAtStart && !gatesByFetch.has(fetch) && !isNodesOwnFetch(fetch);
 }
 
 export function guardHandler(gate: Gate): Gate {
@@ -51,7 +58,8 @@ function gateInPlace(): Gate | undefined {
   if (isNetworkMocked() || socketWatch().isLeaving()) return undefined;
   const current = Object(globalThis.fetch) as { getMockImplementation?(): object };
   const ofFetch = gatesByFetch.get(current.getMockImplementation?.() ?? current) ?? gatesByFetch.get(current);
-  const gate = ofFetch ?? (isMswListening() ? handlersGate : undefined);
+  const hidden = latest && mayBeWrapped(latest.fetchAtStart) ? latest.gate : undefined;
+  const gate = ofFetch ?? (isMswListening() ? handlersGate : hidden);
   return gate?.session.engine.isFreed ? undefined : gate;
 }
 

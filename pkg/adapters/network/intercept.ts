@@ -24,11 +24,13 @@ export class Interception {
   /** The sockets that were handed to the interceptor, with what it does not tell of them. */
   readonly #intercepted = new WeakMap<Socket, { isFromHttpClient: boolean; path: string | undefined }>();
   readonly #undo: (() => void)[];
+  /** The network that was closed last. It answers the requests that were under way. */
+  #closed: Network | undefined;
 
   /** `network` gives the one that decides at the time. */
   constructor(network: () => Network | undefined) {
     this.#network = network;
-    this.#server = new ConnectionServer(network);
+    this.#server = new ConnectionServer(() => this.#closed ?? network());
     const stopWatching = watchSockets({ writing: (socket, request) => this.#adopt(socket, request) });
     const connectForReal = Socket.prototype.connect;
     const interceptor = new SocketInterceptor();
@@ -56,9 +58,10 @@ export class Interception {
     this.#undo = [unpatch, () => interceptor.dispose(), stopWatching];
   }
 
-  /** Drops every connection that was taken, so that clients' pools connect anew. */
-  stop(): void {
-    for (const client of this.#connections.keys()) client.destroy();
+  /** Ends every connection that was taken, so that clients' pools connect anew. */
+  stop(closed: Network): void {
+    this.#closed = closed;
+    for (const connection of this.#connections.values()) connection.release();
     for (const undo of this.#undo) undo();
   }
 
@@ -85,6 +88,7 @@ export class Interception {
       this.#server.handOver(beneath);
       const { host, port } = beneath.destination.options;
       destination = { ...beneath.destination, options: { ...options, host, port }, isSecure };
+      this.#connections.delete(beneath.client);
       client.once("close", () => beneath.client.destroy());
     }
     // The interceptor agrees to the first protocol that a client offers, and only HTTP/1.1 can be answered.

@@ -52,7 +52,7 @@ export function mockNetwork(mocks: Mocks, options: NetworkOptions = {}): MockedN
   function close(): void {
     shared.open = shared.open.filter((other) => other !== network);
     if (shared.open.length > 0) return;
-    shared.interception?.stop();
+    shared.interception?.stop(network);
     shared.interception = undefined;
     if (globalThis.fetch === quickFetch) globalThis.fetch = nodesFetch;
   }
@@ -66,7 +66,11 @@ let nodesFetch = globalThis.fetch;
 const quickFetch: typeof fetch = (input, init) => {
   const network = networks().open.at(-1);
   const url = String((input as Request | undefined)?.url ?? input);
-  return network && !needsSocket(network, url) ? network.fetch(input, init) : nodesFetch(input, init);
+  // A dispatcher has retries and timeouts of its own, which run only if the request goes through it.
+  const hasDispatcher = Boolean((init as { dispatcher?: unknown } | undefined)?.dispatcher);
+  return network && !hasDispatcher && !needsSocket(network, url)
+    ? network.fetch(input, init)
+    : nodesFetch(input, init);
 };
 
 /** What may leave is streamed on a socket, with its client's own settings. Beside MSW 3, the socket refuses it. */

@@ -16,7 +16,7 @@ export interface Network {
 interface Networks {
   open: Network[];
   /** Holds the process's sockets for as long as any network is open. */
-  interception?: { stop(): void } | undefined;
+  interception?: { stop(closed: Network): void } | undefined;
 }
 
 const NETWORKS = Symbol.for("toolmock.networks");
