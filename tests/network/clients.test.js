@@ -295,6 +295,11 @@ test.each([
   ["refuses the connection", "ECONNREFUSED", undefined],
   ["resets it", "ECONNRESET", (request) => request.socket.resetAndDestroy()],
   ["hangs up", "ECONNRESET", (request) => request.socket.end()],
+  [
+    "breaks off its body",
+    "ECONNRESET",
+    (_request, response) => response.write("a", () => response.destroy()),
+  ],
 ])("a live service that %s gives node:http the code %s", async (_what, code, handle) => {
   const real = await standIn("http", handle);
   if (!handle) real.server.close();

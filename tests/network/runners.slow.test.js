@@ -50,7 +50,7 @@ async function testsRunBy(runner, folder) {
 
 test.each([
   ["Vitest", 23],
-  ["Jest", 24],
+  ["Jest", 27],
 ])("under %s, one mockNetwork call serves every test of a file", async (runner, count) => {
   const tests = await testsRunBy(runner, "suite");
   const due = ({ title }) => (title.startsWith("fails:") ? "failed" : "passed");

@@ -90,7 +90,8 @@ export class Connection extends Duplex {
   }
 
   override _destroy(_error: Error | null, done: () => void): void {
-    if (!this.client.destroyed && !this.writableFinished) this.#delivery.end();
+    // The end comes after a write that is still on its way.
+    if (!this.writableFinished) nextTick(() => this.client.destroyed || this.#delivery.end());
     done();
   }
 }

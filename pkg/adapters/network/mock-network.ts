@@ -12,7 +12,7 @@ import { isNodesOwnFetch } from "../http/real-fetch.js";
 import { type Destination, relay } from "./dial.js";
 import { BESIDE_INTERCEPTOR, Interception } from "./intercept.js";
 import { type Network, networks } from "./networks.js";
-import { socketWatch, whenJestFileEnds } from "./socket-watch.js";
+import { shutOutJestFile, socketWatch, whenJestFileEnds } from "./socket-watch.js";
 import { addressIn } from "./target.js";
 
 export interface NetworkOptions {
@@ -56,7 +56,10 @@ export function mockNetwork(mocks: Mocks, options: NetworkOptions = {}): MockedN
     shared.interception = undefined;
     if (globalThis.fetch === quickFetch) globalThis.fetch = nodesFetch;
   }
-  whenJestFileEnds(close);
+  whenJestFileEnds(() => {
+    close();
+    shutOutJestFile();
+  });
   return { close, [Symbol.dispose]: close };
 }
 

@@ -3,6 +3,7 @@
 import { AsyncLocalStorage, AsyncResource } from "node:async_hooks";
 import { subscribe, unsubscribe } from "node:diagnostics_channel";
 import { Socket } from "node:net";
+import { ToolmockError } from "../../base/errors.js";
 import type { RequestLine } from "../../http/request.js";
 import { WAY_OUT, type WayOut } from "../../http/way-out.js";
 import { isOwnServer } from "../../node/loopback.js";
@@ -40,6 +41,12 @@ export class SocketWatch implements WayOut {
   /** A pool may write a request long after it was made, so undici's requests and sockets carry their context. */
   readonly #contexts = new WeakMap<object, AsyncResource>();
   readonly #undiciSockets = new WeakSet<Socket>();
+  /** Each says whether the calling code was started by a test of a file that has ended. Weak, so that the file can be freed. */
+  readonly #endedFiles: WeakRef<() => unknown>[] = [];
+  readonly #ofEndedFiles: Watcher = {
+    connecting: () => this.#refuseEndedFiles(),
+    writing: () => this.#refuseEndedFiles(),
+  };
   #isUndiciConnecting = false;
   #watchers: Watcher[] = [];
   #unpatch: (() => void) | undefined;
@@ -56,8 +63,22 @@ export class SocketWatch implements WayOut {
     };
   }
 
+  /** From now on, code for which `isInFile` gives a true value has no network. */
+  shutOut(isInFile: () => unknown): void {
+    if (this.#endedFiles.length === 0) this.add(this.#ofEndedFiles);
+    if (!this.#endedFiles.some((file) => file.deref() === isInFile))
+      this.#endedFiles.push(new WeakRef(isInFile));
+  }
+
+  #refuseEndedFiles(): false {
+    if (!this.#endedFiles.some((file) => file.deref()?.())) return false;
+    const why = "A request is blocked: its test file has ended. Await the agent before the test returns.";
+    throw new ToolmockError("blocked", why);
+  }
+
+  /** Whether a file that is still running has a watcher. */
   get isWatching(): boolean {
-    return this.#watchers.length > 0;
+    return this.#watchers.some((watcher) => watcher !== this.#ofEndedFiles);
   }
 
   async run<T>(send: () => Promise<T>, request?: Request): Promise<T> {
@@ -182,7 +203,12 @@ export function socketWatch(): SocketWatch {
 export function watchSockets(watcher: Watcher): () => void {
   const watch = socketWatch();
   const remove = watch.add(watcher);
-  Object.defineProperty(globalThis, WAY_OUT, { value: watch, configurable: true });
+  // Jest empties each object that a file has put on the global, and the next file needs the watch whole.
+  const way: WayOut = {
+    run: (send, request) => watch.run(send, request),
+    isLeaving: () => watch.isLeaving(),
+  };
+  Object.defineProperty(globalThis, WAY_OUT, { value: way, configurable: true });
   return () => {
     remove();
     if (!watch.isWatching) Reflect.deleteProperty(globalThis, WAY_OUT);
@@ -214,4 +240,13 @@ export function whenJestFileEnds(end: () => void): void {
   type Handler = (event: { name: string }) => void;
   const handlers = Reflect.get(globalThis, Symbol.for("EVENT_HANDLERS")) as Handler[] | undefined;
   handlers?.push(({ name }) => name === "teardown" && end());
+}
+
+/** A test that timed out may leave a client retrying. That must not reach the network which Jest's next file gets. */
+export function shutOutJestFile(): void {
+  const jest = Reflect.get(globalThis, Symbol.for("$$jest-matchers-object")) as
+    | { state?: { currentTestIdentity?: () => unknown } }
+    | undefined;
+  const currentTest = jest?.state?.currentTestIdentity;
+  if (currentTest) socketWatch().shutOut(currentTest);
 }
