@@ -133,3 +133,20 @@ describe("is not kept:", () => {
     expect(printed()).toContain(reason);
   });
 });
+
+describe.for(["cancels", "aborts"])("a client that %s once the model has finished", (how) => {
+  test.for([
+    ["Gemini", data(candidate(), candidate("STOP")), ""],
+    ["a chat", data(choice(0, "stop")), ""],
+    ["a response, with half of the next event", named("response.created", "response.completed"), "data: [DO"],
+  ])("has recorded %s", async ([, whole, more]) => {
+    const { ask, file } = await provider({ end: (response) => response.write(whole + more) });
+    const controller = new AbortController();
+    const reader = (await ask("missing", controller.signal)).body.getReader();
+    await reader.read();
+    if (how === "cancels") await reader.cancel();
+    else controller.abort();
+    await expect.poll(() => existsSync(file)).toBe(true);
+    expect(await (await ask("none")).text()).toBe(whole);
+  });
+});

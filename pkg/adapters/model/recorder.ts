@@ -128,7 +128,7 @@ export class Recorder {
       onEnd(new Uint8Array());
       return real;
     }
-    const response = new Response(listenTo(real.body, onEnd), real);
+    const response = new Response(listenTo(real.body, asking.signal, onEnd), real);
     // A client that looks only at the status must not end its test before the turn is saved.
     if (!isStreamed(request.url, real)) await ended;
     return response;

@@ -126,7 +126,7 @@ export function reasonNotToKeep({ status, headers, text, base64, events }: Model
 }
 
 function streamFailure(events: readonly ModelEvent[]): string | undefined {
-  const messages = events.map(({ data }) => parsed(data)).filter((message) => message !== undefined);
+  const messages = messagesOf(events);
   const isError = (message: Message) => message.error || ["error", "response.failed"].includes(message.type);
   if (messages.some(isError) || events.some(({ event }) => event === "error"))
     return "a stream that ended in an error";
@@ -138,8 +138,18 @@ function streamFailure(events: readonly ModelEvent[]): string | undefined {
   return isWhole && parsed(last!) ? undefined : "a stream that was cut short";
 }
 
+function messagesOf(events: readonly ModelEvent[]): Message[] {
+  return events.map(({ data }) => parsed(data)).filter((message) => message !== undefined);
+}
+
 function providerOf(messages: Message[]): Provider | undefined {
   return Object.values(PROVIDERS).find(({ sends }) => messages.some(sends));
+}
+
+/** Whether the events are a known provider's whole answer, so that a client which leaves now has missed nothing. */
+export function hasFinished(events: readonly ModelEvent[]): boolean {
+  const messages = messagesOf(events);
+  return providerOf(messages)?.isWhole(messages) ?? false;
 }
 
 /** What a timeline shows of an answer: the tools that it calls, or else its words without `secrets`. */
