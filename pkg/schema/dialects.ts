@@ -28,6 +28,8 @@ export function respellKeywords(schema: Record<string, unknown>): void {
   // The library can follow `$recursiveRef` only through a table of its own making.
   if (schema["$recursiveRef"] === "#") schema["$ref"] ??= "#";
   delete schema["$recursiveRef"];
+  // The library ignores `$dynamicRef`, which means the same as `$ref` unless another schema overrides its anchor.
+  if (typeof schema["$dynamicRef"] === "string") schema["$ref"] ??= schema["$dynamicRef"];
 }
 
 /** The start and the end of the text, as Python, Java and Ruby spell them. */

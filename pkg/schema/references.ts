@@ -87,18 +87,25 @@ export class LinkedSchemas {
     return this.#flattened.get(link)!;
   }
 
-  /** A link that leads nowhere, or to another file, allows anything. */
+  /** Throws for a link that leads nowhere or to another file, since nothing is known of what it allows. */
   #follow(link: string): Target {
     if (--this.#refsLeft < 0) throw new RangeError("its $refs take too long to follow");
-    if (!this.#byAddress.has(link)) this.#byAddress.set(link, this.#followPointer(link) ?? true);
-    return this.#byAddress.get(link)!;
+    const target = this.#byAddress.get(link) ?? this.#followPointer(link);
+    if (target === undefined) {
+      const written = JSON.stringify(link.replace(NO_ADDRESS, ""));
+      throw new Error(`its $ref ${written} does not point into the definitions. Bundle them into one file`);
+    }
+    this.#byAddress.set(link, target);
+    return target;
   }
 
   #followPointer(link: string): Target | undefined {
     const [, address, fragment] = /^([^#]*)(#\/.*)$/s.exec(link) ?? [];
     if (!address || !fragment) return undefined;
     if (this.#shared) {
-      const component = JSON.parse(this.#shared.target(fragment) ?? "true") as Target;
+      const text = address === NO_ADDRESS ? this.#shared.target(fragment) : undefined;
+      if (text === undefined) return undefined;
+      const component = JSON.parse(text) as Target;
       this.#link(component, NO_ADDRESS);
       return component;
     }

@@ -28,7 +28,8 @@ export function checkRequest(
     mediaType !== undefined && !isMergePatch,
   )
     // Without the body's fields, the arguments as a whole cannot be expected to fit.
-    .filter((misfit) => counts(misfit) && (parameters === undefined || misfit.pointer !== ""))
+    .filter(({ pointer, keyword }) => parameters === undefined || pointer !== "" || keyword === UNCHECKED)
+    .filter(counts)
     .map(lineOf);
   const inBody = inPart(body, "x-bodies", mediaType!).filter(counts).map(lineOf);
   const known = new Set(inArguments);

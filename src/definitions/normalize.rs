@@ -255,7 +255,7 @@ pub(super) fn either(schema: Tree, other: &str) -> Tree {
 
 pub(super) fn note_unresolved(reader: &mut Reader, link: &str) {
     let message = format!(
-        "the $ref {} does not point into this document, so what it describes is not checked",
+        "the $ref {} does not point into this document, so what it describes cannot be checked",
         quoted(link)
     );
     note(reader, "unresolved-ref", message, "Nothing is fetched. Bundle the definitions into one file.");

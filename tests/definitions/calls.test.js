@@ -112,13 +112,15 @@ test.for([
     { a: { format: "url" } },
     true,
   ],
-  ["a $ref to another file", { properties: { a: { $ref: "other.json" } } }, { a: 1 }, true],
-  [
-    "a fault beside such a $ref",
-    { properties: { a: { $ref: "other.json" }, n: integer } },
-    { a: 1, n: "x" },
-    false,
-  ],
+  ["a $ref to another file", { properties: { a: { $ref: "other.json" } } }, { a: 1 }, false],
+  ["such a $ref that the call does not reach", { properties: { a: { $ref: "other.json" } } }, {}, true],
+  ["a $ref that leads nowhere", { properties: { a: { $ref: "#/$defs/gone" } } }, { a: 1 }, false],
+  ...[1, "x"].map((n) => [
+    `a $dynamicRef, with ${n}`,
+    { properties: { n: { $dynamicRef: "#n" } }, $defs: { n: { $dynamicAnchor: "n", ...integer } } },
+    { n },
+    n === 1,
+  ]),
   [
     "a fault beside a foreign pattern",
     { properties: { a: { pattern: "(?P<a>x)" }, n: integer } },

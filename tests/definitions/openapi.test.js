@@ -108,12 +108,13 @@ test("a request need not have what is read-only, nor an optional body", () => {
   expect(callOf(post(false), "POST", "/a").schema.valid).toBe(true);
 });
 
-test("a $ref to another file is noted and allows anything", () => {
+test("a $ref to another file is noted, and fails a call that it describes", () => {
   const tools = api({ "/a": { get: { parameters: [query("q", { $ref: "common.yaml#/Q" })] } } });
   expect(lint([], { tools })).toMatchObject([
     { severity: "info", code: "unresolved-ref", pointer: "/tools/paths/~1a/get" },
   ]);
-  expect(callOf(tools, "GET", "/a?q=1").schema.valid).toBe(true);
+  expect(callOf(tools, "GET", "/a").schema.valid).toBe(true);
+  expect(callOf(tools, "GET", "/a?q=1").schema.errors).toEqual([expect.stringContaining("common.yaml#/Q")]);
 });
 
 test("an odd path or operation gets a warning, and the rest are tools", () => {

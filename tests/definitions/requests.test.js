@@ -154,3 +154,30 @@ describe("headers and cookies", () => {
     ]);
   });
 });
+
+const elsewhere = { $ref: "common.yaml#/Part" };
+
+test.for([
+  ["a field", taking({ [JSON_TYPE]: { properties: { order: elsewhere } } })],
+  ["the body's schema", taking({ [JSON_TYPE]: elsewhere })],
+  ["a part of the body's schema", taking({ [JSON_TYPE]: { allOf: [refund, elsewhere] } })],
+  ["the body", { requestBody: elsewhere }],
+  ["a parameter", { parameters: [elsewhere], ...taking({ [JSON_TYPE]: refund }) }],
+])("a request cannot be checked if %s is in another file", ([, operation]) => {
+  expect(faultsOf(operation, { body: '{"order":"A"}' })).toEqual([
+    expect.stringContaining('$ref "common.yaml#/Part" does not point into the definitions'),
+  ]);
+});
+
+test.for([
+  ["path", "id"],
+  ["query", "cents"],
+])("a body's field is checked although a %s parameter has its name", ([place, name]) => {
+  const operation = {
+    parameters: [{ name, in: place, schema: text }],
+    ...taking({ [JSON_TYPE]: { allOf: [{ properties: { [name]: integer } }] } }),
+  };
+  const faultsWith = (value) => faultsOf(operation, { query: "?cents=all", body: { [name]: value } });
+  expect(faultsWith(7)).toEqual([]);
+  expect(faultsWith("seven")).toEqual([expect.stringContaining(`In the body: /${name}: `)]);
+});

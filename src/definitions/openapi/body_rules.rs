@@ -26,7 +26,13 @@ fn anything() -> Tree {
 
 impl<'a> Api<'a> {
     /// The keywords [`BODIES`] and [`BODY_REQUIRED`]. `merged_type` is the media type whose fields became arguments.
-    pub(super) fn body_rules(&mut self, body: Value<'a>, merged_type: Option<&str>) -> Keywords {
+    /// `parameters` names the query and path parameters, which hide body fields of the same names.
+    pub(super) fn body_rules(
+        &mut self,
+        body: Value<'a>,
+        merged_type: Option<&str>,
+        parameters: &[String],
+    ) -> Keywords {
         let content = body.member("content");
         let schema_of = |media| self.resolved(media).unwrap_or(Value::NULL).member("schema");
         let schemas: Vec<_> = content.members().map(|(name, media)| (name, schema_of(media))).collect();
@@ -38,7 +44,8 @@ impl<'a> Api<'a> {
             let mut rules = if is_apart && is_json(&name) && schema.kind() == Kind::Object {
                 vec![("allOf".to_owned(), Tree::List(vec![self.whole(schema)]))]
             } else {
-                self.field_rules(schema)
+                // A form's field is given the type of the parameter that hides it, so it may not fit its own schema.
+                self.field_rules(schema, if is_json(&name) { parameters } else { &[] })
             };
             rules.extend(is_apart.then(|| (APART.to_owned(), anything())));
             bodies.push((name.into(), Tree::Object(rules)));
@@ -55,12 +62,18 @@ impl<'a> Api<'a> {
         self.requests.normalizer.by_reference(schema, Role::Whole)
     }
 
-    /// Which fields an object body has, needs and forbids. The merged schema checks their values.
-    fn field_rules(&mut self, schema: Value<'a>) -> Keywords {
+    /// Which fields an object body has, needs and forbids. The merged schema checks their values, except for
+    /// those of the `hidden` fields.
+    fn field_rules(&mut self, schema: Value<'a>, hidden: &[String]) -> Keywords {
+        let certain = self.parts(schema, &["allOf"]).list;
+        // The validator fails a call at a `$ref` that leads nowhere, and names that `$ref`.
+        let mut links = certain.iter().filter_map(|&part| text(part, "$ref"));
+        if let Some(link) = links.find(|link| self.follow(link).is_none()) {
+            return vec![("$ref".to_owned(), Tree::string(&link))];
+        }
         if !self.may_be(schema, "object") {
             return Vec::new();
         }
-        let certain = self.parts(schema, &["allOf"]).list;
         let possible = self.parts(schema, &["allOf", "anyOf", "oneOf"]);
         let mut rules = Vec::new();
         let mut add = |keyword: &str, value| rules.push((keyword.to_owned(), value));
@@ -94,12 +107,20 @@ impl<'a> Api<'a> {
         } else if lists_every_field && certain.iter().any(|part| others(part).is_some()) {
             add("additionalProperties", Tree::Verbatim("false".to_owned()));
         }
-        let mut choices = Vec::new();
+        let mut conditions = Vec::new();
         for branches in certain.iter().filter_map(|part| part.first_of(&["anyOf", "oneOf"])) {
-            choices.push(object("anyOf", Tree::List(branches.items().map(|one| self.whole(one)).collect())));
+            conditions
+                .push(object("anyOf", Tree::List(branches.items().map(|one| self.whole(one)).collect())));
         }
-        if !choices.is_empty() {
-            add("allOf", Tree::List(choices));
+        for part in &certain {
+            for name in hidden {
+                if let Some(field) = part.member("properties").get(name) {
+                    conditions.push(object("properties", object(name, self.whole(field))));
+                }
+            }
+        }
+        if !conditions.is_empty() {
+            add("allOf", Tree::List(conditions));
         }
         rules
     }

@@ -32,8 +32,8 @@ const UNCHECKED_HEADERS: [&str; 8] = [
 /// An operation's parameters, including those that it inherits from its path item.
 pub(super) struct Parameters<'a> {
     pub list: Vec<Value<'a>>,
-    /// Whether some could not be read.
-    is_partial: bool,
+    /// The parameters that could not be read, as they are written.
+    unread: Vec<Value<'a>>,
 }
 
 fn is_form(media_type: &str) -> bool {
@@ -43,18 +43,18 @@ fn is_form(media_type: &str) -> bool {
 impl<'a> Api<'a> {
     pub(super) fn parameters(&self, reader: &mut Reader, operation: Operation<'a, '_>) -> Parameters<'a> {
         let mut by_identity = IndexMap::new();
-        let mut is_partial = false;
+        let mut unread = Vec::new();
         for written in
             operation.item.member("parameters").items().chain(operation.own.member("parameters").items())
         {
             let Some(parameter) = self.resolved_or_noted(reader, written) else {
-                is_partial = true;
+                unread.push(written);
                 continue;
             };
             let identity = (parameter.member("in").source(), parameter.member("name").source());
             by_identity.insert(identity, parameter);
         }
-        Parameters { list: by_identity.into_values().collect(), is_partial }
+        Parameters { list: by_identity.into_values().collect(), unread }
     }
 
     pub(super) fn input(
@@ -65,8 +65,18 @@ impl<'a> Api<'a> {
         route: &Route,
         read_only: bool,
     ) -> Tree {
-        let body = self.resolved_or_noted(reader, operation.own.member("requestBody"));
-        let mut merged = Merged { is_open: parameters.is_partial || body.is_none(), ..Merged::default() };
+        let written_body = operation.own.member("requestBody");
+        let body = self.resolved_or_noted(reader, written_body);
+        let mut unread = parameters.unread.clone();
+        if body.is_none() {
+            unread.push(written_body);
+        }
+        let mut merged = Merged { is_open: !unread.is_empty(), ..Merged::default() };
+        // The validator fails a call at a `$ref` that leads nowhere, and names that `$ref`.
+        for link in unread.into_iter().filter_map(|part| text(part, "$ref")) {
+            merged.conditions.push(object("$ref", Tree::string(&link)));
+        }
+        let mut parameter_names = Vec::new();
         let media_type = self.body(reader, body.unwrap_or(Value::NULL), &mut merged);
         let in_path = route.parameters();
         for place in ["querystring", "query", "path"] {
@@ -77,6 +87,7 @@ impl<'a> Api<'a> {
                     text(parameter, "name").filter(|name| place != "path" || in_path.contains(&&**name));
                 if let Some(name) = name {
                     self.parameter(reader, parameter, &name, &mut merged);
+                    parameter_names.push(name.to_string());
                 }
             }
         }
@@ -84,7 +95,11 @@ impl<'a> Api<'a> {
             let schema = self.outside_arguments(reader, parameters, place);
             merged.keywords.extend(schema.map(|schema| (keyword.to_owned(), schema)));
         }
-        merged.keywords.extend(self.body_rules(body.unwrap_or(Value::NULL), media_type.as_deref()));
+        merged.keywords.extend(self.body_rules(
+            body.unwrap_or(Value::NULL),
+            media_type.as_deref(),
+            &parameter_names,
+        ));
         let marks = marks(operation.path, &merged);
         state(&mut merged.keywords, keywords::MARKS, &marks);
         // Some keywords only say how to write a request, and none is ever written for an operation that may write.
