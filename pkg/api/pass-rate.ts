@@ -36,6 +36,7 @@ export async function passRate<Tools extends AnyTools>(
     messages.set(run, ended.message);
     return run;
   });
+  runner.finish();
 
   const messageOf = (run: PassRateRun) => messages.get(run)!;
   const causes = failuresByCause(runs, messageOf);

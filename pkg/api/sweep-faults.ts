@@ -73,6 +73,7 @@ export async function sweepFaults<Tools extends AnyTools>(
     });
     return run;
   });
+  runner.finish();
 
   const failed = runs.find(({ outcome }) => outcome === "failed");
   const ok = !failed && runs.some(({ outcome }) => outcome === "passed");

@@ -1,5 +1,6 @@
 // Runs a test many times, each on fresh mocks, for the fault sweep and the pass rate.
 
+import { ToolmockError } from "../base/errors.js";
 import type { Engine } from "../engine/engine.js";
 import { errorExcerpt } from "../features/timeline/failure.js";
 import type { Timeline } from "../features/timeline/types.js";
@@ -36,6 +37,9 @@ export interface TrialSetup {
   around?(run: () => Promise<void>): Promise<void>;
 }
 
+/** Saved before a test can fake it. */
+const { queueMicrotask } = globalThis;
+
 export class TrialRunner {
   /** The session of the mocks that were passed in. Under `mocksPerTest` it is that of the calling test. */
   readonly base: Session;
@@ -44,6 +48,9 @@ export class TrialRunner {
   readonly #step: string | null;
   readonly #standFor: StandFor;
   readonly #test: (mocks: Mocks) => unknown;
+  /** The error for the first call that was made after its run had passed. */
+  #lateCall: ToolmockError | undefined;
+  #isFinished = false;
 
   constructor(owner: string, mocks: object, test: (mocks: never) => unknown) {
     this.base = sessionOf(mocks).current();
@@ -59,10 +66,15 @@ export class TrialRunner {
   async run(setup: TrialSetup, verify: VerifyOptions | undefined): Promise<EndedTrial> {
     const { trial, engine, attachment, around = (run) => run() } = setup;
     const outer = this.#inherited.run;
-    const run = newRun(
+    let hasPassed = false;
+    const lateCalls: Attachment = {
+      name: `late calls of trial ${outer?.trials.length ?? 0}`,
+      create: () => ({ added: ({ tool }) => hasPassed && this.#noteLateCall(run.credentials.clean(tool)) }),
+    };
+    const run: Run = newRun(
       outer?.test,
       [...(outer?.trials ?? []), trial],
-      [...(outer?.attachments ?? []), ...(attachment ? [attachment] : [])],
+      [...(outer?.attachments ?? []), lateCalls, ...(attachment ? [attachment] : [])],
     );
     const mocks = mocksForRun(engine, { ...this.#inherited, run }, this.#step);
     const session = sessionOf(mocks);
@@ -74,6 +86,7 @@ export class TrialRunner {
         endRun(session);
       }
       verifyRun(session, verify);
+      hasPassed = true;
     }
 
     let failure: { error: unknown } | undefined;
@@ -91,6 +104,23 @@ export class TrialRunner {
       message: failure && errorExcerpt(failure.error, run.credentials),
       run,
     };
+  }
+
+  /** Call this after the last run. Throws if a run went on making calls, since its verdict did not cover those. */
+  finish(): void {
+    this.#isFinished = true;
+    if (this.#lateCall) throw this.#lateCall;
+  }
+
+  #noteLateCall(tool: string): void {
+    if (this.#lateCall) return;
+    const message = `${JSON.stringify(tool)} was called after its run of a sweep or a pass rate had ended. Await the agent before the test returns.`;
+    this.#lateCall = new ToolmockError("no-test", message);
+    // Once the result has been given, only an uncaught error can still fail the test.
+    if (this.#isFinished)
+      queueMicrotask(() => {
+        throw this.#lateCall;
+      });
   }
 }
 

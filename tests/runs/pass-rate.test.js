@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { createMocks, passRate } from "toolmock";
+import { spawnSync } from "node:child_process";
+import { createMocks, passRate, sweepFaults } from "toolmock";
 import { expect, test, vi } from "vitest";
 
 const base = createMocks().on("look").reply("first", "again").on("pay").reply("paid");
@@ -97,4 +98,28 @@ test.each([
   [{ minimum: 1 }, 'no option "minimum"'],
 ])("%j is refused", async (options, message) => {
   await expect(passRate(base, passing(10), options)).rejects.toThrow(message);
+});
+
+test.each([
+  ["pass rate", (test) => passRate(base, test, { runs: 2, min: 0 })],
+  ["sweep", (test) => sweepFaults(base, test)],
+])("a %s fails if a run makes a call after it has passed", async (_kind, runMany) => {
+  let earlier;
+  const result = runMany((mocks) => {
+    earlier?.call("pay");
+    earlier = mocks.fork();
+    mocks.call("look");
+  });
+  await expect(result).rejects.toThrow('"pay" was called after its run');
+});
+
+test("a call after the last run is an uncaught error", () => {
+  const script = `
+    import { createMocks, passRate } from "toolmock";
+    await passRate(createMocks().on("pay").reply("paid"), (mocks) => {
+      mocks.call("pay");
+      setTimeout(() => mocks.fn("pay")({}).catch(() => {}));
+    }, { runs: 1 });`;
+  const { status, stderr } = spawnSync(process.execPath, ["--input-type=module", "-e", script]);
+  expect([status, String(stderr)]).toEqual([1, expect.stringContaining('"pay" was called after its run')]);
 });
