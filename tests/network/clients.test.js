@@ -408,3 +408,19 @@ test.each([[["https://api.example/v1"]], [["*.example"]], [["db:99999"]], [[5432
     expect(fetch).toBe(keptFetch);
   },
 );
+
+test.each([
+  ["a RetryAgent", () => new undici.RetryAgent(new undici.Agent(), { minTimeout: 1 })],
+  ["a composed agent", () => new undici.Agent().compose(undici.interceptors.retry({ minTimeout: 1 }))],
+])("the retries of %s that is the global dispatcher run", async (_kind, create) => {
+  const real = await standIn();
+  const mocks = createMocks()
+    .on("GET /hours")
+    .respond([{ status: 503 }, { text: "9 to 5" }]);
+  network(mocks);
+  const before = undici.getGlobalDispatcher();
+  undici.setGlobalDispatcher(closedLater(create()));
+  onTestFinished(() => undici.setGlobalDispatcher(before));
+  expect(await (await fetch(`${real.url}/hours`)).text()).toBe("9 to 5");
+  expect(mocks.calls).toHaveLength(2);
+});

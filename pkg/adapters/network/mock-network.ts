@@ -10,6 +10,7 @@ import { isSocketInterceptorActive } from "../http/msw-presence.js";
 import { receive, respond } from "../http/node-messages.js";
 import { isNodesOwnFetch } from "../http/real-fetch.js";
 import { type Destination, relay } from "./dial.js";
+import { hasOwnGlobalDispatcher } from "./global-dispatcher.js";
 import { BESIDE_INTERCEPTOR, Interception } from "./intercept.js";
 import { type Network, networks } from "./networks.js";
 import { shutOutJestFile, socketWatch, whenJestFileEnds } from "./socket-watch.js";
@@ -70,7 +71,8 @@ const quickFetch: typeof fetch = (input, init) => {
   const network = networks().open.at(-1);
   const url = String((input as Request | undefined)?.url ?? input);
   // A dispatcher has retries and timeouts of its own, which run only if the request goes through it.
-  const hasDispatcher = Boolean((init as { dispatcher?: unknown } | undefined)?.dispatcher);
+  const hasDispatcher =
+    (init as { dispatcher?: unknown } | undefined)?.dispatcher || hasOwnGlobalDispatcher();
   return network && !hasDispatcher && !needsSocket(network, url)
     ? network.fetch(input, init)
     : nodesFetch(input, init);
