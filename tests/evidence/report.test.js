@@ -237,3 +237,16 @@ test("a report is right about a tool that an earlier report found uncalled", () 
   called.reset();
   expect(usesIn(called)).toEqual([0]);
 });
+
+test.for([
+  [{ error: "The key has expired." }, "failed"],
+  [{ ok: false, error: "invalid_auth" }, "failed"],
+  ["Error: 401 Unauthorized", "failed"],
+  ["<html><title>Sign in</title></html>", "failed"],
+  [{ id: "job-7", error: "Out of memory" }, "executed"],
+])("a real function that returns %j counts as %s", async ([result, outcome]) => {
+  const mocks = createMocks([], { policy: "live" });
+  await mocks.fn("get_job", async () => result)({});
+  expect(mocks.report().tools.get_job.outcomes).toMatchObject({ executed: 0, failed: 0, [outcome]: 1 });
+  expect(mocks.report().tools.get_job.level).toBe(outcome === "failed" ? "unanswered" : "executed");
+});

@@ -1,7 +1,8 @@
 import type { Decision, FallbackUsed } from "../../engine/generated/types.js";
 import { statusOf } from "../../http/response.js";
-import type { Call } from "../../session/call.js";
+import type { Call, LiveResult } from "../../session/call.js";
 import type { Attachment, Journal, JournalListener } from "../../session/journal.js";
+import { notAnAnswer } from "../real/not-an-answer.js";
 import { type Counts, noCounts } from "./counts.js";
 import { ArgumentOutline } from "./outline.js";
 import { noteChanges } from "./records.js";
@@ -101,7 +102,7 @@ export class Tally {
     if (call.live && !(call.live.ok && call.live.mockedInside) && this.#pending.delete(call)) {
       const { outcomes } = this.of(call.tool);
       outcomes.pending--;
-      outcomes[call.live.ok ? "executed" : "failed"]++;
+      outcomes[hasSucceeded(call.live) ? "executed" : "failed"]++;
     }
     const { changes } = call.decision;
     const counted = this.#changesCounted.get(call);
@@ -133,12 +134,17 @@ export class Tally {
 
   /** Takes back a real call's success, when an execution check finds that it failed or may have been mocked. */
   discount(call: Call, outcome: "failed" | "pending"): void {
-    if (!call.live?.ok || call.live.mockedInside) return;
+    if (!call.live || !hasSucceeded(call.live) || call.live.mockedInside) return;
     const { outcomes, probes } = this.of(call.tool);
     outcomes.executed--;
     outcomes[outcome]++;
     probes.confirmed = Math.min(probes.confirmed, outcomes.executed);
   }
+}
+
+/** Services often refuse a call with status 200, and functions often return their error. Neither is a success. */
+export function hasSucceeded({ ok, response }: LiveResult): boolean {
+  return ok && !(response && notAnAnswer(response));
 }
 
 /** What the caller met, of a call that did not go live. */

@@ -4,7 +4,7 @@ import { dirname } from "node:path";
 import { ToolmockError } from "../../base/errors.js";
 import type { Engine } from "../../engine/engine.js";
 import { coverage, describedCases } from "../../features/evidence/report.js";
-import { Tally } from "../../features/evidence/tally.js";
+import { hasSucceeded, Tally } from "../../features/evidence/tally.js";
 import { changedFields } from "../../features/timeline/changed-fields.js";
 import type { NamedTool } from "../../features/verify/types.js";
 import type { Call } from "../../session/call.js";
@@ -40,11 +40,13 @@ export function openJournalFile(
     const rows = call.decision.changes && changedFields(session, call);
     const changes = rows?.map(({ table, key, change }) => ({ table, key, change }));
     const clean = credentials.cleanCall(call);
+    // The file has no real responses, so a reader could not tell that one was a refusal.
+    const live = call.live && { ...clean.live!, ok: hasSucceeded(call.live) };
     return {
       run,
       id,
       arguments: coverage(engine, call.tool, alone.of(call.tool)),
-      call: { ...clean, decision: { ...clean.decision, changes } },
+      call: { ...clean, live, decision: { ...clean.decision, changes } },
       fields: rows?.map(({ fields }) => fields),
     };
   }
