@@ -138,3 +138,22 @@ test("a loaded journal has a timeline, and a file without the rows' fields still
   );
   expect(loadJournal(file).timeline().text).toContain("users 1: updated");
 });
+
+test("calls that have passed do not pass the next test, whose server never started", async () => {
+  const first = await start();
+  await fetch(`${first.url}/hours`);
+  await first.stop();
+  const verify = (...flags) => toolmock(["verify", "calls.jsonl", ...flags], { cwd: first.folder });
+  expect(verify().status).toBe(0);
+  expect(verify("--allow-blocked").status).toBe(0);
+  expect(verify()).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining("has passed this check before"),
+  });
+  expect(verify("--all-runs").status).toBe(0);
+  loadJournal(first.file).verify();
+
+  const second = await start(first.folder);
+  await fetch(`${second.url}/hours`);
+  expect(verify().status).toBe(0);
+});

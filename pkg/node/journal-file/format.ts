@@ -14,6 +14,9 @@ export const SIGNATURE = '{"toolmock":"journal",';
 /** Replaces the file's last line end when a server cannot write a call. Overwriting a byte needs no free space. */
 export const LOST_CALL_MARK = "!";
 
+/** How the line starts that `toolmock verify` adds when the calls above it have passed. */
+export const PASSED_SIGNATURE = '{"passedVerify":';
+
 /** Opens a run. The line is repeated whenever a stub is added. */
 export interface StartLine {
   toolmock: "journal";

@@ -13,7 +13,14 @@ import {
   optional,
 } from "../../features/evidence/shapes.js";
 import { readError } from "../read-file.js";
-import { type CallLine, LOST_CALL_MARK, SIGNATURE, type StartLine, VERSION } from "./format.js";
+import {
+  type CallLine,
+  LOST_CALL_MARK,
+  PASSED_SIGNATURE,
+  SIGNATURE,
+  type StartLine,
+  VERSION,
+} from "./format.js";
 
 /** A place where a server could not finish a line, or could not write the next one. */
 export interface CutLine {
@@ -80,7 +87,8 @@ export function* readJournal(
     }
     const isWhole = isStart(line) || isCall(line);
     if (isWhole) yield line as StartLine | CallLine;
-    if (isMarked || (!isWhole && text !== "")) broken = place;
+    const hasNoCall = text === "" || (text.startsWith(PASSED_SIGNATURE) && "passedVerify" in line);
+    if (isMarked || (!isWhole && !hasNoCall)) broken = place;
   }
   if (broken !== undefined) yield { cutAt: broken };
 }
