@@ -19,6 +19,7 @@ test.each([
   ["^(?=.{1,9}$)(?=.*[(|])(\\S+ ?)+$", "a (b", "a (bcdefghi"],
   ["^(?!b)(a+)+$|^(b+)+$", "b", LONG],
   ["^(a+(?<!b))+$", "aa", LONG],
+  ["^(a+)+\\1$", "aa", LONG],
   ["^\\p{L}+$", "Tromsø", "Troms0"],
 ])("the pattern %s takes %j, and refuses %j", (pattern, good, bad) => {
   expect([good, bad].map((value) => fits({ type: "string", pattern }, value))).toEqual([true, false]);
@@ -27,9 +28,4 @@ test.each([
 test("a pattern for property names does not backtrack either", () => {
   const schema = { type: "object", patternProperties: { "^(a+)+$": {} }, additionalProperties: false };
   expect([{ aa: 1 }, { [LONG]: 1 }].map((value) => fits(schema, value))).toEqual([true, false]);
-});
-
-test("one that only backtracking could run is left unchecked, and the rest of its schema is not", () => {
-  const schema = { type: "string", pattern: "^(a+)+\\1$", maxLength: 61 };
-  expect([LONG, `${LONG}!`].map((value) => fits(schema, value))).toEqual([true, false]);
 });
