@@ -31,6 +31,9 @@ pub(super) fn record_checks(uses: &RecordUse, scope: Scope<'_>, mask: Mask<'_>) 
             }
             None if field == "create" => checks.push(check(true, "the key is free")),
             None if field == "list" => checks.push(check(true, "the call fills all that it needs")),
+            None if uses.find.as_ref().is_some_and(|find| find.expect.is_some()) => {
+                checks.push(check(true, "the key has no row"));
+            }
             None => checks.push(check(true, "a row fits")),
         }
     }

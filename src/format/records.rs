@@ -34,6 +34,17 @@ pub struct Find {
     pub table: String,
     pub key: Option<Template>,
     pub filter: Filter,
+    /// Set when the case is for a key that has no row.
+    pub expect: Option<Absence>,
+}
+
+/// Why a key has no row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Absence {
+    /// For any reason.
+    Missing,
+    /// It had one, which was deleted.
+    Deleted,
 }
 
 #[derive(Debug)]
@@ -80,6 +91,18 @@ pub struct Create {
     pub table: String,
     pub key: NewKey,
     pub row: Vec<(String, NewValue)>,
+    pub counter: Counter,
+}
+
+/// How `{{$n}}` counts in a new key.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Counter {
+    /// The lowest number that it gives.
+    pub start: u64,
+    /// Unless this is 0, the key is text, and its number is padded with zeros to so many digits.
+    pub digits: usize,
+    /// Whether it goes by the rows that the table has now, and so may give out a deleted key again.
+    pub reuses: bool,
 }
 
 #[derive(Debug)]
@@ -115,12 +138,14 @@ pub type VisitTemplate<'v, 't> = &'v mut dyn FnMut(&'static str, &'t Template);
 impl Assignment {
     /// The key of `update` that applies a JSON Merge Patch to the row.
     pub const MERGE: &str = "...merge";
+    /// The key of `update` that gives the row these fields and no others, apart from its key.
+    pub const REPLACE: &str = "...replace";
     /// The key of `update` that applies a JSON Patch to the row.
     pub const PATCH: &str = "...patch";
 
     /// Whether the assignment may write any field, rather than the one that its path names.
     pub fn is_for_whole_row(&self) -> bool {
-        matches!(self.path.as_str(), SPREAD | Self::MERGE | Self::PATCH)
+        matches!(self.path.as_str(), SPREAD | Self::MERGE | Self::REPLACE | Self::PATCH)
     }
 }
 

@@ -37,6 +37,8 @@ pub struct MockResponse {
     pub js: Option<Box<Json>>,
     /// Whether the body was written as `json`.
     pub has_json_field: bool,
+    /// The white space of a `json` body, which the values of its placeholders get too.
+    pub layout: Option<Box<Layout>>,
     /// The placeholders of headers and MCP content, which `"template": "all"` also fills.
     pub outer_templates: Option<Box<OuterTemplates>>,
     /// The number of the JavaScript function that gives the response.

@@ -10,6 +10,7 @@ use super::records::{Records, Table};
 use crate::error::Error;
 use crate::format::{MAX_PAYLOAD_BYTES, MockResponse, Name, Piece, Placeholder, Template};
 use crate::matching::{Arguments, State, text_of};
+use crate::read::laid_out;
 use crate::value::json::{Json, Kind, Shared, Value, escape_into};
 use crate::value::path::{Step, follow};
 use crate::value::time::iso_time;
@@ -177,6 +178,13 @@ impl<'a> Scope<'a> {
         let mut parts = FilledParts::as_written(response);
         if let Some(template) = &response.template {
             parts.body = self.fill(template)?.text;
+            if let Some(layout) = &response.layout {
+                parts.body =
+                    laid_out(&parse_filled(&parts.body)?.root().compact(), layout, MAX_PAYLOAD_BYTES);
+                if parts.body.len() > MAX_PAYLOAD_BYTES {
+                    return Err(too_large());
+                }
+            }
         }
         if let Some(outer) = &response.outer_templates {
             if let Some(lines) = &mut parts.headers {

@@ -4,8 +4,8 @@ use super::table::texts;
 use super::template::template;
 use super::{Reader, condition};
 use crate::format::{
-    Assignment, Create, Filter, Find, List, Name, NewKey, NewValue, Paging, Piece, RecordUse, SPREAD,
-    Template,
+    Absence, Assignment, Counter, Create, Filter, Find, List, Name, NewKey, NewValue, Paging, Piece,
+    RecordUse, SPREAD, Template,
 };
 use crate::value::json::{Kind, MAX_DEPTH, Value};
 use crate::value::path::Path;
@@ -27,6 +27,10 @@ pub(super) fn record_use(reader: &mut Reader, case: Value<'_>) -> RecordUse {
     if has("update") || has("delete") {
         reader.require(case, "find", "{ \"from\": ..., \"key\": ... }, which picks the row to change");
     }
+    if (has("update") || has("delete")) && case.get("find").is_some_and(|find| find.get("expect").is_some()) {
+        let message = "the case expects no row, so it has none to change".to_owned();
+        reader.error_at("find", "bad-value", message, "Remove \"expect\", or the write.");
+    }
     RecordUse {
         find: reader.field(case, "find", find),
         list: reader.field(case, "list", list),
@@ -42,11 +46,21 @@ fn table_name(reader: &mut Reader, object: Value<'_>, field: &str) -> String {
 }
 
 fn find(reader: &mut Reader, value: Value<'_>) -> Option<Find> {
-    reader.object(value, "\"find\"", &["from", "key", "where"])?;
+    reader.object(value, "\"find\"", &["from", "key", "where", "expect"])?;
+    if value.get("expect").is_some() {
+        reader.require(value, "key", "\"{{id}}\", the key that must have no row");
+        if value.get("where").is_some() {
+            let message = "the look-up expects no row, so \"where\" has nothing to test".to_owned();
+            reader.error_at("where", "bad-value", message, "Remove \"where\" or \"expect\".");
+        }
+    }
     Some(Find {
         table: table_name(reader, value, "from"),
         key: reader.field(value, "key", text_or_number),
         filter: filter(reader, value, false),
+        expect: reader.field(value, "expect", |reader, word| {
+            [Absence::Missing, Absence::Deleted].get(reader.choice(word, &["missing", "deleted"])?).copied()
+        }),
     })
 }
 
@@ -110,12 +124,23 @@ fn filter(reader: &mut Reader, look_up: Value<'_>, is_list: bool) -> Filter {
 }
 
 fn create(reader: &mut Reader, value: Value<'_>) -> Option<Create> {
-    reader.object(value, "\"create\"", &["in", "key", "row"])?;
+    reader.object(value, "\"create\"", &["in", "key", "row", "counter"])?;
     reader.require(value, "key", "\"{{id}}\", or \"{{$n}}\" for the next number");
     reader.require(value, "row", "{ \"...\": \"{{$args}}\" }");
     let table = table_name(reader, value, "in");
     let row = reader.field(value, "row", members);
-    Some(Create { table, key: reader.field(value, "key", new_key)?, row: row? })
+    let counter = reader.field(value, "counter", counter).unwrap_or_default();
+    Some(Create { table, key: reader.field(value, "key", new_key)?, row: row?, counter })
+}
+
+fn counter(reader: &mut Reader, value: Value<'_>) -> Option<Counter> {
+    reader.object(value, "a counter", &["start", "digits", "reuse"])?;
+    Some(Counter {
+        start: reader.field(value, "start", |reader, it| reader.integer(it, 1..=i64::MAX)).unwrap_or(1)
+            as u64,
+        digits: reader.field(value, "digits", |reader, it| reader.integer(it, 1..=64)).unwrap_or(0) as usize,
+        reuses: reader.field(value, "reuse", Reader::flag).unwrap_or(false),
+    })
 }
 
 fn new_key(reader: &mut Reader, value: Value<'_>) -> Option<NewKey> {
@@ -163,7 +188,7 @@ fn update(reader: &mut Reader, object: Value<'_>) -> Option<Vec<Assignment>> {
     for (written, value) in members(reader, object)? {
         let needed = match &*written {
             _ if is_placeholder(&value) => None,
-            Assignment::MERGE if !matches!(value, NewValue::Object(_)) => {
+            Assignment::MERGE | Assignment::REPLACE if !matches!(value, NewValue::Object(_)) => {
                 Some("one placeholder or an object")
             }
             Assignment::PATCH => Some("one placeholder and nothing else"),

@@ -5,7 +5,7 @@ use super::layout::{laid_out, layout};
 use super::template::template;
 use super::{Reader, http_response};
 use crate::error::LoadError;
-use crate::format::{BodyFormat, Fallback, Fault, Limits, MockResponse, OuterTemplates, RpcError};
+use crate::format::{BodyFormat, Fallback, Fault, Layout, Limits, MockResponse, OuterTemplates, RpcError};
 use crate::matching::count_of;
 use crate::value::json::{Json, Kind, Value};
 use crate::value::wording::counted;
@@ -54,7 +54,8 @@ fn untemplated(reader: &mut Reader, value: Value<'_>) -> Option<(MockResponse, T
     }
     reader.object(value, "a response", &FIELDS)?;
     let body_field = body_field(reader, value);
-    let (mut body, format) = body(reader, value);
+    let layout = value.get("json").and_then(|_| reader.field(value, "layout", layout));
+    let (mut body, format) = body(reader, value, layout.as_ref());
     let base64 = reader.field(value, "base64", http_response::base64);
     let events = reader.field(value, "events", http_response::events);
     body.extend(events.iter().flatten().map(|event| event.text.as_str()));
@@ -71,6 +72,7 @@ fn untemplated(reader: &mut Reader, value: Value<'_>) -> Option<(MockResponse, T
         events,
         applied: reader.field(value, "applied", Reader::flag).unwrap_or(false),
         has_json_field: body_field == "json",
+        layout: layout.map(Box::new),
         status: status.map(|status| status as u16),
         delay_ms: delay.unwrap_or(0),
         is_error: reader.field(value, "isError", Reader::flag).unwrap_or(false),
@@ -171,15 +173,14 @@ pub(super) fn delay(reader: &mut Reader, value: Value<'_>) -> Option<u32> {
     reader.integer(value, 0..=MockResponse::MAX_DELAY_MS).map(|delay| delay as u32)
 }
 
-fn body(reader: &mut Reader, response: Value<'_>) -> (String, BodyFormat) {
+fn body(reader: &mut Reader, response: Value<'_>, layout: Option<&Layout>) -> (String, BodyFormat) {
     let stated = reader.field(response, "format", |reader, format| {
         [BodyFormat::Json, BodyFormat::Text].get(reader.choice(format, &["json", "text"])?).copied()
     });
     if response.get("json").is_some() {
-        let layout = reader.field(response, "layout", layout);
         let body = reader.inside("json", |reader| {
             let compact = response.get("json")?.compact();
-            let spaced = layout.as_ref().map(|layout| laid_out(&compact, layout, Limits::MOST.body_bytes));
+            let spaced = layout.map(|layout| laid_out(&compact, layout, Limits::MOST.body_bytes));
             sized(reader, spaced.unwrap_or(compact))
         });
         return (body.unwrap_or_default(), stated.unwrap_or(BodyFormat::Json));

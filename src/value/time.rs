@@ -64,7 +64,7 @@ fn cut_to_nanoseconds(text: &str) -> Cow<'_, str> {
     format!("{whole}.{after:.MAX_FRACTION_DIGITS$}{offset}").into()
 }
 
-pub(crate) fn seconds_since_1970(text: &str) -> Option<i64> {
+pub fn seconds_since_1970(text: &str) -> Option<i64> {
     Moment::parse(text)?.tick(true).div_euclid(1_000_000_000).try_into().ok()
 }
 

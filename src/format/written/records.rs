@@ -77,6 +77,15 @@ pub struct RecordFind {
     key: Option<TextOrNumber>,
     /// Conditions on the row's fields. Their values may hold placeholders.
     r#where: Option<WhereInput>,
+    /// Makes the case answer when the key has no row: "missing" for any such key, or "deleted" for one that had a row.
+    expect: Option<Absence>,
+}
+
+#[derive(JsonSchema)]
+#[schemars(inline, rename_all = "lowercase")]
+enum Absence {
+    Missing,
+    Deleted,
 }
 
 /// Takes all the rows that fit.
@@ -113,4 +122,19 @@ pub struct RecordCreate {
     key: TextOrNumber,
     /// The row's other fields. The member "..." spreads an object.
     row: ByName<Json>,
+    /// How "{{$n}}" counts in the key.
+    counter: Option<Counter>,
+}
+
+#[derive(JsonSchema)]
+#[schemars(inline, deny_unknown_fields)]
+struct Counter {
+    /// The lowest number that it gives.
+    #[schemars(range(min = 1))]
+    start: Option<u64>,
+    /// Makes the key text, and pads its number with zeros to this many digits.
+    #[schemars(range(min = 1, max = 64))]
+    digits: Option<u8>,
+    /// Counts on from the rows that the table has now, so a deleted key may be given out again.
+    reuse: Option<bool>,
 }

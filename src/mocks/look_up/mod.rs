@@ -15,7 +15,8 @@ use super::records::{Numbering, Slot, Table, Write, table_named};
 use super::template::Scope;
 use crate::error::Error;
 use crate::format::{
-    Assignment, Create, Filter, Find, MockResponse, Name, NewKey, Placeholder, RecordUse, Template,
+    Absence, Assignment, Counter, Create, Filter, Find, MockResponse, Name, NewKey, Placeholder, RecordUse,
+    Template,
 };
 use crate::matching::{Bound, Filling, bind, key_text};
 use crate::value::json::{Json, Kind, Tree};
@@ -112,11 +113,17 @@ impl<'a> Taken<'a> {
         let mut by_key = None;
         if let Some(template) = &find.key {
             let key = required(template, &self.scope)?;
-            by_key = match key_text(key.root()).map(|text| table.get(&text)) {
-                None => return Err(Cause::Unsuited("key", KEY, (key, template))),
-                Some(None) => return Err(Cause::NoSuchKey((key, template))),
-                Some(slot) => slot,
+            let Some(slot) = key_text(key.root()).map(|text| table.slot(&text)) else {
+                return Err(Cause::Unsuited("key", KEY, (key, template)));
             };
+            by_key = slot.filter(|slot| !slot.is_deleted);
+            match (find.expect, by_key) {
+                (None, Some(_)) => {}
+                (Some(_), Some(_)) => return Err(Cause::KeyTaken((key, template))),
+                (Some(Absence::Missing), None) => return Ok(()),
+                (Some(Absence::Deleted), None) if slot.is_some() => return Ok(()),
+                (_, None) => return Err(Cause::NoSuchKey((key, template))),
+            }
         }
         let filter = bound(&find.filter, &self.scope, is_unsure)?;
         let fits = |slot: &&Slot| filter.holds(slot.row.value(), self.scope.arguments);
@@ -150,10 +157,17 @@ impl<'a> Taken<'a> {
                 let start = text(before)?;
                 let end = text(after)?;
                 let numbering = table.1.numbering(start.clone(), end.clone());
-                let number = Json::number(numbering.highest.saturating_add(1));
-                let is_bare = before.pieces.is_empty() && after.pieces.is_empty();
-                let key =
-                    if is_bare { number.clone() } else { Json::string(&(start + number.text() + &end)) };
+                let Counter { start: lowest, digits, reuses } = create.counter;
+                let highest =
+                    if reuses { numbering.highest_among(table.1.rows()) } else { numbering.highest };
+                let next = highest.saturating_add(1).max(lowest);
+                let number = Json::number(next);
+                let is_bare = before.pieces.is_empty() && after.pieces.is_empty() && digits == 0;
+                let key = if is_bare {
+                    number.clone()
+                } else {
+                    Json::string(&format!("{start}{next:0digits$}{end}"))
+                };
                 self.scope.name(Name::Number, number);
                 (key, before, Some(Arc::new(numbering)))
             }

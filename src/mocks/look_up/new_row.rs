@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::error::Error;
-use crate::format::{Assignment, MAX_PAYLOAD_BYTES, NewValue, SPREAD};
+use crate::format::{Assignment, MAX_PAYLOAD_BYTES, Name, NewValue, SPREAD, Template};
 use crate::mocks::records::{Members, member, merge_patch, to_row};
 use crate::mocks::template::{Scope, too_large};
 use crate::value::json::{Kind, Shared, Tree, Value};
@@ -25,8 +25,16 @@ impl<'s, 'a> RowBuilder<'s, 'a> {
     pub fn created(mut self, key: Value<'_>, row: &[(String, NewValue)]) -> Result<Shared, Error> {
         let mut members = self.members(row)?;
         if let Some(field) = self.key_field {
+            // The key comes first, unless the case places it with `{{$key}}`.
+            let is_key = |template: &Template| {
+                template.is_one_value() && template.all_placeholders().all(|it| it.name == Some(Name::Key))
+            };
+            let is_named = row
+                .iter()
+                .any(|(name, value)| name == field && matches!(value, NewValue::Scalar(it) if is_key(it)));
+            let place = members.iter().position(|member| is_named && member.0 == field).unwrap_or(0);
             members.retain(|member| member.0 != field);
-            members.insert(0, (field.to_owned(), key.into()));
+            members.insert(place, (field.to_owned(), key.into()));
         }
         to_row(&Tree::Object(members))
     }
@@ -44,6 +52,15 @@ impl<'s, 'a> RowBuilder<'s, 'a> {
                 (Assignment::PATCH, _) => continue,
                 (SPREAD, Tree::Object(members)) => {
                     spread(members, self.fields(value)?, self.key_field);
+                    continue;
+                }
+                (Assignment::REPLACE, Tree::Object(members)) => {
+                    let key = members.iter().find(|it| Some(it.0.as_str()) == self.key_field).cloned();
+                    *members = self.fields(value)?;
+                    match (members.iter_mut().find(|it| Some(it.0.as_str()) == self.key_field), key) {
+                        (Some(member), Some(key)) => *member = key,
+                        (_, key) => _ = members.splice(..0, key),
+                    }
                     continue;
                 }
                 (Assignment::MERGE, _) => {

@@ -55,6 +55,14 @@ pub struct Numbering {
     slots_seen: usize,
 }
 
+impl Numbering {
+    /// The highest number in those of the slots' keys that have this shape, or else 0.
+    pub fn highest_among<'s>(&self, slots: impl Iterator<Item = &'s Slot>) -> u64 {
+        let digits = slots.filter_map(|slot| slot.key.strip_prefix(&self.before)?.strip_suffix(&self.after));
+        digits.filter(|digits| !digits.starts_with('+')).filter_map(|it| it.parse().ok()).max().unwrap_or(0)
+    }
+}
+
 impl Layer {
     fn slot(&self, key: &str) -> Option<&Slot> {
         self.slots.get(*self.by_key.get(key)?)
@@ -125,16 +133,13 @@ impl Table {
     /// The highest number that has ever stood between `before` and `after` in a key.
     pub fn numbering(&self, before: String, after: String) -> Numbering {
         let known = self.numbering.as_ref().filter(|known| known.before == before && known.after == after);
-        let (mut highest, seen) = known.map_or((0, 0), |known| (known.highest, known.slots_seen));
+        let (highest, seen) = known.map_or((0, 0), |known| (known.highest, known.slots_seen));
         let loaded = &self.loaded.slots;
         let changed = &self.changed.slots;
         let unseen = [loaded.get(seen..), changed.get(seen.saturating_sub(loaded.len())..)];
-        for slot in unseen.into_iter().flatten().flatten() {
-            let digits = slot.key.strip_prefix(&before).and_then(|rest| rest.strip_suffix(&after));
-            let number = digits.filter(|digits| !digits.starts_with('+')).and_then(|it| it.parse().ok());
-            highest = highest.max(number.unwrap_or(0));
-        }
-        Numbering { before, after, highest, slots_seen: loaded.len() + changed.len() }
+        let mut numbering = Numbering { before, after, highest, slots_seen: loaded.len() + changed.len() };
+        numbering.highest = highest.max(numbering.highest_among(unseen.into_iter().flatten().flatten()));
+        numbering
     }
 
     pub fn remember(&mut self, numbering: Arc<Numbering>) {

@@ -146,7 +146,8 @@ impl<'p> Checker<'p> {
         let (is_response, first) = (field == "/respond", first_step(&placeholder.path));
         let is_write = matches!(field, "/create/row" | "/update");
         let create = uses.and_then(|uses| uses.create.as_ref());
-        let has_found = uses.is_some_and(|uses| uses.find.is_some()) && !field.starts_with("/find");
+        let has_found = uses.and_then(|uses| uses.find.as_ref()).is_some_and(|find| find.expect.is_none())
+            && !field.starts_with("/find");
         let (is_filled, help) = match placeholder.name {
             None => {
                 let spellings = Name::SPELLINGS.iter().map(|(_, spelling)| *spelling);
@@ -235,7 +236,7 @@ fn meant_field(table: &Table, name: &str, written: Vec<&str>) -> String {
 /// A case that takes every row by its key leaves none for a later one that looks up the same key.
 fn hidden_by_look_up(source: &Source, index: usize, case: &MockCase) -> Option<Diagnostic> {
     let uses = case.records.as_ref()?;
-    let find = uses.find.as_ref()?;
+    let find = uses.find.as_ref().filter(|find| find.expect.is_none())?;
     let takes_all = |rival: &&MockCase| {
         let has_no_demands = rival.when.is_empty()
             && rival.raw.is_none()
@@ -251,6 +252,7 @@ fn hidden_by_look_up(source: &Source, index: usize, case: &MockCase) -> Option<D
             && same_find.is_some_and(|own| {
                 own.table == find.table
                     && own.filter.entries.is_empty()
+                    && own.expect.is_none()
                     && own
                         .key
                         .as_ref()
