@@ -21,7 +21,7 @@ import { mockFunction } from "../features/functions/mock-function.js";
 import type { MockFunctionOptions } from "../features/functions/options.js";
 import { LIVE_LOG } from "../features/recording/live-log.js";
 import { recording } from "../features/recording/live.js";
-import type { RecordOptions } from "../features/recording/options.js";
+import type { LearnOptions } from "../features/recording/options.js";
 import { placeOfCall } from "../features/stubs/place.js";
 import { startStub } from "../features/stubs/stub.js";
 import { eventsOfSession } from "../features/timeline/events.js";
@@ -113,7 +113,7 @@ export class LoadedMocks implements Mocks {
     return timelineOf(eventsOfSession(this.#session));
   }
 
-  recording(options?: RecordOptions): MockSet {
+  recording(options?: LearnOptions): MockSet {
     return recording(this.#session, options);
   }
 

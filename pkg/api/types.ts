@@ -13,7 +13,7 @@ import type {
 } from "../engine/tool-types.js";
 import type { EffectProbe, EvidenceReport } from "../features/evidence/types.js";
 import type { FunctionOptions, MockFunctionOptions, NamedParameters } from "../features/functions/options.js";
-import type { RecordOptions } from "../features/recording/options.js";
+import type { LearnOptions } from "../features/recording/options.js";
 import type { Route, Stub, StubFields, StubWhen } from "../features/stubs/types.js";
 import type { Timeline } from "../features/timeline/types.js";
 import type { VerifyOptions } from "../features/verify/types.js";
@@ -81,7 +81,7 @@ export interface Mocks<Tools extends AnyTools = Untyped> {
   /** Throws one error that lists every call that was blocked, refused, malformed or against its schema. */
   verify(options?: VerifyOptions): void;
   /** A set that replays the calls that went live since the last `reset()`, without their credentials. */
-  recording(options?: RecordOptions): MockSet;
+  recording(options?: LearnOptions): MockSet;
   /** What the calls so far proved about each tool, and what they did not. */
   report(): EvidenceReport;
   /**

@@ -1,4 +1,11 @@
-import type { CaseOptions, CleanCall, Footprint, MockResponse, RecordedSet } from "./generated/types.js";
+import type {
+  CaseOptions,
+  CleanCall,
+  Footprint,
+  LearnedSet,
+  MockResponse,
+  RecordedSet,
+} from "./generated/types.js";
 import { wasm } from "./module.js";
 import { callEngine } from "./refusal.js";
 
@@ -10,6 +17,11 @@ export function addRuns(
   replaces: readonly string[],
 ): RecordedSet {
   return callEngine(() => wasm().add_runs(set, runs, options, [...replaces]));
+}
+
+/** A set learned from the runs. `set` has no tools yet, and gives the new one its name. */
+export function learnSet(set: string, runs: readonly CleanCall[][], options: CaseOptions): LearnedSet {
+  return callEngine(() => wasm().learn_set(set, runs, options));
 }
 
 /** What a set's `limits.bodyBytes` must be to hold the response. */

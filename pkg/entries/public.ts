@@ -37,6 +37,7 @@ export type {
   Decision,
   Diagnostic,
   Explanation,
+  LearningSummary,
   MockResponse,
   MockTable,
   Policy,
@@ -51,7 +52,7 @@ export type {
 } from "../engine/generated/types.js";
 export type { VerifyOptions } from "../features/verify/types.js";
 export { importTranscript } from "../features/recording/import.js";
-export type { ImportOptions, RecordOptions, Redaction } from "../features/recording/options.js";
+export type { ImportOptions, LearnOptions, RecordOptions, Redaction } from "../features/recording/options.js";
 export { mergeReports } from "../features/evidence/merge.js";
 export type {
   CaseEvidence,

@@ -1,11 +1,11 @@
 import type { Mocks } from "../api/types.js";
 import { ToolmockError } from "../base/errors.js";
 import { hasRecording, recordingText } from "../features/recording/live.js";
-import { checkRecordOptions, type RecordOptions } from "../features/recording/options.js";
+import { checkRecordOptions, LEARN_OPTIONS, type LearnOptions } from "../features/recording/options.js";
 import { sessionOf } from "../session/session.js";
 import { writeAtomically } from "./atomic-write.js";
 
-export interface SaveRecordingOptions extends RecordOptions {
+export interface SaveRecordingOptions extends LearnOptions {
   /** Replaces the file if it exists. Otherwise that throws, with the code `file-exists`. */
   overwrite?: boolean | undefined;
 }
@@ -16,7 +16,7 @@ export function saveRecording(
   mocks: Mocks | readonly Mocks[],
   options: SaveRecordingOptions = {},
 ): void {
-  checkRecordOptions("saveRecording", options, ["overwrite"]);
+  checkRecordOptions("saveRecording", options, ["overwrite", ...LEARN_OPTIONS]);
   const sessions = [mocks].flat().map(sessionOf);
   if (!sessions.some(hasRecording)) {
     const message =

@@ -20,6 +20,8 @@ pub mod authoring;
 #[doc(hidden)]
 pub mod evidence;
 #[doc(hidden)]
+pub mod learn;
+#[doc(hidden)]
 pub mod lint;
 #[doc(hidden)]
 pub mod recorded_model;

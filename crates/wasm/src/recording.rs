@@ -1,5 +1,6 @@
 //! Turning recorded calls into cases.
 
+use toolmock_analysis::learn::learn;
 use toolmock_analysis::recording::{self, CaseOptions, CleanCall};
 use wasm_bindgen::prelude::*;
 
@@ -11,6 +12,13 @@ pub fn add_runs(set: &str, runs: JsValue, options: JsValue, replaces: Vec<String
     let runs: Vec<Vec<CleanCall>> = from_js("The runs", runs)?;
     let options: CaseOptions = from_js("The options", options)?;
     to_js(&recording::add_runs(set, &runs, &options, &replaces)?)
+}
+
+/// Gives a `LearnedSet`. `set` has no tools yet.
+#[wasm_bindgen]
+pub fn learn_set(set: &str, runs: JsValue, options: JsValue) -> JsResult {
+    let options: CaseOptions = from_js("The options", options)?;
+    to_js(&learn(set, from_js("The runs", runs)?, &options)?)
 }
 
 /// Gives the `Footprint` of a `CleanCall`.

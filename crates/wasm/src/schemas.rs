@@ -12,6 +12,7 @@ use toolmock::mocks::KnownTool;
 use toolmock::read::{CallLine, ScenarioParts};
 use toolmock_analysis::argument_paths::ArgumentPath;
 use toolmock_analysis::evidence::{Coverage, DescribedCase, FallbackUsed};
+use toolmock_analysis::learn::LearnedSet;
 use toolmock_analysis::lint::SchemaMismatch;
 use toolmock_analysis::recorded_model::{AddedTurn, ModelLookup, ModelRequest};
 use toolmock_analysis::recording::{CaseOptions, CleanCall, Footprint, RecordedSet};
@@ -45,6 +46,7 @@ struct Results<'a> {
     model_request: ModelRequest,
     outgoing_request: OutgoingRequest,
     recorded_set: RecordedSet,
+    learned_set: LearnedSet,
     refusal: EngineRefusal,
     route_parts: RouteParts,
     routed_decision: RoutedDecision<'a>,

@@ -23,6 +23,7 @@ interface Flags extends RecordFlags {
   out?: string;
   at?: string;
   keepText?: boolean;
+  learn?: boolean;
   run?: number;
   tools?: string;
 }
@@ -35,6 +36,7 @@ export function addImport(program: Command): void {
     .option("-o, --out <file>", "write the set here, not to standard output");
   addRecordFlags(command)
     .option("--at <time>", "when the runs took place, as an ISO 8601 time (default: now)")
+    .option("--learn", "learn tables and rules that also answer calls which no run made")
     .option("--keep-text", "replay JSON that is inside a text result as text")
     .option(
       "--run <number>",
@@ -49,7 +51,7 @@ async function importFiles(files: string[], flags: Flags): Promise<void> {
   if (flags.out !== undefined) refuseExisting(flags.out, flags.force);
   const [first = "-"] = files;
   const name = flags.name ?? (first === "-" ? "Imported transcript" : parse(first).name);
-  const options = { ...redactOptions(flags), ignore: flags.ignore, at: flags.at, name };
+  const options = { ...redactOptions(flags), ignore: flags.ignore, at: flags.at, learn: flags.learn, name };
   const definitions = readCheckedTools(flags.tools);
   let all: RecordedCall[] = [];
   for (const file of files) {

@@ -1043,6 +1043,56 @@ export interface Layout {
 }
 
 /**
+ * A set that was learned from recorded runs.
+ */
+export interface LearnedSet {
+  /**
+   * The set's JSON text, which is known to load.
+   */
+  text: string;
+  /**
+   * What was left out, and why.
+   */
+  warnings: string[];
+  /**
+   * What was learned, and how well.
+   */
+  summary: LearningSummary;
+}
+
+/**
+ * How sets that were learned without a run answered that run, up to its first call that was not answered rightly.
+ */
+export interface LearningScore {
+  /**
+   * The runs in which every call got the recorded result.
+   */
+  right: number;
+  /**
+   * The runs that came to a call with no answer.
+   */
+  blocked: number;
+  /**
+   * The runs that came to a call whose answer was not the recorded one.
+   */
+  wrong: number;
+}
+
+/**
+ * What came of learning.
+ */
+export interface LearningSummary {
+  /**
+   * What was learned, what was not and why, and the score, for a person to read.
+   */
+  text: string;
+  /**
+   * All three counts are 0 when there was only one run.
+   */
+  score: LearningScore;
+}
+
+/**
  * How large a set's parts may be.
  */
 export interface Limits {
@@ -1419,6 +1469,25 @@ export interface RecordCreate {
   row: {
     [k: string]: unknown;
   };
+  /**
+   * How "{{$n}}" counts in the key.
+   */
+  counter?:
+    | {
+        /**
+         * The lowest number that it gives.
+         */
+        start?: number | undefined;
+        /**
+         * Makes the key text, and pads its number with zeros to this many digits.
+         */
+        digits?: number | undefined;
+        /**
+         * Counts on from the rows that the table has now, so a deleted key may be given out again.
+         */
+        reuse?: boolean | undefined;
+      }
+    | undefined;
 }
 
 /**
@@ -1437,6 +1506,10 @@ export interface RecordFind {
    * Conditions on the row's fields. Their values may hold placeholders.
    */
   where?: WhereInput | undefined;
+  /**
+   * Makes the case answer when the key has no row: "missing" for any such key, or "deleted" for one that had a row.
+   */
+  expect?: ("missing" | "deleted" | null) | undefined;
 }
 
 /**
@@ -1654,6 +1727,7 @@ export interface Results {
   model_request: ModelRequest;
   outgoing_request: OutgoingRequest;
   recorded_set: RecordedSet;
+  learned_set: LearnedSet;
   refusal: EngineRefusal;
   route_parts: RouteParts;
   routed_decision: RoutedDecision;

@@ -3,7 +3,13 @@ import { plural } from "../../base/wording.js";
 import { Engine } from "../../engine/engine.js";
 import type { MockSet } from "../../engine/mock-set.js";
 import { readTranscript } from "../transcripts/transcript.js";
-import { checkRecordOptions, type ImportOptions, warnOf, warnOfUnanswered } from "./options.js";
+import {
+  checkRecordOptions,
+  type ImportOptions,
+  LEARN_OPTIONS,
+  warnOf,
+  warnOfUnanswered,
+} from "./options.js";
 import { factsOf, type RecordedCall } from "./recorded-call.js";
 import { recordedSetText } from "./recorded-set.js";
 
@@ -12,7 +18,7 @@ import { recordedSetText } from "./recorded-set.js";
  * `messages` is a list of messages, anything that holds such lists, or a file's text or bytes.
  */
 export function importTranscript(messages: unknown, options: ImportOptions = {}): MockSet {
-  checkRecordOptions("importTranscript", options, ["keepText", "run", "tools"]);
+  checkRecordOptions("importTranscript", options, ["keepText", "run", "tools", ...LEARN_OPTIONS]);
   const calls = inRun(importedCalls(messages, options), options.run);
   if (!calls.some(({ result }) => result))
     warnOf(options)("the transcript has no tool call with a result, so the set is empty");

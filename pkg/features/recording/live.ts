@@ -5,20 +5,20 @@ import type { Engine } from "../../engine/engine.js";
 import type { MockSet } from "../../engine/mock-set.js";
 import type { Session } from "../../session/session.js";
 import { LIVE_LOG, type LiveEntry } from "./live-log.js";
-import { checkRecordOptions, type RecordOptions, warnOf, warnOfUnanswered } from "./options.js";
+import { checkRecordOptions, LEARN_OPTIONS, type LearnOptions, warnOf, warnOfUnanswered } from "./options.js";
 import { factsOf, type RecordedCall } from "./recorded-call.js";
 import { recordedSetText } from "./recorded-set.js";
 
 /** `mocks.recording`. */
-export function recording(session: Session, options: RecordOptions = {}): MockSet {
-  checkRecordOptions("recording", options);
+export function recording(session: Session, options: LearnOptions = {}): MockSet {
+  checkRecordOptions("recording", options, LEARN_OPTIONS);
   return JSON.parse(recordingText([session], options, true));
 }
 
 /** Each session is one run. */
 export function recordingText(
   sessions: readonly Session[],
-  options: RecordOptions,
+  options: LearnOptions,
   plainNumbers: boolean,
 ): string {
   const warn = warnOf(options);

@@ -1,6 +1,7 @@
 import { checkOptions } from "../../base/options.js";
 import { printNote } from "../../base/terminal.js";
 import { plural } from "../../base/wording.js";
+import type { LearningSummary } from "../../engine/generated/types.js";
 import { member, type Span, stringOf } from "../../engine/spans.js";
 import { type RedactOptions, Redactor } from "../../redact/redactor.js";
 import type { Place } from "./clean.js";
@@ -26,7 +27,17 @@ export interface RecordOptions extends RedactOptions {
   onWarning?: ((message: string) => void) | undefined;
 }
 
-export interface ImportOptions extends RecordOptions {
+/** For a set that is made from whole runs, all at once. */
+export interface LearnOptions extends RecordOptions {
+  /** Learns tables and rules, so that the set also answers calls that no run made. */
+  learn?: boolean | undefined;
+  /** Hears what was learned, what was not, and the score. By default its text goes to standard error. */
+  onLearned?: ((summary: LearningSummary) => void) | undefined;
+}
+
+export const LEARN_OPTIONS = ["learn", "onLearned"];
+
+export interface ImportOptions extends LearnOptions {
   /** Keeps a result that is JSON inside a string as that string, for tools that return text. */
   keepText?: boolean | undefined;
   /** Imports only this run of the transcript, counted from 1. */
@@ -37,12 +48,10 @@ export interface ImportOptions extends RecordOptions {
 
 const LISTS = ["ignore", "redact", "secrets", "keep"] as const;
 
-export function checkRecordOptions(
-  owner: string,
-  options: RecordOptions,
-  more: readonly string[] = [],
-): void {
+export function checkRecordOptions(owner: string, options: LearnOptions, more: readonly string[] = []): void {
   checkOptions(owner, options, ["name", "from", "at", ...LISTS, "onRedact", "onWarning", ...more]);
+  if (typeof (options.learn ?? false) !== "boolean")
+    throw new TypeError(`The option learn of ${owner} must be true or false.`);
   for (const name of LISTS) {
     const fits = (entry: unknown) =>
       typeof entry === "string" ||

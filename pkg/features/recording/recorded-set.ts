@@ -1,26 +1,39 @@
 // Turns calls and their real results into a set, or adds them to one.
 
-import type { CaseOptions, RecordedSet } from "../../engine/generated/types.js";
-import { addRuns } from "../../engine/recording.js";
+import { printNote } from "../../base/terminal.js";
+import type { CaseOptions, LearnedSet, RecordedSet } from "../../engine/generated/types.js";
+import { addRuns, learnSet } from "../../engine/recording.js";
 import { member, spanAt, stringAt } from "../../engine/spans.js";
 import { CallCleaner, type RunCall } from "./clean-calls.js";
-import { printRedaction, type RecordOptions, warnOf } from "./options.js";
+import { type LearnOptions, printRedaction, type RecordOptions, warnOf } from "./options.js";
 import { type RecordedCall, storable } from "./recorded-call.js";
 import { withToolNames } from "./tool-names.js";
 
 /** The set as JSON text. With `plainNumbers` it can go through `JSON.parse` and lose nothing. */
 export function recordedSetText(
   calls: readonly RecordedCall[],
-  options: RecordOptions & { name: string },
+  options: LearnOptions & { name: string },
   plainNumbers: boolean,
 ): string {
   const warn = warnOf(options);
   const cleaned = new CallCleaner(options, plainNumbers).cleanAll(calls.map((call) => storable(call, warn)));
   const ignore = [...(options.ignore ?? [])];
-  const { text, warnings } = withCalls(emptySetText(options), cleaned.calls, { ignore, plainNumbers });
-  for (const message of warnings) warn(message);
+  const makeSet = options.learn ? learnedFrom : withCalls;
+  const made: RecordedSet | LearnedSet = makeSet(emptySetText(options), cleaned.calls, {
+    ignore,
+    plainNumbers,
+  });
+  for (const message of made.warnings) warn(message);
   for (const redaction of cleaned.redactions.list()) (options.onRedact ?? printRedaction)(redaction);
-  return text;
+  if ("summary" in made) (options.onLearned ?? (({ text }) => printNote(text)))(made.summary);
+  return made.text;
+}
+
+function learnedFrom(set: string, calls: readonly RunCall[], options: CaseOptions): LearnedSet {
+  const renamed: string[] = [];
+  const named = withToolNames(calls, new Map(), (message) => renamed.push(message));
+  const learned = learnSet(set, runsOf(named), options);
+  return { ...learned, warnings: [...renamed, ...learned.warnings] };
 }
 
 /** A set with no tools yet. It notes the names to remove and to keep, because `drift --update` goes by them too. */

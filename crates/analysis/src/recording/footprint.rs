@@ -16,11 +16,14 @@ use super::operation::{Operation, Role, is_among, words_of};
 pub const ALL_CALLS: &str = "all calls";
 
 /// A value identifies a thing, in arguments and results alike, when its name ends in one of these words.
-const ID_WORDS: &str = "email filename guid id ids key login name number path sku slug username uuid";
+pub(crate) const ID_WORDS: &str =
+    "email filename guid id ids key login name number path sku slug username uuid";
 /// An argument also names a thing under one of these.
-const SUBJECT_WORDS: &str = "account channel city code file order ref repo symbol table ticker uri url user";
+pub(crate) const SUBJECT_WORDS: &str =
+    "account channel city code file order ref repo symbol table ticker uri url user";
 /// A result that has a list under one of these names, and no id of its own, is that list in an envelope.
-const LIST_WORDS: &str = "data edges entries hits items list nodes records results rows value values";
+pub(crate) const LIST_WORDS: &str =
+    "data edges entries hits items list nodes records results rows value values";
 /// A call with more identifying values than this is taken to be about everything at its service.
 const MOST_VALUES: usize = 100;
 const LONGEST_VALUE: usize = 120;

@@ -23,12 +23,12 @@ const READING_COMMANDS: &str = "cat,diff,grep,head,ls,pwd,rg,tail,wc,git diff,gi
 /// These end in an s, and name one thing all the same.
 const SINGULARS: &str = "address alias analysis details progress status";
 
-pub(super) fn is_among(word: &str, list: &str) -> bool {
+pub(crate) fn is_among(word: &str, list: &str) -> bool {
     list.split(' ').any(|entry| entry == word)
 }
 
 /// The words of a name in lower case, whether it is written as `get_order`, `getOrder` or `GetOrder`.
-pub(super) fn words_of(name: &str) -> Vec<String> {
+pub(crate) fn words_of(name: &str) -> Vec<String> {
     let mut spaced = String::new();
     for letter in name.chars() {
         if letter.is_uppercase() && spaced.ends_with(char::is_lowercase) {
@@ -40,7 +40,7 @@ pub(super) fn words_of(name: &str) -> Vec<String> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Role {
+pub(crate) enum Role {
     Reads,
     /// It reads many things: a list, a search or a GraphQL query.
     Searches,
@@ -48,7 +48,7 @@ pub(super) enum Role {
     Writes,
 }
 
-pub(super) struct Operation<'a> {
+pub(crate) struct Operation<'a> {
     pub role: Role,
     pub words: Vec<String>,
     /// The arguments, without the envelope of JSON-RPC.

@@ -109,6 +109,7 @@ export function sections(report: EvidenceReport): Section[] {
       ...(handling.length === 0 && { note: "Nothing was mocked." }),
       lists: [
         ["Not proved", tools.flatMap(({ gaps }) => gaps.handling)],
+        ["Learned answers", mocked.flatMap(({ name, tool }) => learnedAnswers(name, tool))],
         ["Unused cases", mocked.flatMap(({ name, tool }) => unusedCases(name, tool))],
       ],
     },
@@ -133,6 +134,16 @@ function howRunsWent({ model, failedTests = [], sweeps = [], passRates = [] }: E
 
 function headed(headings: string[], rows: string[][]): string[][] {
   return rows.length === 0 ? [] : [headings, ...rows.map((row) => row.map((cell) => cell || "-"))];
+}
+
+/** A learned answer was inferred, whereas a recorded one was seen. The learner starts each of its labels this way. */
+function learnedAnswers(name: string, { cases, calls }: ToolEvidence): string[] {
+  const learned = cases.filter(({ label }) => label?.startsWith("Learned from "));
+  const count = learned.reduce((sum, { uses }) => sum + uses, 0);
+  if (count === 0) return [];
+  return [
+    `${name}: ${figure(count)} of ${plural(calls, "call")} got an answer from a learned rule, not a recorded one.`,
+  ];
 }
 
 function unusedCases(name: string, { cases }: ToolEvidence): string[] {

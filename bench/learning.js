@@ -1,0 +1,37 @@
+// How learned sets answer new runs, beside plain recordings of the same runs, and how learning's time grows.
+
+import { record, save, score } from "../tests/learn/play.js";
+import { blog, helpDesk, library, notebook, payments, shop } from "../tests/learn/stand-ins.js";
+
+const SEEDS = [11, 12, 13];
+
+export default async function main() {
+  console.log(`\n20 runs recorded and 100 new ones played, for each of ${SEEDS.length} seeds`);
+  for (const start of [blog, payments, helpDesk, notebook, shop, library]) {
+    const service = await start();
+    const results = { recorded: [], learned: [] };
+    for (const seed of SEEDS) {
+      const sessions = await record(service, 20, seed);
+      results.recorded.push(await score(service, save(sessions, {}).set, 100, seed));
+      results.learned.push(await score(service, save(sessions).set, 100, seed));
+    }
+    service.close?.();
+    const shown = Object.entries(results).map(([kind, all]) => {
+      const wrong = all.reduce((sum, result) => sum + result.wrong.length, 0);
+      return `${kind}: ${all.map(({ whole }) => whole).join(" ")} whole, ${wrong} wrong`;
+    });
+    console.log(`  ${start.name.padEnd(9)} ${shown.join("; ")}`);
+  }
+
+  console.log("\nCPU time to learn, score and save");
+  for (const start of [notebook, shop]) {
+    for (const runs of [250, 1000]) {
+      const sessions = await record(start(), runs, 1);
+      const before = process.cpuUsage();
+      save(sessions);
+      console.log(
+        `  ${start.name.padEnd(9)} ${runs} runs: ${(process.cpuUsage(before).user / 1e6).toFixed(1)} s`,
+      );
+    }
+  }
+}

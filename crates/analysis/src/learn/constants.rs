@@ -1,0 +1,54 @@
+//! Learns one case for a tool that answers alike whatever its free text, such as `think` or `send_message`.
+
+use toolmock::value::json::Tree;
+
+use super::evidence::Evidence;
+use super::example::Examples;
+use super::json::Inspect;
+use super::names::{has_word, identifies};
+use super::rule::{Reason, Rule, SEVERAL, arguments, too_few};
+use super::stored::mentions;
+use super::template::{response, sources_of};
+use crate::recording::Role;
+
+const ACKNOWLEDGEMENTS: &str = "accepted acknowledged delivered done logged noted ok queued received recorded saved \
+    sent success successful successfully";
+
+pub fn rule(all: &Examples<'_>, evidence: &Evidence) -> Result<Rule, Reason> {
+    let examples: Vec<_> = all.iter().copied().filter(|example| example.succeeded()).collect();
+    let first = examples.first().ok_or("none of its calls succeeded")?;
+    let sources: Vec<_> = examples.iter().map(|example| sources_of(example)).collect();
+    let respond = response(&examples, &sources).ok_or("its results differ, and no rule says how")?;
+    let arguments = arguments(&examples);
+    if !arguments.iter().any(|argument| argument.is_free_text() && argument.values().len() >= SEVERAL) {
+        return Err(too_few());
+    }
+    // Three searches that found nothing, or three texts that a check passed, say nothing of a fourth.
+    let body = respond.get("json").or(respond.get("text")).map(Tree::compact).unwrap_or_default();
+    let is_receipt = match first.role {
+        Role::Creates => true,
+        Role::Writes => body.len() <= 2 || has_word(&body, ACKNOWLEDGEMENTS),
+        Role::Reads => has_word(&first.call.tool, "think"),
+        Role::Searches => false,
+    };
+    if !is_receipt {
+        return Err("its results were alike, but it may answer another text otherwise".to_owned());
+    }
+    let when = arguments.iter().map(|argument| {
+        let is_echoed = mentions(&respond, argument.name) && argument.values().len() >= SEVERAL;
+        let is_open = argument.is_free_text()
+            || (is_echoed && !identifies(argument.name) && !has_word(argument.name, "recipient to"));
+        if is_open { argument.only_alike() } else { argument.only_seen([]) }
+    });
+    let mut members = respond.members().to_vec();
+    members.extend(respond.compact().contains("{{").then(|| ("template".to_owned(), Tree::string("all"))));
+    let mut rule = Rule::new("answers alike whatever the text".to_owned(), &examples, when.collect())?;
+    rule.least_calls = SEVERAL;
+    rule = rule.with("respond", Tree::Object(members));
+    let marks = if first.may_write() {
+        evidence.reach.marks_of_rule(first, false, &evidence.tables)
+    } else {
+        Vec::new()
+    };
+    Ok(rule.with("setState", Tree::Object(marks)))
+}

@@ -1,0 +1,211 @@
+//! What each argument of a list does, and the page that the arguments then cut out of a table.
+
+use std::cmp::Ordering;
+
+use indexmap::IndexMap;
+use toolmock::value::json::Tree;
+
+use super::example::{Example, Examples};
+use super::history::{Changes, Known};
+use super::json::{Inspect, have_same_text};
+use super::names::{identifies, singular};
+use super::tables::{Table, Tables};
+use crate::recording::{is_among, words_of};
+
+/// The hidden field by which a list gives the newest row first.
+pub const ADDED: &str = "_added";
+
+#[derive(Clone, PartialEq)]
+pub enum Part {
+    /// A field, and the comparison that it must meet.
+    Filter(String, &'static str),
+    /// A setting of a `list`, such as `limit`.
+    Setting(&'static str),
+}
+
+/// By the words of its name, what an argument may set.
+const SETTINGS: [(&str, &str); 6] = [
+    ("limit", "count first limit max n per results size take top"),
+    ("after", "after cursor token"),
+    ("offset", "offset skip start"),
+    ("page", "page"),
+    ("sort", "by orderby ordering sort"),
+    ("order", "dir direction order"),
+];
+
+/// By the word beside a field's name, how the field is compared.
+const COMPARISONS: [(&str, &str); 6] = [
+    ("gte", "gte min"),
+    ("lte", "lte max"),
+    ("gt", "gt"),
+    ("lt", "lt"),
+    ("isNot", "ne not"),
+    ("contains", "contains like"),
+];
+
+/// What the argument does, going by its name and by the rows that came back.
+pub fn part_of(name: &str, examples: &Examples<'_>, table: &Table, tables: &Tables) -> Option<Part> {
+    let words: Vec<String> = words_of(name).iter().map(|word| singular(word)).collect();
+    let given: Vec<_> = examples.iter().filter(|example| example.arg(name).is_some()).collect();
+    let holds = |field: &str, op: &str| {
+        given.iter().all(|it| tables.shown(it).iter().all(|(_, row)| meets(row.get(field), op, it.arg(name))))
+    };
+    let op = COMPARISONS
+        .iter()
+        .find(|(_, list)| words.iter().any(|it| is_among(it, list)))
+        .map_or("is", |it| it.0);
+    let is_named = |field: &&String| {
+        let own = words_of(field);
+        own.iter().all(|word| word == "id" || words.contains(&singular(word)))
+            && own.iter().any(|it| words.contains(&singular(it)))
+    };
+    let by_name = table.field_names().filter(is_named).filter(|field| holds(field, op));
+    if let Some(field) = by_name.max_by_key(|field| field.len()) {
+        return Some(Part::Filter(field.clone(), op));
+    }
+    let all_words = words_of(name);
+    let is_setting = |(_, list): &&(&str, &str)| all_words.iter().any(|word| is_among(word, list));
+    let are_keys = || given.iter().all(|it| it.arg_text(name).is_some_and(|key| table.keys.contains(&*key)));
+    let are_counts = || given.iter().all(|it| count(it.arg(name)).is_some());
+    let are_directions = || {
+        given.iter().all(|it| it.arg_text(name).is_some_and(|it| is_among(&it.to_lowercase(), "asc desc")))
+    };
+    let suits = |(setting, _): &&(&str, &str)| match *setting {
+        "after" => are_keys(),
+        "order" => are_directions(),
+        "sort" => !are_directions(),
+        _ => are_counts(),
+    };
+    if let Some((setting, _)) = SETTINGS.iter().filter(is_setting).find(suits) {
+        return Some(Part::Setting(setting));
+    }
+    // With no help from the name, only one field may fit.
+    let mut by_value = table.field_names().filter(|field| identifies(name) && holds(field, "is"));
+    by_value.next().filter(|_| by_value.next().is_none()).map(|field| Part::Filter(field.clone(), "is"))
+}
+
+fn count(value: Option<&Tree>) -> Option<usize> {
+    value?.text()?.parse().ok()
+}
+
+fn meets(field: Option<&Tree>, op: &str, value: Option<&Tree>) -> bool {
+    let Some((own, wanted)) = field.filter(|field| !field.is_null()).zip(value) else { return false };
+    match op {
+        "is" => have_same_text(field, value),
+        "isNot" => !have_same_text(field, value),
+        "contains" => {
+            own.text().zip(wanted.text()).is_some_and(|(a, b)| a.to_lowercase().contains(&b.to_lowercase()))
+        }
+        "gte" => compare(own, wanted).is_ge(),
+        "lte" => compare(own, wanted).is_le(),
+        "gt" => compare(own, wanted).is_gt(),
+        _ => compare(own, wanted).is_lt(),
+    }
+}
+
+fn compare(a: &Tree, b: &Tree) -> Ordering {
+    match (a.as_number(), b.as_number()) {
+        (Some(a), Some(b)) => a.total_cmp(&b),
+        (None, None) => a.text().cmp(&b.text()),
+        (a, b) => a.is_none().cmp(&b.is_none()),
+    }
+}
+
+/// A guess at how a list works. It only proposes a case: the engine's replay of every run has the last word.
+#[derive(Clone, Default)]
+pub struct Query {
+    /// By argument.
+    pub parts: IndexMap<String, Part>,
+    /// The `sort` and the `limit` of a call that gives none.
+    pub default_sort: Option<String>,
+    pub default_limit: Option<usize>,
+}
+
+pub struct Page {
+    pub keys: Vec<String>,
+    pub start: usize,
+    pub total: usize,
+    pub limit: Option<usize>,
+    pub next: Option<Tree>,
+}
+
+impl Page {
+    pub fn has_more(&self) -> bool {
+        self.start.saturating_add(self.keys.len()) < self.total
+    }
+}
+
+impl Query {
+    /// The argument that gives the setting.
+    pub fn argument(&self, setting: &str) -> Option<&String> {
+        self.parts
+            .iter()
+            .find(|(_, part)| matches!(part, Part::Setting(own) if *own == setting))
+            .map(|it| it.0)
+    }
+
+    /// The filters that the call gives, each as its argument, field and comparison.
+    pub fn filters<'q>(&'q self, example: &Example<'_>) -> Vec<(&'q String, &'q String, &'static str)> {
+        let filter = |(name, part): (&'q String, &'q Part)| match part {
+            Part::Filter(field, op) => example.arg(name).map(|_| (name, field, *op)),
+            Part::Setting(_) => None,
+        };
+        self.parts.iter().filter_map(filter).collect()
+    }
+
+    pub fn run(&self, example: &Example<'_>, table: &Table, changes: &Changes) -> Option<Page> {
+        let setting = |name| example.arg(self.argument(name)?);
+        let starting =
+            table.rows.iter().map(|(key, row)| (key, changes.get(key).map_or(Some(row), Known::row)));
+        let added =
+            changes.iter().filter(|(key, _)| !table.rows.contains_key(*key)).map(|(key, it)| (key, it.row()));
+        let mut rows: Vec<(&String, Option<&Tree>)> = starting.chain(added).collect();
+
+        let sort = setting("sort").and_then(Tree::text).map(String::from).or(self.default_sort.clone());
+        if let Some(sort) = sort {
+            let field = sort.trim_start_matches('-');
+            let descends = sort.starts_with('-')
+                || setting("order").and_then(Tree::text).is_some_and(|it| it.eq_ignore_ascii_case("desc"));
+            if field == ADDED {
+                rows.get_mut(..table.rows.len()).filter(|_| !table.is_in_key_order).map(<[_]>::reverse);
+                rows.reverse();
+            } else {
+                rows.sort_by(|a, b| {
+                    match [a, b].map(|it| it.1.and_then(|row| row.get(field)).filter(|it| !it.is_null())) {
+                        [Some(a), Some(b)] if descends => compare(b, a),
+                        [Some(a), Some(b)] => compare(a, b),
+                        [a, b] => a.is_none().cmp(&b.is_none()),
+                    }
+                });
+            }
+        }
+
+        let filters = self.filters(example);
+        let fits = |it: &&(&String, Option<&Tree>)| {
+            it.1.is_some_and(|row| {
+                filters.iter().all(|(name, field, op)| meets(row.get(field), op, example.arg(name)))
+            })
+        };
+        let limit = count(setting("limit")).or(self.default_limit);
+        let page_number = count(setting("page")).unwrap_or(1);
+        let start = match setting("after").and_then(Tree::text) {
+            Some(after) => {
+                rows.get(..=rows.iter().position(|it| **it.0 == *after)?)?.iter().filter(fits).count()
+            }
+            None if setting("page").is_some() => page_number.checked_sub(1)?.checked_mul(limit?)?,
+            None => count(setting("offset")).unwrap_or(0),
+        };
+        let all: Vec<&String> = rows.iter().filter(fits).map(|it| it.0).collect();
+        let keys: Vec<String> =
+            all.iter().skip(start).take(limit.unwrap_or(usize::MAX)).map(|it| (*it).clone()).collect();
+        let mut page = Page { start, total: all.len(), limit, next: None, keys };
+        if page.has_more() {
+            page.next = match (self.argument("offset"), self.argument("page")) {
+                (Some(_), _) => Some(Tree::Verbatim((start + page.keys.len()).to_string())),
+                (_, Some(_)) => Some(Tree::Verbatim((page_number + 1).to_string())),
+                _ => self.argument("after").and(page.keys.last()).map(|key| Tree::string(key)),
+            };
+        }
+        Some(page)
+    }
+}
