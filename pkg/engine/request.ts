@@ -9,8 +9,8 @@ export function toTextRequest(request: MockRequest): TextRequest {
   }
   const headers = headerList(request.headers ?? {});
   const { text, contentType } = bodyText(request.body);
-  if (contentType && !headers.some(({ name }) => name === "content-type"))
-    headers.push({ name: "content-type", value: contentType });
+  if (contentType && !headers.some(([name]) => name === "content-type"))
+    headers.push(["content-type", contentType]);
   return { method: request.method.toUpperCase(), url: String(request.url), headers, body: text };
 }
 
@@ -21,7 +21,7 @@ function headerList(headers: NonNullable<MockRequest["headers"]>): TextRequest["
   for (const [name, given] of pairs) {
     const values = given ?? [];
     for (const value of Array.isArray(values) ? values : [values])
-      list.push({ name: name.toLowerCase(), value: String(value) });
+      list.push([name.toLowerCase(), String(value)]);
   }
   return list;
 }

@@ -50,8 +50,9 @@ export function outgoingRequest(route: string, args: string, layout: RequestLayo
   return callEngine(() => wasm().build_request(route, args, { query, form, inputSchema }));
 }
 
-export function methodHasBody(method: string): boolean {
-  return wasm().method_has_body(method);
+/** Undefined for text that is no GraphQL document with an operation. */
+export function graphQlOperations(document: string): { name?: string; isQuery: boolean }[] | undefined {
+  return wasm().graphql_operations(document);
 }
 
 /** What is known about whether a tool or a request only reads. */

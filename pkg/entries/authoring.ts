@@ -1,6 +1,7 @@
 // What the editor, the library and the playground use beyond `toolmock`. It is no import path of the package.
 
 export { loadTolerant } from "../api/tolerant.js";
+export { base64Of, bytesOf } from "../base/base64.js";
 export { keysOf, pointerTo } from "../base/pointer.js";
 export { readBody } from "../base/read-body.js";
 export { decodeUtf8, encodeUtf8, hasBom, withoutBom } from "../base/text.js";
@@ -38,10 +39,11 @@ export type { LibraryStorage, Project, Refusal, StoredFile } from "../features/a
 
 export { askModel } from "../features/real/model.js";
 export { notAnAnswer } from "../features/real/not-an-answer.js";
-export { readOnlyGet } from "../features/real/read-only-get.js";
+export { readOnlyGet } from "../features/real/read-only.js";
 export { bodyText } from "../features/recording/clean.js";
 export type { Redaction } from "../features/recording/options.js";
 export { recordedSetText } from "../features/recording/recorded-set.js";
 export { readTranscriptCalls, type TranscriptCall } from "../features/transcripts/transcript.js";
+export { chunksOf } from "../http/streams.js";
 export { REDACTED } from "../redact/redactor.js";
 export { sessionOf } from "../session/session.js";

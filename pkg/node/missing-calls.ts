@@ -183,7 +183,7 @@ function hasRedacted({ rawArgs }: Call, request: TextRequest | undefined): boole
   const { url = "", body = "", headers = [] } = request ?? {};
   // Basic authentication sends its credential in base64.
   const values = headers.map(
-    ({ value }) => Buffer.from(/^basic (.*)/i.exec(value)?.[1] ?? "", "base64") + value,
+    ([, value]) => Buffer.from(/^basic (.*)/i.exec(value)?.[1] ?? "", "base64") + value,
   );
   return [rawArgs, url, body, ...values].some((text) => text.includes(REDACTED));
 }

@@ -126,7 +126,7 @@ function textOfThrown(thrown: unknown): string {
 
 function requestOf({ method, url, headers, body }: TextRequest): ResponseContext["request"] {
   const joined = new Map<string, string>();
-  for (const { name, value } of headers)
+  for (const [name, value] of headers)
     joined.set(name, joined.has(name) ? `${joined.get(name)}, ${value}` : value);
   return { method, url, headers: Object.fromEntries(joined), body };
 }

@@ -25,7 +25,7 @@ export class SessionCredentials {
 
   /** Called for each call, and again when its real tool has answered. Headers are searched now, as they are not kept. */
   note(call: Call, request?: TextRequest): void {
-    if (request) this.#redactor.learnHeaders(request.headers.map(({ name, value }) => [name, value]));
+    if (request) this.#redactor.learnHeaders(request.headers);
     if (this.#unsearched.push(call) > 2 * MAX_UNSEARCHED_CALLS)
       this.#unsearched.splice(0, MAX_UNSEARCHED_CALLS);
   }

@@ -4,15 +4,16 @@
 //! would refuse a document that a more lenient server still runs.
 
 /// One operation of a document.
-#[derive(Debug, PartialEq, Eq)]
-pub(super) struct Defined<'a> {
+#[derive(Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Defined<'a> {
     pub name: Option<&'a str>,
     /// False for a mutation or a subscription.
     pub is_query: bool,
 }
 
 /// Returns `None` for text that is no GraphQL document, such as the `query` of a search API.
-pub(super) fn operations_of(document: &str) -> Option<Vec<Defined<'_>>> {
+pub fn operations_of(document: &str) -> Option<Vec<Defined<'_>>> {
     let mut tokens = Tokens(document).peekable();
     let mut operations = Vec::new();
     while let Some(&keyword) = tokens.peek() {

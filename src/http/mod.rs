@@ -4,7 +4,7 @@ mod arguments;
 mod body;
 mod brackets;
 mod conformance;
-mod graphql;
+pub mod graphql;
 mod headers;
 pub mod keywords;
 mod multipart;

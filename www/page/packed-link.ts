@@ -1,6 +1,14 @@
 // A link carries its state after the #, which a browser sends to no server. Old links must keep opening.
 
-import { decodeUtf8, membersOf, readBody, roughFields } from "../../pkg/entries/authoring.js";
+import {
+  base64Of,
+  bytesOf,
+  chunksOf,
+  decodeUtf8,
+  membersOf,
+  readBody,
+  roughFields,
+} from "../../pkg/entries/authoring.js";
 
 export interface Shared {
   /** A set, or a conversation with its sets written into it. */
@@ -29,23 +37,15 @@ export async function hashFor(shared: Shared): Promise<string> {
   const packed = await new Response(
     json.stream().pipeThrough(new CompressionStream("deflate")),
   ).arrayBuffer();
-  const base64 = btoa(Array.from(new Uint8Array(packed), (byte) => String.fromCharCode(byte)).join(""));
+  const base64 = base64Of(new Uint8Array(packed));
   if (json.size > MOST_BYTES || base64.length > MOST_CHARACTERS) {
     throw new Error("This is too large for a link. Export it, and send the file.");
   }
   return PREFIX + base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
 }
 
-async function* chunksOf(stream: ReadableStream<Uint8Array>): AsyncGenerator<Uint8Array> {
-  // Safari cannot iterate a stream.
-  const reader = stream.getReader();
-  for (let next = await reader.read(); !next.done; next = await reader.read()) yield next.value;
-}
-
 async function unpack(base64: string): Promise<string> {
-  const bytes = Uint8Array.from(atob(base64.replaceAll("-", "+").replaceAll("_", "/")), (letter) =>
-    letter.charCodeAt(0),
-  );
+  const bytes = bytesOf(base64.replaceAll("-", "+").replaceAll("_", "/"));
   let offset = 0;
   const packed = new ReadableStream<BufferSource>({
     pull: (stream) =>

@@ -60,22 +60,15 @@ pub fn argument_buffer() -> JsResult {
 pub(crate) struct TextRequest {
     method: String,
     url: String,
-    /// A name may repeat.
-    headers: Vec<Header>,
+    /// Pairs of a name in lower case and a value. A name may repeat.
+    headers: Vec<(String, String)>,
     body: String,
-}
-
-#[derive(Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-struct Header {
-    name: String,
-    value: String,
 }
 
 pub(crate) fn request_from(value: JsValue) -> Result<Request, Error> {
     let TextRequest { method, url, headers, body } = from_js("The request", value)?;
     let request = Request::new(&method, &url).body(body);
-    Ok(headers.iter().fold(request, |request, header| request.header(&header.name, &header.value)))
+    Ok(headers.iter().fold(request, |request, (name, value)| request.header(name, value)))
 }
 
 fn with_masks<T>(

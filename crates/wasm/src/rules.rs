@@ -121,9 +121,10 @@ pub fn build_request(route: &str, arguments: &str, layout: JsValue) -> JsResult 
     to_js(&http::build_request(route_from(route)?, arguments, &from_js("The request's layout", layout)?)?)
 }
 
+/// The operations of a GraphQL document, or undefined for text that is no document.
 #[wasm_bindgen]
-pub fn method_has_body(method: &str) -> bool {
-    http::has_body(&method.to_ascii_uppercase())
+pub fn graphql_operations(document: &str) -> JsResult {
+    to_js(&http::graphql::operations_of(document))
 }
 
 /// Whether a call may change something, judged by its definition, its MCP server's hint and its HTTP method.

@@ -929,11 +929,6 @@ export interface FunctionRun {
   record?: string;
 }
 
-export interface Header {
-  name: string;
-  value: string;
-}
-
 /**
  * One value, or several.
  */
@@ -1961,9 +1956,9 @@ export interface TextRequest {
   method: string;
   url: string;
   /**
-   * A name may repeat.
+   * Pairs of a name in lower case and a value. A name may repeat.
    */
-  headers: Header[];
+  headers: [string, string][];
   body: string;
 }
 

@@ -6,6 +6,7 @@ import type { TextRequest } from "../../engine/generated/types.js";
 import { mayWrite } from "../../engine/rules.js";
 import { type Call, isMocked } from "../../session/call.js";
 import type { Override, Session } from "../../session/session.js";
+import { graphQlMayWrite } from "../real/graphql.js";
 import type { ExecutionCheck } from "./types.js";
 
 export interface Attempt {
@@ -34,16 +35,13 @@ export async function attempt(
   check: ExecutionCheck,
   { allowWrites, timeoutMs }: { allowWrites: readonly string[]; timeoutMs: number },
 ): Promise<Attempt> {
-  const writes = await writeTests(session);
   const { journal } = session;
   const before = journal.total;
   const mockedInside = new Set<string>();
   const started = performance.now();
   let ending: Pick<Attempt, "output" | "failure">;
   let running: Promise<unknown> = Promise.resolve();
-  const release = session.overrideDecisions(
-    whileChecking(session, check, { ...writes, allowWrites }, mockedInside),
-  );
+  const release = session.overrideDecisions(whileChecking(session, check, allowWrites, mockedInside));
   try {
     ending = { output: await within(timeoutMs, (signal) => (running = (async () => check.run(signal))())) };
   } catch (thrown) {
@@ -54,7 +52,7 @@ export async function attempt(
   if (ending.failure?.timedOut) {
     const why = "a check that was given up on is still running";
     const end = session.overrideDecisions((call, request) =>
-      session.journal === journal && writes.goesLiveAndMayWrite(call, request)
+      session.journal === journal && goesLiveAndMayWrite(session, call, request)
         ? blocked(call, why)
         : undefined,
     );
@@ -67,31 +65,24 @@ export async function attempt(
   return { calls, mockedInside, durationMs, clean, quote, ...ending };
 }
 
-interface WriteTests {
-  /** A mutation may be sent under the name of a tool that only reads. */
-  isMutation(request: TextRequest | undefined): boolean;
-  goesLiveAndMayWrite(call: Call, request: TextRequest | undefined): boolean;
+/** A mutation may be sent under the name of a tool that only reads. */
+function isMutation(request: TextRequest | undefined): boolean {
+  return request !== undefined && graphQlMayWrite(request);
 }
 
-async function writeTests({ engine }: Session): Promise<WriteTests> {
-  // The GraphQL parser is large, so it is loaded only when a check runs.
-  const { graphQlMayWrite } = await import("../real/graphql.js");
-  const isMutation = (request: TextRequest | undefined) => request !== undefined && graphQlMayWrite(request);
-  function goesLiveAndMayWrite({ tool, decision }: Call, request: TextRequest | undefined): boolean {
-    if (decision.outcome !== "live") return false;
-    const known = engine.tool(tool);
-    if (!request) return engine.mayWrite(tool);
-    if (!known) return mayWrite({ method: request.method }) || isMutation(request);
-    return known.mayWrite || known.writerOnRoute !== undefined || isMutation(request);
-  }
-  return { isMutation, goesLiveAndMayWrite };
+function goesLiveAndMayWrite({ engine }: Session, call: Call, request: TextRequest | undefined): boolean {
+  if (call.decision.outcome !== "live") return false;
+  const known = engine.tool(call.tool);
+  if (!request) return engine.mayWrite(call.tool);
+  if (!known) return mayWrite({ method: request.method }) || isMutation(request);
+  return known.mayWrite || known.writerOnRoute !== undefined || isMutation(request);
 }
 
 /** Sends the check's own tools to their real services, and blocks any other live call that may write. */
 function whileChecking(
   session: Session,
   check: ExecutionCheck,
-  { isMutation, goesLiveAndMayWrite, allowWrites }: WriteTests & { allowWrites: readonly string[] },
+  allowWrites: readonly string[],
   mockedInside: Set<string>,
 ): Override {
   const real = [check.tool, ...(check.alsoCalls ?? [])];
@@ -107,7 +98,7 @@ function whileChecking(
     }
     if (isMocked(call.decision) && inProcess.some(({ live }) => !live)) mockedInside.add(call.tool);
     const why = "the running check does not name it in alsoCalls";
-    return goesLiveAndMayWrite(call, request) ? blocked(call, why) : undefined;
+    return goesLiveAndMayWrite(session, call, request) ? blocked(call, why) : undefined;
   };
 }
 

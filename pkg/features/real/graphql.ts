@@ -1,7 +1,7 @@
-// Whether a request may change data through GraphQL. The parser is large, so load this file with import().
+// Whether a request may change data through GraphQL.
 
-import { parse } from "graphql";
 import { withoutBom } from "../../base/text.js";
+import { graphQlOperations } from "../../engine/rules.js";
 import { readSpans, stringOf } from "../../engine/spans.js";
 
 /** The fields of a query string, a form or a JSON object. A name may repeat, and servers differ on which counts. */
@@ -11,8 +11,6 @@ const ENDPOINT = /\/(graphql|gql)(\.\w+)?\/?$/i;
 const PROTOCOL_FIELDS = ["operationName", "variables"];
 /** These name a document that only the server has. */
 const STORED_DOCUMENT_FIELDS = ["documentId", "doc_id", "queryId", "id", "extensions"];
-/** Past this the parser refuses, so that it cannot take long. */
-const MAX_TOKENS = 100_000;
 
 /**
  * True for a mutation or a subscription, and for GraphQL that cannot be read. `url` may be a path alone.
@@ -62,17 +60,11 @@ function mayWrite(fields: Fields, namesInUrl: (string | undefined)[], isEndpoint
 
 /** Nothing for text that is no document with an operation. Unless each of `names` picks one, all of them count. */
 function writes(document: string, names: (string | undefined)[]): boolean | undefined {
-  let definitions;
-  try {
-    ({ definitions } = parse(document, { noLocation: true, maxTokens: MAX_TOKENS }));
-  } catch {
-    return undefined;
-  }
-  const all = definitions.filter((definition) => definition.kind === "OperationDefinition");
-  if (all.length === 0) return undefined;
-  const named = names.map((wanted) => all.filter(({ name }) => name && name.value === wanted));
+  const all = graphQlOperations(withoutBom(document));
+  if (!all) return undefined;
+  const named = names.map((wanted) => all.filter(({ name }) => name !== undefined && name === wanted));
   const chosen = named.length > 0 && named.every(({ length }) => length > 0) ? named.flat() : all;
-  return chosen.some(({ operation }) => operation !== "query");
+  return chosen.some(({ isQuery }) => !isQuery);
 }
 
 /** Search APIs have a `query` too. Only text with these in it could be a mutation to a more lenient parser. */

@@ -20,7 +20,7 @@ export interface HttpCallOptions extends RequestOptions {
 }
 
 /** Throws to keep a request from being sent. It is told how many redirects led to it. */
-type Admit = (request: HttpRequest, followed: number) => Promise<void>;
+type Admit = (request: HttpRequest, followed: number) => void;
 
 export const DEFAULT_TIMEOUT_MS = 10_000;
 // Taken now, so that a mocked `fetch` installed later cannot pass for the real service.
@@ -78,7 +78,7 @@ async function send(
   trip: { signal: AbortSignal; follows: boolean; admit: Admit | undefined },
   followed = 0,
 ): Promise<Response> {
-  await trip.admit?.(request, followed);
+  trip.admit?.(request, followed);
   const response = await sendOut(() =>
     realFetch(request.url, { ...request, signal: trip.signal, redirect: "manual" }),
   );

@@ -1,7 +1,9 @@
 // Services often refuse a call with status 200. This tells such a response from the answer that was asked for.
 
+import { parseJson } from "../../base/json-text.js";
 import { isObject } from "../../base/objects.js";
 import type { MockResponse } from "../../engine/generated/types.js";
+import { headerOf } from "../../http/headers.js";
 import { readableText } from "../../http/response.js";
 
 export type NonAnswer = "a sign-in page" | "an error body";
@@ -29,8 +31,7 @@ const ERROR_ENVELOPE =
  * one's is. It goes by common forms, so a service's own way of refusing may pass.
  */
 export function notAnAnswer(response: MockResponse): NonAnswer | undefined {
-  const header = (wanted: string) =>
-    String(Object.entries(response.headers ?? {}).find(([name]) => name.toLowerCase() === wanted)?.[1] ?? "");
+  const header = (wanted: string) => String(headerOf(Object.entries(response.headers ?? {}), wanted) ?? "");
   const { status = 200 } = response;
   if (status >= 300 && status < 400 && SIGN_IN_ADDRESS.test(header("location").replace(/\?.*/s, "")))
     return "a sign-in page";
@@ -73,12 +74,8 @@ function kindOfPage(html: string): NonAnswer | undefined {
 }
 
 function isJsonError(text: string): boolean {
-  let body: Record<string, unknown>;
-  try {
-    body = JSON.parse(text);
-  } catch {
-    return false;
-  }
+  const body = parseJson(text);
+  if (!isObject(body)) return false;
   if (body.ok === false || body.success === false || (body.jsonrpc && body.error)) return true;
   // GraphQL gives `data` with nothing in it beside its errors.
   const filled = Object.keys(body).filter((name) => !isEmpty(body[name]));

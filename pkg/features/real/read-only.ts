@@ -6,6 +6,7 @@ import { toTextRequest } from "../../engine/request.js";
 import { mayWrite, splitRoute } from "../../engine/rules.js";
 import type { Session } from "../../session/session.js";
 import { baseOf } from "./build-request.js";
+import { graphQlMayWrite } from "./graphql.js";
 import { callHttp, type HttpCallOptions } from "./http.js";
 import type { HttpRequest } from "../../http/request.js";
 
@@ -27,18 +28,17 @@ export function callReadOnly(route: string, args: string, options: ReadOnlyOptio
       ? (splitRoute(route).origin ?? "") + url.slice(base.length)
       : url;
   }
-  return callHttp(route, args, options, async (request, followed) => {
-    const why = await whyNotCalled({ ...request, url: asRouted(request.url) }, session);
+  return callHttp(route, args, options, (request, followed) => {
+    const why = whyNotCalled({ ...request, url: asRouted(request.url) }, session);
     if (why === undefined) return;
     if (followed === 0) throw new ToolmockError("refused", why);
     throw new ToolmockError("redirect-refused", `its redirect was not followed, as ${why}`);
   });
 }
 
-async function whyNotCalled(request: HttpRequest, session: Session | undefined): Promise<string | undefined> {
+function whyNotCalled(request: HttpRequest, session: Session | undefined): string | undefined {
   const { method } = request;
   const asText = toTextRequest(request);
-  const { graphQlMayWrite } = await import("./graphql.js");
   if (graphQlMayWrite(asText)) return "it may write: its query is a GraphQL mutation, or cannot be read";
   const found = session?.engine.decideRequest(asText);
   const tool = found?.routed ? session?.engine.tool(found.decision.tool) : undefined;
@@ -47,4 +47,17 @@ async function whyNotCalled(request: HttpRequest, session: Session | undefined):
   if (tool.keptFromReal) return `the policy of ${tool.name} is "block"`;
   const writer = tool.mayWrite ? tool.name : tool.writerOnRoute;
   return writer && `it may write: it fits the route of ${writer}`;
+}
+
+/** The real call behind an editor's buttons. It calls the route if it is a GET, and refuses any other. */
+export function readOnlyGet(
+  tool: string,
+  route: string | undefined,
+  args: string,
+  options: ReadOnlyOptions,
+): Promise<MockResponse> {
+  if (route !== undefined && splitRoute(route).method === "GET") return callReadOnly(route, args, options);
+  return Promise.reject(
+    new ToolmockError("refused", `${tool} is not an HTTP GET, so calling it could change real data.`),
+  );
 }

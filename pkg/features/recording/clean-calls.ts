@@ -107,9 +107,9 @@ export class CallCleaner {
 
 /** Adds the credentials that say who is calling to `secrets`. Cookies and signatures change from call to call. */
 function cleanHeaders(request: TextRequest, redactor: Redactor, secrets: string[]): CleanRequest["headers"] {
-  redactor.learnHeaders(request.headers.map(({ name, value }) => [name, value]));
+  redactor.learnHeaders(request.headers);
   const joined = new Map<string, string>();
-  for (const { name, value } of request.headers) {
+  for (const [name, value] of request.headers) {
     const isCredential = redactor.isCredential(name, false, value);
     if (isCredential && name !== "cookie" && !/signature/i.test(value)) secrets.push(`=${value}`);
     const clean = isCredential ? REDACTED : redactor.clean(value);

@@ -4,13 +4,14 @@ import { createMocks } from "../../api/mocks.js";
 import { ToolmockError } from "../../base/errors.js";
 import { readToolDefinitions } from "../../engine/definitions.js";
 import type { MockResponse, ToolDefinition } from "../../engine/generated/types.js";
+import { toTextRequest } from "../../engine/request.js";
 import { mayWrite, splitRoute } from "../../engine/rules.js";
 import { fileErrors, isScenario, isToolsFile, roughFields } from "../../features/authoring/files.js";
 import { type RealAnswer, withoutCredentials } from "../../features/authoring/real-answer.js";
 import type { LibraryStorage } from "../../features/authoring/storage.js";
 import { scriptedMcpResult } from "../../features/real/mcp-result.js";
 import { askModel, type ModelEndpoint } from "../../features/real/model.js";
-import { readOnlyGet } from "../../features/real/read-only-get.js";
+import { readOnlyGet } from "../../features/real/read-only.js";
 import { bodyText } from "../../features/recording/clean.js";
 import { printRedaction } from "../../features/recording/options.js";
 import type { RedactOptions } from "../../redact/redactor.js";
@@ -71,8 +72,7 @@ export class RealServices {
   /** An answer or an error may repeat a credential that was sent with the call, and the page must not get it. */
   async #cleaned({ tool, args }: AskedCall, answering: Promise<MockResponse>): Promise<RealAnswer> {
     const { headers, redaction } = this.#settings;
-    const sent = Object.entries(headers).map(([name, value]) => ({ name: name.toLowerCase(), value }));
-    const request = { method: "GET", url: "/", headers: sent, body: "" };
+    const request = toTextRequest({ method: "GET", url: "/", headers });
     const clean = (result: MockResponse) => withoutCredentials({ tool, args, result, request }, redaction);
     const answer = clean(
       await answering.catch((error: Error) => {
