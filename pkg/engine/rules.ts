@@ -1,6 +1,6 @@
 // The engine's small rules, for code that needs one outside a call. Each has its one copy in Rust.
 
-import type { EngineLimits, OutgoingRequest, RouteParts } from "./generated/types.js";
+import type { ComparisonFacts, EngineLimits, OutgoingRequest, RouteParts } from "./generated/types.js";
 import { wasm } from "./module.js";
 import { callEngine } from "./refusal.js";
 
@@ -22,6 +22,16 @@ export function spellPath(steps: readonly PathStep[]): string {
 /** The steps of a path. Text that is no path is one key. */
 export function pathSteps(path: string): PathStep[] {
   return wasm().path_steps(path);
+}
+
+/** The comparison that a spelling such as "gte", ">=" or "Is Not" stands for. Undefined if there is none. */
+export function readComparison(spelling: string): ComparisonFacts | undefined {
+  return wasm().read_comparison(spelling);
+}
+
+/** The path of the argument that `text` stands for, if `text` is one placeholder and nothing else. */
+export function placeholderArgument(text: string): string | undefined {
+  return wasm().placeholder_argument(text);
 }
 
 /** Takes apart a tool's `request`. Throws `bad-value` for one that no set could hold. */

@@ -7,7 +7,7 @@ export { readBody } from "../base/read-body.js";
 export { decodeUtf8, encodeUtf8, hasBom, withoutBom } from "../base/text.js";
 export { plural } from "../base/wording.js";
 export { argumentPaths } from "../engine/definitions.js";
-export type { ToolKind } from "../engine/generated/types.js";
+export type { ComparisonFacts, ToolKind } from "../engine/generated/types.js";
 export type { RecordChange } from "../engine/records.js";
 export {
   compactJson,
@@ -17,7 +17,16 @@ export {
   type JsonEdit,
   jsonSyntaxError,
 } from "../engine/json-editing.js";
-export { limits, mayWrite, pathSteps, type PathStep, spellPath, splitRoute } from "../engine/rules.js";
+export {
+  limits,
+  mayWrite,
+  pathSteps,
+  type PathStep,
+  placeholderArgument,
+  readComparison,
+  spellPath,
+  splitRoute,
+} from "../engine/rules.js";
 export { type Span, spanAt } from "../engine/spans.js";
 export {
   decodeFile,

@@ -17,7 +17,7 @@ pub use case::{MockCase, Recorded, StateValues};
 pub use condition::{Affix, Condition, Dates, Operand, RawMatch, Test};
 pub use entry::{Entry, Group, GroupKind, Origin, each_condition, each_required};
 pub use limits::{Limits, MAX_PAYLOAD_BYTES, MAX_SET_BYTES};
-pub use op::Op;
+pub use op::{Op, OperandKind};
 pub use records::{
     Absence, Assignment, Counter, Create, Filter, Find, List, NewKey, NewValue, Paging, RecordUse, SPREAD,
     TableSource,

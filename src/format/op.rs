@@ -30,6 +30,20 @@ pub enum Op {
     SameItems,
 }
 
+/// The kind of value that a comparison takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+pub enum OperandKind {
+    None,
+    Text,
+    Pattern,
+    List,
+    Items,
+    Number,
+    Range,
+}
+
 impl Op {
     /// Each comparison with its name, then the other ways that people type it.
     const SPELLINGS: [(Self, &'static str, &'static [&'static str]); 21] = [
@@ -80,9 +94,33 @@ impl Op {
         spellings.copied().filter(|spelling| !spelling.starts_with(char::is_alphabetic))
     }
 
+    pub fn takes(self) -> OperandKind {
+        match self {
+            Self::Is | Self::IsNot | Self::Contains | Self::StartsWith | Self::EndsWith => OperandKind::Text,
+            Self::Matches => OperandKind::Pattern,
+            Self::IsOneOf => OperandKind::List,
+            Self::SameItems => OperandKind::Items,
+            Self::Eq | Self::Ne | Self::Lt | Self::Lte | Self::Gt | Self::Gte => OperandKind::Number,
+            Self::Between => OperandKind::Range,
+            Self::IsEmpty
+            | Self::IsNotEmpty
+            | Self::IsTrue
+            | Self::IsFalse
+            | Self::IsPresent
+            | Self::IsMissing => OperandKind::None,
+        }
+    }
+
     pub fn takes_value(self) -> bool {
-        use Op::{IsEmpty, IsFalse, IsMissing, IsNotEmpty, IsPresent, IsTrue};
-        !matches!(self, IsEmpty | IsNotEmpty | IsTrue | IsFalse | IsPresent | IsMissing)
+        self.takes() != OperandKind::None
+    }
+
+    /// Whether `matchCase` can change what the comparison matches.
+    pub fn compares_letters(self) -> bool {
+        matches!(
+            self.takes(),
+            OperandKind::Text | OperandKind::Pattern | OperandKind::List | OperandKind::Items
+        )
     }
 
     pub fn names() -> [&'static str; 21] {

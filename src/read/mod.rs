@@ -30,3 +30,4 @@ pub use scenario::{ScenarioParts, read_scenario};
 pub use set::{kind, request, set};
 pub(crate) use table::rows_document;
 pub use table::table;
+pub use template::placeholder_argument;

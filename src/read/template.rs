@@ -16,6 +16,18 @@ pub(super) fn template(reader: &mut Reader, text: &str, is_json: bool) -> Option
     Some(Template { pieces: reader.accept(pieces)?, is_json })
 }
 
+/// The path of the argument that `text` stands for, if `text` is one placeholder and nothing else.
+pub fn placeholder_argument(text: &str) -> Option<Path> {
+    match text_pieces(text, true).ok()?.as_slice() {
+        [Piece::Text(placeholder)]
+            if placeholder.name.is_none() && placeholder.path.request_part().is_none() =>
+        {
+            Some(placeholder.path.clone())
+        }
+        _ => None,
+    }
+}
+
 /// Everything but the strings with placeholders stays as it was written.
 fn json_pieces(json: &Json, names_win: bool) -> Result<Vec<Piece>, Invalid> {
     let mut strings = Vec::new();

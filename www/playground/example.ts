@@ -169,7 +169,7 @@ const storm: MockSet = {
   },
 };
 
-/** Only the example's conversation names it, so that sets for another agent are not checked against it. */
+/** Only the example's conversation names this file, so that sets for another agent are not checked against it. */
 const TOOLS_FILE = "night-train-tools.json";
 
 const conversation: Scenario = {

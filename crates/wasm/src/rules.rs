@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use toolmock::error::Error;
-use toolmock::format::{self, Limits, MAX_PAYLOAD_BYTES, MAX_SET_BYTES, Route};
+use toolmock::format::{self, Limits, MAX_PAYLOAD_BYTES, MAX_SET_BYTES, Op, OperandKind, Route};
 use toolmock::value::json::MAX_DEPTH;
 use toolmock::value::path::{self, Path, Step};
 use toolmock::value::pattern::Pattern;
@@ -94,6 +94,29 @@ pub fn matched_fields() -> Vec<String> {
 #[wasm_bindgen]
 pub fn may_be_left_out(steps: JsValue, siblings: Vec<String>) -> JsResult<bool> {
     Ok(read::may_be_left_out(&steps_from(steps)?, &siblings))
+}
+
+/// What an editor needs to know about a comparison.
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct ComparisonFacts {
+    name: Op,
+    takes: OperandKind,
+    /// Whether `matchCase` applies to the comparison.
+    compares_letters: bool,
+}
+
+#[wasm_bindgen]
+pub fn read_comparison(spelling: &str) -> JsResult {
+    let facts =
+        |op: Op| ComparisonFacts { name: op, takes: op.takes(), compares_letters: op.compares_letters() };
+    to_js(&Op::parse(spelling).map(facts))
+}
+
+#[wasm_bindgen]
+pub fn placeholder_argument(text: &str) -> Option<String> {
+    read::placeholder_argument(text).map(|path| path.as_str().to_owned())
 }
 
 /// The parts of a tool's `request`.

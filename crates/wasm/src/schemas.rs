@@ -20,7 +20,7 @@ use toolmock_analysis::selection::TrialParts;
 
 use crate::engine::{MemoryRange, RoutedDecision, TextRequest};
 use crate::records::{AddedStub, FunctionRun};
-use crate::rules::{EngineLimits, RouteParts};
+use crate::rules::{ComparisonFacts, EngineLimits, RouteParts};
 use crate::{EngineRefusal, ValueToShow};
 
 /// Every type that crosses to or from TypeScript, directly or inside another.
@@ -33,6 +33,7 @@ struct Results<'a> {
     call_line: CallLine,
     case_options: CaseOptions,
     clean_call: CleanCall,
+    comparison_facts: ComparisonFacts,
     coverage: Coverage,
     described_case: DescribedCase<'a>,
     engine_limits: EngineLimits,

@@ -315,6 +315,18 @@ export type Comparison =
   | "sameItems";
 
 /**
+ * What an editor needs to know about a comparison.
+ */
+export interface ComparisonFacts {
+  name: Comparison;
+  takes: OperandKind;
+  /**
+   * Whether `matchCase` applies to the comparison.
+   */
+  comparesLetters: boolean;
+}
+
+/**
  * A comparison's name, or its sign.
  */
 export type ComparisonName =
@@ -1486,7 +1498,7 @@ export interface RecordCreate {
 }
 
 /**
- * Takes the first row that fits. With none, the case is passed over.
+ * OperandKind the first row that fits. With none, the case is passed over.
  */
 export interface RecordFind {
   /**
@@ -1508,7 +1520,7 @@ export interface RecordFind {
 }
 
 /**
- * Takes all the rows that fit.
+ * OperandKind all the rows that fit.
  */
 export interface RecordList {
   /**
@@ -1709,6 +1721,7 @@ export interface Results {
   call_line: CallLine;
   case_options: CaseOptions;
   clean_call: CleanCall;
+  comparison_facts: ComparisonFacts;
   coverage: Coverage;
   described_case: DescribedCase;
   engine_limits: EngineLimits;
@@ -1932,6 +1945,11 @@ export type TableRow =
       [k: string]: unknown;
     }
   | object;
+
+/**
+ * The kind of value that a comparison takes.
+ */
+export type OperandKind = "none" | "text" | "pattern" | "list" | "items" | "number" | "range";
 
 /**
  * "all" also fills header values and MCP content.

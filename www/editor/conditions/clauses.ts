@@ -1,16 +1,18 @@
-// A `when` or a `where`, in the short form or the list form, as one tree. Only its layout is read here.
+// Finds where each condition of a `when` or `where` is written, in either form, so that a control can edit it there.
+// The engine cannot give this tree, because it drops the half-typed conditions that the editor must still draw.
+// Nothing here judges a condition. tests/editor/clauses.test.js checks the tree against the engine's reading.
 
-import type { Check } from "toolmock";
-import { type ComparisonName, comparisonNamed } from "../state/comparisons.js";
+import type { Check, Comparison } from "toolmock";
+import { comparisonNamed } from "../state/comparisons.js";
 import type { Place } from "../state/place.js";
 
-/** What the list form calls a condition's path. */
+/** The key that holds a condition's path in the list form. */
 export type SubjectKey = "arg" | "field";
 
 /** The path that a clause is about. */
 export interface Subject {
   path: string;
-  /** In the list form its value is the path, and in the short form its name. */
+  /** Where the path is written: as this place's value in the list form, and as its key in the short form. */
   place: Place;
   /** In the short form, the object of paths. */
   among?: Place;
@@ -21,33 +23,33 @@ export interface Subject {
 interface Written {
   /** Where the engine's checks and findings point. */
   place: Place;
-  /** What is removed with it. A group, or a whole `when`, goes with its last part. */
+  /** The place to remove to delete this clause. For the last clause of a group or `when`, that is the whole group. */
   goesWith: Place;
 }
 
 export interface ComparisonClause extends Written {
   is: "comparison";
   subject: Subject;
-  /** As it is spelled. */
+  /** The comparison's name as the user spelled it. */
   written: string;
-  op: ComparisonName | undefined;
+  op: Comparison | undefined;
   value: Place;
   /** The object that holds its comparison and `matchCase`. In the short form it may be a bare value instead. */
   holder: Place;
   matchCase: boolean;
-  /** What holds unless it says otherwise: the short form hands `matchCase` down. */
+  /** The default of `matchCase` here. In the short form, a group's `matchCase` applies to the clauses inside it. */
   inheritedCase: boolean;
 }
 
 export interface GroupClause extends Written {
   is: GroupName;
   subject: Subject | undefined;
-  /** What its parts are written in. */
+  /** The list or object that holds the group's parts. */
   inner: Place;
   parts: Clause[];
 }
 
-/** What no form can show, and is shown as JSON. */
+/** A part that no form can show. The editor shows it as JSON. */
 export interface UnknownClause extends Written {
   is: "unknown";
 }
@@ -69,7 +71,7 @@ function caseIn(holder: Place, inherited: boolean): boolean {
   return holder.get("matchCase").exists ? holder.get("matchCase").isTrue : inherited;
 }
 
-/** The members of a short form's object of comparisons that each ask something. */
+/** The members of a short-form object of comparisons, apart from `matchCase`. */
 export function demandsIn(holder: Place): Place[] {
   return holder.members.filter(({ key }) => key !== "matchCase");
 }
@@ -105,7 +107,7 @@ function listEntry(place: Place, goesWith: Place, reading: Reading): Clause {
   };
 }
 
-/** What one member of the short form asks. Undefined stands for a part that no form can show. */
+/** The clauses in one member of the short form. Undefined stands for a part that no form can show. */
 function shortDemands(holder: Place, gone: Place, first: Subject, reading: Reading): (Clause | undefined)[] {
   const matchCase = caseIn(holder, reading.matchCase);
   const compared = (place: Place, goesWith: Place, subject: Subject, written: string): Clause | undefined => {
@@ -163,7 +165,7 @@ export function clausesOf(conditions: Place, key: SubjectKey): Clause[] {
   return conditions.isContainer ? eitherForm(conditions, conditions, { key, matchCase: false }) : [];
 }
 
-/** Those in groups too. */
+/** All the comparisons among `clauses`, including those inside groups. */
 export function comparisonsIn(clauses: readonly Clause[]): ComparisonClause[] {
   return clauses.flatMap((clause) =>
     clause.is === "comparison" ? clause : clause.is === "unknown" ? [] : comparisonsIn(clause.parts),

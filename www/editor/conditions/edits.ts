@@ -1,7 +1,8 @@
 // Changes to conditions. Each keeps to the form that the condition is written in.
 
+import type { Comparison } from "toolmock";
 import type { JsonEdit } from "../../../pkg/entries/authoring.js";
-import { type ComparisonName, COMPARISONS, firstComparison, hasLetters } from "../state/comparisons.js";
+import { factsOf, firstComparison } from "../state/comparisons.js";
 import { objectJson, type Place } from "../state/place.js";
 import type { ArgumentPath } from "../state/tool-facts.js";
 import { type Clause, type ComparisonClause, demandsIn, type SubjectKey } from "./clauses.js";
@@ -9,9 +10,9 @@ import { type Clause, type ComparisonClause, demandsIn, type SubjectKey } from "
 export const isShort = ({ subject }: ComparisonClause): boolean => subject.among !== undefined;
 
 /** Adapts the clause's value to the comparison `to`. Returns undefined if nothing of the value can be kept. */
-function carriedValue({ op, value }: ComparisonClause, to: ComparisonName): string | undefined {
-  const before = op && COMPARISONS[op].takes;
-  const after = COMPARISONS[to].takes;
+function carriedValue({ op, value }: ComparisonClause, to: Comparison): string | undefined {
+  const before = op && factsOf(op).takes;
+  const after = factsOf(to).takes;
   if (after === "none" || before === "none" || !value.exists) return undefined;
   const wantsList = after === "list" || after === "items";
   if (before === undefined || before === after || (wantsList && value.kind === "array" && before !== "range"))
@@ -24,20 +25,20 @@ function carriedValue({ op, value }: ComparisonClause, to: ComparisonName): stri
 }
 
 /** The value to write after a comparison's name in the short form. Null marks a value that is not filled in yet. */
-export function shortOperand(op: ComparisonName, json: string | undefined): string {
-  return COMPARISONS[op].takes === "none" ? "true" : (json ?? "null");
+export function shortOperand(op: Comparison, json: string | undefined): string {
+  return factsOf(op).takes === "none" ? "true" : (json ?? "null");
 }
 
-function shortDemand(op: ComparisonName, json: string | undefined): string {
+function shortDemand(op: Comparison, json: string | undefined): string {
   const operand = shortOperand(op, json);
   return op === "is" && !operand.startsWith("{") ? operand : objectJson([[op, operand]]);
 }
 
 /** Changes the comparison, and carries the value over unless `anew`. */
-export function comparisonEdits(clause: ComparisonClause, to: ComparisonName, anew = false): JsonEdit[] {
+export function comparisonEdits(clause: ComparisonClause, to: Comparison, anew = false): JsonEdit[] {
   const { holder, place, value } = clause;
   const json = anew ? undefined : carriedValue(clause, to);
-  const dropsCase = !hasLetters(to) && (!isShort(clause) || demandsIn(holder).length === 1);
+  const dropsCase = !factsOf(to).comparesLetters && (!isShort(clause) || demandsIn(holder).length === 1);
   const ofCase = dropsCase && holder.kind === "object" ? [holder.get("matchCase").remove()] : [];
   if (!isShort(clause)) {
     const ofValue = json === undefined ? [value.remove()] : json === value.source ? [] : [value.set(json)];
@@ -79,8 +80,8 @@ function asEntry(clause: Clause, key: SubjectKey): string {
   if (clause.is === "comparison") {
     const { op, value, matchCase, written } = clause;
     const members: [string, string][] = [subject, ["op", JSON.stringify(written)]];
-    if (value.exists && (!op || COMPARISONS[op].takes !== "none")) members.push(["value", value.source]);
-    if (matchCase && (!op || hasLetters(op))) members.push(["matchCase", "true"]);
+    if (value.exists && (!op || factsOf(op).takes !== "none")) members.push(["value", value.source]);
+    if (matchCase && (!op || factsOf(op).comparesLetters)) members.push(["matchCase", "true"]);
     return objectJson(members);
   }
   const { is, parts, inner } = clause;

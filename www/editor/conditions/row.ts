@@ -1,7 +1,7 @@
 // One comparison: a path, how it is compared, and with what.
 
 import { html, nothing, type TemplateResult } from "lit";
-import type { Check } from "toolmock";
+import type { Check, Comparison } from "toolmock";
 import type { JsonEdit } from "../../../pkg/entries/authoring.js";
 import { iconButton } from "../controls/buttons.js";
 import { checkNote } from "../controls/checks.js";
@@ -10,14 +10,13 @@ import { otherFields } from "../controls/json-field.js";
 import { notesFor } from "../controls/notes.js";
 import {
   ALL_COMPARISONS,
-  type ComparisonName,
   comparisonNamed,
   COMPARISONS,
   comparisonsOf,
   comparisonWords,
+  factsOf,
   familiesOf,
   firstComparison,
-  hasLetters,
 } from "../state/comparisons.js";
 import type { ArgumentPath } from "../state/tool-facts.js";
 import { type Clause, type ComparisonClause, demandsIn, type Subject } from "./clauses.js";
@@ -83,7 +82,7 @@ function comparisonControl(
     const opensUp = name === OTHER || name === DATES;
     if (opensUp) workspace.marks.set(mark, name);
     const free = comparisonsOf("number").find((each) => each === op || !taken.includes(each));
-    workspace.edit(comparisonEdits(clause, (opensUp ? free : name) as ComparisonName));
+    workspace.edit(comparisonEdits(clause, (opensUp ? free : name) as Comparison));
   };
   const invalid = !isShort(clause) && workspace.findings.hasError(place.get("op"));
   return select({ label: "Comparison", choices, current: op ?? clause.written, choose, at, invalid });
@@ -139,7 +138,7 @@ export function comparisonRow(
           aria-label="Aa: match case"
           title="Match case: tell capitals from small letters"
           aria-pressed=${clause.matchCase}
-          ?hidden=${!op || !hasLetters(op)}
+          ?hidden=${!op || !factsOf(op).comparesLetters}
           @click=${() => workspace.edit(matchCaseEdits(clause))}
         >
           Aa

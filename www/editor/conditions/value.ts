@@ -1,13 +1,14 @@
 import { html, nothing, type TemplateResult } from "lit";
+import type { Comparison } from "toolmock";
 import { checkbox, type Choice, enumChoices, enumSelect, textField } from "../controls/fields.js";
 import { jsonField } from "../controls/json-field.js";
-import { type ComparisonName, COMPARISONS, familiesOf } from "../state/comparisons.js";
+import { factsOf, familiesOf } from "../state/comparisons.js";
 import type { Place } from "../state/place.js";
 import type { ArgumentPath } from "../state/tool-facts.js";
 import type { Workspace } from "../state/workspace.js";
 import type { ComparisonClause } from "./clauses.js";
 
-const PICKS_ONE: readonly ComparisonName[] = ["is", "isNot", "eq", "ne"];
+const PICKS_ONE: readonly Comparison[] = ["is", "isNot", "eq", "ne"];
 
 /** What is known about a comparison's argument, which decides the control for its value. */
 interface Offer {
@@ -67,7 +68,7 @@ function listText(value: Place): string {
 export function valueControl(workspace: Workspace, clause: ComparisonClause, offer: Offer): unknown {
   const { op, value, place } = clause;
   const { known: argument, isDate, list } = offer;
-  const takes = op ? COMPARISONS[op].takes : "text";
+  const takes = op ? factsOf(op).takes : "text";
   const invalid = workspace.findings.hasError(value);
   const choices = enumChoices(argument?.enum);
   const common = { label: "Value", optional: true, invalid, list };

@@ -1,4 +1,4 @@
-import { COMPARISONS, comparisonWords } from "../state/comparisons.js";
+import { COMPARISONS, comparisonWords, factsOf } from "../state/comparisons.js";
 import type { Clause, ComparisonClause, GroupName } from "./clauses.js";
 
 export const GROUP_WORDS: Record<GroupName, string> = {
@@ -16,7 +16,7 @@ export function comparesDates({ op, value }: ComparisonClause): boolean {
 }
 
 function valueWords({ op, value }: ComparisonClause): string {
-  if (op && COMPARISONS[op].takes === "none") return "";
+  if (op && factsOf(op).takes === "none") return "";
   const joint = op === "between" ? " and " : op === "isOneOf" ? ", " : undefined;
   return joint && value.kind === "array" ? value.items.map(({ typed }) => typed).join(joint) : value.typed;
 }

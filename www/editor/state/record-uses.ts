@@ -1,5 +1,6 @@
 // Reads which tables a case uses, from the fields that the case has.
 
+import { placeholderArgument } from "../../../pkg/entries/authoring.js";
 import type { Place } from "./place.js";
 
 export const RECORD_FIELDS = ["find", "list", "create", "update", "delete"] as const;
@@ -23,7 +24,7 @@ export function tablesNamedIn(mockCase: Place): Place[] {
 
 /** The argument that a value stands for, if it is one placeholder and nothing else. */
 export function argumentOf(value: Place): string | undefined {
-  return /^\{\{\s*([^${}?\s][^{}?]*?)\s*(\?[^{}]*)?\}\}$/.exec(value.string ?? "")?.[1];
+  return placeholderArgument(value.string ?? "");
 }
 
 /** The responses that give back what the case found, listed or created. */
