@@ -14,10 +14,12 @@ export interface TolerantLoad {
   diagnostics: Diagnostic[];
 }
 
-/** Loads sets that may have errors, as they do while someone types in the editor. */
+/** Loads sets that may have errors, for the editor. Its findings count cases from 1, as the editor's screen does. */
 export function loadTolerant(sets: Sets, options: MockOptions = {}): TolerantLoad {
   const functions: Functions = [];
-  const linted = lintLoader(fillLoader(sets, options, functions));
+  const loader = fillLoader(sets, options, functions);
+  loader.count_cases_from(1);
+  const linted = lintLoader(loader);
   const diagnostics = linted.diagnostics() as Diagnostic[];
   return { mocks: new LoadedMocks(new Engine(linted.into_engine(), functions)), diagnostics };
 }

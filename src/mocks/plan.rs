@@ -221,7 +221,11 @@ impl Source {
         let label = case.label.as_deref().map(|label| format!(" ({})", quoted(label))).unwrap_or_default();
         match &self.listing.stub {
             Some(place) => format!("the stub{label} at {}", shown(place)),
-            None => format!("case {}{label} of set {}", case.position, quoted(&self.listing.set.name)),
+            None => format!(
+                "case {}{label} of set {}",
+                self.listing.case_number(case),
+                quoted(&self.listing.set.name)
+            ),
         }
     }
 }

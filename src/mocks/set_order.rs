@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::format::MockSet;
+use crate::format::{MockCase, MockSet};
 use crate::matching::Index;
 
 /// A set at one place in one list. The same set listed twice counts its uses twice.
@@ -20,12 +20,18 @@ pub struct Listing {
     pub depth: usize,
     /// For a stub, which is a set of one case: where it was written.
     pub stub: Option<Arc<str>>,
+    /// The number that lint findings and guard warnings give a tool's first case.
+    pub first_case_number: usize,
 }
 
 impl Listing {
     pub fn new(set: MockSet, step: Option<usize>, index: usize, depth: usize) -> Self {
         let case_indexes = set.tools.iter().map(|tool| Arc::new(Index::of(&tool.cases))).collect();
-        Self { set: Arc::new(set), case_indexes, step, index, depth, stub: None }
+        Self { set: Arc::new(set), case_indexes, step, index, depth, stub: None, first_case_number: 0 }
+    }
+
+    pub fn case_number(&self, case: &MockCase) -> usize {
+        self.first_case_number + case.position
     }
 
     pub fn is_tried_in(&self, step: Option<usize>) -> bool {

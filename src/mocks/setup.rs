@@ -52,6 +52,7 @@ pub struct Setup {
     /// Later tables lie over earlier ones.
     tables: Vec<TableInput>,
     now: Option<String>,
+    first_case_number: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -169,6 +170,11 @@ impl Setup {
     }
 
     #[doc(hidden)]
+    pub fn count_cases_from(&mut self, first: usize) {
+        self.first_case_number = first;
+    }
+
+    #[doc(hidden)]
     pub fn set_now(&mut self, time: String) {
         self.now = Some(time);
     }
@@ -183,6 +189,9 @@ impl Setup {
         }
         let inherited = base.listings.len();
         let mut sets: Vec<DraftSet> = self.sets.into_iter().map(|set| set.load_into(&mut base)).collect();
+        for listing in base.listings.iter_mut().skip(inherited) {
+            listing.first_case_number = self.first_case_number;
+        }
         let mut in_options = Vec::new();
         if let Some((bytes, is_users_text)) = self.tools {
             let (definitions, findings) = read_definitions(&bytes, is_users_text);

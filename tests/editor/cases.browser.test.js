@@ -226,7 +226,7 @@ test("advice names the controls on screen, not the fields of the file", async ()
   const cases = [{ when: [{ arg: "urgent", op: "gt", value: 1 }], respond: { json: 1 } }];
   const editor = await openEditor({ set: setWith({ find_slots: { cases } }) });
   await editor.press(/warnings$/);
-  await eventually(editor.dialog.words).toContain('Use "is true" or "is false".');
+  await eventually(editor.dialog.words).toContain("pick an error under Templates");
   expect(await editor.dialog.words()).toContain("does not fit the output schema");
   expect(await editor.dialog.words()).not.toMatch(/isError|"json"|toolmock init/);
 });

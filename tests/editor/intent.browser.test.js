@@ -203,5 +203,5 @@ test("a renamed tool's cases can move to it even after it was added, and hints n
   await editor.dialog.press("Move cases");
   expect(JSON.parse(await editor.text()).tools).toEqual({ send_text: withCase({ when }) });
   await editor.trial.field("Arguments").fill('{"to":"ada"}');
-  await eventually(editor.group("Condition 1").words).toContain("Aa (match case) is on");
+  await eventually(editor.group("Condition 1").words).toContain("Only letter case differs");
 });

@@ -52,6 +52,10 @@ impl Loader {
         self.setup.set_now(time);
     }
 
+    pub fn count_cases_from(&mut self, first: usize) {
+        self.setup.count_cases_from(first);
+    }
+
     pub fn limit_age(&mut self, days: u32, now_seconds: f64) {
         self.age_limit = Some(AgeLimit { now: now_seconds as i64, days });
     }

@@ -3,8 +3,8 @@
 // Nothing here judges a condition. tests/editor/clauses.test.js checks the tree against the engine's reading.
 
 import type { Check, Comparison } from "toolmock";
-import { comparisonNamed } from "../state/comparisons.js";
 import type { Place } from "../state/place.js";
+import { comparisonNamed } from "./comparisons.js";
 
 /** The key that holds a condition's path in the list form. */
 export type SubjectKey = "arg" | "field";

@@ -2,10 +2,10 @@
 
 import type { Comparison } from "toolmock";
 import type { JsonEdit } from "../../../pkg/entries/authoring.js";
-import { factsOf, firstComparison } from "../state/comparisons.js";
 import { objectJson, type Place } from "../state/place.js";
 import type { ArgumentPath } from "../state/tool-facts.js";
 import { type Clause, type ComparisonClause, demandsIn, type SubjectKey } from "./clauses.js";
+import { factsOf, firstComparison } from "./comparisons.js";
 
 export const isShort = ({ subject }: ComparisonClause): boolean => subject.among !== undefined;
 

@@ -8,6 +8,8 @@ import { checkNote } from "../controls/checks.js";
 import { keyField, select, textField } from "../controls/fields.js";
 import { otherFields } from "../controls/json-field.js";
 import { notesFor } from "../controls/notes.js";
+import type { ArgumentPath } from "../state/tool-facts.js";
+import { type Clause, type ComparisonClause, demandsIn, type Subject } from "./clauses.js";
 import {
   ALL_COMPARISONS,
   comparisonNamed,
@@ -17,9 +19,7 @@ import {
   factsOf,
   familiesOf,
   firstComparison,
-} from "../state/comparisons.js";
-import type { ArgumentPath } from "../state/tool-facts.js";
-import { type Clause, type ComparisonClause, demandsIn, type Subject } from "./clauses.js";
+} from "./comparisons.js";
 import { comparisonEdits, isShort, matchCaseEdits } from "./edits.js";
 import { NOUNS, type Scope } from "./scope.js";
 import { valueControl } from "./value.js";

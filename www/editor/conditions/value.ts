@@ -2,11 +2,11 @@ import { html, nothing, type TemplateResult } from "lit";
 import type { Comparison } from "toolmock";
 import { checkbox, type Choice, enumChoices, enumSelect, textField } from "../controls/fields.js";
 import { jsonField } from "../controls/json-field.js";
-import { factsOf, familiesOf } from "../state/comparisons.js";
 import type { Place } from "../state/place.js";
 import type { ArgumentPath } from "../state/tool-facts.js";
 import type { Workspace } from "../state/workspace.js";
 import type { ComparisonClause } from "./clauses.js";
+import { factsOf, familiesOf } from "./comparisons.js";
 
 const PICKS_ONE: readonly Comparison[] = ["is", "isNot", "eq", "ne"];
 

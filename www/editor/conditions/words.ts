@@ -1,5 +1,5 @@
-import { COMPARISONS, comparisonWords, factsOf } from "../state/comparisons.js";
 import type { Clause, ComparisonClause, GroupName } from "./clauses.js";
+import { COMPARISONS, comparisonWords, factsOf } from "./comparisons.js";
 
 export const GROUP_WORDS: Record<GroupName, string> = {
   anyOf: "Any of these",

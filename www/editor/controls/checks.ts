@@ -1,7 +1,6 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Check } from "toolmock";
 import { icon } from "../../ui/index.js";
-import { inControlWords } from "../state/wording.js";
 import { sentence } from "./notes.js";
 
 const SUBJECTS: Record<Check["kind"], string> = {
@@ -12,11 +11,6 @@ const SUBJECTS: Record<Check["kind"], string> = {
   where: "",
   records: "Table",
 };
-
-/** A hint on an argument that the call lacks quotes the call's own names, which must stay as they are. */
-function hintOf({ hint = "", actual }: Check): string {
-  return actual === undefined ? hint : inControlWords(hint);
-}
 
 /** Shows whether a check held and why. `withValue` also shows the value that the call had. */
 export function checkNote(check: Check, withValue = true): TemplateResult {
@@ -29,7 +23,7 @@ export function checkNote(check: Check, withValue = true): TemplateResult {
     <span>
       <b>${subject}${check.holds ? "Held" : "Failed"}.</b>
       ${showsActual ? html`Got <code>${check.actual}</code>${showsExpected ? html`, needs <code>${check.expected}</code>` : nothing}.` : nothing}
-      <span class="muted">${sentence(check.reason)} ${check.hint ? sentence(hintOf(check)) : nothing}</span>
+      <span class="muted">${sentence(check.reason)} ${check.hint ? sentence(check.hint) : nothing}</span>
     </span>
   </p>`;
 }
@@ -39,7 +33,7 @@ export function checkChip(words: unknown, check?: Check): TemplateResult {
   if (!check) return html`<span class="chip">${words}</span>`;
   return html`<span
     class="chip ${check.holds ? "good" : "bad"}"
-    title=${sentence(hintOf(check) || check.reason)}
+    title=${sentence(check.hint ?? check.reason)}
   >
     ${icon(check.holds ? "check" : "close")}<span class="visually-hidden"
       >${check.holds ? "Held:" : "Failed:"}</span

@@ -13,7 +13,6 @@ import { FAULTS } from "../response/options.js";
 import { formatted, type Place, readJson, syntaxError } from "../state/place.js";
 import { toolFacts } from "../state/tool-facts.js";
 import type { TriedCall } from "../state/trial.js";
-import { inScreenNumbers } from "../state/wording.js";
 import type { Workspace } from "../state/workspace.js";
 import { newCaseButton } from "./new-case.js";
 import { outcomeWords, sending } from "./sent.js";
@@ -65,7 +64,7 @@ function verdict(workspace: Workspace, tool: Place, call: TriedCall, tried: Expl
       </div>
     </div>
     ${tried.malformedArgs ? note("warn", `${syntaxError(call.args) ?? "The arguments are not a JSON object."} No condition can hold.`) : nothing}
-    ${tried.skippedGuard ? note("warn", inScreenNumbers(tried.skippedGuard)) : nothing}
+    ${tried.skippedGuard ? note("warn", tried.skippedGuard) : nothing}
     ${skipped > 0 ? note("warn", `${plural(skipped, "case")} with errors ${skipped === 1 ? "was" : "were"} skipped.`) : nothing}
     ${tried.outcome === "case" ? nothing : newCaseButton(workspace, { call, run: workspace.trial.earlier }, tried)}
     ${tried.response ? reply(workspace.trial.earlier.length > 0 ? "Sent next, it gets" : "The agent gets", tried.response) : nothing}`;

@@ -264,7 +264,10 @@ fn hidden_by_look_up(source: &Source, index: usize, case: &MockCase) -> Option<D
         true => ("unreachable-write", "its writes are never made"),
         false => ("unreachable-case", "it can never answer"),
     };
-    let message = format!("case {} takes every row that this case could, so {outcome}", rival.position);
+    let message = format!(
+        "case {} takes every row that this case could, so {outcome}",
+        source.listing.case_number(rival)
+    );
     let help = "Move this case above that one, or give that one a \"where\".";
     Some(Diagnostic::new(Severity::Warning, code, "", message, help))
 }

@@ -54,7 +54,7 @@ pub(super) fn check(tool: &ToolPlan, report: Report<'_>) {
                 if pointer.len() > LONG_POINTER && !evaluator.can_afford(pointer.len()) {
                     return;
                 }
-                let message = format!("{} can never answer: {cause}", case_name(case));
+                let message = format!("{} can never answer: {cause}", case_name(source, case));
                 report(
                     Some(&source.listing),
                     Diagnostic::new(Severity::Warning, code, &pointer, message, help),
@@ -115,11 +115,11 @@ fn hidden(
         let set = || format!("the earlier set {}", quoted(&earlier.listing.set.name));
         let (cause, help) = match cover.or(catch_all.filter(comes_first)) {
             Some(rival) if same_set => (
-                format!("{} comes first and takes every call that it could", case_name(rival)),
+                format!("{} comes first and takes every call that it could", case_name(earlier, rival)),
                 "Move this case above that one, narrow that one or give it \"times\", or remove this one.",
             ),
             Some(rival) => (
-                format!("{} of {} takes every call that it could", case_name(rival), set()),
+                format!("{} of {} takes every call that it could", case_name(earlier, rival), set()),
                 "If that is not meant as an override, put this set first or narrow that case.",
             ),
             None if same_set || earlier.mock.otherwise.as_ref().is_none_or(|it| it.applied) => return None,
@@ -132,7 +132,7 @@ fn hidden(
     })
 }
 
-fn case_name(case: &MockCase) -> String {
+fn case_name(source: &Source, case: &MockCase) -> String {
     let label = case.label.as_deref().map(|label| format!(" ({})", quoted(label))).unwrap_or_default();
-    format!("case {}{label}", case.position)
+    format!("case {}{label}", source.listing.case_number(case))
 }
