@@ -42,7 +42,12 @@ test("the set loads, and has every field of a set, a tool, a case, a response an
   );
   expect(fields.length).toBeGreaterThan(50);
   // A list starts in one way only, and the forms' own tests have these two.
-  expect(fields.filter((field) => !workshop.includes(`"${field}"`)).toSorted()).toEqual(["after", "isError"]);
+  const testedElsewhere = ["after", "isError"];
+  // The recorder and the learner write these. They have no form, and the editor keeps them as written.
+  const withoutForm = ["counter", "expect", "js"];
+  expect(new Set(fields.filter((field) => !workshop.includes(`"${field}"`)))).toEqual(
+    new Set([...testedElsewhere, ...withoutForm]),
+  );
 });
 
 test("every part has a form, and an edit beside it changes no other byte", async () => {
