@@ -5,15 +5,16 @@ import { credentialMask } from "../redact/mask.js";
 import { type Cut, REDACTED, type RedactOptions, Redactor, withoutCuts } from "../redact/redactor.js";
 import type { Call } from "./call.js";
 
-/** Searching every call for credentials is slow, so the latest calls are kept, and searched only when text is shown. */
-const MAX_UNSEARCHED_CALLS = 1_000;
-const MAX_SEARCHED_CHARACTERS = 2 ** 20;
+/** Searching every call for credentials is slow, so texts wait until text is shown, or until this many have piled up. */
+const MAX_UNSEARCHED_TEXTS = 200_000;
+const MAX_UNSEARCHED_CHARACTERS = 16 * 2 ** 20;
 
 /** What one session's calls have shown to be credentials. A credential seen in one call is hidden in every call. */
 export class SessionCredentials {
   readonly #options: RedactOptions;
   #lazyRedactor: Redactor | undefined;
-  #unsearched: Call[] = [];
+  readonly #unsearched = new Set<string>();
+  #unsearchedCharacters = 0;
 
   constructor(options: RedactOptions = {}) {
     this.#options = options;
@@ -23,11 +24,23 @@ export class SessionCredentials {
     return (this.#lazyRedactor ??= new Redactor(this.#options));
   }
 
-  /** Called for each call, and again when its real tool has answered. Headers are searched now, as they are not kept. */
+  /** Called for each call. Headers are searched now, as they are not kept. */
   note(call: Call, request?: TextRequest): void {
     if (request) this.#redactor.learnHeaders(request.headers);
-    if (this.#unsearched.push(call) > 2 * MAX_UNSEARCHED_CALLS)
-      this.#unsearched.splice(0, MAX_UNSEARCHED_CALLS);
+    this.noteText(call.rawArgs);
+    this.noteText(call.request?.url);
+  }
+
+  /** Called with a text that may hold credentials, such as a real tool's answer. */
+  noteText(text: string | undefined): void {
+    if (!text || this.#unsearched.has(text)) return;
+    this.#unsearched.add(text);
+    this.#unsearchedCharacters += text.length;
+    if (
+      this.#unsearched.size > MAX_UNSEARCHED_TEXTS ||
+      this.#unsearchedCharacters > MAX_UNSEARCHED_CHARACTERS
+    )
+      this.#informedRedactor();
   }
 
   /** A mask that keeps credentials out of the engine's messages. `call` is the call that a message is about. */
@@ -94,15 +107,10 @@ export class SessionCredentials {
 
   #informedRedactor(): Redactor {
     const redactor = this.#redactor;
-    let room = MAX_SEARCHED_CHARACTERS;
-    for (const call of this.#unsearched.splice(0).reverse()) {
-      const texts = [call.rawArgs, call.request?.url ?? "", call.live?.response?.text ?? ""];
-      for (const text of texts) {
-        if (text.length > room) continue;
-        room -= text.length;
-        redactor.find(text);
-      }
-    }
+    const texts = [...this.#unsearched];
+    this.#unsearched.clear();
+    this.#unsearchedCharacters = 0;
+    for (const text of texts) redactor.find(text);
     return redactor;
   }
 

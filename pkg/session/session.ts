@@ -263,7 +263,7 @@ export class Session {
 
   /** Notes what the real tool did with a live call. Every way in reports here. */
   settleLive(call: Call, live: LiveResult): void {
-    this.credentials.note(call);
+    this.credentials.noteText(live.response?.text);
     this.journal.amend(call, { live: endRealFunction(call) ? { ...live, mockedInside: true } : live });
   }
 

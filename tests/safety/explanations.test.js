@@ -55,3 +55,15 @@ test("a blocked call's error shows none, and explain() shows what it was asked",
   expect(mocks.explain("login", { password: SECRET }).text).toContain(SECRET);
   expect(mocks.calls[0].args).toEqual({ password: SECRET });
 });
+
+test.each([
+  ["3,000 calls earlier", 3_000, ""],
+  ["megabytes earlier", 20, "word ".repeat(20_000)],
+])("a credential that was sent %s is hidden where it has no name", (_when, count, text) => {
+  const mocks = createMocks(set);
+  mocks.call("hello", { password: SECRET, text });
+  for (let number = 0; number < count; number++) mocks.call("hello", { number, text });
+  mocks.call("unknown", { note: SECRET });
+  expect(problems(mocks)).toContain('{"note":"REDACTED"}');
+  expect(problems(mocks)).not.toContain(SECRET);
+});
