@@ -9,8 +9,11 @@ import { ToolSet } from "ai";
 interface ObservedStep {
   readonly toolCalls: readonly {
     readonly toolName: string;
+    readonly toolCallId?: string;
     readonly input: unknown;
     readonly invalid?: boolean | undefined;
     readonly error?: unknown;
+    readonly providerExecuted?: boolean | undefined;
   }[];
+  readonly content?: readonly object[];
 }

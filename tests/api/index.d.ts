@@ -20,6 +20,11 @@ declare function createMocks<Tools = unknown>(
 declare function importTranscript(messages: unknown, options?: ImportOptions): MockSet;
 declare function lint(sets: SetInput | readonly SetInput[], options?: LintOptions): Diagnostic[];
 declare function mergeReports(reports: readonly EvidenceReport[]): EvidenceReport;
+declare function passRate<Tools extends AnyTools>(
+  base: Mocks<Tools>,
+  test: (mocks: Mocks<Tools>) => unknown,
+  options?: PassRateOptions,
+): Promise<PassRate>;
 declare function readToolDefinitions(input: unknown): ToolDefinition[];
 declare function rebindTool(
   setText: string,
@@ -66,35 +71,38 @@ export {
   ForkOverrides,
   FunctionOptions,
   ImportOptions,
+  LearnOptions,
+  LearningSummary,
   LintOptions,
   LiveResult,
   MockCase,
-  MockCaseInput,
+  MockFunctionOptions,
   MockOptions,
   MockRequest,
   MockResponse,
-  MockResponseInput,
   MockSet,
+  MockSet as MockSetInput,
   MockSetError,
-  MockSetInput,
   MockTable,
   MockTool,
-  MockToolInput,
   Mocks,
+  PassRate,
+  PassRateOptions,
+  PassRateRun,
   Policy,
   RawMatch,
   Rebinding,
-  type RecordChange,
+  RecordChange,
   RecordEvidence,
-  type RecordKey,
+  RecordKey,
   RecordOptions,
-  type Records,
+  Records,
   Redaction,
   Reply,
   ResponseContext,
   ResponseFunction,
   ResponseTemplate,
-  type Row,
+  Row,
   Scenario,
   SchemaCheck,
   SelectedCall,
@@ -112,6 +120,8 @@ export {
   SweepRun,
   TableInput,
   TemplateOptions,
+  Timeline,
+  TimelineEvent,
   ToolDefinition,
   ToolEvidence,
   ToolKind,
@@ -119,6 +129,7 @@ export {
   ToolTypes,
   ToolmockError,
   VerifyOptions,
+  WhenEntry,
   WhenInput,
   WhereInput,
   checkExecution,
@@ -126,6 +137,7 @@ export {
   importTranscript,
   lint,
   mergeReports,
+  passRate,
   readToolDefinitions,
   rebindTool,
   responseTemplates,
@@ -141,6 +153,7 @@ interface Call {
   readonly via: Via;
   readonly decision: Decision;
   readonly schema?: SchemaCheck;
+  readonly requestErrors?: readonly string[];
   readonly outputErrors?: readonly string[];
   readonly explanation?: string;
   readonly rejected?: string;
@@ -150,6 +163,18 @@ interface Call {
   };
   readonly delivery?: "pending" | "delivered" | "abandoned";
   readonly live?: LiveResult;
+}
+interface CallEvent {
+  kind: "call";
+  number: number;
+  tool: string;
+  rawArgs: string;
+  outcome: "success" | "error" | "blocked" | "pending";
+  result: string;
+  answeredBy: string;
+  problem?: string;
+  injected?: true;
+  changes: ChangedFields[];
 }
 interface CaseEvidence {
   set: string;
@@ -169,6 +194,17 @@ interface CaseTrace {
   answered: boolean;
   checks: Check[];
 }
+interface ChangedField {
+  path: string;
+  before?: string;
+  after?: string;
+}
+interface ChangedFields {
+  table: string;
+  key: string;
+  change: "created" | "updated" | "deleted";
+  fields: ChangedField[];
+}
 interface ChangedRow {
   table: string;
   key: string;
@@ -187,38 +223,48 @@ interface Check {
   item?: number;
   parts?: Check[];
 }
-interface ComparisonsInput {
+interface Comparisons {
   is?: unknown;
   isNot?: unknown;
   contains?: unknown;
   startsWith?: unknown;
   endsWith?: unknown;
   matches?: string;
-  isOneOf?: unknown[] | string;
+  isOneOf?: readonly unknown[] | string;
   isEmpty?: true;
   isNotEmpty?: true;
   eq?: number | string;
+  "="?: number | string;
+  "=="?: number | string;
   ne?: number | string;
+  "!="?: number | string;
+  "≠"?: number | string;
   lt?: number | string;
+  "<"?: number | string;
   lte?: number | string;
+  "<="?: number | string;
+  "≤"?: number | string;
   gt?: number | string;
+  ">"?: number | string;
   gte?: number | string;
-  between?: (number | string)[];
+  ">="?: number | string;
+  "≥"?: number | string;
+  between?: readonly (number | string)[];
   isTrue?: true;
   isFalse?: true;
   isPresent?: true;
   isMissing?: true;
-  sameItems?: unknown[];
+  sameItems?: readonly unknown[];
   matchCase?: boolean;
-  not?: ArgumentTestInput;
+  not?: ArgumentTest;
   some?: WhenInput;
   every?: WhenInput;
 }
 interface Condition {
   arg: string;
-  op: Comparison;
-  value?: unknown;
-  matchCase?: boolean;
+  op: ComparisonName;
+  value?: unknown | undefined;
+  matchCase?: boolean | undefined;
 }
 interface ContentBlock {
   type: string;
@@ -258,7 +304,7 @@ interface EntryOn<Path> {
   not?: EntryOn<Path>;
   [other: string]: unknown;
 }
-interface EvidenceReport {
+interface EvidenceReport extends RunResults {
   version: 1;
   runs: number;
   tools: Record<string, ToolEvidence>;
@@ -309,7 +355,7 @@ interface ExecutionResult {
 }
 interface ExpectedCall {
   tool: string;
-  when?: WhenInput | readonly ConditionInput[] | undefined;
+  when?: WhenInput | undefined;
   raw?: RawMatch | undefined;
   optional?: readonly string[] | undefined;
 }
@@ -332,32 +378,53 @@ interface Explanation {
   nearest?: Nearest;
   text: string;
 }
-interface FieldComparisonsInput {
+interface FailedTest {
+  test: TestName;
+  error: string;
+  events: TimelineEvent[];
+}
+interface FieldComparisons {
   is?: unknown;
   isNot?: unknown;
   contains?: unknown;
   startsWith?: unknown;
   endsWith?: unknown;
   matches?: string;
-  isOneOf?: unknown[] | string;
+  isOneOf?: readonly unknown[] | string;
   isEmpty?: true;
   isNotEmpty?: true;
   eq?: number | string;
+  "="?: number | string;
+  "=="?: number | string;
   ne?: number | string;
+  "!="?: number | string;
+  "≠"?: number | string;
   lt?: number | string;
+  "<"?: number | string;
   lte?: number | string;
+  "<="?: number | string;
+  "≤"?: number | string;
   gt?: number | string;
+  ">"?: number | string;
   gte?: number | string;
-  between?: (number | string)[] | string;
+  ">="?: number | string;
+  "≥"?: number | string;
+  between?: readonly (number | string)[] | string;
   isTrue?: true;
   isFalse?: true;
   isPresent?: true;
   isMissing?: true;
-  sameItems?: unknown[] | string;
+  sameItems?: readonly unknown[] | string;
   matchCase?: boolean;
-  not?: FieldTestInput;
+  not?: FieldTest;
   some?: WhereInput;
   every?: WhereInput;
+}
+interface FieldCondition {
+  field: string;
+  op: ComparisonName;
+  value?: unknown | undefined;
+  matchCase?: boolean | undefined;
 }
 interface ForkOverrides {
   sets?: readonly SetInput[] | undefined;
@@ -368,22 +435,48 @@ interface FunctionOptions {
   httpErrors?: "resolve" | "reject" | undefined;
   timeoutCapMs?: number | undefined;
 }
-interface ImportOptions extends RecordOptions {
+interface ImportOptions extends LearnOptions {
   keepText?: boolean | undefined;
   run?: number | undefined;
   tools?: unknown;
 }
+interface JsDetails {
+  types?:
+    | {
+        [k: string]: JsType;
+      }
+    | undefined;
+  error?:
+    | {
+        [k: string]: unknown;
+      }
+    | undefined;
+  shown?: boolean | undefined;
+}
 interface Layout {
-  indent?: string;
-  newline?: string;
-  colon?: string;
-  comma?: string;
-  end?: string;
+  indent?: string | undefined;
+  newline?: string | undefined;
+  colon?: string | undefined;
+  comma?: string | undefined;
+  end?: string | undefined;
+}
+interface LearnOptions extends RecordOptions {
+  learn?: boolean | undefined;
+  onLearned?: ((summary: LearningSummary) => void) | undefined;
+}
+interface LearningScore {
+  right: number;
+  blocked: number;
+  wrong: number;
+}
+interface LearningSummary {
+  text: string;
+  score: LearningScore;
 }
 interface Limits {
-  conditions?: number;
-  cases?: number;
-  bodyBytes?: number;
+  conditions?: number | undefined;
+  cases?: number | undefined;
+  bodyBytes?: number | undefined;
 }
 interface LintOptions extends MockOptions {
   maxAgeDays?: number | undefined;
@@ -393,58 +486,72 @@ interface LiveResult {
   durationMs: number;
   response?: MockResponse;
   error?: string;
+  mockedInside?: true;
+}
+interface McpPrompt {
+  name: string;
+  [k: string]: unknown;
+}
+interface McpResource {
+  uri: string;
+  name: string;
+  [k: string]: unknown;
+}
+interface McpResourceTemplate {
+  uriTemplate: string;
+  name: string;
+  [k: string]: unknown;
 }
 interface McpServerDescription {
-  serverInfo?: {
-    name: string;
-    version: string;
-    [k: string]: unknown;
-  };
-  instructions?: string;
-  resources?: {
-    uri: string;
-    name: string;
-    [k: string]: unknown;
-  }[];
-  resourceTemplates?: {
-    uriTemplate: string;
-    name: string;
-    [k: string]: unknown;
-  }[];
-  prompts?: {
-    name: string;
-    [k: string]: unknown;
-  }[];
+  serverInfo?: McpServerInfo | undefined;
+  instructions?: string | undefined;
+  resources?: readonly McpResource[] | undefined;
+  resourceTemplates?: readonly McpResourceTemplate[] | undefined;
+  prompts?: readonly McpPrompt[] | undefined;
+}
+interface McpServerInfo {
+  name: string;
+  version: string;
+  [k: string]: unknown;
 }
 interface MockCase {
-  label?: string;
-  when?: Condition[];
-  raw?: RawMatch;
-  find?: RecordFind;
-  list?: RecordList;
-  create?: RecordCreate;
-  update?: {
-    [k: string]: unknown;
-  };
-  delete?: boolean;
-  respond: MockResponse | MockResponse[];
-  times?: number;
-  whenState?: {
-    [k: string]: StateValue;
-  };
-  setState?: {
-    [k: string]: StateValue;
-  };
-  recorded?: Recorded;
-  meta?: unknown;
+  label?: string | undefined;
+  when?: WhenInput | undefined;
+  raw?: RawMatch | undefined;
+  find?: RecordFind | undefined;
+  list?: RecordList | undefined;
+  create?: RecordCreate | undefined;
+  update?:
+    | {
+        [k: string]: unknown;
+      }
+    | undefined;
+  delete?: boolean | undefined;
+  respond: Respond | readonly Respond[];
+  times?: number | undefined;
+  whenState?:
+    | {
+        [k: string]: NeededState;
+      }
+    | undefined;
+  setState?:
+    | {
+        [k: string]: StateValue;
+      }
+    | undefined;
+  recorded?: Recorded | undefined;
+  meta?: unknown | undefined;
 }
 interface MockEvent {
-  event?: string;
-  id?: string;
-  retry?: number;
-  data?: unknown;
-  raw?: string;
-  delayMs?: number;
+  event?: string | undefined;
+  id?: string | undefined;
+  retry?: number | undefined;
+  data?: unknown | undefined;
+  raw?: string | undefined;
+  delayMs?: number | undefined;
+}
+interface MockFunctionOptions<Names extends readonly string[] = readonly string[]> extends FunctionOptions {
+  args?: Names | undefined;
 }
 interface MockOptions {
   steps?: Readonly<Record<string, readonly SetInput[]>> | undefined;
@@ -468,69 +575,79 @@ interface MockRequest {
   body?: unknown;
 }
 interface MockResponse {
-  json?: unknown;
-  layout?: Layout;
-  text?: string;
-  base64?: string;
-  events?: MockEvent[];
-  format?: BodyFormat;
-  isError?: boolean;
-  delayMs?: number;
-  fault?: Fault;
-  template?: boolean;
-  applied?: boolean;
-  status?: number;
-  headers?: {
-    [k: string]: string;
-  };
-  content?: ContentBlock[];
-  rpcError?: RpcError;
-  structured?: boolean;
-  mcp?: {
-    [k: string]: unknown;
-  };
-}
-interface MockSet {
-  $schema?: string;
-  version?: number;
-  name: string;
-  description?: string;
-  limits?: Limits;
-  records?: {
-    [k: string]: MockTable;
-  };
-  now?: string;
-  tools?: {
-    [k: string]: MockTool;
-  };
-  mcp?: McpServerDescription;
-  meta?: unknown;
-}
-interface MockTable {
-  key?: string;
-  rows?:
+  json?: unknown | undefined;
+  layout?: Layout | undefined;
+  text?: string | undefined;
+  base64?: string | undefined;
+  events?: readonly MockEvent[] | undefined;
+  format?: BodyFormat | undefined;
+  isError?: boolean | undefined;
+  delayMs?: number | undefined;
+  fault?: Fault | undefined;
+  template?: Templating | undefined;
+  applied?: boolean | undefined;
+  status?: number | undefined;
+  headers?:
+    | {
+        [k: string]: HeaderValue;
+      }
+    | undefined;
+  content?: readonly ContentBlock[] | undefined;
+  rpcError?: RpcError | undefined;
+  structured?: boolean | undefined;
+  mcp?:
     | {
         [k: string]: unknown;
-      }[]
+      }
+    | undefined;
+  js?: JsDetails | undefined;
+}
+interface MockSet {
+  $schema?: string | undefined;
+  version?: number | undefined;
+  name: string;
+  description?: string | undefined;
+  limits?: Limits | undefined;
+  records?:
+    | {
+        [k: string]: MockTable;
+      }
+    | undefined;
+  now?: string | undefined;
+  tools?:
+    | {
+        [k: string]: MockTool;
+      }
+    | undefined;
+  mcp?: McpServerDescription | undefined;
+  meta?: unknown | undefined;
+}
+interface MockTable {
+  key?: string | undefined;
+  rows?:
+    | (
+        | readonly TableRow[]
+        | {
+            [k: string]: TableRow;
+          }
+      )
+    | undefined;
+  patch?:
     | {
         [k: string]: {
           [k: string]: unknown;
-        };
-      };
-  patch?: {
-    [k: string]: {
-      [k: string]: unknown;
-    } | null;
-  };
-  hidden?: string[];
+        } | null;
+      }
+    | undefined;
+  hidden?: readonly string[] | undefined;
 }
 interface MockTool {
-  kind?: ToolKind;
-  request?: string;
-  shape?: string;
-  cases?: MockCase[];
-  otherwise?: "keepLooking" | MockResponse;
-  meta?: unknown;
+  kind?: ToolKind | undefined;
+  request?: string | undefined;
+  shape?: string | undefined;
+  cases?: readonly MockCase[] | undefined;
+  otherwise?: ("keepLooking" | Respond) | undefined;
+  meta?: unknown | undefined;
 }
 interface Mocks<Tools extends AnyTools = Untyped> {
   on(route: Route, when?: StubWhen<unknown>, more?: StubFields): Stub<ToolType, this>;
@@ -546,6 +663,7 @@ interface Mocks<Tools extends AnyTools = Untyped> {
   explainRequest(request: MockRequest): Explanation;
   callRequest(request: MockRequest): Decision;
   readonly calls: readonly Call[];
+  timeline(): Timeline;
   readonly records: Records;
   changes(): RecordChange[];
   readonly state: Readonly<Record<string, StateValue>>;
@@ -553,23 +671,39 @@ interface Mocks<Tools extends AnyTools = Untyped> {
     tool: Name,
     options?: FunctionOptions,
   ): ToolFunction<ToolNamed<Tools, Name>>;
+  fn<Name extends ToolName<Tools>, const Names extends readonly string[]>(
+    tool: Name,
+    options: MockFunctionOptions<Names> & {
+      args: Names;
+    },
+  ): (
+    ...parameters: [...NamedParameters<Names, ToolNamed<Tools, Name>["args"]>, ...context: unknown[]]
+  ) => Promise<ToolNamed<Tools, Name>["result"]>;
   fn<Result = unknown>(
     tool: ToolName<Tools>,
-    options?: FunctionOptions,
+    options?: MockFunctionOptions,
   ): (args?: unknown, ...context: unknown[]) => Promise<Result>;
   fn<Parameters extends unknown[], Result>(
     tool: ToolName<Tools>,
     real: ((...parameters: Parameters) => Result) | undefined,
-    options?: FunctionOptions,
+    options?: MockFunctionOptions,
   ): (...parameters: Parameters) => Promise<Awaited<Result>>;
   verify(options?: VerifyOptions): void;
-  recording(options?: RecordOptions): MockSet;
+  recording(options?: LearnOptions): MockSet;
   report(): EvidenceReport;
   confirm(tool: string, probe: EffectProbe): Promise<boolean>;
   step(name: string | null): void;
   reset(): void;
   fork(overrides?: ForkOverrides): Mocks<Tools>;
   dispose(): void;
+}
+interface ModelEvent extends Turn {
+  kind: "model";
+  number: number;
+}
+interface ModelEvidence {
+  turns: Record<Turn["source"], number>;
+  recordedAt?: [oldest: string, newest: string];
 }
 interface Nearest {
   set: string;
@@ -578,19 +712,61 @@ interface Nearest {
   case: number;
   stub?: string;
 }
+interface NoteEvent {
+  kind: "note";
+  text: string;
+}
+interface PassRate {
+  ok: boolean;
+  passed: number;
+  rate: number;
+  interval: [low: number, high: number];
+  runs: PassRateRun[];
+  text: string;
+}
+interface PassRateEvidence {
+  test?: TestName;
+  ok: boolean;
+  runs: number;
+  passed: number;
+  min: number;
+  interval: [low: number, high: number];
+  unrecorded: number;
+  failures: {
+    runs: number[];
+    error: string;
+    events: TimelineEvent[];
+  }[];
+  paths: {
+    steps: string[];
+    runs: number;
+    passed: number;
+  }[];
+}
+interface PassRateOptions extends TrialOptions<PassRateRun> {
+  runs?: number | undefined;
+  min?: number | undefined;
+}
+interface PassRateRun extends TrialResult {
+  number: number;
+}
 interface Place {
   part: "arguments" | "result" | "headers";
   path: string;
 }
 interface RawMatch {
-  subset?: {
-    [k: string]: unknown;
-  };
-  equals?: {
-    [k: string]: unknown;
-  };
-  ignore?: string[];
-  matches?: string;
+  subset?:
+    | {
+        [k: string]: unknown;
+      }
+    | undefined;
+  equals?:
+    | {
+        [k: string]: unknown;
+      }
+    | undefined;
+  ignore?: readonly string[] | undefined;
+  matches?: string | undefined;
 }
 interface Rebinding {
   text: string;
@@ -608,6 +784,13 @@ interface RecordCreate {
   row: {
     [k: string]: unknown;
   };
+  counter?:
+    | {
+        start?: number | undefined;
+        digits?: number | undefined;
+        reuse?: boolean | undefined;
+      }
+    | undefined;
 }
 interface RecordEvidence {
   table: string;
@@ -619,19 +802,20 @@ interface RecordEvidence {
 }
 interface RecordFind {
   from: string;
-  key?: string | number;
-  where?: WhereInput;
+  key?: (string | number) | undefined;
+  where?: WhereInput | undefined;
+  expect?: ("missing" | "deleted" | null) | undefined;
 }
 interface RecordList {
   from: string;
-  where?: WhereInput;
-  sort?: string;
-  order?: string;
-  offset?: string | number;
-  page?: string | number;
-  after?: string | number;
-  limit?: string | number;
-  pick?: string[];
+  where?: WhereInput | undefined;
+  sort?: string | undefined;
+  order?: string | undefined;
+  offset?: (string | number) | undefined;
+  page?: (string | number) | undefined;
+  after?: (string | number) | undefined;
+  limit?: (string | number) | undefined;
+  pick?: readonly string[] | undefined;
 }
 interface RecordOptions extends RedactOptions {
   name?: string | undefined;
@@ -642,8 +826,8 @@ interface RecordOptions extends RedactOptions {
   onWarning?: ((message: string) => void) | undefined;
 }
 interface Recorded {
-  at?: string;
-  from?: string;
+  at?: string | undefined;
+  from?: string | undefined;
 }
 interface Records {
   get(table: string, key: RecordKey): Row | undefined;
@@ -681,6 +865,7 @@ interface Reply {
   mcp?: {
     [k: string]: unknown;
   };
+  js?: JsDetails;
 }
 interface ReplyEvent {
   text: string;
@@ -709,50 +894,61 @@ interface ResponseTemplate {
 interface RpcError {
   code: number;
   message: string;
-  data?: unknown;
+  data?: unknown | undefined;
+}
+interface RunResults {
+  model?: ModelEvidence;
+  failedTests?: FailedTest[];
+  sweeps?: SweepEvidence[];
+  passRates?: PassRateEvidence[];
 }
 interface Scenario {
-  $schema?: string;
-  version?: number;
+  $schema?: string | undefined;
+  version?: number | undefined;
   scenario: string;
-  description?: string;
-  sets?: (string | MockSet)[];
-  steps?: ScenarioStep[];
-  policy?: Policy;
-  policies?: {
-    [k: string]: Policy;
-  };
-  tools?: unknown;
-  records?: {
-    [k: string]: ScenarioTable;
-  };
-  now?: string;
-  meta?: unknown;
+  description?: string | undefined;
+  sets?: readonly unknown[] | undefined;
+  steps?: readonly ScenarioStep[] | undefined;
+  policy?: Policy | undefined;
+  policies?:
+    | {
+        [k: string]: Policy;
+      }
+    | undefined;
+  tools?: unknown | undefined;
+  records?:
+    | {
+        [k: string]: ScenarioTable;
+      }
+    | undefined;
+  now?: string | undefined;
+  meta?: unknown | undefined;
 }
 interface ScenarioStep {
   name: string;
-  sets?: (string | MockSet)[];
+  sets?: readonly unknown[] | undefined;
 }
 interface ScenarioTable {
-  key?: string;
+  key?: string | undefined;
   rows?:
-    | string
     | (
-        | {
-            [k: string]: unknown;
-          }[]
-        | {
-            [k: string]: {
-              [k: string]: unknown;
-            };
-          }
-      );
-  patch?: {
-    [k: string]: {
-      [k: string]: unknown;
-    } | null;
-  };
-  hidden?: string[];
+        | string
+        | (
+            | readonly TableRow[]
+            | {
+                [k: string]: TableRow;
+              }
+          )
+      )
+    | undefined;
+  patch?:
+    | {
+        [k: string]: {
+          [k: string]: unknown;
+        } | null;
+      }
+    | undefined;
+  hidden?: readonly string[] | undefined;
 }
 interface SchemaCheck {
   readonly valid: boolean;
@@ -797,36 +993,58 @@ interface SetTrace {
 }
 interface StarterOptions {
   records?: boolean | undefined;
+  only?: string | readonly string[] | undefined;
 }
 interface Stub<Tool extends ToolType = ToolType, Owner = unknown> {
   reply(...values: Answer<Tool["args"], ValueOf<Tool["result"]>>[]): Owner;
-  respond(...responses: Answer<Tool["args"], MockResponseInput>[]): Owner;
+  respond(...responses: Answer<Tool["args"], MockResponse>[]): Owner;
 }
 interface Sweep {
   ok: boolean;
   runs: SweepRun[];
   text: string;
 }
-interface SweepOptions {
-  faults?: readonly SweepFault[] | Readonly<Record<string, MockResponseInput>> | undefined;
-  tools?: readonly string[] | undefined;
-  concurrency?: number | undefined;
-  onProgress?: ((progress: { run: SweepRun; done: number; total: number }) => void) | undefined;
-  verify?: VerifyOptions | undefined;
-  throw?: boolean | undefined;
+interface SweepEvidence {
+  test?: TestName;
+  ok: boolean;
+  changes: string;
+  runs: SweepRunEvidence[];
 }
-interface SweepRun {
+interface SweepOptions extends TrialOptions<SweepRun> {
+  faults?: readonly SweepFault[] | Readonly<Record<string, MockResponse>> | undefined;
+  tools?: readonly string[] | undefined;
+  ignore?: readonly string[] | undefined;
+}
+interface SweepRun extends Omit<TrialResult, "outcome"> {
   tool: string;
   nth: number;
   fault: string;
   outcome: "passed" | "failed" | "notReached";
-  error?: unknown;
-  changes: RecordChange[];
+  differs: boolean;
+}
+interface SweepRunEvidence {
+  call: string;
+  fault: string;
+  outcome: "passed" | "failed" | "notReached";
+  changes?: string;
+  error?: string;
+  events?: TimelineEvent[];
+}
+interface TableInput extends Omit<MockTable, "rows"> {
+  rows?: MockTable["rows"] | string | Uint8Array;
 }
 interface TemplateOptions {
   kind?: ToolKind | undefined;
   shape?: string | undefined;
   definition?: ToolDefinition | undefined;
+}
+interface TestName {
+  file: string;
+  name: string;
+}
+interface Timeline {
+  text: string;
+  events: TimelineEvent[];
 }
 interface ToolDefinition {
   name: string;
@@ -843,6 +1061,9 @@ interface ToolDefinition {
   };
   mediaType?: string;
   contentSchema?: {
+    [k: string]: unknown;
+  };
+  headersSchema?: {
     [k: string]: unknown;
   };
   examples?: unknown[];
@@ -886,6 +1107,24 @@ interface ToolType {
   args: unknown;
   result: unknown;
 }
+interface TrialOptions<Run> {
+  concurrency?: number | undefined;
+  onProgress?: ((progress: { run: Run; done: number; total: number }) => void) | undefined;
+  verify?: VerifyOptions | undefined;
+  throw?: boolean | undefined;
+}
+interface TrialResult {
+  outcome: "passed" | "failed";
+  error?: unknown;
+  changes: RecordChange[];
+  timeline: Timeline;
+}
+interface Turn {
+  summary: string;
+  source: "replayed" | "recorded" | "live" | "blocked";
+  recordedAt?: string | undefined;
+  problem?: string | undefined;
+}
 interface VerifyOptions {
   allow?:
     | {
@@ -902,7 +1141,7 @@ type Answer<Args, Value> =
   | Exclude<Value, void>
   | ((args: ArgumentsOf<Args>, context: ResponseContext) => Value | Promise<Value>);
 type AnyTools = Record<string, ToolType>;
-type ArgumentTestInput = (string | number | boolean | unknown[]) | ComparisonsInput;
+type ArgumentTest = string | number | boolean | readonly unknown[] | Comparisons;
 type ArgumentsOf<Args> = unknown extends Args ? any : Args;
 type BodyFormat = "json" | "text";
 type CheckKind = "when" | "raw" | "whenState" | "times" | "where" | "records";
@@ -926,61 +1165,19 @@ type Comparison =
   | "isTrue"
   | "isFalse"
   | "isPresent"
-  | "isMissing";
-type ComparisonInput = "sameItems" | Comparison;
-type ConditionInput =
-  | {
-      arg: string;
-      op: ComparisonInput;
-      value?: unknown;
-      matchCase?: boolean;
-    }
-  | {
-      anyOf: ConditionInput[];
-    }
-  | {
-      allOf: ConditionInput[];
-    }
-  | {
-      not: ConditionInput;
-    }
-  | {
-      arg: string;
-      some: WhenInput;
-    }
-  | {
-      arg: string;
-      every: WhenInput;
-    };
+  | "isMissing"
+  | "sameItems";
+type ComparisonName =
+  | (Comparison | ("=" | "==" | "!=" | "≠" | "<" | "<=" | "≤" | ">" | ">=" | "≥"))
+  | Uppercase<Comparison>
+  | `${string}${" " | "_" | "-"}${string}`;
 type DeclaresExecute<Tool> = Tool extends unknown ? ("execute" extends keyof Tool ? true : false) : never;
 type EffectProbe = () => boolean | Promise<boolean>;
 type EvidenceLevel = "not-called" | "unanswered" | "mocked" | "executed" | "effect-confirmed";
 type Fault = "timeout" | "reset" | "malformed" | "throw";
-type FieldConditionInput =
-  | {
-      field: string;
-      op: ComparisonInput;
-      value?: unknown;
-      matchCase?: boolean;
-    }
-  | {
-      anyOf: FieldConditionInput[];
-    }
-  | {
-      allOf: FieldConditionInput[];
-    }
-  | {
-      not: FieldConditionInput;
-    }
-  | {
-      field: string;
-      some: WhereInput;
-    }
-  | {
-      field: string;
-      every: WhereInput;
-    };
-type FieldTestInput = (string | number | boolean | unknown[]) | FieldComparisonsInput;
+type FieldTest = string | number | boolean | readonly unknown[] | FieldComparisons;
+type HeaderValue = string | readonly string[];
+type JsType = "Date" | "BigInt" | "undefined";
 type Keyed<Tools> = [keyof Tools] extends [never]
   ? AnyTools
   : false extends DeclaresExecute<Tools[keyof Tools]>
@@ -1028,67 +1225,30 @@ type Member<Tool, Key extends string> = Tool extends unknown
     ? NonNullable<Tool[Key]>
     : never
   : never;
-type MockCaseInput = Widened<
-  MockCase,
-  {
-    when?: WhenInput | undefined;
-    respond: Respond | readonly Respond[];
-  }
->;
-type MockResponseInput = Widened<
-  MockResponse,
-  {
-    template?: Templating | undefined;
-    headers?: Readonly<Record<string, string | readonly string[]>> | undefined;
-  }
->;
-type MockSetInput = Widened<
-  MockSet,
-  {
-    tools?: Readonly<Record<string, MockToolInput>> | undefined;
-    records?:
-      | Readonly<
-          Record<
-            string,
-            Widened<
-              MockTable,
-              {
-                rows?: Rows | undefined;
-              }
-            >
-          >
-        >
-      | undefined;
-  }
->;
-type MockToolInput = Widened<
-  MockTool,
-  {
-    cases?: readonly MockCaseInput[] | undefined;
-    otherwise?: "keepLooking" | Respond | undefined;
-  }
->;
 type NameOf<Tool> = Tool extends {
   name: infer Name extends string;
   invoke: unknown;
 }
   ? Name
   : string;
+type NamedParameters<Names extends readonly string[], Args> = {
+  -readonly [Index in keyof Names]?: Names[Index] extends keyof Args ? Args[Names[Index]] : unknown;
+};
+type NeededState = StateValue | readonly StateValue[];
 type Outcome = "case" | "otherwise" | "policy" | "live" | "blocked";
 type PathIn<Args> = Args extends unknown
   ? (keyof Args & string) | `${keyof Args & string}${"." | "["}${string}` | `$${string}`
   : never;
 type Policy = ("block" | "live") | MockResponse;
 type RecordKey = string | number | bigint;
-type Respond = MockResponseInput | ResponseFunction;
+type Respond = MockResponse | ResponseFunction;
 type ResponseFunction<Args = any> = (
   args: Args,
   context: ResponseContext,
-) => MockResponseInput | Promise<MockResponseInput>;
+) => MockResponse | Promise<MockResponse>;
 type Returned<Callable> = Callable extends (...parameters: never[]) => infer Result ? Result : never;
 type Route = `${"GET" | "HEAD" | "POST" | "PUT" | "PATCH" | "DELETE" | "OPTIONS"} ${string}`;
 type Row = Record<string, any>;
-type Rows = readonly object[] | Readonly<Record<string, object>>;
 type SchemaInput<Schema, Otherwise> = [Schema] extends [
   {
     "~standard": {
@@ -1104,28 +1264,27 @@ type SchemaInput<Schema, Otherwise> = [Schema] extends [
   : Otherwise;
 type SelectionOrder = "exact" | "subsequence" | "any";
 type SelectionVerdict = "right" | "wrong-tool" | "wrong-arguments" | "schema-invalid" | "missing" | "extra";
-type SetInput = MockSetInput | string | Uint8Array;
+type SetInput = MockSet | string | Uint8Array;
 type SetResult = "case" | "otherwise" | "keepLooking" | "noTool" | "notReached";
 type Severity = "error" | "warning" | "info";
 type StateValue = string | number | boolean | null;
-type StubFields = Omit<MockCaseInput, "when" | "respond">;
+type StubFields = Omit<MockCase, "when" | "respond">;
 type StubWhen<Args> = unknown extends Args
-  ? WhenInput | readonly ConditionInput[]
-  : | { readonly [Path in PathIn<Args>]?: ArgumentTestInput }
-    | readonly (ConditionInput & EntryOn<PathIn<Args>>)[];
+  ? WhenInput
+  : { readonly [Path in PathIn<Args>]?: ArgumentTest } | readonly (WhenEntry & EntryOn<PathIn<Args>>)[];
 type SweepFault = "error" | "timeout" | "reset" | "malformed" | "lostReply";
-type TableInput = Widened<
-  MockTable,
-  {
-    rows?: Rows | string | Uint8Array | undefined;
-  }
->;
+type TableRow =
+  | {
+      [k: string]: unknown;
+    }
+  | object;
 type Templating = "all" | boolean;
 type TextAsInput<Input> = [Input] extends [string]
   ? {
       input: Input;
     }
   : Input;
+type TimelineEvent = CallEvent | ModelEvent | NoteEvent;
 type ToolFunction<Tool extends ToolType> = {} extends Tool["args"]
   ? (args?: Tool["args"], ...context: unknown[]) => Promise<Tool["result"]>
   : (args: Tool["args"], ...context: unknown[]) => Promise<Tool["result"]>;
@@ -1148,16 +1307,51 @@ type TypedToolName<Tools> = ToolName<{ [Name in keyof Tools as string extends Na
 type Untyped = any;
 type ValueOf<Result> = unknown extends Result ? {} | null | void : Result;
 type Via = "direct" | "function" | "http" | "mcp";
+type WhenEntry =
+  | Condition
+  | {
+      anyOf: readonly WhenEntry[];
+    }
+  | {
+      allOf: readonly WhenEntry[];
+    }
+  | {
+      not: WhenEntry;
+    }
+  | {
+      arg: string;
+      some: WhenInput;
+    }
+  | {
+      arg: string;
+      every: WhenInput;
+    };
 type WhenInput =
   | {
-      [k: string]: ArgumentTestInput;
+      [k: string]: ArgumentTest;
     }
-  | ConditionInput[];
+  | readonly WhenEntry[];
+type WhereEntry =
+  | FieldCondition
+  | {
+      anyOf: readonly WhereEntry[];
+    }
+  | {
+      allOf: readonly WhereEntry[];
+    }
+  | {
+      not: WhereEntry;
+    }
+  | {
+      field: string;
+      some: WhereInput;
+    }
+  | {
+      field: string;
+      every: WhereInput;
+    };
 type WhereInput =
   | {
-      [k: string]: FieldTestInput;
+      [k: string]: FieldTest;
     }
-  | FieldConditionInput[];
-type Widened<T, Fields> = Fields & {
-  [Name in keyof T as Exclude<Name, keyof Fields>]: T[Name] | (undefined extends T[Name] ? undefined : never);
-};
+  | readonly WhereEntry[];

@@ -11,6 +11,7 @@ interface ObservedStep {
       readonly toolCallId: string;
       readonly toolName: string;
       readonly args?: unknown;
+      readonly providerExecuted?: boolean | undefined;
     };
   }[];
   readonly toolResults: readonly {

@@ -21,6 +21,7 @@ interface McpMockServer {
 interface McpOptions {
   name?: string | undefined;
   instructions?: string | undefined;
+  tools?: readonly string[] | undefined;
   live?: ((tool: string, args: Record<string, unknown>, signal: AbortSignal) => Promise<object>) | undefined;
   timeoutCapMs?: number | undefined;
   onWarning?: ((message: string) => void) | undefined;

@@ -1,5 +1,5 @@
 declare function lintFiles(files: Files, options?: LintOptions): FileDiagnostic[];
-declare function loadJournal(file: string | URL): LoadedJournal;
+declare function loadJournal(file: string | URL, options?: LoadJournalOptions): LoadedJournal;
 declare function loadMocks<Tools = unknown>(
   files: Files,
   {
@@ -10,6 +10,7 @@ declare function loadMocks<Tools = unknown>(
   },
 ): Mocks<ToolsOf<Tools>>;
 declare function readSet(file: string | URL): Uint8Array;
+declare function recordModel(mocks: Mocks, origin: string, options?: RecordModelOptions): void;
 declare function saveRecording(
   file: string | URL,
   mocks: Mocks | readonly Mocks[],
@@ -18,9 +19,11 @@ declare function saveRecording(
 declare function serveMocks(mocks: Mocks, options?: ServeOptions): Promise<RunningServer>;
 export {
   type FileDiagnostic,
+  type LoadJournalOptions,
   type LoadOptions,
   type LoadedJournal,
   type RecordMissingOptions,
+  type RecordModelOptions,
   type RunningServer,
   type SaveRecordingOptions,
   type ServeOptions,
@@ -28,6 +31,7 @@ export {
   loadJournal,
   loadMocks,
   readSet,
+  recordModel,
   saveRecording,
   serveMocks,
 };
@@ -38,17 +42,24 @@ interface ListenOptions {
   port?: number | undefined;
   control?: boolean | undefined;
 }
+interface LoadJournalOptions {
+  allRuns?: boolean | undefined;
+}
 interface LoadOptions extends MockOptions {
   recordMissing?: string | URL | RecordMissingOptions | undefined;
 }
 interface RecordMissingOptions extends RecordOptions {
   file: string | URL;
 }
+interface RecordModelOptions extends RedactOptions {
+  file?: string | URL | undefined;
+  vary?: readonly Varying[] | undefined;
+}
 interface RunningServer {
   readonly url: string;
   close(): Promise<void>;
 }
-interface SaveRecordingOptions extends RecordOptions {
+interface SaveRecordingOptions extends LearnOptions {
   overwrite?: boolean | undefined;
 }
 interface ServeOptions extends ListenOptions {
@@ -56,4 +67,5 @@ interface ServeOptions extends ListenOptions {
   timeoutCapMs?: number | undefined;
 }
 type Files = string | URL | readonly (string | URL)[];
-type LoadedJournal = Pick<Mocks, "calls" | "verify" | "report">;
+type LoadedJournal = Pick<Mocks, "calls" | "verify" | "report" | "timeline">;
+type Varying = "date" | "uuid" | RegExp;

@@ -37,11 +37,11 @@ type ExpectedArguments =
   | (Readonly<Record<string, any>> & {
       readonly [Symbol.iterator]?: never;
     })
-  | readonly ConditionInput[];
+  | readonly WhenEntry[];
 type ExpectedCall =
   | string
   | {
       readonly tool: string;
-      readonly when?: WhenInput | readonly ConditionInput[];
+      readonly when?: WhenInput;
       readonly raw?: RawMatch;
     };

@@ -1398,6 +1398,11 @@ export interface Nearest {
 export type NeededState = StateValue | readonly StateValue[];
 
 /**
+ * The kind of value that a comparison takes.
+ */
+export type OperandKind = "none" | "text" | "pattern" | "list" | "items" | "number" | "range";
+
+/**
  * What answered a call: a case, a set's `otherwise`, or the policy's own response.
  * If nothing did, the policy lets it go live or blocks it. Later releases may add outcomes.
  */
@@ -1498,7 +1503,7 @@ export interface RecordCreate {
 }
 
 /**
- * OperandKind the first row that fits. With none, the case is passed over.
+ * Takes the first row that fits. With none, the case is passed over.
  */
 export interface RecordFind {
   /**
@@ -1520,7 +1525,7 @@ export interface RecordFind {
 }
 
 /**
- * OperandKind all the rows that fit.
+ * Takes all the rows that fit.
  */
 export interface RecordList {
   /**
@@ -1945,11 +1950,6 @@ export type TableRow =
       [k: string]: unknown;
     }
   | object;
-
-/**
- * The kind of value that a comparison takes.
- */
-export type OperandKind = "none" | "text" | "pattern" | "list" | "items" | "number" | "range";
 
 /**
  * "all" also fills header values and MCP content.
