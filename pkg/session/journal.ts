@@ -1,10 +1,12 @@
-import type { TextRequest } from "../engine/generated/types.js";
+import type { Reply, TextRequest } from "../engine/generated/types.js";
 import { type Call, isAwaitingFunction } from "./call.js";
 import type { JournalledTurn, Turn } from "./turn.js";
 
 const MAX_CALLS = 100_000;
 const MAX_CHARACTERS = 128 * 2 ** 20;
 const MAX_FAILURES = 100;
+/** A body up to this length counts for every call, which is quicker than finding out whether calls share it. */
+const SHORT_BODY = 100;
 
 /** Whether `verify()` must report the call. */
 export function isFailure(call: Call): boolean {
@@ -47,15 +49,14 @@ export class Journal {
   /** The test has called `verify()` itself, and nothing has happened since. */
   isVerified = false;
   readonly #listeners = new Map<string, JournalListener>();
-  readonly #sizeOf: (call: Call) => number;
   readonly #requests = new WeakMap<Call, TextRequest>();
   #calls: Call[] = [];
   #characters = 0;
+  /** The responses that `#characters` includes. Calls that share one response hold it only once. */
+  #counted = new WeakSet<Reply>();
   #snapshot: readonly Call[] | undefined;
 
-  /** `sizeOf` tells how many characters a call holds in memory. */
-  constructor(attachments: readonly Attachment[] = [], sizeOf: (call: Call) => number = sizeOfArguments) {
-    this.#sizeOf = sizeOf;
+  constructor(attachments: readonly Attachment[] = []) {
     for (const attachment of attachments) this.listener(attachment);
   }
 
@@ -90,10 +91,10 @@ export class Journal {
   }
 
   add(call: Call, request?: TextRequest): void {
-    if (this.#calls.length >= MAX_CALLS || this.#characters >= MAX_CHARACTERS) this.#dropOlderHalf();
+    while (this.#calls.length >= MAX_CALLS || this.#characters >= MAX_CHARACTERS) this.#dropOlderHalf();
     this.#calls.push(call);
     if (request) this.#requests.set(call, request);
-    this.#characters += this.#size(call);
+    this.#characters += this.#count(call);
     this.#snapshot = undefined;
     this.total++;
     this.isVerified = false;
@@ -110,6 +111,7 @@ export class Journal {
   amend(call: Call, fields: Partial<Call>): void {
     const wasFailure = isFailure(call);
     Object.assign(call, fields);
+    this.#characters += this.#countResponse(call);
     this.isVerified = false;
     if (!wasFailure && isFailure(call)) this.#addFailure(call);
     for (const listener of this.#listeners.values()) listener.changed?.(call, this.requestOf(call));
@@ -129,14 +131,22 @@ export class Journal {
     for (const listener of this.#listeners.values()) listener.dropping?.(older);
     for (const call of older) if (isAwaitingFunction(call)) this.droppedWhileRunning.push(call);
     this.#calls = this.#calls.slice(older.length);
-    this.#characters = this.#calls.reduce((sum, call) => sum + this.#size(call), 0);
+    this.#counted = new WeakSet();
+    this.#characters = this.#calls.reduce((sum, call) => sum + this.#count(call), 0);
   }
 
-  #size(call: Call): number {
-    return this.#sizeOf(call) + (this.#requests.get(call)?.body.length ?? 0);
+  /** How many characters the call adds to the journal. */
+  #count(call: Call): number {
+    const sent = call.rawArgs.length + (this.#requests.get(call)?.body.length ?? 0);
+    return sent + (call.explanation?.length ?? 0) + this.#countResponse(call);
   }
-}
 
-export function sizeOfArguments(call: Call): number {
-  return call.rawArgs.length + (call.explanation?.length ?? 0);
+  #countResponse({ decision: { response } }: Call): number {
+    if (!response) return 0;
+    const size = response.body.length + (response.base64?.length ?? 0);
+    if (size <= SHORT_BODY) return size;
+    if (this.#counted.has(response)) return 0;
+    this.#counted.add(response);
+    return size;
+  }
 }

@@ -94,8 +94,8 @@ export class Session {
   runOfCaller: (() => Run | undefined) | undefined;
   /** On the base of `mocksPerTest`, these are called as each test starts. */
   readonly testStartListeners: ((test: RunningTest) => void)[] = [];
-  /** Called when a stub was added. */
-  onStub: (() => void) | undefined;
+  /** Called with the name of the tool that a stub was added for. */
+  onStub: ((tool: string) => void) | undefined;
   /** The run of a test, sweep or pass rate that these mocks belong to, if any. */
   readonly run: Run | undefined;
   startedStubs: readonly StartedStub[];

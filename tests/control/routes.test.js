@@ -1,4 +1,5 @@
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
+import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { createMocks } from "toolmock";
 import { serveMcp } from "toolmock/mcp";
@@ -198,6 +199,34 @@ test("serve --control needs no file, and journals each fork and its stubs as a r
     ),
   ).toEqual([1, 1, 0]);
   expect(verify("--allow-blocked", "--require-cases-used").stdout).toContain("1 case answered no call");
+});
+
+test("a stub adds only itself to a journal file, and a file that starts afresh has every case", async () => {
+  const cwd = folderWith({ "shop.json": shop });
+  const file = join(cwd, "journal");
+  const serve = () => startCommand(["serve", "shop.json", "--control", "--journal", "journal"], cwd);
+  const { url } = await serve();
+  const stub = (id) => ask(url, "POST on", { tool: "close", when: { id }, respond: {} });
+  const uses = () =>
+    loadJournal(file)
+      .report()
+      .tools.close.cases.map((one) => one.uses)
+      .sort();
+  for (const id of ["a", "b", "c"]) await stub(id);
+  await closeJob(url, "b");
+  const lines = readFileSync(file, "utf8").trim().split("\n");
+  expect(lines.map((line) => JSON.parse(line).cases?.length)).toEqual([1, 1, 1, 1, undefined]);
+  expect(uses()).toEqual([0, 0, 0, 1]);
+
+  rmSync(file);
+  await closeJob(url, "a");
+  expect(uses()).toEqual([0, 0, 0, 1]);
+
+  // Once another server has started, the first one's earlier stubs must still be known.
+  await serve();
+  await stub("d");
+  for (const id of ["j1", "a", "b", "d"]) await closeJob(url, id);
+  expect(() => loadJournal(file).verify({ requireCasesUsed: true })).toThrow("1 case answered no call");
 });
 
 test("mcp --control needs --http", () => {

@@ -115,6 +115,23 @@ test("the journal's cap hides no failure", () => {
   expect(message).toContain("30 more calls failed");
 });
 
+test("the journal's cap counts each response that is made for a call, and a shared one once", () => {
+  const text = "x".repeat(2 ** 22);
+  const kept = (otherwise) => {
+    const mocks = createMocks({
+      name: "Wiki",
+      limits: { bodyBytes: 2 ** 23 },
+      tools: { page: { otherwise } },
+    });
+    for (let n = 0; n < 40; n++) mocks.call("page", { n });
+    expect(mocks.report().tools.page.calls).toBe(40);
+    return mocks.calls.length;
+  };
+  expect(kept({ text })).toBe(40);
+  expect(kept({ text: `{{n}}${text}`, template: true })).toBe(24);
+  expect(kept(() => ({ text }))).toBe(24);
+}, 60_000);
+
 test("fails a node:test test as it is", () => {
   const file = fileURLToPath(new URL("fixtures/node-test.mjs", import.meta.url));
   const { stdout, status } = spawnSync(process.execPath, ["--test-reporter=tap", file], { encoding: "utf8" });

@@ -58,7 +58,7 @@ export function addStub(
   place: string,
 ): { tool: string; warnings: string[] } {
   const added = session.engine.addStub(tool, mockCase, place);
-  session.onStub?.();
+  session.onStub?.(added.tool);
   return added;
 }
 

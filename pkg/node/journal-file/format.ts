@@ -17,7 +17,7 @@ export const LOST_CALL_MARK = "!";
 /** How the line starts that `toolmock verify` adds when the calls above it have passed. */
 export const PASSED_SIGNATURE = '{"passedVerify":';
 
-/** Opens a run. The line is repeated whenever a stub is added. */
+/** Opens a run. A later one with the same `run` adds its cases and tools, as it does for each stub. */
 export interface StartLine {
   toolmock: "journal";
   version: number;

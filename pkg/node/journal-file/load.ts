@@ -13,7 +13,7 @@ import { timelineOf } from "../../features/timeline/timeline.js";
 import type { ChangedFields } from "../../features/timeline/types.js";
 import { verify } from "../../features/verify/verify.js";
 import type { Call } from "../../session/call.js";
-import { type Attachment, Journal, sizeOfArguments } from "../../session/journal.js";
+import { type Attachment, Journal } from "../../session/journal.js";
 import { SESSION } from "../../session/session.js";
 import { pathText } from "../read-file.js";
 import type { CallLine, StartLine } from "./format.js";
@@ -45,7 +45,7 @@ export function journalFromLines(
   /** What has happened since a server last started. Only this can meet a demand, such as that a case is used. */
   let latest = all;
   let earlierCalls = 0;
-  const startLines = new Map<string, StartLine>();
+  const startLines = new Map<string, StartLine[]>();
   for (const line of readJournal(lines, file)) {
     if ("cutAt" in line) {
       all.journal.add(lostCall(line.cutAt));
@@ -54,15 +54,19 @@ export function journalFromLines(
       all.addCall(line);
       if (latest === all || isEarlier) continue;
       // Another server that shares the file may have been running all along.
-      if (!latest.runs.has(line.run) && startLines.has(line.run)) latest.start(startLines.get(line.run)!);
+      if (!latest.runs.has(line.run)) for (const start of startLines.get(line.run) ?? []) latest.start(start);
       latest.addCall(line);
     } else {
       if (line.startsServer && !allRuns && all.journal.total > earlierCalls) {
         latest = new JournalledRuns();
         earlierCalls = all.journal.total;
       }
-      startLines.set(line.run, line);
-      for (const runs of new Set([all, latest])) runs.start(line);
+      const ofRun = startLines.get(line.run) ?? [];
+      startLines.set(line.run, ofRun);
+      ofRun.push(line);
+      // A stub's line has only that stub, so a run that is new to `latest` needs its earlier lines too.
+      if (latest !== all) for (const start of latest.runs.has(line.run) ? [line] : ofRun) latest.start(start);
+      all.start(line);
     }
   }
 
@@ -131,7 +135,7 @@ class JournalledRuns {
     name: "ids",
     create: () => ({ dropping: (calls) => this.#forget(calls) }),
   };
-  readonly journal = new Journal([TALLY, this.#forgetting], sizeWithResponse);
+  readonly journal = new Journal([TALLY, this.#forgetting]);
   readonly #keys = new WeakMap<Call, string>();
   readonly #casesByIdentity = new Map<string, CountedCase>();
   readonly #casesByRun = new Map<string, CountedCase>();
@@ -204,11 +208,6 @@ class JournalledRuns {
       if (!isPending && this.#keys.has(call)) this.#calls.set(this.#keys.get(call)!, null);
     }
   }
-}
-
-/** In memory, calls share their responses. A call that was read from a file has its own copy. */
-function sizeWithResponse(call: Call): number {
-  return sizeOfArguments(call) + 2 * (call.decision.response?.body.length ?? 0);
 }
 
 function caseKey(scope: string, place: Omit<Decision, "outcome">): string {

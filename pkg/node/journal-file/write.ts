@@ -25,8 +25,10 @@ export function openJournalFile(
   const { engine, credentials } = session;
   const run = randomUUID();
   let start = startLine(run, engine);
-  append(file, startsServer ? { ...start, startsServer } : start, []);
-  session.onStub = () => append(file, (start = startLine(run, engine)), []);
+  append(file, () => (startsServer ? { ...start, startsServer } : start), []);
+  /** The run's cases as they are now, for a file that was removed or cut short. */
+  const restart = () => (engine.isFreed ? start : (start = startLine(run, engine)));
+  session.onStub = (tool) => append(file, restart, [stubLine(run, engine, tool)]);
 
   const ids = new WeakMap<Call, number>();
   let count = 0;
@@ -55,7 +57,7 @@ export function openJournalFile(
     if (call) unwritten.push(lineOf(call));
     if (unwritten.length === 0) return;
     try {
-      append(file, start, unwritten);
+      append(file, restart, unwritten);
       unwritten.length = 0;
     } catch (error) {
       // The caller gets this error, and not the answer that the line holds.
@@ -66,9 +68,10 @@ export function openJournalFile(
   };
 }
 
-function startLine(run: string, engine: Engine): StartLine {
-  const cases = describedCases(engine).map(({ uses, depth, ...described }) => described);
-  const tools = engine.tools().map(({ name, mayWrite, mocked, defined, policy }: NamedTool) => ({
+function startLine(run: string, engine: Engine, known: NamedTool[] = engine.tools()): StartLine {
+  const names = known.map(({ name }) => name);
+  const cases = describedCases(engine, names).map(({ uses, depth, ...described }) => described);
+  const tools = known.map(({ name, mayWrite, mocked, defined, policy }) => ({
     name,
     mayWrite,
     mocked,
@@ -78,11 +81,18 @@ function startLine(run: string, engine: Engine): StartLine {
   return { toolmock: "journal", version: VERSION, run, cases, tools };
 }
 
+/** Has only the tool's newest stub. Stubs are numbered in the order in which they were added. */
+function stubLine(run: string, engine: Engine, tool: string): StartLine {
+  const line = startLine(run, engine, [engine.tool(tool)!]);
+  const stubs = line.cases.filter(({ stub }) => stub !== undefined);
+  return { ...line, cases: [stubs.reduce((a, b) => (b.case > a.case ? b : a))] };
+}
+
 /** By path. Each is opened ahead of a failure, since a write may fail because the file can no longer be opened. */
 const descriptorsForMarking = new Map<string, number>();
 
 /** Opens the file anew each time, so a test may remove it to start afresh while the server runs. */
-function append(file: string, start: StartLine, lines: readonly CallLine[]): void {
+function append(file: string, start: () => StartLine, lines: readonly (StartLine | CallLine)[]): void {
   let descriptor: number | undefined;
   try {
     mkdirSync(dirname(file), { recursive: true });
@@ -92,7 +102,7 @@ function append(file: string, start: StartLine, lines: readonly CallLine[]): voi
     const lineEnd = separator(file, descriptor, size);
     openForMarking(file);
     // A start line follows each line that was cut short, so that a reader can tell such a line from a damaged one.
-    const written = size === 0 || lineEnd !== "" || lines.length === 0 ? [start, ...lines] : lines;
+    const written = size === 0 || lineEnd !== "" || lines.length === 0 ? [start(), ...lines] : lines;
     appendFileSync(descriptor, lineEnd + written.map((line) => `${JSON.stringify(line)}\n`).join(""));
   } catch (cause) {
     if (cause instanceof ToolmockError) throw cause;
