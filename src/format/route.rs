@@ -16,6 +16,8 @@ pub struct Route {
     pub origin: Option<String>,
     /// The path as it was written.
     pub path: String,
+    /// The path with `{}` for each parameter. Paths that are equal in this form take the same requests.
+    pub(crate) path_without_names: String,
     /// Set when the origin has parameters, as a server of an OpenAPI document may.
     origin_pattern: Option<Segment>,
     segments: Vec<Segment>,
@@ -88,11 +90,18 @@ impl Route {
             ));
         }
         let segments: Option<Vec<_>> = segments_of(path).map(Segment::parse).collect();
+        let segments =
+            segments.ok_or_else(|| refuse("has a brace that is no parameter", "Write each as {name}."))?;
+        let mut path_without_names = String::new();
+        for (written, segment) in segments_of(path).zip(&segments) {
+            path_without_names.push('/');
+            path_without_names.extend(segment.fill(written, |_| Ok("{}".to_owned())));
+        }
         Ok(Self {
             method: method.to_ascii_uppercase(),
             path: path.to_owned(),
-            segments: segments
-                .ok_or_else(|| refuse("has a brace that is no parameter", "Write each as {name}."))?,
+            path_without_names,
+            segments,
             origin_pattern: open_origin.and_then(Segment::parse),
             origin,
             loose_pattern: OnceLock::new(),
@@ -114,19 +123,9 @@ impl Route {
         parameters.map(|parameter| parameter.name.as_str()).collect()
     }
 
-    /// The path with `{}` for each parameter. Paths that are equal in this form take the same requests.
-    pub(crate) fn path_without_names(&self) -> String {
-        let mut path = String::new();
-        for (written, segment) in self.written_segments() {
-            path.push('/');
-            path.extend(segment.fill(written, |_| Ok("{}".to_owned())));
-        }
-        path
-    }
-
     /// The whole route with `{}` for each parameter.
     pub(crate) fn without_names(&self) -> String {
-        format!("{} {}{}", self.method, self.origin.as_deref().unwrap_or_default(), self.path_without_names())
+        format!("{} {}{}", self.method, self.origin.as_deref().unwrap_or_default(), self.path_without_names)
     }
 
     fn written_segments(&self) -> impl Iterator<Item = (&str, &Segment)> {

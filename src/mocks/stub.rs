@@ -107,10 +107,10 @@ fn tool_for(plan: &Plan, written: &str) -> Result<(String, Option<Route>), Box<D
 /// exactly the same host, a route without a host counts as equal to one with a host. As separate tools, one would
 /// take the other's requests.
 fn tools_on<'p>(plan: &'p Plan, route: &Route) -> Vec<(&'p str, &'p Route)> {
-    let wanted = route.path_without_names();
-    let mut tools: Vec<_> =
-        plan.tools.iter().filter_map(|tool| Some((&*tool.name, tool.route.as_ref()?))).collect();
-    tools.retain(|(_, own)| own.method == route.method && own.path_without_names() == wanted);
+    let routed = plan.tools.iter().filter_map(|tool| Some((&*tool.name, tool.route.as_ref()?)));
+    let mut tools: Vec<_> = routed
+        .filter(|(_, own)| own.path_without_names == route.path_without_names && own.method == route.method)
+        .collect();
     let has_own_host = tools.iter().any(|(_, own)| own.origin == route.origin);
     tools.retain(|(_, own)| {
         own.origin == route.origin || (!has_own_host && (own.origin.is_none() || route.origin.is_none()))
