@@ -5,13 +5,11 @@ mod miss;
 mod new_row;
 mod page;
 
-use std::sync::Arc;
-
 pub(crate) use miss::{Cause, Miss};
 use new_row::RowBuilder;
 use page::Query;
 
-use super::records::{Numbering, Slot, Table, Write, table_named};
+use super::records::{Slot, Table, Write, highest_number_among, table_named};
 use super::template::Scope;
 use crate::error::Error;
 use crate::format::{
@@ -35,7 +33,6 @@ pub struct Taken<'a> {
 struct NewRow<'a> {
     table: (usize, &'a Table),
     key: Json,
-    numbering: Option<Arc<Numbering>>,
 }
 
 const KEY: &str = "text or a number";
@@ -147,8 +144,8 @@ impl<'a> Taken<'a> {
     }
 
     fn reserve_key(&mut self, create: &'a Create, table: (usize, &'a Table)) -> Result<(), Cause<'a>> {
-        let (key, template, numbering) = match &create.key {
-            NewKey::Filled(template) => (required(template, &self.scope)?, template, None),
+        let (key, template) = match &create.key {
+            NewKey::Filled(template) => (required(template, &self.scope)?, template),
             NewKey::Numbered(before, after) => {
                 let text = |part| {
                     required(part, &self.scope)
@@ -156,10 +153,12 @@ impl<'a> Taken<'a> {
                 };
                 let start = text(before)?;
                 let end = text(after)?;
-                let numbering = table.1.numbering(start.clone(), end.clone());
                 let Counter { start: lowest, digits, reuses } = create.counter;
-                let highest =
-                    if reuses { numbering.highest_among(table.1.rows()) } else { numbering.highest };
+                let highest = if reuses {
+                    highest_number_among(table.1.rows(), &start, &end)
+                } else {
+                    table.1.highest_number(&start, &end)
+                };
                 let next = highest.saturating_add(1).max(lowest);
                 let number = Json::number(next);
                 let is_bare = before.pieces.is_empty() && after.pieces.is_empty() && digits == 0;
@@ -169,7 +168,7 @@ impl<'a> Taken<'a> {
                     Json::string(&format!("{start}{next:0digits$}{end}"))
                 };
                 self.scope.name(Name::Number, number);
-                (key, before, Some(Arc::new(numbering)))
+                (key, before)
             }
         };
         let Some(text) = key_text(key.root()).filter(|text| !text.is_empty()) else {
@@ -181,7 +180,7 @@ impl<'a> Taken<'a> {
         if self.found.is_none() {
             self.scope.name(Name::Key, Json::string(&text));
         }
-        self.new_row = Some(NewRow { table, key, numbering });
+        self.new_row = Some(NewRow { table, key });
         Ok(())
     }
 
@@ -189,13 +188,13 @@ impl<'a> Taken<'a> {
     /// for the response's placeholders.
     pub(super) fn writes(&mut self, uses: &RecordUse, are_made: bool) -> Result<Vec<Write>, Error> {
         let mut writes = Vec::new();
-        if let Some((create, NewRow { table: (position, table), key, numbering })) =
+        if let Some((create, NewRow { table: (position, table), key })) =
             uses.create.as_ref().zip(self.new_row.take())
         {
             let builder = RowBuilder::new(&self.scope, table.about.key_field.as_deref());
             let row = builder.created(key.root(), &create.row)?;
             let text = key_text(key.root()).unwrap_or_default();
-            writes.push(Write::new(position, &text, Some(row.clone())).with_numbering(numbering));
+            writes.push(Write::new(position, &text, Some(row.clone())));
             self.scope.name_row(Name::Created, table, row);
         }
         let found = self.found.and_then(|(at, slot)| Some((at, self.scope.records.tables.get(at)?, slot)));

@@ -1,10 +1,13 @@
 //! A `list`: filters a table, sorts the rows and cuts out a page.
 
 use std::borrow::Cow;
+use std::cmp::Ordering;
+use std::fmt::Write;
+use std::sync::Arc;
 
 use super::miss::Cause;
 use crate::error::Error;
-use crate::format::{List, MAX_PAYLOAD_BYTES, Name, Paging, Template};
+use crate::format::{Entry, List, MAX_PAYLOAD_BYTES, Name, Paging, Template, Test};
 use crate::matching::{Bound, count_of, is_descending, key_text, reads_as_number, text_of, unsuited_setting};
 use crate::mocks::records::{Slot, Table};
 use crate::mocks::template::{Scope, parse_filled, too_large};
@@ -78,6 +81,13 @@ impl<'a> Query<'a> {
         {
             if *paging == Paging::After {
                 let slot = key_text(filled.0.root()).and_then(|key| table.slot(&key));
+                if query.sort.is_some() && slot.is_some_and(|slot| slot.is_freed) {
+                    return Err(Cause::Unsuited(
+                        "after",
+                        "a row that is there or was deleted lately",
+                        filled,
+                    ));
+                }
                 query.after = Some(slot.ok_or(Cause::NoSuchKey(filled))?);
             } else {
                 query.start = count_of(filled.0.root());
@@ -88,16 +98,22 @@ impl<'a> Query<'a> {
 
     /// Gives the scope `$count`, `$total`, `$pages`, `$more`, `$next` and, if they are needed, `$records`.
     pub fn run(self, scope: &mut Scope<'a>, needs_rows: bool) -> Result<(), Error> {
-        let (rows, behind) = self.rows_in_order(scope);
+        let rows = self.table.listed(self.identity(), || self.select(scope))?;
         let (paging, limit) =
             (self.list.start.as_ref().map(|start| start.0), self.limit.unwrap_or(usize::MAX));
         let page_number = self.start.unwrap_or(1);
         let start = match paging {
             Some(Paging::Page) => (page_number - 1).saturating_mul(limit),
-            _ => self.start.unwrap_or(behind),
+            _ => self.start.or_else(|| self.after.map(|mark| self.index_behind(mark, &rows))).unwrap_or(0),
         };
         let end = start.saturating_add(limit).min(rows.len());
-        let (page, more) = (rows.get(start..end).unwrap_or_default(), end < rows.len());
+        let page: Vec<&Slot> = rows
+            .get(start..end)
+            .unwrap_or_default()
+            .iter()
+            .filter_map(|&address| self.table.at(address))
+            .collect();
+        let more = end < rows.len();
         let next = match paging.filter(|_| more) {
             Some(Paging::Offset) => Some(Json::number(end)),
             Some(Paging::Page) => Some(Json::number(page_number + 1)),
@@ -112,35 +128,56 @@ impl<'a> Query<'a> {
         scope.name(Name::Pages, Json::number(rows.len().div_ceil(limit.max(1))));
         scope.name(Name::More, parse_filled(if more { "true" } else { "false" })?);
         if needs_rows {
-            scope.name(Name::Records, self.as_json(page)?);
+            scope.name(Name::Records, self.as_json(&page)?);
         }
         Ok(())
     }
 
-    /// The rows that fit, in order, and the index at which the page after the row of `after` starts. That row marks a
-    /// place even when it has been deleted or no longer fits.
-    fn rows_in_order(&self, scope: &Scope<'a>) -> (Vec<&'a Slot>, usize) {
-        let fits = |slot: &Slot| !slot.is_deleted && self.filter.holds(slot.row.value(), scope.arguments);
-        let is_mark = |slot: &Slot| self.after.is_some_and(|after| std::ptr::eq(after, slot));
-        let mut rows: Vec<&Slot> = self.table.slots().filter(|slot| is_mark(slot) || fits(slot)).collect();
-        if let Some(path) = &self.sort {
-            let mut ranked: Vec<_> =
-                rows.iter().map(|&slot| (Rank::of(path, slot.row.value()), slot)).collect();
-            ranked.sort_by(|(a, _), (b, _)| match (a, b) {
-                (Some(a), Some(b)) if self.descends => b.compare(a),
-                (Some(a), Some(b)) => a.compare(b),
-                // Rows without the field come last in either direction.
-                _ => a.is_none().cmp(&b.is_none()),
-            });
-            rows = ranked.into_iter().map(|(_, slot)| slot).collect();
-        }
-        match rows.iter().position(|slot| is_mark(slot)) {
-            None => (rows, 0),
-            Some(mark) if self.after.is_some_and(fits) => (rows, mark + 1),
-            Some(mark) => {
-                rows.remove(mark);
-                (rows, mark)
-            }
+    /// A text that is the same for two queries only if they select the same rows in the same order.
+    fn identity(&self) -> String {
+        let mut text = format!("{:?} {}", self.sort.as_ref().map(Path::as_str), self.descends);
+        write_identity(self.filter.entries(), &mut text);
+        text
+    }
+
+    /// The addresses of the rows that fit, in order.
+    fn select(&self, scope: &Scope<'a>) -> Result<Arc<[usize]>, Error> {
+        let fitting = self.table.rows().filter(|slot| self.filter.holds(slot.row.value(), scope.arguments));
+        let addresses = if self.sort.is_some() {
+            let mut ranked: Vec<_> = fitting.map(|slot| (self.rank(slot), slot.address)).collect();
+            ranked.sort_by(|(a, _), (b, _)| self.compare(a.as_ref(), b.as_ref()));
+            ranked.into_iter().map(|(_, address)| address).collect()
+        } else {
+            fitting.map(|slot| slot.address).collect()
+        };
+        // Patterns that ran out of their allowance have passed over rows that may fit.
+        scope.arguments.check_pattern_cost()?;
+        Ok(addresses)
+    }
+
+    /// The index in `rows` at which the page after `mark` starts. That row marks a place even when it has been deleted
+    /// or no longer fits.
+    fn index_behind(&self, mark: &'a Slot, rows: &[usize]) -> usize {
+        let marked = self.rank(mark);
+        rows.partition_point(|&address| {
+            self.table.at(address).is_some_and(|slot| {
+                self.compare(self.rank(slot).as_ref(), marked.as_ref())
+                    .then(slot.place.cmp(&mark.place))
+                    .is_le()
+            })
+        })
+    }
+
+    fn rank(&self, slot: &'a Slot) -> Option<Rank<'a>> {
+        Rank::of(self.sort.as_ref()?, slot.row.value())
+    }
+
+    fn compare(&self, a: Option<&Rank<'a>>, b: Option<&Rank<'a>>) -> Ordering {
+        match (a, b) {
+            (Some(a), Some(b)) if self.descends => b.compare(a),
+            (Some(a), Some(b)) => a.compare(b),
+            // Rows without the field come last in either direction.
+            _ => a.is_none().cmp(&b.is_none()),
         }
     }
 
@@ -155,6 +192,30 @@ impl<'a> Query<'a> {
             }
         }
         parse_filled(&(text + "]"))
+    }
+}
+
+fn write_identity(entries: &[Entry], text: &mut String) {
+    for entry in entries {
+        match entry {
+            Entry::Condition(condition) => {
+                // An unfilled comparison still holds its placeholder, which a call could also send as text.
+                let is_filled = !matches!(condition.test, Test::Open(_));
+                let value = condition.value.as_ref().filter(|_| is_filled).map(Json::text);
+                _ = write!(
+                    text,
+                    "({:?} {:?} {:?} {value:?})",
+                    condition.arg.as_str(),
+                    condition.op,
+                    condition.case
+                );
+            }
+            Entry::Group(group) => {
+                _ = write!(text, "({} {:?}", group.kind.name(), group.kind.list().map(Path::as_str));
+                write_identity(&group.parts, text);
+                text.push(')');
+            }
+        }
     }
 }
 
@@ -179,7 +240,7 @@ impl<'a> Rank<'a> {
         })
     }
 
-    fn compare(&self, other: &Self) -> std::cmp::Ordering {
+    fn compare(&self, other: &Self) -> Ordering {
         let kind = |rank: &Self| match rank {
             Self::Number(_) => 0,
             Self::Time(_) => 1,

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::table::size_of_row;
+use super::layer::size_of_row;
 use crate::value::json::Shared;
 
 /// Past this many bytes the oldest writes are forgotten.

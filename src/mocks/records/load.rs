@@ -25,6 +25,7 @@ impl<'s> TableOrigin<'s> {
 
 /// Loads `origins` on top of the tables that a fork inherits. A later origin's rows replace those of an earlier one.
 pub(crate) fn load_tables(tables: &mut Vec<Table>, origins: &mut [TableOrigin<'_>]) {
+    tables.iter_mut().for_each(Table::seal);
     for origin in &*origins {
         if table_named(tables, &origin.source.name).is_none() {
             let name = origin.source.name.clone();
@@ -40,7 +41,7 @@ pub(crate) fn load_tables(tables: &mut Vec<Table>, origins: &mut [TableOrigin<'_
             }
         }
     }
-    tables.iter_mut().for_each(Table::finish_loading);
+    tables.iter_mut().for_each(Table::seal);
 }
 
 /// The field that holds a row's key: the one that a source names, or else `id`. A table whose rows all come as an

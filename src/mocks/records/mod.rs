@@ -2,16 +2,18 @@
 
 mod access;
 mod history;
+mod layer;
 mod load;
 mod row;
 mod staged;
 mod store;
 mod table;
 
+pub use layer::Slot;
+pub(super) use layer::highest_number_among;
 pub(super) use load::{TableOrigin, load_tables};
 pub(super) use row::{Members, member, merge_patch, to_row};
 pub use staged::Staged;
 pub use store::{Change, Records, table_named};
 pub(super) use store::{Write, unknown_table};
-pub(super) use table::Numbering;
-pub use table::{Slot, Table};
+pub use table::Table;

@@ -2,8 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
+use super::layer::size_of_row;
 use super::store::{Records, Write};
-use super::table::{Table, size_of_row};
+use super::table::Table;
 use crate::format::{MAX_RECORD_BYTES, MAX_ROWS};
 use crate::value::json::Shared;
 

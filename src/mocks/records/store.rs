@@ -1,11 +1,10 @@
 //! The rows as they are now, and the writes that change them.
 
-use std::sync::Arc;
-
 use serde::Serialize;
 
 use super::history::{History, PastWrite};
-use super::table::{Numbering, Table, size_of_row};
+use super::layer::size_of_row;
+use super::table::Table;
 use crate::error::Error;
 use crate::format::{MAX_RECORD_BYTES, MAX_ROWS};
 use crate::matching::{Extent, strictly_equal};
@@ -31,7 +30,6 @@ pub struct Write {
     pub table: usize,
     pub key: String,
     pub row: Option<Shared>,
-    numbering: Option<Arc<Numbering>>,
     /// Whether a later write of the same call goes to the same row.
     pub(super) is_replaced: bool,
 }
@@ -44,24 +42,21 @@ impl PartialEq for Write {
 
 impl Write {
     pub(crate) fn new(table: usize, key: &str, row: Option<Shared>) -> Self {
-        Self { table, key: key.to_owned(), row, numbering: None, is_replaced: false }
-    }
-
-    pub(crate) fn with_numbering(self, numbering: Option<Arc<Numbering>>) -> Self {
-        Self { numbering, ..self }
+        Self { table, key: key.to_owned(), row, is_replaced: false }
     }
 
     pub(super) fn make_in(&self, tables: &mut [Table]) {
         if let Some(table) = tables.get_mut(self.table) {
             table.put(&self.key, self.row.clone());
-            self.numbering.iter().for_each(|numbering| table.remember(Arc::clone(numbering)));
         }
     }
 }
 
 impl Records {
     pub fn starting_with(tables: &[Table]) -> Self {
-        Self { tables: tables.to_vec(), starting: tables.to_vec(), ..Self::default() }
+        let mut tables = tables.to_vec();
+        tables.iter_mut().for_each(Table::seal);
+        Self { starting: tables.clone(), tables, ..Self::default() }
     }
 
     /// A number that grows with every write.

@@ -1,22 +1,26 @@
-//! One table: its loaded rows, which all forks share, and the changes that lie over them.
+//! One table: the layers of rows that forks share, and the changes that lie over them.
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
+use super::layer::{Layer, Memo, Slot, size_of_row};
 use crate::value::json::{Shared, Value};
+
+/// Each layer slows the reading of rows. A longer chain of forks that all store rows copies its last layer instead.
+const MOST_SEALED: usize = 8;
 
 /// A table is cheap to clone, because clones share their rows.
 #[derive(Clone, Debug, Default)]
 pub struct Table {
     pub about: Arc<About>,
-    loaded: Arc<Layer>,
+    /// The layers that are never written again, oldest first.
+    sealed: Vec<Arc<Layer>>,
     changed: Arc<Layer>,
     pub row_count: usize,
     pub bytes: usize,
     /// How many writes it has had.
     pub version: usize,
-    numbering: Option<Arc<Numbering>>,
+    /// What the latest `list` since the last write asked for, and the addresses of its rows in order.
+    listed: Memo<Option<(String, Arc<[usize]>)>>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -26,124 +30,121 @@ pub struct About {
     pub hidden: Vec<String>,
 }
 
-#[derive(Clone, Debug, Default)]
-struct Layer {
-    /// Slots are never removed, so every key that the table has ever had is in one of its layers.
-    slots: Vec<Slot>,
-    /// The latest slot of each key.
-    by_key: FxHashMap<String, usize>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Slot {
-    pub key: String,
-    pub row: Shared,
-    /// A deleted row keeps its place and fields, so that a page can still start behind it.
-    pub is_deleted: bool,
-    /// Whether the row goes after the loaded rows. If not, it takes the place of the loaded row with the same key.
-    is_added: bool,
-    /// The table's version once it was last written.
-    pub version: usize,
-}
-
-/// The highest number in keys of one shape, so that the next `{{$n}}` need not look at every key again.
-#[derive(Debug)]
-pub struct Numbering {
-    before: String,
-    after: String,
-    pub highest: u64,
-    slots_seen: usize,
-}
-
-impl Numbering {
-    /// The highest number in those of the slots' keys that have this shape, or else 0.
-    pub fn highest_among<'s>(&self, slots: impl Iterator<Item = &'s Slot>) -> u64 {
-        let digits = slots.filter_map(|slot| slot.key.strip_prefix(&self.before)?.strip_suffix(&self.after));
-        digits.filter(|digits| !digits.starts_with('+')).filter_map(|it| it.parse().ok()).max().unwrap_or(0)
-    }
-}
-
-impl Layer {
-    fn slot(&self, key: &str) -> Option<&Slot> {
-        self.slots.get(*self.by_key.get(key)?)
-    }
-}
-
 impl Table {
     pub fn new(about: About) -> Self {
         Self { about: Arc::new(about), ..Self::default() }
     }
 
+    fn layers(&self) -> impl DoubleEndedIterator<Item = &Arc<Layer>> {
+        self.sealed.iter().chain([&self.changed])
+    }
+
     /// The key's row, even if that is deleted.
     pub fn slot(&self, key: &str) -> Option<&Slot> {
-        self.changed.slot(key).or_else(|| self.loaded.slot(key))
+        self.layers().rev().find_map(|layer| layer.slot(key))
     }
 
     pub fn get(&self, key: &str) -> Option<&Slot> {
         self.slot(key).filter(|slot| !slot.is_deleted)
     }
 
-    /// In table order, deleted rows included.
-    pub fn slots(&self) -> Slots<'_> {
-        Slots { table: self, position: 0, has_deleted: true }
+    /// The slot with this `address`.
+    pub fn at(&self, mut address: usize) -> Option<&Slot> {
+        for layer in self.layers() {
+            if address < layer.slots.len() {
+                return layer.slots.get(address);
+            }
+            address -= layer.slots.len();
+        }
+        None
     }
 
-    pub fn rows(&self) -> Slots<'_> {
-        Slots { has_deleted: false, ..self.slots() }
+    /// In table order.
+    pub fn rows(&self) -> impl Iterator<Item = &Slot> {
+        self.layers().enumerate().flat_map(move |(depth, layer)| {
+            let added = layer.slots.iter().filter(|slot| slot.is_added() && !slot.is_deleted);
+            added.filter_map(move |slot| {
+                let newer =
+                    self.layers().rev().take(self.sealed.len() - depth).find_map(|it| it.slot(&slot.key));
+                // A row that was deleted and stored again has a later place.
+                Some(newer.unwrap_or(slot)).filter(|latest| latest.place == slot.place && !latest.is_deleted)
+            })
+        })
     }
 
-    /// The keys that were written since the table was loaded, in no order.
+    /// The addresses of the rows that a `list` asks for, in its order. `query` stands for all that they depend on.
+    /// They are kept until a write or another query, so that walking the pages calls `select` only once.
+    pub fn listed<E>(
+        &self,
+        query: String,
+        select: impl FnOnce() -> Result<Arc<[usize]>, E>,
+    ) -> Result<Arc<[usize]>, E> {
+        if let Some((_, addresses)) = self.listed.with(|listed| listed.clone().filter(|it| it.0 == query)) {
+            return Ok(addresses);
+        }
+        let addresses = select()?;
+        self.listed.with(|listed| *listed = Some((query, Arc::clone(&addresses))));
+        Ok(addresses)
+    }
+
+    /// The keys that were written since the table was last sealed, in no order.
     pub fn written_keys(&self) -> impl Iterator<Item = &str> {
         self.changed.by_key.keys().map(String::as_str)
     }
 
     /// Replaces the key's row in its place, or adds it last. With no row, deletes it.
     pub fn put(&mut self, key: &str, row: Option<Shared>) {
-        let old = self.get(key).map(|slot| slot.row.clone());
+        let (old, place) = self.get(key).map(|slot| (slot.row.clone(), slot.place)).unzip();
         let is_deleted = row.is_none();
         let is_added = old.is_none();
         self.bytes = self.bytes + size_of_row(row.as_ref()) - size_of_row(old.as_ref());
         self.row_count = self.row_count + usize::from(!is_deleted) - usize::from(!is_added);
         let Some(row) = row.or(old) else { return };
         self.version += 1;
-        let Layer { slots, by_key } = Arc::make_mut(&mut self.changed);
-        match by_key.get(key).filter(|_| !is_added).and_then(|&index| slots.get_mut(index)) {
-            Some(slot) => (slot.row, slot.is_deleted, slot.version) = (row, is_deleted, self.version),
+        self.listed = Memo::default();
+        let version = self.version;
+        let address = self.layers().map(|layer| layer.slots.len()).sum();
+        let layer = Arc::make_mut(&mut self.changed);
+        let index = layer.by_key.get(key).copied().filter(|_| !is_added).unwrap_or(layer.slots.len());
+        match layer.slots.get_mut(index) {
+            Some(slot) => (slot.row, slot.is_deleted, slot.version) = (row, is_deleted, version),
             None => {
-                by_key.insert(key.to_owned(), slots.len());
-                slots.push(Slot { key: key.to_owned(), row, is_deleted, is_added, version: self.version });
+                let place = place.unwrap_or(address);
+                layer.by_key.insert(key.to_owned(), index);
+                layer.slots.push(Slot {
+                    key: key.to_owned(),
+                    row,
+                    is_deleted,
+                    is_freed: false,
+                    address,
+                    place,
+                    version,
+                });
             }
+        }
+        if is_deleted {
+            layer.note_deleted(index);
         }
     }
 
     /// Makes room for rows that are about to be loaded, so that no key is hashed again as the table grows.
     pub fn reserve(&mut self, rows: usize) {
-        let Layer { slots, by_key } = Arc::make_mut(&mut self.changed);
-        slots.reserve(rows);
-        by_key.reserve(rows);
+        let layer = Arc::make_mut(&mut self.changed);
+        layer.slots.reserve(rows);
+        layer.by_key.reserve(rows);
     }
 
-    /// Moves the rows that were put so far into the layer that forks share, unless that layer already has rows.
-    pub fn finish_loading(&mut self) {
-        if self.loaded.slots.is_empty() {
-            std::mem::swap(&mut self.loaded, &mut self.changed);
+    /// Starts a new layer for later writes, so that they do not copy the rows that another table shares.
+    pub fn seal(&mut self) {
+        if !self.changed.slots.is_empty() && self.sealed.len() < MOST_SEALED {
+            self.sealed.push(std::mem::take(&mut self.changed));
         }
     }
 
-    /// The highest number that has ever stood between `before` and `after` in a key.
-    pub fn numbering(&self, before: String, after: String) -> Numbering {
-        let known = self.numbering.as_ref().filter(|known| known.before == before && known.after == after);
-        let (highest, seen) = known.map_or((0, 0), |known| (known.highest, known.slots_seen));
-        let loaded = &self.loaded.slots;
-        let changed = &self.changed.slots;
-        let unseen = [loaded.get(seen..), changed.get(seen.saturating_sub(loaded.len())..)];
-        let mut numbering = Numbering { before, after, highest, slots_seen: loaded.len() + changed.len() };
-        numbering.highest = highest.max(numbering.highest_among(unseen.into_iter().flatten().flatten()));
-        numbering
-    }
-
-    pub fn remember(&mut self, numbering: Arc<Numbering>) {
-        self.numbering = Some(numbering);
+    /// The highest number that has ever stood between `before` and `after` in a key, or else 0.
+    pub fn highest_number(&self, before: &str, after: &str) -> u64 {
+        let written = self.layers().filter(|layer| !layer.slots.is_empty());
+        written.map(|layer| layer.highest_number(before, after)).max().unwrap_or(0)
     }
 
     /// Appends the row as a placeholder shows it: without hidden fields, and with only those of `pick`.
@@ -161,38 +162,6 @@ impl Table {
     }
 }
 
-/// Goes through the loaded slots, and then the added ones.
-pub struct Slots<'t> {
-    table: &'t Table,
-    position: usize,
-    has_deleted: bool,
-}
-
-impl<'t> Iterator for Slots<'t> {
-    type Item = &'t Slot;
-
-    fn next(&mut self) -> Option<&'t Slot> {
-        let Table { loaded, changed, .. } = self.table;
-        loop {
-            let slot = match loaded.slots.get(self.position) {
-                Some(slot) => match changed.slot(&slot.key) {
-                    Some(newer) if !slot.is_deleted => (!newer.is_added).then_some(newer),
-                    _ => Some(slot),
-                },
-                None => Some(changed.slots.get(self.position - loaded.slots.len())?).filter(|it| it.is_added),
-            };
-            self.position += 1;
-            if slot.is_some_and(|slot| self.has_deleted || !slot.is_deleted) {
-                return slot;
-            }
-        }
-    }
-}
-
-pub(super) fn size_of_row(row: Option<&Shared>) -> usize {
-    row.map_or(0, |row| row.value().source().len())
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -205,7 +174,7 @@ mod tests {
     fn loaded(keys: &[&str]) -> Table {
         let mut table = Table::default();
         keys.iter().for_each(|key| put(&mut table, key));
-        table.finish_loading();
+        table.seal();
         table
     }
 
@@ -222,9 +191,36 @@ mod tests {
     }
 
     #[test]
+    fn a_write_after_sealing_copies_no_row() {
+        let mut parent = loaded(&["a"]);
+        put(&mut parent, "b");
+        let mut fork = parent.clone();
+        fork.seal();
+        put(&mut fork, "c");
+        assert!(Arc::ptr_eq(&fork.sealed[1], &parent.changed));
+        assert_eq!(fork.written_keys().collect::<Vec<_>>(), ["c"]);
+    }
+
+    #[test]
+    fn a_listing_is_selected_again_only_after_a_write_or_another_query() {
+        let selects = |table: &Table, query: &str| {
+            let mut is_selected = false;
+            _ = table.listed(query.to_owned(), || {
+                is_selected = true;
+                Ok::<_, ()>(Arc::default())
+            });
+            is_selected
+        };
+        let mut table = loaded(&["a"]);
+        assert_eq!(["x", "x", "y", "y"].map(|query| selects(&table, query)), [true, false, true, false]);
+        put(&mut table, "b");
+        assert!(selects(&table, "y"));
+    }
+
+    #[test]
     fn the_number_of_a_deleted_row_is_never_given_again() {
         let mut table = loaded(&["T-2", "T-9", "U-50", "T-+70"]);
         table.put("T-9", None);
-        assert_eq!(table.numbering("T-".to_owned(), String::new()).highest, 9);
+        assert_eq!(table.highest_number("T-", ""), 9);
     }
 }
