@@ -188,8 +188,6 @@ describe("the real function", () => {
     [new ToolMessage({ status: "error", content: "Full.", tool_call_id: "c" }), "Full."],
     [new Response("yes"), undefined],
     [{ isError: false, content: [] }, undefined],
-    [{ ok: false, status: 404 }, undefined],
-    [{ status: "error" }, undefined],
     [null, undefined],
   ])("that returns %o has the failure %j", async (value, error) => {
     const mocks = live();
@@ -197,6 +195,16 @@ describe("the real function", () => {
     expect(mocks.calls[0].live.error).toBe(error);
     expect(mocks.report().tools.t.level).toBe(error ? "unanswered" : "executed");
   });
+
+  test.each([{ ok: false, status: 404 }, { status: "error" }])(
+    "that returns the error body %o hands it on, but does not count as executed",
+    async (value) => {
+      const mocks = live();
+      expect(await mocks.fn("t", () => value)()).toBe(value);
+      expect(mocks.calls[0].live.error).toBeUndefined();
+      expect(mocks.report().tools.t.level).toBe("unanswered");
+    },
+  );
 
   test("may return a Response, which stays unread and is not recorded as {}", async () => {
     const mocks = live();
