@@ -137,6 +137,37 @@ describe("reads follow writes", () => {
     expect(free.tools.get_order.cases.map(({ whenState }) => whenState)).toEqual([undefined]);
   });
 
+  const book = ["get_book", { slug: "emma" }];
+  const giveBack = ["return_loan", { id: "L9" }];
+  test.each([
+    ["a text in the write's result", got(book, "out"), got(giveBack, { book: "emma" })],
+    ["a number in the write's result", got(["get_book", { id: 7 }], "out"), got(giveBack, { book: 7 })],
+    ["a word of the write's receipt", got(book, "out"), got(giveBack, "Returned emma.")],
+    ["a noun and a number in the receipt", got(read(7), "open"), got(giveBack, "Reopened order 7.")],
+    ["a number that the write is given", got(read(7), "open"), got(["ship", { id: "S1", parcel: 7 }], "ok")],
+    [
+      "a text in the call's result",
+      got(["get_loan", { id: "L9" }], { book: "emma" }),
+      got(["delete_book", { slug: "emma" }], "ok"),
+    ],
+    [
+      "a text that both are given",
+      got(["borrow", { member_id: "M1", book: "emma" }], "ok"),
+      got(["borrow", { member_id: "M2", book: "emma" }], "ok"),
+    ],
+  ])("a call depends on a write to which it is tied only by %s", (_name, call, write) => {
+    const { set: tied } = imported([call, write].map((it) => [{ role: "user", content: "Go" }, ...chat(it)]));
+    expect(replay(tied, call)).toEqual([expect.any(String)]);
+    expect(replay(tied, write, call)).toEqual([expect.any(String), undefined]);
+  });
+
+  test("things that only look alike stay unrelated", () => {
+    const row = (id) => ({ id, status: "open", colour: "red", count: 2 });
+    const reopen = ["reopen_order", { id: 1 }];
+    const { set: free } = imported(chat(got(read(2), row(2)), got(reopen, row(1))));
+    expect(replay(free, reopen, read(2))).toEqual([row(1), row(2)].map((it) => JSON.stringify(it)));
+  });
+
   test.each(["change_status", "flag_as_read", "shuffle_list", "check_in", "find_and_replace", "save_search"])(
     "%s is not taken for a read",
     (tool) => {

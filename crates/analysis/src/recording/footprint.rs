@@ -21,11 +21,16 @@ pub(crate) const ID_WORDS: &str =
 /// An argument also names a thing under one of these.
 pub(crate) const SUBJECT_WORDS: &str =
     "account channel city code file order ref repo symbol table ticker uri url user";
+/// A value under one of these describes a thing. Under any other name it may refer to one, as in `book: "emma"`.
+const DESCRIBING_WORDS: &str = "amount balance body cents color comment content count currency description format \
+    limit message note price priority qty quantity reason state status text total type unit units value version";
 /// A result that has a list under one of these names, and no id of its own, is that list in an envelope.
 pub(crate) const LIST_WORDS: &str =
     "data edges entries hits items list nodes records results rows value values";
 /// A call with more identifying values than this is taken to be about everything at its service.
 const MOST_VALUES: usize = 100;
+/// So is a call with more values than this that may refer to a thing.
+const MOST_SHOWN: usize = 1000;
 const LONGEST_VALUE: usize = 120;
 /// A new id that is shorter than this may come from a counter, which any earlier write may have moved.
 const RANDOM_ID_LENGTH: usize = 16;
@@ -63,7 +68,9 @@ impl Footprint {
             Some(result) => values.add_result("", result),
             None => values.add_words(body),
         }
-        let is_about_all = values.shared.len() + values.mentioned.len() > MOST_VALUES;
+        values.add_receipt(&result.and_then(|it| it.as_str()).unwrap_or(body.into()));
+        let is_about_all = values.shared.len() + values.mentioned.len() > MOST_VALUES
+            || values.referred.len() + values.shown.len() > MOST_SHOWN;
         let names_a_thing = !values.subjects.is_empty() && !is_about_all;
         let not_found = call.not_found == Some(true);
         let depends_on_all = match operation.role {
@@ -79,12 +86,25 @@ impl Footprint {
         let all_writes = format!("all writes{place}");
         let to_anything = format!("writes to anything{place}");
         let to = |value: &String| format!("writes to {value}{place}");
+        // Two results that only show the same value are unrelated, so a shown value counts where a write names it.
+        let naming = |value: &String| format!("writes naming {value}{place}");
         let identifying: IndexSet<&String> = values.subjects.iter().chain(&values.shared).collect();
+        let mut nouns = words_of(&call.tool);
+        nouns.extend(operation.arguments.members().flat_map(|(name, _)| words_of(&name)));
+        let with_nouns: Vec<String> = values
+            .subjects
+            .iter()
+            .filter(|_| names_a_thing)
+            .flat_map(|id| nouns.iter().filter_map(|noun| numbered(noun, id)))
+            .collect();
         let depends_on = if depends_on_all {
             vec![all_writes.clone()]
         } else {
             let folders = values.subjects.iter().flat_map(|path| folders_of(path)).map(|folder| to(&folder));
-            identifying.iter().copied().map(to).chain(folders).chain([to_anything.clone()]).collect()
+            let own = identifying.iter().copied().chain(&values.referred).chain(&with_nouns).map(to);
+            let shown = values.shown.iter().filter(|it| !identifying.contains(it)).map(naming);
+            let names: IndexSet<_> = own.chain(shown).chain(folders).chain([to_anything.clone()]).collect();
+            names.into_iter().collect()
         };
 
         let mut changes = IndexSet::new();
@@ -93,7 +113,9 @@ impl Footprint {
             if is_about_all || (!names_a_thing && operation.role == Role::Writes) {
                 changes.insert(to_anything);
             } else {
-                changes.extend(identifying.into_iter().chain(&values.mentioned).map(to));
+                let others = values.mentioned.iter().chain(&values.referred).chain(&values.shown);
+                changes.extend(identifying.into_iter().chain(others).map(to));
+                changes.extend(values.subjects.iter().chain(&with_nouns).map(naming));
             }
             changes.insert(all_writes.clone());
         }
@@ -116,6 +138,10 @@ struct Values {
     shared: IndexSet<String>,
     /// The other short texts in the arguments, any of which may be what another call names.
     mentioned: IndexSet<String>,
+    /// The other texts and numbers in the arguments that may refer to a thing.
+    referred: IndexSet<String>,
+    /// The other texts and numbers in the result that may refer to a thing.
+    shown: IndexSet<String>,
 }
 
 impl Values {
@@ -140,8 +166,9 @@ impl Values {
             let is_subject = is_among(&word, ID_WORDS) || is_among(&word, SUBJECT_WORDS) || is_noun_of_tool;
             if is_subject && !operation.sets(&word) {
                 self.subjects.extend(text);
-            } else if value.kind() == Kind::String || is_among(&word, "from owner parent source target to") {
-                self.mentioned.extend(text);
+            } else {
+                self.mentioned.extend(text.filter(|_| value.kind() == Kind::String));
+                self.referred.extend(reference(&word, value));
             }
         });
     }
@@ -149,7 +176,8 @@ impl Values {
     fn add_result(&mut self, name: &str, result: Value<'_>) {
         each_scalar(name, result, &mut |name, value| {
             let text = value.as_str().unwrap_or_default();
-            if is_among(&last_word(name), ID_WORDS) {
+            let word = last_word(name);
+            if is_among(&word, ID_WORDS) {
                 self.shared.extend(short_text(value));
             } else if text.starts_with(['{', '['])
                 && let Ok(inner) = Json::parse(&text)
@@ -157,8 +185,23 @@ impl Values {
                 self.add_result(name, inner.root());
             } else {
                 self.add_words(&text);
+                self.shown.extend(reference(&word, value));
             }
         });
+    }
+
+    /// Any word of a short result in plain text may refer to a thing, as in `Returned emma.`
+    /// A bare number is often a count, so it refers to a thing only together with the word before it, as in `book 7`.
+    fn add_receipt(&mut self, text: &str) {
+        if text.len() > LONGEST_VALUE || text.starts_with(['{', '[']) {
+            return;
+        }
+        let mut before = "";
+        for word in text.split_whitespace() {
+            let word = word.trim_matches(|it: char| !it.is_alphanumeric() && it != '#');
+            self.shown.extend(numbered(before, word).or_else(|| normalised(word)));
+            before = word;
+        }
     }
 
     fn add_words(&mut self, text: &str) {
@@ -190,6 +233,16 @@ fn short_text(value: Value<'_>) -> Option<String> {
         Kind::Number => normalised(&value.canonical()),
         _ => normalised(&value.as_str()?),
     }
+}
+
+/// The value, unless its name or its form shows that it refers to no thing. `word` is the last of its name.
+fn reference(word: &str, value: Value<'_>) -> Option<String> {
+    short_text(value).filter(|text| !is_among(word, DESCRIBING_WORDS) && !is_date(text))
+}
+
+/// Joins a noun to a whole number, as in `book 7`. Gives nothing for any other value.
+fn numbered(noun: &str, value: &str) -> Option<String> {
+    value.parse::<u64>().is_ok().then(|| format!("{} {value}", noun.to_lowercase().trim_end_matches('s')))
 }
 
 /// Services often take an id in either letter case, and a path with or without its outer slashes.
