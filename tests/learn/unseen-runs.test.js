@@ -1,6 +1,7 @@
 // Runs that were never recorded are played against each stand-in and against the set that was learned from it.
 
-import { lint } from "toolmock";
+import { createMocks, lint } from "toolmock";
+import { mockFetch } from "toolmock/fetch";
 import { expect, onTestFinished, test } from "vitest";
 import { record, save, score } from "./play.js";
 import { blog, helpDesk, library, notebook, payments, shop } from "./stand-ins.js";
@@ -27,3 +28,23 @@ test.for([
     expect(whole).toBeGreaterThanOrEqual(leastWhole);
   },
 );
+
+test("an exact read does not answer after a write whose result names its row", async () => {
+  const service = await library();
+  onTestFinished(() => service.close());
+  const { set } = save(await record(service, 20, 13));
+  expect((await score(service, set, 100, 13)).wrong).toEqual([]);
+
+  // Nor does it answer once any write has left its table unknown.
+  const isBlocked = [];
+  for (const setState of [{ other: true }, { "unknown books": true }]) {
+    const mocks = createMocks([
+      set,
+      { name: "Marks", tools: { mark: { cases: [{ setState, respond: { text: "ok" } }] } } },
+    ]);
+    mocks.call("mark", {});
+    await mockFetch(mocks)(`${service.url}/api/books/emma`).catch(() => {});
+    isBlocked.push(mocks.calls.at(-1).decision.outcome === "blocked");
+  }
+  expect(isBlocked).toEqual([false, true]);
+}, 180_000);

@@ -90,28 +90,39 @@ impl ExactCases {
             warnings: warnings.finish(),
             ..Self::default()
         };
-        let marks_before = marks_before(examples, evidence, &rule_of);
         // Runs share a case where they agree, so one that is forced must not lean on what only one of them did.
-        let forced_calls: FxHashSet<_> = forced
+        let mut forced_calls: FxHashMap<_, Vec<&Example<'_>>> = forced
             .iter()
             .filter_map(|&index| examples.get(index))
-            .map(|it| (&it.call.tool, &it.call.args))
+            .map(|it| ((&it.call.tool, &it.call.args), Vec::new()))
             .collect();
+        for example in examples {
+            forced_calls.entry((&example.call.tool, &example.call.args)).and_modify(|it| it.push(example));
+        }
+        let followed_rule = |it: &Example<'_>| {
+            rule_of(it).filter(|_| !forced_calls.contains_key(&(&it.call.tool, &it.call.args)))
+        };
+        let marks_before = marks_before(examples, evidence, &followed_rule);
         for case in &cases {
             let own: Vec<_> =
                 case.calls.iter().filter_map(|(call, _)| sources.get(&ptr::from_ref(*call))).collect();
             all.answered
                 .extend(own.iter().filter(|_| case.hidden_run.is_none()).map(|example| example.index));
             let (Some(example), Tree::Object(mut members)) = (own.first(), case.to_json()) else { continue };
-            let is_forced = forced_calls.contains(&(&example.call.tool, &example.call.args));
-            match rule_of(example).filter(|_| !is_forced) {
+            match followed_rule(example) {
                 Some(rule) => follow_rule(&mut members, rule, evidence.facts(example).key.as_deref()),
                 None => {
                     let marks =
                         |it: &Example<'_>| marks_before.get(&it.index).map(Vec::as_slice).unwrap_or_default();
-                    if !is_forced && own.iter().all(|it| marks(it) == marks(example)) {
-                        merge(&mut members, "whenState", marks(example));
+                    // The case asks for the marks that all the calls which it may stand for have in common.
+                    let alike =
+                        forced_calls.get(&(&example.call.tool, &example.call.args)).into_iter().flatten();
+                    let alike = alike.filter(|it| own.iter().any(|own| own.body() == it.body()));
+                    let mut common = marks(example).to_vec();
+                    for other in alike.chain(own.iter().copied().copied()) {
+                        common.retain(|mark| marks(other).contains(mark));
                     }
+                    merge(&mut members, "whenState", &common);
                     merge(&mut members, "setState", &evidence.reach.marks_of_call(example, &evidence.tables));
                 }
             }
