@@ -9,6 +9,7 @@ export default async function main() {
   console.log(`\n20 runs recorded and 100 new ones played, for each of ${SEEDS.length} seeds`);
   for (const start of [blog, payments, helpDesk, notebook, shop, library]) {
     const service = await start();
+    /** @type {Record<"recorded" | "learned", import("../tests/learn/play.js").Score[]>} */
     const results = { recorded: [], learned: [] };
     for (const seed of SEEDS) {
       const sessions = await record(service, 20, seed);
@@ -26,7 +27,7 @@ export default async function main() {
   console.log("\nCPU time to learn, score and save");
   for (const start of [notebook, shop]) {
     for (const runs of [250, 1000]) {
-      const sessions = await record(start(), runs, 1);
+      const sessions = await record(await start(), runs, 1);
       const before = process.cpuUsage();
       save(sessions);
       console.log(
