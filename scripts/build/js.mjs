@@ -67,6 +67,8 @@ async function bundle(format, input) {
       dynamicImportInCjs: false,
       // The code keeps its real names, so that a user's stack trace can be read.
       minifyInternalExports: false,
+      // The declarations keep the comments. In the code they would only slow a cold start.
+      comments: false,
       // The API and all that it imports go in one file, because each further file slows a cold start.
       codeSplitting: { groups: [{ name: "core", test: /entries[\\/]public\.ts$/ }] },
     },

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 
 use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
 
 use super::note;
 use crate::http::keywords::XML_NAME;
@@ -53,6 +54,8 @@ pub(super) enum Role {
 pub(super) struct Normalizer<'a> {
     root: Value<'a>,
     locator: RefCell<Locator<'a>>,
+    /// What each `$ref` led to. Many operations share a component, and each follows its `$ref`s several times.
+    followed: RefCell<FxHashMap<String, Option<Value<'a>>>>,
     /// Whether `root` is an OpenAPI document. If so, its `$ref`s are rewritten to names under `$defs`, so that each
     /// schema can stand alone. Otherwise `root` is a schema that already stands alone.
     is_document: bool,
@@ -68,6 +71,7 @@ impl<'a> Normalizer<'a> {
         Self {
             root,
             locator: RefCell::new(Locator::new(root)),
+            followed: RefCell::default(),
             is_document: false,
             absent_if: "",
             targets: IndexMap::new(),
@@ -81,6 +85,15 @@ impl<'a> Normalizer<'a> {
 
     /// What a `$ref` names, in time that does not grow with the number of components.
     pub fn follow(&self, link: &str) -> Option<Value<'a>> {
+        if let Some(&target) = self.followed.borrow().get(link) {
+            return target;
+        }
+        let target = self.locate(link);
+        self.followed.borrow_mut().insert(link.to_owned(), target);
+        target
+    }
+
+    fn locate(&self, link: &str) -> Option<Value<'a>> {
         let pointer = decode(link.strip_prefix('#')?);
         let Some((parent, _)) = pointer.rsplit_once('/').filter(|_| pointer.starts_with('/')) else {
             return pointer.is_empty().then_some(self.root);

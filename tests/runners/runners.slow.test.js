@@ -1,5 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
@@ -100,12 +101,24 @@ describe.each(Object.keys(commands))("%s", (runner) => {
 });
 
 // The installed runners stand in for older ones, without the means by which they say whose call it is.
-test.each([
-  ["Vitest", ["older", "--config=older.config.js"]],
-  ["Jest", ["older"]],
-])("under an older %s, a late call never reaches the next test", (runner, filters) => {
-  const [{ assertionResults, message }] = run(runner, ...filters).files;
-  expect(assertionResults.map(({ status }) => status)).toEqual(["passed", "passed"]);
-  expect(message).toMatch(/"late" was called after its test, "a .*forgetful", had ended/);
-  expect(message).toMatch(/"hooked" was called after its test, "a .*forgetful", had ended/);
-});
+// Vitest 5 also lacks the module through which toolmock follows an older Vitest's tests, so there it is refused.
+const canFollowVitest = "./suite" in createRequire(import.meta.url)("vitest/package.json").exports;
+const OLDER_VITEST = ["older", "--config=older.config.js"];
+
+test.each([["Jest", ["older"]], ...(canFollowVitest ? [["Vitest", OLDER_VITEST]] : [])])(
+  "under an older %s, a late call never reaches the next test",
+  (runner, filters) => {
+    const [{ assertionResults, message }] = run(runner, ...filters).files;
+    expect(assertionResults.map(({ status }) => status)).toEqual(["passed", "passed"]);
+    expect(message).toMatch(/"late" was called after its test, "a .*forgetful", had ended/);
+    expect(message).toMatch(/"hooked" was called after its test, "a .*forgetful", had ended/);
+  },
+);
+
+if (!canFollowVitest) {
+  test("a Vitest whose tests cannot be told apart is refused", () => {
+    const [{ assertionResults }] = run("Vitest", ...OLDER_VITEST).files;
+    const refusal = expect.stringContaining("Use Vitest 4.1 or later");
+    expect(assertionResults.map(({ failureMessages }) => failureMessages[0])).toEqual([refusal, refusal]);
+  });
+}

@@ -2,6 +2,7 @@
 //! the query and the path.
 
 use indexmap::IndexSet;
+use rustc_hash::FxHashSet;
 
 use super::styles::Keywords;
 use super::{Api, text};
@@ -65,7 +66,8 @@ impl<'a> Api<'a> {
     /// Which fields an object body has, needs and forbids. The merged schema checks their values, except for
     /// those of the `hidden` fields.
     fn field_rules(&mut self, schema: Value<'a>, hidden: &[String]) -> Keywords {
-        let certain = self.parts(schema, &["allOf"]).list;
+        let without_choices = self.parts(schema, &["allOf"]);
+        let certain = without_choices.list.clone();
         // The validator fails a call at a `$ref` that leads nowhere, and names that `$ref`.
         let mut links = certain.iter().filter_map(|&part| text(part, "$ref"));
         if let Some(link) = links.find(|link| self.follow(link).is_none()) {
@@ -74,13 +76,16 @@ impl<'a> Api<'a> {
         if !self.may_be(schema, "object") {
             return Vec::new();
         }
-        let possible = self.parts(schema, &["allOf", "anyOf", "oneOf"]);
+        let has_choices = certain.iter().any(|part| part.has_any(&["anyOf", "oneOf"]));
+        let possible =
+            if has_choices { self.parts(schema, &["allOf", "anyOf", "oneOf"]) } else { without_choices };
         let mut rules = Vec::new();
         let mut add = |keyword: &str, value| rules.push((keyword.to_owned(), value));
 
-        let may_be_other = ["array", "string", "number", "integer", "boolean", "null"]
-            .iter()
-            .any(|name| self.may_be(schema, name));
+        let may_be_other = possible.list.iter().filter_map(|part| part.get("type")).any(|stated| {
+            let others = ["array", "string", "number", "integer", "boolean", "null"];
+            others.iter().any(|name| stated.is_string(name) || stated.lists(name))
+        });
         if !may_be_other && !possible.list.iter().any(|part| part.is_set("nullable")) {
             add("type", Tree::string("object"));
         }
@@ -129,8 +134,9 @@ impl<'a> Api<'a> {
     fn parts(&self, schema: Value<'a>, keywords: &[&str]) -> Parts<'a> {
         let mut parts = Parts { list: Vec::new(), is_complete: true };
         let mut pending = vec![schema];
+        let mut seen = FxHashSet::default();
         while let Some(part) = pending.pop() {
-            if parts.list.iter().any(|known| known.span() == part.span()) {
+            if !seen.insert(part.span()) {
                 continue;
             }
             if parts.list.len() == MOST_PARTS {
