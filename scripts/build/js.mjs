@@ -69,6 +69,8 @@ async function bundle(format, input) {
       minifyInternalExports: false,
       // The declarations keep the comments. In the code they would only slow a cold start.
       comments: false,
+      // Node parses a file of ASCII alone more quickly.
+      charset: "ascii",
       // The API and all that it imports go in one file, because each further file slows a cold start.
       codeSplitting: { groups: [{ name: "core", test: /entries[\\/]public\.ts$/ }] },
     },
