@@ -115,10 +115,8 @@ test.each([["Jest", ["older"]], ...(canFollowVitest ? [["Vitest", OLDER_VITEST]]
   },
 );
 
-if (!canFollowVitest) {
-  test("a Vitest whose tests cannot be told apart is refused", () => {
-    const [{ assertionResults }] = run("Vitest", ...OLDER_VITEST).files;
-    const refusal = expect.stringContaining("Use Vitest 4.1 or later");
-    expect(assertionResults.map(({ failureMessages }) => failureMessages[0])).toEqual([refusal, refusal]);
-  });
-}
+test.each(canFollowVitest ? [] : ["Vitest"])("a %s whose tests cannot be told apart is refused", (runner) => {
+  const [{ assertionResults }] = run(runner, ...OLDER_VITEST).files;
+  const refusal = expect.stringContaining("Use Vitest 4.1 or later");
+  expect(assertionResults.map(({ failureMessages }) => failureMessages[0])).toEqual([refusal, refusal]);
+});
