@@ -14,6 +14,7 @@ import type { MockRequest } from "../engine/inputs.js";
 import type { RecordChange } from "../engine/records.js";
 import { toTextRequest } from "../engine/request.js";
 import { checkRequest } from "../schema/request.js";
+import { unroutedName } from "../http/request.js";
 import { checkArguments } from "../schema/validate.js";
 import { answererOf, blockedBySweep, type Call, isMocked, type LiveResult, type Via } from "./call.js";
 import { type DueFunction, isAbort, runFunction, stackOf, untilAborted } from "./compute.js";
@@ -180,7 +181,7 @@ export class Session {
       };
       call = this.#commit(decided, (mask) => this.engine.requestExplanationText(text, mask), text, check);
     } catch (error) {
-      throw this.#refuse({ tool: `${text.method} ${text.url.split("?")[0]}`, rawArgs: "", ...sent }, error);
+      throw this.#refuse({ tool: unroutedName(text), rawArgs: "", ...sent }, error);
     }
     this.journal.add(call, text);
     return call;

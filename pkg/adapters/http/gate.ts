@@ -161,7 +161,9 @@ export class Gate {
   }
 
   #send(sent: HttpRequest, caller: Caller, call: Call | undefined): Promise<Response> {
-    const { method, headers, body } = sent;
+    const { method, headers } = sent;
+    // A client on a socket may send a body with these methods, which fetch cannot.
+    const body = method === "GET" || method === "HEAD" ? null : sent.body;
     const { signal, outgoing } = caller;
     // In `no-cors` mode a browser follows every redirect.
     const mode = caller.isOpaque && { mode: "cors" as const };

@@ -85,11 +85,8 @@ function handlerOf(session: Session, options: ServeOptions, atStart: Engine | un
     if (origin === undefined) throw refuse('its "request" names no host to send it to');
     if (atStart && !wasLiveBefore(atStart, session.engine, sent, call.tool))
       throw refuse("a server with control routes never sends out a route that was added after it started");
-    // Fetch cannot send a body with these methods.
-    const body = init.method === "GET" || init.method === "HEAD" ? null : init.body;
     return new Request(url.startsWith("/") ? origin + url : url, {
       ...init,
-      body,
       headers: withoutHopHeaders(headers),
     });
   }

@@ -115,9 +115,7 @@ async function answer(
   const answered = await gate.answer(await receive(gate.session, request, url), {
     signal,
     outgoing({ headers }, init) {
-      // Fetch cannot send a body with these methods.
-      const body = method === "GET" || method === "HEAD" ? null : init.body;
-      const live = new Request(url, { ...init, body, headers: withoutHopHeaders(headers) });
+      const live = new Request(url, { ...init, headers: withoutHopHeaders(headers) });
       destinations.set(live, { destination, path });
       return live;
     },
